@@ -1,0 +1,41 @@
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** The first few items, and how many more there are. */
+export function sample(items: readonly string[], limit = 5): string {
+  const shown = items.slice(0, limit).join(', ');
+  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+}
+
+/** Rows as aligned columns. */
+export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows
+    .map((row) => `${indent}${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd())
+    .join('\n');
+}
+
+/** Joins the parts that are there, one to a line. */
+export function lines(...parts: readonly (string | false | undefined | readonly string[])[]): string {
+  return parts
+    .flat()
+    .filter((part) => typeof part === 'string')
+    .join('\n');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** An argument as it must be typed into a shell, for the commands that messages suggest. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A user's text on one line of Markdown, where it can start no link, tag, emphasis or table cell. */
+export function markdownText(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
+}

@@ -1,0 +1,50 @@
+import { isAbsolute, posix, relative, sep } from 'node:path';
+
+// A project path is relative to the project root and `/`-separated on every platform. The root itself is ''.
+
+export const KNOWLEDGE_BASE = 'knowledge-base';
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf('.');
+  return dot > path.lastIndexOf('/') + 1 ? path.slice(dot) : '';
+}
+
+export function joinPath(...parts: string[]): string {
+  const joined = posix.join(...parts).replace(/\/$/, '');
+  return joined === '.' ? '' : joined;
+}
+
+/** A path as a person typed it into a record (`./a`, `a\b`, `a/`), as a project path. */
+export function cleanPath(path: string): string {
+  return joinPath(path.trim().replaceAll('\\', '/'));
+}
+
+export function leavesProject(path: string): boolean {
+  return path === '..' || path.startsWith('../') || path.startsWith('/') || /^[A-Za-z]:/.test(path);
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The folders that hold a path, from its own up to the root. */
+export function foldersAbove(path: string): string[] {
+  const folders = [folderOf(path)];
+  while (folders.at(-1)) folders.push(folderOf(folders.at(-1) as string));
+  return folders;
+}
+
+/** The project path of a file on disk, if it lies under `root`. */
+export function projectPath(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute);
+  const slashed = path.split(sep).join('/');
+  return isAbsolute(path) || leavesProject(slashed) ? undefined : slashed;
+}

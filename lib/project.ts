@@ -1,0 +1,47 @@
+import type { Schemas } from '../schemas/index.ts';
+import { TrothError } from './errors.ts';
+import type { Environment, Repository } from './git/git.ts';
+import type { Cache } from './store/cache.ts';
+import type { Snapshot } from './store/snapshot.ts';
+
+export interface Program {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly input?: string;
+  readonly timeoutSeconds: number;
+}
+
+export interface ProgramResult {
+  readonly outcome: 'exited' | 'timed-out' | 'not-started';
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export type RunProgram = (program: Program) => Promise<ProgramResult>;
+
+/** One project, with everything that `lib/` cannot import for itself. */
+export interface Project {
+  /** Absolute, with symbolic links resolved. */
+  readonly root: string;
+  /** Absent in a plain folder. */
+  readonly repository: Repository | undefined;
+  readonly env: Environment;
+  readonly cache: Cache;
+  /** The file formats. Each loads on first use, so a warm command loads no parser. */
+  readonly schemas: Schemas;
+  /** The folder of the running bundle, which also holds the hook shim and the probes that test runners load. */
+  readonly bundle: string;
+  readonly runProgram: RunProgram;
+  /** Reads the work tree afresh, so that it shows what a command has just written. */
+  workTree(): Promise<Snapshot>;
+  /** Tells a waiting person what is going on. Never part of a result. */
+  progress(message: string): void;
+}
+
+export function requireRepository(project: Project): Repository {
+  if (!project.repository) throw new TrothError(`${project.root} is not in a git repository`, 'git init');
+  return project.repository;
+}

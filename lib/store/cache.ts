@@ -1,0 +1,101 @@
+import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomically } from './atomic-write.ts';
+import { digest } from './digest.ts';
+
+/** Values of one kind. They must survive JSON, and a key must cover everything that its value depends on. */
+export interface Shelf<T> {
+  get(key: string): T | undefined;
+  set(key: string, value: T): void;
+}
+
+export interface Cache {
+  shelf<T>(name: string): Shelf<T>;
+  flush(): void;
+  clear(): void;
+}
+
+interface OpenShelf {
+  readonly entries: Map<string, unknown>;
+  readonly added: Map<string, unknown>;
+  readonly used: Set<string>;
+  needsRewrite: boolean;
+}
+
+const MAX_SEGMENTS = 64;
+/** How many entries that this run did not use outlive a rewrite, for the branches that it did not visit. */
+const SPARE_ENTRIES = 2000;
+const CHECKSUM_LENGTH = 32;
+
+/**
+ * A shelf is a file of appended lines, each a checksum and a batch of entries. The checksum covers `version`, so a
+ * torn, damaged or foreign line is simply absent. Without a folder the cache lasts for one run.
+ */
+export function openCache(folder: string | undefined, version: string): Cache {
+  const shelves = new Map<string, OpenShelf>();
+  const segment = (entries: Iterable<[string, unknown]>): string => {
+    const body = JSON.stringify([...entries]);
+    return `${digest(version + body)}${body}\n`;
+  };
+
+  function load(name: string): OpenShelf {
+    const shelf: OpenShelf = { entries: new Map(), added: new Map(), used: new Set(), needsRewrite: false };
+    let lines: string[] = [];
+    try {
+      if (folder) lines = readFileSync(join(folder, name), 'utf8').split('\n').filter(Boolean);
+    } catch {
+      return shelf;
+    }
+    shelf.needsRewrite = lines.length >= MAX_SEGMENTS;
+    for (const line of lines) {
+      const body = line.slice(CHECKSUM_LENGTH);
+      if (!line.startsWith(digest(version + body))) shelf.needsRewrite = true;
+      else for (const [key, value] of JSON.parse(body) as [string, unknown][]) shelf.entries.set(key, value);
+    }
+    return shelf;
+  }
+
+  function save(file: string, { entries, added, used, needsRewrite }: OpenShelf): void {
+    if (!needsRewrite) {
+      appendFileSync(file, segment(added));
+      return;
+    }
+    const spare = [...entries].filter(([key]) => !used.has(key)).slice(-Math.max(SPARE_ENTRIES, used.size));
+    writeAtomically(file, segment([...spare, ...[...entries].filter(([key]) => used.has(key))]));
+  }
+
+  return {
+    shelf<T>(name: string): Shelf<T> {
+      const shelf = shelves.get(name) ?? load(name);
+      shelves.set(name, shelf);
+      return {
+        get(key) {
+          const value = shelf.entries.get(key);
+          if (shelf.needsRewrite && value !== undefined) shelf.used.add(key);
+          return value as T | undefined;
+        },
+        set(key, value) {
+          shelf.entries.set(key, value);
+          shelf.added.set(key, value);
+          shelf.used.add(key);
+        },
+      };
+    },
+    flush() {
+      for (const [name, shelf] of shelves) {
+        if (!folder || shelf.added.size === 0) continue;
+        try {
+          mkdirSync(folder, { recursive: true });
+          save(join(folder, name), shelf);
+        } catch {
+          // An unwritable cache costs time on the next run, and nothing else.
+        }
+        shelf.added.clear();
+      }
+    },
+    clear() {
+      shelves.clear();
+      if (folder) rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}

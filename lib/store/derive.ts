@@ -1,0 +1,95 @@
+import type { RecordFormat, RecordOf } from '../../schemas/index.ts';
+import type { Parsed } from '../../schemas/parsed.ts';
+import { TrothError } from '../errors.ts';
+import { extensionOf } from '../paths.ts';
+import type { Project } from '../project.ts';
+import type { Cache } from './cache.ts';
+import { readTexts, type Snapshot } from './snapshot.ts';
+
+function keyOf(snapshot: Snapshot, path: string): string {
+  return `${snapshot.files.get(path)}${extensionOf(path)}`;
+}
+
+/**
+ * What `compute` makes of each file, cached by content id and extension: it must depend on nothing else.
+ * Paths that the snapshot lacks are left out.
+ */
+export function derive<T>(
+  cache: Cache,
+  snapshot: Snapshot,
+  shelfName: string,
+  paths: Iterable<string>,
+  compute: (text: string, extension: string) => T,
+): Map<string, T> {
+  const shelf = cache.shelf<T>(shelfName);
+  const results = new Map<string, T | undefined>();
+  const missing: string[] = [];
+  for (const path of paths) {
+    if (!snapshot.files.has(path) || results.has(path)) continue;
+    const value = shelf.get(keyOf(snapshot, path));
+    results.set(path, value);
+    if (value === undefined) missing.push(path);
+  }
+  for (const [path, text] of readTexts(snapshot, missing)) {
+    const value = compute(text, extensionOf(path));
+    shelf.set(keyOf(snapshot, path), value);
+    results.set(path, value);
+  }
+  return results as Map<string, T>;
+}
+
+/** Parses files of one format. The format's parser is loaded only if one of them is not in the cache. */
+export async function readRecords<F extends RecordFormat>(
+  project: Project,
+  snapshot: Snapshot,
+  format: F,
+  paths: readonly string[],
+): Promise<Map<string, Parsed<RecordOf<F>>>> {
+  type Result = Parsed<RecordOf<F>>;
+  const present = paths.filter((path) => snapshot.files.has(path));
+  if (present.length === 0) return new Map();
+  const shelf = project.cache.shelf<Result>(format);
+  const isWarm = present.every((path) => shelf.get(keyOf(snapshot, path)) !== undefined);
+  const schema = isWarm ? undefined : ((await project.schemas[format]()) as { parse(text: string): unknown });
+  return derive(project.cache, snapshot, format, present, (text) => schema?.parse(text) as Result);
+}
+
+/** One record, or nothing if its file is absent. A file that cannot be read is an error. */
+export async function readRecord<F extends RecordFormat>(
+  project: Project,
+  snapshot: Snapshot,
+  format: F,
+  path: string,
+): Promise<RecordOf<F> | undefined> {
+  const parsed = (await readRecords(project, snapshot, format, [path])).get(path);
+  if (!parsed || parsed.ok) return parsed?.value;
+  throw new TrothError(parsed.problems.map(({ line, message }) => `${path}:${line}  ${message}`).join('\n'));
+}
+
+/** Why a file of records could not be read. */
+export interface FileProblem {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+export interface Records<T> {
+  readonly records: readonly (T & { readonly file: string })[];
+  readonly problems: readonly FileProblem[];
+}
+
+/** Parses files of one format into those that could be read and the problems of the rest. */
+export async function collectRecords<F extends RecordFormat>(
+  project: Project,
+  snapshot: Snapshot,
+  format: F,
+  paths: readonly string[],
+): Promise<Records<NonNullable<RecordOf<F>>>> {
+  const records: (NonNullable<RecordOf<F>> & { file: string })[] = [];
+  const problems: FileProblem[] = [];
+  for (const [file, parsed] of await readRecords(project, snapshot, format, paths)) {
+    if (!parsed.ok) problems.push(...parsed.problems.map((problem) => ({ file, ...problem })));
+    else if (parsed.value) records.push(Object.assign({ file }, parsed.value as NonNullable<RecordOf<F>>));
+  }
+  return { records, problems };
+}

@@ -1,0 +1,13 @@
+import type { Settings } from '../../schemas/settings.ts';
+import { KNOWLEDGE_BASE } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { readRecord } from './derive.ts';
+import { perSnapshot, type Snapshot } from './snapshot.ts';
+
+export const SETTINGS_FILE = `${KNOWLEDGE_BASE}/settings.json`;
+
+/** Every setting is optional, and its default stands beside the code that uses it. */
+export const readSettings = perSnapshot(
+  async (project: Project, snapshot: Snapshot): Promise<Settings> =>
+    (await readRecord(project, snapshot, 'settings', SETTINGS_FILE)) ?? { warnings: [] },
+);

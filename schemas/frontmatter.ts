@@ -1,0 +1,102 @@
+import { damage, failed, type Located, type Parsed } from './parsed.ts';
+import { readYaml } from './yaml.ts';
+
+export interface Frontmatter extends Located {
+  readonly body: string;
+  /** The line of the closing `---`. */
+  readonly endLine: number;
+}
+
+const FENCE = /^---[ \t]*$/;
+const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/;
+const COMMENT = /(^|\s)#.*$/;
+
+/** A value on one line of YAML, quoted only if it would otherwise be read as something else. */
+export function formatScalar(value: string): string {
+  const text = value.replace(/\s*[\r\n\u0085\u2028\u2029]\s*/g, ' ');
+  const isPlain = /^[\p{L}\p{N}_(/]/u.test(text) && !/:(\s|$)|\s#|\s$|^(true|false|null|yes|no|[\d.]+)$/i.test(text);
+  return isPlain ? text : quote(text);
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** A value as people write it in these records, where all after the first colon is text, made into valid YAML. */
+function mendValue(value: string): string {
+  const double = /^"(.*)"(\s+#.*|\s*)$/.exec(value);
+  if (double) return quote((double[1] as string).replace(/\\(["\\])/g, '$1'));
+  const single = /^'(.*)'(\s+#.*|\s*)$/.exec(value);
+  if (single) return quote((single[1] as string).replaceAll("''", "'"));
+  const text = value.replace(COMMENT, '').trim();
+  const opensLongerValue = /^("[^"]*|'[^']*|\[[^\]]*|\{[^}]*)$/.test(text);
+  if (opensLongerValue || /^(\[[^\]]*\]|\[.*["'].*\]|\{.*:.*\})$/.test(text)) return value;
+  return /^[`@*&!%|>,?"'[\]{}]|^- |:(\s|$)/.test(text) ? quote(text) : value;
+}
+
+function mend(lines: readonly string[]): string[] {
+  let blockIndent = Number.POSITIVE_INFINITY;
+  return lines.map((original) => {
+    const line = original.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length));
+    if (line.trim() === '' || line.search(/\S/) > blockIndent) return line;
+    const [, lead, value] = ENTRY.exec(line) ?? [];
+    const opensBlock = value !== undefined && /^[|>][+\-\d]*\s*(#.*)?$/.test(value);
+    blockIndent = opensBlock ? line.search(lead?.includes(':') ? /[^\s-]/ : /\S/) : Number.POSITIVE_INFINITY;
+    return lead && value && !opensBlock ? lead + mendValue(value) : line;
+  });
+}
+
+/**
+ * The one frontmatter reader. Gives nothing for a file without frontmatter. In the `records` dialect every scalar is
+ * text and may hold `: ` or start with a backtick unquoted; the `yaml` dialect is strict YAML with its types.
+ */
+export function readFrontmatter(text: string, dialect: 'records' | 'yaml' = 'records'): Parsed<Frontmatter | null> {
+  const damaged = damage(text);
+  if (damaged) return damaged;
+  const lines = text.split(/\r\n?|\n/);
+  const start = lines.findIndex((line) => line.trim() !== '');
+  if (!FENCE.test(lines[start] ?? '')) return { ok: true, value: null };
+  const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
+  if (end === -1) return failed(start + 1, 'the frontmatter that opens here has no closing "---"');
+  // Blank lines stand in for the fence, so that YAML's line numbers are the file's.
+  const head = lines.slice(0, end).map((line, index) => (index <= start ? '' : line));
+  const yaml = dialect === 'records' ? readYaml(mend(head).join('\n'), 'failsafe') : readYaml(head.join('\n'));
+  if (!yaml.ok) return yaml;
+  return {
+    ok: true,
+    value: {
+      data: yaml.value.data ?? {},
+      lineOf: yaml.value.lineOf,
+      body: lines.slice(end + 1).join('\n'),
+      endLine: end + 1,
+    },
+  };
+}
+
+/** The text under a Markdown heading, up to the next heading of its level or above. */
+export function sectionOf(body: string, heading: string): string | undefined {
+  const lines = body.split('\n');
+  const levelOf = (line: string): number => /^(#{1,6})\s/.exec(line)?.[1]?.length ?? 0;
+  const start = lines.findIndex(
+    (line) =>
+      levelOf(line) > 0 &&
+      line
+        .replace(/^#+|[:#\s]+$/g, '')
+        .trim()
+        .toLowerCase() === heading.toLowerCase(),
+  );
+  if (start === -1) return undefined;
+  const end = lines.findIndex(
+    (line, index) => index > start && levelOf(line) > 0 && levelOf(line) <= levelOf(lines[start] as string),
+  );
+  return lines
+    .slice(start + 1, end === -1 ? undefined : end)
+    .join('\n')
+    .trim();
+}
+
+/** Changes a file's lines, keeping its kind of line end. */
+export function editLines(source: string, edit: (lines: readonly string[]) => readonly string[]): string {
+  const lineEnd = /\r\n?|\n/.exec(source)?.[0] ?? '\n';
+  return edit(source.split(/\r\n?|\n/)).join(lineEnd);
+}

@@ -1,0 +1,26 @@
+import type { Parsed } from './parsed.ts';
+
+/** Every file format, loaded on first use. A module that exports `parse(text)` can be read through the cache. */
+export const schemas = {
+  'behavior-graph': () => import('./behavior-graph.ts'),
+  intent: () => import('./intent.ts'),
+  patterns: () => import('./patterns.ts'),
+  settings: () => import('./settings.ts'),
+  spec: () => import('./spec.ts'),
+  'spec-writer': () => import('./spec-writer.ts'),
+};
+
+export type Schemas = typeof schemas;
+
+type Module<F extends keyof Schemas> = Awaited<ReturnType<Schemas[F]>>;
+
+export type RecordFormat = {
+  [F in keyof Schemas]: Module<F> extends { parse(text: string): Parsed<unknown> } ? F : never;
+}[keyof Schemas];
+
+export type RecordOf<F extends RecordFormat> =
+  Module<F> extends { parse(text: string): infer Result }
+    ? Result extends { ok: true; value: infer T }
+      ? T
+      : never
+    : never;

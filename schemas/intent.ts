@@ -1,0 +1,53 @@
+import * as z from 'zod/mini';
+import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
+import { formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
+import { failed, type Parsed } from './parsed.ts';
+
+export const intentSchema = z.object({
+  id: optional(text),
+  behaviors: cleaned(
+    (value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value),
+    listOf(id('BEH')),
+  ),
+  approver: optional(text),
+  date: optional(text),
+});
+
+export type IntentRecord = z.output<typeof intentSchema> & { readonly rationale: string };
+
+export function parse(source: string): Parsed<IntentRecord> {
+  const frontmatter = readFrontmatter(source);
+  if (!frontmatter.ok) return frontmatter;
+  if (!frontmatter.value) return failed(1, 'an intent record must start with "---"');
+  const record = validate(intentSchema, frontmatter.value);
+  if (!record.ok) return record;
+  if (record.value.behaviors.length === 0)
+    return failed(frontmatter.value.lineOf(['behaviors']), '"behaviors" must name at least one behavior');
+  const section = sectionOf(frontmatter.value.body, 'Rationale') ?? '';
+  const rationale = section
+    .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
+    .replace(/\\([\\#<`~=-])/g, '$1')
+    .trim();
+  return { ok: true, value: { ...record.value, rationale } };
+}
+
+export function formatIntent(record: IntentRecord & { readonly id: string }): string {
+  // The rationale is the user's text: it must open no heading, fence, tag or conflict marker.
+  const rationale = record.rationale
+    .trim()
+    .replace(/\r\n?/g, '\n')
+    .replace(/\\(?=[\\#<`~=-])|<|(?<=^ *)(#|`(?=``)|~(?=~~)|[=-](?=[=-]* *$))/gm, '\\$&');
+  return [
+    '---',
+    `id: ${record.id}`,
+    `behaviors: [${record.behaviors.join(', ')}]`,
+    ...(record.approver ? [`approver: ${formatScalar(record.approver)}`] : []),
+    ...(record.date ? [`date: ${record.date}`] : []),
+    '---',
+    '',
+    '## Rationale',
+    '',
+    rationale,
+    '',
+  ].join('\n');
+}

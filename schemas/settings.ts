@@ -1,0 +1,60 @@
+import * as z from 'zod/mini';
+import { describeIssue, listOf, misspeltKeys, oneOf, text, word } from './fields.ts';
+import { readJson } from './json.ts';
+import { failed, type KeyPath, type Parsed } from './parsed.ts';
+
+const FORMAT_VERSION = 1;
+
+const section = <T extends z.core.$ZodShape>(shape: T) => z.optional(z.partial(z.object(shape)));
+const strictness = oneOf(['block', 'warn', 'off']);
+
+export const settingsSchema = z.object({
+  version: z.optional(z.int()),
+  substrate: section({ backend: word }),
+  directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
+  outside: z.optional(z.record(z.string(), text)),
+  gates: section({
+    links: strictness,
+    intent: strictness,
+    behaviors: strictness,
+    unverified: oneOf(['block', 'warn']),
+  }),
+  artifacts: section({ commit: oneOf(['auto', 'manual']) }),
+  tests: section({ timeout: z.number().check(z.positive()), support: listOf(text) }),
+  runners: z.optional(
+    z.record(z.string(), z.partial(z.object({ args: listOf(z.string()), env: z.record(z.string(), z.string()) }))),
+  ),
+});
+
+export type Settings = z.output<typeof settingsSchema> & { readonly warnings: readonly string[] };
+
+function remove(data: unknown, path: KeyPath): void {
+  const index = path.findIndex((key) => typeof key === 'number');
+  const keys = index === -1 ? path : path.slice(0, index);
+  const parent = keys
+    .slice(0, -1)
+    .reduce((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], data);
+  if (parent && typeof parent === 'object') Reflect.deleteProperty(parent, keys.at(-1) as PropertyKey);
+}
+
+/** A bad value is a warning, and its default applies. The defaults of the gates are their strictest settings. */
+export function parse(source: string): Parsed<Settings> {
+  const json = readJson(source);
+  if (!json.ok) return json;
+  const { data, lineOf } = json.value;
+  const issues = settingsSchema.safeParse(data, { reportInput: true }).error?.issues ?? [];
+  const warnings = [
+    ...misspeltKeys(settingsSchema, data),
+    ...issues.map((issue) => ({ path: issue.path, message: `${describeIssue(issue)}; its default applies` })),
+  ].map(({ path, message }) => `knowledge-base/settings.json:${lineOf(path)}  ${message}`);
+  for (const issue of issues) remove(data, issue.path);
+  const settings = settingsSchema.safeParse(data).data;
+  if (!settings) return failed(1, 'settings must be a JSON object');
+  if ((settings.version ?? FORMAT_VERSION) > FORMAT_VERSION) {
+    return failed(
+      lineOf(['version']),
+      `format version ${settings.version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`,
+    );
+  }
+  return { ok: true, value: { ...settings, warnings } };
+}

@@ -1,0 +1,129 @@
+import { TrothError } from '../lib/errors.ts';
+import { markdownText } from '../lib/output/words.ts';
+import { editLines, type Frontmatter, formatScalar, readFrontmatter } from './frontmatter.ts';
+import { type BehaviorRecord, parse } from './spec.ts';
+
+// Edits work on lines, so that a hand-written spec keeps its comments, its layout and its line ends.
+
+export type NewBehavior = Pick<
+  BehaviorRecord,
+  'behavior_id' | 'title' | 'state' | 'level' | 'adapter' | 'locator' | 'entry'
+>;
+
+export interface NewSpec {
+  readonly id: string;
+  readonly title: string;
+  readonly category: string;
+  readonly status: string;
+  readonly date: string;
+  readonly tags: readonly string[];
+  readonly related_code: readonly string[];
+  readonly behaviors: readonly NewBehavior[];
+  readonly certainty?: number;
+  /** Markdown for the "What" section. */
+  readonly what?: string;
+}
+
+function formatBehavior(behavior: NewBehavior, indent: string): string[] {
+  return (['behavior_id', 'title', 'state', 'level', 'adapter', 'locator', 'entry'] as const)
+    .flatMap((key) => (behavior[key] === undefined ? [] : [`${key}: ${formatScalar(behavior[key])}`]))
+    .map((line, index) => `${indent}${index === 0 ? '- ' : '  '}${line}`);
+}
+
+export function formatSpec(spec: NewSpec): string {
+  const list = (key: string, items: readonly string[]): string[] =>
+    items.length === 0 ? [`${key}: []`] : [`${key}:`, ...items];
+  const texts = (items: readonly string[]): string[] => items.map((item) => `  - ${formatScalar(item)}`);
+  return [
+    '---',
+    `id: ${spec.id}`,
+    `title: ${formatScalar(spec.title)}`,
+    `category: ${formatScalar(spec.category)}`,
+    `status: ${formatScalar(spec.status)}`,
+    ...(spec.certainty === undefined ? [] : [`certainty: ${spec.certainty}`]),
+    `created: ${spec.date}`,
+    ...list('tags', texts(spec.tags)),
+    ...list('related_code', texts(spec.related_code)),
+    'intentional_decisions: []',
+    ...list(
+      'behaviors',
+      spec.behaviors.flatMap((behavior) => formatBehavior(behavior, '  ')),
+    ),
+    '---',
+    '',
+    `# ${markdownText(spec.title)}`,
+    '',
+    '## What',
+    '',
+    spec.what ?? '<!-- What this part of the project does. -->',
+    '',
+    '## Why',
+    '',
+    '<!-- Why it must keep doing so. -->',
+    '',
+  ].join('\n');
+}
+
+interface OpenSpec {
+  readonly frontmatter: Frontmatter;
+  readonly behaviors: readonly BehaviorRecord[];
+}
+
+function open(source: string): OpenSpec {
+  const text = source.replace(/^\uFEFF/, '');
+  const [frontmatter, spec] = [readFrontmatter(text), parse(text)];
+  if (frontmatter.ok && frontmatter.value && spec.ok && spec.value)
+    return { frontmatter: frontmatter.value, behaviors: spec.value.behaviors };
+  throw new TrothError('its layout is one that troth cannot edit safely', 'Edit the file by hand.');
+}
+
+export function addBehaviors(source: string, behaviors: readonly NewBehavior[]): string {
+  const { frontmatter, behaviors: existing } = open(source);
+  const edited = editLines(source, (lines) => {
+    const end = frontmatter.endLine - 1;
+    const key = lines.findIndex((line, index) => index < end && /^behaviors:/.test(line));
+    const last = existing.at(-1);
+    const indent = (last && /^(\s*)- /.exec(lines[last.line - 1] as string)?.[1]) ?? '  ';
+    const added = behaviors.flatMap((behavior) => formatBehavior(behavior, indent));
+    if (key === -1) return lines.toSpliced(end, 0, 'behaviors:', ...added);
+    if (!last)
+      return lines.toSpliced(
+        key,
+        1,
+        (lines[key] as string).replace(/^behaviors:\s*(\[\s*\]|null|~)?/, 'behaviors: ').trimEnd(),
+        ...added,
+      );
+    let after = lines.findIndex((line, index) => index >= last.line && /^([^\s#-]|---)/.test(line));
+    while (/^(#|\s*$)/.test(lines[after - 1] as string)) after--;
+    return lines.toSpliced(after, 0, ...added);
+  });
+  open(edited);
+  return edited;
+}
+
+/** Sets one key of a behavior, adding the key if it is absent. */
+export function setBehaviorField(
+  source: string,
+  id: string,
+  key: 'behavior_id' | 'state' | 'adapter' | 'locator',
+  value: string,
+): string {
+  const { frontmatter, behaviors } = open(source);
+  const index = behaviors.findIndex((behavior) => behavior.behavior_id === id);
+  const isPresent = key in ([(frontmatter.data as { behaviors: object }).behaviors].flat()[index] as object);
+  const at = frontmatter.lineOf(['behaviors', index, isPresent ? key : 'state']) - 1;
+  const edited = editLines(source, (lines) => {
+    const line = lines[at] as string;
+    const entry = `${key}: ${formatScalar(value)}`;
+    if (!isPresent)
+      return lines.toSpliced(at + 1, 0, `${line.slice(0, line.indexOf('state:')).replace('-', ' ')}${entry}`);
+    const old = line.includes('{') && key !== 'locator' ? '[^,}#]*[^,}#\\s]' : `('.*'|".*"|((?!\\s+#).)*)`;
+    return lines.with(
+      at,
+      line.replace(new RegExp(`\\b${key}:${old.startsWith('(') ? '[ \\t]*' : ''}${old}`), () => entry),
+    );
+  });
+  if (open(edited).behaviors[index]?.[key] !== value)
+    throw new TrothError(`could not set ${key} of ${id}`, 'Edit the file by hand.');
+  return edited;
+}

@@ -1,0 +1,57 @@
+import * as z from 'zod/mini';
+import { STATES } from '../lib/behaviors/states.ts';
+import { id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
+import { readFrontmatter } from './frontmatter.ts';
+import { failed, type Parsed } from './parsed.ts';
+
+export const behaviorSchema = z.object({
+  behavior_id: id('BEH'),
+  title: text,
+  state: oneOf(STATES),
+  adapter: optional(word),
+  locator: optional(text),
+  level: optional(word),
+  entry: optional(path),
+  guards: listOf(path),
+  spec_id: optional(id('SPEC')),
+});
+
+// Category, status and level take any word: projects that come from freya hold values outside its own lists.
+export const specSchema = z.object({
+  id: id('SPEC'),
+  title: text,
+  category: optional(word),
+  status: optional(word),
+  tags: listOf(text),
+  certainty: optional(wholeNumber),
+  created: optional(text),
+  updated: optional(text),
+  related_code: listOf(path),
+  intentional_decisions: listOf(text),
+  behaviors: listOf(behaviorSchema),
+});
+
+export type BehaviorRecord = z.output<typeof behaviorSchema> & { readonly line: number };
+export type SpecRecord = Omit<z.output<typeof specSchema>, 'behaviors'> & {
+  readonly behaviors: readonly BehaviorRecord[];
+};
+
+/** Gives null for a Markdown file that makes no claim to be a spec. */
+export function parse(source: string): Parsed<SpecRecord | null> {
+  const frontmatter = readFrontmatter(source);
+  if (!frontmatter.ok) return frontmatter;
+  if (!frontmatter.value) {
+    const looksLikeOne = /^\s*(- +)?(behavior_id: *BEH|id: *SPEC)-\d/m.test(source.replace(/^```[\s\S]*?^```/gm, ''));
+    return looksLikeOne ? failed(1, 'a spec must start with "---"') : { ok: true, value: null };
+  }
+  const { lineOf, body, endLine } = frontmatter.value;
+  const stray = /^\s*(- +)?behavior_id: *BEH-\d/m.exec(body.split(/^#|^```/m)[0] as string);
+  if (stray) return failed(endLine, 'this "---" ends the frontmatter, but behaviors follow it');
+  const spec = validate(specSchema, frontmatter.value);
+  if (!spec.ok) return spec;
+  const behaviors = spec.value.behaviors.map((behavior, index) => ({
+    ...behavior,
+    line: lineOf(['behaviors', index]),
+  }));
+  return { ok: true, value: { ...spec.value, behaviors } };
+}

@@ -1,0 +1,33 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { errorMessage } from '../lib/errors.ts';
+import { damage, failed, type KeyPath, type Located, type Parsed } from './parsed.ts';
+
+const MAX_ALIASES = 100;
+
+/** Reads YAML. With the `failsafe` schema every scalar is a string; `core` has numbers, booleans and null too. */
+export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Parsed<Located> {
+  const damaged = damage(text);
+  if (damaged) return damaged;
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { schema, lineCounter, prettyErrors: false });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [error] = document.errors;
+  if (error) return failed(lineAt(error.pos[0]), `this is not valid YAML: ${error.message}`);
+
+  const lineOf = (path: KeyPath): number => {
+    let node: unknown = document.contents;
+    let offset = document.contents?.range[0] ?? 0;
+    for (const key of path) {
+      const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+      node = isSeq(node) ? node.items[key as number] : pair?.value;
+      const marked = pair?.key ?? node;
+      if (isNode(marked) && marked.range) offset = marked.range[0];
+    }
+    return lineAt(offset);
+  };
+  try {
+    return { ok: true, value: { data: document.toJS({ maxAliasCount: MAX_ALIASES }), lineOf } };
+  } catch (cause) {
+    return failed(1, `this is not valid YAML: ${errorMessage(cause)}`);
+  }
+}
