@@ -1,0 +1,45 @@
+/** A matcher for the globs of build tools: `*`, `**`, `?` and `{a,b}`, against a whole path. */
+export function compileGlob(glob: string): (path: string) => boolean {
+  const patterns = expandBraces(glob).map((pattern) => pattern.split('/'));
+  return (path) => {
+    const segments = path.split('/');
+    return patterns.some((pattern) => matchSequence(pattern, segments, '**', matchSegment));
+  };
+}
+
+const MAX_ALTERNATIVES = 256;
+
+function expandBraces(glob: string): string[] {
+  const done: string[] = [];
+  for (const pending = [glob]; pending.length > 0 && done.length < MAX_ALTERNATIVES; ) {
+    const next = pending.pop() as string;
+    const braces = /\{([^{}]*)\}/.exec(next);
+    if (!braces) done.push(next);
+    else pending.push(...(braces[1] as string).split(',').map((choice) => next.replace(braces[0], () => choice)));
+  }
+  return done;
+}
+
+function matchSegment(pattern: string, segment: string): boolean {
+  return (
+    pattern === segment || matchSequence(pattern, segment, '*', (wanted, found) => wanted === '?' || wanted === found)
+  );
+}
+
+/** Backtracks only to the last wildcard, so that no pattern can take exponential time as a regular expression could. */
+function matchSequence(
+  pattern: ArrayLike<string>,
+  items: ArrayLike<string>,
+  wildcard: string,
+  same: (wanted: string, found: string) => boolean,
+): boolean {
+  let [p, i, lastWildcard, resume] = [0, 0, -1, 0];
+  while (i < items.length) {
+    if (pattern[p] === wildcard) [lastWildcard, resume] = [p++, i];
+    else if (p < pattern.length && same(pattern[p] as string, items[i] as string)) [p, i] = [p + 1, i + 1];
+    else if (lastWildcard === -1) return false;
+    else [p, i] = [lastWildcard + 1, ++resume];
+  }
+  while (pattern[p] === wildcard) p++;
+  return p === pattern.length;
+}

@@ -1,0 +1,366 @@
+import {
+  JSX_MARK,
+  JSX_TEXT,
+  NAME,
+  NUMBER,
+  PUNCTUATOR,
+  REGEX,
+  STRING,
+  TEMPLATE,
+  TEMPLATE_HEAD,
+  TEMPLATE_MIDDLE,
+  TEMPLATE_TAIL,
+  type Tokens,
+} from './tokens.ts';
+
+// What an open bracket, template or JSX element is waiting for. The stack is an array, so nesting costs no call depth.
+const PAREN = 0;
+const CONTROL_PAREN = 1;
+const BLOCK = 2;
+const OBJECT = 3;
+const SUBSTITUTION = 4;
+const OPENING_TAG = 5;
+const CLOSING_TAG = 6;
+const CHILDREN = 7;
+
+const IS_NAME_PART = new Uint8Array(128).map((_, code) => (/[\w$\\#]/.test(String.fromCharCode(code)) ? 1 : 0));
+const BEFORE_OPERAND = new Set(
+  'await case default delete do else in instanceof new of return throw typeof void yield'.split(' '),
+);
+const CONTROL = new Set(['if', 'for', 'while', 'with']);
+const OPERATOR = /\.\.\.|=>|[=!]==?|\?\.(?!\d)|\+\+|--|(?:\*\*|&&|\|\||\?\?|[-+*/%&|^<])=?|./y;
+const NUMERAL = /0[box]\w*|[\d_]*\.?[\d_]*(?:e[+-]?[\d_]+)?\w*/iy;
+const JSX_OPENING = /<(?:>|\s*([\p{L}_$][\p{L}\p{N}_$.:-]*)\s*(,|>|=|extends\s+[^\s=>/])?)/uy;
+const JSX_NAME = /[\p{L}\p{N}_$:-]+/uy;
+const JSX_TYPE_ARGUMENTS = /<(?:[^<>]|=>|<(?:[^<>]|<[^<>]{0,400}>){0,400}>){0,800}>/y;
+
+function isWideSpace(code: number): boolean {
+  return (
+    code === 0xa0 ||
+    code === 0xfeff ||
+    code === 0x2028 ||
+    code === 0x2029 ||
+    code === 0x3000 ||
+    (code >= 0x2000 && code <= 0x200a)
+  );
+}
+
+/** One pass over one text. A class, because V8 keeps fields in registers better than a closure's variables. */
+class Lexer {
+  readonly text: string;
+  readonly allowsJsx: boolean;
+  readonly open: number[] = [];
+  kinds = new Uint8Array(1024);
+  starts = new Uint32Array(1024);
+  ends = new Uint32Array(1024);
+  length = 0;
+  position = 0;
+  problem: Tokens['problem'];
+  /** Whether the last `)` or `}` ended a statement's header or block, so that an operand may follow. */
+  closedStatement = false;
+  /** A slash before this offset has been seen not to close on its line. Saves a quadratic search. */
+  noRegexBefore = 0;
+  closingTags: Set<string> | undefined;
+
+  constructor(text: string, allowsJsx: boolean) {
+    this.text = text;
+    this.allowsJsx = allowsJsx;
+  }
+
+  emit(kind: number, end: number): void {
+    if (this.length === this.kinds.length) this.grow();
+    this.kinds[this.length] = kind;
+    this.starts[this.length] = this.position;
+    this.ends[this.length++] = end;
+    this.position = end;
+  }
+
+  grow(): void {
+    const { kinds, starts, ends } = this;
+    this.kinds = new Uint8Array(kinds.length * 4);
+    this.starts = new Uint32Array(kinds.length * 4);
+    this.ends = new Uint32Array(kinds.length * 4);
+    this.kinds.set(kinds);
+    this.starts.set(starts);
+    this.ends.set(ends);
+  }
+
+  fail(message: string): void {
+    this.problem ??= { offset: this.position, message };
+  }
+
+  tokenText(index: number): string {
+    return index < 0 ? '' : this.text.slice(this.starts[index], this.ends[index]);
+  }
+
+  /** A word at `index` that is not a property name. */
+  keywordAt(index: number): string {
+    return this.kinds[index] === NAME && !/^\??\.$/.test(this.tokenText(index - 1)) ? this.tokenText(index) : '';
+  }
+
+  /** Whether a `/` or `<` here starts a regular expression or an element, rather than being an operator. */
+  expectsOperand(): boolean {
+    let last = this.length - 1;
+    // A `!` straight after an operand is TypeScript's non-null mark.
+    while (last > 0 && this.tokenText(last) === '!' && this.ends[last - 1] === this.starts[last]) last--;
+    if (last < 0) return true;
+    const kind = this.kinds[last];
+    if (kind === NAME) return BEFORE_OPERAND.has(this.keywordAt(last));
+    if (kind !== PUNCTUATOR) return kind === TEMPLATE_HEAD || kind === TEMPLATE_MIDDLE;
+    const previous = this.tokenText(last);
+    if (previous === ')' || previous === '}') return this.closedStatement;
+    return previous !== ']' && previous !== '++' && previous !== '--';
+  }
+
+  run(): void {
+    const { text, open } = this;
+    if (text.startsWith('#!')) this.skipLine();
+    while (this.position < text.length) {
+      const context = open.length > 0 ? (open[open.length - 1] as number) : BLOCK;
+      if (context < OPENING_TAG) this.code();
+      else if (context === CHILDREN) this.jsxChildren();
+      else this.jsxTag();
+    }
+    if (open.length > 0) this.fail('the file ends inside a bracket, a template or a JSX element');
+  }
+
+  /** Lexes up to the next token that may lead into JSX. */
+  code(): void {
+    const { text } = this;
+    while (this.position < text.length) {
+      const at = this.position;
+      const code = text.charCodeAt(at);
+      if (code <= 32) this.position++;
+      else if (code >= 48 && code <= 57) this.match(NUMBER, NUMERAL);
+      else if (code < 128 ? IS_NAME_PART[code] : !isWideSpace(code)) this.name();
+      else if (code >= 128) this.position++;
+      else if (this.punctuation(code)) return;
+    }
+  }
+
+  /** Returns true when the context may have changed to JSX. */
+  punctuation(code: number): boolean {
+    const { text, open, position } = this;
+    switch (code) {
+      case 34:
+      case 39:
+        this.string(code);
+        return false;
+      case 96:
+        this.template(TEMPLATE, TEMPLATE_HEAD);
+        return false;
+      case 47:
+        if (!this.comment() && !(this.expectsOperand() && this.regex())) this.match(PUNCTUATOR, OPERATOR);
+        return false;
+      case 60:
+        if (this.allowsJsx && this.opensElement()) return true;
+        this.match(PUNCTUATOR, OPERATOR);
+        return false;
+      case 40:
+        open.push(this.followsControlWord() ? CONTROL_PAREN : PAREN);
+        break;
+      case 41:
+        if ((open.at(-1) ?? BLOCK) > CONTROL_PAREN) this.fail('")" closes nothing');
+        else this.closedStatement = open.pop() === CONTROL_PAREN;
+        break;
+      case 123:
+        open.push(this.opensObject() ? OBJECT : BLOCK);
+        break;
+      case 125:
+        return this.closeBrace();
+      case 46: {
+        const next = text.charCodeAt(position + 1);
+        if (next >= 48 && next <= 57) this.match(NUMBER, NUMERAL);
+        else this.emit(PUNCTUATOR, position + (text.startsWith('...', position) ? 3 : 1));
+        return false;
+      }
+      case 44:
+      case 58:
+      case 59:
+      case 62:
+      case 91:
+      case 93:
+        break;
+      default:
+        this.match(PUNCTUATOR, OPERATOR);
+        return false;
+    }
+    this.emit(PUNCTUATOR, position + 1);
+    return false;
+  }
+
+  followsControlWord(): boolean {
+    const last = this.length - 1;
+    if (last < 0 || this.kinds[last] !== NAME || (this.ends[last] as number) - (this.starts[last] as number) > 5)
+      return false;
+    const first = this.text.charCodeAt(this.starts[last] as number);
+    return (first === 105 || first === 102 || first === 119) && CONTROL.has(this.keywordAt(last));
+  }
+
+  opensObject(): boolean {
+    const last = this.length - 1;
+    if (last < 0 || this.kinds[last] !== PUNCTUATOR) return false;
+    const code = this.text.charCodeAt((this.ends[last] as number) - 1);
+    return code !== 41 && code !== 59 && code !== 62 && code !== 123 && code !== 125 && code !== 93;
+  }
+
+  closeBrace(): boolean {
+    const { open } = this;
+    while (open.length > 0 && (open.at(-1) as number) <= CONTROL_PAREN) {
+      this.fail('a "(" is not closed');
+      open.pop();
+    }
+    const closed = open.pop();
+    if (closed === undefined) this.fail('"}" closes nothing');
+    if (closed === SUBSTITUTION) this.template(TEMPLATE_TAIL, TEMPLATE_MIDDLE);
+    else this.emit(PUNCTUATOR, this.position + 1);
+    this.closedStatement = closed === BLOCK;
+    return (open.at(-1) ?? BLOCK) >= OPENING_TAG;
+  }
+
+  match(kind: number, pattern: RegExp): void {
+    pattern.lastIndex = this.position;
+    this.emit(kind, pattern.test(this.text) ? pattern.lastIndex : this.position + 1);
+  }
+
+  name(): void {
+    const { text } = this;
+    let end = this.position + 1;
+    for (; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      if (code < 128 ? !IS_NAME_PART[code] : isWideSpace(code)) break;
+    }
+    this.emit(NAME, end);
+  }
+
+  skipLine(): void {
+    const end = this.text.indexOf('\n', this.position);
+    this.position = end === -1 ? this.text.length : end;
+  }
+
+  comment(): boolean {
+    const next = this.text.charCodeAt(this.position + 1);
+    if (next === 47) this.skipLine();
+    if (next !== 42) return next === 47;
+    const end = this.text.indexOf('*/', this.position + 2);
+    if (end === -1) this.fail('a comment is not closed');
+    this.position = end === -1 ? this.text.length : end + 2;
+    return true;
+  }
+
+  string(quote: number): void {
+    const { text } = this;
+    let end = this.position + 1;
+    for (; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      if (code === quote) {
+        this.emit(STRING, end + 1);
+        return;
+      }
+      if (code === 10) break;
+      if (code === 92) end += text.startsWith('\r\n', end + 1) ? 2 : 1;
+    }
+    this.fail('a string is not closed');
+    this.emit(JSX_TEXT, Math.min(end, text.length));
+  }
+
+  template(closedKind: number, openKind: number): void {
+    const { text } = this;
+    for (let end = this.position + 1; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      if (code === 92) end++;
+      else if (code === 96) {
+        this.emit(closedKind, end + 1);
+        return;
+      } else if (code === 36 && text.charCodeAt(end + 1) === 123) {
+        this.open.push(SUBSTITUTION);
+        this.emit(openKind, end + 2);
+        return;
+      }
+    }
+    this.fail('a template is not closed');
+    this.emit(JSX_TEXT, text.length);
+  }
+
+  regex(): boolean {
+    const { text } = this;
+    if (this.position < this.noRegexBefore) return false;
+    let inClass = false;
+    let end = this.position + 1;
+    for (; end < text.length && text.charCodeAt(end) !== 10; end++) {
+      const code = text.charCodeAt(end);
+      if (code === 92) end++;
+      else if (code === 91 || code === 93) inClass = code === 91;
+      else if (code === 47 && !inClass) {
+        do end++;
+        while (IS_NAME_PART[text.charCodeAt(end)]);
+        this.emit(REGEX, end);
+        return true;
+      }
+    }
+    this.noRegexBefore = end;
+    return false;
+  }
+
+  /** `<T,>(x) =>` and `<T>(x: T) => void` look like elements. A real `<T>` is closed somewhere in the file. */
+  opensElement(): boolean {
+    if (
+      !this.expectsOperand() ||
+      (this.tokenText(this.length - 1) === '<' && this.ends[this.length - 1] === this.position)
+    )
+      return false;
+    JSX_OPENING.lastIndex = this.position;
+    const [whole, name, after] = JSX_OPENING.exec(this.text) ?? [];
+    if (!whole || name === 'const' || (after && after !== '>')) return false;
+    if (name && after) {
+      this.closingTags ??= new Set(Array.from(this.text.matchAll(/<\/\s*([^\s<>/]+)\s*>/g), (tag) => tag[1] as string));
+      if (!this.closingTags.has(name)) return false;
+    }
+    this.open.push(OPENING_TAG);
+    this.emit(JSX_MARK, this.position + 1);
+    return true;
+  }
+
+  jsxTag(): void {
+    const { text, open, position } = this;
+    const character = text[position] as string;
+    if (character <= ' ') this.position++;
+    else if (character === '/' && this.comment()) return;
+    else if (character === '>' || text.startsWith('/>', position)) {
+      if (open.pop() === OPENING_TAG && character === '>') open.push(CHILDREN);
+      this.emit(JSX_MARK, position + (character === '>' ? 1 : 2));
+    } else if (character === '"' || character === "'") {
+      this.emit(STRING, text.indexOf(character, position + 1) + 1 || text.length);
+    } else if (character === '{') {
+      open.push(OBJECT);
+      this.emit(PUNCTUATOR, position + 1);
+    } else if (character === '<') this.match(JSX_TEXT, JSX_TYPE_ARGUMENTS);
+    else this.match(character === '=' || character === '.' ? PUNCTUATOR : NAME, JSX_NAME);
+  }
+
+  jsxChildren(): void {
+    const { text, open } = this;
+    let end = this.position;
+    while (end < text.length && text[end] !== '<' && text[end] !== '{') end++;
+    if (end > this.position) this.emit(JSX_TEXT, end);
+    else if (text[end] === '{') {
+      open.push(OBJECT);
+      this.emit(PUNCTUATOR, end + 1);
+    } else if (text[end + 1] === '/') {
+      open[open.length - 1] = CLOSING_TAG;
+      this.emit(JSX_MARK, end + 2);
+    } else {
+      open.push(OPENING_TAG);
+      this.emit(JSX_MARK, end + 1);
+    }
+  }
+}
+
+/** The one JavaScript and TypeScript lexer. It takes linear time and gives tokens for any text. */
+export function tokenize(text: string, extension: string): Tokens {
+  // In a .ts file `<T>x` is a cast.
+  const lexer = new Lexer(text, !/^\.[cm]?ts$/.test(extension));
+  lexer.run();
+  const { length, kinds, starts, ends, problem } = lexer;
+  return { text, length, kinds, starts, ends, problem };
+}

@@ -1,0 +1,48 @@
+import { extensionOf, joinPath } from '../../paths.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { asStrings } from './config-json.ts';
+import type { Packages } from './packages.ts';
+
+const SCRIPT = ['.ts', '.tsx', '.d.ts', '.js', '.jsx'];
+/** What a written extension may stand for, in the compiler's order. */
+const STANDS_FOR: Readonly<Record<string, readonly string[]>> = {
+  '.js': SCRIPT,
+  '.jsx': ['.tsx', '.ts', '.d.ts', '.jsx', '.js'],
+  '.mjs': ['.mts', '.d.mts', '.mjs'],
+  '.cjs': ['.cts', '.d.cts', '.cjs'],
+};
+const APPENDED = [...SCRIPT, '.mjs', '.cjs', '.mts', '.cts', '.json', '.vue', '.svelte'];
+
+export function isDeclaration(path: string): boolean {
+  return /\.d\.[cm]?ts$/.test(path);
+}
+
+/** Finds the file that a module path names. With `types` off it passes over declaration files, as a runtime does. */
+export function moduleFinder(
+  snapshot: Snapshot,
+  packages: Packages,
+  types: boolean,
+): (path: string, onlyFolder?: boolean) => string | undefined {
+  const first = (stem: string, endings: readonly string[]): string | undefined => {
+    for (const ending of endings)
+      if ((types || !ending.startsWith('.d.')) && snapshot.files.has(stem + ending)) return stem + ending;
+    return undefined;
+  };
+  const asFile = (path: string): string | undefined => {
+    const extension = extensionOf(path);
+    const standsFor = STANDS_FOR[extension];
+    if (standsFor) return first(path.slice(0, -extension.length), standsFor) ?? first(path, APPENDED);
+    if (extension && snapshot.files.has(path) && (types || !isDeclaration(path))) return path;
+    return first(path, APPENDED);
+  };
+  const asIndex = (folder: string): string | undefined => first(joinPath(folder, 'index'), APPENDED);
+  const asFolder = (folder: string): string | undefined => {
+    const manifest = packages.at(folder)?.manifest;
+    for (const entry of manifest ? asStrings([manifest.typings, manifest.types, manifest.main]) : []) {
+      const found = asFile(joinPath(folder, entry)) ?? asIndex(joinPath(folder, entry));
+      if (found) return found;
+    }
+    return asIndex(folder);
+  };
+  return (path, onlyFolder = false) => (onlyFolder || path === '' ? undefined : asFile(path)) ?? asFolder(path);
+}

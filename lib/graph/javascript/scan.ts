@@ -1,0 +1,210 @@
+import type { Scan } from '../language.ts';
+import { tokenize } from './lexer.ts';
+import { lineFinder, NAME, STRING, stringValue, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from './tokens.ts';
+
+/**
+ * `import`, `require` and `export` name a module. `mock` does too, without loading it. `file` is a path from the
+ * importing file, `glob` a pattern of such paths, and `computed` an import whose target is only known at run time.
+ */
+export type ImportForm = 'import' | 'require' | 'export' | 'mock' | 'file' | 'glob' | 'computed';
+
+export type RawImport = readonly [specifier: string, form: ImportForm, line: number, typeOnly?: 1];
+
+export interface ModuleScan extends Scan {
+  readonly imports: readonly RawImport[];
+}
+
+const MOCKS = new Set([
+  'mock',
+  'doMock',
+  'unmock',
+  'doUnmock',
+  'importActual',
+  'importMock',
+  'requireActual',
+  'requireMock',
+  'unstable_mockModule',
+]);
+const MODIFIERS = new Set([
+  'declare',
+  'abstract',
+  'async',
+  'const',
+  'let',
+  'var',
+  'function',
+  '*',
+  'class',
+  'enum',
+  'interface',
+  'namespace',
+  'type',
+]);
+const REFERENCE = /^\/\/\/\s*<reference\s+path\s*=\s*["']([^"'\n]+)["']/gm;
+
+class Scanner {
+  readonly tokens: Tokens;
+  readonly lineAt: (offset: number) => number;
+  readonly imports: RawImport[] = [];
+  readonly exports = new Set<string>();
+
+  constructor(tokens: Tokens) {
+    this.tokens = tokens;
+    this.lineAt = lineFinder(tokens.text);
+  }
+
+  at(index: number): string {
+    return textOf(this.tokens, index);
+  }
+
+  isLiteral(index: number): boolean {
+    return index < this.tokens.length && (this.tokens.kinds[index] === STRING || this.tokens.kinds[index] === TEMPLATE);
+  }
+
+  follows(index: number, words: string): boolean {
+    return words.split(' ').every((word, offset) => this.at(index + offset) === word);
+  }
+
+  add(index: number, form: ImportForm, typeOnly = false, specifier = stringValue(this.at(index))): void {
+    const line = this.lineAt(this.tokens.starts[index] as number);
+    this.imports.push(typeOnly ? [specifier, form, line, 1] : [specifier, form, line]);
+  }
+
+  run(): void {
+    const { text, kinds, starts, ends, length } = this.tokens;
+    for (let index = 0; index < length; index++) {
+      if (kinds[index] !== NAME) continue;
+      const start = starts[index] as number;
+      const size = (ends[index] as number) - start;
+      if (size === 6 && text.startsWith('import', start)) this.importAt(index);
+      else if (size === 6 && text.startsWith('export', start)) this.exportAt(index);
+      else if (size === 7 && text.startsWith('require', start)) this.requireAt(index);
+      else if (size === 3 && text.startsWith('URL', start)) this.urlAt(index);
+      else if ((size === 2 && text.startsWith('vi', start)) || (size === 4 && text.startsWith('jest', start)))
+        this.mockAt(index);
+    }
+  }
+
+  isProperty(index: number): boolean {
+    const before = this.at(index - 1);
+    return before === '.' || before === '?.';
+  }
+
+  /** The argument at `index` of `import(…)` or `require(…)`. */
+  call(index: number, form: ImportForm, typeOnly: boolean): void {
+    const after = this.at(index + 1);
+    if (this.isLiteral(index) && (after === ')' || after === ',')) this.add(index, form, typeOnly);
+    else if (
+      this.at(index) !== ')' &&
+      index < this.tokens.length &&
+      !/^\??:$/.test(after) &&
+      !this.follows(index + 1, ') {')
+    ) {
+      const isKnownStart = this.isLiteral(index) || this.tokens.kinds[index] === TEMPLATE_HEAD;
+      this.add(
+        index,
+        'computed',
+        false,
+        isKnownStart
+          ? `${this.at(index)
+              .slice(1)
+              .replace(/(\$\{|["'`])$/, '')}*`
+          : '*',
+      );
+    }
+  }
+
+  importAt(index: number): void {
+    if (this.isProperty(index)) return;
+    const next = this.at(index + 1);
+    if (next === '(') {
+      const namesType = this.follows(index + 3, ') .') && !/^(then|catch|finally)$/.test(this.at(index + 5));
+      this.call(index + 2, 'import', namesType || this.at(index - 1) === 'typeof');
+    } else if (next === '.') this.metaAt(index + 2);
+    else if (this.tokens.kinds[index + 1] === STRING) this.add(index + 1, 'import');
+    else this.fromClause(index + 1, 'import');
+  }
+
+  metaAt(index: number): void {
+    if (this.follows(index, 'meta . resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mock');
+    if (!this.follows(index, 'meta . glob')) return;
+    let argument = index + 3;
+    while (argument < index + 40 && this.at(argument) !== '(') argument++;
+    const isList = this.at(++argument) === '[';
+    for (argument += isList ? 1 : 0; this.isLiteral(argument); argument += 2) {
+      this.add(argument, 'glob');
+      if (!isList) break;
+    }
+  }
+
+  /** Reads `type a, { b as c } from '…'`. Returns the names that it binds. */
+  fromClause(start: number, form: ImportForm): string[] {
+    const { kinds, length } = this.tokens;
+    const typeOnly =
+      this.at(start) === 'type' &&
+      this.at(start + 1) !== ',' &&
+      !(this.at(start + 1) === 'from' && kinds[start + 2] === STRING);
+    const names: string[] = [];
+    let inBraces = false;
+    for (let index = start; index < length; index++) {
+      const word = this.at(index);
+      const next = this.at(index + 1);
+      if (word === 'from' && !inBraces && kinds[index + 1] === STRING) {
+        this.add(index + 1, form, typeOnly);
+        break;
+      }
+      if (word === '{' && !inBraces) inBraces = true;
+      else if (word === '}' && next === 'from') inBraces = false;
+      else if (kinds[index] === NAME || (inBraces && kinds[index] === STRING)) {
+        if ((word === 'import' || word === 'export') && (!inBraces || (next !== 'as' && next !== ',' && next !== '}')))
+          break;
+        if (next === ',' || next === '}' || (next === 'from' && word !== 'as' && word !== 'type')) names.push(word);
+      } else if (word !== ',' && word !== '*') break;
+    }
+    return names;
+  }
+
+  exportAt(index: number): void {
+    if (this.isProperty(index)) return;
+    let next = index + 1;
+    if (/^[{*]$/.test(this.at(this.at(next) === 'type' ? next + 1 : next))) {
+      for (const name of this.fromClause(next, 'export')) this.exports.add(name);
+      return;
+    }
+    while (MODIFIERS.has(this.at(next))) next++;
+    if (this.at(index + 1) === 'default') this.exports.add('default');
+    else if (next > index + 1 && this.tokens.kinds[next] === NAME) this.exports.add(this.at(next));
+  }
+
+  requireAt(index: number): void {
+    if (this.isProperty(index) || this.at(index - 1) === 'function') return;
+    if (this.at(index + 1) === '(') this.call(index + 2, 'require', this.follows(index - 4, 'import type'));
+    else if (this.follows(index + 1, '. resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mock');
+  }
+
+  urlAt(index: number): void {
+    if (this.at(index + 1) === '(' && this.isLiteral(index + 2) && this.follows(index + 3, ', import . meta . url'))
+      this.add(index + 2, 'file');
+  }
+
+  mockAt(index: number): void {
+    if (this.at(index + 1) !== '.' || !MOCKS.has(this.at(index + 2))) return;
+    let open = index + 3;
+    if (this.at(open) === '<') while (open < index + 40 && !this.follows(open - 1, '> (')) open++;
+    if (this.at(open) === '(' && this.isLiteral(open + 1)) this.add(open + 1, 'mock');
+  }
+}
+
+export function scanModule(text: string, extension: string): ModuleScan {
+  const tokens = tokenize(text, extension);
+  const scanner = new Scanner(tokens);
+  const preamble = text.slice(0, tokens.length > 0 ? tokens.starts[0] : text.length);
+  if (preamble.includes('///')) {
+    for (const match of preamble.matchAll(REFERENCE))
+      scanner.imports.push([match[1] as string, 'file', scanner.lineAt(match.index), 1]);
+  }
+  scanner.run();
+  const problem = tokens.problem && `line ${scanner.lineAt(tokens.problem.offset)}: ${tokens.problem.message}`;
+  // Through JSON and back, since a slice of a text keeps all of that text in memory.
+  return JSON.parse(JSON.stringify({ imports: scanner.imports, exports: [...scanner.exports].sort(), problem }));
+}
