@@ -1,0 +1,38 @@
+import { compareText } from '../collections.ts';
+import type { CodeGraph } from '../graph/code-graph.ts';
+import type { BehaviorGraph } from './behavior-graph.ts';
+import type { Behavior } from './specs.ts';
+import { isTestCode } from './test-files.ts';
+
+/** From code to intent: the behaviors whose test, entry or fingerprint lies in a set of files. */
+export function behaviorsMeeting({ fingerprints }: BehaviorGraph, files: Iterable<string>): Behavior[] {
+  const reached = new Set<string | undefined>(files);
+  const meets = (behavior: Behavior, exercises: readonly string[]): boolean =>
+    [behavior.test?.file, behavior.entry, ...exercises].some((path) => reached.has(path));
+  return [...fingerprints].flatMap(([behavior, { exercises }]) => (meets(behavior, exercises) ? [behavior] : []));
+}
+
+/** The accepted behaviors whose test was seen to run code in a file. */
+export function behaviorsCovering({ fingerprints }: BehaviorGraph, file: string): Behavior[] {
+  return [...fingerprints].flatMap(([behavior, { coverage, exercises }]) =>
+    behavior.state === 'accepted' && coverage === 'observed' && exercises.includes(file) ? [behavior] : [],
+  );
+}
+
+/** The behaviors that no answer by fingerprint can speak for. */
+export function behaviorsOfUnknownCoverage({ fingerprints }: BehaviorGraph): Behavior[] {
+  return [...fingerprints].flatMap(([behavior, { coverage }]) => (coverage === 'unknown' ? [behavior] : []));
+}
+
+const NOT_BEHAVIOR = /\.d\.[cm]?ts$|(^|\/)[^/]*\.config\.\w+$|(^|\/)\./;
+
+/** Source files that no behavior exercises or names as its entry, the most imported first. */
+export function uncoveredFiles(graph: CodeGraph, { fingerprints }: BehaviorGraph): string[] {
+  const covered = new Set([...fingerprints].flatMap(([behavior, { exercises }]) => [behavior.entry, ...exercises]));
+  const weight = (path: string): number => graph.dependents.get(path)?.length ?? 0;
+  return [...graph.files]
+    .flatMap(([path, { language }]) =>
+      language === 'asset' || covered.has(path) || isTestCode(path) || NOT_BEHAVIOR.test(path) ? [] : [path],
+    )
+    .sort((a, b) => weight(b) - weight(a) || compareText(a, b));
+}

@@ -1,0 +1,74 @@
+import type { IntentRecord } from '../../schemas/intent.ts';
+import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import type { Change } from '../store/change.ts';
+import { collectRecords, type FileProblem } from '../store/derive.ts';
+import { digest } from '../store/digest.ts';
+import { idAllocator, slugify } from '../store/ids.ts';
+import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+
+export const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
+export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
+
+export type Intent = IntentRecord & { readonly id: string; readonly file: string };
+
+export interface Intents {
+  readonly records: readonly Intent[];
+  readonly problems: readonly FileProblem[];
+}
+
+const NAME = /^(INTENT-\d+).*\.md$/i;
+
+function isIntentFile(path: string): boolean {
+  return path.startsWith(`${INTENTS_FOLDER}/`) && NAME.test(nameOf(path));
+}
+
+export async function readIntents(
+  project: Project,
+  snapshot: Snapshot,
+  paths: readonly string[] = filesUnder(snapshot, INTENTS_FOLDER),
+): Promise<Intents> {
+  const { records, problems } = await collectRecords(project, snapshot, 'intent', paths.filter(isIntentFile));
+  return {
+    records: records.map((record) => ({
+      ...record,
+      id: nameOf(record.file).replace(NAME, '$1').toUpperCase(),
+    })),
+    problems,
+  };
+}
+
+/** The records that a change adds. An old one that was renamed, copied or merged in is not among them. */
+export async function newIntents(project: Project, change: Change): Promise<Intents> {
+  const parents = [change.base, ...change.merging];
+  const candidates = change.added.filter(
+    (path) => isIntentFile(path) && !parents.some((parent) => parent.files.has(path)),
+  );
+  if (candidates.length === 0) return { records: [], problems: [] };
+  const { records, problems } = await readIntents(project, change.head, candidates);
+  const oldContents = new Set(
+    parents.flatMap((parent) => filesUnder(parent, INTENTS_FOLDER).map((path) => parent.files.get(path))),
+  );
+  const vanished = (await readIntents(project, change.base, change.deleted)).records;
+  const isOld = (record: Intent): boolean =>
+    oldContents.has(change.head.files.get(record.file)) ||
+    vanished.some((old) => old.id === record.id || old.rationale === record.rationale);
+  return { records: records.filter((record) => !isOld(record)), problems };
+}
+
+export interface IntentDraft {
+  readonly behaviors: string[];
+  readonly rationale: string;
+  readonly approver: string | undefined;
+  readonly date: string;
+}
+
+export async function writeIntent(project: Project, snapshot: Snapshot, draft: IntentDraft): Promise<Intent> {
+  const id = idAllocator('INTENT', filesUnder(snapshot, INTENTS_FOLDER).map(nameOf))();
+  const content = (await project.schemas.intent()).formatIntent({ ...draft, id });
+  // Two branches may pick one number. With the content in the name, git never sees them as one file.
+  const file = `${INTENTS_FOLDER}/${[id, slugify(draft.rationale, 40), digest(content).slice(0, 4)].filter(Boolean).join('-')}.md`;
+  writeProjectFile(project.root, file, content);
+  return { ...draft, id, file };
+}

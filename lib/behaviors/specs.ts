@@ -1,0 +1,94 @@
+import type { BehaviorRecord, SpecRecord } from '../../schemas/spec.ts';
+import { TrothError } from '../errors.ts';
+import { didYouMean } from '../output/closest.ts';
+import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { collectRecords, type FileProblem } from '../store/derive.ts';
+import { compareIds } from '../store/ids.ts';
+import { filesUnder, perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { type Locator, parseLocator } from './locator.ts';
+
+export type Spec = SpecRecord & { readonly file: string };
+
+export interface Behavior extends BehaviorRecord {
+  readonly id: string;
+  readonly spec: Spec;
+  readonly test: Locator | undefined;
+}
+
+export interface Specs {
+  /** Where new specs go. */
+  readonly folder: string;
+  readonly specs: readonly Spec[];
+  /** In order of id. An id that is wrongly used twice is here twice. */
+  readonly behaviors: readonly Behavior[];
+  readonly problems: readonly FileProblem[];
+}
+
+export const SPECS_FOLDER = `${KNOWLEDGE_BASE}/specs`;
+const FALLBACK_FOLDERS = ['specs', 'docs/specs'];
+
+const isNamedAsSpec = (path: string): boolean => /^SPEC-\d+.*\.md$/i.test(nameOf(path));
+
+function specFiles(snapshot: Snapshot): { folder: string; files: string[] } {
+  const own = filesUnder(snapshot, SPECS_FOLDER).filter(
+    (path) => /\.md$/i.test(path) && !/^readme\.md$/i.test(nameOf(path)),
+  );
+  for (const folder of own.length > 0 ? [] : FALLBACK_FOLDERS) {
+    const files = filesUnder(snapshot, folder).filter(isNamedAsSpec);
+    if (files.length > 0) return { folder, files };
+  }
+  return { folder: SPECS_FOLDER, files: own };
+}
+
+export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Specs> => {
+  const { folder, files } = specFiles(snapshot);
+  const { records: specs, problems } = await collectRecords(project, snapshot, 'spec', files);
+  const explained = new Set([...specs, ...problems].map((item) => item.file));
+  const bare = files
+    .filter((file) => isNamedAsSpec(file) && !explained.has(file))
+    .map((file) => ({ file, line: 1, message: 'a spec must start with "---"' }));
+  const behaviors = specs.flatMap((spec) =>
+    spec.behaviors.map((record) => ({
+      ...record,
+      id: record.behavior_id,
+      spec,
+      test: record.locator ? parseLocator(record.locator) : undefined,
+    })),
+  );
+  return {
+    folder,
+    specs,
+    behaviors: behaviors.sort((a, b) => compareIds(a.id, b.id)),
+    problems: [...problems, ...bare],
+  };
+});
+
+export function describeProblems(problems: readonly FileProblem[]): string[] {
+  return problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
+}
+
+/** For a command that writes: with a spec unread, it could reuse an id or miss a behavior. */
+export async function loadAllSpecs(project: Project, snapshot: Snapshot): Promise<Specs> {
+  const specs = await loadSpecs(project, snapshot);
+  if (specs.problems.length > 0)
+    throw new TrothError(describeProblems(specs.problems).join('\n'), 'Correct that, then run this command again.');
+  return specs;
+}
+
+/** Ids as people type them: in any case, and perhaps joined by commas. */
+export function cleanIds(typed: readonly string[]): string[] {
+  return [...new Set(typed.flatMap((word) => word.toUpperCase().split(/[\s,]+/)).filter(Boolean))];
+}
+
+export function requireBehavior(behaviors: readonly Behavior[], id: string): Behavior {
+  const behavior = behaviors.find((candidate) => candidate.id === id.toUpperCase());
+  if (behavior) return behavior;
+  throw new TrothError(
+    `no spec has a behavior ${id}${didYouMean(
+      id,
+      behaviors.map((known) => known.id),
+    )}`,
+    'troth spec list',
+  );
+}

@@ -1,0 +1,101 @@
+import type { Settings } from '../../schemas/settings.ts';
+import { TrothError } from '../errors.ts';
+import { count } from '../output/words.ts';
+import type { Project } from '../project.ts';
+import type { Change } from '../store/change.ts';
+import { readSettings } from '../store/settings.ts';
+import { type BehaviorsJudgment, behaviorsGate } from './behaviors.ts';
+import type { Finding, Judgment } from './finding.ts';
+import { type IntentJudgment, intentGate } from './intent.ts';
+import { linksGate } from './links.ts';
+
+export interface CheckOptions {
+  readonly all?: boolean;
+}
+
+type GateSettings = NonNullable<Settings['gates']>;
+type Strictness = 'block' | 'warn' | 'off';
+
+/** In the order that they run. Each name is also the gate's key under `gates` in the settings. */
+const GATES = {
+  links: linksGate,
+  intent: intentGate,
+  behaviors: (project: Project, change: Change, options: CheckOptions) =>
+    behaviorsGate(project, change, options.all ?? false),
+} satisfies {
+  [Name in keyof GateSettings]?: (project: Project, change: Change, options: CheckOptions) => Promise<Judgment>;
+};
+
+export interface CheckResult extends Judgment {
+  /** What each gate that ran found, before the settings softened any of it. */
+  readonly gates: { readonly intent?: IntentJudgment; readonly behaviors?: BehaviorsJudgment };
+}
+
+/** The stricter of base and head applies, so that a commit cannot loosen the gate that judges it. */
+async function strictnessFinder(
+  project: Project,
+  { base, head }: Change,
+): Promise<(name: keyof GateSettings) => Strictness> {
+  const current = (await readSettings(project, head)).gates;
+  // Unreadable settings at the base must not block the commit that mends them.
+  const old = await readSettings(project, base).catch((error) =>
+    error instanceof TrothError ? undefined : Promise.reject(error),
+  );
+  const sides = base.files.size > 0 ? [current, old?.gates] : [current];
+  return (name) =>
+    (['block', 'warn'] as const).find((level) => sides.some((side) => (side?.[name] ?? 'block') === level)) ?? 'off';
+}
+
+function asNote({ behavior, file, line, message }: Finding, setting: string): string {
+  return `${[behavior, file && `${file}${line ? `:${line}` : ''}`].filter(Boolean).join(' ')}: ${message} (gates.${setting} is "warn")`;
+}
+
+/** Every fact gate on one change. The hooks, CI and the command all come here. */
+export async function check(project: Project, change: Change, options: CheckOptions = {}): Promise<CheckResult> {
+  const strictness = await strictnessFinder(project, change);
+  const findings: Finding[] = [];
+  const notes = [...(await readSettings(project, change.head)).warnings];
+  const gates: Record<string, Judgment> = {};
+  for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
+    if (strictness(name) === 'off') {
+      notes.push(`the ${name} gate is off in the settings`);
+      continue;
+    }
+    const judgment = await GATES[name](project, change, options);
+    gates[name] = judgment;
+    notes.push(...judgment.notes);
+    for (const finding of judgment.findings) {
+      const softenedBy = [name, ...(finding.unverified ? (['unverified'] as const) : [])].find(
+        (setting) => strictness(setting) === 'warn',
+      );
+      if (softenedBy) notes.push(asNote(finding, softenedBy));
+      else if (!findings.some((earlier) => repeats(earlier, finding))) findings.push(finding);
+    }
+  }
+  return { findings, notes, gates };
+}
+
+/** Whether a later gate only meets again what an earlier one reported: an unreadable file, or a test that is not there. */
+function repeats(earlier: Finding, later: Finding): boolean {
+  if (earlier.gate === later.gate) return false;
+  if (earlier.gate === 'links' && later.gate === 'behaviors' && earlier.behavior)
+    return earlier.behavior === later.behavior;
+  return earlier.rule === later.rule && earlier.file === later.file && earlier.line === later.line;
+}
+
+export function describePass({ gates }: CheckResult): string {
+  const observations = [...(gates.behaviors?.observations.values() ?? [])];
+  const passed = observations.filter((observation) => observation.verdict === 'passed');
+  const reused = passed.filter((observation) => observation.reused).length;
+  const declared = gates.intent?.declared.size ?? 0;
+  return [
+    gates.behaviors
+      ? `${observations.length} of ${count(gates.behaviors.accepted, 'accepted behavior')} affected`
+      : 'no test was run',
+    passed.length > reused && `${passed.length - reused} ran and passed`,
+    reused > 0 && `${reused} passed earlier on the same inputs`,
+    declared > 0 && `${count(declared, 'changed guarantee')} declared`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
