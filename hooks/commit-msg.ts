@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { newIntents } from '../lib/behaviors/intents.ts';
+import { git } from '../lib/git/git.ts';
+import { requireRepository } from '../lib/project.ts';
+import { openChange } from '../lib/store/change.ts';
+import type { Hook } from './hook.ts';
+
+/** Points the commit at the intent records that it adds. The gates read the records, never the trailer. */
+export default (async (project, [messageFile = ''], io) => {
+  const { records } = await newIntents(project, await openChange(project, { staged: true }));
+  if (records.length === 0) return 0;
+  const repository = requireRepository(project);
+  const file = resolve(io.cwd, messageFile);
+  const input = readFileSync(file, 'utf8').replace(/^. -+ >8 -+$[\s\S]*/m, '');
+  // Git aborts on an empty message, but would commit one that holds only a trailer.
+  if (
+    git(repository, ['stripspace', '--strip-comments'], { input })
+      .replace(/^Signed-off-by: .*/gm, '')
+      .trim() === ''
+  )
+    return 0;
+  const trailers = records.flatMap((record) => ['--trailer', `Intent: ${record.id}`]);
+  git(repository, [
+    'interpret-trailers',
+    '--in-place',
+    '--if-exists',
+    'addIfDifferent',
+    '--no-divider',
+    ...trailers,
+    file,
+  ]);
+  return 0;
+}) satisfies Hook;

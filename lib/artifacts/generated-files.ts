@@ -1,0 +1,30 @@
+import { BEHAVIOR_FILE, buildBehaviorGraph, formatBehaviorGraph } from '../behaviors/behavior-graph.ts';
+import type { RunPolicy } from '../behaviors/run/observe.ts';
+import { loadAllSpecs } from '../behaviors/specs.ts';
+import type { Project } from '../project.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+
+/** Gives a file's content from a snapshot alone, or nothing when the project has no need of the file. */
+type Generate = (project: Project, snapshot: Snapshot, policy: RunPolicy) => Promise<string | undefined>;
+
+/** The only paths that an artifact commit may touch. */
+export const GENERATED_FILES: Readonly<Record<string, Generate>> = {
+  async [BEHAVIOR_FILE](project, snapshot, policy) {
+    await loadAllSpecs(project, snapshot);
+    const graph = await buildBehaviorGraph(project, snapshot, policy);
+    return graph.fingerprints.size > 0 || snapshot.files.has(BEHAVIOR_FILE) ? formatBehaviorGraph(graph) : undefined;
+  },
+};
+
+export async function generateFiles(
+  project: Project,
+  snapshot: Snapshot,
+  policy: RunPolicy,
+): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const [path, generate] of Object.entries(GENERATED_FILES)) {
+    const content = await generate(project, snapshot, policy);
+    if (content !== undefined) files.set(path, content);
+  }
+  return files;
+}

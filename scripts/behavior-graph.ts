@@ -1,0 +1,220 @@
+import {
+  BEHAVIOR_FILE,
+  type BehaviorGraph,
+  buildBehaviorGraph,
+  formatBehaviorGraph,
+} from '../lib/behaviors/behavior-graph.ts';
+import {
+  behaviorsCovering,
+  behaviorsMeeting,
+  behaviorsOfUnknownCoverage,
+  uncoveredFiles,
+} from '../lib/behaviors/blast-radius.ts';
+import { observe } from '../lib/behaviors/run/observe.ts';
+import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
+import { TrothError } from '../lib/errors.ts';
+import { behaviorsGate, observationFindings } from '../lib/gates/behaviors.ts';
+import { describePass } from '../lib/gates/check.ts';
+import { blindSpots, type CodeGraph, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
+import { impactOf, impactOfChange } from '../lib/graph/impact.ts';
+import { formatFindings } from '../lib/output/findings.ts';
+import { count, lines, sample, table } from '../lib/output/words.ts';
+import type { Project } from '../lib/project.ts';
+import { writeProjectFile } from '../lib/store/atomic-write.ts';
+import { openChange } from '../lib/store/change.ts';
+import type { Snapshot } from '../lib/store/snapshot.ts';
+import { CHANGE_OPTIONS, type Command, gateResult, type Result, verb } from './support/cli/command.ts';
+
+interface Graphs {
+  readonly snapshot: Snapshot;
+  readonly code: CodeGraph;
+  readonly behaviors: BehaviorGraph;
+}
+
+const idsOf = (behaviors: readonly Behavior[]): string[] => behaviors.map(({ id }) => id);
+const rowsOf = (behaviors: readonly Behavior[]): string =>
+  table(
+    behaviors.map(({ id, state, title }) => [id, state, title]),
+    '  ',
+  ) || '  none';
+
+/** A query runs no test. It answers from behavior.json and from the runs that the cache holds. */
+async function openGraphs(project: Project, given?: Snapshot): Promise<Graphs> {
+  const snapshot = given ?? (await project.workTree());
+  return {
+    snapshot,
+    code: await loadGraph(project, snapshot),
+    behaviors: await buildBehaviorGraph(project, snapshot, 'never'),
+  };
+}
+
+function answer({ code, behaviors }: Graphs, data: object, text: string, more: readonly string[] = []): Result {
+  const unknown = idsOf(behaviorsOfUnknownCoverage(behaviors));
+  const caveat =
+    unknown.length > 0 ? [`coverage is unknown for ${sample(unknown)}; try: troth behavior-graph build`] : [];
+  const notes = [...more, ...behaviors.notes, ...caveat, ...describeBlindSpots(blindSpots(code))];
+  return { data: { ...data, unknown_coverage: unknown, notes }, text, warnings: notes };
+}
+
+export default {
+  summary: 'Which behaviors a file touches, and which files a behavior exercises',
+  verbs: {
+    build: verb({
+      summary: 'Run the accepted tests that have no stored pass, and write behavior.json',
+      example: 'troth behavior-graph build',
+      writes: true,
+      options: {},
+      async run(project) {
+        const snapshot = await project.workTree();
+        await loadAllSpecs(project, snapshot);
+        const graph = await buildBehaviorGraph(project, snapshot, 'unproved');
+        const changed = writeProjectFile(project.root, BEHAVIOR_FILE, formatBehaviorGraph(graph));
+        const coverage = { observed: 0, static: 0, unknown: 0 };
+        for (const fingerprint of graph.fingerprints.values()) coverage[fingerprint.coverage]++;
+        const findings = observationFindings(project, snapshot, graph.observations);
+        const summary = `${BEHAVIOR_FILE}: ${count(graph.fingerprints.size, 'behavior')}; ${coverage.observed} observed, ${coverage.static} static, ${coverage.unknown} unknown`;
+        const exit = findings.some((finding) => finding.unverified) ? 2 : 0;
+        return {
+          data: { file: BEHAVIOR_FILE, changed, coverage, findings },
+          text: lines(findings.length > 0 && `${formatFindings(findings)}\n`, summary),
+          warnings: graph.notes,
+          exit,
+        };
+      },
+    }),
+    check: verb({
+      summary: 'Run the accepted tests that a change may affect',
+      example: 'troth behavior-graph check --base origin/main',
+      options: CHANGE_OPTIONS,
+      async run(project, input) {
+        const change = await openChange(project, input);
+        const behaviors = await behaviorsGate(project, change, false);
+        const failed = behaviors.findings.flatMap((finding) => (finding.unverified ? [] : (finding.behavior ?? [])));
+        return gateResult(behaviors, describePass({ ...behaviors, gates: { behaviors } }), {
+          affected: idsOf([...behaviors.reasons.keys()]),
+          failed,
+          changed: [...change.paths],
+        });
+      },
+    }),
+    surface: verb({
+      summary: 'Show what a change touches: guarantees, unconfirmed intent and uncovered code; never blocks',
+      example: 'troth behavior-graph surface --base origin/main',
+      options: CHANGE_OPTIONS,
+      async run(project, input) {
+        const change = await openChange(project, input);
+        const graphs = await openGraphs(project, change.head);
+        const reached = new Set<string | undefined>((await impactOfChange(project, change)).all_affected);
+        const accepted = behaviorsMeeting(graphs.behaviors, reached as Set<string>).filter(
+          ({ state }) => state === 'accepted',
+        );
+        const candidates = (await loadSpecs(project, change.head)).behaviors.filter(
+          ({ state, test, entry, spec }) =>
+            (state === 'proposed' || state === 'confirmed') &&
+            [test?.file, entry, ...spec.related_code].some((path) => reached.has(path)),
+        );
+        const gaps = uncoveredFiles(graphs.code, graphs.behaviors).filter((path) => change.paths.has(path));
+        const text = lines(
+          'Accepted behaviors in the blast radius',
+          rowsOf(accepted),
+          'Behaviors to confirm or accept',
+          rowsOf(candidates),
+          'Changed code that no behavior covers',
+          (gaps.length > 0 ? gaps : ['none']).map((path) => `  ${path}`),
+        );
+        return answer(
+          graphs,
+          { affected_accepted: idsOf(accepted), validate_candidates: idsOf(candidates), recall_gaps: gaps },
+          text,
+        );
+      },
+    }),
+    affected: verb({
+      summary: 'List the behaviors in the blast radius of files',
+      example: 'troth behavior-graph affected src/auth.ts',
+      options: {
+        files: { type: 'paths', positional: true, required: true, value: 'FILE', help: 'the files that would change' },
+      },
+      async run(project, { files }) {
+        const graphs = await openGraphs(project);
+        const impact = impactOf([graphs.code], files);
+        const affected = behaviorsMeeting(graphs.behaviors, impact.all_affected);
+        const absent = impact.not_in_graph.map((path) => `${path} is not in the graph, so its dependents are unknown`);
+        return answer(
+          graphs,
+          { files, affected: idsOf(affected) },
+          lines('Behaviors in the blast radius', rowsOf(affected)),
+          absent,
+        );
+      },
+    }),
+    implements: verb({
+      summary: "List the files that a behavior's test exercises",
+      example: 'troth behavior-graph implements BEH-003',
+      options: { id: { type: 'text', positional: true, required: true, help: 'a behavior' } },
+      async run(project, { id }) {
+        const graphs = await openGraphs(project);
+        const behavior = requireBehavior((await loadSpecs(project, graphs.snapshot)).behaviors, id);
+        const {
+          coverage = 'unknown',
+          reason,
+          exercises = [],
+        } = graphs.behaviors.fingerprints.get(behavior) ?? { reason: `it is ${behavior.state}` };
+        const text = lines(
+          `${behavior.id}  ${behavior.title} (${coverage}${reason ? `: ${reason}` : ''})`,
+          exercises.map((path) => `  ${path}`),
+        );
+        return {
+          data: { behavior: behavior.id, coverage, reason, implements: exercises },
+          text,
+          warnings: graphs.behaviors.notes,
+        };
+      },
+    }),
+    covering: verb({
+      summary: 'List the accepted behaviors whose test was seen to run code in a file',
+      example: 'troth behavior-graph covering src/auth.ts --verify',
+      options: {
+        file: { type: 'path', positional: true, required: true, help: 'a source file' },
+        verify: { type: 'flag', help: 'run their tests, and keep those that pass' },
+      },
+      async run(project, { file, verify }) {
+        const graphs = await openGraphs(project);
+        if (!graphs.snapshot.files.has(file)) throw new TrothError(`${file} does not exist, or git ignores it`);
+        const found = behaviorsCovering(graphs.behaviors, file).filter(({ test }) =>
+          graphs.snapshot.files.has(test?.file ?? ''),
+        );
+        const runs = await observe(project, graphs.snapshot, verify ? found : [], 'always');
+        const covering = found.filter(
+          (behavior) => !verify || runs.get(behavior)?.fingerprint.exercises.includes(file),
+        );
+        const dropped = found
+          .filter((behavior) => !covering.includes(behavior))
+          .map((behavior) => `${behavior.id} is left out: its test was not seen to pass and run this file`);
+        return answer(
+          graphs,
+          { file, covering: idsOf(covering) },
+          lines(`Behaviors that cover ${file}`, rowsOf(covering)),
+          dropped,
+        );
+      },
+    }),
+    gaps: verb({
+      summary: 'List the source files that no behavior covers, the most imported first',
+      example: 'troth behavior-graph gaps',
+      options: {},
+      async run(project) {
+        const graphs = await openGraphs(project);
+        const gaps = uncoveredFiles(graphs.code, graphs.behaviors);
+        return answer(
+          graphs,
+          { total: gaps.length, gaps },
+          lines(
+            `${count(gaps.length, 'source file')} that no behavior covers`,
+            gaps.map((path) => `  ${path}`),
+          ),
+        );
+      },
+    }),
+  },
+} satisfies Command;

@@ -1,0 +1,20 @@
+import { check, describePass } from '../lib/gates/check.ts';
+import { openChange } from '../lib/store/change.ts';
+import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
+
+export default singleVerb({
+  summary: 'Run every fact gate on the work tree, the index or a range of commits',
+  example: 'troth check --base origin/main',
+  options: { ...CHANGE_OPTIONS, all: { type: 'flag', help: 'run every accepted test, affected or not' } },
+  async run(project, input) {
+    const result = await check(project, await openChange(project, input), input);
+    const { reasons, observations } = result.gates.behaviors ?? {};
+    const behaviors = [...(observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
+      id: behavior.id,
+      verdict,
+      reused,
+      reason: reasons?.get(behavior),
+    }));
+    return gateResult(result, describePass(result), { behaviors });
+  },
+});

@@ -1,0 +1,73 @@
+import { ADAPTERS, detectAdapters } from '../lib/behaviors/adapters/adapters.ts';
+import { groupBy } from '../lib/collections.ts';
+import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
+import { saveGraph } from '../lib/graph/graph-file.ts';
+import { summarize } from '../lib/graph/summary.ts';
+import { installHooks } from '../lib/hooks/install.ts';
+import { count, lines, shellWord, table } from '../lib/output/words.ts';
+import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
+import { singleVerb } from './support/cli/command.ts';
+
+export default singleVerb({
+  summary: 'Set up knowledge-base/, the git hooks and the first graph; safe to repeat',
+  example: 'troth init',
+  writes: true,
+  options: {
+    hooks: {
+      type: 'text',
+      value: 'KIND',
+      choices: ['husky', 'plain', 'none'],
+      help: 'how to install the hooks (default: join what the project has)',
+    },
+    yes: { type: 'flag', help: 'accept the defaults; init never asks, so this changes nothing' },
+  },
+  async run(project, input) {
+    const hooks =
+      input.hooks === 'none' || (!project.repository && !input.hooks) ? undefined : installHooks(project, input.hooks);
+    const created = scaffoldKnowledgeBase(project.root);
+    const snapshot = await project.workTree();
+    const graph = await loadGraph(project, snapshot);
+    saveGraph(project.root, graph);
+    const { languages, edges } = summarize(graph);
+    const testFiles = [...snapshot.files.keys()]
+      .filter((path) => ADAPTERS.some((adapter) => adapter.isTestFile(path)))
+      .sort();
+    const detected = [...(await detectAdapters(project, snapshot, testFiles))].filter(([, adapter]) => adapter);
+    const runners = Object.fromEntries(
+      [...groupBy(detected, ([, adapter]) => adapter?.name)].map(([name, files]) => [name, files.length]),
+    );
+    const tally = (counts: Readonly<Record<string, number>>, noun: string): string =>
+      Object.entries(counts)
+        .map(([name, files]) => `${name} (${count(files, noun)})`)
+        .join(', ') || 'none found';
+    const example = detected.find(([file]) => /[._-](test|spec)\.|(^|\/)test_/.test(file))?.[0] ?? detected[0]?.[0];
+    return {
+      data: {
+        created,
+        hooks: hooks ? { manager: hooks.manager, folder: hooks.folder } : null,
+        languages,
+        edges,
+        runners,
+        ...blindSpots(graph),
+      },
+      text: lines(
+        table([
+          ['Knowledge base', created.length > 0 ? `created ${created.join(', ')}` : 'kept as it was'],
+          ['Hooks', hooks ? `${hooks.manager}, in ${hooks.folder}` : 'none'],
+          ['Languages', tally(languages, 'file')],
+          ['Graph', count(edges.internal, 'internal edge')],
+          ['Test runners', tally(runners, 'test file')],
+        ]),
+        '',
+        `Next:  ${example ? `troth spec adopt ${shellWord(example)} --accept` : 'troth spec new --title "…"'}`,
+      ),
+      warnings: [
+        ...(project.repository
+          ? []
+          : ['this is not a git repository, so there are no hooks; run git init, then troth init']),
+        ...(hooks?.notes ?? []),
+        ...describeBlindSpots(blindSpots(graph)),
+      ],
+    };
+  },
+});

@@ -1,0 +1,77 @@
+import { readIntents, writeIntent } from '../lib/behaviors/intents.ts';
+import { cleanIds, describeProblems, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
+import { TrothError } from '../lib/errors.ts';
+import { intentGate } from '../lib/gates/intent.ts';
+import { lines, oneLine, sample, shellWord, table } from '../lib/output/words.ts';
+import { openChange } from '../lib/store/change.ts';
+import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
+
+export default {
+  summary: 'Declare a deliberate change to an accepted behavior',
+  verbs: {
+    new: verb({
+      summary: 'Write a record that lets these guarantees change in the same commit',
+      example:
+        'troth intent new --behavior BEH-003 --rationale "Unknown emails get 200, so that accounts cannot be listed"',
+      writes: true,
+      options: {
+        behavior: { type: 'texts', value: 'ID', help: 'the behaviors whose guarantee changes' },
+        changed: { type: 'flag', help: 'name every behavior that needs a record now' },
+        base: { type: 'text', value: 'REV', help: 'look for changed guarantees since this revision (default: HEAD)' },
+        rationale: { type: 'text', value: 'TEXT', required: true, help: 'why the guarantee changes' },
+        approver: { type: 'text', value: 'NAME', help: 'who agreed to it' },
+        date: DATE_OPTION,
+      },
+      async run(project, { behavior, changed, base, rationale, approver, date }) {
+        if (/^[\s.…]*$/.test(rationale)) throw new TrothError('--rationale must say why the guarantee changes');
+        const change = project.repository || changed ? await openChange(project, { base }) : undefined;
+        const snapshot = change?.head ?? (await project.workTree());
+        // A behavior that this change removes is known only to the base.
+        const known = (
+          await Promise.all([snapshot, change?.base ?? snapshot].map((side) => loadSpecs(project, side)))
+        ).flatMap((specs) => specs.behaviors);
+        const needed =
+          change && changed
+            ? (await intentGate(project, change)).findings.flatMap((finding) => finding.behavior ?? [])
+            : [];
+        const behaviors = cleanIds([...behavior, ...needed]).map((id) => requireBehavior(known, id).id);
+        if (behaviors.length === 0)
+          throw new TrothError(
+            changed ? 'no changed guarantee lacks a record' : 'name a behavior with --behavior, or give --changed',
+            'troth verify-intent',
+          );
+        const intent = await writeIntent(project, snapshot, { behaviors, rationale, approver, date });
+        return {
+          data: intent,
+          text: lines(
+            `${intent.id} declares a change to ${sample(behaviors, 10)}.`,
+            `Commit it with the change:  git add ${shellWord(intent.file)}`,
+          ),
+        };
+      },
+    }),
+    list: verb({
+      summary: 'List the intent records',
+      example: 'troth intent list --behavior BEH-003',
+      options: { behavior: { type: 'texts', value: 'ID', help: 'only records that name one of these' } },
+      async run(project, { behavior }) {
+        const { records, problems } = await readIntents(project, await project.workTree());
+        const wanted = cleanIds(behavior);
+        const intents = records.filter(
+          (record) => wanted.length === 0 || record.behaviors.some((id) => wanted.includes(id)),
+        );
+        const rows = intents.map(({ id, date = '', behaviors, rationale }) => [
+          id,
+          date,
+          sample(behaviors, 3),
+          oneLine(rationale),
+        ]);
+        return {
+          data: { intents, problems },
+          text: table(rows) || 'No intent records.',
+          warnings: describeProblems(problems),
+        };
+      },
+    }),
+  },
+} satisfies Command;

@@ -1,0 +1,17 @@
+import { adopt } from './spec/adopt.ts';
+import { create, setState } from './spec/edits.ts';
+import { list, search, show } from './spec/queries.ts';
+import type { Command } from './support/cli/command.ts';
+
+export default {
+  summary: 'Write, adopt and look up specs and their behaviors',
+  fallback: 'list',
+  verbs: {
+    adopt,
+    new: create,
+    list,
+    show,
+    search,
+    'set-state': setState,
+  },
+} satisfies Command;

@@ -1,0 +1,56 @@
+import { ADAPTERS, adapterNamed } from '../../lib/behaviors/adapters/adapters.ts';
+import { adopt as adoptTests } from '../../lib/behaviors/adopt.ts';
+import { groupBy } from '../../lib/collections.ts';
+import { count, lines, table } from '../../lib/output/words.ts';
+import { DATE_OPTION, verb } from '../support/cli/command.ts';
+
+export const adopt = verb({
+  summary: 'Turn existing tests into behaviors; no test is rewritten',
+  example: 'troth spec adopt test/auth.test.ts --accept',
+  writes: true,
+  options: {
+    paths: {
+      type: 'paths',
+      positional: true,
+      required: true,
+      value: 'PATH',
+      help: 'test files, or folders that hold them',
+    },
+    accept: { type: 'flag', help: 'run the tests, and accept those that pass (default: only propose)' },
+    adapter: {
+      type: 'text',
+      value: 'NAME',
+      choices: ADAPTERS.map(({ name }) => name),
+      help: 'the runner, where it cannot be detected',
+    },
+    category: { type: 'text', help: 'the category of new specs (default: features)' },
+    date: DATE_OPTION,
+  },
+  async run(project, input) {
+    const adoption = await adoptTests(project, {
+      ...input,
+      adapter: adapterNamed(input.adapter),
+      category: input.category ?? 'features',
+    });
+    const { adopted, unchanged, notes, failures } = adoption;
+    const accepted = adopted.filter(({ state }) => state === 'accepted').length;
+    const text = lines(
+      [...groupBy(adopted, (behavior) => behavior.spec_file)].flatMap(([file, behaviors]) => [
+        file,
+        table(
+          behaviors.map(({ id, state, title }) => [id, state, title]),
+          '  ',
+        ),
+      ]),
+      `${count(accepted, 'behavior')} accepted, ${adopted.length - accepted} proposed, ${unchanged} already adopted.`,
+      accepted > 0 && 'Their guarantees start with the commit that adds them:  git add knowledge-base && git commit',
+      !input.accept && adopted.length > 0 && 'To accept those that pass, run this again with --accept.',
+    );
+    return {
+      data: adoption,
+      text,
+      warnings: [...notes, ...failures.map(({ failure, detail, fix }) => lines(failure, detail?.slice(0, 12), fix))],
+      exit: failures.length > 0 ? 2 : 0,
+    };
+  },
+});

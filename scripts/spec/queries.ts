@@ -1,0 +1,104 @@
+import { type SpecFilter, searchSpecs } from '../../lib/behaviors/search.ts';
+import { describeProblems, loadSpecs, requireBehavior, type Spec } from '../../lib/behaviors/specs.ts';
+import { STATES } from '../../lib/behaviors/states.ts';
+import { TrothError } from '../../lib/errors.ts';
+import { lines, table } from '../../lib/output/words.ts';
+import type { Project } from '../../lib/project.ts';
+import { type Result, verb } from '../support/cli/command.ts';
+
+const FILTERS = {
+  tag: { type: 'texts', help: 'only specs with all of these tags' },
+  category: { type: 'text', help: 'only this category' },
+  status: { type: 'text', help: 'only this status' },
+  id: { type: 'text', help: 'only this spec' },
+  state: { type: 'text', choices: STATES, help: 'only behaviors in this state' },
+  query: { type: 'text', value: 'TEXT', help: 'only specs that hold all of these words' },
+  'min-certainty': { type: 'number', value: 'N', help: 'only a certainty of at least N' },
+  'max-certainty': { type: 'number', value: 'N', help: 'only a certainty of at most N' },
+  below: { type: 'number', value: 'N', help: 'only a certainty under N' },
+  intentional: { type: 'flag', help: 'only specs with intentional decisions' },
+  'sort-certainty': { type: 'flag', help: 'least certain first' },
+} as const;
+
+function outlineOf({ id, title, behaviors }: Spec): string {
+  return lines(
+    `${id}  ${title}`,
+    behaviors.length > 0 &&
+      table(
+        behaviors.map((behavior) => [behavior.behavior_id, behavior.state, behavior.title]),
+        '  ',
+      ),
+  );
+}
+
+async function find(project: Project, filter: SpecFilter): Promise<Result> {
+  const snapshot = await project.workTree();
+  const { specs: all, problems } = await loadSpecs(project, snapshot);
+  const specs = searchSpecs(snapshot, all, filter).map((spec) => ({
+    ...spec,
+    behaviors: spec.behaviors.filter(({ state }) => !filter.state || state === filter.state),
+  }));
+  const none =
+    all.length > 0 ? 'No spec matches.' : 'No specs yet. To make some from your tests:  troth spec adopt <test folder>';
+  return {
+    data: { specs, problems },
+    text: specs.map(outlineOf).join('\n') || none,
+    warnings: describeProblems(problems),
+  };
+}
+
+export const list = verb({
+  summary: 'List specs and their behaviors',
+  example: 'troth spec list --state accepted',
+  options: FILTERS,
+  run: find,
+});
+
+export const search = verb({
+  summary: 'Find specs by their words',
+  example: 'troth spec search unknown email',
+  options: { words: { type: 'texts', positional: true, value: 'WORD', help: 'words that must all occur' }, ...FILTERS },
+  run: (project, input) => find(project, { ...input, query: [...input.words, input.query].join(' ') }),
+});
+
+export const show = verb({
+  summary: 'Show one spec or behavior',
+  example: 'troth spec show BEH-003',
+  options: { id: { type: 'text', positional: true, required: true, help: 'a SPEC or BEH id' } },
+  async run(project, { id }) {
+    const { specs, behaviors, problems } = await loadSpecs(project, await project.workTree());
+    const warnings = describeProblems(problems);
+    const fields = (rows: Readonly<Record<string, string | undefined>>): string =>
+      table(
+        Object.entries(rows).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+        '  ',
+      );
+    if (/^BEH/i.test(id)) {
+      const { spec, test: _, ...record } = requireBehavior(behaviors, id);
+      const { state, adapter, locator, level, entry, guards } = record;
+      const text = lines(
+        `${record.id}  ${record.title}`,
+        fields({
+          state,
+          spec: `${spec.id}  ${spec.file}:${record.line}`,
+          adapter,
+          locator,
+          level,
+          entry,
+          guards: guards.join(', '),
+        }),
+      );
+      return { data: { ...record, spec_id: spec.id, file: spec.file }, text, warnings };
+    }
+    const spec = specs.find((candidate) => candidate.id === id.toUpperCase());
+    if (!spec) throw new TrothError(lines(`there is no spec ${id}`, warnings), 'troth spec list');
+    const { file, category, status, tags, related_code, intentional_decisions } = spec;
+    const text = lines(
+      outlineOf(spec),
+      '',
+      fields({ file, category, status, tags: tags.join(', '), code: related_code.join(', ') }),
+      intentional_decisions.map((decision) => `  decided: ${decision}`),
+    );
+    return { data: spec, text, warnings };
+  },
+});

@@ -1,0 +1,30 @@
+import type { Command } from './command.ts';
+
+/** Every command, in the order of the help page. Each is loaded only when it runs. */
+export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = {
+  // Setting up
+  init: () => import('../../init.ts'),
+
+  // The gates
+  check: () => import('../../check.ts'),
+  'verify-links': () => import('../../verify-links.ts'),
+  'verify-intent': () => import('../../verify-intent.ts'),
+
+  // Specs and behaviors
+  spec: () => import('../../spec.ts'),
+  intent: () => import('../../intent.ts'),
+  'behavior-graph': () => import('../../behavior-graph.ts'),
+  'behavior-runner': () => import('../../behavior-runner.ts'),
+  'code-graph': () => import('../../code-graph.ts'),
+
+  // The daily loop
+  sync: () => import('../../sync.ts'),
+
+  // Decisions and docs
+
+  // Security
+
+  // Context for a change
+
+  // Agents and reports
+};

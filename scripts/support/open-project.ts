@@ -1,0 +1,44 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { TrothError } from '../../lib/errors.ts';
+import { anchorGitEnvironment, findRepository, withProjectAt } from '../../lib/git/repository.ts';
+import { KNOWLEDGE_BASE } from '../../lib/paths.ts';
+import type { Project } from '../../lib/project.ts';
+import { openCache } from '../../lib/store/cache.ts';
+import { folderSnapshot } from '../../lib/store/folder-snapshot.ts';
+import { workTreeSnapshot } from '../../lib/store/git-snapshots.ts';
+import { schemas } from '../../schemas/index.ts';
+import { BUILD_ID, BUNDLE } from './build-info.ts';
+import type { Io } from './cli/command.ts';
+import { say } from './cli/print.ts';
+
+/** The nearest folder with a knowledge base, else the top of the repository, else where we are. */
+function findRoot(start: string, top: string | undefined): string {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (folder === top || existsSync(join(folder, KNOWLEDGE_BASE))) return folder;
+    if (folder === dirname(folder)) return top ?? start;
+  }
+}
+
+/** Hands `lib/` a project, with the packages that it may not import. Flush its cache when done. */
+export function openProject(io: Io, folder?: string): Project {
+  const wanted = resolve(io.cwd, folder ?? '.');
+  if (!statSync(wanted, { throwIfNoEntry: false })?.isDirectory()) throw new TrothError(`${folder} is not a folder`);
+  const start = realpathSync.native(wanted);
+  const env = anchorGitEnvironment(io.env, io.cwd);
+  const found = findRepository(start, env);
+  const root = folder === undefined ? findRoot(start, found?.top) : start;
+  const repository = found && withProjectAt(found, root);
+  return {
+    root,
+    repository,
+    env,
+    schemas,
+    bundle: BUNDLE,
+    cache: openCache(repository && join(repository.commonDir, 'troth', 'cache'), BUILD_ID),
+    runProgram: async (program) => (await import('./run-program.ts')).runProgram(program),
+    workTree: async () =>
+      repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),
+    progress: (message) => say(io, 'stderr', message),
+  };
+}

@@ -1,0 +1,21 @@
+import { commitArtifacts, describeArtifactCommit } from '../lib/artifacts/artifact-commit.ts';
+import { reasonToWait } from '../lib/artifacts/deferral.ts';
+import { TrothError } from '../lib/errors.ts';
+import { requireRepository } from '../lib/project.ts';
+import { singleVerb } from './support/cli/command.ts';
+
+export default singleVerb({
+  summary: 'Bring the generated files up to date with HEAD, in a commit of their own',
+  example: 'troth sync',
+  writes: true,
+  options: {},
+  async run(project) {
+    const reason = reasonToWait(requireRepository(project));
+    if (reason) throw new TrothError(`cannot add a commit while ${reason}`, 'git status');
+    const made = await commitArtifacts(project, 'unproved');
+    return {
+      data: made ?? { commit: null, files: [] },
+      text: made ? `✓ ${describeArtifactCommit(made)}` : '✓ the generated files are up to date',
+    };
+  },
+});

@@ -1,0 +1,69 @@
+import { INTENT_MARKER } from '../lib/behaviors/intents.ts';
+import { TrothError } from '../lib/errors.ts';
+import { intentGate } from '../lib/gates/intent.ts';
+import { findCommit, requireCommit } from '../lib/git/repository.ts';
+import { count } from '../lib/output/words.ts';
+import { type Project, requireRepository } from '../lib/project.ts';
+import { writeProjectFile } from '../lib/store/atomic-write.ts';
+import { openChange } from '../lib/store/change.ts';
+import { formatTracking, readTracking } from '../lib/store/tracking.ts';
+import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
+
+async function lastVerified(project: Project): Promise<string | undefined> {
+  const marker = readTracking(await project.workTree(), INTENT_MARKER);
+  if (!marker) return undefined;
+  const commit = findCommit(requireRepository(project), marker.commit ?? '');
+  if (commit) return commit;
+  const cause = marker.commit
+    ? `names commit ${marker.commit}, which this repository does not have`
+    : 'has no "commit:" line';
+  throw new TrothError(
+    `${INTENT_MARKER} ${cause}`,
+    'Start from a commit that you trust:  troth verify-intent --base REV --advance',
+  );
+}
+
+export default singleVerb({
+  summary: 'Check that each changed guarantee has a new intent record',
+  example: 'troth verify-intent --base origin/main',
+  writes: true,
+  options: {
+    ...CHANGE_OPTIONS,
+    base: {
+      ...CHANGE_OPTIONS.base,
+      help: 'compare with the merge base of this revision (default: .intent-last-verified, else HEAD)',
+    },
+    advance: { type: 'flag', help: 'if the gate passes, record HEAD in .intent-last-verified' },
+    force: { type: 'flag', help: 'with --advance, record HEAD whatever the gate says' },
+  },
+  async run(project, input) {
+    const forced = input.advance && input.force;
+    const base = input.base ?? (forced ? undefined : await lastVerified(project));
+    const change = await openChange(project, { ...input, base });
+    const judgment = await intentGate(project, change);
+    const advanced = input.advance && (forced || judgment.findings.length === 0);
+    if (advanced)
+      writeProjectFile(
+        project.root,
+        INTENT_MARKER,
+        formatTracking('Intent gate last-verified', {
+          commit: requireCommit(requireRepository(project), input.head ?? 'HEAD'),
+        }),
+      );
+    const edited = judgment.changes.map(({ behavior }) => behavior.id);
+    return gateResult(
+      judgment,
+      edited.length > 0
+        ? `${count(edited.length, 'changed guarantee')}, each with a new intent record`
+        : 'no guarantee changed',
+      {
+        baseline: change.base.commit ?? null,
+        edited_accepted: edited,
+        records_in_change: judgment.records.map((record) => record.id),
+        authorized: edited.filter((id) => judgment.declared.has(id)),
+        unauthorized: edited.filter((id) => !judgment.declared.has(id)),
+        advanced,
+      },
+    );
+  },
+});

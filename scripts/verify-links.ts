@@ -1,0 +1,18 @@
+import { loadSpecs } from '../lib/behaviors/specs.ts';
+import { verifyLinks } from '../lib/gates/links.ts';
+import { count } from '../lib/output/words.ts';
+import { gateResult, singleVerb } from './support/cli/command.ts';
+
+export default singleVerb({
+  summary: 'Check that specs are valid, ids are unique and each locator names one real test',
+  example: 'troth verify-links --format json',
+  options: {},
+  async run(project) {
+    const snapshot = await project.workTree();
+    const { specs, behaviors } = await loadSpecs(project, snapshot);
+    return gateResult(
+      await verifyLinks(project, snapshot),
+      `${count(behaviors.length, 'behavior')} in ${count(specs.length, 'spec')}: every link holds`,
+    );
+  },
+});
