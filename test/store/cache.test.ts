@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { readdirSync, symlinkSync } from 'node:fs';
+import { test } from 'node:test';
+import { writeAtomically, writeProjectFile } from '../../lib/store/atomic-write.ts';
+import { openCache } from '../../lib/store/cache.ts';
+import { createFolder } from '../support/repo.ts';
+
+function store(folder, key, value, version = 'a') {
+  const cache = openCache(folder.root, version);
+  cache.shelf('things').set(key, value);
+  cache.flush();
+}
+
+const recall = (folder, key, version = 'a') => openCache(folder.root, version).shelf('things').get(key);
+
+test('a value outlives its run, but not its build', () => {
+  const folder = createFolder();
+  store(folder, 'key', { n: 1 });
+  assert.deepEqual(recall(folder, 'key'), { n: 1 });
+  assert.equal(recall(folder, 'key', 'b'), undefined);
+});
+
+test('damage that is still valid JSON is a miss, and the shelf recovers', () => {
+  const folder = createFolder();
+  store(folder, 'key', { n: 1 });
+  folder.replace('things', '"n":1', '"n":2');
+  assert.equal(recall(folder, 'key'), undefined);
+  store(folder, 'key', { n: 3 });
+  assert.deepEqual(recall(folder, 'key'), { n: 3 });
+});
+
+test('many small runs are compacted without loss', () => {
+  const folder = createFolder();
+  for (let run = 0; run < 100; run++) store(folder, `key ${run}`, run);
+  assert.ok(folder.read('things').split('\n').length < 70);
+  assert.deepEqual([recall(folder, 'key 0'), recall(folder, 'key 99')], [0, 99]);
+});
+
+test('a cache that cannot be written is no error', () => {
+  const folder = createFolder({ blocked: 'a file where the folder should be' });
+  const cache = openCache(folder.path('blocked/cache'), 'a');
+  cache.shelf('things').set('key', 1);
+  cache.flush();
+  assert.equal(cache.shelf('things').get('key'), 1);
+});
+
+test('a failed write names the file and leaves nothing behind', () => {
+  const folder = createFolder({ 'taken/file': '' });
+  assert.throws(() => writeAtomically(folder.path('taken'), 'text'), /could not write .*taken/);
+  assert.deepEqual(readdirSync(folder.root), ['taken']);
+});
+
+test('a write does not follow a link out of the project', () => {
+  const [folder, outside] = [createFolder(), createFolder()];
+  symlinkSync(outside.root, folder.path('knowledge-base'));
+  assert.throws(() => writeProjectFile(folder.root, 'knowledge-base/a.md', 'text'), /outside the project/);
+  assert.deepEqual(readdirSync(outside.root), []);
+});
