@@ -14,6 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { main } from '../../scripts/troth.ts';
+import { findPackage } from './tools.ts';
 
 export const CHECKOUT = join(dirname(fileURLToPath(import.meta.url)), '..', '..');
 export const BUNDLE = join(CHECKOUT, 'dist');
@@ -67,11 +68,16 @@ export function createFolder(files = {}, root = mkdtempSync(join(sandbox, 'proje
       return folder.write({ [path]: after });
     },
 
-    /** Makes packages of this checkout, such as a test runner, the project's own. */
+    /** Makes packages of this checkout or of `.ci/tools`, such as a test runner, the project's own. */
     install(...packages) {
       for (const name of packages) {
         mkdirSync(dirname(join(root, 'node_modules', name)), { recursive: true });
-        symlinkSync(realpathSync(join(CHECKOUT, 'node_modules', name)), join(root, 'node_modules', name), 'junction');
+        const own = join(CHECKOUT, 'node_modules', name);
+        symlinkSync(
+          realpathSync(existsSync(own) ? own : findPackage(name)),
+          join(root, 'node_modules', name),
+          'junction',
+        );
       }
       return folder;
     },
