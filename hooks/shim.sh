@@ -25,8 +25,8 @@ fi
 
 entry=
 for bundle in "$project/node_modules/troth/dist" node_modules/troth/dist "$recorded_bundle"; do
-  if [ -f "$bundle/hook.mjs" ]; then
-    entry=$bundle/hook.mjs
+  if [ -f "$bundle/hook.cjs" ]; then
+    entry=$bundle/hook.cjs
     break
   fi
 done

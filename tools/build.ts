@@ -1,35 +1,20 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { COMMANDS } from '../scripts/support/cli/commands.ts';
 
 const OUT = 'dist';
 const PROBES = 'scripts/support/probes';
 
 function buildId(): string {
-  const hash = createHash('sha256').update(readFileSync('package.json'));
+  const hash = createHash('sha256').update(readFileSync('package.json')).update(readFileSync('tools/build.ts'));
   for (const folder of ['lib', 'schemas', 'scripts', 'hooks']) {
     const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.\w+$/.test(name));
     for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
   }
   return hash.digest('hex').slice(0, 16);
 }
-
-/** The dispatcher, the hook entry and one script for each command differ only in what they pass to `launch`. */
-const entries: Plugin = {
-  name: 'entries',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^entry:/ }, ({ path }) => ({ path: path.slice('entry:'.length), namespace: 'entry' }));
-    bundler.onLoad({ filter: /./, namespace: 'entry' }, ({ path: name }) => ({
-      resolveDir: '.',
-      contents: `#!/usr/bin/env node
-        import { main } from '${name === 'hook' ? './hooks/main.ts' : './scripts/troth.ts'}';
-        import { launch } from './scripts/support/launch.ts';
-        await launch(main, '${name}.mjs', ${JSON.stringify(name in COMMANDS ? [name] : [])});`,
-    }));
-  },
-};
 
 function licences({ inputs }: Metafile): string {
   const folders = new Set(
@@ -46,45 +31,85 @@ function licences({ inputs }: Metafile): string {
 const common = {
   bundle: true,
   platform: 'node',
-  format: 'esm',
   target: 'node20',
-  outExtension: { '.js': '.mjs' },
   logLevel: 'warning',
 } satisfies BuildOptions;
-const names = ['troth', 'hook', ...Object.keys(COMMANDS)];
 
-if (existsSync(OUT)) rmSync(OUT, { recursive: true });
-const { metafile } = await build({
-  ...common,
-  entryPoints: names.map((name) => ({ in: `entry:${name}`, out: name })),
-  outdir: OUT,
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
-  sourcemap: 'linked',
-  sourcesContent: false,
-  metafile: true,
-  mainFields: ['module', 'main'],
-  plugins: [entries],
-  // The bundled CommonJS packages call `require` for Node's own modules.
-  banner: {
-    js: "import { createRequire as trothRequire } from 'node:module'; const require = trothRequire(import.meta.url);",
-  },
-  // Their default entries crash under Deno or Node once bundled. These paths are private, so both versions are pinned.
-  alias: { 'zx/core': resolve('node_modules/zx/build/core.cjs'), yaml: resolve('node_modules/yaml/browser/index.js') },
-  define: {
-    TROTH_BUILD: JSON.stringify({ version: JSON.parse(readFileSync('package.json', 'utf8')).version, id: buildId() }),
-  },
-});
-await build({
-  ...common,
-  entryPoints: readdirSync(PROBES)
-    .filter((name) => /-(setup|reporter)\.ts$/.test(name))
-    .map((name) => join(PROBES, name)),
-  outdir: join(OUT, 'probes'),
-});
+// Text and not an object, for which esbuild would add a call to the top of every module.
+const define = {
+  TROTH_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version),
+  TROTH_BUILD_ID: JSON.stringify(buildId()),
+};
+
+/** One CommonJS file, since Node spends longer on finding and linking many ES modules than on running them. */
+async function buildCore(): Promise<Metafile> {
+  const outfile = join(OUT, 'core.cjs');
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ['scripts/support/launch.ts'],
+    outfile,
+    format: 'cjs',
+    sourcemap: 'linked',
+    sourcesContent: false,
+    legalComments: 'none',
+    metafile: true,
+    mainFields: ['module', 'main'],
+    // Their default entries crash under Deno or Node once bundled. These paths are private, so both versions are pinned.
+    alias: {
+      'zx/core': resolve('node_modules/zx/build/core.cjs'),
+      yaml: resolve('node_modules/yaml/browser/index.js'),
+    },
+    define: { ...define, 'import.meta.url': 'trothUrl' },
+    supported: { 'dynamic-import': false },
+    banner: {
+      js: `"use strict";
+const trothUrl = require("node:url").pathToFileURL(__filename).href;
+const __outer = module.importOutside ?? ((specifier) => import(specifier));
+const __asItIs = (promise) => promise;`,
+    },
+  });
+  // What is left of `import()` names a module outside the bundle. esbuild has made it a `require`, in these words.
+  const code = readFileSync(outfile, 'utf8').replaceAll('.then(() => __toESM(require(', '.then(()=> __asItIs(__outer(');
+  // ASCII loads without decoding. esbuild has escaped the strings, which leaves regular expressions and comments.
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(outfile, code.replace(/[\u0080-\uffff]/g, escaped));
+  return metafile;
+}
+
+function writeEntries(): void {
+  for (const name of ['troth', ...Object.keys(COMMANDS)]) {
+    const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
+    writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
+  }
+  // A hook never runs under zx, and as CommonJS it saves Node the start of its ES module loader.
+  writeFileSync(join(OUT, 'hook.cjs'), "require('./start.cjs').start('hook');\n");
+}
+
+rmSync(OUT, { recursive: true, force: true });
+const [metafile] = await Promise.all([
+  buildCore(),
+  build({
+    ...common,
+    entryPoints: ['scripts/support/start.ts'],
+    outfile: join(OUT, 'start.cjs'),
+    format: 'cjs',
+    sourcemap: 'linked',
+    sourcesContent: false,
+    define,
+  }),
+  build({
+    ...common,
+    entryPoints: readdirSync(PROBES)
+      .filter((name) => /-(setup|reporter)\.ts$/.test(name))
+      .map((name) => join(PROBES, name)),
+    outdir: join(OUT, 'probes'),
+    format: 'esm',
+    outExtension: { '.js': '.mjs' },
+  }),
+]);
+writeEntries();
 copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
 writeFileSync(
   join(OUT, 'LICENSES.txt'),
   [readFileSync('LICENSE', 'utf8'), licences(metafile)].join(`\n${'-'.repeat(80)}\n\n`),
 );
-for (const name of names) chmodSync(join(OUT, `${name}.mjs`), 0o755);

@@ -1,18 +1,15 @@
 import { basename } from 'node:path';
-import type { Io } from './cli/command.ts';
 import { processIo } from './cli/process-io.ts';
 
-/** What each entry of the bundle calls. `leading` names the command or hook that the entry stands for. */
-export async function launch(
-  main: (args: readonly string[], io: Io) => Promise<number>,
-  entry: string,
-  leading: readonly string[] = [],
-): Promise<void> {
-  // zx puts its own path before the script's.
-  const underZx =
-    basename(process.argv[1] ?? '') !== entry &&
-    process.argv.some((arg, index) => index > 1 && basename(arg) === entry) &&
-    'ProcessPromise' in globalThis;
-  const start = underZx ? process.argv.findIndex((arg) => basename(arg) === entry) + 1 : 2;
-  process.exitCode = await main([...leading, ...process.argv.slice(start)], processIo());
+/** zx leaves its own path and options in front of the script's. */
+function ownArguments(entry: string): string[] {
+  const script = 'ProcessPromise' in globalThis ? process.argv.findIndex((arg) => basename(arg) === `${entry}.mjs`) : 1;
+  return process.argv.slice(Math.max(script, 1) + 1);
+}
+
+/** What each entry of the bundle comes to: the dispatcher, the hook entry, or the script of one command. */
+export async function launch(entry: string): Promise<void> {
+  const { main } = await (entry === 'hook' ? import('../../hooks/main.ts') : import('../troth.ts'));
+  const command = entry === 'hook' || entry === 'troth' ? [] : [entry];
+  process.exitCode = await main([...command, ...ownArguments(entry)], processIo());
 }

@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { COMMANDS } from '../../scripts/support/cli/commands.ts';
+import { BUNDLE, createFolder } from '../support/repo.ts';
+
+const KILOBYTES = { 'start.cjs': 8, 'core.cjs': 2500, all: 3000 };
+
+function withOwnTemp() {
+  const temp = createFolder();
+  const env = { TMPDIR: temp.root, NODE_V8_COVERAGE: '' };
+  const home = temp.path(`troth-${process.getuid()}`);
+  return {
+    temp,
+    home,
+    compiled: () => readdirSync(join(home, 'code')).map((name) => join(home, 'code', name)),
+    help: () => temp.run(process.execPath, [join(BUNDLE, 'check.mjs'), '--help'], { env }),
+  };
+}
+
+test('the bundle stays within its size budget, with one script for each command', () => {
+  const files = readdirSync(BUNDLE, { recursive: true }).filter((name) => !name.endsWith('.map'));
+  const sizes = Object.fromEntries(files.map((name) => [name, statSync(join(BUNDLE, name)).size / 1000]));
+  sizes.all = Object.values(sizes).reduce((sum, size) => sum + size);
+  for (const [name, limit] of Object.entries(KILOBYTES)) assert.ok(sizes[name] <= limit, `${name}: ${sizes[name]} kB`);
+  for (const name of Object.keys(COMMANDS)) assert.ok(files.includes(`${name}.mjs`), name);
+});
+
+test('every import() of the bundle goes through the loader, and none has become a require', () => {
+  const core = readFileSync(join(BUNDLE, 'core.cjs'), 'utf8');
+  assert.match(core, /__outer\("node:readline\/promises"\)/);
+  assert.doesNotMatch(core, /\.then\(\(\) => __toESM\(require\(/);
+});
+
+test('compiled code is reused, and replaced when it is damaged', () => {
+  const { compiled, help } = withOwnTemp();
+  const first = help();
+  const [file] = compiled();
+  const { ino } = statSync(file);
+  assert.match(first.stdout, /troth check/);
+  assert.deepEqual(help(), first);
+  assert.equal(statSync(file).ino, ino);
+
+  const damaged = readFileSync(file).fill(7, 2000, 9000);
+  writeFileSync(file, damaged);
+  assert.deepEqual(help(), first);
+  assert.notDeepEqual(readFileSync(file), damaged);
+});
+
+test('no compiled code is kept in a folder that others can write to', () => {
+  const { temp, home, compiled, help } = withOwnTemp();
+  temp.write({ [`troth-${process.getuid()}/code/other`]: '' });
+  chmodSync(home, 0o777);
+  assert.equal(help().exit, 0);
+  assert.equal(compiled().length, 1);
+});
