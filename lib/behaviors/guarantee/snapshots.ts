@@ -1,4 +1,4 @@
-import { lineFinder } from '../../graph/javascript/tokens.ts';
+import { lineFinder } from '../../graph/tokens.ts';
 import { folderOf, joinPath, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';

@@ -1,8 +1,8 @@
 import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
+import { textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
-import { textOf } from './tokens.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

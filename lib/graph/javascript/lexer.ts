@@ -1,3 +1,4 @@
+import { TokenWriter } from '../token-writer.ts';
 import {
   JSX_MARK,
   JSX_TEXT,
@@ -11,7 +12,7 @@ import {
   TEMPLATE_MIDDLE,
   TEMPLATE_TAIL,
   type Tokens,
-} from './tokens.ts';
+} from '../tokens.ts';
 
 // What an open bracket, template or JSX element is waiting for. The stack is an array, so nesting costs no call depth.
 const PAREN = 0;
@@ -45,17 +46,9 @@ function isWideSpace(code: number): boolean {
   );
 }
 
-/** One pass over one text. A class, because V8 keeps fields in registers better than a closure's variables. */
-class Lexer {
-  readonly text: string;
+class Lexer extends TokenWriter {
   readonly allowsJsx: boolean;
   readonly open: number[] = [];
-  kinds = new Uint8Array(1024);
-  starts = new Uint32Array(1024);
-  ends = new Uint32Array(1024);
-  length = 0;
-  position = 0;
-  problem: Tokens['problem'];
   /** Whether the last `)` or `}` ended a statement's header or block, so that an operand may follow. */
   closedStatement = false;
   /** A slash before this offset has been seen not to close on its line. Saves a quadratic search. */
@@ -63,34 +56,8 @@ class Lexer {
   closingTags: Set<string> | undefined;
 
   constructor(text: string, allowsJsx: boolean) {
-    this.text = text;
+    super(text);
     this.allowsJsx = allowsJsx;
-  }
-
-  emit(kind: number, end: number): void {
-    if (this.length === this.kinds.length) this.grow();
-    this.kinds[this.length] = kind;
-    this.starts[this.length] = this.position;
-    this.ends[this.length++] = end;
-    this.position = end;
-  }
-
-  grow(): void {
-    const { kinds, starts, ends } = this;
-    this.kinds = new Uint8Array(kinds.length * 4);
-    this.starts = new Uint32Array(kinds.length * 4);
-    this.ends = new Uint32Array(kinds.length * 4);
-    this.kinds.set(kinds);
-    this.starts.set(starts);
-    this.ends.set(ends);
-  }
-
-  fail(message: string): void {
-    this.problem ??= { offset: this.position, message };
-  }
-
-  tokenText(index: number): string {
-    return index < 0 ? '' : this.text.slice(this.starts[index], this.ends[index]);
   }
 
   /** A word at `index` that is not a property name. */
@@ -150,7 +117,7 @@ class Lexer {
         this.template(TEMPLATE, TEMPLATE_HEAD);
         return false;
       case 47:
-        if (!this.comment() && !(this.expectsOperand() && this.regex())) this.match(PUNCTUATOR, OPERATOR);
+        if (!this.skipSlashComment() && !(this.expectsOperand() && this.regex())) this.match(PUNCTUATOR, OPERATOR);
         return false;
       case 60:
         if (this.allowsJsx && this.opensElement()) return true;
@@ -218,11 +185,6 @@ class Lexer {
     return (open.at(-1) ?? BLOCK) >= OPENING_TAG;
   }
 
-  match(kind: number, pattern: RegExp): void {
-    pattern.lastIndex = this.position;
-    this.emit(kind, pattern.test(this.text) ? pattern.lastIndex : this.position + 1);
-  }
-
   name(): void {
     const { text } = this;
     let end = this.position + 1;
@@ -231,21 +193,6 @@ class Lexer {
       if (code < 128 ? !IS_NAME_PART[code] : isWideSpace(code)) break;
     }
     this.emit(NAME, end);
-  }
-
-  skipLine(): void {
-    const end = this.text.indexOf('\n', this.position);
-    this.position = end === -1 ? this.text.length : end;
-  }
-
-  comment(): boolean {
-    const next = this.text.charCodeAt(this.position + 1);
-    if (next === 47) this.skipLine();
-    if (next !== 42) return next === 47;
-    const end = this.text.indexOf('*/', this.position + 2);
-    if (end === -1) this.fail('a comment is not closed');
-    this.position = end === -1 ? this.text.length : end + 2;
-    return true;
   }
 
   string(quote: number): void {
@@ -325,7 +272,7 @@ class Lexer {
     const { text, open, position } = this;
     const character = text[position] as string;
     if (character <= ' ') this.position++;
-    else if (character === '/' && this.comment()) return;
+    else if (character === '/' && this.skipSlashComment()) return;
     else if (character === '>' || text.startsWith('/>', position)) {
       if (open.pop() === OPENING_TAG && character === '>') open.push(CHILDREN);
       this.emit(JSX_MARK, position + (character === '>' ? 1 : 2));
@@ -361,6 +308,5 @@ export function tokenize(text: string, extension: string): Tokens {
   // In a .ts file `<T>x` is a cast.
   const lexer = new Lexer(text, !/^\.[cm]?ts$/.test(extension));
   lexer.run();
-  const { length, kinds, starts, ends, problem } = lexer;
-  return { text, length, kinds, starts, ends, problem };
+  return lexer.tokens();
 }

@@ -1,6 +1,7 @@
 import type { Scan } from '../language.ts';
+import { lineFinder, NAME, STRING, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
-import { lineFinder, NAME, STRING, stringValue, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from './tokens.ts';
+import { stringValue } from './string-value.ts';
 
 /**
  * `import`, `require` and `export` name a module. `mock` does too, without loading it. `file` is a path from the

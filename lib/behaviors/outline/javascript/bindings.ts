@@ -1,4 +1,5 @@
-import { NAME, STRING, stringValue } from '../../../graph/javascript/tokens.ts';
+import { stringValue } from '../../../graph/javascript/string-value.ts';
+import { NAME, STRING } from '../../../graph/tokens.ts';
 import { inside, type Source, type Span, splitAtCommas } from './source.ts';
 
 /** One name that an import or an export list binds. */

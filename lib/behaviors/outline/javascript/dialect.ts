@@ -1,4 +1,5 @@
-import { NAME, STRING, stringValue, TEMPLATE } from '../../../graph/javascript/tokens.ts';
+import { stringValue } from '../../../graph/javascript/string-value.ts';
+import { NAME, STRING, TEMPLATE } from '../../../graph/tokens.ts';
 import { digest } from '../../../store/digest.ts';
 import type { Dialect, Outline, Unit } from '../outline.ts';
 import { declaredBy, type ModuleClause, moduleClause } from './bindings.ts';

@@ -1,4 +1,5 @@
-import { JSX_TEXT, NAME, NUMBER, PUNCTUATOR, STRING, stringValue, TEMPLATE } from '../../../graph/javascript/tokens.ts';
+import { stringValue } from '../../../graph/javascript/string-value.ts';
+import { JSX_TEXT, NAME, NUMBER, PUNCTUATOR, STRING, TEMPLATE } from '../../../graph/tokens.ts';
 import { closesHeader, endsOperand, isProperty, type Source, type Span } from './source.ts';
 
 const LEVELS = [

@@ -8,7 +8,7 @@ import {
   TEMPLATE_MIDDLE,
   TEMPLATE_TAIL,
   textOf,
-} from '../../../graph/javascript/tokens.ts';
+} from '../../../graph/tokens.ts';
 
 export interface Token {
   readonly kind: number;

@@ -1,4 +1,4 @@
-import { JSX_MARK, JSX_TEXT, NAME, NUMBER, PUNCTUATOR, STRING } from '../../../graph/javascript/tokens.ts';
+import { JSX_MARK, JSX_TEXT, NAME, NUMBER, PUNCTUATOR, STRING } from '../../../graph/tokens.ts';
 import { closesHeader, endsOperand, type Source, type Span } from './source.ts';
 
 const BLOCK_STARTERS = /^(if|for|while|try|switch|function|class|interface|enum|namespace|\{)$/;

@@ -1,12 +1,5 @@
-import {
-  NAME,
-  STRING,
-  stringValue,
-  TEMPLATE,
-  TEMPLATE_HEAD,
-  TEMPLATE_MIDDLE,
-  TEMPLATE_TAIL,
-} from '../../../graph/javascript/tokens.ts';
+import { stringValue } from '../../../graph/javascript/string-value.ts';
+import { NAME, STRING, TEMPLATE, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL } from '../../../graph/tokens.ts';
 import { oneLine } from '../../../output/words.ts';
 import { inside, isProperty, type Source, type Span, splitAtCommas } from './source.ts';
 
