@@ -99,3 +99,13 @@ export function openCache(folder: string | undefined, version: string): Cache {
     },
   };
 }
+
+/** The stored value for a key, computed and stored if there is none. */
+export function remember<T>(cache: Cache, shelfName: string, key: string, compute: () => T): T {
+  const shelf = cache.shelf<T>(shelfName);
+  const stored = shelf.get(key);
+  if (stored !== undefined) return stored;
+  const value = compute();
+  shelf.set(key, value);
+  return value;
+}
