@@ -1,6 +1,7 @@
 import type { Schemas } from '../schemas/index.ts';
 import { TrothError } from './errors.ts';
 import type { Environment, Repository } from './git/git.ts';
+import type { TreeSitter, Unusable } from './graph/tree-sitter/runtime.ts';
 import type { Cache } from './store/cache.ts';
 import type { Snapshot } from './store/snapshot.ts';
 
@@ -35,6 +36,8 @@ export interface Project {
   /** The folder of the running bundle, which also holds the hook shim and the probes that test runners load. */
   readonly bundle: string;
   readonly runProgram: RunProgram;
+  /** The project's own tree-sitter packages, or why they cannot be used. */
+  treeSitter(): Promise<TreeSitter | Unusable>;
   /** Reads the work tree afresh, so that it shows what a command has just written. */
   workTree(): Promise<Snapshot>;
   /** Tells a waiting person what is going on. Never part of a result. */
