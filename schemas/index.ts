@@ -2,9 +2,12 @@ import type { Parsed } from './parsed.ts';
 
 /** Every file format, loaded on first use. A module that exports `parse(text)` can be read through the cache. */
 export const schemas = {
+  adr: () => import('./adr.ts'),
+  'adr-foreign': () => import('./adr-foreign.ts'),
   'behavior-graph': () => import('./behavior-graph.ts'),
   intent: () => import('./intent.ts'),
   patterns: () => import('./patterns.ts'),
+  principles: () => import('./principles.ts'),
   settings: () => import('./settings.ts'),
   spec: () => import('./spec.ts'),
   'spec-writer': () => import('./spec-writer.ts'),

@@ -3,6 +3,7 @@ import { STATES } from '../lib/behaviors/states.ts';
 import { id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
+import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
 
 export const behaviorSchema = z.object({
   behavior_id: id('BEH'),
@@ -29,10 +30,12 @@ export const specSchema = z.object({
   related_code: listOf(path),
   intentional_decisions: listOf(text),
   behaviors: listOf(behaviorSchema),
+  rules: listOf(ruleSchema),
 });
 
 export type BehaviorRecord = z.output<typeof behaviorSchema> & { readonly line: number };
-export type SpecRecord = Omit<z.output<typeof specSchema>, 'behaviors'> & {
+export type SpecRecord = Omit<z.output<typeof specSchema>, 'behaviors' | 'rules'> & {
+  readonly rules: readonly RuleRecord[];
   readonly behaviors: readonly BehaviorRecord[];
 };
 
@@ -53,5 +56,5 @@ export function parse(source: string): Parsed<SpecRecord | null> {
     ...behavior,
     line: lineOf(['behaviors', index]),
   }));
-  return { ok: true, value: { ...spec.value, behaviors } };
+  return { ok: true, value: { ...spec.value, behaviors, rules: locateRules(spec.value.rules, frontmatter.value) } };
 }

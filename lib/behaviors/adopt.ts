@@ -90,6 +90,7 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
       tags: [],
       related_code: [],
       intentional_decisions: [],
+      rules: [],
       behaviors: [],
     };
     existing.push(...linked);

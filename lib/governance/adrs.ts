@@ -1,0 +1,102 @@
+import type { AdrRecord } from '../../schemas/adr.ts';
+import { compareText } from '../collections.ts';
+import { TrothError } from '../errors.ts';
+import { didYouMean } from '../output/closest.ts';
+import { cleanPath, folderOf, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { collectRecords, type FileProblem } from '../store/derive.ts';
+import { compareIds } from '../store/ids.ts';
+import { perSnapshot, readText, type Snapshot } from '../store/snapshot.ts';
+import { adrId } from './adr-status.ts';
+
+export const DECISIONS_FOLDER = `${KNOWLEDGE_BASE}/decisions`;
+
+export interface Adr extends AdrRecord {
+  readonly id: string;
+  readonly file: string;
+  /** True for a MADR or adr-tools record, which troth reads in place and never edits. */
+  readonly foreign: boolean;
+}
+
+export interface Adrs {
+  /** Of every status, in order of id. An id that is wrongly used twice is here twice. */
+  readonly adrs: readonly Adr[];
+  readonly problems: readonly FileProblem[];
+  /** What troth had to assume about a foreign record. */
+  readonly notes: readonly string[];
+}
+
+const FOREIGN_FOLDER =
+  /^((docs?|documentation|architecture)\/){0,2}(adrs?|decisions|(architecture|architectural)[-_]decisions?([-_]records)?|decision[-_]records)\//i;
+const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .].*)?\.md$/i;
+const NOT_A_RECORD = /^(readme|index|(adr[-_]?)?([0x]*|n+)[-_]?(adr[-_])?template)\.md$/i;
+
+/** adr-tools keeps the name of its folder in `.adr-dir`. */
+function declaredFolder(snapshot: Snapshot): string | undefined {
+  const folder = readText(snapshot, '.adr-dir');
+  return folder === undefined ? undefined : joinPath(cleanPath(folder), '.');
+}
+
+/** A foreign record's id comes from its name. Numbers start again in each sub-folder, and a date is no number. */
+function foreignId(pathInFolder: string): string {
+  const name = nameOf(pathInFolder);
+  const number = NUMBERED.exec(name)?.[1] as string;
+  const isDate = /^(adr[-_ ]?)?(19|20)\d\d-?\d\d-?\d\d/i.test(name);
+  return joinPath(folderOf(pathInFolder), isDate ? name.slice(0, -'.md'.length) : adrId(number));
+}
+
+function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, string> } {
+  const declared = declaredFolder(snapshot);
+  const own: string[] = [];
+  const foreignIds = new Map<string, string>();
+  for (const path of snapshot.files.keys()) {
+    if (!/\.md$/i.test(path) || NOT_A_RECORD.test(nameOf(path))) continue;
+    const isInOwnFolder = path.startsWith(`${DECISIONS_FOLDER}/`);
+    if (isInOwnFolder && /^adr[-_ ]?\d/i.test(nameOf(path))) own.push(path);
+    else if (NUMBERED.test(nameOf(path))) {
+      const home = folderOf(path) === declared ? path.slice(0, -nameOf(path).length) : FOREIGN_FOLDER.exec(path)?.[0];
+      const folder = isInOwnFolder ? `${DECISIONS_FOLDER}/` : home;
+      if (folder !== undefined) foreignIds.set(path, foreignId(path.slice(folder.length)));
+    } else if (isInOwnFolder && /^(id|rules):/m.test(readText(snapshot, path) as string)) own.push(path);
+  }
+  return { own: own.sort(), foreignIds };
+}
+
+export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Adrs> => {
+  const files = adrFiles(snapshot);
+  const own = await collectRecords(project, snapshot, 'adr', files.own);
+  const foreign = await collectRecords(project, snapshot, 'adr-foreign', [...files.foreignIds.keys()].sort());
+  const notes: string[] = [];
+  const adopted = foreign.records.map(({ unknown_status, ...record }): Adr => {
+    if (unknown_status)
+      notes.push(
+        `${record.file}:${record.lines.status}  its status "${unknown_status.slice(0, 60)}" is read as proposed`,
+      );
+    // A link often outlives a change of title, so its number decides.
+    const toId = (target: string): string => {
+      const linked = files.foreignIds.get(joinPath(folderOf(record.file), target));
+      return linked ?? (NUMBERED.test(nameOf(target)) ? foreignId(nameOf(target)) : target);
+    };
+    return {
+      ...record,
+      id: files.foreignIds.get(record.file) as string,
+      title: record.title || nameOf(record.file),
+      supersedes: record.supersedes.map(toId),
+      superseded_by: record.superseded_by.map(toId),
+      foreign: true,
+    };
+  });
+  const adrs = [...own.records.map((record) => ({ ...record, foreign: false })), ...adopted];
+  return {
+    adrs: adrs.sort((a, b) => compareIds(a.id, b.id) || compareText(a.file, b.file)),
+    problems: [...own.problems, ...foreign.problems],
+    notes,
+  };
+});
+
+export function requireAdr(adrs: readonly Adr[], typed: string): Adr {
+  const adr = adrs.find(({ id }) => id.toUpperCase() === adrId(typed).toUpperCase());
+  if (adr) return adr;
+  const ids = adrs.map(({ id }) => id);
+  throw new TrothError(`there is no decision ${typed}${didYouMean(typed, ids)}`, 'troth adr list');
+}

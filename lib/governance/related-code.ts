@@ -1,0 +1,19 @@
+import { compileGlob } from '../graph/glob.ts';
+import { isWithin } from '../paths.ts';
+
+function compileEntry(entry: string): (path: string) => boolean {
+  const target = entry.replace(/^\//, '').replace(/:\d+(-\d+)?$/, '');
+  if (!/[*?{]/.test(target)) return (path) => isWithin(path, target);
+  // As in gitignore, a pattern with no slash holds at any depth, and one that names a folder holds for all in it.
+  return compileGlob(`${entry.includes('/') ? '' : '**/'}${target}/**`);
+}
+
+/** Those of `files` that a record's `related_code` names. An entry is a file, a folder or a pattern; `!` excludes. */
+export function relatedFiles(relatedCode: readonly string[], files: Iterable<string>): string[] {
+  if (relatedCode.length === 0) return [];
+  const entries = relatedCode.map((entry) => ({
+    includes: !entry.startsWith('!'),
+    matches: compileEntry(entry.replace(/^!/, '')),
+  }));
+  return [...files].filter((path) => entries.findLast(({ matches }) => matches(path))?.includes);
+}

@@ -1,0 +1,70 @@
+import { oneLine } from '../lib/output/words.ts';
+import { damage, type Parsed, type Problem } from './parsed.ts';
+
+export interface PrincipleRecord {
+  /** Its id. */
+  readonly number: number;
+  readonly title: string;
+  /** All that follows the title, its "Why" included. */
+  readonly text: string;
+  readonly line: number;
+}
+
+export interface PrinciplesRecord {
+  readonly principles: readonly PrincipleRecord[];
+  readonly problems: readonly Problem[];
+}
+
+const ITEM = /^(?:#{2,6} +| {0,2})(\*\*)?(\d{1,6})[.)][ \t]+(.*)/;
+const levelOf = (line: string): number => /^(#{1,6})\s/.exec(line)?.[1]?.length ?? 0;
+
+/** The lines of the Principles section, or of the whole file when it has none, with all others blank. */
+function principleLines(source: string): string[] {
+  const lines = source
+    .replace(/\r\n?/g, '\n')
+    .replace(/<!--[\s\S]*?(-->|$)/g, (hidden) => hidden.replace(/.+/g, ''))
+    .replace(/^(```|~~~)[\s\S]*?^\1/gm, (fenced) => fenced.replace(/.+/g, '    $&'))
+    .split('\n');
+  const start = lines.findIndex((line) => /^#{2,6} +principles[:#\s]*$/i.test(line));
+  if (start === -1) return lines;
+  const level = levelOf(lines[start] as string);
+  const end = lines.findIndex((line, index) => index > start && levelOf(line) > 0 && levelOf(line) <= level);
+  return lines.slice(0, end === -1 ? undefined : end).map((line, index) => (index > start ? line : ''));
+}
+
+function toPrinciple(number: number, line: number, [first = '', ...rest]: readonly string[]): PrincipleRecord {
+  const whole = oneLine([first, ...rest].join(' '));
+  const [, , bold, after] = /^(\*\*|__)(.+?)\1[\s:.–—-]*(.*)/.exec(whole) ?? [];
+  const title = bold ?? (first.split(/(?<=[.!?:]) /)[0] as string).trim();
+  return { number, title: title.replace(/[.:]$/, ''), text: after ?? whole.slice(oneLine(title).length).trim(), line };
+}
+
+export function parse(source: string): Parsed<PrinciplesRecord> {
+  const damaged = damage(source);
+  if (damaged) return damaged;
+  const lines = principleLines(source);
+  const items: { number: number; line: number; parts: string[]; level: number }[] = [];
+  let open: (typeof items)[number] | undefined;
+  for (const [index, line] of lines.entries()) {
+    const [, bold = '', number, rest] = ITEM.exec(line) ?? [];
+    // A list inside a principle, indented or under its heading, is part of it.
+    const isNested = open !== undefined && levelOf(line) === 0 && (open.level > 0 || line.startsWith('  '));
+    if (number && !isNested) {
+      open = { number: Number(number), line: index + 1, parts: [bold + rest], level: levelOf(line) };
+      items.push(open);
+    } else if (levelOf(line) > 0) open = undefined;
+    else open?.parts.push(line);
+  }
+  // Markdown numbers a list of all "1." itself, and readers see those numbers.
+  const isAutomatic = items.every((item) => item.number === 1);
+  const principles = items.map((item, index) =>
+    toPrinciple(isAutomatic ? index + 1 : item.number, item.line, item.parts),
+  );
+  const problems = principles
+    .filter((principle) => principles.find((other) => other.number === principle.number) !== principle)
+    .map(({ number, line }) => ({ line, message: `two principles have the number ${number}` }));
+  const unnumbered = items.length === 0 ? lines.findIndex((line) => /^([-*+]|###+) +\S/.test(line)) : -1;
+  if (unnumbered !== -1)
+    problems.push({ line: unnumbered + 1, message: 'a principle needs a number, as in: 1. **Title.** The rule.' });
+  return { ok: true, value: { principles, problems } };
+}
