@@ -2,7 +2,8 @@ import type { NewSpec } from '../../schemas/spec-writer.ts';
 import { TrothError } from '../errors.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { idAllocator, slugify } from '../store/ids.ts';
+import { idsPastBranches } from '../store/branch-ids.ts';
+import { slugify } from '../store/ids.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { readIntents } from './intents.ts';
 import type { Specs } from './specs.ts';
@@ -13,14 +14,20 @@ export interface SpecIds {
 }
 
 /** An id that an intent record names stays taken after its behavior is gone. */
-export async function specIds(project: Project, snapshot: Snapshot, { specs, behaviors }: Specs): Promise<SpecIds> {
+export async function specIds(
+  project: Project,
+  snapshot: Snapshot,
+  { folder, specs, behaviors }: Specs,
+): Promise<SpecIds> {
   const named = (await readIntents(project, snapshot)).records.flatMap((record) => record.behaviors);
   return {
-    nextSpec: idAllocator(
+    nextSpec: idsPastBranches(
+      project,
       'SPEC',
+      folder,
       specs.map((spec) => spec.id),
     ),
-    nextBehavior: idAllocator('BEH', [...behaviors.map((behavior) => behavior.id), ...named]),
+    nextBehavior: idsPastBranches(project, 'BEH', folder, [...behaviors.map((behavior) => behavior.id), ...named]),
   };
 }
 
