@@ -11,6 +11,8 @@ export const schemas = {
   settings: () => import('./settings.ts'),
   spec: () => import('./spec.ts'),
   'spec-writer': () => import('./spec-writer.ts'),
+  'worker-answer': () => import('./worker-answer.ts'),
+  'worker-config': () => import('./worker-config.ts'),
 };
 
 export type Schemas = typeof schemas;

@@ -1,0 +1,30 @@
+import * as z from 'zod/mini';
+import { oneOf, optional, text, validate, wholeNumber } from './fields.ts';
+import { readJson } from './json.ts';
+import { failed, type Parsed } from './parsed.ts';
+
+const FORMAT_VERSION = 1;
+
+export const workerConfigSchema = z.object({
+  version: z.optional(z.int()),
+  agent: optional(oneOf(['claude', 'codex', 'copilot', 'none'])),
+  endpoint: optional(text),
+  worker_command: optional(text),
+  model: optional(text),
+  max_calls: optional(wholeNumber),
+  concurrency: optional(wholeNumber),
+  timeout: optional(wholeNumber),
+});
+
+export type WorkerConfig = z.output<typeof workerConfigSchema>;
+
+export function parse(source: string): Parsed<WorkerConfig> {
+  const json = readJson(source);
+  if (!json.ok) return json;
+  const { version } = json.value.data as { version?: unknown };
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    const message = `format version ${version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`;
+    return failed(json.value.lineOf(['version']), message);
+  }
+  return validate(workerConfigSchema, json.value);
+}
