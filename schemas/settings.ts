@@ -15,7 +15,10 @@ export const settingsSchema = z.object({
   outside: z.optional(z.record(z.string(), text)),
   gates: section({
     links: strictness,
+    adrs: strictness,
     intent: strictness,
+    rules: strictness,
+    findings: strictness,
     behaviors: strictness,
     unverified: oneOf(['block', 'warn']),
   }),

@@ -4,10 +4,12 @@ import { count } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
 import { readSettings } from '../store/settings.ts';
+import { adrsGate } from './adrs.ts';
 import { type BehaviorsJudgment, behaviorsGate } from './behaviors.ts';
 import type { Finding, Judgment } from './finding.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
 import { linksGate } from './links.ts';
+import { rulesGate } from './rules.ts';
 
 export interface CheckOptions {
   readonly all?: boolean;
@@ -19,7 +21,9 @@ type Strictness = 'block' | 'warn' | 'off';
 /** In the order that they run. Each name is also the gate's key under `gates` in the settings. */
 const GATES = {
   links: linksGate,
+  adrs: adrsGate,
   intent: intentGate,
+  rules: rulesGate,
   behaviors: (project: Project, change: Change, options: CheckOptions) =>
     behaviorsGate(project, change, options.all ?? false),
 } satisfies {

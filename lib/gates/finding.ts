@@ -9,6 +9,8 @@ export interface Finding {
   readonly file?: string | undefined;
   readonly line?: number | undefined;
   readonly behavior?: string | undefined;
+  /** The id of the decision, spec or principle that is broken. */
+  readonly decision?: string | undefined;
   /** The title of the behavior or decision concerned. */
   readonly title?: string | undefined;
   /** Changed lines or a runner's words, shown under the message. */

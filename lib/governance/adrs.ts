@@ -24,6 +24,8 @@ export interface Adrs {
   readonly problems: readonly FileProblem[];
   /** What troth had to assume about a foreign record. */
   readonly notes: readonly string[];
+  /** The MADR and adr-tools files, read or not. */
+  readonly foreignFiles: ReadonlySet<string>;
 }
 
 const FOREIGN_FOLDER =
@@ -91,6 +93,7 @@ export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot)
     adrs: adrs.sort((a, b) => compareIds(a.id, b.id) || compareText(a.file, b.file)),
     problems: [...own.problems, ...foreign.problems],
     notes,
+    foreignFiles: new Set(files.foreignIds.keys()),
   };
 });
 

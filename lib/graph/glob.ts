@@ -9,7 +9,7 @@ export function compileGlob(glob: string): (path: string) => boolean {
 
 const MAX_ALTERNATIVES = 256;
 
-function expandBraces(glob: string): string[] {
+export function expandBraces(glob: string): string[] {
   const done: string[] = [];
   for (const pending = [glob]; pending.length > 0 && done.length < MAX_ALTERNATIVES; ) {
     const next = pending.pop() as string;

@@ -1,0 +1,104 @@
+import { isBuiltin } from 'node:module';
+import { groupBy } from '../../collections.ts';
+import { builtin } from '../../graph/builtin.ts';
+import { type Edge, type FileNode, isInternal } from '../../graph/contract.ts';
+import { compileGlob } from '../../graph/glob.ts';
+import { extensionOf } from '../../paths.ts';
+import type { Project } from '../../project.ts';
+import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
+import { type Breach, type Inspection, type PathTest, pathTest, type Rule } from './rules.ts';
+
+const EXTERNAL = 'external:';
+const nodesOf = perSnapshot(() => new Map<string, FileNode>());
+
+export function hasImports(path: string): boolean {
+  return builtin.languages.has(extensionOf(path));
+}
+
+/** Reads with the built-in backend and no scope, so that no setting can hide an import from a rule. */
+export async function readNodes(
+  project: Project,
+  snapshot: Snapshot,
+  paths: readonly string[],
+): Promise<Map<string, FileNode>> {
+  const known = nodesOf(project, snapshot);
+  const unseen = paths.filter((path) => !known.has(path));
+  for (const [path, node] of await builtin.extract(project, snapshot, unseen)) known.set(path, node);
+  return new Map(paths.flatMap((path) => (known.has(path) ? [[path, known.get(path) as FileNode]] : [])));
+}
+
+/** The imports that a file's author wrote. What convention adds to a statement, such as a parent package, is left out. */
+export function writtenImports(node: FileNode, rule: Rule): Edge[] {
+  const edges = node.imports.filter(
+    ({ kind, typeOnly }) => kind !== 'references' && !(typeOnly && rule.type_imports === 'ignore'),
+  );
+  return [...groupBy(edges, ({ line, specifier }) => `${line} ${specifier}`).values()].flatMap((statement) => {
+    const named = statement.filter((edge) => edge.provenance === 'extracted');
+    return named.length > 0 ? named : statement;
+  });
+}
+
+export function unreadFiles(nodes: ReadonlyMap<string, FileNode>): Inspection['unchecked'] {
+  return [...nodes].flatMap(([file, { problem }]) =>
+    problem ? [{ file, reason: `its imports could not all be read (${problem})` }] : [],
+  );
+}
+
+/** A package answers to its name and to the path that is imported; `fs` and `node:fs` are one. */
+function packageNames({ to, specifier }: Edge, language: string): string[] {
+  const names = [to.slice(EXTERNAL.length), specifier];
+  if (!/script/.test(language)) return [...names, specifier.replaceAll('.', '/')];
+  return names.flatMap((name) => {
+    const bare = name.replace(/^(node|npm|jsr):/, '');
+    return isBuiltin(name) ? [bare, `node:${bare}`] : [name, bare];
+  });
+}
+
+async function targetTest(project: Project, rule: Rule): Promise<(edge: Edge, language: string) => boolean> {
+  const isPackage = (pattern: string): boolean => pattern.replace(/^!/, '').startsWith(EXTERNAL);
+  const isListed = await pathTest(
+    project,
+    rule.patterns.filter((pattern) => !isPackage(pattern)),
+  );
+  const packages = rule.patterns.filter(isPackage).map((pattern) => ({
+    includes: !pattern.startsWith('!'),
+    matches: compileGlob(`${pattern.slice(pattern.indexOf(':') + 1)}/**`),
+  }));
+  return (edge, language) => {
+    if (!edge.to.startsWith(EXTERNAL)) return isListed(edge.to.replace(/^outside:/, ''));
+    const names = packageNames(edge, language);
+    return packages.findLast(({ matches }) => names.some(matches))?.includes ?? false;
+  };
+}
+
+/** `forbid_imports` and `allow_imports`. Under `allow_imports`, the files that a rule covers may import each other. */
+export async function inspectImports(
+  project: Project,
+  snapshot: Snapshot,
+  rule: Rule,
+  paths: readonly string[],
+  isCovered: PathTest,
+): Promise<Inspection> {
+  const nodes = await readNodes(project, snapshot, paths.filter(hasImports).filter(isCovered));
+  const isListed = await targetTest(project, rule);
+  const breaches: Breach[] = [];
+  const unresolved: { file: string; line: number }[] = [];
+  for (const [file, node] of nodes) {
+    const reported = new Set<string>();
+    for (const edge of writtenImports(node, rule)) {
+      if (edge.to.startsWith('unresolved:')) {
+        unresolved.push({ file, line: edge.line });
+        continue;
+      }
+      const isForbidden =
+        rule.kind === 'forbid_imports'
+          ? isListed(edge, node.language)
+          : !isListed(edge, node.language) && !(isInternal(edge.to) && isCovered(edge.to));
+      // A second import of one target adds no dependency.
+      if (!isForbidden || reported.has(edge.to)) continue;
+      reported.add(edge.to);
+      breaches.push({ file, line: edge.line, subject: edge.to, message: `imports ${edge.to}` });
+    }
+  }
+  return { breaches, unchecked: unreadFiles(nodes), unresolved };
+}

@@ -1,0 +1,73 @@
+import type { RuleRecord } from '../../../schemas/rule.ts';
+import { loadSpecs, type Spec } from '../../behaviors/specs.ts';
+import { expandBraces } from '../../graph/glob.ts';
+import { sample } from '../../output/words.ts';
+import type { Project } from '../../project.ts';
+import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
+import { loadAdrs } from '../adrs.ts';
+
+export interface Rule extends RuleRecord {
+  /** The accepted decision or live spec that carries it. */
+  readonly source: { readonly id: string; readonly title: string; readonly file: string };
+  /** The same for two rules that forbid the same things, wherever they stand. */
+  readonly key: string;
+}
+
+/** One place where code breaks a rule. */
+export interface Breach {
+  readonly file: string;
+  readonly line: number;
+  /** What is imported, or the text that matched. With the file, it tells one breach from another when lines move. */
+  readonly subject: string;
+  readonly message: string;
+  /** For forbidden text, its whole line. */
+  readonly text?: string;
+  readonly detail?: readonly string[] | undefined;
+}
+
+export interface Inspection {
+  readonly breaches: readonly Breach[];
+  /** Files that the rule covers and that could not be checked. */
+  readonly unchecked: readonly { readonly file: string; readonly reason: string }[];
+  /** Imports that lead nowhere that troth can see, such as to a computed name. */
+  readonly unresolved: readonly { readonly file: string; readonly line: number }[];
+}
+
+export type PathTest = (path: string) => boolean;
+
+export function isLive(spec: Spec): boolean {
+  return spec.status !== 'deprecated' && spec.status !== 'superseded';
+}
+
+/** The rules that bind in a snapshot. */
+export const loadRules = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Rule[]> => {
+  const adrs = (await loadAdrs(project, snapshot)).adrs.filter((adr) => adr.status === 'accepted');
+  const specs = (await loadSpecs(project, snapshot)).specs.filter(isLive);
+  return [...adrs, ...specs].flatMap(({ id, title, file, rules }) =>
+    rules.map((rule) => ({
+      ...rule,
+      source: { id, title, file },
+      key: JSON.stringify([rule.kind, rule.files, rule.patterns, rule.type_imports]),
+    })),
+  );
+});
+
+/** Gitignore patterns, and the `{a,b}` that people expect of any pattern. */
+export async function pathTest(project: Project, patterns: readonly string[]): Promise<PathTest> {
+  return (await project.schemas.patterns()).compilePatterns(patterns.flatMap((pattern) => expandBraces(pattern)));
+}
+
+export function describeRule({ kind, files, patterns }: RuleRecord): string {
+  const [where, what] = [files.join(', '), patterns.join(', ')];
+  const wordings = {
+    forbid_imports: `${where} may not import ${what}`,
+    allow_imports: `${where} may import only ${what || 'its own files'}`,
+    forbid_cycles: `${where} may not be part of an import cycle`,
+    forbid_text: `${where} may not hold text that matches ${what}`,
+  };
+  return wordings[kind];
+}
+
+export function describeUnresolved(places: readonly string[]): string[] {
+  return places.length > 0 ? [`no rule was applied to imports that could not be resolved: ${sample(places)}`] : [];
+}
