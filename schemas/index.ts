@@ -8,6 +8,7 @@ export const schemas = {
   intent: () => import('./intent.ts'),
   patterns: () => import('./patterns.ts'),
   principles: () => import('./principles.ts'),
+  'resolution-log': () => import('./resolution-log.ts'),
   settings: () => import('./settings.ts'),
   spec: () => import('./spec.ts'),
   'spec-writer': () => import('./spec-writer.ts'),

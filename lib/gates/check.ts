@@ -7,6 +7,7 @@ import { readSettings } from '../store/settings.ts';
 import { adrsGate } from './adrs.ts';
 import { type BehaviorsJudgment, behaviorsGate } from './behaviors.ts';
 import type { Finding, Judgment } from './finding.ts';
+import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
 import { linksGate } from './links.ts';
 import { rulesGate } from './rules.ts';
@@ -26,6 +27,8 @@ const GATES = {
   rules: rulesGate,
   behaviors: (project: Project, change: Change, options: CheckOptions) =>
     behaviorsGate(project, change, options.all ?? false),
+  findings: (project: Project, change: Change, options: CheckOptions) =>
+    findingsGate(project, change, options.all ?? false),
 } satisfies {
   [Name in keyof GateSettings]?: (project: Project, change: Change, options: CheckOptions) => Promise<Judgment>;
 };

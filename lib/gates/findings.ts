@@ -1,0 +1,63 @@
+import { findCommit } from '../git/repository.ts';
+import { LOG_FILES } from '../governance/findings/log.ts';
+import { type OpenFinding, type OpenFindings, openFindings } from '../governance/findings/standing.ts';
+import { lines, oneLine } from '../output/words.ts';
+import { type Project, requireRepository } from '../project.ts';
+import type { Change } from '../store/change.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import type { Finding, Judgment } from './finding.ts';
+
+function toFinding({ id, check, against, spec, title, file, line, reason, escalated, prior }: OpenFinding): Finding {
+  const broken = `${against.replace(':', ' ')}${title ? ` (${title})` : ''}`;
+  return {
+    gate: 'findings',
+    rule: escalated ? 'finding-escalated' : 'finding-open',
+    decision: against,
+    title,
+    file,
+    line,
+    message: lines(
+      `${id}: ${spec ? `${spec} contradicts` : 'conflicts with'} ${broken}`,
+      oneLine(reason),
+      prior && `It was ${prior.verdict}${prior.date ? ` on ${prior.date}` : ''}: ${oneLine(prior.reason)}`,
+    ),
+    fix: `Fix it, or answer it:  troth ${check} resolve --finding ${id} --verdict refuted|amended|fixed --reason "…"`,
+  };
+}
+
+export function findingsJudgment({ findings, notes, problems }: OpenFindings): Judgment {
+  const unread = problems.map((problem) => ({
+    gate: 'findings',
+    rule: 'log-unreadable',
+    ...problem,
+    unverified: true,
+  }));
+  return { findings: [...findings.map(toFinding), ...unread], notes };
+}
+
+/** An open finding never blocks a commit. It blocks what is about to be shared: a range of commits, or `check --all`. */
+export async function findingsGate(project: Project, change: Change, all: boolean): Promise<Judgment> {
+  const isShared = change.head.kind !== 'index' && (all || change.tip !== undefined);
+  return isShared ? findingsJudgment(await openFindings(project, change.head)) : { findings: [], notes: [] };
+}
+
+/** The findings that stand only in the work tree's logs, for a push of the commit that is checked out. */
+export async function uncommittedFindings(project: Project, pushed: Snapshot): Promise<Judgment> {
+  const none = { findings: [], notes: [] };
+  if (findCommit(requireRepository(project), 'HEAD') !== pushed.commit) return none;
+  const workTree = await project.workTree();
+  if (Object.values(LOG_FILES).every((file) => workTree.files.get(file) === pushed.files.get(file))) return none;
+  const committed = (await openFindings(project, pushed)).findings.map(({ id }) => id);
+  const inWorkTree = (await openFindings(project, workTree)).findings;
+  // A fix that is not committed does not go with the push.
+  const inPushedCode = (await openFindings(project, pushed, workTree)).findings.filter(({ escalated }) => !escalated);
+  const byId = new Map([...inPushedCode, ...inWorkTree].map((finding) => [finding.id, finding]));
+  const isAnsweredHere = committed.some((id) => !byId.has(id));
+  return findingsJudgment({
+    findings: [...byId.values()].filter(({ id }) => !committed.includes(id)),
+    notes: isAnsweredHere
+      ? ['an answer in the resolution logs is not committed; commit it, or run: troth wrap-up']
+      : [],
+    problems: [],
+  });
+}

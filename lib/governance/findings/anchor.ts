@@ -1,0 +1,133 @@
+import type { Anchor } from '../../../schemas/resolution-log.ts';
+import { TrothError } from '../../errors.ts';
+import { nameOf } from '../../paths.ts';
+import { digest } from '../../store/digest.ts';
+import { readText, type Snapshot } from '../../store/snapshot.ts';
+
+export interface LineRange {
+  readonly first: number;
+  readonly last: number;
+}
+
+/** What became of flagged code. `lines` is where it, or what took its place, now stands. */
+export interface Whereabouts {
+  /** `grown` is a wholly flagged file that has only gained lines at its ends. */
+  readonly state: 'unchanged' | 'grown' | 'changed' | 'gone';
+  readonly path: string | undefined;
+  readonly lines?: LineRange | undefined;
+}
+
+interface Line {
+  readonly number: number;
+  readonly code: string;
+}
+
+/** Stands for the digest where the fault is that a file was deleted. */
+const ABSENT = 'absent';
+const CONTEXT_LINES = 2;
+const INDENT_MATTERS = /\.(pyi?|ya?ml)$/;
+
+const short = (text: string): string => digest(text).slice(0, 16);
+const joined = (lines: readonly Line[]): string => lines.map(({ code }) => code).join('');
+
+/** A file's lines without what a formatter may change, so that formatting neither closes a finding nor reopens it. */
+function codeLines(snapshot: Snapshot, path: string): Line[] {
+  return (readText(snapshot, path) as string).split(/\r\n?|\n/).flatMap((text, index) => {
+    const code = text.replace(/[\s,;]+/g, '').replaceAll('"', "'");
+    const indent = INDENT_MATTERS.test(path) ? text.slice(0, text.search(/\S/)) : '';
+    return code === '' ? [] : [{ number: index + 1, code: indent + code }];
+  });
+}
+
+/** For each gap between lines, digests of the lines that end there and of those that start there. */
+function contexts(lines: readonly Line[]): { before: string[]; after: string[] } {
+  const gaps = Array.from({ length: lines.length + 1 }, (_, gap) => gap);
+  return {
+    before: gaps.map((gap) => short(joined(lines.slice(Math.max(0, gap - CONTEXT_LINES), gap)))),
+    after: gaps.map((gap) => short(joined(lines.slice(gap, gap + CONTEXT_LINES)))),
+  };
+}
+
+function onlyIndex(digests: readonly string[], wanted: string | undefined): number | undefined {
+  const index = wanted === undefined ? -1 : digests.indexOf(wanted);
+  return index !== -1 && index === digests.lastIndexOf(wanted as string) ? index : undefined;
+}
+
+export function anchorAt(snapshot: Snapshot, path: string, range: LineRange | undefined): Omit<Anchor, 'id'> {
+  const blob = snapshot.files.get(path)?.slice(0, 16);
+  if (!blob) return { path, digest: ABSENT };
+  const lines = codeLines(snapshot, path);
+  const flagged = range ? lines.filter(({ number }) => number >= range.first && number <= range.last) : lines;
+  const whole = { path, blob, digest: short(joined(flagged)), size: joined(flagged).length };
+  if (!range) return whole;
+  const [first] = flagged;
+  if (!first) throw new TrothError(`${path} has no code at lines ${range.first}-${range.last}`);
+  const { before, after } = contexts(lines);
+  const unique = (digests: readonly string[], gap: number): string | undefined =>
+    onlyIndex(digests, digests[gap]) === undefined ? undefined : digests[gap];
+  const start = lines.indexOf(first);
+  return { ...whole, line: first.number, before: unique(before, start), after: unique(after, start + flagged.length) };
+}
+
+/** The run of whole lines with the anchor's digest that lies nearest to where it was. */
+function findRun(lines: readonly Line[], { digest: wanted, size = 0, line = 1 }: Anchor): LineRange | undefined {
+  const runs: LineRange[] = [];
+  let [start, length] = [0, 0];
+  for (const [end, { code, number }] of lines.entries()) {
+    length += code.length;
+    while (length > size) length -= (lines[start++] as Line).code.length;
+    if (length === size && start <= end && short(joined(lines.slice(start, end + 1))) === wanted)
+      runs.push({ first: (lines[start] as Line).number, last: number });
+  }
+  return runs.sort((a, b) => Math.abs(a.first - line) - Math.abs(b.first - line))[0];
+}
+
+function locateIn(snapshot: Snapshot, path: string, anchor: Anchor): Whereabouts {
+  const lines = codeLines(snapshot, path);
+  if (anchor.line === undefined) {
+    if (short(joined(lines)) === anchor.digest) return { state: 'unchanged', path };
+    return { state: findRun(lines, anchor) ? 'grown' : 'changed', path };
+  }
+  const run = findRun(lines, anchor);
+  if (run) return { state: 'unchanged', path, lines: run };
+  const { before, after } = contexts(lines);
+  const [start, end] = [onlyIndex(before, anchor.before), onlyIndex(after, anchor.after)];
+  // Only neighbours that now touch show that code is gone. In any doubt it has changed.
+  if (start === undefined || end === undefined || end < start) return { state: 'changed', path };
+  if (start === end) return { state: 'gone', path };
+  return {
+    state: 'changed',
+    path,
+    lines: { first: (lines[start] as Line).number, last: (lines[end - 1] as Line).number },
+  };
+}
+
+/** Follows a file that was renamed with its content, or moved with its name. */
+export function locate(snapshot: Snapshot, anchor: Anchor): Whereabouts {
+  const { path = '', blob } = anchor;
+  const exists = snapshot.files.has(path);
+  if (anchor.digest === ABSENT) return { state: exists ? 'gone' : 'unchanged', path };
+  if (exists) return locateIn(snapshot, path, anchor);
+  const heirs = [...snapshot.files].flatMap(([other, id]) =>
+    (blob && id.startsWith(blob)) || nameOf(other) === nameOf(path) ? [other] : [],
+  );
+  const found = heirs.sort().map((heir) => locateIn(snapshot, heir, anchor));
+  return found.find(({ state }) => state === 'unchanged' || state === 'grown') ?? { state: 'gone', path };
+}
+
+/** Where a quotation stands in a file, whatever its layout. It may be part of a line, or keep a diff's marks. */
+export function findQuote(snapshot: Snapshot, path: string, quote: string, near = 1): LineRange | undefined {
+  if (!snapshot.files.has(path)) return undefined;
+  const lines = codeLines(snapshot, path).map((line) => ({ ...line, code: line.code.trimStart() }));
+  const text = joined(lines);
+  const lineOfOffset = lines.flatMap(({ code, number }) => new Array<number>(code.length).fill(number));
+  const lineAt = (offset: number): number => lineOfOffset[offset] as number;
+  for (const form of [quote, quote.replace(/^-.*$|^\+/gm, '')]) {
+    const wanted = form.replace(/[\s,;]+/g, '').replaceAll('"', "'");
+    const runs: LineRange[] = [];
+    for (let at = wanted === '' ? -1 : text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + wanted.length))
+      runs.push({ first: lineAt(at), last: lineAt(at + wanted.length - 1) });
+    if (runs.length > 0) return runs.sort((a, b) => Math.abs(a.first - near) - Math.abs(b.first - near))[0];
+  }
+  return undefined;
+}

@@ -1,0 +1,135 @@
+import { loadSpecs, type Spec } from '../behaviors/specs.ts';
+import { TrothError } from '../errors.ts';
+import { didYouMean } from '../output/closest.ts';
+import { lines, oneLine } from '../output/words.ts';
+import type { Project } from '../project.ts';
+import type { FileProblem } from '../store/derive.ts';
+import { digest } from '../store/digest.ts';
+import { perSnapshot, readTexts, type Snapshot } from '../store/snapshot.ts';
+import { adrId } from './adr-status.ts';
+import { type Adr, loadAdrs } from './adrs.ts';
+import { loadPrinciples, type Principle } from './principles.ts';
+import { describeRule, isLive } from './rules/rules.ts';
+
+/** The authority ladder, from the top. Two statements on one rung have no winner. */
+export const TIERS = ['principle', 'adr', 'spec'] as const;
+
+/** A principle, an ADR or a spec, as something that code or another statement can contradict. */
+export interface Statement {
+  /** `principle:3`, `ADR-007` or `SPEC-012`. */
+  readonly id: string;
+  readonly tier: (typeof TIERS)[number];
+  readonly title: string;
+  readonly file: string;
+  /** A proposed ADR is judged, but nothing is judged against it. */
+  readonly standing: 'binding' | 'proposed' | 'retired';
+  readonly category: string | undefined;
+  readonly related_code: readonly string[];
+  /** What it decides, in short. */
+  readonly decisions: readonly string[];
+  /** The titles of a spec's behaviors. */
+  readonly promises: readonly string[];
+}
+
+export interface Statements {
+  readonly statements: readonly Statement[];
+  readonly problems: readonly FileProblem[];
+}
+
+function ofPrinciple({ number, title, text, file }: Principle): Statement {
+  const common = { category: undefined, related_code: [], promises: [] };
+  return {
+    ...common,
+    id: `principle:${number}`,
+    tier: 'principle',
+    title,
+    file,
+    standing: 'binding',
+    decisions: [text].filter(Boolean),
+  };
+}
+
+function ofAdr({ id, title, file, status, related_code, decision, rules }: Adr): Statement {
+  const standings = { accepted: 'binding', proposed: 'proposed' } as const;
+  const standing = status === 'accepted' || status === 'proposed' ? standings[status] : 'retired';
+  const decisions = [decision, ...rules.map(describeRule)].filter(Boolean);
+  return { id, tier: 'adr', title, file, standing, category: undefined, related_code, decisions, promises: [] };
+}
+
+function ofSpec(spec: Spec): Statement {
+  const { id, title, file, category, related_code } = spec;
+  return {
+    id,
+    tier: 'spec',
+    title,
+    file,
+    standing: isLive(spec) ? 'binding' : 'retired',
+    category,
+    related_code,
+    decisions: [...spec.intentional_decisions, ...spec.rules.map(describeRule)],
+    promises: spec.behaviors.flatMap((behavior) => (behavior.state === 'deprecated' ? [] : [behavior.title])),
+  };
+}
+
+export const loadStatements = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Statements> => {
+  const principles = await loadPrinciples(project, snapshot);
+  const adrs = await loadAdrs(project, snapshot);
+  const specs = await loadSpecs(project, snapshot);
+  return {
+    statements: [...principles.principles.map(ofPrinciple), ...adrs.adrs.map(ofAdr), ...specs.specs.map(ofSpec)],
+    problems: [...principles.problems, ...adrs.problems, ...specs.problems],
+  };
+});
+
+/** An id as people and models type it. A bare number is a principle's. */
+export function statementId(typed: string): string {
+  const [, principle] = /^(?:principle[-: #]*|p)?(\d+)$/i.exec(typed.trim()) ?? [];
+  const [, spec] = /^spec[-_ ]?0*(\d+)$/i.exec(typed.trim()) ?? [];
+  if (principle) return `principle:${Number(principle)}`;
+  return spec ? `SPEC-${spec.padStart(3, '0')}` : adrId(typed);
+}
+
+export function requireStatement({ statements, problems }: Statements, typed: string): Statement {
+  const id = statementId(typed);
+  const found = statements.find((statement) => statement.id === id || statement.id === typed);
+  if (found) return found;
+  const ids = statements.map((statement) => statement.id);
+  const unread = problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
+  const lists = { p: 'troth principles list', S: 'troth spec list' };
+  throw new TrothError(
+    lines(`there is no ${id.replace(':', ' ')}${id.startsWith('principle:') ? '' : didYouMean(id, ids)}`, unread),
+    lists[id[0] as keyof typeof lists] ?? 'troth adr list',
+  );
+}
+
+/** A record's Markdown, less its frontmatter, its comments and its history. */
+function proseOf(source: string): string {
+  return source
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\s*---[ \t]*\n[\s\S]*?\n---[ \t]*(\n|$)/, '')
+    .replace(/<!--[\s\S]*?(-->|$)/g, '')
+    .replace(/(^|\n)## +change history\b[\s\S]*?(?=\n##? |$)/i, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
+/** All that each statement says. Dates, tags, states and locators are left out: they state no intent. */
+export function fullTexts(snapshot: Snapshot, statements: readonly Statement[]): Map<Statement, string> {
+  const files = statements.flatMap(({ tier, file }) => (tier === 'principle' ? [] : [file]));
+  const sources = new Map(readTexts(snapshot, [...new Set(files)]));
+  return new Map(
+    statements.map((statement) => {
+      const prose = proseOf(sources.get(statement.file) ?? '');
+      const decisions = statement.decisions.filter((decision) => !prose.includes(decision));
+      const listed = (label: string, items: readonly string[]): string[] => items.map((item) => `- ${label}: ${item}`);
+      const head = statement.tier === 'principle' ? decisions : listed('Decision', decisions);
+      return [statement, lines(head, listed('Behavior', statement.promises), prose !== '' && `\n${prose}`).trim()];
+    }),
+  );
+}
+
+/** Changes when the wording of any of the statements does. */
+export function wordingDigest(snapshot: Snapshot, statements: readonly Statement[]): string {
+  const wordings = [...fullTexts(snapshot, statements)].map(([{ title }, text]) => oneLine(`${title} ${text}`));
+  return digest(wordings.sort().join('\n')).slice(0, 16);
+}
