@@ -1,0 +1,74 @@
+import { git, gitList, type Repository } from '../git/git.ts';
+import { type Cache, remember } from '../store/cache.ts';
+import { digest } from '../store/digest.ts';
+
+export interface Edit {
+  readonly commit: string;
+  readonly date: string;
+}
+
+/** For each line of a file, the index of the last edit to it in `edits`, which run from newest to oldest. */
+interface Blame {
+  readonly edits: readonly Edit[];
+  readonly lines: readonly number[];
+}
+
+/** The newest commit that touched each of some paths, from one walk of the history. */
+function lastCommits(repository: Repository, head: string, paths: readonly string[]): Record<string, string> {
+  const input = [head, '--', ...paths, ''].join('\n');
+  const args = [
+    'log',
+    '--stdin',
+    '-z',
+    '--format=%x01%H',
+    '--name-only',
+    '--relative',
+    '--no-renames',
+    '--no-show-signature',
+    '-c',
+  ];
+  const last: Record<string, string> = {};
+  let commit = head;
+  for (const record of gitList(repository, args, { input })) {
+    if (record.startsWith('\x01')) commit = record.slice(1);
+    else last[record.replace(/^\n/, '')] ??= commit;
+  }
+  return last;
+}
+
+function blame(repository: Repository, commit: string, path: string): Blame {
+  const output = git(repository, ['blame', '--line-porcelain', '-w', '--no-ignore-revs-file', commit, '--', path]);
+  const lines = [...output.matchAll(/^([\da-f]{40,64}) \d+ \d+[\s\S]*?^committer-time (\d+)$/gm)].map(
+    ([, id = '', time]) => ({ id, time: Number(time) }),
+  );
+  const times = new Map(lines.map(({ id, time }) => [id, time]));
+  // Commit times can tie or run backwards, so the history itself gives the order.
+  const order = git(repository, ['rev-list', '--topo-order', commit])
+    .split('\n')
+    .filter((id) => times.has(id));
+  const edits = order.map((id) => ({
+    commit: id,
+    date: new Date((times.get(id) as number) * 1000).toISOString().slice(0, 10),
+  }));
+  return { edits, lines: lines.map(({ id }) => order.indexOf(id)) };
+}
+
+/** Gives the commit that last changed a range of lines in one of the documents, as `head` has them. */
+export function lastEditFinder(
+  repository: Repository,
+  cache: Cache,
+  head: string,
+  documents: readonly string[],
+): (file: string, line: number, endLine: number) => Edit | undefined {
+  if (documents.length === 0) return () => undefined;
+  const last = remember(cache, 'last-commits', digest([head, repository.prefix, ...documents].join('\0')), () =>
+    lastCommits(repository, head, documents),
+  );
+  return (file, line, endLine) => {
+    const commit = last[file] ?? head;
+    const { edits, lines } = remember(cache, 'blame', `${commit}:${repository.prefix}${file}`, () =>
+      blame(repository, commit, file),
+    );
+    return edits[lines.slice(line - 1, endLine).reduce((newest, index) => Math.min(newest, index), edits.length)];
+  };
+}

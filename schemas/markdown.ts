@@ -1,0 +1,154 @@
+import Slugger from 'github-slugger';
+import MarkdownIt from 'markdown-it';
+import { oneLine } from '../lib/output/words.ts';
+import { cleanPath } from '../lib/paths.ts';
+import { digest } from '../lib/store/digest.ts';
+import { readFrontmatter } from './frontmatter.ts';
+import { damage, type Parsed } from './parsed.ts';
+
+/** `code` is a path in backticks, `text` one in running text or a code block, `link` the target of a link or image. */
+export interface Mention {
+  readonly form: 'code' | 'text' | 'link' | 'related_code';
+  readonly text: string;
+  readonly line: number;
+}
+
+export interface Section {
+  /** Empty, at level 0, for what comes before the first heading. */
+  readonly title: string;
+  readonly slug: string;
+  readonly level: number;
+  readonly line: number;
+  readonly endLine: number;
+  /** Of its words, so that it can be found again after the lines above it have changed. */
+  readonly digest: string;
+  readonly mentions: Mention[];
+  /** The identifiers that it shows in backticks. */
+  readonly names: string[];
+}
+
+export interface MarkdownRecord {
+  readonly sections: readonly Section[];
+  readonly anchors: readonly string[];
+  /** The document says `<!-- troth: example paths -->`: its paths are a reader's, not this project's. */
+  readonly examplePaths: boolean;
+}
+
+type OpenSection = Omit<Section, 'endLine' | 'digest'>;
+type Token = ReturnType<typeof parser.parse>[number];
+
+const MAX_WORD = 300;
+const PATH = /^(?:[\p{L}\p{N}_@.$+()[\]-]+\/)*(?:[\p{L}\p{N}_@.$+[\]-]*\.[A-Za-z]\w*(?::\d+(?:-\d+)?)?)?$/u;
+const NAME = /^(?:[\w$]+\.)*([A-Za-z_$][\w$]{2,})(?:\(.*\))?$/;
+
+const parser = new MarkdownIt({ html: true });
+parser.normalizeLink = (url) => url;
+
+function isPath(word: string): boolean {
+  return word.length > 2 && word.length < MAX_WORD && PATH.test(word.replaceAll('\\', '/'));
+}
+
+function pathsIn(text: string): string[] {
+  const words = text.split(/[\s"'`,;|<>=]+/).filter((word) => word.length < MAX_WORD);
+  return words.map((word) => word.replace(/^\(+|[.:)]+$/g, '')).filter((word) => word.includes('/') && isPath(word));
+}
+
+function htmlAttribute(html: string, names: string): string[] {
+  const attributes = html
+    .replace(/<!--[\s\S]*?(-->|$)/g, '')
+    .matchAll(new RegExp(`\\s(?:${names})=["']([^"']+)["']`, 'g'));
+  return Array.from(attributes, (match) => match[1] as string);
+}
+
+function readInline(block: Token, startLine: number, section: OpenSection, anchors: string[]): void {
+  let line = startLine;
+  let inLink = false;
+  const mention = (form: Mention['form'], texts: readonly string[]): void => {
+    for (const text of texts) section.mentions.push({ form, text, line });
+  };
+  for (const token of block.children ?? [block]) {
+    if (token.type === 'softbreak' || token.type === 'hardbreak') line++;
+    else if (token.type === 'link_open' || token.type === 'image')
+      mention('link', [String(token.attrGet('href') ?? token.attrGet('src') ?? '')]);
+    else if (token.type === 'text' && !inLink) mention('text', pathsIn(token.content));
+    else if (token.type === 'code_inline') {
+      if (!inLink)
+        mention(
+          isPath(token.content) ? 'code' : 'text',
+          isPath(token.content) ? [token.content] : pathsIn(token.content),
+        );
+      section.names.push(...(NAME.exec(token.content.slice(0, MAX_WORD))?.slice(1) ?? []));
+    } else if (token.type.startsWith('html')) {
+      mention('link', htmlAttribute(token.content, 'href|src'));
+      anchors.push(...htmlAttribute(token.content, 'id|name'));
+    }
+    if (token.type.startsWith('link_')) inLink = token.type === 'link_open';
+  }
+}
+
+function relatedCode(data: unknown): Mention[] {
+  const listed = [(data as { related_code?: unknown } | undefined)?.related_code].flat();
+  return listed.flatMap((path) =>
+    typeof path === 'string' && path ? [{ form: 'related_code', text: cleanPath(path), line: 1 } as const] : [],
+  );
+}
+
+/** A Markdown document cut at its headings, with the paths and links in each section. */
+export function parse(source: string): Parsed<MarkdownRecord> {
+  const damaged = damage(source.replace(/^```[\s\S]*?^```/gm, (fence) => fence.replace(/.+/g, '')));
+  if (damaged) return damaged;
+  // A page may open with a rule, or with frontmatter in a dialect of its own. Neither is a fault.
+  const read = readFrontmatter(source);
+  const frontmatter = read.ok ? read.value : null;
+  const text = frontmatter ? '\n'.repeat(frontmatter.endLine) + frontmatter.body : source;
+  const tokens = parser.parse(text, {});
+  const slugger = new Slugger();
+  const anchors: string[] = [];
+  const sections: OpenSection[] = [
+    { title: '', slug: '', level: 0, line: 1, mentions: relatedCode(frontmatter?.data), names: [] },
+  ];
+  let line = 1;
+  let isDerived = false;
+  for (const [index, token] of tokens.entries()) {
+    line = token.map ? token.map[0] + 1 : line;
+    if (token.type === 'heading_open') {
+      const words = (tokens[index + 1]?.children ?? []).filter(({ type }) => type === 'text' || type === 'code_inline');
+      const title = words.map((word) => word.content).join('');
+      sections.push({
+        title: title.trim(),
+        slug: slugger.slug(title),
+        level: Number(token.tag.slice(1)),
+        line,
+        mentions: [],
+        names: [],
+      });
+      anchors.push(...(/\{#([\w-]+)\}\s*$/.exec(title)?.slice(1) ?? []));
+    }
+    // What troth derives is refreshed from the code, so it cannot go stale as prose does.
+    if (token.type === 'html_block' && /^<!-- troth:(derived|end) /.test(token.content))
+      isDerived = token.content.includes('troth:derived');
+    if (isDerived) continue;
+    const section = sections.at(-1) as OpenSection;
+    if (token.type === 'inline' || token.type === 'html_block') readInline(token, line, section, anchors);
+    if (token.type !== 'fence' || token.info.trim() === 'mermaid') continue;
+    for (const [offset, code] of token.content.split('\n').entries()) {
+      for (const path of pathsIn(code)) section.mentions.push({ form: 'text', text: path, line: line + offset + 1 });
+    }
+  }
+  const lines = text.trimEnd().split(/\r\n?|\n/);
+  const closed = sections.map((section, index) => {
+    const endLine = (sections[index + 1]?.line ?? lines.length + 1) - 1;
+    const words = oneLine(lines.slice(section.line - 1, endLine).join(' '));
+    return { ...section, endLine, digest: digest(words), names: [...new Set(section.names)] };
+  });
+  return {
+    ok: true,
+    value: {
+      sections: closed.filter((section) => section.endLine >= section.line),
+      anchors: [...sections.map((section) => section.slug), ...anchors],
+      examplePaths: tokens.some(
+        (token) => token.type === 'html_block' && /<!--\s*troth: example paths\s*-->/i.test(token.content),
+      ),
+    },
+  };
+}

@@ -1,0 +1,188 @@
+import { describeSection, loadDocGraph } from '../lib/docs/doc-graph.ts';
+import { countEdges, DOCS_FILE, saveDocGraph } from '../lib/docs/docs-file.ts';
+import { sectionsOutdatedBy } from '../lib/docs/impact.ts';
+import { initReference } from '../lib/docs/reference/init.ts';
+import { DOCS_MARKER, describeCause, type StaleSection, staleSections } from '../lib/docs/stale.ts';
+import { markDocsReviewed, type Rewrite, updateDocs } from '../lib/docs/update.ts';
+import { verifyDocs } from '../lib/docs/verify.ts';
+import { TrothError } from '../lib/errors.ts';
+import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
+import { impactOf, impactOfChange } from '../lib/graph/impact.ts';
+import { count, lines, sample } from '../lib/output/words.ts';
+import { openChange } from '../lib/store/change.ts';
+import { describeRecord } from '../lib/workers/record.ts';
+import { type Command, gateResult, verb } from './support/cli/command.ts';
+import { say } from './support/cli/print.ts';
+import { openPool, WORKER_OPTIONS } from './support/workers.ts';
+
+const showStale = (section: StaleSection): string =>
+  lines(
+    `${describeSection(section)}  (last edited ${section.last_edit.date})`,
+    section.causes.map((cause) => `  ${describeCause(cause)}`),
+  );
+
+const showRewrite = ({ file, diff }: Rewrite): string =>
+  lines(
+    file,
+    diff.map((line) => `  ${line}`),
+  );
+
+export default {
+  summary: 'Link Markdown sections to the code that they cite, and find the ones that it has outdated',
+  verbs: {
+    stale: verb({
+      summary: 'List the sections whose cited code has changed since they were last edited',
+      example: 'troth docs stale',
+      options: {},
+      async run(project) {
+        const staleness = await staleSections(project, await project.workTree());
+        const { stale, citing, notes } = staleness;
+        const summary =
+          citing > 0
+            ? `${stale.length} of ${count(citing, 'section')} that cite code may be stale.`
+            : 'No section cites a source file, so none can be judged.';
+        const next = stale.length > 0 && 'Edit those that are wrong. If the rest still hold:  troth docs reviewed';
+        return { data: staleness, text: lines(stale.map(showStale), summary, next), warnings: notes };
+      },
+    }),
+    impact: verb({
+      summary: 'List the sections that a change may outdate',
+      example: 'troth docs impact src/auth.ts',
+      options: {
+        files: {
+          type: 'paths',
+          positional: true,
+          value: 'FILE',
+          help: 'the changed files (default: the uncommitted changes)',
+        },
+        base: { type: 'text', value: 'REV', help: 'take the files changed since this revision' },
+      },
+      async run(project, { files, base }) {
+        if (files.length > 0 && base) throw new TrothError('give files or --base, not both');
+        const change = files.length > 0 ? undefined : await openChange(project, { base });
+        const snapshot = change?.head ?? (await project.workTree());
+        const [code, docs] = [await loadGraph(project, snapshot), await loadDocGraph(project, snapshot)];
+        const sections = sectionsOutdatedBy(
+          docs,
+          change ? await impactOfChange(project, change) : impactOf([code], files),
+        );
+        const absent = files
+          .filter((file) => !snapshot.files.has(file))
+          .map((file) => `${file} is not a file of this project`);
+        const notes = [...absent, ...docs.notes, ...describeBlindSpots(blindSpots(code))];
+        const rows = sections.map(
+          (section) =>
+            `${describeSection(section)}\n  cites ${sample(section.cites, 3)}${section.direct ? '' : ', which imports a changed file'}`,
+        );
+        return {
+          data: { sections, notes },
+          text:
+            lines(rows) ||
+            `No section of ${count(docs.files.length, 'document')} cites those files or their importers.`,
+          warnings: notes,
+        };
+      },
+    }),
+    verify: verb({
+      summary: 'Find links that lead nowhere and cited paths that do not exist',
+      example: 'troth docs verify',
+      options: {},
+      run: async (project) =>
+        gateResult(await verifyDocs(project, await project.workTree()), 'every link and cited path holds'),
+    }),
+    init: verb({
+      summary: 'Write the reference documents that apply, from what the code shows',
+      example: 'troth docs init',
+      writes: true,
+      options: {},
+      async run(project) {
+        const result = await initReference(project, await project.workTree());
+        const text = lines(
+          result.created.map((file) => `created  ${file}`),
+          result.kept.map((file) => `kept     ${file}`),
+          result.not_applicable.length > 0 && `Nothing found for: ${result.not_applicable.join(', ')}.`,
+          result.created.length > 0 && 'What only a person can add is marked TODO(person).',
+        );
+        return { data: result, text };
+      },
+    }),
+    update: verb({
+      summary: 'Refresh the derived parts and, with a worker, draft the stale prose',
+      example: 'troth docs update --agent claude',
+      writes: true,
+      options: {
+        apply: { type: 'flag', help: 'also make the changes that replace hand-written text; they are still shown' },
+        ...WORKER_OPTIONS,
+      },
+      async run(project, input, io) {
+        const pool = await openPool(project, input, io);
+        const approve = async (rewrite: Rewrite): Promise<boolean> => {
+          if (input.apply || !io.confirm) return input.apply;
+          say(io, 'stderr', showRewrite(rewrite));
+          return io.confirm(`Make this change to ${rewrite.file}?`);
+        };
+        const update = await updateDocs(project, { dryRun: input['dry-run'], pool, approve });
+        const { refreshed, rewrites, stale, unjudged, notes } = update;
+        const text = lines(
+          refreshed.map((file) => `${input['dry-run'] ? 'would refresh' : 'refreshed'} ${file}`),
+          rewrites.map((rewrite) => `${rewrite.applied ? 'rewrote' : 'proposed for'} ${showRewrite(rewrite)}`),
+          rewrites.some(({ applied }) => !applied) &&
+            'Those would replace hand-written text. To make them, run this again with --apply.',
+          stale.map(showStale),
+          stale.length > 0 &&
+            !pool &&
+            `Not judged: no worker is set, so ${count(stale.length, 'stale section')} must be read by hand.`,
+          pool && describeRecord(pool.record()),
+        );
+        return {
+          data: { ...update, workers: pool?.record() },
+          text: text || '✓ the docs are up to date',
+          warnings: notes,
+          exit: unjudged > 0 && !input['dry-run'] ? 2 : 0,
+        };
+      },
+    }),
+    reviewed: verb({
+      summary: 'Record that the docs hold for the code at HEAD, which clears the stale list',
+      example: 'troth docs reviewed',
+      writes: true,
+      options: {},
+      async run(project) {
+        const commit = markDocsReviewed(project);
+        return {
+          data: { file: DOCS_MARKER, commit },
+          text: `${DOCS_MARKER}: the docs hold as of ${commit.slice(0, 7)}`,
+        };
+      },
+    }),
+    build: verb({
+      summary: 'Write the graph from sections to code to docs.json',
+      example: 'troth docs build',
+      writes: true,
+      options: {},
+      async run(project) {
+        const graph = await loadDocGraph(project, await project.workTree());
+        saveDocGraph(project.root, graph);
+        const data = {
+          file: DOCS_FILE,
+          documents: graph.files.length,
+          sections: graph.sections.length,
+          edges: countEdges(graph),
+          ambiguous_citations: graph.ambiguous,
+          notes: graph.notes,
+        };
+        const unsure =
+          graph.ambiguous.length > 0
+            ? [
+                `these names fit several files, so they give no edge: ${sample([...new Set(graph.ambiguous.map(({ text }) => text))])}`,
+              ]
+            : [];
+        return {
+          data,
+          text: `${DOCS_FILE}: ${count(data.documents, 'document')}, ${count(data.sections, 'section')}, ${count(data.edges, 'edge')}`,
+          warnings: [...graph.notes, ...unsure],
+        };
+      },
+    }),
+  },
+} satisfies Command;

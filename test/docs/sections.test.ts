@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createRepo } from '../support/repo.ts';
+import { scriptedWorker } from '../support/worker.ts';
+
+const GUIDE = `# Guide
+
+## Login
+
+Call \`checkPassword()\` in \`src/login.js:1\`.
+
+## Server
+
+See [the server](../src/server.js), and \`users.js\`.
+
+\`\`\`sh
+# Not a heading
+\`\`\`
+
+## Prose
+
+Nothing cited.
+`;
+
+const project = (guide = GUIDE) =>
+  createRepo({
+    'docs/guide.md': guide,
+    'src/login.js': 'export function checkPassword() {}\n',
+    'src/server.js': "import './login.js';\n",
+    'src/users.js': 'export const users = [];\n',
+  }).commit();
+
+const staleTitles = async (repo) => (await repo.json('docs', 'stale')).stale.map((section) => section.title);
+
+test('a section is linked to what it cites by path, by link and by a unique name', async () => {
+  for (const guide of [GUIDE, `\uFEFF${GUIDE.replaceAll('\n', '\r\n')}`]) {
+    const repo = project(guide);
+    await repo.ok('docs', '--build');
+    const { sections } = JSON.parse(repo.read('knowledge-base/.graph/docs.json')).docs['docs/guide.md'];
+    assert.deepEqual(
+      sections.map(({ slug, start_line, edges }) => [
+        slug,
+        start_line,
+        ...edges.map(({ via, target, line }) => `${via} ${target} ${line}`),
+      ]),
+      [
+        ['guide', 1],
+        ['login', 3, 'citation src/login.js 5'],
+        ['server', 7, 'link src/server.js 9', 'citation src/users.js 9'],
+        ['prose', 15],
+      ],
+    );
+  }
+});
+
+test('impact names the sections that cite a changed file, then those that cite its importers', async () => {
+  const repo = project();
+  const summary = ({ sections }) => sections.map(({ title, direct }) => [title, direct]);
+  assert.deepEqual(summary(await repo.json('docs', 'impact', 'src/login.js')), [
+    ['Login', true],
+    ['Server', false],
+  ]);
+  assert.deepEqual(summary(await repo.write({ 'src/login.js': null }).json('docs', 'impact')), [
+    ['Login', true],
+    ['Server', false],
+  ]);
+});
+
+test('a section is stale from a change to its code until its own text is edited', async () => {
+  const repo = project();
+  assert.deepEqual(await staleTitles(repo.replace('src/login.js', '{}', '{   }')), []);
+  repo.replace('src/users.js', '[]', '[1]').replace('src/login.js', 'checkPassword', 'verify').commit();
+  assert.match(
+    (await repo.ok('docs', 'stale')).stdout,
+    /^docs\/guide\.md:3 {2}Login.*\n {2}src\/login\.js: 2 lines changed; it has lost checkPassword\n.*Server/,
+  );
+  repo.replace('docs/guide.md', '# Guide\n', '# Guide\n\nMore lines above.\n').commit();
+  assert.deepEqual(await staleTitles(repo), ['Login', 'Server']);
+  repo.replace('docs/guide.md', 'checkPassword', 'verify');
+  assert.deepEqual(await staleTitles(repo), ['Server']);
+  assert.deepEqual(await staleTitles(repo.commit()), ['Server']);
+  await repo.ok('docs', 'reviewed');
+  assert.deepEqual(await staleTitles(repo), []);
+  assert.match((await repo.write({ 'src/server.js': null }).ok('docs', 'stale')).stdout, /src\/server\.js is gone/);
+});
+
+test('verify finds dead links, anchors and paths, and passes over what is not ours', async () => {
+  const repo = project().write({
+    '.gitignore': 'src/built/\n',
+    'docs/my page.md': '# Ünïcode `title`!\n',
+    'docs/manual.rst': '',
+    'docs/examples.md': '<!-- troth: example paths -->\n\nYour `src/app.js`.\n',
+    'README.md': [
+      '[a](docs/gone.md) [b](docs/guide.md#logn)',
+      '`src/old/users.js`',
+      '[c](docs/my%20page.md#ünïcode-title) [d](https://example.com/x) [e](docs/guide) [f](src/) <img src="docs/guide.md">',
+      '`src/built/out.js` `other/project.js` `application/json` `src/*.js`',
+    ].join('\n'),
+  });
+  const { findings, notes, status } = await repo.json('docs', 'verify');
+  assert.deepEqual(
+    findings.map(({ rule, line }) => [rule, line]),
+    [
+      ['dead-link', 1],
+      ['dead-anchor', 1],
+      ['dead-path', 2],
+    ],
+  );
+  assert.deepEqual([status, findings[2].fix], ['blocked', 'Did it move to src/users.js?']);
+  assert.match(notes[0], /only Markdown is read.*manual\.rst/);
+});
+
+test("a worker's draft is shown, and replaces prose only with --apply", async (t) => {
+  const repo = project().replace('src/login.js', 'checkPassword', 'verify');
+  assert.match((await repo.ok('docs', 'update')).stdout, /Not judged: no worker is set/);
+  const worker = await scriptedWorker(t, () => ({ body: 'Call `verify()` in `src/login.js`.', reason: 'renamed' }));
+  assert.match(
+    (await repo.ok('docs', 'update', ...worker.flags)).stdout,
+    /- Call `checkPassword.*\n {2}\+ Call `verify/,
+  );
+  assert.match(worker.prompts[0], /export function verify/);
+  assert.equal(repo.read('docs/guide.md'), GUIDE);
+  await repo.ok('docs', 'update', '--apply', ...worker.flags);
+  assert.equal(
+    repo.read('docs/guide.md'),
+    GUIDE.replace('checkPassword()` in `src/login.js:1', 'verify()` in `src/login.js'),
+  );
+  assert.equal(worker.prompts.length, 1);
+});
+
+test('a worker that does not answer leaves the section not judged', async (t) => {
+  const repo = project().replace('src/login.js', 'checkPassword', 'verify');
+  const worker = await scriptedWorker(t, () => 'no idea');
+  const { exit, stderr } = await repo.troth('docs', 'update', '--max-calls', '1', ...worker.flags);
+  assert.equal(exit, 2);
+  assert.match(stderr, /Login: not judged/);
+});
