@@ -1,5 +1,6 @@
 import { TrothError } from '../lib/errors.ts';
 import { markdownText } from '../lib/output/words.ts';
+import { cleanPath } from '../lib/paths.ts';
 import { editLines, type Frontmatter, formatScalar, readFrontmatter } from './frontmatter.ts';
 import { type BehaviorRecord, parse } from './spec.ts';
 
@@ -125,5 +126,25 @@ export function setBehaviorField(
   });
   if (open(edited).behaviors[index]?.[key] !== value)
     throw new TrothError(`could not set ${key} of ${id}`, 'Edit the file by hand.');
+  return edited;
+}
+
+/** Rewrites paths in `related_code`, `guards`, `entry` and locators. Prose that mentions a path is left to its author. */
+export function renamePaths(source: string, renames: ReadonlyMap<string, string>): string {
+  const { frontmatter } = open(source);
+  let key = '';
+  const renameIn = (line: string): string => {
+    const [, lead = '', name, rest = '', comment = ''] =
+      /^(\s*(?:- +)?(?:(\w+):(?!:))?)(.*?)(\s#.*)?$/.exec(line) ?? [];
+    key = name ?? key;
+    if (!/^(related_code|guards|entry|locator)$/.test(key)) return line;
+    const path =
+      key === 'locator' ? /(?<=^\s*["']?)[^\s"'].*?(?=::|#|["']?\s*$)/ : /[^\s"',[#][^"',#]*?(?=["']?\s*(,|\]?\s*$))/g;
+    return lead + rest.replace(path, (written) => renames.get(cleanPath(written)) ?? written) + comment;
+  };
+  const edited = editLines(source, (lines) =>
+    lines.map((line, index) => (index < frontmatter.endLine ? renameIn(line) : line)),
+  );
+  open(edited);
   return edited;
 }

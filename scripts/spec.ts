@@ -1,6 +1,7 @@
 import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
 import { list, search, show } from './spec/queries.ts';
+import { scan, update } from './spec/upkeep.ts';
 import type { Command } from './support/cli/command.ts';
 
 export default {
@@ -9,6 +10,8 @@ export default {
   verbs: {
     adopt,
     new: create,
+    scan,
+    update,
     list,
     show,
     search,

@@ -1,0 +1,41 @@
+import { compareText, groupBy } from '../../collections.ts';
+import { relatedFiles } from '../../governance/related-code.ts';
+import { type CodeGraph, internalImports } from '../../graph/code-graph.ts';
+import { folderOf } from '../../paths.ts';
+import type { Spec } from '../specs.ts';
+import { isTestCode } from '../test-files.ts';
+
+export interface Cluster {
+  readonly folder: string;
+  readonly files: readonly string[];
+  /** The file that the rest of the project imports most. */
+  readonly entry: string;
+  /** How many files outside it import it. */
+  readonly importers: number;
+}
+
+const NOT_THE_PRODUCT = /(^|\/)(examples?|benchmarks?|docs?|vendor|third_party|\.[^/]+)\/|\.d\.[cm]?ts$|\.config\.\w+$/;
+
+/** The product's own source files that no spec names. */
+export function unspecifiedSources(graph: CodeGraph, specs: readonly Spec[]): string[] {
+  const sources = [...graph.files].flatMap(([path, { language }]) =>
+    language === 'asset' || isTestCode(path) || NOT_THE_PRODUCT.test(path) ? [] : [path],
+  );
+  const named = new Set(specs.flatMap((spec) => relatedFiles(spec.related_code, sources)));
+  return sources.filter((path) => !named.has(path)).sort();
+}
+
+/** Folders of those files that work together or are used from outside, the most used first. A lone file is no cluster. */
+export function findClusters(graph: CodeGraph, sources: readonly string[]): Cluster[] {
+  const clusters = [...groupBy(sources, folderOf)].flatMap(([folder, files]) => {
+    const outsiders = (file: string): string[] =>
+      (graph.dependents.get(file) ?? []).filter((other) => folderOf(other) !== folder && !isTestCode(other));
+    const importers = new Set(files.flatMap(outsiders)).size;
+    const holdsTogether = files.some((file) =>
+      internalImports(graph.files.get(file)).some((other) => folderOf(other) === folder),
+    );
+    const entry = files.reduce((best, file) => (outsiders(file).length > outsiders(best).length ? file : best));
+    return files.length > 1 && (holdsTogether || importers > 0) ? [{ folder, files, entry, importers }] : [];
+  });
+  return clusters.sort((a, b) => b.importers - a.importers || compareText(a.folder, b.folder));
+}

@@ -1,0 +1,155 @@
+import { TrothError } from '../../errors.ts';
+import { git } from '../../git/git.ts';
+import { findRenames } from '../../git/renames.ts';
+import { findCommit, requireCommit } from '../../git/repository.ts';
+import { relatedFiles } from '../../governance/related-code.ts';
+import { blindSpots, describeBlindSpots, loadGraph } from '../../graph/code-graph.ts';
+import { impactOfChange } from '../../graph/impact.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
+import { type Project, requireRepository } from '../../project.ts';
+import { writeProjectFile } from '../../store/atomic-write.ts';
+import { type Change, openChange } from '../../store/change.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { formatTracking, readTracking } from '../../store/tracking.ts';
+import { findTests, parseLocator } from '../locator.ts';
+import { readOutlines } from '../outline/dialects.ts';
+import { testCases } from '../outline/outline.ts';
+import { planEdits } from '../spec-files.ts';
+import { type Behavior, loadAllSpecs, type Spec } from '../specs.ts';
+import { isTestCode } from '../test-files.ts';
+
+export interface SpecUpdateRequest {
+  readonly base?: string | undefined;
+  readonly dryRun: boolean;
+}
+
+export interface SpecUpdate {
+  /** The commit that the update counted from. */
+  readonly base: string | null;
+  readonly renamed: readonly { readonly spec: string; readonly from: string; readonly to: string }[];
+  /** Specs whose code is in the blast radius, for a person to read again. */
+  readonly to_review: readonly {
+    readonly spec: string;
+    readonly title: string;
+    readonly file: string;
+    readonly changed: readonly string[];
+    readonly reached: readonly string[];
+    readonly gone: readonly string[];
+  }[];
+  /** Changed test files with tests that no behavior names. */
+  readonly to_adopt: readonly string[];
+  /** The files that were written, or that a dry run would write. */
+  readonly written: readonly string[];
+  readonly notes: readonly string[];
+}
+
+function pathsOf(spec: Spec): string[] {
+  const ofBehaviors = spec.behaviors.flatMap(({ locator, entry, guards }) => [
+    ...(locator ? [parseLocator(locator).file] : []),
+    ...(entry ? [entry] : []),
+    ...guards,
+  ]);
+  return [...new Set([...spec.related_code, ...ofBehaviors])];
+}
+
+/** The tracked commit or, when a squash or a rebase has lost it, the last commit that changed the tracking file or a spec. */
+function startingPoint(
+  project: Project,
+  snapshot: Snapshot,
+  folder: string,
+  marker: string,
+): { base: string | undefined; notes: string[] } {
+  const repository = requireRepository(project);
+  const tracked = readTracking(snapshot, marker)?.commit;
+  const commit = tracked && findCommit(repository, tracked);
+  if (commit && git(repository, ['rev-list', '-1', commit, '^HEAD']) === '') return { base: commit, notes: [] };
+  const lastTouching = (path: string): string => git(repository, ['rev-list', '-1', 'HEAD', '--', path]);
+  const fallback = (tracked && lastTouching(marker)) || lastTouching(folder);
+  const cause = tracked
+    ? `${marker} names ${tracked}, which is not in this branch's history`
+    : `there is no ${marker} yet`;
+  const used = fallback ? `${fallback.slice(0, 7)}, the last commit that changed ${tracked ? 'it' : 'a spec'}` : 'HEAD';
+  return { base: fallback || undefined, notes: [`${cause}; counting from ${used}`] };
+}
+
+function withUnlinkedTests(
+  project: Project,
+  { head, paths }: Change,
+  behaviors: readonly Behavior[],
+  renames: ReadonlyMap<string, string>,
+): string[] {
+  const fileOf = ({ test }: Behavior): string | undefined => test && (renames.get(test.file) ?? test.file);
+  const outlines = readOutlines(project, head, [...paths].filter(isTestCode));
+  return [...outlines].flatMap(([file, outline]) => {
+    const linked = behaviors
+      .filter((behavior) => fileOf(behavior) === file)
+      .flatMap(({ test }) => (test?.fragment ? findTests(outline, test.fragment) : testCases(outline)));
+    return testCases(outline).some((test) => !linked.includes(test)) ? [file] : [];
+  });
+}
+
+/** Follows renamed files, and lists what the changes since the last update leave to a person. It changes no state and no prose. */
+export async function updateSpecs(project: Project, request: SpecUpdateRequest): Promise<SpecUpdate> {
+  const repository = requireRepository(project);
+  const snapshot = await project.workTree();
+  const { specs, behaviors, folder } = await loadAllSpecs(project, snapshot);
+  if (specs.length === 0) throw new TrothError('there are no specs to update', 'troth spec scan');
+  const head = requireCommit(repository, 'HEAD');
+  const marker = `${folder}/.spec-last-update`;
+  const start = request.base ? { base: request.base, notes: [] } : startingPoint(project, snapshot, folder, marker);
+  const change = await openChange(project, { base: start.base });
+  const renames = findRenames(repository, change);
+  const radius = (await impactOfChange(project, change)).all_affected;
+  const isPureMove = (path: string): boolean =>
+    [...renames].some(([from, to]) => to === path && change.base.files.get(from) === change.head.files.get(to));
+
+  const renamed = specs.flatMap((spec) =>
+    pathsOf(spec)
+      .filter((from) => renames.has(from))
+      .map((from) => ({ spec, from, to: renames.get(from) as string })),
+  );
+  const toReview = specs
+    .filter(({ status }) => status !== 'deprecated')
+    .flatMap((spec) => {
+      const met = relatedFiles(
+        spec.related_code.map((path) => renames.get(path) ?? path),
+        radius,
+      ).filter((path) => !renames.has(path) && !isPureMove(path));
+      const [present, gone] = [
+        met.filter((path) => snapshot.files.has(path)),
+        met.filter((path) => !snapshot.files.has(path)),
+      ];
+      const [changed, reached] = [
+        present.filter((path) => change.paths.has(path)),
+        present.filter((path) => !change.paths.has(path)),
+      ];
+      return met.length > 0 ? [{ spec: spec.id, title: spec.title, file: spec.file, changed, reached, gone }] : [];
+    });
+
+  const edited = [...new Set(renamed.map(({ spec }) => spec.file))];
+  const { renamePaths } = await project.schemas['spec-writer']();
+  const write = planEdits(
+    project,
+    snapshot,
+    edited.map((file) => [file, (source) => renamePaths(source, renames)]),
+  );
+  // With only records changed since, a new commit id would be a change that says nothing.
+  const advances =
+    start.notes.length > 0 ||
+    [...change.paths].some((path) => !isWithin(path, KNOWLEDGE_BASE) && !isWithin(path, folder));
+  if (!request.dryRun) write();
+  if (!request.dryRun && advances)
+    writeProjectFile(
+      project.root,
+      marker,
+      formatTracking('The commit that "troth spec update" last reached', { commit: head }),
+    );
+  return {
+    base: change.base.commit ?? null,
+    renamed: renamed.map(({ spec, from, to }) => ({ spec: spec.id, from, to })),
+    to_review: toReview,
+    to_adopt: withUnlinkedTests(project, change, behaviors, renames),
+    written: advances ? [...edited, marker] : edited,
+    notes: [...start.notes, ...describeBlindSpots(blindSpots(await loadGraph(project, change.head)))],
+  };
+}
