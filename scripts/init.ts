@@ -1,10 +1,11 @@
+import { installAgentFiles } from '../lib/agents/install.ts';
 import { ADAPTERS, detectAdapters } from '../lib/behaviors/adapters/adapters.ts';
 import { groupBy } from '../lib/collections.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
 import { installHooks } from '../lib/hooks/install.ts';
-import { count, lines, shellWord, table } from '../lib/output/words.ts';
+import { count, lines, sample, shellWord, table } from '../lib/output/words.ts';
 import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
 import { singleVerb } from './support/cli/command.ts';
 
@@ -19,12 +20,14 @@ export default singleVerb({
       choices: ['husky', 'plain', 'none'],
       help: 'how to install the hooks (default: join what the project has)',
     },
+    agents: { type: 'flag', help: 'also write the AGENTS.md block, the MCP entry and the skills for coding agents' },
     yes: { type: 'flag', help: 'accept the defaults; init never asks, so this changes nothing' },
   },
   async run(project, input) {
     const hooks =
       input.hooks === 'none' || (!project.repository && !input.hooks) ? undefined : installHooks(project, input.hooks);
     const created = scaffoldKnowledgeBase(project.root);
+    const agentFiles = input.agents ? await installAgentFiles(project) : [];
     const snapshot = await project.workTree();
     const graph = await loadGraph(project, snapshot);
     saveGraph(project.root, graph);
@@ -44,6 +47,7 @@ export default singleVerb({
     return {
       data: {
         created,
+        agent_files: agentFiles,
         hooks: hooks ? { manager: hooks.manager, folder: hooks.folder } : null,
         languages,
         edges,
@@ -54,6 +58,9 @@ export default singleVerb({
         table([
           ['Knowledge base', created.length > 0 ? `created ${created.join(', ')}` : 'kept as it was'],
           ['Hooks', hooks ? `${hooks.manager}, in ${hooks.folder}` : 'none'],
+          ...(input.agents
+            ? [['Agents', agentFiles.length > 0 ? `wrote ${sample(agentFiles, 3)}` : 'kept as they were']]
+            : []),
           ['Languages', tally(languages, 'file')],
           ['Graph', count(edges.internal, 'internal edge')],
           ['Test runners', tally(runners, 'test file')],

@@ -33,7 +33,7 @@ async function runVerb(verb: Verb, args: readonly string[], help: string, io: Io
   const project = openProject(io, words.get('project')?.at(-1));
   try {
     const input = asUsage(help, () => toInput(verb.options, words, { cwd: io.cwd, root: project.root }));
-    return await printResult(io, await verb.run(project, input, io), format);
+    return await printResult(io, await verb.run(project, input, io, COMMANDS), format);
   } finally {
     project.cache.flush();
   }
@@ -43,7 +43,7 @@ async function dispatch([name, ...args]: readonly string[], io: Io): Promise<num
   if (name === '--version' || name === '-v') return show(io, VERSION);
   if (name === 'help' && args.length > 0) return dispatch([...args, '--help'], io);
   if (name === undefined || ['help', '--help', '-h'].includes(name))
-    return show(io, await (await loadHelp()).overview());
+    return show(io, await (await loadHelp()).overview(COMMANDS));
   const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!load)
     throw new TrothError(`unknown command "${name}"${didYouMean(name, Object.keys(COMMANDS))}`, 'troth --help');

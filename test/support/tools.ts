@@ -5,13 +5,21 @@ import { delimiter, join } from 'node:path';
 // Runtimes and test runners that `npm ci` leaves out. `.ci/tools` installs them.
 
 const TOOLS = process.env.TROTH_TOOLS ?? join(homedir(), '.cache', 'troth-tools');
-const FOLDERS = ['npm/node_modules/.bin', 'python/bin', 'go/bin'].map((folder) => join(TOOLS, folder));
+const FOLDERS = ['npm/node_modules/.bin', 'python/bin', 'go/bin', 'actionlint/bin'].map((folder) =>
+  join(TOOLS, folder),
+);
 
 /** A PATH on which the installed tools come first. */
 export const TOOLS_PATH = [...FOLDERS, process.env.PATH].join(delimiter);
 
+/** These come from the system's own packages. */
+const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium'];
+
 /** The path of an installed program, such as `deno`, `bun`, `go`, `pytest` or `black`. */
-export const findProgram = (name) => FOLDERS.map((folder) => join(folder, name)).find(existsSync);
+export const findProgram = (name) =>
+  (SYSTEM_PROGRAMS.includes(name) ? TOOLS_PATH.split(delimiter) : FOLDERS)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 
 /** The folder of an installed npm package, such as `jest`. */
 export const findPackage = (name) => [join(TOOLS, 'npm', 'node_modules', name)].find(existsSync);

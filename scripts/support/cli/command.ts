@@ -77,7 +77,7 @@ export interface Verb<O extends Options = Options> {
   readonly options: O;
   /** Output formats beside text and json. */
   readonly formats?: readonly string[];
-  run(project: Project, input: Input<O>, io: Io): Promise<Result>;
+  run(project: Project, input: Input<O>, io: Io, commands: CommandTable): Promise<Result>;
 }
 
 /** A command without verbs has the one verb ''. `fallback` is the verb to run when none is named. */
@@ -86,6 +86,9 @@ export interface Command {
   readonly verbs: Readonly<Record<string, Verb>>;
   readonly fallback?: string;
 }
+
+/** Each command's loader, by name. It is handed to a verb, since the table imports the verbs that describe it. */
+export type CommandTable = Readonly<Record<string, () => Promise<{ default: Command }>>>;
 
 export function verb<const O extends Options>(declaration: Verb<O>): Verb {
   return declaration as Verb;

@@ -1,7 +1,7 @@
-import type { Command } from './command.ts';
+import type { CommandTable } from './command.ts';
 
 /** Every command, in the order of the help page. Each is loaded only when it runs. */
-export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = {
+export const COMMANDS: CommandTable = {
   // Setting up
   init: () => import('../../init.ts'),
 
@@ -21,10 +21,13 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command 
   sync: () => import('../../sync.ts'),
 
   // Decisions and docs
+  docs: () => import('../../docs.ts'),
 
   // Security
 
   // Context for a change
 
   // Agents and reports
+  mcp: () => import('../../mcp.ts'),
+  completions: () => import('../../completions.ts'),
 };

@@ -1,7 +1,6 @@
 import { lines, table } from '../../../lib/output/words.ts';
 import { COMMON_OPTIONS, isList, usageName } from './arguments.ts';
-import type { Command, Option, Verb } from './command.ts';
-import { COMMANDS } from './commands.ts';
+import type { Command, CommandTable, Option, Verb } from './command.ts';
 
 export function optionUsage(name: string, option: Option): string {
   const value = option.positional || option.type === 'flag' ? '' : ` ${option.value ?? name.toUpperCase()}`;
@@ -59,9 +58,9 @@ export function commandHelp(name: string, command: Command): string {
   );
 }
 
-export async function overview(): Promise<string> {
+export async function overview(commands: CommandTable): Promise<string> {
   const rows = await Promise.all(
-    Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).default.summary]),
+    Object.entries(commands).map(async ([name, load]) => [name, (await load()).default.summary]),
   );
   return lines(
     'troth keeps a repository true to its stated intent.',

@@ -1,0 +1,87 @@
+// What `init --agents` tells a coding agent. `troth` is the command line that starts troth in the project.
+
+export const agentsBlock = (troth: string): string => `## Intended behavior
+
+This project uses troth. A spec in \`knowledge-base/\` names each accepted behavior and the test that pins it, and the hooks refuse a commit that breaks or redefines one.
+
+1. Before you change files, run \`${troth} context <files>\`. It lists what the change must respect.
+2. Before you commit, run \`${troth} check\`.
+3. When an accepted test fails, mend the code. Do not edit, skip or delete the test, its fixtures or its spec to get a pass.
+4. If the behavior itself should change, stop and ask a person. Only once they agree, run \`${troth} intent new --behavior <id> --approver "<their name>" --rationale "<their reason>"\`.
+5. Never use \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
+
+export interface Skill {
+  /** What it does and when to use it. An agent sees only this until it opens the skill. */
+  readonly description: string;
+  body(troth: string): string;
+}
+
+/** One skill for each flow that needs judgment. The key is the skill's name and its folder. */
+export const SKILLS: Readonly<Record<string, Skill>> = {
+  'troth-change': {
+    description:
+      'Makes a code change without breaking accepted behaviors. Use before editing source or tests in this project, and whenever troth refuses a commit or a push.',
+    body: (troth) => `# Change code under troth
+
+1. Run \`${troth} context <files that you will change>\`. Principles outrank decisions, and decisions outrank specs.
+2. Make the change. New tests are always welcome.
+3. Run \`${troth} check\`, and answer each finding by its kind:
+
+| Finding | What to do |
+|---|---|
+| A test failed | The behavior is a promise. Mend the code. |
+| A test changed with no intent record | Undo that edit, unless the task is to change this behavior. |
+| A rule of a decision is broken | Follow the decision, or propose a new one to a person. |
+| Could not check | Mend the cause, such as missing dependencies. It is not a pass. |
+
+## When a behavior should change
+
+Show a person the behavior's id and title, what it promises now, and what it would promise. Wait for their answer. If they agree:
+
+\`\`\`sh
+${troth} intent new --behavior BEH-003 --approver "<their name>" --rationale "<their reason>"
+\`\`\`
+
+Commit the record with the change. Never name an approver who has not agreed.`,
+  },
+  'troth-specify': {
+    description:
+      'Records what a feature must do as a spec with behaviors and links them to tests. Use when adding a feature, or when asked to capture or confirm intent.',
+    body: (troth) => `# Capture intent
+
+1. Look for a spec that exists: \`${troth} spec search <words>\`.
+2. If tests exist, run \`${troth} spec adopt <test file>\`. If not, run \`${troth} spec new --title "…" --behavior "…"\`.
+3. Word each behavior as something that a user could observe, and fill in the spec's "Why". Put a choice that looks like a bug under \`intentional_decisions\`.
+4. Leave new behaviors \`proposed\`. Code shows what happens, not what is meant, so ask a person which are intended.
+5. For those, run \`${troth} spec set-state <ids> confirmed\`, and \`accepted\` once their test passes.
+
+\`${troth} status\` lists what is still to confirm, and which tests are owed.`,
+  },
+  'troth-review': {
+    description:
+      "Judges a change against the project's principles, decisions and docs, and answers open findings. Use when finishing a piece of work, or when a push stops on a finding.",
+    body: (troth) => `# Review a change
+
+1. Run \`${troth} check --base <branch>\` first. Facts come before judgment.
+2. Run \`${troth} review --base <branch>\`. With no worker it prints a packet for each check: judge it yourself.
+3. Record each real conflict with the \`raise\` command that its packet gives. Say what conflicts with what.
+4. A finding is answered by a fix, a refutation or an amendment. Make a fix yourself. Ask a person before you refute a finding, or amend a principle, a decision or a spec.
+5. Run \`${troth} docs stale\`, read each section against the code, and rewrite what has become untrue.`,
+  },
+  'troth-security': {
+    description:
+      'Triages and fixes the security findings that troth keeps. Use when asked to scan, or when status or context shows an open SEC finding.',
+    body: (troth) => `# Triage security findings
+
+1. Run \`${troth} security-resolver list\`, and take the most severe first. \`${troth} security scan\` looks for new ones.
+2. Run \`${troth} security-resolver show <id>\`. Read the code, and decide whether untrusted input can reach it.
+3. If it can, fix it, add a test that would have caught it, and run \`${troth} check\`.
+4. If it looks deliberate, ask a person. A passing test in the same file does not excuse it: a behavior must promise this very thing. If they agree:
+
+\`\`\`sh
+${troth} security-resolver resolve SEC-001 --intentional --behavior BEH-003 --reason "<their reason>"
+\`\`\`
+
+Never print or commit a secret that a finding points at.`,
+  },
+};

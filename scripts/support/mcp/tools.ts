@@ -1,0 +1,50 @@
+export interface Tool {
+  readonly command: string;
+  readonly verb: string;
+  /** When an agent should reach for it. The verb's own summary comes first. */
+  readonly use: string;
+  /** The options that it offers. None of them may name a file outside the project, or choose a worker. */
+  readonly options: readonly string[];
+  readonly required?: readonly string[];
+}
+
+/** A short list: each tool that a server offers costs the agent context on every turn. */
+export const TOOLS: Readonly<Record<string, Tool>> = {
+  check: {
+    command: 'check',
+    verb: '',
+    use: "Call it after editing and before committing. It runs the project's affected tests. A finding names its fix: mend the code, not the test.",
+    options: ['staged', 'base', 'all'],
+  },
+  impact: {
+    command: 'code-graph',
+    verb: 'impact',
+    use: 'Call it to learn which files depend on the ones that you will change.',
+    options: ['files', 'base'],
+  },
+  affected_behaviors: {
+    command: 'behavior-graph',
+    verb: 'affected',
+    use: 'Call it to learn which promised behaviors a change to these files could break. It runs no test.',
+    options: ['files'],
+  },
+  search_specs: {
+    command: 'spec',
+    verb: 'search',
+    use: 'Call it to learn whether something that looks like a bug is intended.',
+    options: ['words', 'state', 'category'],
+  },
+  show_spec: {
+    command: 'spec',
+    verb: 'show',
+    use: 'Call it with an id that another tool gave, to see its state, test and decisions.',
+    options: ['id'],
+  },
+  declare_intent: {
+    command: 'intent',
+    verb: 'new',
+    use: 'Call it only after a person has agreed that these guarantees should change, and give their name as approver. Never call it just to get past a failing check.',
+    options: ['behavior', 'rationale', 'approver'],
+    required: ['behavior', 'approver'],
+  },
+};
