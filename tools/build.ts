@@ -6,6 +6,7 @@ import { COMMANDS } from '../scripts/support/cli/commands.ts';
 
 const OUT = 'dist';
 const PROBES = 'scripts/support/probes';
+const REPORT_PAGE = 'scripts/support/report-page';
 
 function buildId(): string {
   const hash = createHash('sha256').update(readFileSync('package.json')).update(readFileSync('tools/build.ts'));
@@ -18,7 +19,9 @@ function buildId(): string {
 
 function licences({ inputs }: Metafile): string {
   const folders = new Set(
-    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+    [...Object.keys(inputs), 'node_modules/cytoscape'].flatMap(
+      (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+    ),
   );
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -105,6 +108,14 @@ const [metafile] = await Promise.all([
     outdir: join(OUT, 'probes'),
     format: 'esm',
     outExtension: { '.js': '.mjs' },
+  }),
+  // The script and the styles of the HTML report.
+  build({
+    entryPoints: ['main.ts', 'style.css'].map((name) => ({ in: join(REPORT_PAGE, name), out: 'report' })),
+    outdir: OUT,
+    bundle: true,
+    minify: true,
+    legalComments: 'none',
   }),
 ]);
 writeEntries();
