@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { describeIssue, listOf, misspeltKeys, oneOf, text, word } from './fields.ts';
+import { describeIssue, listOf, misspeltKeys, oneOf, path, text, word } from './fields.ts';
 import { readJson } from './json.ts';
 import { failed, type KeyPath, type Parsed } from './parsed.ts';
 
@@ -10,7 +10,7 @@ const strictness = oneOf(['block', 'warn', 'off']);
 
 export const settingsSchema = z.object({
   version: z.optional(z.int()),
-  substrate: section({ backend: word }),
+  substrate: section({ backend: word, grammars: z.record(word, path) }),
   directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
   outside: z.optional(z.record(z.string(), text)),
   gates: section({

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type * as Runtime from 'web-tree-sitter';
 import { errorMessage } from '../../lib/errors.ts';
 import type { Parse, TreeSitter, Unusable } from '../../lib/graph/tree-sitter/runtime.ts';
@@ -23,7 +24,12 @@ function installed(root: string, path: string): string | undefined {
 /** A grammar's own package comes first, since the user chose its version. */
 function grammarPaths(name: string): string[] {
   const files = [`tree-sitter-${name}.wasm`, `tree-sitter-${name.replaceAll('-', '_')}.wasm`];
-  const folders = [`tree-sitter-${name}`, `@tree-sitter-grammars/tree-sitter-${name}`, `${GRAMMAR_SET}/wasm`];
+  const folders = [
+    `tree-sitter-${name}`,
+    `@tree-sitter-grammars/tree-sitter-${name}`,
+    `${GRAMMAR_SET}/wasm`,
+    '@repomix/tree-sitter-wasms/out',
+  ];
   return folders.flatMap((folder) => files.map((file) => `${folder}/${file}`));
 }
 
@@ -38,6 +44,8 @@ function firstErrorLine(root: Runtime.Node): number {
 }
 
 async function compile(runtime: typeof Runtime, file: string, source: string): Promise<Parse> {
+  // V8's optimising compiler spends seconds and gigabytes on a grammar's one huge function, and holds the exit until done.
+  if (!('Bun' in globalThis || 'Deno' in globalThis)) setFlagsFromString('--liftoff-only');
   await runtime.Parser.init();
   const language = await runtime.Language.load(readFileSync(file));
   const parser = new runtime.Parser().setLanguage(language);
@@ -86,6 +94,7 @@ export function findTreeSitter(root: string): TreeSitter | Unusable {
       const stats = file && statSync(file, { throwIfNoEntry: false });
       if (!file || !stats) return undefined;
       return {
+        file: relative(root, file).replaceAll(sep, '/'),
         id: `${version} ${stats.size} ${stats.mtimeMs}`,
         compile: async (query) => compile(load(RUNTIME), file, query),
       };

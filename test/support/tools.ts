@@ -22,7 +22,8 @@ export const findProgram = (name) =>
     .find(existsSync);
 
 /** The folder of an installed npm package, such as `jest`. */
-export const findPackage = (name) => [join(TOOLS, 'npm', 'node_modules', name)].find(existsSync);
+export const findPackage = (name) =>
+  ['npm', 'grammars'].map((folder) => join(TOOLS, folder, 'node_modules', name)).find(existsSync);
 
 /**
  * The options of a test that needs these programs or packages, as in `test('…', needs('deno'), …)`. Without them it

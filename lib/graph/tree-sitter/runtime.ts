@@ -1,12 +1,10 @@
 /** The part of a tree-sitter node that troth reads. It lives only as long as the visit that it is passed to. */
 export interface SyntaxNode {
-  readonly type: string;
   readonly text: string;
   readonly startIndex: number;
   readonly endIndex: number;
   readonly startPosition: { readonly row: number };
-  readonly namedChildren: readonly SyntaxNode[];
-  childForFieldName(name: string): SyntaxNode | null;
+  readonly endPosition: { readonly row: number };
 }
 
 export interface Match {
@@ -23,6 +21,8 @@ export interface Unusable {
 }
 
 export interface Grammar {
+  /** From the project root. */
+  readonly file: string;
   /** Changes when the grammar's file or the runtime does. */
   readonly id: string;
   /** Throws if the file is no grammar for this runtime, or lacks a kind of node that the query names. */
