@@ -12,13 +12,13 @@ import { loadPrinciples, type Principle } from './principles.ts';
 import { describeRule, isLive } from './rules/rules.ts';
 
 /** The authority ladder, from the top. Two statements on one rung have no winner. */
-export const TIERS = ['principle', 'adr', 'spec'] as const;
+type Tier = 'principle' | 'adr' | 'spec';
 
 /** A principle, an ADR or a spec, as something that code or another statement can contradict. */
 export interface Statement {
   /** `principle:3`, `ADR-007` or `SPEC-012`. */
   readonly id: string;
-  readonly tier: (typeof TIERS)[number];
+  readonly tier: Tier;
   readonly title: string;
   readonly file: string;
   /** A proposed ADR is judged, but nothing is judged against it. */
@@ -27,6 +27,9 @@ export interface Statement {
   readonly related_code: readonly string[];
   /** What it decides, in short. */
   readonly decisions: readonly string[];
+  /** False for an ADR with no Decision section, whose `decisions` are therefore not all that it decides. */
+  readonly isOutlined: boolean;
+  readonly supersedes: readonly string[];
   /** The titles of a spec's behaviors. */
   readonly promises: readonly string[];
 }
@@ -37,7 +40,7 @@ export interface Statements {
 }
 
 function ofPrinciple({ number, title, text, file }: Principle): Statement {
-  const common = { category: undefined, related_code: [], promises: [] };
+  const common = { category: undefined, related_code: [], promises: [], supersedes: [], isOutlined: true };
   return {
     ...common,
     id: `principle:${number}`,
@@ -49,11 +52,23 @@ function ofPrinciple({ number, title, text, file }: Principle): Statement {
   };
 }
 
-function ofAdr({ id, title, file, status, related_code, decision, rules }: Adr): Statement {
+function ofAdr({ id, title, file, status, related_code, decision, rules, supersedes }: Adr): Statement {
   const standings = { accepted: 'binding', proposed: 'proposed' } as const;
   const standing = status === 'accepted' || status === 'proposed' ? standings[status] : 'retired';
   const decisions = [decision, ...rules.map(describeRule)].filter(Boolean);
-  return { id, tier: 'adr', title, file, standing, category: undefined, related_code, decisions, promises: [] };
+  return {
+    id,
+    tier: 'adr',
+    title,
+    file,
+    standing,
+    category: undefined,
+    related_code,
+    decisions,
+    promises: [],
+    supersedes,
+    isOutlined: decision !== '',
+  };
 }
 
 function ofSpec(spec: Spec): Statement {
@@ -67,6 +82,8 @@ function ofSpec(spec: Spec): Statement {
     category,
     related_code,
     decisions: [...spec.intentional_decisions, ...spec.rules.map(describeRule)],
+    isOutlined: true,
+    supersedes: [],
     promises: spec.behaviors.flatMap((behavior) => (behavior.state === 'deprecated' ? [] : [behavior.title])),
   };
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../../collections.ts';
 import { builtin } from '../../graph/builtin.ts';
 import { type Edge, type FileNode, isInternal } from '../../graph/contract.ts';
 import { compileGlob } from '../../graph/glob.ts';
-import { extensionOf } from '../../paths.ts';
+import { extensionOf, folderOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
 import { type Breach, type Inspection, type PathTest, pathTest, type Rule } from './rules.ts';
@@ -42,6 +42,11 @@ export function unreadFiles(nodes: ReadonlyMap<string, FileNode>): Inspection['u
   return [...nodes].flatMap(([file, { problem }]) =>
     problem ? [{ file, reason: `its imports could not all be read (${problem})` }] : [],
   );
+}
+
+/** Go imports a folder, and so does a wildcard: a file that is added to it is no new dependency. */
+function importedUnit({ to, specifier }: Edge, language: string): string {
+  return isInternal(to) && (language === 'go' || specifier.endsWith('*')) ? `${folderOf(to)}/` : to;
 }
 
 /** A package answers to its name and to the path that is imported; `fs` and `node:fs` are one. */
@@ -94,10 +99,11 @@ export async function inspectImports(
         rule.kind === 'forbid_imports'
           ? isListed(edge, node.language)
           : !isListed(edge, node.language) && !(isInternal(edge.to) && isCovered(edge.to));
+      const subject = importedUnit(edge, node.language);
       // A second import of one target adds no dependency.
-      if (!isForbidden || reported.has(edge.to)) continue;
-      reported.add(edge.to);
-      breaches.push({ file, line: edge.line, subject: edge.to, message: `imports ${edge.to}` });
+      if (!isForbidden || reported.has(subject)) continue;
+      reported.add(subject);
+      breaches.push({ file, line: edge.line, subject, message: `imports ${subject}` });
     }
   }
   return { breaches, unchecked: unreadFiles(nodes), unresolved };

@@ -21,6 +21,11 @@ export const COMMANDS: CommandTable = {
   sync: () => import('../../sync.ts'),
 
   // Decisions and docs
+  adr: () => import('../../adr.ts'),
+  principles: () => import('../../principles.ts'),
+  contradictions: () => import('../../contradictions.ts'),
+  drift: () => import('../../drift.ts'),
+  review: () => import('../../review.ts'),
   docs: () => import('../../docs.ts'),
 
   // Security

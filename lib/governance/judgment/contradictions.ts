@@ -1,0 +1,54 @@
+import { describeProblems } from '../../behaviors/specs.ts';
+import { oneLine } from '../../output/words.ts';
+import type { Project } from '../../project.ts';
+import type { Change } from '../../store/change.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { fullTexts, loadStatements, type Statement } from '../statements.ts';
+import { excerpts, type Packet } from './packet.ts';
+
+/**
+ * Specs are scoped by category, since comparing all with all is noise. ADRs are never scoped: one left out is a silent
+ * miss, while one too many costs the judge a line.
+ */
+function isHeldAgainst(subject: Statement, other: Statement): boolean {
+  if (other.id === subject.id || other.standing !== 'binding' || subject.supersedes.includes(other.id)) return false;
+  if (other.tier !== 'spec') return true;
+  return subject.tier === 'spec' && other.category === subject.category && other.decisions.length > 0;
+}
+
+/** A spec against the principles, every accepted ADR and its category's decisions; an ADR against the principles and its peers. */
+export async function contradictionsPacket(project: Project, snapshot: Snapshot, subject: Statement): Promise<Packet> {
+  const { statements, problems } = await loadStatements(project, snapshot);
+  const against = statements.filter((other) => isHeldAgainst(subject, other));
+  const { id, tier, title, file } = subject;
+  return {
+    check: 'contradictions',
+    subject: { id, tier, title, file, text: fullTexts(snapshot, [subject]).get(subject) as string },
+    against: excerpts(snapshot, against),
+    diff: [],
+    skipped: against.length === 0 ? `there is no principle or decision for ${id} to contradict` : undefined,
+    notes: describeProblems(problems),
+  };
+}
+
+/** The live specs and ADRs whose intent a change creates, rewords or makes binding. A new date or locator is none of those. */
+export async function changedStatements(project: Project, change: Change): Promise<Statement[]> {
+  const wordings = async (side: Snapshot): Promise<Map<Statement, string>> => {
+    const touched = (await loadStatements(project, side)).statements.filter(
+      ({ tier, standing, file }) => tier !== 'principle' && standing !== 'retired' && change.paths.has(file),
+    );
+    const texts = [...fullTexts(side, touched)];
+    return new Map(
+      texts.map(([one, text]) => [one, oneLine([one.id, one.standing, one.category, one.title, text].join(' '))]),
+    );
+  };
+  const old = new Set((await wordings(change.base)).values());
+  return [...(await wordings(change.head))].flatMap(([statement, wording]) => (old.has(wording) ? [] : [statement]));
+}
+
+export async function contradictionsPackets(project: Project, change: Change): Promise<Packet[]> {
+  const changed = await changedStatements(project, change);
+  if (changed.length > 0) return Promise.all(changed.map((one) => contradictionsPacket(project, change.head, one)));
+  const notes = describeProblems((await loadStatements(project, change.head)).problems);
+  return [{ check: 'contradictions', against: [], diff: [], skipped: 'no spec or ADR changed its intent', notes }];
+}

@@ -1,0 +1,38 @@
+import { describeProblems } from '../lib/behaviors/specs.ts';
+import { principlesPacket } from '../lib/governance/judgment/principles.ts';
+import { loadPrinciples, PRINCIPLES_FILE } from '../lib/governance/principles.ts';
+import { lines } from '../lib/output/words.ts';
+import { openChange } from '../lib/store/change.ts';
+import { CHANGE_OPTIONS, type Command, verb } from './support/cli/command.ts';
+import { findingVerbs, packetResult } from './support/finding-verbs.ts';
+
+export default {
+  summary: "Hold a change against the project's principles",
+  verbs: {
+    list: verb({
+      summary: 'List the principles',
+      example: 'troth principles list',
+      options: {},
+      async run(project) {
+        const { principles, problems } = await loadPrinciples(project, await project.workTree());
+        const items = principles.map(({ number, title, text }) => `${number}. ${title}${text && `\n   ${text}`}`);
+        return {
+          data: { principles, problems },
+          text: lines(items) || (problems.length > 0 ? '' : `No principles in ${PRINCIPLES_FILE}.`),
+          warnings: describeProblems(problems),
+          exit: problems.length > 0 && principles.length === 0 ? 2 : 0,
+        };
+      },
+    }),
+    context: verb({
+      summary: 'Print every principle and the diff, for a person or an agent to judge',
+      example: 'troth principles context --base origin/main',
+      options: CHANGE_OPTIONS,
+      async run(project, input) {
+        const change = await openChange(project, input);
+        return packetResult(project, change.head, await principlesPacket(project, change));
+      },
+    }),
+    ...findingVerbs('principles'),
+  },
+} satisfies Command;

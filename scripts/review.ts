@@ -1,0 +1,61 @@
+import { EXIT_CODES, type Finding, toReport } from '../lib/gates/finding.ts';
+import { findingsJudgment } from '../lib/gates/findings.ts';
+import { CHECKS } from '../lib/governance/findings/log.ts';
+import { assess, openFindings } from '../lib/governance/findings/standing.ts';
+import { describeReview, formatForReader } from '../lib/governance/judgment/describe.ts';
+import { notJudged, review } from '../lib/governance/judgment/review.ts';
+import { formatReport } from '../lib/output/findings.ts';
+import { openChange } from '../lib/store/change.ts';
+import { describeRecord } from '../lib/workers/record.ts';
+import { CHANGE_OPTIONS, DATE_OPTION, gateResult, singleVerb } from './support/cli/command.ts';
+import { openPool, WORKER_OPTIONS } from './support/workers.ts';
+
+export default singleVerb({
+  summary: 'Judge a change against principles and decisions, and record what is found',
+  example: 'troth review --base origin/main --agent claude',
+  writes: true,
+  options: {
+    base: CHANGE_OPTIONS.base,
+    only: { type: 'texts', value: 'CHECK', choices: CHECKS, help: 'run only these checks' },
+    open: { type: 'flag', help: 'judge nothing; list the findings that wait for an answer' },
+    date: DATE_OPTION,
+    ...WORKER_OPTIONS,
+  },
+  async run(project, input, io) {
+    const waiting = async () => openFindings(project, await project.workTree());
+    if (input.open) {
+      const open = await waiting();
+      return gateResult(findingsJudgment(open), 'no finding is open', { open: open.findings });
+    }
+    const [change, pool] = [await openChange(project, input), await openPool(project, input, io)];
+    const [checks, dryRun] = [
+      CHECKS.filter((name) => input.only.length === 0 || input.only.includes(name)),
+      input['dry-run'],
+    ];
+    const result = await review(project, change, { checks, pool, date: input.date, dryRun });
+    const open = await waiting();
+    const { findings, notes } = findingsJudgment(open);
+    const unjudged: Finding[] = dryRun ? [] : notJudged(result);
+    const report = toReport({ findings: [...findings, ...unjudged], notes: [...result.notes, ...notes] });
+    // With no worker, the reader is the judge.
+    const packets = pool || dryRun ? [] : result.packets.filter(({ skipped }) => !skipped);
+    const { threads } = await assess(project, change.head);
+    return {
+      data: {
+        ...report,
+        checks: result.checks,
+        outcomes: result.outcomes,
+        open: open.findings,
+        packets,
+        workers: pool?.record(),
+      },
+      text: [
+        ...packets.map((packet) => formatForReader(packet, threads)),
+        describeReview(result),
+        ...(pool ? [describeRecord(pool.record())] : []),
+        formatReport({ ...report, findings }, dryRun ? 'nothing was sent or written' : 'no finding is open'),
+      ].join('\n\n'),
+      exit: dryRun ? 0 : EXIT_CODES[report.status],
+    };
+  },
+});
