@@ -1,23 +1,39 @@
+import { append } from '../collections.ts';
 import { oneLine } from '../output/words.ts';
-import { cleanPath } from '../paths.ts';
+import { cleanPath, extensionOf } from '../paths.ts';
 import { type Outline, type TestCase, testCases, type Unit } from './outline/outline.ts';
 
 export interface Locator {
   readonly file: string;
-  /** The test's title, after as many of its suites as it takes to be unique. Absent for a whole file. */
+  /**
+   * What `findTests` takes, the same for every way to spell the locator: titles joined by ` > ` or, for a scenario,
+   * its slug and its behavior's tag. Absent for a whole file.
+   */
   readonly fragment: string | undefined;
+  /** One case of the test: a pytest parameter id without its brackets, or the path of a Go subtest. */
+  readonly row?: string | undefined;
 }
 
 const SEPARATOR = ' > ';
+const SCENARIO = /^#(.*?)(?: (@BEH-\d+))?$/;
 
 /** Splits at the first `::` or `#`, so that a title may hold either. */
-export function parseLocator(locator: string): Locator {
-  const [, file = locator, fragment = ''] = /^(.*?)(?:::|#)(.*)$/s.exec(locator) ?? [];
-  return { file: cleanPath(file), fragment: oneLine(fragment) || undefined };
+export function parseLocator(locator: string, behaviorId?: string): Locator {
+  const [, path = locator, rest = ''] = /^(.*?)(?:::|#)(.*)$/s.exec(locator) ?? [];
+  const [file, text] = [cleanPath(path), oneLine(rest)];
+  if (text === '') return { file, fragment: undefined };
+  const extension = extensionOf(file);
+  if (extension === '.feature') return { file, fragment: behaviorId ? `#${text} @${behaviorId}` : `#${text}` };
+  if (extension === '.py') {
+    const [, names = text, row] = /^([^[]*)\[(.*)\]$/.exec(text) ?? [];
+    return { file, fragment: names.split(/::|\.| > /).join(SEPARATOR), row };
+  }
+  const [, parent = text, row] = (extension === '.go' && /^([^/]+)\/(.+)$/.exec(text)) || [];
+  return { file, fragment: parent, row };
 }
 
 /** Whether a title that a runner reported can be this unit's. */
-export function fitsTitle({ title, titleParts }: Unit, reported: string): boolean {
+export function fitsTitle({ title, titleParts }: Pick<Unit, 'title' | 'titleParts'>, reported: string): boolean {
   const text = oneLine(reported);
   if (!titleParts) return text === title;
   const parts = titleParts.map(oneLine);
@@ -31,17 +47,34 @@ export function fitsTitle({ title, titleParts }: Unit, reported: string): boolea
   return text.endsWith(last) && text.length - last.length >= position;
 }
 
-const fragmentsOf = (test: TestCase): string[] =>
-  test.titles.map((_, index) => test.titles.slice(-index - 1).join(SEPARATOR));
+function slugOf(title: string, separators = /[^\p{L}\p{N}]+/gu): string {
+  return title.toLowerCase().replace(separators, '-').replace(/^-|-$/g, '');
+}
+
+export function hasTag(unit: Unit, tag: string): boolean {
+  return unit.tags?.some((own) => own.toUpperCase() === tag) ?? false;
+}
+
+/** The tag does the real linking. The slug serves a scenario that has none, and tells apart several that share one. */
+function findScenarios(outline: Outline, text: string, tag: string | undefined): readonly TestCase[] {
+  const scenarios = testCases(outline);
+  const tagged = scenarios.filter(({ unit }) => tag && hasTag(unit, tag));
+  const slug = slugOf(text);
+  const named = (tagged.length > 0 ? tagged : scenarios).filter(
+    ({ titles: [title = ''] }) => slugOf(title) === slug || slugOf(title, /[^a-z0-9]+/g) === slug,
+  );
+  return named.length > 0 ? named : tagged;
+}
 
 const indexes = new WeakMap<Outline, Map<string, TestCase[]>>();
 
+/** The tests by their title, alone and after each number of their suites. */
 function indexOf(outline: Outline): Map<string, TestCase[]> {
   let index = indexes.get(outline);
   if (index) return index;
   index = new Map();
   for (const test of testCases(outline))
-    for (const fragment of fragmentsOf(test)) index.set(fragment, [...(index.get(fragment) ?? []), test]);
+    for (const start of test.titles.keys()) append(index, test.titles.slice(start).join(SEPARATOR), test);
   indexes.set(outline, index);
   return index;
 }
@@ -51,8 +84,11 @@ export function findTests(outline: Outline, fragment: string): readonly TestCase
   const written = indexOf(outline).get(fragment) ?? [];
   const whole = written.filter((test) => test.titles.join(SEPARATOR) === fragment);
   if (written.length > 0) return whole.length > 0 ? whole : written;
+  const scenario = outline.isFeature && SCENARIO.exec(fragment);
+  if (scenario) return findScenarios(outline, scenario[1] as string, scenario[2]);
   const titles = fragment.split(SEPARATOR);
-  const isSpecific = (test: TestCase): boolean => !!test.unit.titleParts?.some((part) => part.trim() !== '');
+  const isSpecific = (test: TestCase): boolean =>
+    test.chain.some((unit) => unit.titleParts) && (test.unit.titleParts?.some((part) => part.trim() !== '') ?? true);
   return testCases(outline).filter(
     (test) =>
       isSpecific(test) &&
@@ -61,14 +97,29 @@ export function findTests(outline: Outline, fragment: string): readonly TestCase
   );
 }
 
-/** The shortest locator that names only this test. There is none if another test has the same suites and title. */
-export function locatorFor(file: string, outline: Outline, test: TestCase): string | undefined {
-  const fragments = fragmentsOf(test).filter((fragment) => fragment !== '');
-  const fragment = fragments.find((candidate) => indexOf(outline).get(candidate)?.length === 1) ?? fragments.at(-1);
-  const found = fragment === undefined ? [] : findTests(outline, fragment);
-  return found.length === 1 && found[0] === test ? `${file}::${fragment}` : undefined;
+/** Whether a fragment names one row of a table, by its filled-in title, rather than the test as it is written. */
+export function namesRow(outline: Outline, test: TestCase, fragment: string): boolean {
+  return !outline.isFeature && !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment);
 }
 
-export function knownFragments(outline: Outline): Iterable<string> {
-  return indexOf(outline).keys();
+function spell(file: string, titles: readonly string[]): string {
+  const extension = extensionOf(file);
+  if (extension === '.feature') return `${file}#${slugOf(titles.join(' '))}`;
+  return `${file}::${titles.join(extension === '.py' ? '::' : SEPARATOR)}`;
+}
+
+/**
+ * The locator of a test. It gives every suite, so that a later test of the same title cannot make it ambiguous.
+ * There is none if another test has the same suites and title.
+ */
+export function locatorFor(file: string, outline: Outline, test: TestCase): string | undefined {
+  const locator = spell(file, test.titles);
+  const { fragment } = parseLocator(locator);
+  const found = fragment === undefined ? [] : findTests(outline, fragment);
+  return found.length === 1 && found[0] === test ? locator : undefined;
+}
+
+/** The locators that a mistyped one may have meant. */
+export function knownLocators(file: string, outline: Outline): string[] {
+  return testCases(outline).flatMap(({ titles }) => [spell(file, titles), spell(file, titles.slice(-1))]);
 }

@@ -53,7 +53,7 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
       ...record,
       id: record.behavior_id,
       spec,
-      test: record.locator ? parseLocator(record.locator) : undefined,
+      test: record.locator ? parseLocator(record.locator, record.behavior_id) : undefined,
     })),
   );
   return {

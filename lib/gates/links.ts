@@ -1,4 +1,4 @@
-import { findTests, knownFragments, locatorFor } from '../behaviors/locator.ts';
+import { findTests, knownLocators, locatorFor } from '../behaviors/locator.ts';
 import { readOutlines } from '../behaviors/outline/dialects.ts';
 import type { Outline } from '../behaviors/outline/outline.ts';
 import { type Behavior, loadSpecs, type Specs } from '../behaviors/specs.ts';
@@ -34,7 +34,7 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
   if (found.length === 0)
     return [
       'locator-symbol-unresolved',
-      `${test.file} has no test "${test.fragment}"${didYouMean(test.fragment, knownFragments(outline))}`,
+      `${test.file} has no test "${test.fragment}"${didYouMean(behavior.locator ?? '', knownLocators(test.file, outline))}`,
       retire,
     ];
   if (found.length === 1) return undefined;

@@ -24,7 +24,7 @@ test('adopt proposes by default, accepts only what it saw pass, and is repeatabl
     ['a > same', 'passes: #1 (really)', 'b > same', 'fails', 'is skipped'].map((title) => `proposed ${title}`),
   );
   const accepted = await repo.json('spec', 'adopt', 'test', '--accept');
-  assert.deepEqual(summary(accepted), ['accepted a > same', 'accepted passes: #1 (really)', 'accepted b > same']);
+  assert.deepEqual(summary(accepted), ['accepted a > same', 'accepted a > passes: #1 (really)', 'accepted b > same']);
   assert.match(
     accepted.notes.join('\n'),
     /BEH-004 stays proposed: its test failed.*\n.*BEH-005 stays proposed: its test did not run/,

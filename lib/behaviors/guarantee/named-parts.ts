@@ -54,7 +54,7 @@ function indexFile(file: string, outline: Outline | undefined): FileIndex {
   for (const node of nodes) {
     if (node.unit.role !== 'effect') continue;
     const owners = (node.unit.amends ? lookUp(node.unit.amends, node.unit) : []).filter(
-      (owner) => owner.unit?.role === 'declaration' && !owner.unit.specifiers,
+      (owner) => owner.unit?.role === 'declaration' && !owner.unit.modules,
     );
     for (const owner of owners) append(amendments, owner, node);
     if (owners.length === 0) append(effects, node.unit.scope, node);
@@ -83,13 +83,16 @@ export function namedPartsFinder(code: TestCode): (file: string, roots: readonly
     const { file, unit } = node;
     if (!unit) return [];
     const { nodes, lookUp, amendments, effects } = indexOf(file);
-    const modules = (unit.specifiers ?? []).flatMap((specifier) => targetsOf(file, specifier)).filter(isReadable);
+    const modules = (unit.modules ?? [])
+      .map((each) => each.specifier)
+      .flatMap((specifier) => targetsOf(file, specifier))
+      .filter(isReadable);
     return [
       ...(nodes[unit.scope] ? [nodes[unit.scope] as Node] : []),
       ...(effects.get(unit.scope) ?? []),
       ...unit.uses.flatMap((name) => lookUp(name, unit)),
       ...(amendments.get(node) ?? []),
-      ...modules.flatMap((module) => exported(module, unit.imported ?? '*')),
+      ...modules.flatMap((module) => exported(module, unit.modules?.[0]?.name ?? '*')),
     ];
   });
 
@@ -102,13 +105,15 @@ export function namedPartsFinder(code: TestCode): (file: string, roots: readonly
 
   const partOf = memoize(({ file, unit }: Node): GuardedPart => {
     if (!unit) return code.wholeFile(file, 'a file that its test uses');
-    const targets = (unit.specifiers ?? []).flatMap((specifier) => {
-      const found = targetsOf(file, specifier);
-      // An edge to a package does not say which of its modules is meant.
-      return found.length > 0 && !found[0]?.startsWith('external:')
-        ? found
-        : [`external:${specifier.replace(/^node:/, '')}`];
-    });
+    const targets = (unit.modules ?? [])
+      .map((each) => each.specifier)
+      .flatMap((specifier) => {
+        const found = targetsOf(file, specifier);
+        // An edge to a package does not say which of its modules is meant.
+        return found.length > 0 && !found[0]?.startsWith('external:')
+          ? found
+          : [`external:${specifier.replace(/^node:/, '')}`];
+      });
     return {
       what: WHAT[unit.role],
       digest: unit.digest,

@@ -3,12 +3,15 @@ import { extensionOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
+import { gherkin } from './gherkin.ts';
+import { go } from './go/dialect.ts';
 import { javascript } from './javascript/dialect.ts';
 import type { Dialect, Outline } from './outline.ts';
+import { python } from './python/dialect.ts';
 
-const DIALECTS: readonly Dialect[] = [javascript];
+const DIALECTS: readonly Dialect[] = [javascript, python, go, gherkin];
 
-function dialectOf(path: string): Dialect | undefined {
+export function dialectOf(path: string): Dialect | undefined {
   const extension = extensionOf(path);
   return DIALECTS.find((dialect) => dialect.extensions.includes(extension));
 }

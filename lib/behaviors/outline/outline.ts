@@ -1,3 +1,26 @@
+/** A module that some code names, and the name that it takes from it: `*` for all of it, and '' for none. */
+export interface Reference {
+  readonly specifier: string;
+  readonly name: string;
+  /** Replaced by its twin under `__mocks__`, if there is one. */
+  readonly mocked?: true | undefined;
+}
+
+/** What a stretch of code says. */
+export interface Content {
+  /** Of its tokens, less what a formatter may change, its `modules` and its `relativePaths`. */
+  readonly digest: string;
+  readonly line: number;
+  readonly endLine: number;
+  /** The names that it takes from around it, each with the members that follow it: `helpers.login`. */
+  readonly uses: readonly string[];
+  readonly modules?: readonly Reference[] | undefined;
+  /** Its strings that start with `./` or `../`, which must change when their file moves. */
+  readonly relativePaths?: readonly string[] | undefined;
+  /** Its strings that could name a file or a folder. */
+  readonly paths?: readonly string[] | undefined;
+}
+
 /**
  * One statement of a test file or a test-support file, in terms that hold for any language.
  *
@@ -6,30 +29,45 @@
  * - `declaration` and `import`: guarded for a test that names them, directly or not.
  * - `effect`: a hook, a mock or any other statement. Guarded for every test in its scope, unless it only `amends`.
  */
-export interface Unit {
+export interface Unit extends Content {
   readonly role: 'test' | 'suite' | 'declaration' | 'import' | 'effect';
   /** The index of the enclosing suite, or -1. */
   readonly scope: number;
-  /** Of its tokens, less what a formatter may change and less its `specifiers`. */
-  readonly digest: string;
-  readonly line: number;
-  readonly endLine: number;
-  /** The names that it mentions. */
-  readonly uses: readonly string[];
-  /** The modules that it names, as the code graph's edges spell them. */
-  readonly specifiers?: readonly string[] | undefined;
+  /** `*` for an import that brings in every name of its module. */
   readonly declares?: readonly string[] | undefined;
-  /** The names under which other files can import it. `*` passes on every name of its specifier. */
+  /** The names under which other files can import it. `*` passes on every name of its module. */
   readonly exports?: readonly string[] | undefined;
-  /** For an import, the name that it takes from its module, or `*` for all of it. */
-  readonly imported?: string | undefined;
-  /** For an effect such as `app.use(…)`, the name that it acts on. If that is a declaration, the effect belongs to it. */
+  /** For `app.use(…)` or a method, the name that it acts on. If that is a declaration, this unit belongs to it. */
   readonly amends?: string | undefined;
+  /** A declaration that is only another name for something, so that what acts on it acts on that. */
+  readonly isAlias?: true | undefined;
+  /** The names that it calls as its file loads. */
+  readonly calls?: readonly string[] | undefined;
+  /** What calling this declaration does beyond its result: add `tests`, or add `set-up` such as hooks and mocks. */
+  readonly registers?: 'tests' | 'set-up' | undefined;
+  /** An effect that reaches past its scope, to every test of the file. */
+  readonly fileWide?: true | undefined;
+
   readonly title?: string | undefined;
   /** For a title that is filled in at run time, the fixed texts between its gaps. */
   readonly titleParts?: readonly string[] | undefined;
   /** Marked so that the runner leaves the other tests out. */
-  readonly focused?: boolean | undefined;
+  readonly focused?: true | undefined;
+
+  /** Python: the classes that a class extends, the fixture that a function provides, and the fixtures that it asks for. */
+  readonly bases?: readonly string[] | undefined;
+  readonly fixture?: string | undefined;
+  readonly requests?: readonly string[] | undefined;
+
+  /** Gherkin: its own tags with their `@`, and its steps with the examples filled in. */
+  readonly tags?: readonly string[] | undefined;
+  readonly steps?: readonly string[] | undefined;
+  /** A scenario that still holds `TODO(scaffold)`. */
+  readonly unwritten?: true | undefined;
+  /** For a step definition, regular expressions for the steps that it serves. */
+  readonly stepPatterns?: readonly string[] | undefined;
+  /** For a Cucumber hook, the tag expression that limits it. */
+  readonly onlyFor?: string | undefined;
 }
 
 export interface Outline {
@@ -38,11 +76,15 @@ export interface Outline {
   readonly digest: string;
   /** Why the units cannot be trusted. There are then none. */
   readonly problem?: string | undefined;
+  /** Gherkin: its tests are found by tag or slug. */
+  readonly isFeature?: true | undefined;
+  /** Go: the package whose names the file shares. */
+  readonly namespace?: string | undefined;
 }
 
 /** How the tests of one language are outlined. Outlines are cached by content. */
 export interface Dialect {
-  readonly name: string;
+  readonly name: 'javascript' | 'python' | 'go' | 'gherkin';
   readonly extensions: readonly string[];
   outline(text: string, extension: string): Outline;
 }
@@ -60,6 +102,11 @@ export function scopesOf(outline: Outline, unit: Unit): number[] {
   const scopes = [unit.scope];
   while (scopes.at(-1) !== -1) scopes.push((outline.units[scopes.at(-1) as number] as Unit).scope);
   return scopes;
+}
+
+/** The tags of a unit and of the suites around it. */
+export function inheritedTags(outline: Outline, unit: Unit): string[] {
+  return [...(unit.tags ?? []), ...scopesOf(outline, unit).flatMap((scope) => outline.units[scope]?.tags ?? [])];
 }
 
 const casesOf = new WeakMap<Outline, readonly TestCase[]>();

@@ -1,152 +1,173 @@
-import { stringValue } from '../../../graph/javascript/string-value.ts';
-import { NAME, STRING, TEMPLATE } from '../../../graph/tokens.ts';
-import { digest } from '../../../store/digest.ts';
+import { tokenize } from '../../../graph/javascript/lexer.ts';
+import { NAME } from '../../../graph/tokens.ts';
+import { digestOfWords, unlessEmpty, unreadableOutline } from '../content.ts';
 import type { Dialect, Outline, Unit } from '../outline.ts';
-import { declaredBy, type ModuleClause, moduleClause } from './bindings.ts';
+import { dottedName, inside, readSource, type Source, type Span, textsOf } from '../source.ts';
+import {
+  commonJsExports,
+  type Declared,
+  declaredBy,
+  type ModuleClause,
+  moduleClause,
+  requireClause,
+} from './bindings.ts';
+import { contentOf } from './content.ts';
+import { cucumberTraits } from './cucumber.ts';
+import { deedsAtLoad, registeredBy } from './load-time.ts';
 import { normalise } from './normalise.ts';
-import { inside, isProperty, readSource, type Source, type Span } from './source.ts';
 import { statementsOf } from './statements.ts';
-import { type TestCall, testCallAt, vocabularyOf } from './test-calls.ts';
+import { mentionsOnly, type TestCall, testCallAt, type Vocabulary, vocabularyOf } from './test-calls.ts';
 
-const NAMES_A_MODULE =
-  /^(import|require|URL|mock|doMock|unmock|doUnmock|importActual|importMock|requireActual|requireMock)$/;
-/** A declaration that calls one of these changes the world for tests that never name it. */
-const MOCKING = /^(spyOn|stub|stubGlobal|stubEnv|useFakeTimers|setSystemTime|replaceProperty|method|mock)$/;
-
-function isSpecifier(source: Source, index: number): boolean {
-  const { kind, text } = source.at(index);
-  if (kind !== STRING && kind !== TEMPLATE) return false;
-  const before = source.at(index - 1).text;
-  return before === 'import' || (before === '(' && NAMES_A_MODULE.test(source.at(index - 2).text) && text[1] === '.');
-}
-
-type Content = Pick<Unit, 'digest' | 'line' | 'endLine' | 'uses' | 'specifiers'>;
-
-/** What a span says, less the insides of the `bodies`, which become units of their own. */
-function contentOf(source: Source, span: Span, bodies: readonly number[] = []): Content {
-  const uses = new Set<string>();
-  const specifiers: string[] = [];
-  const words = normalise(source, span, (index) => {
-    const { kind, text, partner } = source.at(index);
-    if (bodies.includes(index)) return partner + 1;
-    if (isSpecifier(source, index)) {
-      specifiers.push(stringValue(text));
-      return index + 1;
-    }
-    const isKey = /^[{,]$/.test(source.at(index - 1).text) && source.at(index + 1).text === ':';
-    if (kind === NAME && !isKey && !isProperty(source, index)) uses.add(text);
-    return undefined;
-  });
-  const endLine = source.at(bodies[0] ?? span.end - 1).endLine;
-  return {
-    digest: digest(JSON.stringify(words)),
-    line: source.at(span.start).line,
-    endLine,
-    uses: [...uses],
-    specifiers: specifiers.length > 0 ? specifiers : undefined,
-  };
+interface File {
+  readonly source: Source;
+  readonly vocabulary: Vocabulary;
+  readonly units: Unit[];
 }
 
 /** Each name of an import is a unit, so that a test is not tied to the names that only its neighbours use. */
-function clauseUnits(
-  source: Source,
+function addClause(
+  { source, units }: File,
   { direction, specifier, bindings }: ModuleClause,
   span: Span,
   scope: number,
-): Unit[] {
+): void {
   const place = { scope, line: source.at(span.start).line, endLine: source.at(span.end - 1).endLine };
-  return bindings.map(({ original, alias }) => ({
-    ...place,
-    digest: digest(`${original} as ${alias}`),
-    ...(direction === 'import' ? { declares: [alias] } : { exports: [alias] }),
-    ...(specifier === undefined
-      ? { role: 'declaration', uses: [original] }
-      : { role: 'import', uses: [], specifiers: [specifier], imported: original }),
-  }));
+  for (const { original, alias } of bindings) {
+    const digest = digestOfWords([original, alias]);
+    const names = direction === 'import' ? { declares: [alias] } : { exports: [alias] };
+    const modules = specifier === undefined ? undefined : [{ specifier, name: original }];
+    units.push({ role: 'import', ...place, digest, ...names, uses: modules ? [] : [original], modules });
+  }
+}
+
+function hasOnly({ source, vocabulary }: File, { start, end }: Span): true | undefined {
+  for (let index = start; index < end; index++) if (mentionsOnly(source, index, vocabulary)) return true;
+  return undefined;
+}
+
+function addDeclaration(
+  file: File,
+  statement: Span,
+  scope: number,
+  { declares, exports }: Omit<Declared, 'typeOnly'>,
+): void {
+  const { source, vocabulary, units } = file;
+  // To export a helper does not change it.
+  const span = source.at(statement.start).text === 'export' ? { ...statement, start: statement.start + 1 } : statement;
+  const { addsHook, mocks, writes, mutates, calls } = deedsAtLoad(source, span);
+  const isOnlyName = span.end === span.start + 1 && source.at(span.start).text === exports?.[0];
+  units.push({
+    role: isOnlyName ? 'import' : roleOfDeclaration(addsHook || mocks || writes !== undefined),
+    scope,
+    ...contentOf(source, span),
+    declares,
+    exports,
+    amends: addsHook || mocks ? undefined : (writes ?? mutates),
+    fileWide: mocks || writes !== undefined || undefined,
+    isAlias:
+      /^\w+ [\w$]+ = (?!null$|undefined$)[\w$]+( \. [\w$]+)*$/.test(
+        textsOf(source, { ...span, end: Math.min(span.end, span.start + 12) }).join(' '),
+      ) || undefined,
+    calls: unlessEmpty(calls),
+    registers: registeredBy(source, span, vocabulary),
+    focused: hasOnly(file, span),
+  });
+}
+
+function roleOfDeclaration(actsAtLoad: boolean): Unit['role'] {
+  return actsAtLoad ? 'effect' : 'declaration';
+}
+
+function addEffect(file: File, span: Span, scope: number): void {
+  const { source, units } = file;
+  const { addsHook, mocks, writes } = deedsAtLoad(source, span);
+  const root = source.at(span.start).text === 'await' ? span.start + 1 : span.start;
+  const next = source.at(root + 1).text;
+  const subject = source.at(root).kind === NAME && /^[.[=]$/.test(next) ? source.at(root).text : undefined;
+  const isPlain = !addsHook && !mocks;
+  units.push({
+    role: 'effect',
+    scope,
+    ...contentOf(source, span),
+    amends: isPlain ? (writes ?? subject) : undefined,
+    fileWide: mocks || writes !== undefined || undefined,
+    calls: isPlain && writes === undefined && source.at(root).kind === NAME ? [dottedName(source, root)] : undefined,
+    focused: hasOnly(file, span),
+    ...cucumberTraits(source, span),
+  });
+}
+
+/** The first call in a span that registers tests, and the outermost blocks that hold such calls. */
+function findRegistrations(
+  { source, vocabulary }: File,
+  { start, end }: Span,
+): { direct: TestCall | undefined; blocks: number[] } {
+  const blocks: number[] = [];
+  let direct: TestCall | undefined;
+  let block = -1;
+  for (let index = start; index < end; index++) {
+    const inBlock = index < source.at(block).partner;
+    if (!inBlock && source.at(index).text === '{') block = index;
+    const call = testCallAt(source, index, vocabulary);
+    if (!call) continue;
+    if (inBlock) blocks.push(block);
+    else direct ??= call;
+    index = inBlock ? source.at(block).partner : call.end - 1;
+  }
+  return { direct, blocks };
+}
+
+function addTests(file: File, span: Span, scope: number, call: TestCall | undefined, blocks: readonly number[]): void {
+  const { source, units } = file;
+  const role = call?.role ?? 'suite';
+  const ownBody = role === 'suite' && call?.body !== undefined ? [call.body] : [];
+  const bodies = call ? ownBody : blocks;
+  const naming = { title: call?.title, titleParts: call?.titleParts, focused: call?.focused || undefined };
+  const index = units.push({ role, scope, ...contentOf(source, span, bodies), ...naming }) - 1;
+  for (const body of bodies) addStatements(file, inside(source, body), index);
+}
+
+function addStatement(file: File, span: Span, scope: number): void {
+  const { source } = file;
+  const clause = moduleClause(source, span) ?? requireClause(source, span);
+  const declared = clause ? undefined : declaredBy(source, span);
+  const exported = commonJsExports(source, span);
+  const isDirective = span.end === span.start + 1 && /^["']/.test(source.at(span.start).text);
+  if (clause?.typeOnly || declared?.typeOnly || isDirective) return;
+  if (clause) addClause(file, clause, span, scope);
+  else if (declared) addDeclaration(file, span, scope, declared);
+  else if (exported)
+    for (const { name, value } of exported) addDeclaration(file, value, scope, { declares: [], exports: [name] });
+  else {
+    const { direct, blocks } = findRegistrations(file, span);
+    if (direct || blocks.length > 0) addTests(file, span, scope, direct, blocks);
+    else addEffect(file, span, scope);
+  }
+}
+
+function addStatements(file: File, span: Span, scope: number): void {
+  for (const statement of statementsOf(file.source, span)) addStatement(file, statement, scope);
+}
+
+/** vitest lifts `vi.mock` to the top of its file from wherever it stands, even from another test. */
+function addHoistedMocks({ source, units }: File): void {
+  for (let index = 0; index < source.length; index++) {
+    const { text, parent } = source.at(index);
+    if (text !== 'vi' || parent === -1 || !/^vi\.(mock|unmock|hoisted)$/.test(dottedName(source, index))) continue;
+    const span = { start: index, end: source.after(index + 3) };
+    units.push({ role: 'effect', scope: -1, ...contentOf(source, span), declares: [] });
+    index = span.end - 1;
+  }
 }
 
 function outline(text: string, extension: string): Outline {
-  const source = readSource(text, extension);
+  const source = readSource(tokenize(text, extension));
+  if (source.problem) return unreadableOutline(text, source.problem);
   const whole = { start: 0, end: source.length };
-  if (source.problem) return { units: [], digest: digest(text.replace(/\s+/g, ' ').trim()), problem: source.problem };
-  const vocabulary = vocabularyOf(source);
-  const units: Unit[] = [];
-
-  function addSuite(span: Span, scope: number, bodies: readonly number[], call?: TestCall): void {
-    const naming = call && { title: call.title, titleParts: call.titleParts, focused: call.focused || undefined };
-    const index = units.push({ role: 'suite', scope, ...contentOf(source, span, bodies), ...naming }) - 1;
-    for (const body of bodies) addStatements(inside(source, body), index);
-  }
-
-  /** The first call in a span that registers tests, and the outermost blocks that hold such calls. */
-  function findTests({ start, end }: Span): { direct: TestCall | undefined; blocks: number[] } {
-    const blocks: number[] = [];
-    let direct: TestCall | undefined;
-    let block = -1;
-    for (let index = start; index < end; index++) {
-      const inBlock = index < source.at(block).partner;
-      if (!inBlock && source.at(index).text === '{') block = index;
-      const call = testCallAt(source, index, vocabulary);
-      if (!call) continue;
-      if (inBlock) blocks.push(block);
-      else direct ??= call;
-      index = inBlock ? source.at(block).partner : call.end - 1;
-    }
-    return { direct, blocks };
-  }
-
-  function addStatement(span: Span, scope: number): void {
-    const clause = moduleClause(source, span);
-    const declared = clause ? undefined : declaredBy(source, span);
-    if (clause?.typeOnly || declared?.typeOnly) return;
-    if (clause) {
-      units.push(...clauseUnits(source, clause, span, scope));
-      return;
-    }
-    const { direct, blocks } = declared ? { direct: undefined, blocks: [] } : findTests(span);
-    if (direct?.role === 'test') {
-      units.push({
-        role: 'test',
-        scope,
-        ...contentOf(source, span),
-        title: direct.title,
-        titleParts: direct.titleParts,
-        focused: direct.focused || undefined,
-      });
-    } else if (direct) addSuite(span, scope, direct.body === undefined ? [] : [direct.body], direct);
-    else if (blocks.length > 0) addSuite(span, scope, blocks);
-    else if (declared)
-      units.push({
-        role: mocksAtOnce(source, span) ? 'effect' : 'declaration',
-        scope,
-        ...contentOf(source, span),
-        declares: declared.declares,
-        exports: declared.exports,
-      });
-    else units.push({ role: 'effect', scope, ...contentOf(source, span), ...effectOf(source, span) });
-  }
-
-  function addStatements(span: Span, scope: number): void {
-    for (const statement of statementsOf(source, span)) addStatement(statement, scope);
-  }
-
-  addStatements(whole, -1);
-  return { units, digest: digest(JSON.stringify(normalise(source, whole))) };
-}
-
-function mocksAtOnce(source: Source, { start, end }: Span): boolean {
-  for (let index = start; index < end && source.at(index).text !== '=>'; index = source.after(index)) {
-    if (isProperty(source, index) && MOCKING.test(source.at(index).text) && source.at(index + 1).text === '(')
-      return true;
-  }
-  return false;
-}
-
-function effectOf(source: Source, { start }: Span): Pick<Unit, 'amends'> {
-  const root = source.at(start).text === 'await' ? start + 1 : start;
-  return source.at(root).kind === NAME && /^(\.|\[|=)$/.test(source.at(root + 1).text)
-    ? { amends: source.at(root).text }
-    : {};
+  const file: File = { source, vocabulary: vocabularyOf(source), units: [] };
+  addStatements(file, whole, -1);
+  addHoistedMocks(file);
+  return { units: file.units, digest: digestOfWords(normalise(source, whole)) };
 }
 
 export const javascript: Dialect = {

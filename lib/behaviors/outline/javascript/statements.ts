@@ -1,5 +1,6 @@
 import { JSX_MARK, JSX_TEXT, NAME, NUMBER, PUNCTUATOR, STRING } from '../../../graph/tokens.ts';
-import { closesHeader, endsOperand, type Source, type Span } from './source.ts';
+import type { Source, Span } from '../source.ts';
+import { closesHeader, endsOperand } from './grammar.ts';
 
 const BLOCK_STARTERS = /^(if|for|while|try|switch|function|class|interface|enum|namespace|\{)$/;
 const CONTINUERS = /^(else|catch|finally|as|satisfies|in|instanceof|extends|implements|from|with)$/;
@@ -34,11 +35,18 @@ export function statementsOf(source: Source, { start, end }: Span): Span[] {
       if (afterBlock || breaksAt(source, index)) close(index, index);
     }
     if (!/^(export|default|async|declare|abstract)$/.test(text)) endsWithBlock ??= BLOCK_STARTERS.test(text);
-    if (kind === JSX_MARK) jsxDepth += { '<': 1, '/>': -1, '>': isClosingTag(source, index) ? -1 : 0 }[text] ?? 0;
+    if (kind === JSX_MARK) jsxDepth += depthChange(source, index);
     else if (text === ';' && kind !== JSX_TEXT && source.at(index + 1).text !== 'else') close(index, index + 1);
   }
   close(end, end);
   return statements;
+}
+
+/** How many JSX elements a tag's mark opens. */
+function depthChange(source: Source, mark: number): number {
+  const { text } = source.at(mark);
+  if (text === '<') return 1;
+  return text === '/>' || (text === '>' && isClosingTag(source, mark)) ? -1 : 0;
 }
 
 function isClosingTag(source: Source, end: number): boolean {
