@@ -9,8 +9,15 @@ export interface Shelf<T> {
   set(key: string, value: T): void;
 }
 
+/** One large value, replaced whole. It comes back as bytes, so that its reader can parse only the part it needs. */
+export interface Slot {
+  read(): Buffer | undefined;
+  write(text: string): void;
+}
+
 export interface Cache {
   shelf<T>(name: string): Shelf<T>;
+  slot(name: string): Slot;
   flush(): void;
   clear(): void;
 }
@@ -26,6 +33,30 @@ const MAX_SEGMENTS = 64;
 /** How many entries that this run did not use outlive a rewrite, for the branches that it did not visit. */
 const SPARE_ENTRIES = 2000;
 const CHECKSUM_LENGTH = 32;
+
+function openSlot(file: string | undefined, version: string): Slot {
+  const checksum = (body: Uint8Array): string => digest(version + digest(body));
+  return {
+    read() {
+      try {
+        const bytes = file ? readFileSync(file) : undefined;
+        const body = bytes?.subarray(CHECKSUM_LENGTH);
+        return body && bytes?.toString('latin1', 0, CHECKSUM_LENGTH) === checksum(body) ? body : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    write(text) {
+      if (!file) return;
+      const body = Buffer.from(text);
+      try {
+        writeAtomically(file, Buffer.concat([Buffer.from(checksum(body)), body]));
+      } catch {
+        // As for a shelf: it costs time on the next run, and nothing else.
+      }
+    },
+  };
+}
 
 /**
  * A shelf is a file of appended lines, each a checksum and a batch of entries. The checksum covers `version`, so a
@@ -81,6 +112,7 @@ export function openCache(folder: string | undefined, version: string): Cache {
         },
       };
     },
+    slot: (name) => openSlot(folder && join(folder, name), version),
     flush() {
       for (const [name, shelf] of shelves) {
         if (!folder || shelf.added.size === 0) continue;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+export function digest(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }
 
 /** The id that git gives these bytes, so that a file has one id in the work tree, the index and a commit. */
