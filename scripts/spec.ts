@@ -2,6 +2,7 @@ import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
 import { list, search, show } from './spec/queries.ts';
 import { scan, update } from './spec/upkeep.ts';
+import { shape } from './spec/shape.ts';
 import type { Command } from './support/cli/command.ts';
 
 export default {
@@ -16,5 +17,6 @@ export default {
     show,
     search,
     'set-state': setState,
+    shape,
   },
 } satisfies Command;

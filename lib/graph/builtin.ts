@@ -1,45 +1,76 @@
-import { groupBy } from '../collections.ts';
+import { groupBy, memoize } from '../collections.ts';
 import { extensionOf } from '../paths.ts';
 import type { Project } from '../project.ts';
+import { openCache } from '../store/cache.ts';
 import { derive } from '../store/derive.ts';
-import { perSnapshot } from '../store/snapshot.ts';
-import type { Backend, FileNode } from './contract.ts';
+import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { type Backend, FEW_FILES, type FileNode, type Surroundings } from './contract.ts';
+import { go } from './go/language.ts';
+import { java } from './java/language.ts';
 import { javascript } from './javascript/language.ts';
-import type { Language } from './language.ts';
+import type { Language, Scan } from './language.ts';
+import { python } from './python/language.ts';
+import { openSources } from './sources.ts';
 
-const LANGUAGES: readonly Language[] = [javascript];
+const LANGUAGES: readonly Language[] = [javascript, python, go, java];
 
 const byExtension = new Map(
   LANGUAGES.flatMap((language) => Object.keys(language.extensions).map((extension) => [extension, language] as const)),
 );
 
-const resolvers = new Map(
-  LANGUAGES.map((language) => [
-    language,
-    perSnapshot((project: Project, snapshot) => language.resolver(project, snapshot)),
-  ]),
-);
+/** What holds whatever the settings say. Go files under `testdata` are inputs, often broken on purpose. */
+const NO_SETTINGS: Surroundings = {
+  covers: (path) => !/(^|\/)(node_modules\/|testdata\/.*\.go$)/.test(path),
+  outside: [],
+  consulted() {},
+};
+
+function scanner(language: Language): (text: string, extension: string) => Scan {
+  // Through JSON and back, since a slice of a text keeps all of that text in memory.
+  return (text, extension) => JSON.parse(JSON.stringify(language.scan(text, extension)));
+}
+
+function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundings) {
+  const sources = openSources(project, snapshot, surroundings);
+  const scans = (language: Language, paths: readonly string[], cache = project.cache): Map<string, Scan> =>
+    derive(cache, snapshot, `scan-${language.name}`, paths, scanner(language));
+  const resolverOf = memoize((language: Language) => language.resolver(sources, (paths) => scans(language, paths)));
+
+  return async (paths: readonly string[], cache = project.cache): Promise<Map<string, FileNode>> => {
+    const nodes = new Map<string, FileNode>();
+    for (const [language, files] of groupBy(paths.filter(surroundings.covers), (path) =>
+      byExtension.get(extensionOf(path)),
+    )) {
+      if (!language) continue;
+      const resolver = await resolverOf(language);
+      for (const [path, scan] of scans(language, files, cache)) {
+        const { exports, problem, declares } = scan;
+        const imports = resolver.edges(path, scan).filter((edge) => edge.to !== path);
+        nodes.set(path, {
+          language: language.extensions[extensionOf(path)] as string,
+          exports,
+          imports,
+          problem,
+          declares,
+        });
+      }
+    }
+    return nodes;
+  };
+}
+
+const extractorWithoutSettings = perSnapshot((project: Project, snapshot) => extractor(project, snapshot, NO_SETTINGS));
 
 /** The backend that always ships. It needs nothing but the standard library. */
 export const builtin: Backend = {
   name: 'builtin',
   relations: ['imports', 're_exports', 'references'],
   languages: new Map(LANGUAGES.flatMap((language) => Object.entries(language.extensions))),
-  async extract(project, snapshot, paths) {
-    const nodes = new Map<string, FileNode>();
-    for (const [language, files] of groupBy(paths, (path) => byExtension.get(extensionOf(path)))) {
-      const resolver = language && (await resolvers.get(language)?.(project, snapshot));
-      if (!language || !resolver) continue;
-      for (const [path, scan] of derive(project.cache, snapshot, `scan-${language.name}`, files, language.scan)) {
-        const name = language.extensions[extensionOf(path)] as string;
-        nodes.set(path, {
-          language: name,
-          exports: scan.exports,
-          imports: resolver.edges(path, scan),
-          problem: scan.problem,
-        });
-      }
-    }
-    return nodes;
+  looksOutside: true,
+  incremental: true,
+  extract(project, snapshot, paths, surroundings) {
+    if (!surroundings) return extractorWithoutSettings(project, snapshot)(paths);
+    const cache = paths.length <= FEW_FILES ? openCache(undefined, '') : project.cache;
+    return extractor(project, snapshot, surroundings)(paths, cache);
   },
 };

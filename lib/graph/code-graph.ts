@@ -1,64 +1,144 @@
-import { append, sortedUnique } from '../collections.ts';
+import { append, compareText, sortedUnique } from '../collections.ts';
+import { errorMessage, TrothError } from '../errors.ts';
 import { count, sample } from '../output/words.ts';
-import { extensionOf } from '../paths.ts';
 import type { Project } from '../project.ts';
+import { readSettings } from '../store/settings.ts';
 import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { openBackend } from './backends.ts';
 import { builtin } from './builtin.ts';
-import { takeCensus, type UnmappedSource } from './census.ts';
-import { type Backend, type FileNode, isInternal } from './contract.ts';
+import { isSource, type UnmappedSource } from './census.ts';
+import { type Backend, type FileNode, isInternal, type OutsideRoot } from './contract.ts';
+import type { CheckedNode } from './extraction.ts';
+import { extractIncrementally } from './incremental.ts';
+import { readLinks } from './links.ts';
+import { outsideRoots } from './outside.ts';
+import { directoryWarnings, isSourceByDefault } from './scope.ts';
+
+export interface Unread {
+  readonly file: string;
+  readonly reason: string;
+}
+
+/** Why the backend that the settings name is not the one that answered. */
+interface Fallback {
+  readonly from: string;
+  readonly reason: string;
+  readonly fix?: string | undefined;
+}
 
 export interface CodeGraph {
   readonly backend: Backend;
+  readonly fallback?: Fallback;
   readonly files: ReadonlyMap<string, FileNode>;
-  /** The files with an edge to each file. */
+  /** The files with an edge to each file, sorted. */
   readonly dependents: ReadonlyMap<string, readonly string[]>;
+  readonly unread: readonly Unread[];
   readonly unmapped: UnmappedSource;
+  /** How many source files `.trothignore` and the `directories` setting leave out. */
+  readonly excludedSources: number;
+  readonly outside: readonly OutsideRoot[];
+  readonly escapingLinks: readonly string[];
+  readonly ignoredSettings: readonly string[];
 }
 
-/** What an answer from the graph may be missing. */
+/** What an answer from the graph may be missing. A key with nothing to say is absent, except the first two. */
 export interface BlindSpots {
-  readonly unread: readonly { readonly file: string; readonly reason: string }[];
+  readonly unread: readonly Unread[];
   readonly unmapped_source: UnmappedSource;
+  readonly degraded_from?: string;
+  readonly degraded_reason?: string;
+  readonly degraded_fix?: string | undefined;
+  readonly outside_not_looked?: readonly string[];
+  readonly escaping_links?: readonly string[];
+  readonly ignored_settings?: readonly string[];
 }
 
-const ASSET: FileNode = { language: 'asset', exports: [], imports: [] };
-const NEVER_SOURCE = /(^|\/)(node_modules|\.troth)\//;
+const ASSET: CheckedNode = { language: 'asset', exports: [], imports: [], targets: [] };
 
 export function internalImports(node: FileNode | undefined): string[] {
   return sortedUnique((node?.imports ?? []).map((edge) => edge.to).filter(isInternal));
 }
 
-/** The graph of a snapshot. Only files that the cache has not seen are read. */
-export const loadGraph = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<CodeGraph> => {
-  const backend = builtin;
-  const readable: string[] = [];
-  const others: string[] = [];
-  for (const path of [...snapshot.files.keys()].sort()) {
-    if (!NEVER_SOURCE.test(path)) (backend.languages.has(extensionOf(path)) ? readable : others).push(path);
-  }
-  const files = await backend.extract(project, snapshot, readable);
+/** The graph that one backend gives. Scope, validation and the reverse index are added here, the same for all. */
+export async function graphFrom(project: Project, snapshot: Snapshot, backend: Backend): Promise<CodeGraph> {
+  const settings = await readSettings(project, snapshot);
+  const { roots, warnings } = outsideRoots(project.root, settings.outside ?? {});
+  const { nodes, consulted, excluded, unmapped } = await extractIncrementally({
+    project,
+    snapshot,
+    backend,
+    outside: roots,
+  });
   const dependents = new Map<string, string[]>();
-  for (const [path, node] of files) {
-    for (const target of internalImports(node)) {
-      if (!files.has(target)) files.set(target, ASSET);
-      append(dependents, target, path);
-    }
-  }
-  return { backend, files, dependents, unmapped: takeCensus(others) };
-});
-
-export function blindSpots(graph: CodeGraph): BlindSpots {
-  const unread = [...graph.files].flatMap(([file, { problem }]) => (problem ? [{ file, reason: problem }] : []));
-  return { unread, unmapped_source: graph.unmapped };
+  const unread = [...consulted].flatMap(([file, reason]) => (reason ? [{ file, reason }] : []));
+  nodes.forEach(({ targets, problem }, file) => {
+    if (problem) unread.push({ file, reason: problem });
+    for (const target of targets) append(dependents, target, file);
+  });
+  for (const target of dependents.keys()) if (!nodes.has(target)) nodes.set(target, ASSET);
+  return {
+    backend,
+    files: nodes,
+    dependents,
+    unread: unread.sort((a, b) => compareText(a.file, b.file)),
+    unmapped,
+    excludedSources: [...excluded].filter((path) => isSource(path) && isSourceByDefault(path)).length,
+    outside: roots,
+    escapingLinks: readLinks(project, snapshot).escaping,
+    ignoredSettings: [...settings.warnings, ...directoryWarnings(settings.directories ?? {}), ...warnings],
+  };
 }
 
-export function describeBlindSpots({ unread, unmapped_source: unmapped }: BlindSpots): string[] {
-  const notes = unread.slice(0, 10).map(({ file, reason }) => `${file} could not be read in full: ${reason}`);
-  if (unread.length > notes.length)
-    notes.push(`${count(unread.length - notes.length, 'more file')} could not be read; --format json lists them`);
-  if (unmapped.files > 0) {
-    const kinds = Object.entries(unmapped.extensions).map(([extension, files]) => `${files} ${extension}`);
-    notes.push(`not in the graph, which cannot read them: ${kinds.join(', ')} (in ${sample(unmapped.directories)})`);
+/** The graph of a snapshot, from the backend that its settings name or else the built-in one. Only edited files are read. */
+export const loadGraph = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<CodeGraph> => {
+  const from = (await readSettings(project, snapshot)).substrate?.backend ?? builtin.name;
+  const backend = await openBackend(project, snapshot, from);
+  const fallBack = async (reason: string, fix?: string): Promise<CodeGraph> => ({
+    ...(await graphFrom(project, snapshot, builtin)),
+    fallback: { from, reason, fix },
+  });
+  if ('unusable' in backend) return fallBack(backend.unusable, backend.fix);
+  try {
+    return await graphFrom(project, snapshot, backend);
+  } catch (error) {
+    if (backend === builtin) throw error;
+    return fallBack(errorMessage(error), error instanceof TrothError ? error.fix : undefined);
   }
-  return notes;
+});
+
+/** Whether the project has source, none of which is in the graph. No answer from such a graph is a success. */
+export function isBlind({ files, unmapped, excludedSources }: CodeGraph): boolean {
+  return files.size === 0 && unmapped.files + excludedSources > 0;
+}
+
+export function blindSpots(graph: CodeGraph): BlindSpots {
+  const { backend, fallback, outside, escapingLinks, ignoredSettings } = graph;
+  return {
+    unread: graph.unread,
+    unmapped_source: graph.unmapped,
+    ...(fallback && { degraded_from: fallback.from, degraded_reason: fallback.reason, degraded_fix: fallback.fix }),
+    ...(outside.length > 0 && !backend.looksOutside && { outside_not_looked: outside.map(({ alias }) => alias) }),
+    ...(escapingLinks.length > 0 && { escaping_links: escapingLinks }),
+    ...(ignoredSettings.length > 0 && { ignored_settings: ignoredSettings }),
+  };
+}
+
+const MAX_NAMED = 10;
+
+export function describeBlindSpots(spots: BlindSpots): string[] {
+  const { unread, unmapped_source: unmapped, degraded_from: wanted, degraded_fix: fix } = spots;
+  const kinds = Object.entries(unmapped.extensions).map(([extension, files]) => `${files} ${extension}`);
+  return [
+    wanted &&
+      `the built-in backend answered, since ${wanted} cannot be used: ${spots.degraded_reason}${fix ? `\n  ${fix}` : ''}`,
+    ...(spots.ignored_settings ?? []),
+    ...unread.slice(0, MAX_NAMED).map(({ file, reason }) => `${file} could not be read in full: ${reason}`),
+    unread.length > MAX_NAMED &&
+      `${count(unread.length - MAX_NAMED, 'more file')} could not be read; --format json lists them`,
+    unmapped.files > 0 &&
+      `not in the graph, which cannot read them: ${kinds.join(', ')} (in ${sample(unmapped.directories)})`,
+    spots.outside_not_looked &&
+      `outside roots: not looked, since this backend does not consult them (${sample(spots.outside_not_looked)})`,
+    spots.escaping_links && `links that leave the project are not followed: ${sample(spots.escaping_links)}`,
+  ].filter((note) => typeof note === 'string');
 }

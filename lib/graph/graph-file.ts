@@ -5,6 +5,7 @@ import { KNOWLEDGE_BASE } from '../paths.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { blindSpots, type CodeGraph } from './code-graph.ts';
 import { type Edge, isInternal } from './contract.ts';
+import { crossings } from './summary.ts';
 
 export const GRAPH_FOLDER = `${KNOWLEDGE_BASE}/.graph`;
 export const GRAPH_FILE = `${GRAPH_FOLDER}/graph.json`;
@@ -32,7 +33,7 @@ function formatGraph(graph: CodeGraph): string {
     const { language, exports, imports = [] } = graph.files.get(path) ?? {};
     return `${JSON.stringify(path)}:${JSON.stringify({ language, exports, imports: imports.map(edgeJson), dependents: incoming.get(path) ?? [] })}`;
   });
-  const substrate = JSON.stringify({ backend: name, coverage, ...blindSpots(graph) });
+  const substrate = JSON.stringify({ backend: name, coverage, outside_roots: crossings(graph), ...blindSpots(graph) });
   return `{"version":2,"substrate":${substrate},"files":{\n${files.join(',\n')}\n}}\n`;
 }
 

@@ -1,6 +1,9 @@
 import { sortedUnique } from '../collections.ts';
+import { findCommit } from '../git/repository.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
+import { filesUnder, type Snapshot } from '../store/snapshot.ts';
 import { type CodeGraph, loadGraph } from './code-graph.ts';
 import { walk } from './walk.ts';
 
@@ -16,14 +19,19 @@ export interface Impact {
 /** The blast radius of files. An edge in any of the graphs counts, so a base graph adds the dependents of deleted files. */
 export function impactOf(graphs: readonly CodeGraph[], paths: Iterable<string>): Impact {
   const inputs = sortedUnique(paths);
-  const reached = [...walk(inputs, (path) => graphs.flatMap((graph) => graph.dependents.get(path) ?? []))];
-  const at = (wanted: (depth: number) => boolean): string[] =>
-    reached.flatMap(([path, { depth }]) => (wanted(depth) ? [path] : [])).sort();
+  const [only] = graphs;
+  const dependentsOf = (path: string): readonly string[] =>
+    graphs.length === 1
+      ? (only?.dependents.get(path) ?? [])
+      : graphs.flatMap((graph) => graph.dependents.get(path) ?? []);
+  const reached = walk(inputs, dependentsOf);
+  const affected = [...reached.keys()].sort();
+  const depthOf = (path: string): number => reached.get(path)?.depth ?? 0;
   return {
     input_files: inputs,
-    direct_dependents: at((depth) => depth === 1),
-    transitive_dependents: at((depth) => depth > 1),
-    all_affected: at(() => true),
+    direct_dependents: affected.filter((path) => depthOf(path) === 1),
+    transitive_dependents: affected.filter((path) => depthOf(path) > 1),
+    all_affected: affected,
     not_in_graph: inputs.filter((path) => !graphs.some((graph) => graph.files.has(path))),
   };
 }
@@ -31,4 +39,18 @@ export function impactOf(graphs: readonly CodeGraph[], paths: Iterable<string>):
 export async function impactOfChange(project: Project, change: Change): Promise<Impact> {
   const snapshots = change.deleted.length > 0 ? [change.head, change.base] : [change.head];
   return impactOf(await Promise.all(snapshots.map((snapshot) => loadGraph(project, snapshot))), change.paths);
+}
+
+/** The blast radius of files and folders as a person names them. One that is gone is looked up in the last commit. */
+export async function impactOfPaths(project: Project, head: Snapshot, paths: readonly string[]): Promise<Impact> {
+  const filesAt = (snapshot: Snapshot, path: string): string[] =>
+    snapshot.files.has(path) ? [path] : filesUnder(snapshot, path);
+  const gone = paths.filter((path) => filesAt(head, path).length === 0);
+  const { repository } = project;
+  const base = repository && gone.length > 0 ? commitSnapshot(repository, findCommit(repository, 'HEAD')) : undefined;
+  const snapshots = base && gone.some((path) => filesAt(base, path).length > 0) ? [head, base] : [head];
+  const files = paths.flatMap(
+    (path) => snapshots.map((snapshot) => filesAt(snapshot, path)).find((found) => found.length > 0) ?? [path],
+  );
+  return impactOf(await Promise.all(snapshots.map((snapshot) => loadGraph(project, snapshot))), files);
 }

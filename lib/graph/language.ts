@@ -1,11 +1,13 @@
-import type { Project } from '../project.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import type { Edge } from './contract.ts';
+import type { Edge, Relation } from './contract.ts';
+import type { Sources } from './sources.ts';
+import { lineFinder, type Tokens } from './tokens.ts';
 
 /** What one file says about itself, before any other file is looked at. */
 export interface Scan {
   readonly exports: readonly string[];
   readonly problem?: string | undefined;
+  /** Everything in this scan that the resolver reads on behalf of other files. */
+  readonly declares?: string | undefined;
 }
 
 export interface Resolver<S extends Scan> {
@@ -18,5 +20,29 @@ export interface Language<S extends Scan = Scan> {
   /** The language name that the graph reports for each extension. */
   readonly extensions: Readonly<Record<string, string>>;
   scan(text: string, extension: string): S;
-  resolver(project: Project, snapshot: Snapshot): Promise<Resolver<S>>;
+  resolver(sources: Sources, scans: (paths: readonly string[]) => Map<string, S>): Resolver<S> | Promise<Resolver<S>>;
+}
+
+export interface Target {
+  readonly to: string;
+  readonly inferred?: boolean;
+}
+
+export function edgeTo(
+  { to, inferred }: Target,
+  kind: Relation,
+  line: number,
+  specifier: string,
+  typeOnly = false,
+): Edge {
+  return { to, kind, provenance: inferred ? 'inferred' : 'extracted', line, specifier, typeOnly };
+}
+
+/** An edge that no statement names. */
+export function impliedEdge(to: string): Edge {
+  return edgeTo({ to, inferred: true }, 'references', 1, '');
+}
+
+export function problemOf({ text, problem }: Tokens, linesBefore = 0): string | undefined {
+  return problem && `line ${linesBefore + lineFinder(text)(problem.offset)}: ${problem.message}`;
 }

@@ -1,10 +1,11 @@
-import type { Project } from '../../project.ts';
-import { derive } from '../../store/derive.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { memoize } from '../../collections.ts';
+import type { ConfigFormat, Sources } from '../sources.ts';
 import { textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
+
+const MAX_DEPTH = 64;
 
 export function asObject(value: unknown): JsonObject {
   return value && typeof value === 'object' && !Array.isArray(value) ? (value as JsonObject) : {};
@@ -14,24 +15,36 @@ export function asStrings(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === 'string');
 }
 
-/** JSON with comments and trailing commas, which the JavaScript lexer already tells apart. Null if it is not JSON. */
-function parseConfig(text: string): JsonObject | null {
+/** JSON with comments and trailing commas, which the JavaScript lexer already tells apart. */
+function parse(text: string): JsonObject | null {
   const tokens = tokenize(text, '.ts');
-  const words = Array.from({ length: tokens.length }, (_, index) => textOf(tokens, index));
-  const strict = words.filter((word, index) => word !== ',' || !/^[\]}]$/.test(words[index + 1] ?? '')).join('');
+  const words: string[] = [];
+  for (let index = 0, depth = 0; index < tokens.length; index++) {
+    const word = textOf(tokens, index);
+    if (word === '{' || word === '[') depth++;
+    if (depth > MAX_DEPTH) return null;
+    if (word === '}' || word === ']') {
+      depth--;
+      if (words.at(-1) === ',') words.pop();
+    }
+    words.push(word);
+  }
   try {
-    return asObject(JSON.parse(strict || '{}'));
+    return asObject(JSON.parse(words.join('') || '{}'));
   } catch {
     return null;
   }
 }
 
+const CONFIG_JSON: ConfigFormat<JsonObject> = {
+  shelf: 'config',
+  expected: `JSON of at most ${MAX_DEPTH} levels`,
+  parse,
+};
+
 /** Reads package.json, tsconfig.json and their like. A file that is absent or not JSON gives nothing. */
 export type ReadConfig = (path: string) => JsonObject | undefined;
 
-export function configReader(project: Project, snapshot: Snapshot): ReadConfig {
-  return (path) =>
-    snapshot.files.has(path)
-      ? (derive(project.cache, snapshot, 'config', [path], parseConfig).get(path) ?? undefined)
-      : undefined;
+export function configReader(sources: Sources): ReadConfig {
+  return memoize((path) => sources.config(path, CONFIG_JSON));
 }

@@ -1,14 +1,16 @@
+import { memoize } from '../../collections.ts';
 import { folderOf, joinPath } from '../../paths.ts';
-import { filesUnder } from '../../store/snapshot.ts';
-import type { Edge, Relation } from '../contract.ts';
+import { type Edge, isInternal, type Relation } from '../contract.ts';
 import { compileGlob } from '../glob.ts';
-import type { Language } from '../language.ts';
+import { edgeTo, type Language, type Target } from '../language.ts';
+import { scanComponent } from './components.ts';
 import { configReader } from './config-json.ts';
+import { denoFinder } from './deno.ts';
 import { isDeclaration } from './module-files.ts';
 import { findPackages } from './packages.ts';
-import { type Request, specifierResolver, type Target } from './resolve.ts';
+import { type Importer, specifierResolver } from './resolve.ts';
 import { type ImportForm, type ModuleScan, scanModule } from './scan.ts';
-import { tsconfigFinder } from './tsconfig.ts';
+import { findTsConfigs } from './tsconfig.ts';
 
 const RELATIONS: Readonly<Record<ImportForm, Relation>> = {
   import: 'imports',
@@ -19,6 +21,8 @@ const RELATIONS: Readonly<Record<ImportForm, Relation>> = {
   glob: 'references',
   computed: 'imports',
 };
+
+const COMPONENTS = { '.vue': 'vue', '.svelte': 'svelte', '.astro': 'astro' };
 
 export const javascript: Language<ModuleScan> = {
   name: 'javascript',
@@ -31,62 +35,59 @@ export const javascript: Language<ModuleScan> = {
     '.jsx': 'javascript',
     '.mjs': 'javascript',
     '.cjs': 'javascript',
+    ...COMPONENTS,
   },
-  scan: scanModule,
-  async resolver(project, snapshot) {
-    const read = configReader(project, snapshot);
-    const packages = findPackages(snapshot, read);
-    const configOf = tsconfigFinder(read, packages);
-    const [forCompiler, forRuntime] = [
-      specifierResolver(snapshot, packages, true),
-      specifierResolver(snapshot, packages, false),
-    ];
+  scan: (text, extension) => (extension in COMPONENTS ? scanComponent : scanModule)(text, extension),
+  async resolver(sources) {
+    const read = configReader(sources);
+    const packages = await findPackages(sources, read);
+    const configs = findTsConfigs(read, packages);
+    const denoAt = denoFinder(sources, read);
+    const forCompiler = specifierResolver(sources, packages, configs, true);
+    const forRuntime = specifierResolver(sources, packages, configs, false);
 
-    function matching(from: string, glob: string): Target[] {
-      const pattern = joinPath(folderOf(from), glob);
-      const matches = compileGlob(pattern);
-      return filesUnder(snapshot, folderOf(pattern.replace(/[*?{].*/, '')))
-        .filter(matches)
-        .map((to) => ({ to, inferred: true }));
-    }
+    const matching = memoize((pattern: string): Target[] => {
+      const wildcard = pattern.search(/[*?{]/);
+      const candidates = sources.filesUnder(folderOf(wildcard === -1 ? pattern : pattern.slice(0, wildcard)));
+      return candidates.filter(compileGlob(pattern)).map((to) => ({ to, inferred: true }));
+    });
 
-    function targets(request: Request, form: ImportForm): Target[] {
-      const { from, specifier } = request;
-      if (form === 'glob') return specifier.startsWith('.') ? matching(from, specifier) : [];
+    function targets(importer: Importer, specifier: string, form: ImportForm): Target[] {
+      const { folder } = importer;
+      if (form === 'glob') {
+        const base = specifier.startsWith('/') ? (packages.around(folder)?.folder ?? '') : folder;
+        return /^[./]/.test(specifier) ? matching(joinPath(base, `./${specifier}`)) : [];
+      }
       if (form === 'computed') {
-        return [
-          { to: `unresolved:${specifier}` },
-          ...(/^\.\.?\//.test(specifier) ? matching(from, `${specifier}/**`) : []),
-        ];
+        const candidates = /^\.\.?\//.test(specifier) ? matching(joinPath(folder, specifier, '**')) : [];
+        return [{ to: `unresolved:${specifier}` }, ...candidates];
       }
       if (form === 'file') {
-        const exact = joinPath(folderOf(from), specifier);
-        const target = snapshot.files.has(exact)
-          ? { to: exact }
-          : forCompiler({ ...request, specifier: `./${specifier}` });
-        return /(^|\/)\.{0,2}$|^\w+:/.test(specifier) ? [] : [target];
+        const path = joinPath(folder, specifier);
+        const exact = sources.find(path);
+        if (exact) return [{ to: exact }];
+        const isNoFile = /(^|\/)\.{0,2}$|^\w+:/.test(specifier) || sources.isFolder(path);
+        return isNoFile ? [] : [forCompiler(importer, `./${specifier}`)];
       }
-      const target = forCompiler(request);
-      const loaded = isDeclaration(target.to) ? forRuntime(request).to : '';
-      return snapshot.files.has(loaded) ? [target, { to: loaded, inferred: true }] : [target];
+      const target = forCompiler(importer, specifier);
+      const loaded = isDeclaration(target.to) ? forRuntime(importer, specifier).to : undefined;
+      return loaded && isInternal(loaded) ? [target, { to: loaded, inferred: true }] : [target];
     }
 
     function edges(from: string, scan: ModuleScan): Edge[] {
-      const config = configOf(from);
+      const folder = folderOf(from);
+      const importing: Importer = {
+        folder,
+        config: configs.governing(from),
+        deno: denoAt(folder),
+        condition: 'import',
+      };
+      const requiring: Importer = { ...importing, condition: 'require' };
+      const isCommonJs = from.endsWith('.cjs') || from.endsWith('.cts');
       const found: Edge[] = [];
       for (const [specifier, form, line, typeOnly] of scan.imports) {
-        const condition = form === 'require' || /\.c[jt]s$/.test(from) ? 'require' : 'import';
-        for (const { to, inferred } of targets({ from, specifier, config, condition }, form)) {
-          if (to !== from)
-            found.push({
-              to,
-              kind: RELATIONS[form],
-              provenance: inferred ? 'inferred' : 'extracted',
-              line,
-              specifier,
-              typeOnly: typeOnly === 1,
-            });
-        }
+        for (const target of targets(form === 'require' || isCommonJs ? requiring : importing, specifier, form))
+          found.push(edgeTo(target, RELATIONS[form], line, specifier, typeOnly === 1));
       }
       return found;
     }

@@ -1,5 +1,6 @@
+import { memoize } from '../../collections.ts';
 import { extensionOf, joinPath } from '../../paths.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import type { Sources } from '../sources.ts';
 import { asStrings } from './config-json.ts';
 import type { Packages } from './packages.ts';
 
@@ -19,21 +20,23 @@ export function isDeclaration(path: string): boolean {
 
 /** Finds the file that a module path names. With `types` off it passes over declaration files, as a runtime does. */
 export function moduleFinder(
-  snapshot: Snapshot,
+  sources: Sources,
   packages: Packages,
   types: boolean,
 ): (path: string, onlyFolder?: boolean) => string | undefined {
   const first = (stem: string, endings: readonly string[]): string | undefined => {
-    for (const ending of endings)
-      if ((types || !ending.startsWith('.d.')) && snapshot.files.has(stem + ending)) return stem + ending;
+    for (const ending of endings) {
+      const found = types || !ending.startsWith('.d.') ? sources.find(stem + ending) : undefined;
+      if (found) return found;
+    }
     return undefined;
   };
   const asFile = (path: string): string | undefined => {
     const extension = extensionOf(path);
     const standsFor = STANDS_FOR[extension];
     if (standsFor) return first(path.slice(0, -extension.length), standsFor) ?? first(path, APPENDED);
-    if (extension && snapshot.files.has(path) && (types || !isDeclaration(path))) return path;
-    return first(path, APPENDED);
+    const exact = extension && (types || !isDeclaration(path)) ? sources.find(path) : undefined;
+    return exact ?? first(path, APPENDED);
   };
   const asIndex = (folder: string): string | undefined => first(joinPath(folder, 'index'), APPENDED);
   const asFolder = (folder: string): string | undefined => {
@@ -44,5 +47,6 @@ export function moduleFinder(
     }
     return asIndex(folder);
   };
-  return (path, onlyFolder = false) => (onlyFolder || path === '' ? undefined : asFile(path)) ?? asFolder(path);
+  const asEither = memoize((path: string) => asFile(path) ?? asFolder(path));
+  return (path, onlyFolder = false) => (onlyFolder || path === '' ? asFolder(path) : asEither(path));
 }

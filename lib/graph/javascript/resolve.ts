@@ -1,25 +1,27 @@
 import { isBuiltin } from 'node:module';
-import { folderOf, joinPath } from '../../paths.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { isWithin, joinPath } from '../../paths.ts';
+import type { Target } from '../language.ts';
+import type { Sources } from '../sources.ts';
 import { asStrings } from './config-json.ts';
+import type { Deno } from './deno.ts';
 import { moduleFinder } from './module-files.ts';
 import { type Package, type Packages, packageName } from './packages.ts';
 import { matchPattern, subpathTargets } from './subpaths.ts';
-import type { TsConfig } from './tsconfig.ts';
+import type { TsConfig, TsConfigs } from './tsconfig.ts';
 
-export interface Target {
-  readonly to: string;
-  readonly inferred?: boolean;
-}
-
-export interface Request {
-  readonly from: string;
-  readonly specifier: string;
+/** Everything about an importing file that its specifiers depend on. */
+export interface Importer {
+  readonly folder: string;
   readonly config: TsConfig | undefined;
+  readonly deno: Deno | undefined;
   readonly condition: 'import' | 'require';
 }
 
-const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out|esm|cjs)(\/(esm|cjs|es|types|dts|src))*\//;
+const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out|esm|cjs|es|types)(\/(esm|cjs|es|types|dts|src))*\//;
+const OUTPUT_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
+/** SvelteKit, Nuxt and many bundler setups define these aliases in generated files or in code. */
+const FRAMEWORK_ALIAS = /^(?:(\$lib)(?=\/|$)|(?:@@?|~~?)(?=\/))/;
+const REGISTRY_SPECIFIER = /^(?:npm|jsr):\/?(@?[^@/]+(?:\/[^@/]+)?)(?:@[^/]*)?/;
 
 function firstOf<T, R>(items: readonly T[], attempt: (item: T) => R | undefined): R | undefined {
   for (const item of items) {
@@ -29,106 +31,147 @@ function firstOf<T, R>(items: readonly T[], attempt: (item: T) => R | undefined)
   return undefined;
 }
 
+const inferred = (target: Target | undefined): Target | undefined => target && { to: target.to, inferred: true };
+
 /** Resolves a specifier as the compiler does or, with `types` off, as a runtime does. */
 export function specifierResolver(
-  snapshot: Snapshot,
+  sources: Sources,
   packages: Packages,
+  configs: TsConfigs,
   types: boolean,
-): (request: Request) => Target {
-  const findModule = moduleFinder(snapshot, packages, types);
+): (importer: Importer, specifier: string) => Target {
+  const findModule = moduleFinder(sources, packages, types);
   const at = (path: string, onlyFolder?: boolean): Target | undefined => {
     const to = findModule(path, onlyFolder);
     return to === undefined ? undefined : { to };
   };
-  const inferred = (target: Target | undefined): Target | undefined => target && { to: target.to, inferred: true };
 
-  /** The source behind a package's unbuilt output. */
+  /** The source behind a package's unbuilt output: by its tsconfig, or else by the usual names. */
   function sourceOf({ folder }: Package, output: string): Target | undefined {
-    if (!BUILD_FOLDER.test(output)) return undefined;
-    const stem = output.replace(BUILD_FOLDER, '').replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
-    return inferred(at(joinPath(folder, 'src', stem)) ?? at(joinPath(folder, stem)));
+    const built = joinPath(folder, output).replace(OUTPUT_EXTENSION, '');
+    const configured = configs
+      .building(folder)
+      .flatMap(({ outDir, rootDir }) =>
+        outDir && isWithin(built, outDir)
+          ? [joinPath(rootDir ?? joinPath(folder, 'src'), `.${built.slice(outDir.length)}`)]
+          : [],
+      );
+    const stem = output.replace(BUILD_FOLDER, '').replace(OUTPUT_EXTENSION, '');
+    return inferred(
+      firstOf(
+        [...configured, joinPath(folder, 'src', stem), joinPath(folder, 'src/lib', stem), joinPath(folder, stem)],
+        at,
+      ),
+    );
+  }
+
+  /** A bundle's name says nothing of its source, but the subpath that it is exported as does. */
+  function bySubpath({ folder, manifest }: Package, subpath: string): Target | undefined {
+    const entries = subpath === '.' ? asStrings([manifest.source, 'src/index', 'src/main']) : [`src/${subpath}`];
+    return inferred(firstOf(entries, (entry) => at(joinPath(folder, entry))));
   }
 
   function throughMap(
     owner: Package,
     field: 'exports' | 'imports',
     subpath: string,
-    request: Request,
+    importer: Importer,
   ): Target | undefined {
     const conditions = [
-      request.condition,
+      importer.condition,
       'default',
       'node',
       ...(types ? ['types'] : []),
-      ...(request.config?.customConditions ?? []),
+      ...(importer.config?.customConditions ?? []),
     ];
     const preferred = subpathTargets(owner.manifest[field], subpath, (condition) => conditions.includes(condition));
     const all = subpathTargets(owner.manifest[field], subpath, () => true);
     const follow = (target: string): Target | undefined => {
       if (target.startsWith('.')) return at(joinPath(owner.folder, target));
-      return field === 'imports' && !target.startsWith('#') ? bare({ ...request, specifier: target }) : undefined;
+      return field === 'imports' && !target.startsWith('#') ? bare(importer, target) : undefined;
     };
     return (
-      firstOf(preferred, follow) ?? inferred(firstOf(all, follow)) ?? firstOf(all, (target) => sourceOf(owner, target))
+      firstOf(preferred, follow) ??
+      firstOf(preferred, (target) => sourceOf(owner, target)) ??
+      inferred(firstOf(all, follow)) ??
+      firstOf(all, (target) => sourceOf(owner, target)) ??
+      (all.length > 0 ? bySubpath(owner, subpath) : undefined)
     );
   }
 
-  function inPackage(owner: Package, subpath: string, request: Request): Target | undefined {
-    const { exports, source, module, main } = owner.manifest;
-    if (exports) return throughMap(owner, 'exports', subpath, request);
-    const outputs = subpath === '.' ? asStrings([source, module, main, 'dist/index']) : [subpath, `dist/${subpath}`];
+  function inPackage(owner: Package, subpath: string, importer: Importer): Target | undefined {
+    const { exports, module, main } = owner.manifest;
+    if (exports) return throughMap(owner, 'exports', subpath, importer);
+    const outputs = subpath === '.' ? asStrings([module, main]) : [subpath];
     return (
-      at(joinPath(owner.folder, subpath)) ??
-      firstOf(outputs, (output) => at(joinPath(owner.folder, output)) ?? sourceOf(owner, output))
+      at(joinPath(owner.folder, subpath), subpath === '.') ??
+      firstOf(outputs, (output) => at(joinPath(owner.folder, output)) ?? sourceOf(owner, output)) ??
+      bySubpath(owner, subpath)
     );
   }
 
-  function bare(request: Request): Target {
-    const { specifier } = request;
+  function bare(importer: Importer, written: string): Target {
+    const specifier = written.replace(REGISTRY_SPECIFIER, '$1');
+    if (/^https?:/.test(specifier)) return { to: `external:${specifier}` };
     const name = packageName(specifier);
-    const own = packages.around(folderOf(request.from));
-    const external = { to: `external:${name}` };
-    if (own?.manifest.name === name && own.manifest.exports) {
-      return (
-        throughMap(own, 'exports', `.${specifier.slice(name.length)}`, request) ?? { to: `unresolved:${specifier}` }
-      );
-    }
-    const workspace = isBuiltin(specifier) ? undefined : packages.named(specifier);
+    const subpath = `.${specifier.slice(name.length)}`;
+    const unresolved = { to: `unresolved:${written}` };
+    const member = written.startsWith('npm:') ? undefined : importer.deno?.member(name);
+    const own = packages.around(importer.folder);
+    if (specifier === written && own?.manifest.name === name && own.manifest.exports)
+      return throughMap(own, 'exports', subpath, importer) ?? unresolved;
     // The package manager makes the link, so even a direct hit follows from convention.
-    return (workspace && inferred(inPackage(workspace.package, workspace.subpath, request))) ?? external;
+    const linked = member ?? (isBuiltin(specifier) ? undefined : packages.linked(importer.folder, name));
+    if (!linked) return { to: `external:${name}` };
+    const outside = sources.outsideFolder(linked.folder);
+    return inferred(inPackage(linked, subpath, importer)) ?? (outside ? { to: outside } : unresolved);
   }
 
-  return (request) => {
-    const { from, config } = request;
-    const specifier = request.specifier.replace(/(?<=.)[?#].*$/, '');
-    const unresolved = { to: `unresolved:${request.specifier}` };
-    if (/^\.\.?(\/|$)/.test(specifier))
-      return at(joinPath(folderOf(from), specifier), /(^|\/)\.{0,2}$/.test(specifier)) ?? unresolved;
+  function relative({ folder, config }: Importer, specifier: string): Target | undefined {
+    const path = joinPath(folder, specifier);
+    const onlyFolder = /(^|\/)\.{0,2}$/.test(specifier);
+    const root = config?.rootDirs.findLast((candidate) => isWithin(path, candidate));
+    const merged =
+      root === undefined
+        ? []
+        : (config?.rootDirs ?? []).map((other) => joinPath(other, `./${path.slice(root.length)}`));
+    return at(path, onlyFolder) ?? firstOf(merged, (other) => at(other, onlyFolder));
+  }
 
-    const alias = config?.paths && matchPattern(config.paths.map, specifier);
-    const aliasRoot = config?.baseUrl ?? config?.paths?.folder ?? '';
+  function configured({ config }: Importer, specifier: string): Target | undefined {
+    if (!config) return undefined;
+    const alias = matchPattern(config.paths, specifier);
     const aliased =
-      alias &&
-      firstOf(asStrings(alias.value), (path) =>
-        at(
-          joinPath(
-            aliasRoot,
-            path.replace('*', () => alias.star),
-          ),
-        ),
-      );
-    const configured =
-      aliased ??
-      (config?.baseUrl === undefined || specifier.startsWith('/')
-        ? undefined
-        : at(joinPath(config.baseUrl, specifier)));
-    if (configured) return configured;
+      alias && firstOf(asStrings(alias.value), (path) => at(joinPath(path.replace('*', () => alias.star))));
+    if (aliased || config.baseUrl === undefined || specifier.startsWith('/')) return aliased;
+    return at(joinPath(config.baseUrl, specifier));
+  }
 
-    const own = packages.around(folderOf(from));
-    if (specifier.startsWith('#')) return (own && throughMap(own, 'imports', specifier, request)) ?? unresolved;
-    if (specifier.startsWith('/')) return inferred(at(joinPath(own?.folder ?? '', specifier.slice(1)))) ?? unresolved;
-    if (/^https?:/.test(specifier)) return { to: `external:${specifier}` };
-    if (/^(@\/|~|\$lib\b|$)/.test(specifier)) return unresolved;
-    return bare({ ...request, specifier });
+  function byConvention(root: string, specifier: string): Target | undefined {
+    const [alias = '', svelteKit] = FRAMEWORK_ALIAS.exec(specifier) ?? [];
+    const folders = svelteKit ? ['src/lib'] : ['src', 'app', ''];
+    return inferred(
+      firstOf(alias ? folders : ['', 'public'], (folder) =>
+        at(joinPath(root, folder, `.${specifier.slice(alias.length)}`)),
+      ),
+    );
+  }
+
+  function resolve(importer: Importer, specifier: string): Target | undefined {
+    if (/^\.\.?(\/|$)/.test(specifier)) return relative(importer, specifier);
+    const mapped = importer.deno?.mapped(specifier);
+    const found = configured(importer, specifier);
+    if (found || specifier === '') return found;
+    if (mapped) return 'path' in mapped ? at(mapped.path) : bare(importer, mapped.specifier);
+    const own = packages.around(importer.folder);
+    if (specifier.startsWith('#')) return own && throughMap(own, 'imports', specifier, importer);
+    if (specifier.startsWith('/') || FRAMEWORK_ALIAS.test(specifier)) return byConvention(own?.folder ?? '', specifier);
+    return specifier.startsWith('~') ? undefined : bare(importer, specifier);
+  }
+
+  return (importer, specifier) => {
+    const suffix = specifier.slice(1).search(/[?#]/);
+    const withoutSuffix = suffix === -1 ? specifier : specifier.slice(0, suffix + 1);
+    return resolve(importer, withoutSuffix) ?? { to: `unresolved:${specifier}` };
   };
 }

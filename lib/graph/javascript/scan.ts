@@ -1,4 +1,4 @@
-import type { Scan } from '../language.ts';
+import { problemOf, type Scan } from '../language.ts';
 import { lineFinder, NAME, STRING, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
 import { stringValue } from './string-value.ts';
@@ -41,7 +41,7 @@ const MODIFIERS = new Set([
   'namespace',
   'type',
 ]);
-const REFERENCE = /^\/\/\/\s*<reference\s+path\s*=\s*["']([^"'\n]+)["']/gm;
+const REFERENCE = /^\/\/\/[ \t]*<reference[ \t]+path[ \t]*=[ \t]*["']([^"'\n]+)["']/gm;
 
 class Scanner {
   readonly tokens: Tokens;
@@ -49,9 +49,10 @@ class Scanner {
   readonly imports: RawImport[] = [];
   readonly exports = new Set<string>();
 
-  constructor(tokens: Tokens) {
+  constructor(tokens: Tokens, linesBefore: number) {
     this.tokens = tokens;
-    this.lineAt = lineFinder(tokens.text);
+    const lineInText = lineFinder(tokens.text);
+    this.lineAt = (offset) => linesBefore + lineInText(offset);
   }
 
   at(index: number): string {
@@ -196,16 +197,14 @@ class Scanner {
   }
 }
 
-export function scanModule(text: string, extension: string): ModuleScan {
+export function scanModule(text: string, extension: string, linesBefore = 0): ModuleScan {
   const tokens = tokenize(text, extension);
-  const scanner = new Scanner(tokens);
+  const scanner = new Scanner(tokens, linesBefore);
   const preamble = text.slice(0, tokens.length > 0 ? tokens.starts[0] : text.length);
   if (preamble.includes('///')) {
     for (const match of preamble.matchAll(REFERENCE))
       scanner.imports.push([match[1] as string, 'file', scanner.lineAt(match.index), 1]);
   }
   scanner.run();
-  const problem = tokens.problem && `line ${scanner.lineAt(tokens.problem.offset)}: ${tokens.problem.message}`;
-  // Through JSON and back, since a slice of a text keeps all of that text in memory.
-  return JSON.parse(JSON.stringify({ imports: scanner.imports, exports: [...scanner.exports].sort(), problem }));
+  return { imports: scanner.imports, exports: [...scanner.exports].sort(), problem: problemOf(tokens, linesBefore) };
 }

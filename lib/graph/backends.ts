@@ -1,0 +1,24 @@
+import type { Project } from '../project.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { builtin } from './builtin.ts';
+import type { Backend } from './contract.ts';
+import type { Unusable } from './tree-sitter/runtime.ts';
+
+type OpenBackend = (project: Project, snapshot: Snapshot) => Promise<Backend | Unusable>;
+
+/** Every backend, by the name that `substrate.backend` gives it. */
+const BACKENDS = new Map<string, OpenBackend>([['builtin', async () => builtin]]);
+
+export const BACKEND_NAMES = [...BACKENDS.keys()];
+
+/** freya's names for the backend that always ships. `auto` never picks another merely because it is installed. */
+const BUILTIN_ALIASES = ['auto', 'homegrown'];
+
+export async function openBackend(project: Project, snapshot: Snapshot, name: string): Promise<Backend | Unusable> {
+  const open = BACKENDS.get(BUILTIN_ALIASES.includes(name) ? 'builtin' : name);
+  if (open) return open(project, snapshot);
+  return {
+    unusable: `troth has no such backend (it has ${BACKEND_NAMES.join(' and ')})`,
+    fix: `troth code-graph use ${name === 'graphify' ? 'tree-sitter' : 'builtin'}`,
+  };
+}

@@ -1,0 +1,85 @@
+import { extensionOf } from '../paths.ts';
+import type { Project } from '../project.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { takeCensus, type UnmappedSource } from './census.ts';
+import { type Backend, type Edge, type FileNode, isInternal, type OutsideRoot, type Surroundings } from './contract.ts';
+import { readScope } from './scope.ts';
+
+/** A file whose edges have been checked. */
+export interface CheckedNode extends FileNode {
+  /** The project files that its edges lead to, each once. */
+  readonly targets: readonly string[];
+}
+
+/** What one backend made of one snapshot. */
+export interface Extraction {
+  /** In the order of their paths. */
+  readonly nodes: Map<string, CheckedNode>;
+  /** The configuration files that it rests on, each with why it could not be read, or else ''. */
+  readonly consulted: Map<string, string>;
+  /** The files that the scope leaves out. */
+  readonly excluded: ReadonlySet<string>;
+  readonly unmapped: UnmappedSource;
+}
+
+export interface Job {
+  readonly project: Project;
+  readonly snapshot: Snapshot;
+  readonly backend: Backend;
+  readonly outside: readonly OutsideRoot[];
+}
+
+function faultOf({ backend, snapshot }: Job, { to, kind, provenance }: Edge): string | undefined {
+  if (!backend.relations.includes(kind)) return `an edge of the undeclared kind "${kind}"`;
+  if (provenance !== 'extracted' && provenance !== 'inferred')
+    return `an edge of the unknown provenance "${provenance}"`;
+  return snapshot.files.has(to) || !isInternal(to) ? undefined : `an edge to ${to}, which is not a file`;
+}
+
+/** No backend is trusted to keep the contract: what breaks it is left out, and the file is named as not read in full. */
+function check(job: Job, excluded: ReadonlySet<string>, path: string, node: FileNode | undefined): CheckedNode {
+  const { name, languages } = job.backend;
+  const imports: Edge[] = [];
+  const targets = new Set<string>();
+  let problem = node ? node.problem : `the ${name} backend gave no answer for it`;
+  for (const edge of node?.imports ?? []) {
+    const fault = faultOf(job, edge);
+    if (fault) problem ??= `the ${name} backend gave ${fault}`;
+    else if (excluded.has(edge.to)) {
+      // Like a package, an excluded file is a leaf that is never entered.
+      if (edge.provenance === 'extracted') imports.push({ ...edge, to: `external:./${edge.to}` });
+    } else if (edge.to !== path) {
+      imports.push(edge);
+      if (isInternal(edge.to)) targets.add(edge.to);
+    }
+  }
+  const language = node?.language ?? (languages.get(extensionOf(path)) as string);
+  return { language, exports: node?.exports ?? [], imports, problem, declares: node?.declares, targets: [...targets] };
+}
+
+/** Asks the backend about some files, and puts its checked answers into an extraction. */
+export async function extractInto(
+  { nodes, consulted, excluded }: Extraction,
+  job: Job,
+  paths: readonly string[],
+): Promise<void> {
+  const surroundings: Surroundings = {
+    covers: (path) => !excluded.has(path),
+    outside: job.outside,
+    consulted: (path, problem = '') => consulted.set(path, problem),
+  };
+  const found = await job.backend.extract(job.project, job.snapshot, paths, surroundings);
+  for (const path of paths) nodes.set(path, check(job, excluded, path, found.get(path)));
+}
+
+export async function extractAll(job: Job): Promise<Extraction> {
+  const covers = await readScope(job.project, job.snapshot);
+  const [readable, others, excluded]: [string[], string[], Set<string>] = [[], [], new Set()];
+  for (const path of [...job.snapshot.files.keys()].sort()) {
+    if (!covers(path)) excluded.add(path);
+    else (job.backend.languages.has(extensionOf(path)) ? readable : others).push(path);
+  }
+  const extraction = { nodes: new Map(), consulted: new Map(), excluded, unmapped: takeCensus(others) };
+  await extractInto(extraction, job, readable);
+  return extraction;
+}

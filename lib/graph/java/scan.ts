@@ -1,0 +1,80 @@
+import { problemOf, type Scan } from '../language.ts';
+import { lineFinder, NAME, type Tokens, textOf } from '../tokens.ts';
+import { tokenize } from './lexer.ts';
+
+export type Mention = readonly [name: string, line: number];
+
+/** Its `exports` are its top-level types. */
+export interface JavaScan extends Scan {
+  readonly package: string;
+  /** Each imported name, static or not. One on demand ends in `.*`. */
+  readonly imports: readonly Mention[];
+  /** The first use of each name that may be a type from another file: `Order`, or `com.shop.Order` in full. */
+  readonly uses: readonly Mention[];
+}
+
+const TYPE_KEYWORDS = new Set(['class', 'interface', 'enum', 'record']);
+const TYPE_NAME = /^[\p{Lu}$_]/u;
+
+/** Reads `a.b.c` or `a.b.*`. Returns its parts, and its last token. */
+function dottedName(tokens: Tokens, start: number): [parts: string[], last: number] {
+  const parts = [textOf(tokens, start)];
+  let last = start;
+  while (textOf(tokens, last + 1) === '.' && (tokens.kinds[last + 2] === NAME || textOf(tokens, last + 2) === '*')) {
+    last += 2;
+    parts.push(textOf(tokens, last));
+  }
+  return [parts, last];
+}
+
+function declaresType(tokens: Tokens, index: number, word: string): boolean {
+  // `record` is a keyword only before a name and its components.
+  return (
+    TYPE_KEYWORDS.has(word) &&
+    tokens.kinds[index + 1] === NAME &&
+    (word !== 'record' || /^[(<]$/.test(textOf(tokens, index + 2)))
+  );
+}
+
+export function scanJava(text: string): JavaScan {
+  const tokens = tokenize(text);
+  const lineAt = lineFinder(text);
+  const imports: Mention[] = [];
+  const uses = new Map<string, number>();
+  const [topLevel, declared] = [new Set<string>(), new Set<string>()];
+  let [packageName, depth] = ['', 0];
+  for (let index = 0; index < tokens.length; index++) {
+    const word = textOf(tokens, index);
+    if (word === '{') depth++;
+    if (word === '}') depth--;
+    if (tokens.kinds[index] !== NAME) continue;
+    const line = lineAt(tokens.starts[index] as number);
+    if (declaresType(tokens, index, word)) {
+      const name = textOf(tokens, ++index);
+      declared.add(name);
+      if (depth === 0) topLevel.add(name);
+      continue;
+    }
+    const isHeader = word === 'package' || word === 'import';
+    const isMember = textOf(tokens, index - 1) === '.' && textOf(tokens, index - 2) !== '.';
+    if (isHeader) index += textOf(tokens, index + 1) === 'static' ? 2 : 1;
+    const [parts, last] = dottedName(tokens, index);
+    index = last;
+    if (word === 'package') packageName = parts.join('.');
+    else if (word === 'import') imports.push([parts.join('.'), line]);
+    else if (!isMember) {
+      const type = parts.findIndex((part) => TYPE_NAME.test(part));
+      const name = parts.slice(0, type + 1).join('.');
+      if (name && !uses.has(name)) uses.set(name, line);
+    }
+  }
+  const exports = [...topLevel].sort();
+  return {
+    package: packageName,
+    imports,
+    uses: [...uses].filter(([name]) => !declared.has(name)),
+    exports,
+    declares: [packageName, ...exports].join(' '),
+    problem: problemOf(tokens),
+  };
+}

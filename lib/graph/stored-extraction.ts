@@ -1,0 +1,130 @@
+import type { Slot } from '../store/cache.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import type { UnmappedSource } from './census.ts';
+import type { Edge, Relation } from './contract.ts';
+import type { CheckedNode, Extraction } from './extraction.ts';
+
+// The first line holds what a walk needs. Each later line holds the rest of one file, and is parsed only if asked for.
+
+type Outline = readonly [path: number, language: string, targets: number[], declares?: string, problem?: string];
+
+interface Header {
+  /** The snapshot that it was made from. Files are numbered by their place here. */
+  readonly paths: readonly string[];
+  readonly ids: readonly string[];
+  readonly links: string;
+  readonly outlines: readonly Outline[];
+  readonly consulted: readonly [string, string][];
+  readonly excluded: readonly string[];
+  readonly unmapped: UnmappedSource;
+}
+
+type PackedEdge = readonly [to: string | number, kind: Relation, line: number, specifier: string, flags: number];
+type Details = Pick<CheckedNode, 'exports' | 'imports'>;
+
+const INFERRED = 1;
+const TYPE_ONLY = 2;
+
+class StoredNode implements CheckedNode {
+  readonly language: string;
+  readonly targets: readonly string[];
+  readonly declares: string | undefined;
+  readonly problem: string | undefined;
+  readonly #position: number;
+  readonly #readDetails: (position: number) => Details;
+  #details: Details | undefined;
+
+  constructor(
+    outline: Outline,
+    paths: readonly string[],
+    position: number,
+    readDetails: (position: number) => Details,
+  ) {
+    this.language = outline[1];
+    this.targets = outline[2].map((number) => paths[number] as string);
+    this.declares = outline[3] || undefined;
+    this.problem = outline[4] || undefined;
+    this.#position = position;
+    this.#readDetails = readDetails;
+  }
+
+  get exports(): readonly string[] {
+    this.#details ??= this.#readDetails(this.#position);
+    return this.#details.exports;
+  }
+
+  get imports(): readonly Edge[] {
+    this.#details ??= this.#readDetails(this.#position);
+    return this.#details.imports;
+  }
+}
+
+const linksOf = (snapshot: Snapshot): string => JSON.stringify([...snapshot.links].sort());
+
+export function storeExtraction(
+  slot: Slot,
+  snapshot: Snapshot,
+  { nodes, consulted, excluded, unmapped }: Extraction,
+): void {
+  const paths = [...snapshot.files.keys()];
+  const numbers = new Map(paths.map((path, number) => [path, number]));
+  const numberOf = (path: string): number => numbers.get(path) as number;
+  const pack = ({ to, kind, provenance, line, specifier, typeOnly }: Edge): PackedEdge => {
+    const flags = (provenance === 'inferred' ? INFERRED : 0) | (typeOnly ? TYPE_ONLY : 0);
+    return [numbers.get(to) ?? to, kind, line, specifier, flags];
+  };
+  const outlines: Outline[] = [];
+  const lines: string[] = [];
+  for (const [path, { language, targets, declares = '', problem = '', exports, imports }] of nodes) {
+    const outline = [numberOf(path), language, targets.map(numberOf)] as const;
+    outlines.push(declares || problem ? [...outline, declares, problem] : outline);
+    lines.push(JSON.stringify([exports, imports.map(pack)]));
+  }
+  const ids = [...snapshot.files.values()];
+  const header: Header = {
+    paths,
+    ids,
+    links: linksOf(snapshot),
+    outlines,
+    consulted: [...consulted],
+    excluded: [...excluded],
+    unmapped,
+  };
+  slot.write(`${JSON.stringify(header)}\n${lines.join('\n')}`);
+}
+
+/** The stored extraction and the files whose content differs from it, if it was made from the same paths as this snapshot. */
+export function readExtraction(
+  slot: Slot,
+  snapshot: Snapshot,
+): { extraction: Extraction; edited: string[] } | undefined {
+  const bytes = slot.read();
+  if (!bytes) return undefined;
+  const headerEnd = bytes.indexOf('\n');
+  const { paths, ids, links, outlines, consulted, excluded, unmapped }: Header = JSON.parse(
+    bytes.toString('utf8', 0, headerEnd),
+  );
+  if (paths.length !== snapshot.files.size || links !== linksOf(snapshot)) return undefined;
+  const edited = paths.filter((path, number) => snapshot.files.get(path) !== ids[number]);
+  if (!edited.every((path) => snapshot.files.has(path))) return undefined;
+
+  let lines: string[] | undefined;
+  const unpack = ([to, kind, line, specifier, flags]: PackedEdge): Edge => ({
+    to: typeof to === 'number' ? (paths[to] as string) : to,
+    kind,
+    provenance: flags & INFERRED ? 'inferred' : 'extracted',
+    line,
+    specifier,
+    typeOnly: (flags & TYPE_ONLY) !== 0,
+  });
+  const readDetails = (position: number): Details => {
+    lines ??= bytes.toString('utf8', headerEnd + 1).split('\n');
+    const [exports, edges]: [string[], PackedEdge[]] = JSON.parse(lines[position] as string);
+    return { exports, imports: edges.map(unpack) };
+  };
+  const nodes = new Map<string, CheckedNode>();
+  outlines.forEach((outline, position) => {
+    nodes.set(paths[outline[0]] as string, new StoredNode(outline, paths, position, readDetails));
+  });
+  return { extraction: { nodes, consulted: new Map(consulted), excluded: new Set(excluded), unmapped }, edited };
+}
