@@ -1,8 +1,8 @@
 import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
 import { list, search, show } from './spec/queries.ts';
-import { scan, update } from './spec/upkeep.ts';
 import { shape } from './spec/shape.ts';
+import { scan, update } from './spec/upkeep.ts';
 import type { Command } from './support/cli/command.ts';
 
 export default {

@@ -7,7 +7,13 @@ import type { Unusable } from './tree-sitter/runtime.ts';
 type OpenBackend = (project: Project, snapshot: Snapshot) => Promise<Backend | Unusable>;
 
 /** Every backend, by the name that `substrate.backend` gives it. */
-const BACKENDS = new Map<string, OpenBackend>([['builtin', async () => builtin]]);
+const BACKENDS = new Map<string, OpenBackend>([
+  ['builtin', async () => builtin],
+  [
+    'tree-sitter',
+    async (project, snapshot) => (await import('./tree-sitter/backend.ts')).openTreeSitter(project, snapshot),
+  ],
+]);
 
 export const BACKEND_NAMES = [...BACKENDS.keys()];
 

@@ -1,5 +1,7 @@
-import { memoize } from '../../collections.ts';
-import type { ConfigFormat, Sources } from '../sources.ts';
+import type { Project } from '../../project.ts';
+import { derive } from '../../store/derive.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import type { ConfigFormat } from '../sources.ts';
 import { textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
 
@@ -36,7 +38,7 @@ function parse(text: string): JsonObject | null {
   }
 }
 
-const CONFIG_JSON: ConfigFormat<JsonObject> = {
+export const CONFIG_JSON: ConfigFormat<JsonObject> = {
   shelf: 'config',
   expected: `JSON of at most ${MAX_DEPTH} levels`,
   parse,
@@ -45,6 +47,7 @@ const CONFIG_JSON: ConfigFormat<JsonObject> = {
 /** Reads package.json, tsconfig.json and their like. A file that is absent or not JSON gives nothing. */
 export type ReadConfig = (path: string) => JsonObject | undefined;
 
-export function configReader(sources: Sources): ReadConfig {
-  return memoize((path) => sources.config(path, CONFIG_JSON));
+/** For readers other than a resolver, which goes through `Sources`. */
+export function configReader(project: Project, snapshot: Snapshot): ReadConfig {
+  return (path) => derive(project.cache, snapshot, CONFIG_JSON.shelf, [path], parse).get(path) ?? undefined;
 }

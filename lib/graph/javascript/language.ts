@@ -4,7 +4,7 @@ import { type Edge, isInternal, type Relation } from '../contract.ts';
 import { compileGlob } from '../glob.ts';
 import { edgeTo, type Language, type Target } from '../language.ts';
 import { scanComponent } from './components.ts';
-import { configReader } from './config-json.ts';
+import { CONFIG_JSON } from './config-json.ts';
 import { denoFinder } from './deno.ts';
 import { isDeclaration } from './module-files.ts';
 import { findPackages } from './packages.ts';
@@ -39,7 +39,7 @@ export const javascript: Language<ModuleScan> = {
   },
   scan: (text, extension) => (extension in COMPONENTS ? scanComponent : scanModule)(text, extension),
   async resolver(sources) {
-    const read = configReader(sources);
+    const read = memoize((path: string) => sources.config(path, CONFIG_JSON));
     const packages = await findPackages(sources, read);
     const configs = findTsConfigs(read, packages);
     const denoAt = denoFinder(sources, read);

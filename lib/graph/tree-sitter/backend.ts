@@ -149,11 +149,12 @@ export async function openTreeSitter(project: Project, snapshot: Snapshot): Prom
     name: 'tree-sitter',
     relations: ['imports', 're_exports', 'calls', 'inherits', 'references'],
     languages: new Map([...languages, ...builtin.languages]),
-    async extract(project, snapshot, paths) {
+    async extract(project, snapshot, paths, surroundings) {
       const known = await builtin.extract(
         project,
         snapshot,
         paths.filter((path) => builtin.languages.has(extensionOf(path))),
+        surroundings && { ...surroundings, outside: [] },
       );
       const families = new Map<string, Map<string, Facts>>();
       for (const [declaration, members] of groupBy(paths, declarationOf)) {
