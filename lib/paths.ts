@@ -48,3 +48,8 @@ export function projectPath(root: string, absolute: string): string | undefined 
   const slashed = path.split(sep).join('/');
   return isAbsolute(path) || leavesProject(slashed) ? undefined : slashed;
 }
+
+/** How to name a file that may lie anywhere: from the project root, going up with `..` if need be. */
+export function pathFrom(root: string, absolute: string): string {
+  return relative(root, absolute).split(sep).join('/');
+}

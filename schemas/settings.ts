@@ -19,11 +19,13 @@ export const settingsSchema = z.object({
     intent: strictness,
     rules: strictness,
     findings: strictness,
+    doctrine: strictness,
     behaviors: strictness,
     unverified: oneOf(['block', 'warn']),
   }),
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
   tests: section({ timeout: z.number().check(z.positive()), support: listOf(text) }),
+  doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
   runners: z.optional(
     z.record(z.string(), z.partial(z.object({ args: listOf(z.string()), env: z.record(z.string(), z.string()) }))),
   ),

@@ -1,6 +1,7 @@
 import { installAgentFiles } from '../lib/agents/install.ts';
 import { ADAPTERS, detectAdapters } from '../lib/behaviors/adapters/adapters.ts';
 import { groupBy } from '../lib/collections.ts';
+import { writeStarterDoctrine } from '../lib/doctrine/starter.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
@@ -21,6 +22,7 @@ export default singleVerb({
       help: 'how to install the hooks (default: join what the project has)',
     },
     agents: { type: 'flag', help: 'also write the AGENTS.md block, the MCP entry and the skills for coding agents' },
+    doctrine: { type: 'flag', help: 'write a small starter doctrine, unless the project has one' },
     yes: { type: 'flag', help: 'accept the defaults; init never asks, so this changes nothing' },
   },
   async run(project, input) {
@@ -28,6 +30,7 @@ export default singleVerb({
       input.hooks === 'none' || (!project.repository && !input.hooks) ? undefined : installHooks(project, input.hooks);
     const created = scaffoldKnowledgeBase(project.root);
     const agentFiles = input.agents ? await installAgentFiles(project) : [];
+    if (input.doctrine) created.push(...(await writeStarterDoctrine(project)));
     const snapshot = await project.workTree();
     const graph = await loadGraph(project, snapshot);
     saveGraph(project.root, graph);
@@ -56,7 +59,7 @@ export default singleVerb({
       },
       text: lines(
         table([
-          ['Knowledge base', created.length > 0 ? `created ${created.join(', ')}` : 'kept as it was'],
+          ['Knowledge base', created.length > 0 ? `created ${sample(created)}` : 'kept as it was'],
           ['Hooks', hooks ? `${hooks.manager}, in ${hooks.folder}` : 'none'],
           ...(input.agents
             ? [['Agents', agentFiles.length > 0 ? `wrote ${sample(agentFiles, 3)}` : 'kept as they were']]

@@ -6,6 +6,7 @@ import type { Change } from '../store/change.ts';
 import { readSettings } from '../store/settings.ts';
 import { adrsGate } from './adrs.ts';
 import { type BehaviorsJudgment, behaviorsGate } from './behaviors.ts';
+import { doctrineGate } from './doctrine.ts';
 import type { Finding, Judgment } from './finding.ts';
 import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
@@ -25,6 +26,7 @@ const GATES = {
   adrs: adrsGate,
   intent: intentGate,
   rules: rulesGate,
+  doctrine: doctrineGate,
   behaviors: (project: Project, change: Change, options: CheckOptions) =>
     behaviorsGate(project, change, options.all ?? false),
   findings: (project: Project, change: Change, options: CheckOptions) =>

@@ -31,6 +31,7 @@ export const COMMANDS: CommandTable = {
   // Security
 
   // Context for a change
+  doctrine: () => import('../../doctrine.ts'),
 
   // Agents and reports
   mcp: () => import('../../mcp.ts'),

@@ -1,0 +1,31 @@
+import type { Project } from '../project.ts';
+import { digest } from '../store/digest.ts';
+import type { Layer } from './load.ts';
+import { describeEdge, type Wiring } from './model.ts';
+
+function statements({ nodes, edges }: Wiring): string[] {
+  return [...nodes.map(({ urn }) => urn), ...edges.map(describeEdge)];
+}
+
+/** Goes into `generated_by`, where it tells a later run whether a person has edited the graph since. */
+function signature({ nodes, edges }: Wiring): string {
+  const facts = [
+    ...nodes.map(({ urn, label }) => [urn, label]),
+    ...edges.map((edge) => [describeEdge(edge), edge.when, edge.reason]),
+  ];
+  return `troth-extract-${digest(JSON.stringify(facts)).slice(0, 12)}`;
+}
+
+export async function formatExtraction(project: Project, wiring: Wiring): Promise<string> {
+  return (await project.schemas['doctrine-graph']()).formatGraph(wiring, signature(wiring));
+}
+
+/** The nodes and edges that writing an extraction over a layer would remove. */
+export function droppedBy(wiring: Wiring, existing: Wiring): string[] {
+  const kept = new Set(statements(wiring));
+  return statements(existing).filter((statement) => !kept.has(statement));
+}
+
+export function isAsExtracted(layer: Layer): boolean {
+  return layer.generatedBy === signature(layer);
+}

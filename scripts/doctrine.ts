@@ -1,0 +1,227 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { calibrate } from '../lib/doctrine/calibrate.ts';
+import { extract } from '../lib/doctrine/extract.ts';
+import { folderOnDisk } from '../lib/doctrine/folder.ts';
+import { droppedBy, formatExtraction, isAsExtracted } from '../lib/doctrine/graph-file.ts';
+import { type Doctrine, layersOf, loadDoctrine, readLayer, requireGraph } from '../lib/doctrine/load.ts';
+import { DOCTRINE_FOLDER, describeEdge, mergeLayers } from '../lib/doctrine/model.ts';
+import { checkParity, LEDGER_NAME } from '../lib/doctrine/parity.ts';
+import { brief, renderBriefing } from '../lib/doctrine/render.ts';
+import { DEFAULT_DEPTH, findAction, findProfile } from '../lib/doctrine/resolve.ts';
+import { doctrineFinding, findFaults, requireValid, validateDoctrine } from '../lib/doctrine/validate.ts';
+import { TrothError } from '../lib/errors.ts';
+import { estimateTokens } from '../lib/output/tokens.ts';
+import { count, lines, sample, table } from '../lib/output/words.ts';
+import { joinPath, pathFrom } from '../lib/paths.ts';
+import type { Project } from '../lib/project.ts';
+import { writeAtomically, writeProjectFile } from '../lib/store/atomic-write.ts';
+import { readRecords } from '../lib/store/derive.ts';
+import { fileSnapshot } from '../lib/store/disk-snapshot.ts';
+import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
+
+const BASE = {
+  'base-graph': {
+    type: 'file',
+    value: 'PATH',
+    help: 'a graph to lay under it (default: doctrine.base in the settings)',
+  },
+} as const;
+const GRAPH = {
+  graph: { type: 'file', value: 'PATH', help: `a graph file, or a folder of them (default: ${DOCTRINE_FOLDER})` },
+  ...BASE,
+} as const;
+const THRESHOLD = {
+  threshold: {
+    type: 'number',
+    value: 'SHARE',
+    help: "the share of implement's surface that review needs (default: 0.8)",
+  },
+} as const;
+const FROM = {
+  from: {
+    type: 'file',
+    value: 'DIR',
+    help: 'the folder of artifact files and action indexes (default: that of the graph)',
+  },
+} as const;
+
+async function open(project: Project, input: Partial<Input<typeof GRAPH & typeof THRESHOLD>>): Promise<Doctrine> {
+  const { graph, 'base-graph': base, threshold } = input;
+  return loadDoctrine(project, await project.workTree(), { graph, base, threshold });
+}
+
+export default {
+  summary: 'The guidance that each kind of work needs, as a graph',
+  verbs: {
+    context: verb({
+      summary: 'The directives, tactics and guides for one action, as text for a prompt',
+      example: 'troth doctrine context --action implement',
+      options: {
+        action: { type: 'text', value: 'NAME', required: true, help: 'such as implement, or software-dev/implement' },
+        depth: { type: 'number', value: 'N', help: `how many hops to follow "suggests" (default: ${DEFAULT_DEPTH})` },
+        profile: { type: 'text', value: 'NAME', help: 'add what this agent profile requires and suggests' },
+        ...GRAPH,
+      },
+      async run(project, input) {
+        const doctrine = requireValid(await open(project, input));
+        const question = {
+          action: findAction(doctrine, input.action),
+          profile: input.profile ? findProfile(doctrine.graph, input.profile) : undefined,
+          depth: Math.floor(input.depth ?? DEFAULT_DEPTH),
+        };
+        const briefing = await brief(project, doctrine, question);
+        const { guidance, glossaryScopes, notes } = briefing;
+        const text = renderBriefing(question, briefing);
+        const tokens = estimateTokens(text);
+        return {
+          data: {
+            ...question,
+            profile: question.profile ?? null,
+            artifacts: guidance.map(({ urn }) => urn).sort(),
+            glossary_scopes: glossaryScopes,
+            reasons: Object.fromEntries(guidance.map(({ urn, relation, via }) => [urn, { relation, via }])),
+            tokens,
+            text,
+            notes,
+          },
+          text: `${text}\n\n${count(guidance.length, 'artifact')}, about ${count(tokens, 'token')}.`,
+          warnings: notes,
+        };
+      },
+    }),
+    validate: verb({
+      summary: 'List each dangling reference, unknown relation, bad or repeated URN, and cycle',
+      example: 'troth doctrine validate',
+      options: GRAPH,
+      async run(project, input) {
+        const doctrine = requireGraph(await open(project, input));
+        const nodes = doctrine.graph.nodes.size;
+        const edges = new Set(layersOf(doctrine).flatMap((layer) => layer.edges.map(describeEdge))).size;
+        const passed = `${count(nodes, 'node')} and ${count(edges, 'edge')}: the graph is sound`;
+        return gateResult({ findings: validateDoctrine(doctrine), notes: [] }, passed, { nodes, edges });
+      },
+    }),
+    extract: verb({
+      summary: 'Write graph.yaml from the references in artifact files and action indexes',
+      example: 'troth doctrine extract',
+      writes: true,
+      options: {
+        ...FROM,
+        output: { type: 'file', value: 'FILE', help: `where to write (default: ${DOCTRINE_FOLDER}/graph.yaml)` },
+        ...BASE,
+        ...THRESHOLD,
+        strict: { type: 'flag', help: 'write nothing if a reference has no target' },
+        force: { type: 'flag', help: 'replace a graph even though a person added to it' },
+        'dry-run': { type: 'flag', help: 'report, and write nothing' },
+      },
+      async run(project, input) {
+        const doctrine = await open(project, input);
+        const folder = input.from ? folderOnDisk(project, input.from) : doctrine.own.folder;
+        const extraction = await extract(project, folder, doctrine);
+        const { nodes, edges, missing, skipped } = extraction;
+        const layers = [...doctrine.bases, extraction];
+        const graph = mergeLayers(layers);
+        const loose = [...missing, ...skipped];
+        const findings = [
+          ...findFaults(layers, graph),
+          ...(input.strict ? loose.map((problem) => doctrineFinding('missing-target', problem, problem.message)) : []),
+        ];
+
+        const file = input.output ? pathFrom(project.root, input.output) : `${DOCTRINE_FOLDER}/graph.yaml`;
+        const replaced =
+          input.output && existsSync(input.output)
+            ? await readLayer(project, folderOnDisk(project, input.output))
+            : undefined;
+        const existing = input.output ? replaced : doctrine.own;
+        const dropped = existing ? droppedBy(extraction, existing) : [];
+        const writes = findings.length === 0 && !input['dry-run'];
+        if (
+          writes &&
+          existing &&
+          !input.force &&
+          !isAsExtracted(existing) &&
+          dropped.length + existing.problems.length > 0
+        ) {
+          throw new TrothError(
+            `${file} holds what no reference states: ${sample(dropped, 3) || 'text that is not a graph'}`,
+            'Add it to the artifact files, or give --force to drop it.',
+          );
+        }
+        const text = await formatExtraction(project, extraction);
+        const written =
+          writes && (input.output ? writeAtomically(input.output, text) : writeProjectFile(project.root, file, text));
+
+        const calibrated = extraction.calibrated.map(describeEdge);
+        const notes = [
+          ...(input.strict ? [] : loose.map(({ file, line, message }) => `${file}:${line}  ${message}`)),
+          ...calibrated.map((edge) => `calibration added: ${edge}`),
+          ...dropped.map((statement) => `no longer stated: ${statement}`),
+          ...calibrate(graph, doctrine.threshold).findings.map(({ message }) => message),
+        ];
+        const outcome = written ? `wrote ${file}` : `${file} is left as it was`;
+        const data = { file, written, nodes: nodes.length, edges: edges.length, calibrated, missing, skipped, dropped };
+        return gateResult(
+          { findings, notes },
+          `${count(nodes.length, 'node')} and ${count(edges.length, 'edge')}; ${outcome}`,
+          data,
+        );
+      },
+    }),
+    calibrate: verb({
+      summary: 'Check that early stages get less guidance than late ones, and review nearly as much as implement',
+      example: 'troth doctrine calibrate --threshold 0.9',
+      options: { ...GRAPH, ...THRESHOLD },
+      async run(project, input) {
+        const { graph, threshold } = requireValid(await open(project, input));
+        const { surfaces, checked, findings } = calibrate(graph, threshold);
+        if (checked === 0)
+          throw new TrothError('no mission has two of specify, plan, tasks, implement and review to compare');
+        const passed = `${count(checked, 'inequality holds', 'inequalities hold')}`;
+        const result = gateResult({ findings, notes: [] }, passed, { threshold, surfaces });
+        const rows = Object.entries(surfaces).map(([action, size]) => [action, String(size)]);
+        return { ...result, text: lines(table(rows), '', result.text) };
+      },
+    }),
+    parity: verb({
+      summary: 'Compare the graph with what the inline references reach, for each profile, action and depth',
+      example: 'troth doctrine parity',
+      options: {
+        ...GRAPH,
+        ...FROM,
+        ledger: {
+          type: 'file',
+          value: 'FILE',
+          help: `the accepted differences (default: ${LEDGER_NAME} beside the graph)`,
+        },
+        ...THRESHOLD,
+      },
+      async run(project, input) {
+        const doctrine = requireValid(await open(project, input));
+        const folder = input.from ? folderOnDisk(project, input.from) : doctrine.own.folder;
+        const file = input.ledger
+          ? pathFrom(project.root, input.ledger)
+          : joinPath(doctrine.own.folder.path, LEDGER_NAME);
+        const snapshot = fileSnapshot(resolve(project.root, file), file);
+        const ledger = (await readRecords(project, snapshot, 'doctrine-ledger', [file])).get(file);
+        if (input.ledger && !ledger) throw new TrothError(`there is no ledger at ${file}`);
+        if (ledger && !ledger.ok) {
+          const findings = ledger.problems.map(({ line, message }) =>
+            doctrineFinding('invalid-ledger', { file, line }, message),
+          );
+          return gateResult({ findings, notes: [] }, '');
+        }
+        const parity = checkParity(doctrine, await extract(project, folder, doctrine), {
+          file,
+          entries: ledger?.value ?? [],
+        });
+        const { cases, differences } = parity;
+        const passed = `${cases - differences.length} of ${count(cases, 'case')} agree, and ${differences.length} differ as the ledger accepts`;
+        return gateResult(parity, differences.length > 0 ? passed : `all ${count(cases, 'case')} agree`, {
+          cases,
+          differences,
+        });
+      },
+    }),
+  },
+} satisfies Command;
