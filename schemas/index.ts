@@ -21,6 +21,7 @@ export const schemas = {
   'resolution-log': () => import('./resolution-log.ts'),
   pubspec: () => import('./pubspec.ts'),
   'review-answer': () => import('./review-answer.ts'),
+  'security-ledger': () => import('./security-ledger.ts'),
   settings: () => import('./settings.ts'),
   'settings-writer': () => import('./settings-writer.ts'),
   spec: () => import('./spec.ts'),

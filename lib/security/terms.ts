@@ -1,0 +1,13 @@
+/** Gravest first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
+export const CATEGORIES = ['auth', 'injection', 'secrets', 'api', 'config', 'file'] as const;
+export const LENSES = ['exploitability', 'compensating-controls', 'spec-intentional'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+export type Category = (typeof CATEGORIES)[number];
+export type Lens = (typeof LENSES)[number];
+
+/** Negative when `a` is the graver. */
+export function compareSeverity(a: Severity, b: Severity): number {
+  return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
+}
