@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { uncommittedFindings } from '../lib/gates/findings.ts';
 import { pushedRanges } from '../lib/hooks/pushed-ranges.ts';
 import { requireRepository } from '../lib/project.ts';
 import { changeBetween } from '../lib/store/change.ts';
@@ -12,7 +13,7 @@ export default (async (project, _args, io) => {
   let exit = 0;
   for (const { ref, base, head } of pushedRanges(repository, readFileSync(0, 'utf8'))) {
     const change = changeBetween(commitSnapshot(repository, base), commitSnapshot(repository, head), { tip: head });
-    exit = (await judge(project, change, `troth, ${ref}`, io)) || exit;
+    exit = (await judge(project, change, `troth, ${ref}`, io, await uncommittedFindings(project, change.head))) || exit;
   }
   return exit;
 }) satisfies Hook;

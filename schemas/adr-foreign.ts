@@ -47,7 +47,7 @@ function statusLines(data: Record<string, unknown>, body: string): string[] {
   );
   const labelled = (body.split(/^##+ (?!status)/im)[0] as string)
     .split('\n')
-    .flatMap((line) => /^status\s*[:|]\s*(.+)/i.exec(plain(line))?.[1] ?? []);
+    .flatMap((line) => /^status\s*[:|]\s*([^|]+)/i.exec(plain(line))?.[1] ?? []);
   const section = (sectionOf(body, 'Status') ?? '').split('\n').map((line) => plain(line).replace(/^status:/i, ''));
   return [...keyed, ...labelled, ...section].map(plain).filter(Boolean);
 }
