@@ -27,7 +27,7 @@ const STATUS_WORDS: readonly (readonly [AdrStatus, RegExp])[] = [
   ],
   [
     'accepted',
-    /^((partly |partially )?(accepted|approved|adopted|implemented)|decided|agreed|active|done|final|amended)\b/i,
+    /^((partly |partially )?(accepted|approved|adopted|implemented|super[sc]eded)|decided|agreed|active|done|final|amended)\b/i,
   ],
 ];
 
@@ -86,7 +86,10 @@ export function parse(source: string): Parsed<ForeignAdrRecord> {
   return {
     ok: true,
     value: {
-      title: oneLine(heading).replace(/^(\[?adr[-_ ]?\d+\]?[.:]?|\d+[.:]|0\d+) +([-–—:] +)?/i, ''),
+      title: oneLine(heading).replace(
+        /^(\[?adr[-_ ]?\d+\]?[.:]?|\d+[.:]|0\d+|(architecture decision record|adr):) +([-–—:] +)?/i,
+        '',
+      ),
       // MADR makes the status optional: a record without one is a decision that was taken.
       status: known ?? (said.length === 0 ? 'accepted' : 'proposed'),
       unknown_status: known ? undefined : said[0],

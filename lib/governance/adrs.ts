@@ -5,7 +5,6 @@ import { didYouMean } from '../output/closest.ts';
 import { cleanPath, folderOf, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
-import { compareIds } from '../store/ids.ts';
 import { perSnapshot, readText, type Snapshot } from '../store/snapshot.ts';
 import { adrId } from './adr-status.ts';
 
@@ -30,6 +29,7 @@ export interface Adrs {
 
 const FOREIGN_FOLDER =
   /^((docs?|documentation|architecture)\/){0,2}(adrs?|decisions|(architecture|architectural)[-_]decisions?([-_]records)?|decision[-_]records)\//i;
+const PACKAGE_FOLDER = /^(packages|apps|services|libs|crates)\/[^/]+\//;
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .].*)?\.md$/i;
 const NOT_A_RECORD = /^(readme|index|(adr[-_]?)?([0x]*|n+)[-_]?(adr[-_])?template)\.md$/i;
 
@@ -47,6 +47,20 @@ function foreignId(pathInFolder: string): string {
   return joinPath(folderOf(pathInFolder), isDate ? name.slice(0, -'.md'.length) : adrId(number));
 }
 
+/** Gives nothing for a file outside the usual folders. A package's own records count apart from the project's. */
+function idByConvention(path: string): string | undefined {
+  if (path.startsWith(`${DECISIONS_FOLDER}/`)) return foreignId(path.slice(DECISIONS_FOLDER.length + 1));
+  const owner = PACKAGE_FOLDER.exec(path)?.[0] ?? '';
+  const folder = FOREIGN_FOLDER.exec(path.slice(owner.length))?.[0];
+  return folder && owner + foreignId(path.slice(owner.length + folder.length));
+}
+
+/** Numbers of any length in order, then the ids that are names. */
+function compareAdrs(a: Adr, b: Adr): number {
+  const [first, second] = [a, b].map(({ id }) => (id.startsWith('ADR-') ? id.padStart(16, ' ') : id));
+  return compareText(first as string, second as string) || compareText(a.file, b.file);
+}
+
 function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, string> } {
   const declared = declaredFolder(snapshot);
   const own: string[] = [];
@@ -56,9 +70,9 @@ function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, 
     const isInOwnFolder = path.startsWith(`${DECISIONS_FOLDER}/`);
     if (isInOwnFolder && /^adr[-_ ]?\d/i.test(nameOf(path))) own.push(path);
     else if (NUMBERED.test(nameOf(path))) {
-      const home = folderOf(path) === declared ? path.slice(0, -nameOf(path).length) : FOREIGN_FOLDER.exec(path)?.[0];
-      const folder = isInOwnFolder ? `${DECISIONS_FOLDER}/` : home;
-      if (folder !== undefined) foreignIds.set(path, foreignId(path.slice(folder.length)));
+      const isAtHome = folderOf(path) === declared;
+      const id = isAtHome ? foreignId(nameOf(path)) : idByConvention(path);
+      if (id !== undefined) foreignIds.set(path, id);
     } else if (isInOwnFolder && /^(id|rules):/m.test(readText(snapshot, path) as string)) own.push(path);
   }
   return { own: own.sort(), foreignIds };
@@ -68,6 +82,7 @@ export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot)
   const files = adrFiles(snapshot);
   const own = await collectRecords(project, snapshot, 'adr', files.own);
   const foreign = await collectRecords(project, snapshot, 'adr-foreign', [...files.foreignIds.keys()].sort());
+  const foreignIds = new Set(files.foreignIds.values());
   const notes: string[] = [];
   const adopted = foreign.records.map(({ unknown_status, ...record }): Adr => {
     if (unknown_status)
@@ -77,7 +92,9 @@ export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot)
     // A link often outlives a change of title, so its number decides.
     const toId = (target: string): string => {
       const linked = files.foreignIds.get(joinPath(folderOf(record.file), target));
-      return linked ?? (NUMBERED.test(nameOf(target)) ? foreignId(nameOf(target)) : target);
+      const named = NUMBERED.test(nameOf(target)) ? foreignId(nameOf(target)) : target;
+      const neighbour = joinPath(folderOf(files.foreignIds.get(record.file) as string), named);
+      return linked ?? (foreignIds.has(neighbour) ? neighbour : named);
     };
     return {
       ...record,
@@ -90,7 +107,7 @@ export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot)
   });
   const adrs = [...own.records.map((record) => ({ ...record, foreign: false })), ...adopted];
   return {
-    adrs: adrs.sort((a, b) => compareIds(a.id, b.id) || compareText(a.file, b.file)),
+    adrs: adrs.sort(compareAdrs),
     problems: [...own.problems, ...foreign.problems],
     notes,
     foreignFiles: new Set(files.foreignIds.keys()),

@@ -75,6 +75,7 @@ test('adr-tools and MADR records are read in place', async () => {
     'docs/decisions/0006-odd.md': '# Odd\n\n| Status | mulling |\n',
     'docs/decisions/api/0001-own-count.md': '# Own count\n',
     'docs/decisions/20200101-dated.md': '# Dated\n',
+    'packages/core/docs/adr/adr-001-half.md': '# Architecture Decision Record: Half\n\nStatus: Partly superseded\n',
     'docs/decisions/0000-template.md': '# Title\n',
     'test/fixtures/docs/adr/0001-not-ours.md': '# Not ours\n',
   });
@@ -85,8 +86,9 @@ test('adr-tools and MADR records are read in place', async () => {
     'ADR-004 superseded Front',
     'ADR-005 accepted Silent',
     'ADR-006 proposed Odd',
-    'api/ADR-001 accepted Own count',
     '20200101-dated accepted Dated',
+    'api/ADR-001 accepted Own count',
+    'packages/core/ADR-001 accepted Half',
   ]);
   const [first, second] = (await repo.json('adr', 'list')).adrs;
   assert.deepEqual(
