@@ -1,4 +1,4 @@
-/** A matcher for the globs of build tools: `*`, `**`, `?` and `{a,b}`, against a whole path. */
+/** A matcher for the globs of build tools: `*`, `**`, `?`, `[a-z]` and `{a,b}`, against a whole path. */
 export function compileGlob(glob: string): (path: string) => boolean {
   const patterns = expandBraces(glob).map((pattern) => pattern.split('/'));
   return (path) => {
@@ -21,9 +21,16 @@ export function expandBraces(glob: string): string[] {
 }
 
 function matchSegment(pattern: string, segment: string): boolean {
-  return (
-    pattern === segment || matchSequence(pattern, segment, '*', (wanted, found) => wanted === '?' || wanted === found)
-  );
+  if (pattern === segment) return true;
+  const tokens = pattern.includes('[') ? (pattern.match(/\[[^\]]+\]|./gs) ?? []) : pattern;
+  return matchSequence(tokens, segment, '*', matchCharacter);
+}
+
+function matchCharacter(wanted: string, found: string): boolean {
+  if (wanted.length === 1) return wanted === '?' || wanted === found;
+  const isNegated = wanted.startsWith('[!');
+  const ranges = wanted.slice(isNegated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
+  return ranges.some((range) => range.charAt(0) <= found && found <= range.slice(-1)) !== isNegated;
 }
 
 /** Backtracks only to the last wildcard, so that no pattern can take exponential time as a regular expression could. */
