@@ -20,7 +20,8 @@ function holderOf(path: string): number | undefined {
 /** Takes a lock file and gives the function that releases it, or nothing if a living process holds it. */
 export function tryLock(path: string): (() => void) | undefined {
   const holder = holderOf(path);
-  if (holder !== undefined && !isAlive(holder)) rmSync(path, { force: true });
+  // Asked again, because the holder may have let go and ended just now, and the file would then be another's.
+  if (holder !== undefined && !isAlive(holder) && Object.is(holderOf(path), holder)) rmSync(path, { force: true });
   // A link appears with its content, so no other process can find the lock empty and take it for a dead one.
   const draft = `${path}.${process.pid}`;
   writeFileSync(draft, String(process.pid));
