@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
 import type { Cache } from './cache.ts';
-import { blobId } from './digest.ts';
+import { blobId, digest } from './digest.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface DiskFolder {
@@ -23,7 +23,7 @@ const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino}:${size}:${cti
  * A missing folder is empty. A file is read for its id only if it has changed since the cache saw it.
  */
 export function diskSnapshot(cache: Cache, folder: DiskFolder): Snapshot {
-  const shelf = cache.shelf<[stamp: string, id: string]>('disk-ids');
+  const shelf = cache.shelf<[stamp: string, id: string]>(`disk-${digest(folder.path)}`);
   const settled = Date.now() - SETTLING_MS;
   const files = new Map<string, string>();
   const prefix = folder.label && `${folder.label}/`;

@@ -13,6 +13,8 @@ interface Values {
   texts: string[];
   number: number;
   date: string;
+  /** A date that stays unset when not given. */
+  stamp: string;
   path: string;
   paths: string[];
   file: string;

@@ -32,6 +32,7 @@ export const COMMANDS: CommandTable = {
 
   // Context for a change
   doctrine: () => import('../../doctrine.ts'),
+  knowledge: () => import('../../knowledge.ts'),
 
   // Agents and reports
   mcp: () => import('../../mcp.ts'),

@@ -41,6 +41,7 @@ function convert(label: string, option: Option, word: string, place: Place): str
       if (!/^\d+(\.\d+)?$/.test(word)) throw new TrothError(`${label} must be a number, not "${word}"`);
       return Number(word);
     case 'date':
+    case 'stamp':
       if (new Date(word).toJSON()?.slice(0, 10) !== word)
         throw new TrothError(`${label} must be a date such as 2026-01-31, not "${word}"`);
       return word;

@@ -1,0 +1,97 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TrothError } from '../errors.ts';
+import { KNOWLEDGE_BASE, projectPath } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import { isFolder } from '../store/disk-snapshot.ts';
+import { tryLock } from '../store/lock.ts';
+
+export const LAYOUT = {
+  graph: 'graph/graph.json',
+  overlay: 'graph/local_state.yaml',
+  config: 'graph/propagation_config.yaml',
+  local: 'local-nodes',
+  mirror: 'code-mirror',
+  loadouts: 'loadouts',
+  manifests: 'resolution-manifests',
+} as const;
+
+export const ROUTE_HOMES = ['task-routes.yaml', 'task-routes.yml', 'task-routes.json', 'generated/failure_routes.json'];
+
+/** Stands for the vault's folder wherever one of its files is named. */
+export const VAULT_LABEL = '<vault>';
+
+const LOCK_WAIT_MS = 60_000;
+const LOCK_POLL_MS = 25;
+
+export interface Place {
+  readonly root: string;
+  /** The project's knowledge folder, as a project path. */
+  readonly folder: string;
+  /** Absolute, so it must reach no output. */
+  readonly vault: string;
+  /** Whether a person named the vault, who then expects it to be there. */
+  readonly isVaultNamed: boolean;
+}
+
+/** Plenty of projects have a `knowledge/` of some other kind, so that name counts only with AKMS's layout in it. */
+export function findFolder(root: string): string {
+  if (isFolder(join(root, '.knowledge'))) return '.knowledge';
+  const marks = [...Object.values(LAYOUT), ...ROUTE_HOMES];
+  const isLaidOut =
+    isFolder(join(root, 'knowledge')) && marks.some((mark) => existsSync(join(root, 'knowledge', mark)));
+  return isLaidOut ? 'knowledge' : `${KNOWLEDGE_BASE}/knowledge`;
+}
+
+export function findVault(
+  { root, env }: Project,
+  given: string | undefined,
+  configured: string | undefined,
+): Pick<Place, 'vault' | 'isVaultNamed'> {
+  const named = given || env.AKMS_GLOBAL_VAULT || configured;
+  const home = env.HOME ?? env.USERPROFILE ?? homedir();
+  const path = (named ?? '~/.claude/akms/nodes').replace(/^~(?=$|[\\/])/, () => home);
+  return { vault: resolve(root, path), isVaultNamed: named !== undefined };
+}
+
+/** Where a path leads once symbolic links are followed, even if its last parts do not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+export function isInVault({ root, vault }: Place, path: string): boolean {
+  return projectPath(realPath(vault), realPath(join(root, path))) !== undefined;
+}
+
+export function requireWritable(place: Place, path: string): void {
+  if (isInVault(place, path))
+    throw new TrothError(`will not write ${path}: it lies in the vault, which is read-only (INV-WRITE-01)`);
+  if (projectPath(place.root, realPath(join(place.root, path))) === undefined)
+    throw new TrothError(`will not write ${path}: it leads outside the project`);
+}
+
+/** Every knowledge file is written here, so none can reach the vault. */
+export function writeKnowledgeFile(place: Place, path: string, content: string): boolean {
+  requireWritable(place, path);
+  return writeProjectFile(place.root, path, content);
+}
+
+/** Runs a read, change and write of the overlay or the local nodes while no other process does. */
+export async function whileLocked<T>(place: Place, work: () => Promise<T>): Promise<T> {
+  const path = `${place.folder}/${LAYOUT.overlay}.lock`;
+  requireWritable(place, path);
+  mkdirSync(dirname(join(place.root, path)), { recursive: true });
+  for (let waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_POLL_MS) {
+    const release = tryLock(join(place.root, path));
+    if (release) return work().finally(release);
+    await sleep(LOCK_POLL_MS);
+  }
+  throw new TrothError(
+    `another process has held ${path} for a minute`,
+    'Wait for it, or delete that file if no troth is running.',
+  );
+}

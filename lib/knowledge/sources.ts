@@ -1,0 +1,172 @@
+import { join } from 'node:path';
+import type { RecordFormat, RecordOf } from '../../schemas/index.ts';
+import type { Checked, Fault } from '../../schemas/knowledge-fields.ts';
+import type { MirrorRecord } from '../../schemas/knowledge-mirror.ts';
+import type { NodeRecord } from '../../schemas/knowledge-node.ts';
+import type { Overlay } from '../../schemas/knowledge-overlay.ts';
+import { TrothError } from '../errors.ts';
+import { lines } from '../output/words.ts';
+import { nameOf, projectPath } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { type FileProblem, readRecord, readRecords } from '../store/derive.ts';
+import { diskSnapshot, fileSnapshot } from '../store/disk-snapshot.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { type Config, withDefaults } from './config.ts';
+import { findFolder, findVault, LAYOUT, type Place, VAULT_LABEL } from './place.ts';
+import { SCHEMA_VERSION } from './vocabulary.ts';
+
+export type Origin = 'global' | 'local' | 'code-mirror';
+export type Violation = Fault & FileProblem;
+
+export interface NodeFiles<T> {
+  readonly snapshot: Snapshot;
+  /** By file, in order of path. */
+  readonly records: ReadonlyMap<string, T>;
+  /** Files that say they are nodes, and break the format. */
+  readonly violations: readonly Violation[];
+  /** Files that cannot be read as nodes at all. */
+  readonly skipped: readonly FileProblem[];
+}
+
+export interface Setup {
+  readonly place: Place;
+  readonly config: Config;
+  readonly violations: readonly Violation[];
+}
+
+/** Everything that the graph is compiled from. It is read from disk, since git may ignore any of it. */
+export interface Sources extends Setup {
+  readonly global: NodeFiles<NodeRecord>;
+  readonly local: NodeFiles<NodeRecord>;
+  readonly 'code-mirror': NodeFiles<MirrorRecord>;
+  readonly overlay: Overlay;
+}
+
+type CheckedFormat = 'knowledge-node' | 'knowledge-mirror' | 'knowledge-overlay' | 'knowledge-config';
+type Inside<F extends CheckedFormat> = NonNullable<RecordOf<F>['record']>;
+
+const EMPTY_OVERLAY: Overlay = {
+  akms_schema: SCHEMA_VERSION,
+  nodes: {},
+  local_edges: [],
+  session_nodes: {},
+  suppressed_edges: [],
+  processed_sources: [],
+  coverage_flags: [],
+  dedup_events: [],
+  blocked_tasks: [],
+};
+
+/** The project for a command that only reads knowledge. It uses what `build` has cached, and adds nothing. */
+export function readOnly(project: Project): Project {
+  const shelf = <T>(name: string) => ({ ...project.cache.shelf<T>(name), set: () => {} });
+  const slot = (name: string) => ({ ...project.cache.slot(name), write: () => {} });
+  return { ...project, cache: { ...project.cache, shelf, slot } };
+}
+
+async function readChecked<F extends CheckedFormat>(
+  project: Project,
+  snapshot: Snapshot,
+  format: F,
+): Promise<NodeFiles<Inside<F>>> {
+  const records = new Map<string, Inside<F>>();
+  const violations: Violation[] = [];
+  const skipped: FileProblem[] = [];
+  for (const [file, parsed] of await readRecords(project, snapshot, format, [...snapshot.files.keys()].sort())) {
+    if (parsed.ok) {
+      const { record, faults } = parsed.value as Checked<Inside<F>>;
+      if (record) records.set(file, record);
+      for (const fault of faults) violations.push({ ...fault, file });
+    } else if (nameOf(file).toLowerCase() !== 'readme.md')
+      skipped.push(...parsed.problems.map((problem) => ({ ...problem, file })));
+  }
+  return { snapshot, records, violations, skipped };
+}
+
+/** Unlike one node among many, the overlay or the configuration cannot be skipped. */
+async function readSingle<F extends CheckedFormat>(project: Project, file: string, format: F) {
+  const { records, violations, skipped } = await readChecked(
+    project,
+    fileSnapshot(join(project.root, file), file),
+    format,
+  );
+  return {
+    record: records.get(file),
+    violations: [...violations, ...skipped.map((problem) => ({ ...problem, invariant: 'INV-FAIL-04' }))],
+  };
+}
+
+export async function readSetup(project: Project, vault?: string): Promise<Setup> {
+  const folder = findFolder(project.root);
+  const { record, violations } = await readSingle(project, `${folder}/${LAYOUT.config}`, 'knowledge-config');
+  const config = withDefaults(record);
+  return {
+    place: { root: project.root, folder, ...findVault(project, vault, config.global_vault) },
+    config,
+    violations,
+  };
+}
+
+const isMarkdownOrFolder = (path: string): boolean => /(\.md|\/)$/i.test(path);
+/** A folder named `content` holds the payloads that nodes point at. In the mirror it is just a folder of the source. */
+const isNodeOrFolder = (path: string): boolean => isMarkdownOrFolder(path) && !/(^|\/)content\/$/.test(path);
+
+function brokenAuthorship({ records }: NodeFiles<NodeRecord>): Violation[] {
+  return [...records].flatMap(([file, { id, source, status }]) => {
+    const at = { file, line: 1, invariant: 'INV-NODE-04' };
+    if (source === 'generated') return { ...at, message: 'a local node cannot have "source: generated"' };
+    if (source !== 'agent' || status !== 'established') return [];
+    return { ...at, message: `an agent's node is established only by: troth knowledge promote ${id}` };
+  });
+}
+
+export async function readSources(project: Project, vault?: string): Promise<Sources> {
+  const setup = await readSetup(project, vault);
+  const { place } = setup;
+  const inFolder = (name: string, wanted: (path: string) => boolean): Snapshot =>
+    diskSnapshot(project.cache, {
+      path: join(place.root, place.folder, name),
+      label: `${place.folder}/${name}`,
+      wanted,
+    });
+  const inVault = diskSnapshot(project.cache, { path: place.vault, label: VAULT_LABEL, wanted: isNodeOrFolder });
+  const global = await readChecked(project, inVault, 'knowledge-node');
+  const local = await readChecked(project, inFolder(LAYOUT.local, isNodeOrFolder), 'knowledge-node');
+  const mirror = await readChecked(project, inFolder(LAYOUT.mirror, isMarkdownOrFolder), 'knowledge-mirror');
+  const overlay = await readSingle(project, `${place.folder}/${LAYOUT.overlay}`, 'knowledge-overlay');
+  return {
+    ...setup,
+    global,
+    local,
+    'code-mirror': mirror,
+    overlay: overlay.record ?? EMPTY_OVERLAY,
+    violations: [
+      ...[setup, global, local, mirror, overlay].flatMap((part) => part.violations),
+      ...brokenAuthorship(local),
+    ],
+  };
+}
+
+const MAX_SHOWN = 10;
+
+export function requireSound<T extends Setup>(sources: T): T {
+  const { violations } = sources;
+  if (violations.length === 0) return sources;
+  const shown = violations
+    .slice(0, MAX_SHOWN)
+    .map(({ file, line, message, invariant }) => `${file}:${line}  ${message} (${invariant})`);
+  throw new TrothError(
+    lines(shown, violations.length > MAX_SHOWN && `and ${violations.length - MAX_SHOWN} more`),
+    'troth knowledge audit',
+  );
+}
+
+/** A file that the user named, wherever it lies. Gives nothing if it is absent. */
+export async function readNamedFile<F extends RecordFormat>(
+  project: Project,
+  path: string,
+  format: F,
+): Promise<RecordOf<F> | undefined> {
+  const label = projectPath(project.root, path) ?? path;
+  return readRecord(readOnly(project), fileSnapshot(path, label), format, label);
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod/mini';
+import { mirroredSource, sourceDigest } from '../lib/knowledge/markdown.ts';
+import { VOCABULARY } from '../lib/knowledge/vocabulary.ts';
+import { oneOf, optional, path } from './fields.ts';
+import { amount, type Checked, checkVersioned, flag, name, share } from './knowledge-fields.ts';
+import { readNodeFile, unknownFields } from './knowledge-node.ts';
+import type { Parsed } from './parsed.ts';
+
+export const knowledgeMirrorSchema = z.object({
+  akms_schema: z.string(),
+  id: name,
+  title: name,
+  content_ref: path,
+  source_file: path,
+  generated_at: name,
+  generated_by_phase: amount,
+  domain: optional(name),
+  status: optional(oneOf(VOCABULARY.NodeStatus)),
+  source: optional(oneOf(VOCABULARY.NodeSource)),
+  confidence: optional(share),
+  auto_update: optional(flag),
+});
+
+export type MirrorRecord = z.output<typeof knowledgeMirrorSchema> & {
+  /** Of the source that the mirror holds, if it holds it. */
+  readonly sourceDigest: string | undefined;
+};
+
+export function parse(source: string): Parsed<Checked<MirrorRecord>> {
+  const file = readNodeFile(source);
+  if (!file.ok) return file;
+  const unknown = unknownFields(Object.keys(knowledgeMirrorSchema.shape), file.value);
+  const { record, faults } =
+    unknown.length > 0 ? { record: undefined, faults: unknown } : checkVersioned(knowledgeMirrorSchema, file.value);
+  const code = mirroredSource(file.value.body);
+  return {
+    ok: true,
+    value: { record: record && { ...record, sourceDigest: code === undefined ? code : sourceDigest(code) }, faults },
+  };
+}

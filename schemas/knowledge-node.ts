@@ -1,0 +1,70 @@
+import { isScalar, parseDocument } from 'yaml';
+import * as z from 'zod/mini';
+import { summaryOf } from '../lib/knowledge/markdown.ts';
+import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/knowledge/vocabulary.ts';
+import { didYouMean } from '../lib/output/closest.ts';
+import { cleaned, listOf, oneOf, optional, path } from './fields.ts';
+import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
+import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';
+import { failed, type Parsed } from './parsed.ts';
+
+export const edgeShape = { to: name, type: oneOf(VOCABULARY.EdgeType), weight: share, note: optional(name) };
+
+export const knowledgeNodeSchema = z.object({
+  akms_schema: z.string(),
+  id: name,
+  title: name,
+  domain: name,
+  subdomain: optional(name),
+  tags: cleaned((value) => [value ?? []].flat(), z.array(name).check(z.minLength(1, 'must have at least one entry'))),
+  status: oneOf(VOCABULARY.NodeStatus),
+  source: oneOf(VOCABULARY.NodeSource),
+  confidence: optional(share),
+  confidence_floor: optional(share),
+  context_size: optional(oneOf(VOCABULARY.ContextSize)),
+  reading_priority: optional(oneOf(VOCABULARY.ReadingPriority)),
+  content_ref: optional(path),
+  edges: listOf(z.object(edgeShape)),
+  load_with: listOf(name),
+});
+
+export type NodeRecord = Omit<z.output<typeof knowledgeNodeSchema>, 'akms_schema'> & { readonly hasSummary: boolean };
+
+/** Fails only for a file that is no node at all: one without frontmatter, or whose YAML is broken. */
+export function readNodeFile(source: string): Parsed<Frontmatter> {
+  const frontmatter = readFrontmatter(source, 'yaml');
+  if (!frontmatter.ok) return frontmatter;
+  return frontmatter.value ? { ok: true, value: frontmatter.value } : failed(1, 'a node must start with "---"');
+}
+
+export function unknownFields(known: readonly string[], document: Frontmatter): Fault[] {
+  if (versionFault(document)) return [];
+  return Object.keys(document.data as object).flatMap((key) => {
+    if (known.includes(key)) return [];
+    const line = document.lineOf([key]);
+    return EXPERIENTIAL_FIELDS.includes(key)
+      ? { line, invariant: 'INV-CONST', message: `"${key}" belongs in the overlay, never in a node` }
+      : { line, invariant: 'INV-NODE-03', message: `unknown key "${key}"${didYouMean(key, known)}` };
+  });
+}
+
+export function parse(source: string): Parsed<Checked<NodeRecord>> {
+  const file = readNodeFile(source);
+  if (!file.ok) return file;
+  const unknown = unknownFields(Object.keys(knowledgeNodeSchema.shape), file.value);
+  const checked = checkVersioned(knowledgeNodeSchema, file.value);
+  const faults = [...unknown, ...checked.faults.filter(({ line }) => !unknown.some((fault) => fault.line === line))];
+  if (!checked.record || faults.length > 0) return { ok: true, value: { faults } };
+  const { akms_schema: _, ...record } = checked.record;
+  return { ok: true, value: { record: { ...record, hasSummary: summaryOf(file.value.body) !== undefined }, faults } };
+}
+
+/** Gives a field of the frontmatter another word, and leaves every other byte of the file as it is. */
+export function setWord(source: string, key: string, word: string): string {
+  const start = source.indexOf('---') + '---'.length;
+  const length = source.slice(start).search(/[\r\n]---[ \t]*(\r|\n|$)/);
+  const value = parseDocument(source.slice(start, start + length).replace(/\r(?!\n)/g, '\n')).get(key, true);
+  if (!isScalar(value) || !value.range) return source;
+  const [from, to] = [start + value.range[0], start + value.range[1]];
+  return source.slice(0, from) + source.slice(from, to).replace(/[a-z]+/i, word) + source.slice(to);
+}

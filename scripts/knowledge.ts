@@ -1,0 +1,21 @@
+import { build, deprecate, mirror, promote, suppress, update } from './knowledge/edits.ts';
+import { loadout, resolveTaskVerb } from './knowledge/loadouts.ts';
+import { auditVerb, queryVerb, status } from './knowledge/queries.ts';
+import type { Command } from './support/cli/command.ts';
+
+export default {
+  summary: 'What is known about the domain, and what past work learned',
+  verbs: {
+    build,
+    query: queryVerb,
+    loadout,
+    'resolve-task': resolveTaskVerb,
+    update,
+    mirror,
+    status,
+    promote,
+    suppress,
+    deprecate,
+    audit: auditVerb,
+  },
+} satisfies Command;

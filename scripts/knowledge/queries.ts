@@ -1,0 +1,97 @@
+import { audit } from '../../lib/knowledge/audit.ts';
+import { blindSpotsOf, type Knowledge, lackingSummary, openKnowledge } from '../../lib/knowledge/compile.ts';
+import { graphPath } from '../../lib/knowledge/graph-file.ts';
+import { assessHealth, describeHealth } from '../../lib/knowledge/health.ts';
+import { DEFAULT_DEPTH, pitfallsAround, query } from '../../lib/knowledge/query.ts';
+import { readRoutes } from '../../lib/knowledge/routes.ts';
+import { readOnly, readSources } from '../../lib/knowledge/sources.ts';
+import { didYouMean } from '../../lib/output/closest.ts';
+import { count, lines, oneLine, table } from '../../lib/output/words.ts';
+import { DATE_OPTION, gateResult, verb } from '../support/cli/command.ts';
+import { DEFAULT_ROLE, DERIVING, RANKING, ROUTES, seedTags, VAULT } from './options.ts';
+
+function unknownTags({ nodes }: Knowledge, tags: readonly string[]): string[] {
+  const known = new Set<string>();
+  for (const node of nodes.values()) for (const tag of node.tags) known.add(tag);
+  return tags.filter((tag) => !known.has(tag)).map((tag) => `no node has the tag "${tag}"${didYouMean(tag, known)}`);
+}
+
+export const queryVerb = verb({
+  summary: 'Rank the nodes around some tags. A ranking, which proves nothing about what is required',
+  example: 'troth knowledge query billing retries --role code_reviewer',
+  options: {
+    tags: { type: 'texts', value: 'TAG', positional: true, help: 'where to start' },
+    ...DERIVING,
+    ...RANKING,
+    ...VAULT,
+  },
+  async run(project, input) {
+    const knowledge = await openKnowledge(readOnly(project), input.vault);
+    const tags = await seedTags(project, knowledge, input);
+    const selected = query(knowledge, {
+      tags,
+      role: input.role ?? DEFAULT_ROLE,
+      depth: input['max-depth'] ?? DEFAULT_DEPTH,
+    });
+    const pitfalls = pitfallsAround(knowledge, selected);
+    const gaps = [...blindSpotsOf(knowledge), ...unknownTags(knowledge, tags)];
+    const rows = selected.map(({ node, reasons }) => [
+      node.id,
+      node.confidence.toFixed(2),
+      node.origin,
+      oneLine(node.title),
+      `(${reasons.join('; ')})`,
+    ]);
+    return {
+      // With nothing to add, these are exactly the keys of AKMS.
+      data: {
+        count: selected.length,
+        graph_path: graphPath(knowledge.sources.place),
+        nodes: selected.map(({ node: { confidence, domain, id, origin, tags, title }, kind }) => ({
+          ...{ confidence, domain, id, node_origin: origin, tags: tags.toSorted(), title },
+          ...(kind === 'coactivated' && { coactivated: true }),
+        })),
+        ...(pitfalls.length > 0 && { pitfalls }),
+        ...((input.text || input['task-json']) && { tags }),
+        ...(gaps.length > 0 && { notes: gaps }),
+      },
+      text: lines(
+        table(rows) ||
+          `None of ${count(knowledge.nodes.size, 'node')} ranks for that. This does not show that none applies.`,
+        pitfalls.map(({ source, note, target }) => `! pitfall at ${source}: ${oneLine(note) || target}`),
+      ),
+      warnings: [...gaps, ...lackingSummary(selected.map(({ node }) => node))],
+    };
+  },
+});
+
+export const status = verb({
+  summary: 'What needs a person: doubted, tentative, stale and unlinked nodes',
+  example: 'troth knowledge status',
+  options: { ...ROUTES, ...VAULT, date: { ...DATE_OPTION, help: 'the day to count idle time to (default: today)' } },
+  async run(given, input) {
+    const project = readOnly(given);
+    const knowledge = await openKnowledge(project, input.vault);
+    const health = assessHealth(
+      knowledge,
+      await readRoutes(project, knowledge.sources.place, input.routes),
+      input.date,
+    );
+    return {
+      data: health,
+      text: describeHealth(health),
+      warnings: blindSpotsOf({ ...knowledge, skipped: [], collisions: [] }),
+    };
+  },
+});
+
+export const auditVerb = verb({
+  summary: 'Report what breaks an invariant of AKMS v2, by its id',
+  example: 'troth knowledge audit',
+  options: { ...ROUTES, ...VAULT },
+  async run(given, input) {
+    const project = readOnly(given);
+    const judgment = await audit(project, await readSources(project, input.vault), input.routes);
+    return gateResult(judgment, `${count(judgment.nodes, 'node')}: no invariant is broken`);
+  },
+});
