@@ -23,8 +23,12 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }
 
-/** What spoils a file of any format. */
-export function damage(text: string): Parsed<never> | undefined {
+/** The parsers recurse, and no real record nests a tenth as deep. */
+export const MAX_NESTING = 100;
+
+/** What spoils a file of any format. `maxMegabytes` is set by how fast its parser is. */
+export function damage(text: string, maxMegabytes = 8): Parsed<never> | undefined {
+  if (text.length > maxMegabytes * 1e6) return failed(1, `this file is over the limit of ${maxMegabytes} MB`);
   if (text.includes('\0')) return failed(1, 'this file is not UTF-8 text; save it as UTF-8');
   const marker = /^<{7}( |\r?$)/m.exec(text);
   if (marker && /^>{7}( |\r?$)/m.test(text))

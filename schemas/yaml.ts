@@ -1,12 +1,37 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from 'yaml';
 import { errorMessage } from '../lib/errors.ts';
-import { damage, failed, type KeyPath, type Located, type Parsed } from './parsed.ts';
+import {
+  damage,
+  failed,
+  type KeyPath,
+  type Located,
+  lineAt as lineInText,
+  MAX_NESTING,
+  type Parsed,
+} from './parsed.ts';
 
 const MAX_ALIASES = 100;
 
+const MAX_INDENT = 4 * MAX_NESTING;
+
+/** Blocks nest by column and flows by brackets. Only a text that could be too deep is lexed to find out. */
+function tooDeep(text: string): Parsed<never> | undefined {
+  const message = `this is nested more than ${MAX_NESTING} deep`;
+  const indented = new RegExp(`^(?:[-?:]? ){${MAX_INDENT}}`, 'm').exec(text);
+  if (indented) return failed(lineInText(text, indented.index), message);
+  if ((text.match(/[[{]/g)?.length ?? 0) <= MAX_NESTING) return undefined;
+  let [depth, line] = [0, 1];
+  for (const token of new Lexer().lex(text)) {
+    if (token === ']' || token === '}') depth = Math.max(0, depth - 1);
+    else if ((token === '[' || token === '{') && ++depth > MAX_NESTING) return failed(line, message);
+    else line += token.split('\n').length - 1;
+  }
+  return undefined;
+}
+
 /** Reads YAML. With the `failsafe` schema every scalar is a string; `core` has numbers, booleans and null too. */
 export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Parsed<Located> {
-  const damaged = damage(text);
+  const damaged = damage(text) ?? tooDeep(text);
   if (damaged) return damaged;
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema, lineCounter, prettyErrors: false });
