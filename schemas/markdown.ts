@@ -130,7 +130,8 @@ export function parse(source: string): Parsed<MarkdownRecord> {
     if (isDerived) continue;
     const section = sections.at(-1) as OpenSection;
     if (token.type === 'inline' || token.type === 'html_block') readInline(token, line, section, anchors);
-    if (token.type !== 'fence' || token.info.trim() === 'mermaid') continue;
+    // A block with no language is mostly a program's output, whose paths are samples.
+    if (token.type !== 'fence' || /^(mermaid|text|txt|)$/.test(token.info.trim())) continue;
     for (const [offset, code] of token.content.split('\n').entries()) {
       for (const path of pathsIn(code)) section.mentions.push({ form: 'text', text: path, line: line + offset + 1 });
     }

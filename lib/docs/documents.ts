@@ -18,7 +18,7 @@ export const REFERENCE_FOLDER = `${KNOWLEDGE_BASE}/reference`;
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const OTHER_MARKUP = /\.(rst|adoc|asciidoc)$/i;
 const NOT_OURS =
-  /(^|\/)(node_modules|vendor|third_party|fixtures?|__fixtures__|testdata|\.troth|\.changeset|\.knowledge)\//;
+  /(^|\/)(node_modules|vendor|third_party|fixtures?|__fixtures__|__mocks__|testdata|\.troth|\.changeset|\.knowledge)\//;
 /** These tell of a past moment, so code that has moved on does not outdate them. */
 const HISTORY =
   /(^|\/)(change(log|s)|history|release[-_]?notes|news|migration|upgrading)[^/]*$|(^|\/)(adrs?|decisions|blog|releases)\//i;

@@ -1,8 +1,9 @@
 import type { Mention } from '../../schemas/markdown.ts';
 import { groupBy } from '../collections.ts';
 import type { Finding, Judgment } from '../gates/finding.ts';
-import { askGit } from '../git/git.ts';
+import { askGit, gitList } from '../git/git.ts';
 import { didYouMean } from '../output/closest.ts';
+import { sample } from '../output/words.ts';
 import { extensionOf, folderOf, foldersAbove, leavesProject, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords } from '../store/derive.ts';
@@ -13,6 +14,8 @@ import { type Document, isMarkdown, loadDocuments } from './documents.ts';
 interface Dead {
   readonly path: string;
   readonly finding: Finding;
+  /** Neither its folder nor its name is in the project, so it may be an example. */
+  readonly doubtful?: boolean;
 }
 
 /** Documentation sites serve `guide.md` as `guide`, `guide/` or `guide.html`. */
@@ -30,6 +33,28 @@ function ignoredAmong({ repository }: Project, paths: readonly string[]): Set<st
     env: { GIT_LITERAL_PATHSPECS: undefined },
   });
   return new Set(ignored?.split('\0').map((path) => path.replace(/^\.\/|\/$/g, '')));
+}
+
+/** Those of some files and folders that the history shows were once there. */
+function deletedAmong({ repository }: Project, paths: readonly string[]): Set<string> {
+  if (!repository || paths.length === 0) return new Set();
+  const args = [
+    'log',
+    '--all',
+    '--stdin',
+    '-z',
+    '--format=',
+    '--name-only',
+    '--relative',
+    '--no-renames',
+    '--diff-filter=D',
+  ];
+  return new Set(
+    gitList(repository, args, { input: ['--', ...paths, ''].join('\n') }).flatMap((path) => [
+      path,
+      ...foldersAbove(path),
+    ]),
+  );
 }
 
 /** Finds links that lead nowhere, and cited paths that the project does not have. */
@@ -90,7 +115,8 @@ export async function verifyDocs(project: Project, snapshot: Snapshot): Promise<
     const isAnEnding =
       extensionOf(path) !== '' && byName.get(nameOf(path))?.some((other) => other.endsWith(`/${path}`));
     if (!isOurs || isAnEnding || /\.\.\.|NNN|[*$]/.test(path) || candidates.some(exists)) return [];
-    return dead(file, mention, 'dead-path', path, `${path} does not exist`);
+    const doubtful = mention.form === 'code' && !folders.has(folderOf(path)) && byName.get(nameOf(path))?.length !== 1;
+    return dead(file, mention, 'dead-path', path, `${path} does not exist`).map((each) => ({ ...each, doubtful }));
   }
 
   const found = mentions.flatMap(({ document, mention }) => {
@@ -103,5 +129,16 @@ export async function verifyDocs(project: Project, snapshot: Snapshot): Promise<
     project,
     found.map(({ path }) => path),
   );
-  return { findings: found.filter(({ path }) => !ignored.has(path)).map(({ finding }) => finding), notes };
+  const missing = found.filter(({ path }) => !ignored.has(path));
+  const deleted = deletedAmong(
+    project,
+    missing.flatMap(({ path, doubtful }) => (doubtful ? [path] : [])),
+  );
+  const examples = missing.filter(({ path, doubtful }) => doubtful && !deleted.has(path));
+  const places = examples.map(({ path, finding }) => `${path} (${finding.file}:${finding.line})`);
+  return {
+    findings: missing.filter((each) => !examples.includes(each)).map(({ finding }) => finding),
+    notes:
+      places.length > 0 ? [...notes, `taken for examples, since the project never had them: ${sample(places)}`] : notes,
+  };
 }

@@ -22,7 +22,7 @@ test('init writes the documents that apply, from the code, and marks what a pers
   assert.deepEqual(not_applicable, ['STYLE_GUIDE', 'INFRASTRUCTURE', 'SECURITY']);
   assert.match(
     repo.read(page('ARCHITECTURE')),
-    /TODO\(person\)[\s\S]*m0\["src\/api"\]\n {2}m1\["src\/db"\]\n {2}m0 --> m1/,
+    /TODO\(person\)[\s\S]*n0\["src\/api"\]\n {2}n1\["src\/db"\]\n {2}n0 --> n1/,
   );
   assert.match(repo.read(page('API')), /---\s\|\n\| GET \| `\/users\/:id` \| `src\/api\/server\.js` \|\n\n/);
   assert.match(repo.read(page('ENVIRONMENT')), /\| `DATABASE_URL` \| `\.env\.example` \|\n\| `PORT` \|.*\n\n/);

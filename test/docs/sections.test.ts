@@ -110,6 +110,18 @@ test('verify finds dead links, anchors and paths, and passes over what is not ou
   assert.match(notes[0], /only Markdown is read.*manual\.rst/);
 });
 
+test('a path in a folder that is gone is dead, and one in a folder that never was is an example', async () => {
+  const repo = project()
+    .write({ 'src/old/a.js': '', 'README.md': '`src/old/a.js` `src/yours/b.js` `src/typo.js`' })
+    .commit();
+  const { findings, notes } = await repo.write({ 'src/old': null }).commit().json('docs', 'verify');
+  assert.deepEqual(
+    findings.map(({ message }) => message),
+    ['src/old/a.js does not exist', 'src/typo.js does not exist'],
+  );
+  assert.match(notes[0], /taken for examples.*src\/yours\/b\.js/);
+});
+
 test("a worker's draft is shown, and replaces prose only with --apply", async (t) => {
   const repo = project().replace('src/login.js', 'checkPassword', 'verify');
   assert.match((await repo.ok('docs', 'update')).stdout, /Not judged: no worker is set/);

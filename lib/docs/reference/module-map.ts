@@ -1,5 +1,7 @@
-import { compareText, sortedUnique } from '../../collections.ts';
+import { sortedUnique } from '../../collections.ts';
 import { internalImports } from '../../graph/code-graph.ts';
+import { toMermaid } from '../../graph/diagram.ts';
+import { markdownFence } from '../../output/markdown.ts';
 import { folderOf } from '../../paths.ts';
 import type { Facts } from './facts.ts';
 
@@ -25,17 +27,9 @@ export function moduleMap({ graph, sources }: Facts): string | undefined {
   );
   const between = links.filter(([from, to]) => from !== to);
   if (between.length === 0) return undefined;
-  const modules = sortedUnique(between.flat());
-  const label = (name: string): string =>
-    name.replace(/[^\p{L}\p{N} ./_-]/gu, (character) => `#${character.codePointAt(0)};`);
-  const arrows = [
-    ...new Set(between.map(([from, to]) => `  m${modules.indexOf(from)} --> m${modules.indexOf(to)}`)),
-  ].sort(compareText);
-  return [
-    '```mermaid',
-    'flowchart LR',
-    ...modules.map((name, index) => `  m${index}["${label(name)}"]`),
-    ...arrows,
-    '```',
-  ].join('\n');
+  const arrows = sortedUnique(between.map((pair) => pair.join('\0'))).map((key) => {
+    const [from = '', to = ''] = key.split('\0');
+    return { from, to };
+  });
+  return markdownFence([toMermaid({ nodes: sortedUnique(between.flat()), focus: [], arrows })], 'mermaid');
 }
