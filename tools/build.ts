@@ -3,6 +3,7 @@ import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from '
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { COMMANDS } from '../scripts/support/cli/commands.ts';
+import { writeJsonSchemas } from './json-schemas.ts';
 
 const OUT = 'dist';
 const PROBES = 'scripts/support/probes';
@@ -119,6 +120,7 @@ const [metafile] = await Promise.all([
   }),
 ]);
 writeEntries();
+writeJsonSchemas(join(OUT, 'schemas'));
 copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
 writeFileSync(
   join(OUT, 'LICENSES.txt'),
