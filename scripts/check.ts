@@ -1,13 +1,16 @@
 import { check, describePass } from '../lib/gates/check.ts';
 import { openChange } from '../lib/store/change.ts';
+import { ciFormats } from './support/ci-formats.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({
   summary: 'Run every fact gate on the work tree, the index or a range of commits',
   example: 'troth check --base origin/main',
   options: { ...CHANGE_OPTIONS, all: { type: 'flag', help: 'run every accepted test, affected or not' } },
+  formats: ['sarif', 'github', 'markdown'],
   async run(project, input) {
-    const result = await check(project, await openChange(project, input), input);
+    const change = await openChange(project, input);
+    const result = await check(project, change, input);
     const { reasons, observations } = result.gates.behaviors ?? {};
     const behaviors = [...(observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
       id: behavior.id,
@@ -15,6 +18,6 @@ export default singleVerb({
       reused,
       reason: reasons?.get(behavior),
     }));
-    return gateResult(result, describePass(result), { behaviors });
+    return { ...gateResult(result, describePass(result), { behaviors }), formats: ciFormats(project, change, result) };
   },
 });

@@ -1,19 +1,24 @@
-import { BEHAVIOR_FILE, buildBehaviorGraph, formatBehaviorGraph } from '../behaviors/behavior-graph.ts';
+import {
+  BEHAVIOR_FILE,
+  type BehaviorGraph,
+  buildBehaviorGraph,
+  formatBehaviorGraph,
+} from '../behaviors/behavior-graph.ts';
 import type { RunPolicy } from '../behaviors/run/observe.ts';
 import { loadAllSpecs } from '../behaviors/specs.ts';
 import type { Project } from '../project.ts';
+import { BACKLOG_FILE, formatBacklog } from '../status/backlog.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 
 /** Gives a file's content from a snapshot alone, or nothing when the project has no need of the file. */
-type Generate = (project: Project, snapshot: Snapshot, policy: RunPolicy) => Promise<string | undefined>;
+type Generate = (project: Project, snapshot: Snapshot, graph: BehaviorGraph) => Promise<string | undefined>;
 
 /** The only paths that an artifact commit may touch. */
 export const GENERATED_FILES: Readonly<Record<string, Generate>> = {
-  async [BEHAVIOR_FILE](project, snapshot, policy) {
-    await loadAllSpecs(project, snapshot);
-    const graph = await buildBehaviorGraph(project, snapshot, policy);
+  async [BEHAVIOR_FILE](_project, snapshot, graph) {
     return graph.fingerprints.size > 0 || snapshot.files.has(BEHAVIOR_FILE) ? formatBehaviorGraph(graph) : undefined;
   },
+  [BACKLOG_FILE]: formatBacklog,
 };
 
 export async function generateFiles(
@@ -21,9 +26,11 @@ export async function generateFiles(
   snapshot: Snapshot,
   policy: RunPolicy,
 ): Promise<Map<string, string>> {
+  await loadAllSpecs(project, snapshot);
+  const graph = await buildBehaviorGraph(project, snapshot, policy);
   const files = new Map<string, string>();
   for (const [path, generate] of Object.entries(GENERATED_FILES)) {
-    const content = await generate(project, snapshot, policy);
+    const content = await generate(project, snapshot, graph);
     if (content !== undefined) files.set(path, content);
   }
   return files;

@@ -16,7 +16,7 @@ test('generated files follow in a commit of their own, only when they change', a
   const repo = await adoptedExample({ hooks: true });
   assert.equal(
     repo.git('show', '--name-only', '--format=%(trailers)'),
-    `Artifacts-For: ${repo.git('rev-parse', 'HEAD~1')}\n\n\nknowledge-base/.graph/behavior.json`,
+    `Artifacts-For: ${repo.git('rev-parse', 'HEAD~1')}\n\n\nknowledge-base/.graph/behavior.json\nknowledge-base/BACKLOG.md`,
   );
   assert.equal(repo.replace('src/login.js', 'Hello', 'Hi').commit('Greet').git('log', '-1', '--format=%s'), 'Greet');
   assert.equal(repo.git('status', '--short'), '');

@@ -18,6 +18,7 @@ export const COMMANDS: CommandTable = {
   'code-graph': () => import('../../code-graph.ts'),
 
   // The daily loop
+  status: () => import('../../status.ts'),
   sync: () => import('../../sync.ts'),
 
   // Decisions and docs
@@ -36,5 +37,6 @@ export const COMMANDS: CommandTable = {
 
   // Agents and reports
   mcp: () => import('../../mcp.ts'),
+  report: () => import('../../report.ts'),
   completions: () => import('../../completions.ts'),
 };

@@ -40,6 +40,12 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     use: 'Call it with an id that another tool gave, to see its state, test and decisions.',
     options: ['id'],
   },
+  status: {
+    command: 'status',
+    verb: 'show',
+    use: 'Call it to find work that is owed, or to see where the project stands.',
+    options: ['limit'],
+  },
   declare_intent: {
     command: 'intent',
     verb: 'new',

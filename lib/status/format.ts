@@ -1,0 +1,112 @@
+import { describeSection } from '../docs/doc-graph.ts';
+import { describeCause } from '../docs/stale.ts';
+import { count, lines, oneLine, table } from '../output/words.ts';
+import type { Status } from './status.ts';
+import { describeCounts, type WorkItem } from './worklists.ts';
+
+interface Part {
+  readonly heading: string;
+  readonly rows: readonly (readonly string[])[] | undefined;
+  readonly total?: number | undefined;
+  readonly next: string;
+}
+
+const place = (file: string | undefined, line?: number): string => `${file ?? ''}${line ? `:${line}` : ''}`;
+const itemRow = ({ behavior_id, title, reason }: WorkItem): string[] => [
+  behavior_id,
+  reason ? `${title} (${reason})` : title,
+];
+
+/** In the order to act on them: what blocks, what is owed, what is worth knowing. */
+function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }: Status): Part[] {
+  return [
+    {
+      heading: '✗ Red',
+      rows: worklists?.red.map(({ behavior_id, title }) => [behavior_id, title]),
+      next: 'troth behavior-runner run --only ID',
+    },
+    {
+      heading: '✗ Broken links',
+      rows: broken_links?.map(({ file, line, behavior, message }) => [behavior ?? place(file, line), message]),
+      next: 'troth verify-links; troth adr verify',
+    },
+    {
+      heading: '✗ Findings to answer',
+      rows: worklists?.open_findings.map(({ id, against, file, line, reason }) => [
+        id,
+        place(file, line),
+        `${against}: ${oneLine(reason)}`,
+      ]),
+      next: 'troth check --all',
+    },
+    {
+      heading: '! Security findings',
+      rows: worklists?.open_security_findings.map(({ id, severity, file, line, title }) => [
+        id,
+        severity,
+        place(file, line),
+        title,
+      ]),
+      next: 'troth security-resolver show ID',
+    },
+    {
+      heading: '! Rules already broken',
+      rows: rule_violations?.map(({ decision, file, line, message }) => [decision, place(file, line), message]),
+      next: 'only new violations block',
+    },
+    {
+      heading: '! Unknown coverage',
+      rows: worklists?.unknown_coverage.map(itemRow),
+      next: 'troth behavior-graph build',
+    },
+    {
+      heading: 'Tests owed',
+      rows: worklists?.test_owed_worklist.map(itemRow),
+      next: 'troth spec set-state ID accepted',
+    },
+    {
+      heading: 'Intent to confirm',
+      rows: worklists?.intent_worklist.map(itemRow),
+      next: 'troth spec set-state ID confirmed',
+    },
+    {
+      heading: 'Stale docs',
+      rows: stale_docs?.map((section) => [
+        describeSection(section),
+        section.causes.slice(0, 1).map(describeCause).join(),
+      ]),
+      next: 'troth docs stale',
+    },
+    {
+      heading: 'Uncovered code',
+      total: gaps?.total,
+      rows: gaps?.ranked.map(({ file, blast_radius }) => [file, `reaches ${count(blast_radius, 'file')}`]),
+      next: 'troth spec adopt TESTS --accept',
+    },
+  ];
+}
+
+/** `limit` is how many rows each list shows. */
+export function formatStatus(status: Status, limit: number): string {
+  const shown = partsOf(status).flatMap(({ heading, rows = [], total = rows.length, next }) => {
+    const more = total - Math.min(limit, rows.length);
+    return total > 0
+      ? lines(
+          `${heading}: ${total}  (${next})`,
+          limit > 0 && table(rows.slice(0, limit), '  '),
+          limit > 0 && more > 0 && `  and ${more} more`,
+        )
+      : [];
+  });
+  const behaviors = `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`;
+  const unread =
+    status.notes.length > 0
+      ? [
+          lines(
+            '? Not read, or not known',
+            status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`),
+          ),
+        ]
+      : [];
+  return [behaviors, ...shown, ...unread].join('\n\n');
+}

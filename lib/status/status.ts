@@ -1,0 +1,83 @@
+import { buildBehaviorGraph } from '../behaviors/behavior-graph.ts';
+import { describeProblems } from '../behaviors/specs.ts';
+import { type StaleSection, staleSections } from '../docs/stale.ts';
+import { TrothError } from '../errors.ts';
+import { verifyAdrs } from '../gates/adrs.ts';
+import type { Finding } from '../gates/finding.ts';
+import { verifyLinks } from '../gates/links.ts';
+import { ruleViolations, type Violation } from '../governance/rules/violations.ts';
+import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.ts';
+import type { Project } from '../project.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { type Gaps, rankGaps } from './gaps.ts';
+import { gatherWorklists, type Worklists } from './worklists.ts';
+
+/** Where a project stands. A part that could not be read is null, and `notes` says why. */
+export interface Status {
+  readonly worklists: Worklists | null;
+  /** Broken links of behaviors and decisions. */
+  readonly broken_links: readonly Finding[] | null;
+  readonly rule_violations: readonly Violation[] | null;
+  readonly gaps: Gaps | null;
+  readonly stale_docs: readonly StaleSection[] | null;
+  readonly notes: readonly string[];
+}
+
+/** Runs no test and writes nothing. */
+export async function gatherStatus(project: Project, snapshot: Snapshot): Promise<Status> {
+  const notes: string[] = [];
+  /** One source that cannot be read must not hide the others. */
+  async function attempt<T>(
+    read: () => Promise<T>,
+    notesOf: (value: T) => readonly string[] = () => [],
+  ): Promise<T | undefined> {
+    try {
+      const value = await read();
+      notes.push(...notesOf(value));
+      return value;
+    } catch (error) {
+      if (!(error instanceof TrothError)) throw error;
+      notes.push(error.message);
+      return undefined;
+    }
+  }
+  const own = (value: { readonly notes: readonly string[] }): readonly string[] => value.notes;
+
+  await attempt(
+    () => readSettings(project, snapshot),
+    ({ warnings }) => warnings,
+  );
+  const behaviors = await attempt(
+    () => buildBehaviorGraph(project, snapshot, 'never'),
+    (graph) => graph.notes.filter((note) => !note.endsWith('left out')),
+  );
+  const worklists =
+    behaviors &&
+    (await attempt(
+      () => gatherWorklists(project, snapshot, behaviors),
+      (lists) => [...describeProblems(lists.problems), ...lists.notes],
+    ));
+  const code = await attempt(
+    () => loadGraph(project, snapshot),
+    (graph) => describeBlindSpots(blindSpots(graph)),
+  );
+  const [links, adrs] = [
+    await attempt(() => verifyLinks(project, snapshot), own),
+    await attempt(() => verifyAdrs(project, snapshot), own),
+  ];
+  const rules = await attempt(() => ruleViolations(project, snapshot), own);
+  const docs = await attempt(() => staleSections(project, snapshot), own);
+  if (worklists && !worklists.security_scanned)
+    notes.push('no security scan has been recorded; run: troth security scan');
+  if (docs?.citing === 0) notes.push('no section of the docs cites a source file, so none can be found stale');
+  return {
+    worklists: worklists ?? null,
+    broken_links:
+      links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
+    rule_violations: rules?.violations ?? null,
+    gaps: code && behaviors ? rankGaps(project.cache, code, behaviors) : null,
+    stale_docs: docs?.stale ?? null,
+    notes: [...new Set(notes)],
+  };
+}

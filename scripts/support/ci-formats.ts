@@ -1,0 +1,21 @@
+import { type CheckResult, describePass } from '../../lib/gates/check.ts';
+import { toReport } from '../../lib/gates/finding.ts';
+import { formatAnnotations } from '../../lib/output/github.ts';
+import type { Project } from '../../lib/project.ts';
+import type { Change } from '../../lib/store/change.ts';
+import { VERSION } from './build-info.ts';
+import type { Result } from './cli/command.ts';
+
+/** The forms of a check that CI systems read. What only one of them needs is loaded when it is asked for. */
+export function ciFormats(project: Project, change: Change, result: CheckResult): NonNullable<Result['formats']> {
+  const prefix = project.repository?.prefix ?? '';
+  return {
+    github: () => formatAnnotations(toReport(result), prefix, describePass(result)),
+    sarif: async () => (await import('../../lib/report/check-sarif.ts')).gateSarif(toReport(result), VERSION, prefix),
+    async markdown() {
+      const { impactOfChange } = await import('../../lib/graph/impact.ts');
+      const { pullRequestSummary } = await import('../../lib/report/pull-request.ts');
+      return pullRequestSummary(result, await impactOfChange(project, change));
+    },
+  };
+}
