@@ -21,7 +21,9 @@ test('adopt proposes by default, accepts only what it saw pass, and is repeatabl
   const repo = createRepo({ 'test/a.test.mjs': TESTS });
   assert.deepEqual(
     summary(await repo.json('spec', 'adopt', 'test')),
-    ['a > same', 'passes: #1 (really)', 'b > same', 'fails', 'is skipped'].map((title) => `proposed ${title}`),
+    ['a > same', 'a > passes: #1 (really)', 'b > same', 'b > fails', 'b > is skipped'].map(
+      (title) => `proposed ${title}`,
+    ),
   );
   const accepted = await repo.json('spec', 'adopt', 'test', '--accept');
   assert.deepEqual(summary(accepted), ['accepted a > same', 'accepted a > passes: #1 (really)', 'accepted b > same']);
