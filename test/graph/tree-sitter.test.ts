@@ -139,6 +139,16 @@ test('a renamed Cargo dependency leads to its crate', async () => {
   assert.deepEqual(edges, ['app/src/main.rs imports core/root.rs']);
 });
 
+test('code-graph answers from the backend once it is chosen, and says so when its packages go', async () => {
+  const folder = project(readFixture('rust').files);
+  await folder.ok('code-graph', 'use', 'tree-sitter');
+  const { direct_dependents } = await folder.json('code-graph', 'impact', 'shop-core/src/money/tax.rs');
+  assert.deepEqual(direct_dependents, ['shop-core/src/cart/line.rs', 'shop-core/src/lib.rs']);
+  const without = await folder.write({ node_modules: null }).troth('code-graph', 'build');
+  assert.notEqual(without.exit, 0);
+  assert.match(without.output, /web-tree-sitter is not installed/);
+});
+
 test('without its packages the backend says what to install', async () => {
   assert.deepEqual(await build(createFolder()), {
     unusable: 'web-tree-sitter is not installed in this project',

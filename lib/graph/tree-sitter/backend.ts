@@ -92,12 +92,11 @@ async function linkFamily(
       const linked = link?.(path, facts) ?? [];
       const node = known.get(path);
       if (node) {
-        // Names say how a file uses what the built-in resolver found. They add only files in languages that it cannot read.
-        const found = new Set(node.imports.map(({ to }) => to));
-        const added = linked.filter(({ to, kind }) =>
-          found.has(to) ? kind !== 'imports' : context.facts.has(to) && !known.has(to),
-        );
-        nodes.set(path, { ...node, imports: [...node.imports, ...distinct(path, added)] });
+        // Its imports are known already, except those of files that the built-in backend cannot read.
+        const added = linked.filter(({ to, kind }) => kind !== 'imports' || (context.facts.has(to) && !known.has(to)));
+        const given = new Set(node.imports.filter(({ specifier }) => specifier).map(({ kind, to }) => `${kind} ${to}`));
+        const fresh = distinct(path, added).filter(({ kind, to }) => !given.has(`${kind} ${to}`));
+        nodes.set(path, { ...node, imports: [...node.imports, ...fresh] });
       } else {
         const edges = distinct(path, [...imports(path), ...linked]);
         nodes.set(path, {
