@@ -30,6 +30,7 @@ export const COMMANDS: CommandTable = {
   docs: () => import('../../docs.ts'),
 
   // Security
+  'dependency-check': () => import('../../dependency-check.ts'),
 
   // Context for a change
   doctrine: () => import('../../doctrine.ts'),

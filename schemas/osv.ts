@@ -1,0 +1,109 @@
+import * as z from 'zod/mini';
+import { errorMessage } from '../lib/errors.ts';
+import { oneLine } from '../lib/output/words.ts';
+import { isEcosystem, packageKey } from '../lib/security/dependencies/ecosystems.ts';
+import type { Severity } from '../lib/security/terms.ts';
+import { describeIssue } from './fields.ts';
+import { failed, type Parsed } from './parsed.ts';
+
+const MAX_SUMMARY = 200;
+const NEWEST_SCHEMA = 1;
+
+const list = <T extends z.ZodMiniType>(item: T) => z.nullish(z.array(item));
+const bound = z.optional(z.string());
+const eventSchema = z.object({ introduced: bound, fixed: bound, last_affected: bound, limit: bound });
+const affectedSchema = z.object({
+  package: z.nullish(z.object({ ecosystem: z.optional(z.string()), name: z.optional(z.string()) })),
+  ranges: list(z.object({ type: z.string(), events: list(eventSchema) })),
+  versions: list(z.string()),
+});
+const recordSchema = z.object({
+  schema_version: z.optional(z.string()),
+  id: z.string(),
+  modified: z.optional(z.string()),
+  withdrawn: z.nullish(z.string()),
+  aliases: list(z.string()),
+  summary: z.nullish(z.string()),
+  details: z.nullish(z.string()),
+  affected: list(affectedSchema),
+  database_specific: z.catch(z.optional(z.object({ severity: z.string() })), undefined),
+});
+
+export type RangeEvent = z.output<typeof eventSchema>;
+
+/** What one OSV record says of one package. */
+export interface Advisory {
+  readonly id: string;
+  /** An RFC 3339 time, or empty. */
+  readonly modified: string;
+  readonly withdrawn: boolean;
+  readonly aliases: readonly string[];
+  readonly summary: string;
+  readonly severity?: Severity | undefined;
+  readonly ranges: readonly (readonly RangeEvent[])[];
+  readonly versions: readonly string[];
+}
+
+/** The advisories of one record, by `packageKey`. */
+export type OsvRecord = ReadonlyMap<string, Advisory>;
+
+const SEVERITIES = new Map<string | undefined, Severity>([
+  ['CRITICAL', 'critical'],
+  ['HIGH', 'high'],
+  ['MODERATE', 'medium'],
+  ['MEDIUM', 'medium'],
+  ['LOW', 'low'],
+]);
+
+/** Reads an OSV record. Data that is plainly something else, such as an index file, gives an empty one. */
+export function readOsv(data: unknown): Parsed<OsvRecord> {
+  if (!data || typeof data !== 'object' || !('affected' in data)) return { ok: true, value: new Map() };
+  const result = recordSchema.safeParse(data, { reportInput: true });
+  if (!result.success) return failed(1, describeIssue(result.error.issues[0] as z.core.$ZodIssue));
+  const record = result.data;
+  if (Number.parseInt(record.schema_version ?? '', 10) > NEWEST_SCHEMA)
+    return failed(
+      1,
+      `OSV schema ${record.schema_version} is newer than this troth reads (${NEWEST_SCHEMA}); upgrade troth`,
+    );
+  const summary = oneLine((record.summary || record.details || '').slice(0, MAX_SUMMARY * 2));
+  const shared = {
+    id: oneLine(record.id),
+    modified: record.modified ?? '',
+    withdrawn: Boolean(record.withdrawn),
+    aliases: (record.aliases ?? []).map(oneLine),
+    summary: summary.length > MAX_SUMMARY ? `${summary.slice(0, MAX_SUMMARY)}…` : summary,
+    // MAL is the database of malicious packages.
+    severity: record.id.startsWith('MAL-')
+      ? 'critical'
+      : SEVERITIES.get(record.database_specific?.severity.toUpperCase()),
+  };
+  const advisories = new Map<string, Advisory>();
+  for (const affected of record.affected ?? []) {
+    const { ecosystem = '', name } = affected.package ?? {};
+    if (!name || !isEcosystem(ecosystem)) continue;
+    const key = packageKey(ecosystem, name);
+    const { ranges = [], versions = [] } = advisories.get(key) ?? {};
+    // A range of commits says nothing of versions.
+    const added = (affected.ranges ?? []).filter(({ type }) => type !== 'GIT').map(({ events }) => events ?? []);
+    advisories.set(key, {
+      ...shared,
+      ranges: [...ranges, ...added],
+      versions: [...versions, ...(affected.versions ?? [])],
+    });
+  }
+  return { ok: true, value: advisories };
+}
+
+/** OSV publishes JSON. Some of its sources keep the same records as YAML. */
+export async function readOsvFile(name: string, text: string): Promise<Parsed<OsvRecord>> {
+  if (/\.ya?ml$/i.test(name)) {
+    const yaml = (await import('./yaml.ts')).readYaml(text, 'failsafe');
+    return yaml.ok ? readOsv(yaml.value.data) : yaml;
+  }
+  try {
+    return readOsv(JSON.parse(text));
+  } catch (error) {
+    return failed(1, `this is not valid JSON: ${oneLine(errorMessage(error))}`);
+  }
+}
