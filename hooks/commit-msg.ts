@@ -14,12 +14,8 @@ export default (async (project, [messageFile = ''], io) => {
   const file = resolve(io.cwd, messageFile);
   const input = readFileSync(file, 'utf8').replace(/^. -+ >8 -+$[\s\S]*/m, '');
   // Git aborts on an empty message, but would commit one that holds only a trailer.
-  if (
-    git(repository, ['stripspace', '--strip-comments'], { input })
-      .replace(/^Signed-off-by: .*/gm, '')
-      .trim() === ''
-  )
-    return 0;
+  const written = git(repository, ['stripspace', '--strip-comments'], { input }).replace(/^Signed-off-by: .*/gm, '');
+  if (written.trim() === '') return 0;
   const trailers = records.flatMap((record) => ['--trailer', `Intent: ${record.id}`]);
   git(repository, [
     'interpret-trailers',

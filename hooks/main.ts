@@ -1,20 +1,33 @@
 import { TrothError } from '../lib/errors.ts';
+import { type HookName, PROBE } from '../lib/hooks/names.ts';
+import { VERSION } from '../scripts/support/build-info.ts';
 import type { Io } from '../scripts/support/cli/command.ts';
-import { printError } from '../scripts/support/cli/print.ts';
+import { printError, say } from '../scripts/support/cli/print.ts';
 import { openProject } from '../scripts/support/open-project.ts';
 import type { Hook } from './hook.ts';
 
-const HOOKS: Readonly<Record<string, () => Promise<{ default: Hook }>>> = {
+const HOOKS: Readonly<Record<HookName, () => Promise<{ default: Hook }>>> = {
   'pre-commit': () => import('./pre-commit.ts'),
+  'pre-merge-commit': () => import('./pre-commit.ts'),
+  'prepare-commit-msg': () => import('./prepare-commit-msg.ts'),
   'commit-msg': () => import('./commit-msg.ts'),
   'post-commit': () => import('./post-commit.ts'),
+  'post-merge': () => import('./post-commit.ts'),
+  'post-rewrite': () => import('./post-rewrite.ts'),
   'pre-push': () => import('./pre-push.ts'),
 };
+
+/** Tells `doctor` that git reached troth. It fails, so that the rest of the hook does not run. */
+function answerProbe(io: Io): number {
+  say(io, 'stderr', `${PROBE} ${VERSION}`);
+  return 1;
+}
 
 /** What the shim starts: `<project folder> <hook> [arguments]`. */
 export async function main([folder, name = '', ...args]: readonly string[], io: Io): Promise<number> {
   try {
-    const hook = await HOOKS[name]?.();
+    if (args[0] === PROBE) return answerProbe(io);
+    const hook = await HOOKS[name as HookName]?.();
     if (!hook) throw new TrothError(`there is no "${name}" hook`, 'troth init');
     const project = openProject(io, folder);
     try {
@@ -23,6 +36,8 @@ export async function main([folder, name = '', ...args]: readonly string[], io: 
       project.cache.flush();
     }
   } catch (error) {
-    return printError(io, error);
+    const exit = printError(io, error);
+    // Git would take a failure after the commit for nothing, but a hook manager shows it as one.
+    return name.startsWith('post-') ? 0 : exit;
   }
 }

@@ -1,16 +1,28 @@
+import { statSync } from 'node:fs';
+import { isGenerated } from '../lib/artifacts/generated-files.ts';
 import { TrothError } from '../lib/errors.ts';
+import { check } from '../lib/gates/check.ts';
+import { indexFile } from '../lib/git/repository.ts';
 import { requireRepository } from '../lib/project.ts';
 import { changeBetween, openChange } from '../lib/store/change.ts';
 import { indexSnapshot } from '../lib/store/git-snapshots.ts';
+import { announce } from './announce.ts';
 import type { Hook } from './hook.ts';
-import { judge } from './judge.ts';
 
+/** Git replaces the index whenever it writes it. */
+function versionOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return [stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs].join();
+}
+
+/** Also gates a merge that has no conflict. */
 export default (async (project, _args, io) => {
+  const repository = requireRepository(project);
+  const version = versionOf(indexFile(repository));
   const change = await openChange(project, { staged: true });
-  const exit = await judge(project, change, 'troth', io);
-  // What is staged while the tests run would enter the commit unchecked.
-  if (exit === 0 && changeBetween(change.head, indexSnapshot(requireRepository(project))).paths.size > 0) {
-    throw new TrothError('the staged files changed while they were being checked', 'Commit again.');
-  }
-  return exit;
+  const exit = announce(await check(project, change), 'troth', io);
+  if (exit !== 0 || versionOf(indexFile(repository)) === version) return exit;
+  // What was staged in the meantime would enter the commit unchecked.
+  if ([...changeBetween(change.head, indexSnapshot(repository)).paths].every(isGenerated)) return 0;
+  throw new TrothError('the staged files changed while they were being checked', 'Commit again.');
 }) satisfies Hook;

@@ -1,42 +1,120 @@
 #!/bin/sh
-# Finds troth and a runtime for it, then runs one git hook. Written by `troth init`.
+# Written by `troth init`. Runs troth for one git hook, unless that hook has nothing to do.
 # Usage: troth.sh <project folder> <hook> [the hook's arguments]
+#        troth.sh <bundle folder> run [a troth command line]
 project=$1
 hook=$2
 shift 2
+
+fail() {
+  echo "troth: $1" >&2
+  [ "$hook" = run ] || printf '  %s\n' "$2" "To go on unchecked this once:  TROTH=0 git …" >&2
+  case $hook in post-*) exit 0 ;; *) exit 2 ;; esac
+}
+
+# Replaces this shell with the first runtime that is found, running the script $1.
+launch() {
+  case $recorded_runtime in *deno | *deno.exe | *bun | *bun.exe) chosen=$recorded_runtime ;; *) chosen= ;; esac
+  for runtime in "${TROTH_RUNTIME-}" "$chosen" node "$recorded_runtime" bun deno /opt/homebrew/bin/node \
+    /usr/local/bin/node "${HOME-}/.volta/bin/node" "${HOME-}/.bun/bin/bun" "${HOME-}/.deno/bin/deno"; do
+    if [ -z "$runtime" ] || ! command -v "$runtime" >/dev/null 2>&1; then
+      [ -z "${TROTH_RUNTIME-}" ] || fail "TROTH_RUNTIME is $TROTH_RUNTIME, which is no program" "Correct or unset it."
+      continue
+    fi
+    # A GUI client's PATH lacks what the tests need too, so it gets the one that `troth init` saw.
+    if [ "$runtime" = "$recorded_runtime" ] && ! command -v "${runtime##*/}" >/dev/null 2>&1; then
+      PATH=$PATH${recorded_path:+:$recorded_path}
+    fi
+    case $runtime in
+    *deno | *deno.exe) DENO_NO_UPDATE_CHECK=1 exec "$runtime" run --no-config --no-lock --allow-all "$@" ;;
+    *bun | *bun.exe) exec "$runtime" --no-install --no-env-file "$@" ;;
+    *) exec "$runtime" "$@" ;;
+    esac
+  done
+  fail "found no Node, Bun or Deno" "Put one on the PATH, then run: troth init"
+}
+
+recorded_bundle=
+recorded_runtime=
+recorded_path=
+[ "$hook" != run ] || launch "$project/troth.mjs" "$@"
 
 if [ "${TROTH-}" = 0 ]; then
   case $hook in pre-*) echo "troth: TROTH=0, so the $hook gates did not run" >&2 ;; esac
   exit 0
 fi
 
-fail() {
-  echo "troth: $1" >&2
-  echo "  $2  (to go on unchecked this once: TROTH=0 git …)" >&2
-  case $hook in post-*) exit 0 ;; *) exit 2 ;; esac
+if [ -d .git ] && [ -z "${GIT_DIR-}" ]; then
+  git_dir=.git
+  common_dir=.git
+else
+  git_dir=$(git rev-parse --git-dir)
+  common_dir=$(git rev-parse --git-common-dir)
+fi
+knowledge_base=$project/knowledge-base
+
+# A sparse checkout may hide the folder, and a commit may be deleting it.
+has_knowledge_base() {
+  [ -d "$knowledge_base" ] || git cat-file -e "HEAD:./$knowledge_base" 2>/dev/null
 }
 
-recorded_bundle=
-recorded_runtime=
-if [ -d .git ]; then common=.git; else common=$(git rev-parse --git-common-dir); fi
-if [ -f "$common/troth/location" ]; then
-  { read -r recorded_bundle && read -r recorded_runtime; } <"$common/troth/location"
-fi
+# Before the first commit there is no HEAD, so git fails, which counts as a change.
+is_staged() {
+  ! git --literal-pathspecs diff-index --cached --quiet --ignore-submodules=none HEAD "$@" 2>/dev/null
+}
 
-entry=
-for bundle in "$project/node_modules/troth/dist" node_modules/troth/dist "$recorded_bundle"; do
-  if [ -f "$bundle/hook.cjs" ]; then
-    entry=$bundle/hook.cjs
-    break
-  fi
-done
-[ -n "$entry" ] || fail "the $hook hook cannot find troth" "Install it, then run: troth init"
+may_add_a_commit() {
+  for marker in rebase-merge rebase-apply CHERRY_PICK_HEAD REVERT_HEAD sequencer BISECT_LOG; do
+    [ ! -e "$git_dir/$marker" ] || return 1
+  done
+  has_knowledge_base && git symbolic-ref --quiet HEAD >/dev/null
+}
 
-for runtime in node "$recorded_runtime" bun deno; do
-  command -v "$runtime" >/dev/null 2>&1 || continue
-  case $runtime in
-  *deno | *deno.exe) exec "$runtime" run --allow-all "$entry" "$project" "$hook" "$@" ;;
-  *) exec "$runtime" "$entry" "$project" "$hook" "$@" ;;
+# A clean revert leaves no marker file, and a fast-forward runs post-merge too. Only the reflog tells them apart.
+made_a_commit() {
+  case $hook:$(git log --walk-reflogs --no-show-signature -1 --format=%gs HEAD -- 2>/dev/null) in
+  *:commit*": fixup! "* | *:commit*": squash! "* | *:commit*": amend! "*) return 1 ;;
+  *":commit: "* | *":commit (initial): "* | *":commit (merge): "* | post-commit:) ;;
+  post-merge:*": Merge made by "* | post-merge:*": In-index merge"* | *":troth: generated files") ;;
+  *) return 1 ;;
   esac
+}
+
+has_work() {
+  case $hook in
+  pre-commit | pre-merge-commit) has_knowledge_base && is_staged -- "$project" ;;
+  prepare-commit-msg)
+    read -r subject <"$1"
+    case ${2-}:${3-}:$subject in
+    commit:HEAD:"chore(kb): update generated files" | *"! chore(kb): update generated files") may_add_a_commit ;;
+    *) return 1 ;;
+    esac
+    ;;
+  commit-msg) [ -d "$knowledge_base/intents" ] && is_staged --diff-filter=A -- "$knowledge_base/intents" ;;
+  post-commit) may_add_a_commit && made_a_commit ;;
+  post-merge) [ "${1-}" != 1 ] && may_add_a_commit && made_a_commit ;;
+  post-rewrite) [ "${1-}" = troth-probe ] || { [ "${1-}" = amend ] && may_add_a_commit; } ;;
+  pre-push)
+    refs=
+    while read -r line; do
+      case $line in "" | "(delete) "*) ;; *) refs="$refs$line
+" ;; esac
+    done
+    [ -n "$refs" ] || return 1
+    exec <<END
+$refs
+END
+    ;;
+  esac
+}
+
+has_work "$@" || exit 0
+
+if [ -f "$common_dir/troth/location" ]; then
+  { read -r recorded_bundle && read -r recorded_runtime && read -r recorded_path; } <"$common_dir/troth/location"
+fi
+for bundle in "${0%/*}" .troth/bundle "$project/node_modules/troth/dist" node_modules/troth/dist "$recorded_bundle"; do
+  case $bundle in /* | ?:*) ;; *) bundle=./$bundle ;; esac
+  if [ -f "$bundle/hook.cjs" ] && [ -f "$bundle/troth.sh" ]; then launch "$bundle/hook.cjs" "$project" "$hook" "$@"; fi
 done
-fail "the $hook hook found no Node, Bun or Deno" "Put one on the PATH, then run: troth init"
+fail "the $hook hook cannot find troth" "Install it, then run: troth init"

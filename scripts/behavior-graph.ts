@@ -1,3 +1,4 @@
+import { writeGeneratedFile } from '../lib/artifacts/journal.ts';
 import {
   BEHAVIOR_FILE,
   type BehaviorGraph,
@@ -20,7 +21,6 @@ import { impactOf, impactOfChange } from '../lib/graph/impact.ts';
 import { formatFindings } from '../lib/output/findings.ts';
 import { count, lines, sample, table } from '../lib/output/words.ts';
 import type { Project } from '../lib/project.ts';
-import { writeProjectFile } from '../lib/store/atomic-write.ts';
 import { openChange } from '../lib/store/change.ts';
 import type { Snapshot } from '../lib/store/snapshot.ts';
 import { CHANGE_OPTIONS, type Command, gateResult, type Result, verb } from './support/cli/command.ts';
@@ -68,7 +68,7 @@ export default {
         const snapshot = await project.workTree();
         await loadAllSpecs(project, snapshot);
         const graph = await buildBehaviorGraph(project, snapshot, 'unproved');
-        const changed = writeProjectFile(project.root, BEHAVIOR_FILE, formatBehaviorGraph(graph));
+        const changed = writeGeneratedFile(project, BEHAVIOR_FILE, formatBehaviorGraph(graph));
         const coverage = { observed: 0, static: 0, unknown: 0 };
         for (const fingerprint of graph.fingerprints.values()) coverage[fingerprint.coverage]++;
         const findings = observationFindings(project, snapshot, graph.observations);

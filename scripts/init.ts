@@ -1,4 +1,5 @@
 import { installAgentFiles } from '../lib/agents/install.ts';
+import { writeMergeRules } from '../lib/artifacts/merging.ts';
 import { ADAPTERS, detectAdapters } from '../lib/behaviors/adapters/adapters.ts';
 import { groupBy } from '../lib/collections.ts';
 import { writeStarterDoctrine } from '../lib/doctrine/starter.ts';
@@ -6,6 +7,8 @@ import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-gra
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
 import { installHooks } from '../lib/hooks/install.ts';
+import { HOOK_MANAGERS } from '../lib/hooks/managers.ts';
+import { LAUNCHER, vendor } from '../lib/hooks/vendor.ts';
 import { count, lines, sample, shellWord, table } from '../lib/output/words.ts';
 import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
 import { singleVerb } from './support/cli/command.ts';
@@ -18,19 +21,22 @@ export default singleVerb({
     hooks: {
       type: 'text',
       value: 'KIND',
-      choices: ['husky', 'plain', 'none'],
+      choices: [...HOOK_MANAGERS, 'none'],
       help: 'how to install the hooks (default: join what the project has)',
     },
     agents: { type: 'flag', help: 'also write the AGENTS.md block, the MCP entry and the skills for coding agents' },
     doctrine: { type: 'flag', help: 'write a small starter doctrine, unless the project has one' },
+    vendor: { type: 'flag', help: 'copy troth into .troth/, so that a clone needs no npm and no network' },
     yes: { type: 'flag', help: 'accept the defaults; init never asks, so this changes nothing' },
   },
   async run(project, input) {
+    if (input.vendor) vendor(project);
     const hooks =
       input.hooks === 'none' || (!project.repository && !input.hooks) ? undefined : installHooks(project, input.hooks);
     const created = scaffoldKnowledgeBase(project.root);
     const agentFiles = input.agents ? await installAgentFiles(project) : [];
     if (input.doctrine) created.push(...(await writeStarterDoctrine(project)));
+    writeMergeRules(project.root);
     const snapshot = await project.workTree();
     const graph = await loadGraph(project, snapshot);
     saveGraph(project.root, graph);
@@ -52,6 +58,7 @@ export default singleVerb({
         created,
         agent_files: agentFiles,
         hooks: hooks ? { manager: hooks.manager, folder: hooks.folder } : null,
+        vendored: input.vendor,
         languages,
         edges,
         runners,
@@ -64,6 +71,7 @@ export default singleVerb({
           ...(input.agents
             ? [['Agents', agentFiles.length > 0 ? `wrote ${sample(agentFiles, 3)}` : 'kept as they were']]
             : []),
+          ...(input.vendor ? [['Vendored', `commit .troth/; in each clone, run: sh ${LAUNCHER} init`]] : []),
           ['Languages', tally(languages, 'file')],
           ['Graph', count(edges.internal, 'internal edge')],
           ['Test runners', tally(runners, 'test file')],

@@ -1,6 +1,7 @@
 import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
 import { list, search, show } from './spec/queries.ts';
+import { renumber } from './spec/renumber.ts';
 import { shape } from './spec/shape.ts';
 import { scan, update } from './spec/upkeep.ts';
 import type { Command } from './support/cli/command.ts';
@@ -18,5 +19,6 @@ export default {
     search,
     'set-state': setState,
     shape,
+    renumber,
   },
 } satisfies Command;

@@ -12,7 +12,7 @@ export default singleVerb({
   async run(project) {
     const reason = reasonToWait(requireRepository(project));
     if (reason) throw new TrothError(`cannot add a commit while ${reason}`, 'git status');
-    const made = await commitArtifacts(project, 'unproved');
+    const made = await commitArtifacts(project, 'sync');
     return {
       data: made ?? { commit: null, files: [] },
       text: made ? `✓ ${describeArtifactCommit(made)}` : '✓ the generated files are up to date',

@@ -1,84 +1,89 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { RunPolicy } from '../behaviors/run/observe.ts';
-import { TrothError } from '../errors.ts';
-import { git, type Repository, spawnGit } from '../git/git.ts';
-import { gitConfig, requireCommit } from '../git/repository.ts';
+import {
+  type Commit,
+  changedFiles,
+  committer,
+  readCommit,
+  type TreeEdit,
+  treeWith,
+  writeCommit,
+} from '../git/commits.ts';
+import { git, type Repository } from '../git/git.ts';
+import { findCommit, requireCommit } from '../git/repository.ts';
 import { nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { blobId } from '../store/digest.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
-import { generateFiles } from './generated-files.ts';
+import { readSettings } from '../store/settings.ts';
+import { generateFiles, isGenerated } from './generated-files.ts';
+import { moveHead } from './move-head.ts';
 
 export interface ArtifactCommit {
   readonly commit: string;
   readonly code_commit: string;
+  /** From the top of the repository. */
   readonly files: readonly string[];
 }
 
-const NO_AUTHOR = { GIT_AUTHOR_NAME: undefined, GIT_AUTHOR_EMAIL: undefined, GIT_AUTHOR_DATE: undefined };
+/** The shim looks for this subject too. */
+export const ARTIFACT_SUBJECT = 'chore(kb): update generated files';
 
-function stage(repository: Repository, blobs: ReadonlyMap<string, string>, index?: string): void {
-  const input = [...blobs].map(([path, id]) => `100644 ${id}\t${repository.prefix}${path}\0`).join('');
-  git(repository, ['update-index', '-z', '--index-info'], {
-    input,
-    cwd: repository.top,
-    env: { GIT_INDEX_FILE: index },
-  });
+/** A hook runs no test, as the gate's results are there to reuse, and heeds `artifacts.commit`. */
+export type Occasion = 'hook' | 'sync';
+
+const RUN_POLICY: Readonly<Record<Occasion, RunPolicy>> = { hook: 'never', sync: 'unproved' };
+
+/** The generated files that a commit has wrong, with their right content stored as blobs. */
+export async function staleFiles(project: Project, commit: string, occasion: Occasion): Promise<TreeEdit[]> {
+  const repository = requireRepository(project);
+  const snapshot = commitSnapshot(repository, commit);
+  if (occasion === 'hook' && (await readSettings(project, snapshot)).artifacts?.commit === 'manual') return [];
+  const algorithm = commit.length > 40 ? 'sha256' : 'sha1';
+  return [...(await generateFiles(project, snapshot, RUN_POLICY[occasion]))]
+    .filter(([path, content]) => snapshot.files.get(path) !== blobId(Buffer.from(content), algorithm))
+    .map(([path, input]) => [repository.prefix + path, git(repository, ['hash-object', '-w', '--stdin'], { input })]);
 }
 
-function commitOnTop(repository: Repository, parent: string, blobs: ReadonlyMap<string, string>): string {
-  const index = join(repository.gitDir, `troth-index-${process.pid}`);
-  try {
-    git(repository, ['read-tree', parent], { env: { GIT_INDEX_FILE: index } });
-    stage(repository, blobs, index);
-    const tree = git(repository, ['write-tree'], { env: { GIT_INDEX_FILE: index } });
-    // commit-tree ignores commit.gpgsign.
-    const signing = gitConfig(repository, 'commit.gpgsign', 'bool') === 'true' ? ['-S'] : [];
-    const input = `chore(kb): update generated files\n\nArtifacts-For: ${parent}\n`;
-    return git(repository, ['commit-tree', ...signing, '-p', parent, tree], { input, env: NO_AUTHOR });
-  } finally {
-    rmSync(index, { force: true });
-  }
+/** Stores the commit that takes `code` to `tree`, without moving any branch. It is signed and signed off as `code` is. */
+export function writeArtifactCommit(repository: Repository, code: Commit, tree: string): ArtifactCommit {
+  const author = committer(repository);
+  const signOff = `Signed-off-by: ${author.who}\n`;
+  const trailers = `Artifacts-For: ${code.id}\n${code.message.includes(signOff) ? signOff : ''}`;
+  const message = Buffer.from(`${ARTIFACT_SUBJECT}\n\n${trailers}`);
+  const commit = writeCommit(repository, { tree, parents: [code.id], author, message, signed: code.signed });
+  return { commit, code_commit: code.id, files: changedFiles(repository, code.id, commit).map(({ path }) => path) };
 }
 
-/**
- * Commits the generated files for HEAD, if they changed. It uses plumbing because `git commit --only` overwrites a
- * user's edit to such a file, and leaves files staged when it fails.
- */
-export async function commitArtifacts(project: Project, policy: RunPolicy): Promise<ArtifactCommit | undefined> {
-  const repository = { ...requireRepository(project), env: { ...project.env, GIT_INDEX_FILE: undefined } };
+/** Commits the generated files for HEAD, if they changed. */
+export async function commitArtifacts(project: Project, occasion: Occasion): Promise<ArtifactCommit | undefined> {
+  const repository = requireRepository(project);
   const head = requireCommit(repository, 'HEAD');
-  const snapshot = commitSnapshot(repository, head);
-  const algorithm = head.length > 40 ? 'sha256' : 'sha1';
-  const changed = [...(await generateFiles(project, snapshot, policy))].filter(
-    ([path, content]) => snapshot.files.get(path) !== blobId(Buffer.from(content), algorithm),
-  );
-  if (changed.length === 0) return undefined;
+  const stale = await staleFiles(project, head, occasion);
+  if (stale.length === 0) return undefined;
+  const code = readCommit(repository, head);
+  const made = writeArtifactCommit(repository, code, treeWith(repository, code.tree, stale));
+  moveHead(repository, { from: head, files: made.commit, to: made.commit, reason: 'generated files' });
+  return made;
+}
 
-  const blobs = new Map(
-    changed.map(([path, input]) => [path, git(repository, ['hash-object', '-w', '--stdin'], { input })]),
-  );
-  const alreadyWritten = new Map<string, string>();
-  for (const [path, content] of changed) {
-    const file = join(project.root, path);
-    if (!existsSync(file)) continue;
-    if (readFileSync(file, 'utf8').replaceAll('\r\n', '\n') === content)
-      alreadyWritten.set(path, blobs.get(path) as string);
-    // read-tree would replace an ignored file without a word.
-    else if (!snapshot.files.has(path))
-      throw new TrothError(`${path} has changes that are not committed`, 'Commit or delete it, then run: troth sync');
-  }
-  const commit = commitOnTop(repository, head, blobs);
-  if (alreadyWritten.size > 0) stage(repository, alreadyWritten);
-  // This exits 1 when any file is modified, which is no concern here.
-  spawnGit(repository, ['update-index', '-q', '--refresh']);
-  // Files first, then the branch: in the other order, a crash between them makes the next commit revert the artifacts.
-  git(repository, ['read-tree', '-m', '-u', head, commit], { cwd: repository.top });
-  git(repository, ['update-ref', '-m', 'troth: generated files', 'HEAD', commit, head]);
-  return { commit, code_commit: head, files: [...blobs.keys()] };
+/** The trailer is not enough: a commit that holds anything but generated files is the user's. */
+function isArtifactCommit(repository: Repository, { id, parents, message }: Commit): boolean {
+  const [parent, second] = parents;
+  if (!parent || second || !/^Artifacts-For: /m.test(message.toString()) || !findCommit(repository, parent))
+    return false;
+  return changedFiles(repository, parent, id).every(({ path }) => isGenerated(path));
+}
+
+/** The commit itself, or the user's commit under it if it is an artifact commit. */
+export function codeCommitAt(repository: Repository, id: string): Commit {
+  const commit = readCommit(repository, id);
+  return isArtifactCommit(repository, commit) ? codeCommitAt(repository, commit.parents[0] as string) : commit;
+}
+
+export function shortId(commit: string): string {
+  return commit.slice(0, 7);
 }
 
 export function describeArtifactCommit({ commit, code_commit, files }: ArtifactCommit): string {
-  return `committed ${files.map(nameOf).join(', ')} as ${commit.slice(0, 7)}, on top of your ${code_commit.slice(0, 7)}`;
+  return `committed ${files.map(nameOf).join(', ')} as ${shortId(commit)}, on top of your ${shortId(code_commit)}`;
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { askGit, git, type Repository } from '../git/git.ts';
+import { errorMessage } from '../errors.ts';
+import { askGit, type Repository } from '../git/git.ts';
+import { oneLine } from '../output/words.ts';
 
 const OPERATIONS: Readonly<Record<string, string>> = {
   'rebase-merge': 'a rebase',
@@ -12,15 +14,18 @@ const OPERATIONS: Readonly<Record<string, string>> = {
   MERGE_HEAD: 'a merge',
 };
 
-/** Why no commit may be added to HEAD now, if there is a reason. */
-export function reasonToWait(repository: Repository): string | undefined {
+/** The git operation that is under way, if any. The shim looks for the same files, to start no runtime. */
+export function operationUnderWay(repository: Repository): string | undefined {
   const marker = Object.keys(OPERATIONS).find((name) => existsSync(join(repository.gitDir, name)));
-  if (marker) return `${OPERATIONS[marker]} is under way`;
-  return askGit(repository, ['symbolic-ref', '--quiet', 'HEAD']) ? undefined : 'HEAD is detached';
+  return marker && `${OPERATIONS[marker]} is under way`;
 }
 
-/** Whether HEAD was just made by a plain `git commit`. A clean revert leaves no marker file, so the reflog is asked. */
-export function isPlainCommit(repository: Repository): boolean {
-  const action = git(repository, ['log', '--walk-reflogs', '--no-show-signature', '-1', '--format=%gs', 'HEAD']);
-  return /^commit( \((initial|merge)\))?: (?!(fixup|squash|amend)!)/.test(action);
+/** Why no commit may be added to HEAD now, if there is a reason. */
+export function reasonToWait(repository: Repository): string | undefined {
+  const isDetached = (): boolean => !askGit(repository, ['symbolic-ref', '--quiet', 'HEAD']);
+  return operationUnderWay(repository) ?? (isDetached() ? 'HEAD is detached' : undefined);
+}
+
+export function describeDeferral(error: unknown): string {
+  return `troth: generated files wait for "troth sync": ${oneLine(errorMessage(error))}`;
 }

@@ -21,6 +21,11 @@ export const GENERATED_FILES: Readonly<Record<string, Generate>> = {
   [BACKLOG_FILE]: formatBacklog,
 };
 
+/** Whether a path, from the project or from any folder above it, is a generated file. */
+export function isGenerated(path: string): boolean {
+  return Object.keys(GENERATED_FILES).some((generated) => `/${path}`.endsWith(`/${generated}`));
+}
+
 export async function generateFiles(
   project: Project,
   snapshot: Snapshot,

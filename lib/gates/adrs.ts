@@ -22,7 +22,7 @@ function duplicates(adrs: readonly Adr[]): Finding[] {
         'duplicate-id',
         1,
         `${adr.id} is also used by ${first?.file}`,
-        'Give the newer one an id of its own.',
+        'To give the newer one an id of its own:  troth spec renumber',
       ),
     ),
   );

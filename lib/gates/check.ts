@@ -15,6 +15,8 @@ import { rulesGate } from './rules.ts';
 
 export interface CheckOptions {
   readonly all?: boolean;
+  /** Runs this gate alone. */
+  readonly only?: keyof GateSettings;
 }
 
 type GateSettings = NonNullable<Settings['gates']>;
@@ -66,6 +68,7 @@ export async function check(project: Project, change: Change, options: CheckOpti
   const notes = [...(await readSettings(project, change.head)).warnings];
   const gates: Record<string, Judgment> = {};
   for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
+    if (options.only && options.only !== name) continue;
     if (strictness(name) === 'off') {
       notes.push(`the ${name} gate is off in the settings`);
       continue;

@@ -85,7 +85,7 @@ function duplicates({ specs, behaviors }: Specs): Finding[] {
       file,
       line,
       message: `${id} is also used at ${first?.file}:${first?.line}`,
-      fix: 'Give the newer one an id of its own.',
+      fix: 'To give the newer one an id of its own:  troth spec renumber',
     })),
   );
 }

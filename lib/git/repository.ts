@@ -59,10 +59,13 @@ export function requireMergeBase(repository: Repository, a: string, b: string): 
   throw new TrothError(message, isShallow(repository) ? FETCH_HISTORY : undefined);
 }
 
-/** The commits being merged into HEAD, if a merge is under way. */
+const MERGE_VARIABLE = /^githead_([0-9a-f]{40,64})$/;
+
+/** The commits being merged into HEAD. Until `pre-merge-commit` has passed, git names them only in the environment. */
 export function mergeHeads(repository: Repository): string[] {
   const file = join(repository.gitDir, 'MERGE_HEAD');
-  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+  if (existsSync(file)) return readFileSync(file, 'utf8').split('\n').filter(Boolean);
+  return Object.keys(repository.env).flatMap((name) => MERGE_VARIABLE.exec(name.toLowerCase())?.[1] ?? []);
 }
 
 export function gitConfig(repository: Repository, key: string, type?: 'bool' | 'path'): string | undefined {
@@ -73,5 +76,13 @@ export function gitConfig(repository: Repository, key: string, type?: 'bool' | '
 export function withoutGitLocals(repository: Repository | undefined, env: Environment): Environment {
   if (!repository) return env;
   const locals = new Set(git(repository, ['rev-parse', '--local-env-vars']).split('\n'));
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !locals.has(name)));
+  // The rest describe the commit or merge that is being made.
+  const isLocal = (name: string): boolean =>
+    locals.has(name) || /^(GITHEAD_|GIT_AUTHOR_DATE|GIT_REFLOG_ACTION)/.test(name);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isLocal(name)));
+}
+
+/** Inside a hook this may be a temporary file. */
+export function indexFile(repository: Repository): string {
+  return repository.env.GIT_INDEX_FILE ?? join(repository.gitDir, 'index');
 }

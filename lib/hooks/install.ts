@@ -1,16 +1,15 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { addMergeDriver } from '../artifacts/merging.ts';
 import { TrothError } from '../errors.ts';
-import type { Repository } from '../git/git.ts';
-import { gitConfig } from '../git/repository.ts';
-import { shellWord } from '../output/words.ts';
 import { projectPath } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
-
-export const HOOKS = ['pre-commit', 'commit-msg', 'post-commit', 'pre-push'] as const;
-
-export type HookManager = 'husky' | 'plain';
+import { appendBlock, findCall, readScript, writeScript } from './blocks.ts';
+import { EXECUTABLE, hookFile, joinHook, wrapHook } from './hook-files.ts';
+import { joinLefthook, lefthookRuns } from './lefthook.ts';
+import { type HookManager, type HookSetup, locationFile, projectFolder, readHookSetup } from './managers.ts';
+import { COMMITTED_HOOKS, HOOKS, SHIM, TROTH_FOLDER } from './names.ts';
 
 export interface InstalledHooks {
   readonly manager: HookManager;
@@ -18,67 +17,68 @@ export interface InstalledHooks {
   readonly notes: readonly string[];
 }
 
-const SHIM = 'troth.sh';
-const EXECUTABLE = 0o755;
-
-const readIfThere = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
-
-function shimCall(repository: Repository, hook: string): string {
-  return `sh "$(dirname "$0")/${SHIM}" ${shellWord(repository.prefix || '.')} ${hook} "$@"`;
+/** A script that `core.autocrlf` has given CRLF line ends does not run. */
+function keepLineEnds(folder: string): void {
+  const path = join(folder, '.gitattributes');
+  const existing = readScript(path);
+  if (!existing?.includes('eol=lf')) writeScript(path, appendBlock(existing, 'hooks', ['* text=auto eol=lf']));
 }
 
-/** troth goes last, after lint-staged has had its say on the index. */
-function joinHusky(repository: Repository, folder: string): void {
-  for (const hook of HOOKS) {
-    const existing = readIfThere(join(folder, hook));
-    if (existing.includes(SHIM)) continue;
-    const call = `${shimCall(repository, hook)}\n`;
-    writeAtomically(join(folder, hook), `${existing}${existing === '' || existing.endsWith('\n') ? '' : '\n'}${call}`);
-  }
+function addCalls(project: Project, folder: string, add: typeof wrapHook): void {
+  const owner = projectFolder(requireRepository(project));
+  const scripts = HOOKS.map((hook) => [hook, readScript(hookFile(folder, hook)) ?? ''] as const);
+  // Calls that the user wrote may use a shim from elsewhere.
+  const isByHand = scripts.every(
+    ([hook, script]) => findCall(script, owner, hook) !== -1 && !script.includes(`}/${SHIM}`),
+  );
+  if (isByHand) return;
+  writeAtomically(join(folder, SHIM), readFileSync(join(project.bundle, SHIM)), EXECUTABLE);
+  for (const hook of HOOKS) add(folder, owner, hook);
 }
 
-/** A hook that is there may be in any language, so it is kept as a file of its own and run first. */
-function writePlain(repository: Repository, folder: string): void {
-  for (const hook of HOOKS) {
-    const path = join(folder, hook);
-    const existing = readIfThere(path);
-    if (existing.includes(SHIM)) continue;
-    if (existing !== '') renameSync(path, `${path}.before-troth`);
-    const feed = hook === 'pre-push' ? `printf '%s\\n' "$refs" | ` : '';
-    const script = [
-      '#!/bin/sh',
-      ...(feed ? ['refs=$(cat)'] : []),
-      `if [ -x "$0.before-troth" ]; then ${feed}"$0.before-troth" "$@" || exit; fi`,
-      `${feed}${shimCall(repository, hook)}`,
-      '',
-    ];
-    writeAtomically(path, script.join('\n'), EXECUTABLE);
+/** Writes the hook scripts that are committed under `.troth/`, for lefthook or for `core.hooksPath`. */
+export function writeCommittedHooks(project: Project): void {
+  const { top } = requireRepository(project);
+  addCalls(project, join(top, COMMITTED_HOOKS), wrapHook);
+  keepLineEnds(join(top, TROTH_FOLDER));
+}
+
+/** Gives what is left for the user to do. */
+function joinManager(project: Project, setup: HookSetup, manager: HookManager): (string | false | undefined)[] {
+  const { top, commonDir } = requireRepository(project);
+  const folder = setup.folders[manager];
+  switch (manager) {
+    case 'husky':
+      addCalls(project, folder, joinHook);
+      if (existsSync(join(folder, SHIM))) keepLineEnds(folder);
+      return [!setup.huskyIsOn && 'husky is not turned on in this clone, so no hook runs yet; run: npx husky'];
+    case 'lefthook': {
+      writeCommittedHooks(project);
+      const isLoaded = HOOKS.every((hook) => lefthookRuns(setup.active, hook));
+      return [joinLefthook(top), !isLoaded && 'lefthook has yet to load these hooks; run: lefthook install'];
+    }
+    default:
+      if (setup.huskyIsOn)
+        throw new TrothError('husky is on here, so git would not run plain hooks', 'troth init --hooks husky');
+      if (setup.isShared)
+        throw new TrothError(
+          `core.hooksPath is ${folder}, which other repositories share`,
+          'git config core.hooksPath .git/hooks && troth init',
+        );
+      addCalls(project, folder, wrapHook);
+      if (projectPath(commonDir, folder) === undefined && folder !== setup.folders.lefthook) keepLineEnds(folder);
+      return [];
   }
 }
 
 export function installHooks(project: Project, wanted: HookManager | undefined): InstalledHooks {
   const repository = requireRepository(project);
-  const hooksPath = gitConfig(repository, 'core.hooksPath', 'path');
-  const active = hooksPath === undefined ? join(repository.commonDir, 'hooks') : resolve(repository.top, hooksPath);
-  const huskyIsOn = /\.husky([\\/]_)?$/.test(active);
-  const huskyFolder = huskyIsOn ? active.replace(/[\\/]_$/, '') : join(repository.top, '.husky');
-  const manager = wanted ?? (huskyIsOn || existsSync(huskyFolder) ? 'husky' : 'plain');
-  const folder = manager === 'husky' ? huskyFolder : active;
-  if (manager === 'plain' && huskyIsOn)
-    throw new TrothError('husky is on here, so git would not run plain hooks', 'troth init --hooks husky');
-  if ([repository.top, repository.commonDir].every((own) => projectPath(own, folder) === undefined)) {
-    throw new TrothError(
-      `core.hooksPath is ${folder}, which other repositories share`,
-      'git config core.hooksPath .git/hooks && troth init',
-    );
-  }
-  writeAtomically(join(folder, SHIM), readFileSync(join(project.bundle, SHIM)), EXECUTABLE);
-  // Paths of this machine stay in the git directory, where no commit can pick them up.
-  writeAtomically(join(repository.commonDir, 'troth', 'location'), `${project.bundle}\n${process.execPath}\n`);
-  (manager === 'husky' ? joinHusky : writePlain)(repository, folder);
-  const notes =
-    manager === 'husky' && !huskyIsOn
-      ? ['husky is not turned on in this clone, so no hook runs yet; run: npx husky']
-      : [];
+  const setup = readHookSetup(repository);
+  const manager = wanted ?? setup.manager;
+  const notes = joinManager(project, setup, manager).filter((note) => typeof note === 'string');
+  const location = [project.bundle, process.execPath, process.platform === 'win32' ? '' : project.env.PATH];
+  writeAtomically(locationFile(repository), `${location.join('\n')}\n`);
+  addMergeDriver(repository);
+  const folder = setup.folders[manager];
   return { manager, folder: projectPath(repository.top, folder) ?? folder, notes };
 }

@@ -92,6 +92,6 @@ export async function whileLocked<T>(place: Place, work: () => Promise<T>): Prom
   }
   throw new TrothError(
     `another process has held ${path} for a minute`,
-    'Wait for it, or delete that file if no troth is running.',
+    `Wait for it, or delete ${path}.* if no troth is running.`,
   );
 }

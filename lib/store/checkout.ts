@@ -1,75 +1,107 @@
-import { copyFileSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
-import { git, type Repository } from '../git/git.ts';
+import { git, gitBytes, gitList, type Repository } from '../git/git.ts';
+import { findCommit, findRepository, indexFile, withoutGitLocals, withProjectAt } from '../git/repository.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
-import type { Project } from '../project.ts';
+import type { Project, RunProgram } from '../project.ts';
 import { changeBetween } from './change.ts';
+import { withHome } from './copy-homes.ts';
 import { digest } from './digest.ts';
-import { linkIgnoredInputs } from './ignored-inputs.ts';
-import { tryLock } from './lock.ts';
+import { redirectEditableInstalls } from './editable-installs.ts';
+import { commitSnapshot } from './git-snapshots.ts';
+import { addIgnoredInputs } from './ignored-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** Outside the repository, since under `.git/` or `node_modules/` some runners find no tests. */
-function homeOf(repository: Repository): string {
-  const user = process.getuid?.();
-  const shared = join(realpathSync(tmpdir()), `troth-${user ?? 'user'}`);
-  mkdirSync(shared, { recursive: true, mode: 0o700 });
-  if (user !== undefined && lstatSync(shared).uid !== user)
-    throw new TrothError(`${shared} belongs to another user`, 'Set TMPDIR to a folder of your own.');
-  return join(shared, digest(repository.gitDir).slice(0, 12));
+/**
+ * Whether the work tree holds the snapshot and nothing else. The whole repository counts, since a project in a
+ * sub-folder may load code from beside it.
+ */
+function isOnDisk(repository: Repository, snapshot: Snapshot, untracked: 'all' | 'no'): boolean {
+  const whole = withProjectAt(repository, repository.top);
+  const matters = (path: string): boolean =>
+    !isWithin(path, repository.prefix + KNOWLEDGE_BASE) && !/(^|\/)node_modules(\/|$)/.test(path);
+  const status = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--ignore-submodules=none',
+    `--untracked-files=${untracked}`,
+  ];
+  // "<index><work tree> <path>"
+  if (gitList(whole, status).some((entry) => entry[1] !== ' ' && matters(entry.slice(3)))) return false;
+  // Status says nothing of a file that a sparse checkout leaves out, or that is marked as unchanged.
+  if (/(^|\0)[^H]/.test(gitBytes(whole, ['ls-files', '-z', '-v']).toString('latin1'))) return false;
+  if (!snapshot.commit) return true;
+  return !gitList(whole, ['diff-index', '--cached', '--name-only', '-z', snapshot.commit]).some(matters);
 }
 
-function treeOf(repository: Repository, snapshot: Snapshot, home: string): string {
-  if (snapshot.commit) return snapshot.commit;
-  // write-tree updates the index that it reads, and that one is the user's.
+/** `write-tree` updates the index that it reads, so it gets a copy of the user's. */
+function stagedTree(repository: Repository, snapshot: Snapshot, home: string): string {
   const copy = join(home, 'staged-index');
-  copyFileSync(repository.env.GIT_INDEX_FILE ?? join(repository.gitDir, 'index'), copy);
-  return git(repository, ['write-tree'], { env: { GIT_INDEX_FILE: copy } });
+  rmSync(`${copy}.lock`, { force: true });
+  copyFileSync(indexFile(repository), copy);
+  const tree = git(repository, ['-c', 'core.splitIndex=false', 'write-tree'], { env: { GIT_INDEX_FILE: copy } });
+  if (changeBetween(snapshot, commitSnapshot(repository, tree)).paths.size > 0)
+    throw new TrothError('the staged files changed while they were being checked', 'Try again.');
+  return tree;
 }
 
-function refresh(repository: Repository, snapshot: Snapshot, home: string): string {
-  const top = join(home, 'tree');
-  mkdirSync(top, { recursive: true });
-  const inCopy = {
-    cwd: top,
-    env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: top, GIT_INDEX_FILE: join(home, 'index') },
-  };
-  const plain = [
-    'core.sparseCheckout=false',
-    'core.fsmonitor=false',
-    'core.splitIndex=false',
-    'submodule.recurse=false',
-  ].flatMap((setting) => ['-c', setting]);
-  git(repository, [...plain, 'clean', '-ffdxq'], inCopy);
-  git(repository, [...plain, 'read-tree', '--reset', '-u', treeOf(repository, snapshot, home)], inCopy);
-  linkIgnoredInputs(repository, top);
-  return join(top, repository.prefix, '.');
+const PLAIN_CHECKOUT = [
+  'core.sparseCheckout=false',
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.ignoreStat=false',
+  'submodule.recurse=false',
+].flatMap((setting) => ['-c', setting]);
+
+/** Makes `copy` hold a tree of a repository, with its submodules as that tree records them. Only what differs is written. */
+function refresh(repository: Repository, tree: string, copy: string, home: string): void {
+  const index = join(home, `index-${digest(copy).slice(0, 8)}`);
+  const inCopy = { cwd: copy, env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: copy, GIT_INDEX_FILE: index } };
+  mkdirSync(copy, { recursive: true });
+  // The home is locked, so this is what a killed run left.
+  rmSync(`${index}.lock`, { force: true });
+  git(repository, [...PLAIN_CHECKOUT, 'clean', '-ffdxq'], inCopy);
+  git(repository, [...PLAIN_CHECKOUT, 'read-tree', '--reset', '-u', tree], inCopy);
+  const entries = existsSync(join(copy, '.gitmodules'))
+    ? gitList(repository, ['ls-files', '--stage', '-z'], inCopy)
+    : [];
+  for (const [, commit = '', path = ''] of entries.map((entry) => /^160000 (\w+) 0\t(.*)/s.exec(entry) ?? [])) {
+    if (!commit || !existsSync(join(repository.top, path, '.git'))) continue;
+    const inner = findRepository(join(repository.top, path), withoutGitLocals(repository, repository.env));
+    if (!inner || !findCommit(inner, commit))
+      throw new TrothError(`the submodule ${path} lacks its commit ${commit.slice(0, 7)}`, 'git submodule update');
+    refresh(inner, commit, join(copy, path), home);
+  }
+  addIgnoredInputs(repository, copy);
 }
 
 /**
- * Calls `use` with a folder that holds a snapshot's files. That is the project itself where it has no other changes,
- * and otherwise a copy that is kept for the next run. The user's files, index and stash are never touched.
+ * Calls `use` with a folder that holds a snapshot's files, and a way to run programs there. That is the project itself
+ * where it has no other changes, and otherwise a copy that is kept for the next run.
+ * The user's files, index and stash are never touched.
  */
 export async function withCheckout<T>(
   project: Project,
   snapshot: Snapshot,
-  use: (root: string) => Promise<T>,
+  use: (root: string, runProgram: RunProgram) => Promise<T>,
 ): Promise<T> {
   const { repository } = project;
-  if (!repository || snapshot.kind === 'work-tree') return use(project.root);
-  const differences = changeBetween(snapshot, await project.workTree()).paths;
-  if ([...differences].every((path) => isWithin(path, KNOWLEDGE_BASE))) return use(project.root);
-  for (let slot = 0; ; slot++) {
-    const home = `${homeOf(repository)}-${slot}`;
-    mkdirSync(home, { recursive: true });
-    const release = tryLock(join(home, 'lock'));
-    if (!release) continue;
-    try {
-      return await use(refresh(repository, snapshot, home).replace(/[\\/]$/, ''));
-    } finally {
-      release();
-    }
+  const inPlace = (): Promise<T> => use(project.root, project.runProgram);
+  if (!repository || snapshot.kind === 'work-tree') return inPlace();
+  if (isOnDisk(repository, snapshot, 'all')) {
+    const result = await inPlace();
+    // If a file was saved in the meantime, the result is not the snapshot's.
+    if (isOnDisk(repository, snapshot, 'no')) return result;
   }
+  return withHome(repository, (home) => {
+    const copy = join(home, 'tree');
+    refresh(repository, snapshot.commit ?? stagedTree(repository, snapshot, home), copy, home);
+    const redirect = redirectEditableInstalls(repository.top, copy, join(home, 'python'));
+    return use(resolve(copy, repository.prefix), (program) =>
+      project.runProgram({ ...program, env: redirect(program.env) }),
+    );
+  });
 }

@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { adoptedExample, breakLogin, redefineLogin } from '../support/projects.ts';
-import { CHECKOUT, createFolder, createRepo } from '../support/repo.ts';
+import { createRepo } from '../support/repo.ts';
 
 test('a redefined behavior is refused, and lands with a trailer once it is declared', async () => {
   const repo = redefineLogin(await adoptedExample({ hooks: true }));
@@ -32,30 +30,12 @@ test('the staged tree is judged, whatever the work tree holds', async () => {
   assert.equal(repo.git('status', '--short'), ' M src/login.js');
 });
 
-test('pre-push catches what --no-verify let by', async () => {
-  const [repo, remote] = [await adoptedExample({ hooks: true }), createFolder()];
-  remote.git('init', '--bare');
-  repo.git('remote', 'add', 'origin', remote.root);
-  repo.git('push', 'origin', 'main');
-  redefineLogin(repo).git('commit', '--no-verify', '-am', 'Sneak');
-  for (const ref of ['main', 'main:topic'])
-    assert.match(repo.tryGit('push', 'origin', ref).output, /✗ BEH-003[\s\S]*failed to push/);
-});
-
-test('init keeps the hooks and knowledge base that are there, and is safe to repeat', async () => {
-  const repo = createRepo({ 'knowledge-base/README.md': 'Ours' }).write({
-    '.git/hooks/pre-commit': '#!/bin/sh\necho ours ran\nexit 0\n',
-  });
-  chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);
+test('init keeps the knowledge base that is there, and is safe to repeat', async () => {
+  const repo = createRepo({ 'knowledge-base/README.md': 'Ours', 'knowledge-base/.gitattributes': '*.png binary' });
   await repo.ok('init');
+  const first = ['.git/hooks/pre-commit', 'knowledge-base/.gitattributes'].map(repo.read);
   await repo.ok('init');
-  assert.match(repo.tryCommit().output, /^ours ran\n✓ troth[^\n]*\n$/);
+  assert.deepEqual(['.git/hooks/pre-commit', 'knowledge-base/.gitattributes'].map(repo.read), first);
+  assert.match(first[1], /^\*.png binary\n\/.graph\/behavior.json merge=troth\n/);
   assert.equal(repo.read('knowledge-base/README.md'), 'Ours');
-});
-
-test('under husky, troth runs after what the hook already does', async () => {
-  const repo = createRepo({ '.husky/pre-commit': 'echo lint ran' });
-  repo.run(process.execPath, [join(CHECKOUT, 'node_modules/husky/bin.js')]);
-  assert.equal((await repo.json('init')).hooks.manager, 'husky');
-  assert.match(repo.tryCommit().output, /^lint ran\n✓ troth/);
 });

@@ -5,9 +5,14 @@ import { delimiter, join } from 'node:path';
 // Runtimes and test runners that `npm ci` leaves out. `.ci/tools` installs them.
 
 const TOOLS = process.env.TROTH_TOOLS ?? join(homedir(), '.cache', 'troth-tools');
-const FOLDERS = ['npm/node_modules/.bin', 'python/bin', 'go/bin', 'actionlint/bin'].map((folder) =>
-  join(TOOLS, folder),
-);
+const FOLDERS = [
+  'npm/node_modules/.bin',
+  'python/bin',
+  'go/bin',
+  'actionlint/bin',
+  'lefthook/node_modules/.bin',
+  'hooks/bin',
+].map((folder) => join(TOOLS, folder));
 
 /** A PATH on which the installed tools come first. */
 export const TOOLS_PATH = [...FOLDERS, process.env.PATH].join(delimiter);

@@ -88,13 +88,13 @@ export function runTestFiles(
   snapshot: Snapshot,
   targets: readonly TestFile[],
 ): Promise<Map<TestFile, FileReport>> {
-  return withCheckout(project, snapshot, async (root) => {
+  return withCheckout(project, snapshot, async (root, runProgram) => {
     const reports = new Map<TestFile, FileReport>();
     for (const batch of groupBy(
       targets,
       ({ adapter, file }) => `${adapter.name}\0${adapter.packageOf(snapshot, file)}`,
     ).values()) {
-      const report = await runBatch(project, snapshot, root, batch);
+      const report = await runBatch({ ...project, runProgram }, snapshot, root, batch);
       for (const target of batch)
         reports.set(target, 'failure' in report ? report : report.filter((test) => test.file === target.file));
     }

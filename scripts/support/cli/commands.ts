@@ -4,6 +4,8 @@ import type { CommandTable } from './command.ts';
 export const COMMANDS: CommandTable = {
   // Setting up
   init: () => import('../../init.ts'),
+  doctor: () => import('../../doctor.ts'),
+  uninstall: () => import('../../uninstall.ts'),
 
   // The gates
   check: () => import('../../check.ts'),
@@ -20,6 +22,7 @@ export const COMMANDS: CommandTable = {
   // The daily loop
   status: () => import('../../status.ts'),
   sync: () => import('../../sync.ts'),
+  undo: () => import('../../undo.ts'),
 
   // Decisions and docs
   adr: () => import('../../adr.ts'),

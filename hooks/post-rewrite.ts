@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { foldAmend } from '../lib/artifacts/amend.ts';
+import { shortId } from '../lib/artifacts/artifact-commit.ts';
+import { errorMessage } from '../lib/errors.ts';
+import { oneLine } from '../lib/output/words.ts';
+import type { Hook } from './hook.ts';
+import postCommit from './post-commit.ts';
+
+/** The shim lets only an amend come here. Git gives "<old commit> <new commit>". */
+export default (async (project, args, io) => {
+  const [oldId = '', newId = ''] = readFileSync(0, 'utf8').trim().split(/\s/);
+  try {
+    const fold = await foldAmend(project, oldId, newId);
+    if (fold.outcome === 'folded') {
+      const onTop = fold.artifacts ? `, with the generated files on top as ${shortId(fold.artifacts.commit)}` : '';
+      project.progress(`troth: your amended commit is ${shortId(fold.code)}${onTop}`);
+      return 0;
+    }
+    if (fold.outcome === 'pushed')
+      project.progress(`troth: ${shortId(fold.code)} is already pushed, so your amend is a commit of its own`);
+  } catch (error) {
+    project.progress(`troth: your amend stays a commit of its own: ${oneLine(errorMessage(error))}`);
+    return 0;
+  }
+  return postCommit(project, args, io);
+}) satisfies Hook;
