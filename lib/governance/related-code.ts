@@ -5,7 +5,11 @@ function compileEntry(entry: string): (path: string) => boolean {
   const target = entry.replace(/^\//, '').replace(/:\d+(-\d+)?$/, '');
   if (!/[*?{]/.test(target)) return (path) => isWithin(path, target);
   // As in gitignore, a pattern with no slash holds at any depth, and one that names a folder holds for all in it.
-  return compileGlob(`${entry.includes('/') ? '' : '**/'}${target}/**`);
+  const glob = `${entry.includes('/') ? '' : '**/'}${target}/**`;
+  // The folders before the first wildcard are taken as typed: `app/[id]/` is a route, not a class of characters.
+  const fixed = glob.slice(0, glob.lastIndexOf('/', glob.search(/[*?{]/)) + 1);
+  const matchesRest = compileGlob(glob.slice(fixed.length));
+  return (path) => path.startsWith(fixed) && matchesRest(path.slice(fixed.length));
 }
 
 /** Those of `files` that a record's `related_code` names. An entry is a file, a folder or a pattern; `!` excludes. */

@@ -135,6 +135,7 @@ test('related_code may name files, folders and patterns', () => {
       ['src/a.ts:12', 'app/[id]'],
       ['src/a.ts', 'app/[id]/page.tsx'],
     ],
+    [['app/[id]/*.tsx'], ['app/[id]/page.tsx']],
     [['src/db'], ['src/db/b.sql']],
     [['*.sql'], ['src/db/b.sql']],
     [['src/*.{ts,js}'], ['src/a.ts']],

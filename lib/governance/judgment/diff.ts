@@ -19,16 +19,20 @@ export interface Diff {
 
 const MAX_FILE_CHARACTERS = 1_000_000;
 
+const SECRET_FILE =
+  /(^|\/)(\.env(?!.*\.(example|sample|template)$)(\.[^/]*)?|\.npmrc|\.netrc|id_(rsa|ecdsa|ed25519))$|\.(pem|key|p12|pfx)$/;
+
 const LEFT_OUT: readonly (readonly [why: string, name: RegExp])[] = [
-  [
-    'may hold secrets',
-    /(^|\/)(\.env(?!.*\.(example|sample|template)$)(\.[^/]*)?|\.npmrc|\.netrc|id_(rsa|ecdsa|ed25519))$|\.(pem|key|p12|pfx)$/,
-  ],
+  ['may hold secrets', SECRET_FILE],
   [
     'generated',
     /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$|\.(lockb?|map|min\.[cm]?js|min\.css)$|^\.troth\//,
   ],
 ];
+
+export function mayHoldSecrets(path: string): boolean {
+  return SECRET_FILE.test(path);
+}
 
 /** The changed paths that are the project's own, not troth's records of it. */
 export function changedCode(change: Change): string[] {
