@@ -10,7 +10,7 @@ import { isSource, type UnmappedSource } from './census.ts';
 import { type Backend, type FileNode, isInternal, type OutsideRoot } from './contract.ts';
 import type { CheckedNode } from './extraction.ts';
 import { extractIncrementally } from './incremental.ts';
-import { readLinks } from './links.ts';
+import { readLinks, withLinkedSources } from './links.ts';
 import { outsideRoots } from './outside.ts';
 import { directoryWarnings, isSourceByDefault } from './scope.ts';
 
@@ -63,12 +63,8 @@ export function internalImports(node: FileNode | undefined): string[] {
 export async function graphFrom(project: Project, snapshot: Snapshot, backend: Backend): Promise<CodeGraph> {
   const settings = await readSettings(project, snapshot);
   const { roots, warnings } = outsideRoots(project.root, settings.outside ?? {});
-  const { nodes, consulted, excluded, unmapped } = await extractIncrementally({
-    project,
-    snapshot,
-    backend,
-    outside: roots,
-  });
+  const job = { project, backend, outside: roots, ...withLinkedSources(project, snapshot) };
+  const { nodes, consulted, excluded, unmapped } = await extractIncrementally(job);
   const dependents = new Map<string, string[]>();
   const unread = [...consulted].flatMap(([file, reason]) => (reason ? [{ file, reason }] : []));
   nodes.forEach(({ targets, problem }, file) => {

@@ -3,6 +3,7 @@ import type { Project } from '../project.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { takeCensus, type UnmappedSource } from './census.ts';
 import { type Backend, type Edge, type FileNode, isInternal, type OutsideRoot, type Surroundings } from './contract.ts';
+import { impliedEdge } from './language.ts';
 import { readScope } from './scope.ts';
 
 /** A file whose edges have been checked. */
@@ -27,6 +28,8 @@ export interface Job {
   readonly snapshot: Snapshot;
   readonly backend: Backend;
   readonly outside: readonly OutsideRoot[];
+  /** The file that each source file that is a symbolic link leads to. */
+  readonly linked: ReadonlyMap<string, string>;
 }
 
 function faultOf({ backend, snapshot }: Job, { to, kind, provenance }: Edge): string | undefined {
@@ -42,7 +45,9 @@ function check(job: Job, excluded: ReadonlySet<string>, path: string, node: File
   const imports: Edge[] = [];
   const targets = new Set<string>();
   let problem = node ? node.problem : `the ${name} backend gave no answer for it`;
-  for (const edge of node?.imports ?? []) {
+  const real = job.linked.get(path);
+  const edges = node?.imports ?? [];
+  for (const edge of real ? [...edges, impliedEdge(real)] : edges) {
     const fault = faultOf(job, edge);
     if (fault) problem ??= `the ${name} backend gave ${fault}`;
     else if (excluded.has(edge.to)) {

@@ -3,7 +3,8 @@ import { isAbsolute, join } from 'node:path';
 import { cleanPath, folderOf, joinPath, leavesProject } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { blobId } from '../store/digest.ts';
-import { perSnapshot } from '../store/snapshot.ts';
+import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { isSource } from './census.ts';
 
 export interface Links {
   /** Where each symbolic link that stays in the project leads. */
@@ -47,4 +48,19 @@ export function followLinks({ inside }: Links, path: string): string {
     real = joinPath(inside.get(link) as string, `.${real.slice(link.length)}`);
   }
   return real;
+}
+
+/** A snapshot in which a link to a source file of the project is a file too, as it is to a compiler. */
+export function withLinkedSources(
+  project: Project,
+  snapshot: Snapshot,
+): { snapshot: Snapshot; linked: Map<string, string> } {
+  const links = readLinks(project, snapshot);
+  const targets = [...links.inside.keys()].filter(isSource).map((link) => [link, followLinks(links, link)] as const);
+  const linked = new Map(targets.filter(([, real]) => snapshot.files.has(real)));
+  if (linked.size === 0) return { snapshot, linked };
+  const files = new Map(snapshot.files);
+  for (const [link, real] of linked) files.set(link, snapshot.files.get(real) as string);
+  const read = (paths: readonly string[]): Buffer[] => snapshot.read(paths.map((path) => linked.get(path) ?? path));
+  return { snapshot: { ...snapshot, files, read }, linked };
 }

@@ -1,5 +1,5 @@
 import { memoize } from '../../collections.ts';
-import { folderOf, joinPath } from '../../paths.ts';
+import { extensionOf, folderOf, joinPath } from '../../paths.ts';
 import { type Edge, isInternal, type Relation } from '../contract.ts';
 import { compileGlob } from '../glob.ts';
 import { edgeTo, type Language, type Target } from '../language.ts';
@@ -52,6 +52,13 @@ export const javascript: Language<ModuleScan> = {
       return candidates.filter(compileGlob(pattern)).map((to) => ({ to, inferred: true }));
     });
 
+    /** A runtime passes over a declaration file, and takes `./a.js` at its word if that file is there beside `a.ts`. */
+    function mayLoadAnother(found: string, specifier: string): boolean {
+      const written = extensionOf(specifier);
+      const literal = found.slice(0, found.lastIndexOf('.')) + written;
+      return isDeclaration(found) || (!found.endsWith(written) && sources.snapshot.files.has(literal));
+    }
+
     function targets(importer: Importer, specifier: string, form: ImportForm): Target[] {
       const { folder } = importer;
       if (form === 'glob') {
@@ -67,27 +74,32 @@ export const javascript: Language<ModuleScan> = {
         const exact = sources.find(path);
         if (exact) return [{ to: exact }];
         const isNoFile = /(^|\/)\.{0,2}$|^\w+:/.test(specifier) || sources.isFolder(path);
-        return isNoFile ? [] : [forCompiler(importer, `./${specifier}`)];
+        return isNoFile ? [] : [forCompiler(importer, specifier.startsWith('.') ? specifier : `./${specifier}`)];
       }
       const target = forCompiler(importer, specifier);
-      const loaded = isDeclaration(target.to) ? forRuntime(importer, specifier).to : undefined;
-      return loaded && isInternal(loaded) ? [target, { to: loaded, inferred: true }] : [target];
+      const loaded = mayLoadAnother(target.to, specifier) ? forRuntime(importer, specifier).to : target.to;
+      return loaded !== target.to && isInternal(loaded) ? [target, { to: loaded, inferred: true }] : [target];
     }
 
     function edges(from: string, scan: ModuleScan): Edge[] {
       const folder = folderOf(from);
+      const config = configs.governing(from);
+      const isModule = /\.m[jt]s$/.test(from) || packages.around(folder)?.manifest.type === 'module';
       const importing: Importer = {
         folder,
-        config: configs.governing(from),
+        config,
         deno: denoAt(folder),
         condition: 'import',
+        needsExtension: isModule && config?.followsNode === true,
       };
-      const requiring: Importer = { ...importing, condition: 'require' };
+      const requiring: Importer = { ...importing, condition: 'require', needsExtension: false };
       const isCommonJs = from.endsWith('.cjs') || from.endsWith('.cts');
       const found: Edge[] = [];
       for (const [specifier, form, line, typeOnly] of scan.imports) {
+        // With `?raw`, `?url` or `?worker`, a bundler hands over something other than the module.
+        const kind = specifier.includes('?') ? 'references' : RELATIONS[form];
         for (const target of targets(form === 'require' || isCommonJs ? requiring : importing, specifier, form))
-          found.push(edgeTo(target, RELATIONS[form], line, specifier, typeOnly === 1));
+          found.push(edgeTo(target, kind, line, specifier, typeOnly === 1));
       }
       return found;
     }

@@ -12,10 +12,12 @@ const STANDS_FOR: Readonly<Record<string, readonly string[]>> = {
   '.mjs': ['.mts', '.d.mts', '.mjs'],
   '.cjs': ['.cts', '.d.cts', '.cjs'],
 };
+/** A published declaration file may import the source that it was made from. */
+const SOURCE_EXTENSION = /^\.[cm]?tsx?$/;
 const APPENDED = [...SCRIPT, '.mjs', '.cjs', '.mts', '.cts', '.json', '.vue', '.svelte'];
 
 export function isDeclaration(path: string): boolean {
-  return /\.d\.[cm]?ts$/.test(path);
+  return /\.d\.([cm]?|\w+\.)ts$/.test(path);
 }
 
 /** Finds the file that a module path names. With `types` off it passes over declaration files, as a runtime does. */
@@ -34,9 +36,14 @@ export function moduleFinder(
   const asFile = (path: string): string | undefined => {
     const extension = extensionOf(path);
     const standsFor = STANDS_FOR[extension];
-    if (standsFor) return first(path.slice(0, -extension.length), standsFor) ?? first(path, APPENDED);
-    const exact = extension && (types || !isDeclaration(path)) ? sources.find(path) : undefined;
-    return exact ?? first(path, APPENDED);
+    const stem = path.slice(0, path.length - extension.length);
+    if (standsFor) return (types ? undefined : sources.find(path)) ?? first(stem, standsFor) ?? first(path, APPENDED);
+    if (extension === '') return first(path, APPENDED);
+    const exact = types || !isDeclaration(path) ? sources.find(path) : undefined;
+    if (SOURCE_EXTENSION.test(extension))
+      return exact ?? first(stem, [`.d${extension.replace('x', '')}`]) ?? first(path, APPENDED);
+    // The types of a component, a stylesheet or a data file stand beside it.
+    return first(stem, [`.d${extension}.ts`]) ?? (exact && (first(path, ['.d.ts']) ?? exact)) ?? first(path, APPENDED);
   };
   const asIndex = (folder: string): string | undefined => first(joinPath(folder, 'index'), APPENDED);
   const asFolder = (folder: string): string | undefined => {

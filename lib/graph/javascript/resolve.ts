@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { isWithin, joinPath } from '../../paths.ts';
+import { extensionOf, folderOf, isWithin, joinPath, leavesProject } from '../../paths.ts';
 import type { Target } from '../language.ts';
 import type { Sources } from '../sources.ts';
 import { asStrings } from './config-json.ts';
@@ -8,6 +8,7 @@ import { moduleFinder } from './module-files.ts';
 import { type Package, type Packages, packageName } from './packages.ts';
 import { matchPattern, subpathTargets } from './subpaths.ts';
 import type { TsConfig, TsConfigs } from './tsconfig.ts';
+import { BUILD_FOLDER, sourcesOfOutput, sourcesOfSubpath } from './unbuilt.ts';
 
 /** Everything about an importing file that its specifiers depend on. */
 export interface Importer {
@@ -15,10 +16,10 @@ export interface Importer {
   readonly config: TsConfig | undefined;
   readonly deno: Deno | undefined;
   readonly condition: 'import' | 'require';
+  /** Set for an ES module under Node's rules, where the compiler adds no extension and only a bundler would. */
+  readonly needsExtension: boolean;
 }
 
-const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out|esm|cjs|es|types)(\/(esm|cjs|es|types|dts|src))*\//;
-const OUTPUT_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
 /** SvelteKit, Nuxt and many bundler setups define these aliases in generated files or in code. */
 const FRAMEWORK_ALIAS = /^(?:(\$lib)(?=\/|$)|(?:@@?|~~?)(?=\/))/;
 const REGISTRY_SPECIFIER = /^(?:npm|jsr):\/?(@?[^@/]+(?:\/[^@/]+)?)(?:@[^/]*)?/;
@@ -46,30 +47,9 @@ export function specifierResolver(
     return to === undefined ? undefined : { to };
   };
 
-  /** The source behind a package's unbuilt output: by its tsconfig, or else by the usual names. */
-  function sourceOf({ folder }: Package, output: string): Target | undefined {
-    const built = joinPath(folder, output).replace(OUTPUT_EXTENSION, '');
-    const configured = configs
-      .building(folder)
-      .flatMap(({ outDir, rootDir }) =>
-        outDir && isWithin(built, outDir)
-          ? [joinPath(rootDir ?? joinPath(folder, 'src'), `.${built.slice(outDir.length)}`)]
-          : [],
-      );
-    const stem = output.replace(BUILD_FOLDER, '').replace(OUTPUT_EXTENSION, '');
-    return inferred(
-      firstOf(
-        [...configured, joinPath(folder, 'src', stem), joinPath(folder, 'src/lib', stem), joinPath(folder, stem)],
-        at,
-      ),
-    );
-  }
-
-  /** A bundle's name says nothing of its source, but the subpath that it is exported as does. */
-  function bySubpath({ folder, manifest }: Package, subpath: string): Target | undefined {
-    const entries = subpath === '.' ? asStrings([manifest.source, 'src/index', 'src/main']) : [`src/${subpath}`];
-    return inferred(firstOf(entries, (entry) => at(joinPath(folder, entry))));
-  }
+  const guess = (paths: readonly string[]): Target | undefined => inferred(firstOf(paths, at));
+  const sourceOf = (owner: Package, output: string): Target | undefined =>
+    guess(sourcesOfOutput(sources, configs, owner, output));
 
   function throughMap(
     owner: Package,
@@ -95,7 +75,7 @@ export function specifierResolver(
       firstOf(preferred, (target) => sourceOf(owner, target)) ??
       inferred(firstOf(all, follow)) ??
       firstOf(all, (target) => sourceOf(owner, target)) ??
-      (all.length > 0 ? bySubpath(owner, subpath) : undefined)
+      (all.length > 0 ? guess(sourcesOfSubpath(owner, subpath)) : undefined)
     );
   }
 
@@ -106,7 +86,7 @@ export function specifierResolver(
     return (
       at(joinPath(owner.folder, subpath), subpath === '.') ??
       firstOf(outputs, (output) => at(joinPath(owner.folder, output)) ?? sourceOf(owner, output)) ??
-      bySubpath(owner, subpath)
+      guess(sourcesOfSubpath(owner, subpath))
     );
   }
 
@@ -130,21 +110,25 @@ export function specifierResolver(
   function relative({ folder, config }: Importer, specifier: string): Target | undefined {
     const path = joinPath(folder, specifier);
     const onlyFolder = /(^|\/)\.{0,2}$/.test(specifier);
-    const root = config?.rootDirs.findLast((candidate) => isWithin(path, candidate));
-    const merged =
-      root === undefined
-        ? []
-        : (config?.rootDirs ?? []).map((other) => joinPath(other, `./${path.slice(root.length)}`));
-    return at(path, onlyFolder) ?? firstOf(merged, (other) => at(other, onlyFolder));
+    const found = at(path, onlyFolder);
+    if (found) return found;
+    const rootDirs = config?.rootDirs ?? [];
+    const root = rootDirs.findLast((candidate) => isWithin(path, candidate));
+    const merged = root === undefined ? [] : rootDirs.map((other) => joinPath(other, `./${path.slice(root.length)}`));
+    const owner = leavesProject(path) ? undefined : packages.around(folderOf(path));
+    const output = joinPath(`./${path.slice(owner?.folder.length)}`);
+    return (
+      firstOf(merged, (other) => at(other, onlyFolder)) ??
+      (owner && BUILD_FOLDER.test(output) ? sourceOf(owner, output) : undefined)
+    );
   }
 
-  function configured({ config }: Importer, specifier: string): Target | undefined {
+  function configured({ config, needsExtension }: Importer, specifier: string): Target | undefined {
     if (!config) return undefined;
     const alias = matchPattern(config.paths, specifier);
-    const aliased =
-      alias && firstOf(asStrings(alias.value), (path) => at(joinPath(path.replace('*', () => alias.star))));
-    if (aliased || config.baseUrl === undefined || specifier.startsWith('/')) return aliased;
-    return at(joinPath(config.baseUrl, specifier));
+    const paths = asStrings(alias?.value).map((path) => joinPath(path.replace('*', () => alias?.star ?? '')));
+    if (config.baseUrl !== undefined && !specifier.startsWith('/')) paths.push(joinPath(config.baseUrl, specifier));
+    return firstOf(paths, (path) => (needsExtension && !extensionOf(path) ? inferred(at(path)) : at(path)));
   }
 
   function byConvention(root: string, specifier: string): Target | undefined {
@@ -170,8 +154,10 @@ export function specifierResolver(
   }
 
   return (importer, specifier) => {
+    // A bundler's `?query` or `#fragment` is no part of the path, unless a file is really named so.
     const suffix = specifier.slice(1).search(/[?#]/);
-    const withoutSuffix = suffix === -1 ? specifier : specifier.slice(0, suffix + 1);
-    return resolve(importer, withoutSuffix) ?? { to: `unresolved:${specifier}` };
+    const literal = suffix !== -1 && specifier.startsWith('.') ? relative(importer, specifier) : undefined;
+    const path = suffix === -1 ? specifier : specifier.slice(0, suffix + 1);
+    return literal ?? resolve(importer, path) ?? { to: `unresolved:${specifier}` };
   };
 }

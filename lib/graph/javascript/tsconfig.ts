@@ -14,6 +14,7 @@ export interface TsConfig {
   readonly rootDir: string | undefined;
   readonly outDir: string | undefined;
   readonly customConditions: readonly string[];
+  readonly followsNode: boolean;
   readonly references: readonly string[];
   owns(path: string): boolean;
 }
@@ -62,6 +63,9 @@ function interpret(folder: string, options: Options, references: readonly string
     rootDir: pathsIn('rootDir')[0],
     outDir: pathsIn('outDir')[0],
     customConditions: asStrings(options.get('customConditions')?.value),
+    followsNode: /^node(next|1[6-9]|[2-9]\d)$/i.test(
+      String((options.get('moduleResolution') ?? options.get('module'))?.value),
+    ),
     references,
     owns: (path) => files.has(path) || (isListed(path) && !excluded(path)),
   };

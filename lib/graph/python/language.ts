@@ -55,7 +55,9 @@ export const python: Language<PythonScan> = {
       const isRelative = name.startsWith('.');
       if (missing === 0 && module.file) return [{ to: module.file, inferred }];
       if (missing === 0 && isRelative) return [];
-      return [{ to: module.file || isRelative ? `unresolved:${name}` : `external:${name.split('.', 1)[0]}` }];
+      return [
+        { to: (module.file && !inferred) || isRelative ? `unresolved:${name}` : `external:${name.split('.', 1)[0]}` },
+      ];
     }
 
     /** What `from name import member` loads: a submodule, or else the module that holds the member. */
