@@ -36,6 +36,7 @@ export const COMMANDS: CommandTable = {
   'dependency-check': () => import('../../dependency-check.ts'),
 
   // Context for a change
+  context: () => import('../../context.ts'),
   doctrine: () => import('../../doctrine.ts'),
   knowledge: () => import('../../knowledge.ts'),
 

@@ -1,0 +1,59 @@
+import { relatedFiles } from '../governance/related-code.ts';
+import type { Impact } from '../graph/impact.ts';
+import type { Project } from '../project.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+
+/** In order of authority. */
+export const SECTIONS = ['principles', 'decisions', 'specs', 'findings', 'doctrine', 'knowledge', 'docs'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+/** A `required` item is never cut. The budget goes to the `near` ones, and then to the `far`. */
+export type Need = 'required' | 'near' | 'far';
+
+export interface Item {
+  readonly id: string;
+  readonly title: string;
+  readonly why: string;
+  readonly need: Need;
+  /** Where to read more. */
+  readonly file?: string | undefined;
+  readonly details: readonly string[];
+  /** For a spec: the accepted behaviors that its details list. */
+  readonly behaviors?: readonly string[];
+}
+
+/** What one section has to say about a change. */
+export interface Gathered {
+  readonly items: readonly Item[];
+  /** What it could not read, or had to assume. */
+  readonly notes: readonly string[];
+  /** True when the project has none of this kind at all. */
+  readonly isAbsent: boolean;
+}
+
+/** A change, as each section sees it. */
+export interface Subject {
+  readonly project: Project;
+  readonly snapshot: Snapshot;
+  readonly impact: Impact;
+  readonly changed: ReadonlySet<string>;
+  /** The changed files and all that depend on them. */
+  readonly radius: ReadonlySet<string>;
+}
+
+export function firstOf(files: readonly string[]): string {
+  return files.length > 1 ? `${files[0]} and ${files.length - 1} more` : String(files[0]);
+}
+
+/** How a record's `related_code` meets the change, if it does. */
+export function governs(
+  { snapshot, changed, radius }: Subject,
+  related: readonly string[],
+): { why: string; isDirect: boolean } | undefined {
+  // Most records list plain files, which need no pass over the whole blast radius.
+  const isPlain = related.every((entry) => snapshot.files.has(entry));
+  const reached = isPlain ? related.filter((entry) => radius.has(entry)) : relatedFiles(related, radius);
+  const direct = reached.filter((path) => changed.has(path));
+  if (direct.length > 0) return { why: `governs ${firstOf(direct)}`, isDirect: true };
+  return reached.length > 0 ? { why: `governs ${firstOf(reached)}, downstream`, isDirect: false } : undefined;
+}

@@ -1,0 +1,97 @@
+import { DEFAULT_EXTRA_TOKENS, fitToBudget } from '../lib/context/budget.ts';
+import { DEFAULT_ACTION } from '../lib/context/doctrine.ts';
+import { gatherContext, type Request } from '../lib/context/gather.ts';
+import { TrothError } from '../lib/errors.ts';
+import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
+import { ResolutionError } from '../lib/knowledge/task.ts';
+import { estimateTokens } from '../lib/output/tokens.ts';
+import { lines } from '../lib/output/words.ts';
+import type { Project } from '../lib/project.ts';
+import { type ChangeRequest, openChange } from '../lib/store/change.ts';
+import { type Result, singleVerb } from './support/cli/command.ts';
+
+async function openSubject(
+  project: Project,
+  files: readonly string[],
+  request: ChangeRequest,
+): Promise<Pick<Request, 'snapshot' | 'impact'>> {
+  const namesChange = request.base !== undefined || request.head !== undefined || request.staged;
+  if (files.length > 0 && namesChange) throw new TrothError('name files or a change, not both', 'troth context --help');
+  if (namesChange || (files.length === 0 && project.repository)) {
+    const change = await openChange(project, request);
+    return { snapshot: change.head, impact: await impactOfChange(project, change) };
+  }
+  const snapshot = await project.workTree();
+  return { snapshot, impact: await impactOfPaths(project, snapshot, files) };
+}
+
+/** No part of the context is given: a reader would take it for the whole. */
+function refusal(code: string, message: string, fix: string | undefined, extra: object = {}): Result {
+  return {
+    data: { status: 'blocked', error_code: code, error: { message, fix }, ...extra },
+    text: lines(`✗ ${message}`, fix && `  ${fix}`),
+    exit: 1,
+  };
+}
+
+export default singleVerb({
+  summary: 'What a change must respect, in order of authority, each with its reason',
+  example: 'troth context src/login.js --budget 2000',
+  options: {
+    files: {
+      type: 'paths',
+      value: 'FILE',
+      positional: true,
+      help: 'files or folders that will change (default: those that have)',
+    },
+    staged: { type: 'flag', help: 'take the staged files' },
+    base: { type: 'text', value: 'REV', help: 'take the files changed since the merge base with this revision' },
+    head: { type: 'text', value: 'REV', help: 'up to this commit rather than the work tree; needs --base' },
+    action: {
+      type: 'text',
+      value: 'NAME',
+      help: `the kind of work, for doctrine: such as plan or review (default: ${DEFAULT_ACTION})`,
+    },
+    profile: { type: 'text', value: 'NAME', help: 'an agent profile of the doctrine' },
+    tags: { type: 'texts', value: 'TAG', help: 'more knowledge tags than the paths and specs suggest' },
+    budget: {
+      type: 'number',
+      value: 'TOKENS',
+      help: `the most that the text may take (default: what is required, and ${DEFAULT_EXTRA_TOKENS} more)`,
+    },
+  },
+  async run(project, input) {
+    const { files, action, profile, budget } = input;
+    const subject = await openSubject(project, files, input);
+    const tags = input.tags.flatMap((word) => word.split(/\s*,\s*/));
+    const context = await gatherContext(project, { ...subject, typed: files, action, profile, tags }).catch((error) =>
+      error instanceof ResolutionError ? error : Promise.reject(error),
+    );
+    if (context instanceof ResolutionError) return refusal(context.errorCode, context.message, context.fix);
+
+    const fitted = fitToBudget(context, budget);
+    if (!fitted.fits) {
+      const { needed } = fitted;
+      const message = `what this change must respect takes ${needed} tokens, and the budget is ${budget}`;
+      return refusal('over_budget', message, `Give --budget ${needed} or more, or name fewer files.`, {
+        required_tokens: needed,
+        budget,
+      });
+    }
+    const { impact, absent, notes } = context;
+    return {
+      data: {
+        status: 'ok',
+        files: impact.input_files,
+        downstream_files: impact.all_affected.length - impact.input_files.length,
+        tokens: estimateTokens(fitted.text),
+        budget: budget ?? null,
+        items: fitted.shown.map(({ need, ...item }) => ({ ...item, required: need === 'required' })),
+        cut: fitted.cut.map(({ section, id, title, why }) => ({ section, id, title, why })),
+        absent,
+        notes,
+      },
+      text: fitted.text,
+    };
+  },
+});

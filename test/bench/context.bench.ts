@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringify } from 'yaml';
+import { edge, K, node, routes } from '../knowledge/support.ts';
+import { specText } from '../support/projects.ts';
+import { createFolder, createRepo } from '../support/repo.ts';
+import { bareNode, medians, report, troth } from './measure.ts';
+
+const range = (size) => Array.from({ length: size }, (_, n) => n);
+/** An earlier number that looks random, so that the graphs have no cycles and every run has the same ones. */
+const before = (n, salt) => ((n * 7919 + salt * 104_729) % 1_000_003) % n;
+const empty = createFolder().root;
+
+function doctrine(size) {
+  const urns = range(size - 1).map((n) => `tactic:t${n}`);
+  const edges = range(size - 2).flatMap((index) =>
+    [...new Set([1, 2, 3].map((salt) => before(index + 1, salt)))].map((target, at) => ({
+      source: urns[index + 1],
+      target: urns[target],
+      relation: at === 0 ? 'requires' : 'suggests',
+      when: 'The first approach has been tried, and its cost is known.',
+    })),
+  );
+  const scope = urns.slice(-20).map((target) => ({ source: 'action:dev/implement', target, relation: 'scope' }));
+  const nodes = [...urns, 'action:dev/implement'].map((urn) => ({
+    urn,
+    kind: urn.split(':')[0],
+    label: `Label of ${urn}`,
+  }));
+  return {
+    'knowledge-base/doctrine/graph.yaml': stringify({ schema_version: '1.0', nodes, edges: [...edges, ...scope] }),
+  };
+}
+
+function nodes(size, folder = '') {
+  const fields = (n) => ({
+    tags: [`topic${n % 100}`, `area${n % 7}`],
+    edges: n === 0 ? [] : [edge(`n${before(n, 1)}`), edge(`n${before(n, 2)}`, 'feeds-into')],
+  });
+  return Object.fromEntries(range(size).map((n) => [`${folder}${n % 20}/n${n}.md`, node(`n${n}`, fields(n))]));
+}
+
+/** Of a project's files, eight in ten are source and one a test; the rest are specs, decisions and docs. */
+function project(size) {
+  const source = (n) => `src/topic${n % 40}/f${n}.js`;
+  const imports = (n) =>
+    n === 0 ? '' : [1, 2, 3].map((salt) => `import '../../${source(before(n, salt))}';\n`).join('');
+  const id = (prefix, n) => `${prefix}-${String(n + 1).padStart(3, '0')}`;
+  const each = (share, entry) => range(size * share).map(entry);
+  return Object.fromEntries([
+    ...each(0.8, (n) => [source(n), `${imports(n)}export const f${n} = ${n};\n`]),
+    ...each(0.1, (n) => [`test/t${n}.test.js`, `import '../${source(n * 8)}';\n`]),
+    ...each(0.05, (n) => [
+      `knowledge-base/specs/${id('SPEC', n)}-a.md`,
+      specText(
+        range(4).map((k) => `test/t${n * 2}.test.js::case ${k}`),
+        { id: id('SPEC', n), first: n * 4 + 1 },
+      ),
+    ]),
+    ...each(0.02, (n) => [
+      `knowledge-base/decisions/${id('ADR', n)}-a.md`,
+      `---\nid: ${id('ADR', n)}\ntitle: A choice\nstatus: accepted\nrelated_code: [src/topic${n % 40}]\nrules:\n  - files: src/topic${n % 40}/\n    forbid_imports: test/\n---\n## Decision\n\nThis way.\n`,
+    ]),
+    ...each(0.03, (n) => [`docs/d${n}.md`, `# Page\n\nSee \`${source(n * 3)}\`.\n`]),
+    ['knowledge-base/principles.md', '## Principles\n\n1. **Be exact.** Always.\n'],
+    ...Object.entries({ ...doctrine(350), ...nodes(100, `${K}/local-nodes/`), ...routes({ [source(9)]: 'n1' }) }),
+  ]);
+}
+
+const inRepo = (files, vault = empty) => ({ cwd: createRepo(files).commit().root, env: { AKMS_GLOBAL_VAULT: vault } });
+const [doctrines, vaults, projects] = [
+  [350, 3500].map((size) => inRepo(doctrine(size))),
+  [500, 5000].map((size) => inRepo({}, createFolder(nodes(size)).root)),
+  [1000, 10_000].map((size) => inRepo(project(size))),
+];
+// A file's stamp is trusted only once it is two seconds old.
+await sleep(2100);
+for (const place of vaults) troth(['knowledge', 'build'], place)();
+
+const both = (name, args, [small, large]) => ({ [name]: troth(args, small), [`${name} ×10`]: troth(args, large) });
+const subjects = {
+  node: bareNode,
+  ...both('doctrine', ['doctrine', 'context', '--action', 'implement'], doctrines),
+  ...both('query', ['knowledge', 'query', 'topic7'], vaults),
+  ...both('context', ['context', 'src/topic9/f9.js'], projects),
+};
+for (const run of [...Object.values(subjects), ...Object.values(subjects)]) run();
+const times = medians(subjects);
+
+report('doctrine context, 350 nodes and 1,000 edges / node -e 0', times.doctrine, times.node, 3);
+report('knowledge query, 5,000 nodes / node -e 0', times['query ×10'], times.node, 6);
+report('context, 1,000 files / node -e 0', times.context, times.node, 6);
+report('doctrine context, 3,500 nodes / 350', times['doctrine ×10'], times.doctrine, 12);
+report('knowledge query, 5,000 nodes / 500', times['query ×10'], times.query, 12);
+report('context, 10,000 files / 1,000', times['context ×10'], times.context, 12);
