@@ -1,4 +1,4 @@
-import { damage, failed, type Located, type Parsed } from './parsed.ts';
+import { damage, failed, type Located, lineAt, type Parsed } from './parsed.ts';
 import { readYaml } from './yaml.ts';
 
 export interface Frontmatter extends Located {
@@ -9,6 +9,8 @@ export interface Frontmatter extends Located {
 
 const FENCE = /^---[ \t]*$/;
 const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/;
+/** Trimming by pattern takes time in the square of such a run, which could hold up a hook. */
+const LONG_FILLER = /(?<![\s#:])[\s#:]{2001}/;
 const COMMENT = /(^|\s)#.*$/;
 
 /** A value on one line of YAML, quoted only if it would otherwise be read as something else. */
@@ -53,6 +55,8 @@ function mend(lines: readonly string[]): string[] {
 export function readFrontmatter(text: string, dialect: 'records' | 'yaml' = 'records'): Parsed<Frontmatter | null> {
   const damaged = damage(text);
   if (damaged) return damaged;
+  const filler = LONG_FILLER.exec(text);
+  if (filler) return failed(lineAt(text, filler.index), 'over 2,000 spaces, line breaks or marks in a row start here');
   const lines = text.split(/\r\n?|\n/);
   const start = lines.findIndex((line) => line.trim() !== '');
   if (!FENCE.test(lines[start] ?? '')) return { ok: true, value: null };

@@ -44,11 +44,13 @@ export function parse(source: string): Parsed<SpecRecord | null> {
   const frontmatter = readFrontmatter(source);
   if (!frontmatter.ok) return frontmatter;
   if (!frontmatter.value) {
-    const looksLikeOne = /^\s*(- +)?(behavior_id: *BEH|id: *SPEC)-\d/m.test(source.replace(/^```[\s\S]*?^```/gm, ''));
+    const looksLikeOne = /^[ \t]*(- +)?(behavior_id: *BEH|id: *SPEC)-\d/m.test(
+      source.replace(/^```[\s\S]*?^```/gm, ''),
+    );
     return looksLikeOne ? failed(1, 'a spec must start with "---"') : { ok: true, value: null };
   }
   const { lineOf, body, endLine } = frontmatter.value;
-  const stray = /^\s*(- +)?behavior_id: *BEH-\d/m.exec(body.split(/^#|^```/m)[0] as string);
+  const stray = /^[ \t]*(- +)?behavior_id: *BEH-\d/m.exec(body.split(/^#|^```/m)[0] as string);
   if (stray) return failed(endLine, 'this "---" ends the frontmatter, but behaviors follow it');
   const spec = validate(specSchema, frontmatter.value);
   if (!spec.ok) return spec;

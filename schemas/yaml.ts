@@ -31,8 +31,15 @@ function tooDeep(text: string): Parsed<never> | undefined {
 
 /** Reads YAML. With the `failsafe` schema every scalar is a string; `core` has numbers, booleans and null too. */
 export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Parsed<Located> {
-  const damaged = damage(text) ?? tooDeep(text);
-  if (damaged) return damaged;
+  try {
+    return damage(text) ?? tooDeep(text) ?? readDocument(text, schema);
+  } catch (cause) {
+    // The parser throws for too many aliases, and for some invalid text.
+    return failed(1, `this is not valid YAML: ${errorMessage(cause)}`);
+  }
+}
+
+function readDocument(text: string, schema: 'core' | 'failsafe'): Parsed<Located> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema, lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
@@ -50,9 +57,5 @@ export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Pa
     }
     return lineAt(offset);
   };
-  try {
-    return { ok: true, value: { data: document.toJS({ maxAliasCount: MAX_ALIASES }), lineOf } };
-  } catch (cause) {
-    return failed(1, `this is not valid YAML: ${errorMessage(cause)}`);
-  }
+  return { ok: true, value: { data: document.toJS({ maxAliasCount: MAX_ALIASES }), lineOf } };
 }
