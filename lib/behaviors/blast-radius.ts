@@ -30,9 +30,16 @@ const NOT_BEHAVIOR = /\.d\.[cm]?ts$|(^|\/)[^/]*\.config\.\w+$|(^|\/)\./;
 export function uncoveredFiles(graph: CodeGraph, { fingerprints }: BehaviorGraph): string[] {
   const covered = new Set([...fingerprints].flatMap(([behavior, { exercises }]) => [behavior.entry, ...exercises]));
   const weight = (path: string): number => graph.dependents.get(path)?.length ?? 0;
+  // A file that is only ever imported for its types has nothing that a test could run.
+  const loads = (importer: string, path: string): boolean =>
+    graph.files.get(importer)?.imports.some((edge) => edge.to === path && !edge.typeOnly) ?? true;
+  const isTypesOnly = (path: string): boolean =>
+    weight(path) > 0 && !graph.dependents.get(path)?.some((importer) => loads(importer, path));
   return [...graph.files]
     .flatMap(([path, { language }]) =>
-      language === 'asset' || covered.has(path) || isTestCode(path) || NOT_BEHAVIOR.test(path) ? [] : [path],
+      language === 'asset' || covered.has(path) || isTestCode(path) || NOT_BEHAVIOR.test(path) || isTypesOnly(path)
+        ? []
+        : [path],
     )
     .sort((a, b) => weight(b) - weight(a) || compareText(a, b));
 }

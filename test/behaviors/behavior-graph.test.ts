@@ -39,7 +39,10 @@ for (const [adapter, module, packages] of [
 }
 
 test('the blast radius runs both ways', async () => {
-  const repo = (await adoptedExample()).write({ 'src/unused.js': 'export const x = () => 1;' });
+  const repo = (await adoptedExample()).write({
+    'src/unused.ts': "import type { T } from './types.ts';",
+    'src/types.ts': 'export type T = 1;',
+  });
   assert.deepEqual((await repo.json('behavior-graph', 'implements', 'BEH-002')).implements, ['src/login.js']);
   assert.deepEqual((await repo.json('behavior-graph', 'covering', 'src/users.js', '--verify')).covering, [
     'BEH-001',
@@ -50,9 +53,9 @@ test('the blast radius runs both ways', async () => {
     'BEH-002',
     'BEH-003',
   ]);
-  assert.deepEqual((await repo.json('behavior-graph', 'gaps')).gaps, ['src/unused.js']);
+  assert.deepEqual((await repo.json('behavior-graph', 'gaps')).gaps, ['src/unused.ts']);
   const surface = await repo.json('behavior-graph', '--surface', '--base', 'HEAD');
-  assert.deepEqual([surface.affected_accepted, surface.recall_gaps], [[], ['src/unused.js']]);
+  assert.deepEqual([surface.affected_accepted, surface.recall_gaps], [[], ['src/unused.ts']]);
   assert.equal((await repo.json('behavior-runner', '--list')).behaviors.length, 3);
 });
 
