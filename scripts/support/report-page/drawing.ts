@@ -22,11 +22,18 @@ function labelOf({ folder, files }: Group): string {
   return lastParts(path, /(^|\/)(index|__init__|mod|main)\.[^/]*$/.test(path) ? 2 : 1);
 }
 
-function arrowsBetween(groups: readonly Group[]): { source: string; target: string; weight: number }[] {
+function arrowsBetween(
+  groups: readonly Group[],
+  ringOf: Scene['ringOf'],
+): { source: string; target: string; weight: number }[] {
   const groupOf = new Map(groups.flatMap((group, index) => group.files.map((file) => [file, index] as const)));
   const arrows = new Map<string, { source: string; target: string; weight: number }>();
   for (const [file, from] of groupOf) {
-    for (const to of (data.imports[file] ?? []).map((target) => groupOf.get(target))) {
+    // In a blast radius, only the imports that carry it outward are of interest.
+    const targets = (data.imports[file] ?? []).filter(
+      (target) => !ringOf || ringOf(target) <= Math.max(0, ringOf(file) - 1),
+    );
+    for (const to of targets.map((target) => groupOf.get(target))) {
       if (to === undefined || to === from) continue;
       const arrow = arrows.get(`${from} ${to}`) ?? { source: String(from), target: String(to), weight: 0 };
       arrows.set(`${from} ${to}`, { ...arrow, weight: arrow.weight + 1 });
@@ -68,7 +75,7 @@ function styleSheet(): cytoscape.StylesheetJson {
       },
     },
     {
-      selector: 'edge.near',
+      selector: 'edge.near, edge.direct',
       style: { width: 2, 'line-color': colour('focus'), 'target-arrow-color': colour('focus'), 'z-index': 1 },
     },
   ];
@@ -80,7 +87,7 @@ let current: cytoscape.Core | undefined;
 export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): void {
   const rest = files.filter((file) => !focus.includes(file));
   const groups = [...focus.map((file) => ({ folder: '', files: [file] })), ...groupFiles(rest)].slice(0, MAX_DRAWN);
-  const arrows = arrowsBetween(groups);
+  const arrows = arrowsBetween(groups, ringOf);
   const imported = (index: number): number => arrows.filter((arrow) => arrow.target === String(index)).length;
   const closeness = (group: Group, index: number): number =>
     ringOf ? -Math.min(...group.files.map(ringOf)) : imported(index);
@@ -115,7 +122,10 @@ export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): v
   };
   current = cytoscape({
     container,
-    elements: [...nodes, ...arrows.map((arrow) => ({ data: arrow }))],
+    elements: [
+      ...nodes,
+      ...arrows.map((arrow) => ({ data: arrow, classes: Number(arrow.target) < focus.length ? 'direct' : '' })),
+    ],
     style: styleSheet(),
     layout,
     maxZoom: 1.6,
