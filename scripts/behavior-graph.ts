@@ -13,11 +13,12 @@ import {
 } from '../lib/behaviors/blast-radius.ts';
 import { observe } from '../lib/behaviors/run/observe.ts';
 import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
+import { surfaceOf } from '../lib/behaviors/surface.ts';
 import { TrothError } from '../lib/errors.ts';
 import { behaviorsGate, observationFindings } from '../lib/gates/behaviors.ts';
 import { describePass } from '../lib/gates/check.ts';
 import { blindSpots, type CodeGraph, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
-import { impactOf, impactOfChange } from '../lib/graph/impact.ts';
+import { impactOf } from '../lib/graph/impact.ts';
 import { formatFindings } from '../lib/output/findings.ts';
 import { count, lines, sample, table } from '../lib/output/words.ts';
 import type { Project } from '../lib/project.ts';
@@ -104,16 +105,7 @@ export default {
       async run(project, input) {
         const change = await openChange(project, input);
         const graphs = await openGraphs(project, change.head);
-        const reached = new Set<string | undefined>((await impactOfChange(project, change)).all_affected);
-        const accepted = behaviorsMeeting(graphs.behaviors, reached as Set<string>).filter(
-          ({ state }) => state === 'accepted',
-        );
-        const candidates = (await loadSpecs(project, change.head)).behaviors.filter(
-          ({ state, test, entry, spec }) =>
-            (state === 'proposed' || state === 'confirmed') &&
-            [test?.file, entry, ...spec.related_code].some((path) => reached.has(path)),
-        );
-        const gaps = uncoveredFiles(graphs.code, graphs.behaviors).filter((path) => change.paths.has(path));
+        const { accepted, candidates, gaps } = await surfaceOf(project, change);
         const text = lines(
           'Accepted behaviors in the blast radius',
           rowsOf(accepted),

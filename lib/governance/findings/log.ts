@@ -122,13 +122,10 @@ export function appendToLog(project: Project, snapshot: Snapshot, check: Check, 
   if (link) throw new TrothError(`will not write through ${link}: it is a link`);
   // Two branches that both append to a log would otherwise always conflict.
   if (!existsSync(join(project.root, ATTRIBUTES_FILE)))
-    writeProjectFile(project.root, ATTRIBUTES_FILE, '*-resolutions.jsonl merge=union\n');
+    writeProjectFile(project.root, ATTRIBUTES_FILE, '/*-resolutions.jsonl merge=union\n');
   const isTorn = existsSync(file) && /[^\n]$/.test(readFileSync(file, 'utf8').slice(-1));
   const lines = entries.map(({ paths, ...entry }) =>
     JSON.stringify({ ...entry, paths: paths.length > 0 ? paths : undefined, version: LOG_VERSION }, sortedKeys),
   );
   appendFileSync(file, `${isTorn ? '\n' : ''}${lines.join('\n')}\n`);
 }
-
-/** The files that a command which appended to a log leaves to be committed. */
-export const LOG_PATHS: readonly string[] = [...Object.values(LOG_FILES), ATTRIBUTES_FILE];

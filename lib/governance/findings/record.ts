@@ -144,7 +144,8 @@ export function answerThread(
 export function planAnswer(ledger: Ledger, place: Place, verdict: Answer, remark: Remark): Step[] {
   const near = threadsAt(ledger, place);
   const waiting = near.filter(isUnanswered);
-  if (waiting.length > 0) return waiting.map((thread) => answerThread(ledger, thread, verdict, remark));
+  if (waiting.length > 0)
+    return waiting.map((thread) => answerThread(ledger, thread, verdict, remark, thread.now.lines ?? place.lines));
   const { subject, path } = place;
   if (verdict === 'refuted' || verdict === 'amended') {
     if (path === undefined && subject.check !== 'contradictions')

@@ -100,14 +100,14 @@ export interface OpenFindings {
   readonly problems: readonly FileProblem[];
 }
 
-function toOpenFinding({ id, subject, latest, answer, now }: Assessed, { statements }: Statements): OpenFinding {
+function toOpenFinding({ id, subject, anchor, latest, answer, now }: Assessed, { statements }: Statements): OpenFinding {
   const named = (wanted: string | undefined) => statements.find((statement) => statement.id === wanted);
   return {
     id,
     ...subject,
     title: named(subject.against)?.title,
     file: now.path ?? named(subject.spec)?.file,
-    line: now.lines?.first,
+    line: now.lines?.first ?? anchor?.line,
     reason: latest.verdict === 'raised' ? latest.reason : 'what was flagged has changed since it was refuted',
     date: latest.date,
     escalated: answer !== undefined,
