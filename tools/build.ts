@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
 import { COMMANDS } from '../scripts/support/cli/commands.ts';
+import { bundleCode } from './bundle-code.ts';
 import { writeJsonSchemas } from './json-schemas.ts';
 
 const OUT = 'dist';
@@ -10,24 +11,22 @@ const PROBES = 'scripts/support/probes';
 const REPORT_PAGE = 'scripts/support/report-page';
 
 function buildId(): string {
-  const hash = createHash('sha256').update(readFileSync('package.json')).update(readFileSync('tools/build.ts'));
-  for (const folder of ['lib', 'schemas', 'scripts', 'hooks']) {
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const folder of ['lib', 'schemas', 'scripts', 'hooks', 'tools']) {
     const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.\w+$/.test(name));
     for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
   }
   return hash.digest('hex').slice(0, 16);
 }
 
-function licences({ inputs }: Metafile): string {
+function licences(inputs: readonly string[]): string {
   const folders = new Set(
-    [...Object.keys(inputs), 'node_modules/cytoscape'].flatMap(
-      (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-    ),
+    [...inputs, 'node_modules/cytoscape'].flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').replaceAll('\r', '').trim() : ''}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }
@@ -45,41 +44,6 @@ const define = {
   TROTH_BUILD_ID: JSON.stringify(buildId()),
 };
 
-/** One CommonJS file, since Node spends longer on finding and linking many ES modules than on running them. */
-async function buildCore(): Promise<Metafile> {
-  const outfile = join(OUT, 'core.cjs');
-  const { metafile } = await build({
-    ...common,
-    entryPoints: ['scripts/support/launch.ts'],
-    outfile,
-    format: 'cjs',
-    sourcemap: 'linked',
-    sourcesContent: false,
-    legalComments: 'none',
-    metafile: true,
-    mainFields: ['module', 'main'],
-    // Their default entries crash under Deno or Node once bundled. These paths are private, so both versions are pinned.
-    alias: {
-      'zx/core': resolve('node_modules/zx/build/core.cjs'),
-      yaml: resolve('node_modules/yaml/browser/index.js'),
-    },
-    define: { ...define, 'import.meta.url': 'trothUrl' },
-    supported: { 'dynamic-import': false },
-    banner: {
-      js: `"use strict";
-const trothUrl = require("node:url").pathToFileURL(__filename).href;
-const __outer = module.importOutside ?? ((specifier) => import(specifier));
-const __asItIs = (promise) => promise;`,
-    },
-  });
-  // What is left of `import()` names a module outside the bundle. esbuild has made it a `require`, in these words.
-  const code = readFileSync(outfile, 'utf8').replaceAll('.then(() => __toESM(require(', '.then(()=> __asItIs(__outer(');
-  // ASCII loads without decoding. esbuild has escaped the strings, which leaves regular expressions and comments.
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(outfile, code.replace(/[\u0080-\uffff]/g, escaped));
-  return metafile;
-}
-
 function writeEntries(): void {
   for (const name of ['troth', ...Object.keys(COMMANDS)]) {
     const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
@@ -90,8 +54,8 @@ function writeEntries(): void {
 }
 
 rmSync(OUT, { recursive: true, force: true });
-const [metafile] = await Promise.all([
-  buildCore(),
+const [inputs] = await Promise.all([
+  bundleCode(OUT, { ...common, define }),
   build({
     ...common,
     entryPoints: ['scripts/support/start.ts'],
@@ -124,5 +88,5 @@ writeJsonSchemas(join(OUT, 'schemas'));
 copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
 writeFileSync(
   join(OUT, 'LICENSES.txt'),
-  [readFileSync('LICENSE', 'utf8'), licences(metafile)].join(`\n${'-'.repeat(80)}\n\n`),
+  [readFileSync('LICENSE', 'utf8'), licences(inputs)].join(`\n${'-'.repeat(80)}\n\n`),
 );

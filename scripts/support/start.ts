@@ -1,8 +1,9 @@
-// The first file that every entry of the bundle loads. It is built by itself, and all the rest into one more file.
+// The first file that every entry of the bundle loads. It is built by itself, and loads `core.cjs`.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { memoize } from '../../lib/collections.ts';
 import { privateFolder } from '../../lib/store/private-folder.ts';
 import type { launch } from './launch.ts';
 
@@ -14,7 +15,9 @@ interface Core {
 
 const CORE = join(__dirname, 'core.cjs');
 const CHECKSUM_BYTES = 20;
-const KEPT_FILES = 64;
+const KEPT_FILES = 100;
+
+const unsaved: (() => void)[] = [];
 
 const checksum = (bytes: Uint8Array): Buffer => createHash('sha1').update(bytes).digest();
 
@@ -45,19 +48,28 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-/** Compiling takes longer than most commands do, so Node keeps the functions that each command was seen to call. */
-function loadCompiled(command: string): Core {
-  const name = [command, TROTH_BUILD_ID, statSync(CORE).mtimeMs, process.version, process.arch].join('-');
+/**
+ * Compiling takes longer than most commands do, so Node keeps the functions of a file that were seen to be called.
+ * `label` names them.
+ */
+function loadCompiled(path: string, label: string): unknown {
+  const name = [label, TROTH_BUILD_ID, statSync(path).mtimeMs, process.version, process.arch].join('-');
   const file = attempt(() => join(privateFolder('code'), name));
   const cachedData = file === undefined ? undefined : attempt(() => readCompiled(file));
-  const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(CORE, 'latin1')}\n})`;
-  const script = new Script(source, { filename: CORE, cachedData });
+  const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(path, 'latin1')}\n})`;
+  const script = new Script(source, { filename: path, cachedData });
   if (file && (!cachedData || script.cachedDataRejected))
-    process.once('exit', () => attempt(() => saveCompiled(file, script.createCachedData())));
+    unsaved.push(() => saveCompiled(file, script.createCachedData()));
   // Code that comes from a cache cannot use `import()` itself.
-  const core = { exports: {}, importOutside: (specifier: string) => import(specifier) };
-  script.runInThisContext()(core, core.exports, require, __dirname, CORE);
-  return core.exports as Core;
+  const loaded = { exports: {}, importOutside: (specifier: string) => import(specifier) };
+  script.runInThisContext()(loaded, loaded.exports, requireCompiled, __dirname, path);
+  return loaded.exports;
+}
+
+const loadPackage = memoize((path: string) => loadCompiled(join(__dirname, path), basename(path)));
+
+function requireCompiled(specifier: string): unknown {
+  return specifier.startsWith('./packages/') ? loadPackage(specifier) : require(specifier);
 }
 
 /** `entry` is the name of the script that was started, less its extension. */
@@ -65,6 +77,8 @@ export function start(entry: string): Promise<void> {
   // Deno and Bun keep compiled code by themselves, and coverage tools follow only what `require` loads.
   const isPlain = process.versions.deno || process.versions.bun || process.env.NODE_V8_COVERAGE;
   const command = { troth: process.argv[2], hook: process.argv[3] }[entry] ?? entry;
-  const core: Core = isPlain ? require(CORE) : loadCompiled(/^[a-z-]{1,32}$/.test(command) ? command : entry);
+  const label = /^[a-z-]{1,32}$/.test(command) ? command : entry;
+  process.once('exit', () => unsaved.map(attempt));
+  const core = (isPlain ? require(CORE) : loadCompiled(CORE, label)) as Core;
   return core.launch(entry);
 }
