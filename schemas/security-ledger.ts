@@ -28,6 +28,8 @@ const findingShape = {
   line: optional(wholeNumber),
   spec_ref: optional(text),
   behavior_ref: optional(cleaned(upperCase, text)),
+  /** A behavior that was cited while only confirmed. It excuses nothing. */
+  confirmed_ref: optional(text),
   category: optional(word),
   /** `offline`, `worker` or `sarif:<tool>`. Only its own source closes a finding. */
   source: z._default(text, 'worker'),

@@ -14,6 +14,7 @@ export const settingsSchema = z.object({
   directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
   outside: z.optional(z.record(z.string(), text)),
   gates: section({
+    secrets: strictness,
     links: strictness,
     adrs: strictness,
     intent: strictness,
@@ -24,6 +25,7 @@ export const settingsSchema = z.object({
     unverified: oneOf(['block', 'warn']),
   }),
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
+  security: section({ exclude: listOf(text) }),
   tests: section({ timeout: z.number().check(z.positive()), support: listOf(text) }),
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
   runners: z.optional(

@@ -24,6 +24,7 @@ type Strictness = 'block' | 'warn' | 'off';
 
 /** In the order that they run. Each name is also the gate's key under `gates` in the settings. */
 const GATES = {
+  secrets: async (project: Project, change: Change) => (await import('./secrets.ts')).secretsGate(project, change),
   links: linksGate,
   adrs: adrsGate,
   intent: intentGate,
@@ -36,6 +37,9 @@ const GATES = {
 } satisfies {
   [Name in keyof GateSettings]?: (project: Project, change: Change, options: CheckOptions) => Promise<Judgment>;
 };
+
+/** The gates that run only when the settings ask for them. */
+const OPT_IN: readonly (keyof GateSettings)[] = ['secrets'];
 
 export interface CheckResult extends Judgment {
   /** What each gate that ran found, before the settings softened any of it. */
@@ -53,8 +57,10 @@ async function strictnessFinder(
     error instanceof TrothError ? undefined : Promise.reject(error),
   );
   const sides = base.files.size > 0 ? [current, old?.gates] : [current];
-  return (name) =>
-    (['block', 'warn'] as const).find((level) => sides.some((side) => (side?.[name] ?? 'block') === level)) ?? 'off';
+  return (name) => {
+    const levels = sides.map((side) => side?.[name] ?? (OPT_IN.includes(name) ? 'off' : 'block'));
+    return (['block', 'warn'] as const).find((level) => levels.includes(level)) ?? 'off';
+  };
 }
 
 function asNote({ behavior, file, line, message }: Finding, setting: string): string {
@@ -70,7 +76,7 @@ export async function check(project: Project, change: Change, options: CheckOpti
   for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
     if (options.only && options.only !== name) continue;
     if (strictness(name) === 'off') {
-      notes.push(`the ${name} gate is off in the settings`);
+      if (!OPT_IN.includes(name)) notes.push(`the ${name} gate is off in the settings`);
       continue;
     }
     const judgment = await GATES[name](project, change, options);

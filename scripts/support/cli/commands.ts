@@ -33,6 +33,8 @@ export const COMMANDS: CommandTable = {
   docs: () => import('../../docs.ts'),
 
   // Security
+  security: () => import('../../security.ts'),
+  'security-resolver': () => import('../../security-resolver.ts'),
   'dependency-check': () => import('../../dependency-check.ts'),
 
   // Context for a change

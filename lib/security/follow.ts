@@ -1,0 +1,69 @@
+import type { StoredFinding } from '../../schemas/security-ledger.ts';
+import { groupBy } from '../collections.ts';
+import { nameOf } from '../paths.ts';
+import { readTexts } from '../store/snapshot.ts';
+import { hasSameLine, type Sources, type Spot, splitLines, spotsIn } from './anchor.ts';
+import { isScannable } from './scope.ts';
+
+/** A finding and where its line stands now. `isLost` when that line was edited or removed. */
+export interface Followed {
+  readonly stored: StoredFinding;
+  readonly now: StoredFinding;
+  readonly isLost: boolean;
+}
+
+type Anchored = StoredFinding & { readonly anchor: string };
+
+/** Resolved because its code went or was mended, so that to see it again is to reopen it. */
+export function isClosed({ status, resolution }: StoredFinding): boolean {
+  return status === 'resolved' && resolution?.kind !== 'false-positive';
+}
+
+/** Two findings of one kind on one line are the same finding. */
+export function kindOf({ source, rule, category }: Pick<StoredFinding, 'source' | 'rule' | 'category'>): string {
+  return `${source} ${rule ?? category}`;
+}
+
+/** Finds each finding's line again: in its own file and, failing that, wherever it has moved. */
+export function followFindings({ snapshot, lines }: Sources, findings: readonly StoredFinding[]): Followed[] {
+  const anchored = findings.filter((finding): finding is Anchored => finding.anchor !== undefined);
+  const placed = new Map<StoredFinding, Spot>();
+  const taken = new Set<string>();
+
+  function place(finding: Anchored, spots: readonly Spot[], fits: (spot: Spot) => boolean): void {
+    if (placed.has(finding)) return;
+    const keyOf = (spot: Spot): string => `${kindOf(finding)} ${spot.file}:${spot.line}`;
+    const distance = (spot: Spot): number => Math.abs(spot.line - (finding.line ?? 0));
+    const nearest = spots.filter(fits).sort((a, b) => distance(a) - distance(b));
+    const isHome = (spot: Spot): boolean => spot.file === finding.file && spot.anchor === finding.anchor;
+    const spot = nearest.find((each) => !taken.has(keyOf(each))) ?? nearest.find(isHome);
+    if (!spot) return;
+    placed.set(finding, spot);
+    taken.add(keyOf(spot));
+  }
+
+  const anchorsOf = (group: readonly Anchored[]): string[] => group.map((finding) => finding.anchor);
+  for (const [file, group] of groupBy(anchored, (finding) => finding.file)) {
+    const spots = spotsIn(file, lines(file) ?? [], anchorsOf(group));
+    const liveFirst = group.toSorted((a, b) => Number(isClosed(a)) - Number(isClosed(b)));
+    for (const finding of liveFirst) place(finding, spots, (spot) => spot.anchor === finding.anchor);
+    for (const finding of liveFirst) place(finding, spots, (spot) => hasSameLine(spot.anchor, finding.anchor));
+  }
+
+  const strays = anchored.filter((finding) => !placed.has(finding) && !isClosed(finding));
+  const spots: Spot[] = [];
+  const everywhere = strays.length > 0 ? [...snapshot.files.keys()].filter(isScannable).sort() : [];
+  for (const [file, text] of readTexts(snapshot, everywhere))
+    for (const spot of spotsIn(file, splitLines(text), anchorsOf(strays))) spots.push(spot);
+  for (const finding of strays) place(finding, spots, (spot) => spot.anchor === finding.anchor);
+  for (const finding of strays.filter(({ file }) => !snapshot.files.has(file))) {
+    const twins = spots.filter((spot) => hasSameLine(spot.anchor, finding.anchor));
+    place(finding, twins, (spot) => twins.length === 1 || nameOf(spot.file) === nameOf(finding.file));
+  }
+
+  return findings.map((stored) => ({
+    stored,
+    now: { ...stored, ...placed.get(stored) },
+    isLost: stored.anchor !== undefined && !placed.has(stored),
+  }));
+}

@@ -1,0 +1,59 @@
+import { git, type Repository } from '../git/git.ts';
+import { findCommit } from '../git/repository.ts';
+import { impactOfChange } from '../graph/impact.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
+import { type Project, requireRepository } from '../project.ts';
+import { changeBetween } from '../store/change.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { readTracking } from '../store/tracking.ts';
+import { SECURITY_FOLDER } from './ledger.ts';
+
+export const TRACKING_FILE = `${SECURITY_FOLDER}/.security-last-scan`;
+
+/** The offline finders and the worker each have a mark, so that a scan without a worker hides nothing from one. */
+export interface LastScan {
+  readonly commit: string;
+  readonly judgedCommit: string | undefined;
+}
+
+export function readLastScan(snapshot: Snapshot): LastScan | undefined {
+  // freya has one mark, and always had a model.
+  const { commit, judged_commit = commit } = readTracking(snapshot, TRACKING_FILE) ?? {};
+  return commit ? { commit, judgedCommit: judged_commit === 'none' ? undefined : judged_commit } : undefined;
+}
+
+/** Changes to the knowledge base do not count, or each artifact commit would call for another scan. */
+export const callsForScan = (path: string): boolean => !isWithin(path, KNOWLEDGE_BASE);
+
+/** The newest commit that changed more than the knowledge base. Its code is HEAD's. */
+export function codeCommit(repository: Repository): string | undefined {
+  const head = findCommit(repository, 'HEAD');
+  const args = ['rev-list', '-1', 'HEAD', '--', '.', `:(exclude)${KNOWLEDGE_BASE}`];
+  return head && (git(repository, args, { env: { GIT_LITERAL_PATHSPECS: '0' } }) || head);
+}
+
+export interface UpdateScope {
+  /** Absent when there is nothing to compare with. */
+  readonly files: readonly string[] | undefined;
+  readonly notes: readonly string[];
+}
+
+/** The blast radius of all that changed since a scanned commit. `uncommitted` differed from it even then. */
+export async function scopeSince(
+  project: Project,
+  snapshot: Snapshot,
+  mark: string,
+  uncommitted: readonly string[],
+): Promise<UpdateScope> {
+  const repository = requireRepository(project);
+  const scanned = findCommit(repository, mark);
+  const hasHistory = !scanned && findCommit(repository, 'HEAD');
+  const base = scanned ?? (hasHistory && git(repository, ['rev-list', '-1', 'HEAD', '--', TRACKING_FILE]));
+  const lost = `the last scanned commit, ${mark.slice(0, 12)}, is not in this repository`;
+  if (!base) return { files: undefined, notes: [lost] };
+  const change = changeBetween(commitSnapshot(repository, base), snapshot);
+  const paths = new Set([...change.paths, ...uncommitted].filter(callsForScan));
+  const files = paths.size > 0 ? (await impactOfChange(project, { ...change, paths })).all_affected : [];
+  return { files, notes: scanned ? [] : [`${lost}; comparing with ${base.slice(0, 7)}, which recorded that scan`] };
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Ledger } from '../../schemas/security-ledger.ts';
+import { TrothError } from '../errors.ts';
+import type { Project } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import { idsPastBranches } from '../store/branch-ids.ts';
+import { readRecord } from '../store/derive.ts';
+import { digest } from '../store/digest.ts';
+import { tryLock } from '../store/lock.ts';
+import { privateFolder } from '../store/private-folder.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { LEDGER_FILE, REPORTS_FOLDER } from './ledger.ts';
+
+/** For a command that writes: a ledger that it cannot read, it would replace. */
+export async function requireLedger(project: Project, snapshot: Snapshot): Promise<Ledger> {
+  const ledger = await readRecord(project, snapshot, 'security-ledger', LEDGER_FILE);
+  if (!ledger && existsSync(join(project.root, LEDGER_FILE)))
+    throw new TrothError(`${LEDGER_FILE} is ignored by git or is a link, so troth cannot keep it`, 'Let git track it.');
+  return ledger ?? { version: 1, findings: [] };
+}
+
+export function findingIds(project: Project, { findings }: Ledger): () => string {
+  let next: (() => string) | undefined;
+  const taken = findings.map((finding) => finding.id);
+  return () => {
+    next ??= idsPastBranches(project, 'SEC', REPORTS_FOLDER, taken);
+    return next();
+  };
+}
+
+/** Each key has one place, so that a diff shows only what changed. */
+const KEY_ORDER = [
+  ...['version', 'scanned_commit', 'uncommitted', 'report', 'findings', 'id', 'title', 'severity', 'status', 'file'],
+  ...[
+    'line',
+    'spec_ref',
+    'behavior_ref',
+    'confirmed_ref',
+    'category',
+    'source',
+    'rule',
+    'description',
+    'recommendation',
+    'review',
+  ],
+  ...['votes', 'note', 'anchor', 'first_seen', 'resolution'],
+];
+
+function ordered(record: object): object {
+  return { ...Object.fromEntries(KEY_ORDER.map((key) => [key, undefined])), ...record };
+}
+
+export function writeLedger(project: Project, ledger: Ledger): boolean {
+  const json = JSON.stringify(ordered({ ...ledger, findings: ledger.findings.map(ordered) }), null, 2);
+  return writeProjectFile(project.root, LEDGER_FILE, `${json}\n`);
+}
+
+/** Reads the ledger afresh under a lock: a scan can take an hour, and what a person decided meanwhile must last. */
+export async function withLedger<T>(project: Project, edit: (ledger: Ledger) => Promise<T>): Promise<T> {
+  const release = tryLock(join(privateFolder('locks'), `security-${digest(project.root)}`));
+  if (!release) throw new TrothError('another troth is writing the security ledger', 'Run this again in a moment.');
+  try {
+    return await edit(await requireLedger(project, await project.workTree()));
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,64 @@
+import { testCodeMatcher } from '../../behaviors/test-files.ts';
+import { sample } from '../../output/words.ts';
+import type { Project } from '../../project.ts';
+import { derive } from '../../store/derive.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { isOwnCode } from '../scope.ts';
+import type { Sighting } from '../sighting.ts';
+import { SEVERITIES, type Severity } from '../terms.ts';
+import { type DangerousCall, findDangerousCalls, hasCallRules } from './dangerous-calls.ts';
+import { HAZARDS } from './hazards.ts';
+import { describeSkipped, type FoundSecret, readSecrets } from './secrets.ts';
+
+export interface OfflineSurvey {
+  readonly sightings: readonly Sighting[];
+  /** The files that were read. */
+  readonly covered: ReadonlySet<string>;
+  readonly notes: readonly string[];
+}
+
+function secretSighting(file: string, { rule, title, line }: FoundSecret, isInTest: boolean): Sighting {
+  const recommendation = 'Revoke it first, since git keeps every version. Then read the new one from the environment.';
+  const severity = isInTest ? 'medium' : 'high';
+  return { source: 'offline', category: 'secrets', rule, title, severity, file, line, recommendation };
+}
+
+function callSighting(file: string, { hazard, line, name, fromRequest }: DangerousCall): Sighting {
+  const { severity, ...about } = HAZARDS[hazard];
+  return {
+    ...about,
+    source: 'offline',
+    rule: hazard,
+    severity: fromRequest ? (SEVERITIES[SEVERITIES.indexOf(severity) - 1] as Severity) : severity,
+    file,
+    line,
+    description: `Through ${name.replace(/^\./, '')}${fromRequest ? ', with data from a request' : ''}.`,
+  };
+}
+
+/** Secrets in every file, and dangerous calls in the project's own code less its tests. */
+export async function runOfflineFinders(
+  project: Project,
+  snapshot: Snapshot,
+  files: readonly string[],
+): Promise<OfflineSurvey> {
+  const isTest = await testCodeMatcher(project, [snapshot]);
+  const secrets = await readSecrets(project, snapshot, files);
+  const covered = files.filter((file) => !secrets.get(file)?.skipped);
+  const code = covered.filter((file) => hasCallRules(file) && isOwnCode(file) && !isTest(file));
+  const calls = derive(project.cache, snapshot, 'dangerous-calls', code, findDangerousCalls);
+  const damaged = [...calls].flatMap(([file, { problem }]) => (problem ? [file] : []));
+  const unreadable = files.filter((file) => hasCallRules(file) && secrets.get(file)?.skipped === 'binary');
+  return {
+    sightings: [
+      ...[...secrets].flatMap(([file, found]) => found.secrets.map((each) => secretSighting(file, each, isTest(file)))),
+      ...[...calls].flatMap(([file, found]) => found.calls.map((call) => callSighting(file, call))),
+    ],
+    covered: new Set(covered),
+    notes: [
+      ...describeSkipped(secrets),
+      ...(damaged.length > 0 ? [`not valid code throughout, so calls may be missed: ${sample(damaged)}`] : []),
+      ...(unreadable.length > 0 ? [`not UTF-8 text, so not searched: ${sample(unreadable)}`] : []),
+    ],
+  };
+}

@@ -1,0 +1,63 @@
+import { sortedUnique } from '../collections.ts';
+import type { Project } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import { changeBetween } from '../store/change.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
+import type { Sources } from './anchor.ts';
+import { followFindings } from './follow.ts';
+import { callsForScan, codeCommit } from './last-scan.ts';
+import { LEDGER_FILE, presentFindings, REPORTS_FOLDER, type SecurityFinding } from './ledger.ts';
+import { findingIds, withLedger, writeLedger } from './ledger-writer.ts';
+import { type Reconciled, reconcile, type Survey } from './reconcile.ts';
+import { formatSecurityReport, type RunAccount } from './report.ts';
+
+export interface Recording extends Omit<RunAccount, 'commit' | 'uncommitted'> {
+  readonly dryRun: boolean;
+  /** Whether the survey brings the whole project up to date. */
+  readonly advances: boolean;
+  /** Write no report unless a finding has changed. */
+  readonly isRoutine: boolean;
+}
+
+export interface Recorded extends Omit<Reconciled, 'findings'> {
+  readonly commit: string | undefined;
+  /** All of the ledger, as it stands now. */
+  readonly findings: readonly SecurityFinding[];
+  /** The files that changed. */
+  readonly written: readonly string[];
+}
+
+/** Folds a survey into the ledger, and writes the day's report. */
+export async function recordSurvey(
+  project: Project,
+  sources: Sources,
+  survey: Survey,
+  run: Recording,
+): Promise<Recorded> {
+  const { repository, root } = project;
+  const commit = repository && codeCommit(repository);
+  const dirt = repository && commit ? changeBetween(commitSnapshot(repository, commit), sources.snapshot).paths : [];
+  const uncommitted = [...dirt].filter(callsForScan);
+  return withLedger(project, async (ledger) => {
+    const known = followFindings(sources, ledger.findings);
+    const { findings: stored, ...moves } = reconcile(known, survey, run.date, findingIds(project, ledger));
+    const findings = await presentFindings(project, sources.snapshot, stored, run.dryRun ? 'never' : 'unproved');
+    if (run.dryRun) return { ...moves, commit, findings, written: [] };
+
+    const hasNews = Object.values(moves).some((ids) => ids.length > 0) || run.missing.length > 0;
+    const report = hasNews || !run.isRoutine ? `${REPORTS_FOLDER}/${run.date}.md` : undefined;
+    const owed = run.advances ? uncommitted : sortedUnique([...(ledger.uncommitted ?? []), ...uncommitted]);
+    const written: string[] = [];
+    const next = {
+      ...ledger,
+      scanned_commit: commit,
+      uncommitted: owed.length > 0 ? owed : undefined,
+      report: report ?? ledger.report,
+      findings: stored,
+    };
+    if (writeLedger(project, next)) written.push(LEDGER_FILE);
+    if (report && writeProjectFile(root, report, formatSecurityReport({ ...run, commit, uncommitted }, findings)))
+      written.push(report);
+    return { ...moves, commit, findings, written };
+  });
+}

@@ -1,0 +1,174 @@
+import { TrothError } from '../errors.ts';
+import { count } from '../output/words.ts';
+import { isWithin } from '../paths.ts';
+import type { Project } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import { formatTracking } from '../store/tracking.ts';
+import { NO_WORKER, type Pool } from '../workers/pool.ts';
+import { openSources } from './anchor.ts';
+import { type Followed, followFindings } from './follow.ts';
+import { type Judged, judge } from './judgment/judge.ts';
+import { readLastScan, scopeSince, TRACKING_FILE } from './last-scan.ts';
+import { loadFindings } from './ledger.ts';
+import { requireLedger } from './ledger-writer.ts';
+import { runOfflineFinders } from './offline/finders.ts';
+import { type Recorded, recordSurvey } from './record-survey.ts';
+import { describeTally } from './report.ts';
+import { exclusionMatcher, isScannable } from './scope.ts';
+import { type Sighting, settle } from './sighting.ts';
+import { CATEGORIES, type Category } from './terms.ts';
+
+export interface ScanOptions {
+  readonly date: string;
+  /** Without one, only the offline finders run. A pool asks for consent itself. */
+  readonly pool: Pool | undefined;
+  readonly dryRun: boolean;
+}
+
+export interface ScanResult extends Recorded {
+  /** `unverified`: something is `missing`. `skipped`: an update had no earlier scan to start from. */
+  readonly status: 'complete' | 'unverified' | 'skipped';
+  /** One sentence on what happened. */
+  readonly summary: string;
+  readonly files: number;
+  /** Who searched each category. Absent when nothing was searched. */
+  readonly coverage?: Readonly<Record<Category, 'offline' | 'partial' | 'worker'>>;
+  readonly dropped: readonly Sighting[];
+  readonly missing: readonly string[];
+  readonly notes: readonly string[];
+}
+
+interface Plan extends ScanOptions {
+  readonly type: 'full' | 'audit' | 'incremental';
+  /** Files and folders, which may no longer exist. */
+  readonly reaches: (path: string) => boolean;
+  /** False when the user named paths. */
+  readonly isWhole: boolean;
+  readonly maxRounds?: number | undefined;
+  readonly notes?: readonly string[];
+}
+
+function coverageOf(judged: Judged | undefined): NonNullable<ScanResult['coverage']> {
+  const entries = CATEGORIES.map((category) => {
+    const missed = new Set(judged?.gaps.flatMap((gap) => (gap.category === category ? gap.files : [])));
+    if (!judged || (missed.size > 0 && missed.size === judged.files.size)) return [category, 'offline'];
+    return [category, missed.size > 0 ? 'partial' : 'worker'];
+  });
+  return Object.fromEntries(entries);
+}
+
+function workerAbsence({ now, isLost }: Followed, judged: Judged | undefined, isGone: boolean): string | undefined {
+  if (!judged) return undefined;
+  if (isGone) return judged.gaps.length === 0 ? 'its file is gone' : undefined;
+  const isJudged = judged.files.has(now.file) && !judged.gaps.some((gap) => gap.files.includes(now.file));
+  // A finder may well pass over what the project's documents call intended.
+  return isJudged && (isLost || now.status === 'open') ? 'the worker no longer finds it' : undefined;
+}
+
+async function runScan(project: Project, snapshot: Snapshot, plan: Plan): Promise<ScanResult> {
+  const { pool, date, dryRun, type, maxRounds } = plan;
+  const ledger = await requireLedger(project, snapshot);
+  const sources = openSources(snapshot);
+  const isExcluded = await exclusionMatcher(project, snapshot);
+  const files = [...snapshot.files.keys()].filter(
+    (path) => plan.reaches(path) && isScannable(path) && !isExcluded(path),
+  );
+  const offline = await runOfflineFinders(project, snapshot, files.sort());
+  const known = pool ? followFindings(sources, ledger.findings) : [];
+  const judged = pool && (await judge(project, { pool, sources, files, known, offline: offline.sightings, maxRounds }));
+
+  function absence(old: Followed): string | undefined {
+    const { source, file } = old.now;
+    if ((source !== 'offline' && source !== 'worker') || !plan.reaches(file)) return undefined;
+    if (file !== '' && isExcluded(file)) return 'security.exclude leaves its file out';
+    const isGone = !snapshot.files.has(file);
+    if (source === 'worker') return workerAbsence(old, judged, isGone);
+    if (isGone) return 'its file is gone';
+    return offline.covered.has(file) ? 'the offline finders no longer find it' : undefined;
+  }
+
+  const coverage = coverageOf(judged);
+  const offlineOnly = CATEGORIES.filter((category) => coverage[category] === 'offline');
+  const missing = dryRun ? [] : (judged?.missing ?? []);
+  const notes = [...(plan.notes ?? []), ...offline.notes, ...(judged?.notes ?? [])];
+  if (!pool)
+    notes.push(`${NO_WORKER}: ${offlineOnly.join(', ')} got only the offline finders, which have no rule for auth`);
+  else if (offlineOnly.length > 0 && !dryRun) notes.push(`${offlineOnly.join(', ')} got only the offline finders`);
+  const judges = judged && pool ? `; ${pool.record().worker} was given ${judged.files.size} of them` : '';
+  const fact = `${{ full: 'Scanned', audit: 'Audited', incremental: 'Rescanned' }[type]} ${count(files.length, 'file')}${judges}.`;
+  const advances = plan.isWhole && missing.length === 0;
+  const dropped = await settle(project, sources, judged?.dropped ?? []);
+  const survey = { sightings: await settle(project, sources, judged?.sightings ?? offline.sightings), absence };
+  const run = { date, dryRun, advances, missing, notes, dropped, facts: [fact], isRoutine: type === 'incremental' };
+  const recorded = await recordSurvey(project, sources, survey, run);
+
+  const written = [...recorded.written];
+  if (plan.isWhole && recorded.commit && !dryRun) {
+    const last = readLastScan(snapshot);
+    // An update's worker that has no mark of its own starts from the offline one, which must then wait for it.
+    const earlier = last?.judgedCommit ?? (pool && type === 'incremental' ? last?.commit : undefined) ?? 'none';
+    const tracking = formatTracking('The last security scan', {
+      commit: recorded.commit,
+      judged_commit: pool && advances ? recorded.commit : earlier,
+      timestamp: date,
+      files_scanned: files.length,
+      findings: recorded.findings.filter((finding) => finding.status === 'open').length,
+      scan_type: type,
+    });
+    if (writeProjectFile(project.root, TRACKING_FILE, tracking)) written.push(TRACKING_FILE);
+  }
+  const status = missing.length > 0 ? 'unverified' : 'complete';
+  const summary = `${fact} Findings: ${describeTally(recorded.findings)}.`;
+  return { ...recorded, written, status, summary, files: files.length, coverage, dropped, missing, notes };
+}
+
+/** Scans the project, or some paths of it. With `maxRounds` it is an audit. */
+export async function scanProject(
+  project: Project,
+  options: ScanOptions & { readonly paths: readonly string[]; readonly maxRounds?: number },
+): Promise<ScanResult> {
+  const snapshot = await project.workTree();
+  const absent = options.paths.find((path) => filesUnder(snapshot, path).length === 0);
+  if (absent !== undefined) throw new TrothError(`${absent} holds no file of this project, or git ignores it`);
+  const isWhole = options.paths.length === 0 || options.paths.includes('');
+  const reaches = (file: string): boolean => isWhole || options.paths.some((path) => isWithin(file, path));
+  return runScan(project, snapshot, { ...options, type: options.maxRounds ? 'audit' : 'full', reaches, isWhole });
+}
+
+/** Scans the blast radius of what changed since the last scan. With no last scan to compare with, it scans nothing. */
+export async function incrementalScan(project: Project, options: ScanOptions): Promise<ScanResult> {
+  const snapshot = await project.workTree();
+  const { uncommitted = [] } = await requireLedger(project, snapshot);
+  const last = project.repository && readLastScan(snapshot);
+  const mark = (options.pool && last?.judgedCommit) ?? last?.commit;
+  const scope = mark ? await scopeSince(project, snapshot, mark, uncommitted) : undefined;
+  const notes = [...(scope?.notes ?? [])];
+  if (options.pool && last && !last.judgedCommit)
+    notes.push('no worker has judged the code that did not change; troth security scan would');
+  if (scope?.files?.length) {
+    const reached = new Set(scope.files);
+    const reaches = (path: string): boolean => reached.has(path);
+    return runScan(project, snapshot, { ...options, type: 'incremental', reaches, isWhole: true, notes });
+  }
+  const { findings, scannedCommit: commit } = await loadFindings(project, snapshot);
+  const idle = {
+    commit,
+    findings,
+    notes,
+    files: 0,
+    opened: [],
+    reopened: [],
+    closed: [],
+    written: [],
+    dropped: [],
+    missing: [],
+  };
+  if (scope?.files)
+    return {
+      ...idle,
+      status: 'complete',
+      summary: `Nothing has changed since the last scan. Findings: ${describeTally(findings)}.`,
+    };
+  return { ...idle, status: 'skipped', summary: 'There is no scanned commit to start from. Run: troth security scan' };
+}

@@ -1,0 +1,85 @@
+import type { StoredFinding } from '../../schemas/security-ledger.ts';
+import type { Behavior } from '../behaviors/specs.ts';
+import { memoize } from '../collections.ts';
+import { TrothError } from '../errors.ts';
+import { loadGraph } from '../graph/code-graph.ts';
+import { walk } from '../graph/walk.ts';
+import type { Project } from '../project.ts';
+import { compareIds } from '../store/ids.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { openSources } from './anchor.ts';
+import { citationFaults } from './citations.ts';
+import { followFindings, isClosed } from './follow.ts';
+import { behaviorFinder } from './judgment/background.ts';
+import type { SecurityFinding } from './ledger.ts';
+import { compareSeverity } from './terms.ts';
+
+const CODE_CONTEXT = 3;
+
+export type RankedFinding = SecurityFinding & {
+  /** How many files depend on the flagged one, directly or not. */
+  readonly blast_radius: number;
+};
+
+/** The gravest first and, among equals, the one that most of the project depends on. */
+export async function rankFindings(
+  project: Project,
+  snapshot: Snapshot,
+  findings: readonly SecurityFinding[],
+): Promise<RankedFinding[]> {
+  if (findings.length === 0) return [];
+  const { dependents } = await loadGraph(project, snapshot);
+  const radiusOf = memoize((file: string) => walk([file], (path) => dependents.get(path) ?? []).size - 1);
+  return findings
+    .map((finding) => ({ ...finding, blast_radius: radiusOf(finding.file) }))
+    .sort(
+      (a, b) => compareSeverity(a.severity, b.severity) || b.blast_radius - a.blast_radius || compareIds(a.id, b.id),
+    );
+}
+
+export function requireFinding<F extends StoredFinding>(findings: readonly F[], typed: string): F {
+  const number = Number(/^(?:sec-?)?(\d+)$/i.exec(typed.trim())?.[1]);
+  const finding = findings.find(({ id }) => Number(id.slice('SEC-'.length)) === number);
+  if (!finding) throw new TrothError(`there is no finding ${typed}`, 'troth security-resolver list --all');
+  return finding;
+}
+
+/** A finding at the place that its line has now, which may not be where the last scan saw it. */
+export function locateFinding<F extends StoredFinding>(snapshot: Snapshot, findings: readonly F[], finding: F) {
+  const kin = findings.filter(({ file }) => file === finding.file);
+  const followed = followFindings(openSources(snapshot), kin)[kin.indexOf(finding)];
+  return { finding: { ...finding, ...followed?.now }, isLost: !!followed?.isLost };
+}
+
+/** The flagged line and its neighbours. A line that any finding holds to be a secret is never shown. */
+export async function flaggedCode(
+  project: Project,
+  snapshot: Snapshot,
+  findings: readonly StoredFinding[],
+  { file, line }: StoredFinding,
+): Promise<{ line: number; text: string }[]> {
+  const sources = openSources(snapshot);
+  const original = sources.lines(file);
+  if (!original || !line) return [];
+  const secrets = findings.filter((each) => each.file === file && each.category === 'secrets' && !isClosed(each));
+  const hidden = followFindings(sources, secrets).map(({ now }) => now.line);
+  return (await project.schemas.secrets())
+    .redact(original.join('\n'), file)
+    .split('\n')
+    .map((text, index) => ({ line: index + 1, text: hidden.includes(index + 1) ? '[redacted]' : text.slice(0, 200) }))
+    .slice(Math.max(0, line - 1 - CODE_CONTEXT), line + CODE_CONTEXT);
+}
+
+export interface Cover {
+  readonly behavior: Behavior;
+  /** Why it cannot be cited. */
+  readonly fault: string | undefined;
+}
+
+/** The behaviors that reach a file. To reach it excuses nothing; a person must say that the conduct is what was meant. */
+export async function behaviorsOnFile(project: Project, snapshot: Snapshot, file: string): Promise<Cover[]> {
+  const behaviors = (await behaviorFinder(project, snapshot))(file);
+  const citations = behaviors.map(({ id }) => ({ file, behavior_ref: id }));
+  const faults = await citationFaults(project, snapshot, citations, 'never');
+  return behaviors.map((behavior, index) => ({ behavior, fault: faults[index] }));
+}
