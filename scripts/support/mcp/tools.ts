@@ -10,6 +10,12 @@ export interface Tool {
 
 /** A short list: each tool that a server offers costs the agent context on every turn. */
 export const TOOLS: Readonly<Record<string, Tool>> = {
+  context: {
+    command: 'context',
+    verb: '',
+    use: 'Call it first, with the files that you will change. An earlier section outranks a later one.',
+    options: ['files', 'base', 'action', 'tags', 'budget'],
+  },
   check: {
     command: 'check',
     verb: '',
