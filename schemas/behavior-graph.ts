@@ -16,6 +16,10 @@ export const behaviorGraphSchema = z.object({
       exercises: z._default(z.array(z.object({ path: z.string() })), []),
     }),
   ),
+  inputs: z._default(
+    z.record(z.string(), z.object({ uses: z.array(z.string()), unobserved: z.optional(z.string()), seal: z.string() })),
+    {},
+  ),
 });
 
 /** The files that a behavior's test exercises, and how that is known. `reason` says why it is not known better. */
@@ -27,7 +31,10 @@ export interface Fingerprint {
 
 export type StoredFingerprints = Readonly<Record<string, Fingerprint>>;
 
-export function parse(source: string): Parsed<StoredFingerprints> {
+/** What each test file was seen to use beyond its imports, by `<adapter>:<file>`. */
+export type StoredInputs = z.output<typeof behaviorGraphSchema>['inputs'];
+
+export function parse(source: string): Parsed<{ fingerprints: StoredFingerprints; inputs: StoredInputs }> {
   const json = readJson(source);
   if (!json.ok) return json;
   const { version } = json.value.data as { version?: unknown };
@@ -43,5 +50,5 @@ export function parse(source: string): Parsed<StoredFingerprints> {
     id,
     { coverage, reason: reason ?? undefined, exercises: exercises.map((edge) => edge.path) },
   ]);
-  return { ok: true, value: Object.fromEntries(entries) };
+  return { ok: true, value: { fingerprints: Object.fromEntries(entries), inputs: graph.value.inputs } };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { describeIssue, listOf, misspeltKeys, oneOf, path, text, word } from './fields.ts';
+import { cleaned, describeIssue, listOf, misspeltKeys, oneOf, path, text, word } from './fields.ts';
 import { readJson } from './json.ts';
 import { failed, type KeyPath, type Parsed } from './parsed.ts';
 
@@ -7,6 +7,19 @@ const FORMAT_VERSION = 1;
 
 const section = <T extends z.core.$ZodShape>(shape: T) => z.optional(z.partial(z.object(shape)));
 const strictness = oneOf(['block', 'warn', 'off']);
+
+// Arguments that are not given come from the project's test script, so a missing list must not turn into an empty one.
+const words = cleaned((value) => (typeof value === 'string' ? [value] : value), z.array(z.string()));
+const runner = z.partial(
+  z.object({
+    args: words,
+    env: z.record(z.string(), z.string()),
+    program: words,
+    cwd: path,
+    command: text,
+    report: path,
+  }),
+);
 
 export const settingsSchema = z.object({
   version: z.optional(z.int()),
@@ -26,11 +39,9 @@ export const settingsSchema = z.object({
   }),
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
   security: section({ exclude: listOf(text) }),
-  tests: section({ timeout: z.number().check(z.positive()), support: listOf(text) }),
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
-  runners: z.optional(
-    z.record(z.string(), z.partial(z.object({ args: listOf(z.string()), env: z.record(z.string(), z.string()) }))),
-  ),
+  tests: section({ timeout: z.number().check(z.positive()), support: listOf(text), ignore: listOf(text) }),
+  runners: z.optional(z.record(z.string(), runner)),
 });
 
 export type Settings = z.output<typeof settingsSchema> & { readonly warnings: readonly string[] };

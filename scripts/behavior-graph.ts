@@ -89,7 +89,7 @@ export default {
       options: CHANGE_OPTIONS,
       async run(project, input) {
         const change = await openChange(project, input);
-        const behaviors = await behaviorsGate(project, change, false);
+        const behaviors = await behaviorsGate(project, change);
         const failed = behaviors.findings.flatMap((finding) => (finding.unverified ? [] : (finding.behavior ?? [])));
         return gateResult(behaviors, describePass({ ...behaviors, gates: { behaviors } }), {
           affected: idsOf([...behaviors.reasons.keys()]),

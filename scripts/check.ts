@@ -1,6 +1,9 @@
+import { parseShard } from '../lib/behaviors/run/shard.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check, describePass } from '../lib/gates/check.ts';
+import { lines, table } from '../lib/output/words.ts';
 import { openChange } from '../lib/store/change.ts';
+import { compareIds } from '../lib/store/ids.ts';
 import { ciFormats } from './support/ci-formats.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
 
@@ -10,6 +13,8 @@ export default singleVerb({
   options: {
     ...CHANGE_OPTIONS,
     all: { type: 'flag', help: 'run every accepted test, affected or not' },
+    shard: { type: 'text', value: 'I/N', help: 'run only the I-th of N equal shares of the test files' },
+    explain: { type: 'flag', help: 'say why each accepted behavior ran or did not' },
     files: {
       type: 'texts',
       positional: true,
@@ -24,15 +29,25 @@ export default singleVerb({
         `unexpected argument "${input.files[0]}": a change is judged as a whole`,
         'troth check --help',
       );
+    const shard = input.shard === undefined ? undefined : parseShard(input.shard);
     const change = await openChange(project, input);
-    const result = await check(project, change, input);
-    const { reasons, observations } = result.gates.behaviors ?? {};
-    const behaviors = [...(observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
+    const result = await check(project, change, { ...input, shard });
+    const formats = ciFormats(project, change, result);
+    const gate = result.gates.behaviors;
+    const behaviors = [...(gate?.observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
       id: behavior.id,
       verdict,
       reused,
-      reason: reasons?.get(behavior),
+      reason: gate?.reasons.get(behavior) ?? '',
     }));
-    return { ...gateResult(result, describePass(result), { behaviors }), formats: ciFormats(project, change, result) };
+    if (!input.explain) return { ...gateResult(result, describePass(result), { behaviors }), formats };
+
+    const notRun = [...(gate?.leftOut() ?? [])].map(([{ id }, reason]) => ({ id, reason }));
+    const rows = [
+      ...behaviors.map(({ id, verdict, reused, reason }) => [id, reused ? 'passed earlier' : verdict, reason] as const),
+      ...notRun.map(({ id, reason }) => [id, 'not run', reason] as const),
+    ].sort(([a], [b]) => compareIds(a, b));
+    const report = gateResult(result, describePass(result), { behaviors, not_run: notRun });
+    return { ...report, text: lines(rows.length > 0 && `${table(rows)}\n`, report.text), formats };
   },
 });

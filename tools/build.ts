@@ -44,6 +44,22 @@ const define = {
   TROTH_BUILD_ID: JSON.stringify(buildId()),
 };
 
+/** Probes run inside a project's test runner, each in the form that its runner can load. */
+async function buildProbes(): Promise<void> {
+  const outdir = join(OUT, 'probes');
+  const names = readdirSync(PROBES);
+  const entries = names.filter((name) => /-(setup|reporter|preload)\.ts$/.test(name)).map((name) => join(PROBES, name));
+  const isCommonJs = (path: string): boolean => /(-preload|mocha-reporter)\.ts$/.test(path);
+  const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
+  const logOverride = { 'commonjs-variable-in-esm': 'silent' } as const;
+  await Promise.all([
+    build({ ...common, entryPoints: commonJs, outdir, format: 'cjs', outExtension: { '.js': '.cjs' }, logOverride }),
+    build({ ...common, entryPoints: modules, outdir, format: 'esm', outExtension: { '.js': '.mjs' } }),
+  ]);
+  for (const name of names.filter((each) => /\.(py|go)$/.test(each)))
+    copyFileSync(join(PROBES, name), join(outdir, name));
+}
+
 function writeEntries(): void {
   for (const name of ['troth', ...Object.keys(COMMANDS)]) {
     const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
@@ -65,15 +81,7 @@ const [inputs] = await Promise.all([
     sourcesContent: false,
     define,
   }),
-  build({
-    ...common,
-    entryPoints: readdirSync(PROBES)
-      .filter((name) => /-(setup|reporter)\.ts$/.test(name))
-      .map((name) => join(PROBES, name)),
-    outdir: join(OUT, 'probes'),
-    format: 'esm',
-    outExtension: { '.js': '.mjs' },
-  }),
+  buildProbes(),
   // The script and the styles of the HTML report.
   build({
     entryPoints: ['main.ts', 'style.css'].map((name) => ({ in: join(REPORT_PAGE, name), out: 'report' })),

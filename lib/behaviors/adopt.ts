@@ -2,24 +2,27 @@ import type { NewBehavior } from '../../schemas/spec-writer.ts';
 import { groupBy, sortedUnique } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
-import { folderOf, nameOf } from '../paths.ts';
+import { didYouMean } from '../output/closest.ts';
+import { nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Snapshot } from '../store/snapshot.ts';
 import type { Adapter, RunnerFailure } from './adapters/adapter.ts';
-import { ADAPTERS, detectAdapters } from './adapters/adapters.ts';
-import { findTests, locatorFor, parseLocator } from './locator.ts';
+import { ADAPTERS, adapterNamed, detectAdapters } from './adapters/adapters.ts';
+import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
+import { parseLocator } from './locator.ts';
 import { readOutlines } from './outline/dialects.ts';
-import { type TestCase, testCases } from './outline/outline.ts';
-import { observe } from './run/observe.ts';
-import { createSpec, planEdits, specIds } from './spec-files.ts';
-import { type Behavior, loadAllSpecs, type Spec } from './specs.ts';
+import { testCases } from './outline/outline.ts';
+import { type Observation, observe } from './run/observe.ts';
+import { createSpec, planEdits, type SpecIds, specIds } from './spec-files.ts';
+import { type Behavior, loadAllSpecs, type Spec, type Specs } from './specs.ts';
 import type { State } from './states.ts';
 import { isTestCode } from './test-files.ts';
 
 export interface AdoptRequest {
   readonly paths: readonly string[];
   readonly accept: boolean;
-  readonly adapter: Adapter | undefined;
+  readonly adapter: string | undefined;
   readonly category: string;
   readonly date: string;
 }
@@ -40,98 +43,116 @@ export interface Adoption {
   readonly failures: readonly RunnerFailure[];
 }
 
-function testFilesUnder(snapshot: Snapshot, { paths, adapter }: AdoptRequest): string[] {
-  const adapters = adapter ? [adapter] : ADAPTERS;
-  return sortedUnique(
-    paths.flatMap((path) => {
-      const files = filesUnder(snapshot, path);
-      if (files.length === 0) throw new TrothError(`${path} does not exist, or git ignores it`);
-      return snapshot.files.has(path)
-        ? files
-        : files.filter((file) => adapters.some((candidate) => candidate.isTestFile(file)));
-    }),
-  );
+interface Survey {
+  /** The behaviors that the files already have, and the new ones, which are proposed. */
+  readonly existing: readonly Behavior[];
+  readonly fresh: readonly Behavior[];
+  readonly notes: readonly string[];
+  readonly failures: readonly RunnerFailure[];
 }
 
-function specTitle(file: string, tests: readonly TestCase[]): string {
-  const outermost = new Set(tests.map((test) => (test.titles.length > 1 ? test.titles[0] : undefined)));
-  const stem = nameOf(file).replace(/([._-](test|spec))?\.\w+$|^test[_-]/g, '');
-  return (outermost.size === 1 && [...outermost][0]) || (stem === 'index' && nameOf(folderOf(file))) || stem;
+const NAMES = ADAPTERS.map(({ name }) => name);
+
+const isCandidate = ({ state }: Behavior): boolean => state === 'proposed' || state === 'confirmed';
+
+function newSpec(title: string): Spec {
+  return { id: '', file: '', title, tags: [], related_code: [], intentional_decisions: [], rules: [], behaviors: [] };
+}
+
+function proposal(id: string, title: string, adapter: string, locator: string, spec: Spec): Behavior {
+  const test = parseLocator(locator, id);
+  return { id, behavior_id: id, title, state: 'proposed', adapter, locator, guards: [], line: 0, spec, test };
+}
+
+/** The test files that were asked for, each with its runner if that is known. */
+async function findFiles(
+  project: Project,
+  snapshot: Snapshot,
+  { paths, adapter: name }: AdoptRequest,
+): Promise<Map<string, Adapter | undefined>> {
+  if (name === undefined) return detectAdapters(project, snapshot, testFilesUnder(snapshot, paths, ADAPTERS));
+  const adapter = adapterNamed(name, await readSettings(project, snapshot));
+  if (!adapter)
+    throw new TrothError(
+      `there is no adapter "${name}"${didYouMean(name, NAMES)}`,
+      `Choose from ${NAMES.join(', ')}, or set runners.${name}.command in knowledge-base/settings.json.`,
+    );
+  return new Map(testFilesUnder(snapshot, paths, [adapter]).map((file) => [file, adapter]));
+}
+
+/** Finds the tests in the files' text and, for the files that have to run anyway, in the runner's report. */
+async function survey(
+  project: Project,
+  snapshot: Snapshot,
+  known: Specs,
+  ids: SpecIds,
+  request: AdoptRequest,
+): Promise<Survey> {
+  const files = await findFiles(project, snapshot, request);
+  const outlines = readOutlines(project, snapshot, files.keys());
+  const linkedTo = groupBy(known.behaviors, (behavior) => behavior.test?.file);
+  const existing = [...files.keys()].flatMap((file) => linkedTo.get(file) ?? []);
+  const wholeFiles = new Map<string, Behavior>();
+  for (const [file, adapter] of files) {
+    const outline = outlines.get(file);
+    const hasTests = outline !== undefined && testCases(outline).length > 0;
+    if (hasTests && !adapter)
+      throw new TrothError(`cannot tell which runner runs ${file}`, `Name it with --adapter: ${NAMES.join(', ')}`);
+    // A file in a test folder with no test in its text is a helper, unless it is named as a test or by the user.
+    const mayHaveTests = hasTests || request.paths.includes(file) || /test|spec/i.test(nameOf(file)) || !outline;
+    if (adapter && mayHaveTests && (request.accept || !hasTests))
+      wholeFiles.set(file, proposal('', file, adapter.name, file, newSpec('')));
+  }
+  const toRun = [...wholeFiles.values(), ...(request.accept ? existing.filter(isCandidate) : [])];
+  const runs = await observe(project, snapshot, toRun, 'unproved');
+
+  const notes: string[] = [];
+  const fresh: Behavior[] = [];
+  for (const [file, adapter] of files) {
+    const [outline, linked, whole] = [outlines.get(file), linkedTo.get(file) ?? [], wholeFiles.get(file)];
+    const run = whole && runs.get(whole);
+    const tests = [
+      ...(outline ? writtenTests(file, outline, linked) : []),
+      ...unwrittenTests(file, outline, run?.report ?? [], linked),
+    ];
+    if (outline?.problem && tests.length === 0) notes.push(`${file} was left out: ${outline.problem}`);
+    if (!adapter && !outline) notes.push(`${file} was left out: name its runner with --adapter`);
+    const spec = linked[0]?.spec ?? newSpec(specTitle(file, tests));
+    for (const { titles, locator, line } of tests) {
+      const title = titles.at(-1) || nameOf(file);
+      if (locator && adapter) fresh.push(proposal(ids.nextBehavior(), title, adapter.name, locator, spec));
+      else notes.push(`${file}:${line} was left out: another test has the same suites and title, "${title}"`);
+    }
+  }
+  return { existing, fresh, notes, failures: [...new Set([...runs.values()].flatMap(({ failure }) => failure ?? []))] };
+}
+
+function whyNotAccepted({ id, state, locator }: Behavior, { verdict, message }: Observation): string {
+  const cause = message?.split('\n').find((line) => line.trim() !== '');
+  return `${id} stays ${state}: its test ${verdict === 'failed' ? 'failed' : 'did not run'} (${locator})${cause ? `: ${cause.trim()}` : ''}`;
 }
 
 /** Turns existing tests into behaviors, with one spec for each test file. No test is rewritten. */
 export async function adopt(project: Project, request: AdoptRequest): Promise<Adoption> {
   const snapshot = await project.workTree();
   const known = await loadAllSpecs(project, snapshot);
-  const outlines = readOutlines(project, snapshot, testFilesUnder(snapshot, request));
-  const detected = await detectAdapters(project, snapshot, [...outlines.keys()]);
-  const linkedTo = groupBy(known.behaviors, (behavior) => behavior.test?.file);
   const ids = await specIds(project, snapshot, known);
-  const notes: string[] = [];
-  const existing: Behavior[] = [];
-  const fresh: Behavior[] = [];
-
-  for (const [file, outline] of outlines) {
-    const tests = testCases(outline);
-    const adapter = request.adapter ?? detected.get(file);
-    const linked = linkedTo.get(file) ?? [];
-    if (outline.problem) notes.push(`${file} was left out: ${outline.problem}`);
-    if (tests.length === 0) continue;
-    if (!adapter)
-      throw new TrothError(
-        `cannot tell which runner runs ${file}`,
-        `Name it with --adapter: ${ADAPTERS.map(({ name }) => name).join(', ')}`,
-      );
-    const taken = new Set(linked.flatMap(({ test }) => (test?.fragment ? findTests(outline, test.fragment) : tests)));
-    const spec: Spec = linked[0]?.spec ?? {
-      id: '',
-      file: '',
-      title: specTitle(file, tests),
-      tags: [],
-      related_code: [],
-      intentional_decisions: [],
-      rules: [],
-      behaviors: [],
-    };
-    existing.push(...linked);
-    for (const test of tests.filter((candidate) => !taken.has(candidate))) {
-      const locator = locatorFor(file, outline, test);
-      const id = locator && ids.nextBehavior();
-      const title = test.titles.at(-1) || nameOf(file);
-      if (id)
-        fresh.push({
-          id,
-          behavior_id: id,
-          title,
-          state: 'proposed',
-          adapter: adapter.name,
-          locator,
-          guards: [],
-          line: 0,
-          spec,
-          test: parseLocator(locator),
-        });
-      else notes.push(`${file}:${test.unit.line} was left out: another test has the same suites and title, "${title}"`);
-    }
-  }
-  if (existing.length + fresh.length === 0)
+  const { existing, fresh, failures, ...found } = await survey(project, snapshot, known, ids, request);
+  if (existing.length + fresh.length + failures.length === 0)
     throw new TrothError(
-      [`found no test to adopt in ${request.paths.map((path) => path || '.').join(', ')}`, ...notes].join('\n'),
+      [`found no test to adopt in ${request.paths.map((path) => path || '.').join(', ')}`, ...found.notes].join('\n'),
     );
 
-  const candidates = request.accept
-    ? [...existing.filter(({ state }) => state === 'proposed' || state === 'confirmed'), ...fresh]
-    : [];
-  const observations = await observe(project, snapshot, candidates, 'unproved');
-  const failures = [...new Set([...observations.values()].flatMap((observation) => observation.failure ?? []))];
+  const candidates = request.accept ? [...existing, ...fresh].filter(isCandidate) : [];
+  const observations = await observe(project, snapshot, candidates, 'never');
   const stateOf = (behavior: Behavior): State =>
     observations.get(behavior)?.verdict === 'passed' ? 'accepted' : behavior.state;
-  for (const [behavior, { verdict, failure }] of observations) {
-    if (verdict !== 'passed' && !failure)
-      notes.push(
-        `${behavior.id} stays ${behavior.state}: its test ${verdict === 'failed' ? 'failed' : 'did not run'} (${behavior.locator})`,
-      );
-  }
+  const notes = [
+    ...found.notes,
+    ...[...observations].flatMap(([behavior, seen]) =>
+      seen.verdict === 'passed' ? [] : whyNotAccepted(behavior, seen),
+    ),
+  ];
 
   const writer = await project.schemas['spec-writer']();
   const promoted = existing.filter((behavior) => stateOf(behavior) !== behavior.state);
@@ -152,7 +173,11 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
   ])();
 
   const created = new Map<Spec, string>();
-  const imports = await runTimeImports(project, snapshot, outlines.keys());
+  const imports = await runTimeImports(
+    project,
+    snapshot,
+    fresh.flatMap(({ test }) => test?.file ?? []),
+  );
   for (const [spec, behaviors] of bySpec.filter(([{ file }]) => !file)) {
     const related = sortedUnique(imports.loadedBy(behaviors[0]?.test?.file as string)).filter(
       (path) => !isTestCode(path),

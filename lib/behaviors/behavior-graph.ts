@@ -1,37 +1,50 @@
-import type { Fingerprint, StoredFingerprints } from '../../schemas/behavior-graph.ts';
-import { TrothError } from '../errors.ts';
+import type { Fingerprint, StoredInputs } from '../../schemas/behavior-graph.ts';
+import { groupBy, sortedUnique } from '../collections.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
-import { KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { readRecords } from '../store/derive.ts';
-import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
-import { MANUAL } from './adapters/adapters.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { isRunnable } from './adapters/manual.ts';
+import { readFingerprints } from './behavior-file.ts';
 import { fingerprintJson, mergeByTrust, staticFingerprint, unknown } from './fingerprint.ts';
 import { type Observation, observe, type RunPolicy } from './run/observe.ts';
+import { inputsKey, sealOf } from './run/uses.ts';
 import { type Behavior, loadSpecs } from './specs.ts';
 
-export const BEHAVIOR_FILE = `${KNOWLEDGE_BASE}/.graph/behavior.json`;
+export { isRunnable } from './adapters/manual.ts';
+export { BEHAVIOR_FILE, readFingerprints } from './behavior-file.ts';
 
 /** The fingerprint of each accepted or confirmed behavior, in order of id. */
 export interface BehaviorGraph {
   readonly fingerprints: ReadonlyMap<Behavior, Fingerprint>;
+  readonly inputs: StoredInputs;
   readonly observations: ReadonlyMap<Behavior, Observation>;
   readonly notes: readonly string[];
 }
 
-/** What `behavior.json` says. It is generated, so damage to it costs a test run and is no error. */
-export const readFingerprints = perSnapshot(
-  async (project: Project, snapshot: Snapshot): Promise<{ fingerprints: StoredFingerprints; notes: string[] }> => {
-    const parsed = (await readRecords(project, snapshot, 'behavior-graph', [BEHAVIOR_FILE])).get(BEHAVIOR_FILE);
-    if (!parsed || parsed.ok) return { fingerprints: parsed?.value ?? {}, notes: [] };
-    const cause = `${BEHAVIOR_FILE}:${parsed.problems[0]?.line}  ${parsed.problems[0]?.message}`;
-    if (cause.includes('format version')) throw new TrothError(cause);
-    return { fingerprints: {}, notes: [`${cause}; rebuild it with: troth behavior-graph build`] };
-  },
-);
-
-export function isRunnable(behavior: Behavior): boolean {
-  return behavior.state === 'accepted' && behavior.adapter !== MANUAL;
+/**
+ * What each test file uses. One whose accepted tests did not all pass gets no record, so that it keeps running. A file
+ * that it used once stays listed while it exists: what a run shows can depend on the machine and on the other files run.
+ */
+function mergeInputs(
+  snapshot: Snapshot,
+  stored: StoredInputs,
+  runnable: readonly Behavior[],
+  observations: ReadonlyMap<Behavior, Observation>,
+): StoredInputs {
+  const inputs: StoredInputs = {};
+  const byFile = groupBy(runnable, ({ adapter, test }) => inputsKey(adapter, test?.file));
+  for (const key of [...byFile.keys()].sort()) {
+    const seen = (byFile.get(key) ?? []).flatMap((behavior) => observations.get(behavior) ?? []);
+    const prior = stored[key] && stored[key].seal === sealOf(key, stored[key]) ? stored[key] : undefined;
+    const latest = seen.find(({ verdict }) => verdict === 'passed')?.usage;
+    if (seen.some(({ verdict }) => verdict === 'failed' || verdict === 'skipped')) continue;
+    if (latest) {
+      const kept = prior?.uses.filter((use) => snapshot.files.has(use)) ?? [];
+      const usage = { uses: sortedUnique([...latest.uses, ...kept]), unobserved: latest.unobserved };
+      inputs[key] = { ...usage, seal: sealOf(key, usage) };
+    } else if (prior) inputs[key] = prior;
+  }
+  return inputs;
 }
 
 /** Merges what runs show into what the snapshot's `behavior.json` already holds. */
@@ -63,16 +76,17 @@ export async function buildBehaviorGraph(
   const unread = problems.map(({ file, line, message }) => `${file}:${line}  ${message}; its behaviors are left out`);
   return {
     fingerprints: new Map(members.map((behavior) => [behavior, fingerprintOf(behavior)])),
+    inputs: mergeInputs(snapshot, stored.inputs, members.filter(isRunnable), observations),
     observations,
     notes: [...stored.notes, ...unread],
   };
 }
 
 /** One edge to a line, and no commit id or time: the file changes only when a fact does. */
-export function formatBehaviorGraph({ fingerprints }: BehaviorGraph): string {
+export function formatBehaviorGraph({ fingerprints, inputs }: BehaviorGraph): string {
   const behaviors = Object.fromEntries(
     [...fingerprints].map(([behavior, fingerprint]) => [behavior.id, fingerprintJson(behavior, fingerprint)]),
   );
-  const json = JSON.stringify({ version: 1, behaviors }, null, 2);
+  const json = JSON.stringify({ version: 1, behaviors, inputs }, null, 2);
   return `${json.replace(/\{\n {10}("path": .*)\n {10}(.*)\n {10}(.*)\n {8}\}/g, '{ $1 $2 $3 }')}\n`;
 }

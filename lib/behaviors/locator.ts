@@ -102,7 +102,7 @@ export function namesRow(outline: Outline, test: TestCase, fragment: string): bo
   return !outline.isFeature && !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment);
 }
 
-function spell(file: string, titles: readonly string[]): string {
+export function spellLocator(file: string, titles: readonly string[]): string {
   const extension = extensionOf(file);
   if (extension === '.feature') return `${file}#${slugOf(titles.join(' '))}`;
   return `${file}::${titles.join(extension === '.py' ? '::' : SEPARATOR)}`;
@@ -113,7 +113,7 @@ function spell(file: string, titles: readonly string[]): string {
  * There is none if another test has the same suites and title.
  */
 export function locatorFor(file: string, outline: Outline, test: TestCase): string | undefined {
-  const locator = spell(file, test.titles);
+  const locator = spellLocator(file, test.titles);
   const { fragment } = parseLocator(locator);
   const found = fragment === undefined ? [] : findTests(outline, fragment);
   return found.length === 1 && found[0] === test ? locator : undefined;
@@ -121,5 +121,5 @@ export function locatorFor(file: string, outline: Outline, test: TestCase): stri
 
 /** The locators that a mistyped one may have meant. */
 export function knownLocators(file: string, outline: Outline): string[] {
-  return testCases(outline).flatMap(({ titles }) => [spell(file, titles), spell(file, titles.slice(-1))]);
+  return testCases(outline).flatMap(({ titles }) => [spellLocator(file, titles), spellLocator(file, titles.slice(-1))]);
 }

@@ -5,7 +5,7 @@ import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
 import { readSettings } from '../store/settings.ts';
 import { adrsGate } from './adrs.ts';
-import { type BehaviorsJudgment, behaviorsGate } from './behaviors.ts';
+import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate } from './behaviors.ts';
 import { doctrineGate } from './doctrine.ts';
 import type { Finding, Judgment } from './finding.ts';
 import { findingsGate } from './findings.ts';
@@ -13,8 +13,7 @@ import { type IntentJudgment, intentGate } from './intent.ts';
 import { linksGate } from './links.ts';
 import { rulesGate } from './rules.ts';
 
-export interface CheckOptions {
-  readonly all?: boolean;
+export interface CheckOptions extends BehaviorsOptions {
   /** Runs this gate alone. */
   readonly only?: keyof GateSettings;
 }
@@ -30,8 +29,7 @@ const GATES = {
   intent: intentGate,
   rules: rulesGate,
   doctrine: doctrineGate,
-  behaviors: (project: Project, change: Change, options: CheckOptions) =>
-    behaviorsGate(project, change, options.all ?? false),
+  behaviors: behaviorsGate,
   findings: (project: Project, change: Change, options: CheckOptions) =>
     findingsGate(project, change, options.all ?? false),
 } satisfies {

@@ -1,4 +1,4 @@
-import { ADAPTERS, adapterNamed } from '../../lib/behaviors/adapters/adapters.ts';
+import { ADAPTERS } from '../../lib/behaviors/adapters/adapters.ts';
 import { adopt as adoptTests } from '../../lib/behaviors/adopt.ts';
 import { groupBy } from '../../lib/collections.ts';
 import { count, lines, table } from '../../lib/output/words.ts';
@@ -20,8 +20,7 @@ export const adopt = verb({
     adapter: {
       type: 'text',
       value: 'NAME',
-      choices: ADAPTERS.map(({ name }) => name),
-      help: 'the runner, where it cannot be detected',
+      help: `the runner, where it cannot be detected: ${ADAPTERS.map(({ name }) => name).join(', ')}, or a command from the settings`,
     },
     category: { type: 'text', help: 'the category of new specs (default: features)' },
     date: DATE_OPTION,
@@ -29,7 +28,7 @@ export const adopt = verb({
   async run(project, input) {
     const adoption = await adoptTests(project, {
       ...input,
-      adapter: adapterNamed(input.adapter),
+      adapter: input.adapter?.toLowerCase(),
       category: input.category ?? 'features',
     });
     const { adopted, unchanged, notes, failures } = adoption;

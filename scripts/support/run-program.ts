@@ -4,6 +4,7 @@ import { errorMessage } from '../../lib/errors.ts';
 import type { Program, ProgramResult } from '../../lib/project.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const PIPE_GRACE_MS = 2000;
 const running = new Set<ChildProcess>();
 
 /** Ends a program with all that it started. */
@@ -29,6 +30,10 @@ function track(child: ChildProcess): void {
   const release = (): void => {
     // What the program left behind would keep its pipes open, and troth waiting.
     stop(child);
+    // So would one that has left the process group, which cannot be stopped from here.
+    setTimeout(() => {
+      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+    }, PIPE_GRACE_MS).unref();
     if (running.delete(child) && running.size === 0) for (const signal of SIGNALS) process.off(signal, interrupt);
   };
   child.once('exit', release).once('error', release);

@@ -1,19 +1,27 @@
-import type { ProgramResult } from '../../project.ts';
+import type { Settings } from '../../../schemas/settings.ts';
+import type { ProgramResult, Project } from '../../project.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
+
+export type RunnerSettings = NonNullable<Settings['runners']>[string];
 
 /** Test files that one process of a runner can run together. */
 export interface Batch {
-  /** Where the runner starts: a package's folder, in the work tree or in the copy of the staged tree. */
+  readonly project: Project;
+  /** Where the files are: the work tree, or the copy of the staged tree. */
+  readonly root: string;
+  /** Where the runner starts: a package's folder under `root`. */
   readonly cwd: string;
   /** Absolute. */
   readonly files: readonly string[];
-  /** An empty folder outside the project, for reports. It is deleted afterwards. */
+  /** The adapter's `companions` of those files. Absolute. */
+  readonly companions: readonly string[];
+  /** An empty folder outside the project, for reports and traces. It is deleted afterwards. */
   readonly scratch: string;
-  /** From `runners.<adapter>.args`. */
-  readonly args: readonly string[] | undefined;
-  /** Copies one of the bundle's probes to where a runner can load it, and gives its path. */
+  readonly settings: RunnerSettings;
+  /** The path of one of the bundle's probes. */
   probe(name: string): string;
-  run(command: string, args: readonly string[], env?: Readonly<Record<string, string>>): Promise<ProgramResult>;
+  /** `runners.<adapter>.program`, if set, stands in for `program`. All the runs of a batch share one time limit. */
+  run(program: string, args: readonly string[], env?: Readonly<Record<string, string>>): Promise<ProgramResult>;
 }
 
 /** Paths are absolute as an adapter gives them, and project paths once stored. */
@@ -21,8 +29,14 @@ export interface ReportedTest {
   readonly file: string;
   /** Its suites and its title. Empty when the file as a whole failed, as when it does not load. */
   readonly titles: readonly string[];
+  /** The runner's name for one case of a parameterised test, where that is no part of the title. */
+  readonly row?: string | undefined;
+  /** Other full names that it may go by, where the report does not keep suites and title apart. */
+  readonly aliases?: readonly string[] | undefined;
   readonly outcome: 'passed' | 'failed' | 'skipped';
   readonly message?: string | undefined;
+  /** Its name in the trace. */
+  readonly key?: string | undefined;
   /** The files in which a function ran during the test. Absent where that cannot be observed. */
   readonly exercised?: readonly string[] | undefined;
 }
@@ -34,6 +48,8 @@ export interface RunnerFailure {
   readonly fix: string;
 }
 
+export type Report = readonly ReportedTest[] | RunnerFailure;
+
 export interface Adapter {
   readonly name: string;
   /** Whether a file's name makes it a test file for this runner. */
@@ -41,10 +57,14 @@ export interface Adapter {
   /** A file that imports one of these packages is this runner's. */
   readonly packages: readonly string[];
   /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */
-  readonly sign: RegExp;
-  /** The names of the files that configure it. A change to one above a test file runs that test again. */
+  readonly sign?: RegExp;
+  /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
   readonly configFiles: RegExp;
+  /** Why it is never known what its tests read. */
+  readonly unobserved?: string;
   /** The folder to run a test file from. */
   packageOf(snapshot: Snapshot, file: string): string;
-  run(batch: Batch): Promise<readonly ReportedTest[] | RunnerFailure>;
+  /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
+  companions?(project: Project, snapshot: Snapshot, file: string): readonly string[];
+  run(batch: Batch): Promise<Report>;
 }

@@ -1,20 +1,51 @@
+import type { Settings } from '../../../schemas/settings.ts';
 import { groupBy, memoize } from '../../collections.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { readText, type Snapshot } from '../../store/snapshot.ts';
 import type { Adapter } from './adapter.ts';
-import { nodeTest } from './node-test.ts';
-import { vitest } from './vitest.ts';
+import { commandAdapter, cypress } from './command.ts';
+import { goTest } from './go/go-test.ts';
+import { bun } from './javascript/bun.ts';
+import { cucumber } from './javascript/cucumber.ts';
+import { deno } from './javascript/deno.ts';
+import { jasmine } from './javascript/jasmine.ts';
+import { jest } from './javascript/jest.ts';
+import { mocha } from './javascript/mocha.ts';
+import { nodeTest } from './javascript/node-test.ts';
+import { playwright } from './javascript/playwright.ts';
+import { vitest } from './javascript/vitest.ts';
+import { behave, pytest, pytestBdd, unittest } from './python.ts';
 
-export const ADAPTERS: readonly Adapter[] = [vitest, nodeTest];
+export { MANUAL } from './manual.ts';
 
-/** A behavior that a person checks. It is listed as never run. */
-export const MANUAL = 'manual';
+/** Where a folder shows signs of two runners, the earlier one is taken. */
+export const ADAPTERS: readonly Adapter[] = [
+  vitest,
+  jest,
+  mocha,
+  jasmine,
+  nodeTest,
+  bun,
+  deno,
+  playwright,
+  cypress,
+  pytest,
+  unittest,
+  goTest,
+  cucumber,
+  behave,
+  pytestBdd,
+];
 
-const MANIFESTS = ['package.json'];
+const MANIFESTS = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|.*requirements.*\.txt|conftest\.py)$/;
 
-export function adapterNamed(name: string | undefined): Adapter | undefined {
+const customAdapter = memoize(commandAdapter);
+
+/** A name for which the settings give a command is the `command` adapter's, whatever else it could mean. */
+export function adapterNamed(name: string | undefined, { runners }: Settings): Adapter | undefined {
+  if (name === 'command' || (name && runners?.[name]?.command)) return customAdapter(name);
   return ADAPTERS.find((adapter) => adapter.name === name);
 }
 
@@ -25,22 +56,27 @@ export async function detectAdapters(
   files: readonly string[],
 ): Promise<Map<string, Adapter | undefined>> {
   const imports = await runTimeImports(project, snapshot, files);
-  const names = groupBy(snapshot.files.keys(), folderOf);
-  const signsIn = memoize((folder: string) =>
-    [
-      ...(names.get(folder) ?? []).map(nameOf),
-      ...MANIFESTS.map((name) => readText(snapshot, joinPath(folder, name)) ?? ''),
-    ].join('\n'),
-  );
+  const inFolder = groupBy(snapshot.files.keys(), folderOf);
+  const signsIn = memoize((folder: string) => {
+    const own = inFolder.get(folder) ?? [];
+    return [
+      ...own.map(nameOf),
+      ...(inFolder.get(joinPath(folder, 'steps')) ?? []).map((path) => `steps/${nameOf(path)}`),
+      ...own.filter((path) => MANIFESTS.test(nameOf(path))).map((path) => readText(snapshot, path)),
+    ].join('\n');
+  });
   const detect = (file: string): Adapter | undefined => {
     const possible = ADAPTERS.filter((adapter) => adapter.isTestFile(file));
+    const specifiers = imports.edges(file).map((edge) => edge.specifier.replace(/^(jsr|npm):|(?<=.)@.*/g, ''));
     const imported = possible.find((adapter) =>
-      imports.edges(file).some((edge) => adapter.packages.includes(edge.to.replace(/^external:/, ''))),
+      adapter.packages.some((name) => specifiers.some((specifier) => `${specifier}/`.startsWith(`${name}/`))),
     );
-    return (
-      imported ??
-      foldersAbove(file).flatMap((folder) => possible.filter((adapter) => adapter.sign.test(signsIn(folder))))[0]
+    const [nearest] = foldersAbove(file).flatMap((folder) =>
+      possible.filter((adapter) => adapter.sign?.test(signsIn(folder))),
     );
+    // pytest runs unittest's classes too, and a file may import unittest only for its mocks.
+    if (imported === unittest && nearest) return nearest;
+    return imported ?? nearest ?? (possible.includes(pytest) ? pytest : undefined);
   };
   return new Map(files.map((file) => [file, detect(file)]));
 }

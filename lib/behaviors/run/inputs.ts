@@ -1,59 +1,83 @@
 import { groupBy, memoize } from '../../collections.ts';
 import { type RunTimeImports, runTimeImports } from '../../graph/run-time-imports.ts';
+import { walk } from '../../graph/walk.ts';
 import { folderOf, foldersAbove, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
+import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
-import { ADAPTERS, adapterNamed } from '../adapters/adapters.ts';
-import type { Behavior } from '../specs.ts';
+import type { Adapter } from '../adapters/adapter.ts';
+import { adapterNamed } from '../adapters/adapters.ts';
+import { type Behavior, loadSpecs } from '../specs.ts';
+import { inputsKey, stemOf } from './uses.ts';
 
-/** Manifests, lockfiles and compiler settings: they can change what any test below them does. */
-const PROJECT_FILES =
-  /^(package\.json|package-lock\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|[jt]sconfig.*\.json|\.babelrc|babel\.config\.\w+|\.swcrc)$/;
+/** A file under one adapter, with what its verdicts are known to depend on before it runs. */
+export interface TestFile {
+  readonly key: string;
+  readonly adapter: Adapter;
+  readonly file: string;
+  readonly behaviors: readonly Behavior[];
+  readonly companions: readonly string[];
+  /** The file, its behaviors' entries, its companions, snapshots and mocks, and all that those load. */
+  readonly code: readonly string[];
+  /** The runner's config, manifests and lockfiles above it, and what those load. */
+  readonly configuration: readonly string[];
+}
 
-/** What a test file's verdict is known to depend on before it runs. */
 export interface Inputs {
   readonly imports: RunTimeImports;
-  /** The runner's config, manifests and lockfiles above a behavior's test, with what those import. */
-  configuration(behavior: Behavior): readonly string[];
-  /** Its test file, its entry, its snapshots and all that they load. */
-  code(behavior: Behavior): readonly string[];
+  /** A behavior with no file or an unknown adapter is in none. */
+  readonly testFiles: readonly TestFile[];
 }
+
+/** The last word of a path or specifier, by which an alias and its target can be paired. */
+export const moduleName = (path: string): string => nameOf(stemOf(path));
+
+const snapshotsOf = (file: string): string[] => [`${file}.snapshot`, file.replace(/[^/]*$/, '__snapshots__/$&.snap')];
 
 export async function readInputs(
   project: Project,
   snapshot: Snapshot,
   behaviors: readonly Behavior[],
 ): Promise<Inputs> {
-  const isConfig = (name: string): boolean =>
-    PROJECT_FILES.test(name) || ADAPTERS.some((adapter) => adapter.configFiles.test(name));
-  const folders = new Set(behaviors.flatMap((behavior) => (behavior.test ? foldersAbove(behavior.test.file) : [])));
-  const configs = [...snapshot.files.keys()].filter((path) => folders.has(folderOf(path)) && isConfig(nameOf(path)));
-  const configsIn = groupBy(configs, folderOf);
-  const rootsOf = (behavior: Behavior): string[] =>
-    [behavior.test?.file, behavior.entry].filter((path) => path !== undefined);
-  const imports = await runTimeImports(project, snapshot, [...behaviors.flatMap(rootsOf), ...configs]);
-  const withImports = (paths: readonly string[]): string[] => [
-    ...new Set(paths.flatMap((path) => [...imports.closure(path).keys()])),
-  ];
+  const settings = await readSettings(project, snapshot);
+  const keyOf = ({ adapter, test }: Behavior): string => inputsKey(adapter, test?.file);
+  // The inputs of a file must not depend on which of its behaviors are asked about.
+  const neighbours = groupBy((await loadSpecs(project, snapshot)).behaviors, keyOf);
+  const inFolder = groupBy(snapshot.files.keys(), folderOf);
+  const mocks = [...inFolder].flatMap(([folder, paths]) => (/(^|\/)__mocks__(\/|$)/.test(folder) ? paths : []));
 
-  const configuration = memoize((key: string) => {
-    const [name, file = ''] = key.split('\0');
-    const applies = (path: string): boolean =>
-      PROJECT_FILES.test(nameOf(path)) || !!adapterNamed(name)?.configFiles.test(nameOf(path));
-    return withImports(
-      foldersAbove(file)
-        .flatMap((folder) => configsIn.get(folder) ?? [])
-        .filter(applies),
-    );
+  const drafts = [...groupBy(behaviors, keyOf)].flatMap(([key, members]) => {
+    const { adapter: name, test } = members[0] as Behavior;
+    const adapter = adapterNamed(name, settings);
+    if (!adapter || !test || !snapshot.files.has(test.file)) return [];
+    const { file } = test;
+    const companions = adapter.companions?.(project, snapshot, file) ?? [];
+    const entries = [...members, ...(neighbours.get(key) ?? [])].flatMap(({ entry }) => entry ?? []);
+    const roots = [file, ...entries, ...companions, ...snapshotsOf(file)].filter((path) => snapshot.files.has(path));
+    const configs = foldersAbove(file)
+      .flatMap((folder) => inFolder.get(folder) ?? [])
+      .filter((path) => adapter.configFiles.test(nameOf(path)));
+    return [{ key, adapter, file, behaviors: members, companions, roots, configs }];
   });
-  const code = memoize((key: string) => {
-    const roots = key.split('\0');
-    const stored = roots.flatMap((file) => [`${file}.snapshot`, file.replace(/[^/]*$/, '__snapshots__/$&.snap')]);
-    return withImports([...roots, ...stored.filter((path) => snapshot.files.has(path))]);
-  });
-  return {
-    imports,
-    configuration: (behavior) => configuration(`${behavior.adapter}\0${behavior.test?.file ?? ''}`),
-    code: (behavior) => code(rootsOf(behavior).join('\0')),
-  };
+  const imports = await runTimeImports(project, snapshot, [
+    ...drafts.flatMap(({ roots, configs }) => [...roots, ...configs]),
+    ...mocks,
+  ]);
+
+  // A runner puts a file under `__mocks__` in place of a module or package of the same name.
+  const mocksByName = groupBy(mocks, moduleName);
+  const withMocks = memoize((path: string) => [
+    ...imports.loadedBy(path),
+    ...imports
+      .edges(path)
+      .flatMap(({ specifier }) => mocksByName.get(moduleName(specifier.replace('node:', ''))) ?? []),
+  ]);
+  const loadedBy = mocks.length > 0 ? withMocks : imports.loadedBy;
+  const closureOf = memoize((roots: string) => (roots ? [...walk(roots.split('\0'), loadedBy).keys()] : []));
+  const testFiles = drafts.map(({ roots, configs, ...draft }) => ({
+    ...draft,
+    code: closureOf(roots.join('\0')),
+    configuration: closureOf(configs.join('\0')),
+  }));
+  return { imports, testFiles };
 }

@@ -1,17 +1,18 @@
 import type { Fingerprint } from '../../../schemas/behavior-graph.ts';
-import { groupBy, sortedUnique } from '../../collections.ts';
-import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
+import { sortedUnique } from '../../collections.ts';
+import type { RunTimeImports } from '../../graph/run-time-imports.ts';
 import type { Project } from '../../project.ts';
-import { digest } from '../../store/digest.ts';
-import { readSettings } from '../../store/settings.ts';
-import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../adapters/adapter.ts';
-import { adapterNamed } from '../adapters/adapters.ts';
 import { staticFingerprint, unknown } from '../fingerprint.ts';
+import type { Locator } from '../locator.ts';
 import { readOutlines } from '../outline/dialects.ts';
+import type { Outline } from '../outline/outline.ts';
 import type { Behavior } from '../specs.ts';
-import { readInputs } from './inputs.ts';
-import type { TestFile } from './runner.ts';
+import { readInputs, type TestFile } from './inputs.ts';
+import type { FileRun } from './runner.ts';
+import { openStoredRuns } from './stored-runs.ts';
+import type { Usage } from './uses.ts';
 import { reportedFor, type Verdict, verdictOf } from './verdict.ts';
 
 export interface Observation {
@@ -20,6 +21,9 @@ export interface Observation {
   /** The runner's words on a failed test. */
   readonly message?: string | undefined;
   readonly failure?: RunnerFailure;
+  /** All that the runner said of its test file, and what that file used. */
+  readonly report?: readonly ReportedTest[];
+  readonly usage?: Usage;
   /** Taken from an earlier run on the same inputs. */
   readonly reused?: boolean;
 }
@@ -27,33 +31,40 @@ export interface Observation {
 /** `always` runs every test, `unproved` those with no stored pass, and `never` gives only what is stored. */
 export type RunPolicy = 'always' | 'unproved' | 'never';
 
-/** One run of one test file, stored under a key made of the inputs that were known beforehand. */
-interface StoredRun {
-  readonly tests: readonly ReportedTest[];
-  /** The content ids of the files that it was seen to use. */
-  readonly used: readonly (readonly [string, string | undefined])[];
-  /** For a test of unknown coverage, whose pass holds only while nothing at all changes. */
-  readonly tree: string;
+const REASONS = { failed: 'test-failed', skipped: 'locator-selected-nothing', unverified: 'not-run' };
+
+const notRun = (failure: RunnerFailure): Observation => ({
+  verdict: 'unverified',
+  fingerprint: unknown('not-run'),
+  failure,
+});
+
+function whyUnrunnable({ test, adapter }: Behavior, snapshot: Snapshot): RunnerFailure {
+  if (!test || !snapshot.files.has(test.file))
+    return { failure: 'its locator names no file', fix: 'troth verify-links' };
+  return {
+    failure: `troth cannot run the adapter "${adapter}"`,
+    fix: `Choose an adapter from docs/adapters.md, or set runners.${adapter}.command in knowledge-base/settings.json.`,
+  };
 }
 
-const treeOf = perSnapshot((_: undefined, snapshot) =>
-  digest(
-    [...snapshot.files, ...snapshot.links]
-      .filter(([path]) => !isWithin(path, KNOWLEDGE_BASE))
-      .sort()
-      .join('\n'),
-  ),
-);
-
-function cannotRun(behavior: Behavior, snapshot: Snapshot): RunnerFailure | undefined {
-  if (!behavior.test || !snapshot.files.has(behavior.test.file))
-    return { failure: 'its locator names no file', fix: 'troth verify-links' };
-  if (!adapterNamed(behavior.adapter))
-    return {
-      failure: `troth cannot run the adapter "${behavior.adapter}"`,
-      fix: 'Choose an adapter from docs/adapters.md.',
-    };
-  return undefined;
+function observationsIn(
+  { tests, usage }: FileRun,
+  target: TestFile,
+  { snapshot, imports, outline }: { snapshot: Snapshot; imports: RunTimeImports; outline: Outline | undefined },
+): [Behavior, Observation][] {
+  return target.behaviors.map((behavior) => {
+    const own = reportedFor(tests, outline, behavior.test as Locator);
+    const { verdict, message } = verdictOf(own, tests);
+    const about = { verdict, message, report: tests, usage };
+    if (verdict !== 'passed') return [behavior, { ...about, fingerprint: unknown(REASONS[verdict]) }];
+    const exercises = sortedUnique(own.flatMap((test) => test.exercised ?? [])).filter((path) => path !== target.file);
+    const fingerprint: Fingerprint =
+      exercises.length > 0
+        ? { coverage: 'observed', exercises }
+        : staticFingerprint(snapshot, imports, behavior, 'no-coverage');
+    return [behavior, { ...about, fingerprint }];
+  });
 }
 
 /** The verdict and fingerprint of each behavior's test. Under `never`, a behavior with no stored run is left out. */
@@ -63,90 +74,32 @@ export async function observe(
   behaviors: readonly Behavior[],
   policy: RunPolicy,
 ): Promise<Map<Behavior, Observation>> {
-  const observations = new Map<Behavior, Observation>();
-  if (behaviors.length === 0) return observations;
-  const shelf = project.cache.shelf<StoredRun>('test-runs');
-  const inputs = await readInputs(project, snapshot, behaviors);
-  const { runners } = await readSettings(project, snapshot);
-  const outlines = readOutlines(
-    project,
-    snapshot,
-    behaviors.flatMap((behavior) => behavior.test?.file ?? []),
-  );
-  const withIds = (paths: readonly string[]) =>
-    sortedUnique(paths).map((path) => [path, snapshot.files.get(path)] as const);
-  const unverified = (behavior: Behavior, failure: RunnerFailure): void => {
-    if (policy !== 'never')
-      observations.set(behavior, { verdict: 'unverified', fingerprint: unknown('not-run'), failure });
+  const found = new Map<Behavior, Observation>();
+  if (behaviors.length === 0) return found;
+  const { imports, testFiles } = await readInputs(project, snapshot, behaviors);
+  const stored = await openStoredRuns(project, snapshot);
+  const read = (run: FileRun, target: TestFile): [Behavior, Observation][] => {
+    const outline = readOutlines(project, snapshot, [target.file]).get(target.file);
+    return observationsIn(run, target, { snapshot, imports, outline });
   };
 
-  function read(behavior: Behavior, tests: readonly ReportedTest[]): Observation {
-    const file = behavior.test?.file as string;
-    const own = reportedFor(tests, outlines.get(file), behavior.test?.fragment);
-    const { verdict, message } = verdictOf(own, tests);
-    if (verdict !== 'passed')
-      return {
-        verdict,
-        message,
-        fingerprint: unknown(
-          { failed: 'test-failed', skipped: 'locator-selected-nothing', unverified: 'not-run' }[verdict],
-        ),
-      };
-    const exercises = sortedUnique(own.flatMap((test) => test.exercised ?? [])).filter((path) => path !== file);
-    return {
-      verdict,
-      fingerprint:
-        exercises.length > 0
-          ? { coverage: 'observed', exercises }
-          : staticFingerprint(snapshot, inputs.imports, behavior, 'no-coverage'),
-    };
+  const pending: TestFile[] = [];
+  for (const target of testFiles) {
+    const run = policy === 'always' ? undefined : stored.find(target);
+    const earlier = run ? read(run, target) : [];
+    if (policy === 'never' || (run && earlier.every(([, { verdict }]) => verdict === 'passed')))
+      for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
+    else pending.push(target);
   }
+  if (policy === 'never') return found;
 
-  const pending = new Map<TestFile, { key: string; members: Behavior[] }>();
-  for (const members of groupBy(
-    behaviors,
-    (behavior) => `${behavior.adapter}\0${behavior.test?.file}\0${behavior.entry}`,
-  ).values()) {
-    const first = members[0] as Behavior;
-    const [adapter, failure] = [adapterNamed(first.adapter), cannotRun(first, snapshot)];
-    if (failure || !adapter || !first.test) {
-      for (const behavior of members) unverified(behavior, failure as RunnerFailure);
-      continue;
-    }
-    const key = digest(
-      JSON.stringify([
-        adapter.name,
-        first.test.file,
-        process.version,
-        runners?.[adapter.name],
-        withIds([...inputs.code(first), ...inputs.configuration(first)]),
-      ]),
-    );
-    const stored = policy === 'always' ? undefined : shelf.get(key);
-    const isCurrent = stored?.used.every(([path, id]) => snapshot.files.get(path) === (id ?? undefined));
-    for (const behavior of stored && isCurrent ? members : []) {
-      const observation = read(behavior, stored?.tests ?? []);
-      const holds = observation.fingerprint.coverage !== 'unknown' || stored?.tree === treeOf(undefined, snapshot);
-      if (holds && (policy === 'never' || observation.verdict === 'passed'))
-        observations.set(behavior, { ...observation, reused: true });
-    }
-    if (policy !== 'never' && members.some((behavior) => !observations.has(behavior)))
-      pending.set({ adapter, file: first.test.file }, { key, members });
-  }
-  if (pending.size === 0) return observations;
-
-  const reports = await (await import('./runner.ts')).runTestFiles(project, snapshot, [...pending.keys()]);
-  for (const [target, { key, members }] of pending) {
-    const report = reports.get(target) ?? [];
-    if ('failure' in report) for (const behavior of members) unverified(behavior, report);
+  const runs = pending.length > 0 ? await (await import('./runner.ts')).runTestFiles(project, snapshot, pending) : [];
+  for (const [target, run] of runs) {
+    if ('failure' in run) for (const behavior of target.behaviors) found.set(behavior, notRun(run));
     else {
-      shelf.set(key, {
-        tests: report,
-        used: withIds(report.flatMap((test) => test.exercised ?? [])),
-        tree: treeOf(undefined, snapshot),
-      });
-      for (const behavior of members) observations.set(behavior, read(behavior, report));
+      stored.keep(target, run);
+      for (const [behavior, observation] of read(run, target)) found.set(behavior, observation);
     }
   }
-  return observations;
+  return new Map(behaviors.map((each) => [each, found.get(each) ?? notRun(whyUnrunnable(each, snapshot))]));
 }

@@ -1,103 +1,127 @@
-import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { groupBy, memoize, sortedUnique } from '../../collections.ts';
-import { withoutGitLocals } from '../../git/repository.ts';
+import { groupBy, sortedUnique } from '../../collections.ts';
 import { count } from '../../output/words.ts';
 import { projectPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { withCheckout } from '../../store/checkout.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
-import type { Adapter, Batch, ReportedTest, RunnerFailure } from '../adapters/adapter.ts';
+import type { ReportedTest, RunnerFailure } from '../adapters/adapter.ts';
+import { readTraces, type Trace } from '../adapters/trace.ts';
+import { attribute } from './attribute.ts';
+import { openBatch, type Place } from './batch.ts';
+import type { TestFile } from './inputs.ts';
+import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
+import type { Usage } from './uses.ts';
 
-const DEFAULT_TIMEOUT_SECONDS = 600;
+const MAX_MESSAGE_LENGTH = 4000;
 
-export interface TestFile {
-  readonly adapter: Adapter;
-  readonly file: string;
+export interface FileRun {
+  readonly tests: readonly ReportedTest[];
+  readonly usage: Usage;
+  /** What else it used, which git ignores. */
+  readonly ignored: readonly string[];
 }
 
-export type FileReport = readonly ReportedTest[] | RunnerFailure;
+/** An absolute path in a config, or an install that troth cannot redirect, can lead a test out of the staged copy. */
+async function findUnstaged(
+  project: Project,
+  snapshot: Snapshot,
+  traces: readonly Trace[],
+): Promise<RunnerFailure | undefined> {
+  const reached = traces
+    .flat()
+    .flatMap(({ kind, what }) => (kind === 'load' ? (projectPath(project.root, what) ?? []) : []));
+  const onDisk = reached.length > 0 ? (await project.workTree()).files : snapshot.files;
+  const path = reached.find((candidate) => onDisk.get(candidate) !== snapshot.files.get(candidate));
+  if (path === undefined) return undefined;
+  return {
+    failure: `its test loaded ${path} from the work tree, where it differs from what is being checked`,
+    fix: 'Stage or commit that file too, or let the tests find it by a relative path.',
+  };
+}
 
 async function runBatch(
   project: Project,
   snapshot: Snapshot,
-  root: string,
   targets: readonly TestFile[],
-): Promise<FileReport> {
-  const { adapter, file } = targets[0] as TestFile;
-  const settings = await readSettings(project, snapshot);
-  const own = settings.runners?.[adapter.name];
-  const cwd = join(root, adapter.packageOf(snapshot, file));
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'troth-run-')));
-  // A runner started from inside another must not take itself for that one's child.
-  const inherited = {
-    ...withoutGitLocals(project.repository, project.env),
-    NODE_TEST_CONTEXT: undefined,
-    NODE_V8_COVERAGE: '',
-    PWD: cwd,
-  };
-  const batch: Batch = {
-    cwd,
-    scratch,
-    files: targets.map((target) => join(root, target.file)),
-    args: own?.args,
-    probe(name) {
-      // Runners load what is under node_modules as it is, without their transforms.
-      const path = join(scratch, 'node_modules', 'troth-probes', name);
-      mkdirSync(dirname(path), { recursive: true });
-      copyFileSync(join(project.bundle, 'probes', name), path);
-      return path;
-    },
-    run: (command, args, env) =>
-      project.runProgram({
-        command,
-        args,
-        cwd,
-        env: { ...inherited, ...own?.env, ...env },
-        timeoutSeconds: settings.tests?.timeout ?? DEFAULT_TIMEOUT_SECONDS,
-      }),
-  };
-  project.progress(`troth: running ${count(targets.length, 'test file')} with ${adapter.name}`);
-  try {
-    const report = await adapter.run(batch);
-    if ('failure' in report) return report;
-    const inProject = memoize((absolute: string): string[] => {
-      const path = projectPath(root, absolute);
-      return path !== undefined && snapshot.files.has(path) ? [path] : [];
+  place: Place,
+): Promise<RunnerFailure | ((target: TestFile) => FileRun)> {
+  const { batch, mentioned } = openBatch(project, await readSettings(project, snapshot), targets, place);
+  const report = await (targets[0] as TestFile).adapter.run(batch);
+  if ('failure' in report) return report;
+  const raw = readTraces(place.scratch);
+  const unstaged = place.root === project.root ? undefined : await findUnstaged(project, snapshot, raw);
+  if (unstaged) return unstaged;
+
+  const find = pathFinder(project, snapshot, place.root);
+  const fromArguments = [...mentioned].flatMap(find).filter((path) => snapshot.files.has(path));
+  const traces = [
+    ...inProjectTerms(raw, snapshot, find),
+    fromArguments.map((what) => ({ kind: 'load' as const, what })),
+  ];
+  const usageOf = await attribute(project, snapshot, targets, traces);
+  const usages = new Map(targets.map((target) => [target, usageOf(target)]));
+  const ignored = ignoredAmong(
+    project,
+    snapshot,
+    [...usages.values()].flatMap(({ uses }) => uses),
+  );
+  const ran = groupBy(
+    traces.flatMap((trace: Trace) => trace.filter(({ kind }) => kind === 'ran')),
+    ({ during, what }) => `${during}\0${what}`,
+  );
+  const byFile = groupBy(report, (test) => (test.file ? find(test.file).at(-1) : undefined));
+
+  return (target) => {
+    const { file } = target;
+    const seen = ({ key, titles }: ReportedTest) => ran.get(`${file}\0${key}`) ?? ran.get(`${file}\0${titles.at(-1)}`);
+    // A test that a runner files under the helper that registered it is known by the trace alone.
+    const strays = (byFile.get(undefined) ?? []).filter((test) => ran.has(`${file}\0${test.key}`));
+    const tests = [...(byFile.get(file) ?? []), ...strays].map(({ key, ...test }) => {
+      const sightings = seen({ ...test, key });
+      const message = test.message && stripVTControlCharacters(test.message).replaceAll(`${place.root}/`, '');
+      const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files));
+      return { ...test, file, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
     });
-    return report.map((test) => ({
-      ...test,
-      file: inProject(test.file)[0] ?? '',
-      message: test.message && stripVTControlCharacters(test.message).replaceAll(`${root}/`, ''),
-      exercised: test.exercised && sortedUnique(test.exercised.flatMap(inProject)),
-    }));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    const { uses, unobserved } = usages.get(target) as Usage;
+    const usage = { uses: uses.filter((use) => !ignored.has(use)), unobserved };
+    return { tests, usage, ignored: uses.filter((use) => ignored.has(use)) };
+  };
 }
 
 /**
  * Runs test files as a snapshot has them, with one runner process for each package. A file runs whole: a test that
  * leans on the ones before it must get the verdict that it gets in a plain run.
  */
-export function runTestFiles(
+export async function runTestFiles(
   project: Project,
   snapshot: Snapshot,
   targets: readonly TestFile[],
-): Promise<Map<TestFile, FileReport>> {
-  return withCheckout(project, snapshot, async (root, runProgram) => {
-    const reports = new Map<TestFile, FileReport>();
-    for (const batch of groupBy(
-      targets,
-      ({ adapter, file }) => `${adapter.name}\0${adapter.packageOf(snapshot, file)}`,
-    ).values()) {
-      const report = await runBatch({ ...project, runProgram }, snapshot, root, batch);
-      for (const target of batch)
-        reports.set(target, 'failure' in report ? report : report.filter((test) => test.file === target.file));
+): Promise<Map<TestFile, FileRun | RunnerFailure>> {
+  const { runners } = await readSettings(project, snapshot);
+  const folderOf = ({ adapter, file }: TestFile): string =>
+    runners?.[adapter.name]?.cwd ?? adapter.packageOf(snapshot, file);
+  const runs = new Map<TestFile, FileRun | RunnerFailure>();
+  await withCheckout(project, snapshot, async (root, runProgram) => {
+    for (const batch of groupBy(targets, (target) => `${target.adapter.name}\0${folderOf(target)}`).values()) {
+      const first = batch[0] as TestFile;
+      const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'troth-run-')));
+      project.progress(`troth: running ${count(batch.length, 'test file')} with ${first.adapter.name}`);
+      try {
+        const result = await runBatch({ ...project, runProgram }, snapshot, batch, {
+          root,
+          cwd: join(root, folderOf(first)),
+          scratch,
+        });
+        for (const target of batch) runs.set(target, 'failure' in result ? result : result(target));
+      } finally {
+        rmSync(scratch, { recursive: true, force: true });
+      }
     }
-    return reports;
   });
+  return runs;
 }

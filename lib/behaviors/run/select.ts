@@ -2,52 +2,75 @@ import { memoize } from '../../collections.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import { SETTINGS_FILE } from '../../store/settings.ts';
-import { readFingerprints } from '../behavior-graph.ts';
+import { readTestInputs } from '../behavior-file.ts';
 import { type Behavior, loadSpecs } from '../specs.ts';
-import { type Inputs, readInputs } from './inputs.ts';
+import { reachedByChange } from './reach.ts';
+import { inputsKey, isTouched, latestUsage, readableMatcher, sealOf, type Usage } from './uses.ts';
+
+export interface Selection {
+  /** The behaviors that the change may affect, each with the reason. */
+  readonly reasons: ReadonlyMap<Behavior, string>;
+  /** Those among them that were chosen only because what their tests read is unknown, and why it is. */
+  readonly widened: ReadonlyMap<Behavior, string>;
+}
+
+function recordReason(behavior: Behavior, old: Behavior | undefined): string | undefined {
+  if (old?.state !== behavior.state) return `it is newly ${behavior.state}`;
+  const isSame = old.locator === behavior.locator && old.adapter === behavior.adapter && old.entry === behavior.entry;
+  return isSame ? undefined : 'its locator, adapter or entry changed';
+}
+
+/** A test that exercised no project file has no fingerprint, but what it uses is as well known as any other's. */
+function coverageReason(doubt: string | undefined, oldDoubt: string | undefined): string | undefined {
+  if (doubt === 'test-failed' || oldDoubt === 'test-failed') return 'its test was red';
+  return doubt === '' || doubt === 'no-coverage' ? undefined : 'its coverage is unknown';
+}
 
 /**
- * The behaviors that a change may affect, each with the reason. Fingerprints only ever add to what imports say: they
- * miss modules of constants, and anyone can edit the file that holds them.
+ * Chooses by imports, which are worked out afresh, and by what each test file was seen to use. The records of that can
+ * only add to the choice: where one is missing or was edited, the test runs.
  */
 export async function selectBehaviors(
   project: Project,
   change: Change,
   behaviors: readonly Behavior[],
-): Promise<Map<Behavior, string>> {
+): Promise<Selection> {
   const { base, head, paths } = change;
-  const before = new Map((await loadSpecs(project, base)).behaviors.map((behavior) => [behavior.id, behavior]));
-  const [oldPrints, prints] = [
-    (await readFingerprints(project, base)).fingerprints,
-    (await readFingerprints(project, head)).fingerprints,
-  ];
-  // With the same set of files, an import can only have been lost by a change to a file that the head still loads.
-  const snapshots = change.added.length + change.deleted.length > 0 ? [head, base] : [head];
-  const inputs: Inputs[] = [];
-  for (const snapshot of paths.size > 0 ? snapshots : []) inputs.push(await readInputs(project, snapshot, behaviors));
-  const firstChanged = memoize((files: readonly string[] | undefined) => files?.find((path) => paths.has(path)));
+  const reasons = new Map<Behavior, string>();
+  const widened = new Map<Behavior, string>();
+  if (behaviors.length === 0) return { reasons, widened };
+  const changesSpecs = [...paths].some((path) => /\.md$/i.test(path) && /(^|\/)specs\//.test(path));
+  const before = changesSpecs && new Map((await loadSpecs(project, base)).behaviors.map((old) => [old.id, old]));
+  const [stored, storedBefore] = [await readTestInputs(project, head), await readTestInputs(project, base)];
+  const reached = await reachedByChange(project, change, behaviors);
+  const latest = latestUsage(project);
 
-  function reasonFor(behavior: Behavior): string | undefined {
-    const old = before.get(behavior.id);
-    if (old?.state !== behavior.state) return `it is newly ${behavior.state}`;
-    if (old.locator !== behavior.locator || old.adapter !== behavior.adapter) return 'its locator or adapter changed';
-    const stored = [prints[behavior.id], oldPrints[behavior.id]];
-    if (stored.some((print) => print?.reason === 'test-failed')) return 'its test was red';
-    for (const { code, configuration } of inputs) {
-      const [loaded, config] = [firstChanged(code(behavior)), firstChanged(configuration(behavior))];
-      if (loaded) return `${loaded} changed, which its test loads`;
-      if (config) return `${config} changed, which configures its runner`;
+  const usageOf = memoize((key: string) => {
+    const record = stored.inputs[key];
+    const all: Usage[] = [record, storedBefore.inputs[key], latest.get(key)].filter((usage) => usage !== undefined);
+    return {
+      isBelieved: record !== undefined && record.seal === sealOf(key, record),
+      touched: [...new Set(all.flatMap(({ uses }) => uses))].find((use) => isTouched(change, use)),
+      unobserved: all.find((usage) => usage.unobserved)?.unobserved,
+    };
+  });
+  const firstReadable = memoize(async (_: undefined) => [...paths].find(await readableMatcher(project, head)));
+
+  for (const behavior of behaviors) {
+    const { isBelieved, touched, unobserved } = usageOf(inputsKey(behavior.adapter, behavior.test?.file));
+    const reason =
+      (before ? recordReason(behavior, before.get(behavior.id)) : undefined) ||
+      reached.get(behavior) ||
+      (touched && `${touched} changed, which its test used when it last ran`) ||
+      (paths.has(SETTINGS_FILE) && 'the settings changed') ||
+      coverageReason(stored.doubts[behavior.id], storedBefore.doubts[behavior.id]) ||
+      (!isBelieved && 'behavior.json has no intact record of what its test uses');
+    const suspect = !reason && unobserved && (await firstReadable(undefined));
+    if (reason) reasons.set(behavior, reason);
+    else if (suspect) {
+      reasons.set(behavior, `${suspect} changed, and its test ${unobserved}, so it might read that`);
+      widened.set(behavior, unobserved);
     }
-    const exercised = stored.flatMap((print) => firstChanged(print?.exercises) ?? [])[0];
-    if (exercised) return `${exercised} changed, which its test exercises`;
-    if (paths.has(SETTINGS_FILE)) return 'the settings changed';
-    return (stored[0]?.coverage ?? 'unknown') === 'unknown' ? 'its coverage is unknown' : undefined;
   }
-
-  return new Map(
-    behaviors.flatMap((behavior) => {
-      const reason = reasonFor(behavior);
-      return reason === undefined ? [] : [[behavior, reason] as const];
-    }),
-  );
+  return { reasons, widened };
 }

@@ -1,36 +1,57 @@
 import { oneLine } from '../../output/words.ts';
 import type { ReportedTest } from '../adapters/adapter.ts';
-import { findTests, fitsTitle } from '../locator.ts';
+import { findTests, fitsTitle, type Locator, namesRow } from '../locator.ts';
 import { type Outline, type TestCase, testCases } from '../outline/outline.ts';
 
 /** `skipped` covers every test that the runner did not name as passed or failed. `unverified` means that it could not say. */
 export type Verdict = 'passed' | 'failed' | 'skipped' | 'unverified';
 
-function fits(test: TestCase, titles: readonly string[]): boolean {
-  return (
-    titles.length === test.chain.length && test.chain.every((unit, index) => fitsTitle(unit, titles[index] as string))
-  );
+/** A missing dependency or loader is a fault of the machine, and says nothing of the change. */
+const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
+
+const joined = (titles: readonly string[]): string => titles.map(oneLine).join(' > ');
+
+/** Whether a report that runs suites and title together has a name for the test that these titles spell. */
+function goesBy({ aliases }: ReportedTest, titles: readonly string[]): boolean {
+  const spellings = [' ', ' > ', '.', '::'].map((separator) => titles.join(separator));
+  return aliases?.some((alias) => spellings.includes(oneLine(alias))) ?? false;
 }
 
-/** The reported tests that a locator's fragment stands for: one, or one for each row of a table or each project. */
+export function isReportOf(test: TestCase, reported: ReportedTest): boolean {
+  const { titles } = reported;
+  if (titles.length === test.chain.length && test.chain.every((unit, at) => fitsTitle(unit, titles[at] as string)))
+    return true;
+  return titles.length > 0 && (joined(titles) === joined(test.titles) || goesBy(reported, test.titles));
+}
+
+function byTitles(report: readonly ReportedTest[], outline: Outline | undefined, fragment: string): ReportedTest[] {
+  const endsWithFragment = (reported: ReportedTest): boolean =>
+    ` > ${joined(reported.titles)}`.endsWith(` > ${fragment}`) || goesBy(reported, fragment.split(' > '));
+  const [test] = outline ? findTests(outline, fragment) : [];
+  if (!outline || !test) {
+    const whole = report.filter(({ titles }) => joined(titles) === fragment);
+    return whole.length > 0 ? whole : report.filter(endsWithFragment);
+  }
+  const candidates = report.filter((reported) => isReportOf(test, reported));
+  if (!test.chain.some((unit) => unit.titleParts)) return candidates;
+  if (namesRow(outline, test, fragment)) return candidates.filter(endsWithFragment);
+  // A title with gaps also fits neighbours that spell theirs out.
+  const spelledOut = testCases(outline).filter((other) => !other.unit.titleParts && other !== test);
+  return candidates.filter((reported) => !spelledOut.some((other) => isReportOf(other, reported)));
+}
+
+/** The reported tests that a locator stands for: one, or one for each row of a table or each project. */
 export function reportedFor(
   report: readonly ReportedTest[],
   outline: Outline | undefined,
-  fragment: string | undefined,
+  { fragment, row }: Locator,
 ): ReportedTest[] {
   if (fragment === undefined) return report.filter((test) => test.outcome !== 'skipped');
-  const endsWithFragment = ({ titles }: ReportedTest): boolean =>
-    ` > ${titles.map(oneLine).join(' > ')}`.endsWith(` > ${fragment}`);
-  const [test] = outline ? findTests(outline, fragment) : [];
-  if (!outline || !test) return report.filter(endsWithFragment);
-  const candidates = report.filter(({ titles }) => fits(test, titles));
-  if (!test.chain.some((unit) => unit.titleParts)) return candidates;
-  const isWritten = ` > ${test.titles.join(' > ')}`.endsWith(` > ${fragment}`);
-  // A title with gaps also fits neighbours that spell theirs out.
-  const spelledOut = testCases(outline).filter((other) => !other.unit.titleParts && other !== test);
-  return isWritten
-    ? candidates.filter(({ titles }) => !spelledOut.some((other) => fits(other, titles)))
-    : candidates.filter(endsWithFragment);
+  const found = byTitles(report, outline, fragment);
+  // Go writes a space in the name of a subtest as an underscore.
+  if (row !== undefined) return found.filter((test) => test.row === row || test.row === row.replaceAll(' ', '_'));
+  const overall = found.filter((test) => test.row === undefined);
+  return overall.length > 0 ? overall : found;
 }
 
 /** A test passed only if the runner's own report names it as passed. */
@@ -38,13 +59,13 @@ export function verdictOf(
   own: readonly ReportedTest[],
   report: readonly ReportedTest[],
 ): { verdict: Verdict; message?: string | undefined } {
-  const failure = own.find((test) => test.outcome === 'failed');
+  const failure = own.find((test) => test.outcome === 'failed' && test.titles.length > 0);
   if (failure) return { verdict: 'failed', message: failure.message };
   if (own.length > 0 && own.every((test) => test.outcome === 'passed')) return { verdict: 'passed' };
+  // What fails around a test keeps it from running: its file, or a hook of its suite.
   const isAround = ({ titles }: ReportedTest): boolean =>
     titles.every((title, index) => own[0]?.titles[index] === title);
   const broken = report.find((test) => test.outcome === 'failed' && isAround(test));
   if (!broken) return { verdict: 'skipped' };
-  const lacksTooling = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/.test(broken.message ?? '');
-  return { verdict: lacksTooling ? 'unverified' : 'failed', message: broken.message };
+  return { verdict: LACKS_TOOLING.test(broken.message ?? '') ? 'unverified' : 'failed', message: broken.message };
 }

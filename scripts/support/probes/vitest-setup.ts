@@ -1,19 +1,22 @@
-import { type Recorder, startRecorder } from './coverage.ts';
+import { theWatcher } from './watcher.ts';
 
-type Hook = (run: (context: { task: { meta: { exercised?: string[] } } }) => void) => void;
+interface Task {
+  readonly id: string;
+  readonly file: { readonly filepath: string };
+  readonly suite?: object;
+}
 
-const { afterEach, beforeEach } = (await import(process.env.TROTH_VITEST as string)) as {
+type Hook = (run: (context: { task: Task }) => void) => void;
+
+const { afterAll, afterEach, beforeEach } = (await import(process.env.TROTH_VITEST as string)) as {
+  afterAll(run: () => void): void;
   afterEach: Hook;
   beforeEach: Hook;
 };
 
-// Without isolation, one worker runs this file again for each test file.
-const KEY = Symbol.for('troth.recorder');
-const worker = process as { [KEY]?: Recorder };
-worker[KEY] ??= startRecorder();
-const recorder = worker[KEY];
-
-beforeEach(({ task }) => recorder.begin(task));
-afterEach(({ task }) => {
-  task.meta.exercised = recorder.end(task);
-});
+// Without isolation, one worker runs this file again for each test file, and they share one trace.
+const watcher = theWatcher();
+watcher.open();
+beforeEach(({ task }) => watcher.begin(task.file.filepath, task.id, task.suite ?? task.file));
+afterEach(({ task }) => watcher.end(task.id, task.suite ?? task.file));
+afterAll(() => watcher.collect());

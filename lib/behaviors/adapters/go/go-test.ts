@@ -1,0 +1,111 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, devNull } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { groupBy } from '../../../collections.ts';
+import { digest } from '../../../store/digest.ts';
+import type { Adapter, Batch, Report } from '../adapter.ts';
+import { byNearest } from '../package-folder.ts';
+import { noReport } from '../reports.ts';
+import { readJsonLines, type Sighting } from '../trace.ts';
+import { testNames } from './instrument.ts';
+import { type GoPackage, LIST_FIELDS, linkedInto, overlayFlag, ownPackages, sourcesOf } from './packages.ts';
+import { readTestEvents } from './test-events.ts';
+
+/** The files that a test binary opened or looked for, from the log that Go keeps for its own test cache. */
+function readTestLog(path: string, folder: string): Sighting[] {
+  let cwd = folder;
+  return (existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []).flatMap((line): Sighting[] => {
+    const [, action, name = ''] = /^(\w+) (.*)$/.exec(line) ?? [];
+    if (action === 'chdir') cwd = resolve(cwd, name);
+    // os/exec looks a program up on PATH, and gives it the null device for a stream that it was not given.
+    if (line === 'getenv PATH' || line === `open ${devNull}`)
+      return [{ kind: 'unobserved', what: 'starts a child process' }];
+    if (action === 'stat') return [{ kind: 'read', what: resolve(cwd, name) }];
+    const isFolder = existsSync(`${resolve(cwd, name)}/`);
+    return action === 'open' ? [{ kind: 'read', what: resolve(cwd, name, isFolder ? '*' : '') }] : [];
+  });
+}
+
+async function runPackage(
+  batch: Batch,
+  files: readonly string[],
+  packages: readonly GoPackage[],
+  overlay: readonly string[],
+): Promise<Report> {
+  const folder = dirname(files[0] as string);
+  const sources = files.map((file) => [file, readFileSync(file, 'utf8')] as const);
+  const fileOf = new Map(sources.flatMap(([file, source]) => testNames(source).map((name) => [name, file] as const)));
+  const log = join(batch.scratch, `${digest(folder)}.log`);
+  const run = async (flags: readonly string[]) => {
+    const selection = ['-json', '-count=1', '-vet=off', `-run=^(${[...fileOf.keys()].join('|')})$`];
+    const args = [...selection, ...flags, ...(batch.settings.args ?? []), folder, '-args', `-test.testlogfile=${log}`];
+    const result = await batch.run('go', ['test', ...args]);
+    return { result, ...readTestEvents(result.stdout, result.stderr, fileOf) };
+  };
+  let attempt = await run(overlay);
+  // The added calls change what is inlined, and with that what is allocated. Only the plain code may fail a test.
+  const countsAllocations = sources.some(([, source]) => source.includes('Allocs'));
+  const isSuspect = attempt.outcome === 'not-built' || (attempt.outcome === 'failed' && countsAllocations);
+  if (isSuspect && overlay.length > 0) attempt = await run([]);
+  const { result, tests, outcome } = attempt;
+  const lacksModules = /missing go\.sum entry|module lookup disabled|go: downloading/.test(
+    result.stdout + result.stderr,
+  );
+  if (result.outcome !== 'exited' || !outcome || (outcome === 'not-built' && lacksModules))
+    return noReport('go test', result);
+
+  const linked = linkedInto(packages, folder);
+  const trace: Sighting[] = [
+    ...files.map((what) => ({ kind: 'test-file' as const, what })),
+    ...linked.flatMap(sourcesOf).map((what) => ({ kind: 'read' as const, what })),
+    ...readTestLog(log, folder),
+    ...readJsonLines<Sighting>(`${log}.jsonl`).map((each) =>
+      each.kind === 'ran' ? { ...each, during: fileOf.get(each.what) } : each,
+    ),
+  ];
+  if (linked.some(({ CgoFiles }) => CgoFiles)) trace.push({ kind: 'unobserved', what: 'calls C code' });
+  if (!existsSync(`${log}.jsonl`) || linked.length === 0)
+    trace.push({ kind: 'unobserved', what: 'could not be instrumented' });
+  writeFileSync(
+    join(batch.scratch, `trace-${digest(folder)}.jsonl`),
+    trace.map((each) => `${JSON.stringify(each)}\n`).join(''),
+  );
+  return tests;
+}
+
+export const goTest: Adapter = {
+  name: 'go-test',
+  isTestFile: (path) => path.endsWith('_test.go') && !/(^|\/)(testdata|vendor)\//.test(path),
+  packages: ['testing'],
+  sign: /^go\.mod$/m,
+  configFiles: /^go\.(mod|sum|work|work\.sum)$/,
+  packageOf: byNearest(['go.mod']),
+  async run(batch) {
+    const byFolder = groupBy(batch.files, dirname);
+    const tags = (batch.settings.args ?? []).filter(
+      (arg, at, all) => /^-+tags\b/.test(arg) || /^-+tags$/.test(all[at - 1] ?? ''),
+    );
+    const listing = await batch.run('go', [
+      'list',
+      '-e',
+      '-deps',
+      '-test',
+      `-json=${LIST_FIELDS}`,
+      ...tags,
+      ...byFolder.keys(),
+    ]);
+    if (listing.exitCode !== 0) return noReport('go test', listing);
+    const packages = ownPackages(batch, listing.stdout);
+    const overlay = overlayFlag(batch, packages);
+    // Each package gets a `go test` of its own, since each needs its own log.
+    const waiting = byFolder.values();
+    const reports: Report[] = [];
+    const work = async (): Promise<void> => {
+      for (const files of waiting) reports.push(await runPackage(batch, files, packages, overlay));
+    };
+    await Promise.all(Array.from({ length: availableParallelism() }, work));
+    return (
+      reports.find((report) => 'failure' in report) ?? reports.flatMap((report) => ('failure' in report ? [] : report))
+    );
+  },
+};

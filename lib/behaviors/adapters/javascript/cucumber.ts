@@ -1,0 +1,35 @@
+import { pathToFileURL } from 'node:url';
+import { filesUnder } from '../../../store/snapshot.ts';
+import type { Adapter } from '../adapter.ts';
+import { featuresFolder, isFeature } from '../gherkin.ts';
+import { byNearest } from '../package-folder.ts';
+import { notInstalled, sharedProcessReport } from '../reports.ts';
+import { configFiles, findBin, isScript, NODE } from './runners.ts';
+import { flagsOf, testScript } from './test-script.ts';
+
+const LOADING = ['--require', '-r', '--import', '-i', '--require-module', '--loader', '--config', '--profile', '-p'];
+
+export const cucumber: Adapter = {
+  name: 'cucumber',
+  isTestFile: isFeature,
+  packages: [],
+  sign: /"@cucumber\/cucumber"|^cucumber\.\w+$/m,
+  configFiles: configFiles(/cucumber\.\w+/),
+  packageOf: byNearest(['package.json']),
+  companions: (_project, snapshot, file) => filesUnder(snapshot, featuresFolder(file)).filter(isScript),
+  async run(batch) {
+    const bin = findBin(batch.cwd, '@cucumber/cucumber', 'cucumber-js');
+    if (!bin) return notInstalled('@cucumber/cucumber');
+    const script = testScript(batch.cwd, /\bcucumber-js\b/);
+    const args = [
+      `--require=${batch.probe('suite-preload.cjs')}`,
+      bin,
+      ...(batch.settings.args ?? flagsOf(script, LOADING)),
+      `--format="${pathToFileURL(batch.probe('cucumber-reporter.mjs')).href}"`,
+      '--parallel=0',
+      '--force-exit',
+      ...batch.files,
+    ];
+    return sharedProcessReport('cucumber-js', batch, await batch.run(NODE, args, script.env));
+  },
+};

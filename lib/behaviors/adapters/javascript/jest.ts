@@ -1,0 +1,35 @@
+import type { Adapter } from '../adapter.ts';
+import { byNearest } from '../package-folder.ts';
+import { notInstalled, probeReport } from '../reports.ts';
+import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
+import { flagsOf, testScript } from './test-script.ts';
+
+export const jest: Adapter = {
+  name: 'jest',
+  isTestFile: isJavaScriptTest,
+  packages: ['@jest/globals'],
+  sign: /"jest"|^jest\.config\./m,
+  configFiles: configFiles(/jest[.-].*\.\w+/),
+  packageOf: byNearest(withExtensions('jest.config'), ['package.json']),
+  async run(batch) {
+    const bin = findBin(batch.cwd, 'jest');
+    if (!bin) return notInstalled('jest');
+    const script = testScript(batch.cwd, /\bjest\b/);
+    const args = [
+      `--require=${batch.probe('runner-preload.cjs')}`,
+      ...flagsOf(script, [], /^--experimental-vm-modules$/),
+      bin,
+      `--reporters=${batch.probe('jest-reporter.mjs')}`,
+      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--env'], /^(--runInBand|-i)$/)),
+      // A gate writes nothing into the project, so a missing snapshot fails.
+      '--ci',
+      '--coverage=false',
+      '--bail=0',
+      '--forceExit',
+      '--passWithNoTests',
+      '--runTestsByPath',
+      ...batch.files,
+    ];
+    return probeReport('jest', batch, await batch.run(NODE, args, script.env));
+  },
+};

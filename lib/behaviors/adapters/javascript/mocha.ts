@@ -1,0 +1,45 @@
+import type { Adapter } from '../adapter.ts';
+import { byNearest } from '../package-folder.ts';
+import { notInstalled, sharedProcessReport } from '../reports.ts';
+import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
+import { flagsOf, testScript } from './test-script.ts';
+
+const LOADING = [
+  '--require',
+  '-r',
+  '--import',
+  '--loader',
+  '--config',
+  '--file',
+  '--ui',
+  '-u',
+  '--timeout',
+  '-t',
+  '-n',
+];
+
+export const mocha: Adapter = {
+  name: 'mocha',
+  isTestFile: isJavaScriptTest,
+  packages: ['mocha'],
+  sign: /"mocha"|^\.mocharc\./m,
+  configFiles: configFiles(/\.mocharc\.\w+/),
+  packageOf: byNearest([...withExtensions('.mocharc'), '.mocharc.yml', '.mocharc.yaml', 'package.json']),
+  async run(batch) {
+    const bin = findBin(batch.cwd, 'mocha');
+    if (!bin) return notInstalled('mocha');
+    const script = testScript(batch.cwd, /\bmocha\b/);
+    const args = [
+      bin,
+      `--require=${batch.probe('suite-preload.cjs')}`,
+      ...(batch.settings.args ?? flagsOf(script, LOADING, /^--check-leaks$/)),
+      `--reporter=${batch.probe('mocha-reporter.cjs')}`,
+      '--no-parallel',
+      '--no-bail',
+      '--no-watch',
+      '--exit',
+      ...batch.files,
+    ];
+    return sharedProcessReport('mocha', batch, await batch.run(NODE, args, script.env));
+  },
+};

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Adapter } from '../adapter.ts';
+import { byNearest } from '../package-folder.ts';
+import { notInstalled, probeReport } from '../reports.ts';
+import {
+  configFiles,
+  findBin,
+  findInstalled,
+  isJavaScriptTest,
+  NODE,
+  readManifest,
+  withExtensions,
+} from './runners.ts';
+import { flagsOf, testScript } from './test-script.ts';
+
+const PACKAGE = '@playwright/test';
+
+/** Playwright takes each file argument as a regular expression. */
+const exactly = (path: string): string => `${path.replace(/[^\w/-]/g, '\\$&')}$`;
+
+/** Until version 1.50, `--update-snapshots` took no value and always updated. */
+function keepSnapshots(cwd: string): string[] {
+  const [major = 0, minor = 0] =
+    readManifest(findInstalled(cwd, PACKAGE) ?? '')
+      .version?.split('.')
+      .map(Number) ?? [];
+  return major > 1 || minor >= 50 ? ['--update-snapshots=none'] : [];
+}
+
+export const playwright: Adapter = {
+  name: 'playwright',
+  isTestFile: isJavaScriptTest,
+  packages: [PACKAGE],
+  sign: /^playwright\.config\./m,
+  configFiles: configFiles(/playwright\.(.*\.)?config\.\w+/),
+  unobserved: 'drives a browser or a server',
+  packageOf: byNearest(withExtensions('playwright.config'), ['package.json']),
+  async run(batch) {
+    const bin = findBin(batch.cwd, PACKAGE, 'playwright');
+    if (!bin) return notInstalled(PACKAGE);
+    const script = testScript(batch.cwd, /\bplaywright test\b/);
+    const args = [
+      bin,
+      'test',
+      ...batch.files.map((file) => `/${exactly(file)}/`),
+      `--reporter=${batch.probe('playwright-reporter.mjs')}`,
+      `--output=${join(batch.scratch, 'output')}`,
+      '--max-failures=0',
+      '--pass-with-no-tests',
+      ...keepSnapshots(batch.cwd),
+      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c'])),
+    ];
+    return probeReport('playwright', batch, await batch.run(NODE, args, script.env));
+  },
+};

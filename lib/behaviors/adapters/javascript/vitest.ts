@@ -1,0 +1,49 @@
+import { copyFileSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Adapter, Batch } from '../adapter.ts';
+import { byNearest } from '../package-folder.ts';
+import { notInstalled, probeReport } from '../reports.ts';
+import { configFiles, findBin, findInstalled, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
+import { flagsOf, testScript } from './test-script.ts';
+
+/** vitest loads what is under a node_modules folder as it is, without the project's transforms. */
+function untransformed(batch: Batch, name: string): string {
+  const folder = join(batch.scratch, 'node_modules', 'troth-probes');
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(batch.probe(name), join(folder, name));
+  return join(folder, name);
+}
+
+export const vitest: Adapter = {
+  name: 'vitest',
+  isTestFile: isJavaScriptTest,
+  packages: ['vitest'],
+  sign: /"vitest"|^vitest\.config\./m,
+  configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),
+  packageOf: byNearest(withExtensions('vitest.config', 'vite.config'), ['package.json']),
+  async run(batch) {
+    const [installed, bin] = [findInstalled(batch.cwd, 'vitest'), findBin(batch.cwd, 'vitest')];
+    if (!installed || !bin) return notInstalled('vitest');
+    const script = testScript(batch.cwd, /\bvitest\b/);
+    // The reporter adds the setup file to the loaded config, so the project's own stays as it is.
+    const env = {
+      ...script.env,
+      TROTH_SETUP: untransformed(batch, 'vitest-setup.mjs'),
+      TROTH_VITEST: pathToFileURL(join(installed, 'dist', 'index.js')).href,
+    };
+    const args = [
+      `--require=${batch.probe('runner-preload.cjs')}`,
+      bin,
+      'run',
+      ...batch.files,
+      `--reporter=${untransformed(batch, 'vitest-reporter.mjs')}`,
+      '--coverage.enabled=false',
+      '--no-cache',
+      '--bail=0',
+      '--passWithNoTests',
+      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--environment'], /^--(globals|dom)$/)),
+    ];
+    return probeReport('vitest', batch, await batch.run(NODE, args, env));
+  },
+};

@@ -1,0 +1,45 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+// What troth and its probes, which run inside the project's test runner, tell each other through the scratch folder.
+
+/** Stands in `plan.json`, in the folder that the variable TROTH_RUN names. */
+export interface Plan {
+  /** Where the files under test are, and then the project itself if that is another folder. */
+  readonly roots: readonly string[];
+  readonly files: readonly string[];
+}
+
+/**
+ * One thing that a probe saw. Paths are absolute.
+ *
+ * - `test-file`: this process runs the tests of that file. A trace that names none is the runner's own, and holds for all.
+ * - `load`: a module was loaded, or the runner read a file.
+ * - `read`, `write`: the tests' code opened or looked for a path. A last segment of `*` is a listing, and `**` a whole tree.
+ * - `unobserved`: it did something whose reads cannot be seen, in words that follow "its test".
+ * - `ran`: the test with this key ended, having run functions in `files`.
+ */
+export interface Sighting {
+  readonly kind: 'test-file' | 'load' | 'read' | 'write' | 'unobserved' | 'ran';
+  readonly what: string;
+  /** The file of the test that was running. */
+  readonly during?: string | undefined;
+  /** The project file whose code did it. */
+  readonly by?: string | undefined;
+  readonly files?: readonly string[] | undefined;
+}
+
+/** The sightings of one process, in which tests share modules and whatever those remember. */
+export type Trace = readonly Sighting[];
+
+/** The records that a probe wrote, one JSON value to a line. */
+export function readJsonLines<T>(path: string): T[] {
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
+  return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
+
+export function readTraces(scratch: string): Trace[] {
+  return readdirSync(scratch)
+    .filter((name) => /^trace-.*\.jsonl$/.test(name))
+    .map((name) => readJsonLines<Sighting>(join(scratch, name)));
+}

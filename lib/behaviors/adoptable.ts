@@ -1,0 +1,65 @@
+import { sortedUnique } from '../collections.ts';
+import { TrothError } from '../errors.ts';
+import { oneLine } from '../output/words.ts';
+import { folderOf, nameOf } from '../paths.ts';
+import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import type { Adapter, ReportedTest } from './adapters/adapter.ts';
+import { findTests, locatorFor, parseLocator, spellLocator } from './locator.ts';
+import { type Outline, testCases } from './outline/outline.ts';
+import { isReportOf, reportedFor } from './run/verdict.ts';
+import type { Behavior } from './specs.ts';
+
+/** A test that no behavior names yet. It has no locator if another test has the same suites and title. */
+export interface FoundTest {
+  readonly titles: readonly string[];
+  readonly locator: string | undefined;
+  readonly line?: number;
+}
+
+/** The named files, and the test files in the named folders. */
+export function testFilesUnder(snapshot: Snapshot, paths: readonly string[], adapters: readonly Adapter[]): string[] {
+  return sortedUnique(
+    paths.flatMap((path) => {
+      const files = filesUnder(snapshot, path);
+      if (files.length === 0) throw new TrothError(`${path} does not exist, or git ignores it`);
+      return snapshot.files.has(path) ? files : files.filter((file) => adapters.some((each) => each.isTestFile(file)));
+    }),
+  );
+}
+
+/** The tests that are written out in a file. */
+export function writtenTests(file: string, outline: Outline, linked: readonly Behavior[]): FoundTest[] {
+  const tests = testCases(outline);
+  const taken = new Set(linked.flatMap(({ test }) => (test?.fragment ? findTests(outline, test.fragment) : tests)));
+  return tests
+    .filter((test) => !taken.has(test))
+    .map((test) => ({ titles: test.titles, locator: locatorFor(file, outline, test), line: test.unit.line }));
+}
+
+/** The tests that only the runner knows of: a shared helper registers them, or troth cannot read their language. */
+export function unwrittenTests(
+  file: string,
+  outline: Outline | undefined,
+  report: readonly ReportedTest[],
+  linked: readonly Behavior[],
+): FoundTest[] {
+  const written = outline ? testCases(outline) : [];
+  const taken = new Set(linked.flatMap(({ test }) => (test ? reportedFor(report, outline, test) : [])));
+  // The steps or subtests of a written test belong to it.
+  const isWritten = (reported: ReportedTest): boolean =>
+    reported.titles.some((_, at) => {
+      const outer = { ...reported, titles: reported.titles.slice(0, at + 1) };
+      return written.some((test) => isReportOf(test, outer));
+    });
+  const found = report
+    .filter((reported) => reported.titles.length > 0 && !taken.has(reported) && !isWritten(reported))
+    .map(({ titles }) => ({ titles: titles.map(oneLine), locator: spellLocator(file, titles.map(oneLine)) }))
+    .filter(({ locator }) => !outline || findTests(outline, parseLocator(locator).fragment ?? '').length === 0);
+  return [...new Map(found.map((test) => [test.locator, test])).values()];
+}
+
+export function specTitle(file: string, tests: readonly FoundTest[]): string {
+  const outermost = new Set(tests.map(({ titles }) => (titles.length > 1 ? titles[0] : undefined)));
+  const stem = nameOf(file).replace(/([._-](test|spec))?\.\w+$|^test[_-]/g, '');
+  return (outermost.size === 1 && [...outermost][0]) || (stem === 'index' && nameOf(folderOf(file))) || stem;
+}

@@ -1,0 +1,56 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Settings } from '../../../schemas/settings.ts';
+import { sortedUnique } from '../../collections.ts';
+import { withoutGitLocals } from '../../git/repository.ts';
+import type { Project } from '../../project.ts';
+import type { Batch } from '../adapters/adapter.ts';
+import type { Plan } from '../adapters/trace.ts';
+import type { TestFile } from './inputs.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 600;
+
+export interface Place {
+  readonly root: string;
+  readonly cwd: string;
+  readonly scratch: string;
+}
+
+/** `mentioned` fills with the files that the runner's arguments name, such as `--env-file=.env.test`. */
+export function openBatch(
+  project: Project,
+  settings: Settings,
+  targets: readonly TestFile[],
+  { root, cwd, scratch }: Place,
+): { batch: Batch; mentioned: ReadonlySet<string> } {
+  const own = settings.runners?.[(targets[0] as TestFile).adapter.name] ?? {};
+  const files = targets.map(({ file }) => join(root, file));
+  const companions = sortedUnique(targets.flatMap((target) => target.companions)).map((path) => join(root, path));
+  const plan: Plan = { roots: [...new Set([root, project.root])], files };
+  writeFileSync(join(scratch, 'plan.json'), JSON.stringify(plan));
+  // Tests get the environment of a plain run, less what git and any runner around troth have put there.
+  const inherited = {
+    ...withoutGitLocals(project.repository, project.env),
+    ...(process.env.NODE_V8_COVERAGE ? { NODE_V8_COVERAGE: '' } : {}),
+    NODE_TEST_CONTEXT: undefined,
+    PWD: cwd,
+    TROTH_RUN: scratch,
+  };
+  const deadline = performance.now() + (settings.tests?.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  const mentioned = new Set<string>();
+
+  const run: Batch['run'] = (program, args, env) => {
+    const [command = program, ...leading] = own.program ?? [];
+    for (const path of args.map((arg) => resolve(cwd, arg.replace(/^-[\w-]+=/, ''))))
+      if (!files.includes(path) && existsSync(path)) mentioned.add(path);
+    return project.runProgram({
+      command,
+      args: [...leading, ...args],
+      cwd,
+      env: { ...inherited, ...env, ...own.env },
+      timeoutSeconds: Math.max(0, deadline - performance.now()) / 1000,
+    });
+  };
+  const probe = (name: string): string => join(project.bundle, 'probes', name);
+  return { batch: { project, root, cwd, scratch, files, companions, settings: own, probe, run }, mentioned };
+}

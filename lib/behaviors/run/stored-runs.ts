@@ -1,0 +1,74 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { memoize, sortedUnique } from '../../collections.ts';
+import { folderOf, nameOf } from '../../paths.ts';
+import type { Project } from '../../project.ts';
+import { digest } from '../../store/digest.ts';
+import { readSettings } from '../../store/settings.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import type { ReportedTest } from '../adapters/adapter.ts';
+import type { TestFile } from './inputs.ts';
+import type { FileRun } from './runner.ts';
+import { latestUsage, readableMatcher, stateOf, stateOfAll } from './uses.ts';
+
+/** One run of one test file, kept under a key made of the inputs that were known beforehand. */
+interface StoredRun extends Omit<FileRun, 'tests'> {
+  /** Tests give what they exercised as places in `paths`, which keeps the cache small. */
+  readonly tests: readonly (Omit<ReportedTest, 'file' | 'exercised'> & { readonly places?: number[] | undefined })[];
+  readonly paths: readonly string[];
+  /** A digest of all that the run turned out to use. */
+  readonly state: string;
+}
+
+export interface StoredRuns {
+  /** The run of this file on the same inputs, if there was one. */
+  find(target: TestFile): FileRun | undefined;
+  keep(target: TestFile, run: FileRun): void;
+}
+
+export async function openStoredRuns(project: Project, snapshot: Snapshot): Promise<StoredRuns> {
+  const shelf = project.cache.shelf<StoredRun>('test-runs');
+  const { runners } = await readSettings(project, snapshot);
+  const isReadable = await readableMatcher(project, snapshot);
+  const everything = memoize((_: undefined) => stateOfAll(snapshot, isReadable));
+
+  const keyOf = ({ key, adapter, code, configuration }: TestFile): string => {
+    const ids = sortedUnique([...code, ...configuration]).map((path) => `${path}\0${snapshot.files.get(path)}`);
+    return digest([key, process.version, JSON.stringify(runners?.[adapter.name]), ...ids].join('\0'));
+  };
+  const onDisk = (use: string): string => {
+    try {
+      const { size, mtimeMs } = statSync(join(project.root, nameOf(use).startsWith('*') ? folderOf(use) : use));
+      return `${size} ${mtimeMs}`;
+    } catch {
+      return 'absent';
+    }
+  };
+  const stateFor = ({ usage, ignored }: Omit<FileRun, 'tests'>): string => {
+    const states = [...usage.uses.map((use) => stateOf(snapshot, use)), ...ignored.map(onDisk)];
+    return digest(JSON.stringify([states, usage.unobserved && everything(undefined)]));
+  };
+
+  return {
+    find(target) {
+      const stored = shelf.get(keyOf(target));
+      if (!stored || stored.state !== stateFor(stored)) return undefined;
+      const tests = stored.tests.map(({ places, ...test }) => ({
+        ...test,
+        file: target.file,
+        exercised: places?.map((place) => stored.paths[place] as string),
+      }));
+      return { tests, usage: stored.usage, ignored: stored.ignored };
+    },
+    keep(target, run) {
+      const paths = sortedUnique(run.tests.flatMap(({ exercised = [] }) => exercised));
+      const tests = run.tests.map(({ file: _, exercised, ...test }) => ({
+        ...test,
+        places: exercised?.map((path) => paths.indexOf(path)),
+      }));
+      shelf.set(keyOf(target), { ...run, tests, paths, state: stateFor(run) });
+      const latest = latestUsage(project);
+      if (JSON.stringify(latest.get(target.key)) !== JSON.stringify(run.usage)) latest.set(target.key, run.usage);
+    },
+  };
+}

@@ -1,0 +1,5 @@
+import { watcher } from './jest-sandbox.ts';
+
+// The first of `setupFiles`. Each test file has a module registry of its own, and so a trace of its own.
+watcher.close();
+watcher.open();

@@ -1,0 +1,8 @@
+import { isMainThread } from 'node:worker_threads';
+import { forgetPreload, theWatcher } from './watcher.ts';
+
+// For a runner that loads the tests into its own process.
+if (isMainThread) {
+  forgetPreload();
+  theWatcher().open();
+}

@@ -1,0 +1,184 @@
+"""Watches a Python test run for troth: what each test runs, and what the process loads and reads.
+
+The files that it writes are described in lib/behaviors/adapters/trace.ts.
+"""
+
+import contextlib
+import json
+import os
+import re
+import sys
+import threading
+
+SCRATCH = os.environ.pop("TROTH_RUN")
+with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
+    PLAN = json.load(_plan)
+
+ROOTS = tuple(root + os.sep for root in PLAN["roots"])
+PROBES = os.path.dirname(os.path.abspath(__file__)) + os.sep
+INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|__pycache__|\.git)([\\/]|$)")
+# Importers and runners look for many files that no test cares about.
+TOOLING = re.compile(
+    r"^<frozen (importlib|zipimport)|[\\/](importlib[\\/]metadata|_pytest|pytest_bdd|behave)[\\/]"
+    r"|[\\/](linecache|inspect)\.py$"
+)
+SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
+LISTINGS = {"os.listdir", "os.scandir"}
+MONITORING_TOOL = 4
+
+_sightings = {}
+_ran = set()
+_current = None
+_paths = {}
+_getcwd = os.getcwd
+
+
+def _in_project(path):
+    return (path + os.sep).startswith(ROOTS) and not path.startswith(PROBES) and not INSTALLED.search(path)
+
+
+def _absolute(path):
+    return os.path.normpath(path if path.startswith(ROOTS) else os.path.join(_getcwd(), path))
+
+
+def _source_of(code):
+    """The project file that holds some code, or an empty text."""
+    name = code.co_filename
+    if name not in _paths:
+        path = "" if name.startswith("<") else os.path.abspath(name)
+        _paths[name] = path if _in_project(path) else ""
+    return _paths[name]
+
+
+def note(kind, what, by=None):
+    _sightings[(kind, what, _current, by)] = None
+
+
+def _saw(kind, what, is_content=False):
+    """Notes an access on behalf of the nearer of the project and the tooling."""
+    frame = sys._getframe(1)
+    while frame and not _source_of(frame.f_code):
+        if TOOLING.search(frame.f_code.co_filename):
+            if is_content:
+                note("load", what)
+            return
+        frame = frame.f_back
+    note(kind, what, frame and _source_of(frame.f_code))
+
+
+def _saw_path(kind, given, suffix="", is_content=False):
+    try:
+        path = _absolute(os.fsdecode(given))
+    except (TypeError, OSError):
+        return  # A file descriptor, or a working folder that is gone.
+    if _in_project(path):
+        _saw(kind, os.path.join(path, suffix) if suffix else path, is_content)
+
+
+def _audit(event, args):
+    if event == "open":
+        writes = args[2] & (os.O_TRUNC | os.O_EXCL)
+        _saw_path("write" if writes else "read", args[0], is_content=not writes)
+    elif event in LISTINGS:
+        _saw_path("read", args[0] or ".", "*")
+    elif event == "os.mkdir":
+        _saw_path("write", args[0])
+    elif event == "sqlite3.connect" and args[0] != ":memory:":
+        _saw_path("read", args[0])
+    elif event in SPAWNS:
+        _saw("unobserved", "starts a child process")
+
+
+def _watch_stat():
+    """Asking whether a file exists raises no audit event."""
+    real = os.stat
+
+    class Stat:
+        # Not a function, which would turn into a method where pathlib stores it on a class.
+        __name__ = "stat"
+
+        def __call__(self, path, **options):
+            if options.get("dir_fd") is None:
+                _saw_path("read", path)
+            return real(path, **options)
+
+    os.stat = Stat()
+    for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        if real in abilities:
+            abilities.add(os.stat)
+
+
+def _entered(code):
+    path = _source_of(code)
+    if path:
+        _ran.add(path)
+        if code.co_name == "<module>":
+            note("load", path)
+
+
+def _watch_calls():
+    if hasattr(sys, "monitoring"):
+        monitoring = sys.monitoring
+
+        def started(code, _offset):
+            _entered(code)
+            return monitoring.DISABLE
+
+        monitoring.use_tool_id(MONITORING_TOOL, "troth")
+        monitoring.register_callback(MONITORING_TOOL, monitoring.events.PY_START, started)
+        monitoring.set_events(MONITORING_TOOL, monitoring.events.PY_START)
+        return
+
+    def traced(frame, _event, _arg):
+        _entered(frame.f_code)
+
+    threading.settrace(traced)
+    sys.settrace(traced)
+
+
+def start():
+    """Call this once the runner is imported, and before any code of the project is."""
+    sys.path[0] = os.getcwd()
+    # The project may have a module of the same name as this one.
+    del sys.modules[__name__]
+    _watch_stat()
+    sys.addaudithook(_audit)
+    _watch_calls()
+
+
+def begin(file):
+    global _current
+    note("test-file", file)
+    _current = file
+    _ran.clear()
+    if hasattr(sys, "monitoring"):
+        sys.monitoring.restart_events()
+
+
+def end(key):
+    global _current
+    _sightings[("ran", key, _current, None)] = sorted(_ran)
+    _current = None
+
+
+@contextlib.contextmanager
+def shared():
+    """For work whose result later test files get too, so that what it reads counts for them as well."""
+    global _current
+    file, _current = _current, None
+    try:
+        yield
+    finally:
+        _current = file
+
+
+def _write_lines(name, records):
+    with open(os.path.join(SCRATCH, name), "w", encoding="utf-8") as out:
+        for record in records:
+            out.write(json.dumps({key: value for key, value in record.items() if value is not None}) + "\n")
+
+
+def finish(tests):
+    fields = ("kind", "what", "during", "by")
+    _write_lines("trace-python.jsonl", [dict(zip(fields, key), files=files) for key, files in list(_sightings.items())])
+    _write_lines("report.jsonl", tests)

@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { specText } from '../support/projects.ts';
+import { adoptAll, afterChange, exercisedBy, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
+import { needs } from '../support/tools.ts';
+
+const SHOP = {
+  'shop/__init__.py': '',
+  'shop/price.py': 'def total(a, b):\n    return a + b\n',
+  'shop/tax.py': 'def rate():\n    with open("data/rate.txt") as file:\n        return int(file.read())\n',
+  'shop/name.py': 'NAME = "shop"\n',
+  'data/rate.txt': '20\n',
+};
+
+const PYTEST = {
+  'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "-x"\nfilterwarnings = ["error"]\n',
+  'tests/test_cart.py': `import pytest
+from shop.price import total
+from shop.tax import rate
+
+def test_broken():
+    assert total(1, 1) == 3
+
+class TestCart:
+    @pytest.mark.parametrize("n", [1, 1.5])
+    def test_doubles(self, n):
+        assert total(n, n) == 2 * n
+
+    def test_rate(self):
+        assert rate() == 20
+
+    @pytest.mark.xfail
+    def test_waits(self):
+        pass
+`,
+  'tests/test_name.py': `import importlib
+
+def test_name():
+    assert importlib.import_module("shop." + "name").NAME == "shop"
+`,
+};
+
+const UNITTEST = {
+  'tests/__init__.py': '',
+  'tests/test_cart.py': `import unittest
+from shop.price import total
+from shop.tax import rate
+
+class TestCart(unittest.TestCase):
+    def test_broken(self):
+        with self.subTest(1):
+            self.assertEqual(total(1, 1), 3)
+
+    def test_doubles(self):
+        self.assertEqual(total(2, 2), 4)
+
+    def test_rate(self):
+        self.assertEqual(rate(), 20)
+
+    @unittest.skip("later")
+    def test_waits(self):
+        pass
+`,
+  'tests/test_name.py': `import unittest
+from shop import name
+
+class TestName(unittest.TestCase):
+    def test_name(self):
+        self.assertEqual(name.NAME, "shop")
+`,
+};
+
+for (const [name, files] of Object.entries({ pytest: PYTEST, unittest: UNITTEST })) {
+  test(`${name} gives each test's verdict, what it exercises and what it reads`, needs('pytest'), async () => {
+    const repo = runnerRepo({ ...SHOP, ...files });
+    const states = await adoptAll(repo, 'tests');
+    assert.deepEqual(Object.values(states), ['proposed', 'accepted', 'accepted', 'proposed', 'accepted']);
+    assert.deepEqual(exercisedBy(repo, 'test_doubles'), ['shop/price.py']);
+    assert.deepEqual(exercisedBy(repo, 'test_rate'), ['shop/tax.py']);
+    assert.deepEqual(
+      usesOf(repo, `${name}:tests/test_cart.py`).filter((use) => !use.endsWith('.py')),
+      ['data/rate.txt'],
+    );
+    assert.equal(repo.git('ls-files', '*.pyc', '.pytest_cache'), '');
+    assert.deepEqual(await afterChange(repo, { ...UNRELATED, 'tools/other.py': '' }), NOTHING);
+    assert.deepEqual((await afterChange(repo, { 'data/rate.txt': '21' })).failed, ['test_rate']);
+    assert.deepEqual((await afterChange(repo, { 'shop/name.py': 'NAME = "inn"' })).failed, ['test_name']);
+    assert.deepEqual((await afterChange(repo, { 'shop/tax.py': 'def (' })).failed, ['test_doubles', 'test_rate']);
+  });
+}
+
+test("a locator may name one row, in freya's spelling", needs('pytest'), async () => {
+  const rows = ['tests/test_cart.py#TestCart.test_doubles[1]', 'tests/test_cart.py::TestCart::test_doubles[1.5]'];
+  const repo = runnerRepo({
+    ...SHOP,
+    ...PYTEST,
+    'shop/price.py': 'def total(a, b):\n    return int(a) + b\n',
+    'knowledge-base/specs/SPEC-001.md': specText(rows.map((locator) => ({ locator, adapter: 'pytest' }))),
+  });
+  const { fingerprints } = await repo.json('behavior-runner', 'run');
+  assert.deepEqual(
+    Object.values(fingerprints).map(({ verdict }) => verdict),
+    ['passed', 'failed'],
+  );
+});
+
+test('staged code is what runs, even where the search path leads into the work tree', needs('pytest'), async () => {
+  const repo = runnerRepo({
+    'src/price.py': 'def total(a, b):\n    return a + b\n',
+    'tests/test_price.py': 'from price import total\n\ndef test_adds():\n    assert total(1, 2) == 3\n',
+  });
+  repo.env.PYTHONPATH = repo.path('src');
+  await adoptAll(repo, 'tests');
+  repo.replace('src/price.py', 'a + b', 'a - b').git('add', '-A');
+  const { findings } = await repo.replace('src/price.py', 'a - b', 'a + b').json('check', '--staged');
+  assert.deepEqual(
+    findings.map(({ rule }) => rule),
+    ['test-failed'],
+  );
+});
