@@ -91,5 +91,5 @@ export async function applyFix(
   writeProjectFile(project.root, file, content);
   const after = await project.workTree();
   // The work tree's old bytes are gone from the disk, so only what is cached of `before` may be asked for.
-  return behaviorsGate(project, { ...changeBetween(before, after), base: after }, false);
+  return behaviorsGate(project, { ...changeBetween(before, after), base: after });
 }
