@@ -43,6 +43,13 @@ export function impliedEdge(to: string): Edge {
   return edgeTo({ to, inferred: true }, 'references', 1, '');
 }
 
+const MAX_SPECIFIER_LENGTH = 1024;
+
+/** No path is longer, and resolving a longer text could take more than linear time. What is cut resolves to nothing. */
+export function clipped(specifier: string): string {
+  return specifier.length > MAX_SPECIFIER_LENGTH ? `${specifier.slice(0, MAX_SPECIFIER_LENGTH)}…` : specifier;
+}
+
 export function problemOf({ text, problem }: Tokens, linesBefore = 0): string | undefined {
   return problem && `line ${linesBefore + lineFinder(text)(problem.offset)}: ${problem.message}`;
 }

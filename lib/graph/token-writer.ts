@@ -3,15 +3,16 @@ import type { Tokens } from './tokens.ts';
 /** What every lexer stands on: one pass over one text. A class, because V8 keeps fields in registers better than a closure's variables. */
 export class TokenWriter {
   readonly text: string;
-  kinds = new Uint8Array(1024);
-  starts = new Uint32Array(1024);
-  ends = new Uint32Array(1024);
+  kinds!: Uint8Array;
+  starts!: Uint32Array;
+  ends!: Uint32Array;
   length = 0;
   position = 0;
   problem: Tokens['problem'];
 
   constructor(text: string) {
     this.text = text;
+    this.allocate(16 + (text.length >> 2));
   }
 
   /** Adds the token from `position` to `end`, and moves past it. */
@@ -23,11 +24,17 @@ export class TokenWriter {
     this.position = end;
   }
 
+  /** One buffer for all three, since each costs an allocation outside the heap. */
+  allocate(capacity: number): void {
+    const buffer = new ArrayBuffer(capacity * 9);
+    this.starts = new Uint32Array(buffer, 0, capacity);
+    this.ends = new Uint32Array(buffer, capacity * 4, capacity);
+    this.kinds = new Uint8Array(buffer, capacity * 8, capacity);
+  }
+
   grow(): void {
     const { kinds, starts, ends } = this;
-    this.kinds = new Uint8Array(kinds.length * 4);
-    this.starts = new Uint32Array(kinds.length * 4);
-    this.ends = new Uint32Array(kinds.length * 4);
+    this.allocate(kinds.length * 2);
     this.kinds.set(kinds);
     this.starts.set(starts);
     this.ends.set(ends);

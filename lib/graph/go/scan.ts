@@ -1,4 +1,4 @@
-import { problemOf, type Scan } from '../language.ts';
+import { clipped, problemOf, type Scan } from '../language.ts';
 import { LINE_END, lineFinder, NAME, PUNCTUATOR, STRING, type Tokens, textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
 
@@ -23,7 +23,7 @@ function findEmbeds(tokens: Tokens): Mention[] {
     while (next < tokens.length && (tokens.ends[next] as number) <= match.index) next++;
     const isInString = next < tokens.length && (tokens.starts[next] as number) < match.index;
     for (const word of isInString ? [] : ((match[1] as string).match(/"[^"]*"|`[^`]*`|\S+/g) ?? []))
-      embeds.push([word.replace(/^["`]|["`]$/g, ''), lineAt(match.index)]);
+      embeds.push([clipped(word.replace(/^["`]|["`]$/g, '')), lineAt(match.index)]);
   }
   return embeds;
 }
@@ -42,7 +42,7 @@ export function scanGo(text: string): GoScan {
       if ('([{'.includes(mark)) depth++;
       else if (')]}'.includes(mark)) depth = Math.max(0, depth - 1);
     } else if (kind === STRING && declaration === 'import') {
-      imports.push([textOf(tokens, index).slice(1, -1), lineAt(starts[index] as number)]);
+      imports.push([clipped(textOf(tokens, index).slice(1, -1)), lineAt(starts[index] as number)]);
     } else if (kind === NAME && depth <= 1) {
       const word = textOf(tokens, index);
       const before = textOf(tokens, index - 1);

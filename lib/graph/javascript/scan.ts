@@ -1,4 +1,4 @@
-import { problemOf, type Scan } from '../language.ts';
+import { clipped, problemOf, type Scan } from '../language.ts';
 import { lineFinder, NAME, STRING, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
 import { stringValue } from './string-value.ts';
@@ -43,6 +43,11 @@ const MODIFIERS = new Set([
 ]);
 const REFERENCE = /^\/\/\/[ \t]*<reference[ \t]+path[ \t]*=[ \t]*["']([^"'\n]+)["']/gm;
 
+/** The length of the word that matters, by its first letter. It spares most names any comparison. */
+const KEYWORD_SIZES = new Uint8Array(128);
+for (const word of ['import', 'export', 'require', 'URL', 'vi', 'jest'])
+  KEYWORD_SIZES[word.charCodeAt(0)] = word.length;
+
 class Scanner {
   readonly tokens: Tokens;
   readonly lineAt: (offset: number) => number;
@@ -69,7 +74,7 @@ class Scanner {
 
   add(index: number, form: ImportForm, typeOnly = false, specifier = stringValue(this.at(index))): void {
     const line = this.lineAt(this.tokens.starts[index] as number);
-    this.imports.push(typeOnly ? [specifier, form, line, 1] : [specifier, form, line]);
+    this.imports.push(typeOnly ? [clipped(specifier), form, line, 1] : [clipped(specifier), form, line]);
   }
 
   run(): void {
@@ -78,12 +83,13 @@ class Scanner {
       if (kinds[index] !== NAME) continue;
       const start = starts[index] as number;
       const size = (ends[index] as number) - start;
-      if (size === 6 && text.startsWith('import', start)) this.importAt(index);
-      else if (size === 6 && text.startsWith('export', start)) this.exportAt(index);
-      else if (size === 7 && text.startsWith('require', start)) this.requireAt(index);
-      else if (size === 3 && text.startsWith('URL', start)) this.urlAt(index);
-      else if ((size === 2 && text.startsWith('vi', start)) || (size === 4 && text.startsWith('jest', start)))
-        this.mockAt(index);
+      if (KEYWORD_SIZES[text.charCodeAt(start)] !== size) continue;
+      const word = text.slice(start, start + size);
+      if (word === 'import') this.importAt(index);
+      else if (word === 'export') this.exportAt(index);
+      else if (word === 'require') this.requireAt(index);
+      else if (word === 'URL') this.urlAt(index);
+      else if (word === 'vi' || word === 'jest') this.mockAt(index);
     }
   }
 
