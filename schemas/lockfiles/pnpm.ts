@@ -7,8 +7,8 @@ import { isVersion, type Locked, type Lockfile, newerFormat, readLocked, splitSp
 
 const NEWEST = 9;
 
-const mapOf = <T extends z.ZodMiniType>(entry: T) =>
-  z.optional(cleaned((value) => value || {}, z.record(z.string(), entry)));
+const orEmpty = <T extends z.ZodMiniType>(schema: T) => cleaned((value) => value || {}, schema);
+const mapOf = <T extends z.ZodMiniType>(entry: T) => z.optional(orEmpty(z.record(z.string(), orEmpty(entry))));
 const lists = z.object(dependencyLists);
 const lockSchema = z.object({
   lockfileVersion: z.string(),

@@ -39,13 +39,13 @@ function readClassic(source: string): Parsed<Located> {
 
 function identify(descriptor: string, { resolution, resolved = '' }: Entry): Pick<Locked, 'name' | 'origin'> {
   const [name, range] = splitSpec(resolution ?? descriptor);
-  if (/^(workspace|link|portal):/.test(range)) return { name, origin: 'own' };
-  if (/^npm:.+@/.test(range) && !resolution)
-    return { name: splitSpec(range.slice('npm:'.length))[0], origin: 'registry' };
-  const isRegistry = resolution
-    ? /^(npm:|patch:.*@npm(:|%3A))/.test(range)
-    : !/[:/]/.test(range.replace(/^npm:/, '')) && !/^git/.test(resolved);
-  return { name, origin: isRegistry ? 'registry' : 'elsewhere' };
+  // Yarn 1 records no resolution, but a registry's tarball has an address of one shape.
+  const isTarball = /\/-\/.*\.tgz/.test(resolved);
+  if (/^(workspace|link|portal):/.test(range) && !isTarball) return { name, origin: 'own' };
+  if (resolution) return { name, origin: /^(npm:|patch:.*@npm(:|%3A))/.test(range) ? 'registry' : 'elsewhere' };
+  if (/^npm:.+@/.test(range)) return { name: splitSpec(range.slice('npm:'.length))[0], origin: 'registry' };
+  const isRange = !/[:/]/.test(range.replace(/^npm:/, '')) && !resolved.startsWith('git');
+  return { name, origin: isTarball || isRange ? 'registry' : 'elsewhere' };
 }
 
 function packagesOf(lock: Record<string, Entry>): Locked[] {

@@ -212,6 +212,7 @@ test('requirements take in other files, which may pin them, and what is left out
   const project = createFolder({
     'requirements.txt': '\ufeffflask\r\n-c pins/all.txt\r\n./vendor/a\r\nfork @ git+https://example.com/fork.git',
     'pins/all.txt': 'Flask==1.0\n-r ../requirements.txt',
+    'requirements/constraints.txt': 'click<9',
     'samples/requirements.txt': 'broken line',
     '.trothignore': 'samples/',
     'Cargo.lock': '',
@@ -238,7 +239,8 @@ test('a database is a zip, a folder of zips or YAML records, and is indexed agai
   assert.deepEqual([warm.exit, warm.stderr], [1, '']);
   assert.equal(repo.git('status', '--porcelain'), '?? package-lock.json');
 
-  const yaml = 'id: Y-1\naffected:\n- package: {ecosystem: npm, name: parser}\n  versions: [2.0.0]';
+  const yaml =
+    'id: Y-1\nmodified: 0001-01-01T00:00:00Z\naffected:\n- package: {ecosystem: npm, name: parser}\n  versions: [2.0.0]';
   const changed = await check(repo, db.write({ 'npm/all.zip': null, 'y.yaml': yaml }));
   assert.deepEqual([changed.exit, changed.stderr], [0, 'Indexing the advisories\n']);
   assert.match(changed.stdout, /unknown age/);

@@ -30,9 +30,18 @@ interface DatabaseAge {
   readonly age_days: number | null;
 }
 
+interface LockfileSummary {
+  readonly file: string;
+  readonly ecosystem: Ecosystem;
+  /** How many releases were checked. */
+  readonly packages: number;
+  /** The packages that come from no registry. */
+  readonly skipped: readonly string[];
+}
+
 export interface DependencyReport extends Judgment {
   readonly hits: readonly Hit[];
-  readonly lockfiles: readonly { readonly file: string; readonly ecosystem: Ecosystem; readonly packages: number }[];
+  readonly lockfiles: readonly LockfileSummary[];
   /** Null when the API was asked. */
   readonly database: readonly DatabaseAge[] | null;
 }
@@ -96,7 +105,8 @@ function unpinnedFindings(inventories: readonly Inventory[]): Finding[] {
     inventories.filter(({ file, includes }) => from.includes.includes(file) || includes.includes(from.file));
   return inventories.flatMap((inventory) => {
     const loose = inventory.packages.filter(({ origin, version }) => origin === 'registry' && !version);
-    if (loose.length === 0) return [];
+    // A constraint installs nothing.
+    if (loose.length === 0 || /constraints[^/]*$/.test(inventory.file)) return [];
     const others = [...walk([inventory], related).keys()].slice(1);
     const pinned = new Set(others.flatMap(pinnedReleases).map(({ name }) => name));
     const unpinned = loose.filter(({ name }) => !pinned.has(name));
@@ -110,9 +120,8 @@ function unpinnedFindings(inventories: readonly Inventory[]): Finding[] {
   });
 }
 
-function elsewhereNotes({ file, packages }: Inventory): string[] {
-  const names = sortedUnique(packages.filter(({ origin }) => origin === 'elsewhere').map(({ name }) => name));
-  return names.length > 0 ? [oneLine(`${file}: not checked, since they come from no registry: ${sample(names)}`)] : [];
+function skippedIn({ packages }: Inventory): string[] {
+  return sortedUnique(packages.filter(({ origin }) => origin === 'elsewhere').map(({ name }) => name));
 }
 
 function ageOf({ holdings }: AdvisorySource, ecosystem: Ecosystem, date: string): DatabaseAge {
@@ -167,6 +176,7 @@ export async function checkDependencies(
     message: `${count(source.problems.length, 'source')} of advisories could not be read`,
     detail: source.problems.map(oneLine),
   };
+  const skipped = sortedUnique(inventories.flatMap(skippedIn));
   const findings = [
     ...hits.map(hitFinding),
     ...problems.map((problem) =>
@@ -187,16 +197,17 @@ export async function checkDependencies(
     findings,
     notes: [
       ...notes,
-      ...inventories.flatMap(elsewhereNotes),
+      ...(skipped.length > 0 ? [oneLine(`not checked, since they come from no registry: ${sample(skipped)}`)] : []),
       ...graphNotes,
       ...(ignored.length > 0 ? [`ignored: ${ignored.join(', ')}`] : []),
       ...(database ?? []).filter(({ advisories }) => advisories > 0).map(describeAge),
     ],
     hits,
-    lockfiles: inventories.map(({ file, ecosystem }, index) => ({
-      file,
-      ecosystem,
+    lockfiles: inventories.map((each, index) => ({
+      file: each.file,
+      ecosystem: each.ecosystem,
       packages: pinned[index]?.length ?? 0,
+      skipped: skippedIn(each),
     })),
     database,
   };

@@ -59,7 +59,8 @@ async function buildIndex(project: Project, files: readonly string[]): Promise<s
     }
     for (const [ecosystem, { modified, withdrawn }] of ecosystems) {
       const held = header.holdings[ecosystem] ?? { advisories: 0, modified: '' };
-      const isNewer = modified > held.modified && !Number.isNaN(Date.parse(modified));
+      // Go's own records give the year 1 for a time that is not set.
+      const isNewer = modified > held.modified && Date.parse(modified) > 0;
       header.holdings[ecosystem] = {
         advisories: held.advisories + (withdrawn ? 0 : 1),
         modified: isNewer ? modified : held.modified,
