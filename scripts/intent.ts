@@ -1,4 +1,4 @@
-import { readIntents, writeIntent } from '../lib/behaviors/intents.ts';
+import { hasRationale, readIntents, writeIntent } from '../lib/behaviors/intents.ts';
 import { cleanIds, describeProblems, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
 import { TrothError } from '../lib/errors.ts';
 import { intentGate } from '../lib/gates/intent.ts';
@@ -23,7 +23,7 @@ export default {
         date: DATE_OPTION,
       },
       async run(project, { behavior, changed, base, rationale, approver, date }) {
-        if (/^[\s.…]*$/.test(rationale)) throw new TrothError('--rationale must say why the guarantee changes');
+        if (!hasRationale({ rationale })) throw new TrothError('--rationale must say why the guarantee changes');
         const change = project.repository || changed ? await openChange(project, { base }) : undefined;
         const snapshot = change?.head ?? (await project.workTree());
         // A behavior that this change removes is known only to the base.

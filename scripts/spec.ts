@@ -2,6 +2,7 @@ import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
 import { list, search, show } from './spec/queries.ts';
 import { renumber } from './spec/renumber.ts';
+import { scaffold } from './spec/scaffold.ts';
 import { shape } from './spec/shape.ts';
 import { scan, update } from './spec/upkeep.ts';
 import type { Command } from './support/cli/command.ts';
@@ -18,6 +19,7 @@ export default {
     show,
     search,
     'set-state': setState,
+    scaffold,
     shape,
     renumber,
   },

@@ -24,6 +24,11 @@ function isIntentFile(path: string): boolean {
   return path.startsWith(`${INTENTS_FOLDER}/`) && NAME.test(nameOf(path));
 }
 
+/** A placeholder such as the "…" of a suggested command is no rationale. */
+export function hasRationale({ rationale }: Pick<Intent, 'rationale'>): boolean {
+  return /[\p{L}\p{N}]/u.test(rationale);
+}
+
 export async function readIntents(
   project: Project,
   snapshot: Snapshot,

@@ -15,7 +15,7 @@ export interface Locator {
 }
 
 const SEPARATOR = ' > ';
-const SCENARIO = /^#(.*?)(?: (@BEH-\d+))?$/;
+const SCENARIO = /^#(.*?)(?: @(BEH-\d+))?$/;
 
 /** Splits at the first `::` or `#`, so that a title may hold either. */
 export function parseLocator(locator: string, behaviorId?: string): Locator {
@@ -51,14 +51,14 @@ function slugOf(title: string, separators = /[^\p{L}\p{N}]+/gu): string {
   return title.toLowerCase().replace(separators, '-').replace(/^-|-$/g, '');
 }
 
-export function hasTag(unit: Unit, tag: string): boolean {
-  return unit.tags?.some((own) => own.toUpperCase() === tag) ?? false;
+export function hasTag(unit: Unit, id: string): boolean {
+  return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
 }
 
 /** The tag does the real linking. The slug serves a scenario that has none, and tells apart several that share one. */
-function findScenarios(outline: Outline, text: string, tag: string | undefined): readonly TestCase[] {
+function findScenarios(outline: Outline, text: string, id: string | undefined): readonly TestCase[] {
   const scenarios = testCases(outline);
-  const tagged = scenarios.filter(({ unit }) => tag && hasTag(unit, tag));
+  const tagged = scenarios.filter(({ unit }) => id && hasTag(unit, id));
   const slug = slugOf(text);
   const named = (tagged.length > 0 ? tagged : scenarios).filter(
     ({ titles: [title = ''] }) => slugOf(title) === slug || slugOf(title, /[^a-z0-9]+/g) === slug,
@@ -102,6 +102,7 @@ export function namesRow(outline: Outline, test: TestCase, fragment: string): bo
   return !outline.isFeature && !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment);
 }
 
+/** The locator of a test with these titles, as its language spells it. */
 export function spellLocator(file: string, titles: readonly string[]): string {
   const extension = extensionOf(file);
   if (extension === '.feature') return `${file}#${slugOf(titles.join(' '))}`;

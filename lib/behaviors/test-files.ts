@@ -2,23 +2,43 @@ import type { Project } from '../project.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 
-const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)(test[_-][^/]*|test\.\w+|conftest\.py)$|\.feature$/;
+const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)(test_[^/]*\.py|tests?\.\w+)$|\.feature$/;
 const SUPPORT_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|testdata|fixtures|test[-_]?(utils?|helpers?|support)|__\w*(tests?|mocks|fixtures|snapshots)__)\//i;
-const SUPPORT_FILE = /(^|[/._-])(test[-_.]?(utils?|helpers?|setup)|setup[-_.]?tests?|fixtures?|mocks?)\.\w+$/i;
+  /(^|\/)(tests?|e2e|testdata|fixtures|step[-_]?def(initions|s)|test[-_]?(utils?|helpers?|support)|__\w*(tests?|mocks|fixtures|snapshots)__|[^/]*\.\w+-snapshots)\//i;
+/** Names that product code uses too, so they count only outside its usual folders. */
+const AMBIGUOUS_FOLDER = /(^|\/)(specs?\/|cypress\/|features\/(steps\/|support\/|environment\.py$))/i;
+const PRODUCT_FOLDER = /(^|\/)(src|lib|app|bin|cmd|pkg|internal|scripts|docs|knowledge-base)\//;
+const SUPPORT_FILE =
+  /(^|[/._-])(test[-_.]?(utils?|helpers?|setup)|setup[-_.]?tests?|fixtures?|mocks?)\.\w+$|(^|\/)conftest\.py$|\.(snap|snapshot|golden)$/i;
+
+/** A file that a runner would take for one of tests, going by its name. */
+export function isNamedAsTest(path: string): boolean {
+  return TEST_FILE.test(path);
+}
 
 /** Tests and what exists only for them, going by convention. */
 export function isTestCode(path: string): boolean {
-  return TEST_FILE.test(path) || SUPPORT_FOLDER.test(path) || SUPPORT_FILE.test(path);
+  if (TEST_FILE.test(path) || SUPPORT_FOLDER.test(path) || SUPPORT_FILE.test(path)) return true;
+  const ambiguous = path.search(AMBIGUOUS_FOLDER);
+  return ambiguous !== -1 && !PRODUCT_FOLDER.test(path.slice(0, ambiguous + 1));
 }
 
-/** The same, with what `tests.support` adds in any of the snapshots: taking a pattern away must not free a file at once. */
+async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
+  const patterns = (await readSettings(project, snapshot)).tests?.support ?? [];
+  if (patterns.length === 0) return isTestCode;
+  const { compilePatterns } = await project.schemas.patterns();
+  const isAdded = compilePatterns(patterns.filter((pattern) => !pattern.startsWith('!')));
+  const isExempt = compilePatterns(
+    patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+  );
+  return (path) => (isTestCode(path) || isAdded(path)) && !isExempt(path);
+}
+
+/** The same, as `tests.support` amends it in any of the snapshots: a changed pattern must not free a file at once. */
 export async function testCodeMatcher(
   project: Project,
   snapshots: readonly Snapshot[],
 ): Promise<(path: string) => boolean> {
-  const settings = await Promise.all(snapshots.map((snapshot) => readSettings(project, snapshot)));
-  const lists = settings.map((each) => each.tests?.support ?? []).filter((patterns) => patterns.length > 0);
-  const matchers = lists.length > 0 ? lists.map((await project.schemas.patterns()).compilePatterns) : [];
-  return (path) => isTestCode(path) || matchers.some((matches) => matches(path));
+  const matchers = [...new Set(await Promise.all(snapshots.map((snapshot) => matcherOf(project, snapshot))))];
+  return (path) => matchers.some((matches) => matches(path));
 }

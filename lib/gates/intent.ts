@@ -1,6 +1,9 @@
 import { type GuaranteeChange, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
-import { type Intent, newIntents } from '../behaviors/intents.ts';
-import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
+import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
+import { mayChangeGuarantees } from '../behaviors/guarantee/relevance.ts';
+import { hasRationale, type Intent, newIntents } from '../behaviors/intents.ts';
+import { loadSpecs } from '../behaviors/specs.ts';
+import { memoize } from '../collections.ts';
 import { git } from '../git/git.ts';
 import { type Project, requireRepository } from '../project.ts';
 import type { Change } from '../store/change.ts';
@@ -15,30 +18,25 @@ export interface IntentJudgment extends Judgment {
   readonly declared: ReadonlyMap<string, Intent>;
 }
 
-async function behaviorsIn(project: Project, snapshot: Snapshot, ids: Iterable<string>): Promise<Behavior[]> {
-  const wanted = new Set(ids);
-  return (await loadSpecs(project, snapshot)).behaviors.filter((behavior) => wanted.has(behavior.id));
-}
+/** From this many blocked behaviors on, typing their ids is a chore. */
+const MANY = 3;
 
-/** Those of some behaviors that stand in `after` as they do in `before`. One that both lack counts. */
-async function unchangedBetween(
+const idsOf = (changes: readonly GuaranteeChange[]): string[] => changes.map(({ behavior }) => behavior.id);
+
+/** A merge brings in what its other side already answered for. */
+async function withoutMergedIn(
   project: Project,
-  before: Snapshot,
-  after: Snapshot,
-  ids: readonly string[],
-): Promise<string[]> {
-  const [old, current] = [await behaviorsIn(project, before, ids), await behaviorsIn(project, after, ids)];
-  const { changes } = await guaranteeChanges(
-    project,
-    before,
-    after,
-    old.filter((behavior) => behavior.state === 'accepted'),
-  );
-  const isAccepted = (behaviors: readonly Behavior[], id: string): boolean =>
-    behaviors.some((behavior) => behavior.id === id && behavior.state === 'accepted');
-  return ids.filter(
-    (id) => isAccepted(old, id) === isAccepted(current, id) && !changes.some((change) => change.behavior.id === id),
-  );
+  { base, head, merging }: Change,
+  changes: readonly GuaranteeChange[],
+): Promise<readonly GuaranteeChange[]> {
+  let rest = changes;
+  const without = (ids: readonly string[]): GuaranteeChange[] =>
+    rest.filter(({ behavior }) => !ids.includes(behavior.id));
+  for (const parent of merging) {
+    rest = without(await unchangedBetween(project, parent, head, idsOf(rest)));
+    rest = without(await mergedFrom(project, base, parent, head, idsOf(rest)));
+  }
+  return rest;
 }
 
 /** The snapshot that a record speaks for: the commit that added it, or the head while it is uncommitted. */
@@ -46,8 +44,7 @@ function snapshotAtRecord(project: Project, { base, head, tip }: Change, record:
   if (!tip) return head;
   const repository = requireRepository(project);
   const range = base.commit ? `${base.commit}..${tip}` : tip;
-  const adding = git(repository, [
-    'log',
+  const flags = [
     '--format=%H',
     '--no-patch',
     '--diff-filter=A',
@@ -55,13 +52,44 @@ function snapshotAtRecord(project: Project, { base, head, tip }: Change, record:
     '--no-show-signature',
     '--full-history',
     '-c',
-    range,
-    '--',
-    record.file,
-  ])
+  ];
+  const adding = git(repository, ['log', ...flags, range, '--', record.file])
     .split('\n')
     .at(-1);
   return adding && adding !== head.commit ? commitSnapshot(repository, adding) : head;
+}
+
+/**
+ * The record that covers each changed guarantee. It covers the guarantee as it stood in the commit that added the
+ * record, and what a merge then made of that with the base or with another record's version.
+ */
+async function findDeclarations(
+  project: Project,
+  change: Change,
+  changed: readonly string[],
+  records: readonly Intent[],
+): Promise<Map<string, Intent>> {
+  const declared = new Map<string, Intent>();
+  const snapshotOf = memoize((record: Intent) => snapshotAtRecord(project, change, record));
+  const openIn = (record: Intent): string[] =>
+    changed.filter((id) => record.behaviors.includes(id) && !declared.has(id));
+  const declare = (record: Intent, ids: readonly string[]): void => {
+    for (const id of ids) declared.set(id, record);
+  };
+  for (const record of records.toReversed())
+    if (openIn(record).length > 0)
+      declare(record, await unchangedBetween(project, snapshotOf(record), change.head, openIn(record)));
+  for (const record of records.toReversed()) {
+    const mergedWith = async (other: Snapshot, ids: readonly string[]): Promise<void> =>
+      declare(record, await mergedFrom(project, snapshotOf(record), other, change.head, ids));
+    if (openIn(record).length === 0) continue;
+    for (const other of [change.base, ...change.merging]) await mergedWith(other, openIn(record));
+    for (const other of records.filter((each) => each !== record)) {
+      const shared = openIn(record).filter((id) => other.behaviors.includes(id));
+      if (shared.length > 0) await mergedWith(snapshotOf(other), shared);
+    }
+  }
+  return declared;
 }
 
 function toFinding(
@@ -82,6 +110,13 @@ function toFinding(
   };
 }
 
+function offerForAll({ base, tip }: Change, blocked: number): string[] {
+  const since = tip && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
+  return blocked < MANY
+    ? []
+    : [`One record can declare all ${blocked}:  troth intent new --changed${since} --rationale "…"`];
+}
+
 /** A guarantee that the base had may change only with a record that is new in the same change. */
 export async function intentGate(project: Project, change: Change): Promise<IntentJudgment> {
   const { base, head } = change;
@@ -89,35 +124,17 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
   const [before, after] = [await loadSpecs(project, base), await loadSpecs(project, head)];
   const unread = new Set(after.problems.map((problem) => problem.file));
   // An unreadable spec blocks by itself. Calling its behaviors removed would point at the wrong remedy.
-  const governed = before.behaviors.filter(
-    (behavior) => behavior.state === 'accepted' && !unread.has(behavior.spec.file),
-  );
-  const compared = await guaranteeChanges(project, base, head, governed);
-  let { changes } = compared;
-  for (const parent of change.merging) {
-    const inherited = await unchangedBetween(
-      project,
-      parent,
-      head,
-      changes.map(({ behavior }) => behavior.id),
-    );
-    changes = changes.filter(({ behavior }) => !inherited.includes(behavior.id));
-  }
+  const governed = before.behaviors.filter(({ state, spec }) => state === 'accepted' && !unread.has(spec.file));
+  const isAtStake = before.folder !== after.folder || (await mayChangeGuarantees(project, change, governed));
+  const compared = await guaranteeChanges(project, base, head, isAtStake ? governed : []);
+  const changes = await withoutMergedIn(project, change, compared.changes);
 
   const { records, problems } = await newIntents(project, change);
-  const declared = new Map<string, Intent>();
-  for (const record of records.filter(({ rationale }) => rationale !== '')) {
-    const named = changes
-      .map(({ behavior }) => behavior.id)
-      .filter((id) => record.behaviors.includes(id) && !declared.has(id));
-    const then = named.length > 0 ? snapshotAtRecord(project, change, record) : head;
-    for (const id of then === head ? named : await unchangedBetween(project, then, head, named))
-      declared.set(id, record);
-  }
-
-  const known = new Set([...before.behaviors, ...after.behaviors].map((behavior) => behavior.id));
-  const namedBy = (id: string): Intent | undefined =>
-    records.findLast((record) => record.rationale !== '' && record.behaviors.includes(id));
+  const reasoned = records.filter(hasRationale);
+  const declared = await findDeclarations(project, change, idsOf(changes), reasoned);
+  const undeclared = changes.filter(({ behavior }) => !declared.has(behavior.id));
+  const isKnown = (id: string): boolean =>
+    [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
   return {
     changes,
     records,
@@ -125,21 +142,25 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
-      ...changes
-        .filter(({ behavior }) => !declared.has(behavior.id))
-        .map((each) => toFinding(each, namedBy(each.behavior.id))),
+      ...undeclared.map((each) =>
+        toFinding(
+          each,
+          reasoned.findLast((record) => record.behaviors.includes(each.behavior.id)),
+        ),
+      ),
     ],
     notes: [
       ...compared.notes,
       ...before.problems.map(
         ({ file }) => `${file} could not be read at the base, so its guarantees there are unknown`,
       ),
-      ...records.flatMap(({ file, rationale }) =>
-        rationale === '' ? [`${file} has nothing under "## Rationale", so it declares nothing`] : [],
-      ),
+      ...records
+        .filter((record) => !hasRationale(record))
+        .map(({ file }) => `${file} has nothing under "## Rationale", so it declares nothing`),
       ...records.flatMap(({ file, behaviors }) =>
-        behaviors.filter((id) => !known.has(id)).map((id) => `${file} names ${id}, which no spec has`),
+        behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
+      ...offerForAll(change, undeclared.length),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { findTests, knownLocators, locatorFor } from '../behaviors/locator.ts';
+import { findTests, hasTag, knownLocators, locatorFor } from '../behaviors/locator.ts';
 import { readOutlines } from '../behaviors/outline/dialects.ts';
 import type { Outline } from '../behaviors/outline/outline.ts';
 import { type Behavior, loadSpecs, type Specs } from '../behaviors/specs.ts';
@@ -8,10 +8,10 @@ import { sample } from '../output/words.ts';
 import { leavesProject, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
+import { digest } from '../store/digest.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Finding, type Judgment, unreadable } from './finding.ts';
-
-type Fault = readonly [rule: string, message: string, fix: string];
+import { type Fault, isFeatureFile, orphanTags, tagFault } from './tags.ts';
 
 function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | undefined): Fault | undefined {
   const { test, id } = behavior;
@@ -29,21 +29,25 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
       retire,
     ];
   }
-  if (!outline || outline.problem || test.fragment === undefined) return undefined;
+  if (!outline || outline.problem) return undefined;
+  const inTags = outline.isFeature && tagFault(behavior, outline);
+  if (inTags || test.fragment === undefined) return inTags || undefined;
+  const named = (behavior.locator ?? '').replace(/^.*?(::|#)/s, '');
   const found = findTests(outline, test.fragment);
   if (found.length === 0)
     return [
       'locator-symbol-unresolved',
-      `${test.file} has no test "${test.fragment}"${didYouMean(behavior.locator ?? '', knownLocators(test.file, outline))}`,
+      `${test.file} has no test "${named}"${didYouMean(behavior.locator ?? '', knownLocators(test.file, outline))}`,
       retire,
     ];
-  if (found.length === 1) return undefined;
+  // Several scenarios may carry one behavior's tag.
+  if (found.length === 1 || found.every(({ unit }) => hasTag(unit, id))) return undefined;
   const choices = found.flatMap((candidate) => locatorFor(test.file, outline, candidate) ?? []);
   const fix =
     choices.length > 0 ? `Give its suite too, as in:  locator: ${choices[0]}` : 'Give the other test another title.';
   return [
     'locator-ambiguous',
-    `"${test.fragment}" names ${found.length} tests in ${test.file}, at lines ${found.map(({ unit }) => unit.line).join(', ')}`,
+    `"${named}" names ${found.length} tests in ${test.file}, at lines ${found.map(({ unit }) => unit.line).join(', ')}`,
     fix,
   ];
 }
@@ -90,15 +94,19 @@ function duplicates({ specs, behaviors }: Specs): Finding[] {
   );
 }
 
+/** The files that locators name, and the feature files, whose tags lead back. */
+function linkedFiles(snapshot: Snapshot, behaviors: readonly Behavior[]): Set<string> {
+  return new Set([
+    ...behaviors.flatMap(({ test }) => test?.file ?? []),
+    ...[...snapshot.files.keys()].filter(isFeatureFile),
+  ]);
+}
+
 /** Records are valid, ids are unique, and each locator names one real test. A deprecated behavior may outlive its test. */
 export async function verifyLinks(project: Project, snapshot: Snapshot): Promise<Judgment> {
   const specs = await loadSpecs(project, snapshot);
   const live = specs.behaviors.filter((behavior) => behavior.state !== 'deprecated');
-  const outlines = readOutlines(
-    project,
-    snapshot,
-    live.flatMap((behavior) => behavior.test?.file ?? []),
-  );
+  const outlines = readOutlines(project, snapshot, linkedFiles(snapshot, live));
   const faults = live.flatMap((behavior): Finding[] => {
     const fault =
       recordFault(snapshot, behavior) ?? testFault(snapshot, behavior, outlines.get(behavior.test?.file ?? ''));
@@ -118,30 +126,58 @@ export async function verifyLinks(project: Project, snapshot: Snapshot): Promise
     ];
   });
   const notes = [...outlines].flatMap(([file, { problem }]) =>
-    problem ? [`the tests in ${file} cannot be told apart (${problem}), so its locators were not checked`] : [],
+    problem ? [`the tests in ${file} cannot be told apart (${problem}), so its links were not checked`] : [],
   );
   return {
     findings: [
       ...specs.problems.map((problem) => unreadable('links', 'spec-unreadable', problem)),
       ...duplicates(specs),
       ...faults,
+      ...orphanTags(specs, outlines),
     ],
     notes,
   };
 }
 
-/** As a gate on a change. A behavior with no guarantee blocks only when its own link is what the change got wrong. */
+/** The same, but links that held are not read again while their files stay as they are. */
+async function verifyOnce(project: Project, snapshot: Snapshot): Promise<Judgment> {
+  const { specs, behaviors, problems } = await loadSpecs(project, snapshot);
+  const files = [...[...specs, ...problems].map(({ file }) => file), ...linkedFiles(snapshot, behaviors)];
+  const hasEntries = behaviors.map(({ entry }) => !entry || snapshot.files.has(entry));
+  const key = digest(`${files.map((file) => `${file}\0${snapshot.files.get(file)}`).join('\0')}${hasEntries}`);
+  const held = project.cache.shelf<readonly string[]>('links-held');
+  const notes = held.get(key);
+  if (notes) return { findings: [], notes };
+  const judgment = await verifyLinks(project, snapshot);
+  if (judgment.findings.length === 0) held.set(key, judgment.notes);
+  return judgment;
+}
+
+/**
+ * As a gate on a change. A link that the change left as it was blocks only if a guarantee rests on it, and not for
+ * having gained a namesake: all the tests that it names are then guarded.
+ */
 export async function linksGate(project: Project, change: Change): Promise<Judgment> {
-  const { findings, notes } = await verifyLinks(project, change.head);
+  const { findings, notes } = await verifyOnce(project, change.head);
   if (findings.length === 0) return { findings, notes };
   const linkOf = ({ id, locator, entry, spec_id }: Behavior): string => JSON.stringify([id, locator, entry, spec_id]);
   const old = new Set((await loadSpecs(project, change.base)).behaviors.map(linkOf));
-  const { behaviors } = await loadSpecs(project, change.head);
-  const free = new Set<string | undefined>(
-    behaviors.filter((behavior) => behavior.state !== 'accepted' && old.has(linkOf(behavior))).map(({ id }) => id),
+  const untouched = (await loadSpecs(project, change.head)).behaviors.filter((behavior) => old.has(linkOf(behavior)));
+  const stateOf = new Map<string | undefined, string>(untouched.map(({ id, state }) => [id, state]));
+  const stale = findings.filter(({ behavior }) => (stateOf.get(behavior) ?? 'accepted') !== 'accepted');
+  const ambiguous = findings.filter(
+    ({ behavior, rule }) => stateOf.get(behavior) === 'accepted' && rule === 'locator-ambiguous',
   );
-  const stale = findings.filter((finding) => free.has(finding.behavior)).map((finding) => finding.behavior as string);
-  const note =
-    stale.length > 0 ? [`not accepted, and linked to no test: ${sample(stale)}; see troth verify-links`] : [];
-  return { findings: findings.filter((finding) => !free.has(finding.behavior)), notes: [...notes, ...note] };
+  const noteOn = (some: readonly Finding[], cause: string): string[] =>
+    some.length > 0
+      ? [`${cause}: ${sample(some.map(({ behavior }) => behavior as string))}; see troth verify-links`]
+      : [];
+  return {
+    findings: findings.filter((finding) => !stale.includes(finding) && !ambiguous.includes(finding)),
+    notes: [
+      ...notes,
+      ...noteOn(stale, 'not accepted, and linked to no test'),
+      ...noteOn(ambiguous, 'linked to more than one test'),
+    ],
+  };
 }

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../store/snapshot.ts';
 import { type Behavior, loadSpecs } from '../specs.ts';
 import { testCodeMatcher } from '../test-files.ts';
 import { compareParts } from './compare.ts';
-import { guaranteeReader } from './guarantee.ts';
+import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 
 export interface GuaranteeChange {
   /** As it stood before. */
@@ -15,6 +15,7 @@ export interface GuaranteeChange {
     | 'adapter-changed'
     | 'guards-changed'
     | 'test-removed'
+    | 'test-left-out'
     | 'test-changed';
   readonly message: string;
   readonly file: string;
@@ -27,22 +28,54 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
-function recordChange(behavior: Behavior, now: Behavior | undefined): GuaranteeChange | undefined {
-  if (!now)
-    return { behavior, rule: 'behavior-removed', message: 'it was removed from the specs', file: behavior.spec.file };
+function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | undefined {
   const place = { behavior, file: now.spec.file, line: now.line };
   if (now.state !== behavior.state)
     return { ...place, rule: 'left-accepted', message: `it went from ${behavior.state} to ${now.state}` };
-  if (now.adapter !== behavior.adapter)
-    return {
-      ...place,
-      rule: 'adapter-changed',
-      message: `its adapter went from ${behavior.adapter} to ${now.adapter ?? 'none'}`,
-    };
-  return undefined;
+  if (now.adapter === behavior.adapter) return undefined;
+  const message = `its adapter went from ${behavior.adapter} to ${now.adapter ?? 'none'}`;
+  return { ...place, rule: 'adapter-changed', message };
 }
 
-/** Compares the guarantees of behaviors as `before` has them with the same ids in `after`. */
+interface Readers {
+  readonly before: GuaranteeReader;
+  readonly after: GuaranteeReader;
+}
+
+async function textChange(
+  { before, after }: Readers,
+  behavior: Behavior,
+  now: Behavior,
+  notes: string[],
+): Promise<GuaranteeChange | undefined> {
+  const old = before.read(behavior);
+  // A locator that named nothing guarded nothing, and mending it must not be refused.
+  if (old.parts.length === 0) return undefined;
+  // A guard that was added takes nothing away, so it binds from the next commit on.
+  const keepsGuards = behavior.guards.every((guard) => now.guards.includes(guard));
+  const latest = after.read({ ...now, guards: keepsGuards ? behavior.guards : now.guards }, old);
+  const change = await compareParts({ before: before.code, after: after.code }, old.parts, latest.parts);
+  if (!change) {
+    const exclusion = latest.exclusions.find(({ what }) => !old.exclusions.some((known) => known.what === what));
+    if (!exclusion) return undefined;
+    const { what, file, line } = exclusion;
+    return { behavior, rule: 'test-left-out', message: `${what} now leaves its test out`, file, line };
+  }
+  notes.push(...latest.notes);
+  const { what, file, line, lines } = change;
+  if (old.tests.length > 0 && latest.tests.length + latest.notes.length === 0)
+    return { behavior, rule: 'test-removed', message: 'its test was removed or renamed', file, line };
+  return {
+    behavior,
+    rule: keepsGuards ? 'test-changed' : 'guards-changed',
+    message: `${what} changed`,
+    file,
+    line,
+    lines,
+  };
+}
+
+/** Compares the guarantees of behaviors as `before` has them with the same behaviors in `after`. */
 export async function guaranteeChanges(
   project: Project,
   before: Snapshot,
@@ -51,48 +84,33 @@ export async function guaranteeChanges(
 ): Promise<GuaranteeChanges> {
   if (behaviors.length === 0) return { changes: [], notes: [] };
   const current = (await loadSpecs(project, after)).behaviors;
-  const byId = groupBy(current, (behavior) => behavior.id);
-  const isSupport = await testCodeMatcher(project, [before, after]);
-  const readBefore = await guaranteeReader(project, before, behaviors, isSupport);
-  const readAfter = await guaranteeReader(
-    project,
-    after,
-    behaviors.flatMap((behavior) => byId.get(behavior.id) ?? []),
-    isSupport,
+  const oldIds = new Set((await loadSpecs(project, before)).behaviors.map(({ id }) => id));
+  const byId = groupBy(current, ({ id }) => id);
+  const newByTitle = groupBy(
+    current.filter(({ id }) => !oldIds.has(id)),
+    ({ title }) => title,
   );
+  // After a merge two behaviors may share an id, and one of them is then given another. Any of these may be the one.
+  const heirsOf = ({ id, title }: Behavior): Behavior[] => [...(byId.get(id) ?? []), ...(newByTitle.get(title) ?? [])];
+  const isSupport = await testCodeMatcher(project, [before, after]);
+  const readers = {
+    before: await guaranteeReader(project, before, behaviors, isSupport),
+    after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport),
+  };
+  const changes: GuaranteeChange[] = [];
   const notes: string[] = [];
-
-  function changeOf(behavior: Behavior, now: Behavior | undefined): GuaranteeChange | undefined {
-    const inRecord = recordChange(behavior, now);
-    if (inRecord || !now) return inRecord;
-    // A guard that was added takes nothing away, so it binds from the next commit on.
-    const kept = now.guards.filter((guard) => behavior.guards.includes(guard));
-    const guards = kept.length === behavior.guards.length ? kept : now.guards;
-    const [old, latest] = [readBefore(behavior), readAfter({ ...now, guards })];
-    // A locator that named nothing guarded nothing, and mending it must not be refused.
-    const change =
-      old.parts.length > 0
-        ? compareParts({ snapshot: before, parts: old.parts }, { snapshot: after, parts: latest.parts })
-        : undefined;
-    if (!change) return undefined;
-    notes.push(...latest.notes);
-    const { what, file, line, lines } = change;
-    if (latest.parts.length === 0 && behavior.test)
-      return { behavior, rule: 'test-removed', message: 'its test was removed or renamed', file, line };
-    return {
+  for (const behavior of behaviors) {
+    const outcomes: (GuaranteeChange | undefined)[] = [];
+    for (const now of heirsOf(behavior))
+      outcomes.push(recordChange(behavior, now) ?? (await textChange(readers, behavior, now, notes)));
+    if (outcomes.includes(undefined)) continue;
+    const removal = {
       behavior,
-      rule: guards === kept ? 'test-changed' : 'guards-changed',
-      message: `${what} changed`,
-      file,
-      line,
-      lines,
-    };
+      rule: 'behavior-removed',
+      message: 'it was removed from the specs',
+      file: behavior.spec.file,
+    } as const;
+    changes.push((byId.has(behavior.id) && outcomes[0]) || removal);
   }
-
-  const changes = behaviors.flatMap((behavior) => {
-    // After a merge two behaviors may share an id. The links gate reports that; here either may be the one.
-    const outcomes = (byId.get(behavior.id) ?? [undefined]).map((now) => changeOf(behavior, now));
-    return outcomes.includes(undefined) ? [] : [outcomes[0] as GuaranteeChange];
-  });
   return { changes, notes };
 }

@@ -1,10 +1,13 @@
+import { groupBy } from '../../collections.ts';
 import { lineDiff } from '../../output/line-diff.ts';
-import { readText, type Snapshot } from '../../store/snapshot.ts';
+import { perSnapshot, readText, type Snapshot } from '../../store/snapshot.ts';
+import { leadsToSame, type Sides } from './moves.ts';
 import type { GuardedPart } from './part.ts';
 
-export interface Side {
-  readonly snapshot: Snapshot;
-  readonly parts: readonly GuardedPart[];
+/** The parts that only one of two guarantees has. */
+export interface Difference {
+  readonly removed: readonly GuardedPart[];
+  readonly added: readonly GuardedPart[];
 }
 
 export interface TextChange {
@@ -15,64 +18,95 @@ export interface TextChange {
   lines(): string[];
 }
 
-/** Finds the parts that only one side has. An import may lead elsewhere only if its old target is gone and its new one is new. */
-function unmatched(before: Side, after: Side): { removed: GuardedPart[]; added: GuardedPart[] } {
-  const moved = (from: string, to: string): boolean =>
-    before.snapshot.files.has(from) &&
-    !after.snapshot.files.has(from) &&
-    after.snapshot.files.has(to) &&
-    !before.snapshot.files.has(to);
-  const isSame = (old: GuardedPart, current: GuardedPart): boolean =>
-    old.digest === current.digest &&
-    old.targets.length === current.targets.length &&
-    old.targets.every(
-      (target, index) => target === current.targets[index] || moved(target, current.targets[index] as string),
-    );
-  const added = [...after.parts];
-  const removed = before.parts.filter((old) => {
-    const index = added.findIndex((current) => isSame(old, current));
-    if (index !== -1) added.splice(index, 1);
-    return index === -1;
-  });
-  return { removed, added };
+/** Equal for parts that are the same without any doubt. */
+function keyOf({ digest, targets = [], relativePaths = [] }: GuardedPart): string {
+  return targets.length + relativePaths.length === 0
+    ? digest
+    : [digest, ...targets.map(({ to }) => to), ...relativePaths].join('\0');
 }
 
-function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
-  const places = new Map(parts.map((part) => [`${part.file}:${part.line}`, part]));
-  return [...places.values()].flatMap(({ file, line, endLine }) =>
-    (readText(snapshot, file) ?? '')
-      .split('\n')
-      .slice(line - 1, endLine)
-      .map((text) => text.trim())
-      .filter(Boolean),
-  );
+/** The same import in two files counts once, but the same hook twice runs twice. */
+function lacking(parts: readonly GuardedPart[], others: readonly GuardedPart[]): GuardedPart[] {
+  const counts = new Map<string, number>();
+  for (const part of others) counts.set(keyOf(part), (counts.get(keyOf(part)) ?? 0) + 1);
+  return parts.filter((part) => {
+    const count = counts.get(keyOf(part));
+    if (count && part.sequence) counts.set(keyOf(part), count - 1);
+    return !count;
+  });
+}
+
+export async function differenceOf(
+  sides: Sides,
+  before: readonly GuardedPart[],
+  after: readonly GuardedPart[],
+): Promise<Difference> {
+  const [removed, added] = [lacking(before, after), lacking(after, before)];
+  const followed = new Set<GuardedPart>();
+  for (const old of removed)
+    for (const current of added)
+      if (old.digest === current.digest && (await leadsToSame(sides, old, current))) followed.add(old).add(current);
+  return {
+    removed: removed.filter((part) => !followed.has(part)),
+    added: added.filter((part) => !followed.has(part) && !part.mayBeAdded),
+  };
+}
+
+const linesByFile = perSnapshot(() => new Map<string, string[]>());
+
+/** The text of some parts, a line at a time and without indentation. */
+export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
+  const files = linesByFile(undefined, snapshot);
+  const places = new Map(parts.map((part) => [`${part.file}:${part.line}:${part.endLine}`, part]));
+  return [...places.values()].flatMap(({ file, line, endLine }) => {
+    const lines = files.get(file) ?? (readText(snapshot, file) ?? '').split('\n');
+    files.set(file, lines);
+    const text = lines.slice(line - 1, endLine).map((each) => each.trim());
+    return text.some((each) => each.includes('\0') || each.includes('\ufffd')) ? [] : text.filter(Boolean);
+  });
+}
+
+/** The first step whose sequence the earlier parts do not have. */
+function reordered(before: readonly GuardedPart[], after: readonly GuardedPart[]): GuardedPart | undefined {
+  const positionOf = (part: GuardedPart): number => part.sequence?.position ?? 0;
+  const sequencesOf = (parts: readonly GuardedPart[]): GuardedPart[][] =>
+    [
+      ...groupBy(
+        parts.filter((part) => part.sequence),
+        (part) => part.sequence?.name,
+      ).values(),
+    ].map((steps) => steps.sort((a, b) => positionOf(a) - positionOf(b)));
+  const spell = (steps: readonly GuardedPart[]): string => steps.map((step) => step.digest).join();
+  const known = new Set(sequencesOf(before).map(spell));
+  return sequencesOf(after).find((steps) => !known.has(spell(steps)))?.[0];
 }
 
 /** How a behavior's guarded text differs between two snapshots, if it does. */
-export function compareParts(before: Side, after: Side): TextChange | undefined {
-  const { removed, added } = unmatched(before, after);
+export async function compareParts(
+  sides: Sides,
+  before: readonly GuardedPart[],
+  after: readonly GuardedPart[],
+): Promise<TextChange | undefined> {
+  const { removed, added } = await differenceOf(sides, before, after);
   const differing = [...added, ...removed];
   const lead = differing.find((part) => part.what === 'its test') ?? differing[0];
-  if (lead) {
-    const lines = (): string[] => {
-      const changed = lineDiff(linesOf(before.snapshot, removed), linesOf(after.snapshot, added));
-      return changed.length > 0
-        ? changed
-        : [
-            ...removed.flatMap((part) => part.targets.map((to) => `- leads to ${to}`)),
-            ...added.flatMap((part) => part.targets.map((to) => `+ leads to ${to}`)),
-          ];
-    };
-    return { what: lead.what, file: lead.file, line: lead.line, lines };
+  if (!lead) {
+    const step = reordered(before, after);
+    return (
+      step && { what: 'the order of the set-up steps of its test', file: step.file, line: step.line, lines: () => [] }
+    );
   }
-  const [old, current] = [before.parts.filter((part) => part.ordered), after.parts.filter((part) => part.ordered)];
-  const reordered = current.find((part, index) => part.digest !== old[index]?.digest);
-  return (
-    reordered && {
-      what: 'the order of the set-up steps of its test',
-      file: reordered.file,
-      line: reordered.line,
-      lines: () => [],
-    }
-  );
+  const lines = (): string[] => {
+    const replacing = after.filter(
+      (part) => part.mayBeAdded && removed.some((old) => old.mayBeAdded && old.file === part.file),
+    );
+    const changed = lineDiff(
+      linesOf(sides.before.snapshot, removed),
+      linesOf(sides.after.snapshot, [...added, ...replacing]),
+    );
+    const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
+      parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
+    return changed.length > 0 ? changed : [...leads('-', removed), ...leads('+', added)];
+  };
+  return { what: lead.what, file: lead.file, line: lead.line, lines };
 }

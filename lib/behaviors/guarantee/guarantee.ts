@@ -1,100 +1,188 @@
+import { memoize } from '../../collections.ts';
 import { compileGlob } from '../../graph/glob.ts';
-import { runTimeImports } from '../../graph/run-time-imports.ts';
+import { folderOf, isWithin, joinPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import { derive } from '../../store/derive.ts';
-import { digest } from '../../store/digest.ts';
-import { filesUnder, type Snapshot } from '../../store/snapshot.ts';
-import { findTests } from '../locator.ts';
-import { readOutlines } from '../outline/dialects.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { findTests, type Locator, namesRow } from '../locator.ts';
+import { type Outline, type TestCase, testCases, type Unit } from '../outline/outline.ts';
+import { type Config, configFinder } from '../runner-config/configs.ts';
 import type { Behavior } from '../specs.ts';
-import { namedPartsFinder } from './named-parts.ts';
-import type { Guarantee, GuardedPart } from './part.ts';
+import { dataFileFinder } from './data-files.ts';
+import { effectFinder } from './effects.ts';
+import { exclusionFinder } from './exclusions.ts';
+import { type Node, nameFinder, packageFiles } from './names.ts';
+import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
+import { reachFinder } from './reach.ts';
 import { snapshotParts } from './snapshots.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
+import { openTestCode, type TestCode } from './test-code.ts';
 
-/** The files that a behavior's `guards` list: each entry is a file, a folder or a glob. */
-export function guardedFiles(snapshot: Snapshot, behavior: Behavior): string[] {
-  return behavior.guards.flatMap((guard) => {
-    const named = filesUnder(snapshot, guard);
-    return named.length > 0 ? named : filesUnder(snapshot, '').filter(compileGlob(guard));
-  });
+export interface GuaranteeReader {
+  readonly code: TestCode;
+  /** With `earlier`, a test that has joined those that the locator named then is left out. */
+  read(behavior: Behavior, earlier?: Guarantee): Guarantee;
 }
 
-/** Reads the guarded text of behaviors as it stands in one snapshot. */
+interface Setting {
+  readonly configs: readonly Config[];
+  readonly around: Surroundings;
+}
+
+const NOTHING: Guarantee = { tests: [], parts: [], exclusions: [], notes: [] };
+
+const WHAT: Readonly<Record<Unit['role'], string>> = {
+  test: 'its test',
+  suite: 'a suite around its test',
+  effect: 'a hook, mock or set-up step of its test',
+  declaration: 'a constant or helper that its test names',
+  import: 'an import that its test names',
+};
+
+/** Each entry of a behavior's `guards` is a file, a folder or a glob. */
+export const guardMatcher = memoize((guard: string): ((path: string) => boolean) => {
+  const matches = compileGlob(guard);
+  return (path) => isWithin(path, guard) || matches(path);
+});
+
+function describe(unit: Unit, file: string): string {
+  if (unit.stepPatterns) return 'a step definition of its scenario';
+  if (unit.fixture) return 'a fixture of its test';
+  if (unit.role === 'effect' && unit.steps && file.endsWith('.feature')) return 'the background of its scenario';
+  return unit.role === 'suite' && file.endsWith('.go') ? 'the build constraint of its test' : WHAT[unit.role];
+}
+
+const identify = ({ titles, unit }: TestCase): Guarantee['tests'][number] => ({
+  titles: JSON.stringify(titles),
+  digest: unit.digest,
+});
+
+/** Those of the tests that stand for the earlier ones: by their titles and, among several, by their text. */
+function successors(found: readonly TestCase[], earlier: Guarantee | undefined): readonly TestCase[] {
+  const kept = (earlier?.tests ?? []).flatMap(({ titles, digest }) => {
+    const namesakes = found.filter((test) => identify(test).titles === titles);
+    const same = namesakes.filter((test) => test.unit.digest === digest);
+    return same.length > 0 ? same : namesakes;
+  });
+  return kept.length > 0 ? [...new Set(kept)] : found;
+}
+
+/** Reads the guarantees of some behaviors as they stand in one snapshot. */
 export async function guaranteeReader(
   project: Project,
   snapshot: Snapshot,
   behaviors: readonly Behavior[],
   isSupport: (path: string) => boolean,
-): Promise<(behavior: Behavior) => Guarantee> {
-  const testFiles = new Set(behaviors.flatMap((behavior) => behavior.test?.file ?? []));
-  const imports = await runTimeImports(project, snapshot, testFiles);
-  const support = [...testFiles].flatMap((file) => [...imports.closure(file).keys()].filter(isSupport));
-  const outlines = readOutlines(project, snapshot, [...testFiles, ...support]);
+): Promise<GuaranteeReader> {
+  const code = openTestCode(project, snapshot, isSupport);
+  const findConfigs = await configFinder(project, snapshot);
+  const settings = new Map<string, Setting>();
+  const keyOf = (adapter: string | undefined, file: string): string => `${adapter} ${file}`;
+  for (const { adapter, test } of behaviors) {
+    if (!test || settings.has(keyOf(adapter, test.file))) continue;
+    const configs = findConfigs(adapter, test.file);
+    settings.set(keyOf(adapter, test.file), {
+      configs,
+      around: await surroundingsOf(code, adapter, test.file, configs),
+    });
+  }
+  await code.load([
+    ...behaviors.flatMap(({ test }) => (test ? [test.file, ...packageFiles(code, test.file)] : [])),
+    ...[...settings.values()].flatMap(({ around }) => [...around.loaded, ...around.standIns]),
+    ...code.supportFiles().filter((path) => path.includes('__mocks__/')),
+  ]);
+  const names = nameFinder(code);
+  const effects = effectFinder(code, names);
+  const [reach, dataFilesOf, exclusionsOf] = [
+    reachFinder(code, names, effects),
+    dataFileFinder(code),
+    exclusionFinder(code),
+  ];
 
-  function wholeFile(file: string, what: string): GuardedPart {
-    // Bytes that are not text all decode alike, so such a file goes by its content id.
-    const ofText = (text: string): string | null =>
-      text.includes('\ufffd') ? null : digest(text.replaceAll('\r\n', '\n'));
-    const content =
-      readOutlines(project, snapshot, [file]).get(file)?.digest ??
-      derive(project.cache, snapshot, 'text-digest', [file], ofText).get(file);
-    return {
-      what,
-      digest: content ?? snapshot.files.get(file) ?? 'absent',
-      ordered: false,
-      targets: [],
-      file,
-      line: 1,
-      endLine: Number.MAX_SAFE_INTEGER,
-    };
+  /** An import that only passes a name on between test files says nothing: a helper may move freely among them. */
+  function isTransparent({ file, unit }: Node): boolean {
+    const [reference] = unit?.modules ?? [];
+    if (unit?.role !== 'import' || (unit.declares ?? unit.exports)?.[0] !== (reference?.name ?? unit.uses[0]))
+      return false;
+    if (!reference) return true;
+    const module = code.resolve(file, reference);
+    return module.name !== '*' && code.readable(module).length > 0;
   }
 
-  const namedParts = namedPartsFinder({ imports, outlines, isSupport, wholeFile });
+  const partsOf = memoize((node: Node): GuardedPart[] => {
+    const { file, unit } = node;
+    if (!unit) return [code.wholeFile(file, 'a file that its test uses')];
+    if (isTransparent(node)) return [];
+    const { digest, line, endLine, relativePaths, modules = [] } = unit;
+    const stored = modules.filter((reference) => reference.as === 'snapshot');
+    const targets = modules
+      .filter((reference) => reference.as !== 'snapshot')
+      .map((reference) => code.resolve(file, reference));
+    const sequence =
+      unit.role === 'effect' && !unit.declares ? { name: `${file} ${unit.scope}`, position: node.index } : undefined;
+    return [
+      { what: describe(unit, file), digest, file, line, endLine, targets, relativePaths, sequence },
+      ...stored.map(({ specifier }) => code.wholeFile(joinPath(folderOf(file), specifier), 'its snapshot')),
+    ];
+  });
 
-  function testParts(file: string, fragment: string | undefined): Guarantee {
-    const outline = outlines.get(file);
-    if (!snapshot.files.has(file)) return { parts: [], notes: [] };
+  /** A locator with no fragment also covers what makes tests that have no outline of their own. */
+  function unlistedTests(file: string, outline: Outline): Node[] {
+    const hasTests = new Set(
+      testCases(outline).flatMap((test) => names.suitesOf(names.nodesOf(file)[test.index] as Node)),
+    );
+    const isOpaque = (node: Node): boolean =>
+      node.unit?.role === 'suite' && !hasTests.has(node) && !(file.endsWith('.py') && !node.unit.bases);
+    const opaque = names.nodesOf(file).filter(isOpaque);
+    const contents = opaque.flatMap((suite) => effects.inScope(file, suite.index));
+    return hasTests.size + testCases(outline).length === 0
+      ? [...names.nodesOf(file)]
+      : [...effects.registrationsIn(file), ...opaque, ...contents];
+  }
+
+  function readTests(
+    adapter: string | undefined,
+    { file, fragment, row }: Locator,
+    earlier: Guarantee | undefined,
+  ): Guarantee {
+    const outline = code.outline(file);
+    if (!snapshot.files.has(file)) return NOTHING;
     if (!outline || outline.problem) {
       const cause = outline?.problem ?? 'its language has no outline';
-      return {
-        parts: [wholeFile(file, 'its test file')],
-        notes: [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`],
-      };
+      const part = code.wholeFile(file, 'its test file');
+      const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
+      return { ...NOTHING, parts: [part, { ...part, what: 'its locator', digest: fragment ?? '', endLine: 0 }], notes };
     }
-    if (fragment === undefined)
-      return { parts: [...namedParts(file, 'all'), ...snapshotParts(project, snapshot, file, undefined)], notes: [] };
-    const tests = findTests(outline, fragment);
-    if (tests.length === 0) return { parts: [], notes: [] };
-    const own = new Set(tests.flatMap((test) => test.chain));
-    const focus = outline.units.filter((unit) => unit.focused && !own.has(unit)).slice(0, 1);
-    return {
-      parts: [
-        ...namedParts(
-          file,
-          tests.map((test) => test.index),
-        ),
-        ...tests.flatMap((test) => snapshotParts(project, snapshot, file, test)),
-        ...focus.map(({ line }) => ({
-          what: 'an "only" that leaves its test out',
-          digest: 'only',
-          ordered: false,
-          targets: [],
-          file,
-          line,
-          endLine: line,
-        })),
-      ],
-      notes: [],
-    };
+    const { configs, around } = settings.get(keyOf(adapter, file)) as Setting;
+    const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
+    const nodes = new Set(
+      fragment === undefined ? unlistedTests(file, outline).flatMap((node) => reach(node, around)) : [],
+    );
+    const exclusions: Exclusion[] = [];
+    const parts: GuardedPart[] = [];
+    for (const test of tests) {
+      const node = names.nodesOf(file)[test.index] as Node;
+      const reached = reach(node, around);
+      for (const each of reached) nodes.add(each);
+      exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
+      parts.push(...snapshotParts(code, file, test));
+      for (const path of dataFilesOf(node, reached))
+        parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
+      const chosen = fragment !== undefined && namesRow(outline, test, fragment) ? fragment : row;
+      if (chosen)
+        parts.push({ what: 'the row that its locator names', digest: chosen, file, line: test.unit.line, endLine: 0 });
+    }
+    return { tests: tests.map(identify), parts: [...[...nodes].flatMap(partsOf), ...parts], exclusions, notes: [] };
   }
 
-  return (behavior) => {
-    const { parts, notes } = behavior.test
-      ? testParts(behavior.test.file, behavior.test.fragment)
-      : { parts: [], notes: [] };
-    return {
-      parts: [...parts, ...guardedFiles(snapshot, behavior).map((file) => wholeFile(file, 'a file in its guards'))],
-      notes,
-    };
+  const guardedBy = memoize((guard: string): GuardedPart[] =>
+    [...snapshot.files.keys()].filter(guardMatcher(guard)).map((file) => code.wholeFile(file, 'a file in its guards')),
+  );
+
+  return {
+    code,
+    read({ adapter, test, guards }, earlier) {
+      const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
+      return { ...guarantee, parts: [...guarantee.parts, ...guards.flatMap(guardedBy)] };
+    },
   };
 }

@@ -1,20 +1,44 @@
+/** Where an import leads. */
+export interface Target {
+  /** As its file spells it. */
+  readonly specifier: string;
+  /** A project file, a Go package's folder with a `/` after it, `external:…` or `unresolved:…`. */
+  readonly to: string;
+  /** The name that it takes from there, or `*`. */
+  readonly name: string;
+}
+
 /** One piece of a behavior's guarded text. */
 export interface GuardedPart {
-  /** Completes "… changed": `its test`, `a hook or mock around it`. */
+  /** Completes "… changed": `its test`, `its snapshot`. */
   readonly what: string;
   /** Equal for equal tokens, wherever they stand. */
   readonly digest: string;
-  /** Whether its place among the other ordered parts matters, as it does for hooks. */
-  readonly ordered: boolean;
-  /** Where its imports lead, as the code graph's edges do. */
-  readonly targets: readonly string[];
   readonly file: string;
   readonly line: number;
   readonly endLine: number;
+  readonly targets?: readonly Target[] | undefined;
+  /** Its strings that start with `./` or `../`. */
+  readonly relativePaths?: readonly string[] | undefined;
+  /** Its place among steps whose order matters, such as the hooks of one suite. */
+  readonly sequence?: { readonly name: string; readonly position: number } | undefined;
+  /** One of a set that may grow freely, such as the files of a fixture folder. */
+  readonly mayBeAdded?: true | undefined;
+}
+
+/** Something outside a test that keeps its runner from running it. */
+export interface Exclusion {
+  /** Completes "… now leaves its test out". */
+  readonly what: string;
+  readonly file: string;
+  readonly line: number;
 }
 
 export interface Guarantee {
+  /** The tests that the locator names, each by its titles and its digest. */
+  readonly tests: readonly { readonly titles: string; readonly digest: string }[];
   readonly parts: readonly GuardedPart[];
+  readonly exclusions: readonly Exclusion[];
   /** Says so when a whole file had to be guarded. */
   readonly notes: readonly string[];
 }

@@ -1,12 +1,11 @@
 import { lineFinder } from '../../graph/tokens.ts';
 import { folderOf, joinPath, nameOf } from '../../paths.ts';
-import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';
 import { digest } from '../../store/digest.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
 import { fitsTitle } from '../locator.ts';
 import type { TestCase } from '../outline/outline.ts';
 import type { GuardedPart } from './part.ts';
+import type { TestCode } from './test-code.ts';
 
 interface Entry {
   readonly name: string;
@@ -15,15 +14,17 @@ interface Entry {
   readonly endLine: number;
 }
 
-/** The entries of a jest, vitest, Bun or node:test snapshot file. */
+/** An entry of jest, vitest, Bun, node:test or Deno; or one of syrupy, less its parameters and its count. */
+const HEAD = /^(?:exports|snapshot)\[`(.*) \d+`\] = |^# name: ([^[\n]*?)(?:\[.*|\.\d+)?$/gm;
+
 function readEntries(raw: string): Entry[] {
   const text = raw.replaceAll('\r\n', '\n');
   const lineAt = lineFinder(text);
-  const heads = [...text.matchAll(/^exports\[`(.*) \d+`\] = /gm)];
+  const heads = [...text.matchAll(HEAD)];
   return heads.map((head, index) => {
     const entry = text.slice(head.index, heads[index + 1]?.index).trimEnd();
     return {
-      name: (head[1] as string).replace(/\\(.)/g, '$1'),
+      name: head[1]?.replace(/\\(.)/g, '$1') ?? (head[2] as string).replaceAll('.', ' '),
       digest: digest(entry),
       line: lineAt(head.index),
       endLine: lineAt(head.index + entry.length),
@@ -31,45 +32,29 @@ function readEntries(raw: string): Entry[] {
   });
 }
 
+const GAP = '\0';
+
 /** An entry is named by the test's titles, joined by a space or `>`, and perhaps a hint after them. */
-function belongsTo(test: TestCase, name: string): boolean {
-  return [' ', ' > '].some((separator) => {
-    const parts = test.chain
-      .map((unit) => (unit.titleParts ?? [unit.title]).join('\0'))
-      .join(separator)
-      .split('\0');
-    const endings = ['', ': \0', ' > \0'].map((hint) => `${parts.join('\0')}${hint}`.split('\0'));
-    return endings.some((titleParts) =>
-      fitsTitle(
-        { ...test.unit, title: titleParts[0], titleParts: titleParts.length > 1 ? titleParts : undefined },
-        name,
-      ),
-    );
-  });
+function namesOf({ chain }: TestCase): { title: string; titleParts: string[] | undefined }[] {
+  const titles = chain.map((unit) => (unit.titleParts ?? [unit.title]).join(GAP));
+  return [titles.join(' '), titles.join(' > ')]
+    .flatMap((name) => [name, `${name}: ${GAP}`, `${name} > ${GAP}`])
+    .map((title) => ({ title, titleParts: title.includes(GAP) ? title.split(GAP) : undefined }));
 }
 
-/** The stored snapshots of one test or, without one, of a whole test file. */
-export function snapshotParts(
-  project: Project,
-  snapshot: Snapshot,
-  testFile: string,
-  test: TestCase | undefined,
-): GuardedPart[] {
+/** The stored snapshots of one test. */
+export function snapshotParts({ project, snapshot }: TestCode, testFile: string, test: TestCase): GuardedPart[] {
+  const folder = joinPath(folderOf(testFile), '__snapshots__');
   const candidates = [
-    joinPath(folderOf(testFile), '__snapshots__', `${nameOf(testFile)}.snap`),
+    joinPath(folder, `${nameOf(testFile)}.snap`),
+    joinPath(folder, nameOf(testFile).replace(/\.py$/, '.ambr')),
     `${testFile}.snapshot`,
-  ];
+  ].filter((path) => snapshot.files.has(path));
+  if (candidates.length === 0) return [];
+  const names = namesOf(test);
   return [...derive(project.cache, snapshot, 'snapshot-entries', candidates, readEntries)].flatMap(([file, entries]) =>
     entries
-      .filter((entry) => !test || belongsTo(test, entry.name))
-      .map(({ digest, line, endLine }) => ({
-        what: 'its snapshot',
-        digest,
-        ordered: false,
-        targets: [],
-        file,
-        line,
-        endLine,
-      })),
+      .filter((entry) => names.some((name) => fitsTitle(name, entry.name)))
+      .map(({ digest, line, endLine }) => ({ what: 'its snapshot', digest, file, line, endLine })),
   );
 }

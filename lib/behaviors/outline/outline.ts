@@ -2,8 +2,8 @@
 export interface Reference {
   readonly specifier: string;
   readonly name: string;
-  /** Replaced by its twin under `__mocks__`, if there is one. */
-  readonly mocked?: true | undefined;
+  /** A `mock` is replaced by its twin under `__mocks__`, if it has one. A `snapshot` is a path, and guarded wherever it lies. */
+  readonly as?: 'mock' | 'snapshot' | undefined;
 }
 
 /** What a stretch of code says. */
@@ -59,13 +59,15 @@ export interface Unit extends Content {
   readonly fixture?: string | undefined;
   readonly requests?: readonly string[] | undefined;
 
-  /** Gherkin: its own tags with their `@`, and its steps with the examples filled in. */
+  /** Gherkin: its own tags with their `@`, and its steps with the examples filled in. Code may run steps too. */
   readonly tags?: readonly string[] | undefined;
   readonly steps?: readonly string[] | undefined;
   /** A scenario that still holds `TODO(scaffold)`. */
   readonly unwritten?: true | undefined;
   /** For a step definition, regular expressions for the steps that it serves. */
   readonly stepPatterns?: readonly string[] | undefined;
+  /** For a pytest-bdd test, the title of the scenario that it runs. */
+  readonly scenario?: string | undefined;
   /** For a Cucumber hook, the tag expression that limits it. */
   readonly onlyFor?: string | undefined;
 }

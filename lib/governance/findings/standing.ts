@@ -100,7 +100,10 @@ export interface OpenFindings {
   readonly problems: readonly FileProblem[];
 }
 
-function toOpenFinding({ id, subject, anchor, latest, answer, now }: Assessed, { statements }: Statements): OpenFinding {
+function toOpenFinding(
+  { id, subject, anchor, latest, answer, now }: Assessed,
+  { statements }: Statements,
+): OpenFinding {
   const named = (wanted: string | undefined) => statements.find((statement) => statement.id === wanted);
   return {
     id,

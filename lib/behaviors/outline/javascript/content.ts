@@ -24,7 +24,8 @@ function referenceAt(source: Source, index: number): Reference | undefined {
   const callee = source.at(index - 2).text;
   const isWrapped = callee === 'import' && source.at(index - 3).text === '(' && MOCKS.test(source.at(index - 4).text);
   if (isWrapped || (MOCKS.test(callee) && /^(vi|jest)$/.test(source.at(index - 4).text)))
-    return { specifier, name: '', mocked: true };
+    return { specifier, name: '', as: 'mock' };
+  if (callee === 'toMatchFileSnapshot') return { specifier, name: '', as: 'snapshot' };
   return LOADS.test(callee) ? { specifier, name: '*' } : undefined;
 }
 

@@ -8,6 +8,10 @@ import { childrenOf, definitionOf, type Statement, spanOf } from './statements.t
 
 const NAMES_FIXTURES = /^(usefixtures|getfixturevalue|lazy_fixture|lf)$/;
 
+function stepsIn(text: string): string[] {
+  return text.split(/\n|\\n/).map((line) => line.trim().replace(/^\S+ +/, ''));
+}
+
 /** The names that hide outer ones inside a function: its parameters, and what it assigns without `global`. */
 function localsOf(source: Source, statement: Statement, name: number): string[] {
   const { start, end } = spanOf(statement);
@@ -18,7 +22,7 @@ function localsOf(source: Source, statement: Statement, name: number): string[] 
   ];
 }
 
-export interface PythonContent extends Content, Pick<Unit, 'requests'> {
+export interface PythonContent extends Content, Pick<Unit, 'requests' | 'steps'> {
   readonly words: readonly string[];
 }
 
@@ -28,11 +32,13 @@ export function contentOf(source: Source, root: Statement, headerOnly = false): 
   const uses = new Set<string>();
   const requests = new Set<string>();
   const modules: Reference[] = [];
+  const steps: string[] = [];
 
   function addNames({ start, end }: Span, hidden: ReadonlySet<string>, declared: readonly number[]): void {
     for (let index = start; index < end; index++) {
       const { kind, text, parent } = source.at(index);
       if (kind === STRING && NAMES_FIXTURES.test(source.at(parent - 1).text)) requests.add(stringValue(text));
+      if (kind === STRING && source.at(parent - 1).text === 'execute_steps') steps.push(...stepsIn(stringValue(text)));
       if (kind !== NAME || KEYWORDS.has(text) || declared.includes(index)) continue;
       const isKeywordArgument = parent !== -1 && source.at(index + 1).text === '=';
       if (text === 'super' && isProperty(source, index + 4)) uses.add(`super.${source.at(index + 4).text}`);
@@ -82,5 +88,6 @@ export function contentOf(source: Source, root: Statement, headerOnly = false): 
     uses: [...uses],
     modules: unlessEmpty(modules),
     requests: unlessEmpty(requests),
+    steps: unlessEmpty(steps),
   };
 }

@@ -44,6 +44,8 @@ function simpleTraits(source: Source, header: Span): Pick<Unit, 'role' | 'amends
       isAlias: /^(?!None$|True$|False$)[a-z_][\w.]*$/i.test(value) || undefined,
     };
   }
+  // It only adds the tests of a feature.
+  if (/(^|\.)scenarios$/.test(dottedName(source, header.start))) return { role: 'declaration' };
   const root = source.at(header.start).text === 'del' ? header.start + 1 : header.start;
   return { role: 'effect', amends: source.at(root + 1).text === '(' ? undefined : source.at(root).text };
 }
@@ -161,7 +163,7 @@ function outline(text: string): Outline {
 function stringsIn(source: Source, span: Span): Unit['modules'] {
   return textsOf(source, span)
     .filter((_, offset) => source.at(span.start + offset).kind === STRING)
-    .map((literal) => ({ specifier: stringValue(literal), name: '*' }));
+    .map((literal) => ({ specifier: stringValue(literal), name: '' }));
 }
 
 /** Titles are `[function]` or `[Class, method]`, without the `[id]` of a parameterised case. */

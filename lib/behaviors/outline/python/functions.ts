@@ -47,7 +47,7 @@ function patternsOf(source: Source, { args: [first] }: Decorator): string[] {
   return fromPythonText(text);
 }
 
-type Traits = Pick<Unit, 'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'amends'>;
+type Traits = Pick<Unit, 'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'scenario' | 'amends'>;
 
 /** What a function is to the test runners. */
 export function functionTraits(source: Source, statement: Statement, nameIndex: number, isMethod: boolean): Traits {
@@ -69,6 +69,10 @@ export function functionTraits(source: Source, statement: Statement, nameIndex: 
       requests,
       stepPatterns: unlessEmpty(steps.flatMap((step) => patternsOf(source, step))),
     };
+  const title = decorators.find((decorator) => decorator.name === 'scenario')?.args[1];
+  // Such a test is its scenario's, so it is never adopted by itself.
+  if (title && source.at(title.end - 1).kind === STRING)
+    return { role: 'declaration', scenario: stringValue(source.at(title.end - 1).text), requests };
   if (name.startsWith('test') || (isMethod && name === 'runTest')) return { role: 'test', title: name, requests };
   if ((isMethod ? CLASS_HOOK : MODULE_HOOK).test(name)) return { role: 'effect' };
   // `@app.route("/")` adds the function to `app`.

@@ -1,0 +1,90 @@
+import { groupBy, memoize } from '../../collections.ts';
+import { builtin } from '../../graph/builtin.ts';
+import type { Edge } from '../../graph/contract.ts';
+import { folderOf } from '../../paths.ts';
+import type { Project } from '../../project.ts';
+import { derive } from '../../store/derive.ts';
+import { digest } from '../../store/digest.ts';
+import type { Snapshot } from '../../store/snapshot.ts';
+import { readOutlines } from '../outline/dialects.ts';
+import type { Outline, Reference } from '../outline/outline.ts';
+import { type Module, resolveModule } from './modules.ts';
+import type { GuardedPart } from './part.ts';
+
+/** The tests and test-support files of one snapshot. Only what `load` was given, and the support files that it imports, is read. */
+export interface TestCode {
+  readonly project: Project;
+  readonly snapshot: Snapshot;
+  isSupport(path: string): boolean;
+  /** Every test and test-support file, in order, and those directly in one folder. */
+  supportFiles(): readonly string[];
+  supportFilesIn(folder: string): readonly string[];
+  load(paths: Iterable<string>): Promise<void>;
+  outline(path: string): Outline | undefined;
+  resolve(file: string, reference: Reference): Module;
+  /** The support files that a module stands for. None if it is the code under test. */
+  readable(module: Module): readonly string[];
+  wholeFile(path: string, what: string): GuardedPart;
+}
+
+/** Bytes that are not text all decode alike, so such a file goes by its content id. */
+function textDigest(text: string): string | null {
+  return text.includes('\ufffd') ? null : digest(text.replaceAll('\r\n', '\n'));
+}
+
+/** Formatters lay out JSON too. */
+function jsonDigest(text: string): string | null {
+  return textDigest(text.replace(/("(?:\\.|[^"\\])*")|\s+/g, '$1'));
+}
+
+export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (path: string) => boolean): TestCode {
+  const outlines = new Map<string, Outline | undefined>();
+  const edges = new Map<string, readonly Edge[]>();
+  const modules = memoize((file: string) =>
+    memoize((reference: Reference) => resolveModule(file, edges.get(file) ?? [], reference)),
+  );
+  const listing = memoize(() => {
+    const files = [...snapshot.files.keys()].filter(isSupport).sort();
+    return { files, byFolder: groupBy(files, folderOf) };
+  });
+  const resolve = (file: string, reference: Reference): Module => modules(file)(reference);
+  const readable = (module: Module): string[] => module.files.filter(isSupport);
+
+  async function load(paths: Iterable<string>): Promise<void> {
+    const level = [...new Set(paths)].filter((path) => !outlines.has(path));
+    if (level.length === 0) return;
+    const read = readOutlines(project, snapshot, level);
+    const nodes = await builtin.extract(project, snapshot, [...read.keys()]);
+    for (const path of level) {
+      outlines.set(path, read.get(path));
+      edges.set(path, nodes.get(path)?.imports ?? []);
+    }
+    const references = (path: string): Reference[] => read.get(path)?.units.flatMap((unit) => unit.modules ?? []) ?? [];
+    await load(level.flatMap((path) => references(path).flatMap((reference) => readable(resolve(path, reference)))));
+  }
+
+  const contentOf = memoize((file: string): string => {
+    const outline = outlines.get(file) ?? readOutlines(project, snapshot, [file]).get(file);
+    const compute = (text: string, extension: string): string | null =>
+      extension === '.json' ? jsonDigest(text) : textDigest(text);
+    return (
+      outline?.digest ??
+      derive(project.cache, snapshot, 'text-digest', [file], compute).get(file) ??
+      snapshot.files.get(file) ??
+      'absent'
+    );
+  });
+
+  return {
+    project,
+    snapshot,
+    isSupport,
+    supportFiles: () => listing(undefined).files,
+    supportFilesIn: (folder) => listing(undefined).byFolder.get(folder) ?? [],
+    load,
+    outline: (path) => outlines.get(path),
+    resolve,
+    readable,
+    wholeFile: (file, what) => ({ what, digest: contentOf(file), file, line: 1, endLine: Number.MAX_SAFE_INTEGER }),
+  };
+}

@@ -1,0 +1,126 @@
+import { groupBy, memoize } from '../../collections.ts';
+import { compileGlob } from '../../graph/glob.ts';
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../paths.ts';
+import type { Project } from '../../project.ts';
+import { derive } from '../../store/derive.ts';
+import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
+import { filesUnder, perSnapshot, type Snapshot } from '../../store/snapshot.ts';
+import { commandWords, type Entry, flagEntries, PROJECT, readEntries } from './entries.ts';
+import { meaningOf, RUNNER_CONFIGS, type RunnerConfig } from './runners.ts';
+
+/** What one file tells a runner. */
+export interface Config {
+  readonly runner: RunnerConfig;
+  readonly file: string;
+  /** What its paths start from. */
+  readonly folder: string;
+  readonly entries: readonly Entry[];
+}
+
+const MANIFEST = 'package.json';
+const TEST_SCRIPT = /^test(?!.*(watch|debug|update))/;
+const RUNNERS = [...new Set(RUNNER_CONFIGS.values())];
+const SWITCHES = ['invert'];
+const KEYS = new Set([...SWITCHES, ...RUNNERS.flatMap((runner) => Object.values(runner.settings).flat())]);
+const ANY_FILE = new RegExp(
+  [MANIFEST, ...RUNNERS.flatMap((runner) => runner.sharedFiles ?? [])]
+    .map((name) => `^${name}$`)
+    .concat(RUNNERS.flatMap((runner) => runner.files?.source ?? []))
+    .join('|'),
+);
+
+export function isRunnerConfig(path: string): boolean {
+  return ANY_FILE.test(nameOf(path));
+}
+
+function entriesOf(text: string, extension: string): Entry[] {
+  return readEntries(text, extension, (name, section) =>
+    section === 'scripts' ? TEST_SCRIPT.test(name) : KEYS.has(name),
+  );
+}
+
+function configsOfFile(runner: RunnerConfig, file: string, all: readonly Entry[]): Config[] {
+  const isOwn = runner.files?.test(nameOf(file));
+  if (!isOwn && nameOf(file) !== MANIFEST && !runner.sharedFiles?.includes(nameOf(file))) return [];
+  const keys = all.filter(({ name, section }) =>
+    section === '' && !isOwn ? false : name === PROJECT || runner.sections?.test(section),
+  );
+  const flags = keys
+    .filter(({ name }) => meaningOf(runner, name) === 'command-line')
+    .flatMap((entry) =>
+      flagEntries(
+        entry.values.length > 1 && /\.toml$/.test(file)
+          ? entry.values.flatMap(splitFlag)
+          : entry.values.flatMap(commandWords),
+        entry,
+      ),
+    );
+  // Each script is a way to run the tests, as each project is.
+  const scripts = all
+    .filter(({ section, values }) => section === 'scripts' && runner.command?.test(values[0] ?? ''))
+    .flatMap(({ values, line }, project) => [
+      { section: '', name: PROJECT, values: [], line, project },
+      ...flagEntries(commandWords(values[0] as string), { line, project }),
+    ]);
+  const lists = [[...keys, ...flags], scripts].filter((entries, index) => entries.length > 0 || (isOwn && index === 0));
+  return lists.map((entries) => ({ runner, file, folder: folderOf(file), entries }));
+}
+
+/** An item of a list of arguments is one word, unless it holds a flag and its value. */
+function splitFlag(item: string): string[] {
+  return /^-[\w-]+ /.test(item) ? commandWords(item) : [item];
+}
+
+export type ConfigFinder = (adapter: string | undefined, testFile: string) => readonly Config[];
+
+/** Finds what configures a runner for a test file: the files above it, up to the first that is the runner's own. */
+export const configFinder = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<ConfigFinder> => {
+  const { runners } = await readSettings(project, snapshot);
+  const filesIn = groupBy([...snapshot.files.keys()].filter(isRunnerConfig), folderOf);
+  const find = memoize((key: string): Config[] => {
+    const [adapter = '', file = ''] = key.split('\0');
+    const runner = RUNNER_CONFIGS.get(adapter);
+    if (!runner) return [];
+    const configs: Config[] = [];
+    for (const folder of foldersAbove(file)) {
+      const read = derive(project.cache, snapshot, 'runner-config', filesIn.get(folder) ?? [], entriesOf);
+      configs.push(...[...read].flatMap(([path, entries]) => configsOfFile(runner, path, entries)));
+      if (configs.some((config) => runner.files?.test(nameOf(config.file)))) break;
+    }
+    const entries = flagEntries(runners?.[adapter]?.args ?? [], { line: 1 });
+    return [...configs, { runner, file: SETTINGS_FILE, folder: '', entries }];
+  });
+  return (adapter, testFile) => find(`${adapter}\0${joinPath(folderOf(testFile), '_')}`);
+});
+
+const ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.tsx', '.jsx', '/index.ts', '/index.js'];
+
+/** The project files that a config's value names. A package names none. */
+function filesNamed(snapshot: Snapshot, folder: string, value: string): string[] {
+  const path = joinPath(folder, value.replace(/^(<rootDir>)?\//, ''));
+  if (/[*{]/.test(path)) return filesUnder(snapshot, folderOf(path.replace(/[*{].*/, ''))).filter(compileGlob(path));
+  const candidates = [...ENDINGS.map((ending) => path + ending), joinPath(folder, `${value.replaceAll('.', '/')}.py`)];
+  return candidates.filter((candidate) => snapshot.files.has(candidate)).slice(0, 1);
+}
+
+function filesWith(snapshot: Snapshot, configs: readonly Config[], meaning: 'set-up' | 'aliases'): string[] {
+  return configs.flatMap(({ runner, folder, entries }) =>
+    entries
+      .filter(({ name }) => meaningOf(runner, name) === meaning)
+      .flatMap(({ values }) => values.filter((value) => meaning === 'set-up' || !value.includes('*')))
+      .flatMap((value) => filesNamed(snapshot, folder, value)),
+  );
+}
+
+/** The files that a runner loads before a test file. */
+export function setUpFiles(snapshot: Snapshot, configs: readonly Config[]): string[] {
+  const defaults = (configs[0]?.runner.defaultSetUp ?? []).flatMap((glob) =>
+    filesNamed(snapshot, configs[0]?.folder ?? '', glob),
+  );
+  return [...new Set([...filesWith(snapshot, configs, 'set-up'), ...defaults])];
+}
+
+/** The files that a runner's aliases put in the place of other modules. */
+export function aliasTargets(snapshot: Snapshot, configs: readonly Config[]): string[] {
+  return filesWith(snapshot, configs, 'aliases');
+}
