@@ -1,0 +1,11 @@
+// Measured on a clone of this repository: a real project with history, docs, decisions and accepted behaviors.
+import { CHECKOUT, createFolder } from '../support/repo.ts';
+import { bareNode, medians, report, troth } from './measure.ts';
+
+const clone = createFolder();
+clone.git('clone', '--quiet', process.env.TROTH_BENCH_PROJECT ?? CHECKOUT, '.');
+const subjects = { status: troth(['status'], { cwd: clone.root }), 'docs stale': troth(['docs', 'stale'], { cwd: clone.root }) };
+for (const warm of [...Object.values(subjects), ...Object.values(subjects)]) warm();
+
+const { node, ...times } = medians({ node: bareNode, ...subjects });
+for (const [name, time] of Object.entries(times)) report(`${name}, warm, against node -e 0`, time, node, 5);
