@@ -1,5 +1,5 @@
 import { commitArtifacts, describeArtifactCommit } from '../lib/artifacts/artifact-commit.ts';
-import { describeDeferral } from '../lib/artifacts/deferral.ts';
+import { describeDeferral, WRAP_UP_VARIABLE } from '../lib/artifacts/deferral.ts';
 import type { Hook } from './hook.ts';
 
 /**
@@ -7,6 +7,7 @@ import type { Hook } from './hook.ts';
  * made, so nothing here may fail it.
  */
 export default (async (project, _args, _io) => {
+  if (project.env[WRAP_UP_VARIABLE]) return 0;
   try {
     const made = await commitArtifacts(project, 'hook');
     if (made) project.progress(`troth: ${describeArtifactCommit(made)}`);

@@ -93,7 +93,7 @@ export function parse(source: string): Parsed<ForeignAdrRecord> {
       // MADR makes the status optional: a record without one is a decision that was taken.
       status: known ?? (said.length === 0 ? 'accepted' : 'proposed'),
       unknown_status: known ? undefined : said[0],
-      created: /\d{4}-\d\d-\d\d/.exec(String(data.date ?? /^\W*date\b.*/im.exec(body)?.[0]))?.[0],
+      created: /\d{4}-\d\d-\d\d/.exec(String(data.date ?? /^[^\w\n]*date\b.*/im.exec(body)?.[0]))?.[0],
       tags: [data.tags].flat().filter((tag) => typeof tag === 'string'),
       related_code: added.value.related_code,
       supersedes: targets(said, /\bsuper[sc]edes:?\s*(.*)/i),

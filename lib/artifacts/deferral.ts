@@ -4,6 +4,9 @@ import { errorMessage } from '../errors.ts';
 import { askGit, type Repository } from '../git/git.ts';
 import { oneLine } from '../output/words.ts';
 
+/** Set while wrap-up makes its code commit: it makes the artifact commit too, later. */
+export const WRAP_UP_VARIABLE = 'TROTH_WRAP_UP';
+
 const OPERATIONS: Readonly<Record<string, string>> = {
   'rebase-merge': 'a rebase',
   'rebase-apply': 'a rebase',

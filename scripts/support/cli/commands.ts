@@ -21,6 +21,7 @@ export const COMMANDS: CommandTable = {
 
   // The daily loop
   status: () => import('../../status.ts'),
+  'wrap-up': () => import('../../wrap-up.ts'),
   sync: () => import('../../sync.ts'),
   undo: () => import('../../undo.ts'),
 

@@ -1,0 +1,94 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeCommitAt } from '../artifacts/artifact-commit.ts';
+import { INTENT_MARKER } from '../behaviors/intents.ts';
+import { askGit, git, type Repository } from '../git/git.ts';
+import { findCommit, requireCommit, requireMergeBase } from '../git/repository.ts';
+import { writeAtomically } from '../store/atomic-write.ts';
+import { digest } from '../store/digest.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { formatTracking, readTracking } from '../store/tracking.ts';
+
+export interface Start {
+  /** Absent when the work begins with the first commit. */
+  readonly base: string | undefined;
+  readonly why: string;
+  readonly isResuming: boolean;
+}
+
+const TRUNKS = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+const NO_COMMIT = 'none';
+
+function branchOf(repository: Repository): string {
+  return askGit(repository, ['symbolic-ref', '--quiet', '--short', 'HEAD']) ?? 'HEAD';
+}
+
+/** Under the git directory: a committed marker would change in every wrap-up, and be lost in every squash. */
+function progressFile(repository: Repository): string {
+  return join(repository.commonDir, 'troth', 'wrap-up', digest(`${repository.prefix} ${branchOf(repository)}`));
+}
+
+export function saveProgress(repository: Repository, state: 'pending' | 'done', commit: string | undefined): void {
+  writeAtomically(
+    progressFile(repository),
+    formatTracking('Where wrap-up starts next', { [state]: commit ?? NO_COMMIT }),
+  );
+}
+
+function readProgress(repository: Repository): { pending?: string; done?: string } {
+  const file = progressFile(repository);
+  const [, state, commit] = /^(pending|done): (\w+)$/m.exec(existsSync(file) ? readFileSync(file, 'utf8') : '') ?? [];
+  return state ? { [state]: commit } : {};
+}
+
+/** Whether HEAD is where the last wrap-up left it. */
+export function isWrappedUp(repository: Repository): boolean {
+  const { done } = readProgress(repository);
+  return done !== undefined && done === findCommit(repository, 'HEAD');
+}
+
+/** Where the work to wrap up began: where a stopped run began, or else the newest commit that is known to be behind it. */
+export function findStart(
+  repository: Repository,
+  snapshot: Snapshot,
+  given: string | undefined,
+  hasNewCode: boolean,
+): Start {
+  const head = findCommit(repository, 'HEAD');
+  const { pending, done } = readProgress(repository);
+  const isResuming = pending !== undefined;
+  if (given !== undefined) {
+    const base = requireMergeBase(repository, requireCommit(repository, given), requireCommit(repository, 'HEAD'));
+    return { base, why: `--base ${given}`, isResuming };
+  }
+  if (!head || pending === NO_COMMIT) return { base: undefined, why: 'the first commit', isResuming };
+  // A merge base still finds the place after an amend or a rebase.
+  const forkOf = (revision: string | undefined): string | undefined => {
+    const commit = revision && findCommit(repository, revision);
+    return commit && askGit(repository, ['merge-base', commit, head]);
+  };
+  const stopped = forkOf(pending);
+  if (stopped) return { base: stopped, why: 'the run that stopped', isResuming };
+
+  const branch = branchOf(repository);
+  const refs = TRUNKS.map((trunk) => `refs/${trunk.includes('/') ? 'remotes' : 'heads'}/${trunk}`);
+  const present = git(repository, ['for-each-ref', '--format=%(refname:lstrip=2)', ...refs]).split('\n');
+  const landmarks = [
+    { base: forkOf(done), why: 'the last wrap-up' },
+    { base: forkOf(readTracking(snapshot, INTENT_MARKER)?.commit), why: '.intent-last-verified' },
+    ...TRUNKS.filter((trunk) => trunk !== branch && present.includes(trunk)).map((trunk) => ({
+      base: forkOf(trunk),
+      why: trunk,
+    })),
+  ];
+  let newest: Omit<Start, 'isResuming'> | undefined;
+  for (const landmark of landmarks) {
+    if (!landmark.base || landmark.base === newest?.base) continue;
+    if (!newest?.base || askGit(repository, ['merge-base', '--is-ancestor', newest.base, landmark.base]) !== undefined)
+      newest = landmark;
+  }
+  if (newest) return { ...newest, isResuming };
+  if (hasNewCode) return { base: head, why: 'HEAD', isResuming };
+  const [parent] = codeCommitAt(repository, head).parents;
+  return { base: parent && requireCommit(repository, parent), why: 'the last commit', isResuming };
+}

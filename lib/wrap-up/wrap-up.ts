@@ -1,0 +1,140 @@
+import { describeArtifactCommit, shortId } from '../artifacts/artifact-commit.ts';
+import { reasonToWait } from '../artifacts/deferral.ts';
+import { INTENT_MARKER } from '../behaviors/intents.ts';
+import { TrothError } from '../errors.ts';
+import { findCommit, requireCommit } from '../git/repository.ts';
+import { changedCode } from '../governance/judgment/diff.ts';
+import { count, oneLine, sample } from '../output/words.ts';
+import { KNOWLEDGE_BASE } from '../paths.ts';
+import { type Project, requireRepository } from '../project.ts';
+import { writeProjectFile } from '../store/atomic-write.ts';
+import { changeBetween, openChange } from '../store/change.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
+import { filesUnder } from '../store/snapshot.ts';
+import { formatTracking } from '../store/tracking.ts';
+import { commitCode, commitRecords, findRecords, findWork, type Work } from './commits.ts';
+import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
+import type { PhaseResult, Run } from './phase.ts';
+import { findStart, isWrappedUp, saveProgress } from './progress.ts';
+import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
+
+export const OPTIONAL_PHASES = ['graph', 'docs', 'specs', 'security'] as const;
+
+export interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
+  readonly base: string | undefined;
+  readonly message: string | undefined;
+  readonly without: readonly (typeof OPTIONAL_PHASES)[number][];
+}
+
+export interface WrapUp {
+  readonly status: 'complete' | 'planned' | 'blocked' | 'unverified';
+  readonly base: string | null;
+  /** Why the work is taken to begin there. */
+  readonly since: string;
+  /** Those that ran, in order. */
+  readonly phases: readonly (PhaseResult & { readonly phase: string })[];
+  readonly commits: { readonly code: string | null; readonly artifacts: string | null };
+}
+
+type Commits = { -readonly [K in keyof WrapUp['commits']]: string | null };
+
+const skipped = (summary: string): PhaseResult => ({ outcome: 'skipped', summary });
+
+function codePhase({ project, dryRun }: Run, work: Work, message: string | undefined, commits: Commits): PhaseResult {
+  const detail = work.left.length > 0 ? [`left uncommitted: ${sample(work.left)}`] : [];
+  if (work.files.length === 0) return { outcome: 'skipped', summary: 'nothing to commit', detail };
+  const files = `${count(work.files.length, work.isStaged ? 'staged file' : 'file')}`;
+  if (dryRun) return { outcome: 'done', summary: `would commit ${files}: ${sample(work.files)}`, detail };
+  const made = commitCode(project, work, message);
+  if ('refusal' in made)
+    return { outcome: 'blocked', summary: 'git refused the commit', detail: made.refusal.split('\n') };
+  commits.code = made.commit;
+  return { outcome: 'done', summary: `committed ${files} as ${shortId(made.commit)}: ${sample(work.files)}`, detail };
+}
+
+async function artifactsPhase(run: Run, written: ReadonlySet<string>, commits: Commits): Promise<PhaseResult> {
+  const { project, dryRun } = run;
+  if (dryRun) return { outcome: 'done', summary: 'would commit the records and generated files that change' };
+  const change = await run.change();
+  // A project that keeps this marker has it advanced. None is made, since a squash would leave it naming a lost commit.
+  if (change.head.files.has(INTENT_MARKER) && change.tip && changedCode(change).length > 0) {
+    const commit = requireCommit(requireRepository(project), 'HEAD');
+    writeProjectFile(project.root, INTENT_MARKER, formatTracking('Intent gate last-verified', { commit }));
+  }
+  const made = await commitRecords(project, await findRecords(project, written));
+  if (!made) return skipped('nothing to commit');
+  commits.artifacts = made.commit;
+  return { outcome: 'done', summary: describeArtifactCommit(made) };
+}
+
+/** No skill needs another, so one that cannot run is passed over with its reason. */
+async function orSkip(phase: (run: Run) => Promise<PhaseResult>, run: Run): Promise<PhaseResult> {
+  try {
+    return await phase(run);
+  } catch (error) {
+    if (!(error instanceof TrothError)) throw error;
+    return skipped(`could not run: ${oneLine(error.message)}`);
+  }
+}
+
+/** Commits the code, brings the knowledge base up to it, holds it to the facts and then to judgment, and commits the rest. */
+export async function wrapUp(project: Project, request: WrapUpRequest): Promise<WrapUp> {
+  const { dryRun, message, without } = request;
+  const repository = requireRepository(project);
+  const reason = reasonToWait(repository);
+  if (reason) throw new TrothError(`cannot wrap up while ${reason}`, 'git status');
+  const uncommitted = await openChange(project);
+  if (filesUnder(uncommitted.head, KNOWLEDGE_BASE).length === 0)
+    throw new TrothError(`this project has no ${KNOWLEDGE_BASE}/ to bring up to date`, 'troth init');
+  const start = findStart(repository, uncommitted.head, request.base, uncommitted.paths.size > 0);
+  const work = await findWork(project, start.isResuming && message === undefined);
+  const isIdle = isWrappedUp(repository) && work.files.length === 0;
+  if (!dryRun) saveProgress(repository, 'pending', start.base);
+
+  const before = commitSnapshot(repository, start.base);
+  const run: Run = {
+    ...request,
+    project,
+    async change() {
+      const tip = findCommit(repository, 'HEAD');
+      return changeBetween(before, await project.workTree(), { tip: tip === start.base ? undefined : tip });
+    },
+  };
+  const commits: Commits = { code: null, artifacts: null };
+  const written = new Set<string>();
+  const optional = (name: WrapUpRequest['without'][number], phase: (run: Run) => Promise<PhaseResult>) => {
+    if (without.includes(name)) return () => skipped(`--no-${name}`);
+    // Their tracking files would move on to the last artifact commit, and so call for another, for ever.
+    if (isIdle && (name === 'specs' || name === 'security')) return () => skipped('no commit since the last wrap-up');
+    return () => orSkip(phase, run);
+  };
+  const order: Record<string, () => PhaseResult | Promise<PhaseResult>> = {
+    code: () => codePhase(run, work, message, commits),
+    graph: optional('graph', graphPhase),
+    docs: optional('docs', docsPhase),
+    specs: optional('specs', specsPhase),
+    facts: () => factsPhase(run),
+    surface: () => orSkip(surfacePhase, run),
+    review: () => reviewPhase(run),
+    security: optional('security', securityPhase),
+    artifacts: () => artifactsPhase(run, written, commits),
+  };
+
+  const phases: WrapUp['phases'][number][] = [];
+  const report = (status: WrapUp['status']): WrapUp => ({
+    status,
+    base: start.base ?? null,
+    since: start.why,
+    phases,
+    commits,
+  });
+  for (const [phase, perform] of Object.entries(order)) {
+    const result = await perform();
+    phases.push({ phase, ...result });
+    if (result.outcome === 'blocked' || result.outcome === 'unverified') return report(result.outcome);
+    // A file with edits that the user kept out of the code commit stays theirs, though a part of it was refreshed.
+    for (const path of result.written ?? []) if (!work.left.includes(path)) written.add(path);
+  }
+  if (!dryRun) saveProgress(repository, 'done', findCommit(repository, 'HEAD'));
+  return report(dryRun ? 'planned' : 'complete');
+}
