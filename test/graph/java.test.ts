@@ -65,3 +65,9 @@ test('of two modules that declare a type, the nearest counts, and no test code o
     '~b/src/main/java/acme/Config.java',
   ]);
 });
+
+test('a nested type hides nothing outside the body that declares it', async () => {
+  assert.deepEqual(await targets('package shop; class App extends Cart { static class Cart {} Cart inner; }'), [
+    '~Cart.java',
+  ]);
+});

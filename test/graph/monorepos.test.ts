@@ -175,3 +175,16 @@ const size = <number>store.size
   assert.deepEqual(lines('src/index.astro'), ['2 src/Page.svelte', '5 src/lib/store.ts']);
   assert.deepEqual(substrate.unread, []);
 });
+
+test('what only a bundler would find is inferred', async () => {
+  const targets = await targetsIn({
+    'app/package.json': { type: 'module', imports: { '#up': '../up.ts' } },
+    'app/tsconfig.json': { compilerOptions: { module: 'NodeNext' } },
+    'app/a.ts': '',
+    'app/b.mjs': '',
+    'up.ts': "import './app/a'; import './app/b'",
+    'app/main.ts': importing('./a', './a.js', '#up'),
+  });
+  assert.deepEqual(targets('app/main.ts'), ['~app/a.ts', 'app/a.ts', '~up.ts']);
+  assert.deepEqual(targets('up.ts'), ['app/a.ts', '~app/b.mjs']);
+});

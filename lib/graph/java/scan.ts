@@ -1,3 +1,4 @@
+import { append } from '../../collections.ts';
 import { problemOf, type Scan } from '../language.ts';
 import { lineFinder, NAME, type Tokens, textOf } from '../tokens.ts';
 import { tokenize } from './lexer.ts';
@@ -36,25 +37,33 @@ function declaresType(tokens: Tokens, index: number, word: string): boolean {
   );
 }
 
+/** A run of tokens. */
+interface Span {
+  readonly first: number;
+  last: number;
+}
+
 export function scanJava(text: string): JavaScan {
   const tokens = tokenize(text);
   const lineAt = lineFinder(text);
   const imports: Mention[] = [];
-  const uses = new Map<string, number>();
-  const [topLevel, declared] = [new Set<string>(), new Set<string>()];
-  let [packageName, depth] = ['', 0];
+  const uses = new Map<string, Span & { readonly line: number }>();
+  const file: Span = { first: 0, last: tokens.length };
+  const blocks: Span[] = [];
+  /** The blocks in which each type that this file declares hides any other of its name. */
+  const declared = new Map<string, Span[]>();
+  let packageName = '';
   for (let index = 0; index < tokens.length; index++) {
     const word = textOf(tokens, index);
-    if (word === '{') depth++;
-    if (word === '}') depth--;
+    if (word === '{') blocks.push({ first: index, last: tokens.length });
+    const closed = word === '}' ? blocks.pop() : undefined;
+    if (closed) closed.last = index;
     if (tokens.kinds[index] !== NAME) continue;
-    const line = lineAt(tokens.starts[index] as number);
     if (declaresType(tokens, index, word)) {
-      const name = textOf(tokens, ++index);
-      declared.add(name);
-      if (depth === 0) topLevel.add(name);
+      append(declared, textOf(tokens, ++index), blocks.at(-1) ?? file);
       continue;
     }
+    const line = lineAt(tokens.starts[index] as number);
     const isHeader = word === 'package' || word === 'import';
     const isMember = textOf(tokens, index - 1) === '.' && textOf(tokens, index - 2) !== '.';
     if (isHeader) index += textOf(tokens, index + 1) === 'static' ? 2 : 1;
@@ -63,16 +72,17 @@ export function scanJava(text: string): JavaScan {
     if (word === 'package') packageName = parts.join('.');
     else if (word === 'import') imports.push([parts.join('.'), line]);
     else if (!isMember) {
-      const type = parts.findIndex((part) => TYPE_NAME.test(part));
-      const name = parts.slice(0, type + 1).join('.');
-      if (name && !uses.has(name)) uses.set(name, line);
+      const name = parts.slice(0, parts.findIndex((part) => TYPE_NAME.test(part)) + 1).join('.');
+      if (name) uses.set(name, { first: index, line, ...uses.get(name), last: index });
     }
   }
-  const exports = [...topLevel].sort();
+  const isHidden = (name: string, { first, last }: Span): boolean =>
+    (declared.get(name) ?? []).some((block) => block.first <= first && last <= block.last);
+  const exports = [...declared].flatMap(([name, scopes]) => (scopes.includes(file) ? [name] : [])).sort();
   return {
     package: packageName,
     imports,
-    uses: [...uses].filter(([name]) => !declared.has(name)),
+    uses: [...uses].flatMap(([name, span]) => (isHidden(name, span) ? [] : [[name, span.line] as const])),
     exports,
     declares: [packageName, ...exports].join(' '),
     problem: problemOf(tokens),

@@ -20,6 +20,8 @@ export interface Importer {
   readonly needsExtension: boolean;
 }
 
+/** Only a bundler finds such a file when its extension is left out. */
+const BUNDLER_EXTENSION = /\.([cm][jt]s|vue|svelte)$/;
 /** SvelteKit, Nuxt and many bundler setups define these aliases in generated files or in code. */
 const FRAMEWORK_ALIAS = /^(?:(\$lib)(?=\/|$)|(?:@@?|~~?)(?=\/))/;
 const REGISTRY_SPECIFIER = /^(?:npm|jsr):\/?(@?[^@/]+(?:\/[^@/]+)?)(?:@[^/]*)?/;
@@ -44,7 +46,7 @@ export function specifierResolver(
   const findModule = moduleFinder(sources, packages, types);
   const at = (path: string, onlyFolder?: boolean): Target | undefined => {
     const to = findModule(path, onlyFolder);
-    return to === undefined ? undefined : { to };
+    return to === undefined ? undefined : { to, inferred: BUNDLER_EXTENSION.test(to) && !BUNDLER_EXTENSION.test(path) };
   };
 
   const guess = (paths: readonly string[]): Target | undefined => inferred(firstOf(paths, at));
@@ -67,6 +69,8 @@ export function specifierResolver(
     const preferred = subpathTargets(owner.manifest[field], subpath, (condition) => conditions.includes(condition));
     const all = subpathTargets(owner.manifest[field], subpath, () => true);
     const follow = (target: string): Target | undefined => {
+      // Node and the compiler refuse a target outside the package, which bundlers accept.
+      if (target.startsWith('../')) return inferred(at(joinPath(owner.folder, target)));
       if (target.startsWith('.')) return at(joinPath(owner.folder, target));
       return field === 'imports' && !target.startsWith('#') ? bare(importer, target) : undefined;
     };
@@ -107,11 +111,11 @@ export function specifierResolver(
     return inferred(inPackage(linked, subpath, importer)) ?? (outside ? { to: outside } : unresolved);
   }
 
-  function relative({ folder, config }: Importer, specifier: string): Target | undefined {
+  function relative({ folder, config, needsExtension }: Importer, specifier: string): Target | undefined {
     const path = joinPath(folder, specifier);
     const onlyFolder = /(^|\/)\.{0,2}$/.test(specifier);
     const found = at(path, onlyFolder);
-    if (found) return found;
+    if (found) return needsExtension && !extensionOf(path) ? inferred(found) : found;
     const rootDirs = config?.rootDirs ?? [];
     const root = rootDirs.findLast((candidate) => isWithin(path, candidate));
     const merged = root === undefined ? [] : rootDirs.map((other) => joinPath(other, `./${path.slice(root.length)}`));
