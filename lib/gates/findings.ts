@@ -21,7 +21,7 @@ function toFinding({ id, check, against, spec, title, file, line, reason, escala
       oneLine(reason),
       prior && `It was ${prior.verdict}${prior.date ? ` on ${prior.date}` : ''}: ${oneLine(prior.reason)}`,
     ),
-    fix: `Fix it, or answer it:  troth ${check} resolve --finding ${id} --verdict refuted|amended|fixed --reason "…"`,
+    fix: `Fix it, or answer it as refuted, amended or fixed:  troth ${check} resolve --finding ${id} --verdict refuted --reason "…"`,
   };
 }
 

@@ -2,7 +2,7 @@ import { git } from '../git/git.ts';
 import { findCommit } from '../git/repository.ts';
 import { absentFrom, newBreaches } from '../governance/rules/new-breaches.ts';
 import { type Breach, describeRule, describeUnresolved, loadRules, type Rule } from '../governance/rules/rules.ts';
-import { idleNote } from '../governance/rules/violations.ts';
+import { idleNote, unreadNote } from '../governance/rules/violations.ts';
 import { count } from '../output/words.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { type Change, changeBetween } from '../store/change.ts';
@@ -133,7 +133,8 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
     }
     const mayBeIdle = !isDropped && (!old.has(rule.key) || change.deleted.length > 0);
     const idle = mayBeIdle && (await idleNote(project, change.head, rule));
-    if (idle) notes.push(idle);
+    const gap = idle || (await unreadNote(project, rule, change.paths));
+    if (gap) notes.push(gap);
   }
   return { findings, notes: [...notes, ...describeUnresolved([...unresolved])] };
 }

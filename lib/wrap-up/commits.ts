@@ -3,7 +3,7 @@ import { WRAP_UP_VARIABLE } from '../artifacts/deferral.ts';
 import { isGenerated } from '../artifacts/generated-files.ts';
 import { moveHead } from '../artifacts/move-head.ts';
 import { readCommit, type TreeEdit, treeWith } from '../git/commits.ts';
-import { git, type Repository, spawnGit } from '../git/git.ts';
+import { git, gitList, type Repository, spawnGit } from '../git/git.ts';
 import { requireCommit } from '../git/repository.ts';
 import { mayHoldSecrets } from '../governance/judgment/diff.ts';
 import { sample } from '../output/words.ts';
@@ -28,16 +28,44 @@ export interface Work {
   readonly left: readonly string[];
 }
 
+interface Uncommitted {
+  readonly path: string;
+  readonly isStaged: boolean;
+  readonly isUnstaged: boolean;
+  readonly isUntracked: boolean;
+}
+
+/** As git sees it, since a snapshot knows nothing of modes or of where a submodule stands. */
+function uncommitted(repository: Repository): Uncommitted[] {
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
+  // "<index><work tree> <path from the top>"
+  return gitList(repository, ['status', ...options, '--', '.']).map((record) => ({
+    path: record.slice(3 + repository.prefix.length),
+    isStaged: !' ?'.includes(record.charAt(0)),
+    isUnstaged: record[1] !== ' ',
+    isUntracked: record[0] === '?',
+  }));
+}
+
+/** Untracked things that nobody means to commit: secrets, installed packages and other repositories. */
+function isStray({ path, isUntracked }: Uncommitted): boolean {
+  return isUntracked && (mayHoldSecrets(path) || /(^|\/)node_modules(\/|$)|\/$/.test(path));
+}
+
+const isCode = ({ path }: Uncommitted): boolean => !isWithin(path, KNOWLEDGE_BASE);
+const pathsOf = (entries: readonly Uncommitted[]): string[] => entries.map(({ path }) => path).sort();
+
 /** In a run that resumes, records alone are answers to its block, and go with the artifacts. */
-export async function findWork(project: Project, isResuming: boolean): Promise<Work> {
-  const [all, staged] = [await openChange(project), await openChange(project, { staged: true })];
-  const isCode = (path: string): boolean => !isWithin(path, KNOWLEDGE_BASE);
-  const isStaged = [...staged.paths].some(isCode);
-  const isStray = (path: string): boolean => mayHoldSecrets(path) && !all.base.files.has(path);
-  const unstaged = (path: string): boolean => all.head.files.get(path) !== staged.head.files.get(path);
-  if (isStaged) return { files: [...staged.paths], isStaged, left: [...all.paths].filter(isCode).filter(unstaged) };
-  const files = [...all.paths].filter((path) => !isArtifact(path) && !isStray(path));
-  return { files: isResuming && !files.some(isCode) ? [] : files, isStaged, left: [...all.paths].filter(isStray) };
+export function findWork(repository: Repository, isResuming: boolean): Work {
+  const all = uncommitted(repository);
+  const staged = all.filter(({ isStaged }) => isStaged);
+  if (staged.some(isCode)) {
+    const left = all.filter((entry) => entry.isUnstaged && isCode(entry));
+    return { files: pathsOf(staged), isStaged: true, left: pathsOf(left) };
+  }
+  const taken = all.filter((entry) => !isArtifact(entry.path) && !isStray(entry));
+  const isDue = !isResuming || taken.some(isCode);
+  return { files: isDue ? pathsOf(taken) : [], isStaged: false, left: pathsOf(all.filter(isStray)) };
 }
 
 function withPaths(repository: Repository, command: readonly string[], paths: readonly string[]): void {

@@ -87,7 +87,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
   if (filesUnder(uncommitted.head, KNOWLEDGE_BASE).length === 0)
     throw new TrothError(`this project has no ${KNOWLEDGE_BASE}/ to bring up to date`, 'troth init');
   const start = findStart(repository, uncommitted.head, request.base, uncommitted.paths.size > 0);
-  const work = await findWork(project, start.isResuming && message === undefined);
+  const work = findWork(repository, start.isResuming && message === undefined);
   const isIdle = isWrappedUp(repository) && work.files.length === 0;
   if (!dryRun) saveProgress(repository, 'pending', start.base);
 

@@ -186,6 +186,18 @@ test('a worker that gives no usable answer leaves the check not judged', async (
   assert.equal(repo.exists(PRINCIPLES_LOG), false);
 });
 
+test('records that cannot be read leave their check not judged', async () => {
+  const repo = leak(principledRepo()).write({
+    [PRINCIPLES_FILE]: '## Principles\n\n- Be kind.\n',
+    [ADR_FILE]: 'No frontmatter',
+  });
+  const { status, checks } = await repo.json('review');
+  assert.deepEqual(
+    [status, ...checks.map(({ outcome }) => outcome)],
+    ['unverified', 'not-judged', 'not-judged', 'skipped'],
+  );
+});
+
 test('neither a dry run nor a run without consent calls the worker', async (t) => {
   const repo = leak(principledRepo());
   const worker = await scriptedWorker(t, () => ({ findings: [LEAK] }));

@@ -158,6 +158,30 @@ test('a file whose imports cannot be read is no pass', async () => {
   assert.deepEqual(await found(repo), ['rule-unchecked src/ui/page.js']);
 });
 
+test('source in a language that troth cannot read is not passed in silence', async () => {
+  const { notes } = await ruledRepo(LAYERS).write({ 'src/ui/page.ex': '', 'src/ui/page.css': '' }).json('check');
+  assert.deepEqual(notes, ['the import rules of ADR-001 cannot read .ex files']);
+});
+
+test('Python and Go imports are held to a rule, once for each statement', async () => {
+  const rule = { files: 'ui', forbid_imports: ['db', 'external:os.path', 'external:net/http'] };
+  const repo = ruledRepo(rule, {
+    'go.mod': 'module example.com/app\n',
+    'db/a.go': 'package db\n',
+    'db/b.go': 'package db\n',
+    'db/__init__.py': '',
+    'db/rows.py': '',
+  }).write({
+    'ui/page.go': 'package ui\nimport "example.com/app/db"\nimport "net/http/cgi"\nimport "net/url"\n',
+    'ui/page.py': 'import os\nfrom db.rows import all\nimport os.path\n',
+  });
+  assert.deepEqual(
+    (await found(repo)).map((place) => place.split(' ')[1]),
+    ['ui/page.go:2', 'ui/page.go:3', 'ui/page.py:2', 'ui/page.py:3'],
+  );
+  assert.deepEqual(await found(repo.commit().write({ 'db/c.go': 'package db\n' })), []);
+});
+
 test('only accepted decisions and live specs bind', async () => {
   const spec = (status) => specWith('SPEC-001', `status: ${status}\n${rulesKey(LAYERS)}`);
   const SPEC = 'knowledge-base/specs/SPEC-001.md';

@@ -138,6 +138,15 @@ test('the work begins at the last wrap-up, else at the trunk, else at the last c
   assert.equal((await repo.json('wrap-up', '--dry-run', '--base', 'main')).base, trunk);
 });
 
+test('a project in a sub-folder commits only its own files, a change of mode among them', async () => {
+  const repo = createRepo({ [`app/${PRINCIPLES_FILE}`]: PRINCIPLES, 'app/run.sh': '', 'other.txt': '' }).commit();
+  chmodSync(repo.write({ 'other.txt': 'Edited' }).path('app/run.sh'), 0o755);
+  const { commits } = await repo.json('wrap-up', '--project', 'app');
+  assert.deepEqual(filesOf(repo, commits.code), ['app/run.sh']);
+  assert.deepEqual(filesOf(repo, commits.artifacts), ['app/knowledge-base/.graph/.gitignore']);
+  assert.equal(repo.git('status', '--short'), ' M other.txt');
+});
+
 test('a first commit can be wrapped up, but not a project with no knowledge base or a detached HEAD', async () => {
   const repo = createRepo({ 'a.js': '' });
   assert.match((await repo.troth('wrap-up')).stderr, /troth init/);

@@ -1,5 +1,6 @@
 import { describeProblems } from '../../behaviors/specs.ts';
-import { oneLine } from '../../output/words.ts';
+import { sortedUnique } from '../../collections.ts';
+import { oneLine, sample } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
@@ -32,7 +33,7 @@ export async function contradictionsPacket(project: Project, snapshot: Snapshot,
 }
 
 /** The live specs and ADRs whose intent a change creates, rewords or makes binding. A new date or locator is none of those. */
-export async function changedStatements(project: Project, change: Change): Promise<Statement[]> {
+async function changedStatements(project: Project, change: Change): Promise<Statement[]> {
   const wordings = async (side: Snapshot): Promise<Map<Statement, string>> => {
     const touched = (await loadStatements(project, side)).statements.filter(
       ({ tier, standing, file }) => tier !== 'principle' && standing !== 'retired' && change.paths.has(file),
@@ -48,7 +49,11 @@ export async function changedStatements(project: Project, change: Change): Promi
 
 export async function contradictionsPackets(project: Project, change: Change): Promise<Packet[]> {
   const changed = await changedStatements(project, change);
-  if (changed.length > 0) return Promise.all(changed.map((one) => contradictionsPacket(project, change.head, one)));
-  const notes = describeProblems((await loadStatements(project, change.head)).problems);
-  return [{ check: 'contradictions', against: [], diff: [], skipped: 'no spec or ADR changed its intent', notes }];
+  const packets = await Promise.all(changed.map((one) => contradictionsPacket(project, change.head, one)));
+  const { problems } = await loadStatements(project, change.head);
+  const unread = sortedUnique(problems.map(({ file }) => file)).filter((file) => change.paths.has(file));
+  const empty = { check: 'contradictions', against: [], diff: [], notes: describeProblems(problems) } as const;
+  if (unread.length > 0)
+    return [...packets, { ...empty, skipped: `${sample(unread)} could not be read`, unreadable: true }];
+  return packets.length > 0 ? packets : [{ ...empty, skipped: 'no spec or ADR changed its intent' }];
 }

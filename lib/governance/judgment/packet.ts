@@ -20,6 +20,8 @@ export interface Packet {
   readonly diff: readonly FileDiff[];
   /** Why there is nothing to judge. */
   readonly skipped?: string | undefined;
+  /** True when that is because the records could not be read. */
+  readonly unreadable?: boolean;
   /** What the packet lacks: unreadable records, files left out, a narrowed scope. */
   readonly notes: readonly string[];
 }

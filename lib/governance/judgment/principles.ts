@@ -18,6 +18,7 @@ export async function principlesPacket(project: Project, change: Change): Promis
     against: excerpts(change.head, principles),
     diff: diff.files,
     skipped,
+    unreadable: principles.length === 0 && problems.length > 0,
     notes: [...describeProblems(problems), ...diff.notes],
   };
 }

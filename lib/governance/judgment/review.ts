@@ -161,7 +161,7 @@ export async function review(
     checks: packets.map((packet) => ({
       check: packet.check,
       subject: packet.subject?.id,
-      outcome: packet.skipped ? 'skipped' : outcomeOf(failures.get(packet)),
+      outcome: outcomeOf(packet, failures.has(packet)),
       reason: packet.skipped ?? failures.get(packet),
       reported: reported.get(packet) ?? 0,
     })),
@@ -170,8 +170,9 @@ export async function review(
   };
 }
 
-function outcomeOf(failure: string | undefined): CheckOutcome['outcome'] {
-  return failure === undefined ? 'judged' : 'not-judged';
+function outcomeOf({ skipped, unreadable }: Packet, hasFailed: boolean): CheckOutcome['outcome'] {
+  if (hasFailed || unreadable) return 'not-judged';
+  return skipped ? 'skipped' : 'judged';
 }
 
 /** A check that nobody judged is not one that found nothing. */

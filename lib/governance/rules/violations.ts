@@ -1,3 +1,4 @@
+import { takeCensus } from '../../graph/census.ts';
 import type { Project } from '../../project.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { inspectCycles } from './cycles.ts';
@@ -55,6 +56,15 @@ export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule)
   return `${rule.source.file}:${rule.line}  this rule of ${rule.source.id} ${cause}: ${rule.files.join(', ')}`;
 }
 
+/** Says so when some of these files are source in a language whose imports troth cannot read. */
+export async function unreadNote(project: Project, rule: Rule, paths: Iterable<string>): Promise<string | undefined> {
+  if (rule.kind === 'forbid_text') return undefined;
+  const isCovered = await coveredBy(project, rule);
+  const { files, extensions } = takeCensus([...paths].filter((path) => !hasImports(path) && isCovered(path)));
+  if (files === 0) return undefined;
+  return `the import rules of ${rule.source.id} cannot read ${Object.keys(extensions).join(', ')} files`;
+}
+
 export interface Violation {
   /** The id of the decision or spec whose rule is broken. */
   readonly decision: string;
@@ -93,7 +103,8 @@ export async function ruleViolations(
     for (const { file, line } of found.unresolved) unresolved.add(`${file}:${line}`);
     for (const { file, reason } of found.unchecked) notes.add(`${file} was not checked against ${decision}: ${reason}`);
     const idle = paths ? undefined : await idleNote(project, snapshot, rule);
-    if (idle) notes.add(idle);
+    const gap = idle ?? (await unreadNote(project, rule, paths ?? snapshot.files.keys()));
+    if (gap) notes.add(gap);
   }
   return { violations, notes: [...notes, ...describeUnresolved([...unresolved])] };
 }
