@@ -4,6 +4,7 @@ import { contentOf, gistOf } from '../knowledge/content.ts';
 import { companions, DEFAULT_DEPTH, pitfallsAround, query, type Selected } from '../knowledge/query.ts';
 import { requireNodes } from '../knowledge/resolve-task.ts';
 import { readRoutes, routedNodes } from '../knowledge/routes.ts';
+import { indexOf, type SearchIndex } from '../knowledge/search-index.ts';
 import { readSources } from '../knowledge/sources.ts';
 import { oneLine } from '../output/words.ts';
 import { extensionOf } from '../paths.ts';
@@ -42,18 +43,18 @@ function wordsOf(path: string): string[] {
 }
 
 /** AKMS derives tags from a task's prose. A change has only its paths and its specs, so those must name a tag outright. */
-function tagsFor({ nodes }: Knowledge, { changed }: Subject, named: readonly string[]): string[] {
+function tagsFor({ tagged }: SearchIndex, { changed }: Subject, named: readonly string[]): string[] {
   const words = new Set([...[...changed].flatMap(wordsOf), ...named].map(singular));
-  const known = new Set<string>();
-  for (const { written } of nodes.values()) for (const tag of written?.tags ?? []) known.add(tag);
-  return [...known].filter((tag) => words.has(singular(tag.replaceAll('_', '-'))) || words.has(singular(tag)));
+  return tagged
+    .map(([tag]) => tag)
+    .filter((tag) => words.has(singular(tag.replaceAll('_', '-'))) || words.has(singular(tag)));
 }
 
 function toItem(knowledge: Knowledge, selected: Selected): Item {
   const { node, kind, reasons } = selected;
   const content = contentOf(knowledge, node);
   const isWhole = kind === 'required' && (node.written?.reading_priority === 'full' || !content.summary);
-  const pitfalls = pitfallsAround(knowledge, [selected]).map(
+  const pitfalls = pitfallsAround(knowledge.links, [selected]).map(
     ({ note, target }) => `Pitfall: ${oneLine(note) || target}`,
   );
   const isNear = pitfalls.length > 0 || !reasons[0]?.startsWith('linked');
@@ -91,15 +92,16 @@ export async function gatherKnowledge(
     ...sources.violations.map(({ file, line, message }) => `${file}:${line}  ${message}; the file is skipped`),
     ...blindSpotsOf(knowledge),
   ];
+  const searchable = indexOf(knowledge);
   let ranked: Selected[] = [];
   try {
     const role = request.isReview ? 'code_reviewer' : 'implementer';
-    ranked = query(knowledge, { tags: tagsFor(knowledge, subject, request.tags), role, depth: DEFAULT_DEPTH });
+    ranked = query(searchable, { tags: tagsFor(searchable, subject, request.tags), role, depth: DEFAULT_DEPTH });
   } catch (error) {
     if (!(error instanceof TrothError)) throw error;
     notes.push(`knowledge is not ranked: ${error.message}`);
   }
-  const all = [...required, ...companions(knowledge, required), ...ranked];
+  const all = [...required, ...companions(searchable, required), ...ranked];
   const distinct = all.filter(({ node }, index) => all.findIndex((other) => other.node === node) === index);
   return {
     items: distinct.map((selected) => toItem(knowledge, selected)),

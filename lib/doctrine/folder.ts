@@ -46,7 +46,7 @@ export function folderOnDisk(project: Project, location: string): DoctrineFolder
   const path = graphName ? dirname(absolute) : absolute;
   const label = pathFrom(project.root, path);
   const wanted = (name: string): boolean => name === graphName || isPartOfDoctrine(name);
-  return describeFolder(diskSnapshot(project.cache, { path, label, wanted }), label, graphName);
+  return describeFolder(diskSnapshot({ path, label, wanted }), label, graphName);
 }
 
 /** A base layer is read from the snapshot where that holds it, and else from disk, as one in `node_modules` must be. */

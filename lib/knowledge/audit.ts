@@ -104,9 +104,9 @@ function auditStoredGraph(knowledge: Knowledge): Judgment {
   };
 }
 
-function* auditManifests(project: Project, { place }: Sources): Generator<Finding> {
+function* auditManifests({ place }: Sources): Generator<Finding> {
   const label = `${place.folder}/${LAYOUT.manifests}`;
-  const snapshot = diskSnapshot(project.cache, {
+  const snapshot = diskSnapshot({
     path: join(place.root, label),
     label,
     wanted: (path) => path.endsWith('.json'),
@@ -144,7 +144,7 @@ export async function audit(
     ...auditSources(knowledge),
     ...stored.findings,
     ...(await auditRoutes(project, knowledge, routes)),
-    ...auditManifests(project, sources),
+    ...auditManifests(sources),
   ];
   if (findings.length === 0 && knowledge.nodes.size === 0)
     throw new TrothError(`there are no nodes to audit, in the vault or in ${sources.place.folder}`);

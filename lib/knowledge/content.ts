@@ -38,7 +38,7 @@ function readPayload(
 }
 
 export function ownText({ sources }: Knowledge, node: KnowledgeNode): string {
-  return bodyOf(readText(sources[node.origin].snapshot, node.file) ?? '');
+  return bodyOf(readText(sources.snapshots[node.origin], node.file) ?? '');
 }
 
 export function contentOf(knowledge: Knowledge, node: KnowledgeNode): Content {

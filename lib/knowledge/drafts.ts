@@ -66,7 +66,7 @@ export function placeDrafts(
   drafts: readonly Draft[],
   formatYaml: (data: unknown) => string,
 ): { files: Map<string, string>; events: KnowledgeEvent[] } {
-  const { local, place, config } = knowledge.sources;
+  const { snapshots, place, config } = knowledge.sources;
   const threshold = config.graph.dedup_threshold;
   const files = new Map<string, string>();
   const tentative =
@@ -84,7 +84,7 @@ export function placeDrafts(
   const fileFor = (id: string): string => `${place.folder}/${LAYOUT.local}/${id}.md`;
   // In lower case, because two names that differ only in case are one file on macOS and Windows.
   const taken = new Set(
-    [...local.snapshot.files.keys(), ...[...knowledge.nodes.keys()].map(fileFor)].map((file) => file.toLowerCase()),
+    [...snapshots.local.files.keys(), ...[...knowledge.nodes.keys()].map(fileFor)].map((file) => file.toLowerCase()),
   );
 
   function create(wanted: string, draft: Draft): string {
@@ -108,7 +108,7 @@ export function placeDrafts(
       });
       return { action: 'dedup_global_skip', node_id: id, ...dedup };
     }
-    const before = files.get(match.localFile) ?? String(local.snapshot.read([match.localFile])[0]);
+    const before = files.get(match.localFile) ?? String(snapshots.local.read([match.localFile])[0]);
     files.set(match.localFile, appended(before, draft.content_draft));
     return { action: 'dedup_append', node_id: draft.suggested_id, ...dedup };
   });

@@ -64,7 +64,7 @@ function graphJson(knowledge: Knowledge) {
 }
 
 export const graphVersion = (knowledge: Knowledge): string => fingerprintOf(graphJson(knowledge));
-export const graphPath = ({ folder }: Place): string => `${folder}/${LAYOUT.graph}`;
+export const graphPath = ({ folder }: Pick<Place, 'folder'>): string => `${folder}/${LAYOUT.graph}`;
 export const timestampOf = (date: string | undefined): string | null => (date ? `${date}T00:00:00+00:00` : null);
 
 export function saveKnowledgeGraph(knowledge: Knowledge, date?: string): boolean {

@@ -54,7 +54,7 @@ export async function setStatus(
     const transition = plan(sources, id, to);
     if (transition.refused) return transition;
     const { file } = transition;
-    const text = setWord(String(sources.local.snapshot.read([file])[0]), 'status', to);
+    const text = setWord(String(sources.snapshots.local.read([file])[0]), 'status', to);
     writeKnowledgeFile(
       place,
       file,

@@ -124,7 +124,7 @@ function readingOrder({ links }: Knowledge, ids: readonly string[]): string[] {
 function closingSections(knowledge: Knowledge, listed: readonly Selected[]): string[] {
   const list = (heading: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`## ${heading}`, lines(items)] : [];
-  const pitfalls = pitfallsAround(knowledge, listed).map(
+  const pitfalls = pitfallsAround(knowledge.links, listed).map(
     ({ source, target, note }) => `- ${code(source)} → ${code(target)}: ${oneLine(note)}`,
   );
   const history = listed.flatMap(({ node: { id, experience } }) =>

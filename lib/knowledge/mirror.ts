@@ -77,7 +77,7 @@ export async function mirrorCode(
     const known = existing.get(path);
     const file = known?.file ?? `${place.folder}/${refOf(path)}`;
     const body = mirrorBody(path, code.graph.files.get(path) as FileNode, source.replaceAll('\0', '\ufffd'));
-    if (known && bodyOf(readText(mirrors.snapshot, file) ?? '') === body) {
+    if (known && bodyOf(readText(sources.snapshots['code-mirror'], file) ?? '') === body) {
       unchanged++;
       continue;
     }

@@ -7,6 +7,7 @@ import { graphVersion, timestampOf } from './graph-file.ts';
 import { byClassThenId } from './loadout.ts';
 import { companions, rank, type Selected } from './query.ts';
 import { everyRoutedNode, type RouteIndex, routedNodes, whyUnavailable } from './routes.ts';
+import { indexOf } from './search-index.ts';
 import { deriveTags } from './tags.ts';
 import { isDocumentation, looksLikePath, matcherOf, type PathPattern, ResolutionError, toPatterns } from './task.ts';
 
@@ -82,9 +83,10 @@ export function resolveTask(
   requireCertainty(knowledge, routes);
 
   const tags = deriveTags(knowledge, task);
-  const ranked = rank(knowledge, { tags, role, depth });
+  const searchable = indexOf(knowledge);
+  const ranked = rank(searchable, { tags, role, depth });
   const hosts = knowledge.sources.config.loadout.coactivate_from_advisory ? [...required, ...ranked] : required;
-  const bound = [...required, ...companions(knowledge, hosts, required)];
+  const bound = [...required, ...companions(searchable, hosts, required)];
   const selected = [...bound, ...ranked.filter(({ node }) => !bound.some((other) => other.node === node))];
 
   const { title = '', objective = '', implementation_steps, symbols, akms_tags } = task;

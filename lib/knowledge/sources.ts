@@ -9,7 +9,8 @@ import { lines } from '../output/words.ts';
 import { nameOf, projectPath } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { type FileProblem, readRecord, readRecords } from '../store/derive.ts';
-import { diskSnapshot, fileSnapshot } from '../store/disk-snapshot.ts';
+import { digest } from '../store/digest.ts';
+import { diskSnapshot, fileSnapshot, isFolder } from '../store/disk-snapshot.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Config, withDefaults } from './config.ts';
 import { findFolder, findVault, LAYOUT, type Place, VAULT_LABEL } from './place.ts';
@@ -19,7 +20,6 @@ export type Origin = 'global' | 'local' | 'code-mirror';
 export type Violation = Fault & FileProblem;
 
 export interface NodeFiles<T> {
-  readonly snapshot: Snapshot;
   /** By file, in order of path. */
   readonly records: ReadonlyMap<string, T>;
   /** Files that say they are nodes, and break the format. */
@@ -34,8 +34,14 @@ export interface Setup {
   readonly violations: readonly Violation[];
 }
 
-/** Everything that the graph is compiled from. It is read from disk, since git may ignore any of it. */
-export interface Sources extends Setup {
+/** The files that the graph is compiled from. They are found on disk, since git may ignore any of them. */
+export interface Listing extends Setup {
+  readonly snapshots: Readonly<Record<Origin | 'overlay', Snapshot>>;
+  /** Changes whenever anything does that the graph depends on. */
+  readonly state: string;
+}
+
+export interface Sources extends Listing {
   readonly global: NodeFiles<NodeRecord>;
   readonly local: NodeFiles<NodeRecord>;
   readonly 'code-mirror': NodeFiles<MirrorRecord>;
@@ -72,7 +78,7 @@ async function readChecked<F extends CheckedFormat>(
   const records = new Map<string, Inside<F>>();
   const violations: Violation[] = [];
   const skipped: FileProblem[] = [];
-  for (const [file, parsed] of await readRecords(project, snapshot, format, [...snapshot.files.keys()].sort())) {
+  for (const [file, parsed] of await readRecords(project, snapshot, format, [...snapshot.files.keys()])) {
     if (parsed.ok) {
       const { record, faults } = parsed.value as Checked<Inside<F>>;
       if (record) records.set(file, record);
@@ -80,25 +86,27 @@ async function readChecked<F extends CheckedFormat>(
     } else if (nameOf(file).toLowerCase() !== 'readme.md')
       skipped.push(...parsed.problems.map((problem) => ({ ...problem, file })));
   }
-  return { snapshot, records, violations, skipped };
+  return { records, violations, skipped };
 }
 
+const projectFile = (root: string, path: string): Snapshot => fileSnapshot(join(root, path), path);
+
 /** Unlike one node among many, the overlay or the configuration cannot be skipped. */
-async function readSingle<F extends CheckedFormat>(project: Project, file: string, format: F) {
-  const { records, violations, skipped } = await readChecked(
-    project,
-    fileSnapshot(join(project.root, file), file),
-    format,
-  );
+async function readSingle<F extends CheckedFormat>(project: Project, snapshot: Snapshot, format: F) {
+  const { records, violations, skipped } = await readChecked(project, snapshot, format);
   return {
-    record: records.get(file),
+    record: [...records.values()][0],
     violations: [...violations, ...skipped.map((problem) => ({ ...problem, invariant: 'INV-FAIL-04' }))],
   };
 }
 
 export async function readSetup(project: Project, vault?: string): Promise<Setup> {
   const folder = findFolder(project.root);
-  const { record, violations } = await readSingle(project, `${folder}/${LAYOUT.config}`, 'knowledge-config');
+  const { record, violations } = await readSingle(
+    project,
+    projectFile(project.root, `${folder}/${LAYOUT.config}`),
+    'knowledge-config',
+  );
   const config = withDefaults(record);
   return {
     place: { root: project.root, folder, ...findVault(project, vault, config.global_vault) },
@@ -120,31 +128,49 @@ function brokenAuthorship({ records }: NodeFiles<NodeRecord>): Violation[] {
   });
 }
 
-export async function readSources(project: Project, vault?: string): Promise<Sources> {
+export async function listSources(project: Project, vault?: string): Promise<Listing> {
   const setup = await readSetup(project, vault);
-  const { place } = setup;
+  const { place, config } = setup;
   const inFolder = (name: string, wanted: (path: string) => boolean): Snapshot =>
-    diskSnapshot(project.cache, {
-      path: join(place.root, place.folder, name),
-      label: `${place.folder}/${name}`,
-      wanted,
-    });
-  const inVault = diskSnapshot(project.cache, { path: place.vault, label: VAULT_LABEL, wanted: isNodeOrFolder });
-  const global = await readChecked(project, inVault, 'knowledge-node');
-  const local = await readChecked(project, inFolder(LAYOUT.local, isNodeOrFolder), 'knowledge-node');
-  const mirror = await readChecked(project, inFolder(LAYOUT.mirror, isMarkdownOrFolder), 'knowledge-mirror');
-  const overlay = await readSingle(project, `${place.folder}/${LAYOUT.overlay}`, 'knowledge-overlay');
+    diskSnapshot({ path: join(place.root, place.folder, name), label: `${place.folder}/${name}`, wanted });
+  const snapshots = {
+    global: diskSnapshot({ path: place.vault, label: VAULT_LABEL, wanted: isNodeOrFolder }),
+    local: inFolder(LAYOUT.local, isNodeOrFolder),
+    'code-mirror': inFolder(LAYOUT.mirror, isMarkdownOrFolder),
+    overlay: projectFile(place.root, `${place.folder}/${LAYOUT.overlay}`),
+  };
+  const files = Object.values(snapshots).flatMap(({ files }) => [
+    [...files.keys()].join('\0'),
+    [...files.values()].join(),
+  ]);
   return {
     ...setup,
+    snapshots,
+    state: digest([JSON.stringify([place, isFolder(place.vault), config]), ...files].join('\n')),
+  };
+}
+
+export async function parseSources(project: Project, listing: Listing): Promise<Sources> {
+  const { snapshots } = listing;
+  const global = await readChecked(project, snapshots.global, 'knowledge-node');
+  const local = await readChecked(project, snapshots.local, 'knowledge-node');
+  const mirror = await readChecked(project, snapshots['code-mirror'], 'knowledge-mirror');
+  const overlay = await readSingle(project, snapshots.overlay, 'knowledge-overlay');
+  return {
+    ...listing,
     global,
     local,
     'code-mirror': mirror,
     overlay: overlay.record ?? EMPTY_OVERLAY,
     violations: [
-      ...[setup, global, local, mirror, overlay].flatMap((part) => part.violations),
+      ...[listing, global, local, mirror, overlay].flatMap((part) => part.violations),
       ...brokenAuthorship(local),
     ],
   };
+}
+
+export async function readSources(project: Project, vault?: string): Promise<Sources> {
+  return parseSources(project, await listSources(project, vault));
 }
 
 const MAX_SHOWN = 10;

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
-import type { Cache } from './cache.ts';
-import { blobId, digest } from './digest.ts';
+import { blobId } from './digest.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface DiskFolder {
@@ -13,28 +12,23 @@ export interface DiskFolder {
 }
 
 const MAX_DEPTH = 32;
-/** A file this young could change again within one tick of a coarse clock, and keep its stamp. */
-const SETTLING_MS = 2000;
+/** A file could change twice within one tick of its file system's clock. Some clocks tick only every two seconds. */
+const TICK_MS = { fine: 20, coarse: 2000 };
 
-const stampOf = ({ ino, size, ctimeMs }: Stats): string => `${ino}:${size}:${ctimeMs}`;
+/** Reading thousands of files for their ids would cost more than the command, so a settled file's id is its stamp. */
+function idOf(path: string, { dev, ino, size, ctimeMs }: Stats, now: number): string {
+  const isSettled = now - ctimeMs > (ctimeMs % 10 === 0 ? TICK_MS.coarse : TICK_MS.fine);
+  return isSettled && ino > 0 ? `${dev}:${ino}:${size}:${Math.floor(ctimeMs)}` : blobId(readFileSync(path));
+}
 
 /**
- * Files that git may not list: those outside the project, and those that it ignores. Symbolic links are followed.
- * A missing folder is empty. A file is read for its id only if it has changed since the cache saw it.
+ * Files that git may not list: those outside the project, and those that it ignores. Symbolic links are followed, and the order is fixed.
+ * A missing folder is empty. Its ids serve as keys of the cache, and cannot be compared with git's.
  */
-export function diskSnapshot(cache: Cache, folder: DiskFolder): Snapshot {
-  const shelf = cache.shelf<[stamp: string, id: string]>(`disk-${digest(folder.path)}`);
-  const settled = Date.now() - SETTLING_MS;
+export function diskSnapshot(folder: DiskFolder): Snapshot {
+  const now = Date.now();
   const files = new Map<string, string>();
   const prefix = folder.label && `${folder.label}/`;
-
-  function idOf(path: string, stats: Stats): string {
-    const [stamp, known] = shelf.get(path) ?? [];
-    if (known && stamp === stampOf(stats)) return known;
-    const id = blobId(readFileSync(path));
-    if (stats.ctimeMs < settled) shelf.set(path, [stampOf(stats), id]);
-    return id;
-  }
 
   function visit(below: string, depth: number): void {
     if (depth > MAX_DEPTH) throw new TrothError(`${prefix}${below} lies more than ${MAX_DEPTH} folders deep`);
@@ -43,7 +37,7 @@ export function diskSnapshot(cache: Cache, folder: DiskFolder): Snapshot {
       const path = below + name;
       const onDisk = `${folder.path}/${path}`;
       const stats = statSync(onDisk, { throwIfNoEntry: false });
-      if (stats?.isFile() && folder.wanted(path)) files.set(prefix + path, idOf(onDisk, stats));
+      if (stats?.isFile() && folder.wanted(path)) files.set(prefix + path, idOf(onDisk, stats, now));
       else if (stats?.isDirectory() && folder.wanted(`${path}/`)) visit(`${path}/`, depth + 1);
     }
   }

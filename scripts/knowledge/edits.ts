@@ -4,6 +4,7 @@ import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../li
 import { graphPath, graphVersion, saveKnowledgeGraph } from '../../lib/knowledge/graph-file.ts';
 import { setStatus } from '../../lib/knowledge/lifecycle.ts';
 import { mirrorCode } from '../../lib/knowledge/mirror.ts';
+import { storeIndex } from '../../lib/knowledge/search-index.ts';
 import { readNamedFile, readOnly, readSources } from '../../lib/knowledge/sources.ts';
 import { requirePhase } from '../../lib/knowledge/task.ts';
 import { applyEvidence, type Update } from '../../lib/knowledge/update.ts';
@@ -27,6 +28,7 @@ export const build = verb({
     if (strict && skipped.length > 0)
       throw new TrothError(lines(skipped.map(({ file, line, message }) => `${file}:${line}  ${message}`)));
     const written = saveKnowledgeGraph(knowledge, date);
+    storeIndex(project, knowledge);
     const file = graphPath(sources.place);
     const notes = [...blindSpotsOf(knowledge), ...looseEnds(knowledge), ...lackingSummary(nodes.values())];
     return {

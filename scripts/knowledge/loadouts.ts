@@ -8,6 +8,7 @@ import { LAYOUT, requireWritable, writeKnowledgeFile } from '../../lib/knowledge
 import { DEFAULT_DEPTH, query } from '../../lib/knowledge/query.ts';
 import { resolveTask } from '../../lib/knowledge/resolve-task.ts';
 import { readRoutes } from '../../lib/knowledge/routes.ts';
+import { indexOf } from '../../lib/knowledge/search-index.ts';
 import { readOnly } from '../../lib/knowledge/sources.ts';
 import {
   changedPaths,
@@ -64,8 +65,11 @@ export const loadout = verb({
   async run(project, input) {
     const [task, phase, role] = [requireTaskId(input.task), requirePhase(input.phase), input.role ?? DEFAULT_ROLE];
     const knowledge = await openKnowledge(readOnly(project), input.vault);
-    const tags = await seedTags(project, knowledge, { ...input, tags: [...input.tags, ...input['more-tags']] });
-    const selected = query(knowledge, { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
+    const tags = await seedTags(project, async () => knowledge, {
+      ...input,
+      tags: [...input.tags, ...input['more-tags']],
+    });
+    const selected = query(indexOf(knowledge), { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
     const version = graphVersion(knowledge);
     const request = {
       ...input,

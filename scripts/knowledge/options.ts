@@ -1,3 +1,4 @@
+import { sortedUnique } from '../../lib/collections.ts';
 import { TrothError } from '../../lib/errors.ts';
 import type { Knowledge } from '../../lib/knowledge/compile.ts';
 import { DEFAULT_DEPTH } from '../../lib/knowledge/query.ts';
@@ -49,7 +50,7 @@ export const DERIVING = {
 /** The tags that were typed, with those that a task or a description suggests. */
 export async function seedTags(
   project: Project,
-  knowledge: Knowledge,
+  open: () => Promise<Knowledge>,
   input: Input<typeof DERIVING> & { tags: string[] },
 ): Promise<string[]> {
   const tasks: Partial<Task>[] = [
@@ -59,5 +60,6 @@ export async function seedTags(
   const typed = input.tags.flatMap((word) => word.split(',').map((tag) => tag.trim())).filter(Boolean);
   if (typed.length + tasks.length === 0)
     throw new TrothError('give at least one tag, or --text or --task-json to derive them');
-  return [...new Set([...typed, ...tasks.flatMap((task) => deriveTags(knowledge, task))])].sort();
+  const knowledge = tasks.length > 0 ? await open() : undefined;
+  return sortedUnique([...typed, ...(knowledge ? tasks.flatMap((task) => deriveTags(knowledge, task)) : [])]);
 }

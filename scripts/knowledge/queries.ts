@@ -1,18 +1,18 @@
 import { audit } from '../../lib/knowledge/audit.ts';
-import { blindSpotsOf, type Knowledge, lackingSummary, openKnowledge } from '../../lib/knowledge/compile.ts';
+import { blindSpotsOf, lackingSummary, openKnowledge } from '../../lib/knowledge/compile.ts';
 import { graphPath } from '../../lib/knowledge/graph-file.ts';
 import { assessHealth, describeHealth } from '../../lib/knowledge/health.ts';
 import { DEFAULT_DEPTH, pitfallsAround, query } from '../../lib/knowledge/query.ts';
 import { readRoutes } from '../../lib/knowledge/routes.ts';
+import { openIndex, type SearchIndex } from '../../lib/knowledge/search-index.ts';
 import { readOnly, readSources } from '../../lib/knowledge/sources.ts';
 import { didYouMean } from '../../lib/output/closest.ts';
 import { count, lines, oneLine, table } from '../../lib/output/words.ts';
 import { DATE_OPTION, gateResult, verb } from '../support/cli/command.ts';
 import { DEFAULT_ROLE, DERIVING, RANKING, ROUTES, seedTags, VAULT } from './options.ts';
 
-function unknownTags({ nodes }: Knowledge, tags: readonly string[]): string[] {
-  const known = new Set<string>();
-  for (const node of nodes.values()) for (const tag of node.tags) known.add(tag);
+function unknownTags({ tagged }: SearchIndex, tags: readonly string[]): string[] {
+  const known = new Set(tagged.map(([tag]) => tag));
   return tags.filter((tag) => !known.has(tag)).map((tag) => `no node has the tag "${tag}"${didYouMean(tag, known)}`);
 }
 
@@ -25,16 +25,17 @@ export const queryVerb = verb({
     ...RANKING,
     ...VAULT,
   },
-  async run(project, input) {
-    const knowledge = await openKnowledge(readOnly(project), input.vault);
-    const tags = await seedTags(project, knowledge, input);
-    const selected = query(knowledge, {
+  async run(given, input) {
+    const project = readOnly(given);
+    const tags = await seedTags(project, () => openKnowledge(project, input.vault), input);
+    const index = await openIndex(project, input.vault);
+    const selected = query(index, {
       tags,
       role: input.role ?? DEFAULT_ROLE,
       depth: input['max-depth'] ?? DEFAULT_DEPTH,
     });
-    const pitfalls = pitfallsAround(knowledge, selected);
-    const gaps = [...blindSpotsOf(knowledge), ...unknownTags(knowledge, tags)];
+    const pitfalls = pitfallsAround(index.pitfalls, selected);
+    const gaps = [...index.notes, ...unknownTags(index, tags)];
     const rows = selected.map(({ node, reasons }) => [
       node.id,
       node.confidence.toFixed(2),
@@ -46,7 +47,7 @@ export const queryVerb = verb({
       // With nothing to add, these are exactly the keys of AKMS.
       data: {
         count: selected.length,
-        graph_path: graphPath(knowledge.sources.place),
+        graph_path: graphPath(index),
         nodes: selected.map(({ node: { confidence, domain, id, origin, tags, title }, kind }) => ({
           ...{ confidence, domain, id, node_origin: origin, tags: tags.toSorted(), title },
           ...(kind === 'coactivated' && { coactivated: true }),
@@ -57,7 +58,7 @@ export const queryVerb = verb({
       },
       text: lines(
         table(rows) ||
-          `None of ${count(knowledge.nodes.size, 'node')} ranks for that. This does not show that none applies.`,
+          `None of ${count(index.ids.length, 'node')} ranks for that. This does not show that none applies.`,
         pitfalls.map(({ source, note, target }) => `! pitfall at ${source}: ${oneLine(note) || target}`),
       ),
       warnings: [...gaps, ...lackingSummary(selected.map(({ node }) => node))],

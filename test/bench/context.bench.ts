@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { edge, K, node, routes } from '../knowledge/support.ts';
 import { specText } from '../support/projects.ts';
@@ -72,8 +71,6 @@ const [doctrines, vaults, projects] = [
   [500, 5000].map((size) => inRepo({}, createFolder(nodes(size)).root)),
   [1000, 10_000].map((size) => inRepo(project(size))),
 ];
-// A file's stamp is trusted only once it is two seconds old.
-await sleep(2100);
 for (const place of vaults) troth(['knowledge', 'build'], place)();
 
 const both = (name, args, [small, large]) => ({ [name]: troth(args, small), [`${name} ×10`]: troth(args, large) });

@@ -8,12 +8,15 @@ import { BUNDLE, ENV } from '../support/repo.ts';
 export const DOWNLOADS = process.env.TROTH_BENCH_DOWNLOADS ?? join(tmpdir(), '..', '..', 'troth-bench');
 mkdirSync(DOWNLOADS, { recursive: true });
 
+/** Extra certificates triple Node's own start-up, which would flatter every ratio to it. */
+const BARE = { NODE_EXTRA_CA_CERTS: undefined };
+
 /** A whole process to time. `before` runs untimed ahead of each round. */
 export function program(command, args, { cwd, before, exit = 0, env } = {}) {
   return () => {
     before?.();
     const start = performance.now();
-    const result = spawnSync(command, args, { cwd, env: { ...ENV, ...env }, maxBuffer: 2 ** 30 });
+    const result = spawnSync(command, args, { cwd, env: { ...ENV, ...BARE, ...env }, maxBuffer: 2 ** 30 });
     const elapsed = performance.now() - start;
     if (result.status !== exit)
       throw new Error(`${command} ${args.join(' ')} exited ${result.status}: ${result.stderr}`);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { parse } from 'yaml';
 import { BUNDLE, createFolder } from '../support/repo.ts';
@@ -44,6 +45,26 @@ describe('reading', () => {
 });
 
 describe('query', () => {
+  test('the index that build stores gives the same answer, and is dropped when any source changes', async () => {
+    const vault = { a: { load_with: ['c'], edges: [edge('b', 'pitfall')] }, b: {}, c: { title: 'Über\nall' } };
+    const project = withKnowledge({ vault, local: { a: {} }, git: true });
+    const ask = () => project.json('knowledge', 'query', 'a', 'd');
+    for (const change of [
+      () => project.update({ nodes_used: [use('b')] }),
+      () => project.vault.write({ 'd.md': node('d') }),
+      () => project.vault.replace('d.md', '0.9', '0.8'),
+      () => project.vault.write({ 'c.md': null }),
+      () => project.write({ [CONFIG]: yamlFile({ loadout: { max_pitfall_nodes: 1 } }) }),
+    ]) {
+      const fresh = await ask();
+      await setTimeout(25);
+      await project.graph();
+      assert.deepEqual(await ask(), fresh);
+      await change();
+      assert.notDeepEqual(await ask(), fresh);
+    }
+  });
+
   test("it follows the role's edges in both directions, to the depth, and never through a draft", async () => {
     const project = withKnowledge({
       vault: {
