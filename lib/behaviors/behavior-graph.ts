@@ -13,6 +13,8 @@ import { type Behavior, loadSpecs } from './specs.ts';
 export { isRunnable } from './adapters/manual.ts';
 export { BEHAVIOR_FILE, readFingerprints } from './behavior-file.ts';
 
+const isSource = (use: string): boolean => /[^*]\.([cm]?[jt]sx?|py|go)$/.test(use) && !use.endsWith('__init__.py');
+
 /** The fingerprint of each accepted or confirmed behavior, in order of id. */
 export interface BehaviorGraph {
   readonly fingerprints: ReadonlyMap<Behavior, Fingerprint>;
@@ -22,8 +24,8 @@ export interface BehaviorGraph {
 }
 
 /**
- * What each test file uses. One whose accepted tests did not all pass gets no record, so that it keeps running. A file
- * that it used once stays listed while it exists: what a run shows can depend on the machine and on the other files run.
+ * What each test file uses. One whose accepted tests did not all pass gets no record, so that it keeps running. What
+ * it used once stays listed, less source files that are gone: a run can show more or less, by machine and by what ran with it.
  */
 function mergeInputs(
   snapshot: Snapshot,
@@ -39,7 +41,7 @@ function mergeInputs(
     const latest = seen.find(({ verdict }) => verdict === 'passed')?.usage;
     if (seen.some(({ verdict }) => verdict === 'failed' || verdict === 'skipped')) continue;
     if (latest) {
-      const kept = prior?.uses.filter((use) => snapshot.files.has(use)) ?? [];
+      const kept = prior?.uses.filter((use) => snapshot.files.has(use) || !isSource(use)) ?? [];
       const usage = { uses: sortedUnique([...latest.uses, ...kept]), unobserved: latest.unobserved };
       inputs[key] = { ...usage, seal: sealOf(key, usage) };
     } else if (prior) inputs[key] = prior;

@@ -59,7 +59,7 @@ export function stateOf(snapshot: Snapshot, use: string): string {
     return stateOfAll(snapshot, (path) => isWithin(path, folder) && (folder !== '' || !isWithin(path, KNOWLEDGE_BASE)));
   if (/^\*(\.\w+)?$/.test(name))
     return (children.get(folder) ?? [])
-      .filter((child) => name === '*' || extensionOf(child) === name.slice(1))
+      .filter((child) => (name === '*' ? child !== KNOWLEDGE_BASE : extensionOf(child) === name.slice(1)))
       .join('/');
   const rivals = MODULE.test(use) ? byStem.get(stemOf(use)) : undefined;
   return [idOf(snapshot, use), children.has(use), rivals].join('\0');
