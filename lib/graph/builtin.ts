@@ -26,8 +26,13 @@ const NO_SETTINGS: Surroundings = {
 };
 
 function scanner(language: Language): (text: string, extension: string) => Scan {
-  // Through JSON and back, since a slice of a text keeps all of that text in memory.
-  return (text, extension) => JSON.parse(JSON.stringify(language.scan(text, extension)));
+  return (text, extension) => {
+    const scan = language.scan(text, extension);
+    // UTF-16 would lex as single letters, and so as a file without imports.
+    const problem = /^\ufffd\ufffd.?\0/s.test(text) ? 'it is not UTF-8 text' : scan.problem;
+    // Through JSON and back, since a slice of a text keeps all of that text in memory.
+    return JSON.parse(JSON.stringify({ ...scan, problem }));
+  };
 }
 
 function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundings) {

@@ -105,3 +105,27 @@ test('a computed import is reported, and leads to what it could load', async () 
     'lang/de.js',
   ]);
 });
+
+test('the types that JSDoc imports count in a JavaScript file', async () => {
+  const source = `/** @import { A } from './a.js' */
+/** @param {import('./b.js').B} b Loaded by import('./c.js') */
+export const f = (b) => "/** @import { C } from './c.js' */";`;
+  const repo = createRepo({ 'main.js': source, 'a.js': '', 'b.js': '', 'c.js': '' });
+  const { imports } = await repo.json('code-graph', 'query', 'main.js');
+  assert.deepEqual(
+    imports.map(({ to, line, type_only }) => [to, line, type_only]),
+    [
+      ['a.js', 1, true],
+      ['b.js', 2, true],
+    ],
+  );
+});
+
+test('a glob import leads to its matches, or is reported', async () => {
+  const files = {
+    'main.js': "import.meta.glob(['./pages/*.md', '/data/*', '!**/x', '@/*'])",
+    'pages/a.md': '',
+    'data/b.json': '',
+  };
+  assert.deepEqual(await targets(files, 'main.js'), ['pages/a.md', 'data/b.json', 'unresolved:@/*']);
+});

@@ -79,8 +79,7 @@ export async function gatherFacts(project: Project, snapshot: Snapshot): Promise
   for (const [file, facts] of sources) {
     for (const name of facts.variables) append(variables, name, file);
     for (const to of new Set(graph.files.get(file)?.imports.map((edge) => edge.to))) {
-      if (to.startsWith('external:') && !to.startsWith('external:node:'))
-        append(packages, to.slice('external:'.length), file);
+      if (/^external:(?!node:|\.\/)/.test(to)) append(packages, to.slice('external:'.length), file);
     }
   }
   for (const file of files.filter((path) => /^\.env\.(example|sample|template|dist)$/.test(nameOf(path)))) {

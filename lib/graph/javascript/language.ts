@@ -16,7 +16,7 @@ const RELATIONS: Readonly<Record<ImportForm, Relation>> = {
   import: 'imports',
   require: 'imports',
   export: 're_exports',
-  mock: 'references',
+  mention: 'references',
   file: 'references',
   glob: 'references',
   computed: 'imports',
@@ -63,7 +63,10 @@ export const javascript: Language<ModuleScan> = {
       const { folder } = importer;
       if (form === 'glob') {
         const base = specifier.startsWith('/') ? (packages.around(folder)?.folder ?? '') : folder;
-        return /^[./]/.test(specifier) ? matching(joinPath(base, `./${specifier}`)) : [];
+        if (specifier.startsWith('!')) return [];
+        return /^[./]/.test(specifier)
+          ? matching(joinPath(base, `./${specifier}`))
+          : [{ to: `unresolved:${specifier}` }];
       }
       if (form === 'computed') {
         const candidates = /^\.\.?\//.test(specifier) ? matching(joinPath(folder, specifier, '**')) : [];

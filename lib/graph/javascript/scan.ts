@@ -1,13 +1,14 @@
 import { clipped, problemOf, type Scan } from '../language.ts';
 import { lineFinder, NAME, STRING, TEMPLATE, TEMPLATE_HEAD, type Tokens, textOf } from '../tokens.ts';
+import { documentedTypes, referencedFiles } from './comments.ts';
 import { tokenize } from './lexer.ts';
 import { stringValue } from './string-value.ts';
 
 /**
- * `import`, `require` and `export` name a module. `mock` does too, without loading it. `file` is a path from the
+ * `import`, `require` and `export` name a module. `mention` does too, without loading it. `file` is a path from the
  * importing file, `glob` a pattern of such paths, and `computed` an import whose target is only known at run time.
  */
-export type ImportForm = 'import' | 'require' | 'export' | 'mock' | 'file' | 'glob' | 'computed';
+export type ImportForm = 'import' | 'require' | 'export' | 'mention' | 'file' | 'glob' | 'computed';
 
 export type RawImport = readonly [specifier: string, form: ImportForm, line: number, typeOnly?: 1];
 
@@ -41,7 +42,6 @@ const MODIFIERS = new Set([
   'namespace',
   'type',
 ]);
-const REFERENCE = /^\/\/\/[ \t]*<reference[ \t]+path[ \t]*=[ \t]*["']([^"'\n]+)["']/gm;
 
 /** The length of the word that matters, by its first letter. It spares most names any comparison. */
 const KEYWORD_SIZES = new Uint8Array(128);
@@ -134,7 +134,7 @@ class Scanner {
   }
 
   metaAt(index: number): void {
-    if (this.follows(index, 'meta . resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mock');
+    if (this.follows(index, 'meta . resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mention');
     if (!this.follows(index, 'meta . glob')) return;
     let argument = index + 3;
     while (argument < index + 40 && this.at(argument) !== '(') argument++;
@@ -187,7 +187,7 @@ class Scanner {
   requireAt(index: number): void {
     if (this.isProperty(index) || this.at(index - 1) === 'function') return;
     if (this.at(index + 1) === '(') this.call(index + 2, 'require', this.follows(index - 4, 'import type'));
-    else if (this.follows(index + 1, '. resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mock');
+    else if (this.follows(index + 1, '. resolve (') && this.isLiteral(index + 4)) this.add(index + 4, 'mention');
   }
 
   urlAt(index: number): void {
@@ -199,18 +199,18 @@ class Scanner {
     if (this.at(index + 1) !== '.' || !MOCKS.has(this.at(index + 2))) return;
     let open = index + 3;
     if (this.at(open) === '<') while (open < index + 40 && !this.follows(open - 1, '> (')) open++;
-    if (this.at(open) === '(' && this.isLiteral(open + 1)) this.add(open + 1, 'mock');
+    if (this.at(open) === '(' && this.isLiteral(open + 1)) this.add(open + 1, 'mention');
   }
 }
 
 export function scanModule(text: string, extension: string, linesBefore = 0): ModuleScan {
   const tokens = tokenize(text, extension);
   const scanner = new Scanner(tokens, linesBefore);
-  const preamble = text.slice(0, tokens.length > 0 ? tokens.starts[0] : text.length);
-  if (preamble.includes('///')) {
-    for (const match of preamble.matchAll(REFERENCE))
-      scanner.imports.push([match[1] as string, 'file', scanner.lineAt(match.index), 1]);
-  }
+  for (const { specifier, offset } of referencedFiles(tokens))
+    scanner.imports.push([specifier, 'file', scanner.lineAt(offset), 1]);
   scanner.run();
+  // The compiler reads types from JSDoc in JavaScript files only.
+  for (const { specifier, offset } of extension.includes('js') ? documentedTypes(tokens) : [])
+    scanner.imports.push([specifier, 'mention', scanner.lineAt(offset), 1]);
   return { imports: scanner.imports, exports: [...scanner.exports].sort(), problem: problemOf(tokens, linesBefore) };
 }
