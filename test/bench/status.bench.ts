@@ -4,7 +4,10 @@ import { bareNode, medians, report, troth } from './measure.ts';
 
 const clone = createFolder();
 clone.git('clone', '--quiet', process.env.TROTH_BENCH_PROJECT ?? CHECKOUT, '.');
-const subjects = { status: troth(['status'], { cwd: clone.root }), 'docs stale': troth(['docs', 'stale'], { cwd: clone.root }) };
+const subjects = {
+  status: troth(['status'], { cwd: clone.root }),
+  'docs stale': troth(['docs', 'stale'], { cwd: clone.root }),
+};
 for (const warm of [...Object.values(subjects), ...Object.values(subjects)]) warm();
 
 const { node, ...times } = medians({ node: bareNode, ...subjects });

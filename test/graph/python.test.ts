@@ -123,3 +123,8 @@ test('an extension module is known by its stub', async () => {
     'src/shop/__init__.py',
   ]);
 });
+
+test('a file gives the same edges however its lines end', async () => {
+  for (const end of ['\r\n', '\r'])
+    assert.deepEqual(await fromScript(`\ufeff# note${end}from shop \\${end} import cart${end}`), ['src/shop/cart.py']);
+});
