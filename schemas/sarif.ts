@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { describeIssue } from './fields.ts';
+import { describeIssue, oneOf } from './fields.ts';
 import { readJson } from './json.ts';
 import { failed, type Parsed } from './parsed.ts';
 
@@ -14,6 +14,7 @@ function part<T extends z.core.$ZodShape>(shape: T) {
 
 const text = z.string();
 const number = z.coerce.number();
+const level = oneOf(['error', 'warning', 'note', 'none']);
 const message = part({ text, id: text, arguments: z.array(z.coerce.string()) });
 const messageStrings = z.record(text, message);
 const properties = part({ tags: z.unknown(), 'security-severity': z.unknown() });
@@ -24,7 +25,7 @@ const rule = part({
   shortDescription: message,
   help: message,
   messageStrings,
-  defaultConfiguration: part({ level: text }),
+  defaultConfiguration: part({ level }),
   properties,
 });
 
@@ -35,7 +36,7 @@ const result = part({
   ruleIndex: number,
   rule: part({ id: text, index: number, toolComponent: part({ index: number, name: text }) }),
   kind: text,
-  level: text,
+  level,
   baselineState: text,
   message,
   analysisTarget: artifactLocation,

@@ -53,7 +53,7 @@ function ruleJson(results: readonly SarifResult[]): object {
 
 function locationJson(path: string, line: number | undefined): object {
   const artifactLocation = { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
-  return { physicalLocation: { artifactLocation, region: line ? { startLine: line } : undefined } };
+  return { physicalLocation: { artifactLocation, region: line && line > 0 ? { startLine: line } : undefined } };
 }
 
 /** One run as a SARIF 2.1.0 log. */

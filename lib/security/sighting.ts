@@ -1,4 +1,6 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { StoredFinding } from '../../schemas/security-ledger.ts';
+import { printable } from '../output/terminal.ts';
 import { oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { anchorAt, type Sources } from './anchor.ts';
@@ -60,8 +62,11 @@ export async function settle(project: Project, sources: Sources, sightings: read
     const flagged = lines[(sighting.line ?? 0) - 1];
     const isQuotable = sighting.category !== 'secrets' || sighting.source === 'offline';
     const hidden = isQuotable ? [] : valuesOn(flagged ?? '');
-    const clean = (text: string, length = MAX_TEXT_LENGTH): string =>
-      clipped(oneLine(hidden.reduce((rest, value) => rest.replaceAll(value, '[redacted]'), redact(text))), length);
+    const clean = (text: string, length = MAX_TEXT_LENGTH): string => {
+      let rest = redact(stripVTControlCharacters(text));
+      for (const value of hidden) rest = rest.replaceAll(value, '[redacted]');
+      return clipped(printable(oneLine(rest)), length);
+    };
     const { title, description, recommendation, votes, claim } = sighting;
     return {
       ...sighting,
@@ -69,8 +74,8 @@ export async function settle(project: Project, sources: Sources, sightings: read
       title: clean(title, MAX_TITLE_LENGTH) || 'Untitled',
       description: clean(description ?? '') || undefined,
       recommendation: clean(recommendation ?? '') || undefined,
-      votes: votes?.map((vote) => ({ ...vote, reason: clean(vote.reason) })),
-      claim: claim && { ...claim, reason: clean(claim.reason) },
+      votes: votes?.map((vote) => ({ ...vote, reason: clean(vote.reason) || 'none given' })),
+      claim: claim && { ...claim, reason: clean(claim.reason) || 'none given' },
       anchor: flagged === undefined ? undefined : anchorAt(lines, sighting.line as number),
     };
   });

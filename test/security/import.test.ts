@@ -37,7 +37,7 @@ test('rules, messages, levels and locations are read as the standard lays them o
     result('weak/md5', 'src\\c.js', 1),
     result('passed', 'src/c.js', 1, { kind: 'pass' }),
     result('mended', 'src/c.js', 1, { baselineState: 'absent' }),
-    { ruleId: 'nowhere', level: 'error', message: { text: 'First. Second.' }, locations: null },
+    { ruleId: 'nowhere', level: 'error', message: { text: '\u001b[31mFirst.\u001b[0m\r\nSecond.' }, locations: null },
   ];
   const originalUriBaseIds = { TOP: { uri: 'file:///build/' }, SRC: { uri: 'src/', uriBaseId: 'TOP' } };
   const artifacts = [{ location: { uri: 'a%20b.js', uriBaseId: 'SRC' } }];
@@ -115,6 +115,7 @@ test('what is not SARIF 2.1.0 is refused with its cause, and writes nothing', as
   const repo = project();
   const cases = [
     ['{\n"runs": [', /in\.sarif:2 {2}this is not valid JSON/],
+    [{ version: '2.1.0', runs: [run([{ level: 'fatal' }])] }, /"level" is "fatal"/],
     [{ results: [] }, /not SARIF/],
     [{ version: '1.0.0', runs: [] }, /this is version 1\.0\.0/],
     [{ version: '2.1.0', runs: [] }, /holds no run/],

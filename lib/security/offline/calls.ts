@@ -37,18 +37,26 @@ export interface Call {
 export const HOLE = '\0';
 
 /** Limits on how far one call is read, which keep a scan linear. */
-const MAX_EXPRESSION_TOKENS = 1000;
+const MAX_EXPRESSION_TOKENS = 300;
+const MAX_ARGUMENTS = 20;
+const MAX_NAMES = 8;
 const MAX_TOKENS_BACK = 300;
 const CONSTANT_NAME = /^(_*[A-Z][A-Z\d_]+|__\w+)$/;
 const FORMAT_FIELD = /(?<!%)%(\(\w+\))?[svq]|\{\w*\}/g;
 const TEXT_KINDS = [STRING, TEMPLATE, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL];
 
+/** A token's first character. */
+function markAt(tokens: Tokens, index: number): string | undefined {
+  return tokens.text[tokens.starts[index] as number];
+}
+
 function depthChange(tokens: Tokens, index: number): number {
   const kind = tokens.kinds[index];
   if (kind === TEMPLATE_HEAD) return 1;
   if (kind === TEMPLATE_TAIL) return -1;
-  const text = kind === PUNCTUATOR ? textOf(tokens, index) : '';
-  return Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
+  if (kind !== PUNCTUATOR) return 0;
+  const mark = markAt(tokens, index) as string;
+  return Number('([{'.includes(mark)) - Number(')]}'.includes(mark));
 }
 
 /** JavaScript without semicolons: a new line starts a statement unless an operator joins it to the last. */
@@ -58,12 +66,15 @@ function startsStatement(tokens: Tokens, index: number): boolean {
   return tokens.kinds[index] === NAME && follows && gap.includes('\n');
 }
 
+function isSeparator(tokens: Tokens, index: number): boolean {
+  return tokens.kinds[index] === LINE_END || /^[,;]$/.test(textOf(tokens, index));
+}
+
 function endOfExpression(tokens: Tokens, start: number, isStatement: boolean): number {
   const limit = Math.min(tokens.length, start + MAX_EXPRESSION_TOKENS);
   let depth = 0;
   for (let index = start; index < limit; index++) {
-    const isSeparator = tokens.kinds[index] === LINE_END || /^[,;]$/.test(textOf(tokens, index));
-    if (depth === 0 && (isSeparator || (isStatement && startsStatement(tokens, index)))) return index;
+    if (depth === 0 && (isSeparator(tokens, index) || (isStatement && startsStatement(tokens, index)))) return index;
     depth += depthChange(tokens, index);
     if (depth < 0) return index;
   }
@@ -72,7 +83,7 @@ function endOfExpression(tokens: Tokens, start: number, isStatement: boolean): n
 
 function argumentSpans(tokens: Tokens, opening: number): Span[] {
   const spans: Span[] = [];
-  for (let end = opening; end === opening || textOf(tokens, end) === ','; ) {
+  for (let end = opening; end === opening || (textOf(tokens, end) === ',' && spans.length < MAX_ARGUMENTS); ) {
     const start = end + 1;
     end = endOfExpression(tokens, start, false);
     if (end > start) spans.push([start, end]);
@@ -85,7 +96,8 @@ function assignedSpans(tokens: Tokens, [start, end]: Span): Span[] {
   const name = end === start + 1 && tokens.kinds[start] === NAME ? textOf(tokens, start) : undefined;
   const spans: Span[] = [];
   for (let index = start - 1; name && index >= Math.max(0, start - MAX_TOKENS_BACK); index--) {
-    if (textOf(tokens, index) !== name || textOf(tokens, index - 1) === '.') continue;
+    if (markAt(tokens, index) !== name[0] || textOf(tokens, index) !== name || textOf(tokens, index - 1) === '.')
+      continue;
     const operator = textOf(tokens, index + 1);
     if (/^[:+]?=$/.test(operator)) spans.unshift([index + 2, endOfExpression(tokens, index + 2, true)]);
     if (/^:?=$/.test(operator)) return spans;
@@ -137,7 +149,7 @@ function calleeAt(tokens: Tokens, last: number): { names: string[]; before: stri
   for (; /^\??\.$/.test(textOf(tokens, index)); index -= 2) {
     const isRequired = textOf(tokens, index - 4) === 'require' && tokens.kinds[index - 2] === STRING;
     if (isRequired) return { names: [textOf(tokens, index - 2).slice(1, -1), ...names], before: '' };
-    if (tokens.kinds[index - 1] !== NAME) return { names: ['', ...names], before: '' };
+    if (tokens.kinds[index - 1] !== NAME || names.length === MAX_NAMES) return { names: ['', ...names], before: '' };
     names.unshift(textOf(tokens, index - 1));
   }
   return { names, before: textOf(tokens, index) };
@@ -146,7 +158,7 @@ function calleeAt(tokens: Tokens, last: number): { names: string[]; before: stri
 /** Each call in a file, by the index of its last name. `aliases` gives the full name behind a local one. */
 export function* callsIn(tokens: Tokens, aliases: ReadonlyMap<string, string>): Generator<[number, Call]> {
   for (let index = 0; index < tokens.length; index++) {
-    if (tokens.kinds[index] !== NAME || tokens.text[tokens.starts[index + 1] as number] !== '(') continue;
+    if (tokens.kinds[index] !== NAME || markAt(tokens, index + 1) !== '(') continue;
     const { names, before } = calleeAt(tokens, index);
     if (/^(def|func|function)$/.test(before)) continue;
     const [first = '', ...rest] = names;

@@ -96,7 +96,7 @@ export interface CallRules {
 export const varies = (value: Value | undefined): boolean => value !== undefined && !value.isConstant;
 export const isLiteral = (value: Value | undefined): boolean => value?.code === '""' && value.wording !== '';
 
-const STATEMENT = /\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from)\b/is;
+const STATEMENT = /\b(select\b.{1,2000}\bfrom|insert\s+into|update\b.{1,200}\bset|delete\s+from)\b/is;
 const TABLE_HOLE = new RegExp(`\\b(from|into|update)\\s+["\`]?${HOLE}`, 'i');
 const QUOTED_HOLE = new RegExp(`'%*${HOLE}`);
 const VALUE_HOLE = new RegExp(`([=<>]|\\blike|\\bvalues\\s*\\(['"\\w\\s,]*?)\\s*\\\\?['"]?%*${HOLE}`, 'i');

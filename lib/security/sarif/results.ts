@@ -1,8 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Result, Rule, Run } from '../../../schemas/sarif.ts';
 import { type Claim, placeOf, type Sighting } from '../sighting.ts';
 import type { Category, Severity } from '../terms.ts';
 
-const BY_LEVEL: Readonly<Record<string, Severity>> = { error: 'high', warning: 'medium', note: 'low', none: 'info' };
+const BY_LEVEL = { error: 'high', warning: 'medium', note: 'low', none: 'info' } as const;
 
 /** The commonest weaknesses of each category, by CWE number. */
 const WEAKNESSES: readonly [Category, readonly number[]][] = [
@@ -51,7 +52,7 @@ function severityOf(rule: Rule | undefined, { kind, level, properties }: Result)
   if (score >= 7) return 'high';
   if (score > 0) return score >= 4 ? 'medium' : 'low';
   const usual = (kind ?? 'fail') === 'fail' ? rule?.defaultConfiguration?.level : 'none';
-  return BY_LEVEL[(level ?? usual ?? '').toLowerCase()] ?? 'medium';
+  return BY_LEVEL[level ?? usual ?? 'warning'];
 }
 
 function categoryOf(run: Run, rule: Rule | undefined): Category | undefined {
@@ -74,7 +75,7 @@ export function isProblem({ kind, baselineState }: Result): boolean {
 /** `path` is as the scanner saw it, and `file` its project path if it has one. */
 export function toSighting(run: Run, result: Result, path: string, file: string | undefined): Sighting {
   const rule = ruleOf(run, result);
-  const id = rule?.id || result.ruleId || result.rule?.id || 'unnamed';
+  const id = (rule?.id ?? result.ruleId ?? result.rule?.id)?.trim() || 'unnamed';
   const category = categoryOf(run, rule);
   const region = result.locations?.[0]?.physicalLocation?.region;
   const secret = category === 'secrets' && region?.snippet?.text?.trim();
@@ -82,7 +83,9 @@ export function toSighting(run: Run, result: Result, path: string, file: string 
   const description = secret ? said.replaceAll(secret, '[redacted]') : said;
   const heading = rule?.shortDescription?.text?.trim();
   // Semgrep's heading only repeats the rule's id.
-  const firstSentence = description.trim().split(/(?<=\.)\s|\n/)[0];
+  const firstSentence = stripVTControlCharacters(description)
+    .trim()
+    .split(/(?<=\.)\s|\n/)[0];
   const start = region?.startLine ?? 0;
   const line = Number.isSafeInteger(start) && start > 0 ? start : undefined;
   return {
