@@ -21,7 +21,7 @@ export function openSources(snapshot: Snapshot): Sources {
   return { snapshot, lines };
 }
 
-/** FNV-1a, because the search for moved code hashes every line of the project. */
+/** FNV-1a, because the search for moved code hashes every line of many files. */
 function hash(text: string): number {
   let value = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) {

@@ -8,6 +8,7 @@ import { changeBetween } from '../store/change.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import type { Pool } from '../workers/pool.ts';
 import { quoted } from '../workers/prompt.ts';
+import { openSources } from './anchor.ts';
 import { readBackground } from './judgment/background.ts';
 import { openMaterial, windowAround } from './judgment/material.ts';
 import { fixPrompt } from './judgment/prompts.ts';
@@ -56,7 +57,7 @@ export async function proposeFix(
   const { id, file, line = 1 } = finding;
   if (finding.rule?.startsWith('secret/'))
     throw new TrothError(`${id} is a secret, which no patch makes safe again`, finding.recommendation);
-  const material = await openMaterial(project, snapshot);
+  const material = await openMaterial(project, openSources(snapshot));
   const bytes = material.isReviewable(file) ? snapshot.read([file])[0] : undefined;
   if (!bytes || !isUtf8(bytes))
     throw new TrothError(`${id} is not in source code that troth sends to a worker`, 'Mend it by hand.');

@@ -1,9 +1,11 @@
 import type { StoredFinding } from '../../schemas/security-ledger.ts';
+import { isTestCode } from '../behaviors/test-files.ts';
 import { groupBy } from '../collections.ts';
-import { nameOf } from '../paths.ts';
+import { extensionOf, nameOf } from '../paths.ts';
 import { readTexts } from '../store/snapshot.ts';
 import { hasSameLine, type Sources, type Spot, splitLines, spotsIn } from './anchor.ts';
-import { isScannable } from './scope.ts';
+import { hasCallRules } from './offline/dangerous-calls.ts';
+import { isOwnCode } from './scope.ts';
 
 /** A finding and where its line stands now. `isLost` when that line was edited or removed. */
 export interface Followed {
@@ -24,8 +26,18 @@ export function kindOf({ source, rule, category }: Pick<StoredFinding, 'source' 
   return `${source} ${rule ?? category}`;
 }
 
-/** Finds each finding's line again: in its own file and, failing that, wherever it has moved. */
-export function followFindings({ snapshot, lines }: Sources, findings: readonly StoredFinding[]): Followed[] {
+/** Code does not move into prose or a test: what stands there is a copy. */
+function couldHold(from: string, to: string): boolean {
+  const isSameKind = extensionOf(from) === extensionOf(to) || (hasCallRules(from) && hasCallRules(to));
+  return isSameKind && isTestCode(from) === isTestCode(to) && isOwnCode(from) === isOwnCode(to);
+}
+
+/** Finds each finding's line again: in its own file and, failing that, in one of the `destinations`. */
+export function followFindings(
+  { snapshot, lines }: Sources,
+  findings: readonly StoredFinding[],
+  destinations: () => readonly string[] = () => [],
+): Followed[] {
   const anchored = findings.filter((finding): finding is Anchored => finding.anchor !== undefined);
   const placed = new Map<StoredFinding, Spot>();
   const taken = new Set<string>();
@@ -52,12 +64,14 @@ export function followFindings({ snapshot, lines }: Sources, findings: readonly 
 
   const strays = anchored.filter((finding) => !placed.has(finding) && !isClosed(finding));
   const spots: Spot[] = [];
-  const everywhere = strays.length > 0 ? [...snapshot.files.keys()].filter(isScannable).sort() : [];
-  for (const [file, text] of readTexts(snapshot, everywhere))
+  for (const [file, text] of readTexts(snapshot, strays.length > 0 ? destinations() : []))
     for (const spot of spotsIn(file, splitLines(text), anchorsOf(strays))) spots.push(spot);
-  for (const finding of strays) place(finding, spots, (spot) => spot.anchor === finding.anchor);
+  for (const finding of strays)
+    place(finding, spots, (spot) => spot.anchor === finding.anchor && couldHold(finding.file, spot.file));
   for (const finding of strays.filter(({ file }) => !snapshot.files.has(file))) {
-    const twins = spots.filter((spot) => hasSameLine(spot.anchor, finding.anchor));
+    const twins = spots.filter(
+      (spot) => hasSameLine(spot.anchor, finding.anchor) && couldHold(finding.file, spot.file),
+    );
     place(finding, twins, (spot) => twins.length === 1 || nameOf(spot.file) === nameOf(finding.file));
   }
 

@@ -1,3 +1,4 @@
+import type { Ledger } from '../../schemas/security-ledger.ts';
 import { git, type Repository } from '../git/git.ts';
 import { findCommit } from '../git/repository.ts';
 import { impactOfChange } from '../graph/impact.ts';
@@ -5,9 +6,10 @@ import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { changeBetween } from '../store/change.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../store/snapshot.ts';
 import { readTracking } from '../store/tracking.ts';
 import { SECURITY_FOLDER } from './ledger.ts';
+import { isScannable } from './scope.ts';
 
 export const TRACKING_FILE = `${SECURITY_FOLDER}/.security-last-scan`;
 
@@ -31,6 +33,13 @@ export function codeCommit(repository: Repository): string | undefined {
   const head = findCommit(repository, 'HEAD');
   const args = ['rev-list', '-1', 'HEAD', '--', '.', `:(exclude)${KNOWLEDGE_BASE}`];
   return head && (git(repository, args, { env: { GIT_LITERAL_PATHSPECS: '0' } }) || head);
+}
+
+/** Where flagged code can have moved since the ledger was written: a file that is as it was holds only an old copy. */
+export function changedSinceLedger({ repository }: Project, snapshot: Snapshot, ledger: Ledger): string[] {
+  const commit = repository && ledger.scanned_commit && findCommit(repository, ledger.scanned_commit);
+  const before = repository && commit ? commitSnapshot(repository, commit) : EMPTY_SNAPSHOT;
+  return [...changeBetween(before, snapshot).paths].filter((path) => snapshot.files.has(path) && isScannable(path));
 }
 
 export interface UpdateScope {

@@ -5,7 +5,7 @@ import { changeBetween } from '../store/change.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
 import type { Sources } from './anchor.ts';
 import { followFindings } from './follow.ts';
-import { callsForScan, codeCommit } from './last-scan.ts';
+import { callsForScan, changedSinceLedger, codeCommit } from './last-scan.ts';
 import { LEDGER_FILE, presentFindings, REPORTS_FOLDER, type SecurityFinding } from './ledger.ts';
 import { findingIds, withLedger, writeLedger } from './ledger-writer.ts';
 import { type Reconciled, reconcile, type Survey } from './reconcile.ts';
@@ -39,7 +39,7 @@ export async function recordSurvey(
   const dirt = repository && commit ? changeBetween(commitSnapshot(repository, commit), sources.snapshot).paths : [];
   const uncommitted = [...dirt].filter(callsForScan);
   return withLedger(project, async (ledger) => {
-    const known = followFindings(sources, ledger.findings);
+    const known = followFindings(sources, ledger.findings, () => changedSinceLedger(project, sources.snapshot, ledger));
     const { findings: stored, ...moves } = reconcile(known, survey, run.date, findingIds(project, ledger));
     const findings = await presentFindings(project, sources.snapshot, stored, run.dryRun ? 'never' : 'unproved');
     if (run.dryRun) return { ...moves, commit, findings, written: [] };

@@ -9,7 +9,7 @@ import { NO_WORKER, type Pool } from '../workers/pool.ts';
 import { openSources } from './anchor.ts';
 import { type Followed, followFindings } from './follow.ts';
 import { type Judged, judge } from './judgment/judge.ts';
-import { readLastScan, scopeSince, TRACKING_FILE } from './last-scan.ts';
+import { changedSinceLedger, readLastScan, scopeSince, TRACKING_FILE } from './last-scan.ts';
 import { loadFindings } from './ledger.ts';
 import { requireLedger } from './ledger-writer.ts';
 import { runOfflineFinders } from './offline/finders.ts';
@@ -75,7 +75,9 @@ async function runScan(project: Project, snapshot: Snapshot, plan: Plan): Promis
     (path) => plan.reaches(path) && isScannable(path) && !isExcluded(path),
   );
   const offline = await runOfflineFinders(project, snapshot, files.sort());
-  const known = pool ? followFindings(sources, ledger.findings) : [];
+  const known = followFindings(sources, pool ? ledger.findings : [], () =>
+    changedSinceLedger(project, snapshot, ledger),
+  );
   const judged = pool && (await judge(project, { pool, sources, files, known, offline: offline.sightings, maxRounds }));
 
   function absence(old: Followed): string | undefined {

@@ -44,7 +44,7 @@ export function requireFinding<F extends StoredFinding>(findings: readonly F[], 
   return finding;
 }
 
-/** A finding at the place that its line has now, which may not be where the last scan saw it. */
+/** A finding at the place that its line now has in its file, which may not be where the last scan saw it. */
 export function locateFinding<F extends StoredFinding>(snapshot: Snapshot, findings: readonly F[], finding: F) {
   const kin = findings.filter(({ file }) => file === finding.file);
   const followed = followFindings(openSources(snapshot), kin)[kin.indexOf(finding)];

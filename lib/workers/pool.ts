@@ -11,7 +11,7 @@ import type { Worker } from './worker.ts';
 export interface Question {
   /** A few words for progress, the plan and the record. */
   readonly label: string;
-  /** All that the worker will know: it reads no files. The pool adds the schema and how to answer. */
+  /** All that the worker will know: it reads no files. The pool takes out secrets and adds the schema. */
   readonly prompt: string;
 }
 
@@ -63,9 +63,10 @@ export function createPool(project: Project, worker: Worker, options: PoolOption
     if (!reason) queued += open.length;
 
     async function send(question: Question): Promise<Answer<T>> {
+      const prompt = (await project.schemas.secrets()).redact(question.prompt);
       const answer = await caller.answer({
         label: question.label,
-        prompt: (objection) => fullPrompt(question.prompt, jsonSchema, objection),
+        prompt: (objection) => fullPrompt(prompt, jsonSchema, objection),
         read(text) {
           const result = read(text);
           if (result.ok) shelf.set(keyOf(question), text);

@@ -66,12 +66,9 @@ export const fix = verb({
     const text = lines(
       shown,
       `Applied to ${patch.file}.`,
-      formatReport(
-        report,
-        ran > 0
-          ? `${count(ran, 'affected behavior')} passed`
-          : 'no accepted behavior runs this code, so no test was run',
-      ),
+      ran > 0 || report.status !== 'pass'
+        ? formatReport(report, `${count(ran, 'affected behavior')} passed`)
+        : '! no accepted behavior runs this code, so no test was run',
       report.status === 'pass'
         ? `To close ${id}:  troth security update`
         : `To take it back:  git restore --patch ${shellWord(patch.file)}`,

@@ -25,6 +25,13 @@ test('a finding keeps its id as lines shift and files move, closes, and comes ba
   assert.equal(repo.read(LEDGER), before);
 });
 
+test('a mended finding closes, and does not move to a copy of its code', async () => {
+  const repo = createRepo({ 'a.js': block('one'), 'old.js': block('one') }).commit();
+  await repo.ok('security', 'scan', 'a.js');
+  repo.write({ 'a.js': '1', 'notes.md': block('one'), 'test/a.js': block('one') });
+  assert.deepEqual(places(await repo.json('security', 'scan', 'a.js')), ['SEC-001 resolved a.js:2']);
+});
+
 test('only a scan that covered a finding closes it', async () => {
   const repo = createRepo({ 'a.js': block('one'), 'b.js': block('two'), 'c.js': block('three') }).commit();
   await scan(repo);

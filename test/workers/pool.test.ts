@@ -8,6 +8,7 @@ import { listOf, text } from '../../schemas/fields.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
 import { openPool } from '../../scripts/support/workers.ts';
 import { createRepo } from '../support/repo.ts';
+import { fakeToken } from '../support/security.ts';
 import { httpReply, scriptedWorker } from '../support/worker.ts';
 
 const schema = z.object({ words: listOf(text) });
@@ -210,6 +211,12 @@ test('a choice that cannot work is refused with its cause', async () => {
   await assert.rejects(open({ 'worker-command': 'a "b' }), /cannot be split/);
   await assert.rejects(open({ 'worker-command': 'a', concurrency: 0 }), /concurrency must be a whole number above 0/);
   await assert.rejects(open({}, { env: { TROTH_AGENT: 'clod' } }), /TROTH_AGENT cannot be/);
+});
+
+test('a secret in any prompt is not sent', async (t) => {
+  const { pool, worker } = await served(t, () => GOOD);
+  await pool.ask([{ label: 'diff', prompt: `+ token = "${fakeToken()}"` }], schema);
+  assert.match(worker.prompts[0], /^\+ token = "\[redacted\]"/);
 });
 
 test('quoted material cannot close its fence', () => {

@@ -60,7 +60,7 @@ function overlooked(
 export async function judge(project: Project, request: JudgeRequest): Promise<Judged> {
   const { pool, sources, known, offline, maxRounds } = request;
   const { snapshot } = sources;
-  const material = await openMaterial(project, snapshot);
+  const material = await openMaterial(project, sources);
   const background = await readBackground(project, snapshot, material);
   const files = new Set(request.files.filter(material.isReviewable));
   const finds = await runFinders(project, pool, background, batchesOf(material, [...files]), maxRounds);

@@ -1,9 +1,8 @@
 import { testCodeMatcher } from '../../behaviors/test-files.ts';
 import { memoize } from '../../collections.ts';
 import type { Project } from '../../project.ts';
-import { readText, type Snapshot } from '../../store/snapshot.ts';
 import { quoted } from '../../workers/prompt.ts';
-import { splitLines } from '../anchor.ts';
+import type { Sources } from '../anchor.ts';
 import { exclusionMatcher, isOwnCode } from '../scope.ts';
 
 /** In characters. With the project's documents, a prompt then fits a context of 32,000 tokens. */
@@ -42,11 +41,13 @@ export function windowAround(lines: readonly string[], line: number, size: numbe
   return [start, end];
 }
 
-export async function openMaterial(project: Project, snapshot: Snapshot): Promise<Material> {
+/** Reads through `sources`, so that a line number means the same text even if the file is edited during a long scan. */
+export async function openMaterial(project: Project, sources: Sources): Promise<Material> {
+  const { snapshot } = sources;
   const { redact } = await project.schemas.secrets();
   const isTest = await testCodeMatcher(project, [snapshot]);
   const isExcluded = await exclusionMatcher(project, snapshot);
-  const lines = memoize((file: string) => splitLines(redact(readText(snapshot, file) ?? '', file)));
+  const lines = memoize((file: string) => redact(sources.lines(file)?.join('\n') ?? '', file).split('\n'));
   return {
     isReviewable: (file) =>
       snapshot.files.has(file) && REVIEWABLE.test(file) && isOwnCode(file) && !isTest(file) && !isExcluded(file),

@@ -1,5 +1,6 @@
 import { isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
+import { openSources } from '../anchor.ts';
 import { CATEGORIES } from '../terms.ts';
 import { readBackground } from './background.ts';
 import { batchesOf, openMaterial } from './material.ts';
@@ -11,7 +12,7 @@ export async function securityPacket(
   paths: readonly string[],
 ): Promise<{ files: string[]; packet: string }> {
   const snapshot = await project.workTree();
-  const material = await openMaterial(project, snapshot);
+  const material = await openMaterial(project, openSources(snapshot));
   const files = [...snapshot.files.keys()]
     .filter((file) => paths.some((path) => isWithin(file, path)) && material.isReviewable(file))
     .sort();
