@@ -14,7 +14,7 @@ import { loadFindings } from './ledger.ts';
 import { requireLedger } from './ledger-writer.ts';
 import { runOfflineFinders } from './offline/finders.ts';
 import { type Recorded, recordSurvey } from './record-survey.ts';
-import { describeTally } from './report.ts';
+import { describeTally, tally } from './report.ts';
 import { exclusionMatcher, isScannable } from './scope.ts';
 import { type Sighting, settle } from './sighting.ts';
 import { CATEGORIES, type Category } from './terms.ts';
@@ -61,9 +61,38 @@ function coverageOf(judged: Judged | undefined): NonNullable<ScanResult['coverag
 function workerAbsence({ now, isLost }: Followed, judged: Judged | undefined, isGone: boolean): string | undefined {
   if (!judged) return undefined;
   if (isGone) return judged.gaps.length === 0 ? 'its file is gone' : undefined;
-  const isJudged = judged.files.has(now.file) && !judged.gaps.some((gap) => gap.files.includes(now.file));
   // A finder may well pass over what the project's documents call intended.
-  return isJudged && (isLost || now.status === 'open') ? 'the worker no longer finds it' : undefined;
+  return judged.searched.has(now.file) && (isLost || now.status === 'open')
+    ? 'the worker no longer finds it'
+    : undefined;
+}
+
+function describeScan({ type, pool, dryRun }: Plan, files: number, judged: Judged | undefined): string {
+  const done = `${{ full: 'Scanned', audit: 'Audited', incremental: 'Rescanned' }[type]} ${count(files, 'file')}`;
+  if (!pool || !judged || dryRun) return `${done}.`;
+  return `${done}; ${pool.record().worker} judged ${judged.searched.size} of ${count(judged.files.size, 'source file')}.`;
+}
+
+/** Moves the marks that the next update starts from, and gives the file if it changed. */
+function markScan(
+  project: Project,
+  snapshot: Snapshot,
+  { pool, type, date, dryRun, isWhole }: Plan,
+  { commit, findings, files, advances }: Recorded & { files: number; advances: boolean },
+): string[] {
+  if (!isWhole || !commit || dryRun) return [];
+  const last = readLastScan(snapshot);
+  // A worker with no mark of its own updates from the offline one. If it does not finish, that becomes its mark.
+  const borrowed = pool && type === 'incremental' ? last?.commit : undefined;
+  const tracking = formatTracking('The last security scan', {
+    commit,
+    judged_commit: pool && advances ? commit : (last?.judgedCommit ?? borrowed ?? 'none'),
+    timestamp: date,
+    files_scanned: files,
+    findings: tally(findings).open,
+    scan_type: type,
+  });
+  return writeProjectFile(project.root, TRACKING_FILE, tracking) ? [TRACKING_FILE] : [];
 }
 
 async function runScan(project: Project, snapshot: Snapshot, plan: Plan): Promise<ScanResult> {
@@ -97,29 +126,17 @@ async function runScan(project: Project, snapshot: Snapshot, plan: Plan): Promis
   if (!pool)
     notes.push(`${NO_WORKER}: ${offlineOnly.join(', ')} got only the offline finders, which have no rule for auth`);
   else if (offlineOnly.length > 0 && !dryRun) notes.push(`${offlineOnly.join(', ')} got only the offline finders`);
-  const judges = judged && pool ? `; ${pool.record().worker} was given ${judged.files.size} of them` : '';
-  const fact = `${{ full: 'Scanned', audit: 'Audited', incremental: 'Rescanned' }[type]} ${count(files.length, 'file')}${judges}.`;
+  const fact = describeScan(plan, files.length, judged);
   const advances = plan.isWhole && missing.length === 0;
   const dropped = await settle(project, sources, judged?.dropped ?? []);
   const survey = { sightings: await settle(project, sources, judged?.sightings ?? offline.sightings), absence };
   const run = { date, dryRun, advances, missing, notes, dropped, facts: [fact], isRoutine: type === 'incremental' };
   const recorded = await recordSurvey(project, sources, survey, run);
 
-  const written = [...recorded.written];
-  if (plan.isWhole && recorded.commit && !dryRun) {
-    const last = readLastScan(snapshot);
-    // An update's worker that has no mark of its own starts from the offline one, which must then wait for it.
-    const earlier = last?.judgedCommit ?? (pool && type === 'incremental' ? last?.commit : undefined) ?? 'none';
-    const tracking = formatTracking('The last security scan', {
-      commit: recorded.commit,
-      judged_commit: pool && advances ? recorded.commit : earlier,
-      timestamp: date,
-      files_scanned: files.length,
-      findings: recorded.findings.filter((finding) => finding.status === 'open').length,
-      scan_type: type,
-    });
-    if (writeProjectFile(project.root, TRACKING_FILE, tracking)) written.push(TRACKING_FILE);
-  }
+  const written = [
+    ...recorded.written,
+    ...markScan(project, snapshot, plan, { ...recorded, files: files.length, advances }),
+  ];
   const status = missing.length > 0 ? 'unverified' : 'complete';
   const summary = `${fact} Findings: ${describeTally(recorded.findings)}.`;
   return { ...recorded, written, status, summary, files: files.length, coverage, dropped, missing, notes };

@@ -94,6 +94,7 @@ test('a spent budget keeps what was found, and the next run finishes it', async 
   assert.equal(short.exit, 2);
   assert.match(short.stdout, /SEC-001.*needs review/);
   assert.match(short.stdout, /\? not judged for config, file: a\.js \(the budget of 4 calls is spent/);
+  assert.match(short.stdout, /judged 0 of 1 source file\./);
   assert.match(short.stdout, /config, file got only the offline finders/);
   const rest = await repo.json('security', 'scan', ...worker.flags);
   assert.deepEqual([rest.status, rest.findings[0].id, rest.findings[0].review], ['complete', 'SEC-001', 'confirmed']);

@@ -27,7 +27,10 @@ export interface Judged {
   readonly sightings: readonly Sighting[];
   /** Candidates that all three challengers refuted. */
   readonly dropped: readonly Sighting[];
+  /** The files that a worker may be sent. */
   readonly files: ReadonlySet<string>;
+  /** Those of them on which all six searches finished. */
+  readonly searched: ReadonlySet<string>;
   readonly gaps: readonly Gap[];
   readonly missing: readonly string[];
   readonly notes: readonly string[];
@@ -66,8 +69,9 @@ export async function judge(project: Project, request: JudgeRequest): Promise<Ju
   const finds = await runFinders(project, pool, background, batchesOf(material, [...files]), maxRounds);
   const candidates = await settle(project, sources, finds.candidates);
   const canBeShown = (each: Sighting): boolean => !placeFault(sources, each) && material.isReviewable(each.file);
-  const judgedFiles = new Set([...files].filter((file) => !finds.gaps.some((gap) => gap.files.includes(file))));
-  const recalled = overlooked(known, candidates, judgedFiles).filter(canBeShown);
+  const missed = new Set(finds.gaps.flatMap((gap) => gap.files));
+  const searched = new Set([...files].filter((file) => !missed.has(file)));
+  const recalled = overlooked(known, candidates, searched).filter(canBeShown);
   const fresh = candidates.filter(canBeShown).sort((a, b) => compareSeverity(a.severity, b.severity));
   const challenged = await challenge({ project, snapshot, pool, material, background }, [...fresh, ...recalled]);
 
@@ -87,6 +91,7 @@ export async function judge(project: Project, request: JudgeRequest): Promise<Ju
     sightings: [...sightings, ...unseen.map((each) => ({ ...each, review: 'needs-review' as const }))],
     dropped,
     files,
+    searched,
     gaps: finds.gaps,
     missing: describeMissing(finds.gaps, challenged),
     notes: background.notes,
