@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { isGenerated } from '../lib/artifacts/generated-files.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check } from '../lib/gates/check.ts';
 import { indexFile } from '../lib/git/repository.ts';
@@ -22,6 +21,7 @@ export default (async (project, _args, io) => {
   const change = await openChange(project, { staged: true });
   const exit = announce(await check(project, change), 'troth', io);
   if (exit !== 0 || versionOf(indexFile(repository)) === version) return exit;
+  const { isGenerated } = await import('../lib/artifacts/generated-files.ts');
   // What was staged in the meantime would enter the commit unchecked.
   if ([...changeBetween(change.head, indexSnapshot(repository)).paths].every(isGenerated)) return 0;
   throw new TrothError('the staged files changed while they were being checked', 'Commit again.');

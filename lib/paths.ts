@@ -24,6 +24,7 @@ export function joinPath(...parts: string[]): string {
 
 /** A path as a person typed it into a record (`./a`, `a\b`, `a/`), as a project path. */
 export function cleanPath(path: string): string {
+  if (/^[\w-]+([./][\w-]+)*$/.test(path)) return path;
   return joinPath(path.trim().replaceAll('\\', '/'));
 }
 

@@ -1,4 +1,5 @@
 import type { RunPolicy } from '../behaviors/run/observe.ts';
+import { STORED_RUNS } from '../behaviors/run/stored-runs.ts';
 import {
   type Commit,
   changedFiles,
@@ -14,7 +15,9 @@ import { nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { blobId } from '../store/digest.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
+import { rememberByReads } from '../store/remember-reads.ts';
 import { readSettings } from '../store/settings.ts';
+import type { Snapshot } from '../store/snapshot.ts';
 import { generateFiles, isGenerated } from './generated-files.ts';
 import { moveHead } from './move-head.ts';
 
@@ -39,9 +42,19 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
   const snapshot = commitSnapshot(repository, commit);
   if (occasion === 'hook' && (await readSettings(project, snapshot)).artifacts?.commit === 'manual') return [];
   const algorithm = commit.length > 40 ? 'sha256' : 'sha1';
-  return [...(await generateFiles(project, snapshot, RUN_POLICY[occasion]))]
-    .filter(([path, content]) => snapshot.files.get(path) !== blobId(Buffer.from(content), algorithm))
-    .map(([path, input]) => [repository.prefix + path, git(repository, ['hash-object', '-w', '--stdin'], { input })]);
+  const findStale = async (from: Snapshot): Promise<[path: string, content: string][]> =>
+    [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
+      ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), algorithm),
+    );
+  // Most commits change nothing that the files rest on, and making them anew would be most of such a commit's time.
+  const key = `${repository.prefix} ${project.cache.stamp(STORED_RUNS)}`;
+  const stale = await (occasion === 'hook'
+    ? rememberByReads(project.cache, 'stale-artifacts', key, snapshot, findStale)
+    : findStale(snapshot));
+  return stale.map(([path, input]) => [
+    repository.prefix + path,
+    git(repository, ['hash-object', '-w', '--stdin'], { input }),
+  ]);
 }
 
 /** Stores the commit that takes `code` to `tree`, without moving any branch. It is signed and signed off as `code` is. */

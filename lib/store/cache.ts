@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from './atomic-write.ts';
 import { digest } from './digest.ts';
@@ -18,6 +18,8 @@ export interface Slot {
 export interface Cache {
   shelf<T>(name: string): Shelf<T>;
   slot(name: string): Slot;
+  /** A text that changes whenever a shelf's file does. */
+  stamp(name: string): string;
   flush(): void;
   clear(): void;
 }
@@ -32,6 +34,9 @@ interface OpenShelf {
 const MAX_SEGMENTS = 64;
 /** How many entries that this run did not use outlive a rewrite, for the branches that it did not visit. */
 const SPARE_ENTRIES = 2000;
+/** Every run reads a whole shelf, so few entries past this size are spared, and only so much is appended. */
+const LARGE = { characters: 8000, spared: 8 };
+const MAX_APPENDED_CHARACTERS = 300_000;
 const CHECKSUM_LENGTH = 32;
 
 function openSlot(file: string | undefined, version: string): Slot {
@@ -77,7 +82,9 @@ export function openCache(folder: string | undefined, version: string): Cache {
     } catch {
       return shelf;
     }
-    shelf.needsRewrite = lines.length >= MAX_SEGMENTS;
+    const [first = 0, ...appended] = lines.map((line) => line.length);
+    const growth = appended.reduce((sum, length) => sum + length, 0);
+    shelf.needsRewrite = lines.length >= MAX_SEGMENTS || growth > Math.max(first, MAX_APPENDED_CHARACTERS);
     for (const line of lines) {
       const body = line.slice(CHECKSUM_LENGTH);
       if (!line.startsWith(digest(version + body))) shelf.needsRewrite = true;
@@ -91,7 +98,11 @@ export function openCache(folder: string | undefined, version: string): Cache {
       appendFileSync(file, segment(added));
       return;
     }
-    const spare = [...entries].filter(([key]) => !used.has(key)).slice(-Math.max(SPARE_ENTRIES, used.size));
+    const unused = [...entries].filter(([key]) => !used.has(key));
+    const large = unused.filter(([, value]) => JSON.stringify(value).length > LARGE.characters);
+    // A few large entries are old versions of one value. Very many stand for many long files, which are still wanted.
+    const dropped = new Set(large.length > MAX_SEGMENTS ? [] : large.slice(0, -LARGE.spared));
+    const spare = unused.filter((entry) => !dropped.has(entry)).slice(-Math.max(SPARE_ENTRIES, used.size));
     writeAtomically(file, segment([...spare, ...[...entries].filter(([key]) => used.has(key))]));
   }
 
@@ -113,6 +124,14 @@ export function openCache(folder: string | undefined, version: string): Cache {
       };
     },
     slot: (name) => openSlot(folder && join(folder, name), version),
+    stamp(name) {
+      try {
+        const { size, mtimeMs } = statSync(join(folder as string, name));
+        return `${size} ${mtimeMs}`;
+      } catch {
+        return '';
+      }
+    },
     flush() {
       for (const [name, shelf] of shelves) {
         if (!folder || shelf.added.size === 0) continue;

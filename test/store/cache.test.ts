@@ -3,6 +3,7 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { writeAtomically, writeProjectFile } from '../../lib/store/atomic-write.ts';
 import { openCache } from '../../lib/store/cache.ts';
+import { rememberByReads } from '../../lib/store/remember-reads.ts';
 import { createFolder } from '../support/repo.ts';
 
 function store(folder, key, value, version = 'a') {
@@ -55,4 +56,28 @@ test('a write does not follow a link out of the project', () => {
   symlinkSync(outside.root, folder.path('knowledge-base'));
   assert.throws(() => writeProjectFile(folder.root, 'knowledge-base/a.md', 'text'), /outside the project/);
   assert.deepEqual(readdirSync(outside.root), []);
+});
+
+test('old versions of a large value do not pile up', () => {
+  const folder = createFolder();
+  for (let run = 0; run < 100; run++) store(folder, `key ${run}`, 'x'.repeat(30_000));
+  assert.ok(folder.read('things').length < 700_000);
+  assert.equal(recall(folder, 'key 99').length, 30_000);
+});
+
+test('a result is remembered until a path, or content that it looked at, changes', async () => {
+  const cache = openCache(undefined, 'a');
+  let runs = 0;
+  const ask = (files, look) => {
+    const snapshot = { kind: 'commit', files: new Map(Object.entries(files)), links: new Map(), read: () => [] };
+    return rememberByReads(cache, 'things', String(look), snapshot, async (watched) => [look(watched), ++runs][1]);
+  };
+  for (const look of [({ files }) => files.get('a') && files.has('b'), ({ read }) => read(['a'])]) {
+    const first = await ask({ a: '1', b: '1' }, look);
+    assert.equal(await ask({ a: '1', b: '2' }, look), first);
+    assert.equal(await ask({ a: '2', b: '2' }, look), first + 1);
+    assert.equal(await ask({ a: '2', c: '2' }, look), first + 2);
+  }
+  const all = ({ files }) => [...files];
+  assert.notEqual(await ask({ a: '1', b: '1' }, all), await ask({ a: '1', b: '2' }, all));
 });

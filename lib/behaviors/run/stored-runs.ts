@@ -11,6 +11,8 @@ import type { TestFile } from './inputs.ts';
 import type { FileRun } from './runner.ts';
 import { latestUsage, readableMatcher, stateOf, stateOfAll } from './uses.ts';
 
+export const STORED_RUNS = 'test-runs';
+
 /** One run of one test file, kept under a key made of the inputs that were known beforehand. */
 interface StoredRun extends Omit<FileRun, 'tests'> {
   /** Tests give what they exercised as places in `paths`, which keeps the cache small. */
@@ -27,7 +29,7 @@ export interface StoredRuns {
 }
 
 export async function openStoredRuns(project: Project, snapshot: Snapshot): Promise<StoredRuns> {
-  const shelf = project.cache.shelf<StoredRun>('test-runs');
+  const shelf = project.cache.shelf<StoredRun>(STORED_RUNS);
   const { runners } = await readSettings(project, snapshot);
   const isReadable = await readableMatcher(project, snapshot);
   const everything = memoize((_: undefined) => stateOfAll(snapshot, isReadable));
