@@ -1,4 +1,5 @@
 import type { IntentRecord } from '../../schemas/intent.ts';
+import { groupBy } from '../collections.ts';
 import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
@@ -60,6 +61,16 @@ export async function newIntents(project: Project, change: Change): Promise<Inte
     oldContents.has(change.head.files.get(record.file)) ||
     vanished.some((old) => old.id === record.id || old.rationale === record.rationale);
   return { records: records.filter((record) => !isOld(record)), problems };
+}
+
+/** Notes on the numbers that a change gives a second record. Nothing refers to a record by its number alone, so none blocks. */
+export function sharedNumbers({ head, added }: Change): string[] {
+  const numberOf = (path: string): string => nameOf(path).replace(NAME, '$1').toUpperCase();
+  const numbers = new Set(added.filter(isIntentFile).map(numberOf));
+  if (numbers.size === 0) return [];
+  return [...groupBy(filesUnder(head, INTENTS_FOLDER).filter(isIntentFile), numberOf)]
+    .filter(([number, files]) => numbers.has(number) && files.length > 1)
+    .map(([number, files]) => `${number} is the number of ${files.map(nameOf).join(' and ')}; each still counts`);
 }
 
 export interface IntentDraft {

@@ -1,7 +1,7 @@
 import { type GuaranteeChange, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
 import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
 import { mayChangeGuarantees } from '../behaviors/guarantee/relevance.ts';
-import { hasRationale, type Intent, newIntents } from '../behaviors/intents.ts';
+import { hasRationale, type Intent, newIntents, sharedNumbers } from '../behaviors/intents.ts';
 import { loadSpecs } from '../behaviors/specs.ts';
 import { memoize } from '../collections.ts';
 import { git } from '../git/git.ts';
@@ -160,6 +160,7 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
       ...records.flatMap(({ file, behaviors }) =>
         behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
+      ...sharedNumbers(change),
       ...offerForAll(change, undeclared.length),
     ],
   };
