@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
+import { LAUNCHER } from '../hooks/names.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { agentsBlock, SKILLS } from './instructions.ts';
@@ -12,7 +13,7 @@ const MCP_FILE = '.mcp.json';
 
 /** The words that start troth from the project's root on any teammate's machine. */
 function launcher(root: string): string[] {
-  if (existsSync(join(root, '.troth', 'troth.mjs'))) return ['node', '.troth/troth.mjs'];
+  if (existsSync(join(root, LAUNCHER))) return ['sh', LAUNCHER];
   return existsSync(join(root, 'node_modules', 'troth')) ? ['npx', '--no', 'troth'] : ['troth'];
 }
 

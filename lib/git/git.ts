@@ -43,7 +43,8 @@ export function spawnGit(place: GitPlace, args: readonly string[], options: GitO
   if (errorCode(error) === 'ENOENT')
     throw new TrothError('git is not on the PATH', 'Install git, or add it to the PATH.');
   if (error && errorCode(error) !== 'EPIPE') throw new TrothError(`git could not be run: ${error.message}`);
-  return { status, stdout, stderr: stderr.toString().trim() };
+  // Where git ends without reading its input, Deno gives no output at all.
+  return { status, stdout: stdout ?? Buffer.alloc(0), stderr: String(stderr ?? '').trim() };
 }
 
 function failure(args: readonly string[], result: GitResult): TrothError {

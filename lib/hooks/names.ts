@@ -23,6 +23,7 @@ export const TROTH_FOLDER = '.troth';
 export const COMMITTED_HOOKS = `${TROTH_FOLDER}/hooks`;
 /** Not `dist`, which most projects ignore. */
 export const VENDORED = `${TROTH_FOLDER}/bundle`;
+export const LAUNCHER = `${TROTH_FOLDER}/troth`;
 
 /** The argument with which `doctor` runs a hook. The shim knows it too. */
 export const PROBE = 'troth-probe';

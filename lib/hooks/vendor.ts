@@ -4,9 +4,7 @@ import { type Project, requireRepository } from '../project.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
 import { EXECUTABLE } from './hook-files.ts';
 import { writeCommittedHooks } from './install.ts';
-import { SHIM, TROTH_FOLDER, VENDORED } from './names.ts';
-
-export const LAUNCHER = `${TROTH_FOLDER}/troth`;
+import { LAUNCHER, SHIM, VENDORED } from './names.ts';
 
 const LAUNCHER_SCRIPT = `#!/bin/sh
 # Runs the troth beside this file with Node, Bun or Deno. To turn the gates on in a clone:  sh ${LAUNCHER} init
