@@ -37,7 +37,7 @@ export const doctrineArtifactSchema = z.object({
   'specializes-from': optional(text),
 });
 
-export type ReferenceField = 'refs' | 'references' | 'opposed_by' | 'specializes-from';
+type ReferenceField = 'refs' | 'references' | 'opposed_by' | 'specializes-from';
 
 export type Reference = z.output<typeof references>[number] & { readonly field: ReferenceField; readonly line: number };
 

@@ -41,7 +41,7 @@ const bareSchema = z.extend(feedbackSchema, {
   status: optional(oneOf(VOCABULARY.TaskStatus)),
 });
 
-export const agentMemorySchema = z.extend(bareSchema, {
+const agentMemorySchema = z.extend(bareSchema, {
   phase_id: amount,
   timestamp: moment,
   status: oneOf(VOCABULARY.TaskStatus),
@@ -57,7 +57,7 @@ const failingTest = z.object({
   impact_on_next_phase: oneOf(VOCABULARY.ImpactOnNextPhase),
 });
 
-export const handoffSchema = z.extend(feedbackSchema, {
+const handoffSchema = z.extend(feedbackSchema, {
   phase_id: amount,
   plan_file: name,
   branch: name,

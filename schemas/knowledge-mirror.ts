@@ -6,7 +6,7 @@ import { amount, type Checked, checkVersioned, flag, name, share } from './knowl
 import { readNodeFile, unknownFields } from './knowledge-node.ts';
 import type { Parsed } from './parsed.ts';
 
-export const knowledgeMirrorSchema = z.object({
+const knowledgeMirrorSchema = z.object({
   akms_schema: z.string(),
   id: name,
   title: name,

@@ -18,7 +18,7 @@ const experienceSchema = z.looseObject({
 
 const log = listOf(z.looseObject({}));
 
-export const knowledgeOverlaySchema = z.looseObject({
+const knowledgeOverlaySchema = z.looseObject({
   akms_schema: z.string(),
   repo_id: z.optional(z.nullable(z.union([z.string(), name]))),
   nodes: mapOf(cleaned((value) => value ?? {}, experienceSchema)),

@@ -14,7 +14,7 @@ const set = z._default(
   [],
 );
 
-export const knowledgeTaskSchema = z.object({
+const knowledgeTaskSchema = z.object({
   task_id: optional(name),
   id: optional(name),
   phase: optional(amount),

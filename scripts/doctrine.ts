@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { describeProblems } from '../lib/behaviors/specs.ts';
 import { calibrate } from '../lib/doctrine/calibrate.ts';
 import { extract } from '../lib/doctrine/extract.ts';
 import { folderOnDisk } from '../lib/doctrine/folder.ts';
-import { droppedBy, formatExtraction, isAsExtracted } from '../lib/doctrine/graph-file.ts';
-import { type Doctrine, layersOf, loadDoctrine, readLayer, requireGraph } from '../lib/doctrine/load.ts';
+import { droppedBy, formatExtraction, layerAt, requireNothingLost } from '../lib/doctrine/graph-file.ts';
+import { type Doctrine, layersOf, loadDoctrine, requireGraph } from '../lib/doctrine/load.ts';
 import { DOCTRINE_FOLDER, describeEdge, mergeLayers } from '../lib/doctrine/model.ts';
 import { checkParity, LEDGER_NAME } from '../lib/doctrine/parity.ts';
 import { brief, renderBriefing } from '../lib/doctrine/render.ts';
@@ -12,7 +12,7 @@ import { DEFAULT_DEPTH, findAction, findProfile } from '../lib/doctrine/resolve.
 import { doctrineFinding, findFaults, requireValid, validateDoctrine } from '../lib/doctrine/validate.ts';
 import { TrothError } from '../lib/errors.ts';
 import { estimateTokens } from '../lib/output/tokens.ts';
-import { count, lines, sample, table } from '../lib/output/words.ts';
+import { count, lines, table } from '../lib/output/words.ts';
 import { joinPath, pathFrom } from '../lib/paths.ts';
 import type { Project } from '../lib/project.ts';
 import { writeAtomically, writeProjectFile } from '../lib/store/atomic-write.ts';
@@ -129,32 +129,18 @@ export default {
         ];
 
         const file = input.output ? pathFrom(project.root, input.output) : `${DOCTRINE_FOLDER}/graph.yaml`;
-        const replaced =
-          input.output && existsSync(input.output)
-            ? await readLayer(project, folderOnDisk(project, input.output))
-            : undefined;
-        const existing = input.output ? replaced : doctrine.own;
+        const existing = input.output ? await layerAt(project, input.output) : doctrine.own;
         const dropped = existing ? droppedBy(extraction, existing) : [];
-        const writes = findings.length === 0 && !input['dry-run'];
-        if (
-          writes &&
-          existing &&
-          !input.force &&
-          !isAsExtracted(existing) &&
-          dropped.length + existing.problems.length > 0
-        ) {
-          throw new TrothError(
-            `${file} holds what no reference states: ${sample(dropped, 3) || 'text that is not a graph'}`,
-            'Add it to the artifact files, or give --force to drop it.',
-          );
+        let written = false;
+        if (findings.length === 0 && !input['dry-run']) {
+          if (existing && !input.force) requireNothingLost(file, extraction, existing);
+          const text = await formatExtraction(project, extraction);
+          written = input.output ? writeAtomically(input.output, text) : writeProjectFile(project.root, file, text);
         }
-        const text = await formatExtraction(project, extraction);
-        const written =
-          writes && (input.output ? writeAtomically(input.output, text) : writeProjectFile(project.root, file, text));
 
         const calibrated = extraction.calibrated.map(describeEdge);
         const notes = [
-          ...(input.strict ? [] : loose.map(({ file, line, message }) => `${file}:${line}  ${message}`)),
+          ...(input.strict ? [] : describeProblems(loose)),
           ...calibrated.map((edge) => `calibration added: ${edge}`),
           ...dropped.map((statement) => `no longer stated: ${statement}`),
           ...calibrate(graph, doctrine.threshold).findings.map(({ message }) => message),

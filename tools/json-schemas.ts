@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { adrSchema } from '../schemas/adr.ts';
 import { behaviorGraphSchema } from '../schemas/behavior-graph.ts';
+import { doctrineActionSchema } from '../schemas/doctrine-action.ts';
+import { doctrineArtifactSchema } from '../schemas/doctrine-artifact.ts';
+import { doctrineGraphSchema } from '../schemas/doctrine-graph.ts';
+import { doctrineLedgerSchema } from '../schemas/doctrine-ledger.ts';
 import { intentSchema } from '../schemas/intent.ts';
+import { knowledgeConfigSchema } from '../schemas/knowledge-config.ts';
+import { knowledgeNodeSchema } from '../schemas/knowledge-node.ts';
+import { knowledgeRoutesSchema } from '../schemas/knowledge-routes.ts';
 import { resolutionSchema } from '../schemas/resolution-log.ts';
 import { securityLedgerSchema } from '../schemas/security-ledger.ts';
 import { settingsSchema } from '../schemas/settings.ts';
@@ -18,6 +25,13 @@ const SCHEMAS: Readonly<Record<string, readonly [title: string, schema: z.ZodMin
   resolution: ['One line of a resolution log', resolutionSchema],
   behavior: ['knowledge-base/.graph/behavior.json', behaviorGraphSchema],
   findings: ['The security ledger, findings.json', securityLedgerSchema],
+  'doctrine-graph': ['A doctrine graph', doctrineGraphSchema],
+  'doctrine-artifact': ['A directive, tactic, guide or profile', doctrineArtifactSchema],
+  'doctrine-action': ["An action's index.yaml", doctrineActionSchema],
+  'doctrine-ledger': ['accepted_differences.yaml', doctrineLedgerSchema],
+  'knowledge-node': ["A knowledge node's frontmatter", knowledgeNodeSchema],
+  'knowledge-config': ['propagation_config.yaml', knowledgeConfigSchema],
+  'knowledge-routes': ['task-routes.yaml', knowledgeRoutesSchema],
   workers: ["The user's workers.json", workerConfigSchema],
 };
 

@@ -1,4 +1,5 @@
 import type { Reference } from '../../schemas/doctrine-artifact.ts';
+import { describeProblems } from '../behaviors/specs.ts';
 import { compareText } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
@@ -77,8 +78,7 @@ export async function extract(
   const artifacts = await readArtifacts(project, folder);
   const actions = await readActionIndexes(project, folder);
   const problems = [...artifacts.problems, ...actions.problems];
-  if (problems.length > 0)
-    throw new TrothError(problems.map(({ file, line, message }) => `${file}:${line}  ${message}`).join('\n'));
+  if (problems.length > 0) throw new TrothError(describeProblems(problems).join('\n'));
   const defined: DoctrineNode[] = [
     ...artifacts.records.map(({ urn, kind, label, file }) => ({ urn, kind, label, file, line: 1 })),
     ...actions.records.map(({ urn, kind, action, file }) => ({ urn, kind, label: action, file, line: 1 })),

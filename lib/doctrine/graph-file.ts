@@ -1,6 +1,10 @@
+import { existsSync } from 'node:fs';
+import { TrothError } from '../errors.ts';
+import { sample } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { digest } from '../store/digest.ts';
-import type { Layer } from './load.ts';
+import { folderOnDisk } from './folder.ts';
+import { type Layer, readLayer } from './load.ts';
 import { describeEdge, type Wiring } from './model.ts';
 
 function statements({ nodes, edges }: Wiring): string[] {
@@ -26,6 +30,16 @@ export function droppedBy(wiring: Wiring, existing: Wiring): string[] {
   return statements(existing).filter((statement) => !kept.has(statement));
 }
 
-export function isAsExtracted(layer: Layer): boolean {
-  return layer.generatedBy === signature(layer);
+export async function layerAt(project: Project, path: string): Promise<Layer | undefined> {
+  return existsSync(path) ? readLayer(project, folderOnDisk(project, path)) : undefined;
+}
+
+/** What an earlier extraction wrote may go. What a person has added since may not. */
+export function requireNothingLost(file: string, wiring: Wiring, existing: Layer): void {
+  const dropped = droppedBy(wiring, existing);
+  if (existing.generatedBy === signature(existing) || dropped.length + existing.problems.length === 0) return;
+  throw new TrothError(
+    `${file} holds what no reference states: ${sample(dropped, 3) || 'text that is not a graph'}`,
+    'Add it to the artifact files, or give --force to drop it.',
+  );
 }

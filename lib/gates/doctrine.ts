@@ -7,7 +7,7 @@ import type { Snapshot } from '../store/snapshot.ts';
 import type { Judgment } from './finding.ts';
 
 /** Answers without loading any of the doctrine code. */
-export async function hasDoctrine(project: Project, snapshot: Snapshot): Promise<boolean> {
+async function hasDoctrine(project: Project, snapshot: Snapshot): Promise<boolean> {
   if ((await readSettings(project, snapshot)).doctrine?.base?.length) return true;
   for (const path of snapshot.files.keys()) if (path.startsWith(`${KNOWLEDGE_BASE}/doctrine/`)) return true;
   return false;

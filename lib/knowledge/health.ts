@@ -1,3 +1,4 @@
+import { describeProblems } from '../behaviors/specs.ts';
 import { compareText } from '../collections.ts';
 import { count, lines, oneLine } from '../output/words.ts';
 import type { Knowledge } from './compile.ts';
@@ -67,7 +68,7 @@ export function assessHealth(knowledge: Knowledge, routes: RouteIndex | undefine
 
 export function describeHealth(health: ReturnType<typeof assessHealth>): string {
   const sections: Record<string, readonly string[]> = {
-    'Files that were skipped': health.skipped_files.map(({ file, line, message }) => `${file}:${line}  ${message}`),
+    'Files that were skipped': describeProblems(health.skipped_files),
     'Broken routes': health.route_index_warnings,
     'Ids used twice': health.id_collisions.map(({ id, kept, skipped }) => `${id}  ${kept} hides ${skipped}`),
     'Blocked tasks': health.blocked_tasks.map(({ task, reason }) => `${task}  ${reason}`),

@@ -41,7 +41,7 @@ export function byClassThenId(a: Selected, b: Selected): number {
   return SELECTION_CLASSES.indexOf(a.kind) - SELECTION_CLASSES.indexOf(b.kind) || compareText(a.node.id, b.node.id);
 }
 
-export const idsOfClass = (selected: readonly Selected[], wanted: Selected['kind']): string[] =>
+const idsOfClass = (selected: readonly Selected[], wanted: Selected['kind']): string[] =>
   selected.flatMap(({ kind, node }) => (kind === wanted ? node.id : [])).sort();
 
 export function classCounts(selected: readonly Selected[], suffix: string): Record<string, number> {

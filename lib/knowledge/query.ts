@@ -1,6 +1,7 @@
 import { append, compareText } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { walk } from '../graph/walk.ts';
+import { didYouMean } from '../output/closest.ts';
 import type { KnowledgeNode, Link } from './compile.ts';
 import { BY_USE } from './config.ts';
 import type { SearchIndex } from './search-index.ts';
@@ -101,6 +102,11 @@ export function companions(
 export function query(index: SearchIndex, question: Query): Selected[] {
   const ranked = rank(index, question);
   return [...ranked, ...companions(index, ranked)];
+}
+
+export function unknownTags({ tagged }: SearchIndex, tags: readonly string[]): string[] {
+  const known = new Set(tagged.map(([tag]) => tag));
+  return tags.filter((tag) => !known.has(tag)).map((tag) => `no node has the tag "${tag}"${didYouMean(tag, known)}`);
 }
 
 /** The pitfall edges among `links` that touch any of these nodes. */

@@ -5,7 +5,7 @@ import type { Knowledge, KnowledgeNode } from './compile.ts';
 import { contentOf } from './content.ts';
 import { graphVersion, timestampOf } from './graph-file.ts';
 import { byClassThenId } from './loadout.ts';
-import { companions, rank, type Selected } from './query.ts';
+import { companions, rank, type Selected, unknownTags } from './query.ts';
 import { everyRoutedNode, type RouteIndex, routedNodes, whyUnavailable } from './routes.ts';
 import { indexOf } from './search-index.ts';
 import { deriveTags } from './tags.ts';
@@ -27,6 +27,7 @@ export interface TaskResolution {
   readonly graphVersion: string;
   readonly routeIndexHash: string;
   readonly manifest: string;
+  readonly notes: readonly string[];
 }
 
 /** All of the nodes, or an error that names each one that cannot be had. */
@@ -123,5 +124,6 @@ export function resolveTask(
     graphVersion: inputs.graph_version,
     routeIndexHash: inputs.route_index_hash,
     manifest,
+    notes: unknownTags(searchable, tags),
   };
 }

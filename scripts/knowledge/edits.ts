@@ -1,3 +1,4 @@
+import { describeProblems } from '../../lib/behaviors/specs.ts';
 import { TrothError } from '../../lib/errors.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
 import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/knowledge/compile.ts';
@@ -25,8 +26,7 @@ export const build = verb({
   async run(project, { strict, date, vault }) {
     const knowledge = await openKnowledge(project, vault);
     const { nodes, links, skipped, collisions, sources } = knowledge;
-    if (strict && skipped.length > 0)
-      throw new TrothError(lines(skipped.map(({ file, line, message }) => `${file}:${line}  ${message}`)));
+    if (strict && skipped.length > 0) throw new TrothError(lines(describeProblems(skipped)));
     const written = saveKnowledgeGraph(knowledge, date);
     storeIndex(project, knowledge);
     const file = graphPath(sources.place);

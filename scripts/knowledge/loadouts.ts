@@ -5,7 +5,7 @@ import { graphVersion } from '../../lib/knowledge/graph-file.ts';
 import { classCounts, composeLoadout, saveLoadout } from '../../lib/knowledge/loadout.ts';
 import { staleMirrors } from '../../lib/knowledge/mirror.ts';
 import { LAYOUT, requireWritable, writeKnowledgeFile } from '../../lib/knowledge/place.ts';
-import { DEFAULT_DEPTH, query } from '../../lib/knowledge/query.ts';
+import { DEFAULT_DEPTH, query, unknownTags } from '../../lib/knowledge/query.ts';
 import { resolveTask } from '../../lib/knowledge/resolve-task.ts';
 import { readRoutes } from '../../lib/knowledge/routes.ts';
 import { indexOf } from '../../lib/knowledge/search-index.ts';
@@ -69,7 +69,8 @@ export const loadout = verb({
       ...input,
       tags: [...input.tags, ...input['more-tags']],
     });
-    const selected = query(indexOf(knowledge), { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
+    const index = indexOf(knowledge);
+    const selected = query(index, { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
     const version = graphVersion(knowledge);
     const request = {
       ...input,
@@ -84,7 +85,7 @@ export const loadout = verb({
     const composed = await composeLoadout(project, knowledge, request);
     if (!input['dry-run']) saveLoadout(knowledge, composed);
     const { path, mode, tokens, text } = composed;
-    const notes = [...blindSpotsOf(knowledge), ...composed.notes];
+    const notes = [...index.notes, ...unknownTags(index, tags), ...composed.notes];
     return {
       data: {
         task_id: task,
@@ -188,6 +189,7 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
   );
   const notes = [
     ...blindSpotsOf(knowledge),
+    ...resolution.notes,
     ...composed.notes,
     ...stale.map(({ source_file: file }) => `the mirror of ${file} is behind it; run: troth knowledge mirror`),
   ];

@@ -2,19 +2,13 @@ import { audit } from '../../lib/knowledge/audit.ts';
 import { blindSpotsOf, lackingSummary, openKnowledge } from '../../lib/knowledge/compile.ts';
 import { graphPath } from '../../lib/knowledge/graph-file.ts';
 import { assessHealth, describeHealth } from '../../lib/knowledge/health.ts';
-import { DEFAULT_DEPTH, pitfallsAround, query } from '../../lib/knowledge/query.ts';
+import { DEFAULT_DEPTH, pitfallsAround, query, unknownTags } from '../../lib/knowledge/query.ts';
 import { readRoutes } from '../../lib/knowledge/routes.ts';
-import { openIndex, type SearchIndex } from '../../lib/knowledge/search-index.ts';
+import { openIndex } from '../../lib/knowledge/search-index.ts';
 import { readOnly, readSources } from '../../lib/knowledge/sources.ts';
-import { didYouMean } from '../../lib/output/closest.ts';
 import { count, lines, oneLine, table } from '../../lib/output/words.ts';
 import { DATE_OPTION, gateResult, verb } from '../support/cli/command.ts';
 import { DEFAULT_ROLE, DERIVING, RANKING, ROUTES, seedTags, VAULT } from './options.ts';
-
-function unknownTags({ tagged }: SearchIndex, tags: readonly string[]): string[] {
-  const known = new Set(tagged.map(([tag]) => tag));
-  return tags.filter((tag) => !known.has(tag)).map((tag) => `no node has the tag "${tag}"${didYouMean(tag, known)}`);
-}
 
 export const queryVerb = verb({
   summary: 'Rank the nodes around some tags. A ranking, which proves nothing about what is required',

@@ -317,6 +317,9 @@ test('INV-FAIL-01: a tag makes nothing required, and stands in for nothing that 
   });
   const { required_count, advisory_count } = await project.resolve({ akms_tags: ['pay'] });
   assert.deepEqual([required_count, advisory_count], [0, 1]);
+  assert.deepEqual((await project.resolve({ akms_tags: ['Pay'] })).notes, [
+    'no node has the tag "Pay" (did you mean "pay"?)',
+  ]);
   assert.equal((await project.resolve({ akms_tags: ['pay'], scope: ['pay.js'] })).status, 'error');
   assert.match(
     (await project.ok('knowledge', 'query', 'pey')).output,
