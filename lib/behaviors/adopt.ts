@@ -12,6 +12,7 @@ import { ADAPTERS, adapterNamed, detectAdapters } from './adapters/adapters.ts';
 import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
 import { parseLocator } from './locator.ts';
 import { readOutlines } from './outline/dialects.ts';
+import { mayHideTests } from './outline/hidden-tests.ts';
 import { testCases } from './outline/outline.ts';
 import { type Observation, observe } from './run/observe.ts';
 import { createSpec, planEdits, type SpecIds, specIds } from './spec-files.ts';
@@ -98,9 +99,10 @@ async function survey(
     const hasTests = outline !== undefined && testCases(outline).length > 0;
     if (hasTests && !adapter)
       throw new TrothError(`cannot tell which runner runs ${file}`, `Name it with --adapter: ${NAMES.join(', ')}`);
-    // A file in a test folder with no test in its text is a helper, unless it is named as a test or by the user.
-    const mayHaveTests = hasTests || request.paths.includes(file) || /test|spec/i.test(nameOf(file)) || !outline;
-    if (adapter && mayHaveTests && (request.accept || !hasTests))
+    // A file that is not named as a test, and that shows none, is a helper.
+    const isNamed = request.paths.includes(file) || /(test|spec)s?\b|\btest/i.test(nameOf(file).replaceAll('_', ' '));
+    const needsReport = !outline || (isNamed && (outline.problem !== undefined || mayHideTests(outline)));
+    if (adapter && (hasTests ? request.accept : needsReport))
       wholeFiles.set(file, proposal('', file, adapter.name, file, newSpec('')));
   }
   const toRun = [...wholeFiles.values(), ...(request.accept ? existing.filter(isCandidate) : [])];
@@ -116,7 +118,8 @@ async function survey(
       ...unwrittenTests(file, outline, run?.report ?? [], linked),
     ];
     if (outline?.problem && tests.length === 0) notes.push(`${file} was left out: ${outline.problem}`);
-    if (!adapter && !outline) notes.push(`${file} was left out: name its runner with --adapter`);
+    if (!adapter && (!outline || request.paths.includes(file)))
+      notes.push(`${file} was left out: name its runner with --adapter`);
     const spec = linked[0]?.spec ?? newSpec(specTitle(file, tests));
     for (const { titles, locator, line } of tests) {
       const title = titles.at(-1) || nameOf(file);

@@ -5,6 +5,7 @@ import { folderOf, nameOf } from '../paths.ts';
 import { filesUnder, type Snapshot } from '../store/snapshot.ts';
 import type { Adapter, ReportedTest } from './adapters/adapter.ts';
 import { findTests, locatorFor, parseLocator, spellLocator } from './locator.ts';
+import { mayHideTests } from './outline/hidden-tests.ts';
 import { type Outline, testCases } from './outline/outline.ts';
 import { isReportOf, reportedFor } from './run/verdict.ts';
 import type { Behavior } from './specs.ts';
@@ -43,6 +44,7 @@ export function unwrittenTests(
   report: readonly ReportedTest[],
   linked: readonly Behavior[],
 ): FoundTest[] {
+  if (outline && !outline.problem && !mayHideTests(outline)) return [];
   const written = outline ? testCases(outline) : [];
   const taken = new Set(linked.flatMap(({ test }) => (test ? reportedFor(report, outline, test) : [])));
   // The steps or subtests of a written test belong to it.

@@ -1,5 +1,6 @@
 import { findTests, hasTag, knownLocators, locatorFor } from '../behaviors/locator.ts';
 import { readOutlines } from '../behaviors/outline/dialects.ts';
+import { mayHideTests } from '../behaviors/outline/hidden-tests.ts';
 import type { Outline } from '../behaviors/outline/outline.ts';
 import { type Behavior, loadSpecs, type Specs } from '../behaviors/specs.ts';
 import { groupBy } from '../collections.ts';
@@ -34,6 +35,7 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
   if (inTags || test.fragment === undefined) return inTags || undefined;
   const named = (behavior.locator ?? '').replace(/^.*?(::|#)/s, '');
   const found = findTests(outline, test.fragment);
+  if (found.length === 0 && mayHideTests(outline)) return undefined;
   if (found.length === 0)
     return [
       'locator-symbol-unresolved',

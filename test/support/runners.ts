@@ -15,7 +15,7 @@ export function runnerRepo(files, packages = []) {
 export async function adoptAll(repo, ...args) {
   const { stdout } = await repo.ok('spec', 'adopt', ...args, '--accept', '--format', 'json');
   await repo.ok('behavior-graph', 'build');
-  assert.equal(repo.git('status', '--porcelain', '--ignored').match(/^!! (?!node_modules).*/m), null);
+  assert.equal(repo.git('status', '--porcelain', '--ignored').match(/^!! (?!node_modules|\.env).*/m), null);
   repo.commit('Adopt');
   repo.adopted = JSON.parse(stdout).adopted;
   return Object.fromEntries(repo.adopted.map(({ locator, state }) => [locator, state]));

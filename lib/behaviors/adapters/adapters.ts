@@ -4,6 +4,7 @@ import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { readText, type Snapshot } from '../../store/snapshot.ts';
+import { isTestCode } from '../test-files.ts';
 import type { Adapter } from './adapter.ts';
 import { commandAdapter, cypress } from './command.ts';
 import { goTest } from './go/go-test.ts';
@@ -65,18 +66,25 @@ export async function detectAdapters(
       ...own.filter((path) => MANIFESTS.test(nameOf(path))).map((path) => readText(snapshot, path)),
     ].join('\n');
   });
+  const importedBy = (paths: readonly string[], possible: readonly Adapter[]): Adapter | undefined => {
+    const specifiers = paths
+      .flatMap(imports.edges)
+      .map(({ specifier }) => specifier.replace(/^(jsr|npm):|(?<=.)@.*/g, ''));
+    return possible.find(({ packages }) =>
+      packages.some((name) => specifiers.some((specifier) => `${specifier}/`.startsWith(`${name}/`))),
+    );
+  };
   const detect = (file: string): Adapter | undefined => {
     const possible = ADAPTERS.filter((adapter) => adapter.isTestFile(file));
-    const specifiers = imports.edges(file).map((edge) => edge.specifier.replace(/^(jsr|npm):|(?<=.)@.*/g, ''));
-    const imported = possible.find((adapter) =>
-      adapter.packages.some((name) => specifiers.some((specifier) => `${specifier}/`.startsWith(`${name}/`))),
-    );
+    const imported = importedBy([file], possible);
     const [nearest] = foldersAbove(file).flatMap((folder) =>
       possible.filter((adapter) => adapter.sign?.test(signsIn(folder))),
     );
     // pytest runs unittest's classes too, and a file may import unittest only for its mocks.
     if (imported === unittest && nearest) return nearest;
-    return imported ?? nearest ?? (possible.includes(pytest) ? pytest : undefined);
+    // A file may get its `test` from a helper, as Playwright's fixtures have it.
+    const throughHelper = importedBy(imports.loadedBy(file).filter(isTestCode), possible);
+    return imported ?? throughHelper ?? nearest ?? (possible.includes(pytest) ? pytest : undefined);
   };
   return new Map(files.map((file) => [file, detect(file)]));
 }

@@ -32,7 +32,14 @@ function reported({ name, classname, suites, outcome, message }: JunitCase, file
   const [, title = name, row] = /^(\w+)(?:\([^)]*\))?(?:\[(.*)\])?$/s.exec(name) ?? [];
   const owner = classname.split(/[.$]/).at(-1) as string;
   const isClass = /^\w+$/.test(title) && /^[\w.$]+$/.test(classname);
-  const aliases = [name, title, `${classname} ${title}`, `${owner} ${title}`, `${suites.at(-1)} ${title}`];
+  const aliases = [
+    name,
+    title,
+    `${classname} ${title}`,
+    `${owner} ${title}`,
+    `${owner}.${title}`,
+    `${suites.at(-1)} ${title}`,
+  ];
   // mocha's JUnit reporter, which cypress uses, has the title as the class and the full title as the name.
   if (classname && name.endsWith(` ${classname}`)) aliases.push(classname);
   return { file, titles: isClass ? [owner, title] : [name], row, aliases: [...new Set(aliases)], outcome, message };

@@ -2,8 +2,10 @@ import { memoize } from '../../collections.ts';
 import { compileGlob } from '../../graph/glob.ts';
 import { folderOf, isWithin, joinPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
+import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { findTests, type Locator, namesRow } from '../locator.ts';
+import { mayHideTests } from '../outline/hidden-tests.ts';
 import { type Outline, type TestCase, testCases, type Unit } from '../outline/outline.ts';
 import { type Config, configFinder } from '../runner-config/configs.ts';
 import type { Behavior } from '../specs.ts';
@@ -154,11 +156,12 @@ export async function guaranteeReader(
     }
     const { configs, around } = settings.get(keyOf(adapter, file)) as Setting;
     const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
+    const isHidden = fragment !== undefined && tests.length === 0 && mayHideTests(outline);
     const nodes = new Set(
-      fragment === undefined ? unlistedTests(file, outline).flatMap((node) => reach(node, around)) : [],
+      fragment === undefined || isHidden ? unlistedTests(file, outline).flatMap((node) => reach(node, around)) : [],
     );
     const exclusions: Exclusion[] = [];
-    const parts: GuardedPart[] = [];
+    const parts: GuardedPart[] = isHidden ? [{ what: 'its locator', digest: fragment, file, line: 1, endLine: 0 }] : [];
     for (const test of tests) {
       const node = names.nodesOf(file)[test.index] as Node;
       const reached = reach(node, around);
@@ -178,11 +181,21 @@ export async function guaranteeReader(
     [...snapshot.files.keys()].filter(guardMatcher(guard)).map((file) => code.wholeFile(file, 'a file in its guards')),
   );
 
+  const { runners } = await readSettings(project, snapshot);
+  /** Whoever writes the report decides the verdict. */
+  function commandParts(adapter = ''): GuardedPart[] {
+    const { command, report } = runners?.[adapter] ?? {};
+    const digest = JSON.stringify([command, report]);
+    return command
+      ? [{ what: 'the command that runs its test', digest, file: SETTINGS_FILE, line: 1, endLine: 0 }]
+      : [];
+  }
+
   return {
     code,
     read({ adapter, test, guards }, earlier) {
       const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
-      return { ...guarantee, parts: [...guarantee.parts, ...guards.flatMap(guardedBy)] };
+      return { ...guarantee, parts: [...guarantee.parts, ...guards.flatMap(guardedBy), ...commandParts(adapter)] };
     },
   };
 }
