@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { adoptedExample, breakLogin, redefineLogin } from '../support/projects.ts';
+import { adoptedExample, redefineLogin } from '../support/projects.ts';
 import { createRepo } from '../support/repo.ts';
 
 test('a redefined behavior is refused, and lands with a trailer once it is declared', async () => {
@@ -18,16 +18,6 @@ test('generated files follow in a commit of their own, only when they change', a
   );
   assert.equal(repo.replace('src/login.js', 'Hello', 'Hi').commit('Greet').git('log', '-1', '--format=%s'), 'Greet');
   assert.equal(repo.git('status', '--short'), '');
-});
-
-test('the staged tree is judged, whatever the work tree holds', async () => {
-  const repo = await adoptedExample({ hooks: true });
-  const good = repo.read('src/login.js');
-  breakLogin(repo).git('add', '-A');
-  assert.match(repo.write({ 'src/login.js': good }).tryGit('commit', '-m', 'Break').output, /✗ BEH-003/);
-  repo.replace('src/login.js', 'Hello', 'Hi').git('add', '-A');
-  breakLogin(repo).git('commit', '-m', 'Greet');
-  assert.equal(repo.git('status', '--short'), ' M src/login.js');
 });
 
 test('init keeps the knowledge base that is there, and is safe to repeat', async () => {

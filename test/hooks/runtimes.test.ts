@@ -72,6 +72,11 @@ for (const [title, runtime] of Object.entries(RUNTIMES))
       assert.match(run('git', 'push', 'origin', 'main:topic'), /✓ troth, refs\/heads\/topic/);
       assert.match(run(runtime.name, ...(runtime.flags ?? []), '.troth/bundle/spec.mjs', 'list'), /SPEC-002/);
       assert.equal(repo.git('status', '--short'), ' M src/price.js');
+
+      repo.git('switch', '--force', '-c', 'side', 'origin/main');
+      repo.write({ 'note.txt': '' }).git('add', '-A');
+      repo.git('-c', 'core.hooksPath=none', 'commit', '-m', 'Note');
+      assert.match(run('git', 'merge', 'main'), /✓ troth/);
     },
   );
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, cpSync } from 'node:fs';
 import { specText } from './projects.ts';
 import { createFolder, createRepo } from './repo.ts';
+import { findProgram } from './tools.ts';
 
 export const ARTIFACT = 'chore(kb): update generated files';
 export const GENERATED = 'knowledge-base/.graph/behavior.json';
@@ -35,6 +36,8 @@ export function shopFiles(adapter = 'manual', folder = '') {
 /** Measuring coverage makes a hook several times slower, and Node reads extra certificates each time that it starts. */
 export function quick(repo) {
   Object.assign(repo.env, { NODE_V8_COVERAGE: '', NODE_EXTRA_CA_CERTS: undefined, GIT_EDITOR: 'true' });
+  // To put any of these tests through another runtime:  TROTH_TEST_RUNTIME=deno npx tsx tools/run-tests.ts hooks/amend
+  if (process.env.TROTH_TEST_RUNTIME) repo.env.TROTH_RUNTIME = findProgram(process.env.TROTH_TEST_RUNTIME);
   return repo;
 }
 
