@@ -25,7 +25,7 @@ const { node, cold, edited } = medians(
     cold: impact(() => rmSync(repo.path('.git/troth'), { recursive: true, force: true })),
     edited: impact(() => appendFileSync(repo.path('src/m400.rs'), '// edit\n')),
   },
-  5,
+  3,
 );
 report('impact on 1,000 Rust files, cold', cold, node);
 report('impact on 1,000 Rust files, after one edit', edited, node);

@@ -75,6 +75,11 @@ test('an edge has the line and spelling of its source, and says whether a statem
   assert.deepEqual(nodes.get('b.rb').exports, ['B']);
 });
 
+test('characters beyond the basic plane parse wherever they fall', async () => {
+  const table = `const A: &[char] = &[${"'😀',".repeat(3000)}];`;
+  assert.deepEqual((await build(project({ 'a.rs': table }))).problems, {});
+});
+
 test('a name that two files define gives no edge, unless one of them is nearer', async () => {
   const files = { 'x/one.rb': 'class Twin; end', 'y/two.rb': 'class Twin; end', 'x/near.rb': 'Twin', 'far.rb': 'Twin' };
   assert.deepEqual((await build(project(files))).edges, ['x/near.rb references x/one.rb']);
@@ -116,8 +121,10 @@ test('a file that cannot be read in full is named, and keeps the edges that were
 });
 
 test('deep nesting, and modules or globs that lead back to themselves, end', async () => {
-  const { edges } = await build(
+  const { edges, problems } = await build(
     project({
+      'comments.cpp': '/* '.repeat(4000),
+      'src/chain.rs': Array.from({ length: 3000 }, (_, index) => `use self::A${index + 1} as A${index};`).join(''),
       'src/lib.rs': '#[path = "lib.rs"] mod again; mod a; mod b; fn f() { a::Gone::new(); }',
       'src/a.rs': 'pub use crate::b::*;',
       'src/b.rs': `pub use crate::a::*; ${'mod m {'.repeat(2000)}${'}'.repeat(2000)}`,
@@ -125,6 +132,7 @@ test('deep nesting, and modules or globs that lead back to themselves, end', asy
   );
   assert.ok(edges.includes('src/lib.rs calls src/a.rs'), edges.join('\n'));
   assert.ok(edges.includes('src/b.rs re_exports src/a.rs'));
+  assert.deepEqual(problems, { 'comments.cpp': 'the parser gave up on it', 'src/b.rs': 'it is nested too deeply' });
 });
 
 test('a renamed Cargo dependency leads to its crate', async () => {

@@ -251,7 +251,8 @@ test('an archive that is damaged, escapes its folder or unpacks too far is refus
   const archives = [
     [zip(record).subarray(0, 60), /all.zip: .*central directory/i],
     [zip({ ...record, '../b.json': '{}' }), /invalid relative path/],
-    [zip(record, 10), /too many bytes/],
+    [zip({ 'a.json': '{}', 'b.json': '{}', 'c.json': '{}' }, 30 * 2 ** 20), /more than 200 times its size/],
+    [zip(record, 10), /larger than it claims/],
     [zip(record, 40 * 2 ** 20), /a.json is larger than 32 MB/],
   ];
   for (const [bytes, message] of archives) {

@@ -7,8 +7,8 @@ import { nearest } from './file-index.ts';
 
 /** How a language finds the definition of a name. */
 export interface NameRules {
-  /** Whether a scope sees every scope around it. Otherwise it sees only itself and the top. */
-  readonly nested?: boolean;
+  /** Where a name is looked for before the top: in all the scopes around its use, the nearest (default) or none. */
+  readonly scopes?: 'all' | 'nearest' | 'none';
   readonly ignoreCase?: boolean;
   /** Whether a definition counts only in a file that imports lead to, or that keeps the promise of a prototype there. */
   readonly imported?: boolean;
@@ -47,7 +47,7 @@ export function linkNames(workspace: Workspace, rules: NameRules = {}): Link {
     const bindings = groupBy([...facts.bindings, ...(unitBindings.get(unitOf(from)) ?? [])], ({ name }) => fold(name));
     const scopesAround = memoize((scope: string) => {
       const whole = qualify(scopeOf(from), scope);
-      return [...(rules.nested ? prefixes(whole) : [whole]), ''];
+      return [...{ all: prefixes(whole), nearest: [whole], none: [] }[rules.scopes ?? 'nearest'], ''];
     });
     const absolute = ({ target, scope }: Binding): string =>
       ['', ...scopesAround(scope)].map((base) => qualify(base, target)).find((name) => known.has(fold(name))) ?? target;

@@ -62,6 +62,6 @@ export const cSharp: Declaration = {
       [...workspace.snapshot.files.keys()].filter((path) => path.endsWith('.csproj')).map(folderOf),
     );
     const unitOf = memoize((path: string) => foldersAbove(path).find((folder) => projects.has(folder)) ?? '');
-    return linkNames(workspace, { nested: true, spread: true, unitOf });
+    return linkNames(workspace, { scopes: 'all', spread: true, unitOf });
   },
 };

@@ -17,7 +17,7 @@ function locate({ files }: Workspace): Locate {
 }
 
 function link(workspace: Workspace): Link {
-  const names = linkNames(workspace, { nested: true, imported: true });
+  const names = linkNames(workspace, { scopes: 'all', imported: true });
   // Whoever includes a header runs the source file that implements it.
   const implementations = (header: string): Edge[] =>
     SOURCES.flatMap((extension) => workspace.files.named(nameOf(header).replace(/\.\w+$/, extension)))

@@ -11,5 +11,5 @@ export const elixir: Declaration = {
     (call target: (_) @_f (arguments . (alias) @inherits) (#any-of? @_f "use" "behaviour" "defimpl"))
     (call target: (dot left: (alias) @calls))
     (alias) @references`,
-  link: linkNames,
+  link: (workspace) => linkNames(workspace, { scopes: 'none' }),
 };

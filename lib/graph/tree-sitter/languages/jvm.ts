@@ -46,7 +46,7 @@ export const scala: Declaration = {
     [(type_identifier) (stable_type_identifier)] @references
     [(_ name: (identifier) @local) (val_definition pattern: (identifier) @local)]
     (identifier) @mention`,
-  link: (workspace) => linkNames(workspace, { nested: true, spread: true }),
+  link: (workspace) => linkNames(workspace, { scopes: 'all', spread: true }),
 };
 
 /** Its imports are the built-in backend's. */

@@ -38,5 +38,5 @@ export const ruby: Declaration = {
         );
       return files.search(from, file, isLoadPath) ?? external(specifier.split('/')[0] as string);
     },
-  link: (workspace) => linkNames(workspace, { nested: true, isHome }),
+  link: (workspace) => linkNames(workspace, { scopes: 'all', isHome }),
 };

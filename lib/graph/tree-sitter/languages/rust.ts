@@ -1,3 +1,4 @@
+import { groupBy, memoize } from '../../../collections.ts';
 import type { Edge } from '../../contract.ts';
 import type { Declaration, Link, Workspace } from '../declaration.ts';
 import { type Binding, qualify } from '../facts.ts';
@@ -11,20 +12,28 @@ interface Found {
   readonly module?: Module | undefined;
 }
 
+const MAX_RE_EXPORTS = 100;
+
 const asFound = (module: Module | undefined): Found | undefined =>
   module && { file: module.file, named: module.file, module };
 
 function pathResolver({ facts }: Workspace, { libraryNamed }: ModuleTree) {
   const definitions = new Map([...facts].map(([path, each]) => [path, new Set(each.definitions)]));
+  const bindingsIn = memoize((file: string) =>
+    groupBy(facts.get(file)?.bindings ?? [], ({ scope, name }) => qualify(scope, name)),
+  );
   const members = new Map<Module, Map<string, Found | undefined>>();
+  let depth = 0;
 
   function member(module: Module, name: string): Found | undefined {
     const known = members.get(module) ?? new Map<string, Found | undefined>();
     members.set(module, known);
-    if (!known.has(name)) {
+    if (!known.has(name) && depth < MAX_RE_EXPORTS) {
       // Globs may import each other, so a name that is being looked for counts as absent meanwhile.
       known.set(name, undefined);
+      depth++;
       known.set(name, findMember(module, name));
+      depth--;
     }
     return known.get(name);
   }
@@ -33,14 +42,11 @@ function pathResolver({ facts }: Workspace, { libraryNamed }: ModuleTree) {
     const { file, scope, children } = module;
     if (children.has(name)) return asFound(children.get(name));
     if (definitions.get(file)?.has(qualify(scope, name))) return { file, named: file };
-    const bindings = facts.get(file)?.bindings.filter((binding) => binding.scope === scope) ?? [];
-    const bound = bindings.find((binding) => binding.name === name);
-    const candidates = bound
-      ? [resolve(module, bound.target)]
-      : bindings
-          .filter((binding) => binding.name === '*')
-          .map(({ target }) => resolve(module, target)?.module)
-          .map((opened) => opened && member(opened, name));
+    const targetsOf = (bound: string) =>
+      (bindingsIn(file).get(qualify(scope, bound)) ?? []).map(({ target }) => resolve(module, target));
+    const candidates = bindingsIn(file).has(qualify(scope, name))
+      ? targetsOf(name)
+      : targetsOf('*').map((opened) => opened?.module && member(opened.module, name));
     const found = candidates.find(Boolean);
     return found && { ...found, named: file };
   }
