@@ -12,7 +12,7 @@ export class TokenWriter {
 
   constructor(text: string) {
     this.text = text;
-    this.allocate(16 + (text.length >> 2));
+    this.allocate(16 + (text.length >> 3));
   }
 
   /** Adds the token from `position` to `end`, and moves past it. */
@@ -34,7 +34,7 @@ export class TokenWriter {
 
   grow(): void {
     const { kinds, starts, ends } = this;
-    this.allocate(kinds.length * 2);
+    this.allocate(kinds.length * 3);
     this.kinds.set(kinds);
     this.starts.set(starts);
     this.ends.set(ends);

@@ -15,7 +15,7 @@ const PEERS = [
   'typescript@5.9.3',
 ];
 const CORPORA = { 'effect@3.22.6': ['src'], 'three@0.188.0': ['src', 'examples/jsm'] };
-/** `TROTH_BENCH_GRAPH=oxc,scale` runs only those parts. */
+/** `TROTH_BENCH_GRAPH=oxc,scale` runs only those parts, and `madge,three` that peer on that corpus. */
 const parts = process.env.TROTH_BENCH_GRAPH?.split(',') ?? ['oxc', 'dependency-cruiser', 'madge', 'impact', 'scale'];
 
 const run = (cwd, command, ...args) =>
@@ -140,7 +140,8 @@ function peakMemory(size, limit) {
 }
 
 mkdirSync(HOME, { recursive: true });
-for (const spec of Object.keys(CORPORA)) againstPeers(spec);
+const named = Object.keys(CORPORA).filter((spec) => parts.includes(spec.split('@')[0]));
+for (const spec of named.length > 0 ? named : Object.keys(CORPORA)) againstPeers(spec);
 if (parts.includes('impact')) {
   impactAfterEdit(1000, 3);
   impactAfterEdit(50_000, 20);

@@ -4,6 +4,8 @@ import type { Tokens } from '../tokens.ts';
 const REFERENCE = /^\/\/\/[ \t]*<reference[ \t]+path[ \t]*=[ \t]*["']([^"'\n]{1,500})["']/gm;
 const JSDOC_IMPORT = /(?:@import\s[^@'"]{1,500}?\bfrom |[{<|&(, ]import\()["']([^"'\n]{1,500})["'](?:\)[.}>]|(?!\)))/g;
 
+const MAY_IMPORT_TYPES = /@import\s|[{<|&(, ]import\(["']/;
+
 export interface CommentImport {
   readonly specifier: string;
   readonly offset: number;
@@ -17,7 +19,7 @@ export function referencedFiles({ text, starts, length }: Tokens): CommentImport
 
 /** The modules that JSDoc comments take types from. */
 export function documentedTypes({ text, starts, ends, length }: Tokens): CommentImport[] {
-  if (!text.includes('@import') && !text.includes('import(')) return [];
+  if (!MAY_IMPORT_TYPES.test(text)) return [];
   const found: CommentImport[] = [];
   for (let index = 0; index <= length; index++) {
     const start = index === 0 ? 0 : (ends[index - 1] as number);

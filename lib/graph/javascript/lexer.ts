@@ -1,4 +1,4 @@
-import { TokenWriter } from '../token-writer.ts';
+import { isDigit, isWordPart, TokenWriter } from '../token-writer.ts';
 import {
   JSX_MARK,
   JSX_TEXT,
@@ -62,7 +62,8 @@ class Lexer extends TokenWriter {
 
   /** A word at `index` that is not a property name. */
   keywordAt(index: number): string {
-    return this.kinds[index] === NAME && !/^\??\.$/.test(this.tokenText(index - 1)) ? this.tokenText(index) : '';
+    const before = this.tokenText(index - 1);
+    return this.kinds[index] === NAME && before !== '.' && before !== '?.' ? this.tokenText(index) : '';
   }
 
   /** Whether a `/` or `<` here starts a regular expression or an element, rather than being an operator. */
@@ -94,15 +95,39 @@ class Lexer extends TokenWriter {
   /** Lexes up to the next token that may lead into JSX. */
   code(): void {
     const { text } = this;
-    while (this.position < text.length) {
-      const at = this.position;
-      const code = text.charCodeAt(at);
-      if (code <= 32) this.position++;
-      else if (code >= 48 && code <= 57) this.match(NUMBER, NUMERAL);
+    const size = text.length;
+    for (let at = this.position; at < size; at = this.position) {
+      let code = text.charCodeAt(at);
+      while (code <= 32 && ++at < size) code = text.charCodeAt(at);
+      this.position = at;
+      if (at === size) return;
+      if (isDigit(code)) this.number();
       else if (code < 128 ? IS_NAME_PART[code] : !isWideSpace(code)) this.name();
       else if (code >= 128) this.position++;
       else if (this.punctuation(code)) return;
     }
+  }
+
+  /** The code of a character, or 0 past the end. Reading past the end would make V8 throw its compiled code away. */
+  peek(offset: number): number {
+    return offset < this.text.length ? this.text.charCodeAt(offset) : 0;
+  }
+
+  /** Most numbers are plain decimals, which need no pattern. */
+  number(): void {
+    let end = this.position + 1;
+    while (isDigit(this.peek(end))) end++;
+    if (this.peek(end) === 46) end++;
+    while (isDigit(this.peek(end))) end++;
+    if (isWordPart(this.peek(end))) this.match(NUMBER, NUMERAL);
+    else this.emit(NUMBER, end);
+  }
+
+  /** Nor does an operator of one character. */
+  operator(): void {
+    const next = this.peek(this.position + 1);
+    if (next <= 32 || isWordPart(next)) this.emit(PUNCTUATOR, this.position + 1);
+    else this.match(PUNCTUATOR, OPERATOR);
   }
 
   /** Returns true when the context may have changed to JSX. */
@@ -117,11 +142,11 @@ class Lexer extends TokenWriter {
         this.template(TEMPLATE, TEMPLATE_HEAD);
         return false;
       case 47:
-        if (!this.skipSlashComment() && !(this.expectsOperand() && this.regex())) this.match(PUNCTUATOR, OPERATOR);
+        if (!this.skipSlashComment() && !(this.expectsOperand() && this.regex())) this.operator();
         return false;
       case 60:
         if (this.allowsJsx && this.opensElement()) return true;
-        this.match(PUNCTUATOR, OPERATOR);
+        this.operator();
         return false;
       case 40:
         open.push(this.followsControlWord() ? CONTROL_PAREN : PAREN);
@@ -136,9 +161,9 @@ class Lexer extends TokenWriter {
       case 125:
         return this.closeBrace();
       case 46: {
-        const next = text.charCodeAt(position + 1);
-        if (next >= 48 && next <= 57) this.match(NUMBER, NUMERAL);
-        else this.emit(PUNCTUATOR, position + (text.startsWith('...', position) ? 3 : 1));
+        const next = this.peek(position + 1);
+        if (isDigit(next)) this.match(NUMBER, NUMERAL);
+        else this.emit(PUNCTUATOR, position + (next === 46 && text.startsWith('...', position) ? 3 : 1));
         return false;
       }
       case 44:
@@ -149,7 +174,7 @@ class Lexer extends TokenWriter {
       case 93:
         break;
       default:
-        this.match(PUNCTUATOR, OPERATOR);
+        this.operator();
         return false;
     }
     this.emit(PUNCTUATOR, position + 1);

@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module';
+import { memoize } from '../../collections.ts';
 import { extensionOf, folderOf, isWithin, joinPath, leavesProject } from '../../paths.ts';
 import type { Target } from '../language.ts';
 import type { Sources } from '../sources.ts';
@@ -34,6 +35,14 @@ function firstOf<T, R>(items: readonly T[], attempt: (item: T) => R | undefined)
   return undefined;
 }
 
+/** `joinPath` for a relative specifier, without the cost of normalising the usual kind: some `../` and a clean rest. */
+function pathFrom(folder: string, specifier: string): string {
+  let [base, start] = [folder, specifier.startsWith('./') ? 2 : 0];
+  for (; base !== '' && specifier.startsWith('../', start); start += 3) base = folderOf(base);
+  const rest = specifier.slice(start);
+  return base === '' || /(^|\/)\.{0,2}(\/|$)/.test(rest) ? joinPath(folder, specifier) : `${base}/${rest}`;
+}
+
 const inferred = (target: Target | undefined): Target | undefined => target && { to: target.to, inferred: true };
 
 /** Resolves a specifier as the compiler does or, with `types` off, as a runtime does. */
@@ -50,8 +59,10 @@ export function specifierResolver(
   };
 
   const guess = (paths: readonly string[]): Target | undefined => inferred(firstOf(paths, at));
-  const sourceOf = (owner: Package, output: string): Target | undefined =>
-    guess(sourcesOfOutput(sources, configs, owner, output));
+  const sourcesIn = memoize((owner: Package) =>
+    memoize((output: string) => guess(sourcesOfOutput(sources, configs, owner, output))),
+  );
+  const sourceOf = (owner: Package, output: string): Target | undefined => sourcesIn(owner)(output);
 
   function throughMap(
     owner: Package,
@@ -112,7 +123,7 @@ export function specifierResolver(
   }
 
   function relative({ folder, config, needsExtension }: Importer, specifier: string): Target | undefined {
-    const path = joinPath(folder, specifier);
+    const path = pathFrom(folder, specifier);
     const onlyFolder = /(^|\/)\.{0,2}$/.test(specifier);
     const found = at(path, onlyFolder);
     if (found) return needsExtension && !extensionOf(path) ? inferred(found) : found;

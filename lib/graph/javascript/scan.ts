@@ -48,6 +48,17 @@ const KEYWORD_SIZES = new Uint8Array(128);
 for (const word of ['import', 'export', 'require', 'URL', 'vi', 'jest'])
   KEYWORD_SIZES[word.charCodeAt(0)] = word.length;
 
+/** The hot loop, apart from the rare work, so that V8 compiles it early and once. */
+function likelyKeywords({ text, kinds, starts, ends, length }: Tokens): number[] {
+  const found: number[] = [];
+  for (let index = 0; index < length; index++) {
+    const start = starts[index] as number;
+    if (kinds[index] === NAME && KEYWORD_SIZES[text.charCodeAt(start) & 127] === (ends[index] as number) - start)
+      found.push(index);
+  }
+  return found;
+}
+
 class Scanner {
   readonly tokens: Tokens;
   readonly lineAt: (offset: number) => number;
@@ -78,13 +89,8 @@ class Scanner {
   }
 
   run(): void {
-    const { text, kinds, starts, ends, length } = this.tokens;
-    for (let index = 0; index < length; index++) {
-      if (kinds[index] !== NAME) continue;
-      const start = starts[index] as number;
-      const size = (ends[index] as number) - start;
-      if (KEYWORD_SIZES[text.charCodeAt(start)] !== size) continue;
-      const word = text.slice(start, start + size);
+    for (const index of likelyKeywords(this.tokens)) {
+      const word = this.at(index);
       if (word === 'import') this.importAt(index);
       else if (word === 'export') this.exportAt(index);
       else if (word === 'require') this.requireAt(index);
