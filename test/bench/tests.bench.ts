@@ -1,8 +1,9 @@
 // Safety and speed of the behaviors gate on real projects. Each must be under DOWNLOADS, ready to run its own tests.
-// `TROTH_BENCH_TESTS=flask,chi` runs only those.
+// `TROTH_BENCH_TESTS=flask,chi` runs only those projects, and `TROTH_BENCH_PARTS=safety` only that part.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../../lib/collections.ts';
 import { BUNDLE, createRepo } from '../support/repo.ts';
 import { TOOLS_PATH } from '../support/tools.ts';
 import { DOWNLOADS, report } from './measure.ts';
@@ -11,6 +12,9 @@ import { mutate, seeded } from './mutations.ts';
 const VITEST = [process.execPath, 'node_modules/vitest/vitest.mjs'];
 const SKIP_SLOW = '-skip=ThreadSafe|Throttle';
 const INSTALLED = ['node_modules', '.venv'];
+const HONO_CORE =
+  /^src\/((request|context|compose|hono-base|router)|utils\/(url|cookie|body|html|constants)|middleware\/cors\/index|router\/(reg-exp|smart)-router\/(router|trie))\.ts$/;
+const PEER_MUTATIONS = 10;
 const TIME_LIMIT_SECONDS = 120;
 
 const PROJECTS = {
@@ -18,13 +22,15 @@ const PROJECTS = {
     tests: ['utils/url', 'utils/cookie', 'request', 'context', 'compose', 'middleware/cors/index'].map(
       (name) => `src/${name}.test.ts`,
     ),
-    sources:
-      /^src\/((request|context|compose|hono-base|router)|utils\/(url|cookie|body|html|constants)|middleware\/cors\/index|router\/(reg-exp|smart)-router\/(router|trie))\.ts$/,
+    sources: HONO_CORE,
     mutations: 30,
     plain: (tests) => [...VITEST, 'run', '--coverage.enabled=false', ...tests],
     // `related` takes no file filter, so the other test files are taken out of the copy.
     others: /\.(test|spec)\.tsx?$/,
-    peer: (file) => [...VITEST, 'related', '--run', '--coverage.enabled=false', '--passWithNoTests', file],
+    peer: {
+      command: (file) => [...VITEST, 'related', '--run', '--coverage.enabled=false', '--passWithNoTests', file],
+      samples: { 'in code that the tests load': HONO_CORE, 'anywhere in src/': /^src\/.*(?<!\.test)\.ts$/ },
+    },
   },
   flask: {
     tests: ['basic', 'blueprints', 'config', 'templating', 'helpers', 'json', 'views'].map(
@@ -60,10 +66,11 @@ function timed(repo, [command, ...args]) {
 
 const troth = (repo, ...args) => timed(repo, [process.execPath, join(BUNDLE, 'troth.mjs'), ...args]);
 
-function compare(label, ours, theirs, limit) {
-  const total = (runs, clock) => runs.reduce((sum, run) => sum + run[clock], 0);
-  report(label, total(ours, 'wall'), total(theirs, 'wall'), limit);
-  report('  the same in processor time', total(ours, 'cpu'), total(theirs, 'cpu'));
+/** Each round is a run of troth and a run of what it is compared with. */
+function compare(label, rounds, limit) {
+  const total = (side, clock) => rounds.reduce((sum, round) => sum + round[side][clock], 0);
+  report(label, total(0, 'wall'), total(1, 'wall'), limit);
+  report('  the same in processor time', total(0, 'cpu'), total(1, 'cpu'));
 }
 
 async function prepare(source, { tests, others, env, runners }) {
@@ -86,43 +93,47 @@ function measureFingerprinting(repo, { tests, plain }) {
   const baseline = timed(repo, plain(tests));
   if (baseline.exit !== 0) throw new Error(`the tests must pass before any mutation:\n${baseline.output}`);
   const rounds = [1, 2, 3].map(() => [troth(repo, 'behavior-runner', 'run'), timed(repo, plain(tests))]);
-  compare(
-    'fingerprinting / a plain run',
-    rounds.map(([ours]) => ours),
-    rounds.map(([, theirs]) => theirs),
-    2,
-  );
+  compare('fingerprinting / a plain run', rounds, 2);
 }
 
-function measureSafety(repo, { tests, sources, mutations, plain, peer }) {
+/** Applies each of a project's seeded mutations in turn. */
+function* mutated(repo, sources, amount) {
   const files = repo
     .git('ls-files')
     .split('\n')
     .filter((path) => sources.test(path));
   const random = seeded(1);
-  const [gates, peers] = [[], []];
-  const tally = { red: 0, blocked: 0, missed: 0, 'blocked though green': 0 };
-  for (let round = 0; round < mutations; round++) {
-    const { file, what, text } = mutate(files, repo.read, random);
-    repo.write({ [file]: text });
-    const [isRed, gate] = [timed(repo, plain(tests)).exit !== 0, troth(repo, 'check')];
-    if (peer) [gates[round], peers[round]] = [gate, timed(repo, peer(file))];
-    const isBlocked = gate.exit !== 0;
-    if (isRed) tally.red++;
-    if (isRed && isBlocked) tally.blocked++;
-    if (isRed !== isBlocked) {
-      const outcome = isRed ? 'missed' : 'blocked though green';
-      tally[outcome]++;
-      console.log(`${outcome}: ${file} ${what}\n${isBlocked ? gate.output.slice(0, 600) : ''}`);
-    }
+  for (let round = 0; round < amount; round++) {
+    const mutation = mutate(files, repo.read, random);
+    repo.write({ [mutation.file]: mutation.text });
+    yield mutation;
     repo.git('checkout', '--quiet', '.');
   }
-  console.log(
-    `${mutations} mutations: ${Object.entries(tally)
-      .map(([name, amount]) => `${amount} ${name}`)
-      .join(', ')}`,
-  );
-  if (peer) compare('the gate / vitest related, over the mutations', gates, peers, 1);
+}
+
+/** Only a mutation that the gate lets through can be a miss, so only that one needs the full run. */
+function measureSafety(repo, { tests, sources, mutations, plain }) {
+  const outcomes = [];
+  for (const { file, what } of mutated(repo, sources, mutations)) {
+    const { exit } = troth(repo, 'check');
+    if (exit === 0) outcomes.push(timed(repo, plain(tests)).exit === 0 ? 'green' : 'MISSED');
+    else outcomes.push(exit === 1 ? 'blocked' : 'refused as unverified');
+    console.log(`  ${outcomes.at(-1)}  ${file} ${what.slice(0, 70)}`);
+  }
+  const tally = [...groupBy(outcomes, String)].map(([outcome, { length }]) => `${length} ${outcome}`);
+  console.log(`${mutations} mutations: ${tally.join(', ')}`);
+}
+
+function measurePeer(repo, { peer }) {
+  for (const [label, sources] of Object.entries(peer?.samples ?? {})) {
+    const rounds = [];
+    for (const { file } of mutated(repo, sources, PEER_MUTATIONS)) {
+      // A pass that an earlier part stored must not stand in for the run.
+      if (repo.exists(file)) repo.write({ [file]: `${repo.read(file)}// ${label}\n` });
+      rounds.push([troth(repo, 'check'), timed(repo, peer.command(file))]);
+    }
+    compare(`the gate / vitest related, ${label}`, rounds, 1);
+  }
 }
 
 /** A commit is checked as the hook checks it, and then the range as a push does. */
@@ -138,6 +149,8 @@ async function measurePush(repo, { sources }) {
   console.log(`behaviors run by a commit: ${atCommit}; run again by its push: ${atPush}`);
 }
 
+const PARTS = { fingerprinting: measureFingerprinting, push: measurePush, safety: measureSafety, peer: measurePeer };
+
 for (const name of process.env.TROTH_BENCH_TESTS?.split(',') ?? Object.keys(PROJECTS)) {
   const [source, project] = [join(DOWNLOADS, name), PROJECTS[name]];
   if (!existsSync(source)) {
@@ -146,7 +159,5 @@ for (const name of process.env.TROTH_BENCH_TESTS?.split(',') ?? Object.keys(PROJ
   }
   const repo = await prepare(source, project);
   console.log(`\n${name}: ${(await repo.json('behavior-runner', 'list')).behaviors.length} accepted behaviors`);
-  measureFingerprinting(repo, project);
-  await measurePush(repo, project);
-  measureSafety(repo, project);
+  for (const part of process.env.TROTH_BENCH_PARTS?.split(',') ?? Object.keys(PARTS)) await PARTS[part](repo, project);
 }
