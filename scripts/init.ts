@@ -11,6 +11,7 @@ import { HOOK_MANAGERS } from '../lib/hooks/managers.ts';
 import { LAUNCHER } from '../lib/hooks/names.ts';
 import { vendor } from '../lib/hooks/vendor.ts';
 import { count, lines, sample, shellWord, table } from '../lib/output/words.ts';
+import { folderOf } from '../lib/paths.ts';
 import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
 import { singleVerb } from './support/cli/command.ts';
 
@@ -53,7 +54,9 @@ export default singleVerb({
       Object.entries(counts)
         .map(([name, files]) => `${name} (${count(files, noun)})`)
         .join(', ') || 'none found';
-    const example = detected.find(([file]) => /[._-](test|spec)\.|(^|\/)test_/.test(file))?.[0] ?? detected[0]?.[0];
+    // The folder with the most tests is the main suite, and not a benchmark's or an example's.
+    const [example] =
+      [...groupBy(detected, ([file]) => folderOf(file) || '.')].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
     return {
       data: {
         created,

@@ -1,8 +1,8 @@
 import { compareText } from '../collections.ts';
 import type { CodeGraph } from '../graph/code-graph.ts';
 import type { BehaviorGraph } from './behavior-graph.ts';
+import { isProductCode } from './product-code.ts';
 import type { Behavior } from './specs.ts';
-import { isTestCode } from './test-files.ts';
 
 /** From code to intent: the behaviors whose test, entry or fingerprint lies in a set of files. */
 export function behaviorsMeeting({ fingerprints }: BehaviorGraph, files: Iterable<string>): Behavior[] {
@@ -24,8 +24,6 @@ export function behaviorsOfUnknownCoverage({ fingerprints }: BehaviorGraph): Beh
   return [...fingerprints].flatMap(([behavior, { coverage }]) => (coverage === 'unknown' ? [behavior] : []));
 }
 
-const NOT_BEHAVIOR = /\.d\.[cm]?ts$|(^|\/)[^/]*\.config\.\w+$|(^|\/)\./;
-
 /** Source files that no behavior exercises or names as its entry, the most imported first. */
 export function uncoveredFiles(graph: CodeGraph, { fingerprints }: BehaviorGraph): string[] {
   const covered = new Set([...fingerprints].flatMap(([behavior, { exercises }]) => [behavior.entry, ...exercises]));
@@ -37,9 +35,7 @@ export function uncoveredFiles(graph: CodeGraph, { fingerprints }: BehaviorGraph
     weight(path) > 0 && !graph.dependents.get(path)?.some((importer) => loads(importer, path));
   return [...graph.files]
     .flatMap(([path, { language }]) =>
-      language === 'asset' || covered.has(path) || isTestCode(path) || NOT_BEHAVIOR.test(path) || isTypesOnly(path)
-        ? []
-        : [path],
+      language === 'asset' || covered.has(path) || !isProductCode(path) || isTypesOnly(path) ? [] : [path],
     )
     .sort((a, b) => weight(b) - weight(a) || compareText(a, b));
 }

@@ -37,7 +37,7 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
         place(file, line),
         `${against}: ${oneLine(reason)}`,
       ]),
-      next: 'troth check --all',
+      next: 'troth review --open',
     },
     {
       heading: '! Security findings',

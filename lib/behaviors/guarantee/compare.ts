@@ -106,7 +106,8 @@ export async function compareParts(
     );
     const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
       parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
-    return changed.length > 0 ? changed : [...leads('-', removed), ...leads('+', added)];
+    const shown = changed.length > 0 ? changed : [...leads('-', removed), ...leads('+', added)];
+    return shown.length > 0 || lead.what !== 'its snapshot' ? shown : ['only in its indentation or blank lines'];
   };
   return { what: lead.what, file: lead.file, line: lead.line, lines };
 }

@@ -2,6 +2,7 @@ import { compareText, groupBy } from '../../collections.ts';
 import { relatedFiles } from '../../governance/related-code.ts';
 import { type CodeGraph, internalImports } from '../../graph/code-graph.ts';
 import { folderOf } from '../../paths.ts';
+import { isProductCode } from '../product-code.ts';
 import type { Spec } from '../specs.ts';
 import { isTestCode } from '../test-files.ts';
 
@@ -14,12 +15,10 @@ export interface Cluster {
   readonly importers: number;
 }
 
-const NOT_THE_PRODUCT = /(^|\/)(examples?|benchmarks?|docs?|vendor|third_party|\.[^/]+)\/|\.d\.[cm]?ts$|\.config\.\w+$/;
-
 /** The product's own source files that no spec names. */
 export function unspecifiedSources(graph: CodeGraph, specs: readonly Spec[]): string[] {
   const sources = [...graph.files].flatMap(([path, { language }]) =>
-    language === 'asset' || isTestCode(path) || NOT_THE_PRODUCT.test(path) ? [] : [path],
+    language === 'asset' || !isProductCode(path) ? [] : [path],
   );
   const named = new Set(specs.flatMap((spec) => relatedFiles(spec.related_code, sources)));
   return sources.filter((path) => !named.has(path)).sort();

@@ -1,5 +1,5 @@
 import { ADAPTERS, detectAdapters } from '../../behaviors/adapters/adapters.ts';
-import { isTestCode } from '../../behaviors/test-files.ts';
+import { isProductFile } from '../../behaviors/product-code.ts';
 import { append, compareText, groupBy, sortedUnique } from '../../collections.ts';
 import { type CodeGraph, loadGraph } from '../../graph/code-graph.ts';
 import { asObject, configReader } from '../../graph/javascript/config-json.ts';
@@ -12,7 +12,7 @@ import { type SourceFacts, scanSourceFacts } from './source-facts.ts';
 /** What can be said of a project without asking anyone. */
 export interface Facts {
   readonly graph: CodeGraph;
-  /** Every file but tests and what is vendored. */
+  /** Every file but tests, examples and what is vendored. */
   readonly files: readonly string[];
   readonly sources: ReadonlyMap<string, SourceFacts>;
   /** The files that import each outside package, the most used package first. */
@@ -23,8 +23,6 @@ export interface Facts {
   readonly tests: readonly (readonly [runner: string, folders: readonly string[]])[];
   readonly versions: readonly (readonly [file: string, wanted: string])[];
 }
-
-const NOT_THE_PRODUCT = /(^|\/)(node_modules|vendor|third_party|examples?|benchmarks?|knowledge-base|\.troth)\//;
 
 function commandsOf(project: Project, snapshot: Snapshot): Facts['commands'] {
   const lockfiles = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
@@ -61,9 +59,7 @@ function versionsOf(project: Project, snapshot: Snapshot): Facts['versions'] {
 }
 
 async function testsOf(project: Project, snapshot: Snapshot): Promise<Facts['tests']> {
-  const files = [...snapshot.files.keys()].filter(
-    (path) => !NOT_THE_PRODUCT.test(path) && ADAPTERS.some((adapter) => adapter.isTestFile(path)),
-  );
+  const files = [...snapshot.files.keys()].filter((path) => ADAPTERS.some((adapter) => adapter.isTestFile(path)));
   const detected = groupBy(await detectAdapters(project, snapshot, files.sort()), ([, adapter]) => adapter?.name);
   return [...detected].flatMap(([runner, found]) =>
     runner ? [[runner, sortedUnique(found.map(([file]) => folderOf(file).split('/')[0] || '.'))] as const] : [],
@@ -72,7 +68,7 @@ async function testsOf(project: Project, snapshot: Snapshot): Promise<Facts['tes
 
 export async function gatherFacts(project: Project, snapshot: Snapshot): Promise<Facts> {
   const graph = await loadGraph(project, snapshot);
-  const files = [...snapshot.files.keys()].filter((path) => !NOT_THE_PRODUCT.test(path) && !isTestCode(path)).sort();
+  const files = [...snapshot.files.keys()].filter(isProductFile).sort();
   const code = files.filter((path) => (graph.files.get(path)?.language ?? 'asset') !== 'asset');
   const sources = derive(project.cache, snapshot, 'source-facts', code, scanSourceFacts);
   const [packages, variables] = [new Map<string, string[]>(), new Map<string, string[]>()];
