@@ -16,7 +16,8 @@ const bare = cloneWithout('knowledge-base/specs', 'knowledge-base/decisions');
 let edits = 0;
 for (const [label, file] of [
   ['an edited file', 'lib/gates/check.ts'],
-  ['a new file, which rechecks every import', 'lib/gates/new.ts'],
+  ['a new file', 'lib/gates/new.ts'],
+  ['a config, which rechecks every import', 'tsconfig.json'],
 ]) {
   const subject = (clone) =>
     troth(['check', '--staged'], {

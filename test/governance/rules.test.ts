@@ -71,6 +71,17 @@ test('a config that redirects an untouched import is caught', async () => {
   ]);
 });
 
+test('a new file that draws an untouched import across the line is caught', async () => {
+  const repo = ruledRepo(LAYERS, { 'src/ui/list.js': "import '../db/later.js';\n" });
+  assert.deepEqual(await found(repo.write({ 'src/db/later.js': '' })), ['forbid-imports src/ui/list.js:1']);
+});
+
+test('an exception reaches into a folder that the rule names', async () => {
+  const repo = ruledRepo({ ...LAYERS, files: ['src/ui', '!*.test.js', 'kept.test.js'] });
+  repo.write({ 'src/ui/page.test.js': READS_DB, 'src/ui/kept.test.js': READS_DB });
+  assert.deepEqual(await found(repo), ['forbid-imports src/ui/kept.test.js:1']);
+});
+
 test('settings that narrow the graph do not blind a rule', async () => {
   const repo = ruledRepo(LAYERS, { 'knowledge-base/settings.json': { directories: { src: 'exclude' } } });
   assert.deepEqual(await found(repo.write({ 'src/ui/page.js': READS_DB })), ['forbid-imports src/ui/page.js:1']);

@@ -22,8 +22,9 @@ export async function readNodes(
   paths: readonly string[],
 ): Promise<Map<string, FileNode>> {
   const known = nodesOf(project, snapshot);
-  const unseen = paths.filter((path) => !known.has(path));
-  for (const [path, node] of await builtin.extract(project, snapshot, unseen)) known.set(path, node);
+  const unseen = paths.filter((path) => !known.has(path) && snapshot.files.has(path));
+  for (const [path, node] of unseen.length > 0 ? await builtin.extract(project, snapshot, unseen) : [])
+    known.set(path, node);
   return new Map(paths.flatMap((path) => (known.has(path) ? [[path, known.get(path) as FileNode]] : [])));
 }
 
@@ -59,24 +60,29 @@ function packageNames({ to, specifier }: Edge, language: string): string[] {
   });
 }
 
-async function targetTest(project: Project, rule: Rule): Promise<(edge: Edge, language: string) => boolean> {
-  const isPackage = (pattern: string): boolean => pattern.replace(/^!/, '').startsWith(EXTERNAL);
+const isPackage = (pattern: string): boolean => pattern.replace(/^!/, '').startsWith(EXTERNAL);
+
+/** Under `allow_imports`, the files that a rule covers may import each other. */
+export async function forbiddenFileTest(project: Project, rule: Rule, isCovered: PathTest): Promise<PathTest> {
   const isListed = await pathTest(
     project,
     rule.patterns.filter((pattern) => !isPackage(pattern)),
   );
-  const packages = rule.patterns.filter(isPackage).map((pattern) => ({
+  return rule.kind === 'forbid_imports' ? isListed : (path) => !isListed(path) && !isCovered(path);
+}
+
+function forbiddenPackageTest({ kind, patterns }: Rule): (names: readonly string[]) => boolean {
+  const packages = patterns.filter(isPackage).map((pattern) => ({
     includes: !pattern.startsWith('!'),
     matches: compileGlob(`${pattern.slice(pattern.indexOf(':') + 1)}/**`),
   }));
-  return (edge, language) => {
-    if (!edge.to.startsWith(EXTERNAL)) return isListed(edge.to.replace(/^outside:/, ''));
-    const names = packageNames(edge, language);
-    return packages.findLast(({ matches }) => names.some(matches))?.includes ?? false;
+  return (names) => {
+    const isListed = packages.findLast(({ matches }) => names.some(matches))?.includes ?? false;
+    return isListed === (kind === 'forbid_imports');
   };
 }
 
-/** `forbid_imports` and `allow_imports`. Under `allow_imports`, the files that a rule covers may import each other. */
+/** `forbid_imports` and `allow_imports`. */
 export async function inspectImports(
   project: Project,
   snapshot: Snapshot,
@@ -85,7 +91,8 @@ export async function inspectImports(
   isCovered: PathTest,
 ): Promise<Inspection> {
   const nodes = await readNodes(project, snapshot, paths.filter(hasImports).filter(isCovered));
-  const isListed = await targetTest(project, rule);
+  const isForbiddenFile = await forbiddenFileTest(project, rule, isCovered);
+  const isForbiddenPackage = forbiddenPackageTest(rule);
   const breaches: Breach[] = [];
   const unresolved: { file: string; line: number }[] = [];
   for (const [file, node] of nodes) {
@@ -95,10 +102,9 @@ export async function inspectImports(
         unresolved.push({ file, line: edge.line });
         continue;
       }
-      const isForbidden =
-        rule.kind === 'forbid_imports'
-          ? isListed(edge, node.language)
-          : !isListed(edge, node.language) && !(isInternal(edge.to) && isCovered(edge.to));
+      const isForbidden = edge.to.startsWith(EXTERNAL)
+        ? isForbiddenPackage(packageNames(edge, node.language))
+        : isForbiddenFile(edge.to.replace(/^outside:/, ''));
       const subject = importedUnit(edge, node.language);
       // A second import of one target adds no dependency.
       if (!isForbidden || reported.has(subject)) continue;

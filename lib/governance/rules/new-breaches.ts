@@ -1,21 +1,44 @@
 import { groupBy } from '../../collections.ts';
-import { extensionOf, isWithin, KNOWLEDGE_BASE, nameOf } from '../../paths.ts';
+import type { FileNode } from '../../graph/contract.ts';
+import { isWithin, KNOWLEDGE_BASE, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
-import { hasImports, readNodes } from './imports.ts';
+import { forbiddenFileTest, hasImports, readNodes, writtenImports } from './imports.ts';
 import type { Breach, Inspection, Rule } from './rules.ts';
-import { inspect } from './violations.ts';
+import { coveredBy, inspect } from './violations.ts';
 
-/** The files in which a change can add a breach, or nothing for all: a new file or a config can redirect any import. */
-function suspects(change: Change, rule: Rule): string[] | undefined {
+/** Kinds of file that no resolver reads. Any other that is not source may be a config. */
+const INERT = /\.(md|mdx|rst|txt|css|scss|less|html|svg|png|jpe?g|gif|webp|ico|woff2?|sql|sh|snap|feature|csv|lock)$/i;
+
+/** Whether a change to a file can make imports in other files lead elsewhere: a config, a package's mark or a deletion. */
+function mayRedirect({ base, head }: Change, path: string): boolean {
+  if (!hasImports(path)) return !isWithin(path, KNOWLEDGE_BASE) && !INERT.test(path);
+  return !head.files.has(path) || (nameOf(path) === '__init__.py' && !base.files.has(path));
+}
+
+/** A new cycle runs through a new import, and most edits add none. A file that cannot be read may have any. */
+async function withNewImports(project: Project, { base, head, paths }: Change, rule: Rule): Promise<string[]> {
+  const sources = [...paths].filter(hasImports);
+  const [old, current] = [await readNodes(project, base, sources), await readNodes(project, head, sources)];
+  const targets = (node: FileNode | undefined): string[] =>
+    node ? writtenImports(node, rule).map(({ to }) => to) : [];
+  return [...current].flatMap(([path, node]) => {
+    const known = new Set(targets(old.get(path)));
+    return node.problem || targets(node).some((to) => !known.has(to)) ? [path] : [];
+  });
+}
+
+/** The files in which a change can add a breach, or nothing for all. */
+async function suspects(project: Project, change: Change, rule: Rule): Promise<string[] | undefined> {
   const paths = [...change.paths];
   if (rule.kind === 'forbid_text') return paths;
-  const mayRedirect = (path: string): boolean =>
-    hasImports(path)
-      ? !(change.base.files.has(path) && change.head.files.has(path))
-      : !isWithin(path, KNOWLEDGE_BASE) && extensionOf(path) !== '.md';
-  return paths.some(mayRedirect) ? undefined : paths;
+  if (paths.some((path) => mayRedirect(change, path))) return undefined;
+  if (rule.kind === 'forbid_cycles') return withNewImports(project, change, rule);
+  // A new file can draw old imports only to itself.
+  const added = change.added.filter((path) => !isWithin(path, KNOWLEDGE_BASE) && !path.endsWith('.md'));
+  if (added.length === 0) return paths;
+  return added.some(await forbiddenFileTest(project, rule, await coveredBy(project, rule))) ? undefined : paths;
 }
 
 /**
@@ -56,11 +79,7 @@ export async function absentFrom(
 
 /** One new import makes every import around its cycle a breach. Only the new one is worth reporting. */
 async function closingImports(project: Project, base: Snapshot, breaches: readonly Breach[]): Promise<Breach[]> {
-  const nodes = await readNodes(
-    project,
-    base,
-    [...new Set(breaches.map(({ file }) => file))].filter((file) => base.files.has(file)),
-  );
+  const nodes = await readNodes(project, base, [...new Set(breaches.map(({ file }) => file))]);
   const fresh = breaches.filter(
     ({ file, subject }) => !nodes.get(file)?.imports.some((edge) => edge.to === subject && !edge.typeOnly),
   );
@@ -69,7 +88,7 @@ async function closingImports(project: Project, base: Snapshot, breaches: readon
 
 /** The breaches of one rule that a change adds. What its base, or a commit being merged, already had is not new. */
 export async function newBreaches(project: Project, change: Change, rule: Rule): Promise<Inspection> {
-  const found = await inspect(project, change.head, rule, suspects(change, rule));
+  const found = await inspect(project, change.head, rule, await suspects(project, change, rule));
   let breaches = found.breaches;
   for (const parent of [change.base, ...change.merging])
     breaches = await absentFrom(project, parent, rule, breaches, change.head);

@@ -52,9 +52,18 @@ export const loadRules = perSnapshot(async (project: Project, snapshot: Snapshot
   );
 });
 
-/** Gitignore patterns, and the `{a,b}` that people expect of any pattern. */
+/**
+ * Gitignore patterns, with two things that people expect and git lacks: `{a,b}`, and a `!` that also reaches into a
+ * folder that an earlier pattern named.
+ */
 export async function pathTest(project: Project, patterns: readonly string[]): Promise<PathTest> {
-  return (await project.schemas.patterns()).compilePatterns(patterns.flatMap((pattern) => expandBraces(pattern)));
+  if (patterns.length === 0) return () => false;
+  const { compilePatterns } = await project.schemas.patterns();
+  const tests = patterns.map((pattern) => ({
+    includes: !pattern.startsWith('!'),
+    matches: compilePatterns(expandBraces(pattern.replace(/^!/, ''))),
+  }));
+  return (path) => tests.findLast(({ matches }) => matches(path))?.includes ?? false;
 }
 
 export function describeRule({ kind, files, patterns }: RuleRecord): string {

@@ -24,7 +24,7 @@ const INSPECTORS = {
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|\.troth)\//;
 const coverage = new WeakMap<Rule, Promise<PathTest>>();
 
-function coveredBy(project: Project, rule: Rule): Promise<PathTest> {
+export function coveredBy(project: Project, rule: Rule): Promise<PathTest> {
   if (!coverage.has(rule)) coverage.set(rule, pathTest(project, rule.files));
   return coverage.get(rule) as Promise<PathTest>;
 }
