@@ -4,7 +4,7 @@ import { calibrate } from '../lib/doctrine/calibrate.ts';
 import { extract } from '../lib/doctrine/extract.ts';
 import { folderOnDisk } from '../lib/doctrine/folder.ts';
 import { droppedBy, formatExtraction, layerAt, requireNothingLost } from '../lib/doctrine/graph-file.ts';
-import { type Doctrine, layersOf, loadDoctrine, requireGraph } from '../lib/doctrine/load.ts';
+import { type Doctrine, doctrineSnapshot, layersOf, loadDoctrine, requireGraph } from '../lib/doctrine/load.ts';
 import { DOCTRINE_FOLDER, describeEdge, mergeLayers } from '../lib/doctrine/model.ts';
 import { checkParity, LEDGER_NAME } from '../lib/doctrine/parity.ts';
 import { brief, renderBriefing } from '../lib/doctrine/render.ts';
@@ -48,7 +48,7 @@ const FROM = {
 
 async function open(project: Project, input: Partial<Input<typeof GRAPH & typeof THRESHOLD>>): Promise<Doctrine> {
   const { graph, 'base-graph': base, threshold } = input;
-  return loadDoctrine(project, await project.workTree(), { graph, base, threshold });
+  return loadDoctrine(project, doctrineSnapshot(project), { graph, base, threshold });
 }
 
 export default {
@@ -64,7 +64,7 @@ export default {
         ...GRAPH,
       },
       async run(project, input) {
-        const doctrine = requireValid(await open(project, input));
+        const doctrine = requireValid(project, await open(project, input));
         const question = {
           action: findAction(doctrine, input.action),
           profile: input.profile ? findProfile(doctrine.graph, input.profile) : undefined,
@@ -159,7 +159,7 @@ export default {
       example: 'troth doctrine calibrate --threshold 0.9',
       options: { ...GRAPH, ...THRESHOLD },
       async run(project, input) {
-        const { graph, threshold } = requireValid(await open(project, input));
+        const { graph, threshold } = requireValid(project, await open(project, input));
         const { surfaces, checked, findings } = calibrate(graph, threshold);
         if (checked === 0)
           throw new TrothError('no mission has two of specify, plan, tasks, implement and review to compare');
@@ -183,7 +183,7 @@ export default {
         ...THRESHOLD,
       },
       async run(project, input) {
-        const doctrine = requireValid(await open(project, input));
+        const doctrine = requireValid(project, await open(project, input));
         const folder = input.from ? folderOnDisk(project, input.from) : doctrine.own.folder;
         const file = input.ledger
           ? pathFrom(project.root, input.ledger)

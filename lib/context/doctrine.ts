@@ -31,7 +31,7 @@ function toItem(guidance: Guidance): Item {
 async function gather({ project, snapshot }: Subject, work: Work): Promise<Gathered> {
   const doctrine = await loadDoctrine(project, snapshot);
   if (!hasGraph(doctrine) && doctrine.own.folder.names.length === 0) return { items: [], notes: [], isAbsent: true };
-  requireValid(doctrine);
+  requireValid(project, doctrine);
   const action = findAction(doctrine, work.action ?? DEFAULT_ACTION);
   const profile = work.profile && findProfile(doctrine.graph, work.profile);
   const { guidance, guidelines, notes } = await brief(project, doctrine, { action, profile, depth: DEFAULT_DEPTH });

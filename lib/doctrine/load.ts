@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
+import { KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
-import { readSettings } from '../store/settings.ts';
+import { diskSnapshot } from '../store/disk-snapshot.ts';
+import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { baseFolder, type DoctrineFolder, folderInSnapshot, folderOnDisk } from './folder.ts';
 import { DOCTRINE_FOLDER, type DoctrineGraph, mergeLayers, type Wiring } from './model.ts';
@@ -56,6 +59,15 @@ export async function loadDoctrine(
   const threshold = request.threshold ?? settings?.threshold ?? 0.8;
   if (threshold > 1) throw new TrothError(`--threshold is a share from 0 to 1, not ${threshold}`);
   return { bases, own, graph: mergeLayers([...bases, own]), mission: settings?.mission ?? 'software-dev', threshold };
+}
+
+/** The settings and the doctrine as they are on disk. Listing the whole work tree for them would cost more than the answer. */
+export function doctrineSnapshot({ root }: Project): Snapshot {
+  const wanted = (name: string): boolean => {
+    const path = `${KNOWLEDGE_BASE}/${name}`;
+    return path === SETTINGS_FILE || path.startsWith(`${DOCTRINE_FOLDER}/`);
+  };
+  return diskSnapshot({ path: join(root, KNOWLEDGE_BASE), label: KNOWLEDGE_BASE, wanted });
 }
 
 export const layersOf = ({ bases, own }: Doctrine): Layer[] => [...bases, own];

@@ -5,7 +5,7 @@ import { writeProjectFile } from '../store/atomic-write.ts';
 import { extract } from './extract.ts';
 import { folderOnDisk } from './folder.ts';
 import { formatExtraction } from './graph-file.ts';
-import { loadDoctrine } from './load.ts';
+import { doctrineSnapshot, loadDoctrine } from './load.ts';
 import { DOCTRINE_FOLDER } from './model.ts';
 
 const DIRECTIVES: Readonly<Record<string, string>> = {
@@ -119,7 +119,7 @@ function starterFiles(): [name: string, content: string][] {
 export async function writeStarterDoctrine(project: Project): Promise<string[]> {
   const readFolder = () => folderOnDisk(project, DOCTRINE_FOLDER);
   if (existsSync(join(project.root, DOCTRINE_FOLDER)) && readFolder().names.length > 0) return [];
-  const doctrine = await loadDoctrine(project, await project.workTree());
+  const doctrine = await loadDoctrine(project, doctrineSnapshot(project));
   const write = (name: string, content: string): string => {
     writeProjectFile(project.root, `${DOCTRINE_FOLDER}/${name}`, content);
     return `${DOCTRINE_FOLDER}/${name}`;

@@ -3,6 +3,9 @@ import type { Finding } from '../gates/finding.ts';
 import { trail, walk } from '../graph/walk.ts';
 import { didYouMean } from '../output/closest.ts';
 import { count, lines } from '../output/words.ts';
+import type { Project } from '../project.ts';
+import { remember } from '../store/cache.ts';
+import { digest } from '../store/digest.ts';
 import { type Doctrine, layersOf, requireGraph } from './load.ts';
 import {
   along,
@@ -139,8 +142,11 @@ export function validateDoctrine(doctrine: Doctrine): Finding[] {
 }
 
 /** An answer from a broken graph would be short by an unknown amount. */
-export function requireValid(doctrine: Doctrine): Doctrine {
-  const faults = validateDoctrine(requireGraph(doctrine));
+export function requireValid({ cache }: Project, doctrine: Doctrine): Doctrine {
+  const contents = layersOf(requireGraph(doctrine)).map(({ folder }) =>
+    folder.graphFiles.map((file) => [file, folder.snapshot.files.get(file)]),
+  );
+  const faults = remember(cache, 'doctrine-faults', digest(JSON.stringify(contents)), () => validateDoctrine(doctrine));
   if (faults.length === 0) return doctrine;
   const first = faults.slice(0, 3).map(({ file, line, message }) => `  ${file}:${line}  ${message}`);
   throw new TrothError(

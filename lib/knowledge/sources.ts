@@ -115,9 +115,10 @@ export async function readSetup(project: Project, vault?: string): Promise<Setup
   };
 }
 
-const isMarkdownOrFolder = (path: string): boolean => /(\.md|\/)$/i.test(path);
+const isMarkdownOrFolder = (path: string): boolean => path.endsWith('/') || path.slice(-3).toLowerCase() === '.md';
 /** A folder named `content` holds the payloads that nodes point at. In the mirror it is just a folder of the source. */
-const isNodeOrFolder = (path: string): boolean => isMarkdownOrFolder(path) && !/(^|\/)content\/$/.test(path);
+const isNodeOrFolder = (path: string): boolean =>
+  isMarkdownOrFolder(path) && path !== 'content/' && !path.endsWith('/content/');
 
 function brokenAuthorship({ records }: NodeFiles<NodeRecord>): Violation[] {
   return [...records].flatMap(([file, { id, source, status }]) => {
