@@ -81,5 +81,6 @@ for (const [name, { tool, packages, source, right, wrong, files }] of Object.ent
     assert.ok(exercisedBy(repo, 'One (and only) item').includes(source));
     assert.deepEqual(await afterChange(repo, UNRELATED), NOTHING);
     assert.deepEqual((await afterChange(repo, { [source]: wrong })).failed, ['Doubling <n>']);
+    assert.equal((await afterChange(repo, { [source]: '(' })).failed[1], 'Doubling <n>');
   });
 }

@@ -35,7 +35,10 @@ class TestCart:
 `,
   'tests/test_name.py': `import importlib
 
-def test_name():
+def test_name(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("os.path.join", None)
+        open("shop/__init__.py").close()
     assert importlib.import_module("shop." + "name").NAME == "shop"
 `,
 };
@@ -109,8 +112,10 @@ test('staged code is what runs, even where the search path leads into the work t
     'src/price.py': 'def total(a, b):\n    return a + b\n',
     'tests/test_price.py': 'from price import total\n\ndef test_adds():\n    assert total(1, 2) == 3\n',
   });
+  repo.write({ 'conftest.py': 'import price\n' });
   repo.env.PYTHONPATH = repo.path('src');
   await adoptAll(repo, 'tests');
+  assert.deepEqual((await afterChange(repo, { 'src/price.py': 'raise KeyError()' })).failed, ['test_adds']);
   repo.replace('src/price.py', 'a + b', 'a - b').git('add', '-A');
   const { findings } = await repo.replace('src/price.py', 'a - b', 'a + b').json('check', '--staged');
   assert.deepEqual(

@@ -5,7 +5,7 @@ import { rules } from '../support/projects.ts';
 import { adoptAll, afterChange, BEHAVIOR_JSON, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 
 const HEAD = "import assert from 'node:assert';\nimport fs from 'node:fs';\nimport { test } from 'node:test';\n";
-const testFile = (title, body, imports = '') => `${HEAD}${imports}\ntest('${title}', async () => { ${body} });\n`;
+const testFile = (title, body, imports = '') => `${HEAD}${imports}\ntest('${title}', async (t) => { ${body} });\n`;
 
 const repo = runnerRepo({
   '.gitignore': '.env\n',
@@ -23,7 +23,10 @@ const repo = runnerRepo({
   ),
   'test/reads.test.js': testFile(
     'reads',
-    `assert.equal(await fs.promises.readFile('link.txt', 'utf8'), 'yes');
+    `const cwd = t.mock.method(process, 'cwd', () => '/elsewhere');
+    assert.equal(await fs.promises.readFile('link.txt', 'utf8'), 'yes');
+    assert.equal(cwd.mock.callCount(), 0);
+    cwd.mock.restore();
     assert.equal(fs.readFileSync('.env', 'utf8'), 'on');
     assert.deepEqual(fs.readdirSync('pages'), ['home.html']);
     assert.equal(fs.existsSync('override.conf'), false);

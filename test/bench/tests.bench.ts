@@ -103,8 +103,11 @@ function* mutated(repo, sources, amount) {
     .split('\n')
     .filter((path) => sources.test(path));
   const random = seeded(1);
-  for (let round = 0; round < amount; round++) {
+  const seen = new Set();
+  while (seen.size < amount) {
     const mutation = mutate(files, repo.read, random);
+    if (seen.has(mutation.file + mutation.what)) continue;
+    seen.add(mutation.file + mutation.what);
     repo.write({ [mutation.file]: mutation.text });
     yield mutation;
     repo.git('checkout', '--quiet', '.');

@@ -1,7 +1,7 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { join, resolve } from 'node:path';
+import paths from 'node:path';
 import { fileURLToPath } from 'node:url';
 import workerThreads from 'node:worker_threads';
 import { isInProject } from './scratch.ts';
@@ -14,6 +14,10 @@ export const NATIVE = 'loads a native add-on';
 
 /** Native code that only compiles what it is handed. */
 const COMPILERS = /swc|rolldown|rollup|oxc|unrs|lightningcss|fsevents|parcel/;
+
+// Taken now, since a test may put mocks in their place.
+const { join, resolve } = paths;
+const workingFolder = process.cwd.bind(process);
 
 /** Calls `before` ahead of a function. A proxy keeps the function's name, length and properties. */
 function spy(owner: object, name: string, before: (...args: unknown[]) => void): void {
@@ -43,7 +47,7 @@ function watchFiles(listener: Listener): void {
   const onPath = (access: Access, given: unknown, suffix = ''): void => {
     // Under jest, a URL or a Buffer comes from another realm, so `instanceof` cannot tell.
     const text = String(given);
-    const path = resolve(text.startsWith('file:') ? fileURLToPath(text) : text);
+    const path = resolve(workingFolder(), text.startsWith('file:') ? fileURLToPath(text) : text);
     const isDescriptor = typeof given === 'number' || text.startsWith('[object');
     if (!isDescriptor && isInProject(path)) listener(access, join(path, suffix));
   };

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 
 import watcher
 from behave.__main__ import main as run_behave
@@ -35,12 +36,19 @@ def main():
             watcher.end(key)
             outcome = OUTCOMES.get(scenario.status.name, "failed")
             message = message_of(scenario) if outcome == "failed" else None
-            tests.append({"file": os.path.normpath(file), "titles": [name], "key": key, "outcome": outcome, "message": message})
+            tests.append(
+                {"file": os.path.normpath(file), "titles": [name], "key": key, "outcome": outcome, "message": message}
+            )
 
     start = os.getcwd()
     Scenario.run = run_watched
     watcher.start()
-    if run_behave(["--no-junit"] + sys.argv[1:]) == 0 or tests:
+    try:
+        has_report = run_behave(["--no-junit"] + sys.argv[1:]) == 0 or tests
+    except Exception as error:
+        traceback.print_exc()
+        has_report = tests = watcher.failed_to_load(error)
+    if has_report:
         watcher.finish(tests)
 
 

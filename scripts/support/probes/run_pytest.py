@@ -42,7 +42,9 @@ class Plugin:
     def pytest_load_initial_conftests(self, early_config):
         # pytest-cov would write into the project.
         early_config.known_args_namespace.no_cov = True
-        yield
+        _, error, _ = (yield).excinfo or (None, None, None)
+        if type(error).__name__ == "ConftestImportFailure":
+            self.tests.update(enumerate(watcher.failed_to_load(error.__cause__)))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config):
@@ -58,7 +60,12 @@ class Plugin:
             watcher.note("test-file", path)
         if report.failed:
             for file in [path] if path in FILES else FILES:
-                self.tests[path, file] = {"file": file, "titles": [], "outcome": "failed", "message": str(report.longrepr)}
+                self.tests[path, file] = {
+                    "file": file,
+                    "titles": [],
+                    "outcome": "failed",
+                    "message": str(report.longrepr),
+                }
 
     def pytest_collection_modifyitems(self, items):
         items[:] = [item for item in items if identify(item)["file"] in FILES]

@@ -9,6 +9,11 @@ import os
 import re
 import sys
 import threading
+import traceback
+
+# Bound now, since a test may put mocks in their place.
+from os import fsdecode, getcwd, sep
+from os.path import isabs, join, normpath
 
 SCRATCH = os.environ.pop("TROTH_RUN")
 with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
@@ -16,6 +21,8 @@ with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
 
 ROOTS = tuple(root + os.sep for root in PLAN["roots"])
 PROBES = os.path.dirname(os.path.abspath(__file__)) + os.sep
+# An interpreter may be installed inside the project.
+FOREIGN = (PROBES, *(path + sep for path in (sys.prefix, sys.base_prefix) if not ROOTS[0].startswith(path + sep)))
 INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|__pycache__|\.git)([\\/]|$)")
 # Importers and runners look for many files that no test cares about.
 TOOLING = re.compile(
@@ -30,22 +37,25 @@ _sightings = {}
 _ran = set()
 _current = None
 _paths = {}
-_getcwd = os.getcwd
 
 
 def _in_project(path):
-    return (path + os.sep).startswith(ROOTS) and not path.startswith(PROBES) and not INSTALLED.search(path)
+    return (path + sep).startswith(ROOTS) and not path.startswith(FOREIGN) and not INSTALLED.search(path)
 
 
 def _absolute(path):
-    return os.path.normpath(path if path.startswith(ROOTS) else os.path.join(_getcwd(), path))
+    try:
+        path = fsdecode(path)
+        return normpath(path if isabs(path) else join(getcwd(), path))
+    except (TypeError, OSError):
+        return ""  # A file descriptor, or a working folder that is gone.
 
 
 def _source_of(code):
     """The project file that holds some code, or an empty text."""
     name = code.co_filename
     if name not in _paths:
-        path = "" if name.startswith("<") else os.path.abspath(name)
+        path = "" if name.startswith("<") else _absolute(name)
         _paths[name] = path if _in_project(path) else ""
     return _paths[name]
 
@@ -67,12 +77,9 @@ def _saw(kind, what, is_content=False):
 
 
 def _saw_path(kind, given, suffix="", is_content=False):
-    try:
-        path = _absolute(os.fsdecode(given))
-    except (TypeError, OSError):
-        return  # A file descriptor, or a working folder that is gone.
+    path = _absolute(given)
     if _in_project(path):
-        _saw(kind, os.path.join(path, suffix) if suffix else path, is_content)
+        _saw(kind, join(path, suffix) if suffix else path, is_content)
 
 
 def _audit(event, args):
@@ -170,6 +177,14 @@ def shared():
         yield
     finally:
         _current = file
+
+
+def failed_to_load(error):
+    """The report for code that every test file needs and that raised. There is none if a package is not installed."""
+    if isinstance(error, ModuleNotFoundError) and "." not in (error.name or ""):
+        return []
+    message = "".join(traceback.format_exception_only(type(error), error))
+    return [{"file": file, "titles": [], "outcome": "failed", "message": message} for file in PLAN["files"]]
 
 
 def _write_lines(name, records):

@@ -42,7 +42,7 @@ export class Watcher {
   private lastGroup: unknown;
   private isBusy = false;
 
-  /** Outside tests, only what the project's own code does is kept: its config files and global setup. */
+  /** Outside tests, only `.env` files and what the project's own code does are kept, as in a config or a global setup. */
   watchesRunner = false;
 
   constructor() {
@@ -59,7 +59,8 @@ export class Watcher {
 
   private saw(access: Access, what: string): void {
     const caller = findCaller();
-    if (!this.tests && caller.kind !== 'project') return;
+    const isEnvFile = access === 'open' && /[\\/]\.env[^\\/]*$/.test(what);
+    if (!this.tests && caller.kind !== 'project' && !isEnvFile) return;
     if (caller.kind === 'tooling' && what !== NATIVE) {
       if (access === 'open') this.note({ kind: 'load', what });
       return;
