@@ -132,6 +132,19 @@ test('a test that starts a child process runs on any change that tests.ignore le
   assert.match(report.notes.join(), /every change, since a test there starts a child process: a.test.mjs/);
 });
 
+test("a sibling package's manifest can re-point an import, so it is an input", async () => {
+  const workspace = runnerRepo({
+    'lib/package.json': { main: 'old.js' },
+    'lib/old.js': 'module.exports = 1;',
+    'lib/new.js': 'module.exports = 2;',
+    'app/package.json': {},
+    'app/a.test.js': `const { test } = require('node:test');
+      test('one', () => require('assert').equal(require('../lib'), 1));`,
+  });
+  await adoptAll(workspace, 'app');
+  assert.deepEqual((await afterChange(workspace, { 'lib/package.json': { main: 'new.js' } })).failed, ['one']);
+});
+
 test('a test that a shared helper registers is adopted from the report, and guarded', async () => {
   const helped = runnerRepo({
     'add.mjs': 'export const add = (a, b) => a + b;',

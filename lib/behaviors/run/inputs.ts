@@ -19,7 +19,7 @@ export interface TestFile {
   readonly companions: readonly string[];
   /** The file, its behaviors' entries, its companions, snapshots and mocks, and all that those load. */
   readonly code: readonly string[];
-  /** The runner's config, manifests and lockfiles above it, and what those load. */
+  /** The runner's config, manifests and lockfiles above it, what those load, and the manifests above its code. */
   readonly configuration: readonly string[];
 }
 
@@ -31,6 +31,11 @@ export interface Inputs {
 
 /** The last word of a path or specifier, by which an alias and its target can be paired. */
 export const moduleName = (path: string): string => nameOf(stemOf(path));
+
+/** Above any file that a test loads, these decide how that file is found and compiled. */
+const MANIFEST = /^(package\.json|[jt]sconfig\.json|\.babelrc.*|\.swcrc|go\.mod|pyproject\.toml)$/;
+/** Compiler options that a config in any folder may extend, such as `tsconfig.base.json`. */
+const SHARED_OPTIONS = /(^|\/)tsconfig[.-][^/]+\.json$/;
 
 const snapshotsOf = (file: string): string[] => [`${file}.snapshot`, file.replace(/[^/]*$/, '__snapshots__/$&.snap')];
 
@@ -45,6 +50,7 @@ export async function readInputs(
   const neighbours = groupBy((await loadSpecs(project, snapshot)).behaviors, keyOf);
   const inFolder = groupBy(snapshot.files.keys(), folderOf);
   const mocks = [...inFolder].flatMap(([folder, paths]) => (/(^|\/)__mocks__(\/|$)/.test(folder) ? paths : []));
+  const sharedOptions = [...snapshot.files.keys()].filter((path) => SHARED_OPTIONS.test(path));
 
   const drafts = [...groupBy(behaviors, keyOf)].flatMap(([key, members]) => {
     const { adapter: name, test } = members[0] as Behavior;
@@ -74,10 +80,15 @@ export async function readInputs(
   ]);
   const loadedBy = mocks.length > 0 ? withMocks : imports.loadedBy;
   const closureOf = memoize((roots: string) => (roots ? [...walk(roots.split('\0'), loadedBy).keys()] : []));
-  const testFiles = drafts.map(({ roots, configs, ...draft }) => ({
-    ...draft,
-    code: closureOf(roots.join('\0')),
-    configuration: closureOf(configs.join('\0')),
-  }));
+  const manifestsFor = memoize((folder: string): string[] => [
+    ...(inFolder.get(folder) ?? []).filter((path) => MANIFEST.test(nameOf(path))),
+    ...(folder === '' ? sharedOptions : manifestsFor(folderOf(folder))),
+  ]);
+  const testFiles = drafts.map(({ roots, configs, ...draft }) => {
+    const code = closureOf(roots.join('\0'));
+    const manifests = [...new Set(code.map(folderOf))].flatMap(manifestsFor);
+    const applying = manifests.filter((path) => draft.adapter.configFiles.test(nameOf(path)));
+    return { ...draft, code, configuration: [...new Set([...closureOf(configs.join('\0')), ...applying])] };
+  });
   return { imports, testFiles };
 }

@@ -39,15 +39,20 @@ export async function reachedByChange(
   }
 
   const { readInputs } = await import('./inputs.ts');
-  // A deleted file is among the imports of the base only. Any other lost import was lost by a change that the head shows.
-  for (const snapshot of deleted.length > 0 ? [base, head] : [head]) {
+  const config = [...paths].find(isResolutionConfig);
+  const loadedBefore = new Map<string, string>();
+  // Only a deletion or a changed config can take an import away while every file that the head loads stays the same.
+  for (const snapshot of deleted.length > 0 || config ? [base, head] : [head]) {
     const { testFiles } = await readInputs(project, snapshot, behaviors);
-    for (const { code, configuration, behaviors: members } of testFiles) {
-      const [loaded, config] = [code, configuration].map((files) => files.find((path) => paths.has(path)));
-      const reason = loaded
-        ? `${loaded} changed, which its test loads`
-        : `${config} changed, which configures its runner`;
-      if (loaded ?? config) for (const behavior of members) reasons.set(behavior, reason);
+    for (const { key: name, code, configuration, behaviors: members } of testFiles) {
+      const [loaded, setting] = [code, configuration].map((files) => files.find((path) => paths.has(path)));
+      const isRedirected = config && (loadedBefore.get(name) ?? code.join()) !== code.join();
+      const reason =
+        (loaded && `${loaded} changed, which its test loads`) ||
+        (setting && `${setting} changed, which configures its runner`) ||
+        (isRedirected && "its test's imports now lead to other files");
+      if (reason) for (const behavior of members) reasons.set(behavior, reason);
+      if (config) loadedBefore.set(name, code.join());
     }
     if (snapshot !== head) continue;
     const all = new Set(testFiles.flatMap(({ code, configuration }) => [...code, ...configuration]));
