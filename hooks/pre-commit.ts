@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { markIfSettled } from '../lib/artifacts/settled.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check } from '../lib/gates/check.ts';
 import { indexFile } from '../lib/git/repository.ts';
@@ -20,7 +21,11 @@ export default (async (project, _args, io) => {
   const version = versionOf(indexFile(repository));
   const change = await openChange(project, { staged: true });
   const exit = announce(await check(project, change), 'troth', io);
-  if (exit !== 0 || versionOf(indexFile(repository)) === version) return exit;
+  if (exit !== 0) return exit;
+  if (versionOf(indexFile(repository)) === version) {
+    markIfSettled(project, change.head);
+    return 0;
+  }
   const { isGenerated } = await import('../lib/artifacts/generated-files.ts');
   // What was staged in the meantime would enter the commit unchecked.
   if ([...changeBetween(change.head, indexSnapshot(repository)).paths].every(isGenerated)) return 0;

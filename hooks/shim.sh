@@ -80,6 +80,12 @@ made_a_commit() {
   esac
 }
 
+# pre-commit names the tree, if it knows that the generated files in it are current.
+is_settled() {
+  [ -f "$git_dir/troth/settled" ] && read -r settled <"$git_dir/troth/settled" &&
+    [ "$settled" = "$(git rev-parse 'HEAD^{tree}') $project" ]
+}
+
 has_work() {
   case $hook in
   pre-commit | pre-merge-commit) has_knowledge_base && is_staged -- "$project" ;;
@@ -91,7 +97,7 @@ has_work() {
     esac
     ;;
   commit-msg) [ -d "$knowledge_base/intents" ] && is_staged --diff-filter=A -- "$knowledge_base/intents" ;;
-  post-commit) may_add_a_commit && made_a_commit ;;
+  post-commit) ! is_settled && may_add_a_commit && made_a_commit ;;
   post-merge) [ "${1-}" != 1 ] && may_add_a_commit && made_a_commit ;;
   post-rewrite) [ "${1-}" = troth-probe ] || { [ "${1-}" = amend ] && may_add_a_commit; } ;;
   pre-push)

@@ -1,5 +1,4 @@
 import type { RunPolicy } from '../behaviors/run/observe.ts';
-import { STORED_RUNS } from '../behaviors/run/stored-runs.ts';
 import {
   type Commit,
   changedFiles,
@@ -20,6 +19,7 @@ import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { generateFiles, isGenerated } from './generated-files.ts';
 import { moveHead } from './move-head.ts';
+import { type StaleFile, staleFilesMemory } from './settled.ts';
 
 export interface ArtifactCommit {
   readonly commit: string;
@@ -42,14 +42,12 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
   const snapshot = commitSnapshot(repository, commit);
   if (occasion === 'hook' && (await readSettings(project, snapshot)).artifacts?.commit === 'manual') return [];
   const algorithm = commit.length > 40 ? 'sha256' : 'sha1';
-  const findStale = async (from: Snapshot): Promise<[path: string, content: string][]> =>
+  const findStale = async (from: Snapshot): Promise<StaleFile[]> =>
     [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
       ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), algorithm),
     );
-  // Most commits change nothing that the files rest on, and making them anew would be most of such a commit's time.
-  const key = `${repository.prefix} ${project.cache.stamp(STORED_RUNS)}`;
   const stale = await (occasion === 'hook'
-    ? rememberByReads(project.cache, 'stale-artifacts', key, snapshot, findStale)
+    ? rememberByReads(staleFilesMemory(project), snapshot, findStale)
     : findStale(snapshot));
   return stale.map(([path, input]) => [
     repository.prefix + path,

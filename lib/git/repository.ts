@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { projectPath } from '../paths.ts';
@@ -85,4 +85,11 @@ export function withoutGitLocals(repository: Repository | undefined, env: Enviro
 /** Inside a hook this may be a temporary file. */
 export function indexFile(repository: Repository): string {
   return repository.env.GIT_INDEX_FILE ?? join(repository.gitDir, 'index');
+}
+
+/** Stores the staged tree. `write-tree` updates the index that it reads, so it gets a copy, at `scratch`. */
+export function writeStagedTree(repository: Repository, scratch: string): string {
+  rmSync(`${scratch}.lock`, { force: true });
+  copyFileSync(indexFile(repository), scratch);
+  return git(repository, ['-c', 'core.splitIndex=false', 'write-tree'], { env: { GIT_INDEX_FILE: scratch } });
 }

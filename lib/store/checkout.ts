@@ -1,8 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { git, gitBytes, gitList, type Repository } from '../git/git.ts';
-import { findCommit, findRepository, indexFile, withoutGitLocals, withProjectAt } from '../git/repository.ts';
+import { findCommit, findRepository, withoutGitLocals, withProjectAt, writeStagedTree } from '../git/repository.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project, RunProgram } from '../project.ts';
 import { changeBetween } from './change.ts';
@@ -37,12 +37,8 @@ function isOnDisk(repository: Repository, snapshot: Snapshot, untracked: 'all' |
   return !gitList(whole, ['diff-index', '--cached', '--name-only', '-z', snapshot.commit]).some(matters);
 }
 
-/** `write-tree` updates the index that it reads, so it gets a copy of the user's. */
 function stagedTree(repository: Repository, snapshot: Snapshot, home: string): string {
-  const copy = join(home, 'staged-index');
-  rmSync(`${copy}.lock`, { force: true });
-  copyFileSync(indexFile(repository), copy);
-  const tree = git(repository, ['-c', 'core.splitIndex=false', 'write-tree'], { env: { GIT_INDEX_FILE: copy } });
+  const tree = writeStagedTree(repository, join(home, 'staged-index'));
   if (changeBetween(snapshot, commitSnapshot(repository, tree)).paths.size > 0)
     throw new TrothError('the staged files changed while they were being checked', 'Try again.');
   return tree;

@@ -1,4 +1,4 @@
-import type { Cache } from './cache.ts';
+import type { Shelf } from './cache.ts';
 import { digest } from './digest.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -30,35 +30,46 @@ interface Remembered<T> {
   readonly result: T;
 }
 
-/**
- * Gives what `compute` made of an earlier snapshot, if that had the same paths, and the same content at those that
- * `compute` looked at. `key` must cover whatever else the result depends on.
- */
+export interface Memory<T> {
+  readonly shelf: Shelf<Remembered<T>>;
+  /** Covers whatever the result depends on, beside the snapshot. */
+  readonly key: string;
+}
+
+const pathsOf = ({ files, links }: Snapshot): string[] => [...files.keys(), ...links.keys()];
+
+function keyOf(key: string, snapshot: Snapshot): string {
+  return digest(`${key}\0${snapshot.files.size}\0${pathsOf(snapshot).join('\0')}`);
+}
+
+function idsOf({ files, links }: Snapshot, marks: string): string {
+  return digest([...files.values(), ...links.values()].filter((_, index) => marks[index] === '1').join());
+}
+
+/** What was made of an earlier snapshot that had the same paths, and the same content at those that were looked at. */
+export function recallByReads<T>({ shelf, key }: Memory<T>, snapshot: Snapshot): T | undefined {
+  const known = shelf.get(keyOf(key, snapshot));
+  return known && known.ids === idsOf(snapshot, known.marks) ? known.result : undefined;
+}
+
+/** The recalled result, or else what `compute` gives, which is then remembered along with what it looked at. */
 export async function rememberByReads<T>(
-  cache: Cache,
-  shelfName: string,
-  key: string,
+  memory: Memory<T>,
   snapshot: Snapshot,
   compute: (snapshot: Snapshot) => Promise<T>,
 ): Promise<T> {
-  const { files, links } = snapshot;
-  const [paths, ids] = [
-    [...files.keys(), ...links.keys()],
-    [...files.values(), ...links.values()],
-  ];
-  const idsOf = (marks: string): string => digest(ids.filter((_, index) => marks[index] === '1').join());
-  const shelf = cache.shelf<Remembered<T>>(shelfName);
-  const fullKey = digest(`${key}\0${files.size}\0${paths.join('\0')}`);
-  const known = shelf.get(fullKey);
-  if (known && known.ids === idsOf(known.marks)) return known.result;
-
+  const known = recallByReads(memory, snapshot);
+  if (known !== undefined) return known;
   const seen = new Set<string>();
   const read = (some: readonly string[]): Buffer[] => {
     for (const path of some) seen.add(path);
     return snapshot.read(some);
   };
-  const result = await compute({ ...snapshot, files: watched(files, seen), links: watched(links, seen), read });
-  const marks = paths.map((path) => Number(seen.has(path))).join('');
-  shelf.set(fullKey, { marks, ids: idsOf(marks), result });
+  const [files, links] = [watched(snapshot.files, seen), watched(snapshot.links, seen)];
+  const result = await compute({ ...snapshot, files, links, read });
+  const marks = pathsOf(snapshot)
+    .map((path) => Number(seen.has(path)))
+    .join('');
+  memory.shelf.set(keyOf(memory.key, snapshot), { marks, ids: idsOf(snapshot, marks), result });
   return result;
 }

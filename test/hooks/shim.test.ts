@@ -11,6 +11,7 @@ import {
   redefine,
   shop,
   subjects,
+  traced,
   writeScript,
 } from '../support/hooked.ts';
 import { BUNDLE, createFolder } from '../support/repo.ts';
@@ -70,4 +71,13 @@ test('a write that fails is a clear error, and leaves nothing half-written', asy
   const { exit, stderr } = repo.run('sh', ['-c', script, join(BUNDLE, 'troth.mjs')]);
   assert.match(stderr, /^troth: could not write .*troth.sh: EFBIG[^\n]*\n$/);
   assert.deepEqual([exit, readdirSync(repo.path('.git/hooks'))], [2, ['pre-commit']]);
+});
+
+test('post-commit starts no runtime for a tree that pre-commit knew to be settled, and for no other', async () => {
+  const repo = writeScript(await shop(), '.git/runtime', '#!/bin/sh\necho "started $3" >&2\nexec node "$@"\n');
+  repo.write({ 'note.txt': 'one' }).commit().env.TROTH_RUNTIME = repo.path('.git/runtime');
+  const { output } = traced(repo, () => repo.write({ 'note.txt': 'two' }).tryCommit());
+  assert.deepEqual(output.match(/started .*/g), ['started pre-commit']);
+  repo.replace('knowledge-base/specs/SPEC-001-price.md', 'accepted', 'confirmed');
+  assert.match(repo.tryGit('commit', '--no-verify', '-am', 'Unchecked').output, /troth: committed behavior.json/);
 });

@@ -70,7 +70,11 @@ test('a result is remembered until a path, or content that it looked at, changes
   let runs = 0;
   const ask = (files, look) => {
     const snapshot = { kind: 'commit', files: new Map(Object.entries(files)), links: new Map(), read: () => [] };
-    return rememberByReads(cache, 'things', String(look), snapshot, async (watched) => [look(watched), ++runs][1]);
+    return rememberByReads(
+      { shelf: cache.shelf('things'), key: String(look) },
+      snapshot,
+      async (watched) => [look(watched), ++runs][1],
+    );
   };
   for (const look of [({ files }) => files.get('a') && files.has('b'), ({ read }) => read(['a'])]) {
     const first = await ask({ a: '1', b: '1' }, look);

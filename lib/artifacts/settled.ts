@@ -1,0 +1,35 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { STORED_RUNS } from '../behaviors/run/stored-runs.ts';
+import { writeStagedTree } from '../git/repository.ts';
+import { type Project, requireRepository } from '../project.ts';
+import { type Memory, recallByReads } from '../store/remember-reads.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+
+// Most commits change nothing that the generated files rest on, and making them anew would be most of their time.
+
+export type StaleFile = [path: string, content: string];
+
+/** Where a hook remembers which generated files a snapshot has wrong. A new test run may change the answer. */
+export function staleFilesMemory(project: Project): Memory<StaleFile[]> {
+  const { cache } = project;
+  cache.flush();
+  return {
+    shelf: cache.shelf('stale-artifacts'),
+    key: `${requireRepository(project).prefix} ${cache.stamp(STORED_RUNS)}`,
+  };
+}
+
+/** If the staged tree is known to need no artifact commit, names it to the shim, which then starts nothing after the commit. */
+export function markIfSettled(project: Project, staged: Snapshot): void {
+  const repository = requireRepository(project);
+  const marker = join(repository.gitDir, 'troth', 'settled');
+  try {
+    rmSync(marker, { force: true });
+    if (recallByReads(staleFilesMemory(project), staged)?.length !== 0) return;
+    const tree = writeStagedTree(repository, `${marker}-index`);
+    writeFileSync(marker, `${tree} ${repository.prefix || '.'}\n`);
+  } catch {
+    // Without the marker, post-commit finds out for itself.
+  }
+}
