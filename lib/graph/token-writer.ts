@@ -1,4 +1,4 @@
-import type { Tokens } from './tokens.ts';
+import { PUNCTUATOR, type Tokens } from './tokens.ts';
 
 /** What every lexer stands on: one pass over one text. A class, because V8 keeps fields in registers better than a closure's variables. */
 export class TokenWriter {
@@ -8,6 +8,8 @@ export class TokenWriter {
   ends!: Uint32Array;
   length = 0;
   position = 0;
+  /** How many brackets `bracket` has left open. */
+  depth = 0;
   problem: Tokens['problem'];
 
   constructor(text: string) {
@@ -44,6 +46,16 @@ export class TokenWriter {
   match(kind: number, pattern: RegExp): void {
     pattern.lastIndex = this.position;
     this.emit(kind, pattern.test(this.text) ? pattern.lastIndex : this.position + 1);
+  }
+
+  /** Adds the character here if it is a bracket of any kind. */
+  bracket(code: number): boolean {
+    if (code === 40 || code === 91 || code === 123) this.depth++;
+    else if (code !== 41 && code !== 93 && code !== 125) return false;
+    else if (this.depth > 0) this.depth--;
+    else this.fail(`"${this.text[this.position]}" closes nothing`);
+    this.emit(PUNCTUATOR, this.position + 1);
+    return true;
   }
 
   fail(message: string): void {

@@ -12,8 +12,6 @@ const NEEDS_MORE = new Set(
 const ENDS_STATEMENT = new Set([')', ']', '}', '++', '--']);
 
 class Lexer extends TokenWriter {
-  depth = 0;
-
   run(): void {
     const { text } = this;
     while (this.position < text.length) {
@@ -42,14 +40,7 @@ class Lexer extends TokenWriter {
     else if (code === 96) this.rawString();
     else if (code === 47 && this.skipSlashComment()) this.afterComment(position);
     else if (code === 46 && isDigit(text.charCodeAt(position + 1))) this.match(NUMBER, NUMERAL);
-    else if (code === 40 || code === 91 || code === 123) {
-      this.depth++;
-      this.emit(PUNCTUATOR, position + 1);
-    } else if (code === 41 || code === 93 || code === 125) {
-      if (this.depth === 0) this.fail(`"${text[position]}" closes nothing`);
-      else this.depth--;
-      this.emit(PUNCTUATOR, position + 1);
-    } else this.match(PUNCTUATOR, OPERATOR);
+    else if (!this.bracket(code)) this.match(PUNCTUATOR, OPERATOR);
   }
 
   rawString(): void {

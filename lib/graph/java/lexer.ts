@@ -7,7 +7,7 @@ const WORD = /[\w$\u0080-\uffff]+/y;
 /** Names, literals and single marks, which is all that finding the types in a Java file takes. */
 export function tokenize(text: string): Tokens {
   const writer = new TokenWriter(text);
-  let depth = 0;
+
   while (writer.position < text.length) {
     const { position } = writer;
     const code = text.charCodeAt(position);
@@ -18,11 +18,9 @@ export function tokenize(text: string): Tokens {
       const quote = text.startsWith('"""', position) ? '"""' : (text[position] as string);
       writer.emit(STRING, writer.endOfQuoted(position + quote.length, quote, quote.length === 3));
     } else if (code !== 47 || !writer.skipSlashComment()) {
-      if (code === 123) depth++;
-      if (code === 125 && --depth < 0) writer.fail('"}" closes nothing');
-      writer.emit(PUNCTUATOR, position + 1);
+      if (!writer.bracket(code)) writer.emit(PUNCTUATOR, position + 1);
     }
   }
-  if (depth > 0) writer.fail('the file ends inside a bracket');
+  if (writer.depth > 0) writer.fail('the file ends inside a bracket');
   return writer.tokens();
 }

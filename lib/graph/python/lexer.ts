@@ -29,8 +29,6 @@ interface Template {
 
 class Lexer extends TokenWriter {
   readonly templates: Template[] = [];
-  /** The brackets open in the innermost field, or in the file. */
-  depth = 0;
 
   run(): void {
     const { text } = this;
@@ -70,14 +68,7 @@ class Lexer extends TokenWriter {
     else if (code === 34 || code === 39) this.string(position);
     else if (code === 92) this.continuation();
     else if (code === 46 && isDigit(text.charCodeAt(position + 1))) this.match(NUMBER, NUMERAL);
-    else if (code === 40 || code === 91 || code === 123) {
-      this.depth++;
-      this.emit(PUNCTUATOR, position + 1);
-    } else if (code === 41 || code === 93 || code === 125) {
-      if (this.depth === 0) this.fail(`"${text[position]}" closes nothing`);
-      else this.depth--;
-      this.emit(PUNCTUATOR, position + 1);
-    } else this.match(PUNCTUATOR, OPERATOR);
+    else if (!this.bracket(code)) this.match(PUNCTUATOR, OPERATOR);
   }
 
   continuation(): void {
