@@ -1,7 +1,7 @@
 import { type GuaranteeChange, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
 import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
-import { mayChangeGuarantees } from '../behaviors/guarantee/relevance.ts';
 import { hasRationale, type Intent, newIntents, sharedNumbers } from '../behaviors/intents.ts';
+import { behaviorsAtStake } from '../behaviors/guarantee/relevance.ts';
 import { loadSpecs } from '../behaviors/specs.ts';
 import { memoize } from '../collections.ts';
 import { git } from '../git/git.ts';
@@ -125,8 +125,8 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
   const unread = new Set(after.problems.map((problem) => problem.file));
   // An unreadable spec blocks by itself. Calling its behaviors removed would point at the wrong remedy.
   const governed = before.behaviors.filter(({ state, spec }) => state === 'accepted' && !unread.has(spec.file));
-  const isAtStake = before.folder !== after.folder || (await mayChangeGuarantees(project, change, governed));
-  const compared = await guaranteeChanges(project, base, head, isAtStake ? governed : []);
+  const atStake = before.folder === after.folder ? await behaviorsAtStake(project, change, governed) : governed;
+  const compared = await guaranteeChanges(project, base, head, atStake);
   const changes = await withoutMergedIn(project, change, compared.changes);
 
   const { records, problems } = await newIntents(project, change);

@@ -8,6 +8,8 @@ import type { TestCode } from './test-code.ts';
 
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|test[-_]?data|data|goldens?|expected|cases|samples|_*snapshots_*)(\/|$)/i;
 
+export const isInDataFolder = (path: string): boolean => DATA_FOLDER.test(folderOf(path));
+
 const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, '');
 
 /** Those of some paths that share the most folders with a file. */
@@ -22,8 +24,8 @@ function nearest(file: string, paths: readonly string[]): string[] {
 /** Finds the test-support files that a test reads by path, going by the strings in its guarded text and by its name. */
 export function dataFileFinder(code: TestCode): (test: Node, reached: readonly Node[]) => string[] {
   const index = memoize(() => {
-    const files = code.supportFiles().filter((path) => DATA_FOLDER.test(folderOf(path)) || !isNamedAsTest(path));
-    const inDataFolders = files.filter((path) => DATA_FOLDER.test(folderOf(path)) && !/\.(snap|ambr)$/.test(path));
+    const files = code.supportFiles().filter((path) => isInDataFolder(path) || !isNamedAsTest(path));
+    const inDataFolders = files.filter((path) => isInDataFolder(path) && !/\.(snap|ambr)$/.test(path));
     const folders = [...new Set(files.flatMap(foldersAbove))].filter((folder) => code.isSupport(`${folder}/_`));
     return {
       files,
@@ -44,7 +46,7 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
         );
       if (tail.includes('*'))
         return {
-          files: nearest(file, files.filter((path) => DATA_FOLDER.test(path)).filter(compileGlob(`**/${tail}`))),
+          files: nearest(file, files.filter(isInDataFolder).filter(compileGlob(`**/${tail}`))),
           folders: [],
         };
       const isPath = (folder: string): boolean =>

@@ -10,7 +10,7 @@ import type { Exclusion } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 /** Runners in which `.only` in one file leaves out the tests of all the others. */
-const FOCUSES_ACROSS_FILES = ['mocha', 'playwright', 'jasmine'];
+export const FOCUSES_ACROSS_FILES = ['mocha', 'playwright', 'jasmine'];
 const GO_PLATFORM =
   /_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$/;
 

@@ -1,3 +1,5 @@
+import { memoize } from '../../collections.ts';
+import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { extensionOf, folderOf, isWithin, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
@@ -6,49 +8,104 @@ import { SETTINGS_FILE } from '../../store/settings.ts';
 import { dialectOf } from '../outline/dialects.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runner-config/configs.ts';
 import type { Behavior } from '../specs.ts';
-import { testCodeMatcher } from '../test-files.ts';
+import { isNamedAsTest, testCodeMatcher } from '../test-files.ts';
+import { isInDataFolder } from './data-files.ts';
+import { FOCUSES_ACROSS_FILES } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
 import { featuresFolder } from './surroundings.ts';
 
 /** What decides where an import leads. */
 const RESOLVER_CONFIG = /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|go\.(mod|work)|pnpm-workspace\.yaml)$/;
 
-/**
- * Whether a change touches anything that a guarantee can be made of. It goes by paths and runner configs alone, so that
- * a commit to the code under test reads no test.
- */
-export async function mayChangeGuarantees(
+const isConfig = (path: string): boolean =>
+  path === SETTINGS_FILE || isRunnerConfig(path) || RESOLVER_CONFIG.test(nameOf(path));
+
+/** Whether a change touches a file that some runner loads for its tests, wherever that lies. */
+async function touchesSetUp(
   project: Project,
   { base, head, paths }: Change,
   behaviors: readonly Behavior[],
 ): Promise<boolean> {
-  if (behaviors.length === 0) return false;
-  const changed = [...paths];
-  if (changed.some((path) => path === SETTINGS_FILE || isRunnerConfig(path) || RESOLVER_CONFIG.test(nameOf(path))))
-    return true;
-  if (behaviors.some(({ spec, test }) => paths.has(spec.file) || paths.has(test?.file ?? ''))) return true;
-  if (changed.some(await testCodeMatcher(project, [base]))) return true;
-  const guards = new Set(behaviors.flatMap((behavior) => behavior.guards));
-  if ([...guards].some((guard) => changed.some(guardMatcher(guard)))) return true;
-
+  const findConfigs = await configFinder(project, head);
   const runs = new Map(
     behaviors.flatMap(({ adapter, test }) =>
-      test ? [[`${adapter} ${folderOf(test.file)}`, { adapter, file: test.file }] as const] : [],
+      test ? [[`${adapter} ${folderOf(test.file)}`, { adapter, ...test }] as const] : [],
     ),
   );
-  const findConfigs = await configFinder(project, head);
-  const isInSetUp = [...runs.values()].some(({ adapter, file }) => {
+  return [...runs.values()].some(({ adapter, file }) => {
     const configs = findConfigs(adapter, file);
     const isNearFeature =
-      extensionOf(file) === '.feature' && changed.some((path) => isWithin(path, featuresFolder(file)));
+      extensionOf(file) === '.feature' && [...paths].some((path) => isWithin(path, featuresFolder(file)));
     return (
       isNearFeature || [...setUpFiles(base, configs), ...setUpFiles(head, configs)].some((path) => paths.has(path))
     );
   });
-  if (isInSetUp || changed.every(dialectOf)) return isInSetUp;
+}
 
-  // A file snapshot may lie anywhere.
-  const testFiles = behaviors.flatMap(({ adapter, test }) => (adapter === 'vitest' && test ? [test.file] : []));
-  const hasFileSnapshots = (text: string): boolean => text.includes('toMatchFileSnapshot');
-  return [...derive(project.cache, base, 'has-file-snapshots', testFiles, hasFileSnapshots).values()].includes(true);
+/** The test files with file snapshots, which may lie anywhere. */
+function withFileSnapshots(
+  project: Project,
+  { base, paths }: Change,
+  behaviors: readonly Behavior[],
+): Map<string, boolean> {
+  if ([...paths].every(dialectOf)) return new Map();
+  const files = behaviors.flatMap(({ adapter, test }) => (adapter === 'vitest' && test ? [test.file] : []));
+  return derive(project.cache, base, 'has-file-snapshots', files, (text) => text.includes('toMatchFileSnapshot'));
+}
+
+/** Tells the behaviors that a change to some test files can reach. */
+async function reachOfTests(
+  project: Project,
+  { head }: Change,
+  behaviors: readonly Behavior[],
+  changed: readonly string[],
+): Promise<(behavior: Behavior) => boolean> {
+  if (changed.length === 0) return () => false;
+  const imports = await runTimeImports(
+    project,
+    head,
+    behaviors.flatMap(({ test }) => test?.file ?? []),
+  );
+  const loadsChanged = memoize((file: string) => changed.some((path) => imports.closure(file).has(path)));
+  // Go files share their package, and steps are found by their text.
+  const needsNoImport = ({ adapter = '', test }: Behavior): boolean =>
+    FOCUSES_ACROSS_FILES.includes(adapter) || extensionOf(test?.file ?? '') === '.feature';
+  const sharesPackage = (file: string): boolean =>
+    extensionOf(file) === '.go' && changed.some((path) => folderOf(path) === folderOf(file));
+  return (behavior) =>
+    !!behavior.test &&
+    (needsNoImport(behavior) || sharesPackage(behavior.test.file) || loadsChanged(behavior.test.file));
+}
+
+/**
+ * The behaviors whose guarantee a change may touch. A commit to the code under test is told by its paths alone, so
+ * that no test is read for it.
+ */
+export async function behaviorsAtStake(
+  project: Project,
+  change: Change,
+  behaviors: readonly Behavior[],
+): Promise<readonly Behavior[]> {
+  const { base, paths, deleted } = change;
+  const changed = [...paths];
+  if (behaviors.length === 0 || changed.some(isConfig)) return behaviors;
+  const testCode = changed.filter(await testCodeMatcher(project, [base]));
+  const isShared = (path: string): boolean =>
+    !isNamedAsTest(path) || !dialectOf(path) || isInDataFolder(path) || deleted.includes(path);
+  if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
+
+  const isReached = await reachOfTests(project, change, behaviors, testCode);
+  const snapshotUsers = withFileSnapshots(project, change, behaviors);
+  const isGuardTouched = memoize((guard: string) => changed.some(guardMatcher(guard)));
+  return behaviors.filter((behavior) => {
+    const { spec, test, guards } = behavior;
+    const file = test?.file ?? '';
+    return (
+      paths.has(spec.file) ||
+      paths.has(file) ||
+      snapshotUsers.get(file) ||
+      guards.some(isGuardTouched) ||
+      isReached(behavior)
+    );
+  });
 }

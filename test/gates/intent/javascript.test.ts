@@ -31,7 +31,7 @@ describe('cart', () => {
   it('adds up', () => {
     const app = JSON.parse(readFileSync(new URL('./fixtures/order.json', import.meta.url)));
     expect(total(cart, rate, rows)).toBe(EXPECTED);
-    expect((1 + 2) * app.count).toMatchSnapshot();
+    expect((1 + 2) * app.count).toMatchSnapshot({ each: (item) => item });
     expect(cart).toMatchFileSnapshot('../out/cart.html');
   });
 
@@ -225,6 +225,7 @@ gateTable('vitest', {
     'reordered imports': swap(T, /(import \{ makeCart.*\n)(import.*\n)/, '$2$1'),
     'a hook of another suite': swap(T, 'afterEach(() => {})', 'afterEach(() => vi.restoreAllMocks())'),
     'a constant that it does not name': swap(T, 'UNUSED = 1', 'UNUSED = 2'),
+    'a constant that a parameter hides': [add(T, 'const item = 1;'), swap(T, 'each: (item) =>', 'each: item =>')],
     'a constant that its own variable hides': add(T, "app.routes.push('/new');"),
     'helpers that it does not name': [swap(H, 'spare = 1', 'spare = 2'), swap('test/prices.js', '50', '60')],
     'a helper moved to another support file': [

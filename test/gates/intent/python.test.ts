@@ -231,9 +231,10 @@ class CartTest(Shared, base.ShopCase):
 class OtherTest(Shared, base.ShopCase):
     expected = 0
 `,
-    'tests/base.py': `import unittest
+    'tests/test_base.py': 'class Root(TestCase):\n    @classmethod\n    def setUpClass(cls): pass\n',
+    'tests/base.py': `from .test_base import Root
 
-class ShopCase(unittest.TestCase):
+class ShopCase(Root):
     def setUp(self):
         self.cart = []
 
@@ -248,6 +249,7 @@ class ShopCase(unittest.TestCase):
     'shop/legacy.py': 'def total():\n    return 30\n',
   },
   blocked: {
+    'a base class in a file named as a test': ['a hook', swap('tests/test_base.py', 'pass', 'cls.skip()')],
     'a change to an inherited test': ['its test changed', swap(T, 'self.check(total())', 'total()')],
     'an override of an inherited test': ['its test changed', swap(T, '= 30', '= 30\n    def test_shared(self): pass')],
     'an expected failure': [

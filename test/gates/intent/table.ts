@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { check } from '../../../lib/gates/check.ts';
+import { changeBetween } from '../../../lib/store/change.ts';
+import { EMPTY_SNAPSHOT } from '../../../lib/store/snapshot.ts';
+import { overlay, projectAt } from '../../support/overlay.ts';
 import { specText } from '../../support/projects.ts';
 import { createRepo } from '../../support/repo.ts';
+
+const project = projectAt(createRepo().root);
 
 export const SPEC = 'knowledge-base/specs/SPEC-001.md';
 
@@ -28,7 +34,7 @@ export const withCrlf = (files) => {
 };
 
 /**
- * Commits a project whose first behavior is BEH-001, then tries each row's edits on it through the links and intent
+ * Takes a project whose first behavior is BEH-001, then tries each row's edits on it through the
  * gates. A row of `blocked` starts with what the finding on BEH-001 must say. A row of `free` must give no finding.
  */
 export function gateTable(name, { files, behaviors, blocked = {}, free = {} }) {
@@ -37,16 +43,11 @@ export function gateTable(name, { files, behaviors, blocked = {}, free = {} }) {
     [SPEC]: specText(behaviors),
     ...files,
   };
-  const repo = createRepo(base).commit();
-
   async function findingsAfter(edits) {
     const edited = { ...base };
     for (const edit of edits) edit(edited);
-    const paths = Object.keys(edited).filter((path) => edited[path] !== base[path]);
-    repo.write(Object.fromEntries(paths.map((path) => [path, edited[path]])));
-    const { findings } = await repo.json('check');
-    repo.write(Object.fromEntries(paths.map((path) => [path, base[path] ?? null])));
-    return findings;
+    return (await check(project, changeBetween(overlay(EMPTY_SNAPSHOT, base), overlay(EMPTY_SNAPSHOT, edited))))
+      .findings;
   }
 
   describe(name, () => {

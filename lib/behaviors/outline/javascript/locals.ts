@@ -29,8 +29,11 @@ export function localsOf(source: Source, { start, end }: Span): Locals {
     } else if (text === '=>') {
       const before = source.at(index - 1);
       const bodyEnd = endOfArrow(source, index, end);
+      const isReturnType = source.at(index - 3).text === ')' && source.at(index - 2).text === ':';
       if (before.text === ')') declareParameters(before.partner, bodyEnd);
-      else if (source.at(index - 2).text !== ':') declare(index - 1, { start: index - 1, end: bodyEnd });
+      else if (isReturnType) declareParameters(source.at(index - 3).partner, bodyEnd);
+      else if (/^([(,=:?[{]|=>|async|return)$/.test(source.at(index - 2).text))
+        declare(index - 1, { start: index - 1, end: bodyEnd });
     } else if (text === ')' && source.at(index + 1).text === '{') {
       if (
         !closesHeader(source, index) &&

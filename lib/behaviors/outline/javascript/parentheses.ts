@@ -44,12 +44,18 @@ function bindingOf(source: Source, index: number): number {
   return BINARY.get(text) ?? 0;
 }
 
+/** The closing parenthesis, or the trailing comma before it. */
+function endOfContent(source: Source, opener: number): number {
+  const close = source.at(opener).partner;
+  return source.at(close - 1).text === ',' ? close - 1 : close;
+}
+
 /** The loosest operator directly inside a pair of parentheses. */
 function loosestInside(source: Source, opener: number): number {
   let loosest = MEMBER;
   if (source.at(opener + 1).kind === JSX_MARK && source.at(source.at(opener).partner - 1).kind === JSX_MARK)
     return MEMBER;
-  for (let index = opener + 1; index < source.at(opener).partner; index = source.after(index))
+  for (let index = opener + 1; index < endOfContent(source, opener); index = source.after(index))
     loosest = Math.min(loosest, bindingOf(source, index) || (source.at(index).text === '?.' ? UNARY : MEMBER));
   return loosest;
 }
@@ -65,8 +71,9 @@ function bindingAfter(source: Source, close: number): number {
 export function isRedundant(source: Source, index: number): boolean {
   const close = source.at(index).partner;
   const [before, next] = [source.at(index - 1), source.at(close + 1).text];
-  if (next === '=>' && before.text !== ':') return close === index + 2;
-  if (next === '=>' && close === index + 2) return true;
+  const isOneName = source.at(index + 1).kind === NAME && endOfContent(source, index) === index + 2;
+  // After a colon they may hold a return type rather than parameters.
+  if (next === '=>' && (isOneName || before.text !== ':')) return isOneName;
   const isCall = endsOperand(source, index - 1) && !closesHeader(source, index - 1);
   const followsTypeArguments = before.text === '>' && touchesNext(source, index - 1);
   if (close === index + 1 || isCall || followsTypeArguments || closesHeader(source, close)) return false;

@@ -1,0 +1,236 @@
+// How narrow the intent gate is on real projects, with every test taken as an accepted behavior, and what it costs.
+// Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=hono,flask,format,cost` picks parts, and
+// `TROTH_BENCH_VERBOSE=1` prints each block with its changed lines.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { locatorFor } from '../../lib/behaviors/locator.ts';
+import { readOutlines } from '../../lib/behaviors/outline/dialects.ts';
+import { testCases } from '../../lib/behaviors/outline/outline.ts';
+import { isNamedAsTest, isTestCode } from '../../lib/behaviors/test-files.ts';
+import { groupBy, memoize } from '../../lib/collections.ts';
+import { intentGate } from '../../lib/gates/intent.ts';
+import { tokenize } from '../../lib/graph/go/lexer.ts';
+import { changeBetween } from '../../lib/store/change.ts';
+import { commitSnapshot } from '../../lib/store/git-snapshots.ts';
+import { EMPTY_SNAPSHOT, readTexts } from '../../lib/store/snapshot.ts';
+import { overlay, projectAt } from '../support/overlay.ts';
+import { specText } from '../support/projects.ts';
+import { CHECKOUT, createFolder, createRepo, ENV } from '../support/repo.ts';
+import { bareNode, DOWNLOADS, medians, report, troth } from './measure.ts';
+
+const HOME = join(DOWNLOADS, 'intent');
+const HONO = ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'];
+const FLASK = ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'];
+const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['hono', 'flask', 'format', 'cost'];
+mkdirSync(HOME, { recursive: true });
+
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, env: ENV, encoding: 'utf8', maxBuffer: 2 ** 30 }).trim();
+
+function corpus([name, commit]) {
+  const folder = join(HOME, name.split('/')[1]);
+  if (!existsSync(folder)) run(HOME, 'git', 'clone', '--quiet', '--no-checkout', `https://github.com/${name}`, folder);
+  const project = projectAt(folder);
+  return { folder, project, commit, at: (id) => commitSnapshot(project.repository, id) };
+}
+
+/** A file keeps its number, so that its spec is parsed again only when its tests change. */
+let lastNumber = 100;
+const numberOf = memoize(() => ++lastNumber);
+
+/** Specs that accept every test of a snapshot, one for each test file. */
+function specsFor(project, snapshot, adapter) {
+  const outlines = readOutlines(project, snapshot, [...snapshot.files.keys()].filter(isNamedAsTest));
+  const specs = {};
+  let total = 0;
+  for (const [file, outline] of outlines) {
+    const locators = testCases(outline).flatMap((test) => locatorFor(file, outline, test) ?? []);
+    const number = numberOf(file);
+    const id = `SPEC-${number}`;
+    const behaviors = locators.map((locator) => ({ adapter, locator }));
+
+    if (locators.length > 0) specs[`knowledge-base/specs/${id}.md`] = specText(behaviors, { id, first: number * 1000 });
+    total += locators.length;
+  }
+  return { specs, total };
+}
+
+function show(label, findings) {
+  if (!process.env.TROTH_BENCH_VERBOSE) return;
+  for (const group of groupBy(findings, ({ file, line, message }) => `${file}:${line} ${message}`).values()) {
+    const [{ file, line, message, detail = [] }] = group;
+    console.log(`  ${label} ${group.length}× ${file}:${line} ${message.split(',')[0]}`);
+    for (const text of detail.slice(0, 6)) console.log(`      ${text.slice(0, 140)}`);
+  }
+}
+
+async function replay(source, adapter, ...touching) {
+  const { folder, project, commit, at } = corpus(source);
+  const commits = run(folder, 'git', 'rev-list', '--first-parent', '-n', '100', commit, '--', ...touching).split('\n');
+  const outcomes = [];
+  for (const id of commits) {
+    const [before, after] = [at(run(folder, 'git', 'rev-parse', `${id}^`)), at(id)];
+    const { specs } = specsFor(project, before, adapter);
+    const renames = run(folder, 'git', 'diff', '--name-status', '--diff-filter=R', `${id}^`, id)
+      .split('\n')
+      .filter(Boolean);
+    const follow = (text) =>
+      renames.map((line) => line.split('\t')).reduce((all, [, from, to]) => all.replaceAll(from, to), text);
+    const updated = Object.fromEntries(Object.entries(specs).map(([path, text]) => [path, follow(text)]));
+    const change = changeBetween(overlay(before, specs), overlay(after, updated));
+    const { findings } = await intentGate(project, change);
+    outcomes.push({
+      findings,
+      editsTests: [...change.paths].some((path) => isNamedAsTest(path) && before.files.has(path)),
+    });
+    show(id.slice(0, 8), findings);
+  }
+  const blocked = outcomes.filter(({ findings }) => findings.length > 0);
+  console.log(
+    `${source[0]}, ${commits.length} commits: ${outcomes.filter(({ editsTests }) => editsTests).length} edit a test file, ${blocked.length} are blocked`,
+  );
+  const causes = groupBy(
+    blocked.flatMap(({ findings }) => [...new Set(findings.map(({ message }) => message.split(',')[0]))]),
+    (cause) => cause,
+  );
+  for (const [cause, all] of causes) console.log(`  ${String(all.length).padStart(3)}  ${cause}`);
+}
+
+/** Runs a formatter on a copy of the test code, and gives the result to the gate. */
+async function reformat(label, project, snapshot, { adapter, extensions, command }) {
+  const paths = [...snapshot.files.keys()].filter((path) => isTestCode(path) && extensions.test(path));
+  const texts = Object.fromEntries(readTexts(snapshot, paths));
+  const copy = createFolder(texts);
+  const result = spawnSync(command[0], [...command.slice(1), '.'], { cwd: copy.root, env: ENV });
+  if (result.error) return console.log(`${label}: not measured, since ${command[0]} did not start`);
+  const edited = Object.fromEntries(
+    paths.map((path) => [path, copy.read(path)]).filter(([path, text]) => text !== texts[path]),
+  );
+  const { specs, total } = specsFor(project, snapshot, adapter);
+  const base = overlay(snapshot, specs);
+  const { findings } = await intentGate(project, changeBetween(base, overlay(base, edited)));
+  console.log(
+    `${label.padEnd(34)} ${Object.keys(edited).length} of ${paths.length} files rewritten, ${findings.length} of ${total} behaviors blocked`,
+  );
+  show('', findings);
+}
+
+/** Go as nobody would commit it, so that gofmt has work to do. */
+function untidy(text) {
+  const { length, starts, ends } = tokenize(text);
+  const gapBefore = (index) => text.slice(ends[index - 1] ?? 0, starts[index]).replace(/^[ \t]+(?!\s*\/)/gm, '   ');
+  const tokens = Array.from(
+    { length },
+    (_, index) =>
+      gapBefore(index) +
+      text
+        .slice(starts[index], ends[index])
+        .replace(/^0x/, '0X')
+        .replace(/(?<!.)\n$/, ';\n'),
+  );
+  return tokens.join('').replace(/^ *if +(err +!= +nil|!\w+) +\{$/gm, 'if ($1) {') + text.slice(ends[length - 1]);
+}
+
+function goLibrary() {
+  const root = join(run(HOME, 'go', 'env', 'GOROOT'), 'src');
+  const paths = ['encoding', 'text', 'strings', 'time'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((path) => `${folder}/${path}`),
+  );
+  const tests = paths.filter((path) => path.endsWith('_test.go'));
+  return overlay(
+    EMPTY_SNAPSHOT,
+    Object.fromEntries(tests.map((path) => [path, untidy(readFileSync(join(root, path), 'utf8'))])),
+  );
+}
+
+async function formatters() {
+  if (!existsSync(join(HOME, 'node_modules')))
+    run(HOME, 'npm', 'install', '--silent', '--prefix', '.', 'prettier@3.7.4');
+  const prettier = [join(HOME, 'node_modules/.bin/prettier'), '--write', '--no-config'];
+  const biome = [join(CHECKOUT, 'node_modules/.bin/biome'), 'check', '--write', '--linter-enabled=false'];
+  const scripts = {
+    'prettier, narrow': [
+      ...prettier,
+      ...'--print-width=40 --use-tabs --trailing-comma=all --quote-props=consistent --end-of-line=crlf --single-attribute-per-line --experimental-ternaries'.split(
+        ' ',
+      ),
+    ],
+    'prettier, wide': [
+      ...prettier,
+      ...'--print-width=200 --no-semi --single-quote --jsx-single-quote --trailing-comma=none --arrow-parens=avoid --object-wrap=collapse --experimental-operator-position=start'.split(
+        ' ',
+      ),
+    ],
+    'biome, narrow': [...biome, '--line-width=40', '--arrow-parentheses=as-needed'],
+    'biome, wide': [
+      ...biome,
+      ...'--line-width=200 --semicolons=as-needed --trailing-commas=none --indent-style=space --indent-width=8'.split(
+        ' ',
+      ),
+    ],
+  };
+  const [hono, flask] = [corpus(HONO), corpus(FLASK)];
+  for (const [name, command] of Object.entries(scripts))
+    await reformat(`hono, ${name}`, hono.project, hono.at(hono.commit), {
+      adapter: 'vitest',
+      extensions: /\.[cm]?[jt]sx?$/,
+      command,
+    });
+  for (const flags of ['-l 30', '-l 200 -C', '-l 50 --preview'])
+    await reformat(`flask, black ${flags}`, flask.project, flask.at(flask.commit), {
+      adapter: 'pytest',
+      extensions: /\.py$/,
+      command: ['black', '-q', ...flags.split(' ')],
+    });
+  if (spawnSync('go', ['version']).error) return console.log('gofmt: not measured, since go did not start');
+  await reformat("Go's library, gofmt", projectAt(createFolder().root), goLibrary(), {
+    adapter: 'go-test',
+    extensions: /\.go$/,
+    command: ['gofmt', '-w'],
+  });
+}
+
+/** What the links and intent gates add to `check --staged`, with 500 accepted behaviors and a warm cache. */
+function cost() {
+  const range = (size) => Array.from({ length: size }, (_, n) => n);
+  const files = range(50).flatMap((file) => [
+    [`src/m${file}.js`, `export const f = (n) => n + ${file};\n`],
+    [
+      `test/m${file}.test.js`,
+      [
+        `import { f } from '../src/m${file}.js';`,
+        ...range(10).map((n) => `test('t${n}', () => assert(f(${n})));`),
+      ].join('\n'),
+    ],
+    [
+      `knowledge-base/specs/SPEC-${100 + file}.md`,
+      specText(
+        range(10).map((n) => `test/m${file}.test.js::t${n}`),
+        { id: `SPEC-${100 + file}`, first: file * 10 + 1 },
+      ),
+    ],
+  ]);
+  const subject = (level, edited) => {
+    const settings = { gates: { behaviors: 'off', links: level, intent: level } };
+    const repo = createRepo({ ...Object.fromEntries(files), 'knowledge-base/settings.json': settings }).commit();
+    const before = () => repo.write({ [edited]: `${repo.read(edited)}\n// More.` }).git('add', edited);
+    return troth(['check', '--staged'], { cwd: repo.root, before });
+  };
+  const times = medians(
+    {
+      bareNode,
+      off: subject('off', 'src/m1.js'),
+      source: subject('block', 'src/m1.js'),
+      test: subject('block', 'test/m1.test.js'),
+    },
+    15,
+  );
+  report('a source edit: what the two gates add / node -e 0', times.source - times.off, times.bareNode);
+  report('a test edit: what the two gates add / node -e 0', times.test - times.off, times.bareNode);
+}
+
+if (parts.includes('hono')) await replay(HONO, 'vitest');
+if (parts.includes('flask')) await replay(FLASK, 'pytest', 'tests');
+if (parts.includes('format')) await formatters();
+if (parts.includes('cost')) cost();
