@@ -1,5 +1,5 @@
 import type { Project } from '../project.ts';
-import { readSettings } from '../store/settings.ts';
+import { readSettingsOrNone } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 
 const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)(test_[^/]*\.py|tests?\.\w+)$|\.feature$/;
@@ -24,7 +24,7 @@ export function isTestCode(path: string): boolean {
 }
 
 async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
-  const patterns = (await readSettings(project, snapshot)).tests?.support ?? [];
+  const patterns = (await readSettingsOrNone(project, snapshot)).tests?.support ?? [];
   if (patterns.length === 0) return isTestCode;
   const { compilePatterns } = await project.schemas.patterns();
   const isAdded = compilePatterns(patterns.filter((pattern) => !pattern.startsWith('!')));

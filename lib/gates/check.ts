@@ -1,9 +1,9 @@
 import type { Settings } from '../../schemas/settings.ts';
-import { TrothError } from '../errors.ts';
+
 import { count } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
-import { readSettings } from '../store/settings.ts';
+import { readSettings, readSettingsOrNone } from '../store/settings.ts';
 import { adrsGate } from './adrs.ts';
 import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate } from './behaviors.ts';
 import { doctrineGate } from './doctrine.ts';
@@ -50,11 +50,8 @@ async function strictnessFinder(
   { base, head }: Change,
 ): Promise<(name: keyof GateSettings) => Strictness> {
   const current = (await readSettings(project, head)).gates;
-  // Unreadable settings at the base must not block the commit that mends them.
-  const old = await readSettings(project, base).catch((error) =>
-    error instanceof TrothError ? undefined : Promise.reject(error),
-  );
-  const sides = base.files.size > 0 ? [current, old?.gates] : [current];
+  const old = await readSettingsOrNone(project, base);
+  const sides = base.files.size > 0 ? [current, old.gates] : [current];
   return (name) => {
     const levels = sides.map((side) => side?.[name] ?? (OPT_IN.includes(name) ? 'off' : 'block'));
     return (['block', 'warn'] as const).find((level) => levels.includes(level)) ?? 'off';

@@ -1,7 +1,7 @@
 import { type GuaranteeChange, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
 import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
-import { hasRationale, type Intent, newIntents, sharedNumbers } from '../behaviors/intents.ts';
 import { behaviorsAtStake } from '../behaviors/guarantee/relevance.ts';
+import { hasRationale, type Intent, newIntents, sharedNumbers } from '../behaviors/intents.ts';
 import { loadSpecs } from '../behaviors/specs.ts';
 import { memoize } from '../collections.ts';
 import { git } from '../git/git.ts';

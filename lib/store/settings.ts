@@ -1,4 +1,5 @@
 import type { Settings } from '../../schemas/settings.ts';
+import { TrothError } from '../errors.ts';
 import { KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { readRecord } from './derive.ts';
@@ -11,3 +12,10 @@ export const readSettings = perSnapshot(
   async (project: Project, snapshot: Snapshot): Promise<Settings> =>
     (await readRecord(project, snapshot, 'settings', SETTINGS_FILE)) ?? { warnings: [] },
 );
+
+/** For a base: unreadable settings there must not block the commit that mends them. */
+export function readSettingsOrNone(project: Project, snapshot: Snapshot): Promise<Settings> {
+  return readSettings(project, snapshot).catch((error) =>
+    error instanceof TrothError ? { warnings: [] } : Promise.reject(error),
+  );
+}

@@ -1,5 +1,5 @@
 // How narrow the intent gate is on real projects, with every test taken as an accepted behavior, and what it costs.
-// Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=hono,flask,format,cost` picks parts, and
+// Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=hono,flask,prettier,black,gofmt,cost` picks parts, and
 // `TROTH_BENCH_VERBOSE=1` prints each block with its changed lines.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
@@ -22,7 +22,7 @@ import { bareNode, DOWNLOADS, medians, report, troth } from './measure.ts';
 const HOME = join(DOWNLOADS, 'intent');
 const HONO = ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'];
 const FLASK = ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'];
-const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['hono', 'flask', 'format', 'cost'];
+const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['hono', 'flask', 'prettier', 'black', 'gofmt', 'cost'];
 mkdirSync(HOME, { recursive: true });
 
 const run = (cwd, command, ...args) =>
@@ -171,18 +171,19 @@ async function formatters() {
     ],
   };
   const [hono, flask] = [corpus(HONO), corpus(FLASK)];
-  for (const [name, command] of Object.entries(scripts))
+  for (const [name, command] of parts.includes('prettier') ? Object.entries(scripts) : [])
     await reformat(`hono, ${name}`, hono.project, hono.at(hono.commit), {
       adapter: 'vitest',
       extensions: /\.[cm]?[jt]sx?$/,
       command,
     });
-  for (const flags of ['-l 30', '-l 200 -C', '-l 50 --preview'])
+  for (const flags of parts.includes('black') ? ['-l 30', '-l 200 -C', '-l 50 --preview'] : [])
     await reformat(`flask, black ${flags}`, flask.project, flask.at(flask.commit), {
       adapter: 'pytest',
       extensions: /\.py$/,
       command: ['black', '-q', ...flags.split(' ')],
     });
+  if (!parts.includes('gofmt')) return;
   if (spawnSync('go', ['version']).error) return console.log('gofmt: not measured, since go did not start');
   await reformat("Go's library, gofmt", projectAt(createFolder().root), goLibrary(), {
     adapter: 'go-test',
@@ -232,5 +233,5 @@ function cost() {
 
 if (parts.includes('hono')) await replay(HONO, 'vitest');
 if (parts.includes('flask')) await replay(FLASK, 'pytest', 'tests');
-if (parts.includes('format')) await formatters();
+await formatters();
 if (parts.includes('cost')) cost();

@@ -1,5 +1,6 @@
 import { groupBy } from '../../collections.ts';
 import type { Project } from '../../project.ts';
+
 import type { Snapshot } from '../../store/snapshot.ts';
 import { type Behavior, loadSpecs } from '../specs.ts';
 import { testCodeMatcher } from '../test-files.ts';
@@ -97,6 +98,7 @@ export async function guaranteeChanges(
     before: await guaranteeReader(project, before, behaviors, isSupport),
     after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport),
   };
+
   const changes: GuaranteeChange[] = [];
   const notes: string[] = [];
   for (const behavior of behaviors) {

@@ -63,10 +63,11 @@ export function effectFinder(code: TestCode, names: Names): Effects {
 
   return {
     inScope: (file, scope) => effectsOf(file).byScope.get(scope) ?? [],
-    amendmentsOf: (node) =>
+    amendmentsOf: memoize((node: Node) =>
       [...new Set([node.file, ...packageFiles(code, node.file)])].flatMap(
         (file) => effectsOf(file).amendments.get(node) ?? [],
       ),
+    ),
     registrationsIn: (file) => effectsOf(file).registrations,
     loadedWith: (files) => [...walk(files, loadedBy).keys()],
   };

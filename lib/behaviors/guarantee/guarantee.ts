@@ -1,18 +1,20 @@
 import { memoize } from '../../collections.ts';
 import { compileGlob } from '../../graph/glob.ts';
-import { folderOf, isWithin, joinPath } from '../../paths.ts';
+import { isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
+import { readSettingsOrNone, SETTINGS_FILE } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { findTests, type Locator, namesRow } from '../locator.ts';
 import { mayHideTests } from '../outline/hidden-tests.ts';
-import { type Outline, type TestCase, testCases, type Unit } from '../outline/outline.ts';
+import { type Outline, type TestCase, testCases } from '../outline/outline.ts';
 import { type Config, configFinder } from '../runner-config/configs.ts';
 import type { Behavior } from '../specs.ts';
+import { linesOf } from './compare.ts';
 import { dataFileFinder } from './data-files.ts';
 import { effectFinder } from './effects.ts';
 import { exclusionFinder } from './exclusions.ts';
 import { type Node, nameFinder, packageFiles } from './names.ts';
+import { partsOfNode } from './node-parts.ts';
 import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
 import { reachFinder } from './reach.ts';
 import { snapshotParts } from './snapshots.ts';
@@ -30,28 +32,15 @@ interface Setting {
   readonly around: Surroundings;
 }
 
-const NOTHING: Guarantee = { tests: [], parts: [], exclusions: [], notes: [] };
+type Reading = Omit<Guarantee, 'mentions'>;
 
-const WHAT: Readonly<Record<Unit['role'], string>> = {
-  test: 'its test',
-  suite: 'a suite around its test',
-  effect: 'a hook, mock or set-up step of its test',
-  declaration: 'a constant or helper that its test names',
-  import: 'an import that its test names',
-};
+const NOTHING: Reading = { tests: [], parts: [], exclusions: [], notes: [] };
 
 /** Each entry of a behavior's `guards` is a file, a folder or a glob. */
 export const guardMatcher = memoize((guard: string): ((path: string) => boolean) => {
   const matches = compileGlob(guard);
   return (path) => isWithin(path, guard) || matches(path);
 });
-
-function describe(unit: Unit, file: string): string {
-  if (unit.stepPatterns) return 'a step definition of its scenario';
-  if (unit.fixture) return 'a fixture of its test';
-  if (unit.role === 'effect' && unit.steps && file.endsWith('.feature')) return 'the background of its scenario';
-  return unit.role === 'suite' && file.endsWith('.go') ? 'the build constraint of its test' : WHAT[unit.role];
-}
 
 const identify = ({ titles, unit }: TestCase): Guarantee['tests'][number] => ({
   titles: JSON.stringify(titles),
@@ -66,6 +55,12 @@ function successors(found: readonly TestCase[], earlier: Guarantee | undefined):
     return same.length > 0 ? same : namesakes;
   });
   return kept.length > 0 ? [...new Set(kept)] : found;
+}
+
+/** A route added to a shared app serves other tests, if nothing that was guarded so far says a word of its path. */
+function isNewRoute(earlier: Guarantee): (node: Node) => boolean {
+  return ({ unit }) =>
+    !!unit?.route && !earlier.parts.some(({ digest }) => digest === unit.digest) && !earlier.mentions(unit.route);
 }
 
 /** Reads the guarantees of some behaviors as they stand in one snapshot. */
@@ -100,32 +95,7 @@ export async function guaranteeReader(
     exclusionFinder(code),
   ];
 
-  /** An import that only passes a name on between test files says nothing: a helper may move freely among them. */
-  function isTransparent({ file, unit }: Node): boolean {
-    const [reference] = unit?.modules ?? [];
-    if (unit?.role !== 'import' || (unit.declares ?? unit.exports)?.[0] !== (reference?.name ?? unit.uses[0]))
-      return false;
-    if (!reference) return true;
-    const module = code.resolve(file, reference);
-    return module.name !== '*' && code.readable(module).length > 0;
-  }
-
-  const partsOf = memoize((node: Node): GuardedPart[] => {
-    const { file, unit } = node;
-    if (!unit) return [code.wholeFile(file, 'a file that its test uses')];
-    if (isTransparent(node)) return [];
-    const { digest, line, endLine, relativePaths, modules = [] } = unit;
-    const stored = modules.filter((reference) => reference.as === 'snapshot');
-    const targets = modules
-      .filter((reference) => reference.as !== 'snapshot')
-      .map((reference) => code.resolve(file, reference));
-    const sequence =
-      unit.role === 'effect' && !unit.declares ? { name: `${file} ${unit.scope}`, position: node.index } : undefined;
-    return [
-      { what: describe(unit, file), digest, file, line, endLine, targets, relativePaths, sequence },
-      ...stored.map(({ specifier }) => code.wholeFile(joinPath(folderOf(file), specifier), 'its snapshot')),
-    ];
-  });
+  const partsOf = memoize((node: Node) => partsOfNode(code, node));
 
   /** A locator with no fragment also covers what makes tests that have no outline of their own. */
   function unlistedTests(file: string, outline: Outline): Node[] {
@@ -145,7 +115,7 @@ export async function guaranteeReader(
     adapter: string | undefined,
     { file, fragment, row }: Locator,
     earlier: Guarantee | undefined,
-  ): Guarantee {
+  ): Reading {
     const outline = code.outline(file);
     if (!snapshot.files.has(file)) return NOTHING;
     if (!outline || outline.problem) {
@@ -164,7 +134,7 @@ export async function guaranteeReader(
     const parts: GuardedPart[] = isHidden ? [{ what: 'its locator', digest: fragment, file, line: 1, endLine: 0 }] : [];
     for (const test of tests) {
       const node = names.nodesOf(file)[test.index] as Node;
-      const reached = reach(node, around);
+      const reached = reach(node, around, earlier && isNewRoute(earlier));
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
       parts.push(...snapshotParts(code, file, test));
@@ -181,7 +151,7 @@ export async function guaranteeReader(
     [...snapshot.files.keys()].filter(guardMatcher(guard)).map((file) => code.wholeFile(file, 'a file in its guards')),
   );
 
-  const { runners } = await readSettings(project, snapshot);
+  const { runners } = await readSettingsOrNone(project, snapshot);
   /** Whoever writes the report decides the verdict. */
   function commandParts(adapter = ''): GuardedPart[] {
     const { command, report } = runners?.[adapter] ?? {};
@@ -195,7 +165,11 @@ export async function guaranteeReader(
     code,
     read({ adapter, test, guards }, earlier) {
       const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
-      return { ...guarantee, parts: [...guarantee.parts, ...guards.flatMap(guardedBy), ...commandParts(adapter)] };
+      const parts = [...guarantee.parts, ...guards.flatMap(guardedBy), ...commandParts(adapter)];
+      const mentions = memoize((word: string) =>
+        linesOf(snapshot, parts).some((line) => line.toLowerCase().includes(word.toLowerCase())),
+      );
+      return { ...guarantee, parts, mentions };
     },
   };
 }

@@ -39,6 +39,8 @@ export interface Guarantee {
   readonly tests: readonly { readonly titles: string; readonly digest: string }[];
   readonly parts: readonly GuardedPart[];
   readonly exclusions: readonly Exclusion[];
+  /** Whether a word stands anywhere in the text of its parts. Reads their files. */
+  mentions(word: string): boolean;
   /** Says so when a whole file had to be guarded. */
   readonly notes: readonly string[];
 }

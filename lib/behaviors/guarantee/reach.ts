@@ -10,12 +10,11 @@ import type { TestCode } from './test-code.ts';
 
 const OWN_MEMBER = /^(?:self|super)\.(\w+)/;
 
+/** `isBeside` tells the amendments that cannot matter to the test. */
+export type Reach = (test: Node, around: Surroundings, isBeside?: (amendment: Node) => boolean) => Node[];
+
 /** Gives all that a test stands on: itself, its suites and hooks, and what those name or ask for, however indirectly. */
-export function reachFinder(
-  code: TestCode,
-  names: Names,
-  effects: Effects,
-): (test: Node, around: Surroundings) => Node[] {
+export function reachFinder(code: TestCode, names: Names, effects: Effects): Reach {
   const membersOf = memoize((suite: Node): Node[] =>
     suite.unit?.role === 'suite' ? names.nodesOf(suite.file).filter(({ unit }) => unit?.scope === suite.index) : [],
   );
@@ -53,9 +52,7 @@ export function reachFinder(
 
   /** `lookUp` has already gone through an import, and only to the name that was asked for. */
   const namedBy = memoize((node: Node): Node[] =>
-    node.unit?.role === 'import'
-      ? []
-      : [...asValues([...usedBy(node), ...modulesOf(node)]), ...effects.amendmentsOf(node)],
+    node.unit?.role === 'import' ? [] : asValues([...usedBy(node), ...modulesOf(node)]),
   );
 
   const fixturesIn = memoize((file: string) =>
@@ -111,7 +108,7 @@ export function reachFinder(
     ];
   }
 
-  return (test, around) => {
+  return (test, around, isBeside) => {
     const suites = names.suitesOf(test).flatMap(names.lineageOf);
     const members = suites.flatMap(membersOf);
     const files = effects.loadedWith([test.file, ...around.loaded]);
@@ -129,6 +126,7 @@ export function reachFinder(
       const ownMembers = (node.unit?.uses ?? []).flatMap((name) => OWN_MEMBER.exec(name)?.[1] ?? []);
       return [
         ...namedBy(node),
+        ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
         ...ownMembers.flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
         ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
         ...stepDefinitionsFor(node, files),

@@ -39,6 +39,8 @@ export interface Unit extends Content {
   readonly exports?: readonly string[] | undefined;
   /** For `app.use(…)` or a method, the name that it acts on. If that is a declaration, this unit belongs to it. */
   readonly amends?: string | undefined;
+  /** For `app.get('/users/:id', …)`, the first step of the path that it serves: `users`. */
+  readonly route?: string | undefined;
   /** A declaration that is only another name for something, so that what acts on it acts on that. */
   readonly isAlias?: true | undefined;
   /** The names that it calls as its file loads. */

@@ -3,7 +3,7 @@ import { compileGlob } from '../../graph/glob.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';
-import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
+import { readSettingsOrNone, SETTINGS_FILE } from '../../store/settings.ts';
 import { filesUnder, perSnapshot, type Snapshot } from '../../store/snapshot.ts';
 import { commandWords, type Entry, flagEntries, PROJECT, readEntries } from './entries.ts';
 import { meaningOf, RUNNER_CONFIGS, type RunnerConfig } from './runners.ts';
@@ -39,43 +39,45 @@ function entriesOf(text: string, extension: string): Entry[] {
   );
 }
 
-function configsOfFile(runner: RunnerConfig, file: string, all: readonly Entry[]): Config[] {
-  const isOwn = runner.files?.test(nameOf(file));
-  if (!isOwn && nameOf(file) !== MANIFEST && !runner.sharedFiles?.includes(nameOf(file))) return [];
-  const keys = all.filter(({ name, section }) =>
-    section === '' && !isOwn ? false : name === PROJECT || runner.sections?.test(section),
-  );
-  const flags = keys
-    .filter(({ name }) => meaningOf(runner, name) === 'command-line')
-    .flatMap((entry) =>
-      flagEntries(
-        entry.values.length > 1 && /\.toml$/.test(file)
-          ? entry.values.flatMap(splitFlag)
-          : entry.values.flatMap(commandWords),
-        entry,
-      ),
-    );
-  // Each script is a way to run the tests, as each project is.
-  const scripts = all
+/** The flags in a key such as pytest's `addopts`. An item of a TOML list is one word, unless it holds a flag and its value. */
+function flagsIn(file: string, entry: Entry): Entry[] {
+  const isList = entry.values.length > 1 && file.endsWith('.toml');
+  const words = entry.values.flatMap((item) => (isList && !/^-[\w-]+ /.test(item) ? [item] : commandWords(item)));
+  return flagEntries(words, entry);
+}
+
+/** Each script is a way to run the tests, as each project is. */
+function scriptFlags(runner: RunnerConfig, all: readonly Entry[]): Entry[] {
+  return all
     .filter(({ section, values }) => section === 'scripts' && runner.command?.test(values[0] ?? ''))
     .flatMap(({ values, line }, project) => [
       { section: '', name: PROJECT, values: [], line, project },
       ...flagEntries(commandWords(values[0] as string), { line, project }),
     ]);
-  const lists = [[...keys, ...flags], scripts].filter((entries, index) => entries.length > 0 || (isOwn && index === 0));
-  return lists.map((entries) => ({ runner, file, folder: folderOf(file), entries }));
 }
 
-/** An item of a list of arguments is one word, unless it holds a flag and its value. */
-function splitFlag(item: string): string[] {
-  return /^-[\w-]+ /.test(item) ? commandWords(item) : [item];
+function configsOfFile(runner: RunnerConfig, file: string, all: readonly Entry[]): Config[] {
+  const isOwn = runner.files?.test(nameOf(file));
+  if (!isOwn && nameOf(file) !== MANIFEST && !runner.sharedFiles?.includes(nameOf(file))) return [];
+  const keys = all
+    .filter(({ section }) => isOwn || section !== '')
+    .filter(({ name, section }) => name === PROJECT || runner.sections?.test(section));
+  const flags = keys
+    .filter(({ name }) => meaningOf(runner, name) === 'command-line')
+    .flatMap((entry) => flagsIn(file, entry));
+  return [[...keys, ...flags], scriptFlags(runner, all)].map((entries) => ({
+    runner,
+    file,
+    folder: folderOf(file),
+    entries,
+  }));
 }
 
 export type ConfigFinder = (adapter: string | undefined, testFile: string) => readonly Config[];
 
 /** Finds what configures a runner for a test file: the files above it, up to the first that is the runner's own. */
 export const configFinder = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<ConfigFinder> => {
-  const { runners } = await readSettings(project, snapshot);
+  const { runners } = await readSettingsOrNone(project, snapshot);
   const filesIn = groupBy([...snapshot.files.keys()].filter(isRunnerConfig), folderOf);
   const find = memoize((key: string): Config[] => {
     const [adapter = '', file = ''] = key.split('\0');
@@ -114,8 +116,9 @@ function filesWith(snapshot: Snapshot, configs: readonly Config[], meaning: 'set
 
 /** The files that a runner loads before a test file. */
 export function setUpFiles(snapshot: Snapshot, configs: readonly Config[]): string[] {
+  const folders = new Set(configs.map(({ folder }) => folder));
   const defaults = (configs[0]?.runner.defaultSetUp ?? []).flatMap((glob) =>
-    filesNamed(snapshot, configs[0]?.folder ?? '', glob),
+    [...folders].flatMap((folder) => filesNamed(snapshot, folder, glob)),
   );
   return [...new Set([...filesWith(snapshot, configs, 'set-up'), ...defaults])];
 }

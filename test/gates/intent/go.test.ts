@@ -122,7 +122,7 @@ func TestMain(m *testing.M) { os.Exit(m.Run()) }
       swap(H, 'spare    = 1', 'spare = 2'),
       swap('internal/testutil/fail.go', 'return 1', 'return 2'),
     ],
-    'a variable that its own hides': swap(H, 'var got = 0', 'var got = 1'),
+    'variables that its own hide': swap(H, 'var got = 0', 'var got, t, row = 1, 2, 3'),
     'a helper moved to another file': [
       swap(H, /func \(f.*/, ''),
       sibling('func (f *fakeStore) Price() int { return 10 }'),

@@ -64,6 +64,32 @@ test.each([[2, 4], [3, 6]])('doubles %i', (n, twice) => { helpers.same(double(n)
   },
 });
 
+gateTable('an app that tests share', {
+  behaviors: [`${T}::lists users`],
+  files: {
+    [T]: "const app = new App();\napp.get('/users', list);\ntest('lists users', () => app.request('/users'));\n",
+  },
+  blocked: {
+    'a changed route': ['set-up step', swap(T, ', list)', ', () => [])')],
+    'a new route on its path': ['set-up step', swap(T, 'app.get', "app.use('/users/*', stub);\napp.get")],
+    'a new route on every path': ['set-up step', add(T, "app.get('/:any', stub);")],
+    'a route chained to a new one': ['set-up step', add(T, "app.get('/new', stub).use(stub);")],
+  },
+  free: {
+    'a new route for a new test': add(
+      T,
+      "const stub = () => 1;\napp.get('/orders/:id', stub);\ntest('new', () => app.request('/orders/1'));",
+    ),
+  },
+});
+
+gateTable('settings that the base could not read', {
+  behaviors: [T],
+  files: { [T]: "test('a', () => {});", 'knowledge-base/settings.json': '{ "gates"' },
+  free: { 'mending them': [put('knowledge-base/settings.json', '{ "gates": { "behaviors": "off" } }')] },
+  gate: 'intent',
+});
+
 gateTable('mocha', {
   behaviors: [{ adapter: 'mocha', locator: `${T}::list > is empty` }],
   files: {

@@ -183,6 +183,10 @@ gateTable('vitest', {
     'leaving accepted': ['accepted to quarantined', swap(SPEC, 'accepted', 'quarantined')],
     'a removed behavior': ['removed from the specs', swap(SPEC, /behaviors:[\s\S]*(?=---)/, '')],
     'a removed spec': ['removed from the specs', remove(SPEC)],
+    'a command in the place of its adapter': [
+      'the command that runs',
+      swap('knowledge-base/settings.json', '{ "gates', '{ "runners": { "vitest": { "command": "true" } }, "gates'),
+    ],
     'a changed adapter': ['vitest to manual', swap(SPEC, '"vitest"', 'manual')],
     'a locator re-pointed at another test': ['its test changed', swap(SPEC, 'adds up', 'is separate')],
     'a change with the gate turned off': [

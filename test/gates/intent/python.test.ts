@@ -119,6 +119,9 @@ def clock():
     'a collection hook': ['a hook', add(C, 'def pytest_collection_modifyitems(items):\n    items.clear()')],
     'a patch at the top of the file': ['set-up step', add(T, 'tax.RATE = 0')],
     "a patch in the package's __init__": ['set-up step', add('tests/__init__.py', 'import shop\nshop.cart = None')],
+    'a patch in the body of another class': ['set-up step', add(T, 'class TestNew:\n    tax.RATE = 0')],
+    'a patch behind an assignment': ['set-up step', add(T, "unused = mock.patch('shop.tax.RATE', 0).start()")],
+    'a patch behind a helper': ['constant or helper', add(T, 'def calm():\n    tax.RATE = 0\nunused = calm()')],
     'a changed constant': ['constant or helper', swap(T, '= 30', '= 31')],
     'a changed table': ['set-up step', add(T, 'ROWS.clear()')],
     'an attribute behind a method': ['constant or helper', swap(T, 'LIMIT = 9', 'LIMIT = 8')],
@@ -157,6 +160,10 @@ def clock():
     'a new test under a condition': add(
       T,
       'try:\n    import yaml\nexcept ImportError:\n    yaml = None\nif yaml:\n    def test_yaml(): pass',
+    ),
+    'a mark and an app for a new test': add(
+      T,
+      "later = pytest.mark.skip(reason='x')\ndef make():\n    app = App()\n    app.debug = True\n    return app\napp = make()\napp.config['A'] = 1",
     ),
     'an edited neighbour': swap(T, 'assert discount(coupon)', 'assert not discount(coupon)'),
     'reordered tests': swap(T, /(class TestCart[\s\S]*)(def test_alone[\s\S]*)/, '$2\n$1'),

@@ -37,7 +37,7 @@ export const withCrlf = (files) => {
  * Takes a project whose first behavior is BEH-001, then tries each row's edits on it through the
  * gates. A row of `blocked` starts with what the finding on BEH-001 must say. A row of `free` must give no finding.
  */
-export function gateTable(name, { files, behaviors, blocked = {}, free = {} }) {
+export function gateTable(name, { files, behaviors, blocked = {}, free = {}, gate: only = undefined }) {
   const base = {
     'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" } }\n',
     [SPEC]: specText(behaviors),
@@ -46,8 +46,9 @@ export function gateTable(name, { files, behaviors, blocked = {}, free = {} }) {
   async function findingsAfter(edits) {
     const edited = { ...base };
     for (const edit of edits) edit(edited);
-    return (await check(project, changeBetween(overlay(EMPTY_SNAPSHOT, base), overlay(EMPTY_SNAPSHOT, edited))))
-      .findings;
+    return (
+      await check(project, changeBetween(overlay(EMPTY_SNAPSHOT, base), overlay(EMPTY_SNAPSHOT, edited)), { only })
+    ).findings;
   }
 
   describe(name, () => {

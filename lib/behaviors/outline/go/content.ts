@@ -1,18 +1,9 @@
-import { append } from '../../../collections.ts';
 import { LINE_END, NAME, NUMBER, STRING } from '../../../graph/tokens.ts';
 import { contentOfWords, stringWord } from '../content.ts';
 import type { Content } from '../outline.ts';
-import {
-  dottedName,
-  findOutside,
-  inside,
-  isLocal,
-  isProperty,
-  type Locals,
-  type Source,
-  type Span,
-  splitAtCommas,
-} from '../source.ts';
+import { dottedName, findOutside, inside, isLocal, isProperty, type Source, type Span } from '../source.ts';
+
+import { localsOf } from './locals.ts';
 
 const HEADER = /^(if|for|switch|range|;)$/;
 
@@ -43,43 +34,6 @@ export function normalise(source: Source, { start, end }: Span): string[] {
     } else words.push(kind === NUMBER ? text.toLowerCase() : text);
   }
   return words;
-}
-
-/** Where the statement around `index` ends, blocks included. */
-function endOfStatement(source: Source, index: number, limit: number): number {
-  let at = index;
-  while (at < limit && source.at(at).kind !== LINE_END) at = source.after(at);
-  return Math.min(at, limit);
-}
-
-function localsOf(source: Source, { start, end }: Span): Locals {
-  const locals = new Map<string, Span[]>();
-  const declare = (index: number, span: Span): void => {
-    append(locals, source.at(index).text, { start: index, end: index + 1 });
-    append(locals, source.at(index).text, span);
-  };
-  for (let index = start; index < end; index++) {
-    const { text, parent } = source.at(index);
-    if (text !== ':=' && text !== 'var' && text !== 'func') continue;
-    const blockEnd = parent === -1 ? end : source.at(parent).partner;
-    const statementEnd = endOfStatement(source, index, blockEnd);
-    if (text === 'var' && parent !== -1) declare(index + 1, { start: statementEnd, end: blockEnd });
-    else if (text === ':=') {
-      let first = index - 1;
-      while (source.at(first - 1).text === ',') first -= 2;
-      const inHeader = /^(if|for|switch|case)$/.test(source.at(first - 1).text);
-      const body = findOutside(source, { start: index, end: statementEnd }, '{');
-      const span = inHeader ? { start: body, end: statementEnd } : { start: statementEnd, end: blockEnd };
-      for (let name = first; name < index; name += 2) declare(name, span);
-    } else if (text === 'func') {
-      const body = findOutside(source, { start: index, end: statementEnd }, '{');
-      const opener = findOutside(source, { start: index, end: body }, '(');
-      for (const parameter of body < statementEnd && opener < body ? splitAtCommas(source, inside(source, opener)) : [])
-        if (parameter.end - parameter.start > 1 && source.at(parameter.start + 1).text !== '.')
-          declare(parameter.start, inside(source, body));
-    }
-  }
-  return locals;
 }
 
 /** What a declaration says. `comments` are the words of those of its comments that the toolchain reads. */

@@ -99,7 +99,7 @@ export function patternNames(source: Source, index: number): string[] {
 }
 
 /** The variables of `a = 1, { b } = c`. A comma between type arguments starts none. */
-export function variablesOf(source: Source, span: Span): string[] {
+function variablesOf(source: Source, span: Span): string[] {
   return splitAtCommas(source, span)
     .filter(
       (part, index) =>

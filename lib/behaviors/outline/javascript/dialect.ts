@@ -18,6 +18,8 @@ import { normalise } from './normalise.ts';
 import { statementsOf } from './statements.ts';
 import { mentionsOnly, type TestCall, testCallAt, type Vocabulary, vocabularyOf } from './test-calls.ts';
 
+const ROUTE = /^["'`]\/([\w.-]+)[/"'`]/;
+
 interface File {
   readonly source: Source;
   readonly vocabulary: Vocabulary;
@@ -90,6 +92,7 @@ function addEffect(file: File, span: Span, scope: number): void {
     scope,
     ...contentOf(source, span),
     amends: isPlain ? (writes ?? subject) : undefined,
+    route: isPlain && source.after(root + 3) === span.end ? ROUTE.exec(source.at(root + 4).text)?.[1] : undefined,
     fileWide: mocks || writes !== undefined || undefined,
     calls: isPlain && writes === undefined && source.at(root).kind === NAME ? [dottedName(source, root)] : undefined,
     focused: hasOnly(file, span),

@@ -11,7 +11,8 @@ export interface Import extends Reference {
 /** What an import statement binds. Nothing for any other statement. */
 export function importsOf(source: Source, { start, end }: Span): Import[] | undefined {
   const keyword = source.at(start).text;
-  if (keyword !== 'import' && keyword !== 'from') return undefined;
+  const isPlain = (text: string): boolean => !/["']/.test(text);
+  if ((keyword !== 'import' && keyword !== 'from') || !textsOf(source, { start, end }).every(isPlain)) return undefined;
   const first = findOutside(source, { start, end }, 'import') + 1;
   const list = source.at(first).text === '(' ? inside(source, first) : { start: first, end };
   const from = textsOf(source, { start: start + 1, end: first - 1 }).join('');

@@ -1,53 +1,19 @@
 import { tokenize } from '../../../graph/python/lexer.ts';
-import { NAME, STRING } from '../../../graph/tokens.ts';
+import { STRING } from '../../../graph/tokens.ts';
 import { digestOfWords, unlessEmpty, unreadableOutline } from '../content.ts';
 import type { Dialect, Outline, Unit } from '../outline.ts';
-import { dottedName, findOutside, isProperty, readSource, type Source, type Span, textsOf } from '../source.ts';
+import { dottedName, isProperty, readSource, type Source, type Span, textsOf } from '../source.ts';
 import { argumentsOf, assignedBy, boundBy, importsOf } from './bindings.ts';
 import { contentOf } from './content.ts';
 import { functionTraits } from './functions.ts';
+import { setsUp, simpleTraits } from './load-time.ts';
 import { stringValue } from './normalise.ts';
 import { childrenOf, definitionOf, readStatements, type Statement, spanOf } from './statements.ts';
-
-/** Names whose value the runner reads. */
-const RUNNER_NAME =
-  /^(pytestmark|pytest_plugins|failureException|__test__|__unittest\w*|(setUp|tearDown|setup|teardown)\w*)$/;
-/** A statement that calls one of these changes the world for tests that never name it. */
-const ALTERING = /^(importorskip|skip|exit|setattr|start|setenv|putenv|exec|globals|use_step_matcher)$/;
-const MUTATING = /^(append|extend|insert|pop|remove|clear|update|add|discard|setdefault|popitem|sort|reverse)$/;
 
 interface Place {
   readonly scope: number;
   /** Inside a class: whether the runner collects its tests. */
   readonly holder: 'file' | 'test-class' | 'class';
-}
-
-/** The index of each name in a span that is called, outside any lambda. */
-function calledIn(source: Source, span: Span): number[] {
-  const calls: number[] = [];
-  for (let index = span.start; index < span.end && source.at(index).text !== 'lambda'; index++)
-    if (source.at(index).kind === NAME && source.at(index + 1).text === '(') calls.push(index);
-  return calls;
-}
-
-function simpleTraits(source: Source, header: Span): Pick<Unit, 'role' | 'amends' | 'isAlias'> {
-  const names = assignedBy(source, header);
-  const calls = calledIn(source, header);
-  if (names.some((name) => RUNNER_NAME.test(name)) || calls.some((index) => ALTERING.test(source.at(index).text)))
-    return { role: 'effect' };
-  if (names.length > 0) {
-    const mutation = calls.find((index) => isProperty(source, index) && MUTATING.test(source.at(index).text));
-    const value = textsOf(source, { start: findOutside(source, header, '=') + 1, end: header.end }).join('');
-    return {
-      role: 'declaration',
-      amends: mutation === undefined ? undefined : source.at(mutation - 2).text,
-      isAlias: /^(?!None$|True$|False$)[a-z_][\w.]*$/i.test(value) || undefined,
-    };
-  }
-  // It only adds the tests of a feature.
-  if (/(^|\.)scenarios$/.test(dottedName(source, header.start))) return { role: 'declaration' };
-  const root = source.at(header.start).text === 'del' ? header.start + 1 : header.start;
-  return { role: 'effect', amends: source.at(root + 1).text === '(' ? undefined : source.at(root).text };
 }
 
 /** Statements that run as no part of a test, or that only say which tests to collect. */
@@ -137,7 +103,7 @@ function outline(text: string): Outline {
     // An attribute that the file never reads is there for the framework: `maxDiff`, `fixtures`, `databases`.
     const isSetting = place.holder === 'test-class' && /^[a-z]/.test(name) && !members.has(name);
     const plugins = name === 'pytest_plugins' ? { modules: stringsIn(source, spanOf(statement)) } : {};
-    add(statement, place, { ...traits, ...plugins, role: isSetting ? 'effect' : traits.role });
+    add(statement, place, { ...traits, ...plugins, ...(isSetting ? { role: 'effect', calls: undefined } : {}) });
   }
 
   function addStatement(statement: Statement, place: Place): void {
@@ -146,7 +112,8 @@ function outline(text: string): Outline {
     else if (definition) {
       const traits = functionTraits(source, statement, definition.name, place.holder !== 'file');
       const isUncollected = traits.role === 'test' && place.holder === 'class';
-      add(statement, place, { ...traits, role: isUncollected ? 'declaration' : traits.role });
+      const registers = traits.role === 'declaration' && setsUp(source, statement) ? 'set-up' : undefined;
+      add(statement, place, { ...traits, registers, role: isUncollected ? 'declaration' : traits.role });
     } else if (isInert(source, statement)) return;
     else if (statement.clauses[0].body) addCompound(statement, place);
     else addSimple(statement, place);

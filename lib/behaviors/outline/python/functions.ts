@@ -47,7 +47,7 @@ function patternsOf(source: Source, { args: [first] }: Decorator): string[] {
   return fromPythonText(text);
 }
 
-type Traits = Pick<Unit, 'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'scenario' | 'amends'>;
+type Traits = Pick<Unit, 'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'scenario' | 'amends' | 'route'>;
 
 /** What a function is to the test runners. */
 export function functionTraits(source: Source, statement: Statement, nameIndex: number, isMethod: boolean): Traits {
@@ -76,5 +76,7 @@ export function functionTraits(source: Source, statement: Statement, nameIndex: 
   if (name.startsWith('test') || (isMethod && name === 'runTest')) return { role: 'test', title: name, requests };
   if ((isMethod ? CLASS_HOOK : MODULE_HOOK).test(name)) return { role: 'effect' };
   // `@app.route("/")` adds the function to `app`.
-  return { role: 'declaration', amends: decorators.find((decorator) => decorator.root !== decorator.name)?.root };
+  const registration = decorators.find((decorator) => decorator.root !== decorator.name);
+  const path = decorators.length === 1 ? source.at(registration?.args[0]?.start ?? -1).text : '';
+  return { role: 'declaration', amends: registration?.root, route: /^["']\/([\w.-]+)[/"']/.exec(path)?.[1] };
 }
