@@ -72,11 +72,8 @@ function readInline(block: Token, startLine: number, section: OpenSection, ancho
       mention('link', [String(token.attrGet('href') ?? token.attrGet('src') ?? '')]);
     else if (token.type === 'text' && !inLink) mention('text', pathsIn(token.content));
     else if (token.type === 'code_inline') {
-      if (!inLink)
-        mention(
-          isPath(token.content) ? 'code' : 'text',
-          isPath(token.content) ? [token.content] : pathsIn(token.content),
-        );
+      if (!inLink && isPath(token.content)) mention('code', [token.content]);
+      else if (!inLink) mention('text', pathsIn(token.content));
       section.names.push(...(NAME.exec(token.content.slice(0, MAX_WORD))?.slice(1) ?? []));
     } else if (token.type.startsWith('html')) {
       mention('link', htmlAttribute(token.content, 'href|src'));

@@ -1,15 +1,17 @@
+import { sortedUnique } from '../lib/collections.ts';
 import { describeSection, loadDocGraph } from '../lib/docs/doc-graph.ts';
 import { countEdges, DOCS_FILE, saveDocGraph } from '../lib/docs/docs-file.ts';
-import { sectionsOutdatedBy } from '../lib/docs/impact.ts';
+import { type OutdatedSection, sectionsOutdatedBy } from '../lib/docs/impact.ts';
 import { initReference } from '../lib/docs/reference/init.ts';
 import { DOCS_MARKER, describeCause, type StaleSection, staleSections } from '../lib/docs/stale.ts';
 import { markDocsReviewed, type Rewrite, updateDocs } from '../lib/docs/update.ts';
 import { verifyDocs } from '../lib/docs/verify.ts';
 import { TrothError } from '../lib/errors.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
-import { impactOf, impactOfChange } from '../lib/graph/impact.ts';
+import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
 import { count, lines, sample } from '../lib/output/words.ts';
 import { openChange } from '../lib/store/change.ts';
+import { filesUnder } from '../lib/store/snapshot.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { type Command, gateResult, verb } from './support/cli/command.ts';
 import { say } from './support/cli/print.ts';
@@ -19,6 +21,12 @@ const showStale = (section: StaleSection): string =>
   lines(
     `${describeSection(section)}  (last edited ${section.last_edit.date})`,
     section.causes.map((cause) => `  ${describeCause(cause)}`),
+  );
+
+const showOutdated = (section: OutdatedSection): string =>
+  lines(
+    describeSection(section),
+    `  cites ${sample(section.cites, 3)}${section.direct ? '' : ', which imports a changed file'}`,
   );
 
 const showRewrite = ({ file, diff }: Rewrite): string =>
@@ -39,7 +47,7 @@ export default {
         const { stale, citing, notes } = staleness;
         const summary =
           citing > 0
-            ? `${stale.length} of ${count(citing, 'section')} that cite code may be stale.`
+            ? `${stale.length} of ${count(citing, 'section that cites', 'sections that cite')} code may be stale.`
             : 'No section cites a source file, so none can be judged.';
         const next = stale.length > 0 && 'Edit those that are wrong. If the rest still hold:  troth docs reviewed';
         return { data: staleness, text: lines(stale.map(showStale), summary, next), warnings: notes };
@@ -53,7 +61,7 @@ export default {
           type: 'paths',
           positional: true,
           value: 'FILE',
-          help: 'the changed files (default: the uncommitted changes)',
+          help: 'the changed files or folders (default: the uncommitted changes)',
         },
         base: { type: 'text', value: 'REV', help: 'take the files changed since this revision' },
       },
@@ -62,25 +70,14 @@ export default {
         const change = files.length > 0 ? undefined : await openChange(project, { base });
         const snapshot = change?.head ?? (await project.workTree());
         const [code, docs] = [await loadGraph(project, snapshot), await loadDocGraph(project, snapshot)];
-        const sections = sectionsOutdatedBy(
-          docs,
-          change ? await impactOfChange(project, change) : impactOf([code], files),
-        );
+        const impact = await (change ? impactOfChange(project, change) : impactOfPaths(project, snapshot, files));
+        const sections = sectionsOutdatedBy(docs, impact);
         const absent = files
-          .filter((file) => !snapshot.files.has(file))
+          .filter((file) => filesUnder(snapshot, file).length === 0)
           .map((file) => `${file} is not a file of this project`);
         const notes = [...absent, ...docs.notes, ...describeBlindSpots(blindSpots(code))];
-        const rows = sections.map(
-          (section) =>
-            `${describeSection(section)}\n  cites ${sample(section.cites, 3)}${section.direct ? '' : ', which imports a changed file'}`,
-        );
-        return {
-          data: { sections, notes },
-          text:
-            lines(rows) ||
-            `No section of ${count(docs.files.length, 'document')} cites those files or their importers.`,
-          warnings: notes,
-        };
+        const none = `No section of ${count(docs.files.length, 'document')} cites those files or their importers.`;
+        return { data: { sections, notes }, text: lines(sections.map(showOutdated)) || none, warnings: notes };
       },
     }),
     verify: verb({
@@ -171,12 +168,9 @@ export default {
           ambiguous_citations: graph.ambiguous,
           notes: graph.notes,
         };
+        const names = sortedUnique(graph.ambiguous.map(({ text }) => text));
         const unsure =
-          graph.ambiguous.length > 0
-            ? [
-                `these names fit several files, so they give no edge: ${sample([...new Set(graph.ambiguous.map(({ text }) => text))])}`,
-              ]
-            : [];
+          names.length > 0 ? [`these names fit several files, so they give no edge: ${sample(names)}`] : [];
         return {
           data,
           text: `${DOCS_FILE}: ${count(data.documents, 'document')}, ${count(data.sections, 'section')}, ${count(data.edges, 'edge')}`,

@@ -1,7 +1,7 @@
 import { TrothError } from '../lib/errors.ts';
 import { didYouMean } from '../lib/output/closest.ts';
 import { VERSION } from './support/build-info.ts';
-import { parseWords, splitVerb } from './support/cli/arguments.ts';
+import { formatsOf, parseWords, splitVerb } from './support/cli/arguments.ts';
 import type { Io, Verb } from './support/cli/command.ts';
 import { COMMANDS } from './support/cli/commands.ts';
 import { toInput } from './support/cli/input.ts';
@@ -26,8 +26,8 @@ function asUsage<T>(help: string, attempt: () => T): T {
 
 async function runVerb(verb: Verb, args: readonly string[], help: string, io: Io): Promise<number> {
   const words = asUsage(help, () => parseWords(verb, args));
-  const formats = ['text', 'json', ...(verb.formats ?? [])];
-  const format = words.get('format')?.at(-1) ?? 'text';
+  const formats = formatsOf(verb);
+  const format = words.get('format')?.at(-1)?.toLowerCase() ?? 'text';
   if (!formats.includes(format))
     throw new TrothError(`--format cannot be "${format}" here; choose from: ${formats.join(', ')}`, help);
   const project = openProject(io, words.get('project')?.at(-1));
@@ -74,6 +74,6 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
   try {
     return await dispatch(args, io);
   } catch (error) {
-    return printError(io, error, /(^| )--format[ =]json( |$)/.test(args.join(' ')) ? 'json' : 'text');
+    return printError(io, error, /(^| )--format[ =]json( |$)/i.test(args.join(' ')) ? 'json' : 'text');
   }
 }

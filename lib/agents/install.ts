@@ -2,13 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { LAUNCHER } from '../hooks/names.ts';
+import { lineEndOf } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
+import { requireParsed } from '../store/derive.ts';
 import { agentsBlock, SKILLS } from './instructions.ts';
 
 const BEGIN = '<!-- troth:begin (written by "troth init --agents"; edit outside these markers) -->';
 const END = '<!-- troth:end -->';
-const BLOCK = /^<!-- troth:begin\b[\s\S]*?^<!-- troth:end -->/m;
+/** The three characters are a byte order mark, as Latin-1 shows it. */
+const BLOCK = /(?<=^(?:ï»¿)?)<!-- troth:begin\b[\s\S]*?^<!-- troth:end -->/m;
 const MCP_FILE = '.mcp.json';
 
 /** The words that start troth from the project's root on any teammate's machine. */
@@ -22,37 +25,40 @@ function withBlock(bytes: Buffer, troth: string): Buffer {
   const existing = bytes.toString('latin1');
   if (existing.includes('\0'))
     throw new TrothError('AGENTS.md is not UTF-8 text', 'Save it as UTF-8, then run this again.');
-  if (existing.match(/<!-- troth:begin\b/g)?.length !== (BLOCK.test(existing) ? 1 : undefined)) {
+  const hasBlock = BLOCK.test(existing);
+  const openings = existing.split(/<!-- troth:begin\b/).length - 1;
+  if (openings !== (hasBlock ? 1 : 0)) {
     throw new TrothError(
       'the troth markers in AGENTS.md do not make one pair',
       'Remove the troth block from AGENTS.md, then run this again.',
     );
   }
-  const lineEnd = existing.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(existing);
   const block = Buffer.from([BEGIN, agentsBlock(troth), END].join('\n\n').replaceAll('\n', lineEnd)).toString('latin1');
   const gap = existing === '' ? '' : lineEnd.repeat(existing.endsWith('\n') ? 1 : 2);
-  return Buffer.from(
-    BLOCK.test(existing) ? existing.replace(BLOCK, () => block) : `${existing}${gap}${block}${lineEnd}`,
-    'latin1',
-  );
+  const text = hasBlock ? existing.replace(BLOCK, () => block) : `${existing}${gap}${block}${lineEnd}`;
+  return Buffer.from(text, 'latin1');
 }
 
-/** Writes the block in AGENTS.md, the MCP entry and the skills, and gives the files that changed. A skill or an entry that is there is kept. */
+/**
+ * Writes the block in AGENTS.md, the MCP entry and the skills, and gives the files that changed. A skill or an entry
+ * that is there is kept.
+ */
 export async function installAgentFiles(project: Project): Promise<string[]> {
   const { root } = project;
   const read = (path: string): Buffer =>
     existsSync(join(root, path)) ? readFileSync(join(root, path)) : Buffer.alloc(0);
   const [command, ...args] = launcher(root);
   const troth = [command, ...args].join(' ');
-  const config = (await project.schemas['mcp-config']()).withServer(String(read(MCP_FILE)), 'troth', {
-    command,
-    args: [...args, 'mcp'],
-  });
-  if (!config.ok) throw new TrothError(`${MCP_FILE}:${config.problems[0]?.line}  ${config.problems[0]?.message}`);
+  const { withServer } = await project.schemas['mcp-config']();
+  const config = requireParsed(
+    MCP_FILE,
+    withServer(String(read(MCP_FILE)), 'troth', { command, args: [...args, 'mcp'] }),
+  );
 
   const files = new Map<string, string | Buffer>([
     ['AGENTS.md', withBlock(read('AGENTS.md'), troth)],
-    [MCP_FILE, config.value],
+    [MCP_FILE, config],
   ]);
   const usesClaude = ['.claude', 'CLAUDE.md'].some((path) => existsSync(join(root, path)));
   for (const folder of usesClaude ? ['.agents', '.claude'] : ['.agents']) {

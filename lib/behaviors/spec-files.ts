@@ -4,7 +4,7 @@ import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { idsPastBranches } from '../store/branch-ids.ts';
 import { slugify } from '../store/ids.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import { readForEdit, type Snapshot } from '../store/snapshot.ts';
 import { readIntents } from './intents.ts';
 import type { Specs } from './specs.ts';
 
@@ -45,8 +45,9 @@ export function planEdits(
 ): () => void {
   const sources = new Map<string, string>();
   for (const [file, edit] of edits) {
+    const source = sources.get(file) ?? readForEdit(snapshot, file);
     try {
-      sources.set(file, edit(sources.get(file) ?? String(snapshot.read([file])[0])));
+      sources.set(file, edit(source));
     } catch (error) {
       throw error instanceof TrothError ? new TrothError(`${file}: ${error.message}`, error.fix) : error;
     }

@@ -1,9 +1,11 @@
 import type { Mention, Section } from '../../schemas/markdown.ts';
 import { groupBy, sortedUnique } from '../collections.ts';
+import { relatedFiles } from '../governance/related-code.ts';
 import { isSource } from '../graph/census.ts';
 import { cleanPath, folderOf, joinPath, leavesProject, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { filesUnder, perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { describeProblems } from '../store/derive.ts';
+import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
 import { loadDocuments } from './documents.ts';
 
 export interface DocEdge {
@@ -57,20 +59,28 @@ export function citedPaths(from: string, text: string): string[] {
   return [path, ...folders.map((folder) => joinPath(folder, path))];
 }
 
+/** Whether an entry of `related_code` is more than a path. */
+export const isPattern = (entry: string): boolean => /^!|[*?{]/.test(entry);
+
 function candidatesOf(file: string, { form, text }: Mention): string[] {
   return form === 'link' ? [followLink(file, text)?.path ?? ''] : citedPaths(file, text);
 }
 
 /** The sections of a snapshot's documents, each with the source files that it cites. */
 export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<DocGraph> => {
-  const { documents, notes } = await loadDocuments(project, snapshot);
+  const { documents, problems, notes } = await loadDocuments(project, snapshot);
   const ambiguous: DocGraph['ambiguous'][number][] = [];
   let byName: Map<string, string[]> | undefined;
+
+  function relatedEdges(entries: readonly Mention[]): DocEdge[] {
+    const patterns = entries.map((entry) => entry.text);
+    const targets = relatedFiles(patterns, snapshot.files.keys()).sort();
+    return targets.map((target) => ({ target, line: 1, via: 'related_code', provenance: 'extracted' }));
+  }
 
   function edgesOf(file: string, mention: Mention): DocEdge[] {
     const { form, text, line } = mention;
     const edge = (target: string, via: DocEdge['via']): DocEdge => ({ target, line, via, provenance: 'extracted' });
-    if (form === 'related_code') return filesUnder(snapshot, text).map((target) => edge(target, form));
     const candidates = candidatesOf(file, mention);
     const exact = candidates.find((path) => snapshot.files.has(path));
     if (exact) return [edge(exact, form === 'link' ? 'link' : 'citation')];
@@ -84,11 +94,15 @@ export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snaps
 
   const sections = documents.flatMap(({ file, sections, examplePaths }) =>
     sections.map(({ mentions, ...section }) => {
-      const meant = mentions.filter(({ form }) => !examplePaths || form === 'link' || form === 'related_code');
-      const edges = meant.flatMap((mention) => edgesOf(file, mention)).filter(({ target }) => isSource(target));
-      const absent = meant
-        .filter((mention) => !candidatesOf(file, mention).some((path) => snapshot.files.has(path)))
-        .map((mention) => candidatesOf(file, mention)[0] as string);
+      const related = mentions.filter(({ form }) => form === 'related_code');
+      const cited = mentions.filter(({ form }) => form === 'link' || (form !== 'related_code' && !examplePaths));
+      const edges = [...relatedEdges(related), ...cited.flatMap((mention) => edgesOf(file, mention))].filter(
+        ({ target }) => isSource(target),
+      );
+      const absent = [...related.filter(({ text }) => !isPattern(text)), ...cited]
+        .map((mention) => candidatesOf(file, mention))
+        .filter((candidates) => !candidates.some((path) => snapshot.files.has(path)))
+        .map(([path]) => path as string);
       return {
         ...section,
         file,
@@ -97,7 +111,12 @@ export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snaps
       };
     }),
   );
-  return { files: documents.map(({ file }) => file), sections, ambiguous, notes };
+  return {
+    files: documents.map(({ file }) => file),
+    sections,
+    ambiguous,
+    notes: [...describeProblems(problems), ...notes],
+  };
 });
 
 export function describeSection({ file, line, title }: Pick<DocSection, 'file' | 'line' | 'title'>): string {

@@ -2,14 +2,15 @@ import type { MarkdownRecord } from '../../schemas/markdown.ts';
 import { count, sample } from '../output/words.ts';
 import { KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { collectRecords } from '../store/derive.ts';
+import { collectRecords, type FileProblem } from '../store/derive.ts';
 import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
 
 export type Document = MarkdownRecord & { readonly file: string };
 
 export interface Documents {
   readonly documents: readonly Document[];
-  /** What could not be read. */
+  readonly problems: readonly FileProblem[];
+  /** What is in another markup. */
   readonly notes: readonly string[];
 }
 
@@ -43,8 +44,6 @@ export const loadDocuments = perSnapshot(async (project: Project, snapshot: Snap
     .sort();
   const { records, problems } = await collectRecords(project, snapshot, 'markdown', prose.filter(isMarkdown));
   const unread = prose.filter((path) => !isMarkdown(path));
-  const notes = problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
-  if (unread.length > 0)
-    notes.push(`only Markdown is read, which leaves out ${count(unread.length, 'document')}: ${sample(unread, 3)}`);
-  return { documents: records, notes };
+  const leftOut = `only Markdown is read, which leaves out ${count(unread.length, 'document')}: ${sample(unread, 3)}`;
+  return { documents: records, problems, notes: unread.length > 0 ? [leftOut] : [] };
 });

@@ -1,3 +1,4 @@
+import { lineEndOf } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { readText, type Snapshot } from '../store/snapshot.ts';
 import type { Pool, Question } from '../workers/pool.ts';
@@ -70,12 +71,11 @@ export async function draftSections(
 
 /** A document with drafts in place of its sections' bodies. */
 export function withDrafts(source: string, drafts: readonly Draft[]): string {
-  const lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
   const lines = source.split(/\r?\n/);
   for (const { section, body } of drafts.toSorted((a, b) => b.section.line - a.section.line)) {
     const headingEnd = section.line + (/^(=+|-+)\s*$/.test(lines[section.line] ?? '') ? 1 : 0);
     const endsInBlank = lines[section.end_line - 1]?.trim() === '';
     lines.splice(headingEnd, section.end_line - headingEnd, '', ...body.split(/\r?\n/), ...(endsInBlank ? [''] : []));
   }
-  return lines.join(lineEnd);
+  return lines.join(lineEndOf(source));
 }

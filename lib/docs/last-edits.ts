@@ -1,4 +1,5 @@
 import { git, gitList, type Repository } from '../git/git.ts';
+import { blameWords } from '../git/history.ts';
 import { type Cache, remember } from '../store/cache.ts';
 import { digest } from '../store/digest.ts';
 
@@ -37,20 +38,15 @@ function lastCommits(repository: Repository, head: string, paths: readonly strin
 }
 
 function blame(repository: Repository, commit: string, path: string): Blame {
-  const output = git(repository, ['blame', '--line-porcelain', '-w', '--no-ignore-revs-file', commit, '--', path]);
-  const lines = [...output.matchAll(/^([\da-f]{40,64}) \d+ \d+[\s\S]*?^committer-time (\d+)$/gm)].map(
-    ([, id = '', time]) => ({ id, time: Number(time) }),
-  );
-  const times = new Map(lines.map(({ id, time }) => [id, time]));
+  const writers = blameWords(repository, commit, path);
+  const isWriter = new Set(writers);
   // Commit times can tie or run backwards, so the history itself gives the order.
-  const order = git(repository, ['rev-list', '--topo-order', commit])
+  const edits = git(repository, ['rev-list', '--topo-order', '--timestamp', commit, '--'])
     .split('\n')
-    .filter((id) => times.has(id));
-  const edits = order.map((id) => ({
-    commit: id,
-    date: new Date((times.get(id) as number) * 1000).toISOString().slice(0, 10),
-  }));
-  return { edits, lines: lines.map(({ id }) => order.indexOf(id)) };
+    .map((line) => line.split(' ') as [seconds: string, id: string])
+    .filter(([, id]) => isWriter.has(id))
+    .map(([seconds, id]) => ({ commit: id, date: new Date(Number(seconds) * 1000).toISOString().slice(0, 10) }));
+  return { edits, lines: writers.map((id) => edits.findIndex((edit) => edit.commit === id)) };
 }
 
 /** Gives the commit that last changed a range of lines in one of the documents, as `head` has them. */

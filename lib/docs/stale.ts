@@ -98,36 +98,19 @@ export async function staleSections(project: Project, snapshot: Snapshot): Promi
     if (then === null || then === now || (reviewed && idAt(reviewed, file) === now)) return [];
     if (now === null) return [{ file, deleted: true, changed_lines: 0, lost_names: [] }];
     const { lines, lostNames } = changeSince(repository, cache, then, snapshot, file);
-    return lines === 0
-      ? []
-      : [
-          {
-            file,
-            deleted: false,
-            changed_lines: lines,
-            lost_names: section.names.filter((name) => lostNames.includes(name)),
-          },
-        ];
+    const lost_names = section.names.filter((name) => lostNames.includes(name));
+    return lines > 0 ? [{ file, deleted: false, changed_lines: lines, lost_names }] : [];
   };
   const stale = [...edits].flatMap(([section, edit]) => {
-    const causes = citedBy(section).flatMap((file) => causeOf(section, edit, file));
-    return causes.length > 0
-      ? [
-          {
-            file: section.file,
-            line: section.line,
-            end_line: section.endLine,
-            title: section.title,
-            last_edit: edit,
-            causes,
-          },
-        ]
-      : [];
+    const { file, line, endLine, title } = section;
+    const causes = citedBy(section).flatMap((cited) => causeOf(section, edit, cited));
+    return causes.length > 0 ? [{ file, line, end_line: endLine, title, last_edit: edit, causes }] : [];
   });
   return { stale: stale.sort(rank), citing: citing.length, notes };
 }
 
 export function describeCause({ file, deleted, changed_lines, lost_names }: StaleCause): string {
   if (deleted) return `${file} is gone`;
-  return `${file}: ${count(changed_lines, 'line')} changed${lost_names.length > 0 ? `; it has lost ${lost_names.join(', ')}` : ''}`;
+  const loss = lost_names.length > 0 ? `; it has lost ${lost_names.join(', ')}` : '';
+  return `${file}: ${count(changed_lines, 'line')} changed${loss}`;
 }

@@ -2,7 +2,8 @@ import { requireCommit } from '../git/repository.ts';
 import { lineDiff } from '../output/line-diff.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { readTexts } from '../store/snapshot.ts';
+import { requireUnchanged } from '../store/change.ts';
+import { readForEdit, readTexts } from '../store/snapshot.ts';
 import { formatTracking } from '../store/tracking.ts';
 import type { Pool } from '../workers/pool.ts';
 import { loadDocuments } from './documents.ts';
@@ -40,31 +41,27 @@ export async function updateDocs(project: Project, { dryRun, pool, approve }: Do
   const { documents } = await loadDocuments(project, snapshot);
   const { stale, notes } = await staleSections(project, snapshot);
   const drafted = pool ? await draftSections(project, snapshot, stale, pool) : { drafts: [], notes: [], unjudged: 0 };
-  const withParts = [
-    ...readTexts(
-      snapshot,
-      documents.map(({ file }) => file),
-    ),
-  ].flatMap(([file, text]) => (hasDerivedPart(text) ? [file] : []));
+  const files = documents.map(({ file }) => file);
+  const withParts = [...readTexts(snapshot, files)].flatMap(([file, text]) => (hasDerivedPart(text) ? [file] : []));
   const facts = withParts.length > 0 ? await gatherFacts(project, snapshot) : undefined;
   const refreshed: string[] = [];
   const rewrites: (Rewrite & { applied: boolean })[] = [];
   const redrafted = new Set<StaleSection>();
 
   for (const file of new Set([...withParts, ...drafted.drafts.map(({ section }) => section.file)])) {
-    const source = String(snapshot.read([file])[0]);
+    const source = readForEdit(snapshot, file);
     const drafts = drafted.drafts.filter(({ section }) => section.file === file);
     const refresh = (text: string, overwrite: boolean): string => (facts ? refreshParts(text, facts, overwrite) : text);
-    const [safe, full] = [
-      refresh(source, false),
-      refresh(drafts.length > 0 ? withDrafts(source, drafts) : source, true),
-    ];
+    const safe = refresh(source, false);
+    const full = refresh(drafts.length > 0 ? withDrafts(source, drafts) : source, true);
     const diff = lineDiff(safe.split(/\r?\n/), full.split(/\r?\n/));
     const applied = diff.length > 0 && !dryRun && ((await approve?.({ file, diff })) ?? false);
     if (safe !== source) refreshed.push(file);
     if (diff.length > 0) rewrites.push({ file, diff, applied });
     if (applied) for (const { section } of drafts) redrafted.add(section);
-    if (!dryRun && (applied || safe !== source)) writeProjectFile(project.root, file, applied ? full : safe);
+    if (dryRun || (!applied && safe === source)) continue;
+    await requireUnchanged(project, snapshot, file);
+    writeProjectFile(project.root, file, applied ? full : safe);
   }
   return {
     refreshed,

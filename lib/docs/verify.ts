@@ -1,15 +1,16 @@
 import type { Mention } from '../../schemas/markdown.ts';
 import { groupBy } from '../collections.ts';
 import type { Finding, Judgment } from '../gates/finding.ts';
-import { askGit, gitList } from '../git/git.ts';
+import { relatedFiles } from '../governance/related-code.ts';
 import { didYouMean } from '../output/closest.ts';
-import { sample } from '../output/words.ts';
+import { fileLine, sample } from '../output/words.ts';
 import { extensionOf, folderOf, foldersAbove, leavesProject, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { collectRecords } from '../store/derive.ts';
+import { collectRecords, type FileProblem } from '../store/derive.ts';
 import type { Snapshot } from '../store/snapshot.ts';
-import { citedPaths, followLink } from './doc-graph.ts';
+import { citedPaths, followLink, isPattern } from './doc-graph.ts';
 import { type Document, isMarkdown, loadDocuments } from './documents.ts';
+import { deletedAmong, ignoredAmong } from './missing-paths.ts';
 
 interface Dead {
   readonly path: string;
@@ -24,42 +25,18 @@ function pageFiles(path: string): string[] {
   return [path, `${stem}.md`, `${stem}.mdx`, `${stem}/index.md`];
 }
 
-/** A path that git ignores is build output or a local file, which a clone is not expected to hold. */
-function ignoredAmong({ repository }: Project, paths: readonly string[]): Set<string> {
-  if (!repository || paths.length === 0) return new Set();
-  const input = paths.flatMap((path) => [`./${path}\0`, `./${path}/\0`]).join('');
-  const ignored = askGit(repository, ['check-ignore', '-z', '--stdin', '--no-index'], {
-    input,
-    env: { GIT_LITERAL_PATHSPECS: undefined },
-  });
-  return new Set(ignored?.split('\0').map((path) => path.replace(/^\.\/|\/$/g, '')));
+/** Code hosts add anchors of their own: to a line, to the top and to the README. */
+function hasAnchor(known: readonly string[], anchor: string): boolean {
+  return /^(L\d+|top$|readme$)/.test(anchor) || known.includes(anchor) || known.includes(anchor.toLowerCase());
 }
 
-/** Those of some files and folders that the history shows were once there. */
-function deletedAmong({ repository }: Project, paths: readonly string[]): Set<string> {
-  if (!repository || paths.length === 0) return new Set();
-  const args = [
-    'log',
-    '--all',
-    '--stdin',
-    '-z',
-    '--format=',
-    '--name-only',
-    '--relative',
-    '--no-renames',
-    '--diff-filter=D',
-  ];
-  return new Set(
-    gitList(repository, args, { input: ['--', ...paths, ''].join('\n') }).flatMap((path) => [
-      path,
-      ...foldersAbove(path),
-    ]),
-  );
+function unreadPage(problem: FileProblem): Finding {
+  return { gate: 'docs', rule: 'unreadable', ...problem, unverified: true };
 }
 
 /** Finds links that lead nowhere, and cited paths that the project does not have. */
 export async function verifyDocs(project: Project, snapshot: Snapshot): Promise<Judgment> {
-  const { documents, notes } = await loadDocuments(project, snapshot);
+  const { documents, problems, notes } = await loadDocuments(project, snapshot);
   const folders = new Set([...snapshot.files.keys()].flatMap(foldersAbove));
   const byName = groupBy(snapshot.files.keys(), nameOf);
   const exists = (path: string): boolean =>
@@ -89,55 +66,50 @@ export async function verifyDocs(project: Project, snapshot: Snapshot): Promise<
       return dead(file, mention, 'dead-link', link.path, `the link to ${mention.text} leads nowhere`);
     const known = anchors.get(link.path);
     const { anchor } = link;
-    if (
-      !anchor ||
-      !known ||
-      /^(L\d+|top$|readme$)/.test(anchor) ||
-      known.includes(anchor) ||
-      known.includes(anchor.toLowerCase())
-    )
-      return [];
+    if (!anchor || !known || hasAnchor(known, anchor)) return [];
+    const message = `${link.path} has no heading #${anchor}${didYouMean(anchor, known)}`;
+    return dead(file, mention, 'dead-anchor', link.path, message);
+  }
+
+  function checkRelated({ file }: Document, mention: Mention): Dead[] {
+    const entry = mention.text;
+    if (entry.startsWith('!') || exists(entry) || relatedFiles([entry], snapshot.files.keys()).length > 0) return [];
     return dead(
       file,
       mention,
-      'dead-anchor',
-      link.path,
-      `${link.path} has no heading #${anchor}${didYouMean(anchor, known)}`,
+      'dead-path',
+      entry,
+      `${entry} ${isPattern(entry) ? 'matches no file' : 'does not exist'}`,
     );
   }
 
   function checkCitation({ file }: Document, mention: Mention): Dead[] {
-    const candidates = mention.form === 'related_code' ? [mention.text] : citedPaths(file, mention.text);
+    const candidates = citedPaths(file, mention.text);
     const path = candidates[0] as string;
     // Only a path that starts in one of the project's own folders is taken to be the project's.
-    const isOurs =
-      mention.form === 'related_code' || (folderOf(path) !== '' && folders.has(path.split('/')[0] as string));
+    const isOurs = folderOf(path) !== '' && folders.has(path.split('/')[0] as string) && !leavesProject(path);
     const isAnEnding =
       extensionOf(path) !== '' && byName.get(nameOf(path))?.some((other) => other.endsWith(`/${path}`));
     if (!isOurs || isAnEnding || /\.\.\.|NNN|[*$]/.test(path) || candidates.some(exists)) return [];
-    const doubtful = mention.form === 'code' && !folders.has(folderOf(path)) && byName.get(nameOf(path))?.length !== 1;
+    const doubtful = !folders.has(folderOf(path)) && byName.get(nameOf(path))?.length !== 1;
     return dead(file, mention, 'dead-path', path, `${path} does not exist`).map((each) => ({ ...each, doubtful }));
   }
 
   const found = mentions.flatMap(({ document, mention }) => {
     if (mention.form === 'link') return checkLink(document, mention);
-    return mention.form === 'text' || (mention.form === 'code' && document.examplePaths)
-      ? []
-      : checkCitation(document, mention);
+    if (mention.form === 'related_code') return checkRelated(document, mention);
+    return mention.form === 'code' && !document.examplePaths ? checkCitation(document, mention) : [];
   });
-  const ignored = ignoredAmong(
-    project,
-    found.map(({ path }) => path),
-  );
+  const pathsOf = (list: readonly Dead[]): string[] => list.map(({ path }) => path);
+  const ignored = ignoredAmong(project, pathsOf(found));
   const missing = found.filter(({ path }) => !ignored.has(path));
-  const deleted = deletedAmong(
-    project,
-    missing.flatMap(({ path, doubtful }) => (doubtful ? [path] : [])),
-  );
-  const examples = missing.filter(({ path, doubtful }) => doubtful && !deleted.has(path));
-  const places = examples.map(({ path, finding }) => `${path} (${finding.file}:${finding.line})`);
+  const doubtful = missing.filter((each) => each.doubtful);
+  const deleted = deletedAmong(project, pathsOf(doubtful));
+  const examples = doubtful.filter(({ path }) => !deleted.has(path));
+  const places = examples.map(({ path, finding }) => `${path} (${fileLine(finding)})`);
+  const findings = missing.filter((each) => !examples.includes(each)).map(({ finding }) => finding);
   return {
-    findings: missing.filter((each) => !examples.includes(each)).map(({ finding }) => finding),
+    findings: [...findings, ...problems.map(unreadPage)],
     notes:
       places.length > 0 ? [...notes, `taken for examples, since the project never had them: ${sample(places)}`] : notes,
   };

@@ -1,23 +1,17 @@
 /** Edits between two words, counting a swap of neighbours as one. */
 function distance(a: string, b: string): number {
-  let [older, previous]: number[][] = [[], Array.from({ length: b.length + 1 }, (_, index) => index)] as [
-    number[],
-    number[],
-  ];
+  const width = b.length + 1;
+  const edits = new Uint32Array((a.length + 1) * width);
+  const at = (i: number, j: number): number => (i === 0 || j === 0 ? i + j : (edits[i * width + j] as number));
   for (let i = 1; i <= a.length; i++) {
-    const row = [i];
     for (let j = 1; j <= b.length; j++) {
-      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        (previous?.[j] as number) + 1,
-        (row[j - 1] as number) + 1,
-        (previous?.[j - 1] as number) + (a[i - 1] === b[j - 1] ? 0 : 1),
-        swapped ? (older?.[j - 2] as number) + 1 : Number.POSITIVE_INFINITY,
-      );
+      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const replaced = isSwap ? at(i - 2, j - 2) + 1 : at(i - 1, j - 1) + 1;
+      const kept = a[i - 1] === b[j - 1] ? at(i - 1, j - 1) : replaced;
+      edits[i * width + j] = Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, kept);
     }
-    [older, previous] = [previous, row];
   }
-  return previous?.[b.length] as number;
+  return at(a.length, b.length);
 }
 
 /** The candidate that `word` is most likely a misspelling of. */

@@ -1,19 +1,14 @@
 import { groupBy } from '../collections.ts';
 import type { Finding, GateReport } from '../gates/finding.ts';
-import { count, lines } from './words.ts';
+import { clipped, count, fileLine, lines } from './words.ts';
 
 const MAX_DETAIL_LINES = 12;
 const MAX_LINE_LENGTH = 200;
 const MAX_HEADINGS = 10;
 
-function place({ file, line }: Finding): string {
-  return file ? `${file}${line ? `:${line}` : ''}  ` : '';
-}
-
-function detailLines(detail: readonly string[] = []): string[] {
-  const shown = detail
-    .slice(0, MAX_DETAIL_LINES)
-    .map((line) => (line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line));
+/** As much of a finding's detail as is worth showing. */
+export function detailLines(detail: readonly string[] = []): string[] {
+  const shown = detail.slice(0, MAX_DETAIL_LINES).map((line) => clipped(line, MAX_LINE_LENGTH));
   return detail.length > shown.length ? [...shown, `… ${count(detail.length - shown.length, 'more line')}`] : shown;
 }
 
@@ -21,7 +16,8 @@ function detailLines(detail: readonly string[] = []): string[] {
 function formatGroup(group: readonly Finding[], fix: string | undefined): string {
   const first = group[0] as Finding;
   const mark = first.unverified ? '?' : '✗';
-  const body = [...`${place(first)}${first.message}`.split('\n'), ...detailLines(first.detail), ...(fix ? [fix] : [])];
+  const message = first.file ? `${fileLine(first)}  ${first.message}` : first.message;
+  const body = [...message.split('\n'), ...detailLines(first.detail), ...(fix ? [fix] : [])];
   const headings = group
     .filter((finding) => finding.behavior)
     .map((finding) => `${mark} ${finding.behavior}  ${finding.title ?? ''}`.trimEnd());

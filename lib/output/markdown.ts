@@ -2,10 +2,16 @@ import { oneLine } from './words.ts';
 
 const MAX_ROWS = 60;
 
+/** A run of backticks longer than any in the text. */
+function fenceFor(text: string, shortest: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length: number, run) => Math.max(length, run.length + 1), shortest));
+}
+
 /** A user's text as inline code that is safe in a table cell. */
 export function markdownCode(text: string): string {
   const flat = oneLine(text).replaceAll('|', '\\|').replaceAll('<!--', '<! --');
-  const fence = '`'.repeat(Math.max(0, ...(flat.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = fenceFor(flat, 1);
   return fence.length > 1 ? `${fence} ${flat} ${fence}` : `${fence}${flat || ' '}${fence}`;
 }
 
@@ -21,6 +27,6 @@ export function markdownTable(headings: readonly string[], rows: readonly (reado
 /** Lines in a fence that none of them can close. */
 export function markdownFence(lines: readonly string[], language = ''): string {
   const text = lines.join('\n');
-  const fence = '`'.repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = fenceFor(text, 3);
   return `${fence}${language}\n${text}\n${fence}`;
 }

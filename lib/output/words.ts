@@ -39,3 +39,18 @@ export function shellWord(word: string): string {
 export function markdownText(text: string): string {
   return oneLine(text).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
 }
+
+/** `file:line`, or as much of it as is known. */
+export function fileLine({ file, line }: { readonly file?: string; readonly line?: number }): string {
+  return file && line ? `${file}:${line}` : (file ?? '');
+}
+
+/** A text cut to at most `length` characters, with a mark if any was lost. */
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** The line end that a text uses, for what is written into it. */
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

@@ -1,8 +1,9 @@
 import type { CheckResult } from '../gates/check.ts';
 import { type Finding, toReport } from '../gates/finding.ts';
 import type { Impact } from '../graph/impact.ts';
+import { detailLines } from '../output/findings.ts';
 import { markdownCode, markdownFence, markdownTable } from '../output/markdown.ts';
-import { count, markdownText } from '../output/words.ts';
+import { count, fileLine, markdownText } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 
 const HEADINGS = {
@@ -12,7 +13,6 @@ const HEADINGS = {
 };
 /** A code host cuts a comment at about 65,000 characters. */
 const MAX_FINDINGS = 20;
-const MAX_DETAIL_LINES = 12;
 const MAX_FILES = 100;
 
 /** On a code host `@name` would notify a person, and `#1` would link an issue. */
@@ -21,10 +21,10 @@ const text = (words: string): string => markdownText(words).replace(/([@#])(?=\w
 const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
-function findingBlock({ behavior, title, file, line, message, detail = [], fix, gate }: Finding): string {
+function findingBlock({ behavior, title, file, line, message, detail, fix, gate }: Finding): string {
   const subject = behavior ? `**${behavior} ${text(title ?? '')}** ` : '';
-  const place = file ? `${markdownCode(`${file}${line ? `:${line}` : ''}`)} ` : '';
-  const shown = detail.slice(0, MAX_DETAIL_LINES).map((each) => each.slice(0, 200));
+  const place = file ? `${markdownCode(fileLine({ file, line }))} ` : '';
+  const shown = detailLines(detail);
   return [
     `${subject}${place}${text(message)}`,
     shown.length > 0 && markdownFence(shown, gate === 'intent' ? 'diff' : ''),

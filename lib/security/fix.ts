@@ -2,9 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import type { StoredFinding } from '../../schemas/security-ledger.ts';
 import { TrothError } from '../errors.ts';
 import { type BehaviorsJudgment, behaviorsGate } from '../gates/behaviors.ts';
+import { lineEndOf } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { changeBetween } from '../store/change.ts';
+import { changeBetween, requireUnchanged } from '../store/change.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import type { Pool } from '../workers/pool.ts';
 import { quoted } from '../workers/prompt.ts';
@@ -33,7 +34,7 @@ interface Edit {
 
 /** The edited text, in the file's own line endings, or why the edits cannot be trusted. */
 function applyEdits(file: string, original: string, edits: readonly Edit[]): { content: string } | { reason: string } {
-  const ending = original.includes('\r\n') ? '\r\n' : '\n';
+  const ending = lineEndOf(original);
   let content = original;
   for (const edit of edits) {
     if (edit.file !== file) return { reason: `it edits ${edit.file}, and may edit only ${file}` };
@@ -87,8 +88,7 @@ export async function applyFix(
   before: Snapshot,
   { file, content }: Patch,
 ): Promise<BehaviorsJudgment> {
-  if ((await project.workTree()).files.get(file) !== before.files.get(file))
-    throw new TrothError(`${file} has changed since the patch was proposed`, 'Run this command again.');
+  await requireUnchanged(project, before, file);
   writeProjectFile(project.root, file, content);
   const after = await project.workTree();
   // The work tree's old bytes are gone from the disk, so only what is cached of `before` may be asked for.

@@ -1,5 +1,6 @@
 import type { Ledger } from '../../schemas/security-ledger.ts';
 import { git, type Repository } from '../git/git.ts';
+import { lastCommitTouching } from '../git/history.ts';
 import { findCommit } from '../git/repository.ts';
 import { impactOfChange } from '../graph/impact.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
@@ -57,8 +58,7 @@ export async function scopeSince(
 ): Promise<UpdateScope> {
   const repository = requireRepository(project);
   const scanned = findCommit(repository, mark);
-  const hasHistory = !scanned && findCommit(repository, 'HEAD');
-  const base = scanned ?? (hasHistory && git(repository, ['rev-list', '-1', 'HEAD', '--', TRACKING_FILE]));
+  const base = scanned ?? lastCommitTouching(repository, TRACKING_FILE);
   const lost = `the last scanned commit, ${mark.slice(0, 12)}, is not in this repository`;
   if (!base) return { files: undefined, notes: [lost] };
   const change = changeBetween(commitSnapshot(repository, base), snapshot);

@@ -30,29 +30,37 @@ export function findingIds(project: Project, { findings }: Ledger): () => string
 }
 
 /** Each key has one place, so that a diff shows only what changed. */
-const KEY_ORDER = [
-  ...['version', 'scanned_commit', 'uncommitted', 'report', 'findings', 'id', 'title', 'severity', 'status', 'file'],
-  ...[
-    'line',
-    'spec_ref',
-    'behavior_ref',
-    'confirmed_ref',
-    'category',
-    'source',
-    'rule',
-    'description',
-    'recommendation',
-    'review',
-  ],
-  ...['votes', 'note', 'anchor', 'first_seen', 'resolution'],
+const LEDGER_KEYS = ['version', 'scanned_commit', 'uncommitted', 'report', 'findings'];
+const FINDING_KEYS = [
+  'id',
+  'title',
+  'severity',
+  'status',
+  'file',
+  'line',
+  'spec_ref',
+  'behavior_ref',
+  'confirmed_ref',
+  'category',
+  'source',
+  'rule',
+  'description',
+  'recommendation',
+  'review',
+  'votes',
+  'note',
+  'anchor',
+  'first_seen',
+  'resolution',
 ];
 
-function ordered(record: object): object {
-  return { ...Object.fromEntries(KEY_ORDER.map((key) => [key, undefined])), ...record };
+function ordered(keys: readonly string[], record: object): object {
+  return { ...Object.fromEntries(keys.map((key) => [key, undefined])), ...record };
 }
 
 export function writeLedger(project: Project, ledger: Ledger): boolean {
-  const json = JSON.stringify(ordered({ ...ledger, findings: ledger.findings.map(ordered) }), null, 2);
+  const findings = ledger.findings.map((finding) => ordered(FINDING_KEYS, finding));
+  const json = JSON.stringify(ordered(LEDGER_KEYS, { ...ledger, findings }), null, 2);
   return writeProjectFile(project.root, LEDGER_FILE, `${json}\n`);
 }
 

@@ -1,9 +1,8 @@
-import { TrothError } from '../errors.ts';
 import { count } from '../output/words.ts';
 import { isWithin } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import { requireFilesUnder, type Snapshot } from '../store/snapshot.ts';
 import { formatTracking } from '../store/tracking.ts';
 import { NO_WORKER, type Pool } from '../workers/pool.ts';
 import { openSources } from './anchor.ts';
@@ -148,8 +147,7 @@ export async function scanProject(
   options: ScanOptions & { readonly paths: readonly string[]; readonly maxRounds?: number },
 ): Promise<ScanResult> {
   const snapshot = await project.workTree();
-  const absent = options.paths.find((path) => filesUnder(snapshot, path).length === 0);
-  if (absent !== undefined) throw new TrothError(`${absent} holds no file of this project, or git ignores it`);
+  requireFilesUnder(snapshot, options.paths);
   const isWhole = options.paths.length === 0 || options.paths.includes('');
   const reaches = (file: string): boolean => isWhole || options.paths.some((path) => isWithin(file, path));
   return runScan(project, snapshot, { ...options, type: options.maxRounds ? 'audit' : 'full', reaches, isWhole });

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { StoredFinding } from '../../schemas/security-ledger.ts';
 import { printable } from '../output/terminal.ts';
-import { oneLine } from '../output/words.ts';
+import { clipped, fileLine, oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { anchorAt, type Sources } from './anchor.ts';
 
@@ -28,8 +28,8 @@ export function isNear(a: Placed, b: Placed): boolean {
   return a.file === b.file && Math.abs((a.line ?? 0) - (b.line ?? 0)) <= NEARBY_LINES;
 }
 
-export function placeOf({ file, line }: Placed): string {
-  return file && line ? `${file}:${line}` : file || '(no file)';
+export function placeOf(place: Placed): string {
+  return fileLine(place) || '(no file)';
 }
 
 /** Why a place cannot be looked at. */
@@ -46,10 +46,6 @@ function valuesOn(line: string): string[] {
     (match) => match[2] ?? match[3] ?? '',
   );
   return values.filter((value) => value.length >= 4);
-}
-
-export function clipped(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
 /** Makes sightings fit for the ledger: anchored to their line, flagged if there is none, short, and free of secrets. */

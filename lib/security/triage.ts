@@ -4,6 +4,7 @@ import { memoize } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { loadGraph } from '../graph/code-graph.ts';
 import { walk } from '../graph/walk.ts';
+import { clipped } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { compareIds } from '../store/ids.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -15,6 +16,7 @@ import type { SecurityFinding } from './ledger.ts';
 import { compareSeverity } from './terms.ts';
 
 const CODE_CONTEXT = 3;
+const MAX_LINE_LENGTH = 200;
 
 export type RankedFinding = SecurityFinding & {
   /** How many files depend on the flagged one, directly or not. */
@@ -63,10 +65,12 @@ export async function flaggedCode(
   if (!original || !line) return [];
   const secrets = findings.filter((each) => each.file === file && each.category === 'secrets' && !isClosed(each));
   const hidden = followFindings(sources, secrets).map(({ now }) => now.line);
-  return (await project.schemas.secrets())
-    .redact(original.join('\n'), file)
+  const { redact } = await project.schemas.secrets();
+  const shown = (text: string, at: number): string =>
+    hidden.includes(at) ? '[redacted]' : clipped(text, MAX_LINE_LENGTH);
+  return redact(original.join('\n'), file)
     .split('\n')
-    .map((text, index) => ({ line: index + 1, text: hidden.includes(index + 1) ? '[redacted]' : text.slice(0, 200) }))
+    .map((text, index) => ({ line: index + 1, text: shown(text, index + 1) }))
     .slice(Math.max(0, line - 1 - CODE_CONTEXT), line + CODE_CONTEXT);
 }
 

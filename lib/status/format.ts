@@ -1,6 +1,6 @@
 import { describeSection } from '../docs/doc-graph.ts';
 import { describeCause } from '../docs/stale.ts';
-import { count, lines, oneLine, table } from '../output/words.ts';
+import { count, fileLine, lines, oneLine, table } from '../output/words.ts';
 import type { Status } from './status.ts';
 import { describeCounts, type WorkItem } from './worklists.ts';
 
@@ -11,7 +11,6 @@ interface Part {
   readonly next: string;
 }
 
-const place = (file: string | undefined, line?: number): string => `${file ?? ''}${line ? `:${line}` : ''}`;
 const itemRow = ({ behavior_id, title, reason }: WorkItem): string[] => [
   behavior_id,
   reason ? `${title} (${reason})` : title,
@@ -27,14 +26,14 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
     },
     {
       heading: '✗ Broken links',
-      rows: broken_links?.map(({ file, line, behavior, message }) => [behavior ?? place(file, line), message]),
+      rows: broken_links?.map(({ file, line, behavior, message }) => [behavior ?? fileLine({ file, line }), message]),
       next: 'troth verify-links; troth adr verify',
     },
     {
       heading: '✗ Findings to answer',
       rows: worklists?.open_findings.map(({ id, against, file, line, reason }) => [
         id,
-        place(file, line),
+        fileLine({ file, line }),
         `${against}: ${oneLine(reason)}`,
       ]),
       next: 'troth review --open',
@@ -44,14 +43,14 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
       rows: worklists?.open_security_findings.map(({ id, severity, file, line, title }) => [
         id,
         severity,
-        place(file, line),
+        fileLine({ file, line }),
         title,
       ]),
       next: 'troth security-resolver show ID',
     },
     {
       heading: '! Rules already broken',
-      rows: rule_violations?.map(({ decision, file, line, message }) => [decision, place(file, line), message]),
+      rows: rule_violations?.map(({ decision, file, line, message }) => [decision, fileLine({ file, line }), message]),
       next: 'only new violations block',
     },
     {
@@ -86,27 +85,24 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
   ];
 }
 
+function formatPart({ heading, rows = [], total = rows.length, next }: Part, limit: number): string | undefined {
+  if (total === 0) return undefined;
+  const shown = rows.slice(0, limit);
+  const more = total - shown.length;
+  return lines(
+    `${heading}: ${total}  (${next})`,
+    limit > 0 && table(shown, '  '),
+    limit > 0 && more > 0 && `  and ${more} more`,
+  );
+}
+
 /** `limit` is how many rows each list shows. */
 export function formatStatus(status: Status, limit: number): string {
-  const shown = partsOf(status).flatMap(({ heading, rows = [], total = rows.length, next }) => {
-    const more = total - Math.min(limit, rows.length);
-    return total > 0
-      ? lines(
-          `${heading}: ${total}  (${next})`,
-          limit > 0 && table(rows.slice(0, limit), '  '),
-          limit > 0 && more > 0 && `  and ${more} more`,
-        )
-      : [];
-  });
-  const behaviors = `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`;
-  const unread =
-    status.notes.length > 0
-      ? [
-          lines(
-            '? Not read, or not known',
-            status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`),
-          ),
-        ]
-      : [];
-  return [behaviors, ...shown, ...unread].join('\n\n');
+  const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
+  const blocks = [
+    `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
+    ...partsOf(status).map((part) => formatPart(part, limit)),
+    notes.length > 0 && lines('? Not read, or not known', notes),
+  ];
+  return blocks.filter(Boolean).join('\n\n');
 }

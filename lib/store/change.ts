@@ -67,3 +67,9 @@ export async function openChange(project: Project, request: ChangeRequest = {}):
   const merging = mergeHeads(repository).map((commit) => commitSnapshot(repository, commit));
   return changeBetween(before, head, { ...history, merging });
 }
+
+/** For an edit that waited on a worker or a person: it must not undo what was saved meanwhile. */
+export async function requireUnchanged(project: Project, before: Snapshot, file: string): Promise<void> {
+  if ((await project.workTree()).files.get(file) !== before.files.get(file))
+    throw new TrothError(`${file} has changed since this edit to it was proposed`, 'Run this command again.');
+}

@@ -62,8 +62,7 @@ export async function readRecord<F extends RecordFormat>(
   path: string,
 ): Promise<RecordOf<F> | undefined> {
   const parsed = (await readRecords(project, snapshot, format, [path])).get(path);
-  if (!parsed || parsed.ok) return parsed?.value;
-  throw new TrothError(parsed.problems.map(({ line, message }) => `${path}:${line}  ${message}`).join('\n'));
+  return parsed && requireParsed(path, parsed);
 }
 
 /** Why a file of records could not be read. */
@@ -71,6 +70,16 @@ export interface FileProblem {
   readonly file: string;
   readonly line: number;
   readonly message: string;
+}
+
+export function describeProblems(problems: readonly FileProblem[]): string[] {
+  return problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
+}
+
+/** What was read from a file, or an error that gives each of its problems. */
+export function requireParsed<T>(file: string, parsed: Parsed<T>): T {
+  if (parsed.ok) return parsed.value;
+  throw new TrothError(describeProblems(parsed.problems.map((problem) => ({ file, ...problem }))).join('\n'));
 }
 
 export interface Records<T> {

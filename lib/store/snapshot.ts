@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { TrothError } from '../errors.ts';
 import { isWithin } from '../paths.ts';
 
 /** A project's files at one moment. Every check is a function of one snapshot or two. */
@@ -23,6 +25,13 @@ export function decode(bytes: Uint8Array): string {
 
 export function readText(snapshot: Snapshot, path: string): string | undefined {
   return snapshot.files.has(path) ? decode(snapshot.read([path])[0] as Buffer) : undefined;
+}
+
+/** A file's text, with any byte order mark, to be changed and written back. Bytes that are not UTF-8 would be lost. */
+export function readForEdit(snapshot: Snapshot, path: string): string {
+  const bytes = snapshot.read([path])[0] as Buffer;
+  if (!isUtf8(bytes)) throw new TrothError(`${path} is not UTF-8 text`, 'Save it as UTF-8, then run this again.');
+  return String(bytes);
 }
 
 const BATCH = 500;
@@ -51,4 +60,10 @@ export function perSnapshot<C, T>(
     if (!results.has(snapshot)) results.set(snapshot, compute(context, snapshot));
     return results.get(snapshot) as T;
   };
+}
+
+/** A scan of a misspelt path would find nothing, and look clean. */
+export function requireFilesUnder(snapshot: Snapshot, paths: readonly string[]): void {
+  const absent = paths.find((path) => filesUnder(snapshot, path).length === 0);
+  if (absent !== undefined) throw new TrothError(`${absent || '.'} holds no file of this project, or git ignores it`);
 }

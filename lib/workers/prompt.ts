@@ -1,8 +1,8 @@
+import { markdownFence } from '../output/markdown.ts';
+
 /** Material for a prompt, under a heading and inside a fence that nothing in it can close. */
 export function quoted(heading: string, text: string): string {
-  let fence = '```';
-  while (text.includes(fence)) fence += '`';
-  return `### ${heading}\n\n${fence}\n${text.trimEnd()}\n${fence}`;
+  return `### ${heading}\n\n${markdownFence([text.trimEnd()])}`;
 }
 
 /** What a worker is really sent. `objection` says what was wrong with its last answer. */

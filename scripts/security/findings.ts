@@ -67,6 +67,21 @@ export const list = verb({
   },
 });
 
+function describeCitable(
+  finding: SecurityFinding,
+  citable: readonly { id: string; title: string }[],
+): string | undefined {
+  if (citable.length === 0) return undefined;
+  const rows = citable.map(({ id, title }) => [id, title]);
+  const cited = citable.length === 1 ? citable[0]?.id : 'ID';
+  return lines(
+    '\nThese behaviors run this file. Cite one only if it describes what the finding objects to:',
+    table(rows, '  '),
+    finding.status === 'open' &&
+      `  troth security-resolver resolve ${finding.id} --intentional --behavior ${cited} --reason "…"`,
+  );
+}
+
 export const show = verb({
   summary: 'Show a finding, its code, and the behaviors that could be cited for it',
   example: 'troth security-resolver show SEC-001',
@@ -82,25 +97,16 @@ export const show = verb({
       citable: !fault,
       reason: fault,
     }));
-    const citable = behaviors.filter((behavior) => behavior.citable);
-    const resolve = `troth security-resolver resolve ${finding.id} --intentional --behavior ${citable.length === 1 ? citable[0]?.id : 'ID'} --reason "…"`;
+    const codeRows = code.map(({ line, text }) => [line === finding.line ? '>' : '', `${line}`, text]);
     const text = lines(
       `${finding.id}  ${finding.severity}  ${finding.status}  ${finding.title}\n`,
       table(detailsOf(finding), '  '),
-      code.length > 0 &&
-        `\n${table(
-          code.map(({ line, text }) => [line === finding.line ? '>' : '', `${line}`, text]),
-          '  ',
-        )}`,
+      code.length > 0 && `\n${table(codeRows, '  ')}`,
       isLost && finding.status !== 'resolved' && '\n! the flagged line has changed since; run: troth security update',
-      citable.length > 0 &&
-        '\nThese behaviors run this file. Cite one only if it describes what the finding objects to:',
-      citable.length > 0 &&
-        table(
-          citable.map((behavior) => [behavior.id, behavior.title]),
-          '  ',
-        ),
-      citable.length > 0 && finding.status === 'open' && `  ${resolve}`,
+      describeCitable(
+        finding,
+        behaviors.filter((behavior) => behavior.citable),
+      ),
       behaviors.flatMap(({ reason }) => (reason ? [`! cannot be cited: ${reason}`] : [])),
     );
     return { data: { ...finding, line_changed: isLost, code, behaviors }, text };

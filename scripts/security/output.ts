@@ -1,11 +1,11 @@
 import { formatSarif } from '../../lib/output/sarif.ts';
-import { count, lines, oneLine, table } from '../../lib/output/words.ts';
+import { clipped, count, lines, oneLine, table } from '../../lib/output/words.ts';
 import type { Project } from '../../lib/project.ts';
 import type { SecurityFinding } from '../../lib/security/ledger.ts';
 import { tally } from '../../lib/security/report.ts';
 import { sarifResults } from '../../lib/security/sarif/export.ts';
 import type { ScanResult } from '../../lib/security/scan.ts';
-import { clipped, placeOf } from '../../lib/security/sighting.ts';
+import { placeOf } from '../../lib/security/sighting.ts';
 import { compareSeverity, SEVERITIES, type Severity } from '../../lib/security/terms.ts';
 import type { Pool } from '../../lib/workers/pool.ts';
 import { describeRecord } from '../../lib/workers/record.ts';

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { split } from 'shlex';
 import { errorMessage, TrothError } from '../../lib/errors.ts';
 import type { Project } from '../../lib/project.ts';
+import { requireParsed } from '../../lib/store/derive.ts';
 import { decode } from '../../lib/store/snapshot.ts';
 import { agentWorker } from '../../lib/workers/agents.ts';
 import { endpointWorker } from '../../lib/workers/endpoint.ts';
@@ -52,8 +53,7 @@ async function fromUserConfig(project: Project, { env }: Io): Promise<Source> {
   const place = join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), '.config'), 'troth', 'workers.json');
   if (!existsSync(place)) return { place };
   const parsed = (await project.schemas['worker-config']()).parse(decode(readFileSync(place)));
-  if (parsed.ok) return { place, ...parsed.value };
-  throw new TrothError(parsed.problems.map(({ line, message }) => `${place}:${line}  ${message}`).join('\n'));
+  return { place, ...requireParsed(place, parsed) };
 }
 
 function commandWords(command: string): string[] {

@@ -56,3 +56,11 @@ test('a broken marker or config stops it before any of its files is written', as
     assert.match(stderr, message);
   }
 });
+
+test('a block at the top is still found after an editor adds a byte order mark', async () => {
+  const repo = createRepo();
+  await init(repo);
+  const saved = `\uFEFF${repo.read('AGENTS.md')}`;
+  const { exit } = await init(repo.write({ 'AGENTS.md': saved }));
+  assert.deepEqual([exit, repo.read('AGENTS.md')], [0, saved]);
+});

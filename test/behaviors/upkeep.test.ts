@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { renamePaths } from '../../schemas/spec-writer.ts';
 import { createRepo } from '../support/repo.ts';
@@ -92,4 +93,36 @@ test('a rename changes paths and nothing that only looks like one', () => {
   const text = (path) =>
     `---\nid: SPEC-001\ntitle: a.js\nrelated_code: [${path}, "${path}", b/a.js] # a.js\nbehaviors:\n  - behavior_id: BEH-001\n    title: a.js\n    state: proposed\n    locator: '${path}::a.js works'\n    guards:\n      - ${path}\n---\na.js\n`;
   assert.equal(renamePaths(text('a.js'), new Map([['a.js', 'c/d.js']])), text('c/d.js'));
+});
+
+test('a scan of a folder that does not exist is an error', async () => {
+  const { exit, stderr } = await project().troth('spec', 'scan', 'scr');
+  assert.equal(exit, 2);
+  assert.match(stderr, /scr holds no file of this project/);
+});
+
+const SPEC = 'knowledge-base/specs/SPEC-001.md';
+const specOn = (path) => `---\nid: SPEC-001\ntitle: Café\nrelated_code: [${path}]\n---\n`;
+
+test('update follows a folder that has moved, and reports a file that has left one', async () => {
+  const repo = project()
+    .write({ [SPEC]: specOn('src/db/') })
+    .commit();
+  repo.git('mv', 'src/db', 'src/store');
+  assert.deepEqual((await repo.json('spec', 'update')).to_review, []);
+  assert.equal(repo.read(SPEC), specOn('src/store'));
+  await repo.commit().ok('spec', 'update');
+  repo.commit().git('mv', 'src/store/pool.js', 'src/pool.js');
+  const { renamed, to_review } = await repo.json('spec', 'update');
+  assert.deepEqual([renamed, to_review[0].gone], [[], ['src/store/pool.js']]);
+});
+
+test('a spec that is not UTF-8 is refused for an edit, rather than spoilt', async () => {
+  const saved = Buffer.from(specOn('src/db/pool.js'), 'latin1');
+  const repo = project()
+    .write({ [SPEC]: saved })
+    .commit();
+  repo.git('mv', 'src/db/pool.js', 'src/pool.js');
+  assert.match((await repo.troth('spec', 'update')).stderr, /SPEC-001\.md is not UTF-8/);
+  assert.deepEqual(readFileSync(repo.path(SPEC)), saved);
 });

@@ -70,3 +70,8 @@ test('control characters in a repository cannot drive the terminal', async () =>
   const { stdout } = await repo.ok('spec', 'new', '--title', 'A', '--behavior', 'red \u001b[31m text');
   assert.ok(stdout.includes('red \\u001b[31m text'));
 });
+
+test('a format, like any other choice, may be typed in capitals', async () => {
+  const { stdout } = await folder.ok('code-graph', 'dependents', 'b.js', '--format', 'JSON');
+  assert.deepEqual(JSON.parse(stdout).dependents, ['a.js']);
+});

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createRepo } from '../support/repo.ts';
 
@@ -50,4 +51,14 @@ test('update refreshes derived parts, and keeps what a person wrote until it has
   assert.match(repo.read(file), /8080/);
   await repo.ok('docs', 'update', '--apply');
   assert.doesNotMatch(repo.read(file), /8080/);
+});
+
+test('update refuses a page that is not UTF-8, rather than spoil its letters', async () => {
+  const repo = service();
+  await repo.ok('docs', 'init');
+  const file = page('ENVIRONMENT');
+  const saved = Buffer.from(`${repo.read(file)}\nCafé\n`, 'latin1');
+  repo.write({ [file]: saved }).replace('src/api/server.js', 'PORT', 'HTTP_PORT');
+  assert.match((await repo.troth('docs', 'update')).stderr, /ENVIRONMENT\.md is not UTF-8/);
+  assert.deepEqual(readFileSync(repo.path(file)), saved);
 });

@@ -147,3 +147,42 @@ test('a worker that does not answer leaves the section not judged', async (t) =>
   assert.equal(exit, 2);
   assert.match(stderr, /Login: not judged/);
 });
+
+test('impact takes a folder for the files in it', async () => {
+  const { sections, notes } = await project().json('docs', 'impact', 'src');
+  assert.deepEqual([sections.map(({ title }) => title), notes], [['Login', 'Server'], []]);
+});
+
+test("a page's related_code takes folders, patterns and exclusions, as a spec's does", async () => {
+  const repo = project('---\nrelated_code: [src/*.js, "!src/users.js", lib/*.js, ../other.js]\n---\nOpening.\n');
+  const reached = async (file) => (await repo.json('docs', 'impact', file)).sections.length;
+  assert.deepEqual([await reached('src/server.js'), await reached('src/users.js')], [1, 0]);
+  assert.deepEqual(
+    (await repo.json('docs', 'verify')).findings.map(({ message }) => message),
+    ['lib/*.js matches no file', '../other.js does not exist'],
+  );
+});
+
+test('a page that cannot be read does not pass verify', async () => {
+  const { exit, stdout } = await project(Buffer.from('[a](gone.md)', 'utf16le')).troth('docs', 'verify');
+  assert.equal(exit, 2);
+  assert.match(stdout, /docs\/guide\.md:1 {2}this file is not UTF-8/);
+});
+
+test('a blame.ignoreRevsFile that is missing hides no stale section', async () => {
+  const repo = project().replace('src/users.js', '[]', '[1]');
+  repo.git('config', 'blame.ignoreRevsFile', '.git-blame-ignore-revs');
+  assert.deepEqual(await staleTitles(repo), ['Server']);
+});
+
+test('a draft does not undo what was saved while the worker wrote it', async (t) => {
+  const repo = project().replace('src/login.js', 'checkPassword', 'verify');
+  const saved = `A new opening.\n\n${GUIDE}`;
+  const worker = await scriptedWorker(t, () => {
+    repo.write({ 'docs/guide.md': saved });
+    return { body: 'Drafted.', reason: 'renamed' };
+  });
+  const { exit, stderr } = await repo.troth('docs', 'update', '--apply', ...worker.flags);
+  assert.deepEqual([exit, repo.read('docs/guide.md')], [2, saved]);
+  assert.match(stderr, /docs\/guide\.md has changed since/);
+});

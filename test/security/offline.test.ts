@@ -179,3 +179,8 @@ test('the secrets gate is off by default, and then blocks only what is new', asy
   repo.replace('new.js', fakeToken(), fakeToken('real'));
   assert.equal((await check()).exit, 1);
 });
+
+test('a file that could not be searched for secrets is named', async () => {
+  const repo = createRepo({ '.env': Buffer.from(`TOKEN=${fakeToken()}\n`, 'utf16le'), 'logo.png': Buffer.alloc(9) });
+  assert.match((await repo.json('security', 'scan')).notes[0], /^not UTF-8 text, so not searched: \.env$/);
+});

@@ -9,7 +9,7 @@ export interface Area {
 const words = (list: string): RegExp => new RegExp(`(^|[/._-])(${list.replaceAll(' ', '|')})s?([/._-]|$)`, 'i');
 
 /** The five discovery areas. A file is in the first that fits it. */
-export const AREAS: readonly Area[] = [
+const AREAS: readonly Area[] = [
   {
     category: 'auth',
     covers: 'signing in, sessions, tokens and permissions',

@@ -4,7 +4,7 @@ import { markdownCode } from '../../output/markdown.ts';
 import { count, sample } from '../../output/words.ts';
 import { isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { requireFilesUnder, type Snapshot } from '../../store/snapshot.ts';
 import { NO_WORKER, type Pool } from '../../workers/pool.ts';
 import { ADAPTERS, detectAdapters } from '../adapters/adapters.ts';
 import { adopt } from '../adopt.ts';
@@ -98,16 +98,8 @@ async function writeProposals(
       behavior_id: ids.nextBehavior(),
       state: 'proposed' as const,
     }));
-    const file = dryRun
-      ? undefined
-      : await createSpec(project, specs, {
-          ...proposal,
-          id: ids.nextSpec(),
-          status: 'draft',
-          date,
-          tags: [],
-          behaviors,
-        });
+    const spec = { ...proposal, id: ids.nextSpec(), status: 'draft', date, tags: [], behaviors };
+    const file = dryRun ? undefined : await createSpec(project, specs, spec);
     written.push({ source, subject: proposal.title, behaviors: behaviors.length, file });
   }
   return written;
@@ -118,6 +110,7 @@ export async function scanForSpecs(project: Project, request: ScanRequest): Prom
   const { folders, date, dryRun, pool } = request;
   const inScope = (path: string): boolean => folders.length === 0 || folders.some((folder) => isWithin(path, folder));
   const snapshot = await project.workTree();
+  requireFilesUnder(snapshot, folders);
   const known = await loadAllSpecs(project, snapshot);
   const graph = await loadGraph(project, snapshot);
   const { adoptable, runnerless } = await unadoptedTests(project, snapshot, known.behaviors, inScope);
@@ -151,26 +144,13 @@ export async function scanForSpecs(project: Project, request: ScanRequest): Prom
   const uncovered = (specs: typeof known.specs): string[] =>
     unspecifiedSources(graph, specs).filter((path) => inScope(path) && !tested.has(path));
   const described = known.specs.filter((spec) => spec.behaviors.length > 0);
-  const discovery =
-    pool &&
-    (await discoverSpecs(
-      project,
-      snapshot,
-      graph,
-      uncovered(described),
-      described.map((spec) => spec.title),
-      pool,
-    ));
-  const discovered = new Set(discovery?.proposals.flatMap((proposal) => proposal.related_code));
-  const clusters = findClusters(
-    graph,
-    uncovered(known.specs).filter((path) => !discovered.has(path)),
-  );
-  const fromCode = await writeProposals(
-    project,
-    [...(discovery?.proposals ?? []), ...clusters.map((cluster) => fromCluster(graph, cluster))],
-    request,
-  );
+  const titles = described.map((spec) => spec.title);
+  const discovery = pool && (await discoverSpecs(project, snapshot, graph, uncovered(described), titles, pool));
+  const fromWorker = discovery?.proposals ?? [];
+  const discovered = new Set(fromWorker.flatMap((proposal) => proposal.related_code));
+  const remaining = uncovered(known.specs).filter((path) => !discovered.has(path));
+  const fromClusters = findClusters(graph, remaining).map((cluster) => fromCluster(graph, cluster));
+  const fromCode = await writeProposals(project, [...fromWorker, ...fromClusters], request);
   notes.push(...(discovery?.notes ?? [`the five discovery areas were not judged: ${NO_WORKER}`]));
   return { proposed: [...fromTests, ...fromCode], unjudged: discovery?.unjudged ?? 0, notes };
 }

@@ -1,5 +1,5 @@
 import { TrothError } from '../../errors.ts';
-import { git } from '../../git/git.ts';
+import { isAncestor, lastCommitTouching } from '../../git/history.ts';
 import { findRenames } from '../../git/renames.ts';
 import { findCommit, requireCommit } from '../../git/repository.ts';
 import { relatedFiles } from '../../governance/related-code.ts';
@@ -9,7 +9,7 @@ import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
 import { type Project, requireRepository } from '../../project.ts';
 import { writeProjectFile } from '../../store/atomic-write.ts';
 import { type Change, openChange } from '../../store/change.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { filesUnder, type Snapshot } from '../../store/snapshot.ts';
 import { formatTracking, readTracking } from '../../store/tracking.ts';
 import { findTests, parseLocator } from '../locator.ts';
 import { readOutlines } from '../outline/dialects.ts';
@@ -23,19 +23,24 @@ export interface SpecUpdateRequest {
   readonly dryRun: boolean;
 }
 
+type Renames = ReadonlyMap<string, string>;
+
+interface SpecReview {
+  readonly spec: string;
+  readonly title: string;
+  readonly file: string;
+  readonly changed: readonly string[];
+  /** Files that import a changed one, directly or not. */
+  readonly reached: readonly string[];
+  readonly gone: readonly string[];
+}
+
 export interface SpecUpdate {
   /** The commit that the update counted from. */
   readonly base: string | null;
   readonly renamed: readonly { readonly spec: string; readonly from: string; readonly to: string }[];
   /** Specs whose code is in the blast radius, for a person to read again. */
-  readonly to_review: readonly {
-    readonly spec: string;
-    readonly title: string;
-    readonly file: string;
-    readonly changed: readonly string[];
-    readonly reached: readonly string[];
-    readonly gone: readonly string[];
-  }[];
+  readonly to_review: readonly SpecReview[];
   /** Changed test files with tests that no behavior names. */
   readonly to_adopt: readonly string[];
   /** The files that were written, or that a dry run would write. */
@@ -62,21 +67,61 @@ function startingPoint(
   const repository = requireRepository(project);
   const tracked = readTracking(snapshot, marker)?.commit;
   const commit = tracked && findCommit(repository, tracked);
-  if (commit && git(repository, ['rev-list', '-1', commit, '^HEAD']) === '') return { base: commit, notes: [] };
-  const lastTouching = (path: string): string => git(repository, ['rev-list', '-1', 'HEAD', '--', path]);
-  const fallback = (tracked && lastTouching(marker)) || lastTouching(folder);
+  if (commit && isAncestor(repository, commit, 'HEAD')) return { base: commit, notes: [] };
+  const fallback = (tracked && lastCommitTouching(repository, marker)) || lastCommitTouching(repository, folder);
   const cause = tracked
     ? `${marker} names ${tracked}, which is not in this branch's history`
     : `there is no ${marker} yet`;
   const used = fallback ? `${fallback.slice(0, 7)}, the last commit that changed ${tracked ? 'it' : 'a spec'}` : 'HEAD';
-  return { base: fallback || undefined, notes: [`${cause}; counting from ${used}`] };
+  return { base: fallback, notes: [`${cause}; counting from ${used}`] };
+}
+
+/** Adds each named folder that is gone, if all its moved files have kept their names in one new folder. */
+function withMovedFolders({ head }: Change, renames: Renames, named: readonly string[]): Renames {
+  const folders = named.flatMap((folder): [string, string][] => {
+    const moves = [...renames].filter(([from]) => from.startsWith(`${folder}/`));
+    const homes = moves.map(([from, to]) => {
+      const below = from.slice(folder.length);
+      return to.endsWith(below) ? to.slice(0, -below.length) : undefined;
+    });
+    const [home] = homes;
+    const hasMoved = home && homes.every((other) => other === home) && filesUnder(head, folder).length === 0;
+    return hasMoved ? [[folder, home]] : [];
+  });
+  return new Map([...renames, ...folders]);
+}
+
+/** What of a spec's code is in the blast radius. A file that has only moved, and that the spec still names, is not. */
+function reviewOf(
+  spec: Spec,
+  { base, head, paths }: Change,
+  renames: Renames,
+  radius: readonly string[],
+): SpecReview | undefined {
+  const related = spec.related_code.map((path) => renames.get(path) ?? path);
+  const met = new Set(relatedFiles(related, radius));
+  for (const [from, to] of renames) {
+    if (!met.has(to)) continue;
+    met.delete(from);
+    if (base.files.get(from) === head.files.get(to)) met.delete(to);
+  }
+  if (met.size === 0) return undefined;
+  const present = [...met].filter((path) => head.files.has(path));
+  return {
+    spec: spec.id,
+    title: spec.title,
+    file: spec.file,
+    changed: present.filter((path) => paths.has(path)),
+    reached: present.filter((path) => !paths.has(path)),
+    gone: [...met].filter((path) => !head.files.has(path)),
+  };
 }
 
 function withUnlinkedTests(
   project: Project,
   { head, paths }: Change,
   behaviors: readonly Behavior[],
-  renames: ReadonlyMap<string, string>,
+  renames: Renames,
 ): string[] {
   const fileOf = ({ test }: Behavior): string | undefined => test && (renames.get(test.file) ?? test.file);
   const outlines = readOutlines(project, head, [...paths].filter(isTestCode));
@@ -98,33 +143,16 @@ export async function updateSpecs(project: Project, request: SpecUpdateRequest):
   const marker = `${folder}/.spec-last-update`;
   const start = request.base ? { base: request.base, notes: [] } : startingPoint(project, snapshot, folder, marker);
   const change = await openChange(project, { base: start.base });
-  const renames = findRenames(repository, change);
+  const renames = withMovedFolders(change, findRenames(repository, change), specs.flatMap(pathsOf));
   const radius = (await impactOfChange(project, change)).all_affected;
-  const isPureMove = (path: string): boolean =>
-    [...renames].some(([from, to]) => to === path && change.base.files.get(from) === change.head.files.get(to));
 
   const renamed = specs.flatMap((spec) =>
     pathsOf(spec)
       .filter((from) => renames.has(from))
       .map((from) => ({ spec, from, to: renames.get(from) as string })),
   );
-  const toReview = specs
-    .filter(({ status }) => status !== 'deprecated')
-    .flatMap((spec) => {
-      const met = relatedFiles(
-        spec.related_code.map((path) => renames.get(path) ?? path),
-        radius,
-      ).filter((path) => !renames.has(path) && !isPureMove(path));
-      const [present, gone] = [
-        met.filter((path) => snapshot.files.has(path)),
-        met.filter((path) => !snapshot.files.has(path)),
-      ];
-      const [changed, reached] = [
-        present.filter((path) => change.paths.has(path)),
-        present.filter((path) => !change.paths.has(path)),
-      ];
-      return met.length > 0 ? [{ spec: spec.id, title: spec.title, file: spec.file, changed, reached, gone }] : [];
-    });
+  const live = specs.filter(({ status }) => status !== 'deprecated');
+  const toReview = live.flatMap((spec) => reviewOf(spec, change, renames, radius) ?? []);
 
   const edited = [...new Set(renamed.map(({ spec }) => spec.file))];
   const { renamePaths } = await project.schemas['spec-writer']();
@@ -138,12 +166,8 @@ export async function updateSpecs(project: Project, request: SpecUpdateRequest):
     start.notes.length > 0 ||
     [...change.paths].some((path) => !isWithin(path, KNOWLEDGE_BASE) && !isWithin(path, folder));
   if (!request.dryRun) write();
-  if (!request.dryRun && advances)
-    writeProjectFile(
-      project.root,
-      marker,
-      formatTracking('The commit that "troth spec update" last reached', { commit: head }),
-    );
+  const tracking = formatTracking('The commit that "troth spec update" last reached', { commit: head });
+  if (!request.dryRun && advances) writeProjectFile(project.root, marker, tracking);
   return {
     base: change.base.commit ?? null,
     renamed: renamed.map(({ spec, from, to }) => ({ spec: spec.id, from, to })),

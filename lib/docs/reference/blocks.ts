@@ -13,12 +13,8 @@ const codes = (paths: readonly string[]): string =>
 
 function filesLike(pattern: RegExp): Derive {
   return ({ files }) => {
-    const folders = [
-      ...groupBy(
-        files.filter((path) => pattern.test(path)),
-        folderOf,
-      ),
-    ];
+    const matching = files.filter((path) => pattern.test(path));
+    const folders = [...groupBy(matching, folderOf)];
     const shown = folders.flatMap(([folder, paths]) => (paths.length > 8 && folder ? [`${folder}/`] : paths));
     return markdownTable(
       ['Path'],

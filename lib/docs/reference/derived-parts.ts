@@ -1,3 +1,4 @@
+import { lineEndOf } from '../../output/words.ts';
 import { digest } from '../../store/digest.ts';
 import { BLOCKS, type BlockName } from './blocks.ts';
 import type { Facts } from './facts.ts';
@@ -26,6 +27,6 @@ export function refreshParts(source: string, facts: Facts, overwrite: boolean): 
     const current = BLOCKS[name as BlockName](facts) ?? NOTHING;
     const isEdited = body.trim() !== '' && sealOf(body) !== seal;
     if (sealOf(body) === sealOf(current) || (isEdited && !overwrite)) return whole;
-    return markPart(name as BlockName, current).replaceAll('\n', whole.includes('\r\n') ? '\r\n' : '\n');
+    return markPart(name as BlockName, current).replaceAll('\n', lineEndOf(whole));
   });
 }

@@ -1,5 +1,6 @@
 import { testCodeMatcher } from '../../behaviors/test-files.ts';
 import { memoize } from '../../collections.ts';
+import { clipped } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
 import { quoted } from '../../workers/prompt.ts';
 import type { Sources } from '../anchor.ts';
@@ -27,7 +28,7 @@ export interface Batch {
 }
 
 function numbered(line: string, index: number): string {
-  return `${index + 1}| ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line}`;
+  return `${index + 1}| ${clipped(line, MAX_LINE_LENGTH)}`;
 }
 
 /** The range of lines that grows outward from `line` until it holds `size` characters. */

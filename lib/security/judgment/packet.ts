@@ -1,5 +1,6 @@
 import { isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
+import { requireFilesUnder } from '../../store/snapshot.ts';
 import { openSources } from '../anchor.ts';
 import { CATEGORIES } from '../terms.ts';
 import { readBackground } from './background.ts';
@@ -12,6 +13,7 @@ export async function securityPacket(
   paths: readonly string[],
 ): Promise<{ files: string[]; packet: string }> {
   const snapshot = await project.workTree();
+  requireFilesUnder(snapshot, paths);
   const material = await openMaterial(project, openSources(snapshot));
   const files = [...snapshot.files.keys()]
     .filter((file) => paths.some((path) => isWithin(file, path)) && material.isReviewable(file))

@@ -51,7 +51,7 @@ export function finderPrompt(packet: string, category: Category, round: number, 
   ].join('\n\n');
 }
 
-export function findingText(finding: Sighting): string {
+function findingText(finding: Sighting): string {
   return quoted('The finding', `${finding.title}\n${placeOf(finding)}\n${finding.description ?? ''}`);
 }
 

@@ -48,7 +48,7 @@ export async function runOfflineFinders(
   const code = covered.filter((file) => hasCallRules(file) && isOwnCode(file) && !isTest(file));
   const calls = derive(project.cache, snapshot, 'dangerous-calls', code, findDangerousCalls);
   const damaged = [...calls].flatMap(([file, { problem }]) => (problem ? [file] : []));
-  const unreadable = files.filter((file) => hasCallRules(file) && secrets.get(file)?.skipped === 'binary');
+  const unreadable = files.filter((file) => secrets.get(file)?.skipped === 'binary');
   return {
     sightings: [
       ...[...secrets].flatMap(([file, found]) => found.secrets.map((each) => secretSighting(file, each, isTest(file)))),

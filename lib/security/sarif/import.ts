@@ -5,6 +5,7 @@ import { groupBy } from '../../collections.ts';
 import { TrothError } from '../../errors.ts';
 import { count } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
+import { requireParsed } from '../../store/derive.ts';
 import { decode } from '../../store/snapshot.ts';
 import { openSources } from '../anchor.ts';
 import type { Followed } from '../follow.ts';
@@ -29,13 +30,11 @@ async function readRuns(project: Project, file: string): Promise<readonly Run[]>
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new TrothError(`${file} is not a file`);
   if (stats.size > MAX_BYTES) throw new TrothError(`${file} is larger than 200 MB`);
-  const parsed = (await project.schemas.sarif()).parse(decode(readFileSync(file)));
-  if (!parsed.ok)
-    throw new TrothError(parsed.problems.map(({ line, message }) => `${file}:${line}  ${message}`).join('\n'));
-  if (parsed.value.length === 0) throw new TrothError(`${file} holds no run, so it says nothing about the code`);
-  if (parsed.value.some((run) => run.tool.driver.name === 'troth'))
+  const runs = requireParsed(file, (await project.schemas.sarif()).parse(decode(readFileSync(file))));
+  if (runs.length === 0) throw new TrothError(`${file} holds no run, so it says nothing about the code`);
+  if (runs.some((run) => run.tool.driver.name === 'troth'))
     throw new TrothError(`${file} was written by troth; importing it would double its findings`);
-  return parsed.value;
+  return runs;
 }
 
 /** In SARIF, no list of results means that the tool failed; an empty one means that it found nothing. */
@@ -59,11 +58,8 @@ export async function importSarif(
   const results = runs.flatMap((run) =>
     (run.results ?? []).map((result) => ({ run, result, path: scannerPath(run, result) })),
   );
-  const paths = mapPaths(
-    project,
-    sources.snapshot,
-    results.map((each) => each.path),
-  );
+  const scanned = results.map((each) => each.path);
+  const paths = mapPaths(project, sources.snapshot, scanned);
   const all = results.map(({ run, result, path }) => toSighting(run, result, path, paths.toProject(path)));
   const problems = all.filter((_, index) => isProblem(results[index]?.result ?? {}));
   const keyOf = (each: Sighting): string =>
@@ -82,13 +78,10 @@ export async function importSarif(
     return !partial && ran && ran(now.rule) ? 'its scanner no longer reports it' : undefined;
   };
   const astray = sightings.filter((sighting) => placeFault(sources, sighting)).length;
-  const notes = [
-    ...paths.notes,
-    ...(astray > 0 ? [`${count(astray, 'result')} with no such file or line in this project, kept for review`] : []),
-    ...(all.length > distinct.length
-      ? [`left out as passed, absent or repeated: ${count(all.length - distinct.length, 'result')}`]
-      : []),
-  ];
+  const leftOut = all.length - distinct.length;
+  const notes = [...paths.notes];
+  if (astray > 0) notes.push(`${count(astray, 'result')} with no such file or line in this project, kept for review`);
+  if (leftOut > 0) notes.push(`left out as passed, absent or repeated: ${count(leftOut, 'result')}`);
   const missing = runs
     .filter(hasFailed)
     .map((run) => `${run.tool.driver.name} did not finish, so none of its findings was closed`);

@@ -44,12 +44,8 @@ export interface PathMap {
 export function mapPaths(project: Project, snapshot: Snapshot, paths: readonly string[]): PathMap {
   const here = `${cleanPath(project.root)}/`;
   const isLocal = paths.some((path) => path.startsWith(here));
-  const root = isLocal
-    ? here
-    : likeliestRoot(
-        snapshot,
-        paths.filter((path) => ABSOLUTE.test(path)),
-      );
+  const absolute = paths.filter((path) => ABSOLUTE.test(path));
+  const root = isLocal ? here : likeliestRoot(snapshot, absolute);
   const prefix = project.repository?.prefix ?? '';
   return {
     notes: root && !isLocal ? [`paths under ${root} are read as paths of this project`] : [],

@@ -16,6 +16,10 @@ export function isList(option: Option): boolean {
   return option.type === 'texts' || option.type === 'paths';
 }
 
+export function formatsOf(verb: Verb): string[] {
+  return ['text', 'json', ...(verb.formats ?? [])];
+}
+
 export function usageName(name: string, option: Option): string {
   return option.positional ? (option.value ?? name.toUpperCase()) : `--${name}`;
 }
@@ -38,6 +42,7 @@ export function splitVerb(command: Command, args: readonly string[]): { verb: st
 export function parseWords(verb: Verb, args: readonly string[]): Map<string, string[]> {
   const all: Options = { ...COMMON_OPTIONS, ...verb.options };
   const named = Object.keys(all).filter((name) => !all[name]?.positional);
+  const flags = named.map((name) => `--${name}`);
   const slots = Object.keys(all).filter((name) => all[name]?.positional);
   const takesValue = [...named.filter((name) => all[name]?.type !== 'flag'), ...Object.keys(ALIASES)];
   const options = Object.fromEntries(takesValue.map((name) => [name, { type: 'string' as const }]));
@@ -53,13 +58,7 @@ export function parseWords(verb: Verb, args: readonly string[]): Map<string, str
     } else if (token.kind === 'option') {
       const name = named.includes(token.name) ? token.name : ALIASES[token.name];
       const option = name === undefined ? undefined : all[name];
-      if (!name || !option)
-        throw new TrothError(
-          `unknown option ${token.rawName}${didYouMean(
-            token.rawName,
-            named.map((known) => `--${known}`),
-          )}`,
-        );
+      if (!name || !option) throw new TrothError(`unknown option ${token.rawName}${didYouMean(token.rawName, flags)}`);
       if (option.type === 'flag' && token.value !== undefined) throw new TrothError(`--${name} takes no value`);
       const isMissing = token.value === undefined || (!token.inlineValue && /^--[a-z-]+(=|$)/.test(token.value));
       if (option.type !== 'flag' && isMissing) throw new TrothError(`--${name} needs a value`);

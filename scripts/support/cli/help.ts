@@ -1,5 +1,5 @@
 import { lines, table } from '../../../lib/output/words.ts';
-import { COMMON_OPTIONS, isList, usageName } from './arguments.ts';
+import { COMMON_OPTIONS, formatsOf, isList, usageName } from './arguments.ts';
 import type { Command, CommandTable, Option, Verb } from './command.ts';
 
 export function optionUsage(name: string, option: Option): string {
@@ -20,7 +20,7 @@ export function usageLine(commandName: string, verbName: string, verb: Verb): st
 }
 
 export function verbHelp(commandName: string, verbName: string, verb: Verb): string {
-  const format = { ...COMMON_OPTIONS.format, help: ['text', 'json', ...(verb.formats ?? [])].join(', ') };
+  const format = { ...COMMON_OPTIONS.format, help: formatsOf(verb).join(', ') };
   const rows = Object.entries<Option>({ ...verb.options, ...COMMON_OPTIONS, format }).map(([name, option]) => [
     optionUsage(name, option),
     optionHelp(option),

@@ -1,4 +1,4 @@
-import { COMMON_OPTIONS } from '../cli/arguments.ts';
+import { COMMON_OPTIONS, formatsOf } from '../cli/arguments.ts';
 import type { CommandTable, Option, Verb } from '../cli/command.ts';
 
 export interface Flag {
@@ -27,7 +27,7 @@ function takenBy({ type, choices, value }: Option): Flag['takes'] {
 }
 
 function verbOutline(name: string, verb: Verb): VerbOutline {
-  const format = { ...COMMON_OPTIONS.format, choices: ['text', 'json', ...(verb.formats ?? [])] };
+  const format = { ...COMMON_OPTIONS.format, choices: formatsOf(verb) };
   const options: [string, Option][] = Object.entries({
     ...verb.options,
     ...COMMON_OPTIONS,

@@ -1,7 +1,10 @@
 export type Child = Node | string | false | undefined | readonly Child[];
 
 function flatten(children: readonly Child[]): (Node | string)[] {
-  return children.flatMap((child) => (Array.isArray(child) ? flatten(child) : child ? [child as Node | string] : []));
+  return children.flatMap((child) => {
+    if (Array.isArray(child)) return flatten(child);
+    return child ? [child as Node | string] : [];
+  });
 }
 
 /** Strings become text nodes, never markup. */

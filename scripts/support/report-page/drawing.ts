@@ -11,6 +11,13 @@ export interface Scene {
   readonly ringOf?: (file: number) => number;
 }
 
+interface Arrow {
+  readonly source: string;
+  readonly target: string;
+  /** How many imports it stands for. */
+  readonly weight: number;
+}
+
 const MAX_DRAWN = 120;
 const MAX_ARROWS = 400;
 
@@ -22,12 +29,9 @@ function labelOf({ folder, files }: Group): string {
   return lastParts(path, /(^|\/)(index|__init__|mod|main)\.[^/]*$/.test(path) ? 2 : 1);
 }
 
-function arrowsBetween(
-  groups: readonly Group[],
-  ringOf: Scene['ringOf'],
-): { source: string; target: string; weight: number }[] {
+function arrowsBetween(groups: readonly Group[], ringOf: Scene['ringOf']): Arrow[] {
   const groupOf = new Map(groups.flatMap((group, index) => group.files.map((file) => [file, index] as const)));
-  const arrows = new Map<string, { source: string; target: string; weight: number }>();
+  const arrows = new Map<string, Arrow>();
   for (const [file, from] of groupOf) {
     // In a blast radius, only the imports that carry it outward are of interest.
     const targets = (data.imports[file] ?? []).filter(
@@ -104,10 +108,12 @@ export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): v
     const address = isFolder
       ? graphAddress('folder', group.folder)
       : graphAddress('file', pathOf(group.files[0] as number));
-    const size = index < focus.length ? 28 : 14 + 5 * Math.log2(group.files.length);
+    const isFocus = index < focus.length;
+    const kind = isFolder ? 'folder' : '';
+    const size = isFocus ? 28 : 14 + 5 * Math.log2(group.files.length);
     return {
       data: { id: String(index), label: labelOf(group), size, address, ring: rings.get(index) },
-      classes: index < focus.length ? 'focus' : isFolder ? 'folder' : '',
+      classes: isFocus ? 'focus' : kind,
     };
   });
   current?.destroy();

@@ -20,15 +20,9 @@ function split({ folder, files }: Group, room: number): Group[] {
   const folders = [...children]
     .filter(([name]) => name !== folder)
     .map(([name, members]) => ({ folder: name, files: members }));
-  const fits = folders.length + own.length <= room;
-  return [
-    ...folders,
-    ...(fits
-      ? own.map((file) => ({ folder, files: [file] }))
-      : own.length > 0
-        ? [{ folder, files: own, loose: true }]
-        : []),
-  ];
+  const fits = own.length === 0 || folders.length + own.length <= room;
+  const rest = fits ? own.map((file) => ({ folder, files: [file] })) : [{ folder, files: own, loose: true }];
+  return [...folders, ...rest];
 }
 
 /** Opens folders, the largest first, for as long as the result stays small enough to read. */

@@ -1,5 +1,5 @@
 import { STATES } from '../../../lib/behaviors/states.ts';
-import { count } from '../../../lib/output/words.ts';
+import { count, fileLine } from '../../../lib/output/words.ts';
 import type { ReportChange } from '../../../lib/report/report-data.ts';
 import { type Child, element, pagedList } from './dom.ts';
 import { behaviorsById, behaviorsIn, blastRadius, data } from './model.ts';
@@ -67,7 +67,7 @@ export function findings(): Child {
       ' ',
       id && element('b', {}, `${id} `),
       message,
-      file && element('div', { class: 'path muted' }, `${file}${line ? `:${line}` : ''}`),
+      file && element('div', { class: 'path muted' }, fileLine({ file, line })),
     ]),
   ];
 }

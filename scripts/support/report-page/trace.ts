@@ -8,25 +8,15 @@ import { badge, behaviorDetails, graphAddress } from './parts.ts';
 const specs = new Map(data.specs.map((spec) => [spec.id, spec]));
 const specText = (spec: ReportSpec | undefined): string =>
   [spec?.id, spec?.title, spec?.decisions].join(' ').toLowerCase();
-const texts = new Map(
-  data.behaviors.map((behavior) => {
-    const { id, title, state, locator, spec, exercises, intents } = behavior;
-    return [
-      behavior,
-      [
-        id,
-        title,
-        state,
-        locator,
-        specText(specs.get(spec)),
-        ...exercises.map(pathOf),
-        ...intents.map((intent) => intent.rationale),
-      ]
-        .join(' ')
-        .toLowerCase(),
-    ];
-  }),
-);
+
+function behaviorText({ id, title, state, locator, spec, exercises, intents }: ReportBehavior): string {
+  const rationales = intents.map((intent) => intent.rationale);
+  return [id, title, state, locator, specText(specs.get(spec)), ...exercises.map(pathOf), ...rationales]
+    .join(' ')
+    .toLowerCase();
+}
+
+const texts = new Map(data.behaviors.map((behavior) => [behavior, behaviorText(behavior)]));
 
 function behaviorRow(behavior: ReportBehavior): Child {
   const row = element(
