@@ -28,7 +28,7 @@ for (const [args, message] of [
   [['check', '--format', 'xml'], /--format cannot be "xml"/],
   [['check'], /not in a git repository/],
   [['check', '--project', 'nowhere'], /nowhere is not a folder/],
-  [['code-graph', 'query'], /FILE is required/],
+  [['code-graph', 'dependents'], /FILE is required/],
   [['code-graph', 'query', '../elsewhere.js'], /outside the project/],
   [['spec', 'list', '--below', 'many'], /--below must be a number/],
   [['spec', 'list', '--state', 'acepted'], /did you mean "accepted"/],
