@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { specText } from '../support/projects.ts';
 import { CHECKOUT, createRepo } from '../support/repo.ts';
-import { medians, program, report } from './measure.ts';
+import { bareNode, medians, program, report } from './measure.ts';
 
 const [SUITES, TESTS] = [50, 10];
 
@@ -55,10 +55,10 @@ peer
   .run(process.execPath, [join(CHECKOUT, 'node_modules/husky/bin.js')]);
 peer.write({ '.husky/pre-commit': 'node node_modules/lint-staged/bin/lint-staged.js\n' });
 
-function measure(label, env, limits) {
-  const inRepo = (repo) => ({ cwd: repo.root, env, before: stageEdit(repo) });
+function measure(label, limits) {
+  const inRepo = (repo) => ({ cwd: repo.root, before: stageEdit(repo) });
   const times = medians({
-    node: program(process.execPath, ['-e', '0'], { env }),
+    node: bareNode,
     hook: program('sh', ['.git/hooks/pre-commit'], inRepo(gated)),
     commit: program('git', ['commit', '-qm', 'Edit'], inRepo(gated)),
     ...(limits.hook && { peer: program('git', ['commit', '-qm', 'Edit'], inRepo(peer)) }),
@@ -68,12 +68,6 @@ function measure(label, env, limits) {
   if (times.peer) report('  with husky and a no-op lint-staged in place of troth', times.peer, times.node);
 }
 
-/** Extra certificates make every Node start slowly, which flatters any ratio to it. */
-function measureBothWays(label, limits) {
-  measure(label, {}, limits);
-  if (process.env.NODE_EXTRA_CA_CERTS) measure(`${label}, no extra CAs`, { NODE_EXTRA_CA_CERTS: undefined }, limits);
-}
-
-measureBothWays('1,000 files', { hook: 3, commit: 6 });
+measure('1,000 files', { hook: 3, commit: 6 });
 gated.write(sources(19_900)).commit('Grow');
-measureBothWays('20,000 files', { commit: 15 });
+measure('20,000 files', { commit: 15 });
