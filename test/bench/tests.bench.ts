@@ -23,7 +23,7 @@ const PROJECTS = {
       (name) => `src/${name}.test.ts`,
     ),
     sources: HONO_CORE,
-    mutations: 30,
+    mutations: 25,
     plain: (tests) => [...VITEST, 'run', '--coverage.enabled=false', ...tests],
     // `related` takes no file filter, so the other test files are taken out of the copy.
     others: /\.(test|spec)\.tsx?$/,
