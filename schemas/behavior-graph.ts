@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { validate } from './fields.ts';
 import { readJson } from './json.ts';
-import { failed, type Parsed } from './parsed.ts';
+import { type Parsed, tooNew } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -37,13 +37,8 @@ export type StoredInputs = z.output<typeof behaviorGraphSchema>['inputs'];
 export function parse(source: string): Parsed<{ fingerprints: StoredFingerprints; inputs: StoredInputs }> {
   const json = readJson(source);
   if (!json.ok) return json;
-  const { version } = json.value.data as { version?: unknown };
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    return failed(
-      json.value.lineOf(['version']),
-      `format version ${version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`,
-    );
-  }
+  const refusal = tooNew(json.value, FORMAT_VERSION);
+  if (refusal) return refusal;
   const graph = validate(behaviorGraphSchema, json.value);
   if (!graph.ok) return graph;
   const entries = Object.entries(graph.value.behaviors).map(([id, { coverage, reason, exercises }]) => [

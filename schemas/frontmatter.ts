@@ -9,6 +9,8 @@ export interface Frontmatter extends Located {
 
 const FENCE = /^---[ \t]*$/;
 const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/;
+/** What stands before a value. Text pasted from a web page has no-break spaces there, which YAML takes for letters. */
+const LEAD = /^\s*(?:-\s+)?(?:[\w.$-]+:\s*)?/;
 /** Trimming by pattern takes time in the square of such a run, which could hold up a hook. */
 const LONG_FILLER = /(?<![\s#:])[\s#:]{2001}/;
 const COMMENT = /(^|\s)#.*$/;
@@ -39,7 +41,9 @@ function mendValue(value: string): string {
 function mend(lines: readonly string[]): string[] {
   let blockIndent = Number.POSITIVE_INFINITY;
   return lines.map((original) => {
-    const line = original.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length));
+    const line = original
+      .replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))
+      .replace(LEAD, (lead) => lead.replaceAll('\u00a0', ' '));
     if (line.trim() === '' || line.search(/\S/) > blockIndent) return line;
     const [, lead, value] = ENTRY.exec(line) ?? [];
     const opensBlock = value !== undefined && /^[|>][+\-\d]*\s*(#.*)?$/.test(value);

@@ -4,7 +4,7 @@ import { oneLine } from '../lib/output/words.ts';
 import { cleanPath } from '../lib/paths.ts';
 import { digest } from '../lib/store/digest.ts';
 import { readFrontmatter } from './frontmatter.ts';
-import { damage, type Parsed } from './parsed.ts';
+import { damage, failed, type Parsed } from './parsed.ts';
 
 /** `code` is a path in backticks, `text` one in running text or a code block, `link` the target of a link or image. */
 export interface Mention {
@@ -105,7 +105,7 @@ export function parse(source: string): Parsed<MarkdownRecord> {
     { title: '', slug: '', level: 0, line: 1, mentions: relatedCode(frontmatter?.data), names: [] },
   ];
   let line = 1;
-  let isDerived = false;
+  let derivedFrom: number | undefined;
   for (const [index, token] of tokens.entries()) {
     line = token.map ? token.map[0] + 1 : line;
     if (token.type === 'heading_open') {
@@ -122,9 +122,10 @@ export function parse(source: string): Parsed<MarkdownRecord> {
       anchors.push(...(/\{#([\w-]+)\}\s*$/.exec(title)?.slice(1) ?? []));
     }
     // What troth derives is refreshed from the code, so it cannot go stale as prose does.
-    if (token.type === 'html_block' && /^<!-- troth:(derived|end) /.test(token.content))
-      isDerived = token.content.includes('troth:derived');
-    if (isDerived) continue;
+    const marker = token.type === 'html_block' ? /^<!-- troth:(derived|end) /.exec(token.content)?.[1] : undefined;
+    if (marker === 'derived' && derivedFrom) break;
+    if (marker) derivedFrom = marker === 'derived' ? line : undefined;
+    if (derivedFrom) continue;
     const section = sections.at(-1) as OpenSection;
     if (token.type === 'inline' || token.type === 'html_block') readInline(token, line, section, anchors);
     // A block with no language is mostly a program's output, whose paths are samples.
@@ -133,6 +134,7 @@ export function parse(source: string): Parsed<MarkdownRecord> {
       for (const path of pathsIn(code)) section.mentions.push({ form: 'text', text: path, line: line + offset + 1 });
     }
   }
+  if (derivedFrom) return failed(derivedFrom, 'the derived part that opens here has no "<!-- troth:end -->"');
   const lines = text.trimEnd().split(/\r\n?|\n/);
   const closed = sections.map((section, index) => {
     const endLine = (sections[index + 1]?.line ?? lines.length + 1) - 1;

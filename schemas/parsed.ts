@@ -35,3 +35,10 @@ export function damage(text: string, maxMegabytes = 8): Parsed<never> | undefine
     return failed(lineAt(text, marker.index), 'a merge conflict is still marked here');
   return undefined;
 }
+
+/** Refuses a JSON document that a later troth wrote, before any of its keys can be misread. */
+export function tooNew({ data, lineOf }: Located, newest: number): Parsed<never> | undefined {
+  const { version } = data as { version?: unknown };
+  const message = `format version ${version} is newer than this troth reads (${newest}); upgrade troth`;
+  return Number(version) > newest ? failed(lineOf(['version']), message) : undefined;
+}

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { LENSES, SEVERITIES } from '../lib/security/terms.ts';
 import { cleaned, id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
 import { readJson } from './json.ts';
-import { failed, type Parsed } from './parsed.ts';
+import { failed, type Parsed, tooNew } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -71,18 +71,16 @@ export interface Ledger {
 export function parse(source: string): Parsed<Ledger> {
   const json = readJson(source);
   if (!json.ok) return json;
-  const { data, lineOf } = json.value;
-  const { version } = data as { version?: unknown };
-  if (Number(version) > FORMAT_VERSION)
-    return failed(
-      lineOf(['version']),
-      `format version ${version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`,
-    );
+  const refusal = tooNew(json.value, FORMAT_VERSION);
+  if (refusal) return refusal;
   const ledger = validate(securityLedgerSchema, json.value);
   const seen = new Set<string>();
   for (const [index, finding] of ledger.ok ? ledger.value.findings.entries() : []) {
     if (seen.has(finding.id))
-      return failed(lineOf(['findings', index, 'id']), `${finding.id} is used twice; give one of them a new number`);
+      return failed(
+        json.value.lineOf(['findings', index, 'id']),
+        `${finding.id} is used twice; give one of them a new number`,
+      );
     seen.add(finding.id);
   }
   return ledger;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { cleaned, describeIssue, listOf, misspeltKeys, oneOf, path, text, word } from './fields.ts';
 import { readJson } from './json.ts';
-import { failed, type KeyPath, type Parsed } from './parsed.ts';
+import { failed, type KeyPath, type Parsed, tooNew } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -59,6 +59,8 @@ function remove(data: unknown, path: KeyPath): void {
 export function parse(source: string): Parsed<Settings> {
   const json = readJson(source);
   if (!json.ok) return json;
+  const refusal = tooNew(json.value, FORMAT_VERSION);
+  if (refusal) return refusal;
   const { data, lineOf } = json.value;
   const issues = settingsSchema.safeParse(data, { reportInput: true }).error?.issues ?? [];
   const warnings = [
@@ -68,11 +70,5 @@ export function parse(source: string): Parsed<Settings> {
   for (const issue of issues) remove(data, issue.path);
   const settings = settingsSchema.safeParse(data).data;
   if (!settings) return failed(1, 'settings must be a JSON object');
-  if ((settings.version ?? FORMAT_VERSION) > FORMAT_VERSION) {
-    return failed(
-      lineOf(['version']),
-      `format version ${settings.version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`,
-    );
-  }
   return { ok: true, value: { ...settings, warnings } };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { oneOf, optional, text, validate, wholeNumber } from './fields.ts';
 import { readJson } from './json.ts';
-import { failed, type Parsed } from './parsed.ts';
+import { type Parsed, tooNew } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -21,10 +21,5 @@ export type WorkerConfig = z.output<typeof workerConfigSchema>;
 export function parse(source: string): Parsed<WorkerConfig> {
   const json = readJson(source);
   if (!json.ok) return json;
-  const { version } = json.value.data as { version?: unknown };
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    const message = `format version ${version} is newer than this troth reads (${FORMAT_VERSION}); upgrade troth`;
-    return failed(json.value.lineOf(['version']), message);
-  }
-  return validate(workerConfigSchema, json.value);
+  return tooNew(json.value, FORMAT_VERSION) ?? validate(workerConfigSchema, json.value);
 }

@@ -33,7 +33,7 @@ const GRAPH = {
 } as const;
 const THRESHOLD = {
   threshold: {
-    type: 'number',
+    type: 'decimal',
     value: 'SHARE',
     help: "the share of implement's surface that review needs (default: 0.8)",
   },

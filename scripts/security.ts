@@ -45,10 +45,8 @@ export default {
       },
       async run(project, input, io) {
         const { paths, date, 'max-rounds': maxRounds = 5 } = input;
-        if (!Number.isInteger(maxRounds) || maxRounds < 2)
-          throw new TrothError(
-            '--max-rounds must be a whole number, and at least 2: a search is dry after two empty rounds',
-          );
+        if (maxRounds < 2)
+          throw new TrothError('--max-rounds must be at least 2: a search is dry after two empty rounds');
         const pool = await openPool(project, input, io);
         if (!pool)
           throw new TrothError(`an audit needs a worker, and ${NO_WORKER}`, 'Without one:  troth security scan');

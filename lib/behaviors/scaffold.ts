@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
-import { oneLine } from '../output/words.ts';
+import { lineEndOf, oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { slugify } from '../store/ids.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import { readForEdit, type Snapshot } from '../store/snapshot.ts';
 import { hasTag, spellLocator } from './locator.ts';
 import { readOutlines } from './outline/dialects.ts';
 import { SCAFFOLD_MARK } from './outline/gherkin.ts';
@@ -65,7 +65,7 @@ function openingOf(project: Project, snapshot: Snapshot, spec: Spec, file: strin
       `${file} exists, and is not a feature tagged @${spec.id}`,
       'Tag it, or name another file with --file.',
     );
-  return String(snapshot.read([file])[0]);
+  return readForEdit(snapshot, file);
 }
 
 /** Its steps match no definition, so that the scenario cannot pass until someone writes it. */
@@ -115,7 +115,7 @@ export async function scaffold(project: Project, request: ScaffoldRequest): Prom
       (source) => setBehaviorField(setBehaviorField(source, id, 'locator', locator), id, 'adapter', adapter),
     ]),
   );
-  const lineEnd = opening.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(opening);
   writeProjectFile(project.root, file, [opening.trimEnd(), ...chosen.flatMap(scenarioFor), ''].join(lineEnd));
   link();
   return { file, scenarios };

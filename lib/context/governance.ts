@@ -4,7 +4,7 @@ import { type Adr, loadAdrs } from '../governance/adrs.ts';
 import { openFindings } from '../governance/findings/standing.ts';
 import { loadPrinciples } from '../governance/principles.ts';
 import { describeRule, pathTest } from '../governance/rules/rules.ts';
-import { oneLine } from '../output/words.ts';
+import { fileLine, oneLine } from '../output/words.ts';
 import { loadFindings } from '../security/ledger.ts';
 import { firstOf, type Gathered, governs, type Item, type Need, type Subject } from './item.ts';
 
@@ -69,7 +69,7 @@ export async function gatherDecisions(subject: Subject): Promise<Gathered> {
 }
 
 function placeOf({ changed, radius }: Subject, file = '', line?: number): { why: string; need: Need } | undefined {
-  const at = `at ${file}${line ? `:${line}` : ''}`;
+  const at = `at ${fileLine({ file, line })}`;
   if (changed.has(file)) return { why: at, need: 'required' };
   return radius.has(file) ? { why: `${at}, downstream`, need: 'near' } : undefined;
 }

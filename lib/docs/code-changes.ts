@@ -33,13 +33,7 @@ function countMissing(items: ReadonlySet<string>, from: ReadonlySet<string>): nu
 }
 
 function compare(before: string, after: string): CodeChange {
-  const linesOf = (text: string): Set<string> =>
-    new Set(
-      text
-        .split('\n')
-        .map((line) => line.replace(/\s+/g, ''))
-        .filter(Boolean),
-    );
+  const linesOf = (text: string): Set<string> => new Set(text.replace(/[^\S\n]+/g, '').match(/[^\n]+/g));
   const namesOf = (text: string): Set<string> => new Set(text.match(/[A-Za-z_$][\w$]{2,}/g));
   const [old, current, names] = [linesOf(before), linesOf(after), namesOf(after)];
   return {

@@ -17,17 +17,8 @@ interface Blame {
 /** The newest commit that touched each of some paths, from one walk of the history. */
 function lastCommits(repository: Repository, head: string, paths: readonly string[]): Record<string, string> {
   const input = [head, '--', ...paths, ''].join('\n');
-  const args = [
-    'log',
-    '--stdin',
-    '-z',
-    '--format=%x01%H',
-    '--name-only',
-    '--relative',
-    '--no-renames',
-    '--no-show-signature',
-    '-c',
-  ];
+  const listing = ['-z', '--format=%x01%H', '--name-only', '--relative', '--no-renames', '--no-show-signature'];
+  const args = ['log', '--stdin', '-c', ...listing];
   const last: Record<string, string> = {};
   let commit = head;
   for (const record of gitList(repository, args, { input })) {

@@ -1,6 +1,6 @@
 import type { Settings } from '../../schemas/settings.ts';
 
-import { count } from '../output/words.ts';
+import { count, fileLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
 import { readSettings, readSettingsOrNone } from '../store/settings.ts';
@@ -59,7 +59,7 @@ async function strictnessFinder(
 }
 
 function asNote({ behavior, file, line, message }: Finding, setting: string): string {
-  return `${[behavior, file && `${file}${line ? `:${line}` : ''}`].filter(Boolean).join(' ')}: ${message} (gates.${setting} is "warn")`;
+  return `${[behavior, fileLine({ file, line })].filter(Boolean).join(' ')}: ${message} (gates.${setting} is "warn")`;
 }
 
 /** Every fact gate on one change. The hooks, CI and the command all come here. */

@@ -1,5 +1,7 @@
 import type { Evidence } from '../../schemas/knowledge-evidence.ts';
 import { compareText } from '../collections.ts';
+import { lineEndOf } from '../output/words.ts';
+import { readForEdit } from '../store/snapshot.ts';
 import type { Knowledge } from './compile.ts';
 import { round6 } from './confidence.ts';
 import { ownText } from './content.ts';
@@ -57,7 +59,7 @@ function nodeText(id: string, draft: Draft, formatYaml: (data: unknown) => strin
 function appended(file: string, draft: string): string {
   // An update that was interrupted before it was logged must not add the draft again.
   if (bodyOf(file).includes(bodyOf(draft))) return file;
-  return file.trimEnd() + `\n\n---\n\n${draft}\n`.replace(/\r?\n/g, file.includes('\r\n') ? '\r\n' : '\n');
+  return file.trimEnd() + `\n\n---\n\n${draft}\n`.replace(/\r?\n/g, lineEndOf(file));
 }
 
 /** Plans where each draft goes: into a tentative node that says nearly the same, or into a new one. Writes nothing. */
@@ -108,7 +110,7 @@ export function placeDrafts(
       });
       return { action: 'dedup_global_skip', node_id: id, ...dedup };
     }
-    const before = files.get(match.localFile) ?? String(snapshots.local.read([match.localFile])[0]);
+    const before = files.get(match.localFile) ?? readForEdit(snapshots.local, match.localFile);
     files.set(match.localFile, appended(before, draft.content_draft));
     return { action: 'dedup_append', node_id: draft.suggested_id, ...dedup };
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
 import type { Project } from '../project.ts';
+import { readForEdit } from '../store/snapshot.ts';
 import { compile } from './compile.ts';
 import { graphPath, saveKnowledgeGraph } from './graph-file.ts';
 import { whileLocked, writeKnowledgeFile } from './place.ts';
@@ -54,7 +55,7 @@ export async function setStatus(
     const transition = plan(sources, id, to);
     if (transition.refused) return transition;
     const { file } = transition;
-    const text = setWord(String(sources.snapshots.local.read([file])[0]), 'status', to);
+    const text = setWord(readForEdit(sources.snapshots.local, file), 'status', to);
     writeKnowledgeFile(
       place,
       file,

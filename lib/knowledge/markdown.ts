@@ -80,12 +80,6 @@ export function nested(markdown: string, levels = 3): string {
   return [...sunk, lines.at(-1)?.fence ?? []].flat().join('\n');
 }
 
-export function fenced(language: string, code: string): string {
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
-}
-
 export function mirroredSource(body: string): string | undefined {
   return /^## Complete Source\s+(`{3,}).*\n([\s\S]*)\1\s*$/m.exec(body)?.[2];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { groupBy, sortedUnique } from '../collections.ts';
 import { type CodeGraph, internalImports } from '../graph/code-graph.ts';
 import type { FileNode } from '../graph/contract.ts';
+import { markdownFence } from '../output/markdown.ts';
 import { markdownText, sample } from '../output/words.ts';
 import { isWithin, leavesProject } from '../paths.ts';
 import type { Project } from '../project.ts';
@@ -11,7 +12,7 @@ import { fileSnapshot } from '../store/disk-snapshot.ts';
 import { readText, readTexts, type Snapshot } from '../store/snapshot.ts';
 import type { KnowledgeNode } from './compile.ts';
 import { timestampOf } from './graph-file.ts';
-import { bodyOf, fenced, sourceDigest } from './markdown.ts';
+import { bodyOf, sourceDigest } from './markdown.ts';
 import { LAYOUT, type Place, requireWritable, writeKnowledgeFile } from './place.ts';
 import type { Sources } from './sources.ts';
 import { MIRROR_DOMAIN, SCHEMA_VERSION } from './vocabulary.ts';
@@ -48,9 +49,9 @@ function mirrorBody(path: string, node: FileNode, source: string): string {
     '## Summary',
     `A ${node.language} file. It exports ${names(symbols)}. Of this project it imports ${names(internalImports(node))}.`,
     '## Symbol Index',
-    fenced('json', JSON.stringify(symbols.map((name) => ({ name })))),
+    markdownFence([JSON.stringify(symbols.map((name) => ({ name })))], 'json'),
     '## Complete Source',
-    fenced(node.language, source.replace(/\r\n?/g, '\n').trimEnd()),
+    markdownFence([source.replace(/\r\n?/g, '\n').trimEnd()], node.language),
   ].join('\n\n');
 }
 

@@ -7,10 +7,8 @@ const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (character)
 
 /** One page that needs nothing else. Its policy lets it run only its own script, and reach no network. */
 export function reportHtml(bundle: string, data: ReportData): string {
-  const [script, style] = ['report.js', 'report.css'].map((name) => readFileSync(join(bundle, name), 'utf8')) as [
-    string,
-    string,
-  ];
+  const script = readFileSync(join(bundle, 'report.js'), 'utf8');
+  const style = readFileSync(join(bundle, 'report.css'), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');
   return `<!doctype html>
 <html lang="en">

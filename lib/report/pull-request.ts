@@ -66,7 +66,8 @@ function behaviorsSection({ gates: { behaviors } }: CheckResult): string {
 
 function blastRadiusSection({ input_files, direct_dependents, transitive_dependents }: Impact): string {
   const changed = input_files.filter((path) => !isWithin(path, KNOWLEDGE_BASE));
-  const summary = `${count(changed.length, 'file')} changed; ${direct_dependents.length} import them, and ${transitive_dependents.length} more do so indirectly`;
+  const direct = count(direct_dependents.length, 'direct dependent');
+  const summary = `${count(changed.length, 'file')} changed, with ${direct} and ${transitive_dependents.length} indirect`;
   const reached = [...direct_dependents, ...transitive_dependents];
   const items = reached.slice(0, MAX_FILES).map((path) => `- ${markdownCode(path)}`);
   if (reached.length > MAX_FILES) items.push(`- and ${reached.length - MAX_FILES} more`);

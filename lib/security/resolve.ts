@@ -5,7 +5,7 @@ import { oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { openSources } from './anchor.ts';
-import { citationFaults } from './citations.ts';
+import { type Citation, citationFaults } from './citations.ts';
 import { isClosed } from './follow.ts';
 import { findingIds, withLedger, writeLedger } from './ledger-writer.ts';
 import { asOpen } from './reconcile.ts';
@@ -39,9 +39,9 @@ async function asIntentional(
     return { finding: { ...finding, confirmed_ref: cited.id }, refusal };
   }
   const refs = { behavior_ref: behavior?.toUpperCase(), spec_ref: spec?.toUpperCase() };
-  const citations = [{ behavior_ref: refs.behavior_ref }, { spec_ref: refs.spec_ref }]
-    .filter((citation) => citation.behavior_ref ?? citation.spec_ref)
-    .map((citation) => ({ ...citation, file: finding.file }));
+  const citations: Citation[] = [];
+  if (behavior) citations.push({ file: finding.file, behavior_ref: refs.behavior_ref });
+  if (spec) citations.push({ file: finding.file, spec_ref: refs.spec_ref });
   const refusal = (await citationFaults(project, snapshot, citations, 'unproved')).find(Boolean);
   return refusal
     ? { finding, refusal }

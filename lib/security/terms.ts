@@ -11,3 +11,8 @@ export type Lens = (typeof LENSES)[number];
 export function compareSeverity(a: Severity, b: Severity): number {
   return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
 }
+
+/** One step up, if there is one. */
+export function graver(severity: Severity): Severity {
+  return SEVERITIES[SEVERITIES.indexOf(severity) - 1] ?? severity;
+}

@@ -1,4 +1,3 @@
-import { describeSection } from '../docs/doc-graph.ts';
 import { describeCause } from '../docs/stale.ts';
 import { count, fileLine, lines, oneLine, table } from '../output/words.ts';
 import type { Status } from './status.ts';
@@ -34,7 +33,7 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
       rows: worklists?.open_findings.map(({ id, against, file, line, reason }) => [
         id,
         fileLine({ file, line }),
-        `${against}: ${oneLine(reason)}`,
+        `${against}: ${reason}`,
       ]),
       next: 'troth review --open',
     },
@@ -70,9 +69,10 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
     },
     {
       heading: 'Stale docs',
-      rows: stale_docs?.map((section) => [
-        describeSection(section),
-        section.causes.slice(0, 1).map(describeCause).join(),
+      rows: stale_docs?.map(({ file, line, title, causes }) => [
+        fileLine({ file, line }),
+        title || '(opening)',
+        ...causes.slice(0, 1).map(describeCause),
       ]),
       next: 'troth docs stale',
     },
@@ -87,7 +87,7 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
 
 function formatPart({ heading, rows = [], total = rows.length, next }: Part, limit: number): string | undefined {
   if (total === 0) return undefined;
-  const shown = rows.slice(0, limit);
+  const shown = rows.slice(0, limit).map((row) => row.map(oneLine));
   const more = total - shown.length;
   return lines(
     `${heading}: ${total}  (${next})`,

@@ -24,6 +24,11 @@ export interface Status {
   readonly notes: readonly string[];
 }
 
+/** Several sources report one unread file, and some add what it costs them. */
+function withoutRepeats(notes: readonly string[]): string[] {
+  return [...new Set(notes)].filter((note) => !notes.some((fuller) => fuller.startsWith(`${note}; `)));
+}
+
 /** Runs no test and writes nothing. */
 export async function gatherStatus(project: Project, snapshot: Snapshot): Promise<Status> {
   const notes: string[] = [];
@@ -48,10 +53,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     () => readSettings(project, snapshot),
     ({ warnings }) => warnings,
   );
-  const behaviors = await attempt(
-    () => buildBehaviorGraph(project, snapshot, 'never'),
-    (graph) => graph.notes.filter((note) => !note.endsWith('left out')),
-  );
+  const behaviors = await attempt(() => buildBehaviorGraph(project, snapshot, 'never'), own);
   const worklists =
     behaviors &&
     (await attempt(
@@ -62,10 +64,8 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     () => loadGraph(project, snapshot),
     (graph) => describeBlindSpots(blindSpots(graph)),
   );
-  const [links, adrs] = [
-    await attempt(() => verifyLinks(project, snapshot), own),
-    await attempt(() => verifyAdrs(project, snapshot), own),
-  ];
+  const links = await attempt(() => verifyLinks(project, snapshot), own);
+  const adrs = await attempt(() => verifyAdrs(project, snapshot), own);
   const rules = await attempt(() => ruleViolations(project, snapshot), own);
   const docs = await attempt(() => staleSections(project, snapshot), own);
   if (worklists && !worklists.security_scanned)
@@ -78,6 +78,6 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     rule_violations: rules?.violations ?? null,
     gaps: code && behaviors ? rankGaps(project.cache, code, behaviors) : null,
     stale_docs: docs?.stale ?? null,
-    notes: [...new Set(notes)],
+    notes: withoutRepeats(notes),
   };
 }

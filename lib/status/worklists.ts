@@ -38,7 +38,8 @@ function toItem({ id, title, spec }: Behavior, reason?: string): WorkItem {
 
 export async function gatherWorklists(project: Project, snapshot: Snapshot, graph: BehaviorGraph): Promise<Worklists> {
   const { behaviors, problems } = await loadSpecs(project, snapshot);
-  const [judged, security] = [await openFindings(project, snapshot), await loadFindings(project, snapshot)];
+  const judged = await openFindings(project, snapshot);
+  const security = await loadFindings(project, snapshot);
   const inState = (state: State): Behavior[] => behaviors.filter((behavior) => behavior.state === state);
   const unknown = [...graph.fingerprints]
     .filter(([{ state }, { coverage }]) => state === 'accepted' && coverage === 'unknown')

@@ -15,7 +15,7 @@ import {
 } from '../../lib/security/triage.ts';
 import type { Snapshot } from '../../lib/store/snapshot.ts';
 import { verb } from '../support/cli/command.ts';
-import { FAIL_OPTION, failing, headline, sarifFormat } from './output.ts';
+import { describeBlocking, FAIL_OPTION, failing, headline, sarifFormat } from './output.ts';
 
 export const ID = {
   type: 'text',
@@ -58,10 +58,15 @@ export const list = verb({
       placeOf(each),
       headline(each),
     ]);
+    const blocking = failing(known, threshold);
     return {
       data: { counts: tally(known), findings },
-      text: lines(rows.length > 0 && `${table(rows)}\n`, `${describeTally(known)}.`),
-      exit: failing(known, threshold).length > 0 ? 1 : 0,
+      text: lines(
+        rows.length > 0 && `${table(rows)}\n`,
+        `${describeTally(known)}.`,
+        describeBlocking(blocking, threshold),
+      ),
+      exit: blocking.length > 0 ? 1 : 0,
       formats: sarifFormat(project, chosen, true, []),
     };
   },

@@ -25,6 +25,13 @@ export function failing(findings: readonly SecurityFinding[], threshold: Severit
   );
 }
 
+export function describeBlocking(
+  blocking: readonly SecurityFinding[],
+  threshold: Severity | undefined,
+): string | false {
+  return blocking.length > 0 && `Blocked: ${count(blocking.length, 'open finding')} of severity ${threshold} or above.`;
+}
+
 /** The title, and what a reader must know beside it. */
 export function headline(finding: SecurityFinding): string {
   const { status, review, reopened, behavior_ref, spec_ref } = finding;
@@ -76,8 +83,7 @@ export function scanResult(project: Project, scan: ScanResult, input: ScanInput,
     input['dry-run'] && 'Nothing was written.',
     written.filter((path) => path.endsWith('.md')).map((path) => `Report: ${path}`),
     scan.status === 'unverified' && 'Incomplete. That is not a pass.',
-    blocking.length > 0 &&
-      `Blocked: ${count(blocking.length, 'open finding')} of severity ${input['fail-on']} or above.`,
+    describeBlocking(blocking, input['fail-on']),
   );
   const status = blocking.length > 0 && isComplete ? 'blocked' : scan.status;
   const moves = { opened, reopened, closed, dropped };

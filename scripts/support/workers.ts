@@ -21,7 +21,7 @@ export const WORKER_OPTIONS = {
   model: { type: 'text', value: 'NAME', help: "the worker's model" },
   'max-calls': { type: 'number', value: 'N', help: 'the most calls to make, retries included (default: 200)' },
   concurrency: { type: 'number', value: 'N', help: 'calls at a time (default: 4)' },
-  timeout: { type: 'number', value: 'SECONDS', help: 'how long one call may take (default: 600)' },
+  timeout: { type: 'decimal', value: 'SECONDS', help: 'how long one call may take (default: 600)' },
   fresh: { type: 'flag', help: 'ask again what this worker has answered before' },
   'dry-run': { type: 'flag', help: 'show the plan; call no worker and write nothing' },
   yes: { type: 'flag', help: 'agree to the calls without being asked' },
@@ -82,7 +82,7 @@ function chooseWorker(project: Project, io: Io, sources: readonly Source[]): Wor
 function limit(sources: readonly Source[], key: 'max_calls' | 'concurrency' | 'timeout'): number | undefined {
   const source = sources.find((candidate) => candidate[key] !== undefined);
   const value = source?.[key];
-  if (value === undefined || (value > 0 && (key === 'timeout' || Number.isInteger(value)))) return value;
+  if (value === undefined || value > 0) return value;
   const kind = key === 'timeout' ? 'a number' : 'a whole number';
   throw new TrothError(`${key.replace('_', '-')} must be ${kind} above 0, but ${source?.place} gives ${value}`);
 }

@@ -31,6 +31,7 @@ for (const [args, message] of [
   [['code-graph', 'dependents'], /FILE is required/],
   [['code-graph', 'query', '../elsewhere.js'], /outside the project/],
   [['spec', 'list', '--below', 'many'], /--below must be a number/],
+  [['status', '--limit', '1.5'], /--limit must be a whole number/],
   [['spec', 'list', '--state', 'acepted'], /did you mean "accepted"/],
   [['spec', 'new', '--title', 'A', '--date', '2026-02-30'], /--date must be a date/],
 ]) {

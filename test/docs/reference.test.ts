@@ -62,3 +62,13 @@ test('update refuses a page that is not UTF-8, rather than spoil its letters', a
   assert.match((await repo.troth('docs', 'update')).stderr, /ENVIRONMENT\.md is not UTF-8/);
   assert.deepEqual(readFileSync(repo.path(file)), saved);
 });
+
+test('a derived part that has lost its end marker is named, and the text below it is safe', async () => {
+  const repo = service();
+  await repo.ok('docs', 'init');
+  const file = page('PROJECT_OVERVIEW');
+  const saved = repo.replace(file, '<!-- troth:end -->', 'Our own words.').read(file);
+  const { stderr } = await repo.troth('docs', 'update', '--apply');
+  assert.match(stderr, /PROJECT_OVERVIEW\.md:9 {2}the derived part that opens here has no/);
+  assert.equal(repo.read(file), saved);
+});

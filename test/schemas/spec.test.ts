@@ -26,6 +26,7 @@ const withoutLines = ({ value }) => ({ ...value, behaviors: value.behaviors.map(
 
 for (const [name, text] of [
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['no-break spaces', CLEAN.replace(/(?<=^ *|[:-]) (?![ #]*the first)/gm, '\u00a0')],
   ['blank lines first', `\n\n${CLEAN}`],
   ['a capital state', CLEAN.replace('accepted', 'Accepted')],
   ['one value for a list', CLEAN.replace('[src/a.ts]', 'src/a.ts')],

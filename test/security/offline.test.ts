@@ -148,6 +148,7 @@ test('a scan needs no git, and says what it could not read', async () => {
   assert.match(scan.notes.join('\n'), /5 MB.*huge\.txt\n.*broken\.py\n.*not UTF-8.*wide\.py/);
   assert.equal((await folder.troth('security', 'scan', '--fail-on', 'medium')).exit, 1);
   assert.equal((await folder.troth('security-resolver', '--fail-on', 'high')).exit, 0);
+  assert.match((await folder.troth('security-resolver', '--fail-on', 'low')).stdout, /Blocked: \d+ open finding/);
 });
 
 test('the secrets gate is off by default, and then blocks only what is new', async () => {

@@ -29,10 +29,8 @@ function excerpts(snapshot: Snapshot, graph: CodeGraph, files: readonly string[]
   const weight = (path: string): number => graph.dependents.get(path)?.length ?? 0;
   const chosen = new Map<string, string>();
   let room = MAX_PROMPT_CHARACTERS;
-  for (const [file, text] of readTexts(
-    snapshot,
-    files.toSorted((a, b) => weight(b) - weight(a) || compareText(a, b)),
-  )) {
+  const ranked = files.toSorted((a, b) => weight(b) - weight(a) || compareText(a, b));
+  for (const [file, text] of readTexts(snapshot, ranked)) {
     const excerpt = text.slice(0, MAX_FILE_CHARACTERS);
     room -= excerpt.length;
     if (room < 0) break;
@@ -71,25 +69,27 @@ export async function discoverSpecs(
   const notes: string[] = [];
   for (const [index, { area, files, code }] of areas.entries()) {
     const answer = answers[index];
-    if (!answer?.ok) notes.push(`${area.category}: not judged, since ${answer?.reason}`);
-    else if (code.size < files.length)
-      notes.push(`${area.category}: ${count(files.length - code.size, 'file')} did not fit; scan again to go on`);
-    for (const { title, what, certainty, related_code, behaviors } of answer?.ok ? answer.value.specs : []) {
-      const related = [...new Set(related_code.map(cleanPath))].filter((path) => code.has(path));
-      const proposal = {
-        source: 'worker',
-        title,
-        category: area.category,
-        certainty,
-        related_code: related,
-        what: markdownText(what),
-      } as const;
-      if (related.length > 0)
+    const { category } = area;
+    if (!answer?.ok) {
+      notes.push(`${category}: not judged, since ${answer?.reason}`);
+      continue;
+    }
+    if (code.size < files.length)
+      notes.push(`${category}: ${count(files.length - code.size, 'file')} did not fit; scan again to go on`);
+    for (const { title, what, certainty, ...draft } of answer.value.specs) {
+      const related_code = [...new Set(draft.related_code.map(cleanPath))].filter((path) => code.has(path));
+      const behaviors = draft.behaviors.map((behavior) => ({ title: behavior, entry: related_code[0] }));
+      if (related_code.length === 0) notes.push(`"${title}" was dropped: it cites no file that the worker was shown`);
+      else
         proposals.push({
-          ...proposal,
-          behaviors: behaviors.map((behavior) => ({ title: behavior, entry: related[0] })),
+          source: 'worker',
+          title,
+          category,
+          certainty,
+          related_code,
+          what: markdownText(what),
+          behaviors,
         });
-      else notes.push(`"${title}" was dropped: it cites no file that the worker was shown`);
     }
   }
   return { proposals, notes, unjudged: answers.filter((answer) => !answer.ok).length };

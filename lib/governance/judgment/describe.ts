@@ -1,4 +1,4 @@
-import { count, lines, oneLine, sample, table } from '../../output/words.ts';
+import { count, fileLine, lines, oneLine, sample, table } from '../../output/words.ts';
 import type { Assessed } from '../findings/standing.ts';
 import { formatPacket, type Packet } from './packet.ts';
 import type { Review } from './review.ts';
@@ -35,7 +35,7 @@ export function formatPriors(priors: readonly Prior[]): string {
     priors.map(({ id, against, spec, file, line, verdict, standing, reason }) => [
       id,
       against,
-      spec ?? `${file}${line ? `:${line}` : ''}`,
+      spec ?? fileLine({ file, line }),
       verdict === 'raised' ? standing : `${verdict}, ${standing}`,
       oneLine(reason),
     ]),

@@ -1,4 +1,4 @@
-import { count } from '../../output/words.ts';
+import { count, sample } from '../../output/words.ts';
 import { leavesProject } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Pool } from '../../workers/pool.ts';
@@ -54,7 +54,7 @@ export async function runFinders(
   const gaps: Gap[] = [];
   let searches = batches.flatMap((batch): Search[] => {
     const packet = batchPacket(background, batch);
-    const where = `${batch.files[0]}${batch.files.length > 1 ? ` and ${batch.files.length - 1} more` : ''}`;
+    const where = sample(batch.files, 1);
     return CATEGORIES.map((category) => ({
       category,
       batch,

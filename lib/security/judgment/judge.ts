@@ -82,9 +82,10 @@ export async function judge(project: Project, request: JudgeRequest): Promise<Ju
     const twin = offline.findIndex((each) => each.category === candidate.category && isNear(each, candidate));
     const isRecalled = index >= fresh.length;
     // A finding that the finders no longer report needs most of the challengers behind it.
-    const isRefuted = votesFor(candidate, 'refuted') >= LENSES.length - Number(isRecalled);
+    const isRefuted = votesFor(candidate, 'refuted') >= (isRecalled ? LENSES.length - 1 : LENSES.length);
     if (twin !== -1 && !isRecalled) sightings[twin] = { ...(offline[twin] as Sighting), votes, review, claim, note };
-    else (isRefuted && !claim ? dropped : sightings).push(candidate);
+    else if (isRefuted && !claim) dropped.push(candidate);
+    else sightings.push(candidate);
   }
   const unseen = candidates.filter((each) => !canBeShown(each));
   return {

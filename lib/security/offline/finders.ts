@@ -5,7 +5,7 @@ import { derive } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { isOwnCode } from '../scope.ts';
 import type { Sighting } from '../sighting.ts';
-import { SEVERITIES, type Severity } from '../terms.ts';
+import { graver } from '../terms.ts';
 import { type DangerousCall, findDangerousCalls, hasCallRules } from './dangerous-calls.ts';
 import { HAZARDS } from './hazards.ts';
 import { describeSkipped, type FoundSecret, readSecrets } from './secrets.ts';
@@ -29,7 +29,7 @@ function callSighting(file: string, { hazard, line, name, fromRequest }: Dangero
     ...about,
     source: 'offline',
     rule: hazard,
-    severity: fromRequest ? (SEVERITIES[SEVERITIES.indexOf(severity) - 1] as Severity) : severity,
+    severity: fromRequest ? graver(severity) : severity,
     file,
     line,
     description: `Through ${name.replace(/^\./, '')}${fromRequest ? ', with data from a request' : ''}.`,

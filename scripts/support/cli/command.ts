@@ -11,7 +11,9 @@ interface Values {
   flag: boolean;
   text: string;
   texts: string[];
+  /** A whole number, from 0. */
   number: number;
+  decimal: number;
   date: string;
   /** A date that stays unset when not given. */
   stamp: string;

@@ -38,7 +38,10 @@ function convert(label: string, option: Option, word: string, place: Place): str
   }
   switch (option.type) {
     case 'number':
+    case 'decimal':
       if (!/^\d+(\.\d+)?$/.test(word)) throw new TrothError(`${label} must be a number, not "${word}"`);
+      if (option.type === 'number' && !Number.isInteger(Number(word)))
+        throw new TrothError(`${label} must be a whole number, not "${word}"`);
       return Number(word);
     case 'date':
     case 'stamp':

@@ -43,7 +43,7 @@ async function declarationOf(commands: CommandTable, tool: Tool): Promise<{ verb
 
 function jsonType({ type }: Option): string {
   if (type === 'flag') return 'boolean';
-  return type === 'number' ? 'number' : 'string';
+  return type === 'number' || type === 'decimal' ? 'number' : 'string';
 }
 
 function propertyOf(option: Option): object {

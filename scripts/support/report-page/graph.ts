@@ -73,10 +73,8 @@ export function graph(kind: string, value: string): Child {
   const search = searchBox('Find a file or a behavior', (words) => {
     const holdsAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
     if (words.length === 0) return fill(details, panel);
-    const [files, behaviors] = [
-      everyFile.filter((file) => holdsAll(pathOf(file))),
-      data.behaviors.filter(({ id, title }) => holdsAll(`${id} ${title}`)),
-    ];
+    const files = everyFile.filter((file) => holdsAll(pathOf(file)));
+    const behaviors = data.behaviors.filter(({ id, title }) => holdsAll(`${id} ${title}`));
     return fill(
       details,
       element('h4', {}, 'Files'),
