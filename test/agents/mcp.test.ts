@@ -47,6 +47,7 @@ for (const [name, args, message] of [
   ['impact', { files: ['/outside.js'] }, /outside the project/],
   ['impact', { project: '/' }, /unknown argument "project"/],
   ['check', { all: 'yes' }, /"all" must be a boolean/],
+  ['check', { staged: [false] }, /"staged" must be a boolean/],
   ['chekc', {}, /did you mean "check"/],
   ['declare_intent', { behavior: ['BEH-003'], rationale: 'Green again' }, /approver is required/],
 ]) {

@@ -10,6 +10,7 @@ const CASES = [
   ['troth verify-l', 'verify-links'],
   ['troth spec ado', 'adopt'],
   ['troth check --sta', '--staged'],
+  ['troth status --lim', '--limit'],
   ['troth spec adopt a.js --acc', '--accept'],
   ['troth spec list --state quar', 'quarantined'],
 ];

@@ -44,8 +44,10 @@ function verbOutline(name: string, verb: Verb): VerbOutline {
 export function outlineCommands(commands: CommandTable): Promise<CommandOutline[]> {
   return Promise.all(
     Object.entries(commands).map(async ([name, load]) => {
-      const { summary, verbs } = (await load()).default;
-      return { name, summary, verbs: Object.entries(verbs).map(([verbName, verb]) => verbOutline(verbName, verb)) };
+      const { summary, verbs, fallback } = (await load()).default;
+      const outlines = Object.entries(verbs).map(([verbName, verb]) => verbOutline(verbName, verb));
+      const unnamed = fallback ? verbs[fallback] : undefined;
+      return { name, summary, verbs: unnamed ? [...outlines, verbOutline('', unnamed)] : outlines };
     }),
   );
 }

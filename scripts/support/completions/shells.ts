@@ -21,7 +21,7 @@ function bash(commands: readonly CommandOutline[]): string {
     '  local current=$2 previous=$3 words=',
     '  if ((COMP_CWORD == 1)); then',
     `    words='${names(commands)}'`,
-    '  elif ((COMP_CWORD == 2)); then',
+    '  elif ((COMP_CWORD == 2)) && [[ $current != -* ]]; then',
     '    case $previous in',
     commands
       .filter((command) => namedVerbs(command).length > 0)
@@ -53,7 +53,7 @@ function zsh(commands: readonly CommandOutline[]): string {
     '  local -a items',
     '  if ((CURRENT == 2)); then',
     `    ${described(commands)}`,
-    '  elif ((CURRENT == 3)); then',
+    '  elif ((CURRENT == 3)) && [[ $words[3] != -* ]]; then',
     '    case $words[2] in',
     commands
       .filter((command) => namedVerbs(command).length > 0)
@@ -76,6 +76,12 @@ function zsh(commands: readonly CommandOutline[]): string {
   );
 }
 
+function fishCondition(command: CommandOutline, verb: VerbOutline): string {
+  const after = `__troth_after troth ${command.name}`;
+  const isFallback = verb.name === '' && namedVerbs(command).length > 0;
+  return isFallback ? `${after} .; or ${after} "-*"` : `${after} ${verb.name} "*"`;
+}
+
 function fish(commands: readonly CommandOutline[]): string {
   const quote = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
   const word = (condition: string, { name, summary }: { name: string; summary: string }): string =>
@@ -96,9 +102,7 @@ function fish(commands: readonly CommandOutline[]): string {
       namedVerbs(command).map((verb) => word(`__troth_after troth ${command.name} .`, verb)),
     ),
     commands.flatMap((command) =>
-      command.verbs.flatMap((verb) =>
-        verb.flags.map((each) => flag(`__troth_after troth ${command.name} ${verb.name} "*"`, each)),
-      ),
+      command.verbs.flatMap((verb) => verb.flags.map((each) => flag(fishCondition(command, verb), each))),
     ),
   );
 }

@@ -75,7 +75,7 @@ function toWords(options: Options, args: Readonly<Record<string, unknown>>): Map
     const option = Object.hasOwn(options, name) ? options[name] : undefined;
     if (!option) throw new TrothError(`unknown argument "${name}"${didYouMean(name, Object.keys(options))}`);
     if (value === null || value === false) continue;
-    const values = [value].flat();
+    const values = isList(option) ? [value].flat() : [value];
     if (values.some((item) => typeof item !== jsonType(option)))
       throw new TrothError(`"${name}" must be a ${jsonType(option)}`);
     words.set(name, values.map(String));
