@@ -10,14 +10,14 @@ import {
 } from '../git/commits.ts';
 import { git, type Repository } from '../git/git.ts';
 import { findCommit, requireCommit } from '../git/repository.ts';
-import { nameOf } from '../paths.ts';
+import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { blobId } from '../store/digest.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
 import { rememberByReads } from '../store/remember-reads.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
-import { generateFiles, isGenerated } from './generated-files.ts';
+import { generateFiles } from './generated-files.ts';
 import { moveHead } from './move-head.ts';
 import { type StaleFile, staleFilesMemory } from './settled.ts';
 
@@ -77,12 +77,17 @@ export async function commitArtifacts(project: Project, occasion: Occasion): Pro
   return made;
 }
 
-/** The trailer is not enough: a commit that holds anything but generated files is the user's. */
+/** Beside the generated files, wrap-up commits the knowledge base and the documents that it refreshed. */
+function mayBeArtifact(path: string): boolean {
+  return `/${path}`.includes(`/${KNOWLEDGE_BASE}/`) || /\.(mdx?|markdown)$/i.test(path);
+}
+
+/** The trailer is not enough: a commit that holds any code is the user's. */
 function isArtifactCommit(repository: Repository, { id, parents, message }: Commit): boolean {
   const [parent, second] = parents;
   if (!parent || second || !/^Artifacts-For: /m.test(message.toString()) || !findCommit(repository, parent))
     return false;
-  return changedFiles(repository, parent, id).every(({ path }) => isGenerated(path));
+  return changedFiles(repository, parent, id).every(({ path }) => mayBeArtifact(path));
 }
 
 /** The commit itself, or the user's commit under it if it is an artifact commit. */

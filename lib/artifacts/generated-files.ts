@@ -13,7 +13,7 @@ import type { Snapshot } from '../store/snapshot.ts';
 /** Gives a file's content from a snapshot alone, or nothing when the project has no need of the file. */
 type Generate = (project: Project, snapshot: Snapshot, graph: BehaviorGraph) => Promise<string | undefined>;
 
-/** The only paths that an artifact commit may touch. */
+/** The only paths that a hook's artifact commit may touch. */
 export const GENERATED_FILES: Readonly<Record<string, Generate>> = {
   async [BEHAVIOR_FILE](_project, snapshot, graph) {
     return graph.fingerprints.size > 0 || snapshot.files.has(BEHAVIOR_FILE) ? formatBehaviorGraph(graph) : undefined;

@@ -57,7 +57,7 @@ function switchFiles(whole: Repository, from: string, to: string, changes: reado
 export interface Move {
   /** Where HEAD must still be. */
   readonly from: string;
-  /** The commit whose generated files the index and the work tree get. */
+  /** The commit or tree whose generated files the index and the work tree get. */
   readonly files: string;
   /** Where HEAD goes. Absent to leave the branch unborn. */
   readonly to: string | undefined;

@@ -1,9 +1,11 @@
 import { TrothError } from '../errors.ts';
-import { type Commit, isPushed } from '../git/commits.ts';
+import { type Commit, changedFiles, isPushed, readCommit, type TreeEdit, treeWith } from '../git/commits.ts';
 import { git, type Repository } from '../git/git.ts';
 import { requireCommit } from '../git/repository.ts';
+import { isTrackingFile } from '../store/tracking.ts';
 import { codeCommitAt, shortId } from './artifact-commit.ts';
 import { operationUnderWay } from './deferral.ts';
+import { isGenerated } from './generated-files.ts';
 import { moveHead } from './move-head.ts';
 
 export interface Undo {
@@ -26,8 +28,15 @@ export function planUndo(repository: Repository): Undo {
   return { head, code, parent: parent && requireCommit(repository, parent) };
 }
 
-/** Like `git reset --soft`: the user's changes stay staged. The generated files go back to what they were. */
+/**
+ * Like `git reset --soft`: the user's changes stay staged, and so do the records that wrap-up committed. The generated
+ * files go back to what they were, and so do the tracking files, which would name a commit that is gone.
+ */
 export function undo(repository: Repository, { head, code, parent }: Undo): void {
-  moveHead(repository, { from: head, files: code.id, to: parent, reason: 'undo' });
+  const reverts = changedFiles(repository, code.id, head)
+    .filter(({ path }) => isGenerated(path) || isTrackingFile(path))
+    .map(({ path, before }): TreeEdit => [path, before]);
+  const files = treeWith(repository, readCommit(repository, head).tree, reverts);
+  moveHead(repository, { from: head, files, to: parent, reason: 'undo' });
   git(repository, ['update-ref', 'ORIG_HEAD', code.id]);
 }

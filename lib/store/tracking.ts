@@ -2,6 +2,10 @@ import { readText, type Snapshot } from './snapshot.ts';
 
 // A tracking file remembers what a person or a model last reviewed, as `key: value` lines and `#` comments.
 
+export function isTrackingFile(path: string): boolean {
+  return /(^|\/)\.\w+-last-\w+$/.test(path);
+}
+
 export function readTracking(snapshot: Snapshot, path: string): Record<string, string> | undefined {
   const text = readText(snapshot, path);
   if (text === undefined) return undefined;

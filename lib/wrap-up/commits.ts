@@ -5,18 +5,22 @@ import { moveHead } from '../artifacts/move-head.ts';
 import { readCommit, type TreeEdit, treeWith } from '../git/commits.ts';
 import { git, gitList, type Repository, spawnGit } from '../git/git.ts';
 import { requireCommit } from '../git/repository.ts';
+import { LOG_FILES } from '../governance/findings/log.ts';
 import { mayHoldSecrets } from '../governance/judgment/diff.ts';
 import { sample } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { openChange } from '../store/change.ts';
+import { isTrackingFile } from '../store/tracking.ts';
+
+const DERIVED_FOLDERS = ['reference', 'security', '.graph'];
 
 /** What describes a commit, and so cannot be part of it. Specs, decisions and intent records go with the code they govern. */
 function isArtifact(path: string): boolean {
-  const inside = isWithin(path, KNOWLEDGE_BASE) ? path.slice(KNOWLEDGE_BASE.length + 1) : '';
-  return (
-    isGenerated(path) || /^(reference|security|\.graph)\/|^\w+-resolutions\.jsonl$|(^|\/)\.\w+-last-\w+$/.test(inside)
-  );
+  if (isGenerated(path)) return true;
+  if (!isWithin(path, KNOWLEDGE_BASE)) return false;
+  const isInDerivedFolder = DERIVED_FOLDERS.some((folder) => isWithin(path, `${KNOWLEDGE_BASE}/${folder}`));
+  return isInDerivedFolder || isTrackingFile(path) || Object.values<string>(LOG_FILES).includes(path);
 }
 
 export interface Work {

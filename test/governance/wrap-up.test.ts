@@ -77,6 +77,33 @@ test('a fact blocks before any worker is paid, and the run resumes once the inte
   assert.equal(repo.git('log', '-1', '--format=%s', 'HEAD~1'), 'Update login.js, login.test.js');
 });
 
+test('undo takes back both commits of a wrap-up, and keeps its records but not its markers', async () => {
+  const repo = await adoptedExample();
+  const before = repo.git('rev-parse', 'HEAD');
+  await redefineLogin(repo).troth('wrap-up');
+  const { file } = await repo.json('intent', 'new', '--behavior', 'BEH-003', '--rationale', 'The threat model changed');
+  await repo.ok('wrap-up');
+  const marker = 'knowledge-base/specs/.spec-last-update';
+  assert.ok([file, marker].every((path) => filesOf(repo, 'HEAD').includes(path)));
+
+  assert.match((await repo.ok('undo')).stdout, /"Update login.js, login.test.js" and its artifact commit/);
+  assert.equal(repo.git('rev-parse', 'HEAD'), before);
+  const staged = repo.git('diff', '--cached', '--name-only').split('\n');
+  assert.ok([file, 'src/login.js', 'test/login.test.js'].every((path) => staged.includes(path)));
+  assert.deepEqual([staged.includes(marker), repo.git('diff', '--name-only')], [false, '']);
+  assert.equal((await repo.json('wrap-up')).status, 'complete');
+});
+
+test('an amend after a wrap-up goes into the code commit, and the records stay on top', async () => {
+  const repo = await adoptedExample({ hooks: true });
+  await repo.write({ 'a.js': '' }).ok('wrap-up', '--message', 'Add files');
+  const records = filesOf(repo, 'HEAD');
+  repo.write({ 'b.js': '' }).git('add', 'b.js');
+  repo.git('commit', '--amend', '--no-edit');
+  assert.equal(repo.git('log', '-1', '--format=%s', 'HEAD~1'), 'Add files');
+  assert.deepEqual([filesOf(repo, 'HEAD~1'), filesOf(repo, 'HEAD')], [['a.js', 'b.js'], records]);
+});
+
 test('a finding stops the run until it is answered, and the answer costs no second call', async (t) => {
   const repo = leak(principledRepo());
   const worker = await scriptedWorker(t, () => LEAK);
