@@ -7,14 +7,14 @@ import { editLines, formatScalar, readFrontmatter, sectionOf } from './frontmatt
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
 
-const reference = cleaned((value) => (typeof value === 'string' ? adrId(value) : value), text);
+const asAdrId = (value: unknown): unknown => (typeof value === 'string' ? adrId(value) : value);
 const references = cleaned(
   (value) => (typeof value === 'string' && value.includes(',') ? value.split(',') : value),
-  listOf(reference),
+  listOf(cleaned(asAdrId, text)),
 );
 
 export const adrSchema = z.object({
-  id: cleaned((value) => (typeof value === 'string' ? adrId(value) : value), id('ADR')),
+  id: cleaned(asAdrId, id('ADR')),
   title: text,
   status: oneOf(ADR_STATUSES),
   created: optional(text),

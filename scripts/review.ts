@@ -27,11 +27,10 @@ export default singleVerb({
       const open = await waiting();
       return gateResult(findingsJudgment(open), 'no finding is open', { open: open.findings });
     }
-    const [change, pool] = [await openChange(project, input), await openPool(project, input, io)];
-    const [checks, dryRun] = [
-      CHECKS.filter((name) => input.only.length === 0 || input.only.includes(name)),
-      input['dry-run'],
-    ];
+    const change = await openChange(project, input);
+    const pool = await openPool(project, input, io);
+    const checks = CHECKS.filter((name) => input.only.length === 0 || input.only.includes(name));
+    const dryRun = input['dry-run'];
     const result = await review(project, change, { checks, pool, date: input.date, dryRun });
     const open = await waiting();
     const { findings, notes } = findingsJudgment(open);

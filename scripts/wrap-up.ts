@@ -1,3 +1,4 @@
+import { shortId } from '../lib/artifacts/artifact-commit.ts';
 import { TrothError } from '../lib/errors.ts';
 import { formatFindings } from '../lib/output/findings.ts';
 import { lines } from '../lib/output/words.ts';
@@ -55,7 +56,7 @@ export default singleVerb({
     return {
       data: { ...result, phases, findings, notes, workers },
       text: lines(
-        `The work since ${result.base ? `${result.base.slice(0, 7)} (${result.since})` : 'the repository began'}`,
+        `The work since ${result.base ? `${shortId(result.base)} (${result.since})` : 'the repository began'}`,
         result.phases.map(formatPhase),
         findings.length > 0 && `\n${formatFindings(findings)}\n`,
         workers && workers.questions.length > 0 && describeRecord(workers),

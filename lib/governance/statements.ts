@@ -3,10 +3,10 @@ import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
 import { lines, oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
-import type { FileProblem } from '../store/derive.ts';
+import { describeProblems, type FileProblem } from '../store/derive.ts';
 import { digest } from '../store/digest.ts';
 import { perSnapshot, readTexts, type Snapshot } from '../store/snapshot.ts';
-import { adrId } from './adr-status.ts';
+import { type AdrStatus, adrId } from './adr-status.ts';
 import { type Adr, loadAdrs } from './adrs.ts';
 import { loadPrinciples, type Principle } from './principles.ts';
 import { describeRule, isLive } from './rules/rules.ts';
@@ -39,29 +39,38 @@ export interface Statements {
   readonly problems: readonly FileProblem[];
 }
 
+const ADR_STANDINGS: Readonly<Record<AdrStatus, Statement['standing']>> = {
+  accepted: 'binding',
+  proposed: 'proposed',
+  superseded: 'retired',
+  deprecated: 'retired',
+  rejected: 'retired',
+};
+
 function ofPrinciple({ number, title, text, file }: Principle): Statement {
-  const common = { category: undefined, related_code: [], promises: [], supersedes: [], isOutlined: true };
   return {
-    ...common,
     id: `principle:${number}`,
     tier: 'principle',
     title,
     file,
     standing: 'binding',
+    category: undefined,
+    related_code: [],
     decisions: [text].filter(Boolean),
+    isOutlined: true,
+    supersedes: [],
+    promises: [],
   };
 }
 
 function ofAdr({ id, title, file, status, related_code, decision, rules, supersedes }: Adr): Statement {
-  const standings = { accepted: 'binding', proposed: 'proposed' } as const;
-  const standing = status === 'accepted' || status === 'proposed' ? standings[status] : 'retired';
   const decisions = [decision, ...rules.map(describeRule)].filter(Boolean);
   return {
     id,
     tier: 'adr',
     title,
     file,
-    standing,
+    standing: ADR_STANDINGS[status],
     category: undefined,
     related_code,
     decisions,
@@ -110,13 +119,12 @@ export function requireStatement({ statements, problems }: Statements, typed: st
   const id = statementId(typed);
   const found = statements.find((statement) => statement.id === id || statement.id === typed);
   if (found) return found;
+  const unread = describeProblems(problems);
+  if (id.startsWith('principle:'))
+    throw new TrothError(lines(`there is no ${id.replace(':', ' ')}`, unread), 'troth principles list');
   const ids = statements.map((statement) => statement.id);
-  const unread = problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
-  const lists = { p: 'troth principles list', S: 'troth spec list' };
-  throw new TrothError(
-    lines(`there is no ${id.replace(':', ' ')}${id.startsWith('principle:') ? '' : didYouMean(id, ids)}`, unread),
-    lists[id[0] as keyof typeof lists] ?? 'troth adr list',
-  );
+  const list = id.startsWith('SPEC-') ? 'troth spec list' : 'troth adr list';
+  throw new TrothError(lines(`there is no ${id}${didYouMean(id, ids)}`, unread), list);
 }
 
 /** A record's Markdown, less its frontmatter, its comments and its history. */

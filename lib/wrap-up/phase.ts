@@ -22,3 +22,5 @@ export interface PhaseResult {
   readonly notes?: readonly string[];
   readonly written?: readonly string[];
 }
+
+export const skipped = (summary: string): PhaseResult => ({ outcome: 'skipped', summary });

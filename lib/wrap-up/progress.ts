@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { codeCommitAt } from '../artifacts/artifact-commit.ts';
 import { INTENT_MARKER } from '../behaviors/intents.ts';
 import { askGit, git, type Repository } from '../git/git.ts';
+import { isAncestor } from '../git/history.ts';
 import { findCommit, requireCommit, requireMergeBase } from '../git/repository.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
 import { digest } from '../store/digest.ts';
@@ -47,7 +48,36 @@ export function isWrappedUp(repository: Repository): boolean {
   return done !== undefined && done === findCommit(repository, 'HEAD');
 }
 
-/** Where the work to wrap up began: where a stopped run began, or else the newest commit that is known to be behind it. */
+/** Where a revision's history meets HEAD's. A merge base still finds the place after an amend or a rebase. */
+function forkOf(repository: Repository, revision: string | undefined): string | undefined {
+  const commit = revision && findCommit(repository, revision);
+  return commit && askGit(repository, ['merge-base', commit, 'HEAD']);
+}
+
+function otherTrunks(repository: Repository): string[] {
+  const branch = branchOf(repository);
+  const refs = TRUNKS.map((trunk) => `refs/${trunk.includes('/') ? 'remotes' : 'heads'}/${trunk}`);
+  const present = git(repository, ['for-each-ref', '--format=%(refname:lstrip=2)', ...refs]).split('\n');
+  return TRUNKS.filter((trunk) => trunk !== branch && present.includes(trunk));
+}
+
+/** The newest commit that is known to lie behind the work. */
+function newestLandmark(repository: Repository, snapshot: Snapshot, done: string | undefined) {
+  const landmarks = [
+    { revision: done, why: 'the last wrap-up' },
+    { revision: readTracking(snapshot, INTENT_MARKER)?.commit, why: '.intent-last-verified' },
+    ...otherTrunks(repository).map((trunk) => ({ revision: trunk, why: trunk })),
+  ];
+  let newest: { base: string; why: string } | undefined;
+  for (const { revision, why } of landmarks) {
+    const base = forkOf(repository, revision);
+    if (!base || base === newest?.base) continue;
+    if (!newest || isAncestor(repository, newest.base, base)) newest = { base, why };
+  }
+  return newest;
+}
+
+/** Where the work to wrap up began: where a stopped run began, or else at the newest landmark. */
 export function findStart(
   repository: Repository,
   snapshot: Snapshot,
@@ -62,32 +92,10 @@ export function findStart(
     return { base, why: `--base ${given}`, isResuming };
   }
   if (!head || pending === NO_COMMIT) return { base: undefined, why: 'the first commit', isResuming };
-  // A merge base still finds the place after an amend or a rebase.
-  const forkOf = (revision: string | undefined): string | undefined => {
-    const commit = revision && findCommit(repository, revision);
-    return commit && askGit(repository, ['merge-base', commit, head]);
-  };
-  const stopped = forkOf(pending);
+  const stopped = forkOf(repository, pending);
   if (stopped) return { base: stopped, why: 'the run that stopped', isResuming };
-
-  const branch = branchOf(repository);
-  const refs = TRUNKS.map((trunk) => `refs/${trunk.includes('/') ? 'remotes' : 'heads'}/${trunk}`);
-  const present = git(repository, ['for-each-ref', '--format=%(refname:lstrip=2)', ...refs]).split('\n');
-  const landmarks = [
-    { base: forkOf(done), why: 'the last wrap-up' },
-    { base: forkOf(readTracking(snapshot, INTENT_MARKER)?.commit), why: '.intent-last-verified' },
-    ...TRUNKS.filter((trunk) => trunk !== branch && present.includes(trunk)).map((trunk) => ({
-      base: forkOf(trunk),
-      why: trunk,
-    })),
-  ];
-  let newest: Omit<Start, 'isResuming'> | undefined;
-  for (const landmark of landmarks) {
-    if (!landmark.base || landmark.base === newest?.base) continue;
-    if (!newest?.base || askGit(repository, ['merge-base', '--is-ancestor', newest.base, landmark.base]) !== undefined)
-      newest = landmark;
-  }
-  if (newest) return { ...newest, isResuming };
+  const landmark = newestLandmark(repository, snapshot, done);
+  if (landmark) return { ...landmark, isResuming };
   if (hasNewCode) return { base: head, why: 'HEAD', isResuming };
   const [parent] = codeCommitAt(repository, head).parents;
   return { base: parent && requireCommit(repository, parent), why: 'the last commit', isResuming };

@@ -7,7 +7,7 @@ import { saveGraph } from '../graph/graph-file.ts';
 import { impactOfChange } from '../graph/impact.ts';
 import { count, sample, shellWord } from '../output/words.ts';
 import { incrementalScan } from '../security/scan.ts';
-import type { PhaseResult, Run } from './phase.ts';
+import { type PhaseResult, type Run, skipped } from './phase.ts';
 
 // None of these gets the worker: only the review may spend, and only once the facts hold.
 
@@ -32,7 +32,7 @@ export async function graphPhase({ project, dryRun, change: open }: Run): Promis
 
 export async function docsPhase({ project, dryRun }: Run): Promise<PhaseResult> {
   if ((await loadDocGraph(project, await project.workTree())).files.length === 0)
-    return { outcome: 'skipped', summary: 'there are no docs; troth docs init writes some' };
+    return skipped('there are no docs; troth docs init writes some');
   const { refreshed, rewrites, stale, notes } = await updateDocs(project, { dryRun });
   return {
     outcome: 'done',
@@ -48,8 +48,7 @@ export async function docsPhase({ project, dryRun }: Run): Promise<PhaseResult> 
 
 export async function specsPhase({ project, dryRun }: Run): Promise<PhaseResult> {
   const { specs, problems } = await loadSpecs(project, await project.workTree());
-  if (specs.length + problems.length === 0)
-    return { outcome: 'skipped', summary: 'there are no specs; troth spec scan proposes some' };
+  if (specs.length + problems.length === 0) return skipped('there are no specs; troth spec scan proposes some');
   const { renamed, to_review: toReview, to_adopt: toAdopt, written, notes } = await updateSpecs(project, { dryRun });
   const rereading = toReview.map(
     ({ spec, title, changed, reached, gone }) => `${spec} ${title}: ${sample([...changed, ...gone, ...reached], 3)}`,

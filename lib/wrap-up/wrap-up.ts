@@ -14,7 +14,7 @@ import { filesUnder } from '../store/snapshot.ts';
 import { formatTracking } from '../store/tracking.ts';
 import { commitCode, commitRecords, findRecords, findWork, type Work } from './commits.ts';
 import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
-import type { PhaseResult, Run } from './phase.ts';
+import { type PhaseResult, type Run, skipped } from './phase.ts';
 import { findStart, isWrappedUp, saveProgress } from './progress.ts';
 import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
 
@@ -26,6 +26,11 @@ export interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
   readonly without: readonly (typeof OPTIONAL_PHASES)[number][];
 }
 
+interface Commits {
+  code: string | null;
+  artifacts: string | null;
+}
+
 export interface WrapUp {
   readonly status: 'complete' | 'planned' | 'blocked' | 'unverified';
   readonly base: string | null;
@@ -33,17 +38,13 @@ export interface WrapUp {
   readonly since: string;
   /** Those that ran, in order. */
   readonly phases: readonly (PhaseResult & { readonly phase: string })[];
-  readonly commits: { readonly code: string | null; readonly artifacts: string | null };
+  readonly commits: Readonly<Commits>;
 }
-
-type Commits = { -readonly [K in keyof WrapUp['commits']]: string | null };
-
-const skipped = (summary: string): PhaseResult => ({ outcome: 'skipped', summary });
 
 function codePhase({ project, dryRun }: Run, work: Work, message: string | undefined, commits: Commits): PhaseResult {
   const detail = work.left.length > 0 ? [`left uncommitted: ${sample(work.left)}`] : [];
-  if (work.files.length === 0) return { outcome: 'skipped', summary: 'nothing to commit', detail };
-  const files = `${count(work.files.length, work.isStaged ? 'staged file' : 'file')}`;
+  if (work.files.length === 0) return { ...skipped('nothing to commit'), detail };
+  const files = count(work.files.length, work.isStaged ? 'staged file' : 'file');
   if (dryRun) return { outcome: 'done', summary: `would commit ${files}: ${sample(work.files)}`, detail };
   const made = commitCode(project, work, message);
   if ('refusal' in made)

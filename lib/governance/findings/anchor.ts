@@ -28,12 +28,13 @@ const CONTEXT_LINES = 2;
 const INDENT_MATTERS = /\.(pyi?|ya?ml)$/;
 
 const short = (text: string): string => digest(text).slice(0, 16);
+const withoutLayout = (text: string): string => text.replace(/[\s,;]+/g, '').replaceAll('"', "'");
 const joined = (lines: readonly Line[]): string => lines.map(({ code }) => code).join('');
 
 /** A file's lines without what a formatter may change, so that formatting neither closes a finding nor reopens it. */
 function codeLines(snapshot: Snapshot, path: string): Line[] {
   return (readText(snapshot, path) as string).split(/\r\n?|\n/).flatMap((text, index) => {
-    const code = text.replace(/[\s,;]+/g, '').replaceAll('"', "'");
+    const code = withoutLayout(text);
     const indent = INDENT_MATTERS.test(path) ? text.slice(0, text.search(/\S/)) : '';
     return code === '' ? [] : [{ number: index + 1, code: indent + code }];
   });
@@ -69,6 +70,10 @@ export function anchorAt(snapshot: Snapshot, path: string, range: LineRange | un
   return { ...whole, line: first.number, before: unique(before, start), after: unique(after, start + flagged.length) };
 }
 
+function nearest(runs: readonly LineRange[], line: number): LineRange | undefined {
+  return runs.toSorted((a, b) => Math.abs(a.first - line) - Math.abs(b.first - line))[0];
+}
+
 /** The run of whole lines with the anchor's digest that lies nearest to where it was. */
 function findRun(lines: readonly Line[], { digest: wanted, size = 0, line = 1 }: Anchor): LineRange | undefined {
   const runs: LineRange[] = [];
@@ -79,7 +84,7 @@ function findRun(lines: readonly Line[], { digest: wanted, size = 0, line = 1 }:
     if (length === size && start <= end && short(joined(lines.slice(start, end + 1))) === wanted)
       runs.push({ first: (lines[start] as Line).number, last: number });
   }
-  return runs.sort((a, b) => Math.abs(a.first - line) - Math.abs(b.first - line))[0];
+  return nearest(runs, line);
 }
 
 function locateIn(snapshot: Snapshot, path: string, anchor: Anchor): Whereabouts {
@@ -123,11 +128,12 @@ export function findQuote(snapshot: Snapshot, path: string, quote: string, near 
   const lineOfOffset = lines.flatMap(({ code, number }) => new Array<number>(code.length).fill(number));
   const lineAt = (offset: number): number => lineOfOffset[offset] as number;
   for (const form of [quote, quote.replace(/^-.*$|^\+/gm, '')]) {
-    const wanted = form.replace(/[\s,;]+/g, '').replaceAll('"', "'");
+    const wanted = withoutLayout(form);
+    if (wanted === '') continue;
     const runs: LineRange[] = [];
-    for (let at = wanted === '' ? -1 : text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + wanted.length))
+    for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + wanted.length))
       runs.push({ first: lineAt(at), last: lineAt(at + wanted.length - 1) });
-    if (runs.length > 0) return runs.sort((a, b) => Math.abs(a.first - near) - Math.abs(b.first - near))[0];
+    if (runs.length > 0) return nearest(runs, near);
   }
   return undefined;
 }

@@ -92,14 +92,8 @@ export async function raiseAt(project: Project, named: Named, remark: Remark): P
     throw new TrothError('--paths is required: the files with the flagged code');
   for (const path of named.paths) checkPath(project, ledger, path);
   const raised = toPlaces(named).map((place) => planRaise(ledger, place, remarkOf(remark)));
-  return {
-    raised,
-    ...(await write(
-      project,
-      ledger,
-      raised.flatMap(({ steps }) => steps),
-    )),
-  };
+  const steps = raised.flatMap((one) => one.steps);
+  return { raised, ...(await write(project, ledger, steps)) };
 }
 
 export async function resolveAt(project: Project, named: Named, verdict: Answer, remark: Remark): Promise<Written> {

@@ -98,7 +98,8 @@ function covers(ledger: Ledger, { anchor, now, latest }: Assessed, { subject, pa
   if (latest.authority !== authorityOf(ledger, subject)) return false;
   const isInside = !now.lines || (lines && lines.first >= now.lines.first && lines.last <= now.lines.last);
   // A judge seldom marks the same lines twice. While the file is untouched, any overlap is the same finding.
-  return isInside || (lines !== undefined && !!ledger.snapshot.files.get(path ?? '')?.startsWith(anchor.blob ?? '-'));
+  const isUntouched = anchor.blob !== undefined && ledger.snapshot.files.get(path ?? '')?.startsWith(anchor.blob);
+  return Boolean(isInside || (lines && isUntouched));
 }
 
 function autoClear({ id, subject, path, anchor, latest, answer }: Assessed, date: string): Step[] {

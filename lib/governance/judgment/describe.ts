@@ -1,6 +1,6 @@
 import { count, fileLine, lines, oneLine, sample, table } from '../../output/words.ts';
 import type { Assessed } from '../findings/standing.ts';
-import { formatPacket, type Packet } from './packet.ts';
+import { formatPacket, labelOf, type Packet } from './packet.ts';
 import type { Review } from './review.ts';
 
 /** The findings of the logs that bear on a packet. */
@@ -67,7 +67,7 @@ export function formatForReader(packet: Packet, threads: readonly Assessed[]): s
 export function describeReview({ checks, outcomes }: Review): string {
   const marks = { judged: '✓', skipped: '-', 'not-judged': '?' };
   const rows = checks.map(({ check, subject, outcome, reason, reported }) => [
-    `${reported > 0 && outcome === 'judged' ? '!' : marks[outcome]} ${subject ? `${check} of ${subject}` : check}`,
+    `${reported > 0 && outcome === 'judged' ? '!' : marks[outcome]} ${labelOf(check, subject)}`,
     outcome === 'judged' ? `judged: ${count(reported, 'finding')}` : `${outcome.replace('-', ' ')}: ${reason}`,
   ]);
   const settled = { 'auto-cleared': 'unchanged since it was answered', superseded: 'what it was about is gone' };

@@ -63,13 +63,10 @@ export async function diffOf(project: Project, change: Change, paths: readonly s
     if (why) omitted.set(path, why);
   }
   const shown = paths.filter((path) => !omitted.has(path) && !movedAway.has(path));
-  const textsIn = (side: Snapshot) =>
-    new Map(
-      readTexts(
-        side,
-        shown.filter((path) => side.files.has(path) && !moves.has(path)),
-      ),
-    );
+  const textsIn = (side: Snapshot): Map<string, string> => {
+    const edited = shown.filter((path) => side.files.has(path) && !moves.has(path));
+    return new Map(readTexts(side, edited));
+  };
   const [old, current] = [textsIn(change.base), textsIn(change.head)];
   const files: FileDiff[] = [];
   for (const file of shown) {

@@ -45,11 +45,8 @@ export async function driftPacket(project: Project, change: Change): Promise<Dri
   const targets = decisions.filter((decision) => reached.get(decision)?.length);
   const governed = targets.flatMap((target) => reached.get(target) ?? []);
   const causes = walk(governed, (path) => graphs.flatMap((graph) => internalImports(graph.files.get(path))));
-  const diff = await diffOf(
-    project,
-    change,
-    changed.filter((path) => causes.has(path)),
-  );
+  const reaching = changed.filter((path) => causes.has(path));
+  const diff = await diffOf(project, change, reaching);
 
   const blind = unmapped.filter((path) => !PROSE.test(path));
   if (blind.length > 0 && decisions.length > 0)

@@ -57,14 +57,13 @@ function formatExcerpt({ id, title, text, reached }: Excerpt): string {
   return quoted(id, lines(oneLine(title), text !== '' && `\n${text}`, scope));
 }
 
-export function labelOf({ check, subject }: Packet): string {
-  return subject ? `${check} of ${subject.id}` : check;
+export function labelOf(check: Check, subject: string | undefined): string {
+  return subject ? `${check} of ${subject}` : check;
 }
 
-export function formatPacket(packet: Packet): string {
-  const { check, subject, against, diff } = packet;
+export function formatPacket({ check, subject, against, diff }: Packet): string {
   return [
-    `# Check: ${labelOf(packet)}`,
+    `# Check: ${labelOf(check, subject?.id)}`,
     TASKS[check],
     ...(subject ? ['## The changed record', formatExcerpt(subject)] : []),
     '## Held against',

@@ -1,25 +1,14 @@
-import type { ReportedFinding } from '../../../schemas/review-answer.ts';
 import type { Finding } from '../../gates/finding.ts';
 import { oneLine } from '../../output/words.ts';
-import { cleanPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
-import { NO_WORKER, type Pool } from '../../workers/pool.ts';
-import { findQuote } from '../findings/anchor.ts';
+import type { Pool } from '../../workers/pool.ts';
 import type { Check } from '../findings/log.ts';
-import {
-  type Ledger,
-  openLedger,
-  type Place,
-  planRaise,
-  planReassessment,
-  type Raised,
-  writeSteps,
-} from '../findings/record.ts';
-import { statementId } from '../statements.ts';
+import { openLedger, planRaise, planReassessment, type Raised, writeSteps } from '../findings/record.ts';
+import { askJudge, placeOf } from './ask.ts';
 import { contradictionsPackets } from './contradictions.ts';
 import { driftPacket } from './drift.ts';
-import { formatPacket, labelOf, type Packet, splitPacket } from './packet.ts';
+import { labelOf, type Packet } from './packet.ts';
 import { principlesPacket } from './principles.ts';
 
 export interface CheckOutcome {
@@ -60,48 +49,6 @@ const PACKETS: Readonly<Record<Check, (project: Project, change: Change) => Prom
 
 const MAX_REASON_LENGTH = 1000;
 
-/** The path that a judge means, which it may have copied with a diff's `b/`. */
-function shownPath(parts: readonly Packet[], typed: string): string | undefined {
-  const shown = parts.flatMap(({ diff, against }) => [
-    ...diff.map(({ file }) => file),
-    ...against.flatMap(({ reached = [] }) => reached),
-  ]);
-  const path = cleanPath(typed).replace(/:\d+(-\d+)?$/, '');
-  return [path, path.replace(/^[ab]\//, '')].find((candidate) => shown.includes(candidate));
-}
-
-/** Gives nothing for a finding that names no statement or file of this part. */
-function placeOf(
-  { snapshot }: Ledger,
-  part: Packet,
-  { against: named, file, quote }: ReportedFinding,
-): Place | undefined {
-  const { check, subject, diff } = part;
-  const against = statementId(named);
-  if (!part.against.some(({ id }) => id === against)) return undefined;
-  if (subject) return { subject: { check, spec: subject.id, against } };
-  const onlyFile = diff.length === 1 ? diff[0]?.file : undefined;
-  const path = file ? shownPath([part], file) : onlyFile;
-  if (path === undefined) return undefined;
-  const firstHunk = /^@@ \S+ \+(\d+)/m.exec(diff.find((one) => one.file === path)?.patch ?? '')?.[1];
-  return { subject: { check, against }, path, lines: findQuote(snapshot, path, quote ?? '', Number(firstHunk ?? 1)) };
-}
-
-async function askAll(project: Project, pool: Pool | undefined, parts: readonly Packet[], labels: readonly string[]) {
-  if (!pool || parts.length === 0) return parts.map(() => ({ ok: false as const, reason: NO_WORKER }));
-  const ids = new Set(parts.flatMap(({ against }) => against.map(({ id }) => id)));
-  const files = new Set(
-    parts.flatMap(({ subject, against }) => (subject ? [subject, ...against].map(({ file }) => file) : [])),
-  );
-  const schema = (await project.schemas['review-answer']()).reviewAnswer(
-    (id) => ids.has(statementId(id)),
-    (path) => files.size > 0 || shownPath(parts, path) !== undefined,
-  );
-  // Earlier answers stay out of the prompts: digests decide what they still cover, and an answer is reused while its prompt is the same.
-  const questions = parts.map((part, index) => ({ label: labels[index] as string, prompt: formatPacket(part) }));
-  return pool.ask(questions, schema);
-}
-
 /** Runs the judgment checks on a change whose head is the work tree, and records what they find. */
 export async function review(
   project: Project,
@@ -110,31 +57,18 @@ export async function review(
 ): Promise<Review> {
   const packets: Packet[] = [];
   for (const check of checks) packets.push(...[await PACKETS[check](project, change)].flat());
-  const asked = packets.flatMap((packet) =>
-    (packet.skipped ? [] : splitPacket(packet)).map((part, index, all) => ({
-      packet,
-      part,
-      label: labelOf(packet) + (all.length > 1 ? ` (${index + 1} of ${all.length})` : ''),
-    })),
-  );
   // Opened before any call is paid for, so that a log that cannot take the findings stops the review first.
   await openLedger(project);
-  const answers = await askAll(
-    project,
-    pool,
-    asked.map(({ part }) => part),
-    asked.map(({ label }) => label),
-  );
+  const replies = await askJudge(project, pool, packets);
 
   let ledger = await openLedger(project);
   const outcomes: Review['outcomes'][number][] = [];
   const failures = new Map<Packet, string>();
   const reported = new Map<Packet, number>();
-  for (const [index, answer] of answers.entries()) {
-    const { packet, part } = asked[index] as (typeof asked)[number];
-    if (!answer.ok) failures.set(packet, answer.reason);
-    for (const finding of answer.ok ? answer.value.findings : []) {
-      const place = placeOf(ledger, part, finding);
+  for (const { packet, part, findings, failure } of replies) {
+    if (failure !== undefined) failures.set(packet, failure);
+    for (const finding of findings) {
+      const place = placeOf(ledger.snapshot, part, finding);
       const reason = oneLine(finding.reason).slice(0, MAX_REASON_LENGTH);
       if (!place) {
         failures.set(
@@ -183,7 +117,7 @@ export function notJudged({ checks }: Review): Finding[] {
       gate: check,
       rule: 'not-judged',
       decision: subject,
-      message: `${subject ? `${check} of ${subject}` : check} not judged: ${reason}`,
+      message: `${labelOf(check, subject)} not judged: ${reason}`,
       unverified: true,
     }));
 }

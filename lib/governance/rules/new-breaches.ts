@@ -20,7 +20,8 @@ function mayRedirect({ base, head }: Change, path: string): boolean {
 /** A new cycle runs through a new import, and most edits add none. A file that cannot be read may have any. */
 async function withNewImports(project: Project, { base, head, paths }: Change, rule: Rule): Promise<string[]> {
   const sources = [...paths].filter(hasImports);
-  const [old, current] = [await readNodes(project, base, sources), await readNodes(project, head, sources)];
+  const old = await readNodes(project, base, sources);
+  const current = await readNodes(project, head, sources);
   const targets = (node: FileNode | undefined): string[] =>
     node ? writtenImports(node, rule).map(({ to }) => to) : [];
   return [...current].flatMap(([path, node]) => {

@@ -35,6 +35,8 @@ export interface Inspection {
 
 export type PathTest = (path: string) => boolean;
 
+export const placeOf = ({ file, line }: Pick<Breach, 'file' | 'line'>): string => `${file}:${line}`;
+
 export function isLive(spec: Spec): boolean {
   return spec.status !== 'deprecated' && spec.status !== 'superseded';
 }

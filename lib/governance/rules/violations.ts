@@ -10,6 +10,7 @@ import {
   loadRules,
   type PathTest,
   pathTest,
+  placeOf,
   type Rule,
 } from './rules.ts';
 import { inspectText } from './text.ts';
@@ -100,7 +101,7 @@ export async function ruleViolations(
       if (!wanted || wanted.has(file))
         violations.push({ decision, title, kind: rule.kind, rule: describeRule(rule), file, line, message });
     }
-    for (const { file, line } of found.unresolved) unresolved.add(`${file}:${line}`);
+    for (const place of found.unresolved) unresolved.add(placeOf(place));
     for (const { file, reason } of found.unchecked) notes.add(`${file} was not checked against ${decision}: ${reason}`);
     const idle = paths ? undefined : await idleNote(project, snapshot, rule);
     const gap = idle ?? (await unreadNote(project, rule, paths ?? snapshot.files.keys()));
