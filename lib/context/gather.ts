@@ -3,12 +3,13 @@ import { sectionsOutdatedBy } from '../docs/impact.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.ts';
 import type { Impact } from '../graph/impact.ts';
 import { didYouMean } from '../output/closest.ts';
+import { sample } from '../output/words.ts';
 import { nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { gatherDoctrine, type Work } from './doctrine.ts';
 import { gatherDecisions, gatherFindings, gatherPrinciples } from './governance.ts';
-import { firstOf, type Gathered, type Item, SECTIONS, type Section, type Subject } from './item.ts';
+import { type Gathered, type Item, SECTIONS, type Section, type Subject } from './item.ts';
 import { gatherKnowledge } from './knowledge.ts';
 import { gatherSpecs } from './specs.ts';
 
@@ -33,7 +34,7 @@ export interface Context {
 async function gatherDocs({ project, snapshot, impact, changed }: Subject): Promise<Gathered> {
   const graph = await loadDocGraph(project, snapshot);
   const items = sectionsOutdatedBy(graph, impact).map(({ file, line, title, direct, cites }): Item => {
-    const why = `cites ${firstOf(cites)}${direct ? '' : ', downstream'}${changed.has(file) ? '; this document is being changed too' : ''}`;
+    const why = `cites ${sample(cites, 1)}${direct ? '' : ', downstream'}${changed.has(file) ? '; this document is being changed too' : ''}`;
     return { id: `${file}:${line}`, title, why, need: direct ? 'near' : 'far', details: [] };
   });
   return { items, notes: graph.notes, isAbsent: graph.files.length === 0 };

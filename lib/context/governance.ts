@@ -4,9 +4,9 @@ import { type Adr, loadAdrs } from '../governance/adrs.ts';
 import { openFindings } from '../governance/findings/standing.ts';
 import { loadPrinciples } from '../governance/principles.ts';
 import { describeRule, pathTest } from '../governance/rules/rules.ts';
-import { fileLine, oneLine } from '../output/words.ts';
+import { fileLine, oneLine, sample } from '../output/words.ts';
 import { loadFindings } from '../security/ledger.ts';
-import { firstOf, type Gathered, governs, type Item, type Need, type Subject } from './item.ts';
+import { type Gathered, governs, type Item, type Need, type Subject } from './item.ts';
 
 /** How much of a decision that may not apply is worth showing. */
 const GLIMPSE_LENGTH = 200;
@@ -37,7 +37,7 @@ export async function rulesOver(
     for (const file of files) covered.add(file);
     if (files.length > 0) details.push(`Enforced: ${describeRule(rule)}`);
   }
-  return { details, why: covered.size > 0 ? `has a rule for ${firstOf([...covered])}` : undefined };
+  return { details, why: covered.size > 0 ? `has a rule for ${sample([...covered], 1)}` : undefined };
 }
 
 async function decisionItem(

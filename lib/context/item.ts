@@ -1,5 +1,6 @@
 import { relatedFiles } from '../governance/related-code.ts';
 import type { Impact } from '../graph/impact.ts';
+import { sample } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 
@@ -41,10 +42,6 @@ export interface Subject {
   readonly radius: ReadonlySet<string>;
 }
 
-export function firstOf(files: readonly string[]): string {
-  return files.length > 1 ? `${files[0]} and ${files.length - 1} more` : String(files[0]);
-}
-
 /** How a record's `related_code` meets the change, if it does. */
 export function governs(
   { snapshot, changed, radius }: Subject,
@@ -54,6 +51,6 @@ export function governs(
   const isPlain = related.every((entry) => snapshot.files.has(entry));
   const reached = isPlain ? related.filter((entry) => radius.has(entry)) : relatedFiles(related, radius);
   const direct = reached.filter((path) => changed.has(path));
-  if (direct.length > 0) return { why: `governs ${firstOf(direct)}`, isDirect: true };
-  return reached.length > 0 ? { why: `governs ${firstOf(reached)}, downstream`, isDirect: false } : undefined;
+  if (direct.length > 0) return { why: `governs ${sample(direct, 1)}`, isDirect: true };
+  return reached.length > 0 ? { why: `governs ${sample(reached, 1)}, downstream`, isDirect: false } : undefined;
 }

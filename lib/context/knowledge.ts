@@ -78,16 +78,9 @@ export async function gatherKnowledge(
   const sources = await readSources(project);
   const knowledge = compile(sources);
   const routes = await readRoutes(project, sources.place);
-  const required = routes
-    ? requireNodes(
-        knowledge,
-        routedNodes(
-          routes,
-          (path) => changed.has(path),
-          () => false,
-        ),
-      )
-    : [];
+  const isChanged = (path: string): boolean => changed.has(path);
+  const routed = routes && routedNodes(routes, isChanged, () => false);
+  const required = routed ? requireNodes(knowledge, routed) : [];
   const notes = [
     ...sources.violations.map(({ file, line, message }) => `${file}:${line}  ${message}; the file is skipped`),
     ...blindSpotsOf(knowledge),

@@ -48,17 +48,10 @@ export function renderContext(context: Context, shown: ReadonlySet<PlacedItem>, 
       ({ section }) => section,
     ),
   ];
-  const cuts = bySection(false).map(
-    ([section, cut]) =>
-      `- ${section}: ${
-        named > 0
-          ? sample(
-              cut.map(({ id }) => id),
-              named,
-            )
-          : cut.length
-      }`,
-  );
+  const cuts = bySection(false).map(([section, cut]) => {
+    const ids = cut.map(({ id }) => id);
+    return `- ${section}: ${named > 0 ? sample(ids, named) : ids.length}`;
+  });
   const caveats = [
     ...notes.slice(0, MAX_NOTES).map((note) => `! ${oneLine(note)}`),
     ...(notes.length > MAX_NOTES ? [`! and ${count(notes.length - MAX_NOTES, 'more note')}, in --format json`] : []),

@@ -4,9 +4,9 @@ import { type Behavior, describeProblems, loadSpecs, type Spec } from '../behavi
 import { groupBy } from '../collections.ts';
 import { relatedFiles } from '../governance/related-code.ts';
 import { isLive } from '../governance/rules/rules.ts';
-import { oneLine } from '../output/words.ts';
+import { oneLine, sample } from '../output/words.ts';
 import { rulesOver } from './governance.ts';
-import { firstOf, type Gathered, governs, type Item, type Subject } from './item.ts';
+import { type Gathered, governs, type Item, type Subject } from './item.ts';
 
 interface Touched {
   readonly behavior: Behavior;
@@ -26,9 +26,9 @@ function touch(
   const touched = (why: string, isDirect: boolean): Touched => ({ behavior, why, isDirect });
   if (changed.has(test)) return touched('its test is being changed', true);
   const guarded = relatedFiles(behavior.guards, changed);
-  if (guarded.length > 0) return touched(`guards ${firstOf(guarded)}`, true);
+  if (guarded.length > 0) return touched(`guards ${sample(guarded, 1)}`, true);
   const direct = runs.filter((path) => changed.has(path));
-  if (direct.length > 0) return touched(`runs ${firstOf(direct)}`, true);
+  if (direct.length > 0) return touched(`runs ${sample(direct, 1)}`, true);
   if (changed.has(behavior.spec.file)) return touched('its spec is being changed', true);
   // Without an observed run, nothing shows that the test stays clear of what it imports.
   if (radius.has(test) && coverage !== 'observed') return touched('its test imports the change', true);

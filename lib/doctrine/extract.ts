@@ -114,10 +114,6 @@ export async function extract(
 
 /** Directives differ by one digit from all their neighbours, so a guess among them would mislead. */
 function nearMiss(urn: string, defined: readonly DoctrineNode[]): string {
-  return /\d$/.test(urn)
-    ? ''
-    : didYouMean(
-        urn,
-        defined.map((node) => node.urn),
-      );
+  const urns = defined.map((node) => node.urn);
+  return /\d$/.test(urn) ? '' : didYouMean(urn, urns);
 }

@@ -79,6 +79,35 @@ function unaccepted(differences: readonly Difference[], graphFile: string, ledge
   }));
 }
 
+/** An entry accepts one difference, and only as it stood when the entry was written. */
+function applyLedger(ledger: Ledger, differences: readonly Difference[], cases: number) {
+  const faults: Finding[] = [];
+  const accepted = new Set<Difference>();
+  for (const entry of ledger.entries) {
+    const forCase = differences.filter((difference) => isFor(entry, difference) && !accepted.has(difference));
+    const exact = forCase.find(
+      ({ legacy_artifacts, drg_artifacts }) =>
+        isSameSet(entry.legacy_artifacts, legacy_artifacts) && isSameSet(entry.drg_artifacts, drg_artifacts),
+    );
+    const cause = forCase.length > 0 ? 'lists other artifacts than its case now has' : 'excuses no difference';
+    if (exact) accepted.add(exact);
+    else
+      faults.push(
+        doctrineFinding(
+          'stale-entry',
+          { file: ledger.file, line: entry.line },
+          `this entry ${cause}`,
+          'Update or remove it.',
+        ),
+      );
+  }
+  if (ledger.entries.length * 100 > cases * MAX_ACCEPTED_PERCENT) {
+    const message = `the ledger accepts ${ledger.entries.length} of ${count(cases, 'case')}, which is over ${MAX_ACCEPTED_PERCENT}%`;
+    faults.push(doctrineFinding('ledger-limit', ledger, message, 'Mend the references or the graph instead.'));
+  }
+  return { accepted, faults };
+}
+
 /** Compares what the graph reaches with what an extraction reaches, for each profile, action and depth. */
 export function checkParity(doctrine: Doctrine, extraction: Wiring, ledger: Ledger): Parity {
   const { graph, bases, own } = doctrine;
@@ -100,38 +129,10 @@ export function checkParity(doctrine: Doctrine, extraction: Wiring, ledger: Ledg
     ];
   });
 
-  const findings: Finding[] = [];
-  const accepted = new Set<Difference>();
-  for (const entry of ledger.entries) {
-    const forCase = differences.filter((difference) => isFor(entry, difference) && !accepted.has(difference));
-    const exact = forCase.find(
-      ({ legacy_artifacts, drg_artifacts }) =>
-        isSameSet(entry.legacy_artifacts, legacy_artifacts) && isSameSet(entry.drg_artifacts, drg_artifacts),
-    );
-    const cause = forCase.length > 0 ? 'lists other artifacts than its case now has' : 'excuses no difference';
-    if (exact) accepted.add(exact);
-    else
-      findings.push(
-        doctrineFinding(
-          'stale-entry',
-          { file: ledger.file, line: entry.line },
-          `this entry ${cause}`,
-          'Update or remove it.',
-        ),
-      );
-  }
-  if (ledger.entries.length * 100 > matrix.length * MAX_ACCEPTED_PERCENT) {
-    const message = `the ledger accepts ${ledger.entries.length} of ${count(matrix.length, 'case')}, which is over ${MAX_ACCEPTED_PERCENT}%`;
-    findings.push(doctrineFinding('ledger-limit', ledger, message, 'Mend the references or the graph instead.'));
-  }
+  const { accepted, faults } = applyLedger(ledger, differences, matrix.length);
   const graphFile = own.folder.graphFiles[0] ?? own.folder.path;
-  findings.push(
-    ...unaccepted(
-      differences.filter((difference) => !accepted.has(difference)),
-      graphFile,
-      ledger,
-    ),
-  );
+  const left = differences.filter((difference) => !accepted.has(difference));
+  const findings = [...faults, ...unaccepted(left, graphFile, ledger)];
   if (matrix.length === 0) {
     findings.push({
       ...doctrineFinding('no-cases', { file: graphFile }, 'no action has an index, so nothing was compared'),

@@ -33,7 +33,11 @@ function nodeJson(node: KnowledgeNode, knowledge: Knowledge): object {
   const { id, domain, status, confidence, origin, experience } = node;
   return {
     ...ownFields(node, knowledge),
-    ...{ id, domain, status, confidence, node_origin: origin },
+    id,
+    domain,
+    status,
+    confidence,
+    node_origin: origin,
     activations: experience?.activations ?? 0,
     last_activated: experience?.last_activated,
     ...(experience && { activated_by_tasks: experience.activated_by_tasks, session_refs: experience.session_refs }),

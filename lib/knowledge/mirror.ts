@@ -91,7 +91,11 @@ export async function mirrorCode(
       source_file: path,
       generated_at: timestampOf(request.date ?? NO_DATE),
       generated_by_phase: request.phase,
-      ...{ domain: MIRROR_DOMAIN, status: 'established', source: 'generated', confidence: 1, auto_update: true },
+      domain: MIRROR_DOMAIN,
+      status: 'established',
+      source: 'generated',
+      confidence: 1,
+      auto_update: true,
     });
     writeKnowledgeFile(place, file, `---\n${header}---\n\n${body}\n`);
     written.push(file);

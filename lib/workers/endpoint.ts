@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { errorCode, errorMessage, TrothError } from '../errors.ts';
 import { oneLine } from '../output/words.ts';
+import { secondsToWait } from './retry-after.ts';
 import { failure, parseJson, type Reply, type Trouble, type Worker } from './worker.ts';
 
 const MAX_RESPONSE_BYTES = 16 * 2 ** 20;
@@ -44,12 +45,6 @@ function troubleOf(status: number): Trouble {
   if (status === 429 || status === 503) return 'busy';
   if (status === 408 || status === 409 || status >= 500) return 'passing';
   return [400, 413, 422].includes(status) ? 'refused' : 'broken';
-}
-
-/** `Retry-After` is a number of seconds or a date. */
-function secondsToWait(header = ''): number | undefined {
-  const seconds = /^\d+(\.\d+)?$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
 }
 
 function completionReply(completion: Completion | undefined): Reply {

@@ -33,13 +33,14 @@ export const build = verb({
     const notes = [...blindSpotsOf(knowledge), ...looseEnds(knowledge), ...lackingSummary(nodes.values())];
     return {
       data: {
-        ...{
-          graph_path: file,
-          graph_version: graphVersion(knowledge),
-          node_count: nodes.size,
-          edge_count: links.length,
-        },
-        ...{ written, id_collisions: collisions, skipped_files: skipped, notes },
+        graph_path: file,
+        graph_version: graphVersion(knowledge),
+        node_count: nodes.size,
+        edge_count: links.length,
+        written,
+        id_collisions: collisions,
+        skipped_files: skipped,
+        notes,
       },
       text: `${count(nodes.size, 'node')} and ${count(links.length, 'edge')}; ${written ? `wrote ${file}` : `${file} is up to date`}.`,
       warnings: notes,

@@ -43,7 +43,12 @@ export const queryVerb = verb({
         count: selected.length,
         graph_path: graphPath(index),
         nodes: selected.map(({ node: { confidence, domain, id, origin, tags, title }, kind }) => ({
-          ...{ confidence, domain, id, node_origin: origin, tags: tags.toSorted(), title },
+          confidence,
+          domain,
+          id,
+          node_origin: origin,
+          tags: tags.toSorted(),
+          title,
           ...(kind === 'coactivated' && { coactivated: true }),
         })),
         ...(pitfalls.length > 0 && { pitfalls }),

@@ -4,15 +4,13 @@ import { walk } from '../../graph/walk.ts';
 import { count, oneLine, sample } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
-import type { AdvisorySource, Vulnerability } from './advisories.ts';
+import type { AdvisorySource } from './advisories.ts';
 import type { Ecosystem, Release } from './ecosystems.ts';
+import { GATE, hitFinding } from './hit-finding.ts';
 import { findHits, type Hit, pinnedReleases } from './hits.ts';
 import { type Inventory, readLockfiles } from './lockfiles.ts';
 
-const GATE = 'dependencies';
 const DAY = 24 * 60 * 60 * 1000;
-/** Leaves room for the chain, files and behaviors among the lines that a finding shows. */
-const ADVISORIES_SHOWN = 7;
 
 export interface CheckOptions {
   readonly paths: readonly string[];
@@ -52,52 +50,6 @@ const unverified = (rule: string, finding: Omit<Finding, 'gate' | 'rule'>): Find
   ...finding,
   unverified: true,
 });
-
-function advisoryLine({ id, aliases, severity, fixed, summary }: Vulnerability): string {
-  const cve = aliases.find((alias) => alias.startsWith('CVE-'));
-  const facts = [...(severity ? [severity] : []), fixed ? `fixed in ${fixed}` : 'no fix'];
-  return `${id}${cve ? ` (${cve})` : ''} ${facts.join(', ')}: ${summary}`;
-}
-
-function hitFinding({
-  name,
-  version,
-  lockfile,
-  line,
-  advisories,
-  upgrade_to,
-  chain,
-  files,
-  indirect_files,
-  behaviors,
-}: Hit): Finding {
-  const more = advisories.length - ADVISORIES_SHOWN;
-  const detail = [
-    ...advisories.slice(0, ADVISORIES_SHOWN).map(advisoryLine),
-    more > 0 && `and ${more} more; --format json lists them`,
-    chain.length > 1 && `brought in by: ${chain.join(' > ')}`,
-    files.length > 0 && `imported by: ${sample(files)}`,
-    indirect_files.length > 0 && `imported through other packages by: ${sample(indirect_files)}`,
-    behaviors.length > 0 && `covered by: ${sample(behaviors, 10)}`,
-    files.length + indirect_files.length === 0 && 'no import of it was found',
-  ];
-  const rest = advisories.every(({ fixed }) => fixed) ? '' : ', which leaves those that have no fix';
-  return {
-    gate: GATE,
-    rule: 'vulnerable-dependency',
-    file: lockfile,
-    line,
-    message: oneLine(
-      `${name} ${version} has ${count(advisories.length, 'known vulnerability', 'known vulnerabilities')}`,
-    ),
-    detail: detail.filter((each) => each !== false).map(oneLine),
-    fix: oneLine(
-      upgrade_to
-        ? `Upgrade ${name} to ${upgrade_to}${rest}.`
-        : `No fixed version is known. Replace it, or accept the risk with --ignore ${advisories[0]?.id}`,
-    ),
-  };
-}
 
 /** A requirement with no version is pinned if a file that it takes in, or that takes it in, pins it. */
 function unpinnedFindings(inventories: readonly Inventory[]): Finding[] {
@@ -163,12 +115,8 @@ export async function checkDependencies(
   const pinned = inventories.map(pinnedReleases);
   const releases = pinned.flat();
   const source = await options.openSource(releases);
-  const {
-    hits,
-    undecided,
-    ignored,
-    notes: graphNotes,
-  } = await findHits(project, snapshot, source, releases, options.ignore);
+  const matches = await findHits(project, snapshot, source, releases, options.ignore);
+  const { hits, undecided, ignored } = matches;
   const ecosystems = [...new Set(releases.map(({ ecosystem }) => ecosystem))].sort();
   const database = source.holdings ? ecosystems.map((ecosystem) => ageOf(source, ecosystem, options.date)) : null;
 
@@ -198,7 +146,7 @@ export async function checkDependencies(
     notes: [
       ...notes,
       ...(skipped.length > 0 ? [oneLine(`not checked, since they come from no registry: ${sample(skipped)}`)] : []),
-      ...graphNotes,
+      ...matches.notes,
       ...(ignored.length > 0 ? [`ignored: ${ignored.join(', ')}`] : []),
       ...(database ?? []).filter(({ advisories }) => advisories > 0).map(describeAge),
     ],

@@ -4,6 +4,7 @@ import { append } from '../../collections.ts';
 import { errorMessage, TrothError } from '../../errors.ts';
 import { count, oneLine } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
+import { secondsToWait } from '../../workers/retry-after.ts';
 import type { AdvisorySource } from './advisories.ts';
 import { packageKey, type Release } from './ecosystems.ts';
 
@@ -37,8 +38,8 @@ async function request(url: string, body?: object): Promise<unknown> {
     const complaint = oneLine(await response.text()).slice(0, 200);
     if (attempt === ATTEMPTS || (response.status !== 429 && response.status < 500))
       throw new Error(`it answered ${response.status} ${complaint}`);
-    const asked = Number(response.headers.get('retry-after') ?? attempt);
-    await sleep(Math.min(Number.isNaN(asked) ? attempt : asked, MAX_WAIT_SECONDS) * 1000);
+    const seconds = secondsToWait(response.headers.get('retry-after') ?? '') ?? attempt;
+    await sleep(Math.min(seconds, MAX_WAIT_SECONDS) * 1000);
   }
 }
 
