@@ -109,6 +109,8 @@ function fromHandoff(document: Located): Parsed<Evidence> {
   };
 }
 
+const TASK_KEYS = ['scope', 'objective', 'deliverables', 'implementation_steps', 'symbols', 'akms_tags'];
+
 /** A task's memory or a phase's hand-off, as Markdown with frontmatter, or as bare JSON or YAML. */
 export function parse(source: string): Parsed<Evidence> {
   const frontmatter = readFrontmatter(source, 'yaml');
@@ -118,6 +120,9 @@ export function parse(source: string): Parsed<Evidence> {
   const keys = Object.keys(read.value.data ?? {});
   const version = frontmatter.value || keys.includes('akms_schema') ? versionFault(read.value) : undefined;
   if (version) return failed(version.line, `${version.message} (${version.invariant})`);
+  // It has a task_id too. Applied, it would record nothing and use that id up.
+  if (keys.some((key) => TASK_KEYS.includes(key)) && !keys.some((key) => key in feedbackSchema.shape))
+    return failed(1, `this is a task, not evidence, which has one of: ${Object.keys(feedbackSchema.shape).join(', ')}`);
   if (!keys.includes('task_id') && (keys.includes('plan_file') || keys.includes('next_phase_warnings')))
     return fromHandoff(read.value);
   return fromMemory(frontmatter.value ? agentMemorySchema : bareSchema, read.value);

@@ -25,12 +25,7 @@ export default {
       },
       async run(project, { status = 'proposed', tag: tags, 'related-code': related, ...input }) {
         const related_code = related.map((path) => path || '**');
-        const created = await createAdr(project, {
-          ...input,
-          status,
-          tags: tags.filter((tag) => tag.trim()),
-          related_code,
-        });
+        const created = await createAdr(project, { ...input, status, tags, related_code });
         return {
           data: { ...created, status },
           text: lines(

@@ -61,9 +61,8 @@ export default singleVerb({
     },
   },
   async run(project, input) {
-    const { files, action, profile, budget } = input;
+    const { files, action, profile, tags, budget } = input;
     const subject = await openSubject(project, files, input);
-    const tags = input.tags.flatMap((word) => word.split(/\s*,\s*/));
     const context = await gatherContext(project, { ...subject, typed: files, action, profile, tags }).catch((error) =>
       error instanceof ResolutionError ? error : Promise.reject(error),
     );

@@ -20,6 +20,7 @@ export default singleVerb({
   },
   async run(project, { paths, db, online, api, ignore, date, 'max-age': maxAgeDays }, io) {
     if (online && db.length > 0) throw new TrothError('give --db or --online, not both');
+    if (db.includes('')) throw new TrothError('--db must not be empty');
     if (api !== undefined && !online) throw new TrothError('--api needs --online');
     if (!online && db.length === 0)
       throw new TrothError(

@@ -6,8 +6,9 @@ import { TrothError } from '../errors.ts';
 import { KNOWLEDGE_BASE, projectPath } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { isFolder } from '../store/disk-snapshot.ts';
+import { fileSnapshot, isFolder } from '../store/disk-snapshot.ts';
 import { tryLock } from '../store/lock.ts';
+import { readText } from '../store/snapshot.ts';
 
 export const LAYOUT = {
   graph: 'graph/graph.json',
@@ -72,6 +73,17 @@ export function requireWritable(place: Place, path: string): void {
     throw new TrothError(`will not write ${path}: it lies in the vault, which is read-only (INV-WRITE-01)`);
   if (projectPath(place.root, realPath(join(place.root, path))) === undefined)
     throw new TrothError(`will not write ${path}: it leads outside the project`);
+}
+
+/** What every loadout and every manifest holds, AKMS's too. */
+const MARKS = { loadout: /^loadout_mode:/m, manifest: /"resolved_seeds"/ };
+
+/** A path that a person gives for a loadout or a manifest may replace an earlier one, and nothing else. */
+export function requireReplaceable(place: Place, path: string, kind: keyof typeof MARKS): void {
+  requireWritable(place, path);
+  const text = readText(fileSnapshot(join(place.root, path), path), path);
+  if (text && !MARKS[kind].test(text))
+    throw new TrothError(`will not replace ${path}: it is not a ${kind}`, 'Name another file, or delete that one.');
 }
 
 /** Every knowledge file is written here, so none can reach the vault. */

@@ -4,7 +4,7 @@ import { blindSpotsOf, openKnowledge } from '../../lib/knowledge/compile.ts';
 import { graphVersion } from '../../lib/knowledge/graph-file.ts';
 import { classCounts, composeLoadout, saveLoadout } from '../../lib/knowledge/loadout.ts';
 import { staleMirrors } from '../../lib/knowledge/mirror.ts';
-import { LAYOUT, requireWritable, writeKnowledgeFile } from '../../lib/knowledge/place.ts';
+import { LAYOUT, requireReplaceable, requireWritable, writeKnowledgeFile } from '../../lib/knowledge/place.ts';
 import { DEFAULT_DEPTH, query, unknownTags } from '../../lib/knowledge/query.ts';
 import { resolveTask } from '../../lib/knowledge/resolve-task.ts';
 import { readRoutes } from '../../lib/knowledge/routes.ts';
@@ -63,12 +63,15 @@ export const loadout = verb({
     ...WRITING,
   },
   async run(project, input) {
-    const [task, phase, role] = [requireTaskId(input.task), requirePhase(input.phase), input.role ?? DEFAULT_ROLE];
+    const task = requireTaskId(input.task);
+    const phase = requirePhase(input.phase);
+    const role = input.role ?? DEFAULT_ROLE;
     const knowledge = await openKnowledge(readOnly(project), input.vault);
     const tags = await seedTags(project, async () => knowledge, {
       ...input,
       tags: [...input.tags, ...input['more-tags']],
     });
+    if (input.output) requireReplaceable(knowledge.sources.place, input.output, 'loadout');
     const index = indexOf(knowledge);
     const selected = query(index, { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
     const version = graphVersion(knowledge);
@@ -133,7 +136,8 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
   const role = VOCABULARY.AgentRole.find((known) => known === (input.role?.toLowerCase() ?? DEFAULT_ROLE));
   if (!role) throw new ResolutionError('invalid_role', `the role must be one of: ${VOCABULARY.AgentRole.join(', ')}`);
   const task = await readTask(project, input['task-json']);
-  const [id, phase] = [requireTaskId(task.task_id ?? task.id), requirePhase(input.phase ?? task.phase)];
+  const id = requireTaskId(task.task_id ?? task.id);
+  const phase = requirePhase(input.phase ?? task.phase);
   const changed = await changedPaths(project, task, {
     list: input['changed-paths'],
     base: input.base,
@@ -141,6 +145,10 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
   });
   const knowledge = await openKnowledge(project, input.vault);
   const { place } = knowledge.sources;
+  if (input.output) requireReplaceable(place, input.output, 'loadout');
+  if (input.manifest) requireReplaceable(place, input.manifest, 'manifest');
+  if (input.manifest && input.manifest === input.output)
+    throw new ResolutionError('resolve_error', '--output and --manifest must name two files');
   const routes = await readRoutes(project, place, input.routes);
   if (!routes)
     throw new ResolutionError(
@@ -200,19 +208,20 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
     : lines(`✓ ${id}: ${tally}`, `  ${composed.path}`, `  ${manifestPath}`);
   return {
     data: {
-      ...{
-        status: 'ok',
-        task_id: id,
-        phase,
-        role,
-        mode: composed.mode,
-        ...counts,
-        node_count: selected.length,
-        changed_paths: changed,
-      },
+      status: 'ok',
+      task_id: id,
+      phase,
+      role,
+      mode: composed.mode,
+      ...counts,
+      node_count: selected.length,
+      changed_paths: changed,
       ...placed(input, composed.path, composed.text),
       manifest_path: input['dry-run'] ? null : manifestPath,
-      ...{ fingerprint, graph_version: resolution.graphVersion, route_index_hash: resolution.routeIndexHash, notes },
+      fingerprint,
+      graph_version: resolution.graphVersion,
+      route_index_hash: resolution.routeIndexHash,
+      notes,
     },
     text: input['dry-run'] ? composed.text.trimEnd() : done,
     warnings: notes,

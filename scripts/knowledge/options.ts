@@ -57,9 +57,8 @@ export async function seedTags(
     ...(input['task-json'] ? [await readTask(project, input['task-json'])] : []),
     ...(input.text ? [{ title: input.text }] : []),
   ];
-  const typed = input.tags.flatMap((word) => word.split(',').map((tag) => tag.trim())).filter(Boolean);
-  if (typed.length + tasks.length === 0)
+  if (input.tags.length + tasks.length === 0)
     throw new TrothError('give at least one tag, or --text or --task-json to derive them');
   const knowledge = tasks.length > 0 ? await open() : undefined;
-  return sortedUnique([...typed, ...(knowledge ? tasks.flatMap((task) => deriveTags(knowledge, task)) : [])]);
+  return sortedUnique([...input.tags, ...(knowledge ? tasks.flatMap((task) => deriveTags(knowledge, task)) : [])]);
 }

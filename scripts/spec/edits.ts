@@ -17,7 +17,7 @@ export const create = verb({
       type: 'text',
       help: 'auth, api, data, features, infra, integration, ui or your own (default: features)',
     },
-    tag: { type: 'texts', help: 'tags' },
+    tag: { type: 'texts', value: 'TAG', help: 'tags' },
     behavior: { type: 'texts', value: 'TITLE', help: 'the titles of its behaviors' },
     'related-code': { type: 'paths', value: 'PATH', help: 'the code that it describes' },
     date: DATE_OPTION,

@@ -7,7 +7,7 @@ import type { Project } from '../../lib/project.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 
 const FILTERS = {
-  tag: { type: 'texts', help: 'only specs with all of these tags' },
+  tag: { type: 'texts', value: 'TAG', help: 'only specs with all of these tags' },
   category: { type: 'text', help: 'only this category' },
   status: { type: 'text', help: 'only this status' },
   id: { type: 'text', help: 'only this spec' },

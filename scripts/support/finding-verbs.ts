@@ -2,6 +2,7 @@ import { TrothError } from '../../lib/errors.ts';
 import { findingsJudgment } from '../../lib/gates/findings.ts';
 import { raiseAt, resolveAt, resolveById } from '../../lib/governance/findings/commands.ts';
 import { type Check, LOG_FILES, type Subject } from '../../lib/governance/findings/log.ts';
+import { openLedger } from '../../lib/governance/findings/record.ts';
 import { assess, openFindings } from '../../lib/governance/findings/standing.ts';
 import { ANSWERS } from '../../lib/governance/findings/verdicts.ts';
 import { formatForReader, formatPriors, priorsOf, toPrior } from '../../lib/governance/judgment/describe.ts';
@@ -98,8 +99,9 @@ export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve'
       async run(project, input) {
         const { principle, item, spec, against, paths = [] } = input as Named;
         const ids = [principle, item, spec, against].flatMap((id) => (id === undefined ? [] : [statementId(id)]));
-        const { threads, warnings, problems } = await assess(project, await project.workTree());
-        if (problems[0]) throw new TrothError(`${problems[0].file}:${problems[0].line}  ${problems[0].message}`);
+        const { threads, known, warnings: damaged } = await openLedger(project);
+        const unknown = ids.filter((id) => !known.statements.some((statement) => statement.id === id));
+        const warnings = [...damaged, ...unknown.map((id) => `there is no ${id.replace(':', ' ')}`)];
         const priors = threads
           .filter(({ subject, standing }) => subject.check === check && standing !== 'fixed')
           .filter(({ subject }) => ids.every((id) => id === subject.against || id === subject.spec))
@@ -119,6 +121,9 @@ export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve'
         ...REMARK,
       },
       async run(project, input) {
+        const { principle, item, spec, against, paths = [] } = input as Named;
+        if (input.finding.length > 0 && (principle ?? item ?? spec ?? against ?? paths[0]) !== undefined)
+          throw new TrothError('name a finding by --finding or by its subject, not both');
         const { steps, warnings } =
           input.finding.length > 0
             ? await resolveById(project, input.finding, (input as Named).lines, input.verdict, input)

@@ -29,6 +29,18 @@ test('a new decision takes the next id, and its title stays text', async () => {
   await repo.ok('adr', 'verify', '--project', '.');
 });
 
+test('tags, ids and choices may be joined with commas, and a title keeps its own', async () => {
+  const repo = createRepo({ [PRINCIPLES_FILE]: PRINCIPLES }).commit();
+  await repo.ok('adr', 'new', '--title', 'One, two', '--tag', 'db, ui', '--tag', 'api');
+  const [{ title, tags }] = (await repo.json('adr', 'list', '--tag', 'ui')).adrs;
+  assert.deepEqual([title, tags], ['One, two', ['db', 'ui', 'api']]);
+  const { checks } = await repo.json('review', '--only', 'drift,principles', '--dry-run');
+  assert.deepEqual(
+    checks.map(({ check }) => check),
+    ['principles', 'drift'],
+  );
+});
+
 test('an accepted successor retires the old decision and keeps its layout; a proposed one does not', async () => {
   const old = `\uFEFF${adrText('# kept\nsuperseded_by:')}`.replaceAll('\n', '\r\n');
   const repo = createFolder({ [ADR_FILE]: old });

@@ -111,6 +111,7 @@ test('what does not exist cannot be raised or resolved, and nothing is written',
   for (const [line, message] of [
     [`principles resolve --principle 9 --paths src/auth.js ${refuted}`, /there is no principle 9/],
     [`principles resolve --finding F-00000000 ${refuted}`, /there is no finding F-00000000/],
+    [`principles resolve --finding F-00000000 --paths src/auth.js ${refuted}`, /not both/],
     [`principles resolve --principle 1 ${refuted}`, /no finding against principle:1 is open/],
     [
       'principles resolve --principle 1 --paths src/auth.js --verdict fixed',
@@ -130,6 +131,7 @@ test('what does not exist cannot be raised or resolved, and nothing is written',
     assert.equal(exit, 2, line);
     assert.match(stderr, message);
   }
+  assert.match((await repo.ok('principles', 'prior', '--principle', '9')).stderr, /there is no principle 9/);
   assert.equal(repo.git('status', '--short'), '');
 });
 

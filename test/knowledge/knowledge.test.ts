@@ -386,6 +386,23 @@ describe('resolve-task', () => {
       assert.equal(await required(project.write({ list }), {}, '--changed-paths', 'list'), 'b');
   });
 
+  test('a named loadout or manifest replaces an earlier one, and no other file', async () => {
+    const project = shop().write({ 'notes.md': 'Mine' });
+    for (const _again of [1, 2])
+      assert.equal((await project.resolve({}, '--output', 'out.md', '--manifest', 'out.json')).status, 'ok');
+    for (const flag of ['--output', '--manifest'])
+      assert.match((await project.resolve({}, flag, 'notes.md')).error, /will not replace notes.md/);
+    assert.match((await project.resolve({}, '--output', 'one', '--manifest', 'one')).error, /two files/);
+    assert.equal((await project.troth('knowledge', 'loadout', 'T', 'a', '--output', 'notes.md')).exit, 2);
+    assert.equal(project.read('notes.md'), 'Mine');
+  });
+
+  test('a task that is given as evidence is refused, so its id is not used up', async () => {
+    const project = shop().write({ 'task.json': { task_id: 'T1', scope: ['src/'] } });
+    assert.match((await project.troth('knowledge', 'update', 'task.json')).stderr, /this is a task, not evidence/);
+    assert.equal((await project.update({})).replayed, false);
+  });
+
   test('each bad input has its code', async () => {
     const project = shop({ git: true })
       .commit()

@@ -328,3 +328,8 @@ test('online, a failing API is never a pass, and a hit stands without its record
   const args = await serve(t, (_, body) => (body ? { results: [{ vulns: [{ id: 'GHSA-1' }] }] } : 404));
   assert.deepEqual(rules(await withParser().json(...args)), ['vulnerable-dependency', 'unreadable-advisory']);
 });
+
+test('an empty path, as an unset variable gives, is not taken for the working folder', async () => {
+  assert.match((await check(withParser(), '')).stderr, /--db must not be empty/);
+  assert.match((await withParser().troth('knowledge', 'status', '--vault', '')).stderr, /--vault must not be empty/);
+});

@@ -2,11 +2,12 @@ import type { Anchor, LogEntry } from '../../../schemas/resolution-log.ts';
 import { groupBy, sortedUnique } from '../../collections.ts';
 import { TrothError } from '../../errors.ts';
 import type { Project } from '../../project.ts';
+import { describeProblems } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { loadStatements, type Statements, wordingDigest } from '../statements.ts';
 import { anchorAt, type LineRange } from './anchor.ts';
 import { appendToLog, findingId, type Subject, subjectFields, subjectKey } from './log.ts';
-import { type Assessed, assessAll, isUnanswered, liveStatements } from './standing.ts';
+import { type Assessed, assess, isUnanswered, liveStatements } from './standing.ts';
 import type { Answer, Verdict } from './verdicts.ts';
 
 /** What every line of a log says beside its subject. */
@@ -41,9 +42,12 @@ export interface Ledger {
   readonly warnings: readonly string[];
 }
 
+/** A log of a newer format is not for this troth to list or add to. */
 export async function openLedger(project: Project): Promise<Ledger> {
   const snapshot = await project.workTree();
-  return { snapshot, known: await loadStatements(project, snapshot), ...(await assessAll(project, snapshot)) };
+  const { threads, warnings, problems } = await assess(project, snapshot);
+  if (problems.length > 0) throw new TrothError(describeProblems(problems).join('\n'));
+  return { snapshot, known: await loadStatements(project, snapshot), threads, warnings };
 }
 
 function authorityOf({ snapshot, known }: Ledger, subject: Subject): string | undefined {

@@ -1,6 +1,4 @@
-import { describeProblems } from '../../behaviors/specs.ts';
 import { compareText } from '../../collections.ts';
-import { TrothError } from '../../errors.ts';
 import type { Project } from '../../project.ts';
 import type { FileProblem } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
@@ -61,13 +59,6 @@ export async function assess(project: Project, snapshot: Snapshot, logsFrom = sn
     return { ...thread, now, standing: standingOf(thread, now, known) };
   });
   return { ...logs, threads };
-}
-
-/** For a command that appends: a log of a newer format is not for this troth to add to. */
-export async function assessAll(project: Project, snapshot: Snapshot): Promise<Assessment> {
-  const assessment = await assess(project, snapshot);
-  if (assessment.problems.length > 0) throw new TrothError(describeProblems(assessment.problems).join('\n'));
-  return assessment;
 }
 
 export function isUnanswered({ standing }: Assessed): boolean {

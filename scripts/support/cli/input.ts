@@ -52,21 +52,29 @@ function convert(label: string, option: Option, word: string, place: Place): str
     case 'paths':
       return toProjectPath(word, place);
     case 'file':
+      // An unset shell variable must not stand for the working folder.
+      if (word === '') throw new TrothError(`${label} must not be empty`);
       return resolve(place.cwd, word);
     default:
       return word;
   }
 }
 
+/** No id, tag or choice holds a comma, so people may join them with one. Other text, and a path, may hold any. */
+function splitWords(option: Option, words: readonly string[]): readonly string[] {
+  const isJoinable = isList(option) && (option.choices !== undefined || ['ID', 'TAG'].includes(option.value ?? ''));
+  return isJoinable ? words.flatMap((word) => word.split(',').map((part) => part.trim())).filter(Boolean) : words;
+}
+
 /** Checks and types the words given for a verb's options. */
 export function toInput(options: Options, words: ReadonlyMap<string, readonly string[]>, place: Place): Input<Options> {
   const entries = Object.entries(options).map(([name, option]) => {
     const label = usageName(name, option);
-    const given = words.get(name);
-    if (option.required && !given?.some((word) => word.trim() !== ''))
+    const given = splitWords(option, words.get(name) ?? []);
+    if (option.required && !given.some((word) => word.trim() !== ''))
       throw new TrothError(`${label} is required: ${option.help}`);
-    if (option.type === 'flag') return [name, given !== undefined];
-    const values = (given ?? []).map((word) => convert(label, option, word, place));
+    if (option.type === 'flag') return [name, words.has(name)];
+    const values = given.map((word) => convert(label, option, word, place));
     if (isList(option)) return [name, values];
     if (values.length > 1) throw new TrothError(`${label} was given more than once`);
     return [name, values[0] ?? (option.type === 'date' ? today() : undefined)];
