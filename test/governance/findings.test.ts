@@ -62,6 +62,16 @@ test('a fix closes a finding with no line in the log; formatting, moving and app
   }
 });
 
+test('a finding follows a file that is renamed and edited at once, but not a mere copy of its line', async () => {
+  const repo = principledRepo({ 'src/other.js': "const token = 1;\nconsole.log('login', token);\n" });
+  await repo.ok('principles', 'raise', '--principle', '1', '--paths', 'src/auth.js', '--lines', '5', '--reason', 'Why');
+  const open = async () => (await repo.json('review', '--open')).open.map(({ file, line }) => `${file}:${line}`);
+  repo.write({ 'src/auth.js': null, 'src/sign-in.js': AUTH.replace('query(user)', 'query(user.id)') });
+  assert.deepEqual(await open(), ['src/sign-in.js:5']);
+  repo.write({ 'src/sign-in.js': null });
+  assert.deepEqual(await open(), []);
+});
+
 test('a finding with no prior reaches the person, though another in its file was refuted', async () => {
   const repo = principledRepo();
   await answer(repo, 'refuted', LINE);

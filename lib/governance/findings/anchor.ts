@@ -1,8 +1,8 @@
 import type { Anchor } from '../../../schemas/resolution-log.ts';
 import { TrothError } from '../../errors.ts';
-import { nameOf } from '../../paths.ts';
+import { extensionOf, folderOf, nameOf } from '../../paths.ts';
 import { digest } from '../../store/digest.ts';
-import { readText, type Snapshot } from '../../store/snapshot.ts';
+import { readText, readTexts, type Snapshot } from '../../store/snapshot.ts';
 
 export interface LineRange {
   readonly first: number;
@@ -32,13 +32,15 @@ const withoutLayout = (text: string): string => text.replace(/[\s,;]+/g, '').rep
 const joined = (lines: readonly Line[]): string => lines.map(({ code }) => code).join('');
 
 /** A file's lines without what a formatter may change, so that formatting neither closes a finding nor reopens it. */
-function codeLines(snapshot: Snapshot, path: string): Line[] {
-  return (readText(snapshot, path) as string).split(/\r\n?|\n/).flatMap((text, index) => {
+function toCodeLines(path: string, source: string): Line[] {
+  return source.split(/\r\n?|\n/).flatMap((text, index) => {
     const code = withoutLayout(text);
     const indent = INDENT_MATTERS.test(path) ? text.slice(0, text.search(/\S/)) : '';
     return code === '' ? [] : [{ number: index + 1, code: indent + code }];
   });
 }
+
+const codeLines = (snapshot: Snapshot, path: string): Line[] => toCodeLines(path, readText(snapshot, path) as string);
 
 /** For each gap between lines, digests of the lines that end there and of those that start there. */
 function contexts(lines: readonly Line[]): { before: string[]; after: string[] } {
@@ -107,7 +109,28 @@ function locateIn(snapshot: Snapshot, path: string, anchor: Anchor): Whereabouts
   };
 }
 
-/** Follows a file that was renamed with its content, or moved with its name. */
+/** A line alone may stand in many files, so the lines on one side of it must have come along. */
+function keptNeighbours(lines: readonly Line[], run: LineRange, anchor: Anchor): boolean {
+  const { before, after } = contexts(lines);
+  const start = lines.findIndex(({ number }) => number === run.first);
+  const end = lines.findIndex(({ number }) => number === run.last) + 1;
+  return (start > 0 && before[start] === anchor.before) || (end < lines.length && after[end] === anchor.after);
+}
+
+/** Looks through the folder of a file that is gone, in case it was renamed and edited in one step. */
+function locateInSiblings(snapshot: Snapshot, gone: string, anchor: Anchor): Whereabouts | undefined {
+  const isSibling = (path: string): boolean =>
+    folderOf(path) === folderOf(gone) && extensionOf(path) === extensionOf(gone);
+  for (const [path, source] of readTexts(snapshot, [...snapshot.files.keys()].filter(isSibling).sort())) {
+    const lines = toCodeLines(path, source);
+    const run = findRun(lines, anchor);
+    if (run && anchor.line === undefined) return locateIn(snapshot, path, anchor);
+    if (run && keptNeighbours(lines, run, anchor)) return { state: 'unchanged', path, lines: run };
+  }
+  return undefined;
+}
+
+/** Follows a file that kept its content, its name or its folder. */
 export function locate(snapshot: Snapshot, anchor: Anchor): Whereabouts {
   const { path = '', blob } = anchor;
   const exists = snapshot.files.has(path);
@@ -117,7 +140,8 @@ export function locate(snapshot: Snapshot, anchor: Anchor): Whereabouts {
     (blob && id.startsWith(blob)) || nameOf(other) === nameOf(path) ? [other] : [],
   );
   const found = heirs.sort().map((heir) => locateIn(snapshot, heir, anchor));
-  return found.find(({ state }) => state === 'unchanged' || state === 'grown') ?? { state: 'gone', path };
+  const moved = found.find(({ state }) => state === 'unchanged' || state === 'grown');
+  return moved ?? locateInSiblings(snapshot, path, anchor) ?? { state: 'gone', path };
 }
 
 /** Where a quotation stands in a file, whatever its layout. It may be part of a line, or keep a diff's marks. */
