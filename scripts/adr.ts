@@ -1,10 +1,10 @@
-import { describeProblems } from '../lib/behaviors/specs.ts';
 import { verifyAdrs } from '../lib/gates/adrs.ts';
 import { ADR_STATUSES } from '../lib/governance/adr-status.ts';
 import { loadAdrs } from '../lib/governance/adrs.ts';
 import { createAdr } from '../lib/governance/new-adr.ts';
 import { ruleViolations } from '../lib/governance/rules/violations.ts';
 import { count, lines, table } from '../lib/output/words.ts';
+import { describeProblems } from '../lib/store/derive.ts';
 import { type Command, DATE_OPTION, gateResult, verb } from './support/cli/command.ts';
 
 export default {

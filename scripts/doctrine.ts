@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { describeProblems } from '../lib/behaviors/specs.ts';
 import { calibrate } from '../lib/doctrine/calibrate.ts';
 import { extract } from '../lib/doctrine/extract.ts';
 import { folderOnDisk } from '../lib/doctrine/folder.ts';
@@ -16,7 +15,7 @@ import { count, lines, table } from '../lib/output/words.ts';
 import { joinPath, pathFrom } from '../lib/paths.ts';
 import type { Project } from '../lib/project.ts';
 import { writeAtomically, writeProjectFile } from '../lib/store/atomic-write.ts';
-import { readRecords } from '../lib/store/derive.ts';
+import { describeProblems, readRecords } from '../lib/store/derive.ts';
 import { fileSnapshot } from '../lib/store/disk-snapshot.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
 

@@ -1,9 +1,10 @@
 import { hasRationale, readIntents, writeIntent } from '../lib/behaviors/intents.ts';
-import { cleanIds, describeProblems, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
+import { cleanIds, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
 import { TrothError } from '../lib/errors.ts';
 import { intentGate } from '../lib/gates/intent.ts';
 import { lines, oneLine, sample, shellWord, table } from '../lib/output/words.ts';
 import { openChange } from '../lib/store/change.ts';
+import { describeProblems } from '../lib/store/derive.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
 
 export default {

@@ -16,6 +16,7 @@ Each command is also a script of its own in the bundle, such as \`dist/check.mjs
 |---|---|
 | \`--project DIR\` | The project folder. By default it is the nearest one with a \`knowledge-base/\`, else the top of the repository. |
 | \`--format text\\|json\` | Results go to stdout; progress and warnings go to stderr. With \`json\`, an error is \`{status: "unverified", error: {message, fix}}\`. |
+| Lists | Repeat the flag. Ids, tags and choices may also be joined with commas. |
 | Exit 0, 1, 2 | Fine; a fact blocks; could not check, or bad usage. |
 
 A gate's JSON is \`{status: "pass" | "blocked" | "unverified", findings: [{gate, rule, message, file?, line?, behavior?, fix?}], notes: []}\`. Later releases may add keys, and keep the ones that are there.`;

@@ -3,7 +3,7 @@ import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
 import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
-import { collectRecords, type FileProblem } from '../store/derive.ts';
+import { collectRecords, describeProblems, type FileProblem } from '../store/derive.ts';
 import { compareIds } from '../store/ids.ts';
 import { filesUnder, perSnapshot, type Snapshot } from '../store/snapshot.ts';
 import { type Locator, parseLocator } from './locator.ts';
@@ -63,10 +63,6 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
     problems: [...problems, ...bare],
   };
 });
-
-export function describeProblems(problems: readonly FileProblem[]): string[] {
-  return problems.map(({ file, line, message }) => `${file}:${line}  ${message}`);
-}
 
 /** For a command that writes: with a spec unread, it could reuse an id or miss a behavior. */
 export async function loadAllSpecs(project: Project, snapshot: Snapshot): Promise<Specs> {

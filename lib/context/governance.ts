@@ -1,11 +1,11 @@
 import type { RuleRecord } from '../../schemas/rule.ts';
-import { describeProblems } from '../behaviors/specs.ts';
 import { type Adr, loadAdrs } from '../governance/adrs.ts';
 import { openFindings } from '../governance/findings/standing.ts';
 import { loadPrinciples } from '../governance/principles.ts';
 import { describeRule, pathTest } from '../governance/rules/rules.ts';
 import { fileLine, oneLine, sample } from '../output/words.ts';
 import { loadFindings } from '../security/ledger.ts';
+import { describeProblems } from '../store/derive.ts';
 import { type Gathered, governs, type Item, type Need, type Subject } from './item.ts';
 
 /** How much of a decision that may not apply is worth showing. */

@@ -1,10 +1,11 @@
 import type { StoredFingerprints } from '../../schemas/behavior-graph.ts';
 import { readFingerprints } from '../behaviors/behavior-graph.ts';
-import { type Behavior, describeProblems, loadSpecs, type Spec } from '../behaviors/specs.ts';
+import { type Behavior, loadSpecs, type Spec } from '../behaviors/specs.ts';
 import { groupBy } from '../collections.ts';
 import { relatedFiles } from '../governance/related-code.ts';
 import { isLive } from '../governance/rules/rules.ts';
 import { oneLine, sample } from '../output/words.ts';
+import { describeProblems } from '../store/derive.ts';
 import { rulesOver } from './governance.ts';
 import { type Gathered, governs, type Item, type Subject } from './item.ts';
 

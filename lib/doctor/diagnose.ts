@@ -1,6 +1,6 @@
 import { isRunnable } from '../behaviors/behavior-graph.ts';
 import { observe } from '../behaviors/run/observe.ts';
-import { describeProblems, loadSpecs } from '../behaviors/specs.ts';
+import { loadSpecs } from '../behaviors/specs.ts';
 import { groupBy } from '../collections.ts';
 import { errorCode, errorMessage, TrothError } from '../errors.ts';
 import { git } from '../git/git.ts';
@@ -9,6 +9,7 @@ import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.t
 import { count } from '../output/words.ts';
 import { KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
+import { describeProblems } from '../store/derive.ts';
 import { privateFolder } from '../store/private-folder.ts';
 import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
 import { filesUnder, type Snapshot } from '../store/snapshot.ts';

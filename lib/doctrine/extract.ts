@@ -1,11 +1,10 @@
 import type { Reference } from '../../schemas/doctrine-artifact.ts';
-import { describeProblems } from '../behaviors/specs.ts';
 import { compareText } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
 import { cleanPath, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
-import type { FileProblem } from '../store/derive.ts';
+import { describeProblems, type FileProblem } from '../store/derive.ts';
 import { type Artifact, readActionIndexes, readArtifacts, toUrn } from './artifacts.ts';
 import { widenReview } from './calibrate.ts';
 import type { DoctrineFolder } from './folder.ts';

@@ -1,6 +1,6 @@
-import { describeProblems } from '../behaviors/specs.ts';
 import { compareText } from '../collections.ts';
 import { count, lines, oneLine } from '../output/words.ts';
+import { describeProblems } from '../store/derive.ts';
 import type { Knowledge } from './compile.ts';
 import { ownText } from './content.ts';
 import { sortedLinks } from './graph-file.ts';

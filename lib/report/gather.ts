@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { buildBehaviorGraph } from '../behaviors/behavior-graph.ts';
 import { type Intent, readIntents } from '../behaviors/intents.ts';
-import { describeProblems, loadSpecs } from '../behaviors/specs.ts';
+import { loadSpecs } from '../behaviors/specs.ts';
 import { describeCause } from '../docs/stale.ts';
 import { intentGate } from '../gates/intent.ts';
 import { findCommit } from '../git/repository.ts';
@@ -10,6 +10,7 @@ import { configReader } from '../graph/javascript/config-json.ts';
 import type { Project } from '../project.ts';
 import { gatherStatus, type Status } from '../status/status.ts';
 import { openChange } from '../store/change.ts';
+import { describeProblems } from '../store/derive.ts';
 import { compareIds } from '../store/ids.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import type { ReportData, ReportFinding, ReportIntent } from './report-data.ts';

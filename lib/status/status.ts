@@ -1,5 +1,4 @@
 import { buildBehaviorGraph } from '../behaviors/behavior-graph.ts';
-import { describeProblems } from '../behaviors/specs.ts';
 import { type StaleSection, staleSections } from '../docs/stale.ts';
 import { TrothError } from '../errors.ts';
 import { verifyAdrs } from '../gates/adrs.ts';
@@ -8,6 +7,7 @@ import { verifyLinks } from '../gates/links.ts';
 import { ruleViolations, type Violation } from '../governance/rules/violations.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.ts';
 import type { Project } from '../project.ts';
+import { describeProblems } from '../store/derive.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Gaps, rankGaps } from './gaps.ts';

@@ -1,4 +1,3 @@
-import { describeProblems } from '../../lib/behaviors/specs.ts';
 import { TrothError } from '../../lib/errors.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
 import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/knowledge/compile.ts';
@@ -11,6 +10,7 @@ import { requirePhase } from '../../lib/knowledge/task.ts';
 import { applyEvidence, type Update } from '../../lib/knowledge/update.ts';
 import type { Word } from '../../lib/knowledge/vocabulary.ts';
 import { count, lines, oneLine } from '../../lib/output/words.ts';
+import { describeProblems } from '../../lib/store/derive.ts';
 import { type Verb, verb } from '../support/cli/command.ts';
 import { STAMP, VAULT } from './options.ts';
 

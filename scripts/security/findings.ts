@@ -1,4 +1,3 @@
-import { describeProblems } from '../../lib/behaviors/specs.ts';
 import { TrothError } from '../../lib/errors.ts';
 import { count, lines, table } from '../../lib/output/words.ts';
 import type { Project } from '../../lib/project.ts';
@@ -13,6 +12,7 @@ import {
   rankFindings,
   requireFinding,
 } from '../../lib/security/triage.ts';
+import { describeProblems } from '../../lib/store/derive.ts';
 import type { Snapshot } from '../../lib/store/snapshot.ts';
 import { verb } from '../support/cli/command.ts';
 import { describeBlocking, FAIL_OPTION, failing, headline, sarifFormat } from './output.ts';

@@ -1,9 +1,10 @@
 import { type SpecFilter, searchSpecs } from '../../lib/behaviors/search.ts';
-import { describeProblems, loadSpecs, requireBehavior, type Spec } from '../../lib/behaviors/specs.ts';
+import { loadSpecs, requireBehavior, type Spec } from '../../lib/behaviors/specs.ts';
 import { STATES } from '../../lib/behaviors/states.ts';
 import { TrothError } from '../../lib/errors.ts';
 import { lines, table } from '../../lib/output/words.ts';
 import type { Project } from '../../lib/project.ts';
+import { describeProblems } from '../../lib/store/derive.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 
 const FILTERS = {

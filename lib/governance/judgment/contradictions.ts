@@ -1,8 +1,8 @@
-import { describeProblems } from '../../behaviors/specs.ts';
 import { sortedUnique } from '../../collections.ts';
 import { oneLine, sample } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
+import { describeProblems } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { fullTexts, loadStatements, type Statement } from '../statements.ts';
 import { excerpts, type Packet } from './packet.ts';

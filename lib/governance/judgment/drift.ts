@@ -1,4 +1,3 @@
-import { describeProblems } from '../../behaviors/specs.ts';
 import { TrothError } from '../../errors.ts';
 import { type CodeGraph, internalImports, loadGraph } from '../../graph/code-graph.ts';
 import { impactOf } from '../../graph/impact.ts';
@@ -6,6 +5,7 @@ import { walk } from '../../graph/walk.ts';
 import { sample } from '../../output/words.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
+import { describeProblems } from '../../store/derive.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { relatedFiles } from '../related-code.ts';
 import { loadStatements, type Statement } from '../statements.ts';

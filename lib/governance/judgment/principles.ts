@@ -1,6 +1,6 @@
-import { describeProblems } from '../../behaviors/specs.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
+import { describeProblems } from '../../store/derive.ts';
 import { loadPrinciples } from '../principles.ts';
 import { loadStatements } from '../statements.ts';
 import { changedCode, diffOf } from './diff.ts';

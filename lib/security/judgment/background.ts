@@ -1,9 +1,10 @@
 import { readFingerprints } from '../../behaviors/behavior-graph.ts';
-import { type Behavior, describeProblems, loadSpecs } from '../../behaviors/specs.ts';
+import { type Behavior, loadSpecs } from '../../behaviors/specs.ts';
 import { loadAdrs } from '../../governance/adrs.ts';
 import { relatedFiles } from '../../governance/related-code.ts';
 import { KNOWLEDGE_BASE } from '../../paths.ts';
 import type { Project } from '../../project.ts';
+import { describeProblems } from '../../store/derive.ts';
 import { readText, type Snapshot } from '../../store/snapshot.ts';
 import { quoted } from '../../workers/prompt.ts';
 import type { Material } from './material.ts';
