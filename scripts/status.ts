@@ -1,9 +1,9 @@
+import { writeGeneratedFile } from '../lib/artifacts/journal.ts';
 import { buildBehaviorGraph } from '../lib/behaviors/behavior-graph.ts';
 import { loadAllSpecs } from '../lib/behaviors/specs.ts';
 import { BACKLOG_FILE, formatBacklog } from '../lib/status/backlog.ts';
 import { formatStatus } from '../lib/status/format.ts';
 import { gatherStatus } from '../lib/status/status.ts';
-import { writeProjectFile } from '../lib/store/atomic-write.ts';
 import { type Command, verb } from './support/cli/command.ts';
 
 const ROWS_IN_TEXT = 5;
@@ -39,7 +39,7 @@ export default {
         const snapshot = await project.workTree();
         await loadAllSpecs(project, snapshot);
         const backlog = await formatBacklog(project, snapshot, await buildBehaviorGraph(project, snapshot, 'never'));
-        const changed = backlog !== undefined && writeProjectFile(project.root, BACKLOG_FILE, backlog);
+        const changed = backlog !== undefined && writeGeneratedFile(project, BACKLOG_FILE, backlog);
         const text =
           backlog === undefined
             ? 'There are no specs or findings to list.'
