@@ -13,4 +13,6 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
 if (files.length === 0) throw new Error(`no test file matches ${filters.join(', ')}`);
 
 const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-concurrency=${availableParallelism()}`];
-process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: 'inherit' }).status ?? 1;
+// No test uses TLS, and loading extra certificates can double the start-up of each of the many processes.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+process.exitCode = spawnSync(process.execPath, [...flags, ...files], { env, stdio: 'inherit' }).status ?? 1;
