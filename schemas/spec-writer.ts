@@ -1,5 +1,5 @@
 import { TrothError } from '../lib/errors.ts';
-import { markdownText } from '../lib/output/words.ts';
+import { markdownText } from '../lib/output/markdown.ts';
 import { cleanPath } from '../lib/paths.ts';
 import { editLines, type Frontmatter, formatScalar, readFrontmatter } from './frontmatter.ts';
 import { type BehaviorRecord, parse } from './spec.ts';

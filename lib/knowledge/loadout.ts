@@ -1,7 +1,8 @@
 import { compareText, sortedUnique } from '../collections.ts';
 import { TrothError } from '../errors.ts';
+import { markdownText } from '../output/markdown.ts';
 import { CHARACTERS_PER_TOKEN, estimateTokens } from '../output/tokens.ts';
-import { count, lines, markdownText, oneLine } from '../output/words.ts';
+import { count, lines, oneLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { type Knowledge, lackingSummary } from './compile.ts';
 import { timestampOf } from './graph-file.ts';

@@ -2,6 +2,11 @@ import { oneLine } from './words.ts';
 
 const MAX_ROWS = 60;
 
+/** A user's text on one line of Markdown, where it can start no link, tag, emphasis or table cell. */
+export function markdownText(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
+}
+
 /** A run of backticks longer than any in the text. */
 function fenceFor(text: string, shortest: number): string {
   const runs = text.match(/`+/g) ?? [];

@@ -35,11 +35,6 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A user's text on one line of Markdown, where it can start no link, tag, emphasis or table cell. */
-export function markdownText(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
-}
-
 /** `file:line`, or as much of it as is known. */
 export function fileLine({ file, line }: { readonly file?: string; readonly line?: number }): string {
   return file && line ? `${file}:${line}` : (file ?? '');

@@ -2,8 +2,8 @@ import type { CheckResult } from '../gates/check.ts';
 import { type Finding, toReport } from '../gates/finding.ts';
 import type { Impact } from '../graph/impact.ts';
 import { detailLines } from '../output/findings.ts';
-import { markdownCode, markdownFence, markdownTable } from '../output/markdown.ts';
-import { count, fileLine, markdownText } from '../output/words.ts';
+import { markdownCode, markdownFence, markdownTable, markdownText } from '../output/markdown.ts';
+import { count, fileLine } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 
 const HEADINGS = {

@@ -1,4 +1,5 @@
-import { count, lines, markdownText } from '../output/words.ts';
+import { markdownText } from '../output/markdown.ts';
+import { count, lines } from '../output/words.ts';
 import type { SecurityFinding } from './ledger.ts';
 import { placeOf, type Sighting } from './sighting.ts';
 

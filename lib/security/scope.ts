@@ -4,7 +4,7 @@ import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 
 const BINARY =
-  /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|hdr|exr|ktx2?|dds|mp[34]|ogg|ogv|wav|webm|mov|woff2?|[ot]tf|eot|pdf|zip|gz|tgz|xz|jar|wasm|bin|glb|fbx|mo|pyc|so|dll|exe)$/i;
+  /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|hdr|exr|ktx2?|dds|mp[34]|ogg|ogv|wav|webm|mov|woff2?|[ot]tf|eot|pdf|zip|gz|tgz|xz|jar|wasm|bin|glb|fbx|mo|pyc|lockb|so|dll|exe)$/i;
 const NOT_WRITTEN_HERE =
   /(^|\/)(vendor|vendored|third[-_]party|dist|build|node_modules|\.troth)\/|[.-]min\.\w+$|\.d\.[cm]?ts$|[.-]lock\.\w+$/i;
 

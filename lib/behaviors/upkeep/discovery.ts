@@ -1,7 +1,8 @@
 import type { NewSpec } from '../../../schemas/spec-writer.ts';
 import { compareText, groupBy } from '../../collections.ts';
 import type { CodeGraph } from '../../graph/code-graph.ts';
-import { count, markdownText } from '../../output/words.ts';
+import { markdownText } from '../../output/markdown.ts';
+import { count } from '../../output/words.ts';
 import { cleanPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { readTexts, type Snapshot } from '../../store/snapshot.ts';

@@ -1,6 +1,5 @@
 import { compareText, groupBy, sortedUnique } from '../../collections.ts';
-import { markdownCode as code, markdownTable } from '../../output/markdown.ts';
-import { markdownText } from '../../output/words.ts';
+import { markdownCode as code, markdownTable, markdownText } from '../../output/markdown.ts';
 import { folderOf } from '../../paths.ts';
 import type { Facts } from './facts.ts';
 import { moduleMap } from './module-map.ts';
