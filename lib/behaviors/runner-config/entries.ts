@@ -51,6 +51,13 @@ function placeOf(source: Source, index: number): Pick<Entry, 'section' | 'projec
   return { section: section ?? '' };
 }
 
+/** The `'boot.js'` of `join(here, 'tools', 'boot.js')`. */
+function continuesPath(source: Source, index: number): boolean {
+  const { kind, parent } = source.at(index);
+  const followsString = source.at(index - 1).text === ',' && source.at(index - 2).kind === STRING;
+  return kind === STRING && followsString && /^(join|resolve)$/.test(source.at(parent - 1).text);
+}
+
 function literalsOf(
   source: Source,
   value: Span,
@@ -62,7 +69,8 @@ function literalsOf(
     for (let index = start; index < end; index++) {
       const { kind, text } = source.at(index);
       const constant = kind === NAME && !isProperty(source, index) ? constants.get(text) : undefined;
-      if (kind === STRING || kind === TEMPLATE || kind === TEMPLATE_TAIL) found.values.push(stringValue(text));
+      if (continuesPath(source, index)) found.values.push(`${found.values.pop()}/${stringValue(text)}`);
+      else if (kind === STRING || kind === TEMPLATE || kind === TEMPLATE_TAIL) found.values.push(stringValue(text));
       else if (kind === REGEX) found.regexes.push(text.replace(/^\/|\/\w*$/g, ''));
       else if (!constant || depth === MAX_INDIRECTIONS) found.isPartial ||= kind === NAME;
       else if (!followed.has(text) && followed.add(text)) add(constant, depth + 1);

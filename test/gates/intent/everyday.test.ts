@@ -1,0 +1,59 @@
+import { add, gateTable, move, put, swap } from './table.ts';
+
+const T = 'src/cart.test.ts';
+const SNAP = 'src/__snapshots__/cart.test.ts.snap';
+const inSuite = (code) => swap(T, '// More tests', code);
+
+gateTable('an application with its tests beside its code', {
+  behaviors: [{ adapter: 'vitest', locator: `${T}::cart > sums %s` }],
+  files: {
+    [T]: `import { it, vi } from 'vitest';
+import prices from '../test-data/prices.json';
+import { total } from './cart';
+import { STUB } from './cart.stub';
+import { makeItem } from './testing/items';
+
+vi.mock('@/tax', () => vi.importActual<typeof import('@/tax')>('@/tax'));
+
+const shop = createShop();
+const plugins = [1, 2];
+plugins.forEach((plugin) => shop.use(plugin));
+
+describe('cart', () => {
+  it.each(['tea'])('sums %s', async () => {
+    await esmock('./db');
+    spawnSync('node', ['src/cli.ts']);
+    expect(total(shop, makeItem(), STUB, prices)).toMatchSnapshot();
+  });
+  // More tests
+});
+`,
+    [SNAP]: 'exports[`cart > sums tea 1`] = `1`;\n',
+    'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }\n',
+    'vitest.config.ts': "export default { test: { setupFiles: ['./boot.ts'] } };\n",
+    'boot.ts': "import { server } from './src/mocks/server';\nbeforeAll(() => server.listen());\n",
+    'src/mocks/server.ts': 'export const server = serve({ price: 5 });\n',
+    'src/testing/items.ts': 'export const makeItem = () => 5;\n',
+    'src/cart.stub.ts': 'export const STUB = 5;\n',
+    'test-data/prices.json': '[5]\n',
+    'src/cart.ts': 'export const total = () => 1;\n',
+    'src/tax.ts': 'export const rate = 1;\n',
+    'src/db.ts': 'export const db = 1;\n',
+    'src/cli.ts': 'run();\n',
+  },
+  blocked: {
+    'a mock server of the set-up file': ['helper', swap('src/mocks/server.ts', '5', '6')],
+    'a helper in src/testing': ['helper', swap('src/testing/items.ts', '5', '6')],
+    'a stub beside the code': ['helper', swap('src/cart.stub.ts', '5', '6')],
+    'a file in test-data': ['a file that', swap('test-data/prices.json', '5', '6')],
+    'a set-up file whose path is joined': [
+      'mock',
+      put('tools/calm.ts', "vi.mock('../src/cart');\n"),
+      swap('vitest.config.ts', "boot.ts'", "boot.ts', join(here, 'tools', 'calm.ts')"),
+    ],
+    // BLOCKED
+  },
+  free: {
+    // FREE
+  },
+});
