@@ -19,10 +19,10 @@ export interface TextChange {
 }
 
 /** Equal for parts that are the same without any doubt. */
-function keyOf({ digest, targets = [], relativePaths = [] }: GuardedPart): string {
-  return targets.length + relativePaths.length === 0
+function keyOf({ digest, targets = [], pointers = [] }: GuardedPart): string {
+  return targets.length + pointers.length === 0
     ? digest
-    : [digest, ...targets.map(({ to }) => to), ...relativePaths].join('\0');
+    : [digest, ...targets.map(({ to }) => to), ...pointers].join('\0');
 }
 
 /** The same import in two files counts once, but the same hook twice runs twice. */

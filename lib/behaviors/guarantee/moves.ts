@@ -1,5 +1,8 @@
+import { groupBy } from '../../collections.ts';
 import { isInternal } from '../../graph/contract.ts';
-import { extensionOf, folderOf, joinPath } from '../../paths.ts';
+import { extensionOf, folderOf, foldersAbove, joinPath } from '../../paths.ts';
+import { perSnapshot } from '../../store/snapshot.ts';
+import { stemOf } from '../run/uses.ts';
 import type { GuardedPart, Target } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -61,18 +64,52 @@ async function isSameTarget(sides: Sides, old: Target, current: Target, isSameFi
   return areInternal && isSameName(sides, old, current);
 }
 
-function hasSamePaths(sides: Sides, old: GuardedPart, current: GuardedPart): boolean {
-  return (old.relativePaths ?? []).every((text, index) => {
-    const now = current.relativePaths?.[index] ?? '';
-    const [from, to] = [joinPath(folderOf(old.file), text), joinPath(folderOf(current.file), now)];
-    return text === now || (old.file !== current.file && from === to) || hasMoved(sides, from, to);
+/** A path that a string may stand for, and the name that it takes from the module there. */
+interface Reading {
+  readonly path: string;
+  readonly member: string;
+}
+
+const isRelative = (pointer: string): boolean => /^\.\.?\//.test(pointer);
+
+function readingsOf(file: string, pointer: string): Reading[] {
+  if (isRelative(pointer)) return [{ path: joinPath(folderOf(file), pointer), member: '' }];
+  const roots = foldersAbove(file).flatMap((folder) => [folder, joinPath(folder, 'src')]);
+  const names = extensionOf(file) === '.py' && !pointer.includes('/') ? pointer.split('.') : [pointer];
+  return roots.flatMap((root) =>
+    names.map((_, last) => ({
+      path: joinPath(root, ...names.slice(0, last + 1)),
+      member: names.slice(last + 1).join('.'),
+    })),
+  );
+}
+
+const filesByStem = perSnapshot((_: undefined, snapshot) => groupBy(snapshot.files.keys(), stemOf));
+
+/** The same, with each path as the file that it names, since a pointer may leave out the extension. */
+function filesAt({ snapshot }: TestCode, file: string, pointer: string): Reading[] {
+  return readingsOf(file, pointer).flatMap(({ path, member }) =>
+    (filesByStem(undefined, snapshot).get(stemOf(path)) ?? []).map((found) => ({ path: found, member })),
+  );
+}
+
+function hasSamePointers(sides: Sides, old: GuardedPart, current: GuardedPart): boolean {
+  return (old.pointers ?? []).every((text, index) => {
+    const now = current.pointers?.[index] ?? '';
+    if (text === now) return true;
+    const isSamePlace = joinPath(folderOf(old.file), text) === joinPath(folderOf(current.file), now);
+    if (old.file !== current.file && isRelative(text) && isSamePlace) return true;
+    const arrivals = filesAt(sides.after, current.file, now);
+    return filesAt(sides.before, old.file, text).some((from) =>
+      arrivals.some((to) => from.member === to.member && hasMoved(sides, from.path, to.path)),
+    );
   });
 }
 
 /** Whether two parts with the same tokens also lead to the same code and files. */
 export async function leadsToSame(sides: Sides, old: GuardedPart, current: GuardedPart): Promise<boolean> {
   const [was = [], is = []] = [old.targets, current.targets];
-  if (was.length !== is.length || !hasSamePaths(sides, old, current)) return false;
+  if (was.length !== is.length || !hasSamePointers(sides, old, current)) return false;
   for (const [index, target] of was.entries())
     if (!(await isSameTarget(sides, target, is[index] as Target, old.file === current.file))) return false;
   return true;

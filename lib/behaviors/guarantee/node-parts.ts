@@ -33,7 +33,7 @@ export function partsOfNode(code: TestCode, node: Node): GuardedPart[] {
   const { file, unit } = node;
   if (!unit) return [code.wholeFile(file, 'a file that its test uses')];
   if (isTransparent(code, node)) return [];
-  const { digest, line, endLine, relativePaths, modules = [] } = unit;
+  const { digest, line, endLine, pointers, modules = [] } = unit;
   const stored = modules.filter((reference) => reference.as === 'snapshot');
   const targets = modules
     .filter((reference) => reference.as !== 'snapshot')
@@ -41,7 +41,7 @@ export function partsOfNode(code: TestCode, node: Node): GuardedPart[] {
   const sequence =
     unit.role === 'effect' && !unit.declares ? { name: `${file} ${unit.scope}`, position: node.index } : undefined;
   return [
-    { what: describe(unit, file), digest, file, line, endLine, targets, relativePaths, sequence },
+    { what: describe(unit, file), digest, file, line, endLine, targets, pointers, sequence },
     ...stored.map(({ specifier }) => code.wholeFile(joinPath(folderOf(file), specifier), 'its snapshot')),
   ];
 }

@@ -18,8 +18,8 @@ export interface GuardedPart {
   readonly line: number;
   readonly endLine: number;
   readonly targets?: readonly Target[] | undefined;
-  /** Its strings that start with `./` or `../`. */
-  readonly relativePaths?: readonly string[] | undefined;
+  /** Its strings that may point at a file. */
+  readonly pointers?: readonly string[] | undefined;
   /** Its place among steps whose order matters, such as the hooks of one suite. */
   readonly sequence?: { readonly name: string; readonly position: number } | undefined;
   /** One of a set that may grow freely, such as the files of a fixture folder. */

@@ -4,7 +4,8 @@ import type { Content, Outline } from './outline.ts';
 // A dialect turns code into words: its tokens as they stand whichever formatter last ran.
 
 const STRING_MARK = '"';
-const RELATIVE = /^"\.\.?\//;
+/** A relative path, a path to a file from the project, or a dotted name in a Python module. */
+const POINTER = /^"(\.\.?\/|([\w.-]+\/)+[\w.-]+\.\w+$|[a-z_]\w*(\.\w+)+$)/;
 const PATH_LIKE = /^"[\p{L}\p{N}_@.*/-]{1,200}$/u;
 const FILE_NAME = /[^/.]\.[a-z]\w*$/i;
 
@@ -38,10 +39,10 @@ export function digestOfWords(words: readonly string[]): string {
   return digest(JSON.stringify(words));
 }
 
-export function contentOfWords(words: readonly string[]): Pick<Content, 'digest' | 'paths' | 'relativePaths'> {
+export function contentOfWords(words: readonly string[]): Pick<Content, 'digest' | 'paths' | 'pointers'> {
   return {
-    digest: digestOfWords(words.map((word) => (RELATIVE.test(word) ? stringWord('./') : word))),
-    relativePaths: unlessEmpty(words.filter((word) => RELATIVE.test(word)).map((word) => word.slice(1))),
+    digest: digestOfWords(words.map((word) => (POINTER.test(word) ? stringWord('./') : word))),
+    pointers: unlessEmpty(words.filter((word) => POINTER.test(word)).map((word) => word.slice(1))),
     paths: unlessEmpty(pathsIn(words)),
   };
 }

@@ -8,15 +8,15 @@ export interface Reference {
 
 /** What a stretch of code says. */
 export interface Content {
-  /** Of its tokens, less what a formatter may change, its `modules` and its `relativePaths`. */
+  /** Of its tokens, less what a formatter may change, its `modules` and its `pointers`. */
   readonly digest: string;
   readonly line: number;
   readonly endLine: number;
   /** The names that it takes from around it, each with the members that follow it: `helpers.login`. */
   readonly uses: readonly string[];
   readonly modules?: readonly Reference[] | undefined;
-  /** Its strings that start with `./` or `../`, which must change when their file moves. */
-  readonly relativePaths?: readonly string[] | undefined;
+  /** Its strings that may point at a file, and must then follow its moves: `./db`, `src/cli.js`, `shop.cart.total`. */
+  readonly pointers?: readonly string[] | undefined;
   /** Its strings that could name a file or a folder. */
   readonly paths?: readonly string[] | undefined;
 }

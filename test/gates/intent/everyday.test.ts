@@ -51,9 +51,53 @@ describe('cart', () => {
       put('tools/calm.ts', "vi.mock('../src/cart');\n"),
       swap('vitest.config.ts', "boot.ts'", "boot.ts', join(here, 'tools', 'calm.ts')"),
     ],
+    'a path re-pointed at a file that was there': ['its test changed', swap(T, 'src/cli.ts', 'src/db.ts')],
+    'a path re-pointed at a copy': ['its test changed', put('src/db2.ts', '\n'), swap(T, './db', './db2')],
     // BLOCKED
   },
   free: {
+    'a moved module that is loaded with a type argument': [
+      move('src/tax.ts', 'src/lib/tax.ts'),
+      swap(T, '@/tax', '@/lib/tax'),
+    ],
+    'a moved module that a string names without its extension': [
+      move('src/db.ts', 'src/lib/db.ts'),
+      swap(T, './db', './lib/db'),
+    ],
+    'a moved script that it starts': [move('src/cli.ts', 'bin/cli.ts'), swap(T, 'src/cli', 'bin/cli')],
     // FREE
+  },
+});
+
+const P = 'tests/test_cart.py';
+
+gateTable('a Python package whose tests patch by name', {
+  behaviors: [{ adapter: 'pytest', locator: `${P}::test_total` }],
+  files: {
+    [P]: `from unittest.mock import patch
+from shop.cart import total
+
+PRICES = []
+
+@patch("shop.tax.rate")
+def test_total(rate):
+    assert total(PRICES) == 0
+`,
+    'src/shop/__init__.py': '',
+    'src/shop/cart.py': 'def total(prices): pass\n',
+    'src/shop/tax.py': 'def rate(): pass\n',
+  },
+  blocked: {
+    'a patch of another module': ['its test changed', swap(P, 'shop.tax', 'shop.cart')],
+    'a patch of another name in a moved module': [
+      'its test changed',
+      move('src/shop/tax.py', 'src/shop/vat.py'),
+      swap(P, 'shop.tax.rate', 'shop.vat.total'),
+    ],
+    // PYB
+  },
+  free: {
+    'a moved module that it patches': [move('src/shop/tax.py', 'src/shop/vat.py'), swap(P, 'shop.tax', 'shop.vat')],
+    // PYF
   },
 });

@@ -8,11 +8,20 @@ import { normalise } from './normalise.ts';
 
 const LOADS = /^(import|require|importActual|requireActual|unmock|doUnmock)$/;
 const MOCKS = /^(mock|doMock|unstable_mockModule|importMock|requireMock)$/;
+const MAX_TYPE_TOKENS = 12;
 const KEYWORDS = new Set(
   'as async await break case catch class const else export false for function if import let new null of return this throw true try typeof undefined var'.split(
     ' ',
   ),
 );
+
+/** The name that the `(` at `opener` calls, before any type argument such as `<typeof import('./cart')>`. */
+function calleeOf(source: Source, opener: number): number {
+  if (source.at(opener - 1).text !== '>') return opener - 1;
+  let index = opener - 2;
+  while (index > opener - MAX_TYPE_TOKENS && source.at(index).text !== '<') index--;
+  return index - 1;
+}
 
 /** The module that the string at `index` names, if it is the subject of an import or a mock. */
 function referenceAt(source: Source, index: number): Reference | undefined {
@@ -21,10 +30,10 @@ function referenceAt(source: Source, index: number): Reference | undefined {
   const specifier = stringValue(text);
   if (source.at(index - 1).text === 'import') return { specifier, name: '' };
   if (source.at(index - 1).text !== '(' || !/^[,)]$/.test(source.at(index + 1).text)) return undefined;
-  const callee = source.at(index - 2).text;
-  const isWrapped = callee === 'import' && source.at(index - 3).text === '(' && MOCKS.test(source.at(index - 4).text);
-  if (isWrapped || (MOCKS.test(callee) && /^(vi|jest)$/.test(source.at(index - 4).text)))
-    return { specifier, name: '', as: 'mock' };
+  const name = calleeOf(source, index - 1);
+  const [callee, owner] = [source.at(name).text, source.at(name - 2).text];
+  const isWrapped = callee === 'import' && source.at(name - 1).text === '(' && MOCKS.test(owner);
+  if (isWrapped || (MOCKS.test(callee) && /^(vi|jest)$/.test(owner))) return { specifier, name: '', as: 'mock' };
   if (callee === 'toMatchFileSnapshot') return { specifier, name: '', as: 'snapshot' };
   return LOADS.test(callee) ? { specifier, name: '*' } : undefined;
 }
