@@ -13,7 +13,7 @@ const outline = (extension, text) => dialectOf(`a${extension}`).outline(text, ex
 const meaningOf = (extension, text) => {
   const { units, problem } = outline(extension, text);
   assert.equal(problem, undefined, text);
-  return units.map(({ role, digest, relativePaths }) => [role, digest, relativePaths]);
+  return units.map(({ role, digest, pointers }) => [role, digest, pointers]);
 };
 
 const WRAP = {

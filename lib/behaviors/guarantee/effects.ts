@@ -49,7 +49,7 @@ export function effectFinder(code: TestCode, names: Names): Effects {
         calleesOf(node).some((callee) => callee.unit?.registers === 'tests');
       if (addsTests) effects.registrations.push(node);
       else if (unit.role === 'effect' || callsSetUp(node))
-        append(effects.byScope, unit.fileWide ? -1 : unit.scope, node);
+        append(effects.byScope, unit.fileWide ? -1 : (unit.hookScope ?? unit.scope), node);
     }
     return effects;
   });

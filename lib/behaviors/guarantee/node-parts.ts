@@ -19,12 +19,16 @@ function describe(unit: Unit, file: string): string {
   return unit.role === 'suite' && file.endsWith('.go') ? 'the build constraint of its test' : WHAT[unit.role];
 }
 
+/** Their `it` and `expect` are the same whether a file imports them or takes them as globals. */
+const GIVES_GLOBALS = /^(vitest|@jest\/globals|bun:test|mocha)$/;
+
 /** An import that only passes a name on between test files says nothing: a helper may move freely among them. */
 function isTransparent(code: TestCode, { file, unit }: Node): boolean {
   const [reference] = unit?.modules ?? [];
   if (unit?.role !== 'import' || (unit.declares ?? unit.exports)?.[0] !== (reference?.name ?? unit.uses[0]))
     return false;
   if (!reference) return true;
+  if (GIVES_GLOBALS.test(reference.specifier)) return true;
   const module = code.resolve(file, reference);
   return module.name !== '*' && code.readable(module).length > 0;
 }

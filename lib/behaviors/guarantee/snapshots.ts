@@ -3,7 +3,7 @@ import { folderOf, joinPath, nameOf } from '../../paths.ts';
 import { derive } from '../../store/derive.ts';
 import { digest } from '../../store/digest.ts';
 import { fitsTitle } from '../locator.ts';
-import type { TestCase } from '../outline/outline.ts';
+import { type Outline, type TestCase, testCases } from '../outline/outline.ts';
 import type { GuardedPart } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -43,7 +43,11 @@ function namesOf({ chain }: TestCase): { title: string; titleParts: string[] | u
 }
 
 /** The stored snapshots of one test. */
-export function snapshotParts({ project, snapshot }: TestCode, testFile: string, test: TestCase): GuardedPart[] {
+export function snapshotParts(
+  { project, snapshot, outline }: TestCode,
+  testFile: string,
+  test: TestCase,
+): GuardedPart[] {
   const folder = joinPath(folderOf(testFile), '__snapshots__');
   const candidates = [
     joinPath(folder, `${nameOf(testFile)}.snap`),
@@ -52,9 +56,13 @@ export function snapshotParts({ project, snapshot }: TestCode, testFile: string,
   ].filter((path) => snapshot.files.has(path));
   if (candidates.length === 0) return [];
   const names = namesOf(test);
+  const hasGaps = ({ chain }: TestCase): boolean => chain.some((unit) => unit.titleParts);
+  // A title with gaps also fits neighbours that spell theirs out.
+  const neighbours = hasGaps(test) ? testCases(outline(testFile) as Outline).filter((other) => !hasGaps(other)) : [];
+  const taken = new Set(neighbours.flatMap(namesOf).map(({ title }) => title));
   return [...derive(project.cache, snapshot, 'snapshot-entries', candidates, readEntries)].flatMap(([file, entries]) =>
     entries
-      .filter((entry) => names.some((name) => fitsTitle(name, entry.name)))
+      .filter((entry) => !taken.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
       .map(({ digest, line, endLine }) => ({ what: 'its snapshot', digest, file, line, endLine })),
   );
 }

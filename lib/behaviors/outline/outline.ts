@@ -49,6 +49,8 @@ export interface Unit extends Content {
   readonly registers?: 'tests' | 'set-up' | undefined;
   /** An effect that reaches past its scope, to every test of the file. */
   readonly fileWide?: true | undefined;
+  /** For a hook in a loop or a condition, the suite that it joins. */
+  readonly hookScope?: number | undefined;
 
   readonly title?: string | undefined;
   /** For a title that is filled in at run time, the fixed texts between its gaps. */

@@ -110,6 +110,7 @@ func TestMain(m *testing.M) { os.Exit(m.Run()) }
     'a changed adapter': ['go-test to manual', swap(SPEC, '"go-test"', 'manual')],
   },
   free: {
+    'a file embedded for a new test': sibling('import _ "embed"\n\n//go:embed more.txt\nvar more string'),
     'a new test with its own import and helper': [
       swap(T, '\t"os"\n', '\t"os"\n\t"path"\n'),
       add(T, 'func base() string { return path.Base("a") }\n\nfunc TestNew(t *testing.T) { base() }'),

@@ -64,7 +64,8 @@ function importUnit(source: Source, { start, end }: Span): Unit {
     uses: [],
     modules: [{ specifier, name: '*' }],
   };
-  if (alias === '_') return { role: 'effect', scope: -1, ...content, declares: [alias] };
+  // `embed` runs nothing: it only allows the directive.
+  if (alias === '_' && specifier !== 'embed') return { role: 'effect', scope: -1, ...content, declares: [alias] };
   return { role: 'import', scope: -1, ...content, declares: [alias === '.' ? '*' : alias] };
 }
 

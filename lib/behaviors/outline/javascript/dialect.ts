@@ -1,5 +1,4 @@
 import { tokenize } from '../../../graph/javascript/lexer.ts';
-import { NAME } from '../../../graph/tokens.ts';
 import { digestOfWords, unlessEmpty, unreadableOutline } from '../content.ts';
 import type { Dialect, Outline, Unit } from '../outline.ts';
 import { dottedName, inside, readSource, type Source, type Span, textsOf } from '../source.ts';
@@ -16,6 +15,7 @@ import { cucumberTraits } from './cucumber.ts';
 import { deedsAtLoad, registeredBy } from './load-time.ts';
 import { normalise } from './normalise.ts';
 import { statementsOf } from './statements.ts';
+import { actionOf, runsInPlace } from './steps.ts';
 import { mentionsOnly, type TestCall, testCallAt, type Vocabulary, vocabularyOf } from './test-calls.ts';
 
 const ROUTE = /^["'`]\/([\w.-]+)[/"'`]/;
@@ -24,6 +24,8 @@ interface File {
   readonly source: Source;
   readonly vocabulary: Vocabulary;
   readonly units: Unit[];
+  /** For each loop or condition around tests, the suite that its hooks join. */
+  readonly hookScopes: Map<number, number>;
 }
 
 /** Each name of an import is a unit, so that a test is not tied to the names that only its neighbours use. */
@@ -84,8 +86,7 @@ function addEffect(file: File, span: Span, scope: number): void {
   const { source, units } = file;
   const { addsHook, mocks, writes } = deedsAtLoad(source, span);
   const root = source.at(span.start).text === 'await' ? span.start + 1 : span.start;
-  const next = source.at(root + 1).text;
-  const subject = source.at(root).kind === NAME && /^[.[=]$/.test(next) ? source.at(root).text : undefined;
+  const { subject, callee } = actionOf(source, span);
   const isPlain = !addsHook && !mocks;
   units.push({
     role: 'effect',
@@ -94,7 +95,8 @@ function addEffect(file: File, span: Span, scope: number): void {
     amends: isPlain ? (writes ?? subject) : undefined,
     route: isPlain && source.after(root + 3) === span.end ? ROUTE.exec(source.at(root + 4).text)?.[1] : undefined,
     fileWide: mocks || writes !== undefined || undefined,
-    calls: isPlain && writes === undefined && source.at(root).kind === NAME ? [dottedName(source, root)] : undefined,
+    calls: isPlain && writes === undefined && callee ? [callee] : undefined,
+    hookScope: addsHook ? file.hookScopes.get(scope) : undefined,
     focused: hasOnly(file, span),
     ...cucumberTraits(source, span),
   });
@@ -127,6 +129,7 @@ function addTests(file: File, span: Span, scope: number, call: TestCall | undefi
   const bodies = call ? ownBody : blocks;
   const naming = { title: call?.title, titleParts: call?.titleParts, focused: call?.focused || undefined };
   const index = units.push({ role, scope, ...contentOf(source, span, bodies), ...naming }) - 1;
+  if (!call && runsInPlace(source, span)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);
   for (const body of bodies) addStatements(file, inside(source, body), index);
 }
 
@@ -167,7 +170,7 @@ function outline(text: string, extension: string): Outline {
   const source = readSource(tokenize(text, extension));
   if (source.problem) return unreadableOutline(text, source.problem);
   const whole = { start: 0, end: source.length };
-  const file: File = { source, vocabulary: vocabularyOf(source), units: [] };
+  const file: File = { source, vocabulary: vocabularyOf(source), units: [], hookScopes: new Map() };
   addStatements(file, whole, -1);
   addHoistedMocks(file);
   return { units: file.units, digest: digestOfWords(normalise(source, whole)) };

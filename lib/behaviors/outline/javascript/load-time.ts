@@ -1,13 +1,15 @@
 import { NAME } from '../../../graph/tokens.ts';
-import { dottedName, isLocal, isProperty, type Source, type Span } from '../source.ts';
+import { dottedName, findOutside, inside, isLocal, isProperty, type Source, type Span } from '../source.ts';
 import { closesHeader, endOfArrow } from './grammar.ts';
 import { localsOf } from './locals.ts';
-import { testCallAt, type Vocabulary } from './test-calls.ts';
+import { isFunction, testCallAt, type Vocabulary } from './test-calls.ts';
 
 // What a statement does as its file loads decides which tests it can affect.
 
 const HOOK =
-  /^(\w+\.)?((before|after|around)(Each|All)|before|after)$|^(suite)?([sS]etup|[tT]eardown)$|^(test|it)\.(use|skip|fixme|fail|slow|setTimeout|describe\.configure)$/;
+  /^(\w+\.)?((before|after|around)(Each|All)|before|after)$|^(test|it)\.(use|skip|fixme|fail|slow|setTimeout|describe\.configure)$/;
+/** Mocha's other names for hooks. Helpers go by them too, but are given no function. */
+const TDD_HOOK = /^(suite)?([sS]etup|[tT]eardown)$/;
 const MOCK =
   /^(\w+\.)*(spyOn|stub|stubGlobal|stubEnv|useFakeTimers|setSystemTime|replaceProperty)$|^((vi|jest)\.(mock|doMock|hoisted|setConfig|retryTimes)|(t\.)?mock\.(method|module|getter|timers\.enable)|expect\.(extend|add\w+)|chai\.use|process\.exit)$/;
 const MUTATES = /^\w+(\.\w+)*\.(push|pop|shift|unshift|splice|fill|sort|reverse|clear|delete|set|add|use)$/;
@@ -25,10 +27,21 @@ export interface Deeds {
   readonly mutates: string | undefined;
 }
 
+/** Whether the `)` at `close` ends the parameters of a method or of a function expression. */
+function isMethodHead(source: Source, close: number): boolean {
+  if (source.at(close).text !== ')') return false;
+  const name = source.at(close).partner - 1;
+  const before = source.at(name - 1).text;
+  const isMember = source.at(source.at(name).parent).text === '{' && /^([{,]|async|get)$/.test(before);
+  return isMember || source.at(name).text === 'function' || before === 'function';
+}
+
 /** Where a function that starts or has its arrow at `index` ends, unless it is called on the spot. */
 function endOfUncalled(source: Source, index: number, limit: number): number | undefined {
   const { text, parent } = source.at(index);
   const isBody = text === '{' && source.at(index - 1).text === ')' && !closesHeader(source, index - 1);
+  if (text === ':' && isMethodHead(source, index - 1))
+    return source.after(findOutside(source, { start: index, end: limit }, '{'));
   if (text !== '=>' && !isBody) return undefined;
   const isCalled =
     source.at(parent).text === '(' &&
@@ -42,6 +55,8 @@ function setsMember(source: Source, name: number): boolean {
   let index = name + 1;
   while (source.at(index).text === '.' || source.at(index).text === '[')
     index = source.at(index).text === '.' ? index + 2 : source.after(index);
+  // `Row[] = …` is a type before a value.
+  if (source.at(index - 2).text === '[') return false;
   return index > name + 1 && (ASSIGNS.test(source.at(index).text) || source.at(name - 1).text === 'delete');
 }
 
@@ -49,20 +64,24 @@ function deedsOf(source: Source, span: Span, skip: (index: number) => number | u
   const locals = localsOf(source, span);
   const calls = new Set<string>();
   let writes: string | undefined;
+  let addsHook = false;
   for (let index = span.start; index < span.end; index = Math.max(index + 1, skip(index) ?? 0)) {
     const { kind, text } = source.at(index);
     if (kind !== NAME || isProperty(source, index) || isLocal(locals, text, index) || text === 'this') continue;
     if (/^(const|let|var)$/.test(text) || source.at(index - 1).text === 'function') continue;
     const name = dottedName(source, index);
     const next = index + name.split('.').length * 2 - 1;
-    if (source.at(next).text === '(' && source.at(source.after(next)).text !== '{') calls.add(name);
+    if (source.at(next).text === '(' && source.at(source.after(next)).text !== '{') {
+      calls.add(name);
+      addsHook ||= HOOK.test(name) || (TDD_HOOK.test(name) && isFunction(source, inside(source, next)));
+    }
     if (WRITES_TO_ARGUMENT.test(name) && source.at(next + 1).kind === NAME) writes ??= source.at(next + 1).text;
-    else if (source.at(index - 1).text !== ':' && setsMember(source, index)) writes ??= text;
+    else if (!/^[:|&]$/.test(source.at(index - 1).text) && setsMember(source, index)) writes ??= text;
   }
   const names = [...calls];
   return {
     calls: names,
-    addsHook: names.some((name) => HOOK.test(name)),
+    addsHook,
     mocks: names.some((name) => MOCK.test(name)),
     writes,
     mutates: names.find((name) => MUTATES.test(name))?.split('.')[0],

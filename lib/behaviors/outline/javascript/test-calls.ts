@@ -69,6 +69,10 @@ interface Chain {
   readonly call: number;
 }
 
+function isCalledGroup(source: Source, opener: number): boolean {
+  return source.at(opener).text === '(' && source.at(source.after(opener)).text === '(';
+}
+
 /** Reads `.skip.each(rows)(…)` after the name at `start`. */
 function chainAt(source: Source, start: number): Chain | undefined {
   const members: string[] = [];
@@ -83,6 +87,10 @@ function chainAt(source: Source, start: number): Chain | undefined {
     else if (text === '<') index = endOfTypeArguments(source, index);
     else if (kind !== TEMPLATE && kind !== TEMPLATE_HEAD) break;
   }
+  const choice = source.at(start).parent;
+  // `(isSlow ? it.skip : it)(…)`
+  if (call === -1 && source.at(start - 1).text === '?' && isCalledGroup(source, choice))
+    return { members, call: source.after(choice) };
   return call !== -1 && source.at(call).partner === index - 1 ? { members, call } : undefined;
 }
 
@@ -104,7 +112,7 @@ export function optionOf(source: Source, object: Span, key: string): Span | unde
   return item && source.at(item.start + 1).text === ':' ? { start: item.start + 2, end: item.end } : item;
 }
 
-function isFunction(source: Source, span: Span): boolean {
+export function isFunction(source: Source, span: Span): boolean {
   return findOutside(source, span, '=>') < span.end || findOutside(source, span, 'function') < span.end;
 }
 

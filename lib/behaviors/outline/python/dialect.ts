@@ -72,7 +72,11 @@ function outline(text: string): Outline {
     const added = units.slice(first + 1);
     if (!added.some((unit) => unit.role === 'test')) {
       units.length = first;
-      add(statement, place, { role: added.some((unit) => unit.role === 'effect') ? 'effect' : 'declaration' });
+      const subjects = [...new Set(added.filter(({ role }) => role === 'effect').map(({ amends }) => amends))];
+      // What it does to a loop's own variable, it does to the list behind that.
+      const [subject = ''] = subjects;
+      const amends = subjects.length === 1 && !boundBy(source, statement).includes(subject) ? subjects[0] : undefined;
+      add(statement, place, { role: subjects.length > 0 ? 'effect' : 'declaration', amends });
       return;
     }
     for (const [offset, unit] of added.entries())
