@@ -9,7 +9,7 @@ import { digest } from '../store/digest.ts';
 import { idAllocator, slugify } from '../store/ids.ts';
 import { filesUnder, type Snapshot } from '../store/snapshot.ts';
 
-export const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
+const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
 export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
 
 export type Intent = IntentRecord & { readonly id: string; readonly file: string };

@@ -25,7 +25,7 @@ export interface Specs {
   readonly problems: readonly FileProblem[];
 }
 
-export const SPECS_FOLDER = `${KNOWLEDGE_BASE}/specs`;
+const SPECS_FOLDER = `${KNOWLEDGE_BASE}/specs`;
 const FALLBACK_FOLDERS = ['specs', 'docs/specs'];
 
 const isNamedAsSpec = (path: string): boolean => /^SPEC-\d+.*\.md$/i.test(nameOf(path));

@@ -44,7 +44,7 @@ export function indexSnapshot(repository: Repository): Snapshot {
     const tab = record.indexOf('\t');
     const [id, path] = [record.slice(7, tab - 2), record.slice(tab + 1)];
     if (record[tab - 1] !== '0') throw new TrothError(`${path} has an unresolved merge conflict`, 'git status');
-    hasEmptyFile ||= id.length > 0 && EMPTY_BLOBS.has(id);
+    hasEmptyFile ||= EMPTY_BLOBS.has(id);
     (record.startsWith('100') ? listing.files : listing.links).set(path, id);
   }
   if (hasEmptyFile) {

@@ -1,6 +1,8 @@
+import { compareText } from '../collections.ts';
+
 /** Orders `BEH-999` before `BEH-1000`. */
 export function compareIds(a: string, b: string): number {
-  return a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
+  return a.length - b.length || compareText(a, b);
 }
 
 /** The highest number of an id that any of `taken` holds. Those may be ids, file names or whole texts. */

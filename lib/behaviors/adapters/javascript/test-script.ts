@@ -1,3 +1,4 @@
+import { commandWords } from '../../runner-config/entries.ts';
 import { readManifest } from './runners.ts';
 
 /** How a project starts its runner, as far as that decides how tests load. */
@@ -8,7 +9,6 @@ export interface TestScript {
   readonly env: Readonly<Record<string, string>>;
 }
 
-const WORD = /(?:[^\s"']+|"[^"]*"|'[^']*')+/g;
 const ASSIGNMENT = /^([A-Z_][A-Z\d_]*)=([^$`]*)$/;
 
 /** The command in a set of scripts that starts a runner. The script named `test` comes first, and none that watches. */
@@ -17,9 +17,7 @@ export function commandIn(scripts: Readonly<Record<string, unknown>>, runner: Re
   const command = ['test', ...others]
     .flatMap((name) => String(scripts[name] ?? '').split(/&&|\|\||;/))
     .find((line) => runner.test(line));
-  const words = (command?.match(WORD) ?? [])
-    .map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
-    .filter((word) => word !== 'cross-env');
+  const words = commandWords(command ?? '').filter((word) => word !== 'cross-env');
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const assignments = words.slice(0, start).flatMap((word) => {
     const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];

@@ -110,15 +110,10 @@ function unitsOf(source: Source, statement: Span): Unit[] {
   // With `iota`, or a value left out, a constant depends on those before it.
   const isCounted = (spec: Span): boolean =>
     textsOf(source, spec).includes('iota') || findOutside(source, spec, '=') === spec.end;
-  if (keyword === 'const' && specs.some(isCounted))
-    return [
-      valueUnit(
-        source,
-        statement,
-        specs.flatMap((spec) => namesOf(source, spec)),
-        [],
-      ),
-    ];
+  if (keyword === 'const' && specs.some(isCounted)) {
+    const names = specs.flatMap((spec) => namesOf(source, spec));
+    return [valueUnit(source, statement, names, [])];
+  }
   return specs.map((spec) =>
     valueUnit(source, spec, namesOf(source, spec), embeddedFiles(source, isGroup ? spec.start : start)),
   );
