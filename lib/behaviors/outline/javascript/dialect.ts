@@ -69,7 +69,7 @@ function addDeclaration(
     amends: addsHook || mocks ? undefined : (writes ?? mutates),
     fileWide: mocks || writes !== undefined || undefined,
     isAlias:
-      /^\w+ [\w$]+ = (?!null$|undefined$)[\w$]+( \. [\w$]+)*$/.test(
+      /^\w+ [\w$]+ = (?!\d|(null|undefined|true|false)$)[\w$]+( \. [\w$]+)*$/.test(
         textsOf(source, { ...span, end: Math.min(span.end, span.start + 12) }).join(' '),
       ) || undefined,
     calls: unlessEmpty(calls),
