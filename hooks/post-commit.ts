@@ -6,7 +6,7 @@ import type { Hook } from './hook.ts';
  * Also runs after a merge. The shim has ruled out the commits that get no artifact commit. The user's commit is already
  * made, so nothing here may fail it.
  */
-export default (async (project, _args, _io) => {
+export default (async (project) => {
   if (project.env[WRAP_UP_VARIABLE]) return 0;
   try {
     const made = await commitArtifacts(project, 'hook');

@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { foldAmend } from '../lib/artifacts/amend.ts';
-import { shortId } from '../lib/artifacts/artifact-commit.ts';
 import { errorMessage } from '../lib/errors.ts';
-import { oneLine } from '../lib/output/words.ts';
+import { oneLine, shortId } from '../lib/output/words.ts';
 import type { Hook } from './hook.ts';
 import postCommit from './post-commit.ts';
 
 /** The shim lets only an amend come here. Git gives "<old commit> <new commit>". */
-export default (async (project, args, io) => {
+export default (async (project) => {
   const [oldId = '', newId = ''] = readFileSync(0, 'utf8').trim().split(/\s/);
   try {
     const fold = await foldAmend(project, oldId, newId);
@@ -22,5 +21,5 @@ export default (async (project, args, io) => {
     project.progress(`troth: your amend stays a commit of its own: ${oneLine(errorMessage(error))}`);
     return 0;
   }
-  return postCommit(project, args, io);
+  return postCommit(project);
 }) satisfies Hook;

@@ -27,3 +27,9 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
     return results.get(key) as V;
   };
 }
+
+/** Computes a value when it is first asked for. */
+export function once<V>(compute: () => V): () => V {
+  const remembered = memoize<undefined, V>(compute);
+  return () => remembered(undefined);
+}

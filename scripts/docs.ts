@@ -9,7 +9,7 @@ import { verifyDocs } from '../lib/docs/verify.ts';
 import { TrothError } from '../lib/errors.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
-import { count, lines, sample } from '../lib/output/words.ts';
+import { count, lines, sample, shortId } from '../lib/output/words.ts';
 import { openChange } from '../lib/store/change.ts';
 import { filesUnder } from '../lib/store/snapshot.ts';
 import { describeRecord } from '../lib/workers/record.ts';
@@ -148,7 +148,7 @@ export default {
         const commit = markDocsReviewed(project);
         return {
           data: { file: DOCS_MARKER, commit },
-          text: `${DOCS_MARKER}: the docs hold as of ${commit.slice(0, 7)}`,
+          text: `${DOCS_MARKER}: the docs hold as of ${shortId(commit)}`,
         };
       },
     }),

@@ -1,7 +1,6 @@
-import { shortId } from '../lib/artifacts/artifact-commit.ts';
 import { planUndo, undo } from '../lib/artifacts/undo.ts';
 import { subjectOf } from '../lib/git/commits.ts';
-import { lines } from '../lib/output/words.ts';
+import { lines, shortId } from '../lib/output/words.ts';
 import { requireRepository } from '../lib/project.ts';
 import { singleVerb } from './support/cli/command.ts';
 

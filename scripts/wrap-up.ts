@@ -1,7 +1,6 @@
-import { shortId } from '../lib/artifacts/artifact-commit.ts';
 import { TrothError } from '../lib/errors.ts';
 import { formatFindings } from '../lib/output/findings.ts';
-import { lines } from '../lib/output/words.ts';
+import { lines, shortId } from '../lib/output/words.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { OPTIONAL_PHASES, type WrapUp, wrapUp } from '../lib/wrap-up/wrap-up.ts';
 import { DATE_OPTION, singleVerb } from './support/cli/command.ts';

@@ -10,6 +10,7 @@ import {
 } from '../git/commits.ts';
 import { git, type Repository } from '../git/git.ts';
 import { findCommit, requireCommit } from '../git/repository.ts';
+import { shortId } from '../output/words.ts';
 import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { blobId } from '../store/digest.ts';
@@ -41,10 +42,9 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
   const repository = requireRepository(project);
   const snapshot = commitSnapshot(repository, commit);
   if (occasion === 'hook' && (await readSettings(project, snapshot)).artifacts?.commit === 'manual') return [];
-  const algorithm = commit.length > 40 ? 'sha256' : 'sha1';
   const findStale = async (from: Snapshot): Promise<StaleFile[]> =>
     [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
-      ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), algorithm),
+      ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), commit),
     );
   const stale = await (occasion === 'hook'
     ? rememberByReads(staleFilesMemory(project), snapshot, findStale)
@@ -94,10 +94,6 @@ function isArtifactCommit(repository: Repository, { id, parents, message }: Comm
 export function codeCommitAt(repository: Repository, id: string): Commit {
   const commit = readCommit(repository, id);
   return isArtifactCommit(repository, commit) ? codeCommitAt(repository, commit.parents[0] as string) : commit;
-}
-
-export function shortId(commit: string): string {
-  return commit.slice(0, 7);
 }
 
 export function describeArtifactCommit({ commit, code_commit, files }: ArtifactCommit): string {

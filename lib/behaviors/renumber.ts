@@ -6,7 +6,8 @@ import { TrothError } from '../errors.ts';
 import { askGit, type Repository } from '../git/git.ts';
 import { blame, commitTime, isAncestor } from '../git/history.ts';
 import { DECISIONS_FOLDER, loadAdrs } from '../governance/adrs.ts';
-import { folderOf, joinPath, nameOf } from '../paths.ts';
+import { TROTH_FOLDER } from '../hooks/names.ts';
+import { folderOf, isWithin, joinPath, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { idsPastBranches } from '../store/branch-ids.ts';
@@ -75,7 +76,7 @@ function findMentions(sources: Sources, snapshot: Snapshot, id: string): Place[]
   const grep = ['grep', '--no-color', '--no-full-name', '--untracked', '-l', '-z', '-I', '-i', '-F', '-e', id];
   return (askGit(sources.repository, grep) ?? '')
     .split('\0')
-    .filter((file) => snapshot.files.has(file) && !isGenerated(file) && !file.startsWith('.troth/'))
+    .filter((file) => snapshot.files.has(file) && !isGenerated(file) && !isWithin(file, TROTH_FOLDER))
     .flatMap((file) =>
       sources.lines(file).flatMap((text, at) => (mentionOf(id).test(text) ? [{ file, line: at + 1 }] : [])),
     );

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
+import { shortId } from '../output/words.ts';
 import { projectPath } from '../paths.ts';
 import { askGit, type Environment, git, type Repository, spawnGit } from './git.ts';
 
@@ -55,7 +56,7 @@ export function requireCommit(repository: Repository, revision: string): string 
 export function requireMergeBase(repository: Repository, a: string, b: string): string {
   const base = askGit(repository, ['merge-base', a, b]);
   if (base) return base;
-  const message = `base unknown: ${a.slice(0, 7)} and ${b.slice(0, 7)} share no history here`;
+  const message = `base unknown: ${shortId(a)} and ${shortId(b)} share no history here`;
   throw new TrothError(message, isShallow(repository) ? FETCH_HISTORY : undefined);
 }
 

@@ -18,7 +18,7 @@ const MAX_HOPS = 8;
 function linkText(root: string, path: string, id: string): string | undefined {
   try {
     const bytes = readlinkSync(join(root, path), 'buffer');
-    return blobId(bytes, id.length > 40 ? 'sha256' : 'sha1') === id ? bytes.toString() : undefined;
+    return blobId(bytes, id) === id ? bytes.toString() : undefined;
   } catch {
     // A submodule, or a link that this checkout lacks.
     return undefined;

@@ -15,7 +15,7 @@ import type { PushedRange } from './pushed-ranges.ts';
 const MAX_SPEC_COMMITS = 100;
 
 /** With the title, since before `spec renumber` an id may have been another behavior's. */
-const nameOf = ({ id, title }: Behavior): string => `${id} ${title}`;
+const identityOf = ({ id, title }: Behavior): string => `${id} ${title}`;
 
 async function acceptedIn(project: Project, snapshot: Snapshot): Promise<Behavior[]> {
   return (await loadSpecs(project, snapshot)).behaviors.filter(({ state }) => state === 'accepted');
@@ -27,9 +27,9 @@ async function acceptedIn(project: Project, snapshot: Snapshot): Promise<Behavio
  */
 async function checkLateGuarantees(project: Project, change: Change, range: PushedRange): Promise<Judgment> {
   const repository = requireRepository(project);
-  const pending = new Set((await acceptedIn(project, change.head)).map(nameOf));
+  const pending = new Set((await acceptedIn(project, change.head)).map(identityOf));
   for (const published of [change.base, ...change.merging])
-    for (const behavior of await acceptedIn(project, published)) pending.delete(nameOf(behavior));
+    for (const behavior of await acceptedIn(project, published)) pending.delete(identityOf(behavior));
   if (pending.size === 0) return { findings: [], notes: [] };
 
   const excluded = [range.base ?? [], range.merged].flat().map((commit) => `^${commit}`);
@@ -39,7 +39,7 @@ async function checkLateGuarantees(project: Project, change: Change, range: Push
   const findings: Finding[] = [];
   for (const commit of commits.slice(0, MAX_SPEC_COMMITS).reverse()) {
     const then = commitSnapshot(repository, commit);
-    const fresh = (await acceptedIn(project, then)).filter((behavior) => pending.delete(nameOf(behavior)));
+    const fresh = (await acceptedIn(project, then)).filter((behavior) => pending.delete(identityOf(behavior)));
     if (fresh.length === 0) continue;
     const since = await check(project, changeBetween(then, change.head, { tip: range.head }), { only: 'intent' });
     findings.push(...since.findings.filter((finding) => fresh.some(({ id }) => id === finding.behavior)));

@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
+import { isThere } from '../store/disk-snapshot.ts';
 import { addCall, findCall, hasBlocks, readScript, removeBlocks, writeScript } from './blocks.ts';
 import type { HookName } from './names.ts';
 
@@ -19,8 +20,6 @@ export function hookFile(folder: string, hook: HookName): string {
 }
 
 const keptAs = (folder: string, hook: HookName): string => join(folder, `${hook}.before-troth`);
-
-const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** A shell script that serves several hooks tells them apart by its own name, so it is run under the old one. */
 function runKept(script: string, hook: HookName): string {

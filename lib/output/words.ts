@@ -49,3 +49,7 @@ export function clipped(text: string, length: number): string {
 export function lineEndOf(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
+
+export function shortId(commit: string): string {
+  return commit.slice(0, 7);
+}

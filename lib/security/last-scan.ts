@@ -3,6 +3,7 @@ import { git, type Repository } from '../git/git.ts';
 import { lastCommitTouching } from '../git/history.ts';
 import { findCommit } from '../git/repository.ts';
 import { impactOfChange } from '../graph/impact.ts';
+import { shortId } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { changeBetween } from '../store/change.ts';
@@ -64,5 +65,5 @@ export async function scopeSince(
   const change = changeBetween(commitSnapshot(repository, base), snapshot);
   const paths = new Set([...change.paths, ...uncommitted].filter(callsForScan));
   const files = paths.size > 0 ? (await impactOfChange(project, { ...change, paths })).all_affected : [];
-  return { files, notes: scanned ? [] : [`${lost}; comparing with ${base.slice(0, 7)}, which recorded that scan`] };
+  return { files, notes: scanned ? [] : [`${lost}; comparing with ${shortId(base)}, which recorded that scan`] };
 }

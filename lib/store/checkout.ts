@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { git, gitBytes, gitList, type Repository } from '../git/git.ts';
 import { findCommit, findRepository, withoutGitLocals, withProjectAt, writeStagedTree } from '../git/repository.ts';
+import { shortId } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project, RunProgram } from '../project.ts';
 import { changeBetween } from './change.ts';
@@ -68,7 +69,7 @@ function refresh(repository: Repository, tree: string, copy: string, home: strin
     if (!commit || !existsSync(join(repository.top, path, '.git'))) continue;
     const inner = findRepository(join(repository.top, path), withoutGitLocals(repository, repository.env));
     if (!inner || !findCommit(inner, commit))
-      throw new TrothError(`the submodule ${path} lacks its commit ${commit.slice(0, 7)}`, 'git submodule update');
+      throw new TrothError(`the submodule ${path} lacks its commit ${shortId(commit)}`, 'git submodule update');
     refresh(inner, commit, join(copy, path), home);
   }
   addIgnoredInputs(repository, copy);

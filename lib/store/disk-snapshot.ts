@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
 import { blobId } from './digest.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -49,6 +49,11 @@ export function diskSnapshot(folder: DiskFolder): Snapshot {
     links: new Map(),
     read: (paths) => paths.map((path) => readFileSync(`${folder.path}/${path.slice(prefix.length)}`)),
   };
+}
+
+/** Also true of a link that leads nowhere. */
+export function isThere(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
 export function isFolder(path: string): boolean {

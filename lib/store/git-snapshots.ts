@@ -60,7 +60,7 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   const listing = newListing();
   const changed = new Set<string>();
   const sparse = new Set<string>();
-  let algorithm: 'sha1' | 'sha256' = 'sha1';
+  let anyId = '';
   const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard'];
   // "? <path>", or "<tag> <mode> <id> <stage>\t<path>". A modified file comes twice: as cached, then as changed.
   for (const record of gitList(repository, args)) {
@@ -68,8 +68,8 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
     const tab = tag === '?' ? 1 : record.indexOf('\t');
     const path = record.slice(tab + 1);
     if (tag === 'H' || tag === 'S') {
-      (record.startsWith('100', 2) ? listing.files : listing.links).set(path, record.slice(9, tab - 2));
-      if (tab > 51) algorithm = 'sha256';
+      anyId = record.slice(9, tab - 2);
+      (record.startsWith('100', 2) ? listing.files : listing.links).set(path, anyId);
       if (tag === 'S') sparse.add(path);
     } else if (tag !== '?' || !/(^|\/)node_modules(\/|$)/.test(path)) changed.add(path);
   }
@@ -79,8 +79,8 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
     if (stats?.isDirectory() && listing.links.has(path)) continue;
     listing.files.delete(path);
     listing.links.delete(path);
-    if (stats?.isFile()) listing.files.set(path, blobId(readFileSync(onDisk), algorithm));
-    else if (stats?.isSymbolicLink()) listing.links.set(path, blobId(readlinkSync(onDisk, 'buffer'), algorithm));
+    if (stats?.isFile()) listing.files.set(path, blobId(readFileSync(onDisk), anyId));
+    else if (stats?.isSymbolicLink()) listing.links.set(path, blobId(readlinkSync(onDisk, 'buffer'), anyId));
   }
   const stored = fromObjects(repository, listing);
   return {

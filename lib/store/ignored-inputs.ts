@@ -12,6 +12,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { gitList, type Repository } from '../git/git.ts';
 import { nameOf, projectPath } from '../paths.ts';
+import { isThere } from './disk-snapshot.ts';
 
 /** Tests write to these, and what they hold was made from the work tree. */
 const CACHES = new Set(['__pycache__', '.pytest_cache', '.nyc_output', '.vite', '.vite-temp']);
@@ -23,8 +24,6 @@ interface Trees {
   readonly top: string;
   readonly copy: string;
 }
-
-const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** Windows lets any user make a junction to a folder, but not a link to a file. */
 function link(target: string, path: string): void {

@@ -1,10 +1,10 @@
-import { describeArtifactCommit, shortId } from '../artifacts/artifact-commit.ts';
+import { describeArtifactCommit } from '../artifacts/artifact-commit.ts';
 import { reasonToWait } from '../artifacts/deferral.ts';
 import { INTENT_MARKER } from '../behaviors/intents.ts';
 import { TrothError } from '../errors.ts';
 import { findCommit, requireCommit } from '../git/repository.ts';
 import { changedCode } from '../governance/judgment/diff.ts';
-import { count, oneLine, sample } from '../output/words.ts';
+import { count, oneLine, sample, shortId } from '../output/words.ts';
 import { KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';

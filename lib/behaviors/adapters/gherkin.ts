@@ -4,5 +4,6 @@ export const isFeature = (path: string): boolean => path.endsWith('.feature');
 
 /** The folder under which a runner looks for a feature's step definitions. */
 export function featuresFolder(file: string): string {
-  return foldersAbove(file).find((folder) => nameOf(folder) === 'features') ?? folderOf(file);
+  const isRoot = (folder: string): boolean => nameOf(folder) === 'features' && !/(^|\/)src\//.test(folder);
+  return foldersAbove(file).findLast(isRoot) ?? folderOf(file);
 }

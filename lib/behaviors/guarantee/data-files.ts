@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../../collections.ts';
+import { groupBy, memoize, once } from '../../collections.ts';
 import { compileGlob } from '../../graph/glob.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../paths.ts';
 import { slugify } from '../../store/ids.ts';
@@ -23,7 +23,7 @@ function nearest(file: string, paths: readonly string[]): string[] {
 
 /** Finds the test-support files that a test reads by path, going by the strings in its guarded text and by its name. */
 export function dataFileFinder(code: TestCode): (test: Node, reached: readonly Node[]) => string[] {
-  const index = memoize(() => {
+  const index = once(() => {
     const files = code.supportFiles().filter((path) => isInDataFolder(path) || !isNamedAsTest(path));
     const inDataFolders = files.filter((path) => isInDataFolder(path) && !/\.(snap|ambr)$/.test(path));
     const folders = [...new Set(files.flatMap(foldersAbove))].filter((folder) => code.isSupport(`${folder}/_`));
@@ -37,7 +37,7 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
 
   const namedFrom = memoize((file: string) =>
     memoize((text: string): { files: string[]; folders: string[] } => {
-      const { files, byName, byStem, folders } = index(undefined);
+      const { files, byName, byStem, folders } = index();
       const tail = joinPath(text).replace(/^(\.\.\/|\/)+/, '');
       const endingIn = (paths: readonly string[] = []): string[] =>
         nearest(
@@ -65,7 +65,7 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
       (home) => joinPath(folderOf(file), home),
     );
     return homes.flatMap((home) =>
-      index(undefined)
+      index()
         .files.filter((path) => isWithin(path, home))
         .map((path) => ({ path, name: path.slice(home.length + 1) })),
     );
@@ -98,7 +98,7 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
     const whole = folders.filter(
       (folder) => ![...files, ...folders].some((path) => path !== folder && isWithin(path, folder)),
     );
-    const contents = whole.flatMap((folder) => index(undefined).files.filter((path) => isWithin(path, folder)));
+    const contents = whole.flatMap((folder) => index().files.filter((path) => isWithin(path, folder)));
     return [...new Set([...files, ...contents])].filter((path) => path !== test.file);
   };
 }

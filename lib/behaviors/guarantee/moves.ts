@@ -1,8 +1,6 @@
-import { groupBy } from '../../collections.ts';
 import { isInternal } from '../../graph/contract.ts';
 import { extensionOf, folderOf, foldersAbove, joinPath } from '../../paths.ts';
-import { perSnapshot } from '../../store/snapshot.ts';
-import { stemOf } from '../run/uses.ts';
+import { withStemOf } from '../run/uses.ts';
 import type { GuardedPart, Target } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -84,12 +82,10 @@ function readingsOf(file: string, pointer: string): Reading[] {
   );
 }
 
-const filesByStem = perSnapshot((_: undefined, snapshot) => groupBy(snapshot.files.keys(), stemOf));
-
 /** The same, with each path as the file that it names, since a pointer may leave out the extension. */
 function filesAt({ snapshot }: TestCode, file: string, pointer: string): Reading[] {
   return readingsOf(file, pointer).flatMap(({ path, member }) =>
-    (filesByStem(undefined, snapshot).get(stemOf(path)) ?? []).map((found) => ({ path: found, member })),
+    withStemOf(snapshot, path).map((found) => ({ path: found, member })),
   );
 }
 

@@ -2,6 +2,7 @@ import { isInternal } from '../../graph/contract.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../paths.ts';
 import { filesUnder } from '../../store/snapshot.ts';
+import { featuresFolder } from '../adapters/gherkin.ts';
 import { dialectOf } from '../outline/dialects.ts';
 import { aliasTargets, type Config, setUpFiles } from '../runner-config/configs.ts';
 import { packageFiles } from './names.ts';
@@ -19,14 +20,6 @@ function pythonSurroundings({ snapshot, isSupport }: TestCode, file: string): st
   return foldersAbove(file)
     .flatMap((folder) => [joinPath(folder, 'conftest.py'), joinPath(folder, '__init__.py')])
     .filter((path) => snapshot.files.has(path) && isSupport(path));
-}
-
-/** The folder in which cucumber-js and behave look for the code of a feature. */
-export function featuresFolder(file: string): string {
-  return (
-    foldersAbove(file).findLast((folder) => nameOf(folder) === 'features' && !/(^|\/)src\//.test(folder)) ??
-    folderOf(file)
-  );
 }
 
 /** pytest-bdd runs a feature from the test files that name it, or a folder above it. */

@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../../collections.ts';
+import { groupBy, memoize, once } from '../../collections.ts';
 import { builtin } from '../../graph/builtin.ts';
 import type { Edge } from '../../graph/contract.ts';
 import { folderOf } from '../../paths.ts';
@@ -43,7 +43,7 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
   const modules = memoize((file: string) =>
     memoize((reference: Reference) => resolveModule(file, edges.get(file) ?? [], reference)),
   );
-  const listing = memoize(() => {
+  const listing = once(() => {
     const files = [...snapshot.files.keys()].filter(isSupport).sort();
     return { files, byFolder: groupBy(files, folderOf) };
   });
@@ -79,8 +79,8 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
     project,
     snapshot,
     isSupport,
-    supportFiles: () => listing(undefined).files,
-    supportFilesIn: (folder) => listing(undefined).byFolder.get(folder) ?? [],
+    supportFiles: () => listing().files,
+    supportFilesIn: (folder) => listing().byFolder.get(folder) ?? [],
     load,
     outline: (path) => outlines.get(path),
     resolve,

@@ -1,4 +1,4 @@
-import { memoize } from '../../collections.ts';
+import { memoize, once } from '../../collections.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import { SETTINGS_FILE } from '../../store/settings.ts';
@@ -54,7 +54,7 @@ export async function selectBehaviors(
       unobserved: all.find((usage) => usage.unobserved)?.unobserved,
     };
   });
-  const firstReadable = memoize(async (_: undefined) => [...paths].find(await readableMatcher(project, head)));
+  const firstReadable = once(async () => [...paths].find(await readableMatcher(project, head)));
 
   for (const behavior of behaviors) {
     const { isBelieved, touched, unobserved } = usageOf(inputsKey(behavior.adapter, behavior.test?.file));
@@ -65,7 +65,7 @@ export async function selectBehaviors(
       (paths.has(SETTINGS_FILE) && 'the settings changed') ||
       coverageReason(stored.doubts[behavior.id], storedBefore.doubts[behavior.id]) ||
       (!isBelieved && 'behavior.json has no intact record of what its test uses');
-    const suspect = !reason && unobserved && (await firstReadable(undefined));
+    const suspect = !reason && unobserved && (await firstReadable());
     if (reason) reasons.set(behavior, reason);
     else if (suspect) {
       reasons.set(behavior, `${suspect} changed, and its test ${unobserved}, so it might read that`);

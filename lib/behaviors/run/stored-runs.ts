@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { memoize, sortedUnique } from '../../collections.ts';
+import { once, sortedUnique } from '../../collections.ts';
 import { folderOf, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { digest } from '../../store/digest.ts';
@@ -32,7 +32,7 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
   const shelf = project.cache.shelf<StoredRun>(STORED_RUNS);
   const { runners } = await readSettings(project, snapshot);
   const isReadable = await readableMatcher(project, snapshot);
-  const everything = memoize((_: undefined) => stateOfAll(snapshot, isReadable));
+  const everything = once(() => stateOfAll(snapshot, isReadable));
 
   const keyOf = ({ key, adapter, code, configuration }: TestFile): string => {
     const ids = sortedUnique([...code, ...configuration]).map((path) => `${path}\0${snapshot.files.get(path)}`);
@@ -48,7 +48,7 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
   };
   const stateFor = ({ usage, ignored }: Omit<FileRun, 'tests'>): string => {
     const states = [...usage.uses.map((use) => stateOf(snapshot, use)), ...ignored.map(onDisk)];
-    return digest(JSON.stringify([states, usage.unobserved && everything(undefined)]));
+    return digest(JSON.stringify([states, usage.unobserved && everything()]));
   };
 
   return {

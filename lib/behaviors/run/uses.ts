@@ -42,6 +42,10 @@ const indexOf = perSnapshot((_: undefined, snapshot) => {
 
 export const isFolder = (snapshot: Snapshot, path: string): boolean => indexOf(undefined, snapshot).children.has(path);
 
+/** The files and links that an import of a path could mean. */
+export const withStemOf = (snapshot: Snapshot, path: string): readonly string[] =>
+  indexOf(undefined, snapshot).byStem.get(stemOf(path)) ?? [];
+
 const idOf = (snapshot: Snapshot, path: string): string | undefined =>
   snapshot.files.get(path) ?? snapshot.links.get(path);
 

@@ -5,6 +5,7 @@ import { findCommit, requireCommit } from '../../git/repository.ts';
 import { relatedFiles } from '../../governance/related-code.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../graph/code-graph.ts';
 import { impactOfChange } from '../../graph/impact.ts';
+import { shortId } from '../../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
 import { type Project, requireRepository } from '../../project.ts';
 import { writeProjectFile } from '../../store/atomic-write.ts';
@@ -72,7 +73,7 @@ function startingPoint(
   const cause = tracked
     ? `${marker} names ${tracked}, which is not in this branch's history`
     : `there is no ${marker} yet`;
-  const used = fallback ? `${fallback.slice(0, 7)}, the last commit that changed ${tracked ? 'it' : 'a spec'}` : 'HEAD';
+  const used = fallback ? `${shortId(fallback)}, the last commit that changed ${tracked ? 'it' : 'a spec'}` : 'HEAD';
   return { base: fallback, notes: [`${cause}; counting from ${used}`] };
 }
 

@@ -1,5 +1,6 @@
 import { tokenize } from '../../../graph/go/lexer.ts';
 import { LINE_END, type Tokens, textOf } from '../../../graph/tokens.ts';
+import { TEST_NAME } from '../../outline/go/dialect.ts';
 
 interface GoFunction {
   /** Empty for a method. */
@@ -14,7 +15,6 @@ interface GoFunction {
 const READS =
   /\b(os|ioutil)\.(Open|OpenFile|ReadFile|ReadDir|DirFS|Stat)\(|\.Parse(Files|Glob)\(|\bfilepath\.(Glob|Walk)/;
 const SPAWNS = /\bexec\.Command|\bos\.StartProcess\(|\bsyscall\.(Fork)?Exec\(/;
-const TEST_NAME = /^(Test|Fuzz|Example)(?!\p{Ll})/u;
 
 function closerOf(tokens: Tokens, open: number): number {
   let depth = 0;

@@ -5,7 +5,7 @@ import type { Dialect, Outline, Unit } from '../outline.ts';
 import { findOutside, inside, readSource, type Source, type Span, split, textsOf } from '../source.ts';
 import { contentOf, normalise } from './content.ts';
 
-const TEST_NAME = /^(Test|Example|Fuzz)(?!\p{Ll})/u;
+export const TEST_NAME = /^(Test|Example|Fuzz)(?!\p{Ll})/u;
 /** The index of the suite that stands for the file's build constraint. Its tests are inside it. */
 const FILE_SUITE = 0;
 
