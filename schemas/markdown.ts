@@ -94,8 +94,9 @@ function relatedCode(data: unknown): Mention[] {
 export function parse(source: string): Parsed<MarkdownRecord> {
   const damaged = damage(source.replace(/^```[\s\S]*?^```/gm, (fence) => fence.replace(/.+/g, '')));
   if (damaged) return damaged;
-  // A page may open with a rule, or with frontmatter in a dialect of its own. Neither is a fault.
+  // A page may open with a rule, or with frontmatter in a dialect of its own. Neither is a fault unless it hides links.
   const read = readFrontmatter(source);
+  if (!read.ok && /^related_code\s*:/m.test(source.split(/^---[ \t]*\r?$/m, 2)[1] ?? '')) return read;
   const frontmatter = read.ok ? read.value : null;
   const text = frontmatter ? '\n'.repeat(frontmatter.endLine) + frontmatter.body : source;
   const tokens = parser.parse(text, {});

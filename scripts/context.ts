@@ -53,7 +53,7 @@ export default singleVerb({
       help: `the kind of work, for doctrine: such as plan or review (default: ${DEFAULT_ACTION})`,
     },
     profile: { type: 'text', value: 'NAME', help: 'an agent profile of the doctrine' },
-    tags: { type: 'texts', value: 'TAG', help: 'more knowledge tags than the paths and specs suggest' },
+    tag: { type: 'texts', value: 'TAG', help: 'more knowledge tags than the paths and specs suggest' },
     budget: {
       type: 'number',
       value: 'TOKENS',
@@ -61,7 +61,7 @@ export default singleVerb({
     },
   },
   async run(project, input) {
-    const { files, action, profile, tags, budget } = input;
+    const { files, action, profile, tag: tags, budget } = input;
     const subject = await openSubject(project, files, input);
     const context = await gatherContext(project, { ...subject, typed: files, action, profile, tags }).catch((error) =>
       error instanceof ResolutionError ? error : Promise.reject(error),

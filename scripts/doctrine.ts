@@ -107,7 +107,7 @@ export default {
       writes: true,
       options: {
         ...FROM,
-        output: { type: 'file', value: 'FILE', help: `where to write (default: ${DOCTRINE_FOLDER}/graph.yaml)` },
+        out: { type: 'file', value: 'FILE', help: `where to write (default: ${DOCTRINE_FOLDER}/graph.yaml)` },
         ...BASE,
         ...THRESHOLD,
         strict: { type: 'flag', help: 'write nothing if a reference has no target' },
@@ -127,14 +127,14 @@ export default {
           ...(input.strict ? loose.map((problem) => doctrineFinding('missing-target', problem, problem.message)) : []),
         ];
 
-        const file = input.output ? pathFrom(project.root, input.output) : `${DOCTRINE_FOLDER}/graph.yaml`;
-        const existing = input.output ? await layerAt(project, input.output) : doctrine.own;
+        const file = input.out ? pathFrom(project.root, input.out) : `${DOCTRINE_FOLDER}/graph.yaml`;
+        const existing = input.out ? await layerAt(project, input.out) : doctrine.own;
         const dropped = existing ? droppedBy(extraction, existing) : [];
         let written = false;
         if (findings.length === 0 && !input['dry-run']) {
           if (existing && !input.force) requireNothingLost(file, extraction, existing);
           const text = await formatExtraction(project, extraction);
-          written = input.output ? writeAtomically(input.output, text) : writeProjectFile(project.root, file, text);
+          written = input.out ? writeAtomically(input.out, text) : writeProjectFile(project.root, file, text);
         }
 
         const calibrated = extraction.calibrated.map(describeEdge);

@@ -40,7 +40,7 @@ const WRITING = {
     help: 'choose the mode by the room that the reader has left',
   },
   budget: { type: 'number', value: 'TOKENS', help: 'the most that the loadout may take (default: 12000)' },
-  output: {
+  out: {
     type: 'path',
     value: 'FILE',
     help: 'where to write the loadout (default: loadouts/ in the knowledge folder)',
@@ -52,11 +52,11 @@ const WRITING = {
 
 export const loadout = verb({
   summary: 'Write the nodes that rank for some tags into one file for an agent to read',
-  example: 'troth knowledge loadout TASK-12 --tags billing,retries --mode full',
+  example: 'troth knowledge loadout TASK-12 --tag billing,retries --mode full',
   writes: true,
   options: {
     task: { type: 'text', value: 'TASK', positional: true, required: true, help: 'the id of the task' },
-    tags: { type: 'texts', value: 'TAG', help: 'where to start: repeat it, or join tags with commas' },
+    tag: { type: 'texts', value: 'TAG', help: 'where to start: repeat it, or join tags with commas' },
     'more-tags': { type: 'texts', value: 'TAG', positional: true, help: 'more tags' },
     ...DERIVING,
     ...RANKING,
@@ -69,11 +69,11 @@ export const loadout = verb({
     const knowledge = await openKnowledge(readOnly(project), input.vault);
     const tags = await seedTags(project, async () => knowledge, {
       ...input,
-      tags: [...input.tags, ...input['more-tags']],
+      tags: [...input.tag, ...input['more-tags']],
     });
-    if (input.output) requireReplaceable(knowledge.sources.place, input.output, 'loadout');
+    if (input.out) requireReplaceable(knowledge.sources.place, input.out, 'loadout');
     const index = indexOf(knowledge);
-    const selected = query(index, { tags, role, depth: input['max-depth'] ?? DEFAULT_DEPTH });
+    const selected = query(index, { tags, role, depth: input.depth ?? DEFAULT_DEPTH });
     const version = graphVersion(knowledge);
     const request = {
       ...input,
@@ -145,10 +145,10 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
   });
   const knowledge = await openKnowledge(project, input.vault);
   const { place } = knowledge.sources;
-  if (input.output) requireReplaceable(place, input.output, 'loadout');
+  if (input.out) requireReplaceable(place, input.out, 'loadout');
   if (input.manifest) requireReplaceable(place, input.manifest, 'manifest');
-  if (input.manifest && input.manifest === input.output)
-    throw new ResolutionError('resolve_error', '--output and --manifest must name two files');
+  if (input.manifest && input.manifest === input.out)
+    throw new ResolutionError('resolve_error', '--out and --manifest must name two files');
   const routes = await readRoutes(project, place, input.routes);
   if (!routes)
     throw new ResolutionError(
@@ -162,7 +162,7 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
     changed,
     routes,
     role,
-    depth: input['max-depth'] ?? DEFAULT_DEPTH,
+    depth: input.depth ?? DEFAULT_DEPTH,
     date: input.date,
   });
   const { selected, fingerprint } = resolution;

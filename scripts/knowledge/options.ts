@@ -35,7 +35,7 @@ export const RANKING = {
     choices: VOCABULARY.AgentRole,
     help: `whose edges and ranking to use (default: ${DEFAULT_ROLE})`,
   },
-  'max-depth': {
+  depth: {
     type: 'number',
     value: 'N',
     help: `how many hops to look from a tagged node (default: ${DEFAULT_DEPTH})`,

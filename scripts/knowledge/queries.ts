@@ -26,7 +26,7 @@ export const queryVerb = verb({
     const selected = query(index, {
       tags,
       role: input.role ?? DEFAULT_ROLE,
-      depth: input['max-depth'] ?? DEFAULT_DEPTH,
+      depth: input.depth ?? DEFAULT_DEPTH,
     });
     const pitfalls = pitfallsAround(index.pitfalls, selected);
     const gaps = [...index.notes, ...unknownTags(index, tags)];

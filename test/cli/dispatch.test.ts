@@ -30,6 +30,8 @@ for (const [args, message] of [
   [['check', '--project', 'nowhere'], /nowhere is not a folder/],
   [['code-graph', 'dependents'], /FILE is required/],
   [['code-graph', 'query', '../elsewhere.js'], /outside the project/],
+  [['doctrine', 'extract', '--out', '.'], /--out must be a file, and \. is a folder/],
+  [['report', '--out', '..'], /--out must be a file/],
   [['spec', 'list', '--below', 'many'], /--below must be a number/],
   [['status', '--limit', '1.5'], /--limit must be a whole number/],
   [['spec', 'list', '--state', 'acepted'], /did you mean "accepted"/],

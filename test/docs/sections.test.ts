@@ -169,6 +169,14 @@ test('a page that cannot be read does not pass verify', async () => {
   assert.match(stdout, /docs\/guide\.md:1 {2}this file is not UTF-8/);
 });
 
+test('frontmatter that cannot be read is a fault only if it hides related_code', async () => {
+  const verify = (key) => project(`---\n${key}: [src/login.js\ntitle: Guide\n---\nOpening.\n`).troth('docs', 'verify');
+  assert.equal((await verify('sidebar')).exit, 0);
+  const { exit, stdout } = await verify('related_code');
+  assert.equal(exit, 2);
+  assert.match(stdout, /docs\/guide\.md:\d/);
+});
+
 test('a blame.ignoreRevsFile that is missing hides no stale section', async () => {
   const repo = project().replace('src/users.js', '[]', '[1]');
   repo.git('config', 'blame.ignoreRevsFile', '.git-blame-ignore-revs');

@@ -252,7 +252,7 @@ describe('extract', () => {
     assert.equal((await project.json('doctrine', 'extract')).written, false);
     for (const [path, text] of Object.entries(SOURCES)) assert.equal(project.read(path), text);
     const other = createFolder();
-    await other.ok('doctrine', 'extract', '--from', project.path(HOME), '--output', 'out.yaml');
+    await other.ok('doctrine', 'extract', '--from', project.path(HOME), '--out', 'out.yaml');
     assert.equal(other.read('out.yaml'), project.read(GRAPH));
   });
 

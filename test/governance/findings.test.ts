@@ -50,6 +50,23 @@ test('one finding is raised, refuted, auto-cleared once, escalated and retired',
   assert.deepEqual((await repo.json('principles', 'prior')).priors, []);
 });
 
+test('a finding with no earlier answer cannot be marked auto-cleared', async () => {
+  const repo = principledRepo();
+  await raise(repo);
+  const { exit, stderr } = await repo.troth(
+    'principles',
+    'resolve',
+    ...AT,
+    '--verdict',
+    'auto-cleared',
+    '--reason',
+    'As before',
+  );
+  assert.equal(exit, 2);
+  assert.match(stderr, /has no earlier answer/);
+  assert.deepEqual(await open(repo), ['finding-open src/auth.js:5']);
+});
+
 test('a fix closes a finding with no line in the log; formatting, moving and appending do not', async () => {
   for (const at of [AT, LINE]) {
     const repo = principledRepo();

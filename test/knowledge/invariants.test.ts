@@ -132,7 +132,7 @@ test('INV-WRITE-01: nothing writes to the vault, even where it lies in the proje
   for (const verb of ['promote', 'suppress', 'deprecate'])
     assert.equal((await project.troth('knowledge', verb, 'a')).exit, 1);
   assert.match(
-    (await project.troth('knowledge', 'loadout', 'T', '--tags', 'a', '--output', 'vault/a.md')).stderr,
+    (await project.troth('knowledge', 'loadout', 'T', '--tags', 'a', '--out', 'vault/a.md')).stderr,
     /INV-WRITE-01/,
   );
   symlinkSync(project.path('vault'), project.path(`${K}/local-nodes`));

@@ -80,7 +80,7 @@ describe('query', () => {
       },
     });
     assert.deepEqual(await project.ids('seed'), ['seed', 'needed', 'second', 'caller']);
-    assert.ok((await project.ids('seed', '--max-depth', '3')).includes('third'));
+    assert.ok((await project.ids('seed', '--depth', '3')).includes('third'));
     assert.deepEqual(await project.ids('seed', '--role', 'physics_reviewer'), ['rival', 'seed', 'needed', 'caller']);
     project.write({
       [CONFIG]: yamlFile({ query_roles: { implementer: { edge_types: [], exclude_domains: ['shop'] } } }),
@@ -389,11 +389,11 @@ describe('resolve-task', () => {
   test('a named loadout or manifest replaces an earlier one, and no other file', async () => {
     const project = shop().write({ 'notes.md': 'Mine' });
     for (const _again of [1, 2])
-      assert.equal((await project.resolve({}, '--output', 'out.md', '--manifest', 'out.json')).status, 'ok');
-    for (const flag of ['--output', '--manifest'])
+      assert.equal((await project.resolve({}, '--out', 'out.md', '--manifest', 'out.json')).status, 'ok');
+    for (const flag of ['--out', '--manifest'])
       assert.match((await project.resolve({}, flag, 'notes.md')).error, /will not replace notes.md/);
-    assert.match((await project.resolve({}, '--output', 'one', '--manifest', 'one')).error, /two files/);
-    assert.equal((await project.troth('knowledge', 'loadout', 'T', 'a', '--output', 'notes.md')).exit, 2);
+    assert.match((await project.resolve({}, '--out', 'one', '--manifest', 'one')).error, /two files/);
+    assert.equal((await project.troth('knowledge', 'loadout', 'T', 'a', '--out', 'notes.md')).exit, 2);
     assert.equal(project.read('notes.md'), 'Mine');
   });
 

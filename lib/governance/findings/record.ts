@@ -141,6 +141,8 @@ export function answerThread(
   lines?: LineRange,
 ): Step {
   const { id, subject, path, anchor, now } = thread;
+  if (verdict === 'auto-cleared' && !thread.answer)
+    throw new TrothError(`${id} has no earlier answer that could clear it`, 'Answer it as refuted, amended or fixed.');
   if (verdict === 'fixed' || verdict === 'superseded') return { id, subject, path, anchor, verdict, ...remark };
   return { ...stepAt(ledger, { subject, path: now.path, lines: lines ?? now.lines }, id), verdict, ...remark };
 }

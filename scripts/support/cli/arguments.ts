@@ -9,8 +9,8 @@ export const COMMON_OPTIONS = {
   format: { type: 'text', value: 'FORMAT', help: 'text or json' },
 } as const satisfies Options;
 
-/** Spellings that freya's command lines use. */
-const ALIASES: Readonly<Record<string, string>> = { dir: 'project' };
+/** Spellings that the command lines of freya and AKMS use. */
+const ALIASES: Readonly<Record<string, string>> = { dir: 'project', tags: 'tag' };
 
 export function isList(option: Option): boolean {
   return option.type === 'texts' || option.type === 'paths';

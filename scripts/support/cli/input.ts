@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { TrothError } from '../../../lib/errors.ts';
 import { didYouMean } from '../../../lib/output/closest.ts';
 import { projectPath } from '../../../lib/paths.ts';
+import { isFolder } from '../../../lib/store/disk-snapshot.ts';
 import { isList, usageName } from './arguments.ts';
 import type { Input, Option, Options } from './command.ts';
 
@@ -75,6 +76,8 @@ export function toInput(options: Options, words: ReadonlyMap<string, readonly st
       throw new TrothError(`${label} is required: ${option.help}`);
     if (option.type === 'flag') return [name, words.has(name)];
     const values = given.map((word) => convert(label, option, word, place));
+    if (option.value === 'FILE' && !isList(option) && values.some((path) => isFolder(resolve(place.root, `${path}`))))
+      throw new TrothError(`${label} must be a file, and ${given[0]} is a folder`);
     if (isList(option)) return [name, values];
     if (values.length > 1) throw new TrothError(`${label} was given more than once`);
     return [name, values[0] ?? (option.type === 'date' ? today() : undefined)];

@@ -14,7 +14,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     command: 'context',
     verb: '',
     use: 'Call it first, with the files that you will change. An earlier section outranks a later one.',
-    options: ['files', 'base', 'action', 'tags', 'budget'],
+    options: ['files', 'base', 'action', 'tag', 'budget'],
   },
   check: {
     command: 'check',
