@@ -14,7 +14,6 @@ test('the packed tarball installs with no network and refuses a regression', () 
   const tarball = source.path(source.run('npm', ['pack', '--silent']).stdout.trim());
 
   const repo = createRepo({ '.gitignore': 'node_modules\n' });
-  repo.env.NODE_V8_COVERAGE = '';
   cpSync(join(CHECKOUT, 'docs', 'example'), repo.root, { recursive: true });
   const installed = repo.run('npm', ['install', '--save-dev', '--offline', '--cache', source.path('cache'), tarball]);
   assert.equal(installed.exit, 0, installed.output);

@@ -9,7 +9,7 @@ const KILOBYTES = { 'start.cjs': 8, 'core.cjs': 1700, all: 4500 };
 
 function withOwnTemp() {
   const temp = createFolder();
-  const env = { TMPDIR: temp.root, NODE_V8_COVERAGE: '' };
+  const env = { TMPDIR: temp.root };
   const home = temp.path(`troth-${process.getuid()}`);
   return {
     temp,

@@ -33,9 +33,9 @@ export function shopFiles(adapter = 'manual', folder = '') {
   return Object.fromEntries(Object.entries(files).map(([path, content]) => [folder + path, content]));
 }
 
-/** Measuring coverage makes a hook several times slower, and Node reads extra certificates each time that it starts. */
+/** Node reads extra certificates each time that it starts. */
 export function quick(repo) {
-  Object.assign(repo.env, { NODE_V8_COVERAGE: '', NODE_EXTRA_CA_CERTS: undefined, GIT_EDITOR: 'true' });
+  Object.assign(repo.env, { NODE_EXTRA_CA_CERTS: undefined, GIT_EDITOR: 'true' });
   // To put any of these tests through another runtime:  TROTH_TEST_RUNTIME=deno npx tsx tools/run-tests.ts hooks/amend
   if (process.env.TROTH_TEST_RUNTIME) repo.env.TROTH_RUNTIME = findProgram(process.env.TROTH_TEST_RUNTIME);
   return repo;

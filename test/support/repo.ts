@@ -37,6 +37,8 @@ export const ENV = {
   GIT_CONFIG_GLOBAL: join(sandbox, 'gitconfig'),
   GIT_CONFIG_NOSYSTEM: '1',
   XDG_CONFIG_HOME: join(sandbox, 'config'),
+  // Measuring coverage makes a child several times slower, so `traced` asks for it where a path needs it.
+  NODE_V8_COVERAGE: '',
 };
 
 /** A throw-away folder with no git. */
