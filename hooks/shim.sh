@@ -37,7 +37,7 @@ launch() {
 recorded_bundle=
 recorded_runtime=
 recorded_path=
-[ "$hook" != run ] || launch "$project/troth.mjs" "$@"
+[ "$hook" != run ] || launch "$project/troth.cjs" "$@"
 
 if [ "${TROTH-}" = 0 ]; then
   case $hook in pre-*) echo "troth: TROTH=0, so the $hook gates did not run" >&2 ;; esac
@@ -80,10 +80,10 @@ made_a_commit() {
   esac
 }
 
-# pre-commit names the tree, if it knows that the generated files in it are current.
+# pre-commit keeps a copy of the index, if it knows that the generated files in it are current.
 is_settled() {
   [ -f "$git_dir/troth/settled" ] && read -r settled <"$git_dir/troth/settled" &&
-    [ "$settled" = "$(git rev-parse 'HEAD^{tree}') $project" ]
+    [ "$settled" = "$project" ] && ! (export GIT_INDEX_FILE="$git_dir/troth/settled-index" && is_staged)
 }
 
 has_work() {

@@ -18,6 +18,9 @@ export function extensionOf(path: string): string {
 }
 
 export function joinPath(...parts: string[]): string {
+  // Most paths have no empty, `.` or `..` part, and normalising them would be much of a warm command's time.
+  const plain = parts.join('/');
+  if (!/(^|\/)\.{0,2}(\/|$)/.test(plain)) return plain;
   const joined = posix.join(...parts).replace(/\/$/, '');
   return joined === '.' ? '' : joined;
 }

@@ -65,8 +65,11 @@ function writeEntries(): void {
     const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
     writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
   }
-  // A hook never runs under zx, and as CommonJS it saves Node the start of its ES module loader.
-  writeFileSync(join(OUT, 'hook.cjs'), "require('./start.cjs').start('hook');\n");
+  // A hook and the installed command never run under zx, and as CommonJS they save Node the start of its ES module loader.
+  for (const name of ['hook', 'troth'])
+    writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\nrequire('./start.cjs').start('${name}');\n`, {
+      mode: 0o755,
+    });
 }
 
 rmSync(OUT, { recursive: true, force: true });

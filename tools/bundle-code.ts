@@ -1,10 +1,11 @@
-// troth's code goes into one CommonJS file, since Node spends longer on finding and linking many ES modules than on
+// troth's code goes into one CommonJS file of lazy chunks, since Node spends longer on finding and linking many ES modules than on
 // running them. Each package goes into a file of its own, which a warm command never reads.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { groupBy } from '../lib/collections.ts';
+import { withLazyChunks } from './lazy-chunks.ts';
 
 /** Only a small part of it is used, which esbuild can see only from inside one file. */
 const STAYS_IN_CORE = 'zod/mini';
@@ -22,19 +23,20 @@ function packagesApart(used: Set<string>): Plugin {
   return {
     name: 'packages-apart',
     setup(bundler) {
-      bundler.onResolve({ filter: /./, namespace: 'package' }, ({ path }) => ({ path, external: true }));
       bundler.onResolve({ filter: /^[@a-z]/ }, ({ path, kind, importer }) => {
         if (kind === 'entry-point' || isBuiltin(path) || path === STAYS_IN_CORE || importer.includes('node_modules'))
           return undefined;
         used.add(path);
-        return { path: fileFor(path), namespace: 'package' };
+        return { path: `./${fileFor(path)}`, external: true };
       });
-      bundler.onLoad({ filter: /./, namespace: 'package' }, ({ path }) => ({
-        contents: `export * from './${path}'; export { default } from './${path}';`,
-      }));
     },
   };
 }
+
+const PACKAGES_AS_WRITTEN: Plugin = {
+  name: 'packages-as-written',
+  setup: (bundler) => bundler.onResolve({ filter: /^\.\/packages\// }, ({ path }) => ({ path, external: true })),
+};
 
 async function buildScript(outfile: string, options: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({
@@ -44,7 +46,6 @@ async function buildScript(outfile: string, options: BuildOptions): Promise<Meta
     legalComments: 'none',
     metafile: true,
     mainFields: ['module', 'main'],
-    define: { ...options.define, 'import.meta.url': 'trothUrl' },
     supported: { 'dynamic-import': false },
     banner: { js: BANNER },
   });
@@ -75,15 +76,22 @@ function buildPackage(outfile: string, specifiers: readonly string[], common: Bu
 }
 
 /** Writes `core.cjs` and `packages/`, and gives every source file that went into them. */
-export async function bundleCode(out: string, common: BuildOptions): Promise<string[]> {
+export async function bundleCode(out: string, options: BuildOptions): Promise<string[]> {
+  const common = { ...options, define: { ...options.define, 'import.meta.url': 'trothUrl' } };
   const used = new Set<string>();
-  const core = await buildScript(join(out, 'core.cjs'), {
-    ...common,
-    entryPoints: ['scripts/support/launch.ts'],
-    sourcemap: 'linked',
-    sourcesContent: false,
-    plugins: [packagesApart(used)],
-  });
+  const mapped = { ...common, sourcemap: 'linked', sourcesContent: false, legalComments: 'none' } as const;
+  const core = await withLazyChunks(
+    'scripts/support/launch.ts',
+    join(out, 'chunks'),
+    { ...mapped, plugins: [packagesApart(used)] },
+    (entry) =>
+      buildScript(join(out, 'core.cjs'), {
+        ...mapped,
+        entryPoints: [entry],
+        minifySyntax: true,
+        plugins: [PACKAGES_AS_WRITTEN],
+      }),
+  );
   const packages = [...groupBy([...used].sort(), fileFor)].map(([file, specifiers]) =>
     buildPackage(join(out, file), specifiers, common),
   );

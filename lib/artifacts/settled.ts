@@ -1,7 +1,7 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { STORED_RUNS } from '../behaviors/run/stored-runs.ts';
-import { writeStagedTree } from '../git/repository.ts';
+import { indexFile } from '../git/repository.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { type Memory, recallByReads } from '../store/remember-reads.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -20,15 +20,15 @@ export function staleFilesMemory(project: Project): Memory<StaleFile[]> {
   };
 }
 
-/** If the staged tree is known to need no artifact commit, names it to the shim, which then starts nothing after the commit. */
+/** If the staged tree is known to need no artifact commit, leaves a copy of the index for the shim, which then starts nothing after the commit. */
 export function markIfSettled(project: Project, staged: Snapshot): void {
   const repository = requireRepository(project);
   const marker = join(repository.gitDir, 'troth', 'settled');
   try {
     rmSync(marker, { force: true });
     if (recallByReads(staleFilesMemory(project), staged)?.length !== 0) return;
-    const tree = writeStagedTree(repository, `${marker}-index`);
-    writeFileSync(marker, `${tree} ${repository.prefix || '.'}\n`);
+    copyFileSync(indexFile(repository), `${marker}-index`);
+    writeFileSync(marker, `${repository.prefix || '.'}\n`);
   } catch {
     // Without the marker, post-commit finds out for itself.
   }

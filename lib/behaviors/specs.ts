@@ -50,10 +50,11 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
     .map((file) => ({ file, line: 1, message: 'a spec must start with "---"' }));
   const behaviors = specs.flatMap((spec) =>
     spec.behaviors.map((record) => ({
-      ...record,
       id: record.behavior_id,
       spec,
       test: record.locator ? parseLocator(record.locator, record.behavior_id) : undefined,
+      // Last, since V8 is several times slower at adding keys to a spread.
+      ...record,
     })),
   );
   return {

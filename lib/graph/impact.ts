@@ -26,11 +26,11 @@ export function impactOf(graphs: readonly CodeGraph[], paths: Iterable<string>):
       : graphs.flatMap((graph) => graph.dependents.get(path) ?? []);
   const reached = walk(inputs, dependentsOf);
   const affected = [...reached.keys()].sort();
-  const depthOf = (path: string): number => reached.get(path)?.depth ?? 0;
+  const depths = affected.map((path) => reached.get(path)?.depth ?? 0);
   return {
     input_files: inputs,
-    direct_dependents: affected.filter((path) => depthOf(path) === 1),
-    transitive_dependents: affected.filter((path) => depthOf(path) > 1),
+    direct_dependents: affected.filter((_, index) => depths[index] === 1),
+    transitive_dependents: affected.filter((_, index) => (depths[index] as number) > 1),
     all_affected: affected,
     not_in_graph: inputs.filter((path) => !graphs.some((graph) => graph.files.has(path))),
   };

@@ -9,9 +9,9 @@ import type { CheckedNode, Extraction } from './extraction.ts';
 type Outline = readonly [path: number, language: string, targets: number[], declares?: string, problem?: string];
 
 interface Header {
-  /** The snapshot that it was made from. Files are numbered by their place here. */
-  readonly paths: readonly string[];
-  readonly ids: readonly string[];
+  /** The snapshot that it was made from. Its files are in the order of their paths, and numbered by their place. */
+  readonly paths: string;
+  readonly ids: string;
   readonly links: string;
   readonly outlines: readonly Outline[];
   readonly consulted: readonly [string, string][];
@@ -66,7 +66,7 @@ export function storeExtraction(
   snapshot: Snapshot,
   { nodes, consulted, excluded, unmapped }: Extraction,
 ): void {
-  const paths = [...snapshot.files.keys()];
+  const paths = [...snapshot.files.keys()].sort();
   const numbers = new Map(paths.map((path, number) => [path, number]));
   const numberOf = (path: string): number => numbers.get(path) as number;
   const pack = ({ to, kind, provenance, line, specifier, typeOnly }: Edge): PackedEdge => {
@@ -80,10 +80,9 @@ export function storeExtraction(
     outlines.push(declares || problem ? [...outline, declares, problem] : outline);
     lines.push(JSON.stringify([exports, imports.map(pack)]));
   }
-  const ids = [...snapshot.files.values()];
   const header: Header = {
-    paths,
-    ids,
+    paths: paths.join('\0'),
+    ids: paths.map((path) => snapshot.files.get(path)).join(),
     links: linksOf(snapshot),
     outlines,
     consulted: [...consulted],
@@ -101,12 +100,12 @@ export function readExtraction(
   const bytes = slot.read();
   if (!bytes) return undefined;
   const headerEnd = bytes.indexOf('\n');
-  const { paths, ids, links, outlines, consulted, excluded, unmapped }: Header = JSON.parse(
-    bytes.toString('utf8', 0, headerEnd),
-  );
-  if (paths.length !== snapshot.files.size || links !== linksOf(snapshot)) return undefined;
+  const header: Header = JSON.parse(bytes.toString('utf8', 0, headerEnd));
+  const { outlines, consulted, excluded, unmapped } = header;
+  const paths = [...snapshot.files.keys()].sort();
+  if (header.paths !== paths.join('\0') || header.links !== linksOf(snapshot)) return undefined;
+  const ids = header.ids.split(',');
   const edited = paths.filter((path, number) => snapshot.files.get(path) !== ids[number]);
-  if (!edited.every((path) => snapshot.files.has(path))) return undefined;
 
   let lines: string[] | undefined;
   const unpack = ([to, kind, line, specifier, flags]: PackedEdge): Edge => ({

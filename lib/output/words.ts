@@ -21,8 +21,7 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
 /** Joins the parts that are there, one to a line. */
 export function lines(...parts: readonly (string | false | undefined | readonly string[])[]): string {
   return parts
-    .flat()
-    .filter((part) => typeof part === 'string')
+    .flatMap((part) => (typeof part === 'string' ? part : part && part.length > 0 ? part.join('\n') : []))
     .join('\n');
 }
 

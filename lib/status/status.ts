@@ -4,10 +4,11 @@ import { TrothError } from '../errors.ts';
 import { verifyAdrs } from '../gates/adrs.ts';
 import type { Finding } from '../gates/finding.ts';
 import { verifyLinks } from '../gates/links.ts';
-import { ruleViolations, type Violation } from '../governance/rules/violations.ts';
+import { ruleViolations, type Violation, type Violations } from '../governance/rules/violations.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.ts';
 import type { Project } from '../project.ts';
 import { describeProblems } from '../store/derive.ts';
+import { type Remembered, rememberByReads } from '../store/remember-reads.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
@@ -27,6 +28,12 @@ export interface Status {
 /** Several sources report one unread file, and some add what it costs them. */
 function withoutRepeats(notes: readonly string[]): string[] {
   return [...new Set(notes)].filter((note) => !notes.some((fuller) => fuller.startsWith(`${note}; `)));
+}
+
+/** This resolves every import that a rule covers, so it is kept until one of those files changes. */
+function allViolations(project: Project, snapshot: Snapshot): Promise<Violations> {
+  const memory = { shelf: project.cache.shelf<Remembered<Violations>>('violations'), key: '' };
+  return rememberByReads(memory, snapshot, (watched) => ruleViolations(project, watched));
 }
 
 /** Runs no test and writes nothing. */
@@ -66,7 +73,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   );
   const links = await attempt(() => verifyLinks(project, snapshot), own);
   const adrs = await attempt(() => verifyAdrs(project, snapshot), own);
-  const rules = await attempt(() => ruleViolations(project, snapshot), own);
+  const rules = await attempt(() => allViolations(project, snapshot), own);
   const docs = await attempt(() => staleSections(project, snapshot), own);
   if (worklists && !worklists.security_scanned)
     notes.push('no security scan has been recorded; run: troth security scan');

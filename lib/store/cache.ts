@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { writeAtomically } from './atomic-write.ts';
 import { digest } from './digest.ts';
 
@@ -39,23 +40,22 @@ const LARGE = { characters: 8000, spared: 8 };
 const MAX_APPENDED_CHARACTERS = 300_000;
 const CHECKSUM_LENGTH = 32;
 
+/** The file is gzip with no compression, for its checksum: on a large graph a hash would take several times as long. */
 function openSlot(file: string | undefined, version: string): Slot {
-  const checksum = (body: Uint8Array): string => digest(version + digest(body));
+  const heading = `${version}\n`;
   return {
     read() {
       try {
-        const bytes = file ? readFileSync(file) : undefined;
-        const body = bytes?.subarray(CHECKSUM_LENGTH);
-        return body && bytes?.toString('latin1', 0, CHECKSUM_LENGTH) === checksum(body) ? body : undefined;
+        const stored = readFileSync(file as string);
+        const bytes = gunzipSync(stored, { chunkSize: Math.max(stored.length, 64) });
+        return bytes.toString('latin1', 0, heading.length) === heading ? bytes.subarray(heading.length) : undefined;
       } catch {
         return undefined;
       }
     },
     write(text) {
-      if (!file) return;
-      const body = Buffer.from(text);
       try {
-        writeAtomically(file, Buffer.concat([Buffer.from(checksum(body)), body]));
+        if (file) writeAtomically(file, gzipSync(heading + text, { level: 0, chunkSize: 1 << 20 }));
       } catch {
         // As for a shelf: it costs time on the next run, and nothing else.
       }

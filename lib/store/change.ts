@@ -33,11 +33,13 @@ export function changeBetween(
   const deleted: string[] = [];
   const modified: string[] = [];
   for (const kind of ['files', 'links'] as const) {
+    const addedBefore = added.length;
     for (const [path, id] of head[kind]) {
       const before = base[kind].get(path);
       if (before !== id) (before === undefined ? added : modified).push(path);
     }
-    for (const path of base[kind].keys()) if (!head[kind].has(path)) deleted.push(path);
+    const kept = head[kind].size - (added.length - addedBefore);
+    if (kept < base[kind].size) for (const path of base[kind].keys()) if (!head[kind].has(path)) deleted.push(path);
   }
   const paths = new Set([...added, ...deleted, ...modified].sort());
   return {

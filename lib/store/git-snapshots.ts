@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
-import { gitList, type Repository, readBlobs } from '../git/git.ts';
+import { gitBytes, gitList, type Repository, readBlobs } from '../git/git.ts';
 import { blobId } from './digest.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from './snapshot.ts';
 
@@ -17,6 +17,26 @@ const EMPTY_BLOBS = new Set([
 
 const newListing = (): Listing => ({ files: new Map(), links: new Map() });
 
+/**
+ * Calls `visit` for each "<fields>\t<path>" of a listing, or "? <path>" of an untracked file. `idEnd` is how far before
+ * the tab an id ends. Each id and path is decoded by itself, since slices of one long text are slow to compare and sort.
+ */
+function forEachEntry(
+  repository: Repository,
+  args: readonly string[],
+  idEnd: number,
+  visit: (fields: string, id: string, path: string) => void,
+): void {
+  const bytes = gitBytes(repository, args);
+  const text = bytes.toString('latin1');
+  for (let start = 0, end = text.indexOf('\0'); end !== -1; start = end + 1, end = text.indexOf('\0', start)) {
+    const tab = text[start] === '?' ? start + 1 : text.indexOf('\t', start);
+    const id =
+      text[start] === '?' ? '' : bytes.toString('latin1', text.lastIndexOf(' ', tab - idEnd - 1) + 1, tab - idEnd);
+    visit(text.slice(start, tab), id, bytes.toString('utf8', tab + 1, end));
+  }
+}
+
 function fromObjects(repository: Repository, listing: Listing): Pick<Snapshot, 'files' | 'links' | 'read'> {
   const idOf = (path: string): string => listing.files.get(path) as string;
   return { ...listing, read: (paths) => readBlobs(repository, paths.map(idOf)) };
@@ -27,11 +47,9 @@ export function commitSnapshot(repository: Repository, commit: string | undefine
   if (!commit) return EMPTY_SNAPSHOT;
   const listing = newListing();
   // <mode> <type> <id>\t<path>
-  for (const record of gitList(repository, ['ls-tree', '-r', '-z', commit])) {
-    const tab = record.indexOf('\t');
-    const id = record.slice(record.indexOf(' ', 7) + 1, tab);
-    (record.startsWith('100') ? listing.files : listing.links).set(record.slice(tab + 1), id);
-  }
+  forEachEntry(repository, ['ls-tree', '-r', '-z', commit], 0, (fields, id, path) =>
+    (fields.startsWith('100') ? listing.files : listing.links).set(path, id),
+  );
   return { kind: 'commit', commit, ...fromObjects(repository, listing) };
 }
 
@@ -40,13 +58,11 @@ export function indexSnapshot(repository: Repository): Snapshot {
   const listing = newListing();
   let hasEmptyFile = false;
   // <mode> <id> <stage>\t<path>
-  for (const record of gitList(repository, ['ls-files', '--stage', '-z'])) {
-    const tab = record.indexOf('\t');
-    const [id, path] = [record.slice(7, tab - 2), record.slice(tab + 1)];
-    if (record[tab - 1] !== '0') throw new TrothError(`${path} has an unresolved merge conflict`, 'git status');
+  forEachEntry(repository, ['ls-files', '--stage', '-z'], 2, (fields, id, path) => {
+    if (!fields.endsWith('0')) throw new TrothError(`${path} has an unresolved merge conflict`, 'git status');
     hasEmptyFile ||= EMPTY_BLOBS.has(id);
-    (record.startsWith('100') ? listing.files : listing.links).set(path, id);
-  }
+    (fields.startsWith('100') ? listing.files : listing.links).set(path, id);
+  });
   if (hasEmptyFile) {
     // `git add -N` lists a path as an empty file, but a commit leaves it out.
     const announced = gitList(repository, ['diff-files', '--relative', '--name-only', '--diff-filter=A', '-z']);
@@ -63,16 +79,14 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   let anyId = '';
   const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard'];
   // "? <path>", or "<tag> <mode> <id> <stage>\t<path>". A modified file comes twice: as cached, then as changed.
-  for (const record of gitList(repository, args)) {
-    const tag = record[0];
-    const tab = tag === '?' ? 1 : record.indexOf('\t');
-    const path = record.slice(tab + 1);
+  forEachEntry(repository, args, 2, (fields, id, path) => {
+    const tag = fields[0];
     if (tag === 'H' || tag === 'S') {
-      anyId = record.slice(9, tab - 2);
-      (record.startsWith('100', 2) ? listing.files : listing.links).set(path, anyId);
+      anyId = id;
+      (fields.startsWith('100', 2) ? listing.files : listing.links).set(path, id);
       if (tag === 'S') sparse.add(path);
     } else if (tag !== '?' || !/(^|\/)node_modules(\/|$)/.test(path)) changed.add(path);
-  }
+  });
   for (const path of changed) {
     const onDisk = join(repository.cwd, path);
     const stats = lstatOrNothing(onDisk);

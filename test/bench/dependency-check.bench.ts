@@ -37,7 +37,7 @@ const databases = {
 
 function peakMegabytes(args) {
   const probe = createFolder({ 'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS))" });
-  const { stderr } = repo.run(process.execPath, ['-r', probe.path('peak.cjs'), join(BUNDLE, 'troth.mjs'), ...args]);
+  const { stderr } = repo.run(process.execPath, ['-r', probe.path('peak.cjs'), join(BUNDLE, 'troth.cjs'), ...args]);
   return Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024);
 }
 

@@ -126,7 +126,7 @@ function peakMemory(size, limit) {
     process.execPath,
     '--require',
     probe,
-    join(BUNDLE, 'troth.mjs'),
+    join(BUNDLE, 'troth.cjs'),
     'code-graph',
     'build',
     '--format',

@@ -24,7 +24,7 @@ export function program(command, args, { cwd, before, exit = 0, env } = {}) {
   };
 }
 
-export const troth = (args, options) => program(process.execPath, [join(BUNDLE, 'troth.mjs'), ...args], options);
+export const troth = (args, options) => program(process.execPath, [join(BUNDLE, 'troth.cjs'), ...args], options);
 
 export const bareNode = program(process.execPath, ['-e', '0']);
 

@@ -64,7 +64,7 @@ function timed(repo, [command, ...args]) {
   return { exit: status, output: stderr, wall: performance.now() - start, cpu: 1000 * parts.reduce((a, b) => a + b) };
 }
 
-const troth = (repo, ...args) => timed(repo, [process.execPath, join(BUNDLE, 'troth.mjs'), ...args]);
+const troth = (repo, ...args) => timed(repo, [process.execPath, join(BUNDLE, 'troth.cjs'), ...args]);
 
 /** Each round is a run of troth and a run of what it is compared with. */
 function compare(label, rounds, limit) {
