@@ -9,6 +9,7 @@ import {
   behaviorsCovering,
   behaviorsMeeting,
   behaviorsOfUnknownCoverage,
+  coveredFiles,
   uncoveredFiles,
 } from '../lib/behaviors/blast-radius.ts';
 import { observe } from '../lib/behaviors/run/observe.ts';
@@ -197,7 +198,7 @@ export default {
       options: {},
       async run(project) {
         const graphs = await openGraphs(project);
-        const gaps = uncoveredFiles(graphs.code, graphs.behaviors);
+        const gaps = uncoveredFiles(graphs.code, coveredFiles(graphs.behaviors));
         return answer(
           graphs,
           { total: gaps.length, gaps },

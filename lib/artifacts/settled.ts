@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { STORED_RUNS } from '../behaviors/run/stored-runs.ts';
+import { memoryUntilNextRun } from '../behaviors/run/memory.ts';
 import { indexFile } from '../git/repository.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { type Memory, recallByReads } from '../store/remember-reads.ts';
@@ -10,14 +10,9 @@ import type { Snapshot } from '../store/snapshot.ts';
 
 export type StaleFile = [path: string, content: string];
 
-/** Where a hook remembers which generated files a snapshot has wrong. A new test run may change the answer. */
+/** Where a hook remembers which generated files a snapshot has wrong. */
 export function staleFilesMemory(project: Project): Memory<StaleFile[]> {
-  const { cache } = project;
-  cache.flush();
-  return {
-    shelf: cache.shelf('stale-artifacts'),
-    key: `${requireRepository(project).prefix} ${cache.stamp(STORED_RUNS)}`,
-  };
+  return memoryUntilNextRun(project, 'stale-artifacts');
 }
 
 /** If the staged tree is known to need no artifact commit, leaves a copy of the index for the shim, which then starts nothing after the commit. */

@@ -24,9 +24,15 @@ export function behaviorsOfUnknownCoverage({ fingerprints }: BehaviorGraph): Beh
   return [...fingerprints].flatMap(([behavior, { coverage }]) => (coverage === 'unknown' ? [behavior] : []));
 }
 
-/** Source files that no behavior exercises or names as its entry, the most imported first. */
-export function uncoveredFiles(graph: CodeGraph, { fingerprints }: BehaviorGraph): string[] {
-  const covered = new Set([...fingerprints].flatMap(([behavior, { exercises }]) => [behavior.entry, ...exercises]));
+/** The files that some behavior exercises or names as its entry. */
+export function coveredFiles({ fingerprints }: BehaviorGraph): Set<string> {
+  return new Set(
+    [...fingerprints].flatMap(([{ entry }, { exercises }]) => (entry ? [entry, ...exercises] : exercises)),
+  );
+}
+
+/** The other source files, the most imported first. */
+export function uncoveredFiles(graph: CodeGraph, covered: ReadonlySet<string>): string[] {
   const weight = (path: string): number => graph.dependents.get(path)?.length ?? 0;
   // A file that is only ever imported for its types has nothing that a test could run.
   const loads = (importer: string, path: string): boolean =>

@@ -4,7 +4,7 @@ import { impactOfChange } from '../graph/impact.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
 import { buildBehaviorGraph } from './behavior-graph.ts';
-import { behaviorsMeeting, uncoveredFiles } from './blast-radius.ts';
+import { behaviorsMeeting, coveredFiles, uncoveredFiles } from './blast-radius.ts';
 import { type Behavior, loadSpecs } from './specs.ts';
 
 export interface Surface {
@@ -30,6 +30,8 @@ export async function surfaceOf(project: Project, change: Change): Promise<Surfa
         (state === 'proposed' || state === 'confirmed') &&
         (touched.has(spec) || reached.has(test?.file) || reached.has(entry)),
     ),
-    gaps: uncoveredFiles(await loadGraph(project, change.head), graph).filter((path) => change.paths.has(path)),
+    gaps: uncoveredFiles(await loadGraph(project, change.head), coveredFiles(graph)).filter((path) =>
+      change.paths.has(path),
+    ),
   };
 }

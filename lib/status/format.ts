@@ -55,7 +55,9 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
     {
       heading: '! Unknown coverage',
       rows: worklists?.unknown_coverage.map(itemRow),
-      next: 'troth behavior-graph build',
+      next: worklists?.unknown_coverage.some(({ reason }) => reason === 'not-run')
+        ? 'troth behavior-graph build'
+        : 'name the code in each one\'s "entry"',
     },
     {
       heading: 'Tests owed',

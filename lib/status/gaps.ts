@@ -1,4 +1,3 @@
-import type { BehaviorGraph } from '../behaviors/behavior-graph.ts';
 import { uncoveredFiles } from '../behaviors/blast-radius.ts';
 import { isTestCode } from '../behaviors/test-files.ts';
 import { memoize } from '../collections.ts';
@@ -23,8 +22,8 @@ export interface Gaps {
 const MAX_STEPS = 2_000_000;
 
 /** The source files that no behavior covers. */
-export function rankGaps(cache: Cache, code: CodeGraph, behaviors: BehaviorGraph): Gaps {
-  const uncovered = uncoveredFiles(code, behaviors);
+export function rankGaps(cache: Cache, code: CodeGraph, covered: ReadonlySet<string>): Gaps {
+  const uncovered = uncoveredFiles(code, covered);
   const candidates = uncovered.slice(0, Math.ceil(MAX_STEPS / Math.max(1, code.files.size)));
   const ranked = remember(cache, 'ranked-gaps', digest(JSON.stringify([candidates, [...code.dependents]])), () => {
     const importers = memoize((path: string) =>

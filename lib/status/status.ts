@@ -1,14 +1,16 @@
 import { buildBehaviorGraph } from '../behaviors/behavior-graph.ts';
+import { coveredFiles } from '../behaviors/blast-radius.ts';
+import { memoryUntilNextRun } from '../behaviors/run/memory.ts';
 import { type StaleSection, staleSections } from '../docs/stale.ts';
 import { TrothError } from '../errors.ts';
 import { verifyAdrs } from '../gates/adrs.ts';
 import type { Finding } from '../gates/finding.ts';
 import { verifyLinks } from '../gates/links.ts';
-import { ruleViolations, type Violation, type Violations } from '../governance/rules/violations.ts';
+import { ruleViolations, type Violation } from '../governance/rules/violations.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../graph/code-graph.ts';
 import type { Project } from '../project.ts';
 import { describeProblems } from '../store/derive.ts';
-import { type Remembered, rememberByReads } from '../store/remember-reads.ts';
+import { rememberByReads } from '../store/remember-reads.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
@@ -30,10 +32,21 @@ function withoutRepeats(notes: readonly string[]): string[] {
   return [...new Set(notes)].filter((note) => !notes.some((fuller) => fuller.startsWith(`${note}; `)));
 }
 
-/** This resolves every import that a rule covers, so it is kept until one of those files changes. */
-function allViolations(project: Project, snapshot: Snapshot): Promise<Violations> {
-  const memory = { shelf: project.cache.shelf<Remembered<Violations>>('violations'), key: '' };
-  return rememberByReads(memory, snapshot, (watched) => ruleViolations(project, watched));
+/** A part of the status, kept until a file that it looked at changes or a test runs. */
+function remembered<T>(
+  project: Project,
+  snapshot: Snapshot,
+  name: string,
+  compute: (project: Project, snapshot: Snapshot) => Promise<T>,
+): Promise<T> {
+  return rememberByReads(memoryUntilNextRun<T>(project, name), snapshot, (watched) => compute(project, watched));
+}
+
+async function behaviorStatus(project: Project, snapshot: Snapshot) {
+  const graph = await buildBehaviorGraph(project, snapshot, 'never');
+  const worklists = await gatherWorklists(project, snapshot, graph);
+  const notes = [...graph.notes, ...describeProblems(worklists.problems), ...worklists.notes];
+  return { worklists, covered: [...coveredFiles(graph)], notes };
 }
 
 /** Runs no test and writes nothing. */
@@ -60,20 +73,15 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     () => readSettings(project, snapshot),
     ({ warnings }) => warnings,
   );
-  const behaviors = await attempt(() => buildBehaviorGraph(project, snapshot, 'never'), own);
-  const worklists =
-    behaviors &&
-    (await attempt(
-      () => gatherWorklists(project, snapshot, behaviors),
-      (lists) => [...describeProblems(lists.problems), ...lists.notes],
-    ));
+  const behaviors = await attempt(() => remembered(project, snapshot, 'behavior-status', behaviorStatus), own);
+  const worklists = behaviors?.worklists;
   const code = await attempt(
     () => loadGraph(project, snapshot),
     (graph) => describeBlindSpots(blindSpots(graph)),
   );
-  const links = await attempt(() => verifyLinks(project, snapshot), own);
+  const links = await attempt(() => remembered(project, snapshot, 'links', verifyLinks), own);
   const adrs = await attempt(() => verifyAdrs(project, snapshot), own);
-  const rules = await attempt(() => allViolations(project, snapshot), own);
+  const rules = await attempt(() => remembered(project, snapshot, 'violations', ruleViolations), own);
   const docs = await attempt(() => staleSections(project, snapshot), own);
   if (worklists && !worklists.security_scanned)
     notes.push('no security scan has been recorded; run: troth security scan');
@@ -83,7 +91,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     broken_links:
       links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
     rule_violations: rules?.violations ?? null,
-    gaps: code && behaviors ? rankGaps(project.cache, code, behaviors) : null,
+    gaps: code && behaviors ? rankGaps(project.cache, code, new Set(behaviors.covered)) : null,
     stale_docs: docs?.stale ?? null,
     notes: withoutRepeats(notes),
   };

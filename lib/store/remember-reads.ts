@@ -23,7 +23,7 @@ function watched(listing: ReadonlyMap<string, string>, seen: Set<string>): Reado
   };
 }
 
-export interface Remembered<T> {
+interface Remembered<T> {
   /** A "1" for each path, in the snapshot's order, whose content the result rests on. */
   readonly marks: string;
   readonly ids: string;

@@ -66,6 +66,25 @@ test('status lists what is red, owed, uncovered, stale and open, and writes noth
   assert.equal(repo.git('status', '--short'), '');
 });
 
+test('a second status sees an edit, and a test run that left no file changed', async () => {
+  const repo = await busyProject();
+  const seen = async () => {
+    const { red, rule_violations, broken_links } = await repo.json('status');
+    return [ids(red), rule_violations.map(({ file }) => file), broken_links.length];
+  };
+  assert.deepEqual(await seen(), [['BEH-003'], ['src/deep.js'], 0]);
+  repo.write({
+    'src/deep.js': '',
+    'src/a.js': "import 'node:fs';",
+    'src/login.js': `${(await adoptedExample()).read('src/login.js')}\n`,
+  });
+  assert.deepEqual(await seen(), [['BEH-003'], ['src/a.js'], 0]);
+  await repo.ok('behavior-runner', 'run');
+  assert.deepEqual(await seen(), [[], ['src/a.js'], 0]);
+  repo.replace('test/login.test.js', 'A malformed address', 'A bad address');
+  assert.equal((await seen())[2], 1);
+});
+
 test('a source that cannot be read is named, and the rest is still shown', async () => {
   const repo = (await adoptedExample()).write({
     'knowledge-base/specs/SPEC-009.md': '---\nid: [\n---\n',

@@ -8,10 +8,9 @@ import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { ReportedTest } from '../adapters/adapter.ts';
 import type { TestFile } from './inputs.ts';
+import { STORED_RUNS } from './memory.ts';
 import type { FileRun } from './runner.ts';
 import { latestUsage, readableMatcher, stateOf, stateOfAll } from './uses.ts';
-
-export const STORED_RUNS = 'test-runs';
 
 /** One run of one test file, kept under a key made of the inputs that were known beforehand. */
 interface StoredRun extends Omit<FileRun, 'tests'> {

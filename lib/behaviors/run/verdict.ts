@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections.ts';
 import { oneLine } from '../../output/words.ts';
 import type { ReportedTest } from '../adapters/adapter.ts';
 import { findTests, fitsTitle, type Locator, namesRow } from '../locator.ts';
@@ -10,6 +11,20 @@ export type Verdict = 'passed' | 'failed' | 'skipped' | 'unverified';
 const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
 
 const joined = (titles: readonly string[]): string => titles.map(oneLine).join(' > ');
+
+const indexes = new WeakMap<readonly ReportedTest[], Map<string, ReportedTest[]>>();
+
+/** The reported tests that may have this as their last title, so that a large file is not searched for each behavior. */
+function endingIn(report: readonly ReportedTest[], title: string): readonly ReportedTest[] {
+  const lastPart = (text: string): string => oneLine(text).split(' > ').at(-1) as string;
+  if (report.some(({ aliases }) => aliases)) return report;
+  if (!indexes.has(report))
+    indexes.set(
+      report,
+      groupBy(report, ({ titles }) => lastPart(joined(titles))),
+    );
+  return indexes.get(report)?.get(lastPart(title)) ?? [];
+}
 
 /** Whether a report that runs suites and title together has a name for the test that these titles spell. */
 function goesBy({ aliases }: ReportedTest, titles: readonly string[]): boolean {
@@ -29,10 +44,12 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
     ` > ${joined(reported.titles)}`.endsWith(` > ${fragment}`) || goesBy(reported, fragment.split(' > '));
   const [test] = outline ? findTests(outline, fragment) : [];
   if (!outline || !test) {
-    const whole = report.filter(({ titles }) => joined(titles) === fragment);
-    return whole.length > 0 ? whole : report.filter(endsWithFragment);
+    const named = endingIn(report, fragment);
+    const whole = named.filter(({ titles }) => joined(titles) === fragment);
+    return whole.length > 0 ? whole : named.filter(endsWithFragment);
   }
-  const candidates = report.filter((reported) => isReportOf(test, reported));
+  const pool = test.unit.titleParts ? report : endingIn(report, joined(test.titles));
+  const candidates = pool.filter((reported) => isReportOf(test, reported));
   if (!test.chain.some((unit) => unit.titleParts)) return candidates;
   if (namesRow(outline, test, fragment)) return candidates.filter(endsWithFragment);
   // A title with gaps also fits neighbours that spell theirs out.
