@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { specText } from '../support/projects.ts';
+import { createFolder } from '../support/repo.ts';
 import { adoptAll, afterChange, exercisedBy, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -73,9 +74,16 @@ class TestName(unittest.TestCase):
 `,
 };
 
-for (const [name, files] of Object.entries({ pytest: PYTEST, unittest: UNITTEST })) {
-  test(`${name} gives each test's verdict, what it exercises and what it reads`, needs('pytest'), async () => {
+const withoutMonitoring = createFolder({ 'sitecustomize.py': 'import sys\nvars(sys).pop("monitoring", None)\n' });
+
+for (const [name, files, label = name, env] of [
+  ['pytest', PYTEST],
+  ['unittest', UNITTEST],
+  ['pytest', PYTEST, 'pytest before Python 3.12', { PYTHONPATH: withoutMonitoring.root }],
+]) {
+  test(`${label} gives each test's verdict, what it exercises and what it reads`, needs('pytest'), async () => {
     const repo = runnerRepo({ ...SHOP, ...files });
+    Object.assign(repo.env, env);
     const states = await adoptAll(repo, 'tests');
     assert.deepEqual(Object.values(states), ['proposed', 'accepted', 'accepted', 'proposed', 'accepted']);
     assert.deepEqual(exercisedBy(repo, 'test_doubles'), ['shop/price.py']);
@@ -122,4 +130,14 @@ test('staged code is what runs, even where the search path leads into the work t
     findings.map(({ rule }) => rule),
     ['test-failed'],
   );
+});
+
+test('a test that failed is reported although pytest raises as it ends', needs('pytest'), async () => {
+  const repo = runnerRepo({
+    'price.py': 'TOTAL = 3\n',
+    'tests/test_price.py': 'import price\n\ndef test_adds():\n    assert price.TOTAL == 3\n',
+    'conftest.py': 'import price\n\ndef pytest_unconfigure():\n    assert price.TOTAL == 3\n',
+  });
+  await adoptAll(repo, 'tests');
+  assert.deepEqual((await afterChange(repo, { 'price.py': 'TOTAL = 4\n' })).failed, ['test_adds']);
 });

@@ -9,6 +9,7 @@ import watcher
 
 FILES = set(watcher.PLAN["files"])
 HAS_FEATURES = any(file.endswith(".feature") for file in FILES)
+COMPLETE = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
 
 
 def scenario_of(item):
@@ -85,6 +86,11 @@ class Plugin:
         yield
         watcher.end(item.nodeid)
 
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self):
+        with watcher.untraced():
+            yield
+
     def pytest_runtest_logreport(self, report):
         test = self.tests.get(report.nodeid)
         if not test or test["outcome"] == "failed":
@@ -102,9 +108,13 @@ def main():
     cache = os.path.join(watcher.SCRATCH, "pytest-cache")
     watcher.start()
     flags = ["--maxfail=0", "--continue-on-collection-errors", "--tb=short", "-o", "cache_dir=" + cache]
-    status = pytest.main(flags + sys.argv[1:], plugins=[plugin])
-    if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED) or plugin.tests:
-        watcher.finish(plugin.tests.values())
+    status = None
+    try:
+        status = pytest.main(flags + sys.argv[1:], plugins=[plugin])
+    finally:
+        # pytest may raise as it ends, over a warning that a test left behind. The verdicts stand.
+        if status in COMPLETE or plugin.tests:
+            watcher.finish(plugin.tests.values())
 
 
 if __name__ == "__main__":

@@ -31,10 +31,12 @@ TOOLING = re.compile(
 )
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 LISTINGS = {"os.listdir", "os.scandir"}
+MONITORING = getattr(sys, "monitoring", None)
 MONITORING_TOOL = 4
 
 _sightings = {}
 _ran = set()
+_entered_modules = set()
 _current = None
 _paths = {}
 
@@ -86,6 +88,8 @@ def _audit(event, args):
     if event == "open":
         writes = args[2] & (os.O_TRUNC | os.O_EXCL)
         _saw_path("write" if writes else "read", args[0], is_content=not writes)
+    elif event == "exec" and hasattr(args[0], "co_filename"):
+        _entered(args[0])
     elif event in LISTINGS:
         _saw_path("read", args[0] or ".", "*")
     elif event == "os.mkdir":
@@ -123,24 +127,33 @@ def _entered(code):
             note("load", path)
 
 
+def _traced(frame, _event, _arg):
+    # This runs for every call, and reading `f_code` would run the audit hook too.
+    module = frame.f_globals.get("__file__")
+    if module not in _entered_modules:
+        _entered(frame.f_code)
+        if module == frame.f_code.co_filename:
+            _entered_modules.add(module)
+
+
+def _trace(is_on):
+    """Before Python 3.12, watching calls halves the speed of all code, so it is on only while a test runs."""
+    if not MONITORING:
+        sys.settrace(_traced if is_on else None)
+
+
 def _watch_calls():
-    if hasattr(sys, "monitoring"):
-        monitoring = sys.monitoring
-
-        def started(code, _offset):
-            _entered(code)
-            return monitoring.DISABLE
-
-        monitoring.use_tool_id(MONITORING_TOOL, "troth")
-        monitoring.register_callback(MONITORING_TOOL, monitoring.events.PY_START, started)
-        monitoring.set_events(MONITORING_TOOL, monitoring.events.PY_START)
+    if not MONITORING:
+        threading.settrace(_traced)
         return
 
-    def traced(frame, _event, _arg):
-        _entered(frame.f_code)
+    def started(code, _offset):
+        _entered(code)
+        return MONITORING.DISABLE
 
-    threading.settrace(traced)
-    sys.settrace(traced)
+    MONITORING.use_tool_id(MONITORING_TOOL, "troth")
+    MONITORING.register_callback(MONITORING_TOOL, MONITORING.events.PY_START, started)
+    MONITORING.set_events(MONITORING_TOOL, MONITORING.events.PY_START)
 
 
 def start():
@@ -158,14 +171,27 @@ def begin(file):
     note("test-file", file)
     _current = file
     _ran.clear()
-    if hasattr(sys, "monitoring"):
-        sys.monitoring.restart_events()
+    _entered_modules.clear()
+    if MONITORING:
+        MONITORING.restart_events()
+    _trace(True)
 
 
 def end(key):
     global _current
+    _trace(False)
     _sightings[("ran", key, _current, None)] = sorted(_ran)
     _current = None
+
+
+@contextlib.contextmanager
+def untraced():
+    """For the runner's own work in the middle of a test."""
+    _trace(False)
+    try:
+        yield
+    finally:
+        _trace(_current is not None)
 
 
 @contextlib.contextmanager
