@@ -5,7 +5,7 @@ import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import { derive } from '../../store/derive.ts';
 import { SETTINGS_FILE } from '../../store/settings.ts';
-import { featuresFolder, isFeature } from '../adapters/gherkin.ts';
+import { isFeature } from '../adapters/gherkin.ts';
 import { dialectOf } from '../outline/dialects.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runner-config/configs.ts';
 import type { Behavior } from '../specs.ts';
@@ -13,6 +13,7 @@ import { isNamedAsTest, testCodeMatcher } from '../test-files.ts';
 import { isInDataFolder } from './data-files.ts';
 import { FOCUSES_ACROSS_FILES } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
+import { guardedFolder } from './surroundings.ts';
 
 /** What decides where an import leads. */
 const RESOLVER_CONFIG = /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|go\.(mod|work)|pnpm-workspace\.yaml)$/;
@@ -34,7 +35,7 @@ async function touchesSetUp(
   );
   return [...runs.values()].some(({ adapter, file }) => {
     const configs = findConfigs(adapter, file);
-    const isNearFeature = isFeature(file) && [...paths].some((path) => isWithin(path, featuresFolder(file)));
+    const isNearFeature = isFeature(file) && [...paths].some((path) => isWithin(path, guardedFolder(file)));
     return (
       isNearFeature || [...setUpFiles(base, configs), ...setUpFiles(head, configs)].some((path) => paths.has(path))
     );

@@ -2,7 +2,6 @@ import { isInternal } from '../../graph/contract.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../paths.ts';
 import { filesUnder } from '../../store/snapshot.ts';
-import { featuresFolder } from '../adapters/gherkin.ts';
 import { dialectOf } from '../outline/dialects.ts';
 import { aliasTargets, type Config, setUpFiles } from '../runner-config/configs.ts';
 import { packageFiles } from './names.ts';
@@ -20,6 +19,14 @@ function pythonSurroundings({ snapshot, isSupport }: TestCode, file: string): st
   return foldersAbove(file)
     .flatMap((folder) => [joinPath(folder, 'conftest.py'), joinPath(folder, '__init__.py')])
     .filter((path) => snapshot.files.has(path) && isSupport(path));
+}
+
+/** The folder whose code is guarded for a feature. Unlike the runner's `featuresFolder`, it is none of the product's `src/features`. */
+export function guardedFolder(file: string): string {
+  return (
+    foldersAbove(file).findLast((folder) => nameOf(folder) === 'features' && !/(^|\/)src\//.test(folder)) ??
+    folderOf(file)
+  );
 }
 
 /** pytest-bdd runs a feature from the test files that name it, or a folder above it. */
@@ -46,7 +53,7 @@ async function stepFiles(code: TestCode, adapter: string | undefined, feature: s
     return [...binding, ...binding.flatMap((file) => pythonSurroundings(code, file))];
   }
   const language = adapter === 'behave' ? 'python' : 'javascript';
-  const root = featuresFolder(feature);
+  const root = guardedFolder(feature);
   const isOwn = (path: string): boolean => nameOf(root) === 'features' || code.isSupport(path);
   const besideFeatures = filesUnder(code.snapshot, root).filter(isOwn);
   const home = foldersAbove(feature).find((folder) =>
