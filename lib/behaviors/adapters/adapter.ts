@@ -20,12 +20,21 @@ export interface Batch {
   readonly settings: RunnerSettings;
   /** The path of one of the bundle's probes. */
   probe(name: string): string;
-  /** `runners.<adapter>.program`, if set, stands in for `program`. All the runs of a batch share one time limit. */
-  run(program: string, args: readonly string[], env?: Readonly<Record<string, string>>): Promise<ProgramResult>;
+  /**
+   * `runners.<adapter>.program`, if set, stands in for `program`. All the runs of a batch share one time limit.
+   * A file is held to the exit code of its last run. `files` are those of this run: by default the ones among `args`, or else all.
+   */
+  run(
+    program: string,
+    args: readonly string[],
+    env?: Readonly<Record<string, string>>,
+    files?: readonly string[],
+  ): Promise<ProgramResult>;
 }
 
 /** Paths are absolute as an adapter gives them, and project paths once stored. */
 export interface ReportedTest {
+  /** Empty for a failure that no file is known to have caused, which counts for every file of the run. */
   readonly file: string;
   /** Its suites and its title. Empty when the file as a whole failed, as when it does not load. */
   readonly titles: readonly string[];
@@ -33,7 +42,15 @@ export interface ReportedTest {
   readonly row?: string | undefined;
   /** Other full names that it may go by, where the report does not keep suites and title apart. */
   readonly aliases?: readonly string[] | undefined;
-  readonly outcome: 'passed' | 'failed' | 'skipped';
+  /** `skipped` was asked for by the test or a filter. `not-run` is a test that the run never reached, as after a crash. */
+  readonly outcome: 'passed' | 'failed' | 'skipped' | 'expected-failure' | 'not-run';
+  /** It passed, but only after it had failed in the same run. */
+  readonly retried?: boolean | undefined;
+  /**
+   * Set on a failure that is no test but something around the tests, in words that "failed" can follow, such as "the
+   * afterAll hook". `titles` are then its suites, and it fails every test in them.
+   */
+  readonly around?: string | undefined;
   readonly message?: string | undefined;
   /** Its name in the trace. */
   readonly key?: string | undefined;

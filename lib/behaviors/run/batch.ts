@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../../schemas/settings.ts';
 import { sortedUnique } from '../../collections.ts';
 import { withoutGitLocals } from '../../git/repository.ts';
-import type { Project } from '../../project.ts';
+import type { ProgramResult, Project } from '../../project.ts';
 import type { Batch } from '../adapters/adapter.ts';
 import type { Plan } from '../adapters/trace.ts';
 import type { TestFile } from './inputs.ts';
@@ -16,13 +16,16 @@ export interface Place {
   readonly scratch: string;
 }
 
-/** `mentioned` fills with the files that the runner's arguments name, such as `--env-file=.env.test`. */
+/**
+ * `mentioned` fills with the files that the runner's arguments name, such as `--env-file=.env.test`, and `endings` with
+ * how the last run of each test file ended.
+ */
 export function openBatch(
   project: Project,
   settings: Settings,
   targets: readonly TestFile[],
   { root, cwd, scratch }: Place,
-): { batch: Batch; mentioned: ReadonlySet<string> } {
+): { batch: Batch; mentioned: ReadonlySet<string>; endings: ReadonlyMap<string, ProgramResult> } {
   const own = settings.runners?.[(targets[0] as TestFile).adapter.name] ?? {};
   const files = targets.map(({ file }) => join(root, file));
   const companions = sortedUnique(targets.flatMap((target) => target.companions)).map((path) => join(root, path));
@@ -38,19 +41,23 @@ export function openBatch(
   };
   const deadline = performance.now() + (settings.tests?.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   const mentioned = new Set<string>();
+  const endings = new Map<string, ProgramResult>();
 
-  const run: Batch['run'] = (program, args, env) => {
+  const run: Batch['run'] = async (program, args, env, subjects) => {
     const [command = program, ...leading] = own.program ?? [];
-    for (const path of args.map((arg) => resolve(cwd, arg.replace(/^-[\w-]+=/, ''))))
-      if (!files.includes(path) && existsSync(path)) mentioned.add(path);
-    return project.runProgram({
+    const paths = args.map((arg) => resolve(cwd, arg.replace(/^-[\w-]+=/, '')));
+    for (const path of paths) if (!files.includes(path) && existsSync(path)) mentioned.add(path);
+    const result = await project.runProgram({
       command,
       args: [...leading, ...args],
       cwd,
       env: { ...inherited, ...env, ...own.env },
       timeoutSeconds: Math.max(0, deadline - performance.now()) / 1000,
     });
+    const named = paths.filter((path) => files.includes(path));
+    for (const file of subjects ?? (named.length > 0 ? named : files)) endings.set(file, result);
+    return result;
   };
   const probe = (name: string): string => join(project.bundle, 'probes', name);
-  return { batch: { project, root, cwd, scratch, files, companions, settings: own, probe, run }, mentioned };
+  return { batch: { project, root, cwd, scratch, files, companions, settings: own, probe, run }, mentioned, endings };
 }

@@ -15,6 +15,7 @@ import { attribute } from './attribute.ts';
 import { openBatch, type Place } from './batch.ts';
 import type { TestFile } from './inputs.ts';
 import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
+import { trueReport } from './true-report.ts';
 import type { Usage } from './uses.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
@@ -50,9 +51,11 @@ async function runBatch(
   targets: readonly TestFile[],
   place: Place,
 ): Promise<RunnerFailure | ((target: TestFile) => FileRun)> {
-  const { batch, mentioned } = openBatch(project, await readSettings(project, snapshot), targets, place);
-  const report = await (targets[0] as TestFile).adapter.run(batch);
-  if ('failure' in report) return report;
+  const { batch, mentioned, endings } = openBatch(project, await readSettings(project, snapshot), targets, place);
+  const { adapter } = targets[0] as TestFile;
+  const told = await adapter.run(batch);
+  if ('failure' in told) return told;
+  const report = trueReport(adapter.name, told, endings);
   const raw = readTraces(place.scratch);
   const unstaged = place.root === project.root ? undefined : await findUnstaged(project, snapshot, raw);
   if (unstaged) return unstaged;

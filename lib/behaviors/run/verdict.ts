@@ -63,8 +63,8 @@ export function reportedFor(
   outline: Outline | undefined,
   { fragment, row }: Locator,
 ): ReportedTest[] {
-  if (fragment === undefined) return report.filter((test) => test.outcome !== 'skipped');
-  const found = byTitles(report, outline, fragment);
+  if (fragment === undefined) return report.filter(({ outcome, around }) => outcome !== 'skipped' && !around);
+  const found = byTitles(report, outline, fragment).filter(({ around }) => !around);
   // Go writes a space in the name of a subtest as an underscore.
   if (row !== undefined) return found.filter((test) => test.row === row || test.row === row.replaceAll(' ', '_'));
   const overall = found.filter((test) => test.row === undefined);
@@ -78,11 +78,12 @@ export function verdictOf(
 ): { verdict: Verdict; message?: string | undefined } {
   const failure = own.find((test) => test.outcome === 'failed' && test.titles.length > 0);
   if (failure) return { verdict: 'failed', message: failure.message };
-  if (own.length > 0 && own.every((test) => test.outcome === 'passed')) return { verdict: 'passed' };
-  // What fails around a test keeps it from running: its file, or a hook of its suite.
   const isAround = ({ titles }: ReportedTest): boolean =>
-    titles.every((title, index) => own[0]?.titles[index] === title);
+    (own.length > 0 ? own : [{ titles: [] }]).some((test) => titles.every((title, at) => test.titles[at] === title));
   const broken = report.find((test) => test.outcome === 'failed' && isAround(test));
-  if (!broken) return { verdict: 'skipped' };
-  return { verdict: LACKS_TOOLING.test(broken.message ?? '') ? 'unverified' : 'failed', message: broken.message };
+  if (broken) {
+    const message = broken.around ? `${broken.around} failed: ${broken.message ?? ''}` : broken.message;
+    return { verdict: LACKS_TOOLING.test(broken.message ?? '') ? 'unverified' : 'failed', message };
+  }
+  return { verdict: own.length > 0 && own.every((test) => test.outcome === 'passed') ? 'passed' : 'skipped' };
 }

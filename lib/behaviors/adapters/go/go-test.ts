@@ -39,7 +39,7 @@ async function runPackage(
   const run = async (flags: readonly string[]) => {
     const selection = ['-json', '-count=1', '-vet=off', `-run=^(${[...fileOf.keys()].join('|')})$`];
     const args = [...selection, ...flags, ...(batch.settings.args ?? []), folder, '-args', `-test.testlogfile=${log}`];
-    const result = await batch.run('go', ['test', ...args]);
+    const result = await batch.run('go', ['test', ...args], {}, files);
     return { result, ...readTestEvents(result.stdout, result.stderr, fileOf) };
   };
   let attempt = await run(overlay);
