@@ -12,6 +12,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { errorMessage, TrothError } from '../errors.ts';
 import { projectPath } from '../paths.ts';
+import { encodeOver } from './text.ts';
 
 /** Replaces a file whole or not at all, keeping its mode. Returns false when it already had this content. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): boolean {
@@ -19,9 +20,11 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   const target = exists ? realpathSync(path) : path;
   const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
   try {
-    if (exists && readFileSync(target).equals(Buffer.from(content))) return false;
+    const before = exists ? readFileSync(target) : undefined;
+    const bytes = before && typeof content === 'string' ? encodeOver(before, content) : Buffer.from(content);
+    if (before?.equals(bytes)) return false;
     mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(draft, content);
+    writeFileSync(draft, bytes);
     const finalMode = mode ?? (exists ? statSync(target).mode : undefined);
     if (finalMode !== undefined) chmodSync(draft, finalMode);
     renameSync(draft, target);

@@ -1,6 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { TrothError } from '../errors.ts';
 import { isWithin } from '../paths.ts';
+import { decode, decodeForEdit } from './text.ts';
+
+export { decode };
 
 /** A project's files at one moment. Every check is a function of one snapshot or two. */
 export interface Snapshot {
@@ -17,21 +19,13 @@ export interface Snapshot {
 
 export const EMPTY_SNAPSHOT: Snapshot = { kind: 'commit', files: new Map(), links: new Map(), read: () => [] };
 
-const utf8 = new TextDecoder();
-
-export function decode(bytes: Uint8Array): string {
-  return utf8.decode(bytes);
-}
-
 export function readText(snapshot: Snapshot, path: string): string | undefined {
   return snapshot.files.has(path) ? decode(snapshot.read([path])[0] as Buffer) : undefined;
 }
 
-/** A file's text, with any byte order mark, to be changed and written back. Bytes that are not UTF-8 would be lost. */
+/** A file's text, with any byte order mark, to be changed and written back. */
 export function readForEdit(snapshot: Snapshot, path: string): string {
-  const bytes = snapshot.read([path])[0] as Buffer;
-  if (!isUtf8(bytes)) throw new TrothError(`${path} is not UTF-8 text`, 'Save it as UTF-8, then run this again.');
-  return String(bytes);
+  return decodeForEdit(path, snapshot.read([path])[0] as Buffer);
 }
 
 const BATCH = 500;
