@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 
 export function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 32);
@@ -9,8 +9,10 @@ export function digest(content: string | Uint8Array): string {
  * from the repository, whose length shows the hash that it uses.
  */
 export function blobId(bytes: Uint8Array, like = ''): string {
-  return createHash(like.length > 40 ? 'sha256' : 'sha1')
-    .update(`blob ${bytes.length}\0`)
-    .update(bytes)
-    .digest('hex');
+  return blobHash(bytes.length, like).update(bytes).digest('hex');
+}
+
+/** A hash that gives a blob's id once it has been fed the blob's `size` bytes. */
+export function blobHash(size: number, like: string): Hash {
+  return createHash(like.length > 40 ? 'sha256' : 'sha1').update(`blob ${size}\0`);
 }

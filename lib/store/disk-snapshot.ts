@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
 import { blobId } from './digest.ts';
+import { hashFile, stampOf } from './file-id.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface DiskFolder {
@@ -12,21 +13,13 @@ export interface DiskFolder {
 }
 
 const MAX_DEPTH = 32;
-/** A file could change twice within one tick of its file system's clock. Some clocks tick only every two seconds. */
-const TICK_MS = { fine: 20, coarse: 2000 };
-
-/** Reading thousands of files for their ids would cost more than the command, so a settled file's id is its stamp. */
-function idOf(path: string, { dev, ino, size, ctimeMs }: Stats, now: number): string {
-  const isSettled = now - ctimeMs > (ctimeMs % 10 === 0 ? TICK_MS.coarse : TICK_MS.fine);
-  return isSettled && ino > 0 ? `${dev}:${ino}:${size}:${Math.floor(ctimeMs)}` : blobId(readFileSync(path));
-}
 
 /**
  * Files that git may not list: those outside the project, and those that it ignores. Symbolic links are followed, and the order is fixed.
- * A missing folder is empty. Its ids serve as keys of the cache, and cannot be compared with git's.
+ * A missing folder is empty. Reading thousands of files for their ids would cost more than the command, so these are
+ * stamps: they serve as keys of the cache, and cannot be compared with git's.
  */
 export function diskSnapshot(folder: DiskFolder): Snapshot {
-  const now = Date.now();
   const files = new Map<string, string>();
   const prefix = folder.label && `${folder.label}/`;
 
@@ -37,7 +30,7 @@ export function diskSnapshot(folder: DiskFolder): Snapshot {
       const path = below + name;
       const onDisk = `${folder.path}/${path}`;
       const stats = statSync(onDisk, { throwIfNoEntry: false });
-      if (stats?.isFile() && folder.wanted(path)) files.set(prefix + path, idOf(onDisk, stats, now));
+      if (stats?.isFile() && folder.wanted(path)) files.set(prefix + path, stampOf(stats) ?? hashFile(onDisk, stats));
       else if (stats?.isDirectory() && folder.wanted(`${path}/`)) visit(`${path}/`, depth + 1);
     }
   }

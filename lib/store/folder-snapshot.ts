@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { joinPath } from '../paths.ts';
-import { blobId } from './digest.ts';
+import { fileId } from './file-id.ts';
 import { decode, type Snapshot } from './snapshot.ts';
 
 /** Turns gitignore lines into a test of a path; a folder's path ends in `/`. */
@@ -22,7 +22,7 @@ export function folderSnapshot(root: string, compile: CompilePatterns): Snapshot
       if (entry.name === '.git' || entry.name === 'node_modules') continue;
       if (rules.some((hides) => hides(entry.isDirectory() ? `${path}/` : path))) continue;
       if (entry.isDirectory()) visit(path, rules);
-      else if (entry.isFile()) files.set(path, blobId(readFileSync(join(root, path))));
+      else if (entry.isFile()) files.set(path, fileId(join(root, path), statSync(join(root, path))));
     }
   };
   visit('', []);

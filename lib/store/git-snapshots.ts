@@ -1,9 +1,11 @@
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { gitBytes, gitList, type Repository, readBlobs } from '../git/git.ts';
 import { blobId } from './digest.ts';
+import { fileId, lstatOrNothing } from './file-id.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from './snapshot.ts';
+import { submoduleIds } from './submodules.ts';
 
 interface Listing {
   readonly files: Map<string, string>;
@@ -76,6 +78,7 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   const listing = newListing();
   const changed = new Set<string>();
   const sparse = new Set<string>();
+  const submodules: string[] = [];
   let anyId = '';
   const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard'];
   // "? <path>", or "<tag> <mode> <id> <stage>\t<path>". A modified file comes twice: as cached, then as changed.
@@ -85,17 +88,20 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
       anyId = id;
       (fields.startsWith('100', 2) ? listing.files : listing.links).set(path, id);
       if (tag === 'S') sparse.add(path);
+      else if (fields.startsWith('160', 2)) submodules.push(path);
     } else if (tag !== '?' || !/(^|\/)node_modules(\/|$)/.test(path)) changed.add(path);
   });
   for (const path of changed) {
     const onDisk = join(repository.cwd, path);
     const stats = lstatOrNothing(onDisk);
     if (stats?.isDirectory() && listing.links.has(path)) continue;
-    listing.files.delete(path);
+    const isTracked = listing.files.delete(path);
     listing.links.delete(path);
-    if (stats?.isFile()) listing.files.set(path, blobId(readFileSync(onDisk), anyId));
+    if (stats?.isFile()) listing.files.set(path, fileId(onDisk, stats, { like: anyId, isTracked }));
     else if (stats?.isSymbolicLink()) listing.links.set(path, blobId(readlinkSync(onDisk, 'buffer'), anyId));
   }
+  const present = submodules.filter((path) => listing.links.has(path));
+  for (const [path, id] of submoduleIds(repository, present)) listing.links.set(path, id);
   const stored = fromObjects(repository, listing);
   return {
     kind: 'work-tree',
@@ -107,13 +113,4 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
       );
     },
   };
-}
-
-function lstatOrNothing(path: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(path);
-  } catch {
-    // Deleted, or one of its folders has become a file.
-    return undefined;
-  }
 }
