@@ -36,6 +36,8 @@ export interface Project {
   /** The folder of the running bundle, which also holds the hook shim and the probes that test runners load. */
   readonly bundle: string;
   readonly runProgram: RunProgram;
+  /** Lets other writers go on during a long wait, as for a worker or a person. `runProgram` does so by itself. */
+  aside<T>(wait: () => Promise<T>): Promise<T>;
   /** The project's own tree-sitter packages, or why they cannot be used. */
   treeSitter(): Promise<TreeSitter | Unusable>;
   /** Reads the work tree afresh, so that it shows what a command has just written. */

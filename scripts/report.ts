@@ -10,7 +10,7 @@ export default singleVerb({
   example: 'troth report --base origin/main --out report.html',
   writes: true,
   options: {
-    out: { type: 'file', value: 'FILE', required: true, help: 'the file to write' },
+    out: { type: 'file', value: 'FILE', required: true, output: 'report', help: 'the file to write' },
     base: { type: 'text', value: 'REV', help: 'also show what has changed since this revision' },
   },
   async run(project, { out, base }, io) {

@@ -5,6 +5,7 @@ import { formatsOf, parseWords, splitVerb } from './support/cli/arguments.ts';
 import type { Io, Verb } from './support/cli/command.ts';
 import { COMMANDS } from './support/cli/commands.ts';
 import { toInput } from './support/cli/input.ts';
+import { perform } from './support/cli/perform.ts';
 import { printError, printResult, say } from './support/cli/print.ts';
 import { openProject } from './support/open-project.ts';
 
@@ -31,12 +32,8 @@ async function runVerb(verb: Verb, args: readonly string[], help: string, io: Io
   if (!formats.includes(format))
     throw new TrothError(`--format cannot be "${format}" here; choose from: ${formats.join(', ')}`, help);
   const project = openProject(io, words.get('project')?.at(-1));
-  try {
-    const input = asUsage(help, () => toInput(verb.options, words, { cwd: io.cwd, root: project.root }));
-    return await printResult(io, await verb.run(project, input, io, COMMANDS), format);
-  } finally {
-    project.cache.flush();
-  }
+  const input = asUsage(help, () => toInput(verb.options, words, { cwd: io.cwd, root: project.root }));
+  return printResult(io, await perform(verb, project, input, io, COMMANDS), format);
 }
 
 async function dispatch([name, ...args]: readonly string[], io: Io): Promise<number> {

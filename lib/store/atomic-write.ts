@@ -35,8 +35,12 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   }
 }
 
+/** By project root, what the holder of the writers' lock checks before each write. */
+export const writeGuards = new Map<string, () => void>();
+
 /** Writes a project path, refusing one that leads out of the project, also by way of a symbolic link. */
 export function writeProjectFile(root: string, path: string, content: string | Uint8Array, mode?: number): boolean {
+  writeGuards.get(root)?.();
   let existing = join(root, path);
   while (!existsSync(existing)) existing = dirname(existing);
   if (projectPath(root, realpathSync.native(existing)) === undefined) {

@@ -37,6 +37,7 @@ export function openProject(io: Io, folder?: string): Project {
     bundle: BUNDLE,
     cache: openCache(repository && join(repository.commonDir, 'troth', 'cache'), BUILD_ID),
     runProgram: async (program) => (await import('./run-program.ts')).runProgram(program),
+    aside: (wait) => wait(),
     treeSitter: async () => (await import('./tree-sitter.ts')).findTreeSitter(root),
     workTree: async () =>
       repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),

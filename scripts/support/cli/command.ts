@@ -2,6 +2,7 @@ import { EXIT_CODES, type Judgment, toReport } from '../../../lib/gates/finding.
 import type { Environment } from '../../../lib/git/git.ts';
 import { formatReport } from '../../../lib/output/findings.ts';
 import type { Project } from '../../../lib/project.ts';
+import type { OutputKind } from '../../../lib/store/outputs.ts';
 
 /**
  * A `path` is typed relative to the working folder and arrives as a project path; a `file` may lie anywhere and
@@ -33,6 +34,8 @@ export interface Option {
   readonly choices?: readonly string[];
   /** Given by position, in the order of declaration, rather than as `--name`. */
   readonly positional?: true;
+  /** It names a file to write, which may replace only one of this kind. */
+  readonly output?: OutputKind;
 }
 
 export type Options = Readonly<Record<string, Option>>;
@@ -76,7 +79,7 @@ export interface Io {
 export interface Verb<O extends Options = Options> {
   readonly summary: string;
   readonly example: string;
-  /** Whether it may change the work tree or the history. The cache does not count. */
+  /** Whether it may change the work tree or the history, and so runs under the writers' lock. The cache does not count. */
   readonly writes?: true;
   readonly options: O;
   /** Output formats beside text and json. */

@@ -4,6 +4,7 @@ import { isList } from '../cli/arguments.ts';
 import type { CommandTable, Io, Option, Options, Verb } from '../cli/command.ts';
 import { optionHelp } from '../cli/help.ts';
 import { toInput } from '../cli/input.ts';
+import { perform } from '../cli/perform.ts';
 import { printError, printResult } from '../cli/print.ts';
 import { openProject } from '../open-project.ts';
 import { TOOLS, type Tool } from './tools.ts';
@@ -106,7 +107,7 @@ export async function callTool(
     const { verb, options } = await declarationOf(commands, tool);
     const { format, ...input } = toInput({ ...verb.options, ...options }, toWords(options, args), { cwd: root, root });
     const project = { ...openProject(io, root), progress() {} };
-    const result = await verb.run(project, input, io, commands).finally(() => project.cache.flush());
+    const result = await perform(verb, project, input, io, commands);
     exit = await printResult(io, result, String(format ?? 'text'));
     if (format === 'json') return { text: printed.stdout, isError: exit === 2 };
   } catch (error) {

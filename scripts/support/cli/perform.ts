@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import type { Project } from '../../../lib/project.ts';
+import type { CommandTable, Input, Io, Options, Result, Verb } from './command.ts';
+
+async function performWrite(verb: Verb, project: Project, input: Input<Options>, io: Io, commands: CommandTable) {
+  const { asWriter } = await import('../../../lib/store/writers.ts');
+  const { requireReplaceable } = await import('../../../lib/store/outputs.ts');
+  // A worker's calls cost money, so a verb that makes them reads again after them rather than start over.
+  return asWriter(project, { rereads: 'worker-command' in verb.options }, (writer) => {
+    for (const [name, { output }] of Object.entries(verb.options)) {
+      const path = input[name];
+      if (output && typeof path === 'string') requireReplaceable(resolve(project.root, path), output, path);
+    }
+    const { confirm } = io;
+    const ask = confirm && ((question: string) => writer.aside(() => confirm(question)));
+    return verb.run(writer, input, { ...io, confirm: ask }, commands);
+  });
+}
+
+/** Runs a verb under what its declaration asks for. The command line and the MCP server both come through here. */
+export async function perform(
+  verb: Verb,
+  project: Project,
+  input: Input<Options>,
+  io: Io,
+  commands: CommandTable,
+): Promise<Result> {
+  try {
+    return await (verb.writes
+      ? performWrite(verb, project, input, io, commands)
+      : verb.run(project, input, io, commands));
+  } finally {
+    project.cache.flush();
+  }
+}
