@@ -17,6 +17,15 @@ export function extensionOf(path: string): string {
   return dot > path.lastIndexOf('/') + 1 ? path.slice(dot) : '';
 }
 
+export function isMarkdown(path: string): boolean {
+  return /\.(md|mdx|markdown|mdown|mkd)$/i.test(path);
+}
+
+/** A file's name without its folder and its extension. */
+export function bareNameOf(path: string): string {
+  return nameOf(path.slice(0, path.length - extensionOf(path).length));
+}
+
 export function joinPath(...parts: string[]): string {
   // Most paths have no empty, `.` or `..` part, and normalising them would be much of a warm command's time.
   const plain = parts.join('/');

@@ -11,6 +11,7 @@ import {
   type Rule,
 } from '../governance/rules/rules.ts';
 import { idleNote, unreadNote } from '../governance/rules/violations.ts';
+import { describeUnreadConfigs } from '../graph/unread-configs.ts';
 import { count, lines } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
@@ -48,7 +49,7 @@ function uncheckedFindings({ source, line }: Rule, { unchecked }: Inspection): F
     title: source.title,
     file,
     message: `was not checked against ${source.id}: ${reason}`,
-    fix: `Correct the file, or the rule at ${source.file}:${line}.`,
+    fix: `Correct the file that could not be read, or the rule at ${source.file}:${line}.`,
     unverified: true,
   }));
 }
@@ -94,5 +95,6 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
   }
 
   const gaps = notes.filter((note) => note !== undefined);
+  if (current.size + old.size > 0) gaps.push(...describeUnreadConfigs(project, change.head));
   return { findings, notes: [...gaps, ...describeUnresolved([...new Set(unresolved)])] };
 }

@@ -11,6 +11,7 @@ import { javascript } from './javascript/language.ts';
 import type { Language, Scan } from './language.ts';
 import { python } from './python/language.ts';
 import { openSources } from './sources.ts';
+import { unreadConfigs } from './unread-configs.ts';
 
 const LANGUAGES: readonly Language[] = [javascript, python, go, java];
 
@@ -19,10 +20,9 @@ const byExtension = new Map(
 );
 
 /** What holds whatever the settings say. Go files under `testdata` are inputs, often broken on purpose. */
-const NO_SETTINGS: Surroundings = {
+const NO_SETTINGS: Omit<Surroundings, 'consulted'> = {
   covers: (path) => !/(^|\/)(node_modules\/|testdata\/.*\.go$)/.test(path),
   outside: [],
-  consulted() {},
 };
 
 function scanner(language: Language): (text: string, extension: string) => Scan {
@@ -64,7 +64,14 @@ function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundi
   };
 }
 
-const extractorWithoutSettings = perSnapshot((project: Project, snapshot) => extractor(project, snapshot, NO_SETTINGS));
+const extractorWithoutSettings = perSnapshot((project: Project, snapshot) =>
+  extractor(project, snapshot, {
+    ...NO_SETTINGS,
+    consulted(path, problem) {
+      if (problem) unreadConfigs(project, snapshot).set(path, problem);
+    },
+  }),
+);
 
 /** The backend that always ships. It needs nothing but the standard library. */
 export const builtin: Backend = {

@@ -55,7 +55,7 @@ export async function inspectCycles(
     for (const [file, node] of await readNodes(project, snapshot, level)) {
       const edges = writtenImports(node, rule).filter(({ to }) => isInternal(to) && to !== file);
       imports.set(file, new Map(edges.toReversed().map((edge) => [edge.to, edge])));
-      if (node.problem && asked.has(file) && isCovered(file)) covered.set(file, node);
+      if (asked.has(file) && isCovered(file)) covered.set(file, node);
       for (const { to } of edges) next.add(to);
     }
     level = [...next].filter((path) => !imports.has(path) && hasImports(path) && snapshot.files.has(path));
@@ -79,5 +79,5 @@ export async function inspectCycles(
         }),
       ),
   );
-  return { breaches, unchecked: unreadFiles(covered), unresolved: [] };
+  return { breaches, unchecked: unreadFiles(project, snapshot, covered), unresolved: [] };
 }

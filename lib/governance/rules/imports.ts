@@ -3,7 +3,8 @@ import { groupBy } from '../../collections.ts';
 import { builtin } from '../../graph/builtin.ts';
 import { type Edge, type FileNode, isInternal } from '../../graph/contract.ts';
 import { compileGlob } from '../../graph/glob.ts';
-import { extensionOf, folderOf } from '../../paths.ts';
+import { unreadConfigs } from '../../graph/unread-configs.ts';
+import { extensionOf, folderOf, isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
 import { type Breach, type Inspection, type PathTest, pathTest, type Rule } from './rules.ts';
@@ -39,10 +40,26 @@ export function writtenImports(node: FileNode, rule: Rule): Edge[] {
   });
 }
 
-export function unreadFiles(nodes: ReadonlyMap<string, FileNode>): Inspection['unchecked'] {
-  return [...nodes].flatMap(([file, { problem }]) =>
-    problem ? [{ file, reason: `its imports could not all be read (${problem})` }] : [],
-  );
+/** Why some of a file's imports are unknown. Without the config above it, an alias looks like a package. */
+export function whyUnread(project: Project, snapshot: Snapshot, file: string, node: FileNode): string | undefined {
+  if (node.problem) return `its imports could not all be read (${node.problem})`;
+  const config = [...unreadConfigs(project, snapshot)].find(([path]) => isWithin(file, folderOf(path)));
+  const mayHaveAlias =
+    config &&
+    /script|vue|svelte|astro/.test(node.language) &&
+    node.imports.some(({ to, specifier }) => !isInternal(to) && !specifier.startsWith('.') && !isBuiltin(specifier));
+  return mayHaveAlias ? `${config[0]} could not be read: ${config[1]}` : undefined;
+}
+
+export function unreadFiles(
+  project: Project,
+  snapshot: Snapshot,
+  nodes: ReadonlyMap<string, FileNode>,
+): Inspection['unchecked'] {
+  return [...nodes].flatMap(([file, node]) => {
+    const reason = whyUnread(project, snapshot, file, node);
+    return reason ? [{ file, reason }] : [];
+  });
 }
 
 /** Go imports a folder, and so does a wildcard: a file that is added to it is no new dependency. */
@@ -112,5 +129,5 @@ export async function inspectImports(
       breaches.push({ file, line: edge.line, subject, message: `imports ${subject}` });
     }
   }
-  return { breaches, unchecked: unreadFiles(nodes), unresolved };
+  return { breaches, unchecked: unreadFiles(project, snapshot, nodes), unresolved };
 }

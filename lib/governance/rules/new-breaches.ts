@@ -1,10 +1,10 @@
 import { groupBy } from '../../collections.ts';
 import type { FileNode } from '../../graph/contract.ts';
-import { isWithin, KNOWLEDGE_BASE, nameOf } from '../../paths.ts';
+import { isMarkdown, isWithin, KNOWLEDGE_BASE, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
-import { forbiddenFileTest, hasImports, readNodes, writtenImports } from './imports.ts';
+import { forbiddenFileTest, hasImports, readNodes, whyUnread, writtenImports } from './imports.ts';
 import type { Breach, Inspection, Rule } from './rules.ts';
 import { coveredBy, inspect } from './violations.ts';
 
@@ -26,7 +26,7 @@ async function withNewImports(project: Project, { base, head, paths }: Change, r
     node ? writtenImports(node, rule).map(({ to }) => to) : [];
   return [...current].flatMap(([path, node]) => {
     const known = new Set(targets(old.get(path)));
-    return node.problem || targets(node).some((to) => !known.has(to)) ? [path] : [];
+    return whyUnread(project, head, path, node) || targets(node).some((to) => !known.has(to)) ? [path] : [];
   });
 }
 
@@ -37,7 +37,7 @@ async function suspects(project: Project, change: Change, rule: Rule): Promise<s
   if (paths.some((path) => mayRedirect(change, path))) return undefined;
   if (rule.kind === 'forbid_cycles') return withNewImports(project, change, rule);
   // A new file can draw old imports only to itself.
-  const added = change.added.filter((path) => !isWithin(path, KNOWLEDGE_BASE) && !path.endsWith('.md'));
+  const added = change.added.filter((path) => !isWithin(path, KNOWLEDGE_BASE) && !isMarkdown(path));
   if (added.length === 0) return paths;
   return added.some(await forbiddenFileTest(project, rule, await coveredBy(project, rule))) ? undefined : paths;
 }
