@@ -60,10 +60,15 @@ export function internalImports(node: FileNode | undefined): string[] {
 }
 
 /** The graph that one backend gives. Scope, validation and the reverse index are added here, the same for all. */
-export async function graphFrom(project: Project, snapshot: Snapshot, backend: Backend): Promise<CodeGraph> {
+export async function graphFrom(
+  project: Project,
+  snapshot: Snapshot,
+  backend: Backend,
+  isWhole = false,
+): Promise<CodeGraph> {
   const settings = await readSettings(project, snapshot);
   const { roots, warnings } = outsideRoots(project.root, settings.outside ?? {});
-  const job = { project, backend, outside: roots, ...withLinkedSources(project, snapshot) };
+  const job = { project, backend, isWhole, outside: roots, ...withLinkedSources(project, snapshot) };
   const { nodes, consulted, excluded, unmapped } = await extractIncrementally(job);
   const dependents = new Map<string, string[]>();
   const unread = [...consulted].flatMap(([file, reason]) => (reason ? [{ file, reason }] : []));
@@ -85,21 +90,29 @@ export async function graphFrom(project: Project, snapshot: Snapshot, backend: B
   };
 }
 
-/** The graph of a snapshot, from the backend that its settings name or else the built-in one. Only edited files are read. */
-export const loadGraph = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<CodeGraph> => {
+async function chosenGraph(project: Project, snapshot: Snapshot, isWhole: boolean): Promise<CodeGraph> {
   const from = (await readSettings(project, snapshot)).substrate?.backend ?? builtin.name;
   const backend = await openBackend(project, snapshot, from);
   const fallBack = async (reason: string, fix?: string): Promise<CodeGraph> => ({
-    ...(await graphFrom(project, snapshot, builtin)),
+    ...(await graphFrom(project, snapshot, builtin, isWhole)),
     fallback: { from, reason, fix },
   });
   if ('unusable' in backend) return fallBack(backend.unusable, backend.fix);
   try {
-    return await graphFrom(project, snapshot, backend);
+    return await graphFrom(project, snapshot, backend, isWhole);
   } catch (error) {
     if (backend === builtin) throw error;
     return fallBack(errorMessage(error), error instanceof TrothError ? error.fix : undefined);
   }
+}
+
+/** The graph of a snapshot, from the backend that its settings name or else the built-in one. Only edited files are read. */
+export const loadGraph = perSnapshot((project: Project, snapshot) => chosenGraph(project, snapshot, false));
+
+/** The graph with the source that the settings leave out. That code still runs, so it counts for what a flaw can reach. */
+export const loadWholeGraph = perSnapshot(async (project: Project, snapshot): Promise<CodeGraph> => {
+  const graph = await loadGraph(project, snapshot);
+  return graph.excludedSources === 0 ? graph : chosenGraph(project, snapshot, true);
 });
 
 /** Whether the project has source, none of which is in the graph. No answer from such a graph is a success. */

@@ -4,7 +4,7 @@ import type { Snapshot } from '../store/snapshot.ts';
 import { takeCensus, type UnmappedSource } from './census.ts';
 import { type Backend, type Edge, type FileNode, isInternal, type OutsideRoot, type Surroundings } from './contract.ts';
 import { impliedEdge } from './language.ts';
-import { readScope } from './scope.ts';
+import { isSourceByDefault, readScope } from './scope.ts';
 
 /** A file whose edges have been checked. */
 export interface CheckedNode extends FileNode {
@@ -28,6 +28,8 @@ export interface Job {
   readonly snapshot: Snapshot;
   readonly backend: Backend;
   readonly outside: readonly OutsideRoot[];
+  /** Set if `.trothignore` and the `directories` setting may add files, but leave none out. */
+  readonly isWhole: boolean;
   /** The file that each source file that is a symbolic link leads to. */
   readonly linked: ReadonlyMap<string, string>;
 }
@@ -81,7 +83,7 @@ export async function extractAll(job: Job): Promise<Extraction> {
   const covers = await readScope(job.project, job.snapshot);
   const [readable, others, excluded]: [string[], string[], Set<string>] = [[], [], new Set()];
   for (const path of [...job.snapshot.files.keys()].sort()) {
-    if (!covers(path)) excluded.add(path);
+    if (!covers(path) && !(job.isWhole && isSourceByDefault(path))) excluded.add(path);
     else (job.backend.languages.has(extensionOf(path)) ? readable : others).push(path);
   }
   const extraction = { nodes: new Map(), consulted: new Map(), excluded, unmapped: takeCensus(others) };

@@ -28,7 +28,7 @@ async function patchStored(job: Job, slot: Slot): Promise<Extraction | undefined
 export async function extractIncrementally(job: Job): Promise<Extraction> {
   // What exists under an outside root is not in the snapshot, so nothing stored could be known to be fresh.
   if (!job.backend.incremental || job.outside.length > 0) return extractAll(job);
-  const slot = job.project.cache.slot(`graph-${job.backend.name}-${job.snapshot.kind}`);
+  const slot = job.project.cache.slot(`graph-${job.backend.name}-${job.snapshot.kind}${job.isWhole ? '-whole' : ''}`);
   const patched = await patchStored(job, slot);
   if (patched) return patched;
   const extraction = await extractAll(job);
