@@ -29,7 +29,9 @@ function touch(
   const guarded = relatedFiles(behavior.guards, changed);
   if (guarded.length > 0) return touched(`guards ${sample(guarded, 1)}`, true);
   const direct = runs.filter((path) => changed.has(path));
-  if (direct.length > 0) return touched(`runs ${sample(direct, 1)}`, true);
+  const ran = coverage === 'observed' ? direct.filter((path) => exercises.includes(path)) : [];
+  if (ran.length > 0) return touched(`runs ${sample(ran, 1)}`, true);
+  if (direct.length > 0) return touched(`may run ${sample(direct, 1)}`, true);
   if (changed.has(behavior.spec.file)) return touched('its spec is being changed', true);
   // Without an observed run, nothing shows that the test stays clear of what it imports.
   if (radius.has(test) && coverage !== 'observed') return touched('its test imports the change', true);

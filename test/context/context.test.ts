@@ -228,3 +228,10 @@ test('a required node that cannot be had fails the whole answer', async () => {
   assert.deepEqual([status, code, items], ['blocked', 'required_node_unavailable', undefined]);
   await project.ok('context', 'src/other.js');
 });
+
+test('a behavior is said to run a file only if a run showed it', async () => {
+  const fingerprints = { 'BEH-001': { ...observed('src/refunds.js'), coverage: 'static' } };
+  const files = { ...CODE, ...RECORDS.specs, [`${KB}/.graph/behavior.json`]: { version: 1, behaviors: fingerprints } };
+  const { stdout } = await withKnowledge({ files }).ok('context', 'src/refunds.js');
+  assert.match(stdout, /\(may run src\/refunds.js\):\n +BEH-001/);
+});
