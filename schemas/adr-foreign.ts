@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import { type AdrStatus, adrId } from '../lib/governance/adr-status.ts';
+import { withLineFeeds } from '../lib/line-ends.ts';
 import { oneLine } from '../lib/output/words.ts';
+import { isMarkdown } from '../lib/paths.ts';
 import { type AdrRecord, withoutComments } from './adr.ts';
 import { listOf, path, validate } from './fields.ts';
 import { type Frontmatter, readFrontmatter, sectionOf } from './frontmatter.ts';
@@ -45,7 +47,7 @@ function statusLines(data: Record<string, unknown>, body: string): string[] {
       return [key === 'status' ? value : `${key.replace(/[-_]/, ' ')} ${value}`];
     }),
   );
-  const labelled = (body.split(/^##+ (?!status)/im)[0] as string)
+  const labelled = (body.split(/^##+\s+(?!\s|status)/im)[0] as string)
     .split('\n')
     .flatMap((line) => /^status\s*[:|]\s*([^|]+)/i.exec(plain(line))?.[1] ?? []);
   const section = (sectionOf(body, 'Status') ?? '').split('\n').map((line) => plain(line).replace(/^status:/i, ''));
@@ -57,7 +59,7 @@ function targets(lines: readonly string[], relation: RegExp): string[] {
   return lines.flatMap((line) => {
     const rest = relation.exec(line)?.[1] ?? '';
     const links = [...rest.matchAll(/\]\(<?([^)#>\s]*)/g)].map((match) => match[1] as string);
-    if (links.length > 0) return links.filter((link) => /^[^:]+\.md$/i.test(link));
+    if (links.length > 0) return links.filter((link) => isMarkdown(link) && !link.includes(':'));
     return [...rest.matchAll(/^\d{1,5}\b(?!-\d)|\badr[-_ ]?\d+/gi)].map((match) => adrId(match[0]));
   });
 }
@@ -66,14 +68,16 @@ export function parse(source: string): Parsed<ForeignAdrRecord> {
   const read = readFrontmatter(source);
   if (!read.ok) return read;
   const frontmatter: Frontmatter = read.value ?? { data: {}, lineOf: () => 1, body: source, endLine: 0 };
-  const data = frontmatter.data as Record<string, unknown>;
+  const data = Object.fromEntries(
+    Object.entries(frontmatter.data as object).map(([key, value]) => [key.toLowerCase(), value]),
+  );
   // Other tools' keys, such as `roles`, are no misspelling of troth's.
   const added = validate(additions, {
     ...frontmatter,
     data: { related_code: data.related_code, rules: data.rules ?? data.rule },
   });
   if (!added.ok) return added;
-  const body = withoutComments(frontmatter.body.replace(/\r\n?/g, '\n')).replace(
+  const body = withoutComments(withLineFeeds(frontmatter.body)).replace(
     /^([^\s#|].*)\n(={3,}|-{3,})[ \t]*$/gm,
     (_, title, rule) => `${rule[0] === '=' ? '#' : '##'} ${title}`,
   );
@@ -81,7 +85,7 @@ export function parse(source: string): Parsed<ForeignAdrRecord> {
   const known = STATUS_WORDS.find(([status, words]) =>
     (status === 'superseded' ? said : said.slice(0, 1)).some((line) => words.test(line)),
   )?.[0];
-  const heading = typeof data.title === 'string' ? data.title : (/^# +(.+)/m.exec(body)?.[1] ?? '');
+  const heading = typeof data.title === 'string' ? data.title : (/^#[^\S\n]+(.+)/m.exec(body)?.[1] ?? '');
   const line = source.split(/\r\n?|\n/).findIndex((candidate) => /^status\b/i.test(plain(candidate))) + 1 || 1;
   return {
     ok: true,

@@ -21,12 +21,18 @@ function asText(value: unknown): unknown {
 const mapText = (change: (text: string) => unknown) => (value: unknown) =>
   typeof value === 'string' ? change(value.trim()) : value;
 
+/** Word processors curl the quotes around a value, and Markdown's habit puts backticks there. YAML keeps both. */
+export const unquoted = (value: string): string => /^[“”„‘’‚«`](.*)[“”‘’»`"']$/s.exec(value)?.[1]?.trim() ?? value;
+
 export const text = cleaned(asText, z.string().check(z.minLength(1, 'must not be empty')));
 export const word = cleaned(
-  mapText((value) => value.toLowerCase()),
+  mapText((value) => unquoted(value).toLowerCase()),
   z.string(),
 );
-export const path = cleaned(mapText(cleanPath), z.string());
+export const path = cleaned(
+  mapText((value) => cleanPath(unquoted(value))),
+  z.string(),
+);
 export const wholeNumber = cleaned(
   mapText((value) => (/^\d+%?$/.test(value) ? Number.parseInt(value, 10) : value)),
   z.int(),
@@ -34,7 +40,7 @@ export const wholeNumber = cleaned(
 
 export function oneOf<const T extends readonly [string, ...string[]]>(values: T) {
   return cleaned(
-    mapText((value) => value.toLowerCase()),
+    mapText((value) => unquoted(value).toLowerCase()),
     z.enum(values),
   );
 }
@@ -42,7 +48,7 @@ export function oneOf<const T extends readonly [string, ...string[]]>(values: T)
 export function id(prefix: string) {
   const shape = z.string().check(z.regex(new RegExp(`^${prefix}-\\d{3,}$`), `must look like ${prefix}-001`));
   return cleaned(
-    mapText((value) => value.toUpperCase()),
+    mapText((value) => unquoted(value).toUpperCase()),
     shape,
   );
 }

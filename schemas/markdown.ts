@@ -1,5 +1,6 @@
 import Slugger from 'github-slugger';
 import MarkdownIt from 'markdown-it';
+import { withLineFeeds } from '../lib/line-ends.ts';
 import { oneLine } from '../lib/output/words.ts';
 import { cleanPath } from '../lib/paths.ts';
 import { digest } from '../lib/store/digest.ts';
@@ -91,12 +92,13 @@ function relatedCode(data: unknown): Mention[] {
 }
 
 /** A Markdown document cut at its headings, with the paths and links in each section. */
-export function parse(source: string): Parsed<MarkdownRecord> {
+export function parse(written: string): Parsed<MarkdownRecord> {
+  const source = withLineFeeds(written);
   const damaged = damage(source.replace(/^```[\s\S]*?^```/gm, (fence) => fence.replace(/.+/g, '')));
   if (damaged) return damaged;
   // A page may open with a rule, or with frontmatter in a dialect of its own. Neither is a fault unless it hides links.
   const read = readFrontmatter(source);
-  if (!read.ok && /^related_code\s*:/m.test(source.split(/^---[ \t]*\r?$/m, 2)[1] ?? '')) return read;
+  if (!read.ok && /^related_code\s*:/m.test(source.split(/^---[ \t]*$/m, 2)[1] ?? '')) return read;
   const frontmatter = read.ok ? read.value : null;
   const text = frontmatter ? '\n'.repeat(frontmatter.endLine) + frontmatter.body : source;
   const tokens = parser.parse(text, {});
@@ -136,7 +138,7 @@ export function parse(source: string): Parsed<MarkdownRecord> {
     }
   }
   if (derivedFrom) return failed(derivedFrom, 'the derived part that opens here has no "<!-- troth:end -->"');
-  const lines = text.trimEnd().split(/\r\n?|\n/);
+  const lines = text.trimEnd().split('\n');
   const closed = sections.map((section, index) => {
     const endLine = (sections[index + 1]?.line ?? lines.length + 1) - 1;
     const words = oneLine(lines.slice(section.line - 1, endLine).join(' '));

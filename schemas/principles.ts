@@ -1,3 +1,4 @@
+import { withLineFeeds } from '../lib/line-ends.ts';
 import { oneLine } from '../lib/output/words.ts';
 import { damage, type Parsed, type Problem } from './parsed.ts';
 
@@ -15,13 +16,17 @@ export interface PrinciplesRecord {
   readonly problems: readonly Problem[];
 }
 
-const ITEM = /^(?:#{2,6} +| {0,2})(\*\*)?(\d{1,6})[.)][ \t]+(.*)/;
+/** `1. A`, `1) A`, `**1. A**`, `**1.** A`, and `1\. A` as editors escape it. `1.5` and `2.x` number nothing. */
+const ITEM = /^(?:#{2,6} *| {0,3})(\*\*|__)?(\d{1,6})\\?[.)](?:(\1)(?= ))?(?: +|$|(?=[*_`["“\p{Lu}\p{Lo}]))(.*)/u;
+const indentOf = (line: string): number => line.search(/\S|$/);
 const levelOf = (line: string): number => /^(#{1,6})\s/.exec(line)?.[1]?.length ?? 0;
 
 /** The lines of the Principles section, or of the whole file when it has none, with all others blank. */
 function principleLines(source: string): string[] {
-  const lines = source
-    .replace(/\r\n?/g, '\n')
+  const lines = withLineFeeds(source)
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/^\t/gm, '    ')
+    .replace(/[^\S\n]/g, ' ')
     .replace(/<!--[\s\S]*?(-->|$)/g, (hidden) => hidden.replace(/.+/g, ''))
     .replace(/^(```|~~~)[\s\S]*?^\1/gm, (fenced) => fenced.replace(/.+/g, '    $&'))
     .split('\n');
@@ -43,14 +48,20 @@ export function parse(source: string): Parsed<PrinciplesRecord> {
   const damaged = damage(source);
   if (damaged) return damaged;
   const lines = principleLines(source);
-  const items: { number: number; line: number; parts: string[]; level: number }[] = [];
+  const items: { number: number; line: number; parts: string[]; level: number; indent: number }[] = [];
   let open: (typeof items)[number] | undefined;
   for (const [index, line] of lines.entries()) {
-    const [, bold = '', number, rest] = ITEM.exec(line) ?? [];
+    const [, bold = '', number, closed, rest = ''] = ITEM.exec(line) ?? [];
     // A list inside a principle, indented or under its heading, is part of it.
-    const isNested = open !== undefined && levelOf(line) === 0 && (open.level > 0 || line.startsWith('  '));
+    const isNested = open !== undefined && levelOf(line) === 0 && (open.level > 0 || indentOf(line) >= open.indent + 2);
     if (number && !isNested) {
-      open = { number: Number(number), line: index + 1, parts: [bold + rest], level: levelOf(line) };
+      open = {
+        number: Number(number),
+        line: index + 1,
+        parts: [closed ? rest : bold + rest],
+        level: levelOf(line),
+        indent: indentOf(line),
+      };
       items.push(open);
     } else if (levelOf(line) > 0) open = undefined;
     else open?.parts.push(line);
@@ -63,7 +74,7 @@ export function parse(source: string): Parsed<PrinciplesRecord> {
   const problems = principles
     .filter((principle) => principles.find((other) => other.number === principle.number) !== principle)
     .map(({ number, line }) => ({ line, message: `two principles have the number ${number}` }));
-  const unnumbered = items.length === 0 ? lines.findIndex((line) => /^([-*+]|###+) +\S/.test(line)) : -1;
+  const unnumbered = items.length === 0 ? lines.findIndex((line) => /^([-*+•]|###+) +\S/.test(line)) : -1;
   if (unnumbered !== -1)
     problems.push({ line: unnumbered + 1, message: 'a principle needs a number, as in: 1. **Title.** The rule.' });
   return { ok: true, value: { principles, problems } };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { errorMessage } from '../lib/errors.ts';
-import { cleaned, listOf, oneOf, optional, text } from './fields.ts';
+import { cleaned, listOf, oneOf, optional, text, unquoted } from './fields.ts';
 import type { Located } from './parsed.ts';
 
 const KINDS = ['forbid_imports', 'allow_imports', 'forbid_cycles', 'forbid_text'] as const;
@@ -8,37 +8,56 @@ const KINDS = ['forbid_imports', 'allow_imports', 'forbid_cycles', 'forbid_text'
 /** `./src` and `src\db` are paths as people type them; gitignore would match nothing with either. */
 const pattern = text.check(
   z.overwrite((value: string) =>
-    value
+    unquoted(value)
       .replace(/\\(?![[\]()])/g, '/')
       .replace(/^(!?)\.(\/|$)/, (_, not, slash) => `${not}/${slash ? '' : '**'}`)
       .replace(/^(!?)external: */i, '$1external:'),
   ),
 );
 
+/** `a, b` without its brackets is one text to YAML, and would match no file. */
+const patterns = cleaned(
+  (value) => (typeof value === 'string' && value.includes(',') ? value.split(/,\s(?![^{]*\})/) : value),
+  listOf(pattern),
+);
+
+/** Curly quotes around an expression are the editor's, unless it would match any text without them, as `“.+”` would. */
+function withoutCurlyQuotes(source: string): string {
+  const inner = source.startsWith('`') ? source : unquoted(source);
+  if (inner === source) return source;
+  const meant = /^[‘’‚]/.test(source) ? inner : inner.replace(/\\(["\\])/g, '$1');
+  return !expressionFault(meant) && compile(meant).test('\u0001') ? source : meant;
+}
+
+const compile = (source: string): RegExp => new RegExp(source.replace(/^\(\?i\)/, ''));
+
 function expressionFault(source: string): string | undefined {
+  // YAML cuts a value in curly quotes at a " #", and in a list at a comma.
+  if (/^[“„‘][^|“”‘’][^“”‘’]*$/.test(source))
+    return `opens with a curly quote that is not closed in ${source}; use straight quotes, or write [${source[0]}] to match one`;
   if (/^\/.+\/[gimsu]*$/.test(source))
     return `must be written without the slashes of ${source}; to match a slash at the start, write \\/`;
   try {
-    new RegExp(source.replace(/^\(\?i\)/, ''));
+    compile(source);
     return undefined;
   } catch (error) {
     return `is not a regular expression (${errorMessage(error).replace(/^.*: /s, '')}); put \\ before a literal ( [ * or +`;
   }
 }
 
-const expression = text.check((context) => {
+const expression = text.check(z.overwrite(withoutCurlyQuotes), (context) => {
   const message = expressionFault(context.value);
   if (message) context.issues.push({ code: 'custom', message, input: context.value });
 });
 
-const yes = cleaned((value) => (/^(true|yes)$/i.test(String(value)) ? 'true' : value), z.enum(['true']));
+const yes = cleaned((value) => (/^(true|yes)$/i.test(unquoted(String(value))) ? 'true' : value), z.enum(['true']));
 
 /** Strict, because a key that troth passed over would leave a rule looser than its author believes. */
 export const ruleSchema = z
   .strictObject({
-    files: listOf(pattern),
-    forbid_imports: optional(listOf(pattern)),
-    allow_imports: optional(listOf(pattern)),
+    files: z._default(patterns, []),
+    forbid_imports: optional(patterns),
+    allow_imports: optional(patterns),
     forbid_cycles: optional(yes),
     forbid_text: optional(listOf(expression)),
     type_imports: optional(oneOf(['count', 'ignore'])),

@@ -17,6 +17,7 @@ import type { Project } from '../lib/project.ts';
 import { writeAtomically, writeProjectFile } from '../lib/store/atomic-write.ts';
 import { describeProblems, readRecords } from '../lib/store/derive.ts';
 import { fileSnapshot } from '../lib/store/disk-snapshot.ts';
+import { yamlFile } from '../lib/store/yaml-file.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
 
 const BASE = {
@@ -186,7 +187,7 @@ export default {
         const folder = input.from ? folderOnDisk(project, input.from) : doctrine.own.folder;
         const file = input.ledger
           ? pathFrom(project.root, input.ledger)
-          : joinPath(doctrine.own.folder.path, LEDGER_NAME);
+          : yamlFile(project.root, joinPath(doctrine.own.folder.path, LEDGER_NAME));
         const snapshot = fileSnapshot(resolve(project.root, file), file);
         const ledger = (await readRecords(project, snapshot, 'doctrine-ledger', [file])).get(file);
         if (input.ledger && !ledger) throw new TrothError(`there is no ledger at ${file}`);

@@ -1,7 +1,7 @@
 import type { BehaviorRecord, SpecRecord } from '../../schemas/spec.ts';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
-import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import { bareNameOf, isMarkdown, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, describeProblems, type FileProblem } from '../store/derive.ts';
 import { compareIds } from '../store/ids.ts';
@@ -28,11 +28,11 @@ export interface Specs {
 const SPECS_FOLDER = `${KNOWLEDGE_BASE}/specs`;
 const FALLBACK_FOLDERS = ['specs', 'docs/specs'];
 
-const isNamedAsSpec = (path: string): boolean => /^SPEC-\d+.*\.md$/i.test(nameOf(path));
+const isNamedAsSpec = (path: string): boolean => isMarkdown(path) && /^SPEC-\d/i.test(nameOf(path));
 
 function specFiles(snapshot: Snapshot): { folder: string; files: string[] } {
   const own = filesUnder(snapshot, SPECS_FOLDER).filter(
-    (path) => /\.md$/i.test(path) && !/^readme\.md$/i.test(nameOf(path)),
+    (path) => isMarkdown(path) && !/^readme$/i.test(bareNameOf(path)),
   );
   for (const folder of own.length > 0 ? [] : FALLBACK_FOLDERS) {
     const files = filesUnder(snapshot, folder).filter(isNamedAsSpec);

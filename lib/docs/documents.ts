@@ -1,6 +1,6 @@
 import type { MarkdownRecord } from '../../schemas/markdown.ts';
 import { count, sample } from '../output/words.ts';
-import { KNOWLEDGE_BASE } from '../paths.ts';
+import { isMarkdown, KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
 import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
@@ -16,7 +16,6 @@ export interface Documents {
 
 export const REFERENCE_FOLDER = `${KNOWLEDGE_BASE}/reference`;
 
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const OTHER_MARKUP = /\.(rst|adoc|asciidoc)$/i;
 const NOT_OURS =
   /(^|\/)(node_modules|vendor|third_party|fixtures?|__fixtures__|__mocks__|testdata|\.troth|\.changeset|\.knowledge)\//;
@@ -32,10 +31,6 @@ function isDocumentation(path: string): boolean {
     path.startsWith(`${REFERENCE_FOLDER}/`) ||
     path === `${KNOWLEDGE_BASE}/README.md`
   );
-}
-
-export function isMarkdown(path: string): boolean {
-  return MARKDOWN.test(path);
 }
 
 export const loadDocuments = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Documents> => {

@@ -4,12 +4,12 @@ import type { Finding, Judgment } from '../gates/finding.ts';
 import { relatedFiles } from '../governance/related-code.ts';
 import { didYouMean } from '../output/closest.ts';
 import { fileLine, sample } from '../output/words.ts';
-import { extensionOf, folderOf, foldersAbove, leavesProject, nameOf } from '../paths.ts';
+import { extensionOf, folderOf, foldersAbove, isMarkdown, leavesProject, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { citedPaths, followLink, isPattern } from './doc-graph.ts';
-import { type Document, isMarkdown, loadDocuments } from './documents.ts';
+import { type Document, loadDocuments } from './documents.ts';
 import { deletedAmong, ignoredAmong } from './missing-paths.ts';
 
 interface Dead {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
-import { cleanPath, folderOf, joinPath, nameOf, pathFrom } from '../paths.ts';
+import { cleanPath, folderOf, isMarkdown, joinPath, nameOf, pathFrom } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { diskSnapshot, isFolder } from '../store/disk-snapshot.ts';
 import { filesUnder, type Snapshot } from '../store/snapshot.ts';
@@ -18,9 +18,11 @@ export interface DoctrineFolder {
 
 const SUB_FOLDERS = new Set(['missions', ...ARTIFACT_KINDS.map((kind) => `${kind}s`)]);
 
+export const isGuidelines = (name: string): boolean => isMarkdown(name) && /\/guidelines\.\w+$/i.test(name);
+
 function isPartOfDoctrine(name: string): boolean {
   const isInPlace = !name.includes('/') || SUB_FOLDERS.has(name.slice(0, name.indexOf('/')));
-  return isInPlace && /(\.ya?ml|\/guidelines\.md|\/)$/i.test(name) && !name.includes('/_proposed/');
+  return isInPlace && (/(\.ya?ml|\/)$/i.test(name) || isGuidelines(name)) && !name.includes('/_proposed/');
 }
 
 function describeFolder(snapshot: Snapshot, path: string, graphName?: string): DoctrineFolder {

@@ -1,9 +1,11 @@
 import { groupBy } from '../collections.ts';
+import { withLineFeeds } from '../line-ends.ts';
 import { lines, oneLine } from '../output/words.ts';
-import { joinPath } from '../paths.ts';
+import { folderOf, joinPath } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { readText } from '../store/snapshot.ts';
 import { readArtifacts } from './artifacts.ts';
+import { isGuidelines } from './folder.ts';
 import { type Doctrine, layersOf } from './load.ts';
 import { idOf, KINDS, kindOf } from './model.ts';
 import { type Question, type Reach, resolveContext } from './resolve.ts';
@@ -40,12 +42,18 @@ export async function brief(project: Project, doctrine: Doctrine, question: Ques
       ?.find(({ target, relation }) => target === urn && relation === reach.relation);
     return { urn, ...reach, label: graph.nodes.get(urn)?.label ?? label, text, rules, when: edge?.when, file };
   });
-  const guide = `missions/${idOf(question.action).replace('/', '/actions/')}/guidelines.md`;
-  const guidelines = folders.map(({ snapshot, path }) => readText(snapshot, joinPath(path, guide))).findLast(Boolean);
+  const home = `missions/${idOf(question.action).replace('/', '/actions/')}`;
+  const guidelines = folders
+    .flatMap(({ snapshot, path, names }) =>
+      names
+        .filter((name) => folderOf(name) === home && isGuidelines(name))
+        .map((name) => readText(snapshot, joinPath(path, name))),
+    )
+    .findLast(Boolean);
   return {
     guidance: guidance.sort((a, b) => KINDS.indexOf(kindOf(a.urn)) - KINDS.indexOf(kindOf(b.urn))),
     glossaryScopes,
-    guidelines: guidelines?.replaceAll('\r\n', '\n').trim(),
+    guidelines: guidelines && withLineFeeds(guidelines).trim(),
     notes: read.flatMap(({ problems }) =>
       problems.map(({ file, line, message }) => `${file}:${line}  ${message}; its text is left out`),
     ),

@@ -2,7 +2,7 @@ import type { AdrRecord } from '../../schemas/adr.ts';
 import { compareText } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
-import { cleanPath, folderOf, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import { bareNameOf, cleanPath, folderOf, isMarkdown, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
 import { perSnapshot, readText, type Snapshot } from '../store/snapshot.ts';
@@ -30,8 +30,8 @@ export interface Adrs {
 const FOREIGN_FOLDER =
   /^((docs?|documentation|architecture)\/){0,2}(adrs?|decisions|(architecture|architectural)[-_]decisions?([-_]records)?|decision[-_]records)\//i;
 const PACKAGE_FOLDER = /^(packages|apps|services|libs|crates)\/[^/]+\//;
-const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .].*)?\.md$/i;
-const NOT_A_RECORD = /^(readme|index|(adr[-_]?)?([0x]*|n+)[-_]?(adr[-_])?template)\.md$/i;
+const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .].*)?\.[a-z]+$/i;
+const NOT_A_RECORD = /^(readme|index|(adr[-_]?)?([0x]*|n+)[-_]?(adr[-_])?template)$/i;
 
 /** adr-tools keeps the name of its folder in `.adr-dir`. */
 function declaredFolder(snapshot: Snapshot): string | undefined {
@@ -44,7 +44,7 @@ function foreignId(pathInFolder: string): string {
   const name = nameOf(pathInFolder);
   const number = NUMBERED.exec(name)?.[1] as string;
   const isDate = /^(adr[-_ ]?)?(19|20)\d\d-?\d\d-?\d\d/i.test(name);
-  return joinPath(folderOf(pathInFolder), isDate ? name.slice(0, -'.md'.length) : adrId(number));
+  return joinPath(folderOf(pathInFolder), isDate ? bareNameOf(name) : adrId(number));
 }
 
 /** Gives nothing for a file outside the usual folders. A package's own records count apart from the project's. */
@@ -66,14 +66,14 @@ function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, 
   const own: string[] = [];
   const foreignIds = new Map<string, string>();
   for (const path of snapshot.files.keys()) {
-    if (!/\.md$/i.test(path) || NOT_A_RECORD.test(nameOf(path))) continue;
+    if (!isMarkdown(path) || NOT_A_RECORD.test(bareNameOf(path))) continue;
     const isInOwnFolder = path.startsWith(`${DECISIONS_FOLDER}/`);
     if (isInOwnFolder && /^adr[-_ ]?\d/i.test(nameOf(path))) own.push(path);
     else if (NUMBERED.test(nameOf(path))) {
       const isAtHome = folderOf(path) === declared;
       const id = isAtHome ? foreignId(nameOf(path)) : idByConvention(path);
       if (id !== undefined) foreignIds.set(path, id);
-    } else if (isInOwnFolder && /^(id|rules):/m.test(readText(snapshot, path) as string)) own.push(path);
+    } else if (isInOwnFolder && /^(id|rules)\s*:/im.test(readText(snapshot, path) as string)) own.push(path);
   }
   return { own: own.sort(), foreignIds };
 }

@@ -1,8 +1,8 @@
 import type { PrincipleRecord } from '../../schemas/principles.ts';
-import { KNOWLEDGE_BASE } from '../paths.ts';
+import { bareNameOf, folderOf, isMarkdown, KNOWLEDGE_BASE } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
-import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { filesUnder, perSnapshot, type Snapshot } from '../store/snapshot.ts';
 
 export const PRINCIPLES_FILE = `${KNOWLEDGE_BASE}/principles.md`;
 
@@ -13,13 +13,22 @@ export interface Principles {
   readonly problems: readonly FileProblem[];
 }
 
+const isPrinciplesFile = (path: string): boolean =>
+  folderOf(path) === KNOWLEDGE_BASE && isMarkdown(path) && bareNameOf(path).toLowerCase() === 'principles';
+
 export const loadPrinciples = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Principles> => {
-  const spellings = [PRINCIPLES_FILE, `${KNOWLEDGE_BASE}/PRINCIPLES.md`, `${KNOWLEDGE_BASE}/Principles.md`];
-  const file = spellings.find((path) => snapshot.files.has(path)) ?? PRINCIPLES_FILE;
-  const { records, problems } = await collectRecords(project, snapshot, 'principles', [file]);
-  const [record] = records;
+  const files = filesUnder(snapshot, KNOWLEDGE_BASE).filter(isPrinciplesFile);
+  const { records, problems } = await collectRecords(project, snapshot, 'principles', files);
+  // `init` writes an empty principles.md, which must not hide the file that a person wrote under another spelling.
+  const [record, ...others] = records.filter((each) => each.principles.length + each.problems.length > 0);
+  const file = record?.file ?? PRINCIPLES_FILE;
+  const message = `principles are read from ${file} alone; move these there`;
   return {
     principles: (record?.principles ?? []).map((principle) => ({ ...principle, file })),
-    problems: [...problems, ...(record?.problems ?? []).map((problem) => ({ file, ...problem }))],
+    problems: [
+      ...problems,
+      ...(record?.problems ?? []).map((problem) => ({ file, ...problem })),
+      ...others.map((other) => ({ file: other.file, line: 1, message })),
+    ],
   };
 });

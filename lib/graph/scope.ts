@@ -23,7 +23,7 @@ export function directoryWarnings(directories: Readonly<Record<string, string>>)
 export async function readScope(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
   const { directories = {} } = await readSettings(project, snapshot);
   const roles = new Map(Object.entries(directories).map(([folder, role]) => [cleanPath(folder), role]));
-  const patterns = readText(snapshot, IGNORE_FILE)?.split(/\r?\n/);
+  const patterns = readText(snapshot, IGNORE_FILE)?.split(/\r\n?|\n/);
   const isIgnored = patterns && (await project.schemas.patterns()).compilePatterns(patterns);
   return (path) => {
     const folder = roles.size > 0 ? foldersAbove(path).find((above) => roles.has(above)) : undefined;

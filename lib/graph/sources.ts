@@ -1,4 +1,5 @@
 import { append, memoize } from '../collections.ts';
+import { withLineFeeds } from '../line-ends.ts';
 import { folderOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { derive } from '../store/derive.ts';
@@ -89,7 +90,9 @@ export function openSources(project: Project, snapshot: Snapshot, surroundings: 
     }),
     config(path, format) {
       if (!snapshot.files.has(path)) return undefined;
-      const value = derive(project.cache, snapshot, format.shelf, [path], format.parse).get(path);
+      const value = derive(project.cache, snapshot, format.shelf, [path], (text) =>
+        format.parse(withLineFeeds(text)),
+      ).get(path);
       consulted(
         path,
         value === null ? `it is not ${format.expected}, so imports that rest on it may not resolve` : undefined,

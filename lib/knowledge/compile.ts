@@ -5,7 +5,7 @@ import { count, sample } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { FileProblem } from '../store/derive.ts';
 import { isFolder } from '../store/disk-snapshot.ts';
-import { LAYOUT } from './place.ts';
+import { overlayFile } from './place.ts';
 import { type Origin, readSources, requireSound, type Sources } from './sources.ts';
 import { LOADABLE_STATUSES, MIRROR_DOMAIN, SESSION_DOMAIN, STARTING_CONFIDENCE, type Word } from './vocabulary.ts';
 
@@ -90,7 +90,7 @@ export function compile(sources: Sources): Knowledge {
     add({ id, title, domain, tags: [], status, confidence, origin: 'code-mirror', file, mirror, experience });
   }
   for (const [id, { title, tags }] of Object.entries(overlay.session_nodes)) {
-    const file = `${place.folder}/${LAYOUT.overlay}`;
+    const file = overlayFile(place);
     add({
       id,
       title,

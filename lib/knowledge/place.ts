@@ -9,6 +9,7 @@ import { writeProjectFile } from '../store/atomic-write.ts';
 import { fileSnapshot, isFolder } from '../store/disk-snapshot.ts';
 import { tryLock } from '../store/lock.ts';
 import { readText } from '../store/snapshot.ts';
+import { yamlFile } from '../store/yaml-file.ts';
 
 export const LAYOUT = {
   graph: 'graph/graph.json',
@@ -43,9 +44,12 @@ export function findFolder(root: string): string {
   if (isFolder(join(root, '.knowledge'))) return '.knowledge';
   const marks = [...Object.values(LAYOUT), ...ROUTE_HOMES];
   const isLaidOut =
-    isFolder(join(root, 'knowledge')) && marks.some((mark) => existsSync(join(root, 'knowledge', mark)));
+    isFolder(join(root, 'knowledge')) &&
+    marks.some((mark) => existsSync(join(root, yamlFile(root, `knowledge/${mark}`))));
   return isLaidOut ? 'knowledge' : `${KNOWLEDGE_BASE}/knowledge`;
 }
+
+export const overlayFile = ({ root, folder }: Place): string => yamlFile(root, `${folder}/${LAYOUT.overlay}`);
 
 export function findVault(
   { root, env }: Project,

@@ -6,14 +6,15 @@ import type { NodeRecord } from '../../schemas/knowledge-node.ts';
 import type { Overlay } from '../../schemas/knowledge-overlay.ts';
 import { TrothError } from '../errors.ts';
 import { lines } from '../output/words.ts';
-import { nameOf, projectPath } from '../paths.ts';
+import { bareNameOf, isMarkdown, projectPath } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { type FileProblem, readRecord, readRecords } from '../store/derive.ts';
 import { digest } from '../store/digest.ts';
 import { diskSnapshot, fileSnapshot, isFolder } from '../store/disk-snapshot.ts';
 import type { Snapshot } from '../store/snapshot.ts';
+import { yamlFile } from '../store/yaml-file.ts';
 import { type Config, withDefaults } from './config.ts';
-import { findFolder, findVault, LAYOUT, type Place, VAULT_LABEL } from './place.ts';
+import { findFolder, findVault, LAYOUT, overlayFile, type Place, VAULT_LABEL } from './place.ts';
 import { SCHEMA_VERSION } from './vocabulary.ts';
 
 export type Origin = 'global' | 'local' | 'code-mirror';
@@ -83,7 +84,7 @@ async function readChecked<F extends CheckedFormat>(
       const { record, faults } = parsed.value as Checked<Inside<F>>;
       if (record) records.set(file, record);
       for (const fault of faults) violations.push({ ...fault, file });
-    } else if (nameOf(file).toLowerCase() !== 'readme.md')
+    } else if (bareNameOf(file).toLowerCase() !== 'readme')
       skipped.push(...parsed.problems.map((problem) => ({ ...problem, file })));
   }
   return { records, violations, skipped };
@@ -104,7 +105,7 @@ export async function readSetup(project: Project, vault?: string): Promise<Setup
   const folder = findFolder(project.root);
   const { record, violations } = await readSingle(
     project,
-    projectFile(project.root, `${folder}/${LAYOUT.config}`),
+    projectFile(project.root, yamlFile(project.root, `${folder}/${LAYOUT.config}`)),
     'knowledge-config',
   );
   const config = withDefaults(record);
@@ -115,7 +116,7 @@ export async function readSetup(project: Project, vault?: string): Promise<Setup
   };
 }
 
-const isMarkdownOrFolder = (path: string): boolean => path.endsWith('/') || path.slice(-3).toLowerCase() === '.md';
+const isMarkdownOrFolder = (path: string): boolean => path.endsWith('/') || isMarkdown(path);
 /** A folder named `content` holds the payloads that nodes point at. In the mirror it is just a folder of the source. */
 const isNodeOrFolder = (path: string): boolean =>
   isMarkdownOrFolder(path) && path !== 'content/' && !path.endsWith('/content/');
@@ -138,7 +139,7 @@ export async function listSources(project: Project, vault?: string): Promise<Lis
     global: diskSnapshot({ path: place.vault, label: VAULT_LABEL, wanted: isNodeOrFolder }),
     local: inFolder(LAYOUT.local, isNodeOrFolder),
     'code-mirror': inFolder(LAYOUT.mirror, isMarkdownOrFolder),
-    overlay: projectFile(place.root, `${place.folder}/${LAYOUT.overlay}`),
+    overlay: projectFile(place.root, overlayFile(place)),
   };
   const files = Object.values(snapshots).flatMap(({ files }) => [
     [...files.keys()].join('\0'),

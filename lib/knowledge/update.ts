@@ -4,7 +4,7 @@ import type { Project } from '../project.ts';
 import { blindSpotsOf, type Knowledge, openKnowledge } from './compile.ts';
 import { type ConfidenceEvent, reassess } from './confidence.ts';
 import { type KnowledgeEvent, placeDrafts } from './drafts.ts';
-import { LAYOUT, requireWritable, whileLocked, writeKnowledgeFile } from './place.ts';
+import { overlayFile, requireWritable, whileLocked, writeKnowledgeFile } from './place.ts';
 import { readSetup, requireSound } from './sources.ts';
 
 export interface Update {
@@ -88,7 +88,7 @@ function plan(
     blocked_tasks: [...overlay.blocked_tasks, ...stamped(evidence.blocked)],
     processed_sources: [...overlay.processed_sources, source],
   };
-  files.set(`${place.folder}/${LAYOUT.overlay}`, formatYaml(next));
+  files.set(overlayFile(place), formatYaml(next));
   const update: Update = {
     ...names,
     replayed: false,

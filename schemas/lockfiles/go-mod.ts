@@ -1,3 +1,4 @@
+import { withLineFeeds } from '../../lib/line-ends.ts';
 import { damage, failed, type Parsed } from '../parsed.ts';
 import type { Locked, Lockfile } from './lockfile.ts';
 
@@ -14,7 +15,7 @@ const COMPLETE_SINCE_MINOR = 17;
 function directivesOf(source: string): Parsed<Directive[]> {
   const directives: Directive[] = [];
   let block: { verb: string; line: number } | undefined;
-  for (const [index, text] of source.split('\n').entries()) {
+  for (const [index, text] of withLineFeeds(source).split('\n').entries()) {
     const [code = '', comment = ''] = text.split('//');
     const tokens = code.replace(/["`]/g, '').match(/[()]|=>|[^\s()]+/g) ?? [];
     const [first] = tokens;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { withLineFeeds } from '../../lib/line-ends.ts';
 import { cleaned } from '../fields.ts';
 import { damage, type Parsed } from '../parsed.ts';
 import { readYaml } from '../yaml.ts';
@@ -70,7 +71,7 @@ export function parse(source: string): Parsed<Lockfile> {
   const damaged = damage(source);
   if (damaged) return damaged;
   const packages: Locked[] = [];
-  const documents = source.split(/^---(?=\r?$)/m);
+  const documents = withLineFeeds(source).split(/^---[ \t]*$/m);
   let linesBefore = 0;
   for (const [index, document] of documents.entries()) {
     const text = '\n'.repeat(linesBefore) + document;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { withLineFeeds } from '../../lib/line-ends.ts';
 import { damage, failed, type Located, type Parsed } from '../parsed.ts';
 import { readYaml } from '../yaml.ts';
 import { dependencyLists, listed } from './dependency-lists.ts';
@@ -66,7 +67,8 @@ function packagesOf(lock: Record<string, Entry>): Locked[] {
 }
 
 /** yarn.lock, of Yarn 1 and of later versions. */
-export function parse(source: string): Parsed<Lockfile> {
+export function parse(text: string): Parsed<Lockfile> {
+  const source = withLineFeeds(text);
   if (source.trim() === '') return failed(1, 'this file is empty');
   const document = /^"?__metadata"?:/m.test(source)
     ? readYaml(source, 'failsafe')
