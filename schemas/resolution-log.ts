@@ -18,6 +18,8 @@ const anchorSchema = z.object({
   /** Digests of the lines on each side, where those are unique in the file. */
   before: optional(text),
   after: optional(text),
+  /** The length and a digest of each flagged statement, by which they are known when others are put among them. */
+  parts: optional(text),
 });
 
 export const resolutionSchema = z.object({
