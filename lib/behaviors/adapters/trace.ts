@@ -17,10 +17,12 @@ export interface Plan {
  * - `load`: a module was loaded, or the runner read a file.
  * - `read`, `write`: the tests' code opened or looked for a path. A last segment of `*` is a listing, and `**` a whole tree.
  * - `unobserved`: it did something whose reads cannot be seen, in words that follow "its test".
+ * - `named`: the command line of a child process holds this file.
+ * - `packages`: installed packages are taken from this folder.
  * - `ran`: the test with this key ended, having run functions in `files`.
  */
 export interface Sighting {
-  readonly kind: 'test-file' | 'load' | 'read' | 'write' | 'unobserved' | 'ran';
+  readonly kind: 'test-file' | 'load' | 'read' | 'write' | 'unobserved' | 'named' | 'packages' | 'ran';
   readonly what: string;
   /** The file of the test that was running. */
   readonly during?: string | undefined;

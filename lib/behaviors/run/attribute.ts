@@ -34,11 +34,17 @@ function whyUnseen(snapshot: Snapshot, imports: RunTimeImports, { code, configur
  * The modules of one process that a test file may have used. A module is loaded once, so where several files share the
  * process, only imports tell whose it is. One that no import explains counts for them all.
  */
-function modulesFor(target: TestFile, trace: Trace, imports: RunTimeImports, explained: ReadonlySet<string>): string[] {
+function modulesFor(
+  target: TestFile,
+  trace: Trace,
+  imports: RunTimeImports,
+  explained: ReadonlySet<string>,
+  seenDuring: Trace,
+): string[] {
   const others = new Set(named(trace, 'test-file').filter((file) => file !== target.file));
   const loaded = named(trace, 'load').filter((path) => !others.has(path));
   if (others.size === 0) return loaded;
-  const own = trace.flatMap(({ kind, what, during, files = [] }) =>
+  const own = seenDuring.flatMap(({ kind, what, during, files = [] }) =>
     during === target.file ? [...files, ...(kind === 'load' ? [what] : [])] : [],
   );
   const seeds = [...target.code, ...target.configuration, ...own, ...loaded.filter((path) => !explained.has(path))];
@@ -52,13 +58,18 @@ function modulesFor(target: TestFile, trace: Trace, imports: RunTimeImports, exp
   return [...walk(seeds, (path) => [...imports.loadedBy(path), ...mayMean(path)]).keys()];
 }
 
+export interface Attribution extends Usage {
+  /** False of code that only another test file leads to. If that ran during a test, it was a callback left behind. */
+  isOwn(path: string): boolean;
+}
+
 /** Works out from a batch's traces, whose paths are project paths, what each of its files used. */
 export async function attribute(
   project: Project,
   snapshot: Snapshot,
   targets: readonly TestFile[],
   traces: readonly Trace[],
-): Promise<(target: TestFile) => Usage> {
+): Promise<(target: TestFile) => Attribution> {
   const filesOf = new Map(traces.map((trace) => [trace, named(trace, 'test-file')]));
   const runnersOwn = traces.filter((trace) => filesOf.get(trace)?.length === 0).flat();
   const shared = traces.filter((trace) => new Set(filesOf.get(trace)).size > 1);
@@ -72,7 +83,7 @@ export async function attribute(
 
   return (target) => {
     const own = traces.filter((trace) => filesOf.get(trace)?.includes(target.file));
-    const modules = new Set(own.flatMap((trace) => modulesFor(target, trace, imports, explained)));
+    const modules = new Set(own.flatMap((trace) => modulesFor(target, trace, imports, explained, trace)));
     // What a module read for another file's test, it may have kept for this one's.
     const concerns = ({ kind, during, by }: Sighting): boolean => {
       if (during === target.file || (by === undefined && during === undefined)) return true;
@@ -86,6 +97,11 @@ export async function attribute(
     const uses = sortedUnique([...forAll, ...modules, ...named(sightings, 'read')]).filter((path) => !known.has(path));
     const seen = own.length > 0 ? named(sightings, 'unobserved').sort()[0] : undefined;
     const unobserved = target.adapter.unobserved ?? (own.length > 0 ? seen : whyUnseen(snapshot, imports, target));
-    return { uses, unobserved };
+    const reachable = new Set([
+      ...forAll,
+      ...own.flatMap((trace) => modulesFor(target, trace, imports, explained, [])),
+      ...named(sightings, 'read'),
+    ]);
+    return { uses, unobserved, isOwn: (path) => !explained.has(path) || reachable.has(path) };
   };
 }

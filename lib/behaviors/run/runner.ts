@@ -11,7 +11,7 @@ import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../adapters/adapter.ts';
 import { readTraces, type Trace } from '../adapters/trace.ts';
-import { attribute } from './attribute.ts';
+import { type Attribution, attribute } from './attribute.ts';
 import { openBatch, type Place } from './batch.ts';
 import type { TestFile } from './inputs.ts';
 import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
@@ -25,6 +25,8 @@ export interface FileRun {
   readonly usage: Usage;
   /** What else it used, which git ignores. */
   readonly ignored: readonly string[];
+  /** The folders of installed packages that its interpreter named. Absolute. */
+  readonly packageFolders?: readonly string[] | undefined;
 }
 
 /** An absolute path in a config, or an install that troth cannot redirect, can lead a test out of the staged copy. */
@@ -77,22 +79,23 @@ async function runBatch(
     traces.flatMap((trace: Trace) => trace.filter(({ kind }) => kind === 'ran')),
     ({ during, what }) => `${during}\0${what}`,
   );
+  const packageFolders = sortedUnique(raw.flat().flatMap(({ kind, what }) => (kind === 'packages' ? what : [])));
   const byFile = groupBy(report, (test) => (test.file ? find(test.file).at(-1) : undefined));
 
   return (target) => {
     const { file } = target;
+    const { uses, unobserved, isOwn } = usages.get(target) as Attribution;
     const seen = ({ key, titles }: ReportedTest) => ran.get(`${file}\0${key}`) ?? ran.get(`${file}\0${titles.at(-1)}`);
     // A test that a runner files under the helper that registered it is known by the trace alone.
     const strays = (byFile.get(undefined) ?? []).filter((test) => ran.has(`${file}\0${test.key}`));
     const tests = [...(byFile.get(file) ?? []), ...strays].map(({ key, ...test }) => {
       const sightings = seen({ ...test, key });
       const message = test.message && stripVTControlCharacters(test.message).replaceAll(`${place.root}/`, '');
-      const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files));
+      const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files)).filter(isOwn);
       return { ...test, file, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
     });
-    const { uses, unobserved } = usages.get(target) as Usage;
     const usage = { uses: uses.filter((use) => !ignored.has(use)), unobserved };
-    return { tests, usage, ignored: uses.filter((use) => ignored.has(use)) };
+    return { tests, usage, ignored: uses.filter((use) => ignored.has(use)), packageFolders };
   };
 }
 

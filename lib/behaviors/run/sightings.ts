@@ -46,8 +46,10 @@ export function inProjectTerms(
   const one = (path: string | undefined): string | undefined => path && find(path).at(-1);
   const convert = ({ kind, what, during, by, files }: Sighting): Sighting[] => {
     const about = { kind, during: one(during), by: one(by) };
-    if (kind === 'write') return [];
+    if (kind === 'write' || kind === 'packages') return [];
     if (kind === 'unobserved') return [{ ...about, what }];
+    // Such a test runs on any change to a tracked file anyway.
+    if (kind === 'named') return find(what).some(exists) ? [] : convert({ kind: 'read', what, during, by });
     if (kind === 'ran')
       return [{ ...about, what, files: files?.flatMap(find).filter((path) => snapshot.files.has(path)) }];
     const isTreeOfFile = (path: string): boolean => nameOf(path) === '**' && snapshot.files.has(folderOf(path));

@@ -10,10 +10,12 @@ import re
 import sys
 import threading
 import traceback
+from importlib.machinery import EXTENSION_SUFFIXES
 
 # Bound now, since a test may put mocks in their place.
-from os import fsdecode, getcwd, sep
+from os import fsdecode, getcwd, lstat, sep
 from os.path import isabs, join, normpath
+from stat import S_ISREG
 
 SCRATCH = os.environ.pop("TROTH_RUN")
 with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
@@ -31,6 +33,13 @@ TOOLING = re.compile(
 )
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 LISTINGS = {"os.listdir", "os.scandir"}
+# Extension modules that open no file by themselves. Of the standard library's, only these others do.
+SEALED = re.compile(
+    r"(markupsafe|pydantic|pydantic_core|yaml|greenlet|coverage|charset_normalizer|chardet|tomli|wrapt|simplejson|orjson"
+    r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|\w+__mypyc)(\.|$)"
+)
+OPENING = ("_dbm", "_gdbm", "_tkinter")
+ATTACHES = re.compile(rb"(?i)\battach\s+(database\b|[\\'\"?:{%])")
 MONITORING = getattr(sys, "monitoring", None)
 MONITORING_TOOL = 4
 
@@ -38,6 +47,8 @@ _sightings = {}
 _ran = set()
 _entered_modules = set()
 _current = None
+_uses_sqlite = False
+_is_over = False
 _paths = {}
 
 
@@ -80,8 +91,31 @@ def _saw(kind, what, is_content=False):
 
 def _saw_path(kind, given, suffix="", is_content=False):
     path = _absolute(given)
-    if _in_project(path):
+    if _in_project(path) and not _is_over:
         _saw(kind, join(path, suffix) if suffix else path, is_content)
+
+
+def _saw_database(name):
+    global _uses_sqlite
+    _uses_sqlite = True
+    name = fsdecode(name)
+    if name.startswith("file:"):
+        from urllib.parse import unquote, urlsplit
+
+        name = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(urlsplit(name).path))
+    if name not in ("", ":memory:"):
+        _saw_path("read", name)
+
+
+def _saw_command(arguments, folder):
+    """A file that a command names may be a built one, which must not be stale."""
+    with contextlib.suppress(TypeError, ValueError):
+        for argument in arguments if isinstance(arguments, (list, tuple)) else [arguments]:
+            for word in {fsdecode(argument), *fsdecode(argument).split()}:
+                path = _absolute(join(fsdecode(folder or ""), word))
+                with contextlib.suppress(OSError):
+                    if _in_project(path) and S_ISREG(lstat(path).st_mode):
+                        _saw("named", path)
 
 
 def _audit(event, args):
@@ -94,29 +128,34 @@ def _audit(event, args):
         _saw_path("read", args[0] or ".", "*")
     elif event == "os.mkdir":
         _saw_path("write", args[0])
-    elif event == "sqlite3.connect" and args[0] != ":memory:":
-        _saw_path("read", args[0])
+    elif event == "sqlite3.connect":
+        with contextlib.suppress(TypeError, ValueError):
+            _saw_database(args[0])
+    elif event == "ctypes.dlopen" and args[0]:
+        _saw("unobserved", "loads a C library")
     elif event in SPAWNS:
         _saw("unobserved", "starts a child process")
+        if event == "subprocess.Popen":
+            _saw_command(args[1], args[2])
 
 
-def _watch_stat():
+def _watch_question(name):
     """Asking whether a file exists raises no audit event."""
-    real = os.stat
+    real = getattr(os, name)
 
     class Stat:
         # Not a function, which would turn into a method where pathlib stores it on a class.
-        __name__ = "stat"
+        __name__ = name
 
-        def __call__(self, path, **options):
+        def __call__(self, path, *more, **options):
             if options.get("dir_fd") is None:
                 _saw_path("read", path)
-            return real(path, **options)
+            return real(path, *more, **options)
 
-    os.stat = Stat()
-    for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+    setattr(os, name, Stat())
+    for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks, os.supports_effective_ids):
         if real in abilities:
-            abilities.add(os.stat)
+            abilities.add(getattr(os, name))
 
 
 def _entered(code):
@@ -161,7 +200,8 @@ def start():
     sys.path[0] = os.getcwd()
     # The project may have a module of the same name as this one.
     del sys.modules[__name__]
-    _watch_stat()
+    _watch_question("stat")
+    _watch_question("access")
     sys.addaudithook(_audit)
     _watch_calls()
 
@@ -219,7 +259,32 @@ def _write_lines(name, records):
             out.write(json.dumps({key: value for key, value in record.items() if value is not None}) + "\n")
 
 
+def _note_native_code():
+    """What C code opens raises no audit event."""
+    standard = getattr(sys, "stdlib_module_names", ())
+    for name, module in list(sys.modules.items()):
+        # A lazy module would load itself if it were asked in the usual way.
+        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(sys)) else None
+        is_extension = isinstance(path, str) and path.endswith(tuple(EXTENSION_SUFFIXES))
+        if is_extension and _in_project(path):
+            note("load", path)
+        is_foreign = is_extension and name not in standard and "lib-dynload" not in path and not SEALED.match(name)
+        if is_foreign or name in OPENING:
+            note("unobserved", "loads a C extension")
+    used = {what for kind, what, _, _ in list(_sightings) if kind in ("load", "read") and what.endswith((".py", ".sql"))}
+    for path in used if _uses_sqlite else ():
+        with contextlib.suppress(OSError), open(path, "rb") as source:
+            if ATTACHES.search(source.read()):
+                note("unobserved", "attaches a database to SQLite")
+
+
 def finish(tests):
+    global _is_over
+    _is_over = True
+    _note_native_code()
+    for folder in sys.path:
+        if str(folder).endswith(("site-packages", "dist-packages")):
+            note("packages", os.path.realpath(folder))
     fields = ("kind", "what", "during", "by")
     _write_lines("trace-python.jsonl", [dict(zip(fields, key), files=files) for key, files in list(_sightings.items())])
     _write_lines("report.jsonl", tests)

@@ -5,7 +5,7 @@ import { threadId } from 'node:worker_threads';
 import type { Sighting } from '../../../lib/behaviors/adapters/trace.ts';
 import { findCaller } from './caller.ts';
 import { startCoverage } from './coverage.ts';
-import { type Access, intercept, NATIVE } from './intercept.ts';
+import { type Access, intercept, NATIVE, unwatchedModules } from './intercept.ts';
 import { SCRATCH } from './scratch.ts';
 
 // Taken now, since a test may put a mock in their place.
@@ -65,7 +65,7 @@ export class Watcher {
       if (access === 'open') this.note({ kind: 'load', what });
       return;
     }
-    const kind = ({ open: 'read', look: 'read', write: 'write', escape: 'unobserved' } as const)[access];
+    const kind = ({ open: 'read', look: 'read', write: 'write', escape: 'unobserved', name: 'named' } as const)[access];
     const [current] = this.running.values();
     this.note({ kind, what, during: current?.file, by: caller.kind === 'project' ? caller.file : undefined });
   }
@@ -93,6 +93,7 @@ export class Watcher {
       this.tests?.add({ kind: 'load', what, during: current?.file });
       for (const { files } of this.running.values()) files.add(what);
     }
+    for (const name of unwatchedModules()) this.tests?.add({ kind: 'unobserved', what: `uses node:${name}` });
     this.lastGroup = undefined;
   }
 
