@@ -108,7 +108,12 @@ export default {
       writes: true,
       options: {
         ...FROM,
-        out: { type: 'file', value: 'FILE', help: `where to write (default: ${DOCTRINE_FOLDER}/graph.yaml)` },
+        out: {
+          type: 'file',
+          output: 'doctrine graph',
+          value: 'FILE',
+          help: `where to write (default: ${DOCTRINE_FOLDER}/graph.yaml)`,
+        },
         ...BASE,
         ...THRESHOLD,
         strict: { type: 'flag', help: 'write nothing if a reference has no target' },
@@ -128,7 +133,9 @@ export default {
           ...(input.strict ? loose.map((problem) => doctrineFinding('missing-target', problem, problem.message)) : []),
         ];
 
-        const file = input.out ? pathFrom(project.root, input.out) : `${DOCTRINE_FOLDER}/graph.yaml`;
+        const file = input.out
+          ? pathFrom(project.root, input.out)
+          : yamlFile(project.root, `${DOCTRINE_FOLDER}/graph.yaml`);
         const existing = input.out ? await layerAt(project, input.out) : doctrine.own;
         const dropped = existing ? droppedBy(extraction, existing) : [];
         let written = false;

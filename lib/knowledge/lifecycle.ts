@@ -6,7 +6,7 @@ import type { Project } from '../project.ts';
 import { readForEdit } from '../store/snapshot.ts';
 import { compile } from './compile.ts';
 import { graphPath, saveKnowledgeGraph } from './graph-file.ts';
-import { whileLocked, writeKnowledgeFile } from './place.ts';
+import { writeKnowledgeFile } from './place.ts';
 import { readSources, type Sources } from './sources.ts';
 import type { Word } from './vocabulary.ts';
 
@@ -46,26 +46,21 @@ export async function setStatus(
   vault: string | undefined,
 ): Promise<Transition> {
   const { setWord } = await project.schemas['knowledge-node']();
-  const before = await readSources(project, vault);
-  const first = plan(before, id, to);
-  if (first.refused) return first;
-  const { place } = before;
-  return whileLocked(place, async () => {
-    const sources = await readSources(project, vault);
-    const transition = plan(sources, id, to);
-    if (transition.refused) return transition;
-    const { file } = transition;
-    const text = setWord(readForEdit(sources.snapshots.local, file), 'status', to);
-    writeKnowledgeFile(
-      place,
-      file,
-      sources.local.records.get(file)?.source === 'agent' ? setWord(text, 'source', 'hybrid') : text,
-    );
-    const after = await readSources(project, vault);
-    if (after.local.records.get(file)?.status !== to)
-      throw new TrothError(`could not change "status" in ${file}`, 'Edit it by hand.');
-    if (after.violations.length === 0 && existsSync(join(place.root, graphPath(place))))
-      saveKnowledgeGraph(compile(after));
-    return transition;
-  });
+  const sources = await readSources(project, vault);
+  const transition = plan(sources, id, to);
+  if (transition.refused) return transition;
+  const { file } = transition;
+  const { place } = sources;
+  const text = setWord(readForEdit(sources.snapshots.local, file), 'status', to);
+  writeKnowledgeFile(
+    place,
+    file,
+    sources.local.records.get(file)?.source === 'agent' ? setWord(text, 'source', 'hybrid') : text,
+  );
+  const after = await readSources(project, vault);
+  if (after.local.records.get(file)?.status !== to)
+    throw new TrothError(`could not change "status" in ${file}`, 'Edit it by hand.');
+  if (after.violations.length === 0 && existsSync(join(place.root, graphPath(place))))
+    saveKnowledgeGraph(compile(after));
+  return transition;
 }

@@ -1,14 +1,12 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TrothError } from '../errors.ts';
 import { KNOWLEDGE_BASE, projectPath } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { fileSnapshot, isFolder } from '../store/disk-snapshot.ts';
-import { tryLock } from '../store/lock.ts';
-import { readText } from '../store/snapshot.ts';
+import { isFolder } from '../store/disk-snapshot.ts';
+import { type OutputKind, requireReplaceable as requireOutputKind } from '../store/outputs.ts';
 import { yamlFile } from '../store/yaml-file.ts';
 
 export const LAYOUT = {
@@ -25,9 +23,6 @@ export const ROUTE_HOMES = ['task-routes.yaml', 'task-routes.yml', 'task-routes.
 
 /** Stands for the vault's folder wherever one of its files is named. */
 export const VAULT_LABEL = '<vault>';
-
-const LOCK_WAIT_MS = 60_000;
-const LOCK_POLL_MS = 25;
 
 export interface Place {
   readonly root: string;
@@ -79,35 +74,14 @@ export function requireWritable(place: Place, path: string): void {
     throw new TrothError(`will not write ${path}: it leads outside the project`);
 }
 
-/** What every loadout and every manifest holds, AKMS's too. */
-const MARKS = { loadout: /^loadout_mode:/m, manifest: /"resolved_seeds"/ };
-
 /** A path that a person gives for a loadout or a manifest may replace an earlier one, and nothing else. */
-export function requireReplaceable(place: Place, path: string, kind: keyof typeof MARKS): void {
+export function requireReplaceable(place: Place, path: string, kind: OutputKind): void {
   requireWritable(place, path);
-  const text = readText(fileSnapshot(join(place.root, path), path), path);
-  if (text && !MARKS[kind].test(text))
-    throw new TrothError(`will not replace ${path}: it is not a ${kind}`, 'Name another file, or delete that one.');
+  requireOutputKind(join(place.root, path), kind, path);
 }
 
 /** Every knowledge file is written here, so none can reach the vault. */
 export function writeKnowledgeFile(place: Place, path: string, content: string): boolean {
   requireWritable(place, path);
   return writeProjectFile(place.root, path, content);
-}
-
-/** Runs a read, change and write of the overlay or the local nodes while no other process does. */
-export async function whileLocked<T>(place: Place, work: () => Promise<T>): Promise<T> {
-  const path = `${place.folder}/${LAYOUT.overlay}.lock`;
-  requireWritable(place, path);
-  mkdirSync(dirname(join(place.root, path)), { recursive: true });
-  for (let waited = 0; waited < LOCK_WAIT_MS; waited += LOCK_POLL_MS) {
-    const release = tryLock(join(place.root, path));
-    if (release) return work().finally(release);
-    await sleep(LOCK_POLL_MS);
-  }
-  throw new TrothError(
-    `another process has held ${path} for a minute`,
-    `Wait for it, or delete ${path}.* if no troth is running.`,
-  );
 }

@@ -4,8 +4,7 @@ import type { Project } from '../project.ts';
 import { blindSpotsOf, type Knowledge, openKnowledge } from './compile.ts';
 import { type ConfidenceEvent, reassess } from './confidence.ts';
 import { type KnowledgeEvent, placeDrafts } from './drafts.ts';
-import { overlayFile, requireWritable, whileLocked, writeKnowledgeFile } from './place.ts';
-import { readSetup, requireSound } from './sources.ts';
+import { overlayFile, requireWritable, writeKnowledgeFile } from './place.ts';
 
 export interface Update {
   readonly source_id: string;
@@ -108,13 +107,11 @@ export async function applyEvidence(
   options: { vault: string | undefined; dryRun: boolean },
 ): Promise<Update> {
   const { formatYaml } = await project.schemas['knowledge-fields']();
-  const planNow = async () => plan(await openKnowledge(project, options.vault), evidence, formatYaml);
-  if (options.dryRun) return (await planNow())[0];
-  const { place } = requireSound(await readSetup(project, options.vault));
-  return whileLocked(place, async () => {
-    const [update, files] = await planNow();
-    for (const file of files.keys()) requireWritable(place, file);
-    for (const [file, text] of files) writeKnowledgeFile(place, file, text);
-    return update;
-  });
+  const knowledge = await openKnowledge(project, options.vault);
+  const [update, files] = plan(knowledge, evidence, formatYaml);
+  if (options.dryRun) return update;
+  const { place } = knowledge.sources;
+  for (const file of files.keys()) requireWritable(place, file);
+  for (const [file, text] of files) writeKnowledgeFile(place, file, text);
+  return update;
 }
