@@ -4,14 +4,14 @@ import { withLineFeeds } from '../lib/line-ends.ts';
 import { oneLine } from '../lib/output/words.ts';
 import { isMarkdown } from '../lib/paths.ts';
 import { type AdrRecord, withoutComments } from './adr.ts';
-import { listOf, path, validate } from './fields.ts';
+import { listOf, namesOf, path, validate } from './fields.ts';
 import { type Frontmatter, readFrontmatter, sectionOf } from './frontmatter.ts';
 import type { Parsed } from './parsed.ts';
 import { locateRules, ruleSchema } from './rule.ts';
 
 // MADR and adr-tools records. They are prose with conventions, so only the keys that troth adds to them can be invalid.
 
-const additions = z.object({ related_code: listOf(path), rules: listOf(ruleSchema) });
+const additions = z.object({ related_code: namesOf(path), rules: listOf(ruleSchema) });
 
 export interface ForeignAdrRecord extends AdrRecord {
   /** Its status as written, when that is none that troth knows. */

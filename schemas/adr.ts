@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { TrothError } from '../lib/errors.ts';
 import { ADR_STATUSES, type AdrStatus, adrId } from '../lib/governance/adr-status.ts';
 import { markdownText } from '../lib/output/markdown.ts';
-import { cleaned, id, listOf, oneOf, optional, path, text, validate } from './fields.ts';
+import { cleaned, id, listOf, namesOf, oneOf, optional, path, text, validate } from './fields.ts';
 import { editLines, formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
@@ -19,8 +19,8 @@ export const adrSchema = z.object({
   status: oneOf(ADR_STATUSES),
   created: optional(text),
   updated: optional(text),
-  tags: listOf(text),
-  related_code: listOf(path),
+  tags: namesOf(text),
+  related_code: namesOf(path),
   supersedes: references,
   superseded_by: references,
   rules: listOf(ruleSchema),

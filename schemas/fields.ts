@@ -66,6 +66,13 @@ export function listOf<T extends z.ZodMiniType>(item: T) {
   return z._default(list, []);
 }
 
+/** A list of paths or tags. `a, b` without its brackets is one text to YAML, and would match nothing. */
+export function namesOf<T extends z.ZodMiniType>(item: T) {
+  const split = (value: string): string | string[] =>
+    /,\s/.test(value) && !/\{[^{}]*,\s/.test(value) ? value.split(/,\s/) : value;
+  return z._default(cleaned(mapText(split), listOf(item)), []);
+}
+
 function keyName(path: KeyPath): string {
   return String(path.findLast((key) => typeof key === 'string') ?? 'the file');
 }

@@ -3,10 +3,12 @@ import * as z from 'zod/mini';
 import { summaryOf } from '../lib/knowledge/markdown.ts';
 import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/knowledge/vocabulary.ts';
 import { didYouMean } from '../lib/output/closest.ts';
-import { cleaned, listOf, oneOf, optional, path } from './fields.ts';
+import { cleaned, listOf, namesOf, oneOf, optional, path, unquoted } from './fields.ts';
 import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';
 import { failed, type Parsed } from './parsed.ts';
+
+const tag = name.check(z.overwrite(unquoted));
 
 export const edgeShape = { to: name, type: oneOf(VOCABULARY.EdgeType), weight: share, note: optional(name) };
 
@@ -16,7 +18,7 @@ export const knowledgeNodeSchema = z.object({
   title: name,
   domain: name,
   subdomain: optional(name),
-  tags: cleaned((value) => [value ?? []].flat(), z.array(name).check(z.minLength(1, 'must have at least one entry'))),
+  tags: cleaned((value) => value ?? [], namesOf(tag).check(z.minLength(1, 'must have at least one entry'))),
   status: oneOf(VOCABULARY.NodeStatus),
   source: oneOf(VOCABULARY.NodeSource),
   confidence: optional(share),
@@ -25,7 +27,7 @@ export const knowledgeNodeSchema = z.object({
   reading_priority: optional(oneOf(VOCABULARY.ReadingPriority)),
   content_ref: optional(path),
   edges: listOf(z.object(edgeShape)),
-  load_with: listOf(name),
+  load_with: namesOf(tag),
 });
 
 export type NodeRecord = Omit<z.output<typeof knowledgeNodeSchema>, 'akms_schema'> & { readonly hasSummary: boolean };

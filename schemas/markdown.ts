@@ -4,6 +4,7 @@ import { withLineFeeds } from '../lib/line-ends.ts';
 import { oneLine } from '../lib/output/words.ts';
 import { cleanPath } from '../lib/paths.ts';
 import { digest } from '../lib/store/digest.ts';
+import { unquoted } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { damage, failed, type Parsed } from './parsed.ts';
 
@@ -87,7 +88,9 @@ function readInline(block: Token, startLine: number, section: OpenSection, ancho
 function relatedCode(data: unknown): Mention[] {
   const listed = [(data as { related_code?: unknown } | undefined)?.related_code].flat();
   return listed.flatMap((path) =>
-    typeof path === 'string' && path ? [{ form: 'related_code', text: cleanPath(path), line: 1 } as const] : [],
+    typeof path === 'string' && path
+      ? [{ form: 'related_code', text: cleanPath(unquoted(path)), line: 1 } as const]
+      : [],
   );
 }
 

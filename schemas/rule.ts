@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { errorMessage } from '../lib/errors.ts';
-import { cleaned, listOf, oneOf, optional, text, unquoted } from './fields.ts';
+import { cleaned, listOf, namesOf, oneOf, optional, text, unquoted } from './fields.ts';
 import type { Located } from './parsed.ts';
 
 const KINDS = ['forbid_imports', 'allow_imports', 'forbid_cycles', 'forbid_text'] as const;
@@ -13,12 +13,6 @@ const pattern = text.check(
       .replace(/^(!?)\.(\/|$)/, (_, not, slash) => `${not}/${slash ? '' : '**'}`)
       .replace(/^(!?)external: */i, '$1external:'),
   ),
-);
-
-/** `a, b` without its brackets is one text to YAML, and would match no file. */
-const patterns = cleaned(
-  (value) => (typeof value === 'string' && value.includes(',') ? value.split(/,\s(?![^{]*\})/) : value),
-  listOf(pattern),
 );
 
 /** Curly quotes around an expression are the editor's, unless it would match any text without them, as `“.+”` would. */
@@ -55,9 +49,9 @@ const yes = cleaned((value) => (/^(true|yes)$/i.test(unquoted(String(value))) ? 
 /** Strict, because a key that troth passed over would leave a rule looser than its author believes. */
 export const ruleSchema = z
   .strictObject({
-    files: z._default(patterns, []),
-    forbid_imports: optional(patterns),
-    allow_imports: optional(patterns),
+    files: namesOf(pattern),
+    forbid_imports: optional(namesOf(pattern)),
+    allow_imports: optional(namesOf(pattern)),
     forbid_cycles: optional(yes),
     forbid_text: optional(listOf(expression)),
     type_imports: optional(oneOf(['count', 'ignore'])),

@@ -2,6 +2,7 @@ import type { AdrRecord } from '../../schemas/adr.ts';
 import { compareText } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { didYouMean } from '../output/closest.ts';
+import { sample } from '../output/words.ts';
 import { bareNameOf, cleanPath, folderOf, isMarkdown, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
@@ -21,7 +22,7 @@ export interface Adrs {
   /** Of every status, in order of id. An id that is wrongly used twice is here twice. */
   readonly adrs: readonly Adr[];
   readonly problems: readonly FileProblem[];
-  /** What troth had to assume about a foreign record. */
+  /** What troth had to assume about a foreign record, and the records that it cannot read. */
   readonly notes: readonly string[];
   /** The MADR and adr-tools files, read or not. */
   readonly foreignFiles: ReadonlySet<string>;
@@ -31,6 +32,7 @@ const FOREIGN_FOLDER =
   /^((docs?|documentation|architecture)\/){0,2}(adrs?|decisions|(architecture|architectural)[-_]decisions?([-_]records)?|decision[-_]records)\//i;
 const PACKAGE_FOLDER = /^(packages|apps|services|libs|crates)\/[^/]+\//;
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?:[-_ .].*)?\.[a-z]+$/i;
+const OTHER_MARKUP = /\.(txt|rst|adoc|asciidoc)$/i;
 const NOT_A_RECORD = /^(readme|index|(adr[-_]?)?([0x]*|n+)[-_]?(adr[-_])?template)$/i;
 
 /** adr-tools keeps the name of its folder in `.adr-dir`. */
@@ -61,11 +63,14 @@ function compareAdrs(a: Adr, b: Adr): number {
   return compareText(first as string, second as string) || compareText(a.file, b.file);
 }
 
-function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, string> } {
+function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, string>; unread: string[] } {
   const declared = declaredFolder(snapshot);
   const own: string[] = [];
   const foreignIds = new Map<string, string>();
+  const unread: string[] = [];
   for (const path of snapshot.files.keys()) {
+    if (OTHER_MARKUP.test(path) && NUMBERED.test(nameOf(path)) && (folderOf(path) === declared || idByConvention(path)))
+      unread.push(path);
     if (!isMarkdown(path) || NOT_A_RECORD.test(bareNameOf(path))) continue;
     const isInOwnFolder = path.startsWith(`${DECISIONS_FOLDER}/`);
     if (isInOwnFolder && /^adr[-_ ]?\d/i.test(nameOf(path))) own.push(path);
@@ -75,7 +80,7 @@ function adrFiles(snapshot: Snapshot): { own: string[]; foreignIds: Map<string, 
       if (id !== undefined) foreignIds.set(path, id);
     } else if (isInOwnFolder && /^(id|rules)\s*:/im.test(readText(snapshot, path) as string)) own.push(path);
   }
-  return { own: own.sort(), foreignIds };
+  return { own: own.sort(), foreignIds, unread: unread.sort() };
 }
 
 export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Adrs> => {
@@ -83,7 +88,8 @@ export const loadAdrs = perSnapshot(async (project: Project, snapshot: Snapshot)
   const own = await collectRecords(project, snapshot, 'adr', files.own);
   const foreign = await collectRecords(project, snapshot, 'adr-foreign', [...files.foreignIds.keys()].sort());
   const foreignIds = new Set(files.foreignIds.values());
-  const notes: string[] = [];
+  const notes =
+    files.unread.length > 0 ? [`only decisions in Markdown are read, which leaves out ${sample(files.unread)}`] : [];
   const adopted = foreign.records.map(({ unknown_status, ...record }): Adr => {
     if (unknown_status)
       notes.push(

@@ -27,11 +27,9 @@ const NO_SETTINGS: Omit<Surroundings, 'consulted'> = {
 
 function scanner(language: Language): (text: string, extension: string) => Scan {
   return (text, extension) => {
-    const scan = language.scan(text.includes('\n') ? text : text.replaceAll('\r', '\n'), extension);
-    // UTF-16 would lex as single letters, and so as a file without imports.
-    const problem = /^\ufffd\ufffd.?\0/s.test(text) ? 'it is not UTF-8 text' : scan.problem;
+    const scan = language.scan(text.replace(/\r(?!\n)/g, '\n'), extension);
     // Through JSON and back, since a slice of a text keeps all of that text in memory.
-    return JSON.parse(JSON.stringify({ ...scan, problem }));
+    return JSON.parse(JSON.stringify(scan));
   };
 }
 

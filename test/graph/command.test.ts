@@ -104,14 +104,15 @@ test('the shape of a project follows from its internal edges, and from what coul
   assert.equal(await shape({ 'b.ts': "import './a'" }), 'brownfield');
 });
 
-test('a file saved as UTF-16 is named, and a broken manifest only while an import rests on it', async () => {
+test('a file saved as UTF-16 is read, and a broken manifest is named only while an import rests on it', async () => {
   const repo = createRepo({
     'a.ts': "import 'ui'",
     'ui/package.json': '{',
     'wide.ts': Buffer.from("\ufeffimport './a'", 'utf16le'),
   });
   const unread = async () => (await repo.json('code-graph', 'query')).unread.map(({ file }) => file);
-  assert.deepEqual(await unread(), ['ui/package.json', 'wide.ts']);
+  assert.deepEqual(await unread(), ['ui/package.json']);
+  assert.match((await repo.ok('code-graph', 'dependents', 'a.ts')).stdout, /wide\.ts/);
   repo.write({ 'a.ts': '' });
-  assert.deepEqual(await unread(), ['wide.ts']);
+  assert.deepEqual(await unread(), []);
 });

@@ -201,3 +201,31 @@ test('a tsconfig that cannot be read leaves an import rule unchecked, and is nam
   assert.equal(exit, 2);
   assert.match(output, /was not checked against ADR-001: tsconfig.json could not be read/);
 });
+
+test('paths and tags typed without brackets are a list', async () => {
+  const { value } = await parse('adr', adrText('related_code: src/ui, src/{a,b}'));
+  assert.deepEqual(value.related_code, ['src/ui', 'src/{a,b}']);
+  const project = withKnowledge({ local: { tax: { tags: 'vat, “duty”' } } });
+  assert.deepEqual([await project.ids('vat'), await project.ids('duty')], [['tax'], ['tax']]);
+});
+
+test('a decision in another markup is named', async () => {
+  const repo = createRepo({ [`${ADR_FILE}.txt`]: adrText(), 'docs/adr/0002-b.rst': 'B\n=\n', 'docs/0003.txt': '' });
+  const { output } = await repo.troth('adr', 'verify');
+  assert.match(output, /leaves out docs\/adr\/0002-b.rst, knowledge-base\/decisions\/ADR-001-layers.md.txt\n/);
+});
+
+test('an import after a bare CR is found in a file that has line feeds too', async () => {
+  const folder = createFolder({ 'a.js': "// A.\rimport './b.js';\n", 'b.js': '' });
+  assert.match((await folder.ok('code-graph', 'dependents', 'b.js')).stdout, /a\.js/);
+});
+
+test('a decision saved as UTF-16 binds, and keeps its encoding when it is superseded', async () => {
+  const wide = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  const repo = createRepo({ [ADR_FILE]: wide(adrText(NO_TODO)) }).commit();
+  assert.deepEqual(places(await repo.write({ 'src/a.js': wide('// TODO\n') }).json('check')), [
+    'forbid-text src/a.js:1',
+  ]);
+  await repo.ok('adr', 'new', '--title', 'Next', '--status', 'accepted', '--supersedes', 'ADR-001');
+  assert.match(readFileSync(repo.path(ADR_FILE), 'utf16le'), /^\ufeff---\n.*status: superseded\n/s);
+});
