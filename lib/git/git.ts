@@ -23,6 +23,8 @@ export interface GitOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Environment;
   readonly cwd?: string;
+  /** Past this much output git is stopped, and the result has no status. */
+  readonly maxBytes?: number;
 }
 
 export interface GitResult {
@@ -37,9 +39,11 @@ export function spawnGit(place: GitPlace, args: readonly string[], options: GitO
     cwd: options.cwd ?? place.cwd,
     env: { ...place.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', LC_ALL: 'C', ...options.env },
     input: options.input,
-    maxBuffer: 2 ** 31 - 1,
+    maxBuffer: options.maxBytes ?? 2 ** 31 - 1,
     windowsHide: true,
   });
+  if (options.maxBytes !== undefined && errorCode(error) === 'ENOBUFS')
+    return { status: null, stdout: Buffer.alloc(0), stderr: '' };
   if (errorCode(error) === 'ENOENT')
     throw new TrothError('git is not on the PATH', 'Install git, or add it to the PATH.');
   if (error && errorCode(error) !== 'EPIPE') throw new TrothError(`git could not be run: ${error.message}`);
