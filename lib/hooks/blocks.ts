@@ -7,7 +7,19 @@ import { type HookName, readsInput, SHIM } from './names.ts';
 // Such a file is handled as Latin-1, which keeps whatever it holds.
 
 const ADDED_NEWLINE = ' (after a line that had no end)';
-const BLOCK = /(\n)?^# >>> troth (.*?)( \(after a line that had no end\))?\r?\n[\s\S]*?^# <<< troth(?:\r?\n|$)/gm;
+const BLOCK = /(\n)?^# >>> troth (.*?)( \(after a line that had no end\))?\r?\n([\s\S]*?)^# <<< troth(?:\r?\n|$)/gm;
+
+/** Everything that troth puts between its markers. Any other line there is the user's. */
+const OWN_LINES = [
+  /^.*\}\/troth\.sh" .*\r?\n/m,
+  /^troth_input=\$\(cat\)\r?\n/m,
+  /^if \[ -n "\$troth_input" \].*\r?\n\$troth_input\r?\nEND\r?\nfi\r?\n/m,
+  /^\(\r?\n/m,
+  /^\)\r?\ntroth_status=.*\r?\n\[ \$troth_status .*\r?\n/m,
+  /^\* text=auto eol=lf\r?\n/m,
+  /^ *- \.troth\/lefthook\.yml\r?\n/m,
+  /^extends:\r?\n/m,
+];
 
 export function readScript(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, 'latin1') : undefined;
@@ -26,14 +38,19 @@ export function appendBlock(text: string | undefined, owner: string, lines: read
   return `${text ?? ''}${isOpen ? '\n' : ''}${asBytes(block)}`;
 }
 
-/** The text without an owner's blocks. Nothing, if the file was made for them. */
+/** The text without troth's lines for an owner. Nothing, if the file was made for them. */
 export function removeBlocks(text: string, owner: string): string | undefined {
   let wasThere = false;
-  const rest = text.replace(BLOCK, (block: string, newline = '', name: string, added: string, at: number) => {
-    if (name !== asBytes(owner)) return block;
-    wasThere ||= !!added;
-    return added && at + block.length === text.length ? '' : newline;
-  });
+  const rest = text.replace(
+    BLOCK,
+    (block: string, newline = '', name: string, added: string, inner: string, at: number) => {
+      if (name !== asBytes(owner)) return block;
+      const theirs = OWN_LINES.reduce((left, own) => left.replace(own, ''), inner);
+      if (theirs !== '') return newline + theirs;
+      wasThere ||= !!added;
+      return added && at + block.length === text.length ? '' : newline;
+    },
+  );
   return rest === '' && text !== '' && !wasThere ? undefined : rest;
 }
 

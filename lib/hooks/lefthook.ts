@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { writeAtomically } from '../store/atomic-write.ts';
 import { appendBlock, readScript, removeBlocks, writeScript } from './blocks.ts';
 import { COMMITTED_HOOKS, HOOKS, type HookName, readsInput, SHIM, TROTH_FOLDER } from './names.ts';
 
@@ -27,25 +26,45 @@ export function lefthookRuns(folder: string, hook: HookName): boolean {
   return readScript(join(folder, hook))?.includes('call_lefthook') ?? false;
 }
 
-function command(hook: HookName): string[] {
+const HEADING = `# Written by \`troth init\`. The ~ makes lefthook run troth after the other commands.
+# Without \`files\`, it would skip troth whenever it sees no staged or pushed file itself.
+`;
+
+/** Adds troth's command for a hook, beside whatever the user has put in the file. */
+function addCommand(text: string, hook: HookName): string {
+  const run = `sh ${COMMITTED_HOOKS}/${hook}`;
+  if (text.includes(`${run} `)) return text;
   const args = Array.from({ length: ARGUMENTS[hook] ?? 0 }, (_, index) => ` "{${index + 1}}"`).join('');
-  return [
-    `${hook}:`,
-    '  commands:',
+  const command = [
     '    ~troth:',
-    `      run: 'sh ${COMMITTED_HOOKS}/${hook}${args} # {files}'`,
+    `      run: '${run}${args} # {files}'`,
     `      files: echo ${COMMITTED_HOOKS}/${SHIM}`,
     ...(readsInput(hook) ? ['      use_stdin: true'] : []),
-  ];
+    '',
+  ].join('\n');
+  const section = new RegExp(`^${hook}:\\n((?:(?:[ #].*)?\\n)*?  commands:\\n)?`, 'm');
+  if (!section.test(text)) return `${text}${hook}:\n  commands:\n${command}`;
+  return text.replace(section, (found, commands) => `${found}${commands ? '' : '  commands:\n'}${command}`);
+}
+
+/** What the user has added to troth's file. */
+function withoutCommands(text: string): string {
+  return text
+    .replace(HEADING, '')
+    .replace(/^ {4}~troth:\n( {6}.*\n)*/gm, '')
+    .replace(/^ {2}commands:\n(?!(\s*#.*\n|\n)* {4})/gm, '')
+    .replace(new RegExp(`^(${HOOKS.join('|')}):\\n(?!(\\s*#.*\\n|\\n)* )`, 'gm'), '');
+}
+
+function readExtension(top: string): string | undefined {
+  return readScript(join(top, EXTENSION))
+    ?.replaceAll('\r\n', '\n')
+    .replace(/[^\n]$/, '$&\n');
 }
 
 /** Gives what is left for the user to do, if anything. */
 export function joinLefthook(top: string): string | undefined {
-  const heading = [
-    '# Written by `troth init`. The ~ makes lefthook run troth after the other commands.',
-    '# Without `files`, it would skip troth whenever it sees no staged or pushed file itself.',
-  ];
-  writeAtomically(join(top, EXTENSION), `${[...heading, ...HOOKS.flatMap(command)].join('\n')}\n`);
+  writeScript(join(top, EXTENSION), HOOKS.reduce(addCommand, readExtension(top) ?? HEADING));
   const path = findLefthookConfig(top) ?? join(top, 'lefthook.yml');
   const config = readScript(path);
   if (config?.includes(EXTENSION)) return undefined;
@@ -67,10 +86,21 @@ export function extendsTroth(top: string): boolean {
 /** Gives the files that it changed. */
 export function leaveLefthook(top: string): string[] {
   const [path, extension] = [findLefthookConfig(top), join(top, EXTENSION)];
-  if (!existsSync(extension)) return [];
+  const existing = readExtension(top);
+  if (existing === undefined) return [];
+  const theirs = withoutCommands(existing);
+  if (theirs.trim() !== '') {
+    writeScript(extension, theirs);
+    return theirs === existing ? [] : [extension];
+  }
   rmSync(extension);
   if (!path) return [extension];
-  const rest = removeBlocks(readScript(path) as string, OWNER);
+  // The key stays if the user has listed another file under it.
+  const config = (readScript(path) as string).replace(
+    /^(# >>> troth hooks.*\r?\n)(extends:\r?\n)(?=(?:#.*\r?\n|.*\.troth\/lefthook\.yml\r?\n|\r?\n)* *- (?!\.troth\/lefthook))/m,
+    '$2$1',
+  );
+  const rest = removeBlocks(config, OWNER);
   if (rest === undefined) rmSync(path);
   else writeScript(path, rest);
   return [extension, path];
