@@ -7,6 +7,7 @@ import { hookFile } from '../hooks/hook-files.ts';
 import { extendsTroth, findLefthookConfig, lefthookRuns } from '../hooks/lefthook.ts';
 import { type HookSetup, projectFolder, readHookSetup } from '../hooks/managers.ts';
 import { HOOKS, type HookName, PROBE, SHIM } from '../hooks/names.ts';
+import { overriddenHooksPath, ownHooksFolder, unforwardedHooks } from '../hooks/shared-hooks.ts';
 import { oneLine } from '../output/words.ts';
 import { projectPath } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
@@ -63,7 +64,22 @@ function probe(repository: Repository, version: string): Diagnosis {
     : warning('hooks', `the hooks run troth ${reached}, and this is ${version}`, INIT);
 }
 
-function warnings(project: Project, { manager, folders }: HookSetup): Diagnosis[] {
+/** Shared hooks that troth's folder keeps from running. */
+function silencedHooks(repository: Repository, { active }: HookSetup): Diagnosis | false {
+  const shared = overriddenHooksPath(repository);
+  if (!shared) return false;
+  if (active === join(repository.commonDir, 'hooks'))
+    return warning(
+      'hooks',
+      `the shared hooks in ${shared} do not run here`,
+      `git config --unset core.hooksPath && ${INIT}`,
+    );
+  const missing = active === ownHooksFolder(repository) ? unforwardedHooks(repository, shared) : [];
+  return missing.length > 0 && warning('hooks', `${missing.join(', ')} in ${shared} does not run here`, INIT);
+}
+
+function warnings(project: Project, setup: HookSetup): Diagnosis[] {
+  const { manager, folders } = setup;
   const repository = requireRepository(project);
   const shim = readScript(join(folders[manager], SHIM));
   const isParallel = /^pre-commit:.*\r?\n(?:[ #].*\r?\n)*? +parallel: *true/m.test(
@@ -73,6 +89,7 @@ function warnings(project: Project, { manager, folders }: HookSetup): Diagnosis[
     shim !== undefined &&
       shim !== readFileSync(join(project.bundle, SHIM), 'latin1') &&
       warning('hooks', `${SHIM} is not that of this troth`, INIT),
+    silencedHooks(repository, setup),
     isParallel &&
       warning(
         'hooks',

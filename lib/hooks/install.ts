@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addMergeDriver } from '../artifacts/merging.ts';
 import { TrothError } from '../errors.ts';
+import type { Repository } from '../git/git.ts';
 import { projectPath } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
@@ -10,6 +11,13 @@ import { EXECUTABLE, hookFile, joinHook, wrapHook } from './hook-files.ts';
 import { joinLefthook, lefthookRuns } from './lefthook.ts';
 import { type HookManager, type HookSetup, locationFile, projectFolder, readHookSetup } from './managers.ts';
 import { COMMITTED_HOOKS, HOOKS, SHIM, TROTH_FOLDER } from './names.ts';
+import {
+  forwardSharedHooks,
+  overriddenHooksPath,
+  ownHooksFolder,
+  reachLinkedWorkTrees,
+  stopForwarding,
+} from './shared-hooks.ts';
 
 export interface InstalledHooks {
   readonly manager: HookManager;
@@ -60,22 +68,36 @@ function joinManager(project: Project, setup: HookSetup, manager: HookManager): 
     default:
       if (setup.huskyIsOn)
         throw new TrothError('husky is on here, so git would not run plain hooks', 'troth init --hooks husky');
-      if (setup.isShared)
-        throw new TrothError(
-          `core.hooksPath is ${folder}, which other repositories share`,
-          'git config core.hooksPath .git/hooks && troth init',
-        );
       addCalls(project, folder, wrapHook);
+      reachLinkedWorkTrees(requireRepository(project), folder);
       if (projectPath(commonDir, folder) === undefined && folder !== setup.folders.lefthook) keepLineEnds(folder);
       return [];
   }
 }
 
+/** troth never writes into a folder that other repositories share. Gives the set-up with a folder that it may write to. */
+function leaveSharedFolder(repository: Repository, setup: HookSetup): HookSetup {
+  if (setup.huskyIsOn || !(setup.isShared || setup.active === ownHooksFolder(repository))) return setup;
+  forwardSharedHooks(repository, setup.isShared ? setup.active : overriddenHooksPath(repository));
+  const own = readHookSetup(repository);
+  if (!own.isShared) return own;
+  stopForwarding(repository);
+  throw new TrothError(
+    `core.hooksPath is ${setup.active}, which other repositories share, and this clone's config cannot override it`,
+    'To see where it is set:  git config --show-origin --get-all core.hooksPath',
+  );
+}
+
 export function installHooks(project: Project, wanted: HookManager | undefined): InstalledHooks {
   const repository = requireRepository(project);
-  const setup = readHookSetup(repository);
-  const manager = wanted ?? setup.manager;
-  const notes = joinManager(project, setup, manager).filter((note) => typeof note === 'string');
+  const found = readHookSetup(repository);
+  const manager = wanted ?? found.manager;
+  const setup = manager === 'husky' || manager === 'lefthook' ? found : leaveSharedFolder(repository, found);
+  const notes = [
+    setup.active !== found.active &&
+      `core.hooksPath was ${found.active}, which other repositories share; this clone's own hooks run those first`,
+    ...joinManager(project, setup, manager),
+  ].filter((note) => typeof note === 'string');
   const location = [project.bundle, process.execPath, process.platform === 'win32' ? '' : project.env.PATH];
   writeAtomically(locationFile(repository), `${location.join('\n')}\n`);
   addMergeDriver(repository);

@@ -30,7 +30,8 @@ export function isVendored(top: string): boolean {
 export function readHookSetup(repository: Repository): HookSetup {
   const { top, commonDir } = repository;
   const hooksPath = gitConfig(repository, 'core.hooksPath', 'path');
-  const active = hooksPath === undefined ? join(commonDir, 'hooks') : resolve(top, hooksPath);
+  const path = hooksPath ?? '.git/hooks';
+  const active = path.startsWith('.git/') ? resolve(commonDir, path.slice('.git/'.length)) : resolve(top, path);
   const huskyIsOn = /([\\/]_|\.husky)$/.test(active);
   const husky = huskyIsOn ? active.replace(/[\\/]_$/, '') : join(top, '.husky');
   // With a vendored bundle there may be no npm, so a manager that is not turned on in this clone is passed over.

@@ -10,6 +10,7 @@ import { hookFile, restoreHook } from './hook-files.ts';
 import { leaveLefthook } from './lefthook.ts';
 import { isVendored, projectFolder, readHookSetup } from './managers.ts';
 import { HOOKS, SHIM, TROTH_FOLDER } from './names.ts';
+import { ownHooksFolder, stopForwarding } from './shared-hooks.ts';
 
 /** Whether another project of this repository still has calls in a folder. */
 function isInUse(folder: string): boolean {
@@ -31,7 +32,13 @@ export function uninstallHooks(repository: Repository): string[] {
   const { top, commonDir } = repository;
   const setup = readHookSetup(repository);
   const { husky, lefthook: committed, plain } = setup.folders;
-  const folders = sortedUnique([husky, committed, join(commonDir, 'hooks'), ...(setup.isShared ? [] : [plain])]);
+  const folders = sortedUnique([
+    husky,
+    committed,
+    join(commonDir, 'hooks'),
+    ownHooksFolder(repository),
+    ...(setup.isShared ? [] : [plain]),
+  ]);
   const changed = folders.flatMap((folder) => {
     const restored = HOOKS.flatMap((hook) => restoreHook(folder, projectFolder(repository), hook));
     if (restored.length > 0 && !isInUse(folder)) tidy(folder);
@@ -40,6 +47,7 @@ export function uninstallHooks(repository: Repository): string[] {
   if (!folders.some(isInUse)) {
     changed.push(...leaveLefthook(top));
     if (!isVendored(top)) tidy(join(top, TROTH_FOLDER));
+    stopForwarding(repository);
     removeMergeDriver(repository);
     removeCopies(repository);
     for (const folder of [repository.gitDir, commonDir])
