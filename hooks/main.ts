@@ -2,7 +2,7 @@ import { TrothError } from '../lib/errors.ts';
 import { type HookName, PROBE } from '../lib/hooks/names.ts';
 import { VERSION } from '../scripts/support/build-info.ts';
 import type { Io } from '../scripts/support/cli/command.ts';
-import { printError, say } from '../scripts/support/cli/print.ts';
+import { advise, printError, say } from '../scripts/support/cli/print.ts';
 import { openProject } from '../scripts/support/open-project.ts';
 import type { Hook } from './hook.ts';
 
@@ -29,7 +29,7 @@ export async function main([folder, name = '', ...args]: readonly string[], io: 
     if (args[0] === PROBE) return answerProbe(io);
     const hook = await HOOKS[name as HookName]?.();
     if (!hook) throw new TrothError(`there is no "${name}" hook`, 'troth init');
-    const project = openProject(io, folder);
+    const project = { ...openProject(io, folder), progress: (message: string) => advise(io, 'stderr', message) };
     try {
       return await hook.default(project, args, io);
     } finally {

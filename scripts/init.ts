@@ -8,10 +8,10 @@ import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
 import { installHooks } from '../lib/hooks/install.ts';
 import { HOOK_MANAGERS } from '../lib/hooks/managers.ts';
-import { LAUNCHER } from '../lib/hooks/names.ts';
+import { LAUNCHER, TROTH_FOLDER } from '../lib/hooks/names.ts';
 import { vendor } from '../lib/hooks/vendor.ts';
 import { count, lines, sample, shellWord, table } from '../lib/output/words.ts';
-import { folderOf } from '../lib/paths.ts';
+import { folderOf, isWithin } from '../lib/paths.ts';
 import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
 import { singleVerb } from './support/cli/command.ts';
 
@@ -44,7 +44,7 @@ export default singleVerb({
     saveGraph(project.root, graph);
     const { languages, edges } = summarize(graph);
     const testFiles = [...snapshot.files.keys()]
-      .filter((path) => ADAPTERS.some((adapter) => adapter.isTestFile(path)))
+      .filter((path) => !isWithin(path, TROTH_FOLDER) && ADAPTERS.some((adapter) => adapter.isTestFile(path)))
       .sort();
     const detected = [...(await detectAdapters(project, snapshot, testFiles))].filter(([, adapter]) => adapter);
     const runners = Object.fromEntries(

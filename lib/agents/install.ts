@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
-import { LAUNCHER } from '../hooks/names.ts';
+import { launcherFrom } from '../hooks/launcher.ts';
 import { lineEndOf } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
@@ -13,12 +13,6 @@ const END = '<!-- troth:end -->';
 /** The three characters are a byte order mark, as Latin-1 shows it. */
 const BLOCK = /(?<=^(?:ï»¿)?)<!-- troth:begin\b[\s\S]*?^<!-- troth:end -->/m;
 const MCP_FILE = '.mcp.json';
-
-/** The words that start troth from the project's root on any teammate's machine. */
-function launcher(root: string): string[] {
-  if (existsSync(join(root, LAUNCHER))) return ['sh', LAUNCHER];
-  return existsSync(join(root, 'node_modules', 'troth')) ? ['npx', '--no', 'troth'] : ['troth'];
-}
 
 /** Works in Latin-1, which maps bytes to characters one to one, so that no byte outside the block can change. */
 function withBlock(bytes: Buffer, troth: string): Buffer {
@@ -48,7 +42,9 @@ export async function installAgentFiles(project: Project): Promise<string[]> {
   const { root } = project;
   const read = (path: string): Buffer =>
     existsSync(join(root, path)) ? readFileSync(join(root, path)) : Buffer.alloc(0);
-  const [command, ...args] = launcher(root);
+  const [command, ...words] = launcherFrom(root);
+  // With no terminal to ask at, npx would download a package that is missing.
+  const args = command === 'npx' ? ['--no', ...words] : words;
   const troth = [command, ...args].join(' ');
   const { withServer } = await project.schemas['mcp-config']();
   const config = requireParsed(

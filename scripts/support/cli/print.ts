@@ -1,7 +1,10 @@
 import { errorCode, errorMessage, TrothError } from '../../../lib/errors.ts';
+import { redacted } from '../../../lib/output/redaction.ts';
 import { colour, printable } from '../../../lib/output/terminal.ts';
 import { lines } from '../../../lib/output/words.ts';
+import { schemas } from '../../../schemas/index.ts';
 import type { Io, Result } from './command.ts';
+import { dataWithRunnableHints, withRunnableHints } from './hints.ts';
 
 export function say(io: Io, stream: 'stdout' | 'stderr', text: string): void {
   if (text === '') return;
@@ -10,14 +13,20 @@ export function say(io: Io, stream: 'stdout' | 'stderr', text: string): void {
   io[stream](`${useColour ? colour(safe) : safe}\n`);
 }
 
-function json(data: unknown): string {
-  return `${JSON.stringify(data, null, 2)}\n`;
+/** Says a text that may name a command to run. `data` is what the text was made from. */
+export function advise(io: Io, stream: 'stdout' | 'stderr', text: string, data?: unknown): void {
+  say(io, stream, withRunnableHints(io, text, data));
+}
+
+function json(io: Io, data: unknown): string {
+  return `${JSON.stringify(dataWithRunnableHints(io, data), null, 2)}\n`;
 }
 
 export async function printResult(io: Io, result: Result, format: string): Promise<number> {
-  for (const warning of new Set(result.warnings)) say(io, 'stderr', `! ${warning}`);
-  if (format === 'json') io.stdout(json(result.data));
-  else say(io, 'stdout', (await result.formats?.[format]?.()) ?? result.text);
+  for (const warning of new Set(await redacted(schemas, result.warnings)))
+    advise(io, 'stderr', `! ${warning}`, result.data);
+  if (format === 'json') io.stdout(json(io, await redacted(schemas, result.data)));
+  else advise(io, 'stdout', await redacted(schemas, (await result.formats?.[format]?.()) ?? result.text), result.data);
   return result.exit ?? 0;
 }
 
@@ -27,8 +36,8 @@ export function printError(io: Io, error: unknown, format = 'text'): 2 {
   const fix = error instanceof TrothError ? error.fix : undefined;
   const isExpected = error instanceof TrothError || errorCode(error) !== undefined;
   if (format === 'json')
-    io.stdout(json({ status: 'unverified', error: { message, fix }, findings: [], notes: [message] }));
-  say(
+    io.stdout(json(io, { status: 'unverified', error: { message, fix }, findings: [], notes: [message] }));
+  advise(
     io,
     'stderr',
     isExpected
