@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { markIfSettled } from '../lib/artifacts/settled.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check } from '../lib/gates/check.ts';
@@ -15,12 +16,11 @@ function versionOf(file: string): string {
   return [stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs].join();
 }
 
-/** Also gates a merge that has no conflict. */
-export default (async (project, _args, io) => {
+const gate: Hook = async (project, _args, io) => {
   const repository = requireRepository(project);
   const version = versionOf(indexFile(repository));
   const change = await openChange(project, { staged: true });
-  const exit = announce(await check(project, change), 'troth', io);
+  const exit = await announce(await check(project, change), 'troth', io);
   if (exit !== 0) return exit;
   if (versionOf(indexFile(repository)) === version) {
     markIfSettled(project, change.head);
@@ -30,4 +30,16 @@ export default (async (project, _args, io) => {
   // What was staged in the meantime would enter the commit unchecked.
   if ([...changeBetween(change.head, indexSnapshot(repository)).paths].every(isGenerated)) return 0;
   throw new TrothError('the staged files changed while they were being checked', 'Commit again.');
+};
+
+/** Also gates a merge that has no conflict. A refusal takes back the shim's mark, so that it vouches for no later commit. */
+export default (async (project, args, io) => {
+  let exit = 2;
+  try {
+    exit = await gate(project, args, io);
+    return exit;
+  } finally {
+    const { gitDir, prefix } = requireRepository(project);
+    if (exit !== 0) rmSync(join(gitDir, 'troth', 'gated', prefix, 'mark'), { force: true });
+  }
 }) satisfies Hook;

@@ -6,6 +6,17 @@ project=$1
 hook=$2
 shift 2
 
+# Hints start troth the way this clone can, from the folder in which git was run.
+troth=troth
+if [ -f .troth/troth ]; then
+  troth=.troth/troth
+  below=${GIT_PREFIX-}
+  while [ "$below" != "${below#*/}" ]; do below=${below#*/} troth=../$troth; done
+  troth="sh $troth"
+elif [ -d node_modules/troth ] || [ -d "$project/node_modules/troth" ]; then
+  troth="npx troth"
+fi
+
 fail() {
   echo "troth: $1" >&2
   [ "$hook" = run ] || printf '  %s\n' "$2" "To go on unchecked this once:  TROTH=0 git …" >&2
@@ -31,7 +42,7 @@ launch() {
     *) exec "$runtime" "$@" ;;
     esac
   done
-  fail "found no Node, Bun or Deno" "Put one on the PATH, then run: troth init"
+  fail "found no Node, Bun or Deno" "Put one on the PATH, then run: $troth init"
 }
 
 recorded_bundle=
@@ -70,9 +81,13 @@ may_add_a_commit() {
   has_knowledge_base && git symbolic-ref --quiet HEAD >/dev/null
 }
 
+last_reflog_subject() {
+  git log --walk-reflogs --no-show-signature -1 --format=%gs HEAD -- 2>/dev/null
+}
+
 # A clean revert leaves no marker file, and a fast-forward runs post-merge too. Only the reflog tells them apart.
 made_a_commit() {
-  case $hook:$(git log --walk-reflogs --no-show-signature -1 --format=%gs HEAD -- 2>/dev/null) in
+  case $hook:$(last_reflog_subject) in
   *:commit*": fixup! "* | *:commit*": squash! "* | *:commit*": amend! "*) return 1 ;;
   *":commit: "* | *":commit (initial): "* | *":commit (merge): "* | post-commit:) ;;
   post-merge:*": Merge made by "* | post-merge:*": In-index merge"* | *":troth: generated files") ;;
@@ -86,14 +101,50 @@ is_settled() {
     [ "$settled" = "$project" ] && ! (export GIT_INDEX_FILE="$git_dir/troth/settled-index" && is_staged)
 }
 
+# The gate leaves a mark that the hook after the commit uses up. Git gives both the same GIT_AUTHOR_DATE, which tells
+# this commit's mark from that of one that was given up.
+mark=$git_dir/troth/gated/$project/mark
+
+leave_mark() {
+  { { [ -d "${mark%/*}" ] || mkdir -p "${mark%/*}"; } && echo "seen ${GIT_AUTHOR_DATE-}" >"$mark"; } 2>/dev/null
+}
+
+name_if_ungated() {
+  seen=
+  if [ -s "$mark" ]; then read -r seen <"$mark" && true >"$mark"; fi
+  case $seen in seen | "seen ${GIT_AUTHOR_DATE-}") return ;; esac
+  case $hook:$(last_reflog_subject) in
+  "post-commit:commit: "* | "post-commit:commit ("*) gate=pre-commit ;;
+  post-merge:*": Merge made by "* | post-merge:*": In-index merge"*) gate=pre-merge-commit ;;
+  *) return ;;
+  esac
+  has_knowledge_base || return
+  commit=$(git rev-parse --short HEAD)
+  range="--base $commit~1 --head $commit"
+  git rev-parse --quiet --verify HEAD~1 >/dev/null || range=--all
+  [ "$project" = . ] && where= || where=" --project '$project'"
+  printf '%s\n' "troth: no gate saw commit $commit: its $gate hook was skipped, or does not call troth" \
+    "  To check it:  $troth check $range$where" "  To put the gate back:  $troth init$where" >&2
+}
+
+# `git revert` names the commit in the subject or, with --reference, two lines below it.
+reverts_artifacts() {
+  [ "${2-}" != commit ] || return 1
+  case $subject:$body in
+  'Revert "chore(kb): update generated files":'* | *":This reverts commit "*" (chore(kb): update generated files, "*) ;;
+  *) return 1 ;;
+  esac
+}
+
 has_work() {
   case $hook in
   pre-commit | pre-merge-commit) has_knowledge_base && is_staged -- "$project" ;;
   prepare-commit-msg)
-    read -r subject <"$1"
+    subject= body=
+    { read -r subject && read -r _ && read -r body; } <"$1"
     case ${2-}:${3-}:$subject in
     commit:HEAD:"chore(kb): update generated files" | *"! chore(kb): update generated files") may_add_a_commit ;;
-    *) return 1 ;;
+    *) reverts_artifacts "$@" && has_knowledge_base ;;
     esac
     ;;
   commit-msg) [ -d "$knowledge_base/intents" ] && is_staged --diff-filter=A -- "$knowledge_base/intents" ;;
@@ -114,6 +165,10 @@ END
   esac
 }
 
+case $hook:${1-} in
+pre-commit:* | pre-merge-commit:*) leave_mark ;;
+post-commit:* | post-merge:0) name_if_ungated ;;
+esac
 has_work "$@" || exit 0
 
 if [ -f "$common_dir/troth/location" ]; then
@@ -123,4 +178,4 @@ for bundle in "${0%/*}" .troth/bundle "$project/node_modules/troth/dist" node_mo
   case $bundle in /* | ?:*) ;; *) bundle=./$bundle ;; esac
   if [ -f "$bundle/hook.cjs" ] && [ -f "$bundle/troth.sh" ]; then launch "$bundle/hook.cjs" "$project" "$hook" "$@"; fi
 done
-fail "the $hook hook cannot find troth" "Install it, then run: troth init"
+fail "the $hook hook cannot find troth" "Install it, then run: $troth init"
