@@ -4,7 +4,8 @@ import { TrothError } from '../errors.ts';
 import { extensionOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import type { Cache } from './cache.ts';
-import { readTexts, type Snapshot } from './snapshot.ts';
+import { MAX_FILE_BYTES, readEach, type Snapshot, tooLarge } from './snapshot.ts';
+import { decode } from './text.ts';
 
 function keyOf(snapshot: Snapshot, path: string): string {
   return `${snapshot.files.get(path)}${extensionOf(path)}`;
@@ -12,7 +13,7 @@ function keyOf(snapshot: Snapshot, path: string): string {
 
 /**
  * What `compute` makes of each file, cached by content id and extension: it must depend on nothing else.
- * Paths that the snapshot lacks are left out.
+ * Paths that the snapshot lacks are left out. A file over `large.maxBytes` is not read, and gives `large.value`.
  */
 export function derive<T>(
   cache: Cache,
@@ -20,6 +21,7 @@ export function derive<T>(
   shelfName: string,
   paths: Iterable<string>,
   compute: (text: string, extension: string) => T,
+  large?: { readonly maxBytes: number; readonly value: T },
 ): Map<string, T> {
   const shelf = cache.shelf<T>(shelfName);
   const results = new Map<string, T | undefined>();
@@ -30,13 +32,19 @@ export function derive<T>(
     results.set(path, value);
     if (value === undefined) missing.push(path);
   }
-  for (const [path, text] of readTexts(snapshot, missing)) {
-    const value = compute(text, extensionOf(path));
+  for (const [path, bytes] of readEach(snapshot, missing, large?.maxBytes)) {
+    if (!bytes && !large) throw tooLarge(path);
+    const value = bytes ? compute(decode(bytes), extensionOf(path)) : (large?.value as T);
     shelf.set(keyOf(snapshot, path), value);
     results.set(path, value);
   }
   return results as Map<string, T>;
 }
+
+const LARGE_RECORD = {
+  maxBytes: MAX_FILE_BYTES,
+  value: { ok: false, problems: [{ line: 1, message: `this file is over the limit of ${MAX_FILE_BYTES / 1e6} MB` }] },
+} as const;
 
 /** Parses files of one format. The format's parser is loaded only if one of them is not in the cache. */
 export async function readRecords<F extends RecordFormat>(
@@ -51,7 +59,7 @@ export async function readRecords<F extends RecordFormat>(
   const shelf = project.cache.shelf<Result>(format);
   const isWarm = present.every((path) => shelf.get(keyOf(snapshot, path)) !== undefined);
   const schema = isWarm ? undefined : ((await project.schemas[format]()) as { parse(text: string): unknown });
-  return derive(project.cache, snapshot, format, present, (text) => schema?.parse(text) as Result);
+  return derive(project.cache, snapshot, format, present, (text) => schema?.parse(text) as Result, LARGE_RECORD);
 }
 
 /** One record, or nothing if its file is absent. A file that cannot be read is an error. */

@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
 import { blobId } from './digest.ts';
 import { hashFile, stampOf } from './file-id.ts';
+import { readFromDisk } from './reading.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface DiskFolder {
@@ -40,7 +41,7 @@ export function diskSnapshot(folder: DiskFolder): Snapshot {
     kind: 'folder',
     files,
     links: new Map(),
-    read: (paths) => paths.map((path) => readFileSync(`${folder.path}/${path.slice(prefix.length)}`)),
+    read: (paths, budget) => readFromDisk(paths, (path) => `${folder.path}/${path.slice(prefix.length)}`, budget),
   };
 }
 
@@ -55,7 +56,7 @@ export function isFolder(path: string): boolean {
 
 /** One file from anywhere, under the name `label`. A missing file gives an empty snapshot. */
 export function fileSnapshot(path: string, label: string): Snapshot {
-  const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+  const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFromDisk([label], () => path)[0] : undefined;
   const files = new Map(bytes ? [[label, blobId(bytes)]] : []);
   return { kind: 'folder', files, links: new Map(), read: (paths) => paths.map(() => bytes as Buffer) };
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { joinPath } from '../paths.ts';
 import { fileId } from './file-id.ts';
+import { readFromDisk } from './reading.ts';
 import { decode, type Snapshot } from './snapshot.ts';
 
 /** Turns gitignore lines into a test of a path; a folder's path ends in `/`. */
@@ -30,6 +31,6 @@ export function folderSnapshot(root: string, compile: CompilePatterns): Snapshot
     kind: 'folder',
     files,
     links: new Map(),
-    read: (paths) => paths.map((path) => readFileSync(join(root, path))),
+    read: (paths, budget) => readFromDisk(paths, (path) => join(root, path), budget),
   };
 }

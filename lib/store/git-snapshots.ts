@@ -1,9 +1,10 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { TrothError } from '../errors.ts';
-import { gitBytes, gitList, type Repository, readBlobs } from '../git/git.ts';
+import { gitBytes, gitList, type Repository } from '../git/git.ts';
 import { blobId } from './digest.ts';
 import { fileId, lstatOrNothing } from './file-id.ts';
+import { readFromDisk, readFromGit } from './reading.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from './snapshot.ts';
 import { submoduleIds } from './submodules.ts';
 
@@ -41,7 +42,7 @@ function forEachEntry(
 
 function fromObjects(repository: Repository, listing: Listing): Pick<Snapshot, 'files' | 'links' | 'read'> {
   const idOf = (path: string): string => listing.files.get(path) as string;
-  return { ...listing, read: (paths) => readBlobs(repository, paths.map(idOf)) };
+  return { ...listing, read: (paths, budget) => readFromGit(repository, paths, idOf, budget) };
 }
 
 /** `commit` is a full id. Without one, as on an unborn branch, the snapshot is empty. */
@@ -106,11 +107,18 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   return {
     kind: 'work-tree',
     ...listing,
-    read(paths) {
-      const fromGit = stored.read(paths.filter((path) => sparse.has(path))).reverse();
-      return paths.map((path) =>
-        sparse.has(path) ? (fromGit.pop() as Buffer) : readFileSync(`${repository.cwd}/${path}`),
-      );
+    read(paths, budget) {
+      const fromDisk = (some: readonly string[]): Buffer[] =>
+        readFromDisk(some, (path) => `${repository.cwd}/${path}`, budget);
+      const fromGit = stored
+        .read(
+          paths.filter((path) => sparse.has(path)),
+          budget,
+        )
+        .reverse();
+      const onDisk = fromDisk(paths.filter((path) => !sparse.has(path))).reverse();
+      const all = paths.map((path) => (sparse.has(path) ? fromGit : onDisk).pop());
+      return (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as Buffer[];
     },
   };
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { TrothError } from '../errors.ts';
+import { MAX_FILE_BYTES } from './snapshot.ts';
 import { decode } from './text.ts';
 
 /** How each kind of file that troth writes on request begins. AKMS's loadouts and manifests fit too. */
@@ -9,7 +10,6 @@ const MARKS = {
   loadout: /^---\r?\n(?:(?!---).*\r?\n){0,1000}?loadout_mode:/,
   manifest: /^\s*\{[\s\S]*"resolved_seeds"\s*:/,
 };
-const MAX_BYTES = 256e6;
 
 export type OutputKind = keyof typeof MARKS;
 
@@ -17,7 +17,7 @@ export type OutputKind = keyof typeof MARKS;
 export function requireReplaceable(path: string, kind: OutputKind, shownAs = path): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return;
-  const isReadable = stats.isFile() && stats.size <= MAX_BYTES;
+  const isReadable = stats.isFile() && stats.size <= MAX_FILE_BYTES;
   if (isReadable && (stats.size === 0 || MARKS[kind].test(decode(readFileSync(path))))) return;
   throw new TrothError(`will not replace ${shownAs}: it is not a ${kind}`, 'Name another file, or delete that one.');
 }

@@ -61,9 +61,9 @@ export async function rememberByReads<T>(
   const known = recallByReads(memory, snapshot);
   if (known !== undefined) return known;
   const seen = new Set<string>();
-  const read = (some: readonly string[]): Buffer[] => {
+  const read = (some: readonly string[], budget?: number): Buffer[] => {
     for (const path of some) seen.add(path);
-    return snapshot.read(some);
+    return snapshot.read(some, budget);
   };
   const [files, links] = [watched(snapshot.files, seen), watched(snapshot.links, seen)];
   const result = await compute({ ...snapshot, files, links, read });

@@ -13,8 +13,11 @@ export interface Snapshot {
   readonly files: ReadonlyMap<string, string>;
   /** Symbolic links and submodules. They have ids, so that a change to one shows, but are never read. */
   readonly links: ReadonlyMap<string, string>;
-  /** The bytes of files in `files`. Ask for many at once: a call may start git. */
-  read(paths: readonly string[]): Buffer[];
+  /**
+   * The bytes of files in `files`. Ask for many at once: a call may start git. With a `budget` of bytes it stops before
+   * the file that would exceed it. Without one, a file past the limit is an error.
+   */
+  read(paths: readonly string[], budget?: number): Buffer[];
 }
 
 export const EMPTY_SNAPSHOT: Snapshot = { kind: 'commit', files: new Map(), links: new Map(), read: () => [] };
@@ -28,13 +31,36 @@ export function readForEdit(snapshot: Snapshot, path: string): string {
   return decodeForEdit(path, snapshot.read([path])[0] as Buffer);
 }
 
-const BATCH = 500;
+export const MAX_FILE_BYTES = 256e6;
+export const BATCH_BYTES = 16e6;
+const BATCH_FILES = 500;
 
-/** Yields each file's path and text, holding one batch in memory at a time. */
+export function tooLarge(path: string): TrothError {
+  return new TrothError(
+    `${path} is over the limit of ${MAX_FILE_BYTES / 1e6} MB for a file that troth reads`,
+    'Have git ignore it, or keep it with Git LFS.',
+  );
+}
+
+/** Yields each file's path and bytes, holding one batch in memory at a time. A file over `maxBytes` comes with none. */
+export function* readEach(
+  snapshot: Snapshot,
+  paths: readonly string[],
+  maxBytes = MAX_FILE_BYTES,
+): Generator<[path: string, bytes: Buffer | undefined]> {
+  for (let next = 0; next < paths.length; ) {
+    let batch: (Buffer | undefined)[] = snapshot.read(paths.slice(next, next + BATCH_FILES), BATCH_BYTES);
+    if (batch.length === 0)
+      batch = [maxBytes > BATCH_BYTES ? snapshot.read([paths[next] as string], maxBytes)[0] : undefined];
+    for (const bytes of batch) yield [paths[next++] as string, bytes && bytes.length <= maxBytes ? bytes : undefined];
+  }
+}
+
+/** Yields each file's path and text. A file past the limit is an error. */
 export function* readTexts(snapshot: Snapshot, paths: readonly string[]): Generator<[path: string, text: string]> {
-  for (let start = 0; start < paths.length; start += BATCH) {
-    const batch = paths.slice(start, start + BATCH);
-    for (const [index, bytes] of snapshot.read(batch).entries()) yield [batch[index] as string, decode(bytes)];
+  for (const [path, bytes] of readEach(snapshot, paths)) {
+    if (!bytes) throw tooLarge(path);
+    yield [path, decode(bytes)];
   }
 }
 
