@@ -1,3 +1,4 @@
+import { escaped, inLine } from '../lib/output/terminal.ts';
 import { damage, failed, type Located, lineAt, type Parsed } from './parsed.ts';
 import { readYaml } from './yaml.ts';
 
@@ -13,11 +14,18 @@ const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/
 const LEAD = /^\s*(?:-\s+)?(?:[\w.$-]+:\s*)?/;
 /** Trimming by pattern takes time in the square of such a run, which could hold up a hook. */
 const LONG_FILLER = /(?<![\s#:])[\s#:]{2001}/;
+/** Any other backslash is text, as in a Windows path. */
+const ESCAPE = /\\(["\\]|u[\da-fA-F]{4})/g;
 const COMMENT = /(^|\s)#.*$/;
 
-/** A value on one line of YAML, quoted only if it would otherwise be read as something else. */
+/** Prose on one line of YAML. */
 export function formatScalar(value: string): string {
-  const text = value.replace(/\s*[\r\n\u0085\u2028\u2029]\s*/g, ' ');
+  return formatExact(value.replace(/\s*[\r\n\u0085\u2028\u2029]\s*/g, ' '));
+}
+
+/** A value that reads back as it is, quoted only if it would otherwise be read as something else. */
+export function formatExact(text: string): string {
+  if (inLine(text) !== text) return `"${inLine(text.replace(/["\\]/g, '\\$&').replace(/[\r\n]/g, escaped))}"`;
   const isPlain = /^[\p{L}\p{N}_(/]/u.test(text) && !/:(\s|$)|\s#|\s$|^(true|false|null|yes|no|[\d.]+)$/i.test(text);
   return isPlain ? text : quote(text);
 }
@@ -29,7 +37,7 @@ function quote(text: string): string {
 /** A value as people write it in these records, where all after the first colon is text, made into valid YAML. */
 function mendValue(value: string): string {
   const double = /^"(.*)"(\s+#.*|\s*)$/.exec(value);
-  if (double) return quote((double[1] as string).replace(/\\(["\\])/g, '$1'));
+  if (double) return JSON.stringify((double[1] as string).replace(ESCAPE, (written) => JSON.parse(`"${written}"`)));
   const single = /^'(.*)'(\s+#.*|\s*)$/.exec(value);
   if (single) return quote((single[1] as string).replaceAll("''", "'"));
   const text = value.replace(COMMENT, '').trim();

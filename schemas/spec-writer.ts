@@ -1,7 +1,7 @@
 import { TrothError } from '../lib/errors.ts';
 import { markdownText } from '../lib/output/markdown.ts';
 import { cleanPath } from '../lib/paths.ts';
-import { editLines, type Frontmatter, formatScalar, readFrontmatter } from './frontmatter.ts';
+import { editLines, type Frontmatter, formatExact, formatScalar, readFrontmatter } from './frontmatter.ts';
 import { type BehaviorRecord, parse } from './spec.ts';
 
 // Edits work on lines, so that a hand-written spec keeps its comments, its layout and its line ends.
@@ -27,7 +27,9 @@ export interface NewSpec {
 
 function formatBehavior(behavior: NewBehavior, indent: string): string[] {
   return (['behavior_id', 'title', 'state', 'level', 'adapter', 'locator', 'entry'] as const)
-    .flatMap((key) => (behavior[key] === undefined ? [] : [`${key}: ${formatScalar(behavior[key])}`]))
+    .flatMap((key) =>
+      behavior[key] === undefined ? [] : [`${key}: ${(key === 'title' ? formatScalar : formatExact)(behavior[key])}`],
+    )
     .map((line, index) => `${indent}${index === 0 ? '- ' : '  '}${line}`);
 }
 
@@ -44,7 +46,10 @@ export function formatSpec(spec: NewSpec): string {
     ...(spec.certainty === undefined ? [] : [`certainty: ${spec.certainty}`]),
     `created: ${spec.date}`,
     ...list('tags', texts(spec.tags)),
-    ...list('related_code', texts(spec.related_code)),
+    ...list(
+      'related_code',
+      spec.related_code.map((path) => `  - ${formatExact(path)}`),
+    ),
     'intentional_decisions: []',
     ...list(
       'behaviors',
@@ -115,7 +120,7 @@ export function setBehaviorField(
   const at = frontmatter.lineOf(['behaviors', index, isPresent ? key : 'state']) - 1;
   const edited = editLines(source, (lines) => {
     const line = lines[at] as string;
-    const entry = `${key}: ${formatScalar(value)}`;
+    const entry = `${key}: ${formatExact(value)}`;
     if (!isPresent)
       return lines.toSpliced(at + 1, 0, `${line.slice(0, line.indexOf('state:')).replace('-', ' ')}${entry}`);
     const old = line.includes('{') && key !== 'locator' ? '[^,}#]*[^,}#\\s]' : `('.*'|".*"|((?!\\s+#).)*)`;

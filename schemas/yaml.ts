@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from 'yaml';
+import { isNode, isScalar, isSeq, Lexer, LineCounter, type Pair, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../lib/errors.ts';
 import {
   damage,
@@ -41,16 +41,37 @@ export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Pa
 
 function readDocument(text: string, schema: 'core' | 'failsafe'): Parsed<Located> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { schema, lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { schema, lineCounter, prettyErrors: false, uniqueKeys: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [error] = document.errors;
   if (error) return failed(lineAt(error.pos[0]), `this is not valid YAML: ${error.message}`);
+
+  // The parser's own check for repeated keys takes time in the square of their number.
+  const pairsOf = new Map<unknown, Map<unknown, Pair>>();
+  let repeated: Parsed<never> | undefined;
+  visit(document, {
+    Map(_, map) {
+      const pairs = new Map<unknown, Pair>();
+      pairsOf.set(map, pairs);
+      for (const pair of map.items) {
+        if (!isScalar(pair.key)) continue;
+        const { value, range } = pair.key;
+        if (pairs.has(value))
+          repeated ??= failed(
+            lineAt(range?.[0] ?? 0),
+            `this is not valid YAML: Map keys must be unique, and "${String(value)}" is repeated`,
+          );
+        pairs.set(value, pair);
+      }
+    },
+  });
+  if (repeated) return repeated;
 
   const lineOf = (path: KeyPath): number => {
     let node: unknown = document.contents;
     let offset = document.contents?.range[0] ?? 0;
     for (const key of path) {
-      const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+      const pair = pairsOf.get(node)?.get(key);
       node = isSeq(node) ? node.items[key as number] : pair?.value;
       const marked = pair?.key ?? node;
       if (isNode(marked) && marked.range) offset = marked.range[0];

@@ -1,10 +1,11 @@
+import { printable } from './terminal.ts';
 import { oneLine } from './words.ts';
 
 const MAX_ROWS = 60;
 
 /** A user's text on one line of Markdown, where it can start no link, tag, emphasis or table cell. */
 export function markdownText(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
+  return printable(oneLine(text)).replace(/[\\`*_[\]<>|&~]|^[#+-]/g, '\\$&');
 }
 
 /** A run of backticks longer than any in the text. */
@@ -15,7 +16,7 @@ function fenceFor(text: string, shortest: number): string {
 
 /** A user's text as inline code that is safe in a table cell. */
 export function markdownCode(text: string): string {
-  const flat = oneLine(text).replaceAll('|', '\\|').replaceAll('<!--', '<! --');
+  const flat = printable(oneLine(text)).replaceAll('|', '\\|').replaceAll('<!--', '<! --');
   const fence = fenceFor(flat, 1);
   return fence.length > 1 ? `${fence} ${flat} ${fence}` : `${fence}${flat || ' '}${fence}`;
 }
@@ -31,7 +32,7 @@ export function markdownTable(headings: readonly string[], rows: readonly (reado
 
 /** Lines in a fence that none of them can close. */
 export function markdownFence(lines: readonly string[], language = ''): string {
-  const text = lines.join('\n');
+  const text = printable(lines.join('\n'));
   const fence = fenceFor(text, 3);
   return `${fence}${language}\n${text}\n${fence}`;
 }

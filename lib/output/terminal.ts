@@ -4,14 +4,27 @@ const COLOURS: readonly [RegExp, number][] = [
   [/^[?!] /, 33],
 ];
 
+/** A character as JSON and YAML escape it. */
+export function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** Shows control characters as escapes, so that text from a repository cannot drive the terminal. */
 export function printable(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(
-      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu, escaped);
+}
+
+/** A name or a title that cannot start a line of its own. */
+export function inLine(text: string): string {
+  return printable(text).replaceAll('\n', '\\n');
+}
+
+/**
+ * Spoils what a CI server would obey in a log: GitHub's `::name::` at the start of a line, and `##[`, `##vso[` or
+ * `##teamcity[` anywhere. JSON keeps its value.
+ */
+export function withoutLogCommands(text: string): string {
+  return text.replace(/:(?<=^[^\S\n]*:)(?=:[\w-]+(?: .*)?::)|#(?=#(?:vso|teamcity)?\[)/gim, escaped);
 }
 
 /** Colours each line by the mark that it starts with. */

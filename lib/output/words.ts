@@ -1,15 +1,18 @@
+import { inLine } from './terminal.ts';
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
 /** The first few items, and how many more there are. */
 export function sample(items: readonly string[], limit = 5): string {
-  const shown = items.slice(0, limit).join(', ');
+  const shown = items.slice(0, limit).map(inLine).join(', ');
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
 /** Rows as aligned columns. */
-export function table(rows: readonly (readonly string[])[], indent = ''): string {
+export function table(cells: readonly (readonly string[])[], indent = ''): string {
+  const rows = cells.map((row) => row.map(inLine));
   const widths: number[] = [];
   for (const row of rows)
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
@@ -36,7 +39,7 @@ export function shellWord(word: string): string {
 
 /** `file:line`, or as much of it as is known. */
 export function fileLine({ file, line }: { readonly file?: string; readonly line?: number }): string {
-  return file && line ? `${file}:${line}` : (file ?? '');
+  return inLine(file && line ? `${file}:${line}` : (file ?? ''));
 }
 
 /** A text cut to at most `length` characters, with a mark if any was lost. */
