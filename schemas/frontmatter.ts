@@ -1,6 +1,6 @@
 import { escaped, inLine } from '../lib/output/terminal.ts';
 import { damage, failed, type Located, lineAt, type Parsed } from './parsed.ts';
-import { readYaml } from './yaml.ts';
+import { readYaml, withPlainSpaces } from './yaml.ts';
 
 export interface Frontmatter extends Located {
   readonly body: string;
@@ -10,8 +10,6 @@ export interface Frontmatter extends Located {
 
 const FENCE = /^---[ \t]*$/;
 const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/;
-/** What stands before a value. Text pasted from a web page has no-break spaces there, which YAML takes for letters. */
-const LEAD = /^\s*(?:-\s+)?(?:[\w.$-]+:\s*)?/;
 /** Trimming by pattern takes time in the square of such a run, which could hold up a hook. */
 const LONG_FILLER = /(?<![\s#:])[\s#:]{2001}/;
 /** Any other backslash is text, as in a Windows path. */
@@ -49,9 +47,7 @@ function mendValue(value: string): string {
 function mend(lines: readonly string[]): string[] {
   let blockIndent = Number.POSITIVE_INFINITY;
   return lines.map((original) => {
-    const line = original
-      .replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))
-      .replace(LEAD, (lead) => lead.replaceAll('\u00a0', ' '));
+    const line = withPlainSpaces(original.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)));
     if (line.trim() === '' || line.search(/\S/) > blockIndent) return line;
     const [, lead, value] = ENTRY.exec(line) ?? [];
     const opensBlock = value !== undefined && /^[|>][+\-\d]*\s*(#.*)?$/.test(value);
@@ -97,7 +93,7 @@ export function sectionOf(body: string, heading: string): string | undefined {
     (line) =>
       levelOf(line) > 0 &&
       line
-        .replace(/^#+|[:#\s]+$/g, '')
+        .replace(/^#+[\s*_]*|[:#\s*_]+$/g, '')
         .trim()
         .toLowerCase() === heading.toLowerCase(),
   );

@@ -6,25 +6,40 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { once } from '../lib/collections.ts';
+import { lineFinder } from '../lib/graph/tokens.ts';
 import { damage, failed, type KeyPath, type Located, lineAt, MAX_NESTING, type Parsed } from './parsed.ts';
 
 const MAX_MEGABYTES = 256;
 
-function tooDeep(text: string): Parsed<never> | undefined {
+/**
+ * What the parser would not report: it overflows on deep nesting, and lets the last of a repeated key win.
+ * A key such as "//" is a comment.
+ */
+function misshapen(text: string): Parsed<never> | undefined {
   const scanner = createScanner(text, true);
-  for (let depth = 0; scanner.getPosition() < text.length; ) {
+  const open: (Set<string> | undefined)[] = [];
+  for (let lastString = ''; scanner.getPosition() < text.length; ) {
     scanner.scan();
-    const character = text[scanner.getTokenOffset()];
-    if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
-    else if ((character === '{' || character === '[') && ++depth > MAX_NESTING)
-      return failed(lineAt(text, scanner.getTokenOffset()), `this is nested more than ${MAX_NESTING} deep`);
+    const offset = scanner.getTokenOffset();
+    const character = text[offset];
+    if (character === '"') lastString = scanner.getTokenValue();
+    else if (character === '}' || character === ']') open.pop();
+    else if (character === '{' || character === '[') {
+      if (open.push(character === '{' ? new Set() : undefined) > MAX_NESTING)
+        return failed(lineAt(text, offset), `this is nested more than ${MAX_NESTING} deep`);
+    } else if (character === ':' && !lastString.startsWith('//')) {
+      if (open.at(-1)?.has(lastString)) return failed(lineAt(text, offset), `the key "${lastString}" is repeated`);
+      open.at(-1)?.add(lastString);
+      lastString = `\0${offset}`;
+    }
   }
   return undefined;
 }
 
 /** Reads JSON as people type it: comments and trailing commas are allowed. An empty file is an empty object. */
 export function readJson(text: string): Parsed<Located> {
-  const damaged = damage(text, MAX_MEGABYTES) ?? tooDeep(text);
+  const damaged = damage(text, MAX_MEGABYTES) ?? misshapen(text);
   if (damaged) return damaged;
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };
@@ -36,11 +51,12 @@ export function readJson(text: string): Parsed<Located> {
       .toLowerCase();
     return failed(lineAt(text, error.offset), `this is not valid JSON: ${cause}`);
   }
+  const located = once(() => ({ tree: parseTree(text, [], options), lineOfOffset: lineFinder(text) }));
   const lineOf = (path: KeyPath): number => {
-    const tree = parseTree(text, [], options);
+    const { tree, lineOfOffset } = located();
     for (let depth = path.length; tree && depth > 0; depth--) {
       const node = findNodeAtLocation(tree, path.slice(0, depth) as (string | number)[]);
-      if (node) return lineAt(text, node.offset);
+      if (node) return lineOfOffset(node.offset);
     }
     return 1;
   };

@@ -20,7 +20,7 @@ export function failed(line: number, message: string): Parsed<never> {
 }
 
 export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
 /** The parsers recurse, and no real record nests a tenth as deep. */

@@ -107,31 +107,47 @@ export function addBehaviors(source: string, behaviors: readonly NewBehavior[]):
   return edited;
 }
 
-/** Sets one key of a behavior, adding the key if it is absent. */
-export function setBehaviorField(
-  source: string,
-  id: string,
-  key: 'behavior_id' | 'state' | 'adapter' | 'locator',
-  value: string,
-): string {
+export interface FieldEdit {
+  readonly id: string;
+  readonly key: 'behavior_id' | 'state' | 'adapter' | 'locator';
+  readonly value: string;
+}
+
+function withField(line: string, { key, value }: FieldEdit): string {
+  const old = line.includes('{') && key !== 'locator' ? '[^,}#]*[^,}#\\s]' : `[ \\t]*('.*'|".*"|((?!\\s+#).)*)`;
+  return line.replace(new RegExp(`\\b${key}:${old}`), () => `${key}: ${formatExact(value)}`);
+}
+
+/** Sets keys of behaviors, adding those that are absent. The spec is read once, however many there are. */
+export function setBehaviorFields(source: string, edits: readonly FieldEdit[]): string {
   const { frontmatter, behaviors } = open(source);
-  const index = behaviors.findIndex((behavior) => behavior.behavior_id === id);
-  const isPresent = key in ([(frontmatter.data as { behaviors: object }).behaviors].flat()[index] as object);
-  const at = frontmatter.lineOf(['behaviors', index, isPresent ? key : 'state']) - 1;
+  const written = [(frontmatter.data as { behaviors: object }).behaviors].flat();
+  const indexOf = new Map(behaviors.map(({ behavior_id }, index) => [behavior_id, index] as const).reverse());
   const edited = editLines(source, (lines) => {
-    const line = lines[at] as string;
-    const entry = `${key}: ${formatExact(value)}`;
-    if (!isPresent)
-      return lines.toSpliced(at + 1, 0, `${line.slice(0, line.indexOf('state:')).replace('-', ' ')}${entry}`);
-    const old = line.includes('{') && key !== 'locator' ? '[^,}#]*[^,}#\\s]' : `('.*'|".*"|((?!\\s+#).)*)`;
-    return lines.with(
-      at,
-      line.replace(new RegExp(`\\b${key}:${old.startsWith('(') ? '[ \\t]*' : ''}${old}`), () => entry),
-    );
+    const rows = lines.map((line) => [line]);
+    for (const edit of edits) {
+      const index = indexOf.get(edit.id) as number;
+      const isPresent = edit.key in (written[index] as object);
+      const row = rows[frontmatter.lineOf(['behaviors', index, isPresent ? edit.key : 'state']) - 1] as string[];
+      const line = row[0] as string;
+      if (isPresent) row[0] = withField(line, edit);
+      else
+        row.splice(
+          1,
+          0,
+          `${line.slice(0, line.indexOf('state:')).replace('-', ' ')}${edit.key}: ${formatExact(edit.value)}`,
+        );
+    }
+    return rows.flat();
   });
-  if (open(edited).behaviors[index]?.[key] !== value)
-    throw new TrothError(`could not set ${key} of ${id}`, 'Edit the file by hand.');
+  const after = open(edited).behaviors;
+  const missed = edits.find(({ id, key, value }) => after[indexOf.get(id) as number]?.[key] !== value);
+  if (missed) throw new TrothError(`could not set ${missed.key} of ${missed.id}`, 'Edit the file by hand.');
   return edited;
+}
+
+export function setBehaviorField(source: string, id: string, key: FieldEdit['key'], value: string): string {
+  return setBehaviorFields(source, [{ id, key, value }]);
 }
 
 /** Rewrites paths in `related_code`, `guards`, `entry` and locators. Prose that mentions a path is left to its author. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { STATES } from '../lib/behaviors/states.ts';
-import { id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
+import { id, listOf, namesOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
@@ -13,7 +13,7 @@ export const behaviorSchema = z.object({
   locator: optional(text),
   level: optional(word),
   entry: optional(path),
-  guards: listOf(path),
+  guards: namesOf(path),
   spec_id: optional(id('SPEC')),
 });
 
@@ -23,11 +23,11 @@ export const specSchema = z.object({
   title: text,
   category: optional(word),
   status: optional(word),
-  tags: listOf(text),
+  tags: namesOf(text),
   certainty: optional(wholeNumber),
   created: optional(text),
   updated: optional(text),
-  related_code: listOf(path),
+  related_code: namesOf(path),
   intentional_decisions: listOf(text),
   behaviors: listOf(behaviorSchema),
   rules: listOf(ruleSchema),

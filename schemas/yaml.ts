@@ -1,5 +1,6 @@
 import { isNode, isScalar, isSeq, Lexer, LineCounter, type Pair, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../lib/errors.ts';
+import { withLineFeeds } from '../lib/line-ends.ts';
 import {
   damage,
   failed,
@@ -29,8 +30,16 @@ function tooDeep(text: string): Parsed<never> | undefined {
   return undefined;
 }
 
+/** What stands before a value. Text pasted from a web page has no-break spaces there, which YAML takes for letters. */
+const LEAD = /^[ \t\u00a0]*(?:-[ \t\u00a0]+)?(?:[\w.$/-]+:[ \t\u00a0]*)?/gm;
+
+export function withPlainSpaces(text: string): string {
+  return text.includes('\u00a0') ? text.replace(LEAD, (lead) => lead.replaceAll('\u00a0', ' ')) : text;
+}
+
 /** Reads YAML. With the `failsafe` schema every scalar is a string; `core` has numbers, booleans and null too. */
-export function readYaml(text: string, schema: 'core' | 'failsafe' = 'core'): Parsed<Located> {
+export function readYaml(source: string, schema: 'core' | 'failsafe' = 'core'): Parsed<Located> {
+  const text = withPlainSpaces(withLineFeeds(source));
   try {
     return damage(text) ?? tooDeep(text) ?? readDocument(text, schema);
   } catch (cause) {

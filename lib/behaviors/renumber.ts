@@ -7,11 +7,12 @@ import { askGit, type Repository } from '../git/git.ts';
 import { blame, commitTime, isAncestor } from '../git/history.ts';
 import { DECISIONS_FOLDER, loadAdrs } from '../governance/adrs.ts';
 import { TROTH_FOLDER } from '../hooks/names.ts';
-import { folderOf, isWithin, joinPath, nameOf } from '../paths.ts';
+import { folderOf, isWithin, joinPath, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { idsPastBranches } from '../store/branch-ids.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import { decodeForEdit, encodeOver, encodingOf } from '../store/text.ts';
 import { specIds } from './spec-files.ts';
 import { loadAllSpecs } from './specs.ts';
 
@@ -47,9 +48,18 @@ interface Claim extends Place {
 
 interface Sources {
   readonly repository: Repository;
-  /** As Latin-1, so that the bytes around an id are written back as they were. */
   lines(file: string): string[];
   commits(file: string): readonly (string | undefined)[];
+}
+
+/** As Latin-1 unless they are UTF-16, so that the bytes around an id are written back as they were. */
+function linesOf(file: string, bytes: Buffer): string[] {
+  return (encodingOf(bytes) === 'utf-8' ? bytes.toString('latin1') : decodeForEdit(file, bytes)).split('\n');
+}
+
+function bytesOf(lines: readonly string[], before: Buffer): Buffer {
+  const text = lines.join('\n');
+  return encodingOf(before) === 'utf-8' ? Buffer.from(text, 'latin1') : encodeOver(before, text);
 }
 
 const mentionOf = (id: string): RegExp => new RegExp(`(?<![A-Za-z0-9])${id}(?!\\d)`, 'gi');
@@ -74,8 +84,10 @@ function meantBy({ repository, commits }: Sources, claims: readonly Claim[], { f
 
 function findMentions(sources: Sources, snapshot: Snapshot, id: string): Place[] {
   const grep = ['grep', '--no-color', '--no-full-name', '--untracked', '-l', '-z', '-I', '-i', '-F', '-e', id];
-  return (askGit(sources.repository, grep) ?? '')
-    .split('\0')
+  // Git takes UTF-16 for binary, so the records are all searched here.
+  const records = filesUnder(snapshot, KNOWLEDGE_BASE).filter((file) => file.endsWith('.md'));
+  return [...new Set([...(askGit(sources.repository, grep) ?? '').split('\0'), ...records])]
+    .sort()
     .filter((file) => snapshot.files.has(file) && !isGenerated(file) && !isWithin(file, TROTH_FOLDER))
     .flatMap((file) =>
       sources.lines(file).flatMap((text, at) => (mentionOf(id).test(text) ? [{ file, line: at + 1 }] : [])),
@@ -105,9 +117,10 @@ async function readRecords(project: Project, snapshot: Snapshot) {
 export async function planRenumbering(project: Project, keep: readonly string[]): Promise<RenumberPlan> {
   const repository = requireRepository(project);
   const snapshot = await project.workTree();
+  const bytesIn = memoize((file: string) => snapshot.read([file])[0] as Buffer);
   const sources: Sources = {
     repository,
-    lines: memoize((file: string) => (snapshot.read([file])[0] as Buffer).toString('latin1').split('\n')),
+    lines: memoize((file: string) => linesOf(file, bytesIn(file))),
     commits: memoize((file: string) => blame(repository, file)),
   };
   const { records, nextId } = await readRecords(project, snapshot);
@@ -145,7 +158,7 @@ export async function planRenumbering(project: Project, keep: readonly string[])
   const write = (): void => {
     const edited = renumbered.flatMap(({ references }) => references.map(({ file }) => file));
     for (const file of new Set([...edited, ...renamed.keys()])) {
-      writeProjectFile(project.root, renamed.get(file) ?? file, Buffer.from(sources.lines(file).join('\n'), 'latin1'));
+      writeProjectFile(project.root, renamed.get(file) ?? file, bytesOf(sources.lines(file), bytesIn(file)));
       if (renamed.has(file)) rmSync(join(project.root, file));
     }
   };

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { findCommit } from '../git/repository.ts';
 import type { Project } from '../project.ts';
@@ -32,11 +33,18 @@ export async function setState(
       `Add them at ${unlinked.spec.file}:${unlinked.line}`,
     );
 
-  const { setBehaviorField } = await project.schemas['spec-writer']();
+  const { setBehaviorFields } = await project.schemas['spec-writer']();
   const write = planEdits(
     project,
     snapshot,
-    changed.map(({ spec, id }) => [spec.file, (source) => setBehaviorField(source, id, 'state', state)]),
+    [...groupBy(changed, ({ spec }) => spec.file)].map(([file, group]) => [
+      file,
+      (source) =>
+        setBehaviorFields(
+          source,
+          group.map(({ id }) => ({ id, key: 'state', value: state })),
+        ),
+    ]),
   );
   const intent =
     declaration && changed.length > 0

@@ -24,3 +24,14 @@ for (const [name, save] of Object.entries(SAVED_AS)) {
     assert.deepEqual(readFileSync(repo.path(FILE)), save(spec('confirmed')));
   });
 }
+
+test('renumbering edits a UTF-16 record, and keeps its encoding', async () => {
+  const save = SAVED_AS['UTF-16 LE'];
+  const second = spec('proposed').replace('SPEC-001', 'SPEC-002');
+  const repo = createRepo({ [FILE]: save(spec('proposed')) }).commit();
+  await repo
+    .write({ 'knowledge-base/specs/b.md': save(second) })
+    .commit()
+    .ok('spec', 'renumber');
+  assert.deepEqual(readFileSync(repo.path('knowledge-base/specs/b.md')), save(second.replace('BEH-001', 'BEH-002')));
+});

@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { sectionOf } from '../../schemas/frontmatter.ts';
+import { readJson } from '../../schemas/json.ts';
+import { parse } from '../../schemas/spec.ts';
+import { setBehaviorFields } from '../../schemas/spec-writer.ts';
+import { readYaml } from '../../schemas/yaml.ts';
+
+const spec = (lines) => `---\nid: SPEC-001\ntitle: A\n${lines}\n---\n`;
+
+test('a repeated key is named with its line, in JSON and in YAML', () => {
+  assert.deepEqual(readJson('{"gates": {"intent": "block",\n"intent": "off"}}').problems, [
+    { line: 2, message: 'the key "intent" is repeated' },
+  ]);
+  assert.ok(readJson('{"//": "a", "//": "b", "a": {"a": "a"}, "b": [{"a": 1}, {"a": 1}]}').ok);
+  const [{ line, message }] = readYaml('a:\n  - b: 1\n    b: 2\n').problems;
+  assert.equal(line, 3);
+  assert.match(message, /"b" is repeated/);
+});
+
+test('YAML with bare carriage returns or no-break spaces reads as the clean form', () => {
+  for (const text of ['# c\ra:\r  - b: 1\r', 'a:\n\u00a0\u00a0-\u00a0b:\u00a01\n'])
+    assert.deepEqual(readYaml(text).value.data, { a: [{ b: 1 }] });
+});
+
+test('a heading in bold is found', () => {
+  assert.equal(sectionOf('## **Rationale:**\nWhy.\n## Next', 'rationale'), 'Why.');
+});
+
+test("a spec's paths and tags may be joined by commas", () => {
+  const { tags, related_code } = parse(spec('tags: a, b\nrelated_code: src/a.js, src/b.js')).value;
+  assert.deepEqual(
+    [tags, related_code],
+    [
+      ['a', 'b'],
+      ['src/a.js', 'src/b.js'],
+    ],
+  );
+});
+
+test('many behaviors are edited in one pass, where keys are changed and where they are added', () => {
+  const behavior = (n, rest) => `  - behavior_id: BEH-00${n}\n    title: T\n    state: ${rest}`;
+  const edits = [1, 2].flatMap((n) => [
+    { id: `BEH-00${n}`, key: 'adapter', value: 'manual' },
+    { id: `BEH-00${n}`, key: 'state', value: 'accepted' },
+  ]);
+  const withBoth = (rest) => spec(`behaviors:\n${behavior(1, rest)}\n${behavior(2, rest)}`);
+  assert.equal(setBehaviorFields(withBoth('proposed'), edits), withBoth('accepted\n    adapter: manual'));
+});
