@@ -16,8 +16,9 @@ import { observe } from '../lib/behaviors/run/observe.ts';
 import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
 import { surfaceOf } from '../lib/behaviors/surface.ts';
 import { TrothError } from '../lib/errors.ts';
-import { behaviorsGate, observationFindings } from '../lib/gates/behaviors.ts';
+import { behaviorsGate } from '../lib/gates/behaviors.ts';
 import { describePass } from '../lib/gates/check.ts';
+import { judgeTestsNow } from '../lib/gates/test-findings.ts';
 import { blindSpots, type CodeGraph, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { impactOf } from '../lib/graph/impact.ts';
 import { formatFindings } from '../lib/output/findings.ts';
@@ -73,13 +74,13 @@ export default {
         const changed = writeGeneratedFile(project, BEHAVIOR_FILE, formatBehaviorGraph(graph));
         const coverage = { observed: 0, static: 0, unknown: 0 };
         for (const fingerprint of graph.fingerprints.values()) coverage[fingerprint.coverage]++;
-        const findings = observationFindings(project, snapshot, graph.observations);
+        const { findings, notes } = await judgeTestsNow(project, snapshot, graph.observations);
         const summary = `${BEHAVIOR_FILE}: ${count(graph.fingerprints.size, 'behavior')}; ${coverage.observed} observed, ${coverage.static} static, ${coverage.unknown} unknown`;
         const exit = findings.some((finding) => finding.unverified) ? 2 : 0;
         return {
           data: { file: BEHAVIOR_FILE, changed, coverage, findings },
           text: lines(findings.length > 0 && `${formatFindings(findings)}\n`, summary),
-          warnings: graph.notes,
+          warnings: [...graph.notes, ...notes],
           exit,
         };
       },

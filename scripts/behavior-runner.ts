@@ -3,7 +3,7 @@ import { fingerprintJson } from '../lib/behaviors/fingerprint.ts';
 import { observe } from '../lib/behaviors/run/observe.ts';
 import { type Behavior, cleanIds, loadAllSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
 import { STATES } from '../lib/behaviors/states.ts';
-import { observationFindings } from '../lib/gates/behaviors.ts';
+import { judgeTestsNow } from '../lib/gates/test-findings.ts';
 import { count, lines, table } from '../lib/output/words.ts';
 import type { Project } from '../lib/project.ts';
 import type { Snapshot } from '../lib/store/snapshot.ts';
@@ -50,9 +50,11 @@ const run = verb({
         { verdict, ...fingerprintJson(behavior, fingerprint) },
       ]),
     );
+    const judged = await judgeTestsNow(project, snapshot, observations);
+    const passed = [...observations.values()].filter(({ verdict }) => verdict === 'passed');
     const result = gateResult(
-      { findings: observationFindings(project, snapshot, observations), notes },
-      `${count(observations.size, 'behavior')} passed`,
+      { findings: judged.findings, notes: [...judged.notes, ...notes] },
+      `${count(passed.length, 'behavior')} passed`,
       { fingerprints },
     );
     const rows = [...observations].map(([{ id }, { verdict, fingerprint }]) => [

@@ -16,7 +16,7 @@ const itemRow = ({ behavior_id, title, reason }: WorkItem): string[] => [
 ];
 
 /** In the order to act on them: what blocks, what is owed, what is worth knowing. */
-function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }: Status): Part[] {
+function partsOf({ worklists, flaky, broken_links, rule_violations, gaps, stale_docs }: Status): Part[] {
   return [
     {
       heading: '✗ Red',
@@ -36,6 +36,11 @@ function partsOf({ worklists, broken_links, rule_violations, gaps, stale_docs }:
         `${against}: ${reason}`,
       ]),
       next: 'troth review --open',
+    },
+    {
+      heading: '! Flaky',
+      rows: flaky?.map(itemRow),
+      next: 'mend the test, or: troth spec set-state ID quarantined --rationale "…"',
     },
     {
       heading: '! Security findings',

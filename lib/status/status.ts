@@ -1,5 +1,6 @@
 import { buildBehaviorGraph } from '../behaviors/behavior-graph.ts';
 import { coveredFiles } from '../behaviors/blast-radius.ts';
+import { isFlaky } from '../behaviors/run/flaky.ts';
 import { memoryUntilNextRun } from '../behaviors/run/memory.ts';
 import { type StaleSection, staleSections } from '../docs/stale.ts';
 import { TrothError } from '../errors.ts';
@@ -14,11 +15,13 @@ import { rememberByReads } from '../store/remember-reads.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
-import { gatherWorklists, type Worklists } from './worklists.ts';
+import { gatherWorklists, toItem, type WorkItem, type Worklists } from './worklists.ts';
 
 /** Where a project stands. A part that could not be read is null, and `notes` says why. */
 export interface Status {
   readonly worklists: Worklists | null;
+  /** Accepted behaviors whose tests have both passed and failed on the same inputs, on this machine. */
+  readonly flaky: readonly WorkItem[] | null;
   /** Broken links of behaviors and decisions. */
   readonly broken_links: readonly Finding[] | null;
   readonly rule_violations: readonly Violation[] | null;
@@ -46,7 +49,10 @@ async function behaviorStatus(project: Project, snapshot: Snapshot) {
   const graph = await buildBehaviorGraph(project, snapshot, 'never');
   const worklists = await gatherWorklists(project, snapshot, graph);
   const notes = [...graph.notes, ...describeProblems(worklists.problems), ...worklists.notes];
-  return { worklists, covered: [...coveredFiles(graph)], notes };
+  const flaky = [...graph.fingerprints.keys()]
+    .filter((behavior) => behavior.state === 'accepted' && isFlaky(project, snapshot, behavior))
+    .map((behavior) => toItem(behavior));
+  return { worklists, flaky, covered: [...coveredFiles(graph)], notes };
 }
 
 /** Runs no test and writes nothing. */
@@ -88,6 +94,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   if (docs?.citing === 0) notes.push('no section of the docs cites a source file, so none can be found stale');
   return {
     worklists: worklists ?? null,
+    flaky: behaviors?.flaky ?? null,
     broken_links:
       links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
     rule_violations: rules?.violations ?? null,

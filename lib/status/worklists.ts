@@ -32,7 +32,7 @@ export interface Worklists {
   readonly notes: readonly string[];
 }
 
-function toItem({ id, title, spec }: Behavior, reason?: string): WorkItem {
+export function toItem({ id, title, spec }: Behavior, reason?: string): WorkItem {
   return { behavior_id: id, title, spec_id: spec.id, spec_file: spec.file, certainty: spec.certainty, reason };
 }
 

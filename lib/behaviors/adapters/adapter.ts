@@ -44,6 +44,8 @@ export interface ReportedTest {
   readonly aliases?: readonly string[] | undefined;
   /** `skipped` was asked for by the test or a filter. `not-run` is a test that the run never reached, as after a crash. */
   readonly outcome: 'passed' | 'failed' | 'skipped' | 'expected-failure' | 'not-run';
+  /** The compiler checked it, as under the `typecheck` of vitest. */
+  readonly typeChecked?: boolean | undefined;
   /** It passed, but only after it had failed in the same run. */
   readonly retried?: boolean | undefined;
   /**
@@ -51,6 +53,8 @@ export interface ReportedTest {
    * afterAll hook". `titles` are then its suites, and it fails every test in them.
    */
   readonly around?: string | undefined;
+  /** Set by troth on a failure in a file that it did not ask for, to the name of that test. It fails no other. */
+  readonly elsewhere?: string | undefined;
   readonly message?: string | undefined;
   /** Its name in the trace. */
   readonly key?: string | undefined;

@@ -9,18 +9,18 @@ import type { Locator } from '../locator.ts';
 import { readOutlines } from '../outline/dialects.ts';
 import type { Outline } from '../outline/outline.ts';
 import type { Behavior } from '../specs.ts';
+import { noteFlakes } from './flaky.ts';
 import { readInputs, type TestFile } from './inputs.ts';
 import type { FileRun } from './runner.ts';
 import { openStoredRuns } from './stored-runs.ts';
 import type { Usage } from './uses.ts';
-import { reportedFor, type Verdict, verdictOf } from './verdict.ts';
+import { type Judged, reportedFor, verdictOf } from './verdict.ts';
 
-export interface Observation {
-  readonly verdict: Verdict;
+export interface Observation extends Judged {
   readonly fingerprint: Fingerprint;
-  /** The runner's words on a failed test. */
-  readonly message?: string | undefined;
   readonly failure?: RunnerFailure;
+  /** What the runner said of its test, or of each of its rows. */
+  readonly own?: readonly ReportedTest[];
   /** All that the runner said of its test file, and what that file used. */
   readonly report?: readonly ReportedTest[];
   readonly usage?: Usage;
@@ -28,10 +28,14 @@ export interface Observation {
   readonly reused?: boolean;
 }
 
-/** `always` runs every test, `unproved` those with no stored pass, and `never` gives only what is stored. */
+/** `always` runs every test, `unproved` those with no stored run that nothing failed in, and `never` gives only what is stored. */
 export type RunPolicy = 'always' | 'unproved' | 'never';
 
 const REASONS = { failed: 'test-failed', skipped: 'locator-selected-nothing', unverified: 'not-run' };
+
+/** A skip follows from the inputs as a pass does. Anything else may have been the machine's fault, and runs again. */
+const isSettled = ({ verdict, shortfall }: Observation): boolean =>
+  verdict === 'passed' || shortfall === 'skipped' || shortfall === 'expected-failure';
 
 const notRun = (failure: RunnerFailure): Observation => ({
   verdict: 'unverified',
@@ -55,8 +59,8 @@ function observationsIn(
 ): [Behavior, Observation][] {
   return target.behaviors.map((behavior) => {
     const own = reportedFor(tests, outline, behavior.test as Locator);
-    const { verdict, message } = verdictOf(own, tests);
-    const about = { verdict, message, report: tests, usage };
+    const about = { ...verdictOf(own, tests), own, report: tests, usage };
+    const { verdict } = about;
     if (verdict !== 'passed') return [behavior, { ...about, fingerprint: unknown(REASONS[verdict]) }];
     const exercises = sortedUnique(own.flatMap((test) => test.exercised ?? [])).filter((path) => path !== target.file);
     const fingerprint: Fingerprint =
@@ -78,16 +82,15 @@ export async function observe(
   if (behaviors.length === 0) return found;
   const { imports, testFiles } = await readInputs(project, snapshot, behaviors);
   const stored = await openStoredRuns(project, snapshot);
-  const read = (run: FileRun, target: TestFile): [Behavior, Observation][] => {
-    const outline = readOutlines(project, snapshot, [target.file]).get(target.file);
-    return observationsIn(run, target, { snapshot, imports, outline });
-  };
+  const outlineOf = ({ file }: TestFile): Outline | undefined => readOutlines(project, snapshot, [file]).get(file);
+  const read = (run: FileRun, target: TestFile): [Behavior, Observation][] =>
+    observationsIn(run, target, { snapshot, imports, outline: outlineOf(target) });
 
   const pending: TestFile[] = [];
   for (const target of testFiles) {
     const run = policy === 'always' ? undefined : stored.find(target);
     const earlier = run ? read(run, target) : [];
-    if (policy === 'never' || (run && earlier.every(([, { verdict }]) => verdict === 'passed')))
+    if (policy === 'never' || (run && earlier.every(([, observation]) => isSettled(observation))))
       for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
     else pending.push(target);
   }
@@ -97,6 +100,7 @@ export async function observe(
   for (const [target, run] of runs) {
     if ('failure' in run) for (const behavior of target.behaviors) found.set(behavior, notRun(run));
     else {
+      noteFlakes(project, target.key, outlineOf(target), run.tests, stored.find(target)?.tests);
       stored.keep(target, run);
       for (const [behavior, observation] of read(run, target)) found.set(behavior, observation);
     }

@@ -57,33 +57,65 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
   return candidates.filter((reported) => !spelledOut.some((other) => isReportOf(other, reported)));
 }
 
-/** The reported tests that a locator stands for: one, or one for each row of a table or each project. */
+/** A test as the runner names it, with its row. */
+export const reportedName = ({ titles, row }: Pick<ReportedTest, 'titles' | 'row'>): string =>
+  row === undefined ? joined(titles) : `${joined(titles)} [${row}]`;
+
+const isTest = ({ titles, around }: ReportedTest): boolean => titles.length > 0 && around === undefined;
+
+/** The reported tests that a locator stands for: the test, with each row of its table and each of its projects. */
 export function reportedFor(
   report: readonly ReportedTest[],
   outline: Outline | undefined,
   { fragment, row }: Locator,
 ): ReportedTest[] {
-  if (fragment === undefined) return report.filter(({ outcome, around }) => outcome !== 'skipped' && !around);
-  const found = byTitles(report, outline, fragment).filter(({ around }) => !around);
+  if (fragment === undefined) return report.filter((test) => isTest(test) || test.outcome === 'passed');
+  const found = byTitles(report, outline, fragment).filter(isTest);
   // Go writes a space in the name of a subtest as an underscore.
-  if (row !== undefined) return found.filter((test) => test.row === row || test.row === row.replaceAll(' ', '_'));
-  const overall = found.filter((test) => test.row === undefined);
-  return overall.length > 0 ? overall : found;
+  return row === undefined ? found : found.filter((test) => test.row === row || test.row === row.replaceAll(' ', '_'));
 }
 
-/** A test passed only if the runner's own report names it as passed. */
-export function verdictOf(
-  own: readonly ReportedTest[],
-  report: readonly ReportedTest[],
-): { verdict: Verdict; message?: string | undefined } {
-  const failure = own.find((test) => test.outcome === 'failed' && test.titles.length > 0);
+const failuresAround = new WeakMap<readonly ReportedTest[], readonly ReportedTest[]>();
+
+/** What failed around a test: its file, a hook of one of its suites, or a test that it is part of. */
+export function failureAround(own: readonly ReportedTest[], report: readonly ReportedTest[]): ReportedTest | undefined {
+  const failures =
+    failuresAround.get(report) ?? report.filter(({ outcome, elsewhere }) => outcome === 'failed' && !elsewhere);
+  failuresAround.set(report, failures);
+  // A test fails with any one of its subtests, which says nothing of the others that passed.
+  const reaches = (failure: ReportedTest, test: ReportedTest): boolean =>
+    (!isTest(failure) || test.outcome !== 'passed') && failure.titles.every((title, at) => test.titles[at] === title);
+  return failures.find((failure) => failure.titles.length === 0 || own.some((test) => reaches(failure, test)));
+}
+
+/** Why a test that did not fail has not passed either. */
+export type Shortfall = 'skipped' | 'expected-failure' | 'not-run' | 'not-reported';
+
+export interface Judged {
+  readonly verdict: Verdict;
+  /** The runner's words on a failure. */
+  readonly message?: string | undefined;
+  /** The hook or late error that failed it, where its own body did not fail. */
+  readonly around?: string | undefined;
+  readonly shortfall?: Shortfall | undefined;
+}
+
+/** A test passed only if the runner's own report names it, or at least one of its rows, as passed, and nothing around it failed. */
+export function verdictOf(own: readonly ReportedTest[], report: readonly ReportedTest[]): Judged {
+  const failures = own.filter((test) => test.outcome === 'failed');
+  const failure = failures.find(({ row }) => row === undefined) ?? failures[0];
   if (failure) return { verdict: 'failed', message: failure.message };
-  const isAround = ({ titles }: ReportedTest): boolean =>
-    (own.length > 0 ? own : [{ titles: [] }]).some((test) => titles.every((title, at) => test.titles[at] === title));
-  const broken = report.find((test) => test.outcome === 'failed' && isAround(test));
+  const broken = failureAround(own, report);
   if (broken) {
-    const message = broken.around ? `${broken.around} failed: ${broken.message ?? ''}` : broken.message;
-    return { verdict: LACKS_TOOLING.test(broken.message ?? '') ? 'unverified' : 'failed', message };
+    const { around, message } = broken;
+    return { verdict: LACKS_TOOLING.test(message ?? '') ? 'unverified' : 'failed', message, around };
   }
-  return { verdict: own.length > 0 && own.every((test) => test.outcome === 'passed') ? 'passed' : 'skipped' };
+  const unreached = own.find(({ outcome }) => outcome === 'not-run');
+  if (unreached) return { verdict: 'skipped', shortfall: 'not-run', message: unreached.message };
+  // Where a report has both a test and its rows, the test passes by default when every row is skipped.
+  const rows = own.filter(({ row }) => row !== undefined);
+  const deciding = rows.length > 0 && new Set(own.map(({ titles }) => joined(titles))).size === 1 ? rows : own;
+  if (deciding.some(({ outcome }) => outcome === 'passed')) return { verdict: 'passed' };
+  const [first] = deciding;
+  return { verdict: 'skipped', shortfall: (first?.outcome as Shortfall) ?? 'not-reported', message: first?.message };
 }

@@ -1,0 +1,152 @@
+import { findTests } from '../behaviors/locator.ts';
+import { readOutlines } from '../behaviors/outline/dialects.ts';
+import { isFlaky } from '../behaviors/run/flaky.ts';
+import type { Observation } from '../behaviors/run/observe.ts';
+import { judgeSkips, type Skip } from '../behaviors/run/skips.ts';
+import { reportedFor, reportedName, type Shortfall } from '../behaviors/run/verdict.ts';
+import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
+import { groupBy } from '../collections.ts';
+import { findCommit } from '../git/repository.ts';
+import { clipped, count, sample } from '../output/words.ts';
+import type { Project } from '../project.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../store/snapshot.ts';
+import type { Finding, Judgment } from './finding.ts';
+
+export interface TestJudgment extends Judgment {
+  /** How many tests failed that are no accepted behavior's. They block nothing, but the suite is not green. */
+  readonly redBeside: number;
+}
+
+const SHORTFALLS: Readonly<Record<Shortfall, string>> = {
+  skipped: 'the runner skipped its test',
+  'expected-failure': 'its test is marked as expected to fail, so it has not passed',
+  'not-run': 'its test did not run, since the run ended before it',
+  'not-reported': 'the runner skipped its test, or left it out',
+};
+const MAX_RED_NOTES = 10;
+const MAX_CAUSE_LENGTH = 160;
+
+const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
+const quarantine = (id: string): string => `troth spec set-state ${id} quarantined --rationale "…"`;
+
+function lineOfTest(project: Project, snapshot: Snapshot, { test }: Behavior): number | undefined {
+  const outline = test && readOutlines(project, snapshot, [test.file]).get(test.file);
+  return outline && test?.fragment ? findTests(outline, test.fragment)[0]?.unit.line : undefined;
+}
+
+function findingOf(
+  project: Project,
+  snapshot: Snapshot,
+  behavior: Behavior,
+  { verdict, message, failure, around, shortfall }: Observation,
+  skip: Skip | undefined,
+): Finding | undefined {
+  if (skip ? skip.isAllowed : verdict === 'passed') return undefined;
+  const { id, title, test } = behavior;
+  const about = { gate: 'behaviors', behavior: id, title };
+  const unverified = { ...about, rule: 'runner-failed', unverified: true };
+  if (failure) return { ...unverified, message: failure.failure, detail: failure.detail, fix: failure.fix };
+  const place = { ...about, file: test?.file, detail: message === undefined ? undefined : linesIn(message) };
+  if (verdict === 'unverified') {
+    const fix = "Install the project's dependencies, or set runners.<adapter>.args in the settings.";
+    return { ...place, ...unverified, message: 'its test file could not be loaded', fix };
+  }
+  const line = around ? undefined : lineOfTest(project, snapshot, behavior);
+  if (verdict === 'failed') {
+    const what = `${around ?? 'its test'} failed`;
+    const failed = { ...place, line, rule: 'test-failed' };
+    return isFlaky(project, snapshot, behavior)
+      ? {
+          ...failed,
+          message: `${what}. It is flaky: it has both passed and failed on the same inputs`,
+          fix: `Mend it, or set it aside:  ${quarantine(id)}`,
+        }
+      : { ...failed, message: what, fix: `To run it again:  troth behavior-runner run --only ${id}` };
+  }
+  const notRun = { ...place, line, rule: 'test-not-run', fix: `Make it run, or:  ${quarantine(id)}` };
+  if (shortfall) return { ...notRun, message: SHORTFALLS[shortfall] };
+  return { ...notRun, message: 'the runner now skips a part of its test that passed before', detail: skip?.rows };
+}
+
+/** The failures that the runs showed in tests which no accepted behavior names. */
+async function redBeside(
+  project: Project,
+  snapshot: Snapshot,
+  observations: ReadonlyMap<Behavior, Observation>,
+): Promise<string[]> {
+  const { behaviors } = await loadSpecs(project, snapshot);
+  const named = [...groupBy(observations, ([, { report }]) => report)].flatMap(([report = [], members]) => {
+    const failures = report.filter(({ outcome }) => outcome === 'failed');
+    const [[{ test }, { reused }]] = members as [[Behavior, Observation]];
+    if (!test || failures.length === 0) return [];
+    const outline = readOutlines(project, snapshot, [test.file]).get(test.file);
+    const inFile = behaviors.filter((each) => each.test?.file === test.file && each.state === 'accepted');
+    const own = [...inFile, ...members.map(([behavior]) => behavior)].flatMap((each) =>
+      each.test ? reportedFor(report, outline, each.test) : [],
+    );
+    const shown = new Set(members.map(([, { message }]) => message ?? ''));
+    return failures
+      .filter((failure) => !own.includes(failure))
+      .filter(({ elsewhere, titles, around, message = '' }) =>
+        elsewhere ? !reused : !((around || titles.length === 0) && shown.has(message)),
+      )
+      .map((failure) => {
+        const name = failure.elsewhere ?? `${test.file}: ${reportedName(failure)}`;
+        const cause = clipped(linesIn(failure.message)[0]?.trim() ?? '', MAX_CAUSE_LENGTH);
+        return `${failure.around ? `${failure.around} in ` : ''}${name}${cause && ` (${cause})`}`;
+      });
+  });
+  return [...new Set(named)];
+}
+
+/** What the runs of some behaviors' tests mean for a change from `base`. */
+export async function judgeTests(
+  project: Project,
+  base: Snapshot,
+  head: Snapshot,
+  observations: ReadonlyMap<Behavior, Observation>,
+): Promise<TestJudgment> {
+  const skips = await judgeSkips(project, base, head, observations);
+  const red = await redBeside(project, head, observations);
+  const listed = (words: string, isMeant: (behavior: Behavior, seen: Observation) => boolean): string[] => {
+    const ids = [...observations].filter((entry) => isMeant(...entry)).map(([{ id }]) => id);
+    return ids.length > 0 ? [`${words}: ${sample(ids)}`] : [];
+  };
+  const isSkipped = (behavior: Behavior): boolean => skips.get(behavior)?.isAllowed ?? false;
+  const isRetried = ({ own = [] }: Observation): boolean => own.some(({ retried }) => retried);
+  return {
+    redBeside: red.length,
+    findings: [...observations].flatMap(
+      ([behavior, seen]) => findingOf(project, head, behavior, seen, skips.get(behavior)) ?? [],
+    ),
+    notes: [
+      ...red.slice(0, MAX_RED_NOTES).map((name) => `failed, but no accepted behavior names it: ${name}`),
+      ...(red.length > MAX_RED_NOTES ? [`and ${count(red.length - MAX_RED_NOTES, 'more test')} failed`] : []),
+      ...listed(
+        'skipped on this machine, so not checked here; the text stays guarded',
+        (behavior, { verdict }) => isSkipped(behavior) && verdict !== 'passed',
+      ),
+      ...listed(
+        'passed, but the runner skipped a part, or expects it to fail',
+        (behavior, { verdict }) => isSkipped(behavior) && verdict === 'passed',
+      ),
+      ...listed('flaky: passed only on a retry', (_, seen) => seen.verdict === 'passed' && isRetried(seen)),
+      ...listed(
+        'flaky: passed now, but has failed on inputs that it also passed on',
+        (behavior, seen) => seen.verdict === 'passed' && !isRetried(seen) && isFlaky(project, head, behavior),
+      ),
+    ],
+  };
+}
+
+/** The same for a command that judges no change. The last commit tells which skips belong to this machine. */
+export function judgeTestsNow(
+  project: Project,
+  workTree: Snapshot,
+  observations: ReadonlyMap<Behavior, Observation>,
+): Promise<TestJudgment> {
+  const { repository } = project;
+  const base = repository ? commitSnapshot(repository, findCommit(repository, 'HEAD')) : EMPTY_SNAPSHOT;
+  return judgeTests(project, base, workTree, observations);
+}
