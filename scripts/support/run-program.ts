@@ -7,12 +7,21 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PIPE_GRACE_MS = 2000;
 const running = new Set<ChildProcess>();
 
+/** Windows gives the id of a process that has exited to another, and cannot find what that process had started. */
+export function taskkillArguments({ pid, exitCode, signalCode }: ChildProcess): string[] | undefined {
+  return exitCode === null && signalCode === null ? ['/pid', String(pid), '/t', '/f'] : undefined;
+}
+
 /** Ends a program with all that it started. */
 function stop(child: ChildProcess): void {
   if (child.pid === undefined) return;
+  if (process.platform === 'win32') {
+    const args = taskkillArguments(child);
+    if (args) spawn('taskkill', args, { windowsHide: true, stdio: 'ignore' }).once('error', () => child.kill());
+    return;
+  }
   try {
-    if (process.platform === 'win32') spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
-    else process.kill(-child.pid, 'SIGKILL');
+    process.kill(-child.pid, 'SIGKILL');
   } catch {
     // It had already ended.
   }
