@@ -1,43 +1,18 @@
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { isWithin, nameOf } from '../../paths.ts';
+import { nameOf } from '../../paths.ts';
 import { derive } from '../../store/derive.ts';
 import { filesUnder } from '../../store/snapshot.ts';
-import type { Adapter, Batch, Report } from './adapter.ts';
+import type { Adapter } from './adapter.ts';
 import { featuresFolder, isFeature } from './gherkin.ts';
-import { byNearest, foldersUpFrom } from './package-folder.ts';
-import { notInstalled, probeReport } from './reports.ts';
+import { byNearest } from './package-folder.ts';
+import { runProbe } from './python-run.ts';
 
 const PROJECT_FILES = ['pytest.ini', 'pytest.toml', 'pyproject.toml', 'setup.cfg', 'tox.ini', 'setup.py'];
 const CONFIG_FILES =
   /^(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.(cfg|py)|tox\.ini|behave\.ini|\.behaverc|(uv|poetry|pdm|Pipfile)\.lock|Pipfile|.*requirements.*\.txt|\.python-version)$/;
-const INTERPRETER = process.platform === 'win32' ? join('Scripts', 'python.exe') : join('bin', 'python');
 
 const isPython = (path: string): boolean => path.endsWith('.py');
 const isPythonTest = (path: string): boolean => /^(test_.*|.*_test|tests)\.py$/.test(nameOf(path));
 const packageOf = byNearest(PROJECT_FILES);
-
-/** The project's own virtual environment comes first, since a hook often runs where none is activated. */
-function findPython({ project, root, cwd }: Batch): string {
-  const folders = foldersUpFrom(join(project.root, relative(root, cwd))).filter((folder) =>
-    isWithin(folder, project.root),
-  );
-  const environments = [
-    ...folders.flatMap((folder) => [join(folder, '.venv'), join(folder, 'venv')]),
-    project.env.VIRTUAL_ENV,
-  ];
-  const found = environments.flatMap((folder) => (folder ? [join(folder, INTERPRETER)] : [])).find(existsSync);
-  return found ?? (process.platform === 'win32' ? 'python' : 'python3');
-}
-
-/** Each probe starts its runner from within, as `python -m` would. */
-async function runProbe(batch: Batch, runner: string, probe: string, files: readonly string[]): Promise<Report> {
-  const python = findPython(batch);
-  const result = await batch.run(python, ['-B', batch.probe(probe), ...(batch.settings.args ?? []), ...files]);
-  if (result.stderr.includes(`No module named '${runner}'`))
-    return notInstalled(runner, `Install it for ${python}, or set runners.<adapter>.program in the settings.`);
-  return probeReport(runner, batch, result);
-}
 
 const common = { configFiles: CONFIG_FILES, packageOf };
 
@@ -47,7 +22,7 @@ export const pytest: Adapter = {
   isTestFile: isPythonTest,
   packages: ['pytest'],
   sign: /\bpytest\b|^conftest\.py$/m,
-  run: (batch) => runProbe(batch, 'pytest', 'run_pytest.py', batch.files),
+  run: (batch) => runProbe(batch, 'pytest', 'run_pytest.py'),
 };
 
 export const unittest: Adapter = {
@@ -55,7 +30,7 @@ export const unittest: Adapter = {
   name: 'unittest',
   isTestFile: (path) => isPythonTest(path) || /^test.*\.py$/.test(nameOf(path)),
   packages: ['unittest'],
-  run: (batch) => runProbe(batch, 'unittest', 'run_unittest.py', batch.files),
+  run: (batch) => runProbe(batch, 'unittest', 'run_unittest.py'),
 };
 
 export const behave: Adapter = {
@@ -65,7 +40,7 @@ export const behave: Adapter = {
   packages: [],
   sign: /\bbehave\b|^environment\.py$|^steps\/.*\.py$/m,
   companions: (_project, snapshot, file) => filesUnder(snapshot, featuresFolder(file)).filter(isPython),
-  run: (batch) => runProbe(batch, 'behave', 'run_behave.py', batch.files),
+  run: (batch) => runProbe(batch, 'behave', 'run_behave.py'),
 };
 
 export const pytestBdd: Adapter = {

@@ -2,14 +2,19 @@
 
 import importlib.util
 import os
+import re
 import sys
+import traceback
 
 import pytest
+import run_journal as journal
 import watcher
+from _pytest.assertion import rewrite
 
-FILES = set(watcher.PLAN["files"])
+FILES = set(journal.FILES)
 HAS_FEATURES = any(file.endswith(".feature") for file in FILES)
-COMPLETE = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
+# What pytest-rerunfailures and pytest-retry call an attempt that failed.
+RETRIES = ("rerun", "retried")
 
 
 def scenario_of(item):
@@ -35,9 +40,65 @@ def message_of(report):
     return crash.message if crash else str(report.longrepr)
 
 
+def failed_teardowns(error, owner=None):
+    """Each error in a teardown, with the fixture that raised it and the node that the fixture served."""
+    name = None
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        fixture, request = frame.f_locals.get("self"), frame.f_locals.get("request")
+        if type(fixture).__name__ == "FixtureDef" and request:
+            owner = fixture, request.node
+        elif re.fullmatch("tear_?down_?(class|module)", frame.f_code.co_name, re.I):
+            name = frame.f_code.co_name
+    if "ExceptionGroup" in type(error).__name__:
+        for inner in error.exceptions:
+            yield from failed_teardowns(inner, owner)
+    elif owner:
+        yield error, name or "the teardown of the fixture " + owner[0].argname, owner[1]
+    else:
+        yield error, None, None
+
+
+def report_shared_teardowns(item, error):
+    """pytest files the teardown of a class, module or session under its last test. Gives whether all were such."""
+    found = list(failed_teardowns(error))
+    shared = [each for each in found if each[2] not in (None, item)]
+    for error, words, node in shared:
+        is_in_file = isinstance(node, (pytest.Class, pytest.Module)) and not isinstance(node, pytest.Package)
+        file = identify(item)["file"] if is_in_file and not HAS_FEATURES else ""
+        classes = [each.name for each in node.listchain() if isinstance(each, pytest.Class)]
+        journal.failed_around(words, journal.describe(error), file, classes)
+    return len(shared) == len(found)
+
+
+class Attempts:
+    """What pytest has said so far of the test that is running."""
+
+    def __init__(self, entry):
+        self.entry, self.subtests, self.has_failed, self.is_teardown_shared = entry, set(), False, False
+
+    def take(self, report):
+        if report.outcome in RETRIES:
+            self.has_failed = True
+            self.subtests.clear()
+            self.entry.update(outcome="not-run", message=None)
+        elif self.entry.outcome == "failed" or (report.when == "teardown" and self.is_teardown_shared):
+            pass
+        elif report.failed:
+            self.entry.update(outcome="failed", message=message_of(report))
+        else:
+            outcome = "expected-failure" if hasattr(report, "wasxfail") else report.outcome
+            if type(report).__name__.lower() == "subtestreport":
+                self.subtests.add(outcome)
+            elif report.when == "call" or (report.when == "setup" and report.skipped):
+                if outcome == "passed" and self.subtests and "passed" not in self.subtests:
+                    outcome = min(self.subtests)
+                self.entry.update(outcome=outcome, retried=(outcome == "passed" and self.has_failed) or None)
+
+
 class Plugin:
     def __init__(self):
-        self.tests = {}
+        self.waiting = {}
+        self.current = None
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config):
@@ -45,7 +106,7 @@ class Plugin:
         early_config.known_args_namespace.no_cov = True
         _, error, _ = (yield).excinfo or (None, None, None)
         if type(error).__name__ == "ConftestImportFailure":
-            self.tests.update(enumerate(watcher.failed_to_load(error.__cause__)))
+            journal.failed_to_load(error.__cause__)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config):
@@ -55,21 +116,25 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector):
-        report = (yield).get_result()
         path = str(getattr(collector, "path", None) or collector.fspath)
+        loading = path in FILES and journal.Entry(file=path, titles=[], running=True)
+        report = (yield).get_result()
+        if loading:
+            loading.update(running=None)
         if isinstance(collector, pytest.Module):
             watcher.note("test-file", path)
         if report.failed:
-            for file in [path] if path in FILES else FILES:
-                self.tests[path, file] = {
-                    "file": file,
-                    "titles": [],
-                    "outcome": "failed",
-                    "message": str(report.longrepr),
-                }
+            for file in [path] if path in FILES else journal.FILES:
+                journal.Entry(file=file, titles=[], outcome="failed", message=str(report.longrepr))
 
     def pytest_collection_modifyitems(self, items):
         items[:] = [item for item in items if identify(item)["file"] in FILES]
+
+    def pytest_collection_finish(self, session):
+        self.waiting = {item: self.new_entry(item) for item in session.items}
+
+    def new_entry(self, item):
+        return journal.Entry(**identify(item), key=item.nodeid, outcome="not-run")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef):
@@ -81,40 +146,84 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item):
-        test = self.tests[item.nodeid] = dict(identify(item), key=item.nodeid, outcome="skipped")
-        watcher.begin(test["file"])
-        yield
+        entry = self.waiting.pop(item, None) or self.new_entry(item)
+        self.current = Attempts(entry)
+        entry.update(running=True)
+        watcher.begin(entry.fields["file"])
+        result = yield
         watcher.end(item.nodeid)
+        if not result.excinfo:
+            entry.update(running=None)
+        self.current = None
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self):
+    def pytest_runtest_makereport(self, item, call):
         with watcher.untraced():
-            yield
+            result = yield
+            if result.excinfo or not self.current or not result.get_result().failed:
+                return
+            # A plugin that retries may keep this report from the log.
+            self.current.has_failed = True
+            if call.when == "teardown" and call.excinfo:
+                self.current.is_teardown_shared = report_shared_teardowns(item, call.excinfo.value)
 
     def pytest_runtest_logreport(self, report):
-        test = self.tests.get(report.nodeid)
-        if not test or test["outcome"] == "failed":
-            return
-        if report.failed:
-            test.update(outcome="failed", message=message_of(report))
-        elif report.when == "call":
-            test["outcome"] = "passed" if report.passed and not hasattr(report, "wasxfail") else "skipped"
+        if self.current:
+            self.current.take(report)
+
+
+class OnlyModules:
+    """Keeps a folder that stands in for a module from bringing its other tests along."""
+
+    def __init__(self):
+        self.wanted = set()
+        for path in journal.MODULES:
+            while path not in self.wanted:
+                self.wanted.add(path)
+                path = os.path.dirname(path)
+
+    def pytest_ignore_collect(self, collection_path):
+        return (str(collection_path) not in self.wanted and collection_path.name != "__init__.py") or None
+
+
+def argument_for(module):
+    """pytest takes `[` and `::` in a path for part of a test's name, so a folder above stands in for such a path."""
+    path = os.path.relpath(module)
+    while "[" in path or "::" in path:
+        path = os.path.dirname(path)
+    return os.path.join(os.curdir, path)
+
+
+def ignore_old_bytecode():
+    """pytest keeps bytecode of its own for the modules whose assertions it rewrites."""
+    read = rewrite._read_pyc
+    rewrite._read_pyc = lambda source, *rest: None if journal.is_own_source(source) else read(source, *rest)
 
 
 def main():
     if HAS_FEATURES and not importlib.util.find_spec("pytest_bdd"):
         sys.exit("No module named 'pytest_bdd'")
-    plugin = Plugin()
+    paths = list(dict.fromkeys(map(argument_for, journal.MODULES)))
+    plugins = [Plugin()] + ([OnlyModules()] if any(map(os.path.isdir, paths)) else [])
     cache = os.path.join(watcher.SCRATCH, "pytest-cache")
-    watcher.start()
     flags = ["--maxfail=0", "--continue-on-collection-errors", "--tb=short", "-o", "cache_dir=" + cache]
-    status = None
+    ignore_old_bytecode()
+    journal.start()
     try:
-        status = pytest.main(flags + sys.argv[1:], plugins=[plugin])
-    finally:
-        # pytest may raise as it ends, over a warning that a test left behind. The verdicts stand.
-        if status in COMPLETE or plugin.tests:
-            watcher.finish(plugin.tests.values())
+        status = pytest.main(flags + sys.argv[1:] + paths, plugins=plugins)
+    except Exception as error:
+        # As it ends, pytest raises what a hook raised, or a warning that a test left behind.
+        if not journal.has_entries():
+            raise
+        errors = getattr(error, "exceptions", [error])
+        journal.failed_around("the end of the run", "".join(map(journal.describe, errors)))
+        status = pytest.ExitCode.TESTS_FAILED
+    # A run of the whole suite would have found tests in other files.
+    if status == pytest.ExitCode.NO_TESTS_COLLECTED:
+        journal.finish(0)
+    if status == pytest.ExitCode.OK or journal.has_entries():
+        journal.finish(status)
+    sys.exit(status)
 
 
 if __name__ == "__main__":

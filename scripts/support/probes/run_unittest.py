@@ -3,9 +3,9 @@
 import importlib
 import os
 import sys
-import traceback
 import unittest
 
+import run_journal as journal
 import watcher
 
 
@@ -23,54 +23,98 @@ def load(file):
     return unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(".".join(names)))
 
 
+def cases_in(suite):
+    for test in suite:
+        yield from cases_in(test) if isinstance(test, unittest.BaseTestSuite) else [test]
+
+
 class Result(unittest.TestResult):
-    def __init__(self, file, tests):
+    def __init__(self, file, suite):
         super().__init__()
-        self.file, self.tests, self.test = file, tests, None
+        self.file, self.entry, self.subtest_passed = file, None, False
+        by_id = {test.id(): test for test in cases_in(suite)}
+        self.waiting = {key: self.new_entry(test) for key, test in by_id.items()}
+
+    def new_entry(self, test):
+        titles = [type(test).__name__, getattr(test, "_testMethodName", test.id())]
+        return journal.Entry(file=self.file, titles=titles, key=test.id(), outcome="not-run")
 
     def startTest(self, test):
         super().startTest(test)
-        titles = [type(test).__name__, getattr(test, "_testMethodName", test.id())]
-        self.test = {"file": self.file, "titles": titles, "key": test.id(), "outcome": "skipped"}
-        self.tests.append(self.test)
+        self.entry, self.subtest_passed = self.waiting.pop(test.id(), None) or self.new_entry(test), False
+        self.entry.update(running=True)
         watcher.begin(self.file)
 
     def stopTest(self, test):
+        if not self.entry:
+            return
         watcher.end(test.id())
-        self.test = None
+        # unittest reports no success for a test that skipped one subtest and passed the others.
+        if self.entry.outcome == "not-run" and self.subtest_passed:
+            self.entry.update(outcome="passed")
+        self.entry.update(running=None, outcome="skipped" if self.entry.outcome == "not-run" else self.entry.outcome)
+        self.entry = None
+
+    def settle(self, outcome, message=None):
+        if self.entry.outcome != "failed":
+            self.entry.update(outcome=outcome, message=message)
 
     def addSuccess(self, test):
-        self.test["outcome"] = "passed"
+        self.settle("passed")
+
+    def addExpectedFailure(self, test, err):
+        self.settle("expected-failure")
+
+    def addUnexpectedSuccess(self, test):
+        self.settle("failed", "It is marked as an expected failure, and it passed.")
+
+    def addSkip(self, test, reason):
+        if not self.entry:
+            # The setup of a class or of the module skips all that it holds. Python 3.12.1 starts no skipped test.
+            titles = hook_of(test)[1]
+            for key, entry in self.waiting.items():
+                is_held = entry.fields["titles"][: len(titles)] == titles
+                if key == test.id() if isinstance(test, unittest.TestCase) else is_held:
+                    entry.update(outcome="skipped")
+        elif test.id() == self.entry.fields["key"]:
+            self.settle("skipped")
 
     def addError(self, test, err):
-        failure = {"outcome": "failed", "message": "".join(traceback.format_exception_only(err[0], err[1]))}
-        if self.test:
-            self.test.update(failure)
+        if self.entry:
+            self.settle("failed", journal.describe(err[1]))
         else:
-            # The setup of a class or of the module, which stands for the tests that it kept from running.
-            self.tests.append(dict(failure, file=self.file, titles=[]))
+            hook, titles = hook_of(test)
+            journal.failed_around(hook, journal.describe(err[1]), self.file, titles)
 
     addFailure = addError
 
     def addSubTest(self, test, subtest, err):
         if err:
             self.addError(test, err)
+        else:
+            self.subtest_passed = True
+
+
+def hook_of(holder):
+    """The name and the suites of a hook, which unittest describes as `tearDownClass (module.Class)`."""
+    hook, _, owner = holder.id().partition(" (")
+    return hook, [owner.rstrip(")").split(".")[-1]] if hook.endswith("Class") else []
 
 
 def main():
-    tests = []
-    files = watcher.PLAN["files"]
-    watcher.start()
-    for file in files:
+    journal.start()
+    for file in journal.FILES:
         watcher.note("test-file", file)
+        whole = journal.Entry(file=file, titles=[], running=True)
         try:
-            load(file).run(Result(file, tests))
+            suite = load(file)
+            suite.run(Result(file, suite))
         except unittest.SkipTest:
             pass
-        except (Exception, SystemExit):
-            message = "".join(traceback.format_exception_only(*sys.exc_info()[:2]))
-            tests.append({"file": file, "titles": [], "outcome": "failed", "message": message})
-    watcher.finish(tests)
+        except (Exception, SystemExit) as error:
+            whole.update(outcome="failed", message=journal.describe(error))
+        whole.update(running=None)
+    journal.finish(journal.has_failures())
 
 
 if __name__ == "__main__":
