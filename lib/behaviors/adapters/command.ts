@@ -1,69 +1,56 @@
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { join, parse, relative, resolve } from 'node:path';
+import { join, parse, resolve } from 'node:path';
 import type { JunitCase } from '../../../schemas/junit.ts';
-import { shellWord } from '../../output/words.ts';
-import type { Adapter, Batch, Report, ReportedTest } from './adapter.ts';
-import { configFiles, findBin, isScript, NODE, withExtensions } from './javascript/runners.ts';
-import { readJunit } from './junit.ts';
-import { byNearest } from './package-folder.ts';
-import { noReport, notInstalled } from './reports.ts';
+import { pathFrom } from '../../paths.ts';
+import type { Adapter, Batch, Report, ReportedTest, RunnerFailure } from './adapter.ts';
+import { fillCommand, inParts } from './command-line.ts';
+import { namesNoFile, reportFolder, runForJunit, testsIn } from './junit-run.ts';
 
-/** When each XML file at or under a path was written. */
-function reportsAt(path: string): Map<string, number> {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return new Map(stats ? [[path, stats.mtimeMs]] : []);
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.xml'));
-  return new Map(names.sort().map((name) => [join(path, name), statSync(join(path, name)).mtimeMs]));
+/** A path that starts with a dash would be read as a flag. */
+const argumentFor = (cwd: string, file: string): string => pathFrom(cwd, file).replace(/^-/, './-');
+
+async function runCommand(
+  batch: Batch,
+  command: string,
+  files: readonly string[],
+): Promise<JunitCase[] | RunnerFailure> {
+  const folder = reportFolder(batch);
+  const values = new Map([
+    ['files', files.map((file) => argumentFor(batch.cwd, file))],
+    ['names', [files.map((file) => parse(file).name).join(',')]],
+    ['report', [join(folder, 'report.xml')]],
+    ['reports', [folder]],
+  ]);
+  const { line, env, unsafe } = fillCommand(command, values);
+  if (unsafe !== undefined)
+    return {
+      failure: `the test command would hand ${JSON.stringify(unsafe)} to a second shell, which would read it as code`,
+      fix: 'Rename the file, or pass the placeholder as an argument, as in: sh -c \'run "$@"\' sh {files}',
+    };
+  // Python trusts old bytecode after a quick edit, and would write its own into the project.
+  const isPython = files.some((file) => /\.(py|feature)$/.test(file));
+  const bytecode: Record<string, string> = isPython ? { PYTHONPYCACHEPREFIX: join(batch.scratch, 'bytecode') } : {};
+  const { report } = batch.settings;
+  const place = report ? resolve(batch.cwd, report) : folder;
+  return runForJunit(batch, place, () => batch.run('sh', ['-c', line], { ...env, ...bytecode }, files));
 }
 
-/** The test file that a case names: by path, or by a class such as `com.shop.CartTest$Empty` or `tests.test_cart.Empty`. */
-function fileOf({ file, classname, suites }: JunitCase, { cwd, files }: Batch): string | undefined {
-  const paths = [file, classname, ...suites].flatMap((name) => (name ? [resolve(cwd, name)] : []));
-  const segments = `/${classname.replace(/[.$\\]|::/g, '/')}/`;
-  const namesClass = (candidate: string): boolean => {
-    const { dir, name } = parse(candidate);
-    const end = segments.indexOf(`/${name}/`);
-    return end !== -1 && dir.endsWith(segments.slice(0, end));
-  };
-  return files.find((candidate) => paths.includes(candidate)) ?? files.find(namesClass);
-}
-
-function reported({ name, classname, suites, outcome, message }: JunitCase, file: string): ReportedTest {
-  const [, title = name, row] = /^(\w+)(?:\([^)]*\))?(?:\[(.*)\])?$/s.exec(name) ?? [];
-  const owner = classname.split(/[.$]/).at(-1) as string;
-  const isClass = /^\w+$/.test(title) && /^[\w.$]+$/.test(classname);
-  const aliases = [
-    name,
-    title,
-    `${classname} ${title}`,
-    `${owner} ${title}`,
-    `${owner}.${title}`,
-    `${suites.at(-1)} ${title}`,
-  ];
-  // mocha's JUnit reporter, which cypress uses, has the title as the class and the full title as the name.
-  if (classname && name.endsWith(` ${classname}`)) aliases.push(classname);
-  return { file, titles: isClass ? [owner, title] : [name], row, aliases: [...new Set(aliases)], outcome, message };
-}
-
-/** Runs a program that writes JUnit XML. Only reports written during the run count: an old one proves nothing. */
-async function runForJunit(batch: Batch, program: string, args: readonly string[], place: string): Promise<Report> {
-  const before = reportsAt(place);
-  const result = await batch.run(program, args);
-  const fresh = [...reportsAt(place)].filter(([path, time]) => before.get(path) !== time).map(([path]) => path);
-  const cases = result.outcome === 'exited' && (await readJunit(batch, fresh));
-  if (!cases) return noReport('the test command', result);
-  if ('failure' in cases) return cases;
-  const owners = cases.map((each) => fileOf(each, batch));
-  // In a report that names no file at all, titles alone tell the tests apart.
-  const isAnonymous = owners.every((owner) => owner === undefined) && cases.every((each) => !each.file);
-  return cases.flatMap((each, index) =>
-    batch.files.filter((file) => isAnonymous || file === owners[index]).map((file) => reported(each, file)),
-  );
-}
-
-function reportFolder({ scratch }: Batch): string {
-  mkdirSync(join(scratch, 'reports'));
-  return join(scratch, 'reports');
+async function runParts(batch: Batch, command: string, parts: readonly (readonly string[])[]): Promise<Report> {
+  const takesFiles = /(?<!\$)\{(files|names)\}/.test(command);
+  const tests: ReportedTest[] = [];
+  for (const files of takesFiles ? parts : [batch.files]) {
+    const cases = await runCommand(batch, command, files);
+    if ('failure' in cases) return cases;
+    // Where the report names no file, only a run of each file alone shows whose a case is.
+    const alone = files.map((file) => [file]);
+    const report =
+      takesFiles && files.length > 1 && namesNoFile(cases, batch.cwd, files)
+        ? await runParts(batch, command, alone)
+        : testsIn(cases, batch.cwd, files, takesFiles);
+    if ('failure' in report) return report;
+    // What no file is known to have caused falls on the files of its own run.
+    tests.push(...report.flatMap((test) => (test.file === '' ? files.map((file) => ({ ...test, file })) : [test])));
+  }
+  return tests;
 }
 
 /** The adapter for a runner that `runners.<name>.command` starts. */
@@ -75,38 +62,15 @@ export const commandAdapter = (name: string): Adapter => ({
   unobserved: 'runs through a command',
   packageOf: () => '',
   async run(batch) {
-    const { command, report } = batch.settings;
+    const { command } = batch.settings;
     if (!command)
       return {
         failure: `the adapter "${name}" has no command`,
         fix: `Set runners.${name}.command in knowledge-base/settings.json.`,
       };
-    const folder = reportFolder(batch);
-    const values: Readonly<Record<string, readonly string[]>> = {
-      files: batch.files.map((file) => relative(batch.cwd, file)),
-      names: [batch.files.map((file) => parse(file).name).join(',')],
-      report: [join(folder, 'report.xml')],
-      reports: [folder],
-    };
-    const line = command.replace(/(?<!\$)\{(\w+)\}/g, (whole, key) => values[key]?.map(shellWord).join(' ') ?? whole);
-    return runForJunit(batch, 'sh', ['-c', line], report ? resolve(batch.cwd, report) : folder);
+    const parts = inParts(batch.files, (file) => argumentFor(batch.cwd, file));
+    return runParts(batch, command, parts);
   },
 });
 
-export const cypress: Adapter = {
-  name: 'cypress',
-  isTestFile: (path) => isScript(path) && /\.cy\.\w+$/.test(path),
-  packages: ['cypress'],
-  sign: /^cypress\.config\./m,
-  configFiles: configFiles(/cypress\.(config\.\w+|env\.json)/),
-  unobserved: 'drives a browser',
-  packageOf: byNearest(withExtensions('cypress.config'), ['package.json']),
-  async run(batch) {
-    const bin = findBin(batch.cwd, 'cypress');
-    if (!bin) return notInstalled('cypress');
-    const folder = reportFolder(batch);
-    const reporter = ['--reporter', 'junit', '--reporter-options', `mochaFile=${join(folder, '[hash].xml')}`];
-    const args = [bin, 'run', '--spec', batch.files.join(','), ...reporter, ...(batch.settings.args ?? [])];
-    return runForJunit(batch, NODE, args, folder);
-  },
-};
+export { cypress } from './javascript/cypress.ts';
