@@ -73,7 +73,7 @@ test("go test gives each test's verdict, what it exercises and what it reads", n
   const both = ['TestDouble', 'TestRate'];
   assert.deepEqual((await afterChange(repo, { 'price/more.go': 'package price\n\nfunc Total() {}\n' })).failed, both);
   const panics = 'package price\n\nfunc Total(a, b int) int { panic("no") }\n';
-  assert.deepEqual((await afterChange(repo, { 'price/price.go': panics })).failed, both);
+  assert.deepEqual((await afterChange(repo, { 'price/price.go': panics })).failed, ['TestDouble']);
 });
 
 test('instrumenting keeps every line, and leaves strings and types alone', () => {

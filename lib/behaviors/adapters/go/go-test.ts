@@ -1,15 +1,19 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, devNull } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { groupBy } from '../../../collections.ts';
 import { digest } from '../../../store/digest.ts';
 import type { Adapter, Batch, Report } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
+import { writeTrace } from '../crash.ts';
 import { byNearest } from '../package-folder.ts';
 import { noReport } from '../reports.ts';
 import { readJsonLines, type Sighting } from '../trace.ts';
 import { testNames } from './instrument.ts';
+import { runPackage } from './package-run.ts';
 import { type GoPackage, LIST_FIELDS, linkedInto, overlayFlag, ownPackages, sourcesOf } from './packages.ts';
-import { readTestEvents } from './test-events.ts';
+
+const namesIn = (file: string): string[] => testNames(readFileSync(file, 'utf8'));
 
 /** The files that a test binary opened or looked for, from the log that Go keeps for its own test cache. */
 function readTestLog(path: string, folder: string): Sighting[] {
@@ -26,33 +30,18 @@ function readTestLog(path: string, folder: string): Sighting[] {
   });
 }
 
-async function runPackage(
+async function runTraced(
   batch: Batch,
   files: readonly string[],
   packages: readonly GoPackage[],
   overlay: readonly string[],
 ): Promise<Report> {
-  const folder = dirname(files[0] as string);
-  const sources = files.map((file) => [file, readFileSync(file, 'utf8')] as const);
-  const fileOf = new Map(sources.flatMap(([file, source]) => testNames(source).map((name) => [name, file] as const)));
-  const log = join(batch.scratch, `${digest(folder)}.log`);
-  const run = async (flags: readonly string[]) => {
-    const selection = ['-json', '-count=1', '-vet=off', `-run=^(${[...fileOf.keys()].join('|')})$`];
-    const args = [...selection, ...flags, ...(batch.settings.args ?? []), folder, '-args', `-test.testlogfile=${log}`];
-    const result = await batch.run('go', ['test', ...args], {}, files);
-    return { result, ...readTestEvents(result.stdout, result.stderr, fileOf) };
-  };
-  let attempt = await run(overlay);
-  // The added calls change what is inlined, and with that what is allocated. Only the plain code may fail a test.
-  const countsAllocations = sources.some(([, source]) => source.includes('Allocs'));
-  const isSuspect = attempt.outcome === 'not-built' || (attempt.outcome === 'failed' && countsAllocations);
-  if (isSuspect && overlay.length > 0) attempt = await run([]);
-  const { result, tests, outcome } = attempt;
-  const lacksModules = /missing go\.sum entry|module lookup disabled|go: downloading/.test(
-    result.stdout + result.stderr,
-  );
-  if (result.outcome !== 'exited' || !outcome || (outcome === 'not-built' && lacksModules))
-    return noReport('go test', result);
+  const first = files[0] as string;
+  const folder = dirname(first);
+  const fileOf = new Map(files.flatMap((file) => namesIn(file).map((name) => [name, file] as const)));
+  const log = join(batch.scratch, `${digest(first)}.log`);
+  const { report, isWhole } = await runPackage({ batch, files, overlay, log });
+  if ('failure' in report) return report;
 
   const linked = linkedInto(packages, folder);
   const trace: Sighting[] = [
@@ -66,11 +55,9 @@ async function runPackage(
   if (linked.some(({ CgoFiles }) => CgoFiles)) trace.push({ kind: 'unobserved', what: 'calls C code' });
   if (!existsSync(`${log}.jsonl`) || linked.length === 0)
     trace.push({ kind: 'unobserved', what: 'could not be instrumented' });
-  writeFileSync(
-    join(batch.scratch, `trace-${digest(folder)}.jsonl`),
-    trace.map((each) => `${JSON.stringify(each)}\n`).join(''),
-  );
-  return tests;
+  else if (!isWhole) trace.push({ kind: 'unobserved', what: 'ends the process' });
+  writeTrace(batch, first, trace);
+  return report;
 }
 
 export const goTest: Adapter = {
@@ -85,23 +72,28 @@ export const goTest: Adapter = {
     const tags = (batch.settings.args ?? []).filter(
       (arg, at, all) => /^-+tags\b/.test(arg) || /^-+tags$/.test(all[at - 1] ?? ''),
     );
-    const listing = await batch.run('go', [
-      'list',
-      '-e',
-      '-deps',
-      '-test',
-      `-json=${LIST_FIELDS}`,
-      ...tags,
-      ...byFolder.keys(),
-    ]);
-    if (listing.exitCode !== 0) return noReport('go test', listing);
-    const packages = ownPackages(batch, listing.stdout);
+    const packages: GoPackage[] = [];
+    for (const folders of inParts([...byFolder.keys()], String)) {
+      const listing = await batch.run('go', [
+        'list',
+        '-e',
+        '-deps',
+        '-test',
+        `-json=${LIST_FIELDS}`,
+        ...tags,
+        ...folders,
+      ]);
+      if (listing.exitCode !== 0) return noReport('go test', listing);
+      packages.push(...ownPackages(batch, listing.stdout));
+    }
     const overlay = overlayFlag(batch, packages);
     // Each package gets a `go test` of its own, since each needs its own log.
-    const waiting = byFolder.values();
+    const waiting = [...byFolder.values()]
+      .flatMap((files) => inParts(files, (file) => namesIn(file).join('|')))
+      .values();
     const reports: Report[] = [];
     const work = async (): Promise<void> => {
-      for (const files of waiting) reports.push(await runPackage(batch, files, packages, overlay));
+      for (const files of waiting) reports.push(await runTraced(batch, files, packages, overlay));
     };
     await Promise.all(Array.from({ length: availableParallelism() }, work));
     return (

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isWithin } from '../../../paths.ts';
+import { projectPath } from '../../../paths.ts';
 import { digest } from '../../../store/digest.ts';
 import type { Batch } from '../adapter.ts';
 import { instrument } from './instrument.ts';
@@ -26,7 +26,7 @@ export const LIST_FIELDS =
 /** The project's own packages in a listing, which is one JSON object after another. */
 export function ownPackages({ root }: Batch, listing: string): GoPackage[] {
   const all: GoPackage[] = JSON.parse(`[${listing.replace(/^\}\r?\n\{/gm, '},{')}]`);
-  return all.filter(({ Dir }) => Dir && isWithin(Dir, root));
+  return all.filter(({ Dir }) => Dir && projectPath(root, Dir) !== undefined);
 }
 
 const isTestMain = ({ ImportPath, Name }: GoPackage): boolean => Name === 'main' && ImportPath.endsWith('.test');
