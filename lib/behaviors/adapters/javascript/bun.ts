@@ -1,14 +1,89 @@
-import { join, resolve } from 'node:path';
+import { existsSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { JunitCase } from '../../../../schemas/junit.ts';
 import { joinPath } from '../../../paths.ts';
 import { readText } from '../../../store/snapshot.ts';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, Batch, Report, ReportedTest } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
+import { endedEarly } from '../crash.ts';
 import { readJunit } from '../junit.ts';
 import { byNearest } from '../package-folder.ts';
-import { noReport } from '../reports.ts';
+import { failedFile, noReport } from '../reports.ts';
+import { EXPECTED_TO_FAIL } from './bun-marks.ts';
 import { configFiles, isJavaScriptTest } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
 const packageOf = byNearest(['bunfig.toml', 'package.json']);
+
+function reported(each: JunitCase, cwd: string): ReportedTest[] {
+  const { name, outcome, message, retried } = each;
+  const file = each.file ? resolve(cwd, each.file) : '';
+  // The outermost suite is the file.
+  const suites = each.suites.slice(1);
+  const failure = (around: string, titles: readonly string[] = []) => ({
+    ...failedFile(file, message ?? ''),
+    titles,
+    around,
+  });
+  if (name === '(unhandled error)') return [failure('code outside the tests')];
+  if (name === '(unnamed)' && outcome === 'failed') return [failure('a beforeAll or afterAll hook', suites)];
+  const title = name.replace(EXPECTED_TO_FAIL, '');
+  const own = outcome === 'passed' && title !== name ? 'expected-failure' : outcome;
+  const test: ReportedTest = { file, titles: [...suites, title], outcome: own, message, retried };
+  return each.uncaught ? [test, failure('a timer or promise that a test left behind')] : [test];
+}
+
+/** Bun makes a snapshot file even where it may not fill it. Gives the function that takes those away again. */
+function guardSnapshots(files: readonly string[]): () => void {
+  const absent = files
+    .map((file) => join(dirname(file), '__snapshots__', `${basename(file)}.snap`))
+    .filter((path) => !existsSync(path));
+  const folders = new Set(absent.map(dirname).filter((folder) => !existsSync(folder)));
+  return () => {
+    for (const path of absent) rmSync(path, { force: true });
+    for (const folder of folders) if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  };
+}
+
+async function runFiles(batch: Batch, files: readonly string[]): Promise<Report> {
+  const folder = mkdtempSync(join(batch.scratch, 'bun-'));
+  const [report, started] = [join(folder, 'report.xml'), join(folder, 'started')];
+  const script = testScript(batch.cwd, /\bbun test\b/);
+  const own = batch.settings.args ?? flagsOf(script, ['--preload', '--timeout', '--env-file', '--conditions']);
+  const reporter = ['--reporter=junit', `--reporter-outfile=${report}`];
+  const args = ['test', '--preload', batch.probe('bun-preload.cjs'), ...own, ...reporter, ...files];
+  // Only under CI does Bun fail a test whose snapshot is missing.
+  const ci = batch.settings.env?.CI ?? script.env.CI ?? batch.project.env.CI ?? '';
+  const env = { ...script.env, CI: 'true', TROTH_BUN_CI: ci, TROTH_BUN_STARTED: started };
+  const result = await batch.run('bun', args, env, files).finally(guardSnapshots(files));
+  if (result.outcome !== 'exited') return noReport('bun test', result);
+  const cases = await readJunit(batch, [report]);
+  if (!cases) {
+    if (!existsSync(started)) return noReport('bun test', result);
+    // Bun writes its report last, so a file that ends the process takes the verdicts of the others with it.
+    if (files.length > 1)
+      return runParts(
+        batch,
+        files.map((file) => [file]),
+      );
+    const hasNoTests = /^Ran 0 tests/m.test(result.stderr) && result.exitCode === 0;
+    return hasNoTests ? [] : files.map((file) => failedFile(file, endedEarly(result)));
+  }
+  if ('failure' in cases) return cases;
+  const tests = cases.flatMap((each) => reported(each, batch.cwd));
+  if (!/^snapshots: .*\d+ added/m.test(result.stderr)) return tests;
+  return [...tests, { ...failedFile('', 'Bun wrote a snapshot that was missing.'), around: 'a snapshot check' }];
+}
+
+async function runParts(batch: Batch, parts: readonly (readonly string[])[]): Promise<Report> {
+  const tests: ReportedTest[] = [];
+  for (const files of parts) {
+    const report = await runFiles(batch, files);
+    if ('failure' in report) return report;
+    tests.push(...report);
+  }
+  return tests;
+}
 
 export const bun: Adapter = {
   name: 'bun',
@@ -23,21 +98,5 @@ export const bun: Adapter = {
     const preloads = config.match(/preload\s*=\s*(\[[^\]]*|.*)/g)?.join() ?? '';
     return [...preloads.matchAll(/["']([^"']+)["']/g)].map(([, path = '']) => joinPath(folder, path));
   },
-  async run(batch) {
-    const report = join(batch.scratch, 'report.xml');
-    const script = testScript(batch.cwd, /\bbun test\b/);
-    const own = batch.settings.args ?? flagsOf(script, ['--preload', '--timeout', '--env-file', '--conditions']);
-    const args = ['test', ...own, '--reporter=junit', `--reporter-outfile=${report}`, ...batch.files];
-    const result = await batch.run('bun', args, script.env);
-    const cases = result.outcome === 'exited' && (await readJunit(batch, [report]));
-    if (!cases) return noReport('bun test', result);
-    if ('failure' in cases) return cases;
-    return cases.map(({ file = '', suites, name, outcome, message }) => ({
-      file: resolve(batch.cwd, file),
-      // The outermost suite is the file.
-      titles: name === '(unhandled error)' ? [] : [...suites.slice(1), name],
-      outcome,
-      message,
-    }));
-  },
+  run: (batch) => runParts(batch, inParts(batch.files, String)),
 };
