@@ -1,0 +1,28 @@
+import { adapterNamed } from '../../lib/behaviors/adapters/adapters.ts';
+import { openBatch } from '../../lib/behaviors/run/batch.ts';
+import { trueReport } from '../../lib/behaviors/run/true-report.ts';
+import { openProject } from '../../scripts/support/open-project.ts';
+import { createFolder } from './repo.ts';
+
+/** What an adapter reports of those of the paths that are its test files, or of all of them under a command. */
+export async function runAdapter(repo, name, paths, runner = {}) {
+  const settings = { runners: { [name]: runner } };
+  const adapter = adapterNamed(name, settings);
+  const companions = paths.filter((path) => path.endsWith('.py'));
+  const files = runner.command ? paths : paths.filter(adapter.isTestFile);
+  const targets = files.map((file) => ({ adapter, file, companions }));
+  const place = { root: repo.root, cwd: repo.root, scratch: createFolder().root };
+  const { batch, endings } = openBatch(openProject({ cwd: repo.root, env: repo.env }), settings, targets, place);
+  const report = await adapter.run(batch);
+  return 'failure' in report ? report : trueReport(name, report, endings);
+}
+
+/** As in `Suite test (row) [hook] passed retried`. */
+export const lineOf = ({ titles, row, around, outcome, retried }) =>
+  [...titles, row && `(${row})`, around && `[${around}]`, outcome, retried && 'retried'].filter(Boolean).join(' ');
+
+export async function reportOf(...args) {
+  const report = await runAdapter(...args);
+  if ('failure' in report) throw new Error([report.failure, ...(report.detail ?? [])].join('\n'));
+  return report.map(lineOf);
+}
