@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { instrument, testNames } from '../../lib/behaviors/adapters/go/instrument.ts';
+import { createFolder } from '../support/repo.ts';
 import { adoptAll, afterChange, exercisedBy, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -74,6 +75,16 @@ test("go test gives each test's verdict, what it exercises and what it reads", n
   assert.deepEqual((await afterChange(repo, { 'price/more.go': 'package price\n\nfunc Total() {}\n' })).failed, both);
   const panics = 'package price\n\nfunc Total(a, b int) int { panic("no") }\n';
   assert.deepEqual((await afterChange(repo, { 'price/price.go': panics })).failed, ['TestDouble']);
+});
+
+test('any change runs a test whose dependency reads files unseen', needs('go'), async () => {
+  const libc = createFolder({ 'go.mod': 'module modernc.org/libc\n', 'libc.go': 'package libc\n' });
+  const repo = runnerRepo({
+    'go.mod': `module example.com/shop\n\nrequire modernc.org/libc v1.0.0\n\nreplace modernc.org/libc => ${libc.root}\n`,
+    'a_test.go': 'package shop\n\nimport (\n\t_ "modernc.org/libc"\n\t"testing"\n)\n\nfunc TestA(t *testing.T) {}\n',
+  });
+  await adoptAll(repo, '.');
+  assert.deepEqual((await afterChange(repo, { 'shop.db': '' })).files, ['a_test.go']);
 });
 
 test('instrumenting keeps every line, and leaves strings and types alone', () => {

@@ -44,7 +44,7 @@ test('a failed test of a file that was not asked for accounts for the exit code'
   const lines = await read({ 'shop/CartTest.java': '' }, [suite('all', ...cases)], 1);
   assert.deepEqual(
     lines.filter((line) => line.startsWith('shop/')),
-    ['shop/CartTest.java: CartTest adds passed'],
+    ['shop/CartTest.java: CartTest adds passed', 'shop/CartTest.java: elsewhere failed'],
   );
 });
 

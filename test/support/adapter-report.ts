@@ -18,8 +18,10 @@ export async function runAdapter(repo, name, paths, runner = {}) {
 }
 
 /** As in `Suite test (row) [hook] passed retried`. */
-export const lineOf = ({ titles, row, around, outcome, retried }) =>
-  [...titles, row && `(${row})`, around && `[${around}]`, outcome, retried && 'retried'].filter(Boolean).join(' ');
+export const lineOf = ({ titles, row, around, elsewhere, outcome, retried }) =>
+  [...titles, elsewhere && 'elsewhere', row && `(${row})`, around && `[${around}]`, outcome, retried && 'retried']
+    .filter(Boolean)
+    .join(' ');
 
 export async function reportOf(...args) {
   const report = await runAdapter(...args);

@@ -11,7 +11,16 @@ import { noReport } from '../reports.ts';
 import { readJsonLines, type Sighting } from '../trace.ts';
 import { testNames } from './instrument.ts';
 import { runPackage } from './package-run.ts';
-import { type GoPackage, LIST_FIELDS, linkedInto, overlayFlag, ownPackages, sourcesOf } from './packages.ts';
+import {
+  callsC,
+  type GoPackage,
+  LIST_FIELDS,
+  linkedInto,
+  overlayFlag,
+  ownPackages,
+  readListing,
+  sourcesOf,
+} from './packages.ts';
 
 const namesIn = (file: string): string[] => testNames(readFileSync(file, 'utf8'));
 
@@ -43,7 +52,8 @@ async function runTraced(
   const { report, isWhole } = await runPackage({ batch, files, overlay, log });
   if ('failure' in report) return report;
 
-  const linked = linkedInto(packages, folder);
+  const all = linkedInto(packages, folder);
+  const linked = ownPackages(batch, all);
   const trace: Sighting[] = [
     ...files.map((what) => ({ kind: 'test-file' as const, what })),
     ...linked.flatMap(sourcesOf).map((what) => ({ kind: 'read' as const, what })),
@@ -52,7 +62,7 @@ async function runTraced(
       each.kind === 'ran' ? { ...each, during: fileOf.get(each.what) } : each,
     ),
   ];
-  if (linked.some(({ CgoFiles }) => CgoFiles)) trace.push({ kind: 'unobserved', what: 'calls C code' });
+  if (all.some(callsC)) trace.push({ kind: 'unobserved', what: 'calls C code' });
   if (!existsSync(`${log}.jsonl`) || linked.length === 0)
     trace.push({ kind: 'unobserved', what: 'could not be instrumented' });
   else if (!isWhole) trace.push({ kind: 'unobserved', what: 'ends the process' });
@@ -84,9 +94,9 @@ export const goTest: Adapter = {
         ...folders,
       ]);
       if (listing.exitCode !== 0) return noReport('go test', listing);
-      packages.push(...ownPackages(batch, listing.stdout));
+      packages.push(...readListing(listing.stdout));
     }
-    const overlay = overlayFlag(batch, packages);
+    const overlay = overlayFlag(batch, ownPackages(batch, packages));
     // Each package gets a `go test` of its own, since each needs its own log.
     const waiting = [...byFolder.values()]
       .flatMap((files) => inParts(files, (file) => namesIn(file).join('|')))

@@ -23,11 +23,15 @@ export interface GoPackage {
 export const LIST_FIELDS =
   'ImportPath,Dir,Name,Deps,Module,GoFiles,CgoFiles,SFiles,IgnoredGoFiles,EmbedFiles,EmbedPatterns';
 
-/** The project's own packages in a listing, which is one JSON object after another. */
-export function ownPackages({ root }: Batch, listing: string): GoPackage[] {
-  const all: GoPackage[] = JSON.parse(`[${listing.replace(/^\}\r?\n\{/gm, '},{')}]`);
-  return all.filter(({ Dir }) => Dir && projectPath(root, Dir) !== undefined);
-}
+/** A listing is one JSON object after another. */
+export const readListing = (listing: string): GoPackage[] => JSON.parse(`[${listing.replace(/^\}\r?\n\{/gm, '},{')}]`);
+
+export const ownPackages = ({ root }: Batch, packages: readonly GoPackage[]): GoPackage[] =>
+  packages.filter(({ Dir }) => Dir && projectPath(root, Dir) !== undefined);
+
+/** Go's log misses what C opens, and what C that was translated to Go does. The standard library's C opens no project file. */
+export const callsC = ({ Module, CgoFiles, ImportPath }: GoPackage): boolean =>
+  Module !== undefined && (CgoFiles !== undefined || ImportPath.startsWith('modernc.org/libc'));
 
 const isTestMain = ({ ImportPath, Name }: GoPackage): boolean => Name === 'main' && ImportPath.endsWith('.test');
 
