@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { dirname, join, resolve } from 'node:path';
 import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
-import { writeReport } from './scratch.ts';
+import { beginRun, blame, endRun, exitAfterGrace, failure, record } from './journal.ts';
 import { theWatcher } from './watcher.ts';
 
 // The parts of the Cucumber Messages protocol that name a scenario and its result.
@@ -16,13 +16,16 @@ interface Envelope {
   readonly stepDefinition?: { readonly sourceReference: { readonly uri?: string } };
   readonly testCaseStarted?: { readonly id: string };
   readonly testCaseFinished?: { readonly testCaseStartedId: string; readonly willBeRetried: boolean };
-  readonly testRunFinished?: object;
+  readonly testRunStarted?: object;
+  readonly testRunHookFinished?: { readonly result: { readonly status: string; readonly message?: string } };
+  readonly testRunFinished?: { readonly success: boolean; readonly exception?: { readonly message?: string } };
 }
 
 interface Options {
   readonly eventBroadcaster: EventEmitter;
   readonly eventDataCollector: {
     getTestCaseAttempt(id: string): {
+      readonly attempt: number;
       readonly pickle: { readonly uri: string; readonly astNodeIds: readonly string[] };
       readonly worstTestStepResult: { readonly status: string; readonly message?: string };
     };
@@ -37,11 +40,13 @@ const scenariosIn = (children: readonly Child[] = []): NonNullable<Child['scenar
 export default class Formatter {
   constructor({ eventBroadcaster, eventDataCollector }: Options) {
     const watcher = theWatcher();
-    const tests: ReportedTest[] = [];
     // A row of a scenario outline goes by the outline's name as it is written.
     const names = new Map<string, string>();
     eventBroadcaster.on('envelope', (envelope: Envelope) => {
-      const { gherkinDocument, stepDefinition, testCaseStarted, testCaseFinished } = envelope;
+      const { gherkinDocument, stepDefinition, testCaseStarted, testCaseFinished, testRunFinished } = envelope;
+      if (envelope.testRunStarted) beginRun();
+      const hook = envelope.testRunHookFinished?.result;
+      if (hook?.status === 'FAILED') record(failure('', [], 'a BeforeAll or AfterAll hook', hook.message));
       if (gherkinDocument) watcher.note({ kind: 'test-file', what: resolve(gherkinDocument.uri) });
       for (const { id, name } of scenariosIn(gherkinDocument?.feature?.children)) names.set(id, name);
       // A new file beside the step definitions would be loaded too.
@@ -49,21 +54,27 @@ export default class Formatter {
       if (steps) watcher.note({ kind: 'read', what: join(dirname(resolve(steps)), steps.replace(/.*\./, '*.')) });
       if (testCaseStarted) {
         const file = resolve(eventDataCollector.getTestCaseAttempt(testCaseStarted.id).pickle.uri);
+        blame(file);
         watcher.begin(file, testCaseStarted.id, file);
       }
       if (testCaseFinished) {
         const key = testCaseFinished.testCaseStartedId;
-        const { pickle, worstTestStepResult: result } = eventDataCollector.getTestCaseAttempt(key);
+        const { attempt, pickle, worstTestStepResult: result } = eventDataCollector.getTestCaseAttempt(key);
         const [file, titles] = [resolve(pickle.uri), [names.get(pickle.astNodeIds[0] ?? '') ?? '']];
         const outcome = OUTCOMES[result.status] ?? 'failed';
         const message =
           outcome === 'failed' ? (result.message ?? `a step is ${result.status.toLowerCase()}`) : undefined;
         watcher.end(key, file);
-        if (!testCaseFinished.willBeRetried) tests.push({ file, titles, key, outcome, message });
+        const retried = (outcome === 'passed' && attempt > 0) || undefined;
+        if (!testCaseFinished.willBeRetried) record({ file, titles, key, outcome, retried, message });
+        blame('');
       }
-      if (!envelope.testRunFinished) return;
+      if (!testRunFinished) return;
       watcher.close();
-      writeReport(tests);
+      const { success, exception } = testRunFinished;
+      if (exception) record(failure('', [], 'the run', exception.message));
+      endRun(success);
+      exitAfterGrace(success ? 0 : 1);
     });
   }
 

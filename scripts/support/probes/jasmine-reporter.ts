@@ -1,5 +1,5 @@
 import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
-import { writeReport } from './scratch.ts';
+import { beginRun, blame, endRun, FILES, failure, record } from './journal.ts';
 import { theWatcher } from './watcher.ts';
 
 interface Result {
@@ -9,18 +9,35 @@ interface Result {
   readonly failedExpectations: readonly { readonly message: string }[];
 }
 
+interface Ending extends Pick<Result, 'failedExpectations'> {
+  readonly overallStatus: string;
+  readonly incompleteReason?: string;
+}
+
 const OUTCOMES: Readonly<Record<string, ReportedTest['outcome']>> = { passed: 'passed', failed: 'failed' };
 
+/** jasmine lays such an error at the door of whichever spec is running. */
+const STRAY = /^(Uncaught exception|Unhandled promise rejection)/;
+
+const messageOf = ({ failedExpectations }: Pick<Result, 'failedExpectations'>): string =>
+  failedExpectations.map(({ message }) => message).join('\n');
+
 export default class Reporter {
-  private readonly file = process.argv.at(-1) as string;
+  private readonly file = FILES[0] as string;
   private readonly suites: string[] = [];
-  private readonly tests: ReportedTest[] = [];
+
+  jasmineStarted(): void {
+    beginRun();
+    blame(this.file);
+  }
 
   suiteStarted({ description }: Result): void {
     this.suites.push(description);
   }
 
-  suiteDone(): void {
+  suiteDone(suite: Result): void {
+    const message = messageOf(suite);
+    if (message) record(failure(this.file, this.suites, 'a beforeAll or afterAll hook', message));
     this.suites.pop();
   }
 
@@ -28,19 +45,26 @@ export default class Reporter {
     theWatcher().begin(this.file, id, this.suites.join());
   }
 
-  specDone({ id, description, status, failedExpectations }: Result): void {
+  specDone(spec: Result): void {
+    const [{ id, description, status }, message] = [spec, messageOf(spec)];
     theWatcher().end(id, this.suites.join());
-    this.tests.push({
+    record({
       file: this.file,
       titles: [...this.suites, description],
       key: id,
-      outcome: OUTCOMES[status] ?? 'skipped',
-      message: failedExpectations.map(({ message }) => message).join('\n') || undefined,
+      outcome: message.startsWith('Not run because a beforeAll') ? 'not-run' : (OUTCOMES[status] ?? 'skipped'),
+      message: message || undefined,
     });
+    const stray = spec.failedExpectations.find((each) => STRAY.test(each.message));
+    if (stray) record(failure(this.file, [], 'code that ran after its test', stray.message));
   }
 
-  jasmineDone(): void {
+  jasmineDone(run: Ending): void {
     theWatcher().close();
-    writeReport(this.tests);
+    const message = messageOf(run);
+    if (message) record(failure(this.file, [], 'a beforeAll or afterAll hook, or code outside any test', message));
+    if (run.overallStatus === 'incomplete')
+      record(failure(this.file, [], 'the run', `jasmine calls it incomplete: ${run.incompleteReason}`));
+    endRun(run.overallStatus === 'passed');
   }
 }

@@ -4,6 +4,8 @@ import type { Adapter } from '../adapter.ts';
 import { featuresFolder, isFeature } from '../gherkin.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled, sharedProcessReport } from '../reports.ts';
+import { fitCommandLines, globFor } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isScript, NODE } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
@@ -24,12 +26,15 @@ export const cucumber: Adapter = {
     const args = [
       `--require=${batch.probe('suite-preload.cjs')}`,
       bin,
-      ...(batch.settings.args ?? flagsOf(script, LOADING)),
+      ...(batch.settings.args ?? flagsOf(script, [...LOADING, '--retry'], /^--(force-)?exit$/)),
       `--format="${pathToFileURL(batch.probe('cucumber-reporter.mjs')).href}"`,
       '--parallel=0',
-      '--force-exit',
-      ...batch.files,
     ];
-    return sharedProcessReport('cucumber-js', batch, await batch.run(NODE, args, script.env));
+    return runWithJournal(batch, {
+      name: 'cucumber-js',
+      parts: fitCommandLines(batch.files, globFor),
+      start: (files) => batch.run(NODE, [...args, ...files.map((file) => globFor(file))], script.env, files),
+      withoutJournal: sharedProcessReport,
+    });
   },
 };

@@ -1,8 +1,10 @@
 import { joinPath } from '../../../paths.ts';
 import { filesUnder } from '../../../store/snapshot.ts';
-import type { Adapter, ReportedTest } from '../adapter.ts';
+import type { Adapter } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled, sharedProcessReport } from '../reports.ts';
+import { globFor } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isJavaScriptTest, isScript, NODE } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
@@ -23,21 +25,18 @@ export const jasmine: Adapter = {
     const bin = findBin(batch.cwd, 'jasmine');
     if (!bin) return notInstalled('jasmine');
     const script = testScript(batch.cwd, /\bjasmine\b/);
-    const tests: ReportedTest[] = [];
-    // jasmine names the file that called `it`, which for a shared helper is not the test's. So each file runs alone.
-    for (const file of batch.files) {
-      const args = [
-        `--require=${batch.probe('suite-preload.cjs')}`,
-        bin,
-        ...(batch.settings.args ?? flagsOf(script, ['--config', '--helper', '--require'])),
-        `--reporter=${batch.probe('jasmine-reporter.mjs')}`,
-        file,
-      ];
-      const result = await batch.run(NODE, args, script.env);
-      const report = sharedProcessReport('jasmine', { ...batch, files: [file] }, result);
-      if ('failure' in report) return report;
-      tests.push(...report);
-    }
-    return tests;
+    const args = [
+      `--require=${batch.probe('suite-preload.cjs')}`,
+      bin,
+      ...(batch.settings.args ?? flagsOf(script, ['--config', '--helper', '--require'])),
+      `--reporter=${batch.probe('jasmine-reporter.mjs')}`,
+    ];
+    return runWithJournal(batch, {
+      name: 'jasmine',
+      // jasmine names the file that called `it`, which for a shared helper is not the test's. So each file runs alone.
+      parts: batch.files.map((file) => [file]),
+      start: (files) => batch.run(NODE, [...args, ...files.map((file) => globFor(file))], script.env, files),
+      withoutJournal: sharedProcessReport,
+    });
   },
 };

@@ -1,6 +1,8 @@
 import type { Adapter } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
-import { notInstalled, probeReport } from '../reports.ts';
+import { notInstalled } from '../reports.ts';
+import { fitCommandLines } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
@@ -20,16 +22,18 @@ export const jest: Adapter = {
       ...flagsOf(script, [], /^--experimental-vm-modules$/),
       bin,
       `--reporters=${batch.probe('jest-reporter.mjs')}`,
-      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--env'], /^(--runInBand|-i)$/)),
+      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--env'], /^(--runInBand|-i|--forceExit)$/)),
       // A gate writes nothing into the project, so a missing snapshot fails.
       '--ci',
       '--coverage=false',
       '--bail=0',
-      '--forceExit',
       '--passWithNoTests',
       '--runTestsByPath',
-      ...batch.files,
     ];
-    return probeReport('jest', batch, await batch.run(NODE, args, script.env));
+    return runWithJournal(batch, {
+      name: 'jest',
+      parts: fitCommandLines(batch.files),
+      start: (files) => batch.run(NODE, [...args, ...files], script.env, files),
+    });
   },
 };

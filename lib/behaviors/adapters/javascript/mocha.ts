@@ -1,6 +1,8 @@
 import type { Adapter } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled, sharedProcessReport } from '../reports.ts';
+import { fitCommandLines } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
@@ -16,6 +18,7 @@ const LOADING = [
   '--timeout',
   '-t',
   '-n',
+  '--retries',
 ];
 
 export const mocha: Adapter = {
@@ -32,14 +35,17 @@ export const mocha: Adapter = {
     const args = [
       bin,
       `--require=${batch.probe('suite-preload.cjs')}`,
-      ...(batch.settings.args ?? flagsOf(script, LOADING, /^--check-leaks$/)),
+      ...(batch.settings.args ?? flagsOf(script, LOADING, /^--(check-leaks|exit|forbid-only|forbid-pending)$/)),
       `--reporter=${batch.probe('mocha-reporter.cjs')}`,
       '--no-parallel',
       '--no-bail',
       '--no-watch',
-      '--exit',
-      ...batch.files,
     ];
-    return sharedProcessReport('mocha', batch, await batch.run(NODE, args, script.env));
+    return runWithJournal(batch, {
+      name: 'mocha',
+      parts: fitCommandLines(batch.files),
+      start: (files) => batch.run(NODE, [...args, ...files], script.env, files),
+      withoutJournal: sharedProcessReport,
+    });
   },
 };

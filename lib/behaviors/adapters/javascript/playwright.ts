@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
-import { notInstalled, probeReport } from '../reports.ts';
+import { notInstalled } from '../reports.ts';
+import { fitCommandLines } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import {
   configFiles,
   findBin,
@@ -16,7 +18,7 @@ import { flagsOf, testScript } from './test-script.ts';
 const PACKAGE = '@playwright/test';
 
 /** Playwright takes each file argument as a regular expression. */
-const exactly = (path: string): string => `${path.replace(/[^\w/-]/g, '\\$&')}$`;
+const exactly = (path: string): string => `/${path.replace(/[^\w/-]/g, '\\$&')}$/`;
 
 /** Until version 1.50, `--update-snapshots` took no value and always updated. */
 function keepSnapshots(cwd: string): string[] {
@@ -39,17 +41,19 @@ export const playwright: Adapter = {
     const bin = findBin(batch.cwd, PACKAGE, 'playwright');
     if (!bin) return notInstalled(PACKAGE);
     const script = testScript(batch.cwd, /\bplaywright test\b/);
-    const args = [
-      bin,
-      'test',
-      ...batch.files.map((file) => `/${exactly(file)}/`),
+    const flags = [
       `--reporter=${batch.probe('playwright-reporter.mjs')}`,
       `--output=${join(batch.scratch, 'output')}`,
       '--max-failures=0',
       '--pass-with-no-tests',
       ...keepSnapshots(batch.cwd),
-      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c'])),
+      ...(batch.settings.args ??
+        flagsOf(script, ['--config', '-c', '--retries'], /^--(fail-on-flaky-tests|forbid-only)$/)),
     ];
-    return probeReport('playwright', batch, await batch.run(NODE, args, script.env));
+    return runWithJournal(batch, {
+      name: 'playwright',
+      parts: fitCommandLines(batch.files, exactly),
+      start: (files) => batch.run(NODE, [bin, 'test', ...files.map(exactly), ...flags], script.env, files),
+    });
   },
 };

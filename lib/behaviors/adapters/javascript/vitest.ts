@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Adapter, Batch } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
-import { notInstalled, probeReport } from '../reports.ts';
+import { notInstalled } from '../reports.ts';
+import { fitCommandLines } from './file-arguments.ts';
+import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, findInstalled, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
@@ -17,7 +19,7 @@ function untransformed(batch: Batch, name: string): string {
 
 export const vitest: Adapter = {
   name: 'vitest',
-  isTestFile: isJavaScriptTest,
+  isTestFile: (path) => isJavaScriptTest(path.replace(/(?<=\.(test|spec))-d(?=\.\w+$)/, '')),
   packages: ['vitest'],
   sign: /"vitest"|^vitest\.config\./m,
   configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),
@@ -32,18 +34,24 @@ export const vitest: Adapter = {
       TROTH_SETUP: untransformed(batch, 'vitest-setup.mjs'),
       TROTH_VITEST: pathToFileURL(join(installed, 'dist', 'index.js')).href,
     };
-    const args = [
-      `--require=${batch.probe('runner-preload.cjs')}`,
-      bin,
-      'run',
-      ...batch.files,
+    const command = [`--require=${batch.probe('runner-preload.cjs')}`, bin, 'run'];
+    const flags = [
       `--reporter=${untransformed(batch, 'vitest-reporter.mjs')}`,
       '--coverage.enabled=false',
       '--no-cache',
       '--bail=0',
       '--passWithNoTests',
-      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--environment'], /^--(globals|dom)$/)),
+      ...(batch.settings.args ??
+        flagsOf(
+          script,
+          ['--config', '-c', '--environment', '--retry'],
+          /^--(globals$|dom$|typecheck(\.enabled)?$|typecheck\.\w+=)/,
+        )),
     ];
-    return probeReport('vitest', batch, await batch.run(NODE, args, env));
+    return runWithJournal(batch, {
+      name: 'vitest',
+      parts: fitCommandLines(batch.files),
+      start: (files) => batch.run(NODE, [...command, ...files, ...flags], env, files),
+    });
   },
 };
