@@ -3,13 +3,15 @@ import { groupBy, sortedUnique } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { didYouMean } from '../output/closest.ts';
-import { nameOf } from '../paths.ts';
+import { sample } from '../output/words.ts';
+import { extensionOf, nameOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import type { Adapter, RunnerFailure } from './adapters/adapter.ts';
 import { ADAPTERS, adapterNamed, detectAdapters } from './adapters/adapters.ts';
 import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
+import { causeIn } from './failure-cause.ts';
 import { parseLocator } from './locator.ts';
 import { readOutlines } from './outline/dialects.ts';
 import { mayHideTests } from './outline/hidden-tests.ts';
@@ -37,7 +39,7 @@ export interface Adopted {
 }
 
 export interface Adoption {
-  /** The behaviors that were added or that changed state. */
+  /** The behaviors that were added or whose state or adapter changed. */
   readonly adopted: readonly Adopted[];
   readonly unchanged: number;
   readonly notes: readonly string[];
@@ -48,6 +50,8 @@ interface Survey {
   /** The behaviors that the files already have, and the new ones, which are proposed. */
   readonly existing: readonly Behavior[];
   readonly fresh: readonly Behavior[];
+  /** Those of the existing ones that take the adapter that was asked for. */
+  readonly switched: readonly Behavior[];
   readonly notes: readonly string[];
   readonly failures: readonly RunnerFailure[];
 }
@@ -81,6 +85,13 @@ async function findFiles(
   return new Map(testFilesUnder(snapshot, paths, [adapter]).map((file) => [file, adapter]));
 }
 
+function namesakesNote(file: string, title: string, lines: readonly number[]): string {
+  const tests = `${file} has ${lines.length} tests named "${title}", at lines ${lines.join(', ')}`;
+  return extensionOf(file) === '.py'
+    ? `${tests}. All are guarded, but Python runs only the last that it defines: rename the others to have them run`
+    : `${tests}. One behavior guards them all, and passes when they all do`;
+}
+
 /** Finds the tests in the files' text and, for the files that have to run anyway, in the runner's report. */
 async function survey(
   project: Project,
@@ -92,7 +103,13 @@ async function survey(
   const files = await findFiles(project, snapshot, request);
   const outlines = readOutlines(project, snapshot, files.keys());
   const linkedTo = groupBy(known.behaviors, (behavior) => behavior.test?.file);
-  const existing = [...files.keys()].flatMap((file) => linkedTo.get(file) ?? []);
+  const linkedAlready = [...files.keys()].flatMap((file) => linkedTo.get(file) ?? []);
+  const differs = ({ adapter }: Behavior): boolean => request.adapter !== undefined && adapter !== request.adapter;
+  const switched = linkedAlready
+    .filter((behavior) => isCandidate(behavior) && differs(behavior))
+    .map((behavior) => ({ ...behavior, adapter: request.adapter }));
+  const existing = [...linkedAlready.filter((behavior) => !isCandidate(behavior) || !differs(behavior)), ...switched];
+  const kept = linkedAlready.filter((behavior) => behavior.state === 'accepted' && differs(behavior));
   const wholeFiles = new Map<string, Behavior>();
   for (const [file, adapter] of files) {
     const outline = outlines.get(file);
@@ -108,7 +125,12 @@ async function survey(
   const toRun = [...wholeFiles.values(), ...(request.accept ? existing.filter(isCandidate) : [])];
   const runs = await observe(project, snapshot, toRun, 'unproved');
 
-  const notes: string[] = [];
+  const notes =
+    kept.length > 0
+      ? [
+          `--adapter does not apply to what is already accepted (${sample(kept.map(({ id }) => id))}): edit "adapter" in its spec`,
+        ]
+      : [];
   const fresh: Behavior[] = [];
   for (const [file, adapter] of files) {
     const [outline, linked, whole] = [outlines.get(file), linkedTo.get(file) ?? [], wholeFiles.get(file)];
@@ -117,22 +139,32 @@ async function survey(
       ...(outline ? writtenTests(file, outline, linked) : []),
       ...unwrittenTests(file, outline, run?.report ?? [], linked),
     ];
+    const broken = run?.report?.find(({ outcome, titles }) => outcome === 'failed' && titles.length === 0);
+    if (broken && tests.length + linked.length === 0)
+      notes.push(`${file} was left out: ${causeIn(broken.message ?? '')}`);
     if (outline?.problem && tests.length === 0) notes.push(`${file} was left out: ${outline.problem}`);
     if (!adapter && (!outline || request.paths.includes(file)))
       notes.push(`${file} was left out: name its runner with --adapter`);
     const spec = linked[0]?.spec ?? newSpec(specTitle(file, tests));
-    for (const { titles, locator, line } of tests) {
+    for (const { titles, locator, lines = [] } of tests) {
       const title = titles.at(-1) || nameOf(file);
       if (locator && adapter) fresh.push(proposal(ids.nextBehavior(), title, adapter.name, locator, spec));
-      else notes.push(`${file}:${line} was left out: another test has the same suites and title, "${title}"`);
+      else notes.push(`${file}:${lines[0]} was left out: give it a title of its own`);
+      if (locator && lines.length > 1) notes.push(namesakesNote(file, title, lines));
     }
   }
-  return { existing, fresh, notes, failures: [...new Set([...runs.values()].flatMap(({ failure }) => failure ?? []))] };
+  return {
+    existing,
+    fresh,
+    switched,
+    notes,
+    failures: [...new Set([...runs.values()].flatMap(({ failure }) => failure ?? []))],
+  };
 }
 
 function whyNotAccepted({ id, state, locator }: Behavior, { verdict, message }: Observation): string {
-  const cause = message?.split('\n').find((line) => line.trim() !== '');
-  return `${id} stays ${state}: its test ${verdict === 'failed' ? 'failed' : 'did not run'} (${locator})${cause ? `: ${cause.trim()}` : ''}`;
+  const cause = causeIn(message ?? '');
+  return `${id} stays ${state}: its test ${verdict === 'failed' ? 'failed' : 'did not run'} (${locator})${cause ? `: ${cause}` : ''}`;
 }
 
 /** Turns existing tests into behaviors, with one spec for each test file. No test is rewritten. */
@@ -140,7 +172,7 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
   const snapshot = await project.workTree();
   const known = await loadAllSpecs(project, snapshot);
   const ids = await specIds(project, snapshot, known);
-  const { existing, fresh, failures, ...found } = await survey(project, snapshot, known, ids, request);
+  const { existing, fresh, switched, failures, ...found } = await survey(project, snapshot, known, ids, request);
   if (existing.length + fresh.length + failures.length === 0)
     throw new TrothError(
       [`found no test to adopt in ${request.paths.map((path) => path || '.').join(', ')}`, ...found.notes].join('\n'),
@@ -162,10 +194,13 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
   const recordsOf = (behaviors: readonly Behavior[]): NewBehavior[] =>
     behaviors.map((behavior) => ({ ...behavior, state: stateOf(behavior) }));
   const bySpec = [...groupBy(fresh, (behavior) => behavior.spec)];
+  const edits = [
+    ...switched.map(({ spec, id, adapter = '' }) => ({ file: spec.file, id, key: 'adapter' as const, value: adapter })),
+    ...promoted.map(({ spec, id }) => ({ file: spec.file, id, key: 'state' as const, value: 'accepted' })),
+  ];
   planEdits(project, snapshot, [
-    ...promoted.map(
-      ({ spec, id }) =>
-        [spec.file, (source: string) => writer.setBehaviorField(source, id, 'state', 'accepted')] as const,
+    ...[...groupBy(edits, ({ file }) => file)].map(
+      ([file, own]) => [file, (source: string) => writer.setBehaviorFields(source, own)] as const,
     ),
     ...bySpec
       .filter(([spec]) => spec.file)
@@ -196,12 +231,13 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
     };
     created.set(spec, await createSpec(project, known, { ...draft, behaviors: recordsOf(behaviors) }));
   }
-  const adopted = [...promoted, ...fresh].map((behavior) => ({
+  const changed = new Set([...promoted, ...switched]);
+  const adopted = [...changed, ...fresh].map((behavior) => ({
     id: behavior.id,
     title: behavior.title,
     state: stateOf(behavior),
     locator: behavior.locator as string,
     spec_file: created.get(behavior.spec) ?? behavior.spec.file,
   }));
-  return { adopted, unchanged: existing.length - promoted.length, notes, failures };
+  return { adopted, unchanged: existing.length - changed.size, notes, failures };
 }

@@ -1,4 +1,4 @@
-import { sortedUnique } from '../collections.ts';
+import { groupBy, sortedUnique } from '../collections.ts';
 import { TrothError } from '../errors.ts';
 import { oneLine } from '../output/words.ts';
 import { folderOf, nameOf } from '../paths.ts';
@@ -6,15 +6,16 @@ import { filesUnder, type Snapshot } from '../store/snapshot.ts';
 import type { Adapter, ReportedTest } from './adapters/adapter.ts';
 import { findTests, locatorFor, parseLocator, spellLocator } from './locator.ts';
 import { mayHideTests } from './outline/hidden-tests.ts';
-import { type Outline, testCases } from './outline/outline.ts';
+import { type Outline, type TestCase, testCases } from './outline/outline.ts';
 import { isReportOf, reportedFor } from './run/verdict.ts';
 import type { Behavior } from './specs.ts';
 
-/** A test that no behavior names yet. It has no locator if another test has the same suites and title. */
+/** A test that no behavior names yet. Tests with the same suites and title count as one. */
 export interface FoundTest {
   readonly titles: readonly string[];
   readonly locator: string | undefined;
-  readonly line?: number;
+  /** Of each test that it stands for. */
+  readonly lines?: readonly number[];
 }
 
 /** The named files, and the test files in the named folders. */
@@ -32,9 +33,12 @@ export function testFilesUnder(snapshot: Snapshot, paths: readonly string[], ada
 export function writtenTests(file: string, outline: Outline, linked: readonly Behavior[]): FoundTest[] {
   const tests = testCases(outline);
   const taken = new Set(linked.flatMap(({ test }) => (test?.fragment ? findTests(outline, test.fragment) : tests)));
-  return tests
-    .filter((test) => !taken.has(test))
-    .map((test) => ({ titles: test.titles, locator: locatorFor(file, outline, test), line: test.unit.line }));
+  const free = tests.filter((test) => !taken.has(test));
+  return [...groupBy(free, ({ titles }) => spellLocator(file, titles)).values()].map((namesakes) => {
+    const first = namesakes[0] as TestCase;
+    const lines = namesakes.map(({ unit }) => unit.line);
+    return { titles: first.titles, locator: locatorFor(file, outline, first), lines };
+  });
 }
 
 /** The tests that only the runner knows of: a shared helper registers them, or troth cannot read their language. */
@@ -54,7 +58,9 @@ export function unwrittenTests(
       return written.some((test) => isReportOf(test, outer));
     });
   const found = report
-    .filter((reported) => reported.titles.length > 0 && !taken.has(reported) && !isWritten(reported))
+    .filter(
+      (reported) => reported.titles.length > 0 && !reported.around && !taken.has(reported) && !isWritten(reported),
+    )
     .map(({ titles }) => ({ titles: titles.map(oneLine), locator: spellLocator(file, titles.map(oneLine)) }))
     .filter(({ locator }) => !outline || findTests(outline, parseLocator(locator).fragment ?? '').length === 0);
   return [...new Map(found.map((test) => [test.locator, test])).values()];

@@ -17,9 +17,20 @@ export interface Locator {
 const SEPARATOR = ' > ';
 const SCENARIO = /^#(.*?)(?: @(BEH-\d+))?$/;
 
-/** Splits at the first `::` or `#`, so that a title may hold either. */
+/**
+ * A locator's path, and what follows it. A title may hold `::` or `#`, and a path may hold `#`, as `test/C#/a.test.js`
+ * does. So a `#` ends the path if it follows an extension, or if nothing later could end it.
+ */
+export function splitLocator(locator: string): [path: string, rest: string] {
+  const [head = ''] = locator.split('::', 1);
+  const afterExtension = head.search(/(?<=\.[a-z]\w*\s*)#/);
+  const isAllPath = head !== locator || !head.includes('#') || /\.[a-z]\w*$/.test(head);
+  const hash = afterExtension !== -1 || isAllPath ? afterExtension : head.indexOf('#');
+  return hash === -1 ? [head, locator.slice(head.length + 2)] : [head.slice(0, hash), locator.slice(hash + 1)];
+}
+
 export function parseLocator(locator: string, behaviorId?: string): Locator {
-  const [, path = locator, rest = ''] = /^(.*?)(?:::|#)(.*)$/s.exec(locator) ?? [];
+  const [path, rest] = splitLocator(locator);
   const [file, text] = [cleanPath(path), oneLine(rest)];
   if (text === '') return { file, fragment: undefined };
   const extension = extensionOf(file);
@@ -109,15 +120,20 @@ export function spellLocator(file: string, titles: readonly string[]): string {
   return `${file}::${titles.join(extension === '.py' ? '::' : SEPARATOR)}`;
 }
 
+/** Whether no locator could tell these tests apart. One locator then stands for them all. */
+export function areNamesakes(file: string, tests: readonly TestCase[]): boolean {
+  return new Set(tests.map(({ titles }) => spellLocator(file, titles))).size === 1;
+}
+
 /**
- * The locator of a test. It gives every suite, so that a later test of the same title cannot make it ambiguous.
- * There is none if another test has the same suites and title.
+ * The locator of a test. It gives every suite, so that only a later test with the same suites and title can join it.
+ * There is none for a test with no title.
  */
 export function locatorFor(file: string, outline: Outline, test: TestCase): string | undefined {
   const locator = spellLocator(file, test.titles);
   const { fragment } = parseLocator(locator);
   const found = fragment === undefined ? [] : findTests(outline, fragment);
-  return found.length === 1 && found[0] === test ? locator : undefined;
+  return found.includes(test) && areNamesakes(file, found) ? locator : undefined;
 }
 
 /** The locators that a mistyped one may have meant. */

@@ -1,4 +1,4 @@
-import { findTests, hasTag, knownLocators, locatorFor } from '../behaviors/locator.ts';
+import { areNamesakes, findTests, hasTag, knownLocators, locatorFor, splitLocator } from '../behaviors/locator.ts';
 import { readOutlines } from '../behaviors/outline/dialects.ts';
 import { mayHideTests } from '../behaviors/outline/hidden-tests.ts';
 import type { Outline } from '../behaviors/outline/outline.ts';
@@ -33,7 +33,7 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
   if (!outline || outline.problem) return undefined;
   const inTags = outline.isFeature && tagFault(behavior, outline);
   if (inTags || test.fragment === undefined) return inTags || undefined;
-  const named = (behavior.locator ?? '').replace(/^.*?(::|#)/s, '');
+  const [, named] = splitLocator(behavior.locator ?? '');
   const found = findTests(outline, test.fragment);
   if (found.length === 0 && mayHideTests(outline)) return undefined;
   if (found.length === 0)
@@ -43,7 +43,7 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
       retire,
     ];
   // Several scenarios may carry one behavior's tag.
-  if (found.length === 1 || found.every(({ unit }) => hasTag(unit, id))) return undefined;
+  if (areNamesakes(test.file, found) || found.every(({ unit }) => hasTag(unit, id))) return undefined;
   const choices = found.flatMap((candidate) => locatorFor(test.file, outline, candidate) ?? []);
   const fix =
     choices.length > 0 ? `Give its suite too, as in:  locator: ${choices[0]}` : 'Give the other test another title.';

@@ -63,8 +63,9 @@ export interface Unit extends Content {
   readonly fixture?: string | undefined;
   readonly requests?: readonly string[] | undefined;
 
-  /** Gherkin: its own tags with their `@`, and its steps with the examples filled in. Code may run steps too. */
+  /** Its own tags with their `@`, in Gherkin or Playwright. */
   readonly tags?: readonly string[] | undefined;
+  /** Gherkin: its steps with the examples filled in. Code may run steps too. */
   readonly steps?: readonly string[] | undefined;
   /** A scenario that still holds `TODO(scaffold)`. */
   readonly unwritten?: true | undefined;
@@ -75,6 +76,9 @@ export interface Unit extends Content {
   /** For a Cucumber hook, the tag expression that limits it. */
   readonly onlyFor?: string | undefined;
 }
+
+/** Stands for a tag that is not known until the file runs. */
+export const COMPUTED_TAG = '@?';
 
 export interface Outline {
   readonly units: readonly Unit[];

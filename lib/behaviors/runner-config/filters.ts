@@ -1,6 +1,7 @@
 import { memoize } from '../../collections.ts';
 import { compileGlob } from '../../graph/glob.ts';
-import { cleanPath, foldersAbove } from '../../paths.ts';
+import { cleanPath, foldersAbove, nameOf } from '../../paths.ts';
+import { COMPUTED_TAG } from '../outline/outline.ts';
 import type { Config } from './configs.ts';
 import { type Entry, PROJECT } from './entries.ts';
 import { meaningOf } from './runners.ts';
@@ -10,7 +11,7 @@ import { satisfies } from './tag-expression.ts';
 export interface Candidate {
   readonly file: string;
   readonly titles: readonly string[];
-  /** Gherkin tags and pytest marks, without their `@`. */
+  /** Gherkin's and Playwright's tags and pytest marks, without their `@`. */
   readonly tags: readonly string[];
 }
 
@@ -48,7 +49,9 @@ function admits(config: Config, entry: Entry, test: Candidate): boolean {
   const globs = values.flatMap((value) => (/\.(ini|cfg)$/.test(config.file) ? value.split(/\s+/) : value));
   const inGlobs = (list: readonly string[]): boolean => list.some((glob) => matchesGlob(glob, path, floats));
   const inPathRegex = (list: readonly string[]): boolean => list.some((pattern) => matchesRegex(pattern, `/${path}`));
+  const tags = runner.grepsTags ? test.tags.map((tag) => `@${tag}`) : [];
   const titles = [test.titles.join(' '), test.titles.at(-1) ?? ''];
+  if (runner.grepsTags) titles.push([nameOf(path), ...test.titles, ...tags].join(' '));
   const inTitleRegex = (): boolean =>
     [...values, ...regexes].some((pattern) =>
       titles.some((title) => matchesRegex(pattern.replace(/^\/(.+)\/[gi]*$/, '$1'), title)),
@@ -73,7 +76,7 @@ function admits(config: Config, entry: Entry, test: Candidate): boolean {
     case 'skip-path-regex':
       return !inPathRegex([...values, ...regexes]);
     case 'only-title-regex':
-      return isUnknown || test.titles.length === 0 || inTitleRegex() !== isInverted;
+      return isUnknown || test.titles.length === 0 || tags.includes(COMPUTED_TAG) || inTitleRegex() !== isInverted;
     case 'skip-title-regex':
       return !inTitleRegex();
     case 'tags':

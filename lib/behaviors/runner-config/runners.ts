@@ -24,6 +24,8 @@ export interface RunnerConfig {
   readonly command?: RegExp;
   /** Whether a glob may match at any depth. */
   readonly floats?: true;
+  /** Whether a pattern for titles also sees the file's name and the tags. */
+  readonly grepsTags?: true;
   /** Globs of the set-up files that it loads unasked. */
   readonly defaultSetUp?: readonly string[];
   /** Its keys and flags. */
@@ -137,6 +139,7 @@ export const RUNNER_CONFIGS: ReadonlyMap<string, RunnerConfig> = new Map<string,
       sections: /^(|projects)$/,
       command: /\bplaywright test\b/,
       floats: true,
+      grepsTags: true,
       settings: {
         'only-globs': ['testDir', 'testMatch'],
         'skip-globs': ['testIgnore'],

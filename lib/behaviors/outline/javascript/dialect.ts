@@ -127,7 +127,12 @@ function addTests(file: File, span: Span, scope: number, call: TestCall | undefi
   const role = call?.role ?? 'suite';
   const ownBody = role === 'suite' && call?.body !== undefined ? [call.body] : [];
   const bodies = call ? ownBody : blocks;
-  const naming = { title: call?.title, titleParts: call?.titleParts, focused: call?.focused || undefined };
+  const naming = {
+    title: call?.title,
+    titleParts: call?.titleParts,
+    focused: call?.focused || undefined,
+    tags: unlessEmpty(call?.tags ?? []),
+  };
   const index = units.push({ role, scope, ...contentOf(source, span, bodies), ...naming }) - 1;
   if (!call && runsInPlace(source, span)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);
   for (const body of bodies) addStatements(file, inside(source, body), index);

@@ -1,11 +1,13 @@
 import { stringValue } from '../../../graph/javascript/string-value.ts';
 import { NAME, STRING, TEMPLATE, TEMPLATE_HEAD } from '../../../graph/tokens.ts';
+import { COMPUTED_TAG } from '../outline.ts';
 import { findOutside, inside, isProperty, type Source, type Span, splitAtCommas } from '../source.ts';
 import { readTitle, type Title } from './titles.ts';
 
 export interface TestCall extends Title {
   readonly role: Role;
   readonly focused: boolean;
+  readonly tags: readonly string[];
   /** For a suite, the `{` of its callback. */
   readonly body: number | undefined;
   readonly end: number;
@@ -133,6 +135,16 @@ function titleOf(source: Source, args: readonly Span[], role: Role, isTable: boo
   return role === 'suite' && args.length === 1 ? { title: undefined } : undefined;
 }
 
+/** The value of Playwright's `tag`: one string or a list of them. */
+function tagsIn(source: Source, value: Span | undefined): string[] {
+  if (!value) return [];
+  const items = source.at(value.start).text === '[' ? splitAtCommas(source, inside(source, value.start)) : [value];
+  return items.map(({ start, end }) => {
+    const { kind, text } = source.at(start);
+    return end === start + 1 && (kind === STRING || kind === TEMPLATE) ? stringValue(text) : COMPUTED_TAG;
+  });
+}
+
 /** The test or suite that a call starting at `start` registers: `it('…', …)`, `describe.each(rows)('…', …)`. */
 export function testCallAt(source: Source, start: number, vocabulary: Vocabulary): TestCall | undefined {
   const { kind, text: head } = source.at(start);
@@ -156,6 +168,7 @@ export function testCallAt(source: Source, start: number, vocabulary: Vocabulary
     role,
     ...title,
     focused: members.includes('only') || /^f(it|describe)$/.test(head) || setsOnly,
+    tags: args.flatMap((arg) => tagsIn(source, optionOf(source, arg, 'tag'))),
     body: callback && source.at(callback.end - 1).partner,
     end: source.after(call),
   };
