@@ -14,6 +14,8 @@ const ENTRY = /^(\s*(?:- +)?[\w.$-]+:[ \t]+|\s*- +(?![\w.$-]+:(?:\s|$)))(\S.*)$/
 const LONG_FILLER = /(?<![\s#:])[\s#:]{2001}/;
 /** Any other backslash is text, as in a Windows path. */
 const ESCAPE = /\\(["\\]|u[\da-fA-F]{4})/g;
+/** A list item as a word processor marks it, or with no space after its dash. */
+const BULLET = /^( *)(?:[•◦‣–—*]\s+|-(?=[\p{L}.]))/u;
 const COMMENT = /(^|\s)#.*$/;
 
 /** Prose on one line of YAML. */
@@ -46,9 +48,16 @@ function mendValue(value: string): string {
 
 function mend(lines: readonly string[]): string[] {
   let blockIndent = Number.POSITIVE_INFINITY;
+  const listIndents = new Set<number>();
+  let followsBareKey = false;
   return lines.map((original) => {
-    const line = withPlainSpaces(original.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)));
-    if (line.trim() === '' || line.search(/\S/) > blockIndent) return line;
+    const typed = withPlainSpaces(original.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)));
+    const indent = typed.search(/\S/);
+    if (indent === -1 || indent > blockIndent) return typed;
+    const line = followsBareKey || listIndents.has(indent) ? typed.replace(BULLET, '$1- ') : typed;
+    for (const open of listIndents) if (open >= indent) listIndents.delete(open);
+    if (line.startsWith('- ', indent)) listIndents.add(indent);
+    followsBareKey = /^\s*(- +)?[\w.$-]+:\s*$/.test(line);
     const [, lead, value] = ENTRY.exec(line) ?? [];
     const opensBlock = value !== undefined && /^[|>][+\-\d]*\s*(#.*)?$/.test(value);
     blockIndent = opensBlock ? line.search(lead?.includes(':') ? /[^\s-]/ : /\S/) : Number.POSITIVE_INFINITY;

@@ -49,7 +49,8 @@ export function readJson(text: string): Parsed<Located> {
     const cause = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    return failed(lineAt(text, error.offset), `this is not valid JSON: ${cause}`);
+    const symbol = cause === 'invalid symbol' ? ` starting with ${text[error.offset]}` : '';
+    return failed(lineAt(text, error.offset), `this is not valid JSON: ${cause}${symbol}`);
   }
   const located = once(() => ({ tree: parseTree(text, [], options), lineOfOffset: lineFinder(text) }));
   const lineOf = (path: KeyPath): number => {

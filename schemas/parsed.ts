@@ -29,7 +29,11 @@ export const MAX_NESTING = 100;
 /** What spoils a file of any format. `maxMegabytes` is set by how fast its parser is. */
 export function damage(text: string, maxMegabytes = 8): Parsed<never> | undefined {
   if (text.length > maxMegabytes * 1e6) return failed(1, `this file is over the limit of ${maxMegabytes} MB`);
-  if (text.includes('\0')) return failed(1, 'this file is not UTF-8 text; save it as UTF-8');
+  if (text.includes('\0'))
+    return failed(
+      lineAt(text, text.indexOf('\0')),
+      'this file is not UTF-8 text (this line holds a NUL byte); save it as UTF-8',
+    );
   const marker = /^<{7}( |\r?$)/m.exec(text);
   if (marker && /^>{7}( |\r?$)/m.test(text))
     return failed(lineAt(text, marker.index), 'a merge conflict is still marked here');

@@ -1,6 +1,19 @@
 import * as z from 'zod/mini';
 import { STATES } from '../lib/behaviors/states.ts';
-import { id, listOf, namesOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
+import {
+  cleaned,
+  id,
+  listOf,
+  namesOf,
+  oneOf,
+  optional,
+  path,
+  text,
+  unquoted,
+  validate,
+  wholeNumber,
+  word,
+} from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
@@ -10,7 +23,7 @@ export const behaviorSchema = z.object({
   title: text,
   state: oneOf(STATES),
   adapter: optional(word),
-  locator: optional(text),
+  locator: optional(cleaned((value) => (typeof value === 'string' ? unquoted(value) : value), text)),
   level: optional(word),
   entry: optional(path),
   guards: namesOf(path),
@@ -39,13 +52,23 @@ export type SpecRecord = Omit<z.output<typeof specSchema>, 'behaviors' | 'rules'
   readonly behaviors: readonly BehaviorRecord[];
 };
 
+/** A spec pasted from a chat, with the code fence around it. */
+const FENCED_WHOLE = /^\s*```\w*\s+---/;
+
+/** A key of the last behavior that has lost its indentation, and would pass as an unknown key of the spec. */
+function slippedKey(data: object): string | undefined {
+  const keys = Object.keys(data);
+  const next = keys.includes('behaviors') ? keys[keys.indexOf('behaviors') + 1] : undefined;
+  return ['guards', 'entry', 'locator', 'adapter'].find((key) => key === next);
+}
+
 /** Gives null for a Markdown file that makes no claim to be a spec. */
 export function parse(source: string): Parsed<SpecRecord | null> {
   const frontmatter = readFrontmatter(source);
   if (!frontmatter.ok) return frontmatter;
   if (!frontmatter.value) {
     const looksLikeOne = /^[ \t]*(- +)?(behavior_id: *BEH|id: *SPEC)-\d/m.test(
-      source.replace(/^```[\s\S]*?^```/gm, ''),
+      FENCED_WHOLE.test(source) ? source : source.replace(/^```[\s\S]*?^```/gm, ''),
     );
     return looksLikeOne ? failed(1, 'a spec must start with "---"') : { ok: true, value: null };
   }
@@ -54,6 +77,9 @@ export function parse(source: string): Parsed<SpecRecord | null> {
   if (stray) return failed(endLine, 'this "---" ends the frontmatter, but behaviors follow it');
   const spec = validate(specSchema, frontmatter.value);
   if (!spec.ok) return spec;
+  const slipped = spec.value.behaviors.length > 0 && slippedKey(frontmatter.value.data as object);
+  if (slipped)
+    return failed(lineOf([slipped]), `"${slipped}" belongs to a behavior; indent it like that behavior's other keys`);
   const behaviors = spec.value.behaviors.map((behavior, index) => ({
     ...behavior,
     line: lineOf(['behaviors', index]),

@@ -47,3 +47,23 @@ test('many behaviors are edited in one pass, where keys are changed and where th
   const withBoth = (rest) => spec(`behaviors:\n${behavior(1, rest)}\n${behavior(2, rest)}`);
   assert.equal(setBehaviorFields(withBoth('proposed'), edits), withBoth('accepted\n    adapter: manual'));
 });
+
+const BEHAVIOR = 'behaviors:\n  - behavior_id: BEH-001\n    title: T\n    state: proposed';
+
+test('a list typed with bullets, or with no space after the dash, is a list', () => {
+  for (const mark of ['• ', '* ', '– ', '-'])
+    assert.deepEqual(parse(spec(`related_code:\n  ${mark}a.js\n  ${mark}b.js`)).value.related_code, ['a.js', 'b.js']);
+  const wrapped = parse(spec('intentional_decisions:\n  - It takes\n    -v as a flag')).value;
+  assert.deepEqual(wrapped.intentional_decisions, ['It takes -v as a flag']);
+});
+
+test('curly quotes around a locator are quotes', () => {
+  assert.equal(parse(spec(`${BEHAVIOR}\n    locator: “a.js::b”`)).value.behaviors[0].locator, 'a.js::b');
+});
+
+test('a guard that lost its indentation, a fence around a spec and a NUL byte are each named', () => {
+  const problem = (text) => Object.values(parse(text).problems[0]).join(' ');
+  assert.match(problem(spec(`${BEHAVIOR}\nguards: [a.json]`)), /^8 "guards" belongs to a behavior/);
+  assert.match(problem(`\`\`\`markdown\n${spec(BEHAVIOR)}\`\`\`\n`), /must start with "---"/);
+  assert.match(problem(spec('category: a\0')), /^4 .*NUL byte/);
+});
