@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { cleaned, describeIssue, listOf, misspeltKeys, oneOf, path, text, word } from './fields.ts';
+import { cleaned, describeIssue, listOf, oneOf, path, text, word } from './fields.ts';
 import { readJson } from './json.ts';
+import { nestKeys } from './nested-keys.ts';
 import { failed, type KeyPath, type Parsed, tooNew } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
@@ -21,22 +22,26 @@ const runner = z.partial(
   }),
 );
 
+const gates = {
+  secrets: strictness,
+  links: strictness,
+  adrs: strictness,
+  intent: strictness,
+  rules: strictness,
+  findings: strictness,
+  doctrine: strictness,
+  behaviors: strictness,
+  unverified: oneOf(['block', 'warn']),
+};
+
+export const GATE_SETTINGS = Object.keys(gates);
+
 export const settingsSchema = z.object({
   version: z.optional(z.int()),
   substrate: section({ backend: word, grammars: z.record(word, path) }),
   directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
   outside: z.optional(z.record(z.string(), text)),
-  gates: section({
-    secrets: strictness,
-    links: strictness,
-    adrs: strictness,
-    intent: strictness,
-    rules: strictness,
-    findings: strictness,
-    doctrine: strictness,
-    behaviors: strictness,
-    unverified: oneOf(['block', 'warn']),
-  }),
+  gates: section(gates),
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
   security: section({ exclude: listOf(text) }),
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
@@ -61,12 +66,15 @@ export function parse(source: string): Parsed<Settings> {
   if (!json.ok) return json;
   const refusal = tooNew(json.value, FORMAT_VERSION);
   if (refusal) return refusal;
-  const { data, lineOf } = json.value;
+  const { data, problems, asWritten } = nestKeys(settingsSchema, json.value.data);
   const issues = settingsSchema.safeParse(data, { reportInput: true }).error?.issues ?? [];
   const warnings = [
-    ...misspeltKeys(settingsSchema, data),
-    ...issues.map((issue) => ({ path: issue.path, message: `${describeIssue(issue)}; its default applies` })),
-  ].map(({ path, message }) => `knowledge-base/settings.json:${lineOf(path)}  ${message}`);
+    ...problems,
+    ...issues.map((issue) => ({
+      path: asWritten(issue.path),
+      message: `${describeIssue(issue)}; its default applies`,
+    })),
+  ].map(({ path, message }) => `knowledge-base/settings.json:${json.value.lineOf(path)}  ${message}`);
   for (const issue of issues) remove(data, issue.path);
   const settings = settingsSchema.safeParse(data).data;
   if (!settings) return failed(1, 'settings must be a JSON object');
