@@ -62,7 +62,7 @@ export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): stri
     const lines = files.get(file) ?? (readText(snapshot, file) ?? '').split('\n');
     files.set(file, lines);
     const text = lines.slice(line - 1, endLine).map((each) => each.trim());
-    return text.some((each) => each.includes('\0') || each.includes('\ufffd')) ? [] : text.filter(Boolean);
+    return text.some((each) => each.includes('\0')) ? [] : text.filter(Boolean);
   });
 }
 

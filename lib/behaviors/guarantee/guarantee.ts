@@ -17,6 +17,7 @@ import { type Node, nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
 import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
 import { reachFinder } from './reach.ts';
+import { movedWith, seenFileFinder, seenPart, type TestReading, type UsesOf } from './seen-files.ts';
 import { snapshotParts } from './snapshots.ts';
 import { type Surroundings, surroundingsOf } from './surroundings.ts';
 import { openTestCode, type TestCode } from './test-code.ts';
@@ -28,6 +29,8 @@ export interface GuaranteeReader {
 }
 
 interface Setting {
+  readonly adapter: string | undefined;
+  readonly file: string;
   readonly configs: readonly Config[];
   readonly around: Surroundings;
 }
@@ -69,6 +72,7 @@ export async function guaranteeReader(
   snapshot: Snapshot,
   behaviors: readonly Behavior[],
   isSupport: (path: string) => boolean,
+  usesOf: UsesOf = () => [],
 ): Promise<GuaranteeReader> {
   const code = openTestCode(project, snapshot, isSupport);
   const findConfigs = await configFinder(project, snapshot);
@@ -78,6 +82,8 @@ export async function guaranteeReader(
     if (!test || settings.has(keyOf(adapter, test.file))) continue;
     const configs = findConfigs(adapter, test.file);
     settings.set(keyOf(adapter, test.file), {
+      adapter,
+      file: test.file,
       configs,
       around: await surroundingsOf(code, adapter, test.file, configs),
     });
@@ -111,6 +117,17 @@ export async function guaranteeReader(
       : [...effects.registrationsIn(file), ...opaque, ...contents];
   }
 
+  const seenIn = memoize((setting: Setting) => {
+    const { adapter, file, around } = setting;
+    const readAll = (): TestReading[] =>
+      testCases(code.outline(file) as Outline).map((test) => {
+        const node = names.nodesOf(file)[test.index] as Node;
+        const reached = reach(node, around);
+        return { reached, files: dataFilesOf(node, reached) };
+      });
+    return seenFileFinder(code, file, usesOf(adapter, file), readAll);
+  });
+
   function readTests(
     adapter: string | undefined,
     { file, fragment, row }: Locator,
@@ -122,9 +139,16 @@ export async function guaranteeReader(
       const cause = outline?.problem ?? 'its language has no outline';
       const part = code.wholeFile(file, 'its test file');
       const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
-      return { ...NOTHING, parts: [part, { ...part, what: 'its locator', digest: fragment ?? '', endLine: 0 }], notes };
+      const files = seenFileFinder(code, file, usesOf(adapter, file), () => [])({ reached: [], files: [] });
+      return {
+        ...NOTHING,
+        parts: [part, { ...part, what: 'its locator', digest: fragment ?? '', endLine: 0 }],
+        notes,
+        seen: { by: file, files },
+      };
     }
-    const { configs, around } = settings.get(keyOf(adapter, file)) as Setting;
+    const setting = settings.get(keyOf(adapter, file)) as Setting;
+    const { configs, around } = setting;
     const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
     const isHidden = fragment !== undefined && tests.length === 0 && mayHideTests(outline);
     const nodes = new Set(
@@ -132,19 +156,29 @@ export async function guaranteeReader(
     );
     const exclusions: Exclusion[] = [];
     const parts: GuardedPart[] = isHidden ? [{ what: 'its locator', digest: fragment, file, line: 1, endLine: 0 }] : [];
+    const seen = new Set(
+      tests.length === 0 && nodes.size > 0 ? seenIn(setting)({ reached: [...nodes], files: [] }) : [],
+    );
     for (const test of tests) {
       const node = names.nodesOf(file)[test.index] as Node;
       const reached = reach(node, around, earlier && isNewRoute(earlier));
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
       parts.push(...snapshotParts(code, file, test));
-      for (const path of dataFilesOf(node, reached))
-        parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
+      const files = dataFilesOf(node, reached);
+      for (const path of seenIn(setting)({ reached, files })) seen.add(path);
+      for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
       const chosen = fragment !== undefined && namesRow(outline, test, fragment) ? fragment : row;
       if (chosen)
         parts.push({ what: 'the row that its locator names', digest: chosen, file, line: test.unit.line, endLine: 0 });
     }
-    return { tests: tests.map(identify), parts: [...[...nodes].flatMap(partsOf), ...parts], exclusions, notes: [] };
+    return {
+      tests: tests.map(identify),
+      parts: [...[...nodes].flatMap(partsOf), ...parts],
+      exclusions,
+      notes: [],
+      seen: { by: file, files: [...seen] },
+    };
   }
 
   const guardedBy = memoize((guard: string): GuardedPart[] =>
@@ -165,7 +199,12 @@ export async function guaranteeReader(
     code,
     read({ adapter, test, guards }, earlier) {
       const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
-      const parts = [...guarantee.parts, ...guards.flatMap(guardedBy), ...commandParts(adapter)];
+      const { by, files } = (earlier ?? guarantee).seen ?? { by: '', files: [] };
+      const seen = files.flatMap((path) => {
+        const now = movedWith(code, path, by, test?.file ?? by);
+        return now === undefined ? [] : seenPart(code, now, path);
+      });
+      const parts = [...guarantee.parts, ...seen, ...guards.flatMap(guardedBy), ...commandParts(adapter)];
       const mentions = memoize((word: string) =>
         linesOf(snapshot, parts).some((line) => line.toLowerCase().includes(word.toLowerCase())),
       );

@@ -39,6 +39,8 @@ export interface Guarantee {
   readonly tests: readonly { readonly titles: string; readonly digest: string }[];
   readonly parts: readonly GuardedPart[];
   readonly exclusions: readonly Exclusion[];
+  /** The files that are guarded because its test was seen to read them, and the test's file at that time. */
+  readonly seen?: { readonly by: string; readonly files: readonly string[] } | undefined;
   /** Whether a word stands anywhere in the text of its parts. Reads their files. */
   mentions(word: string): boolean;
   /** Says so when a whole file had to be guarded. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { groupBy, memoize, once } from '../../collections.ts';
 import { builtin } from '../../graph/builtin.ts';
 import type { Edge } from '../../graph/contract.ts';
@@ -27,14 +28,10 @@ export interface TestCode {
   wholeFile(path: string, what: string): GuardedPart;
 }
 
-/** Bytes that are not text all decode alike, so such a file goes by its content id. */
-function textDigest(text: string): string | null {
-  return text.includes('\ufffd') ? null : digest(text.replaceAll('\r\n', '\n'));
-}
-
 /** Formatters lay out JSON too. */
-function jsonDigest(text: string): string | null {
-  return textDigest(text.replace(/("(?:\\.|[^"\\])*")|\s+/g, '$1'));
+function textDigest(text: string, extension: string): { digest: string; mayBeLossy: boolean } {
+  const kept = extension === '.json' ? text.replace(/("(?:\\.|[^"\\])*")|\s+/g, '$1') : text;
+  return { digest: digest(kept.replaceAll('\r\n', '\n')), mayBeLossy: text.includes('\ufffd') };
 }
 
 export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (path: string) => boolean): TestCode {
@@ -65,14 +62,11 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
 
   const contentOf = memoize((file: string): string => {
     const outline = outlines.get(file) ?? readOutlines(project, snapshot, [file]).get(file);
-    const compute = (text: string, extension: string): string | null =>
-      extension === '.json' ? jsonDigest(text) : textDigest(text);
-    return (
-      outline?.digest ??
-      derive(project.cache, snapshot, 'text-digest', [file], compute).get(file) ??
-      snapshot.files.get(file) ??
-      'absent'
-    );
+    if (outline?.digest !== undefined) return outline.digest;
+    const text = derive(project.cache, snapshot, 'text-digest', [file], textDigest).get(file);
+    // Bytes that are not text all decode alike, so such a file goes by its content id.
+    const isText = text && (!text.mayBeLossy || isUtf8(snapshot.read([file])[0] as Buffer));
+    return isText ? text.digest : (snapshot.files.get(file) ?? 'absent');
   });
 
   return {
