@@ -3,12 +3,13 @@ import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
 import { formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
 
+const asWords = (value: unknown): unknown =>
+  typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value;
+
 export const intentSchema = z.object({
   id: optional(text),
-  behaviors: cleaned(
-    (value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value),
-    listOf(id('BEH')),
-  ),
+  behaviors: z._default(cleaned(asWords, listOf(id('BEH'))), []),
+  settings: z._default(cleaned(asWords, listOf(text)), []),
   approver: optional(text),
   date: optional(text),
 });
@@ -21,8 +22,11 @@ export function parse(source: string): Parsed<IntentRecord> {
   if (!frontmatter.value) return failed(1, 'an intent record must start with "---"');
   const record = validate(intentSchema, frontmatter.value);
   if (!record.ok) return record;
-  if (record.value.behaviors.length === 0)
-    return failed(frontmatter.value.lineOf(['behaviors']), '"behaviors" must name at least one behavior');
+  if (record.value.behaviors.length + record.value.settings.length === 0)
+    return failed(
+      frontmatter.value.lineOf(['behaviors']),
+      '"behaviors" must name at least one behavior, or "settings" one setting',
+    );
   const section = sectionOf(frontmatter.value.body, 'Rationale') ?? '';
   const rationale = section
     .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
@@ -40,7 +44,9 @@ export function formatIntent(record: IntentRecord & { readonly id: string }): st
   return [
     '---',
     `id: ${record.id}`,
-    `behaviors: [${record.behaviors.join(', ')}]`,
+    ...(['behaviors', 'settings'] as const)
+      .filter((key) => record[key].length > 0)
+      .map((key) => `${key}: [${record[key].join(', ')}]`),
     ...(record.approver ? [`approver: ${formatScalar(record.approver)}`] : []),
     ...(record.date ? [`date: ${record.date}`] : []),
     '---',

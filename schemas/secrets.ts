@@ -30,6 +30,8 @@ const SCANNERS = (rules as readonly Rule[]).filter(({ meta }) => !/-(gcp|filter-
 const STRIPE_KEY = /\b[rs]k_live_[0-9A-Za-z]{24,247}\b/g;
 const URL_PASSWORD = /:\/\/[^:/]+:([^@]+)@([\w.-]*)/d;
 const PRIVATE_HOST = /^(localhost|127\.0\.0\.1|[\w-]*)$|(^|\.)(example(\.\w+)?|test|invalid)$/i;
+/** What a manual writes where a token goes. A real Slack token has digits. */
+const PLACEHOLDER = /^[\w.-]{0,30}([xX]{16}|[_=-](your|YOUR)[_-])[\w.-]*$|^(xox.|xapp)-\D*$/;
 
 function createTranslator(messages: Messages) {
   return (id: string, values: Values): Report['message'] => {
@@ -41,7 +43,7 @@ function createTranslator(messages: Messages) {
 /** Some rules give a range that misses the secret, so it is looked up by value. */
 function toSecret(text: string, id: string, { message, range }: Report): Secret | undefined {
   const value = message.value ?? text.slice(...range);
-  if (value.trim() === '' || value.startsWith(REDACTED)) return undefined;
+  if (value.trim() === '' || value.startsWith(REDACTED) || PLACEHOLDER.test(value)) return undefined;
   const offset = Math.max(range[0], text.indexOf(value, range[0]));
   const url = URL_PASSWORD.exec(value);
   if (url && (url[1] === REDACTED || PRIVATE_HOST.test(url[2] as string))) return undefined;
@@ -53,12 +55,14 @@ function toSecret(text: string, id: string, { message, range }: Report): Secret 
 
 /** In order, and none inside another. Some rules go by the file's name. */
 export function findSecrets(content: string, filePath: string): Secret[] {
-  const found: (Secret | undefined)[] = [...content.matchAll(STRIPE_KEY)].map(({ 0: key, index }) => ({
-    rule: 'secret/stripe',
-    title: 'Secret in the repository: Stripe live key',
-    start: index,
-    end: index + key.length,
-  }));
+  const found: (Secret | undefined)[] = [...content.matchAll(STRIPE_KEY)]
+    .filter(([key]) => !PLACEHOLDER.test(key))
+    .map(({ 0: key, index }) => ({
+      rule: 'secret/stripe',
+      title: 'Secret in the repository: Stripe live key',
+      start: index,
+      end: index + key.length,
+    }));
   for (const rule of SCANNERS) {
     const report = (each: Report): number => found.push(toSecret(content, rule.meta.id, each));
     rule.create({ createTranslator, report }, {}).file({ content, filePath });

@@ -1,6 +1,7 @@
 import { parseShard } from '../lib/behaviors/run/shard.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check, describePass } from '../lib/gates/check.ts';
+import { loosenedJson } from '../lib/gates/loosening.ts';
 import { lines, table } from '../lib/output/words.ts';
 import { openChange } from '../lib/store/change.ts';
 import { compareIds } from '../lib/store/ids.ts';
@@ -40,14 +41,15 @@ export default singleVerb({
       reused,
       reason: gate?.reasons.get(behavior) ?? '',
     }));
-    if (!input.explain) return { ...gateResult(result, describePass(result), { behaviors }), formats };
+    const loosened = loosenedJson(result.gates.settings);
+    if (!input.explain) return { ...gateResult(result, describePass(result), { loosened, behaviors }), formats };
 
     const notRun = [...(gate?.leftOut() ?? [])].map(([{ id }, reason]) => ({ id, reason }));
     const rows = [
       ...behaviors.map(({ id, verdict, reused, reason }) => [id, reused ? 'passed earlier' : verdict, reason] as const),
       ...notRun.map(({ id, reason }) => [id, 'not run', reason] as const),
     ].sort(([a], [b]) => compareIds(a, b));
-    const report = gateResult(result, describePass(result), { behaviors, not_run: notRun });
+    const report = gateResult(result, describePass(result), { loosened, behaviors, not_run: notRun });
     return { ...report, text: lines(rows.length > 0 && `${table(rows)}\n`, report.text), formats };
   },
 });

@@ -1,14 +1,29 @@
 import { hasRationale, readIntents, writeIntent } from '../lib/behaviors/intents.ts';
 import { cleanIds, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
+import { sortedUnique } from '../lib/collections.ts';
 import { TrothError } from '../lib/errors.ts';
 import { intentGate } from '../lib/gates/intent.ts';
+import { loosenableSettings, looseningGate } from '../lib/gates/loosening.ts';
+import { didYouMean } from '../lib/output/closest.ts';
 import { lines, oneLine, sample, shellWord, table } from '../lib/output/words.ts';
+import type { Project } from '../lib/project.ts';
 import { openChange } from '../lib/store/change.ts';
 import { describeProblems } from '../lib/store/derive.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
 
+async function requireSettings(project: Project, typed: readonly string[]): Promise<string[]> {
+  const keys = typed.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean);
+  const known = keys.length > 0 ? await loosenableSettings(project) : [];
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown === undefined) return keys;
+  throw new TrothError(
+    `${unknown} is no setting that loosens a gate${didYouMean(unknown, known)}`,
+    `Name one of: ${known.join(', ')}`,
+  );
+}
+
 export default {
-  summary: 'Declare a deliberate change to an accepted behavior',
+  summary: 'Declare a deliberate change to an accepted behavior, or a looser gate',
   verbs: {
     new: verb({
       summary: 'Write a record that lets these guarantees change in the same commit',
@@ -17,35 +32,43 @@ export default {
       writes: true,
       options: {
         behavior: { type: 'texts', value: 'ID', help: 'the behaviors whose guarantee changes' },
-        changed: { type: 'flag', help: 'name every behavior that needs a record now' },
+        setting: { type: 'texts', value: 'KEY', help: 'the settings that loosen a gate, such as gates.intent' },
+        changed: { type: 'flag', help: 'name every behavior and setting that needs a record now' },
         base: { type: 'text', value: 'REV', help: 'look for changed guarantees since this revision (default: HEAD)' },
         rationale: { type: 'text', value: 'TEXT', required: true, help: 'why the guarantee changes' },
         approver: { type: 'text', value: 'NAME', help: 'who agreed to it' },
         date: DATE_OPTION,
       },
-      async run(project, { behavior, changed, base, rationale, approver, date }) {
+      async run(project, { behavior, setting, changed, base, rationale, approver, date }) {
         if (!hasRationale({ rationale })) throw new TrothError('--rationale must say why the guarantee changes');
         const change = project.repository || changed ? await openChange(project, { base }) : undefined;
         const snapshot = change?.head ?? (await project.workTree());
-        // A behavior that this change removes is known only to the base.
-        const known = (
-          await Promise.all([snapshot, change?.base ?? snapshot].map((side) => loadSpecs(project, side)))
-        ).flatMap((specs) => specs.behaviors);
-        const needed =
-          change && changed
-            ? (await intentGate(project, change)).findings.flatMap((finding) => finding.behavior ?? [])
-            : [];
+        const judged = change && (changed || base !== undefined) ? await intentGate(project, change) : undefined;
+        // A behavior that this change removes is known only to the base, or to the commit that accepted it.
+        const known = [
+          ...(await loadSpecs(project, snapshot)).behaviors,
+          ...(await loadSpecs(project, change?.base ?? snapshot)).behaviors,
+          ...(judged?.changes ?? []).map((each) => each.behavior),
+        ];
+        const needed = changed ? (judged?.findings ?? []).flatMap((finding) => finding.behavior ?? []) : [];
         const behaviors = cleanIds([...behavior, ...needed]).map((id) => requireBehavior(known, id).id);
-        if (behaviors.length === 0)
+        const loosened = change && changed ? (await looseningGate(project, change)).loosened : [];
+        const settings = sortedUnique([
+          ...(await requireSettings(project, setting)),
+          ...loosened.flatMap((each) => (each.record ? [] : each.setting)),
+        ]);
+        if (behaviors.length + settings.length === 0)
           throw new TrothError(
-            changed ? 'no changed guarantee lacks a record' : 'name a behavior with --behavior, or give --changed',
+            changed
+              ? 'no changed guarantee lacks a record'
+              : 'name a behavior with --behavior or a setting with --setting, or give --changed',
             'troth verify-intent',
           );
-        const intent = await writeIntent(project, snapshot, { behaviors, rationale, approver, date });
+        const intent = await writeIntent(project, snapshot, { behaviors, settings, rationale, approver, date });
         return {
           data: intent,
           text: lines(
-            `${intent.id} declares a change to ${sample(behaviors, 10)}.`,
+            `${intent.id} declares a change to ${sample([...settings, ...behaviors], 10)}.`,
             `Commit it with the change:  git add ${shellWord(intent.file)}`,
           ),
         };
@@ -61,10 +84,10 @@ export default {
         const intents = records.filter(
           (record) => wanted.length === 0 || record.behaviors.some((id) => wanted.includes(id)),
         );
-        const rows = intents.map(({ id, date = '', behaviors, rationale }) => [
+        const rows = intents.map(({ id, date = '', behaviors, settings, rationale }) => [
           id,
           date,
-          sample(behaviors, 3),
+          sample([...settings, ...behaviors], 3),
           oneLine(rationale),
         ]);
         return {

@@ -1,6 +1,7 @@
 import { INTENT_MARKER } from '../lib/behaviors/intents.ts';
 import { TrothError } from '../lib/errors.ts';
 import { intentGate } from '../lib/gates/intent.ts';
+import { describeLoosened, loosenedJson, looseningGate } from '../lib/gates/loosening.ts';
 import { findCommit, requireCommit } from '../lib/git/repository.ts';
 import { count } from '../lib/output/words.ts';
 import { type Project, requireRepository } from '../lib/project.ts';
@@ -40,7 +41,9 @@ export default singleVerb({
     const forced = input.advance && input.force;
     const base = input.base ?? (forced ? undefined : await lastVerified(project));
     const change = await openChange(project, { ...input, base });
-    const judgment = await intentGate(project, change);
+    const settings = await looseningGate(project, change);
+    const intent = await intentGate(project, change);
+    const judgment = { ...intent, findings: [...settings.findings, ...intent.findings] };
     const advanced = input.advance && (forced || judgment.findings.length === 0);
     if (advanced)
       writeProjectFile(
@@ -53,15 +56,19 @@ export default singleVerb({
     const edited = judgment.changes.map(({ behavior }) => behavior.id);
     return gateResult(
       judgment,
-      edited.length > 0
-        ? `${count(edited.length, 'changed guarantee')}, each with a new intent record`
-        : 'no guarantee changed',
+      [
+        ...describeLoosened(settings),
+        edited.length > 0
+          ? `${count(edited.length, 'changed guarantee')}, each with a new intent record`
+          : 'no guarantee changed',
+      ].join('; '),
       {
         baseline: change.base.commit ?? null,
         edited_accepted: edited,
         records_in_change: judgment.records.map((record) => record.id),
         authorized: edited.filter((id) => judgment.declared.has(id)),
         unauthorized: edited.filter((id) => !judgment.declared.has(id)),
+        loosened: loosenedJson(settings),
         advanced,
       },
     );

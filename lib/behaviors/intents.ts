@@ -1,11 +1,13 @@
 import type { IntentRecord } from '../../schemas/intent.ts';
 import { groupBy } from '../collections.ts';
-import { KNOWLEDGE_BASE, nameOf } from '../paths.ts';
-import type { Project } from '../project.ts';
+import { git } from '../git/git.ts';
+import { isMarkdown, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
+import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import type { Change } from '../store/change.ts';
 import { collectRecords, type FileProblem } from '../store/derive.ts';
 import { digest } from '../store/digest.ts';
+import { commitSnapshot } from '../store/git-snapshots.ts';
 import { idAllocator, slugify } from '../store/ids.ts';
 import { filesUnder, type Snapshot } from '../store/snapshot.ts';
 
@@ -19,10 +21,10 @@ export interface Intents {
   readonly problems: readonly FileProblem[];
 }
 
-const NAME = /^(INTENT-\d+).*\.md$/i;
+const NAME = /^(INTENT-\d+).*$/i;
 
 function isIntentFile(path: string): boolean {
-  return path.startsWith(`${INTENTS_FOLDER}/`) && NAME.test(nameOf(path));
+  return path.startsWith(`${INTENTS_FOLDER}/`) && isMarkdown(path) && NAME.test(nameOf(path));
 }
 
 /** A placeholder such as the "…" of a suggested command is no rationale. */
@@ -75,6 +77,7 @@ export function sharedNumbers({ head, added }: Change): string[] {
 
 export interface IntentDraft {
   readonly behaviors: string[];
+  readonly settings?: string[];
   readonly rationale: string;
   readonly approver: string | undefined;
   readonly date: string;
@@ -82,9 +85,30 @@ export interface IntentDraft {
 
 export async function writeIntent(project: Project, snapshot: Snapshot, draft: IntentDraft): Promise<Intent> {
   const id = idAllocator('INTENT', filesUnder(snapshot, INTENTS_FOLDER).map(nameOf))();
-  const content = (await project.schemas.intent()).formatIntent({ ...draft, id });
+  const record = { ...draft, settings: draft.settings ?? [], id };
+  const content = (await project.schemas.intent()).formatIntent(record);
   // Two branches may pick one number. With the content in the name, git never sees them as one file.
   const file = `${INTENTS_FOLDER}/${[id, slugify(draft.rationale, 40), digest(content).slice(0, 4)].filter(Boolean).join('-')}.md`;
   writeProjectFile(project.root, file, content);
-  return { ...draft, id, file };
+  return { ...record, file };
+}
+
+/** The snapshot that a record speaks for: the commit that added it, or the head while it is uncommitted. */
+export function snapshotAtRecord(project: Project, { base, head, tip }: Change, record: Intent): Snapshot {
+  if (!tip) return head;
+  const repository = requireRepository(project);
+  const range = base.commit ? `${base.commit}..${tip}` : tip;
+  const flags = [
+    '--format=%H',
+    '--no-patch',
+    '--diff-filter=A',
+    '--no-renames',
+    '--no-show-signature',
+    '--full-history',
+    '-c',
+  ];
+  const adding = git(repository, ['log', ...flags, range, '--', record.file])
+    .split('\n')
+    .at(-1);
+  return adding && adding !== head.commit ? commitSnapshot(repository, adding) : head;
 }

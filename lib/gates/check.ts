@@ -1,5 +1,6 @@
 import type { Settings } from '../../schemas/settings.ts';
 
+import { describeUnreadConfigs } from '../graph/unread-configs.ts';
 import { count, fileLine } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
@@ -11,11 +12,13 @@ import type { Finding, Judgment } from './finding.ts';
 import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
 import { linksGate } from './links.ts';
+import { describeLoosened, type LooseningJudgment, looseningGate } from './loosening.ts';
 import { rulesGate } from './rules.ts';
+import { secretsGate } from './secrets.ts';
 
 export interface CheckOptions extends BehaviorsOptions {
-  /** Runs this gate alone. */
-  readonly only?: keyof GateSettings;
+  /** Runs these gates alone. */
+  readonly only?: keyof GateSettings | readonly (keyof GateSettings)[];
 }
 
 type GateSettings = NonNullable<Settings['gates']>;
@@ -23,7 +26,7 @@ type Strictness = 'block' | 'warn' | 'off';
 
 /** In the order that they run. Each name is also the gate's key under `gates` in the settings. */
 const GATES = {
-  secrets: async (project: Project, change: Change) => (await import('./secrets.ts')).secretsGate(project, change),
+  secrets: secretsGate,
   links: linksGate,
   adrs: adrsGate,
   intent: intentGate,
@@ -36,12 +39,13 @@ const GATES = {
   [Name in keyof GateSettings]?: (project: Project, change: Change, options: CheckOptions) => Promise<Judgment>;
 };
 
-/** The gates that run only when the settings ask for them. */
-const OPT_IN: readonly (keyof GateSettings)[] = ['secrets'];
-
 export interface CheckResult extends Judgment {
   /** What each gate that ran found, before the settings softened any of it. */
-  readonly gates: { readonly intent?: IntentJudgment; readonly behaviors?: BehaviorsJudgment };
+  readonly gates: {
+    readonly settings?: LooseningJudgment;
+    readonly intent?: IntentJudgment;
+    readonly behaviors?: BehaviorsJudgment;
+  };
 }
 
 /** The stricter of base and head applies, so that a commit cannot loosen the gate that judges it. */
@@ -53,7 +57,7 @@ async function strictnessFinder(
   const old = await readSettingsOrNone(project, base);
   const sides = base.files.size > 0 ? [current, old.gates] : [current];
   return (name) => {
-    const levels = sides.map((side) => side?.[name] ?? (OPT_IN.includes(name) ? 'off' : 'block'));
+    const levels = sides.map((side) => side?.[name] ?? 'block');
     return (['block', 'warn'] as const).find((level) => levels.includes(level)) ?? 'off';
   };
 }
@@ -65,13 +69,14 @@ function asNote({ behavior, file, line, message }: Finding, setting: string): st
 /** Every fact gate on one change. The hooks, CI and the command all come here. */
 export async function check(project: Project, change: Change, options: CheckOptions = {}): Promise<CheckResult> {
   const strictness = await strictnessFinder(project, change);
-  const findings: Finding[] = [];
+  const settings = await looseningGate(project, change);
+  const findings = [...settings.findings];
   const notes = [...(await readSettings(project, change.head)).warnings];
-  const gates: Record<string, Judgment> = {};
+  const gates: Record<string, Judgment> = { settings };
   for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
-    if (options.only && options.only !== name) continue;
+    if (options.only && ![options.only].flat().includes(name)) continue;
     if (strictness(name) === 'off') {
-      if (!OPT_IN.includes(name)) notes.push(`the ${name} gate is off in the settings`);
+      notes.push(`the ${name} gate is off in the settings`);
       continue;
     }
     const judgment = await GATES[name](project, change, options);
@@ -85,7 +90,7 @@ export async function check(project: Project, change: Change, options: CheckOpti
       else if (!findings.some((earlier) => repeats(earlier, finding))) findings.push(finding);
     }
   }
-  return { findings, notes, gates };
+  return { findings, notes: [...new Set([...notes, ...describeUnreadConfigs(project, change.head)])], gates };
 }
 
 /** Whether a later gate only meets again what an earlier one reported: an unreadable file, or a test that is not there. */
@@ -102,6 +107,7 @@ export function describePass({ gates }: CheckResult): string {
   const reused = passed.filter((observation) => observation.reused).length;
   const declared = gates.intent?.declared.size ?? 0;
   return [
+    ...(gates.settings ? describeLoosened(gates.settings) : []),
     gates.behaviors
       ? `${observations.length} of ${count(gates.behaviors.accepted, 'accepted behavior')} affected`
       : 'no test was run',

@@ -1,13 +1,11 @@
-import { type GuaranteeChange, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
+import { type GuaranteeChange, type GuaranteeChanges, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
 import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
 import { behaviorsAtStake } from '../behaviors/guarantee/relevance.ts';
-import { hasRationale, type Intent, newIntents, sharedNumbers } from '../behaviors/intents.ts';
-import { loadSpecs } from '../behaviors/specs.ts';
-import { memoize } from '../collections.ts';
-import { git } from '../git/git.ts';
-import { type Project, requireRepository } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { commitSnapshot } from '../store/git-snapshots.ts';
+import { hasRationale, type Intent, newIntents, sharedNumbers, snapshotAtRecord } from '../behaviors/intents.ts';
+import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
+import { groupBy, memoize } from '../collections.ts';
+import type { Project } from '../project.ts';
+import { type Change, changeBetween } from '../store/change.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { type Finding, type Judgment, unreadable } from './finding.ts';
 
@@ -37,26 +35,6 @@ async function withoutMergedIn(
     rest = without(await mergedFrom(project, base, parent, head, idsOf(rest)));
   }
   return rest;
-}
-
-/** The snapshot that a record speaks for: the commit that added it, or the head while it is uncommitted. */
-function snapshotAtRecord(project: Project, { base, head, tip }: Change, record: Intent): Snapshot {
-  if (!tip) return head;
-  const repository = requireRepository(project);
-  const range = base.commit ? `${base.commit}..${tip}` : tip;
-  const flags = [
-    '--format=%H',
-    '--no-patch',
-    '--diff-filter=A',
-    '--no-renames',
-    '--no-show-signature',
-    '--full-history',
-    '-c',
-  ];
-  const adding = git(repository, ['log', ...flags, range, '--', record.file])
-    .split('\n')
-    .at(-1);
-  return adding && adding !== head.commit ? commitSnapshot(repository, adding) : head;
 }
 
 /**
@@ -95,6 +73,7 @@ async function findDeclarations(
 function toFinding(
   { behavior, rule, message, file, line, lines }: GuaranteeChange,
   outdated: Intent | undefined,
+  since: string,
 ): Finding {
   const cause = outdated ? `${outdated.id} was committed with another version of it` : 'no new intent record names it';
   return {
@@ -106,35 +85,83 @@ function toFinding(
     line,
     message: `${message}, and ${cause}`,
     detail: lines?.(),
-    fix: `If you meant it:  troth intent new --behavior ${behavior.id} --rationale "…"`,
+    fix: `If you meant it:  troth intent new --behavior ${behavior.id}${rule === 'behavior-removed' ? since : ''} --rationale "…"`,
   };
 }
 
-function offerForAll({ base, tip }: Change, blocked: number): string[] {
-  const since = tip && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
+function offerForAll(since: string, blocked: number): string[] {
   return blocked < MANY
     ? []
     : [`One record can declare all ${blocked}:  troth intent new --changed${since} --rationale "…"`];
 }
 
-/** A guarantee that the base had may change only with a record that is new in the same change. */
-export async function intentGate(project: Project, change: Change): Promise<IntentJudgment> {
-  const { base, head } = change;
-  if (change.paths.size === 0) return { findings: [], notes: [], changes: [], records: [], declared: new Map() };
-  const [before, after] = [await loadSpecs(project, base), await loadSpecs(project, head)];
+/** A changed guarantee, with the record that covers it or else the latest one that names it. */
+interface Verdict {
+  readonly change: GuaranteeChange;
+  readonly record: Intent | undefined;
+  readonly outdated: Intent | undefined;
+}
+
+async function verdictsOn(project: Project, change: Change, changes: readonly GuaranteeChange[]): Promise<Verdict[]> {
+  if (changes.length === 0) return [];
+  const records = (await newIntents(project, change)).records.filter(hasRationale);
+  const declared = await findDeclarations(project, change, idsOf(changes), records);
+  return changes.map((each) => ({
+    change: each,
+    record: declared.get(each.behavior.id),
+    outdated: records.findLast((record) => record.behaviors.includes(each.behavior.id)),
+  }));
+}
+
+async function compare(project: Project, change: Change, behaviors: readonly Behavior[]): Promise<GuaranteeChanges> {
+  const [before, after] = [await loadSpecs(project, change.base), await loadSpecs(project, change.head)];
   const unread = new Set(after.problems.map((problem) => problem.file));
   // An unreadable spec blocks by itself. Calling its behaviors removed would point at the wrong remedy.
-  const governed = before.behaviors.filter(({ state, spec }) => state === 'accepted' && !unread.has(spec.file));
+  const governed = behaviors.filter(({ state, spec }) => state === 'accepted' && !unread.has(spec.file));
   const atStake = before.folder === after.folder ? await behaviorsAtStake(project, change, governed) : governed;
-  const compared = await guaranteeChanges(project, base, head, atStake);
-  const changes = await withoutMergedIn(project, change, compared.changes);
+  return guaranteeChanges(project, change.base, change.head, atStake);
+}
 
+/** A behavior that was accepted within a range is judged from that commit on, as the hook judged the commits after it. */
+async function lateVerdicts(project: Project, range: Change): Promise<Verdict[]> {
+  const { head, tip } = range;
+  const { lateGuarantees, withPublishedEdits } = await import('../behaviors/guarantee/late.ts');
+  const verdicts: Verdict[] = [];
+  for await (const { start, behaviors } of lateGuarantees(project, range)) {
+    const since = changeBetween(start, head, { tip });
+    let { changes } = await compare(project, since, behaviors);
+    for (const published of [range.base, ...range.merging]) {
+      const merged = changes.length > 0 ? withPublishedEdits(project, start, published) : start;
+      if (merged === start) continue;
+      const changed = changes.map(({ behavior }) => behavior);
+      ({ changes } = await guaranteeChanges(project, merged, head, changed));
+    }
+    verdicts.push(...(await verdictsOn(project, since, changes)));
+  }
+  return verdicts;
+}
+
+/** A guarantee that the base or a commit since had may change only with a record that is new after it. */
+export async function intentGate(project: Project, change: Change): Promise<IntentJudgment> {
+  const { base, head } = change;
+  if (change.paths.size === 0 && !change.tip)
+    return { findings: [], notes: [], changes: [], records: [], declared: new Map() };
+  const [before, after] = [await loadSpecs(project, base), await loadSpecs(project, head)];
+  const compared = await compare(project, change, before.behaviors);
+  const all = [
+    ...(await verdictsOn(project, change, await withoutMergedIn(project, change, compared.changes))),
+    ...(change.tip ? await lateVerdicts(project, change) : []),
+  ];
+  const verdicts = [...groupBy(all, (each) => each.change.behavior.id).values()].flatMap(
+    (group) => group.find(({ record }) => !record) ?? group.slice(0, 1),
+  );
+  const changes = verdicts.map((each) => each.change);
+  const declared = new Map(verdicts.flatMap((each) => (each.record ? [[each.change.behavior.id, each.record]] : [])));
+  const undeclared = verdicts.filter(({ record }) => !record);
   const { records, problems } = await newIntents(project, change);
-  const reasoned = records.filter(hasRationale);
-  const declared = await findDeclarations(project, change, idsOf(changes), reasoned);
-  const undeclared = changes.filter(({ behavior }) => !declared.has(behavior.id));
+  const since = change.tip && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
   const isKnown = (id: string): boolean =>
-    [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
+    declared.has(id) || [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
   return {
     changes,
     records,
@@ -142,12 +169,7 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
-      ...undeclared.map((each) =>
-        toFinding(
-          each,
-          reasoned.findLast((record) => record.behaviors.includes(each.behavior.id)),
-        ),
-      ),
+      ...undeclared.map((each) => toFinding(each.change, each.outdated, since)),
     ],
     notes: [
       ...compared.notes,
@@ -161,7 +183,7 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
         behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
       ...sharedNumbers(change),
-      ...offerForAll(change, undeclared.length),
+      ...offerForAll(since, undeclared.length),
     ],
   };
 }

@@ -39,7 +39,7 @@ test('an unreadable spec blocks, and names its line', async () => {
 
 test('a commit cannot loosen the gate that judges it', async () => {
   const repo = (await adoptedExample()).write({ 'knowledge-base/settings.json': { gates: { intent: 'off' } } });
-  assert.deepEqual(rules(await redefineLogin(repo).json('check')), ['test-changed BEH-003']);
+  assert.deepEqual(rules(await redefineLogin(repo).json('check')), ['gate-loosened', 'test-changed BEH-003']);
 });
 
 test('over a range, a record covers the test as it stood when the record was added', async () => {

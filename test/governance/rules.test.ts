@@ -91,7 +91,10 @@ const LOOSENINGS = {
   'deleting the decision': { [ADR_FILE]: null },
   'deprecating it': { [ADR_FILE]: adrText(rulesKey(LAYERS), { status: 'deprecated' }) },
   'excepting the file': { [ADR_FILE]: adrText(rulesKey({ ...LAYERS, files: ['src/ui/*', '!src/ui/page.js'] })) },
-  'turning the gate off': { 'knowledge-base/settings.json': { gates: { rules: 'off' } } },
+  'turning the gate off': {
+    'knowledge-base/settings.json': { gates: { rules: 'off' } },
+    'knowledge-base/intents/INTENT-001.md': '---\nsettings: gates.rules\n---\n## Rationale\nToo strict.\n',
+  },
 };
 
 for (const [name, files] of Object.entries(LOOSENINGS)) {

@@ -151,16 +151,14 @@ test('a scan needs no git, and says what it could not read', async () => {
   assert.match((await folder.troth('security-resolver', '--fail-on', 'low')).stdout, /Blocked: \d+ open finding/);
 });
 
-test('the secrets gate is off by default, and then blocks only what is new', async () => {
+test('the secrets gate blocks only what is new', async () => {
   const repo = createRepo({ 'old.txt': fakeToken('old') }).commit();
   const check = () => {
     repo.git('add', '-A');
     return repo.troth('check', '--staged');
   };
   repo.write({ 'new.js': `\nconst token = '${fakeToken()}';\n` });
-  const unguarded = await check();
-  assert.equal(unguarded.exit, 0);
-  assert.doesNotMatch(unguarded.output, /secret/);
+  assert.equal((await check()).exit, 1);
 
   repo.write({
     'knowledge-base/settings.json': { gates: { secrets: 'block' } },

@@ -3,12 +3,12 @@ import { sample } from '../../output/words.ts';
 import { nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { digest } from '../../store/digest.ts';
+import { readSmallFiles } from '../../store/small-files.ts';
 import { decode, type Snapshot } from '../../store/snapshot.ts';
 import { anchorAt, splitLines } from '../anchor.ts';
+import { mayHoldSecret } from './secret-hints.ts';
 
 const MAX_FILE_BYTES = 5_000_000;
-/** Few, since a file's size is not known until it is read. */
-const BATCH = 100;
 const ALLOWED_HERE = /secretlint-disable-line|gitleaks:allow/;
 const ALLOWED_NEXT = /secretlint-disable-next-line/;
 
@@ -23,43 +23,47 @@ export interface FoundSecret {
 
 export interface FileSecrets {
   readonly secrets: readonly FoundSecret[];
+  /** The digests of what a comment says is no secret. */
+  readonly allowed?: readonly string[];
   /** Why it was not searched. */
   readonly skipped?: 'binary' | 'large';
 }
 
-async function search(project: Project, path: string, bytes: Buffer): Promise<FileSecrets> {
-  if (bytes.subarray(0, 8000).includes(0)) return { secrets: [], skipped: 'binary' };
-  if (bytes.length > MAX_FILE_BYTES) return { secrets: [], skipped: 'large' };
+async function search(project: Project, path: string, bytes: Buffer | undefined): Promise<FileSecrets> {
+  if (!bytes) return { secrets: [], skipped: 'large' };
+  if (decode(bytes.subarray(0, 8000)).includes('\0')) return { secrets: [], skipped: 'binary' };
   const text = decode(bytes);
-  const found = (await project.schemas.secrets()).findSecrets(text, path);
-  const lines = found.length > 0 ? splitLines(text) : [];
+  const found = mayHoldSecret(text) ? (await project.schemas.secrets()).findSecrets(text, path) : [];
+  if (found.length === 0) return { secrets: [] };
+  const lines = splitLines(text);
   const lineAt = lineFinder(text);
-  const secrets = found.flatMap(({ rule, title, start, end }) => {
+  const secrets: FoundSecret[] = [];
+  const allowed: string[] = [];
+  for (const { rule, title, start, end } of found) {
     const line = lineAt(start);
-    if (ALLOWED_HERE.test(lines[line - 1] ?? '') || ALLOWED_NEXT.test(lines[line - 2] ?? '')) return [];
-    const value = text.slice(start, end).replace(/\s/g, '');
-    return [{ rule, title, line, anchor: anchorAt(lines, line), digest: digest(value) }];
-  });
-  return { secrets };
+    const value = digest(text.slice(start, end).replace(/\\[nr]|\s/g, ''));
+    if (ALLOWED_HERE.test(lines[line - 1] ?? '') || ALLOWED_NEXT.test(lines[line - 2] ?? '')) allowed.push(value);
+    else secrets.push({ rule, title, line, anchor: anchorAt(lines, line), digest: value });
+  }
+  return { secrets, allowed };
 }
 
-/** The secrets in those of the files that the snapshot has. The rules load only for a file that the cache has not seen. */
+/**
+ * The secrets in those of the files that the snapshot has. The rules load only for a file that may hold one. The cache
+ * has an entry for each file of a project, so for a few files it costs more to load than it saves.
+ */
 export async function readSecrets(
   project: Project,
   snapshot: Snapshot,
   paths: readonly string[],
+  { cached = true } = {},
 ): Promise<Map<string, FileSecrets>> {
-  const shelf = project.cache.shelf<FileSecrets>('secrets');
+  const shelf = cached ? project.cache.shelf<FileSecrets>('secrets') : new Map<string, FileSecrets>();
   const keyOf = (path: string): string => `${snapshot.files.get(path)}${nameOf(path)}`;
-  const present = paths.filter((path) => snapshot.files.has(path));
+  const present = [...new Set(paths)].filter((path) => snapshot.files.has(path));
   const unseen = present.filter((path) => shelf.get(keyOf(path)) === undefined);
-  for (let start = 0; start < unseen.length; start += BATCH) {
-    const batch = unseen.slice(start, start + BATCH);
-    for (const [index, bytes] of snapshot.read(batch).entries()) {
-      const path = batch[index] as string;
-      shelf.set(keyOf(path), await search(project, path, bytes));
-    }
-  }
+  for (const [path, bytes] of readSmallFiles(project, snapshot, unseen, MAX_FILE_BYTES))
+    shelf.set(keyOf(path), await search(project, path, bytes));
   return new Map(present.map((path) => [path, shelf.get(keyOf(path)) as FileSecrets]));
 }
 

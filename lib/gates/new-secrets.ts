@@ -1,0 +1,99 @@
+import { isTestCode } from '../behaviors/test-files.ts';
+import { groupBy, sortedUnique } from '../collections.ts';
+import { git } from '../git/git.ts';
+import { findCommit } from '../git/repository.ts';
+import { sample, shellWord, shortId } from '../output/words.ts';
+import { type Project, requireRepository } from '../project.ts';
+import { hasSameLine } from '../security/anchor.ts';
+import { loadFindings } from '../security/ledger.ts';
+import { type FoundSecret, readSecrets } from '../security/offline/secrets.ts';
+import { isScannable } from '../security/scope.ts';
+import type { Change } from '../store/change.ts';
+import { adoptionIn, editsIn } from '../store/range.ts';
+import type { Finding, Judgment } from './finding.ts';
+
+/** A secret in a file, as a commit of the change wrote it or, with no commit, as the head has it. */
+export interface Sighting extends FoundSecret {
+  readonly file: string;
+  readonly commit: string | undefined;
+}
+
+const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
+
+/** The commits of a first push that were made before the project took up troth. */
+function commitsBeforeAdoption(project: Project, change: Change): Set<string> {
+  const adoption = change.base.commit ? undefined : adoptionIn(project, change)?.commit;
+  return new Set(adoption ? git(requireRepository(project), ['rev-list', adoption, '--']).split('\n').slice(1) : []);
+}
+
+/** One finding for a secret in a file, at the head if it is still there. */
+function toFinding(project: Project, sightings: readonly Sighting[]): Finding {
+  const { rule, title, file, line, commit: goneSince } = sightings[0] as Sighting;
+  const commit = sightings.find((each) => each.commit)?.commit;
+  const subject = commit ? `commit ${shortId(commit)}` : 'this';
+  const message = title.replace(/^.*?: /, `${subject} adds a secret: `);
+  const place = { gate: 'secrets', rule, file, line };
+  const dismissal = goneSince
+    ? 'If it is no secret, add its file to security.exclude in the settings.'
+    : `If it is no secret, add a "secretlint-disable-line" comment, or dismiss it after:  troth security scan ${shellWord(file)}`;
+  if (!commit) return { ...place, message, fix: `Take it out. ${dismissal}` };
+  const onto = findCommit(requireRepository(project), `${commit}^`) ? `${shortId(commit)}~1` : '--root';
+  return {
+    ...place,
+    message: `${message}${goneSince ? '; it was removed later, but history keeps it' : ''}\nRevoke it if that commit has left this machine. ${dismissal}`,
+    fix: `To take it out of history, mark ${shortId(commit)} "edit", remove it there and amend:  git rebase -i ${onto}`,
+  };
+}
+
+/** Of the secrets that a change holds, those that are new and that nobody has dismissed. */
+export async function judgeSecrets(
+  project: Project,
+  change: Change,
+  sightings: readonly Sighting[],
+): Promise<Judgment> {
+  const { base, head, merging } = change;
+  let rest = sightings;
+  const forget = (digests: readonly string[]): void => {
+    const known = new Set(digests);
+    rest = rest.filter(({ digest }) => !known.has(digest));
+  };
+
+  const touched = sortedUnique([...change.paths, ...editsIn(project, change).map(({ path }) => path)]).filter(
+    isScannable,
+  );
+  const excused = (await loadFindings(project, head)).findings.filter(
+    ({ status, resolution }) => status === 'intentional' || resolution?.kind === 'false-positive',
+  );
+  const isExcused = ({ file, anchor }: Sighting): boolean =>
+    excused.some((each) => each.file === file && hasSameLine(each.anchor, anchor));
+  // What the head calls harmless was harmless in the commits before it too.
+  const marked = rest.some(({ commit }) => commit) ? [...(await readSecrets(project, head, touched)).values()] : [];
+  const harmless = new Set([
+    ...marked.flatMap(({ allowed = [] }) => allowed),
+    ...rest.filter(isExcused).map(({ digest }) => digest),
+  ]);
+  rest = rest.filter((each) => !isExcused(each) && !(each.commit && harmless.has(each.digest)));
+
+  // The changed files come first, since as a rule they settle it.
+  for (const everywhere of [false, true])
+    for (const side of [base, ...merging]) {
+      if (rest.length === 0) break;
+      const files = await readSecrets(project, side, everywhere ? [...side.files.keys()].filter(isScannable) : touched);
+      forget([...files.values()].flatMap(({ secrets }) => secrets.map(({ digest }) => digest)));
+    }
+
+  const early = rest.length > 0 ? commitsBeforeAdoption(project, change) : new Set<string>();
+  const samples = rest.filter(
+    ({ commit = '', file }) => early.has(commit) && (isTestCode(file) || DOCUMENT.test(file)),
+  );
+  forget(samples.map(({ digest }) => digest));
+  const sampleFiles = sample(sortedUnique(samples.map(({ file }) => file)));
+  return {
+    findings: [...groupBy(rest, ({ file, digest }) => `${digest} ${file}`).values()].map((group) =>
+      toFinding(project, group),
+    ),
+    notes: sampleFiles
+      ? [`taken for samples, since they are in tests or documents from before troth: the secrets in ${sampleFiles}`]
+      : [],
+  };
+}
