@@ -5,13 +5,14 @@ import { git, gitBytes, gitList, type Repository } from '../git/git.ts';
 import { findCommit, findRepository, withoutGitLocals, withProjectAt, writeStagedTree } from '../git/repository.ts';
 import { shortId } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
-import type { Project, RunProgram } from '../project.ts';
+import { type Project, type RunProgram, requireRepository } from '../project.ts';
 import { changeBetween } from './change.ts';
 import { withHome } from './copy-homes.ts';
+import { addRepository } from './copy-repository.ts';
 import { digest } from './digest.ts';
 import { redirectEditableInstalls } from './editable-installs.ts';
 import { commitSnapshot } from './git-snapshots.ts';
-import { addIgnoredInputs } from './ignored-inputs.ts';
+import { addIgnoredInputs, addUncommitted } from './ignored-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /**
@@ -53,8 +54,21 @@ const PLAIN_CHECKOUT = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
+type Use<T> = (root: string, runProgram: RunProgram) => Promise<T>;
+
+interface Copy {
+  readonly home: string;
+  /** What is to be in it. For the work tree, that starts from the last commit. */
+  readonly kind: Snapshot['kind'];
+  readonly forBuild: boolean;
+}
+
+const lastTree = (repository: Repository): string =>
+  findCommit(repository, 'HEAD') ?? git(repository, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+
 /** Makes `copy` hold a tree of a repository, with its submodules as that tree records them. Only what differs is written. */
-function refresh(repository: Repository, tree: string, copy: string, home: string): void {
+function refresh(repository: Repository, tree: string, copy: string, plan: Copy): void {
+  const { home, kind, forBuild } = plan;
   const index = join(home, `index-${digest(copy).slice(0, 8)}`);
   const inCopy = { cwd: copy, env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: copy, GIT_INDEX_FILE: index } };
   mkdirSync(copy, { recursive: true });
@@ -68,11 +82,14 @@ function refresh(repository: Repository, tree: string, copy: string, home: strin
   for (const [, commit = '', path = ''] of entries.map((entry) => /^160000 (\w+) 0\t(.*)/s.exec(entry) ?? [])) {
     if (!commit || !existsSync(join(repository.top, path, '.git'))) continue;
     const inner = findRepository(join(repository.top, path), withoutGitLocals(repository, repository.env));
-    if (!inner || !findCommit(inner, commit))
+    const wanted = inner && findCommit(inner, kind === 'work-tree' ? 'HEAD' : commit);
+    if (!inner || !wanted)
       throw new TrothError(`the submodule ${path} lacks its commit ${shortId(commit)}`, 'git submodule update');
-    refresh(inner, commit, join(copy, path), home);
+    refresh(inner, wanted, join(copy, path), { ...plan, kind: kind === 'index' ? 'commit' : kind });
   }
-  addIgnoredInputs(repository, copy);
+  if (kind === 'work-tree') addUncommitted(repository, copy, tree);
+  addIgnoredInputs(repository, copy, forBuild);
+  addRepository(repository, copy, index, kind === 'commit' ? tree : undefined);
 }
 
 /**
@@ -80,11 +97,7 @@ function refresh(repository: Repository, tree: string, copy: string, home: strin
  * where it has no other changes, and otherwise a copy that is kept for the next run.
  * The user's files, index and stash are never touched.
  */
-export async function withCheckout<T>(
-  project: Project,
-  snapshot: Snapshot,
-  use: (root: string, runProgram: RunProgram) => Promise<T>,
-): Promise<T> {
+export async function withCheckout<T>(project: Project, snapshot: Snapshot, use: Use<T>): Promise<T> {
   const { repository } = project;
   const inPlace = (): Promise<T> => use(project.root, project.runProgram);
   if (!repository || snapshot.kind === 'work-tree') return inPlace();
@@ -93,9 +106,26 @@ export async function withCheckout<T>(
     // If a file was saved in the meantime, the result is not the snapshot's.
     if (isOnDisk(repository, snapshot, 'no')) return result;
   }
+  return withCopy(project, repository, snapshot, false, use);
+}
+
+/** The same, always in a copy, where a build may write what it likes. */
+export function withBuildCopy<T>(project: Project, snapshot: Snapshot, use: Use<T>): Promise<T> {
+  return withCopy(project, requireRepository(project), snapshot, true, use);
+}
+
+function withCopy<T>(
+  project: Project,
+  repository: Repository,
+  snapshot: Snapshot,
+  forBuild: boolean,
+  use: Use<T>,
+): Promise<T> {
+  const { kind, commit } = snapshot;
   return withHome(repository, (home) => {
     const copy = join(home, 'tree');
-    refresh(repository, snapshot.commit ?? stagedTree(repository, snapshot, home), copy, home);
+    const tree = commit ?? (kind === 'work-tree' ? lastTree(repository) : stagedTree(repository, snapshot, home));
+    refresh(repository, tree, copy, { home, kind, forBuild });
     const redirect = redirectEditableInstalls(repository.top, copy, join(home, 'python'));
     return use(resolve(copy, repository.prefix), (program) =>
       project.runProgram({ ...program, env: redirect(program.env) }),

@@ -8,7 +8,7 @@ import type { Batch } from '../adapters/adapter.ts';
 import type { Plan } from '../adapters/trace.ts';
 import type { TestFile } from './inputs.ts';
 
-const DEFAULT_TIMEOUT_SECONDS = 600;
+export const timeLimit = ({ tests }: Settings): number => tests?.timeout ?? 600;
 
 export interface Place {
   readonly root: string;
@@ -39,7 +39,7 @@ export function openBatch(
     PWD: cwd,
     TROTH_RUN: scratch,
   };
-  const deadline = performance.now() + (settings.tests?.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  const deadline = performance.now() + timeLimit(settings) * 1000;
   const mentioned = new Set<string>();
   const endings = new Map<string, ProgramResult>();
 

@@ -1,133 +1,136 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { groupBy, sortedUnique } from '../../collections.ts';
+import { groupBy, memoize, once } from '../../collections.ts';
 import { count } from '../../output/words.ts';
-import { projectPath } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import { withCheckout } from '../../store/checkout.ts';
+import { withBuildCopy, withCheckout } from '../../store/checkout.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../adapters/adapter.ts';
-import { readTraces, type Trace } from '../adapters/trace.ts';
-import { type Attribution, attribute } from './attribute.ts';
-import { openBatch, type Place } from './batch.ts';
+import { failedFile, noReport, notInstalled, outputOf } from '../adapters/reports.ts';
+import { readTestInputs } from '../behavior-file.ts';
+import { timeLimit } from './batch.ts';
+import { type FailedStep, needsBuild, runSteps } from './build.ts';
+import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
+import { type FileRun, MAX_MESSAGE_LENGTH, runBatch } from './file-runs.ts';
 import type { TestFile } from './inputs.ts';
-import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
-import { trueReport } from './true-report.ts';
-import type { Usage } from './uses.ts';
+import { statsOf } from './installed.ts';
+import { isBuild, type Step, stepsAround } from './script-steps.ts';
+import { latestUsage } from './uses.ts';
 
-const MAX_MESSAGE_LENGTH = 4000;
+export type { FileRun };
 
-export interface FileRun {
-  readonly tests: readonly ReportedTest[];
-  readonly usage: Usage;
-  /** What else it used, which git ignores. */
-  readonly ignored: readonly string[];
-  /** The folders of installed packages that its interpreter named. Absolute. */
-  readonly packageFolders?: readonly string[] | undefined;
+type Runs = Map<TestFile, FileRun | RunnerFailure>;
+
+/** The test files that one runner process gets, and what their test script does first. */
+interface Group {
+  readonly targets: readonly TestFile[];
+  readonly folder: string;
+  readonly steps: readonly Step[];
 }
 
-/** An absolute path in a config, or an install that troth cannot redirect, can lead a test out of the staged copy. */
-async function findUnstaged(
+/** A run on an ignored file that is out of date says nothing of the snapshot, whether it passed or failed. */
+async function refuseStale(
   project: Project,
   snapshot: Snapshot,
-  traces: readonly Trace[],
-): Promise<RunnerFailure | undefined> {
-  const reached = traces
-    .flat()
-    .flatMap(({ kind, what }) => (kind === 'load' ? (projectPath(project.root, what) ?? []) : []));
-  const onDisk = reached.length > 0 ? (await project.workTree()).files : snapshot.files;
-  const path = reached.find((candidate) => onDisk.get(candidate) !== snapshot.files.get(candidate));
-  if (path === undefined) return undefined;
-  return {
-    failure: `its test loaded ${path} from the work tree, where it differs from what is being checked`,
-    fix: 'Stage or commit that file too, or let the tests find it by a relative path.',
-  };
+  root: string,
+  since: number,
+  runs: Runs,
+): Promise<void> {
+  const finder = once(() => staleFinder(project, snapshot));
+  const isOld = (use: string): boolean => mayBeBuilt(root, use) && (statsOf(join(root, use))?.mtimeMs ?? 0) < since;
+  for (const [target, run] of runs) {
+    const old = 'failure' in run ? [] : run.ignored.filter(isOld);
+    const stale = old.length > 0 && old.map(await finder()).find(Boolean);
+    if (stale) runs.set(target, stale);
+  }
 }
 
-async function runBatch(
-  project: Project,
-  snapshot: Snapshot,
-  targets: readonly TestFile[],
-  place: Place,
-): Promise<RunnerFailure | ((target: TestFile) => FileRun)> {
-  const { batch, mentioned, endings } = openBatch(project, await readSettings(project, snapshot), targets, place);
-  const { adapter } = targets[0] as TestFile;
-  const told = await adapter.run(batch);
-  if ('failure' in told) return told;
-  const report = trueReport(adapter.name, told, endings);
-  const raw = readTraces(place.scratch);
-  const unstaged = place.root === project.root ? undefined : await findUnstaged(project, snapshot, raw);
-  if (unstaged) return unstaged;
+async function runGroup(project: Project, snapshot: Snapshot, root: string, group: Group): Promise<Runs> {
+  const { targets, folder, steps } = group;
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'troth-run-')));
+  project.progress(`troth: running ${count(targets.length, 'test file')} with ${targets[0]?.adapter.name}`);
+  try {
+    const place = { root, cwd: join(root, folder), scratch };
+    const result = await runBatch(project, snapshot, targets, place, steps.some(isBuild));
+    return new Map(targets.map((target) => [target, 'failure' in result ? result : result(target)]));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
 
-  const find = pathFinder(project, snapshot, place.root);
-  const fromArguments = [...mentioned].flatMap(find).filter((path) => snapshot.files.has(path));
-  const traces = [
-    ...inProjectTerms(raw, snapshot, find),
-    fromArguments.map((what) => ({ kind: 'load' as const, what })),
-  ];
-  const usageOf = await attribute(project, snapshot, targets, traces);
-  const usages = new Map(targets.map((target) => [target, usageOf(target)]));
-  const ignored = ignoredAmong(
-    project,
-    snapshot,
-    [...usages.values()].flatMap(({ uses }) => uses),
-  );
-  const ran = groupBy(
-    traces.flatMap((trace: Trace) => trace.filter(({ kind }) => kind === 'ran')),
-    ({ during, what }) => `${during}\0${what}`,
-  );
-  const packageFolders = sortedUnique(raw.flat().flatMap(({ kind, what }) => (kind === 'packages' ? what : [])));
-  const byFile = groupBy(report, (test) => (test.file ? find(test.file).at(-1) : undefined));
+const COMMAND_NOT_FOUND = 127;
 
-  return (target) => {
-    const { file } = target;
-    const { uses, unobserved, isOwn } = usages.get(target) as Attribution;
-    const seen = ({ key, titles }: ReportedTest) => ran.get(`${file}\0${key}`) ?? ran.get(`${file}\0${titles.at(-1)}`);
-    // A test that a runner files under the helper that registered it is known by the trace alone.
-    const strays = (byFile.get(undefined) ?? []).filter((test) => ran.has(`${file}\0${test.key}`));
-    const tests = [...(byFile.get(file) ?? []), ...strays].map(({ key, ...test }) => {
-      const sightings = seen({ ...test, key });
-      const message = test.message && stripVTControlCharacters(test.message).replaceAll(`${place.root}/`, '');
-      const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files)).filter(isOwn);
-      return { ...test, file, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
-    });
-    const usage = { uses: uses.filter((use) => !ignored.has(use)), unobserved };
-    return { tests, usage, ignored: uses.filter((use) => ignored.has(use)), packageFolders };
-  };
+function failedBuild({ file }: TestFile, root: string, { step, result }: FailedStep): FileRun | RunnerFailure {
+  const around = `the step \`${step.command}\` of the test script`;
+  const message = outputOf(result).replaceAll(`${root}/`, '').slice(0, MAX_MESSAGE_LENGTH);
+  if (result.outcome !== 'exited') return noReport(around, result);
+  if (result.exitCode === COMMAND_NOT_FOUND) return { ...notInstalled(`a program in ${around}`), detail: [message] };
+  return { tests: [{ ...failedFile(file, message), around }], usage: { uses: [], unobserved: BUILT }, ignored: [] };
+}
+
+/** Whether a run without the build shows that it needed one. What is not built yet makes a file fail to load. */
+function showsNeed(steps: readonly Step[], run: FileRun | RunnerFailure): boolean {
+  if ('failure' in run) return run.detail !== undefined && steps.some(isBuild);
+  const failed = run.tests.filter(({ outcome }) => outcome === 'failed');
+  const lacksFile = ({ titles, around, message = '' }: ReportedTest): boolean =>
+    (titles.length === 0 && !around) || /ENOENT|Cannot find (module|package)/.test(message);
+  const isUnbuilt = failed.some(lacksFile) || (failed.length > 0 && run.ignored.some((use) => !/\.env/.test(use)));
+  return needsBuild(steps, run.usage) || (isUnbuilt && steps.length > 0);
 }
 
 /**
  * Runs test files as a snapshot has them, with one runner process for each package. A file runs whole: a test that
- * leans on the ones before it must get the verdict that it gets in a plain run.
+ * leans on the ones before it must get the verdict that it gets in a plain run. Where tests use built files, the steps
+ * before the runner in the test script run first, in a copy.
  */
-export async function runTestFiles(
-  project: Project,
-  snapshot: Snapshot,
-  targets: readonly TestFile[],
-): Promise<Map<TestFile, FileRun | RunnerFailure>> {
-  const { runners } = await readSettings(project, snapshot);
+export async function runTestFiles(project: Project, snapshot: Snapshot, targets: readonly TestFile[]): Promise<Runs> {
+  const settings = await readSettings(project, snapshot);
   const folderOf = ({ adapter, file }: TestFile): string =>
-    runners?.[adapter.name]?.cwd ?? adapter.packageOf(snapshot, file);
-  const runs = new Map<TestFile, FileRun | RunnerFailure>();
-  await withCheckout(project, snapshot, async (root, runProgram) => {
-    for (const batch of groupBy(targets, (target) => `${target.adapter.name}\0${folderOf(target)}`).values()) {
-      const first = batch[0] as TestFile;
-      const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'troth-run-')));
-      project.progress(`troth: running ${count(batch.length, 'test file')} with ${first.adapter.name}`);
-      try {
-        const result = await runBatch({ ...project, runProgram }, snapshot, batch, {
-          root,
-          cwd: join(root, folderOf(first)),
-          scratch,
-        });
-        for (const target of batch) runs.set(target, 'failure' in result ? result : result(target));
-      } finally {
-        rmSync(scratch, { recursive: true, force: true });
-      }
-    }
+    settings.runners?.[adapter.name]?.cwd ?? adapter.packageOf(snapshot, file);
+  const batches = groupBy(targets, (target) => `${target.adapter.name}\0${folderOf(target)}`).values();
+  const groups = [...batches].map((batch): Group => {
+    const [first, folder] = [batch[0] as TestFile, folderOf(batch[0] as TestFile)];
+    return {
+      targets: batch,
+      folder,
+      steps: project.repository ? stepsAround(snapshot, folder, first.adapter).preparing : [],
+    };
   });
+  const { inputs } = await readTestInputs(project, snapshot);
+  const isKnownToNeed = ({ targets: batch, steps }: Group): boolean =>
+    batch.some(({ key, adapter: { unobserved } }) =>
+      needsBuild(steps, latestUsage(project).get(key) ?? inputs[key] ?? { uses: [], unobserved }),
+    );
+  const toBuild = new Set(groups.filter(isKnownToNeed));
+  const plain = groups.filter((group) => !toBuild.has(group));
+  const runs: Runs = new Map();
+
+  if (plain.length > 0)
+    await withCheckout(project, snapshot, async (root, runProgram) => {
+      for (const group of plain) {
+        const since = Date.now();
+        const found = await runGroup({ ...project, runProgram }, snapshot, root, group);
+        if ([...found.values()].some((run) => showsNeed(group.steps, run))) toBuild.add(group);
+        else await refuseStale(project, snapshot, root, since, found);
+        for (const [target, run] of found) runs.set(target, run);
+      }
+    });
+  if (toBuild.size > 0)
+    await withBuildCopy(project, snapshot, async (root, runProgram) => {
+      const [inCopy, since] = [{ ...project, runProgram }, Date.now()];
+      // The packages of a workspace share its build.
+      const build = memoize((steps: string) => runSteps(inCopy, root, JSON.parse(steps), timeLimit(settings)));
+      for (const group of toBuild) {
+        const failed = await build(JSON.stringify(group.steps));
+        const found = failed
+          ? new Map(group.targets.map((target) => [target, failedBuild(target, root, failed)]))
+          : await runGroup(inCopy, snapshot, root, group);
+        // A build may leave alone a file that would come out the same.
+        if (!group.steps.some(isBuild)) await refuseStale(project, snapshot, root, since, found);
+        for (const [target, run] of found) runs.set(target, run);
+      }
+    });
   return runs;
 }

@@ -1,4 +1,5 @@
 import { memoize, once } from '../../collections.ts';
+import { isMarkdown } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import { SETTINGS_FILE } from '../../store/settings.ts';
@@ -39,7 +40,7 @@ export async function selectBehaviors(
   const reasons = new Map<Behavior, string>();
   const widened = new Map<Behavior, string>();
   if (behaviors.length === 0) return { reasons, widened };
-  const changesSpecs = [...paths].some((path) => /\.md$/i.test(path) && /(^|\/)specs\//.test(path));
+  const changesSpecs = [...paths].some((path) => isMarkdown(path) && /(^|\/)specs\//.test(path));
   const before = changesSpecs && new Map((await loadSpecs(project, base)).behaviors.map((old) => [old.id, old]));
   const [stored, storedBefore] = [await readTestInputs(project, head), await readTestInputs(project, base)];
   const reached = await reachedByChange(project, change, behaviors);

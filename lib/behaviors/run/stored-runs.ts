@@ -7,6 +7,7 @@ import { digest } from '../../store/digest.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { ReportedTest } from '../adapters/adapter.ts';
+import { outputState } from './built-files.ts';
 import { environmentState, passingVariablesIn } from './environment.ts';
 import type { TestFile } from './inputs.ts';
 import { installedState, stampOf } from './installed.ts';
@@ -50,16 +51,18 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
   };
   const onDisk = (use: string): string =>
     stampOf(join(project.root, nameOf(use).startsWith('*') ? folderOf(use) : use));
-  const stateFor = ({ usage, ignored }: Omit<FileRun, 'tests'>): string => {
+  // A run may write build output, so that is looked at again after it.
+  const [outputBefore, outputAfter] = [once(() => outputState(project)), once(() => outputState(project))];
+  const stateFor = ({ usage, ignored }: Omit<FileRun, 'tests'>, output = outputAfter): string => {
     const states = [...usage.uses.map((use) => stateOf(snapshot, use)), ...ignored.map(onDisk)];
-    return digest(JSON.stringify([states, usage.unobserved && everything()]));
+    return digest(JSON.stringify([states, usage.unobserved && everything() + output()]));
   };
   const surroundingsOf = (target: TestFile, { usage, packageFolders = [] }: Omit<FileRun, 'tests'>): string =>
     environment(passingVariablesIn(project, snapshot, [...target.code, ...target.configuration, ...usage.uses])) +
     installed(target, packageFolders, runners?.[target.adapter.name]?.program?.[0]);
   const recall = (target: TestFile, holds: (stored: StoredRun) => boolean): FileRun | undefined => {
     const stored = shelf.get(keyOf(target));
-    if (!stored || stored.state !== stateFor(stored) || !holds(stored)) return undefined;
+    if (!stored || stored.state !== stateFor(stored, outputBefore) || !holds(stored)) return undefined;
     const tests = stored.tests.map(({ places, ...test }) => ({
       ...test,
       file: target.file,
