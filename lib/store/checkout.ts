@@ -2,7 +2,14 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { TrothError } from '../errors.ts';
 import { git, gitBytes, gitList, type Repository } from '../git/git.ts';
-import { findCommit, findRepository, withoutGitLocals, withProjectAt, writeStagedTree } from '../git/repository.ts';
+import {
+  findCommit,
+  findRepository,
+  indexFile,
+  withoutGitLocals,
+  withProjectAt,
+  writeStagedTree,
+} from '../git/repository.ts';
 import { shortId } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, type RunProgram, requireRepository } from '../project.ts';
@@ -58,13 +65,20 @@ type Use<T> = (root: string, runProgram: RunProgram) => Promise<T>;
 
 interface Copy {
   readonly home: string;
-  /** What is to be in it. For the work tree, that starts from the last commit. */
+  /** What is to be in it. */
   readonly kind: Snapshot['kind'];
   readonly forBuild: boolean;
 }
 
-const lastTree = (repository: Repository): string =>
-  findCommit(repository, 'HEAD') ?? git(repository, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+/** The tree to lay the work tree's edits over. An index that is absent, or holds a conflict, gives none. */
+function nearestTree(repository: Repository, home: string): string {
+  if (
+    existsSync(indexFile(repository)) &&
+    gitList(repository, ['ls-files', '--unmerged', '-z'], { cwd: repository.top }).length === 0
+  )
+    return writeStagedTree(repository, join(home, 'staged-index'));
+  return findCommit(repository, 'HEAD') ?? git(repository, ['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+}
 
 /** Makes `copy` hold a tree of a repository, with its submodules as that tree records them. Only what differs is written. */
 function refresh(repository: Repository, tree: string, copy: string, plan: Copy): void {
@@ -124,7 +138,8 @@ function withCopy<T>(
   const { kind, commit } = snapshot;
   return withHome(repository, (home) => {
     const copy = join(home, 'tree');
-    const tree = commit ?? (kind === 'work-tree' ? lastTree(repository) : stagedTree(repository, snapshot, home));
+    const tree =
+      commit ?? (kind === 'work-tree' ? nearestTree(repository, home) : stagedTree(repository, snapshot, home));
     refresh(repository, tree, copy, { home, kind, forBuild });
     const redirect = redirectEditableInstalls(repository.top, copy, join(home, 'python'));
     return use(resolve(copy, repository.prefix), (program) =>

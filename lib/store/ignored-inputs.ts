@@ -91,7 +91,7 @@ function bring(trees: Trees, path: string, isKnownSmall = false): void {
   }
 }
 
-/** Makes a copy of the last commit hold the work tree's edits and untracked files. */
+/** Makes a copy of `tree` hold the work tree's edits and untracked files. */
 export function addUncommitted(repository: Repository, copy: string, tree: string): void {
   const { top } = repository;
   const changed = gitList(repository, ['diff-index', '--name-only', '-z', '--ignore-submodules', tree], { cwd: top });

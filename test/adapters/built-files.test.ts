@@ -105,7 +105,7 @@ test('a project that was never built is built, and a build that fails blocks', a
   assert.deepEqual(await verdicts(cloneOf(repo), '--all'), ['passed']);
   const report = await repo.write({ 'build.js': 'throw new Error("no such entry");' }).json('check');
   assert.equal(report.findings[0].rule, 'test-failed');
-  assert.match(JSON.stringify(report.findings[0]), /node build.js.*no such entry/);
+  assert.match(`${report.findings[0].message} ${report.findings[0].detail}`, /node build.js.*no such entry/);
   assert.equal(repo.exists('dist'), false);
 });
 

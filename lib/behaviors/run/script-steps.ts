@@ -42,7 +42,7 @@ const BUILDING = /build|compile|bundle|generate|\b(tsc|rollup|webpack|vite|babel
 const CALL = /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run|pnpm|yarn|npm(?= test$)) ([\w:.-]+)$/;
 const SEVERAL = /^(?:npm-run-all|run-s|run-p)((?: [\w:.*-]+)+)$/;
 /** Up to an `&&` or `;` that is outside quotes and brackets. */
-const COMMAND = /((?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^)]*\)|\\.|&(?!&)|[^&;])+)(;?)/g;
+const COMMAND = /((?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^)]*\)|\\.|&(?!&)|[^&;])+)(?:(;)|&&)?/g;
 /** A script with these cannot be cut into commands. */
 const COMPOUND = /(^|[;&|]\s*)(if|for|while|case|\{)\s/;
 

@@ -39,7 +39,11 @@ SEALED = re.compile(
     r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|\w+__mypyc)(\.|$)"
 )
 OPENING = ("_dbm", "_gdbm", "_tkinter")
-ATTACHES = re.compile(rb"(?i)\battach\s+(database\b|[\\'\"?:{%])")
+# Calls by which a standard module opens a file in C. They show only in the text that makes them.
+HIDDEN_OPENS = (
+    ("_sqlite3", rb"(?i)\battach\s+(database\b|[\\'\"?:{%])", "attaches a database to SQLite"),
+    ("_ssl", rb"\bload_(cert_chain|verify_locations)\(|\bcafile\s*=", "has OpenSSL read a certificate"),
+)
 MONITORING = getattr(sys, "monitoring", None)
 MONITORING_TOOL = 4
 
@@ -47,7 +51,6 @@ _sightings = {}
 _ran = set()
 _entered_modules = set()
 _current = None
-_uses_sqlite = False
 _is_over = False
 _paths = {}
 
@@ -96,8 +99,6 @@ def _saw_path(kind, given, suffix="", is_content=False):
 
 
 def _saw_database(name):
-    global _uses_sqlite
-    _uses_sqlite = True
     name = fsdecode(name)
     if name.startswith("file:"):
         from urllib.parse import unquote, urlsplit
@@ -272,10 +273,13 @@ def _note_native_code():
         if is_foreign or name in OPENING:
             note("unobserved", "loads a C extension")
     used = {what for kind, what, _, _ in list(_sightings) if kind in ("load", "read") and what.endswith((".py", ".sql"))}
-    for path in used if _uses_sqlite else ():
+    possible = [(call, why) for module, call, why in HIDDEN_OPENS if module in sys.modules]
+    for path in used if possible else ():
         with contextlib.suppress(OSError), open(path, "rb") as source:
-            if ATTACHES.search(source.read()):
-                note("unobserved", "attaches a database to SQLite")
+            text = source.read()
+            for call, why in possible:
+                if re.search(call, text):
+                    note("unobserved", why)
 
 
 def finish(tests):
