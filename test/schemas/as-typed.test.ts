@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { readOutlines } from '../../lib/behaviors/outline/dialects.ts';
+import { openCache } from '../../lib/store/cache.ts';
 import { schemas } from '../../schemas/index.ts';
 import { ADR_FILE, adrText, PRINCIPLES, places, rulesKey, specWith } from '../governance/records.ts';
 import { K, node, withKnowledge, yamlFile } from '../knowledge/support.ts';
@@ -228,4 +230,34 @@ test('a decision saved as UTF-16 binds, and keeps its encoding when it is supers
   ]);
   await repo.ok('adr', 'new', '--title', 'Next', '--status', 'accepted', '--supersedes', 'ADR-001');
   assert.match(readFileSync(repo.path(ADR_FILE), 'utf16le'), /^\ufeff---\n.*status: superseded\n/s);
+});
+
+describe('YAML files', () => {
+  const CONFIG = '# Tuning\nakms_schema: v2\nconfidence:\n  activation_boost: 0.05\n';
+  const TYPED = {
+    'bare CR': CONFIG.replaceAll('\n', '\r'),
+    'a no-break space after a key': CONFIG.replaceAll(': ', ':\u00a0'),
+    'no-break spaces for indentation': CONFIG.replace('  ', '\u00a0\u00a0'),
+  };
+  for (const [name, text] of Object.entries(TYPED)) {
+    test(`are read with ${name}`, async () => {
+      assert.equal((await parse('knowledge-config', text)).value.record.confidence.activation_boost, 0.05);
+    });
+  }
+});
+
+test('a bare CR ends a comment in a test file, as it does for the runner', async () => {
+  const texts = {
+    'a.test.js': "import { test } from 'node:test';\n// One.\ntest('pays', () => {\n  // Note.\n  pay();\n});\n",
+    'test_a.py': '# One.\ndef test_pays():\n    # Note.\n    assert pay()\n',
+    'a.feature': '# One.\nFeature: Pay\n  Scenario: Pays\n    Given a cart\n',
+  };
+  const units = (path, text) => {
+    const snapshot = { files: new Map([[path, 'id']]), read: () => [Buffer.from(text)] };
+    return readOutlines({ cache: openCache(undefined, '') }, snapshot, [path]).get(path).units;
+  };
+  for (const [path, text] of Object.entries(texts)) {
+    assert.notEqual(units(path, text).length, 0);
+    assert.deepEqual(units(path, text.replaceAll('\n', '\r')), units(path, text), path);
+  }
 });
