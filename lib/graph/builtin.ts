@@ -4,7 +4,7 @@ import type { Project } from '../project.ts';
 import { openCache } from '../store/cache.ts';
 import { derive } from '../store/derive.ts';
 import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
-import { type Backend, FEW_FILES, type FileNode, type Surroundings } from './contract.ts';
+import { type Backend, FEW_FILES, type FileNode, MAX_SOURCE_BYTES, type Surroundings } from './contract.ts';
 import { go } from './go/language.ts';
 import { java } from './java/language.ts';
 import { javascript } from './javascript/language.ts';
@@ -36,7 +36,10 @@ function scanner(language: Language): (text: string, extension: string) => Scan 
 function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundings) {
   const sources = openSources(project, snapshot, surroundings);
   const scans = (language: Language, paths: readonly string[], cache = project.cache): Map<string, Scan> =>
-    derive(cache, snapshot, `scan-${language.name}`, paths, scanner(language));
+    derive(cache, snapshot, `scan-${language.name}`, paths, scanner(language), {
+      maxBytes: MAX_SOURCE_BYTES,
+      value: { ...language.scan('', ''), problem: `it is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB` },
+    });
   const resolverOf = memoize((language: Language) => language.resolver(sources, (paths) => scans(language, paths)));
 
   return async (paths: readonly string[], cache = project.cache): Promise<Map<string, FileNode>> => {

@@ -67,6 +67,9 @@ export interface Backend {
 /** So few files are read again sooner than what is cached for a whole project is loaded or saved. */
 export const FEW_FILES = 16;
 
+/** A larger source file is generated, and is named as unread rather than held in memory. */
+export const MAX_SOURCE_BYTES = 8e6;
+
 export function isInternal(target: string): boolean {
   return !/^(external|unresolved|outside):/.test(target);
 }

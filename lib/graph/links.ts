@@ -61,6 +61,10 @@ export function withLinkedSources(
   if (linked.size === 0) return { snapshot, linked };
   const files = new Map(snapshot.files);
   for (const [link, real] of linked) files.set(link, snapshot.files.get(real) as string);
-  const read = (paths: readonly string[]): Buffer[] => snapshot.read(paths.map((path) => linked.get(path) ?? path));
+  const read: Snapshot['read'] = (paths, budget) =>
+    snapshot.read(
+      paths.map((path) => linked.get(path) ?? path),
+      budget,
+    );
   return { snapshot: { ...snapshot, files, read }, linked };
 }

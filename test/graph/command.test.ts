@@ -116,3 +116,9 @@ test('a file saved as UTF-16 is read, and a broken manifest is named only while 
   repo.write({ 'a.ts': '' });
   assert.deepEqual(await unread(), []);
 });
+
+test('a source file past the limit is named as unread', async () => {
+  const repo = createRepo({ 'a.ts': '', 'huge.ts': `import './a';\n${'// x\n'.repeat(1.7e6)}` });
+  const { unread } = await repo.json('code-graph', 'query');
+  assert.deepEqual(unread, [{ file: 'huge.ts', reason: 'it is over the limit of 8 MB' }]);
+});

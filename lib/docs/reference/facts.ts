@@ -2,6 +2,7 @@ import { ADAPTERS, detectAdapters } from '../../behaviors/adapters/adapters.ts';
 import { isProductFile } from '../../behaviors/product-code.ts';
 import { append, compareText, groupBy, sortedUnique } from '../../collections.ts';
 import { type CodeGraph, loadGraph } from '../../graph/code-graph.ts';
+import { MAX_SOURCE_BYTES } from '../../graph/contract.ts';
 import { asObject, configReader } from '../../graph/javascript/config-json.ts';
 import { folderOf, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
@@ -70,7 +71,10 @@ export async function gatherFacts(project: Project, snapshot: Snapshot): Promise
   const graph = await loadGraph(project, snapshot);
   const files = [...snapshot.files.keys()].filter(isProductFile).sort();
   const code = files.filter((path) => (graph.files.get(path)?.language ?? 'asset') !== 'asset');
-  const sources = derive(project.cache, snapshot, 'source-facts', code, scanSourceFacts);
+  const sources = derive(project.cache, snapshot, 'source-facts', code, scanSourceFacts, {
+    maxBytes: MAX_SOURCE_BYTES,
+    value: scanSourceFacts('', ''),
+  });
   const [packages, variables] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const [file, facts] of sources) {
     for (const name of facts.variables) append(variables, name, file);

@@ -3,7 +3,7 @@ import { sample } from '../../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
-import { readTexts, type Snapshot } from '../../store/snapshot.ts';
+import { decode, readEach, type Snapshot } from '../../store/snapshot.ts';
 
 export interface FileDiff {
   readonly file: string;
@@ -17,7 +17,7 @@ export interface Diff {
   readonly notes: readonly string[];
 }
 
-const MAX_FILE_CHARACTERS = 1_000_000;
+const MAX_FILE_BYTES = 1_000_000;
 
 const SECRET_FILE =
   /(^|\/)(\.env(?!.*\.(example|sample|template)$)(\.[^/]*)?|\.npmrc|\.netrc|id_(rsa|ecdsa|ed25519))$|\.(pem|key|p12|pfx)$/;
@@ -65,16 +65,20 @@ export async function diffOf(project: Project, change: Change, paths: readonly s
   const shown = paths.filter((path) => !omitted.has(path) && !movedAway.has(path));
   const textsIn = (side: Snapshot): Map<string, string> => {
     const edited = shown.filter((path) => side.files.has(path) && !moves.has(path));
-    return new Map(readTexts(side, edited));
+    const texts = new Map<string, string>();
+    for (const [file, bytes] of readEach(side, edited, MAX_FILE_BYTES)) {
+      if (bytes) texts.set(file, decode(bytes));
+      else omitted.set(file, 'over 1 MB');
+    }
+    return texts;
   };
   const [old, current] = [textsIn(change.base), textsIn(change.head)];
   const files: FileDiff[] = [];
-  for (const file of shown) {
+  for (const file of shown.filter((path) => !omitted.has(path))) {
     const [before, after] = [old.get(file), current.get(file)];
     const sides = [before ?? '', after ?? ''] as const;
     if (moves.has(file)) files.push({ file, patch: `--- a/${moves.get(file)}\n+++ b/${file}\n(moved, with no edit)` });
     else if (sides.some((text) => text.includes('\0'))) omitted.set(file, 'not text');
-    else if (sides.some((text) => text.length > MAX_FILE_CHARACTERS)) omitted.set(file, 'over 1 MB');
     else {
       const from = before === undefined ? '/dev/null' : `a/${file}`;
       const to = after === undefined ? '/dev/null' : `b/${file}`;

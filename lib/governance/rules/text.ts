@@ -2,7 +2,7 @@ import { oneLine } from '../../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { digest } from '../../store/digest.ts';
-import { readTexts, type Snapshot } from '../../store/snapshot.ts';
+import { decode, MAX_FILE_BYTES, readEach, type Snapshot } from '../../store/snapshot.ts';
 import type { Breach, Inspection, PathTest, Rule } from './rules.ts';
 
 /** For each megabyte of a file, and at least once. A sound pattern needs a thousandth of it. */
@@ -52,8 +52,12 @@ export async function inspectText(
   const unseen = files.filter((path) => shelf.get(keyOf(path)) === undefined);
   const unchecked: { file: string; reason: string }[] = [];
   const match = unseen.length > 0 ? await limitedMatcher(rule.patterns) : undefined;
-  for (const [file, text] of readTexts(snapshot, unseen)) {
-    const matches = match?.(text);
+  for (const [file, bytes] of readEach(snapshot, unseen)) {
+    if (!bytes) {
+      unchecked.push({ file, reason: `it is over the limit of ${MAX_FILE_BYTES / 1e6} MB` });
+      continue;
+    }
+    const matches = match?.(decode(bytes));
     if (!matches) {
       unchecked.push({ file, reason: 'its pattern ran out of time here, and later files were not searched' });
       break;

@@ -4,9 +4,9 @@ import { didYouMean } from '../../output/closest.ts';
 import { extensionOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { readSettings } from '../../store/settings.ts';
-import { readTexts, type Snapshot } from '../../store/snapshot.ts';
+import { decode, readEach, type Snapshot } from '../../store/snapshot.ts';
 import { builtin } from '../builtin.ts';
-import type { Backend, Edge, FileNode } from '../contract.ts';
+import { type Backend, type Edge, type FileNode, MAX_SOURCE_BYTES } from '../contract.ts';
 import type { Declaration, Locate, Workspace } from './declaration.ts';
 import { type Facts, joinFacts, readFacts } from './facts.ts';
 import { indexFiles } from './file-index.ts';
@@ -15,6 +15,7 @@ import type { Grammar, Parse, Unusable } from './runtime.ts';
 
 /** A syntax tree takes some thirty times its text, in a memory that WebAssembly caps. */
 const MAX_CHARACTERS = 2_000_000;
+const TOO_LONG = `it has more than ${MAX_CHARACTERS} characters`;
 
 const DECLARATION_OF = new Map(
   DECLARATIONS.flatMap((declaration) => declaration.extensions.map((extension) => [extension, declaration] as const)),
@@ -24,7 +25,7 @@ const declarationOf = (path: string): Declaration | undefined => DECLARATION_OF.
 const unread = (problem: string): Facts => ({ ...joinFacts([]), problem });
 
 function scan(declaration: Declaration, parse: Parse, source: string): Facts {
-  if (source.length > MAX_CHARACTERS) return unread(`it has more than ${MAX_CHARACTERS} characters`);
+  if (source.length > MAX_CHARACTERS) return unread(TOO_LONG);
   const readings = declaration.readings?.(source) ?? [source];
   return joinFacts(
     readings.map((text) => parse(text, (matches, problem) => readFacts(declaration, text, matches, problem))),
@@ -50,7 +51,8 @@ async function factsOf(
     failure = `${grammar.file} does not load as its grammar: ${errorMessage(error) || 'it was built for an older tree-sitter'}`;
   }
   if (parse)
-    for (const [path, text] of readTexts(snapshot, missing)) shelf.set(keyOf(path), scan(declaration, parse, text));
+    for (const [path, bytes] of readEach(snapshot, missing, MAX_SOURCE_BYTES))
+      shelf.set(keyOf(path), bytes ? scan(declaration, parse, decode(bytes)) : unread(TOO_LONG));
   return paths.map((path) => [path, shelf.get(keyOf(path)) ?? unread(failure)]);
 }
 
