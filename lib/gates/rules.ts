@@ -11,7 +11,6 @@ import {
   type Rule,
 } from '../governance/rules/rules.ts';
 import { idleNote, unreadNote } from '../governance/rules/violations.ts';
-import { describeUnreadConfigs } from '../graph/unread-configs.ts';
 import { count, lines } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import type { Change } from '../store/change.ts';
@@ -95,6 +94,5 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
   }
 
   const gaps = notes.filter((note) => note !== undefined);
-  if (current.size + old.size > 0) gaps.push(...describeUnreadConfigs(project, change.head));
   return { findings, notes: [...gaps, ...describeUnresolved([...new Set(unresolved)])] };
 }

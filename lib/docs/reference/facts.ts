@@ -73,7 +73,7 @@ export async function gatherFacts(project: Project, snapshot: Snapshot): Promise
   const code = files.filter((path) => (graph.files.get(path)?.language ?? 'asset') !== 'asset');
   const sources = derive(project.cache, snapshot, 'source-facts', code, scanSourceFacts, {
     maxBytes: MAX_SOURCE_BYTES,
-    value: scanSourceFacts('', ''),
+    value: scanSourceFacts(''),
   });
   const [packages, variables] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const [file, facts] of sources) {
