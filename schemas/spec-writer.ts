@@ -160,7 +160,9 @@ export function renamePaths(source: string, renames: ReadonlyMap<string, string>
     key = name ?? key;
     if (!/^(related_code|guards|entry|locator)$/.test(key)) return line;
     const path =
-      key === 'locator' ? /(?<=^\s*["']?)[^\s"'].*?(?=::|#|["']?\s*$)/ : /[^\s"',[#][^"',#]*?(?=["']?\s*(,|\]?\s*$))/g;
+      key === 'locator'
+        ? /(?<=^\s*["']?)[^\s"'].*?(?=::|(?<=\.[a-z]\w*)#|["']?\s*$)/
+        : /[^\s"',[#][^"',#]*?(?=["']?\s*(,|\]?\s*$))/g;
     return lead + rest.replace(path, (written) => renames.get(cleanPath(written)) ?? written) + comment;
   };
   const edited = editLines(source, (lines) =>

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { sectionOf } from '../../schemas/frontmatter.ts';
 import { readJson } from '../../schemas/json.ts';
 import { parse } from '../../schemas/spec.ts';
-import { setBehaviorFields } from '../../schemas/spec-writer.ts';
+import { renamePaths, setBehaviorFields } from '../../schemas/spec-writer.ts';
 import { readYaml } from '../../schemas/yaml.ts';
 
 const spec = (lines) => `---\nid: SPEC-001\ntitle: A\n${lines}\n---\n`;
@@ -66,4 +66,9 @@ test('a guard that lost its indentation, a fence around a spec and a NUL byte ar
   assert.match(problem(spec(`${BEHAVIOR}\nguards: [a.json]`)), /^8 "guards" belongs to a behavior/);
   assert.match(problem(`\`\`\`markdown\n${spec(BEHAVIOR)}\`\`\`\n`), /must start with "---"/);
   assert.match(problem(spec('category: a\0')), /^4 .*NUL byte/);
+});
+
+test('a locator follows the move of a file whose folder holds a #', () => {
+  const at = (folder) => spec(`${BEHAVIOR}\n    locator: ${folder}/q.test.js::a`);
+  assert.equal(renamePaths(at('C#'), new Map([['C#/q.test.js', 'F#/q.test.js']])), at('F#'));
 });
