@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { realpathSync, symlinkSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { test } from 'node:test';
-import { fitCommandLines, globFor } from '../../lib/behaviors/adapters/javascript/file-arguments.ts';
+import { globFor } from '../../lib/behaviors/adapters/javascript/glob-for.ts';
 import { splitLocator } from '../../lib/behaviors/locator.ts';
 import { BUNDLE, createFolder } from '../support/repo.ts';
+import { reportOf } from '../support/reports.ts';
 import { adoptAll, afterChange, runnerRepo } from '../support/runners.ts';
 import { findProgram, needs } from '../support/tools.ts';
 
@@ -26,13 +27,7 @@ test("a # ends a locator's path only where it is no part of it", () => {
     assert.deepEqual(splitLocator(locator), [path, rest]);
 });
 
-test('on Windows a long list of files is split, and a glob has forward slashes', () => {
-  const files = Array.from({ length: 400 }, (_, at) => win32.join('C:\\', 'long folder'.repeat(9), `${at}.test.js`));
-  const parts = fitCommandLines(files, String, 'win32');
-  assert.deepEqual(parts.flat(), files);
-  assert.equal(parts.length, 2);
-  for (const part of parts) assert.ok(part.map((file) => `"${file}"`).join(' ').length < 30_000);
-  assert.deepEqual(fitCommandLines(files, String, 'linux'), [files]);
+test('on Windows a glob has forward slashes', () => {
   assert.equal(globFor('C:\\app\\[id]\\a.test.js', win32.sep), 'C:/app/[[]id]/a.test.js');
 });
 
@@ -49,6 +44,20 @@ for (const [title, tool] of [['this Node'], ['a current Node', 'node-current']])
     await repo.ok('verify-links');
     assert.deepEqual((await afterChange(repo, BREAK)).failed, ['dash', 'sharp', 'route']);
   });
+
+test(
+  'a list of files that is too long for one command line runs in parts, each file once',
+  needs('mocha'),
+  async () => {
+    const deep = `test/${`${'long'.repeat(50)}/`.repeat(3)}`;
+    const paths = Array.from({ length: 70 }, (_, at) => `${deep}${at}.js`);
+    const files = Object.fromEntries(paths.map((path, at) => [path, `it('${at}', () => {});`]));
+    const folder = createFolder({ ...files, '.mocharc.json': { spec: 'test/**/*.js' } }).install('mocha');
+    const { lines, runs } = await reportOf('mocha', folder, paths);
+    assert.ok(runs > 1);
+    assert.deepEqual(lines.sort(), paths.map((_, at) => `${at}: passed`).sort());
+  },
+);
 
 for (const [tool, flags] of Object.entries({ bun: [], deno: ['run', '--allow-all'] }))
   test(`node:test files run on a machine that has only ${tool}`, needs(tool), async () => {

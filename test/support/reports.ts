@@ -30,5 +30,5 @@ export async function reportOf(name, folder, paths, program?) {
       ? `${[file ? relative(root, file) : '*', ...titles].join(' > ')}: ${around} failed: ${message}`
       : `${titles.join(' > ')}: ${outcome}${retried ? ' on a retry' : ''}`,
   );
-  return { report, lines, exit: exits.at(-1) };
+  return { report, lines, exit: exits.at(-1), runs: exits.length };
 }

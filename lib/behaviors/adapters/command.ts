@@ -72,5 +72,3 @@ export const commandAdapter = (name: string): Adapter => ({
     return runParts(batch, command, parts);
   },
 });
-
-export { cypress } from './javascript/cypress.ts';

@@ -1,10 +1,11 @@
 import { pathToFileURL } from 'node:url';
 import { filesUnder } from '../../../store/snapshot.ts';
 import type { Adapter } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
 import { featuresFolder, isFeature } from '../gherkin.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled, sharedProcessReport } from '../reports.ts';
-import { fitCommandLines, globFor } from './file-arguments.ts';
+import { globFor } from './glob-for.ts';
 import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isScript, NODE } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
@@ -32,7 +33,7 @@ export const cucumber: Adapter = {
     ];
     return runWithJournal(batch, {
       name: 'cucumber-js',
-      parts: fitCommandLines(batch.files, globFor),
+      parts: inParts(batch.files, globFor),
       start: (files) => batch.run(NODE, [...args, ...files.map((file) => globFor(file))], script.env, files),
       withoutJournal: sharedProcessReport,
     });

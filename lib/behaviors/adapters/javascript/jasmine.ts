@@ -3,7 +3,7 @@ import { filesUnder } from '../../../store/snapshot.ts';
 import type { Adapter } from '../adapter.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled, sharedProcessReport } from '../reports.ts';
-import { globFor } from './file-arguments.ts';
+import { globFor } from './glob-for.ts';
 import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isJavaScriptTest, isScript, NODE } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';

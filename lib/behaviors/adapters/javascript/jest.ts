@@ -1,7 +1,7 @@
 import type { Adapter } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled } from '../reports.ts';
-import { fitCommandLines } from './file-arguments.ts';
 import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
@@ -32,7 +32,7 @@ export const jest: Adapter = {
     ];
     return runWithJournal(batch, {
       name: 'jest',
-      parts: fitCommandLines(batch.files),
+      parts: inParts(batch.files, String),
       start: (files) => batch.run(NODE, [...args, ...files], script.env, files),
     });
   },

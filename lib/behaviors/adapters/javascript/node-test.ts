@@ -2,10 +2,11 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Adapter, Batch, Report } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
 import { byNearest } from '../package-folder.ts';
 import { bun } from './bun.ts';
 import { deno } from './deno.ts';
-import { fitCommandLines, globFor } from './file-arguments.ts';
+import { globFor } from './glob-for.ts';
 import { runWithJournal } from './journal.ts';
 import { configFiles, isJavaScriptTest, NODE } from './runners.ts';
 import { flagsOf, type TestScript, testScript } from './test-script.ts';
@@ -78,7 +79,7 @@ export const nodeTest: Adapter = {
     const spell = await spellerFor(batch);
     return runWithJournal(batch, {
       name: 'node --test',
-      parts: fitCommandLines(batch.files, spell),
+      parts: inParts(batch.files, spell),
       start: (files) => batch.run(NODE, [...args, ...files.map(spell)], script.env, files),
     });
   },

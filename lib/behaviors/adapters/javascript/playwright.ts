@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled } from '../reports.ts';
-import { fitCommandLines } from './file-arguments.ts';
 import { runWithJournal } from './journal.ts';
 import {
   configFiles,
@@ -52,7 +52,7 @@ export const playwright: Adapter = {
     ];
     return runWithJournal(batch, {
       name: 'playwright',
-      parts: fitCommandLines(batch.files, exactly),
+      parts: inParts(batch.files, exactly),
       start: (files) => batch.run(NODE, [bin, 'test', ...files.map(exactly), ...flags], script.env, files),
     });
   },

@@ -2,9 +2,9 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Adapter, Batch } from '../adapter.ts';
+import { inParts } from '../command-line.ts';
 import { byNearest } from '../package-folder.ts';
 import { notInstalled } from '../reports.ts';
-import { fitCommandLines } from './file-arguments.ts';
 import { runWithJournal } from './journal.ts';
 import { configFiles, findBin, findInstalled, isJavaScriptTest, NODE, withExtensions } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
@@ -50,7 +50,7 @@ export const vitest: Adapter = {
     ];
     return runWithJournal(batch, {
       name: 'vitest',
-      parts: fitCommandLines(batch.files),
+      parts: inParts(batch.files, String),
       start: (files) => batch.run(NODE, [...command, ...files, ...flags], env, files),
     });
   },
