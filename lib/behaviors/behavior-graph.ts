@@ -15,6 +15,10 @@ export { BEHAVIOR_FILE, readFingerprints } from './behavior-file.ts';
 
 const isSource = (use: string): boolean => /[^*]\.([cm]?[jt]sx?|py|go)$/.test(use) && !use.endsWith('__init__.py');
 
+/** A test may skip itself on one machine and run on the next, and the record must be the same on both. */
+const isSettled = ({ verdict, shortfall }: Observation): boolean =>
+  verdict === 'passed' || shortfall === 'skipped' || shortfall === 'expected-failure';
+
 /** The fingerprint of each accepted or confirmed behavior, in order of id. */
 export interface BehaviorGraph {
   readonly fingerprints: ReadonlyMap<Behavior, Fingerprint>;
@@ -24,7 +28,7 @@ export interface BehaviorGraph {
 }
 
 /**
- * What each test file uses. One whose accepted tests did not all pass gets no record, so that it keeps running. What
+ * What each test file uses. One with an accepted test that failed or was not reached gets no record, so that it keeps running. What
  * it used once stays listed, less source files that are gone: a run can show more or less, by machine and by what ran with it.
  */
 function mergeInputs(
@@ -38,8 +42,8 @@ function mergeInputs(
   for (const key of [...byFile.keys()].sort()) {
     const seen = (byFile.get(key) ?? []).flatMap((behavior) => observations.get(behavior) ?? []);
     const prior = stored[key] && stored[key].seal === sealOf(key, stored[key]) ? stored[key] : undefined;
-    const latest = seen.find(({ verdict }) => verdict === 'passed')?.usage;
-    if (seen.some(({ verdict }) => verdict === 'failed' || verdict === 'skipped')) continue;
+    const latest = seen.find(isSettled)?.usage;
+    if (seen.some((each) => each.verdict !== 'unverified' && !isSettled(each))) continue;
     if (latest) {
       const kept = prior?.uses.filter((use) => snapshot.files.has(use) || !isSource(use)) ?? [];
       const usage = { uses: sortedUnique([...latest.uses, ...kept]), unobserved: latest.unobserved };

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { priceText, shop } from '../support/hooked.ts';
+import { createFolder } from '../support/repo.ts';
 import { adoptAll, afterChange, exercisedBy, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 import { findProgram, needs } from '../support/tools.ts';
 
@@ -67,6 +69,16 @@ test('what git and the terminal set for each command counts only where the code 
   assert.deepEqual(await outcomes(repo), ['reused']);
   repo.env.TERM_PROGRAM = 'broken';
   assert.deepEqual(await outcomes(repo), ['failed']);
+});
+
+test('a push reuses the pass of its commit, though git sets other variables for each hook', async () => {
+  const [repo, remote] = [await shop('node-test'), createFolder()];
+  remote.git('init', '--quiet', '--bare');
+  repo.git('remote', 'add', 'origin', remote.root);
+  repo.git('push', '--quiet', '--no-verify', 'origin', 'main');
+  assert.match(repo.write({ 'src/price.js': priceText('1 + 1') }).tryCommit().output, /1 ran and passed/);
+  const { exit, output } = repo.tryGit('push', 'origin', 'main');
+  assert.deepEqual([exit, /passed earlier/.test(output), /ran and passed/.test(output)], [0, true, false], output);
 });
 
 for (const [name, path, installed] of [

@@ -32,8 +32,6 @@ export interface StoredRuns {
   /** The run on the same files, whatever the environment and the installed packages were. It proves nothing. */
   latest(target: TestFile): FileRun | undefined;
   keep(target: TestFile, run: FileRun): void;
-  /** A digest of all that a run's result can depend on, as far as that is known. */
-  inputsOf(target: TestFile, run: FileRun): string;
 }
 
 export async function openStoredRuns(project: Project, snapshot: Snapshot): Promise<StoredRuns> {
@@ -74,7 +72,6 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
   return {
     find: (target) => recall(target, (stored) => stored.surroundings === surroundingsOf(target, stored)),
     latest: (target) => recall(target, () => true),
-    inputsOf: (target, run) => digest(keyOf(target) + stateFor(run) + surroundingsOf(target, run)),
     keep(target, run) {
       const paths = sortedUnique(run.tests.flatMap(({ exercised = [] }) => exercised));
       const tests = run.tests.map(({ file: _, exercised, ...test }) => ({

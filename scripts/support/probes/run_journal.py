@@ -94,6 +94,6 @@ def start():
 
 def finish(status):
     """Exits as the runner would."""
-    watcher.finish([])
+    watcher.finish()
     _append({"status": int(status)})
     sys.exit(int(status))

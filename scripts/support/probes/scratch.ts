@@ -1,7 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
 import type { Plan } from '../../../lib/behaviors/adapters/trace.ts';
 
 // Probes run inside the project's test runner. Each is bundled whole, so it needs nothing from there.
@@ -18,8 +17,4 @@ export function pathOf(name: string): string {
 export function isInProject(path: string): boolean {
   const root = PLAN.roots.find((candidate) => `${path}${sep}`.startsWith(`${candidate}${sep}`));
   return root !== undefined && !/[\\/](node_modules|\.git)([\\/]|$)/.test(path.slice(root.length));
-}
-
-export function writeReport(tests: readonly ReportedTest[]): void {
-  writeFileSync(join(SCRATCH, 'report.jsonl'), tests.map((test) => `${JSON.stringify(test)}\n`).join(''));
 }

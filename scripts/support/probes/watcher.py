@@ -282,7 +282,7 @@ def _note_native_code():
                     note("unobserved", why)
 
 
-def finish(tests):
+def finish():
     global _is_over
     _is_over = True
     _note_native_code()
@@ -291,4 +291,3 @@ def finish(tests):
             note("packages", os.path.realpath(folder))
     fields = ("kind", "what", "during", "by")
     _write_lines("trace-python.jsonl", [dict(zip(fields, key), files=files) for key, files in list(_sightings.items())])
-    _write_lines("report.jsonl", tests)
