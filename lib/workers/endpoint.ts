@@ -6,10 +6,14 @@ import { failure, parseJson, type Reply, type Trouble, type Worker } from './wor
 
 const MAX_RESPONSE_BYTES = 16 * 2 ** 20;
 const MAX_COMPLAINT_LENGTH = 300;
+/** Twice what tokenizers reach on code or prose, white space left out. */
+const MAX_CHARACTERS_PER_TOKEN = 8;
+/** No context window is smaller, so a lower count means something else, such as a cached prompt. */
+const MIN_WINDOW_TOKENS = 2000;
 
 interface Completion {
   readonly choices?: readonly { readonly finish_reason?: string; readonly message?: { readonly content?: unknown } }[];
-  readonly usage?: { readonly total_tokens?: number };
+  readonly usage?: { readonly total_tokens?: number; readonly prompt_tokens?: number };
   readonly error?: { readonly message?: string };
 }
 
@@ -47,12 +51,30 @@ function troubleOf(status: number): Trouble {
   return [400, 413, 422].includes(status) ? 'refused' : 'broken';
 }
 
-function completionReply(completion: Completion | undefined): Reply {
+/** Some servers send a list of chunks, in which the model's reasoning is a chunk of another type. */
+function textOf(content: unknown): unknown {
+  if (!Array.isArray(content)) return content;
+  const texts = content
+    .map((chunk) => (/^(output_)?text$/.test(chunk?.type ?? 'text') ? (chunk?.text ?? chunk) : undefined))
+    .filter((text) => typeof text === 'string');
+  return texts.length > 0 ? texts.join('') : undefined;
+}
+
+function completionReply(completion: Completion | undefined, prompt: string): Reply {
   const choice = completion?.choices?.[0];
   const tokens = completion?.usage?.total_tokens;
   if (choice?.finish_reason === 'length')
     return { ...failure('refused', "the answer was cut off at the model's length limit"), tokens };
-  const text = choice?.message?.content;
+  const read = completion?.usage?.prompt_tokens ?? 0;
+  if (read >= MIN_WINDOW_TOKENS && prompt.replace(/\s+|([^\w\s])\1+/g, '$1').length > read * MAX_CHARACTERS_PER_TOKEN)
+    return {
+      ...failure(
+        'refused',
+        `the server read only ${read} tokens of the prompt; give the model a larger context window`,
+      ),
+      tokens,
+    };
+  const text = textOf(choice?.message?.content);
   return typeof text === 'string' ? { ok: true, text, tokens } : failure('passing', 'the endpoint sent no message');
 }
 
@@ -68,7 +90,7 @@ export function endpointWorker(endpoint: string, model: string, key: string | un
       try {
         const { status, retryAfter, text } = await post(url, key, body, signal);
         const completion = parseJson(text) as Completion | undefined;
-        if (status === 200) return completionReply(completion);
+        if (status === 200) return completionReply(completion, content);
         const said = String(completion?.error?.message ?? text);
         const complaint = oneLine(key ? said.replaceAll(key, '[key]') : said).slice(0, MAX_COMPLAINT_LENGTH);
         const reason = `the endpoint answered ${status}${complaint && `: ${complaint}`}`;

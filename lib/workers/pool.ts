@@ -78,12 +78,14 @@ export function createPool(project: Project, worker: Worker, options: PoolOption
       return answer;
     }
 
-    const answers = await Promise.all(
-      questions.map((question, index): Answer<T> | Promise<Answer<T>> => {
-        const text = known[index];
-        if (text !== undefined) return read(text);
-        return reason ? { ok: false, reason } : inSlot(() => send(question));
-      }),
+    const answers = await project.aside(() =>
+      Promise.all(
+        questions.map((question, index): Answer<T> | Promise<Answer<T>> => {
+          const text = known[index];
+          if (text !== undefined) return read(text);
+          return reason ? { ok: false, reason } : inSlot(() => send(question));
+        }),
+      ),
     );
     for (const [index, { label, prompt }] of questions.entries()) {
       const answer = answers[index] as Answer<T>;

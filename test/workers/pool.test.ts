@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { test } from 'node:test';
 import * as z from 'zod/mini';
+import { agentWorker } from '../../lib/workers/agents.ts';
 import { quoted } from '../../lib/workers/prompt.ts';
 import { describeRecord } from '../../lib/workers/record.ts';
 import { listOf, text } from '../../schemas/fields.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
+import { runProgram } from '../../scripts/support/run-program.ts';
 import { openPool } from '../../scripts/support/workers.ts';
 import { createRepo } from '../support/repo.ts';
 import { fakeToken } from '../support/security.ts';
@@ -186,6 +188,66 @@ test('an agent runs read-only in an empty folder', async () => {
   standIn('claude', `printf %s '${JSON.stringify({ ...result, is_error: true, result: 'Not logged in' })}'`);
   const pool = await open({ agent: 'claude' }, world);
   assert.deepEqual(reasons(await pool.ask(questions(1), schema)), ['claude failed: Not logged in']);
+});
+
+test('an agent gets the packet and nothing else', async () => {
+  const repo = createRepo({
+    'home/.codex/auth.json': '{}',
+    'home/.codex/AGENTS.md': 'Mine',
+    'home/.copilot/config.json': '{}',
+    'home/.copilot/mcp-config.json': '{}',
+    'home/.copilot/hooks/mine.json': '{}',
+  });
+  const prompt = 'import "@scope/pkg"; // @/etc/hosts @~/notes @"../../a b" @a/../../b';
+  const standIn = `#!${process.execPath}
+    const fs = require('node:fs');
+    const [input, { env }] = [fs.readFileSync(0, 'utf8'), process];
+    const home = env.CODEX_HOME ?? env.COPILOT_HOME;
+    const seen = { input, env, args: process.argv.slice(2).join(' '), home: home && fs.readdirSync(home).sort() };
+    fs.writeFileSync(${JSON.stringify(repo.path('seen'))}, JSON.stringify(seen));
+    console.log(input);`;
+  const seenBy = async (agent) => {
+    chmodSync(repo.write({ [`bin/${agent}`]: standIn }).path(`bin/${agent}`), 0o755);
+    // Only the stand-ins are on this PATH, so that no real agent can start.
+    const project = { env: { PATH: repo.path('bin'), HOME: repo.path('home') }, runProgram };
+    assert.equal((await agentWorker(project, agent).call(prompt, 60)).text.trim(), prompt);
+    const seen = JSON.parse(repo.read('seen'));
+    assert.deepEqual(seen.input.match(/@(?!\u2060)[\w/]*/g), ['@scope/pkg']);
+    return seen;
+  };
+  const claude = await seenBy('claude');
+  assert.match(claude.args, /--strict-mcp-config.* --safe-mode/);
+  for (const name of ['ATTACHMENTS', 'CLAUDE_MDS', 'AUTO_MEMORY'])
+    assert.equal(claude.env[`CLAUDE_CODE_DISABLE_${name}`], '1');
+  const codex = await seenBy('codex');
+  assert.match(codex.args, /--ignore-user-config -c features.shell_tool=false -c features.hooks=false/);
+  assert.deepEqual(codex.home, ['auth.json']);
+  const copilot = await seenBy('copilot');
+  assert.match(copilot.args, /--available-tools=none/);
+  assert.deepEqual(copilot.home, ['config.json', 'settings.json']);
+  assert.ok(repo.exists('home/.codex/auth.json'));
+});
+
+test("an endpoint's content may be a list of chunks, whose reasoning is left out", async (t) => {
+  const text = JSON.stringify(GOOD);
+  const content = [
+    { type: 'thinking', text: '{"wrong": 1}', thinking: [{ type: 'text', text: '{}' }] },
+    { type: 'text', text: text.slice(0, 4) },
+    { type: 'text', text: text.slice(4) },
+  ];
+  const { pool } = await served(t, () => httpReply(200, JSON.stringify({ choices: [{ message: { content } }] })));
+  assert.deepEqual(await pool.ask(questions(1), schema), [{ ok: true, value: GOOD }]);
+});
+
+test('a prompt that the server cut to its context window is not judged', async (t) => {
+  const reply = { choices: [{ message: { content: JSON.stringify(GOOD) } }], usage: { prompt_tokens: 4096 } };
+  const { pool } = await served(t, () => httpReply(200, JSON.stringify(reply)));
+  const [whole, cut] = await pool.ask(
+    [1000, 6000].map((lines) => ({ label: 'code', prompt: 'total += price;\n'.repeat(lines) })),
+    schema,
+  );
+  assert.equal(whole.ok, true);
+  assert.match(cut.reason, /read only 4096 tokens/);
 });
 
 test('flags come before the environment, and that before the user config', async () => {
