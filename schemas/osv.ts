@@ -3,6 +3,7 @@ import { errorMessage } from '../lib/errors.ts';
 import { oneLine } from '../lib/output/words.ts';
 import { isEcosystem, packageKey } from '../lib/security/dependencies/ecosystems.ts';
 import type { Severity } from '../lib/security/terms.ts';
+import { rateVectors } from './cvss.ts';
 import { describeIssue } from './fields.ts';
 import { failed, type Parsed } from './parsed.ts';
 
@@ -12,7 +13,13 @@ const NEWEST_SCHEMA = 1;
 const list = <T extends z.ZodMiniType>(item: T) => z.nullish(z.array(item));
 const bound = z.optional(z.string());
 const eventSchema = z.object({ introduced: bound, fixed: bound, last_affected: bound, limit: bound });
+// A rating that cannot be read costs the rating, not the record.
+const scores = z.catch(list(z.object({ score: z.coerce.string() })), undefined);
+const rated = z.catch(z.optional(z.object({ severity: z.string() })), undefined);
 const affectedSchema = z.object({
+  severity: scores,
+  ecosystem_specific: rated,
+  database_specific: rated,
   package: z.nullish(z.object({ ecosystem: z.optional(z.string()), name: z.optional(z.string()) })),
   ranges: list(z.object({ type: z.string(), events: list(eventSchema) })),
   versions: list(z.string()),
@@ -26,7 +33,8 @@ const recordSchema = z.object({
   summary: z.nullish(z.string()),
   details: z.nullish(z.string()),
   affected: list(affectedSchema),
-  database_specific: z.catch(z.optional(z.object({ severity: z.string() })), undefined),
+  severity: scores,
+  database_specific: rated,
 });
 
 export type RangeEvent = z.output<typeof eventSchema>;
@@ -55,6 +63,14 @@ const SEVERITIES = new Map<string | undefined, Severity>([
   ['LOW', 'low'],
 ]);
 
+type Rated = Pick<z.output<typeof affectedSchema>, 'severity' | 'database_specific' | 'ecosystem_specific'>;
+
+/** A database's own word comes before a vector, since its curators may have weighed more than the vector holds. */
+function ratingOf({ severity, database_specific, ecosystem_specific }: Rated): Severity | undefined {
+  const word = SEVERITIES.get((database_specific ?? ecosystem_specific)?.severity.trim().toUpperCase());
+  return word ?? rateVectors((severity ?? []).map(({ score }) => score));
+}
+
 /** Reads an OSV record. Data that is plainly something else, such as an index file, gives an empty one. */
 export function readOsv(data: unknown): Parsed<OsvRecord> {
   if (!data || typeof data !== 'object' || !('affected' in data)) return { ok: true, value: new Map() };
@@ -73,21 +89,19 @@ export function readOsv(data: unknown): Parsed<OsvRecord> {
     withdrawn: Boolean(record.withdrawn),
     aliases: (record.aliases ?? []).map(oneLine),
     summary: summary.length > MAX_SUMMARY ? `${summary.slice(0, MAX_SUMMARY)}…` : summary,
-    // MAL is the database of malicious packages.
-    severity: record.id.startsWith('MAL-')
-      ? 'critical'
-      : SEVERITIES.get(record.database_specific?.severity.toUpperCase()),
   };
   const advisories = new Map<string, Advisory>();
   for (const affected of record.affected ?? []) {
     const { ecosystem = '', name } = affected.package ?? {};
     if (!name || !isEcosystem(ecosystem)) continue;
     const key = packageKey(ecosystem, name);
-    const { ranges = [], versions = [] } = advisories.get(key) ?? {};
+    const { ranges = [], versions = [], severity } = advisories.get(key) ?? {};
     // A range of commits says nothing of versions.
     const added = (affected.ranges ?? []).filter(({ type }) => type !== 'GIT').map(({ events }) => events ?? []);
     advisories.set(key, {
       ...shared,
+      // MAL is the database of malicious packages.
+      severity: record.id.startsWith('MAL-') ? 'critical' : (severity ?? ratingOf(affected) ?? ratingOf(record)),
       ranges: [...ranges, ...added],
       versions: [...versions, ...(affected.versions ?? [])],
     });

@@ -16,3 +16,10 @@ export function compareSeverity(a: Severity, b: Severity): number {
 export function graver(severity: Severity): Severity {
   return SEVERITIES[SEVERITIES.indexOf(severity) - 1] ?? severity;
 }
+
+/** The bands of CVSS 3 and 4, which are also GitHub's. */
+export function severityOfScore(score: number): Severity {
+  if (score >= 7) return score >= 9 ? 'critical' : 'high';
+  if (score > 0) return score >= 4 ? 'medium' : 'low';
+  return 'info';
+}

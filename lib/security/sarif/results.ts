@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Result, Rule, Run } from '../../../schemas/sarif.ts';
 import { type Claim, placeOf, type Sighting } from '../sighting.ts';
-import type { Category, Severity } from '../terms.ts';
+import { type Category, type Severity, severityOfScore } from '../terms.ts';
 
 const BY_LEVEL = { error: 'high', warning: 'medium', note: 'low', none: 'info' } as const;
 
@@ -48,9 +48,7 @@ function messageOf(run: Run, rule: Rule | undefined, { message }: Result): strin
 /** By GitHub's bands where there is a score, and otherwise by level. */
 function severityOf(rule: Rule | undefined, { kind, level, properties }: Result): Severity {
   const score = Number(properties?.['security-severity'] ?? rule?.properties?.['security-severity']);
-  if (score >= 9) return 'critical';
-  if (score >= 7) return 'high';
-  if (score > 0) return score >= 4 ? 'medium' : 'low';
+  if (score > 0) return severityOfScore(score);
   const usual = (kind ?? 'fail') === 'fail' ? rule?.defaultConfiguration?.level : 'none';
   return BY_LEVEL[level ?? usual ?? 'warning'];
 }
