@@ -1,4 +1,9 @@
 import { groupBy } from '../collections.ts';
+import { digest } from '../store/digest.ts';
+
+/** GitHub rejects a whole upload that has more. */
+const MAX_RESULTS = 25_000;
+const LEVELS = ['error', 'warning', 'note'];
 
 export interface SarifRule {
   readonly id: string;
@@ -17,7 +22,7 @@ export interface SarifResult {
   readonly line?: number | undefined;
   /** What makes this the same result in a later run. */
   readonly fingerprint?: string | undefined;
-  /** Why it is accepted as it is. */
+  /** Why it is accepted as it is. GitHub ignores this, and shows the result as open. */
   readonly suppression?: string | undefined;
   readonly properties?: Readonly<Record<string, unknown>> | undefined;
 }
@@ -46,18 +51,39 @@ function ruleJson(results: readonly SarifResult[]): object {
   return {
     id,
     shortDescription: message(title),
-    help: help ? message(help) : undefined,
+    fullDescription: message(title),
+    help: message(help ?? title),
     properties: securitySeverity === undefined ? undefined : security,
   };
 }
 
 function locationJson(path: string, line: number | undefined): object {
   const artifactLocation = { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
-  return { physicalLocation: { artifactLocation, region: line && line > 0 ? { startLine: line } : undefined } };
+  return { physicalLocation: { artifactLocation, region: { startLine: line || 1 } } };
+}
+
+/** GitHub knows a result again by `primaryLocationLineHash` alone, and takes two with one value for one result. */
+function lineHasher(): (result: Omit<SarifResult, 'level'>) => string {
+  const seen = new Map<string, number>();
+  return ({ rule, file, fingerprint, message }) => {
+    const hash = digest(JSON.stringify([rule.id, file, fingerprint ?? message])).slice(0, 16);
+    seen.set(hash, (seen.get(hash) ?? 0) + 1);
+    return `${hash}:${seen.get(hash)}`;
+  };
+}
+
+function withinLimit(run: SarifRun): SarifRun {
+  const over = run.results.length - MAX_RESULTS;
+  if (over <= 0) return run;
+  const gravestFirst = run.results.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+  const notes = [...run.notes, `the ${over} least grave results are left out; --format json has them all`];
+  return { ...run, results: gravestFirst.slice(0, MAX_RESULTS), notes };
 }
 
 /** One run as a SARIF 2.1.0 log. */
-export function formatSarif({ version, results, complete, notes, prefix = '' }: SarifRun): string {
+export function formatSarif(given: SarifRun): string {
+  const { version, results, complete, notes, prefix = '' } = withinLimit(given);
+  const lineHash = lineHasher();
   const byRule = groupBy(results, (result) => result.rule.id);
   const ruleIds = [...byRule.keys()];
   const run = {
@@ -74,7 +100,10 @@ export function formatSarif({ version, results, complete, notes, prefix = '' }: 
       level,
       message: message(result.message),
       locations: file ? [locationJson(prefix + file, line)] : [],
-      partialFingerprints: fingerprint ? { 'troth/v1': fingerprint } : undefined,
+      partialFingerprints: {
+        primaryLocationLineHash: lineHash({ ...result, rule, file, fingerprint }),
+        'troth/v1': fingerprint,
+      },
       // Every result of a run has this list, or none does.
       suppressions: suppression ? [{ kind: 'external', status: 'accepted', justification: suppression }] : [],
       properties,

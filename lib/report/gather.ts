@@ -7,6 +7,7 @@ import { intentGate } from '../gates/intent.ts';
 import { findCommit } from '../git/repository.ts';
 import { internalImports, loadGraph } from '../graph/code-graph.ts';
 import { configReader } from '../graph/javascript/config-json.ts';
+import { redacted } from '../output/redaction.ts';
 import type { Project } from '../project.ts';
 import { gatherStatus, type Status } from '../status/status.ts';
 import { openChange } from '../store/change.ts';
@@ -66,7 +67,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
     const intent = judged?.declared.get(behavior.id);
     return { behavior: behavior.id, message, intent: intent && intentData(intent) };
   });
-  return {
+  return redacted<ReportData>(project.schemas, {
     project: projectName(project, snapshot),
     commit: project.repository && findCommit(project.repository, 'HEAD'),
     files,
@@ -96,7 +97,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
     uncovered: indexes(status.gaps?.ranked.map(({ file }) => file) ?? []),
     change: change && base ? { base, files: indexes(change.paths), guarantees } : undefined,
     notes: [...status.notes, ...describeProblems(intents.problems)],
-  };
+  });
 }
 
 /** From the manifest where there is one, so that two clones give the same bytes. */

@@ -67,7 +67,7 @@ export const list = verb({
         describeBlocking(blocking, threshold),
       ),
       exit: blocking.length > 0 ? 1 : 0,
-      formats: sarifFormat(project, chosen, true, []),
+      formats: sarifFormat(project, chosen, true, [], all || status !== undefined),
     };
   },
 });

@@ -48,9 +48,13 @@ export function sarifFormat(
   findings: readonly SecurityFinding[],
   complete: boolean,
   notes: readonly string[],
+  withAnswered = false,
 ) {
   const prefix = project.repository?.prefix;
-  return { sarif: () => formatSarif({ version: VERSION, results: sarifResults(findings), complete, notes, prefix }) };
+  return {
+    sarif: () =>
+      formatSarif({ version: VERSION, results: sarifResults(findings, withAnswered), complete, notes, prefix }),
+  };
 }
 
 interface ScanInput {

@@ -1,6 +1,7 @@
 import { type CheckResult, describePass } from '../../lib/gates/check.ts';
 import { toReport } from '../../lib/gates/finding.ts';
 import { formatAnnotations } from '../../lib/output/github.ts';
+import { loadRedactor, redacted } from '../../lib/output/redaction.ts';
 import type { Project } from '../../lib/project.ts';
 import type { Change } from '../../lib/store/change.ts';
 import { VERSION } from './build-info.ts';
@@ -9,13 +10,15 @@ import type { Result } from './cli/command.ts';
 /** The forms of a check that CI systems read. What only one of them needs is loaded when it is asked for. */
 export function ciFormats(project: Project, change: Change, result: CheckResult): NonNullable<Result['formats']> {
   const prefix = project.repository?.prefix ?? '';
+  // These forms escape and shorten text, after which a secret would not be recognised.
+  const report = () => redacted(project.schemas, toReport(result));
   return {
-    github: () => formatAnnotations(toReport(result), prefix, describePass(result)),
-    sarif: async () => (await import('../../lib/report/check-sarif.ts')).gateSarif(toReport(result), VERSION, prefix),
+    github: async () => formatAnnotations(await report(), prefix, describePass(result)),
+    sarif: async () => (await import('../../lib/report/check-sarif.ts')).gateSarif(await report(), VERSION, prefix),
     async markdown() {
       const { impactOfChange } = await import('../../lib/graph/impact.ts');
       const { pullRequestSummary } = await import('../../lib/report/pull-request.ts');
-      return pullRequestSummary(result, await impactOfChange(project, change));
+      return pullRequestSummary(result, await impactOfChange(project, change), await loadRedactor(project.schemas));
     },
   };
 }

@@ -38,7 +38,12 @@ test('a cited behavior makes a finding intentional for as long as its facts hold
 
   assert.equal((await cite(repo, 'SEC-001', '--behavior', 'beh-003')).exit, 0);
   assert.deepEqual((await repo.json('security-resolver', 'list')).counts, { open: 1, intentional: 1, resolved: 0 });
-  const run = validSarif((await repo.ok('security', 'scan', '--format', 'sarif')).stdout);
+  const upload = validSarif((await repo.ok('security', 'scan', '--format', 'sarif')).stdout);
+  assert.deepEqual(
+    upload.results.map((result) => result.properties.id),
+    ['SEC-002'],
+  );
+  const run = validSarif((await repo.ok('security-resolver', 'list', '--all', '--format', 'sarif')).stdout);
   assert.equal(run.results[0].suppressions[0].justification, 'Intentional (BEH-003): Meant');
 
   const lapses = [

@@ -63,7 +63,12 @@ test('a dismissal lasts until its line changes, and a false "fixed" does not las
   await dismiss(repo, 'SEC-001');
   await repo.ok('security-resolver', 'resolve', 'sec-2', '--fixed', '--reason', 'So I say');
   assert.deepEqual(await scan(repo), ['SEC-001 resolved a.js:2', 'SEC-002 open b.js:2']);
-  const run = validSarif((await repo.ok('security-resolver', 'list', '--format', 'sarif')).stdout);
+  const upload = validSarif((await repo.ok('security-resolver', 'list', '--format', 'sarif')).stdout);
+  assert.deepEqual(
+    upload.results.map((result) => result.properties.id),
+    ['SEC-002'],
+  );
+  const run = validSarif((await repo.ok('security-resolver', 'list', '--all', '--format', 'sarif')).stdout);
   assert.deepEqual(
     run.results.map((result) => result.suppressions[0]?.justification),
     ['False positive: Trusted text', undefined],

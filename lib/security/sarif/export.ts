@@ -1,6 +1,6 @@
 import type { SarifResult } from '../../output/sarif.ts';
 import { isClosed } from '../follow.ts';
-import type { SecurityFinding } from '../ledger.ts';
+import { LEDGER_FILE, type SecurityFinding } from '../ledger.ts';
 import type { Severity } from '../terms.ts';
 
 const RANKS: Readonly<Record<Severity, readonly [SarifResult['level'], number]>> = {
@@ -18,10 +18,13 @@ function suppressionOf({ status, behavior_ref, spec_ref, resolution }: SecurityF
   return resolution ? `${label}: ${resolution.reason}` : label;
 }
 
-/** What is still in the code. Intentional findings and false positives are suppressed results. */
-export function sarifResults(findings: readonly SecurityFinding[]): SarifResult[] {
+/**
+ * The open findings. GitHub shows a suppressed result as open and closes one that an upload lacks, so intentional
+ * findings and false positives are given, as suppressed results, only `withAnswered`.
+ */
+export function sarifResults(findings: readonly SecurityFinding[], withAnswered: boolean): SarifResult[] {
   return findings
-    .filter((finding) => !isClosed(finding))
+    .filter((finding) => (withAnswered ? !isClosed(finding) : finding.status === 'open'))
     .map((finding) => {
       const { id, title, severity, file, line, rule, category = 'security', description, source, review } = finding;
       const [level, securitySeverity] = RANKS[severity];
@@ -31,7 +34,8 @@ export function sarifResults(findings: readonly SecurityFinding[]): SarifResult[
           : { id: `${category}/${severity}`, title: `A finding in the category ${category}`, securitySeverity },
         level,
         message: `${id}: ${title}${description ? `\n${description}` : ''}`,
-        file,
+        // GitHub rejects a result that has no place.
+        file: file || LEDGER_FILE,
         line,
         fingerprint: id,
         suppression: suppressionOf(finding),
