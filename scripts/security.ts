@@ -1,5 +1,8 @@
 import { TrothError } from '../lib/errors.ts';
+import { lines } from '../lib/output/words.ts';
 import { securityPacket } from '../lib/security/judgment/packet.ts';
+import { SECURITY_FOLDER } from '../lib/security/ledger.ts';
+import { mergeVersions, settleConflicts } from '../lib/security/merge-files.ts';
 import { raiseFinding } from '../lib/security/resolve.ts';
 import { importSarif } from '../lib/security/sarif/import.ts';
 import { incrementalScan, scanProject } from '../lib/security/scan.ts';
@@ -89,6 +92,28 @@ export default {
         const { files, packet } = await securityPacket(project, paths);
         if (files.length === 0) throw new TrothError(`no source code to judge in: ${paths.join(', ')}`);
         return { data: { files, packet }, text: packet };
+      },
+    }),
+    merge: verb({
+      summary: "Settle a merge conflict in the ledger, keeping both sides' findings and answers",
+      example: 'troth security merge',
+      writes: true,
+      options: {
+        base: { type: 'file', value: 'FILE', help: "as git's merge driver: the common version" },
+        ours: { type: 'file', value: 'FILE', help: 'our version, which gets the result' },
+        theirs: { type: 'file', value: 'FILE', help: 'their version' },
+      },
+      async run(project, { base, ours, theirs }) {
+        const isDriver = base && ours && theirs;
+        if (!isDriver && (base || ours || theirs)) throw new TrothError('--base, --ours and --theirs go together');
+        const { renamed, written } = isDriver
+          ? { ...(await mergeVersions(project, base, ours, theirs)), written: [] }
+          : await settleConflicts(project);
+        const text = lines(
+          renamed.map(({ from, to }) => `The other side's ${from} is ${to} here.`),
+          !isDriver && (written.length > 0 ? `Settled. Run: git add ${SECURITY_FOLDER}` : 'No conflict is marked.'),
+        );
+        return { data: { renamed, written }, text };
       },
     }),
     raise: verb({

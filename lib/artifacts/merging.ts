@@ -2,7 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, type Repository, spawnGit } from '../git/git.ts';
 import { gitConfig } from '../git/repository.ts';
+import { SHIM } from '../hooks/names.ts';
+import { shellWord } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
+import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { GENERATED_FILES } from './generated-files.ts';
 
@@ -10,20 +13,43 @@ import { GENERATED_FILES } from './generated-files.ts';
 
 export const ATTRIBUTES_FILE = `${KNOWLEDGE_BASE}/.gitattributes`;
 const DRIVER = 'merge.troth.driver';
+const LEDGER_DRIVER = 'merge.troth-ledger.driver';
+const SECURITY_ATTRIBUTES = `${KNOWLEDGE_BASE}/security/.gitattributes`;
+/** With our mark of the last scan kept, the next update covers all that their side changed. */
+const SECURITY_RULES = [
+  '/codebase-security/findings.json merge=troth-ledger',
+  '/codebase-security/????-??-??.md merge=troth',
+  '/.security-last-scan merge=troth',
+];
 
-/** Adds the rules that the knowledge base's `.gitattributes` lacks. A pattern that the user has set stays as it is. */
-export function writeMergeRules(root: string): void {
-  const generated = Object.keys(GENERATED_FILES).filter((path) => isWithin(path, KNOWLEDGE_BASE));
-  const rules = [
-    ...generated.map((path) => `${path.slice(KNOWLEDGE_BASE.length)} merge=troth`),
-    '/*-resolutions.jsonl merge=union',
-  ];
-  const file = join(root, ATTRIBUTES_FILE);
+/** Adds the rules that an attributes file lacks. A pattern that the user has set stays as it is. */
+function addRules(root: string, path: string, rules: readonly string[]): void {
+  const file = join(root, path);
   const existing = existsSync(file) ? readFileSync(file, 'utf8') : '';
   const patterns = existing.split('\n').map((line) => line.trim().split(/\s/)[0]);
   const missing = rules.filter((rule) => !patterns.includes(rule.split(' ')[0]));
-  if (missing.length > 0)
-    writeProjectFile(root, ATTRIBUTES_FILE, `${existing.replace(/[^\n]$/, '$&\n')}${missing.join('\n')}\n`);
+  if (missing.length > 0) writeProjectFile(root, path, `${existing.replace(/[^\n]$/, '$&\n')}${missing.join('\n')}\n`);
+}
+
+export function writeMergeRules(root: string): void {
+  const generated = Object.keys(GENERATED_FILES).filter((path) => isWithin(path, KNOWLEDGE_BASE));
+  addRules(root, ATTRIBUTES_FILE, [
+    ...generated.map((path) => `${path.slice(KNOWLEDGE_BASE.length)} merge=troth`),
+    '/*-resolutions.jsonl merge=union',
+  ]);
+}
+
+/** Has git merge the security ledger finding by finding. If troth cannot, the conflict is marked as in any text. */
+export function prepareLedgerMerges({ root, repository, bundle }: Project): void {
+  if (!repository) return;
+  addRules(root, SECURITY_ATTRIBUTES, SECURITY_RULES);
+  // Git reads `%` as the start of a placeholder.
+  const troth = ['sh', join(bundle, SHIM), bundle, 'run'].map(shellWord).join(' ').replaceAll('%', '%%');
+  const command = `${troth} security merge --base %O --ours %A --theirs %B || git merge-file -L ours -L base -L theirs %A %O %B`;
+  if (gitConfig(repository, LEDGER_DRIVER) === command) return;
+  // A config that cannot be written costs only the clean merge.
+  spawnGit(repository, ['config', LEDGER_DRIVER, command]);
+  spawnGit(repository, ['config', DRIVER, 'true']);
 }
 
 /** Git takes a driver only from a clone's own config. A clone without it merges these files as text. */
@@ -37,5 +63,6 @@ export function hasMergeDriver(repository: Repository): boolean {
 
 export function removeMergeDriver(repository: Repository): void {
   // This fails when there is no such section, which is as good.
-  spawnGit(repository, ['config', '--remove-section', 'merge.troth']);
+  for (const section of ['merge.troth', 'merge.troth-ledger'])
+    spawnGit(repository, ['config', '--remove-section', section]);
 }

@@ -1,7 +1,9 @@
+import { isGenerated } from '../artifacts/generated-files.ts';
 import { findCommit } from '../git/repository.ts';
 import { LOG_FILES } from '../governance/findings/log.ts';
-import { type OpenFinding, type OpenFindings, openFindings } from '../governance/findings/standing.ts';
-import { lines, oneLine } from '../output/words.ts';
+import { closedByEdit, type OpenFinding, type OpenFindings, openFindings } from '../governance/findings/standing.ts';
+import { fileLine, lines, oneLine } from '../output/words.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import type { Change } from '../store/change.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -35,10 +37,26 @@ export function findingsJudgment({ findings, notes, problems }: OpenFindings): J
   return { findings: [...findings.map(toFinding), ...unread], notes };
 }
 
+function closingNote({ id, check, against, file, line, reason }: OpenFinding): string {
+  const about = [against.replace(':', ' '), fileLine({ file, line })].filter(Boolean).join(' at ');
+  return `an edit closed ${id} (${about}: ${oneLine(reason)}); if that mended it:  troth ${check} resolve --finding ${id} --verdict fixed --reason "…"`;
+}
+
 /** An open finding never blocks a commit. It blocks what is about to be shared: a range of commits, or `check --all`. */
 export async function findingsGate(project: Project, change: Change, all: boolean): Promise<Judgment> {
-  const isShared = change.head.kind !== 'index' && (all || change.tip !== undefined);
-  return isShared ? findingsJudgment(await openFindings(project, change.head)) : { findings: [], notes: [] };
+  const { head, base } = change;
+  const isShared = head.kind !== 'index' && (all || change.tip !== undefined);
+  const { findings, notes } = isShared
+    ? findingsJudgment(await openFindings(project, head))
+    : { findings: [], notes: [] };
+  const closed = await closedByEdit(project, head, all ? undefined : base);
+  // The artifact commit that follows a commit writes the generated files afresh.
+  const stored = [...(all ? head.files.keys() : change.paths)].filter(
+    (path) => isWithin(path, KNOWLEDGE_BASE) && (isShared || !isGenerated(path)),
+  );
+  const spoiled =
+    stored.length > 0 ? await (await import('./stored-files.ts')).spoiledFiles(project, head, stored) : [];
+  return { findings: [...spoiled, ...findings], notes: [...notes, ...closed.map(closingNote)] };
 }
 
 /** The findings that stand only in the work tree's logs, for a push of the commit that is checked out. */

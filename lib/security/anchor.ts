@@ -1,3 +1,4 @@
+import { statementsOn } from '../code-lines.ts';
 import { memoize } from '../collections.ts';
 import { readText, type Snapshot } from '../store/snapshot.ts';
 
@@ -61,5 +62,26 @@ export function spotsIn(file: string, lines: readonly string[], anchors: readonl
   const wanted = new Set(anchors.map((anchor) => Number.parseInt(anchor, 16)));
   return lines.flatMap((text, index) =>
     wanted.has(hash(text)) ? [{ file, line: index + 1, anchor: anchorAt(lines, index + 1) }] : [],
+  );
+}
+
+const MAX_STATEMENTS = 20;
+
+/** The lines on which an anchor's line stands with other statements or a comment beside it. Each keeps that line's hash. */
+export function spotsAmongOthers(file: string, lines: readonly string[], anchor: string): Spot[] {
+  const [own = ''] = anchor.split(':');
+  const wanted = Number.parseInt(own, 16);
+  const holds = (text: string): boolean => {
+    const statements = statementsOn(text).slice(0, MAX_STATEMENTS);
+    const comment = /\s(\/\/|#).*/.exec(text)?.[0] ?? '';
+    const runs = statements.flatMap((_, start) =>
+      statements.slice(start).map((_, more) => statements.slice(start, start + more + 1).join('')),
+    );
+    return runs.some((run) =>
+      [run, run.replace(/;$/, '')].some((form) => hash(form) === wanted || hash(form + comment) === wanted),
+    );
+  };
+  return lines.flatMap((text, index) =>
+    holds(text) ? [{ file, line: index + 1, anchor: `${own}:${anchorAt(lines, index + 1).split(':')[1]}` }] : [],
   );
 }

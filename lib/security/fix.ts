@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import type { StoredFinding } from '../../schemas/security-ledger.ts';
 import { TrothError } from '../errors.ts';
 import { type BehaviorsJudgment, behaviorsGate } from '../gates/behaviors.ts';
@@ -7,6 +6,7 @@ import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { changeBetween, requireUnchanged } from '../store/change.ts';
 import type { Snapshot } from '../store/snapshot.ts';
+import { decodeForEdit } from '../store/text.ts';
 import type { Pool } from '../workers/pool.ts';
 import { quoted } from '../workers/prompt.ts';
 import { openSources } from './anchor.ts';
@@ -60,8 +60,8 @@ export async function proposeFix(
     throw new TrothError(`${id} is a secret, which no patch makes safe again`, finding.recommendation);
   const material = await openMaterial(project, openSources(snapshot));
   const bytes = material.isReviewable(file) ? snapshot.read([file])[0] : undefined;
-  if (!bytes || !isUtf8(bytes))
-    throw new TrothError(`${id} is not in source code that troth sends to a worker`, 'Mend it by hand.');
+  if (!bytes) throw new TrothError(`${id} is not in source code that troth sends to a worker`, 'Mend it by hand.');
+  const original = decodeForEdit(file, bytes);
   const lines = material.lines(file);
   const code = quoted(file, lines.slice(...windowAround(lines, line, SHOWN_SIZE)).join('\n'));
   const intent = (await readBackground(project, snapshot, material)).intent([file]);
@@ -73,7 +73,6 @@ export async function proposeFix(
   if (!answer?.ok) return { ok: false, reason: answer?.reason ?? '' };
 
   const explanation = material.redact(answer.value.explanation);
-  const original = bytes.toString();
   const edited = applyEdits(file, original, answer.value.edits);
   if ('reason' in edited) return { ok: false, reason: `the worker's patch was refused: ${edited.reason}` };
   if (edited.content === original) return { ok: false, reason: `the worker proposes no change: ${explanation}` };

@@ -2,10 +2,13 @@ import type { StoredFinding } from '../../schemas/security-ledger.ts';
 import { isTestCode } from '../behaviors/test-files.ts';
 import { groupBy } from '../collections.ts';
 import { extensionOf, nameOf } from '../paths.ts';
-import { readTexts } from '../store/snapshot.ts';
-import { hasSameLine, type Sources, type Spot, splitLines, spotsIn } from './anchor.ts';
+import { decode, readEach } from '../store/snapshot.ts';
+import { hasSameLine, type Sources, type Spot, splitLines, spotsAmongOthers, spotsIn } from './anchor.ts';
 import { hasCallRules } from './offline/dangerous-calls.ts';
 import { isOwnCode } from './scope.ts';
+
+/** No finder searches a larger file. */
+const MAX_FILE_BYTES = 5_000_000;
 
 /** A finding and where its line stands now. `isLost` when that line was edited or removed. */
 export interface Followed {
@@ -60,12 +63,15 @@ export function followFindings(
     const liveFirst = group.toSorted((a, b) => Number(isClosed(a)) - Number(isClosed(b)));
     for (const finding of liveFirst) place(finding, spots, (spot) => spot.anchor === finding.anchor);
     for (const finding of liveFirst) place(finding, spots, (spot) => hasSameLine(spot.anchor, finding.anchor));
+    // An answer excuses only the line that it was given on, so this is for open findings alone.
+    for (const finding of group.filter((each) => each.status === 'open' && !placed.has(each)))
+      place(finding, spotsAmongOthers(file, lines(file) ?? [], finding.anchor), () => true);
   }
 
   const strays = anchored.filter((finding) => !placed.has(finding) && !isClosed(finding));
   const spots: Spot[] = [];
-  for (const [file, text] of readTexts(snapshot, strays.length > 0 ? destinations() : []))
-    for (const spot of spotsIn(file, splitLines(text), anchorsOf(strays))) spots.push(spot);
+  for (const [file, bytes] of readEach(snapshot, strays.length > 0 ? destinations() : [], MAX_FILE_BYTES))
+    for (const spot of spotsIn(file, bytes ? splitLines(decode(bytes)) : [], anchorsOf(strays))) spots.push(spot);
   for (const finding of strays)
     place(finding, spots, (spot) => spot.anchor === finding.anchor && couldHold(finding.file, spot.file));
   for (const finding of strays.filter(({ file }) => !snapshot.files.has(file))) {

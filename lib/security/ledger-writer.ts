@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ledger } from '../../schemas/security-ledger.ts';
+import { prepareLedgerMerges } from '../artifacts/merging.ts';
 import { TrothError } from '../errors.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { idsPastBranches } from '../store/branch-ids.ts';
 import { readRecord } from '../store/derive.ts';
-import { digest } from '../store/digest.ts';
-import { tryLock } from '../store/lock.ts';
-import { privateFolder } from '../store/private-folder.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { LEDGER_FILE, REPORTS_FOLDER } from './ledger.ts';
 
@@ -58,19 +56,20 @@ function ordered(keys: readonly string[], record: object): object {
   return { ...Object.fromEntries(keys.map((key) => [key, undefined])), ...record };
 }
 
-export function writeLedger(project: Project, ledger: Ledger): boolean {
+export function formatLedger(ledger: Ledger): string {
   const findings = ledger.findings.map((finding) => ordered(FINDING_KEYS, finding));
-  const json = JSON.stringify(ordered(LEDGER_KEYS, { ...ledger, findings }), null, 2);
-  return writeProjectFile(project.root, LEDGER_FILE, `${json}\n`);
+  return `${JSON.stringify(ordered(LEDGER_KEYS, { ...ledger, findings }), null, 2)}\n`;
 }
 
-/** Reads the ledger afresh under a lock: a scan can take an hour, and what a person decided meanwhile must last. */
-export async function withLedger<T>(project: Project, edit: (ledger: Ledger) => Promise<T>): Promise<T> {
-  const release = tryLock(join(privateFolder('locks'), `security-${digest(project.root)}`));
-  if (!release) throw new TrothError('another troth is writing the security ledger', 'Run this again in a moment.');
-  try {
-    return await edit(await requireLedger(project, await project.workTree()));
-  } finally {
-    release();
-  }
+export function writeLedger(project: Project, ledger: Ledger): boolean {
+  prepareLedgerMerges(project);
+  return writeProjectFile(project.root, LEDGER_FILE, formatLedger(ledger));
+}
+
+/**
+ * The ledger as it is on disk now: a scan can take an hour, and what a person decided meanwhile must last. Other
+ * writers get their turn while a test or a worker runs, so none may run between this and `writeLedger`.
+ */
+export async function freshLedger(project: Project): Promise<Ledger> {
+  return requireLedger(project, await project.workTree());
 }

@@ -7,7 +7,7 @@ import type { Sources } from './anchor.ts';
 import { followFindings } from './follow.ts';
 import { callsForScan, changedSinceLedger, codeCommit } from './last-scan.ts';
 import { LEDGER_FILE, presentFindings, REPORTS_FOLDER, type SecurityFinding } from './ledger.ts';
-import { findingIds, withLedger, writeLedger } from './ledger-writer.ts';
+import { findingIds, freshLedger, writeLedger } from './ledger-writer.ts';
 import { type Reconciled, reconcile, type Survey } from './reconcile.ts';
 import { formatSecurityReport, type RunAccount } from './report.ts';
 
@@ -38,26 +38,26 @@ export async function recordSurvey(
   const commit = repository && codeCommit(repository);
   const dirt = repository && commit ? changeBetween(commitSnapshot(repository, commit), sources.snapshot).paths : [];
   const uncommitted = [...dirt].filter(callsForScan);
-  return withLedger(project, async (ledger) => {
-    const known = followFindings(sources, ledger.findings, () => changedSinceLedger(project, sources.snapshot, ledger));
-    const { findings: stored, ...moves } = reconcile(known, survey, run.date, findingIds(project, ledger));
-    const findings = await presentFindings(project, sources.snapshot, stored, run.dryRun ? 'never' : 'unproved');
-    if (run.dryRun) return { ...moves, commit, findings, written: [] };
+  const ledger = await freshLedger(project);
+  const known = followFindings(sources, ledger.findings, () => changedSinceLedger(project, sources.snapshot, ledger));
+  const { findings: stored, ...moves } = reconcile(known, survey, run.date, findingIds(project, ledger));
+  const present = () => presentFindings(project, sources.snapshot, stored, run.dryRun ? 'never' : 'unproved');
+  if (run.dryRun) return { ...moves, commit, findings: await present(), written: [] };
 
-    const hasNews = Object.values(moves).some((ids) => ids.length > 0) || run.missing.length > 0;
-    const report = hasNews || !run.isRoutine ? `${REPORTS_FOLDER}/${run.date}.md` : undefined;
-    const owed = run.advances ? uncommitted : sortedUnique([...(ledger.uncommitted ?? []), ...uncommitted]);
-    const written: string[] = [];
-    const next = {
-      ...ledger,
-      scanned_commit: commit,
-      uncommitted: owed.length > 0 ? owed : undefined,
-      report: report ?? ledger.report,
-      findings: stored,
-    };
-    if (writeLedger(project, next)) written.push(LEDGER_FILE);
-    if (report && writeProjectFile(root, report, formatSecurityReport({ ...run, commit, uncommitted }, findings)))
-      written.push(report);
-    return { ...moves, commit, findings, written };
-  });
+  const hasNews = Object.values(moves).some((ids) => ids.length > 0) || run.missing.length > 0;
+  const report = hasNews || !run.isRoutine ? `${REPORTS_FOLDER}/${run.date}.md` : undefined;
+  const owed = run.advances ? uncommitted : sortedUnique([...(ledger.uncommitted ?? []), ...uncommitted]);
+  const written: string[] = [];
+  const next = {
+    ...ledger,
+    scanned_commit: commit,
+    uncommitted: owed.length > 0 ? owed : undefined,
+    report: report ?? ledger.report,
+    findings: stored,
+  };
+  if (writeLedger(project, next)) written.push(LEDGER_FILE);
+  const findings = await present();
+  if (report && writeProjectFile(root, report, formatSecurityReport({ ...run, commit, uncommitted }, findings)))
+    written.push(report);
+  return { ...moves, commit, findings, written };
 }

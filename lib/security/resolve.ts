@@ -7,7 +7,7 @@ import type { Snapshot } from '../store/snapshot.ts';
 import { openSources } from './anchor.ts';
 import { type Citation, citationFaults } from './citations.ts';
 import { isClosed } from './follow.ts';
-import { findingIds, withLedger, writeLedger } from './ledger-writer.ts';
+import { findingIds, freshLedger, writeLedger } from './ledger-writer.ts';
 import { asOpen } from './reconcile.ts';
 import { placeFault, type Sighting, settle } from './sighting.ts';
 import { locateFinding, requireFinding } from './triage.ts';
@@ -52,30 +52,29 @@ async function asIntentional(
 export async function resolveFinding(project: Project, decision: Decision): Promise<Outcome> {
   const { kind, date } = decision;
   const reason = oneLine((await project.schemas.secrets()).redact(decision.reason));
-  return withLedger(project, async (ledger) => {
-    const snapshot = await project.workTree();
-    const stored = requireFinding(ledger.findings, decision.id);
-    if (isClosed(stored) && kind !== 'reopened')
-      throw new TrothError(`${stored.id} is already resolved`, `troth security-resolver show ${stored.id}`);
-    const { finding: located, isLost } = locateFinding(snapshot, ledger.findings, stored);
-    if (isLost && (kind === 'intentional' || kind === 'false-positive'))
-      throw new TrothError(
-        `the line that ${stored.id} flagged has changed since the last scan`,
-        'troth security update',
-      );
+  const ledger = await freshLedger(project);
+  const snapshot = await project.workTree();
+  const stored = requireFinding(ledger.findings, decision.id);
+  if (isClosed(stored) && kind !== 'reopened')
+    throw new TrothError(`${stored.id} is already resolved`, `troth security-resolver show ${stored.id}`);
+  const { finding: located, isLost } = locateFinding(snapshot, ledger.findings, stored);
+  if (isLost && (kind === 'intentional' || kind === 'false-positive'))
+    throw new TrothError(`the line that ${stored.id} flagged has changed since the last scan`, 'troth security update');
 
-    const status = kind === 'reopened' ? 'open' : 'resolved';
-    const { finding, refusal }: Outcome =
-      kind === 'intentional'
-        ? await asIntentional(project, snapshot, located, decision)
-        : { finding: { ...asOpen(located), status } };
-    const next: StoredFinding = refusal
-      ? { ...stored, confirmed_ref: finding.confirmed_ref }
-      : { ...finding, resolution: { kind, by: 'person', date, reason } };
-    if (!refusal || next.confirmed_ref !== stored.confirmed_ref)
-      writeLedger(project, { ...ledger, findings: ledger.findings.map((each) => (each === stored ? next : each)) });
-    return { finding: next, refusal };
-  });
+  const status = kind === 'reopened' ? 'open' : 'resolved';
+  const { finding, refusal }: Outcome =
+    kind === 'intentional'
+      ? await asIntentional(project, snapshot, located, decision)
+      : { finding: { ...asOpen(located), status } };
+  const next: StoredFinding = refusal
+    ? { ...stored, confirmed_ref: finding.confirmed_ref }
+    : { ...finding, resolution: { kind, by: 'person', date, reason } };
+  if (!refusal || next.confirmed_ref !== stored.confirmed_ref) {
+    // A cited behavior's test may have run meanwhile.
+    const latest = await freshLedger(project);
+    writeLedger(project, { ...latest, findings: latest.findings.map((each) => (each.id === next.id ? next : each)) });
+  }
+  return { finding: next, refusal };
 }
 
 /** Records what a person or an agent found. No scan closes it. */
@@ -88,10 +87,9 @@ export async function raiseFinding(
   const fault = placeFault(sources, raised);
   if (fault) throw new TrothError(`this finding cannot be recorded: ${fault}`);
   const [sighting] = await settle(project, sources, [{ ...raised, source: 'person' }]);
-  return withLedger(project, async (ledger) => {
-    const id = findingIds(project, ledger)();
-    const finding: StoredFinding = { id, status: 'open', ...(sighting as Sighting), first_seen: date };
-    writeLedger(project, { ...ledger, findings: [...ledger.findings, finding] });
-    return finding;
-  });
+  const ledger = await freshLedger(project);
+  const id = findingIds(project, ledger)();
+  const finding: StoredFinding = { id, status: 'open', ...(sighting as Sighting), first_seen: date };
+  writeLedger(project, { ...ledger, findings: [...ledger.findings, finding] });
+  return finding;
 }

@@ -115,6 +115,7 @@ async function runScan(project: Project, snapshot: Snapshot, plan: Plan): Promis
     const isGone = !snapshot.files.has(file);
     if (source === 'worker') return workerAbsence(old, judged, isGone);
     if (isGone) return 'its file is gone';
+    if (offline.mayStand(old)) return undefined;
     return offline.covered.has(file) ? 'the offline finders no longer find it' : undefined;
   }
 

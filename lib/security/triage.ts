@@ -2,7 +2,7 @@ import type { StoredFinding } from '../../schemas/security-ledger.ts';
 import type { Behavior } from '../behaviors/specs.ts';
 import { memoize } from '../collections.ts';
 import { TrothError } from '../errors.ts';
-import { loadGraph } from '../graph/code-graph.ts';
+import { loadWholeGraph } from '../graph/code-graph.ts';
 import { walk } from '../graph/walk.ts';
 import { clipped } from '../output/words.ts';
 import type { Project } from '../project.ts';
@@ -30,7 +30,7 @@ export async function rankFindings(
   findings: readonly SecurityFinding[],
 ): Promise<RankedFinding[]> {
   if (findings.length === 0) return [];
-  const { dependents } = await loadGraph(project, snapshot);
+  const { dependents } = await loadWholeGraph(project, snapshot);
   const radiusOf = memoize((file: string) => walk([file], (path) => dependents.get(path) ?? []).size - 1);
   return findings
     .map((finding) => ({ ...finding, blast_radius: radiusOf(finding.file) }))

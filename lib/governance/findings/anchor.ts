@@ -3,6 +3,7 @@ import { TrothError } from '../../errors.ts';
 import { extensionOf, folderOf, nameOf } from '../../paths.ts';
 import { digest } from '../../store/digest.ts';
 import { readText, readTexts, type Snapshot } from '../../store/snapshot.ts';
+import { findParts, partsOf, withoutLayout } from './parts.ts';
 
 export interface LineRange {
   readonly first: number;
@@ -11,7 +12,7 @@ export interface LineRange {
 
 /** What became of flagged code. `lines` is where it, or what took its place, now stands. */
 export interface Whereabouts {
-  /** `grown` is a wholly flagged file that has only gained lines at its ends. */
+  /** `grown` is flagged code that all still stands, with more beside or among it. */
   readonly state: 'unchanged' | 'grown' | 'changed' | 'gone';
   readonly path: string | undefined;
   readonly lines?: LineRange | undefined;
@@ -28,7 +29,6 @@ const CONTEXT_LINES = 2;
 const INDENT_MATTERS = /\.(pyi?|ya?ml)$/;
 
 const short = (text: string): string => digest(text).slice(0, 16);
-const withoutLayout = (text: string): string => text.replace(/[\s,;]+/g, '').replaceAll('"', "'");
 const joined = (lines: readonly Line[]): string => lines.map(({ code }) => code).join('');
 
 /** A file's lines without what a formatter may change, so that formatting neither closes a finding nor reopens it. */
@@ -41,6 +41,9 @@ function toCodeLines(path: string, source: string): Line[] {
 }
 
 const codeLines = (snapshot: Snapshot, path: string): Line[] => toCodeLines(path, readText(snapshot, path) as string);
+
+const textLines = (snapshot: Snapshot, path: string): string[] =>
+  (readText(snapshot, path) as string).split(/\r\n?|\n/);
 
 /** For each gap between lines, digests of the lines that end there and of those that start there. */
 function contexts(lines: readonly Line[]): { before: string[]; after: string[] } {
@@ -61,7 +64,8 @@ export function anchorAt(snapshot: Snapshot, path: string, range: LineRange | un
   if (!blob) return { path, digest: ABSENT };
   const lines = codeLines(snapshot, path);
   const flagged = range ? lines.filter(({ number }) => number >= range.first && number <= range.last) : lines;
-  const whole = { path, blob, digest: short(joined(flagged)), size: joined(flagged).length };
+  const parts = partsOf(textLines(snapshot, path).slice((range?.first ?? 1) - 1, range?.last));
+  const whole = { path, blob, digest: short(joined(flagged)), size: joined(flagged).length, parts };
   if (!range) return whole;
   const [first] = flagged;
   if (!first) throw new TrothError(`${path} has no code at lines ${range.first}-${range.last}`);
@@ -91,12 +95,15 @@ function findRun(lines: readonly Line[], { digest: wanted, size = 0, line = 1 }:
 
 function locateIn(snapshot: Snapshot, path: string, anchor: Anchor): Whereabouts {
   const lines = codeLines(snapshot, path);
+  const standing = () => (anchor.parts ? findParts(textLines(snapshot, path), anchor.parts) : undefined);
   if (anchor.line === undefined) {
     if (short(joined(lines)) === anchor.digest) return { state: 'unchanged', path };
-    return { state: findRun(lines, anchor) ? 'grown' : 'changed', path };
+    return { state: findRun(lines, anchor) || standing() ? 'grown' : 'changed', path };
   }
   const run = findRun(lines, anchor);
   if (run) return { state: 'unchanged', path, lines: run };
+  const spread = standing();
+  if (spread) return { state: 'grown', path, lines: spread };
   const { before, after } = contexts(lines);
   const [start, end] = [onlyIndex(before, anchor.before), onlyIndex(after, anchor.after)];
   // Only neighbours that now touch show that code is gone. In any doubt it has changed.

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Anchor, LogEntry } from '../../../schemas/resolution-log.ts';
 import { compareText } from '../../collections.ts';
@@ -9,6 +9,7 @@ import { writeProjectFile } from '../../store/atomic-write.ts';
 import { collectRecords, type FileProblem } from '../../store/derive.ts';
 import { digest } from '../../store/digest.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
+import { decodeForEdit } from '../../store/text.ts';
 import { statementId } from '../statements.ts';
 import { LOG_VERSION } from './verdicts.ts';
 
@@ -123,9 +124,10 @@ export function appendToLog(project: Project, snapshot: Snapshot, check: Check, 
   // Two branches that both append to a log would otherwise always conflict.
   if (!existsSync(join(project.root, ATTRIBUTES_FILE)))
     writeProjectFile(project.root, ATTRIBUTES_FILE, '/*-resolutions.jsonl merge=union\n');
-  const isTorn = existsSync(file) && /[^\n]$/.test(readFileSync(file, 'utf8').slice(-1));
+  const before = existsSync(file) ? decodeForEdit(LOG_FILES[check], readFileSync(file)) : '';
+  const isTorn = /[^\n]/.test(before.slice(-1));
   const lines = entries.map(({ paths, ...entry }) =>
     JSON.stringify({ ...entry, paths: paths.length > 0 ? paths : undefined, version: LOG_VERSION }, sortedKeys),
   );
-  appendFileSync(file, `${isTorn ? '\n' : ''}${lines.join('\n')}\n`);
+  writeProjectFile(project.root, LOG_FILES[check], `${before}${isTorn ? '\n' : ''}${lines.join('\n')}\n`);
 }

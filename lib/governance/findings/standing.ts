@@ -118,3 +118,16 @@ export async function openFindings(project: Project, snapshot: Snapshot, logsFro
   const findings = open.map((thread) => toOpenFinding(thread, known));
   return { findings: findings.sort((a, b) => compareText(a.file ?? '', b.file ?? '')), notes, problems };
 }
+
+/** The findings that an edit closed and nobody has answered. With `since`, only those that its code left open. */
+export async function closedByEdit(project: Project, snapshot: Snapshot, since?: Snapshot): Promise<OpenFinding[]> {
+  const closed = (await assess(project, snapshot)).threads.filter(({ standing }) => standing === 'fixed');
+  if (closed.length === 0) return [];
+  const earlier = since ? (await assess(project, since, snapshot)).threads : [];
+  const raisedBefore = new Set(since ? (await readLogs(project, since)).threads.map(({ id }) => id) : []);
+  const old = new Set(
+    earlier.flatMap(({ id, standing }) => (standing === 'fixed' && raisedBefore.has(id) ? [id] : [])),
+  );
+  const known = await loadStatements(project, snapshot);
+  return closed.filter(({ id }) => !old.has(id)).map((thread) => toOpenFinding(thread, known));
+}

@@ -1,6 +1,6 @@
 import { readFingerprints } from '../../behaviors/behavior-graph.ts';
 import { append, sortedUnique } from '../../collections.ts';
-import { blindSpots, describeBlindSpots, loadGraph } from '../../graph/code-graph.ts';
+import { blindSpots, describeBlindSpots, loadWholeGraph } from '../../graph/code-graph.ts';
 import { isWithin } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
@@ -60,7 +60,7 @@ export async function findImporters(
   snapshot: Snapshot,
   inventories: readonly Inventory[],
 ): Promise<Importers> {
-  const graph = await loadGraph(project, snapshot);
+  const graph = await loadWholeGraph(project, snapshot);
   const stored = await readFingerprints(project, snapshot);
   const goPackages = inventories.filter(({ ecosystem }) => ecosystem === 'Go').flatMap(({ packages }) => packages);
   const modules = new Set(goPackages.flatMap(({ name, needs }) => [name, ...needs.map(([imported]) => imported)]));

@@ -124,6 +124,8 @@ export async function readLockfiles(
       }
       inventories.push({ file, ecosystem: kind.ecosystem, packages: parsed.value.packages, includes });
       notes.push(...(parsed.value.notes ?? []));
+      if (includes.length === 0 && parsed.value.packages.every(({ origin }) => origin === 'own'))
+        notes.push(`${file} lists no package`);
     }
   }
   if (inventories.length + problems.length === 0)

@@ -1,5 +1,5 @@
 import type { Vote } from '../../../schemas/security-ledger.ts';
-import { internalImports, loadGraph } from '../../graph/code-graph.ts';
+import { internalImports, loadWholeGraph } from '../../graph/code-graph.ts';
 import type { Project } from '../../project.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { Pool } from '../../workers/pool.ts';
@@ -31,7 +31,7 @@ export function votesFor({ votes }: Challenged, verdict: Vote['verdict']): numbe
 
 /** A challenger reads no files, so it is given the flagged one, those that import it and those that it imports. */
 async function evidenceFinder({ project, snapshot, material, background }: Bench): Promise<(of: Sighting) => string> {
-  const graph = await loadGraph(project, snapshot);
+  const graph = await loadWholeGraph(project, snapshot);
   return ({ file, line = 1 }) => {
     const importers = (graph.dependents.get(file) ?? []).filter(material.isReviewable).slice(0, MAX_NEIGHBOURS / 2);
     const imported = internalImports(graph.files.get(file)).filter(material.isReviewable);

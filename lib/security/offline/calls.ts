@@ -41,6 +41,7 @@ const MAX_EXPRESSION_TOKENS = 300;
 const MAX_ARGUMENTS = 20;
 const MAX_NAMES = 8;
 const MAX_TOKENS_BACK = 300;
+const MAX_TOKENS_BACK_WHEN_THOROUGH = 50_000;
 const CONSTANT_NAME = /^(_*[A-Z][A-Z\d_]+|__\w+)$/;
 const FORMAT_FIELD = /(?<!%)%(\(\w+\))?[svq]|\{\w*\}/g;
 const TEXT_KINDS = [STRING, TEMPLATE, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL];
@@ -92,15 +93,17 @@ function argumentSpans(tokens: Tokens, opening: number): Span[] {
 }
 
 /** What a lone name was last given, with all that `+=` has added since. */
-function assignedSpans(tokens: Tokens, [start, end]: Span): Span[] {
+function assignedSpans(tokens: Tokens, [start, end]: Span, isThorough: boolean): Span[] {
+  const reach = isThorough ? MAX_TOKENS_BACK_WHEN_THOROUGH : MAX_TOKENS_BACK;
   const name = end === start + 1 && tokens.kinds[start] === NAME ? textOf(tokens, start) : undefined;
   const spans: Span[] = [];
-  for (let index = start - 1; name && index >= Math.max(0, start - MAX_TOKENS_BACK); index--) {
+  for (let index = start - 1; name && index >= Math.max(0, start - reach); index--) {
     if (markAt(tokens, index) !== name[0] || textOf(tokens, index) !== name || textOf(tokens, index - 1) === '.')
       continue;
     const operator = textOf(tokens, index + 1);
     if (/^[:+]?=$/.test(operator)) spans.unshift([index + 2, endOfExpression(tokens, index + 2, true)]);
-    if (/^:?=$/.test(operator)) return spans;
+    const keepsValue = isThorough && textOf(tokens, index + 2) === name;
+    if (/^:?=$/.test(operator) && !keepsValue) return spans;
     // It is a parameter, so an earlier assignment belongs to another function.
     if (isParameter(tokens, index)) break;
   }
@@ -155,8 +158,15 @@ function calleeAt(tokens: Tokens, last: number): { names: string[]; before: stri
   return { names, before: textOf(tokens, index) };
 }
 
-/** Each call in a file, by the index of its last name. `aliases` gives the full name behind a local one. */
-export function* callsIn(tokens: Tokens, aliases: ReadonlyMap<string, string>): Generator<[number, Call]> {
+/**
+ * Each call in a file, by the index of its last name. `aliases` gives the full name behind a local one. A thorough
+ * reading follows a name far back and through `a = a…`, which would raise false alarms if it could open a finding.
+ */
+export function* callsIn(
+  tokens: Tokens,
+  aliases: ReadonlyMap<string, string>,
+  isThorough: boolean,
+): Generator<[number, Call]> {
   for (let index = 0; index < tokens.length; index++) {
     if (tokens.kinds[index] !== NAME || markAt(tokens, index + 1) !== '(') continue;
     const { names, before } = calleeAt(tokens, index);
@@ -169,7 +179,7 @@ export function* callsIn(tokens: Tokens, aliases: ReadonlyMap<string, string>): 
     };
     const argument = (position: number): Value | undefined => {
       const span = spans()[position];
-      return span && readValue(tokens, assignedSpans(tokens, span));
+      return span && readValue(tokens, assignedSpans(tokens, span, isThorough));
     };
     const written = (): Value => readValue(tokens, [[index + 2, spans().at(-1)?.[1] ?? index]]);
     yield [

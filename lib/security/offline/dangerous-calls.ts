@@ -28,9 +28,10 @@ export function hasCallRules(path: string): boolean {
   return LANGUAGES.some((language) => language.extensions.test(extensionOf(path)));
 }
 
-export function findDangerousCalls(text: string, extension: string): FileCalls {
+export function findDangerousCalls(text: string, extension: string, isThorough = false): FileCalls {
   const rules = LANGUAGES.find((language) => language.extensions.test(extension));
-  if (!rules || text.length > MAX_MEAN_LINE_LENGTH * (text.split('\n').length + 10)) return { calls: [] };
+  const isMinified = text.length > MAX_MEAN_LINE_LENGTH * (text.split('\n').length + 10);
+  if (!rules || (isMinified && !isThorough)) return { calls: [] };
   const tokens = rules.tokenize(text, extension);
   const lineAt = lineFinder(text);
   const isFromRequest = (value: Value | undefined): boolean => rules.request.test(value?.code ?? '');
@@ -39,7 +40,7 @@ export function findDangerousCalls(text: string, extension: string): FileCalls {
     const line = lineAt(tokens.starts[index] as number);
     found.set(`${line} ${hazard}`, { hazard, line, name, fromRequest: isFromRequest(value) });
   };
-  for (const [index, call] of callsIn(tokens, rules.aliases(tokens))) {
+  for (const [index, call] of callsIn(tokens, rules.aliases(tokens), isThorough)) {
     const rule = rules.calls.find(({ callee, applies }) => callee.test(call.callee) && applies(call, isFromRequest));
     if (rule) flag(index, rule.hazard, call.callee, call.argument(0));
   }

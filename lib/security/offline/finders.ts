@@ -1,8 +1,11 @@
 import { testCodeMatcher } from '../../behaviors/test-files.ts';
+import { memoize } from '../../collections.ts';
 import { sample } from '../../output/words.ts';
+import { extensionOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
 import { derive } from '../../store/derive.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { readText, type Snapshot } from '../../store/snapshot.ts';
+import type { Followed } from '../follow.ts';
 import { isOwnCode } from '../scope.ts';
 import type { Sighting } from '../sighting.ts';
 import { graver } from '../terms.ts';
@@ -14,6 +17,8 @@ export interface OfflineSurvey {
   readonly sightings: readonly Sighting[];
   /** The files that were read. */
   readonly covered: ReadonlySet<string>;
+  /** Whether a finding that was not sighted may stand all the same: a closer look finds it, or its file cannot be read in full. */
+  mayStand(finding: Followed): boolean;
   readonly notes: readonly string[];
 }
 
@@ -49,12 +54,23 @@ export async function runOfflineFinders(
   const calls = derive(project.cache, snapshot, 'dangerous-calls', code, findDangerousCalls);
   const damaged = [...calls].flatMap(([file, { problem }]) => (problem ? [file] : []));
   const unreadable = files.filter((file) => secrets.get(file)?.skipped === 'binary');
+  const closerLook = memoize((file: string) =>
+    findDangerousCalls(readText(snapshot, file) ?? '', extensionOf(file), true),
+  );
   return {
     sightings: [
       ...[...secrets].flatMap(([file, found]) => found.secrets.map((each) => secretSighting(file, each, isTest(file)))),
       ...[...calls].flatMap(([file, found]) => found.calls.map((call) => callSighting(file, call))),
     ],
     covered: new Set(covered),
+    mayStand({ now: { file, line, rule = '' }, isLost }) {
+      if (!calls.has(file) || !Object.hasOwn(HAZARDS, rule)) return false;
+      const found = closerLook(file);
+      const isSighted = (at: number): boolean => !!calls.get(file)?.calls.some((call) => call.line === at);
+      const isIt = (call: DangerousCall): boolean =>
+        call.hazard === rule && (isLost ? !isSighted(call.line) : call.line === line);
+      return (!isLost && !!found.problem) || found.calls.some(isIt);
+    },
     notes: [
       ...describeSkipped(secrets),
       ...(damaged.length > 0 ? [`not valid code throughout, so calls may be missed: ${sample(damaged)}`] : []),
