@@ -9,6 +9,7 @@ import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 
 const HEADINGS = {
   pass: '✅ troth: every gate passes',
+  loosened: '⚠️ troth: passes, and loosens a gate',
   blocked: '❌ troth: blocked',
   unverified: '⚠️ troth: could not check',
 };
@@ -65,6 +66,15 @@ function findingBlock({ behavior, title, file, line, message, detail, fix, gate 
     .join('\n\n');
 }
 
+/** Never cut: it is what a reviewer must not miss. */
+function looseningsSection({ gates: { settings } }: CheckResult, text: Text): string[] {
+  const items = (settings?.loosened ?? []).map(
+    ({ message, record }) =>
+      `- ${text(message)}: ${record ? `${record.id}: ${text(record.rationale)}` : '**Not declared**'}`,
+  );
+  return items.length > 0 ? [items.join('\n')] : [];
+}
+
 function guaranteesSection({ gates: { intent } }: CheckResult, text: Text): string {
   if (!intent) return 'The intent gate did not run.';
   const rows = intent.changes.map(({ behavior, message }) => {
@@ -114,8 +124,10 @@ export function pullRequestSummary(result: CheckResult, impact: Impact, redact: 
     SHARES.findings,
     MAX_FINDINGS,
   );
+  const loosenings = looseningsSection(result, text);
   return [
-    `## ${HEADINGS[status]}`,
+    `## ${HEADINGS[status === 'pass' && loosenings.length > 0 ? 'loosened' : status]}`,
+    ...section('Gates loosened', ...loosenings),
     ...section('Findings', ...shown, ...more),
     ...section('Guarantees changed', guaranteesSection(result, text)),
     ...section('Behaviors run', behaviorsSection(result, text)),

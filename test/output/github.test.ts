@@ -62,3 +62,15 @@ test('a summary fits in a comment, keeps every section and counts what it leaves
   assert.ok(Buffer.byteLength(summary) < 65_536, String(summary.length));
   assert.equal(summary.match(/And \d+ more\./g).length, 5);
 });
+
+test('a loosened gate leads the summary, with its record or the lack of one', () => {
+  const loosened = [
+    { message: 'one is off', record: { id: 'INTENT-001', rationale: 'Moving' } },
+    { message: 'two is off' },
+  ];
+  const impact = { input_files: [], direct_dependents: [], transitive_dependents: [] };
+  assert.match(
+    pullRequestSummary({ findings: [], notes: [], gates: { settings: { loosened } } }, impact, String),
+    /^## .*passes, and loosens a gate\n\n### Gates loosened\n\n- one is off: INTENT-001: Moving\n- two is off: \*\*Not declared/,
+  );
+});
