@@ -105,6 +105,8 @@ export function describePass({ gates }: CheckResult): string {
   const observations = [...(gates.behaviors?.observations.values() ?? [])];
   const passed = observations.filter((observation) => observation.verdict === 'passed');
   const reused = passed.filter((observation) => observation.reused).length;
+  const skipped = observations.filter(({ verdict }) => verdict === 'skipped').length;
+  const redBeside = gates.behaviors?.redBeside ?? 0;
   const declared = gates.intent?.declared.size ?? 0;
   return [
     ...(gates.settings ? describeLoosened(gates.settings) : []),
@@ -113,7 +115,9 @@ export function describePass({ gates }: CheckResult): string {
       : 'no test was run',
     passed.length > reused && `${passed.length - reused} ran and passed`,
     reused > 0 && `${reused} passed earlier on the same inputs`,
+    skipped > 0 && `${skipped} skipped on this machine`,
     declared > 0 && `${count(declared, 'changed guarantee')} declared`,
+    redBeside > 0 && `but ${count(redBeside, 'other test')} failed`,
   ]
     .filter(Boolean)
     .join('; ');

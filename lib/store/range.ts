@@ -1,8 +1,9 @@
-import { git, gitList, readBlobs } from '../git/git.ts';
+import { git, gitList } from '../git/git.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import type { Change } from './change.ts';
 import { commitSnapshot } from './git-snapshots.ts';
+import { readFromGit } from './reading.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** One version of a file, and the commit that wrote it. */
@@ -55,7 +56,7 @@ export function versionsOf(project: Project, edits: readonly Edit[]): Snapshot {
     kind: 'commit',
     files,
     links: new Map(),
-    read: (names) => readBlobs(requireRepository(project), names.map(idOf)),
+    read: (names, budget) => readFromGit(requireRepository(project), names, idOf, budget),
   };
 }
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../collections.ts';
 import { lineDiff } from '../../output/line-diff.ts';
-import { perSnapshot, readText, type Snapshot } from '../../store/snapshot.ts';
+import { decode, perSnapshot, readEach, type Snapshot } from '../../store/snapshot.ts';
 import { leadsToSame, type Sides } from './moves.ts';
-import type { GuardedPart } from './part.ts';
+import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
 
 /** The parts that only one of two guarantees has. */
 export interface Difference {
@@ -54,12 +54,17 @@ export async function differenceOf(
 
 const linesByFile = perSnapshot(() => new Map<string, string[]>());
 
+function textOf(snapshot: Snapshot, file: string): string {
+  const [[, bytes] = []] = snapshot.files.has(file) ? readEach(snapshot, [file], MAX_TEXT_BYTES) : [];
+  return bytes ? decode(bytes) : '';
+}
+
 /** The text of some parts, a line at a time and without indentation. */
 export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
   const files = linesByFile(undefined, snapshot);
   const places = new Map(parts.map((part) => [`${part.file}:${part.line}:${part.endLine}`, part]));
   return [...places.values()].flatMap(({ file, line, endLine }) => {
-    const lines = files.get(file) ?? (readText(snapshot, file) ?? '').split('\n');
+    const lines = files.get(file) ?? textOf(snapshot, file).split('\n');
     files.set(file, lines);
     const text = lines.slice(line - 1, endLine).map((each) => each.trim());
     return text.some((each) => each.includes('\0')) ? [] : text.filter(Boolean);

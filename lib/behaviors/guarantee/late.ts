@@ -1,12 +1,13 @@
 import type { BehaviorRecord } from '../../../schemas/spec.ts';
 import { groupBy } from '../../collections.ts';
-import { askGit, readBlobs } from '../../git/git.ts';
+import { askGit } from '../../git/git.ts';
 import { isMarkdown } from '../../paths.ts';
 import { type Project, requireRepository } from '../../project.ts';
 import type { Change } from '../../store/change.ts';
 import { readRecords } from '../../store/derive.ts';
 import { commitSnapshot } from '../../store/git-snapshots.ts';
 import { editsIn, versionName, versionsOf } from '../../store/range.ts';
+import { readFromGit } from '../../store/reading.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { type Behavior, loadSpecs } from '../specs.ts';
 
@@ -76,5 +77,5 @@ export function withPublishedEdits(project: Project, start: Snapshot, published:
     else files.delete(path);
   }
   const idOf = (path: string): string => files.get(path) as string;
-  return { ...start, files, read: (paths) => readBlobs(repository, paths.map(idOf)) };
+  return { ...start, files, read: (paths, budget) => readFromGit(repository, paths, idOf, budget) };
 }

@@ -1,3 +1,6 @@
+/** A larger file is guarded by its content id, and none of its lines is shown. */
+export const MAX_TEXT_BYTES = 2e6;
+
 /** Where an import leads. */
 export interface Target {
   /** As its file spells it. */

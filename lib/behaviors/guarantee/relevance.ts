@@ -13,6 +13,7 @@ import { isNamedAsTest, testCodeMatcher } from '../test-files.ts';
 import { isInDataFolder } from './data-files.ts';
 import { FOCUSES_ACROSS_FILES } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
+import { MAX_TEXT_BYTES } from './part.ts';
 import { guardedFolder } from './surroundings.ts';
 
 /** What decides where an import leads. */
@@ -50,7 +51,10 @@ function withFileSnapshots(
 ): Map<string, boolean> {
   if ([...paths].every(dialectOf)) return new Map();
   const files = behaviors.flatMap(({ adapter, test }) => (adapter === 'vitest' && test ? [test.file] : []));
-  return derive(project.cache, base, 'has-file-snapshots', files, (text) => text.includes('toMatchFileSnapshot'));
+  return derive(project.cache, base, 'has-file-snapshots', files, (text) => text.includes('toMatchFileSnapshot'), {
+    maxBytes: MAX_TEXT_BYTES,
+    value: true,
+  });
 }
 
 /** Tells the behaviors that a change to some test files can reach. */

@@ -10,7 +10,7 @@ import type { Snapshot } from '../../store/snapshot.ts';
 import { readOutlines } from '../outline/dialects.ts';
 import type { Outline, Reference } from '../outline/outline.ts';
 import { type Module, resolveModule } from './modules.ts';
-import type { GuardedPart } from './part.ts';
+import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
 
 /** The tests and test-support files of one snapshot. Only what `load` was given, and the support files that it imports, is read. */
 export interface TestCode {
@@ -63,7 +63,10 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
   const contentOf = memoize((file: string): string => {
     const outline = outlines.get(file) ?? readOutlines(project, snapshot, [file]).get(file);
     if (outline?.digest !== undefined) return outline.digest;
-    const text = derive(project.cache, snapshot, 'text-digest', [file], textDigest).get(file);
+    const text = derive(project.cache, snapshot, 'text-digest', [file], textDigest, {
+      maxBytes: MAX_TEXT_BYTES,
+      value: null,
+    }).get(file);
     // Bytes that are not text all decode alike, so such a file goes by its content id.
     const isText = text && (!text.mayBeLossy || isUtf8(snapshot.read([file])[0] as Buffer));
     return isText ? text.digest : (snapshot.files.get(file) ?? 'absent');

@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { lineFinder } from '../../graph/tokens.ts';
 import { sample } from '../../output/words.ts';
 import { nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import { digest } from '../../store/digest.ts';
-import { readSmallFiles } from '../../store/small-files.ts';
-import { decode, type Snapshot } from '../../store/snapshot.ts';
+import { blobId, digest } from '../../store/digest.ts';
+import { lstatOrNothing } from '../../store/file-id.ts';
+import { decode, readEach, type Snapshot } from '../../store/snapshot.ts';
 import { anchorAt, splitLines } from '../anchor.ts';
 import { mayHoldSecret } from './secret-hints.ts';
 
@@ -48,6 +50,13 @@ async function search(project: Project, path: string, bytes: Buffer | undefined)
   return { secrets, allowed };
 }
 
+/** A staged file that the work tree still holds is read from there, so that a commit as a rule starts no git for it. */
+function unchangedOnDisk({ root }: Project, path: string, id: string | undefined): Buffer | undefined {
+  const stats = lstatOrNothing(join(root, path));
+  const bytes = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(join(root, path)) : undefined;
+  return bytes && blobId(bytes, id) === id ? bytes : undefined;
+}
+
 /**
  * The secrets in those of the files that the snapshot has. The rules load only for a file that may hold one. The cache
  * has an entry for each file of a project, so for a few files it costs more to load than it saves.
@@ -61,8 +70,13 @@ export async function readSecrets(
   const shelf = cached ? project.cache.shelf<FileSecrets>('secrets') : new Map<string, FileSecrets>();
   const keyOf = (path: string): string => `${snapshot.files.get(path)}${nameOf(path)}`;
   const present = [...new Set(paths)].filter((path) => snapshot.files.has(path));
-  const unseen = present.filter((path) => shelf.get(keyOf(path)) === undefined);
-  for (const [path, bytes] of readSmallFiles(project, snapshot, unseen, MAX_FILE_BYTES))
+  const unseen: string[] = [];
+  for (const path of present.filter((each) => shelf.get(keyOf(each)) === undefined)) {
+    const bytes = snapshot.kind === 'index' && unchangedOnDisk(project, path, snapshot.files.get(path));
+    if (bytes) shelf.set(keyOf(path), await search(project, path, bytes));
+    else unseen.push(path);
+  }
+  for (const [path, bytes] of readEach(snapshot, unseen, MAX_FILE_BYTES))
     shelf.set(keyOf(path), await search(project, path, bytes));
   return new Map(present.map((path) => [path, shelf.get(keyOf(path)) as FileSecrets]));
 }
