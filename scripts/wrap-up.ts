@@ -30,6 +30,10 @@ export default singleVerb({
   options: {
     message: { type: 'text', value: 'TEXT', help: "the code commit's message (default: one that names its files)" },
     base: { type: 'text', value: 'REV', help: 'where the work began (default: the last wrap-up, or the trunk)' },
+    'include-untracked': {
+      type: 'flag',
+      help: 'commit untracked files too, without asking; never one that holds a secret',
+    },
     'no-graph': { type: 'flag', help: 'do not write graph.json' },
     'no-docs': { type: 'flag', help: 'do not update the docs' },
     'no-specs': { type: 'flag', help: 'do not update the specs' },
@@ -42,7 +46,14 @@ export default singleVerb({
     if (input.message?.trim() === '') throw new TrothError('--message must not be empty');
     const pool = await openPool(project, input, io);
     const without = OPTIONAL_PHASES.filter((phase) => input[`no-${phase}`]);
-    const result = await wrapUp(project, { ...input, without, pool, dryRun: input['dry-run'] });
+    const result = await wrapUp(project, {
+      ...input,
+      without,
+      pool,
+      dryRun: input['dry-run'],
+      includeUntracked: input['include-untracked'],
+      confirm: io.confirm,
+    });
     const findings = result.phases.flatMap((phase) => phase.findings ?? []);
     const notes = [...new Set(result.phases.flatMap((phase) => phase.notes ?? []))];
     const phases = result.phases.map(({ phase, outcome, summary, detail = [] }) => ({

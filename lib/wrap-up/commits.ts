@@ -3,77 +3,27 @@ import { WRAP_UP_VARIABLE } from '../artifacts/deferral.ts';
 import { isGenerated } from '../artifacts/generated-files.ts';
 import { moveHead } from '../artifacts/move-head.ts';
 import { readCommit, type TreeEdit, treeWith } from '../git/commits.ts';
-import { git, gitList, type Repository, spawnGit } from '../git/git.ts';
+import { git, type Repository, spawnGit } from '../git/git.ts';
 import { requireCommit } from '../git/repository.ts';
-import { LOG_FILES } from '../governance/findings/log.ts';
 import { mayHoldSecrets } from '../governance/judgment/diff.ts';
 import { sample } from '../output/words.ts';
 import { isWithin, KNOWLEDGE_BASE, nameOf } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { openChange } from '../store/change.ts';
-import { isTrackingFile } from '../store/tracking.ts';
+import type { Work } from './work.ts';
 
-const DERIVED_FOLDERS = ['reference', 'security', '.graph'];
+/** Short enough for a command line on any system. Git reads paths for `reset` from its input only from 2.25 on. */
+const PATHS_AT_A_TIME = 50;
 
-/** What describes a commit, and so cannot be part of it. Specs, decisions and intent records go with the code they govern. */
-function isArtifact(path: string): boolean {
-  if (isGenerated(path)) return true;
-  if (!isWithin(path, KNOWLEDGE_BASE)) return false;
-  const isInDerivedFolder = DERIVED_FOLDERS.some((folder) => isWithin(path, `${KNOWLEDGE_BASE}/${folder}`));
-  return isInDerivedFolder || isTrackingFile(path) || Object.values<string>(LOG_FILES).includes(path);
+function stage(repository: Repository, paths: readonly string[]): void {
+  git(repository, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
+    input: paths.map((path) => `${path}\0`).join(''),
+  });
 }
 
-export interface Work {
-  /** What the code commit takes. Empty when none is due. */
-  readonly files: readonly string[];
-  /** True when that is what the user has staged, which is then taken as it is. */
-  readonly isStaged: boolean;
-  /** Changes outside the knowledge base that neither commit takes. */
-  readonly left: readonly string[];
-}
-
-interface Uncommitted {
-  readonly path: string;
-  readonly isStaged: boolean;
-  readonly isUnstaged: boolean;
-  readonly isUntracked: boolean;
-}
-
-/** As git sees it, since a snapshot knows nothing of modes or of where a submodule stands. */
-function uncommitted(repository: Repository): Uncommitted[] {
-  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
-  // "<index><work tree> <path from the top>"
-  return gitList(repository, ['status', ...options, '--', '.']).map((record) => ({
-    path: record.slice(3 + repository.prefix.length),
-    isStaged: !' ?'.includes(record.charAt(0)),
-    isUnstaged: record[1] !== ' ',
-    isUntracked: record[0] === '?',
-  }));
-}
-
-/** Untracked things that nobody means to commit: secrets, installed packages and other repositories. */
-function isStray({ path, isUntracked }: Uncommitted): boolean {
-  return isUntracked && (mayHoldSecrets(path) || /(^|\/)node_modules(\/|$)|\/$/.test(path));
-}
-
-const isCode = ({ path }: Uncommitted): boolean => !isWithin(path, KNOWLEDGE_BASE);
-const pathsOf = (entries: readonly Uncommitted[]): string[] => entries.map(({ path }) => path).sort();
-
-/** In a run that resumes, records alone are answers to its block, and go with the artifacts. */
-export function findWork(repository: Repository, isResuming: boolean): Work {
-  const all = uncommitted(repository);
-  const staged = all.filter(({ isStaged }) => isStaged);
-  if (staged.some(isCode)) {
-    const left = all.filter((entry) => entry.isUnstaged && isCode(entry));
-    return { files: pathsOf(staged), isStaged: true, left: pathsOf(left) };
-  }
-  const taken = all.filter((entry) => !isArtifact(entry.path) && !isStray(entry));
-  const isDue = !isResuming || taken.some(isCode);
-  return { files: isDue ? pathsOf(taken) : [], isStaged: false, left: pathsOf(all.filter(isStray)) };
-}
-
-function withPaths(repository: Repository, command: readonly string[], paths: readonly string[]): void {
-  git(repository, [...command, '--pathspec-from-file=-', '--pathspec-file-nul'], { input: paths.join('\0') });
+function unstage(repository: Repository, tree: string, paths: readonly string[]): void {
+  for (let start = 0; start < paths.length; start += PATHS_AT_A_TIME)
+    git(repository, ['reset', '--quiet', tree, '--', ...paths.slice(start, start + PATHS_AT_A_TIME)]);
 }
 
 /** A plain `git commit`, so that the project's hooks judge it. If they refuse, it gives their words and leaves the index as it was. */
@@ -83,8 +33,8 @@ export function commitCode(
   message: string | undefined,
 ): { commit: string } | { refusal: string } {
   const repository = requireRepository(project);
-  const index = work.isStaged ? undefined : git(repository, ['write-tree']);
-  if (index) withPaths(repository, ['add', '--all'], work.files);
+  const index = git(repository, ['write-tree']);
+  stage(repository, work.toStage);
   // The hooks get the user's environment, not the one that troth gives git.
   const { LC_ALL, GIT_LITERAL_PATHSPECS, GIT_OPTIONAL_LOCKS } = project.env;
   const { status, stdout, stderr } = spawnGit(repository, ['commit', '--quiet', '--file=-'], {
@@ -92,16 +42,19 @@ export function commitCode(
     env: { LC_ALL, GIT_LITERAL_PATHSPECS, GIT_OPTIONAL_LOCKS, [WRAP_UP_VARIABLE]: '1' },
   });
   if (status === 0) return { commit: requireCommit(repository, 'HEAD') };
-  if (index) withPaths(repository, ['reset', '--quiet', index], work.files);
+  unstage(repository, index, work.toStage);
   return { refusal: `${stdout}${stderr}`.trim() };
 }
 
 /** The uncommitted files that the artifact commit takes: the knowledge base's, and those that wrap-up wrote elsewhere. */
-export async function findRecords(project: Project, written: ReadonlySet<string>): Promise<string[]> {
+export async function findRecords(project: Project, written: ReadonlySet<string>, work: Work): Promise<string[]> {
+  // A file that the user kept out of the code commit stays theirs, though a part of it was refreshed.
+  const left = new Set(work.left);
   const { paths, base, head } = await openChange(project);
   return [...paths].filter(
     (path) =>
       (isWithin(path, KNOWLEDGE_BASE) || written.has(path)) &&
+      !left.has(path) &&
       !isGenerated(path) &&
       !mayHoldSecrets(path) &&
       !base.links.has(path) &&
@@ -113,9 +66,7 @@ export async function findRecords(project: Project, written: ReadonlySet<string>
 export async function commitRecords(project: Project, records: readonly string[]): Promise<ArtifactCommit | undefined> {
   const repository = requireRepository(project);
   const code = readCommit(repository, requireCommit(repository, 'HEAD'));
-  git(repository, ['update-index', '--add', '--remove', '-z', '--stdin'], {
-    input: records.map((path) => `${path}\0`).join(''),
-  });
+  stage(repository, records);
   const { head: index } = await openChange(project, { staged: true });
   const edits = records.map((path): TreeEdit => [repository.prefix + path, index.files.get(path)]);
   const withRecords = treeWith(repository, code.tree, edits);

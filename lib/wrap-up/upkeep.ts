@@ -7,6 +7,7 @@ import { saveGraph } from '../graph/graph-file.ts';
 import { impactOfChange } from '../graph/impact.ts';
 import { count, sample, shellWord } from '../output/words.ts';
 import { incrementalScan } from '../security/scan.ts';
+import { NO_WORKER } from '../workers/pool.ts';
 import { type PhaseResult, type Run, skipped } from './phase.ts';
 
 // None of these gets the worker: only the review may spend, and only once the facts hold.
@@ -79,7 +80,9 @@ export async function securityPhase({ project, date, dryRun }: Run): Promise<Pha
     outcome: status === 'complete' ? 'done' : 'skipped',
     summary,
     detail: fresh.length > 0 ? [`new: ${sample(fresh)};  troth security-resolver list`] : [],
-    notes,
+    notes: notes.map((note) =>
+      note.replace(NO_WORKER, 'wrap-up asks no worker about security (troth security update does)'),
+    ),
     written,
   };
 }

@@ -8,21 +8,26 @@ import { count, oneLine, sample, shortId } from '../output/words.ts';
 import { KNOWLEDGE_BASE } from '../paths.ts';
 import { type Project, requireRepository } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
-import { changeBetween, openChange } from '../store/change.ts';
+import { type Change, changeBetween, openChange } from '../store/change.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
 import { filesUnder } from '../store/snapshot.ts';
 import { formatTracking } from '../store/tracking.ts';
-import { commitCode, commitRecords, findRecords, findWork, type Work } from './commits.ts';
+import { commitCode, commitRecords, findRecords } from './commits.ts';
+import { askAbout, INCLUDE_UNTRACKED, objectionsTo, secretsIn } from './consent.ts';
 import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
 import { type PhaseResult, type Run, skipped } from './phase.ts';
 import { findStart, isWrappedUp, saveProgress } from './progress.ts';
 import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
+import { findWork, type Work } from './work.ts';
 
 export const OPTIONAL_PHASES = ['graph', 'docs', 'specs', 'security'] as const;
 
 export interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
   readonly base: string | undefined;
   readonly message: string | undefined;
+  readonly includeUntracked: boolean;
+  /** Absent when nobody is there to answer. */
+  readonly confirm: ((question: string) => Promise<boolean>) | undefined;
   readonly without: readonly (typeof OPTIONAL_PHASES)[number][];
 }
 
@@ -39,21 +44,63 @@ export interface WrapUp {
   /** Those that ran, in order. */
   readonly phases: readonly (PhaseResult & { readonly phase: string })[];
   readonly commits: Readonly<Commits>;
+  /** Every change that neither commit takes. */
+  readonly left: readonly string[];
 }
 
-function codePhase({ project, dryRun }: Run, work: Work, message: string | undefined, commits: Commits): PhaseResult {
-  const detail = work.left.length > 0 ? [`left uncommitted: ${sample(work.left)}`] : [];
+const MAX_LISTED = 50;
+
+/** The work, with the untracked files that the user agrees to. One that holds a secret is never offered. */
+async function agreeOnWork(
+  project: Project,
+  change: Change,
+  isResuming: boolean,
+  request: WrapUpRequest,
+): Promise<Work> {
+  const { includeUntracked, confirm, dryRun } = request;
+  const repository = requireRepository(project);
+  const work = findWork(repository, isResuming);
+  const ask = dryRun ? undefined : confirm;
+  if (work.untracked.length === 0 || !(includeUntracked || ask)) return work;
+  const secret = new Set((await secretsIn(project, change, work.untracked)).map(({ file }) => file));
+  for (const file of secret) project.progress(`! ${file} holds a secret, so it stays untracked`);
+  const offered = work.untracked.filter((path) => !secret.has(path));
+  const agrees =
+    offered.length > 0 && (includeUntracked || (await project.aside(async () => ask?.(askAbout(offered)))));
+  const agreed = findWork(repository, isResuming, new Set(agrees ? offered : []));
+  return { ...agreed, untracked: agreed.untracked.filter((path) => !secret.has(path)) };
+}
+
+async function codePhase(
+  { project, dryRun }: Run,
+  work: Work,
+  message: string | undefined,
+  commits: Commits,
+): Promise<PhaseResult> {
+  const detail = [
+    ...(work.left.length > 0 ? [`left uncommitted: ${sample(work.left, MAX_LISTED)}`] : []),
+    ...(work.untracked.length > 0 && !work.isStaged
+      ? [`to commit ${count(work.untracked.length, 'untracked file')} of these:  ${INCLUDE_UNTRACKED}`]
+      : []),
+  ];
   if (work.files.length === 0) return { ...skipped('nothing to commit'), detail };
   const files = count(work.files.length, work.isStaged ? 'staged file' : 'file');
+  const findings = await objectionsTo(project, work);
+  if (findings.length > 0) return { outcome: 'blocked', summary: 'nothing was committed', detail, findings };
   if (dryRun) return { outcome: 'done', summary: `would commit ${files}: ${sample(work.files)}`, detail };
-  const made = commitCode(project, work, message);
+  const made = await project.aside(async () => commitCode(project, work, message));
   if ('refusal' in made)
     return { outcome: 'blocked', summary: 'git refused the commit', detail: made.refusal.split('\n') };
   commits.code = made.commit;
   return { outcome: 'done', summary: `committed ${files} as ${shortId(made.commit)}: ${sample(work.files)}`, detail };
 }
 
-async function artifactsPhase(run: Run, written: ReadonlySet<string>, commits: Commits): Promise<PhaseResult> {
+async function artifactsPhase(
+  run: Run,
+  work: Work,
+  written: ReadonlySet<string>,
+  commits: Commits,
+): Promise<PhaseResult> {
   const { project, dryRun } = run;
   if (dryRun) return { outcome: 'done', summary: 'would commit the records and generated files that change' };
   const change = await run.change();
@@ -62,7 +109,10 @@ async function artifactsPhase(run: Run, written: ReadonlySet<string>, commits: C
     const commit = requireCommit(requireRepository(project), 'HEAD');
     writeProjectFile(project.root, INTENT_MARKER, formatTracking('Intent gate last-verified', { commit }));
   }
-  const made = await commitRecords(project, await findRecords(project, written));
+  const records = await findRecords(project, written, work);
+  const findings = await secretsIn(project, await openChange(project), records);
+  if (findings.length > 0) return { outcome: 'blocked', summary: 'nothing was committed', findings };
+  const made = await commitRecords(project, records);
   if (!made) return skipped('nothing to commit');
   commits.artifacts = made.commit;
   return { outcome: 'done', summary: describeArtifactCommit(made) };
@@ -88,7 +138,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
   if (filesUnder(uncommitted.head, KNOWLEDGE_BASE).length === 0)
     throw new TrothError(`this project has no ${KNOWLEDGE_BASE}/ to bring up to date`, 'troth init');
   const start = findStart(repository, uncommitted.head, request.base, uncommitted.paths.size > 0);
-  const work = findWork(repository, start.isResuming && message === undefined);
+  const work = await agreeOnWork(project, uncommitted, start.isResuming && message === undefined, request);
   const isIdle = isWrappedUp(repository) && work.files.length === 0;
   if (!dryRun) saveProgress(repository, 'pending', start.base);
 
@@ -118,7 +168,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     surface: () => orSkip(surfacePhase, run),
     review: () => reviewPhase(run),
     security: optional('security', securityPhase),
-    artifacts: () => artifactsPhase(run, written, commits),
+    artifacts: () => artifactsPhase(run, work, written, commits),
   };
 
   const phases: WrapUp['phases'][number][] = [];
@@ -128,13 +178,13 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     since: start.why,
     phases,
     commits,
+    left: work.left,
   });
   for (const [phase, perform] of Object.entries(order)) {
     const result = await perform();
     phases.push({ phase, ...result });
     if (result.outcome === 'blocked' || result.outcome === 'unverified') return report(result.outcome);
-    // A file with edits that the user kept out of the code commit stays theirs, though a part of it was refreshed.
-    for (const path of result.written ?? []) if (!work.left.includes(path)) written.add(path);
+    for (const path of result.written ?? []) written.add(path);
   }
   if (!dryRun) saveProgress(repository, 'done', findCommit(repository, 'HEAD'));
   return report(dryRun ? 'planned' : 'complete');

@@ -33,7 +33,7 @@ test('with hooks, a piece of work becomes two commits, and a second run adds non
   repo.replace('src/login.js', 'import {', "import { from } from './mail.js';\nimport {");
   repo.replace('src/login.js', 'send(email', 'from();\n  send(email');
 
-  const result = await repo.json('wrap-up', '--message', 'Send from a set address');
+  const result = await repo.json('wrap-up', '--include-untracked', '--message', 'Send from a set address');
   assert.deepEqual(Object.keys(outcomes(result)), [
     'code',
     'graph',
@@ -96,7 +96,7 @@ test('undo takes back both commits of a wrap-up, and keeps its records but not i
 
 test('an amend after a wrap-up goes into the code commit, and the records stay on top', async () => {
   const repo = await adoptedExample({ hooks: true });
-  await repo.write({ 'a.js': '' }).ok('wrap-up', '--message', 'Add files');
+  await repo.write({ 'a.js': '' }).ok('wrap-up', '--include-untracked', '--message', 'Add files');
   const records = filesOf(repo, 'HEAD');
   repo.write({ 'b.js': '' }).git('add', 'b.js');
   repo.git('commit', '--amend', '--no-edit');
@@ -145,7 +145,10 @@ test('what the user staged is the code commit, and a refused commit leaves the i
   repo.write({ 'a.js': '', 'b.js': '', 'src/db.js': null });
   chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);
   const before = repo.git('status', '--short');
-  assert.match((await repo.troth('wrap-up')).stdout, /✗ code +git refused the commit\n +lint says no/);
+  assert.match(
+    (await repo.troth('wrap-up', '--include-untracked')).stdout,
+    /✗ code +git refused the commit\n +lint says no/,
+  );
   assert.equal(repo.git('status', '--short'), before);
   repo.write({ '.git/allow': '' }).git('add', 'a.js');
   const { commits, phases } = await repo.json('wrap-up', '--no-graph');
