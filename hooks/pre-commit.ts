@@ -1,5 +1,4 @@
 import { rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { markIfSettled } from '../lib/artifacts/settled.ts';
 import { TrothError } from '../lib/errors.ts';
 import { check } from '../lib/gates/check.ts';
@@ -39,7 +38,7 @@ export default (async (project, args, io) => {
     exit = await gate(project, args, io);
     return exit;
   } finally {
-    const { gitDir, prefix } = requireRepository(project);
-    if (exit !== 0) rmSync(join(gitDir, 'troth', 'gated', prefix, 'mark'), { force: true });
+    if (exit !== 0)
+      rmSync((await import('../lib/hooks/managers.ts')).gateMark(requireRepository(project)), { force: true });
   }
 }) satisfies Hook;

@@ -103,11 +103,9 @@ is_settled() {
 
 # The gate leaves a mark that the hook after the commit uses up. Git gives both the same GIT_AUTHOR_DATE, which tells
 # this commit's mark from that of one that was given up.
-mark=$git_dir/troth/gated/$project/mark
-
-leave_mark() {
-  { { [ -d "${mark%/*}" ] || mkdir -p "${mark%/*}"; } && echo "seen ${GIT_AUTHOR_DATE-}" >"$mark"; } 2>/dev/null
-}
+mark=${project#.}
+while [ "$mark" != "${mark#*/}" ]; do mark=${mark%%/*}+${mark#*/}; done
+mark=$git_dir/${mark}troth-gated
 
 name_if_ungated() {
   seen=
@@ -166,7 +164,7 @@ END
 }
 
 case $hook:${1-} in
-pre-commit:* | pre-merge-commit:*) leave_mark ;;
+pre-commit:* | pre-merge-commit:*) echo "seen ${GIT_AUTHOR_DATE-}" >"$mark" ;;
 post-commit:* | post-merge:0) name_if_ungated ;;
 esac
 has_work "$@" || exit 0

@@ -6,6 +6,7 @@ import { lineEndOf } from '../output/words.ts';
 import type { Project } from '../project.ts';
 import { writeProjectFile } from '../store/atomic-write.ts';
 import { requireParsed } from '../store/derive.ts';
+import { decodeForEdit } from '../store/text.ts';
 import { agentsBlock, SKILLS } from './instructions.ts';
 
 const BEGIN = '<!-- troth:begin (written by "troth init --agents"; edit outside these markers) -->';
@@ -49,7 +50,7 @@ export async function installAgentFiles(project: Project): Promise<string[]> {
   const { withServer } = await project.schemas['mcp-config']();
   const config = requireParsed(
     MCP_FILE,
-    withServer(String(read(MCP_FILE)), 'troth', { command, args: [...args, 'mcp'] }),
+    withServer(decodeForEdit(MCP_FILE, read(MCP_FILE)), 'troth', { command, args: [...args, 'mcp'] }),
   );
 
   const files = new Map<string, string | Buffer>([

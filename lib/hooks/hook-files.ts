@@ -7,8 +7,8 @@ import type { HookName } from './names.ts';
 
 export const EXECUTABLE = 0o755;
 
-const SHEBANG = '#!/bin/sh\n';
-export const WRAPPER = `${SHEBANG}# Written by \`troth init\`.\n`;
+const HEADING = '# Written by `troth init`.\n';
+export const WRAPPER = `#!/bin/sh\n${HEADING}`;
 const RUNS_KEPT = /^set -e\nif \[ -x "\$\{0%\/\*\}\/[a-z-]+\.before-troth" \]; then .* "\$@"; fi\n/m;
 
 export function isFrameworkHook(path: string): boolean {
@@ -36,7 +36,7 @@ export function wrapHook(folder: string, project: string, hook: HookName): void 
   const [path, kept] = [hookFile(folder, hook), keptAs(folder, hook)];
   const existing = readScript(path) ?? '';
   const isCalled = findCall(existing, project, hook) !== -1;
-  if (existing.startsWith(WRAPPER)) {
+  if (existing.includes(HEADING)) {
     if (!isCalled) writeScript(path, addCall(existing, project, hook));
     chmodSync(path, EXECUTABLE);
     return;
@@ -77,7 +77,7 @@ export function restoreHook(folder: string, project: string, hook: HookName): st
     if (rest === existing) return false;
     const kept = keptAs(folder, hook);
     const holdsNothingElse = rest === undefined || rest.replace(RUNS_KEPT, '').trimEnd() === WRAPPER.trimEnd();
-    if (!holdsNothingElse) writeScript(path, hasBlocks(rest) || isThere(kept) ? rest : rest.replace(WRAPPER, SHEBANG));
+    if (!holdsNothingElse) writeScript(path, hasBlocks(rest) || isThere(kept) ? rest : rest.replace(HEADING, ''));
     else if (isThere(kept)) renameSync(kept, path);
     else rmSync(path);
     return true;

@@ -56,6 +56,11 @@ export function projectFolder({ prefix }: Repository): string {
   return prefix || '.';
 }
 
+/** Where the shim notes that the gate saw the commit that is being made. */
+export function gateMark({ gitDir, prefix }: Repository): string {
+  return join(gitDir, `${prefix.replace(/^\./, '').replaceAll('/', '+')}troth-gated`);
+}
+
 /** Paths of this machine stay in the git directory, where no commit can pick them up. The shim reads this file. */
 export function locationFile({ commonDir }: Repository): string {
   return join(commonDir, 'troth', 'location');

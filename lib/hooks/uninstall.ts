@@ -8,7 +8,7 @@ import { removeCopies } from '../store/copy-homes.ts';
 import { hasBlocks, readScript, removeBlocks, writeScript } from './blocks.ts';
 import { hookFile, restoreHook } from './hook-files.ts';
 import { leaveLefthook } from './lefthook.ts';
-import { isVendored, projectFolder, readHookSetup } from './managers.ts';
+import { gateMark, isVendored, projectFolder, readHookSetup } from './managers.ts';
 import { HOOKS, SHIM, TROTH_FOLDER } from './names.ts';
 import { ownHooksFolder, stopForwarding } from './shared-hooks.ts';
 
@@ -44,6 +44,7 @@ export function uninstallHooks(repository: Repository): string[] {
     if (restored.length > 0 && !isInUse(folder)) tidy(folder);
     return restored;
   });
+  rmSync(gateMark(repository), { force: true });
   if (!folders.some(isInUse)) {
     changed.push(...leaveLefthook(top));
     if (!isVendored(top)) tidy(join(top, TROTH_FOLDER));
