@@ -6,7 +6,7 @@ import { type Behavior, loadSpecs } from '../specs.ts';
 import { testCodeMatcher } from '../test-files.ts';
 import { compareParts } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
-import { usesFinder } from './seen-files.ts';
+import { recordedUses } from './seen-files.ts';
 
 export interface GuaranteeChange {
   /** As it stood before. */
@@ -95,11 +95,11 @@ export async function guaranteeChanges(
   // After a merge two behaviors may share an id, and one of them is then given another. Any of these may be the one.
   const heirsOf = ({ id, title }: Behavior): Behavior[] => [...(byId.get(id) ?? []), ...(newByTitle.get(title) ?? [])];
   // What a test reads is recorded in the commit after the one that accepts it, so `before` may have no record yet.
-  const usesOf = await usesFinder(project, [before, after]);
+  const recorded = await recordedUses(project, [before, after]);
   const isSupport = await testCodeMatcher(project, [before, after]);
   const readers = {
-    before: await guaranteeReader(project, before, behaviors, isSupport, usesOf),
-    after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport),
+    before: await guaranteeReader(project, before, behaviors, isSupport, recorded),
+    after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport, recorded),
   };
 
   const changes: GuaranteeChange[] = [];

@@ -17,7 +17,7 @@ import { type Node, nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
 import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
 import { reachFinder } from './reach.ts';
-import { movedWith, seenFileFinder, seenPart, type TestReading, type UsesOf } from './seen-files.ts';
+import { movedWith, type RecordedUses, seenFileFinder, seenPart, type TestReading } from './seen-files.ts';
 import { snapshotParts } from './snapshots.ts';
 import { type Surroundings, surroundingsOf } from './surroundings.ts';
 import { openTestCode, type TestCode } from './test-code.ts';
@@ -72,7 +72,7 @@ export async function guaranteeReader(
   snapshot: Snapshot,
   behaviors: readonly Behavior[],
   isSupport: (path: string) => boolean,
-  usesOf: UsesOf = () => [],
+  recorded: RecordedUses,
 ): Promise<GuaranteeReader> {
   const code = openTestCode(project, snapshot, isSupport);
   const findConfigs = await configFinder(project, snapshot);
@@ -118,14 +118,14 @@ export async function guaranteeReader(
   }
 
   const seenIn = memoize((setting: Setting) => {
-    const { adapter, file, around } = setting;
+    const { file, around } = setting;
     const readAll = (): TestReading[] =>
       testCases(code.outline(file) as Outline).map((test) => {
         const node = names.nodesOf(file)[test.index] as Node;
         const reached = reach(node, around);
         return { reached, files: dataFilesOf(node, reached) };
       });
-    return seenFileFinder(code, file, usesOf(adapter, file), readAll);
+    return seenFileFinder(code, setting, recorded, readAll);
   });
 
   function readTests(
@@ -139,7 +139,7 @@ export async function guaranteeReader(
       const cause = outline?.problem ?? 'its language has no outline';
       const part = code.wholeFile(file, 'its test file');
       const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
-      const files = seenFileFinder(code, file, usesOf(adapter, file), () => [])({ reached: [], files: [] });
+      const files = seenFileFinder(code, { adapter, file }, recorded, () => [])({ reached: [], files: [] });
       return {
         ...NOTHING,
         parts: [part, { ...part, what: 'its locator', digest: fragment ?? '', endLine: 0 }],

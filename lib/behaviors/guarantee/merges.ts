@@ -8,7 +8,7 @@ import { guaranteeChanges } from './changes.ts';
 import { differenceOf, linesOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import type { Guarantee } from './part.ts';
-import { usesFinder } from './seen-files.ts';
+import { recordedUses } from './seen-files.ts';
 
 async function acceptedIn(
   project: Project,
@@ -103,11 +103,14 @@ export async function mergedFrom(
   if (!fork || fork === ours.commit || fork === theirs.commit) return [];
   const snapshots = [commitSnapshot(repository, fork), ours, theirs, head];
   const isSupport = await testCodeMatcher(project, snapshots);
-  const usesOf = await usesFinder(project, snapshots);
+  const recorded = await recordedUses(project, snapshots);
   const sides = await Promise.all(
     snapshots.map(async (snapshot) => {
       const accepted = await acceptedIn(project, snapshot, ids);
-      return { accepted, reader: await guaranteeReader(project, snapshot, [...accepted.values()], isSupport, usesOf) };
+      return {
+        accepted,
+        reader: await guaranteeReader(project, snapshot, [...accepted.values()], isSupport, recorded),
+      };
     }),
   );
   const merged: string[] = [];

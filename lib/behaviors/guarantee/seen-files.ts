@@ -1,16 +1,21 @@
-import { memoize } from '../../collections.ts';
+import { append, memoize, once } from '../../collections.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../paths.ts';
 import type { Project } from '../../project.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { perSnapshot, type Snapshot } from '../../store/snapshot.ts';
 import { readTestInputs } from '../behavior-file.ts';
-import { dialectOf } from '../outline/dialects.ts';
+import { dialectOf, readOutlines } from '../outline/dialects.ts';
+import type { Unit } from '../outline/outline.ts';
 import { inputsKey } from '../run/uses.ts';
 import { isRunnerConfig } from '../runner-config/configs.ts';
 import type { Node } from './names.ts';
 import type { GuardedPart } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
-export type UsesOf = (adapter: string | undefined, file: string) => readonly string[];
+export interface RecordedUses {
+  of(adapter: string | undefined, file: string): readonly string[];
+  /** The test files that used a path. */
+  usersOf(path: string): readonly string[];
+}
 
 /** What reading one test's text shows: the code that it reaches, and the data files that it names. */
 export interface TestReading {
@@ -22,15 +27,39 @@ export interface TestReading {
 const isShared = (path: string): boolean => /\.(snap|snapshot|ambr)$/.test(path) || isRunnerConfig(path);
 
 /** What `behavior.json` says that each test file used, from the first snapshot that has a record of it. */
-export async function usesFinder(project: Project, snapshots: readonly Snapshot[]): Promise<UsesOf> {
+export async function recordedUses(project: Project, snapshots: readonly Snapshot[]): Promise<RecordedUses> {
   const records = await Promise.all(snapshots.map((snapshot) => readTestInputs(project, snapshot)));
-  return (adapter, file) => records.map(({ inputs }) => inputs[inputsKey(adapter, file)]).find(Boolean)?.uses ?? [];
+  const inputs = new Map(records.toReversed().flatMap((record) => Object.entries(record.inputs)));
+  const users = once(() => {
+    const byUse = new Map<string, string[]>();
+    for (const [key, { uses }] of inputs) for (const use of uses) append(byUse, use, key.slice(key.indexOf(':') + 1));
+    return byUse;
+  });
+  return {
+    of: (adapter, file) => inputs.get(inputsKey(adapter, file))?.uses ?? [],
+    usersOf: (path) => users().get(path) ?? [],
+  };
+}
+
+/** The names of the files and folders in which the strings of some code end. */
+function namesIn(units: readonly (Unit | undefined)[]): Set<string> {
+  const texts = units.flatMap((unit) => (unit?.paths ?? []).filter((text) => text !== unit?.title));
+  return new Set(texts.map((text) => nameOf(joinPath(text.replace(/\/[^/]*\*.*/, '')))));
+}
+
+const namesByFile = perSnapshot((project: Project, snapshot) =>
+  memoize((file: string) => namesIn(readOutlines(project, snapshot, [file]).get(file)?.units ?? [])),
+);
+
+/** Whether a test file's text names a file, or a folder around it. */
+function isNamedIn({ project, snapshot }: TestCode, testFile: string, path: string): boolean {
+  const names = namesByFile(project, snapshot)(testFile);
+  return [path, ...foldersAbove(path)].some((each) => names.has(nameOf(each)) && !isWithin(testFile, each));
 }
 
 /** The folders around a file that a test names as a whole. One in which it names a file is only on the way to that file. */
 function claimOf(testFile: string, { reached, files }: TestReading): (path: string) => boolean {
-  const texts = reached.flatMap(({ unit }) => (unit?.paths ?? []).filter((text) => text !== unit?.title));
-  const names = new Set(texts.map((text) => nameOf(joinPath(text.replace(/\/[^/]*\*.*/, '')))));
+  const names = namesIn(reached.map(({ unit }) => unit));
   const isNamed = memoize(
     (folder: string) =>
       names.has(nameOf(folder)) && !isWithin(testFile, folder) && !files.some((file) => isWithin(file, folder)),
@@ -44,10 +73,11 @@ function claimOf(testFile: string, { reached, files }: TestReading): (path: stri
  */
 export function seenFileFinder(
   code: TestCode,
-  testFile: string,
-  uses: readonly string[],
+  { adapter, file: testFile }: { readonly adapter: string | undefined; readonly file: string },
+  recorded: RecordedUses,
   readAll: () => readonly TestReading[],
 ): (own: TestReading) => string[] {
+  const uses = recorded.of(adapter, testFile);
   const listed = uses.flatMap((use) => {
     const folder = folderOf(use);
     if (!nameOf(use).startsWith('*') || isWithin(testFile, folder)) return [];
@@ -65,7 +95,12 @@ export function seenFileFinder(
   const readings = data.length > 0 ? readAll() : [];
   const named = new Set(readings.flatMap(({ files }) => files));
   const claims = readings.map((reading) => claimOf(testFile, reading));
-  const unclaimed = new Set(data.filter((path) => !named.has(path) && !claims.some((claims) => claims(path))));
+  // Test files that run in one process are each given some of the others' reads.
+  const isOthers = (path: string): boolean =>
+    !isNamedIn(code, testFile, path) && recorded.usersOf(path).some((user) => isNamedIn(code, user, path));
+  const unclaimed = new Set(
+    data.filter((path) => !named.has(path) && !claims.some((claims) => claims(path)) && !isOthers(path)),
+  );
   return (own) => {
     if (seen.length === 0) return [];
     const claims = claimOf(testFile, own);

@@ -1,11 +1,11 @@
 import { add, gateTable, move, put, remove, swap } from './table.ts';
 
 const READS = 'a file that its test reads';
-const record = (key, uses) => ({
+const record = (key, uses, others = {}) => ({
   'knowledge-base/.graph/behavior.json': JSON.stringify({
     version: 1,
     behaviors: {},
-    inputs: { [key]: { uses, seal: '' } },
+    inputs: { [key]: { uses, seal: '' }, ...others },
   }),
 });
 
@@ -25,16 +25,22 @@ def test_cases():
 def test_other():
     assert run(Path(__file__).parent / "other")
 `,
+    'tests/test_b.py': 'def test_b():\n    assert load("static/b.toml")\n',
+    'tests/static/b.toml': '',
     'tests/conftest.py': 'import pytest\n',
     'tests/other/a.txt': 'other',
     'tests/computed/a.txt': 'computed',
     'tests/unread/a.txt': 'unread',
     'shop/rates.csv': '1',
-    ...record('pytest:tests/test_a.py', [
-      ...Object.keys(CASES),
-      ...['tests/*', 'tests/reference/*', 'tests/conftest.py', 'tests/other/*', 'tests/other/a.txt'],
-      ...['tests/computed/a.txt', 'shop/rates.csv'],
-    ]),
+    ...record(
+      'pytest:tests/test_a.py',
+      [
+        ...Object.keys(CASES),
+        ...['tests/*', 'tests/reference/*', 'tests/conftest.py', 'tests/other/*', 'tests/other/a.txt'],
+        ...['tests/computed/a.txt', 'shop/rates.csv', 'tests/static/b.toml'],
+      ],
+      { 'pytest:tests/test_b.py': { uses: ['tests/static/b.toml', 'tests/computed/a.txt'], seal: '' } },
+    ),
   },
   blocked: {
     'a deleted case, though another has the same text': [READS, remove('tests/reference/b.txt')],
@@ -51,6 +57,7 @@ def test_other():
   free: {
     'a new case': put('tests/reference/d.txt', 'new'),
     "another test's case": remove('tests/other/a.txt'),
+    'a file that another test file of the same run names': put('tests/static/b.toml', 'b = 1'),
     'a file that was not read': remove('tests/unread/a.txt'),
     'data outside the tests': put('shop/rates.csv', '2'),
     'a new fixture': add('tests/conftest.py', '@pytest.fixture\ndef other():\n    return 1'),
