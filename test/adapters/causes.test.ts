@@ -81,10 +81,25 @@ const PYTHON = [
 
 const STEPS = 'from behave import then\n@then("ok")\ndef ok(c): pass\n@then("no")\ndef no(c): assert False\n';
 
+const NODE_TEST = [
+  'an expected failure of node:test has not passed',
+  {
+    'a.test.js': `import { test } from 'node:test';
+      test('it\\'s red', { timeout: 500, expectFailure: true }, () => { throw new Error('no'); });
+      test('green', { expectFailure: false }, () => {});`,
+  },
+  ["it's red expected-failure", 'green passed'],
+];
+
 const CASES = {
   unittest: PYTHON,
   pytest: [
     ...PYTHON,
+    [
+      'a crash in a teardown is not put down to the last test',
+      { 'test_a.py': 'import os\ndef teardown_module(): os._exit(1)\ndef test_a(): pass\ndef test_b(): pass' },
+      ['test_a passed', 'test_b passed', '[a teardown] failed'],
+    ],
     [
       'the teardown of a shared fixture is named, and that of a test fails the test',
       {
@@ -168,6 +183,15 @@ def ok(db): pass`,
   ],
   behave: [
     [
+      'a feature that does not parse fails alone',
+      {
+        'features/a.feature': 'Feature: A\n  Scenario: a\n    Then ok\n  Examples:\n',
+        'features/b.feature': 'Feature: B\n  Scenario: b\n    Then ok\n',
+        'features/steps/a.py': STEPS,
+      },
+      ['failed', 'b passed'],
+    ],
+    [
       'hooks, cleanups and retries are named, and a failure stops nothing',
       {
         'behave.ini': '[behave]\nstop = true\n',
@@ -246,6 +270,7 @@ func TestWaits(t *testing.T) { close(next); time.Sleep(time.Minute) }`,
     ],
   ],
   bun: [
+    NODE_TEST,
     [
       'hooks, late errors, retries and expected failures are named',
       {
@@ -285,6 +310,7 @@ func TestWaits(t *testing.T) { close(next); time.Sleep(time.Minute) }`,
     ],
   ],
   deno: [
+    NODE_TEST,
     [
       'hooks, late errors, retries and idle steps are named, whatever the name of the file',
       {
@@ -359,3 +385,11 @@ class A(unittest.TestCase):
       'A test_own failed',
     ]);
   });
+
+test('go test under -v finds the verdict of a test whose output ends in no newline', needs('go'), async () => {
+  const repo = runnerRepo({
+    ...MODULES,
+    'a_test.go': goFile(['fmt', 'testing'], 'func TestA(t *testing.T) { fmt.Print("x") }'),
+  });
+  assert.deepEqual(await reportOf(repo, 'go-test', ['a_test.go'], { args: ['-v'] }), ['TestA passed']);
+});

@@ -14,7 +14,7 @@ export async function runAdapter(repo, name, paths, runner = {}) {
   const place = { root: repo.root, cwd: repo.root, scratch: createFolder().root };
   const { batch, endings } = openBatch(openProject({ cwd: repo.root, env: repo.env }), settings, targets, place);
   const report = await adapter.run(batch);
-  return 'failure' in report ? report : trueReport(name, report, endings);
+  return 'failure' in report ? report : trueReport(name, report, endings).filter(({ file }) => file !== '');
 }
 
 /** As in `Suite test (row) [hook] passed retried`. */

@@ -6,6 +6,7 @@ import traceback
 
 import run_journal as journal
 import watcher
+from behave import parser
 from behave.__main__ import main as run_behave
 from behave.model import Scenario, ScenarioOutline
 from behave.runner import Context, ModelRunner
@@ -92,7 +93,21 @@ class Observer:
             Context._do_cleanups = self.reporting("a cleanup", Context._do_cleanups)
 
 
+def watch_parsing():
+    """behave gives up at a feature that it cannot parse, which leaves that file as the one that was running."""
+    parse_file = parser.parse_file
+
+    def parse_watched(filename, *args, **options):
+        loading = journal.Entry(file=os.path.normpath(os.path.join(START, filename)), titles=[], running=True)
+        feature = parse_file(filename, *args, **options)
+        loading.update(running=None)
+        return feature
+
+    parser.parse_file = parse_watched
+
+
 def main():
+    watch_parsing()
     observer = Observer()
     observer.watch_scenarios()
     observer.watch_hooks()

@@ -156,6 +156,13 @@ class Plugin:
             entry.update(running=None)
         self.current = None
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_teardown(self, item):
+        # A crash here may come from a fixture that other tests shared.
+        ending = journal.Entry(file=identify(item)["file"], titles=[], around="a teardown", running=True)
+        yield
+        ending.update(running=None)
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item, call):
         with watcher.untraced():

@@ -47,9 +47,11 @@ export async function runPackage(run: PackageRun): Promise<{ report: Report; isW
   const { batch, files, log } = run;
   const sources = files.map((file) => [file, readFileSync(file, 'utf8')] as const);
   const waiting = new Map(sources.flatMap(([file, text]) => testNames(text).map((name) => [name, file] as const)));
+  // `-v` undoes the marks by which `-json` finds a verdict after output that ends in no newline.
+  const given = (batch.settings.args ?? []).filter((arg) => !/^--?(test\.)?v(=true)?$/.test(arg));
   const attempt = async (names: Iterable<string>, flags: readonly string[], logFile = log): Promise<Attempt> => {
     const selection = ['-json', '-count=1', `-run=^(${[...names].join('|')})$`];
-    const own = [...(batch.settings.args ?? []), '-vet=off', '-failfast=false', dirname(files[0] as string)];
+    const own = [...given, '-vet=off', '-failfast=false', dirname(files[0] as string)];
     const args = ['test', ...selection, ...flags, ...own, '-args', `-test.testlogfile=${logFile}`];
     const result = await batch.run('go', args, {}, files);
     return { result, ...readTestEvents(result.stdout, result.stderr, waiting) };

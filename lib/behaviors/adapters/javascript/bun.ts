@@ -10,13 +10,18 @@ import { readJunit } from '../junit.ts';
 import { byNearest } from '../package-folder.ts';
 import { failedFile, noReport } from '../reports.ts';
 import { EXPECTED_TO_FAIL } from './bun-marks.ts';
+import { withExpectedFailures } from './expected-failures.ts';
 import { configFiles, isJavaScriptTest } from './runners.ts';
 import { flagsOf, testScript } from './test-script.ts';
 
 const packageOf = byNearest(['bunfig.toml', 'package.json']);
 
+const UNDER_CI = 'troth runs Bun as CI does. Take out any `.only`, and write snapshots with: bun test';
+
 function reported(each: JunitCase, cwd: string): ReportedTest[] {
-  const { name, outcome, message, retried } = each;
+  const { name, outcome, retried } = each;
+  // Bun's advice on a snapshot or an `.only` is to unset CI, which troth has set.
+  const message = each.message?.replace(/To override, set the environment variable CI=false\./, UNDER_CI);
   const file = each.file ? resolve(cwd, each.file) : '';
   // The outermost suite is the file.
   const suites = each.suites.slice(1);
@@ -80,7 +85,7 @@ async function runParts(batch: Batch, parts: readonly (readonly string[])[]): Pr
   for (const files of parts) {
     const report = await runFiles(batch, files);
     if ('failure' in report) return report;
-    tests.push(...report);
+    tests.push(...withExpectedFailures(report, files));
   }
   return tests;
 }

@@ -9,6 +9,7 @@ import { endedEarly } from '../crash.ts';
 import { readJunit } from '../junit.ts';
 import { byNearest, foldersUpFrom } from '../package-folder.ts';
 import { failedFile, noReport } from '../reports.ts';
+import { withExpectedFailures } from './expected-failures.ts';
 import { configFiles, isJavaScriptTest } from './runners.ts';
 import { commandIn, flagsOf, type TestScript } from './test-script.ts';
 
@@ -82,6 +83,6 @@ export const deno: Adapter = {
       else if (output.includes(`${pathToFileURL(batch.root).href}/`)) tests.push(failedFile(file, output));
       else return noReport('deno test', result);
     }
-    return tests;
+    return withExpectedFailures(tests, batch.files);
   },
 };
