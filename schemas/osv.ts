@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { errorMessage } from '../lib/errors.ts';
 import { oneLine } from '../lib/output/words.ts';
-import { isEcosystem, packageKey } from '../lib/security/dependencies/ecosystems.ts';
+import { ecosystemNamed, packageKey } from '../lib/security/dependencies/ecosystems.ts';
 import type { Severity } from '../lib/security/terms.ts';
 import { rateVectors } from './cvss.ts';
 import { describeIssue } from './fields.ts';
@@ -73,6 +73,9 @@ function ratingOf({ severity, database_specific, ecosystem_specific }: Rated): S
 
 /** Reads an OSV record. Data that is plainly something else, such as an index file, gives an empty one. */
 export function readOsv(data: unknown): Parsed<OsvRecord> {
+  const listed = Array.isArray(data) ? data : (data as { vulns?: unknown } | null)?.vulns;
+  if (Array.isArray(listed) && listed.some((each) => each?.affected))
+    return failed(1, 'this is a list of records; give each one a file of its own');
   if (!data || typeof data !== 'object' || !('affected' in data)) return { ok: true, value: new Map() };
   const result = recordSchema.safeParse(data, { reportInput: true });
   if (!result.success) return failed(1, describeIssue(result.error.issues[0] as z.core.$ZodIssue));
@@ -86,18 +89,21 @@ export function readOsv(data: unknown): Parsed<OsvRecord> {
   const shared = {
     id: oneLine(record.id),
     modified: record.modified ?? '',
-    withdrawn: Boolean(record.withdrawn),
+    // YAML is read without types, so its `null` arrives as a word.
+    withdrawn: /\d/.test(record.withdrawn ?? ''),
     aliases: (record.aliases ?? []).map(oneLine),
     summary: summary.length > MAX_SUMMARY ? `${summary.slice(0, MAX_SUMMARY)}…` : summary,
   };
   const advisories = new Map<string, Advisory>();
   for (const affected of record.affected ?? []) {
-    const { ecosystem = '', name } = affected.package ?? {};
-    if (!name || !isEcosystem(ecosystem)) continue;
+    const [ecosystem, name] = [ecosystemNamed(affected.package?.ecosystem ?? ''), affected.package?.name?.trim()];
+    if (!name || !ecosystem) continue;
     const key = packageKey(ecosystem, name);
     const { ranges = [], versions = [], severity } = advisories.get(key) ?? {};
     // A range of commits says nothing of versions.
-    const added = (affected.ranges ?? []).filter(({ type }) => type !== 'GIT').map(({ events }) => events ?? []);
+    const added = (affected.ranges ?? [])
+      .filter(({ type }) => type.trim().toUpperCase() !== 'GIT')
+      .map(({ events }) => events ?? []);
     advisories.set(key, {
       ...shared,
       // MAL is the database of malicious packages.

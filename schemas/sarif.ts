@@ -15,6 +15,11 @@ function part<T extends z.core.$ZodShape>(shape: T) {
 const text = z.string();
 const number = z.coerce.number();
 const level = oneOf(['error', 'warning', 'note', 'none']);
+/** A word of the standard's, however a tool has cased or spaced it. */
+const keyword = z.pipe(
+  text,
+  z.transform((word) => word.replace(/[^a-z]/gi, '').toLowerCase()),
+);
 const message = part({ text, id: text, arguments: z.array(z.coerce.string()) });
 const messageStrings = z.record(text, message);
 const properties = part({ tags: z.unknown(), 'security-severity': z.unknown() });
@@ -35,15 +40,15 @@ const result = part({
   ruleId: text,
   ruleIndex: number,
   rule: part({ id: text, index: number, toolComponent: part({ index: number, name: text }) }),
-  kind: text,
+  kind: keyword,
   level,
-  baselineState: text,
+  baselineState: keyword,
   message,
   analysisTarget: artifactLocation,
   locations: z.array(
     part({ physicalLocation: part({ artifactLocation, region: part({ startLine: number, snippet: message }) }) }),
   ),
-  suppressions: z.array(part({ status: text, state: text, justification: text })),
+  suppressions: z.array(part({ status: keyword, state: keyword, justification: text })),
   properties,
 });
 

@@ -60,7 +60,7 @@ async function buildIndex(project: Project, files: readonly string[]): Promise<s
     for (const [ecosystem, { modified, withdrawn }] of ecosystems) {
       const held = header.holdings[ecosystem] ?? { advisories: 0, modified: '' };
       // Go's own records give the year 1 for a time that is not set.
-      const isNewer = modified > held.modified && Date.parse(modified) > 0;
+      const isNewer = Date.parse(modified) > (Date.parse(held.modified) || 0);
       header.holdings[ecosystem] = {
         advisories: held.advisories + (withdrawn ? 0 : 1),
         modified: isNewer ? modified : held.modified,

@@ -9,8 +9,10 @@ export interface Release {
   readonly version: string;
 }
 
-export function isEcosystem(name: string): name is Ecosystem {
-  return ECOSYSTEMS.includes(name as Ecosystem);
+/** Whatever case or spacing a record gives it. Nothing for one that troth does not check. */
+export function ecosystemNamed(typed: string): Ecosystem | undefined {
+  const name = typed.normalize('NFKC').replace(/\W/g, '').toLowerCase();
+  return ECOSYSTEMS.find((ecosystem) => ecosystem.toLowerCase() === name);
 }
 
 /** PyPI ignores case, and takes any run of `-`, `_` and `.` for one `-`. */

@@ -47,9 +47,11 @@ function messageOf(run: Run, rule: Rule | undefined, { message }: Result): strin
 
 /** By GitHub's bands where there is a score, and otherwise by level. */
 function severityOf(rule: Rule | undefined, { kind, level, properties }: Result): Severity {
-  const score = Number(properties?.['security-severity'] ?? rule?.properties?.['security-severity']);
+  const score = Number(
+    String(properties?.['security-severity'] ?? rule?.properties?.['security-severity']).replace(',', '.'),
+  );
   if (score > 0) return severityOfScore(score);
-  const usual = (kind ?? 'fail') === 'fail' ? rule?.defaultConfiguration?.level : 'none';
+  const usual = (kind || 'fail') === 'fail' ? rule?.defaultConfiguration?.level : 'none';
   return BY_LEVEL[level ?? usual ?? 'warning'];
 }
 
@@ -66,8 +68,11 @@ function claimOf({ suppressions }: Result): Claim | undefined {
   return accepted && { by: 'scanner', reason: accepted.justification?.trim() || 'suppressed in the scanner' };
 }
 
+const HARMLESS_KINDS = ['pass', 'notapplicable', 'informational'];
+
+/** A kind that troth does not know counts as a problem. */
 export function isProblem({ kind, baselineState }: Result): boolean {
-  return ['fail', 'open', 'review'].includes(kind ?? 'fail') && baselineState !== 'absent';
+  return !HARMLESS_KINDS.includes(kind ?? 'fail') && baselineState !== 'absent';
 }
 
 /** `path` is as the scanner saw it, and `file` its project path if it has one. */
