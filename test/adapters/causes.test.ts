@@ -270,6 +270,16 @@ func TestWaits(t *testing.T) { close(next); time.Sleep(time.Minute) }`,
     ],
   ],
   bun: [
+    [
+      'a part of the suite is not held to a coverage threshold',
+      {
+        'bunfig.toml':
+          '[test]\npreload = ["./setup.ts"]\ncoverage = true\ncoverageThreshold = 0.9\ncoverageReporter = "lcov"\n',
+        'setup.ts': 'globalThis.ready = true;\nexport function unused() {\n  return 1;\n}\n',
+        'a.test.ts': bunFile("test('a', () => expect(ready).toBe(true));"),
+      },
+      ['a passed'],
+    ],
     NODE_TEST,
     [
       'hooks, late errors, retries and expected failures are named',

@@ -1,8 +1,8 @@
-import { existsSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { JunitCase } from '../../../../schemas/junit.ts';
 import { joinPath } from '../../../paths.ts';
-import { readText } from '../../../store/snapshot.ts';
+import { decode, readText } from '../../../store/snapshot.ts';
 import type { Adapter, Batch, Report, ReportedTest } from '../adapter.ts';
 import { inParts } from '../command-line.ts';
 import { endedEarly } from '../crash.ts';
@@ -50,13 +50,24 @@ function guardSnapshots(files: readonly string[]): () => void {
   };
 }
 
+/** A part of the suite would miss a coverage threshold, and no flag turns coverage off. A copy of the config does. */
+function withoutCoverage(cwd: string, folder: string): string[] {
+  const config = join(cwd, 'bunfig.toml');
+  const text = existsSync(config) ? decode(readFileSync(config)) : '';
+  const plain = text.replace(/(\bcoverage["']?\s*=\s*)true\b/g, '$1false');
+  if (plain === text) return [];
+  writeFileSync(join(folder, 'bunfig.toml'), plain);
+  return [`--config=${join(folder, 'bunfig.toml')}`];
+}
+
 async function runFiles(batch: Batch, files: readonly string[]): Promise<Report> {
   const folder = mkdtempSync(join(batch.scratch, 'bun-'));
   const [report, started] = [join(folder, 'report.xml'), join(folder, 'started')];
   const script = testScript(batch.cwd, /\bbun test\b/);
   const own = batch.settings.args ?? flagsOf(script, ['--preload', '--timeout', '--env-file', '--conditions']);
   const reporter = ['--reporter=junit', `--reporter-outfile=${report}`];
-  const args = ['test', '--preload', batch.probe('bun-preload.cjs'), ...own, ...reporter, ...files];
+  const ours = [...withoutCoverage(batch.cwd, folder), '--preload', batch.probe('bun-preload.cjs')];
+  const args = ['test', ...ours, ...own, ...reporter, ...files];
   // Only under CI does Bun fail a test whose snapshot is missing.
   const ci = batch.settings.env?.CI ?? script.env.CI ?? batch.project.env.CI ?? '';
   const env = { ...script.env, CI: 'true', TROTH_BUN_CI: ci, TROTH_BUN_STARTED: started };
