@@ -67,6 +67,14 @@ for (const [title, runner] of Object.entries(RUNNERS))
         assertSays(await run(title, `${RED} it('a', () => { ${code}; }); ${wait}`), / failed: .*late/s);
       });
 
+    // mocha's own case is below.
+    if (title !== 'mocha')
+      test('an error in a timer is not left to the test that it interrupts', async () => {
+        const source = `it('a', () => { setTimeout(() => { throw new Error('late'); }, 300); });
+          it('b', () => new Promise((done) => setTimeout(done, 900)));`;
+        assertSays(await run(title, source), /^a\.spec\.js: .* failed: .*late/s);
+      });
+
     test('a process that is killed is named, and what it did not reach has not passed', async () => {
       const source = `${RED} it('a', async () => { await ${WAIT}; process.kill(process.pid, 'SIGKILL'); }); it('b', () => {});`;
       const said = await run(title, source);
@@ -100,6 +108,16 @@ const OWN_CASES = [
      it('c', (t) => t.test('row', { skip: true }, () => {})); afterAll(${TEARDOWN});`,
     {},
     ['a: expected-failure', 'b: expected-failure', 'c: skipped', 'a.spec.js: the after hook failed: undone'],
+  ],
+  [
+    'node-test on a current Node',
+    "a failed global teardown from the project's script is told",
+    '',
+    {
+      'package.json': { scripts: { test: 'node --test --test-global-setup=./global.mjs' } },
+      'global.mjs': `export const globalTeardown = ${TEARDOWN};`,
+    },
+    [/^\*: .*undone/s],
   ],
   [
     'node-test',

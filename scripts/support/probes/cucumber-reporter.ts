@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { dirname, join, resolve } from 'node:path';
 import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
-import { beginRun, blame, endRun, exitAfterGrace, failure, record } from './journal.ts';
+import { beginRun, blame, endRun, exitAfterGrace, failure, record, timerFailures } from './journal.ts';
 import { theWatcher } from './watcher.ts';
 
 // The parts of the Cucumber Messages protocol that name a scenario and its result.
@@ -66,7 +66,8 @@ export default class Formatter {
           outcome === 'failed' ? (result.message ?? `a step is ${result.status.toLowerCase()}`) : undefined;
         watcher.end(key, file);
         const retried = (outcome === 'passed' && attempt > 0) || undefined;
-        if (!testCaseFinished.willBeRetried) record({ file, titles, key, outcome, retried, message });
+        if (!testCaseFinished.willBeRetried)
+          record({ file, titles, key, outcome, retried, message }, ...timerFailures(file, [message]));
         blame('');
       }
       if (!testRunFinished) return;

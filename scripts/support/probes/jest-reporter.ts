@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
-import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record } from './journal.ts';
+import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from './journal.ts';
 import { isInProject } from './scratch.ts';
 import { theWatcher } from './watcher.ts';
 
@@ -82,7 +82,8 @@ export default class Reporter {
   }
 
   onTestFileResult(_test: unknown, result: FileResult): void {
-    record(...reported(result));
+    const stacks = result.testResults.flatMap(({ failureMessages }) => failureMessages);
+    record(...reported(result), ...timerFailures(result.testFilePath, stacks));
     if (!result.testExecError) presume(`unreached ${result.testFilePath}`);
     blame('');
   }

@@ -31,6 +31,12 @@ export const failure = (file: string, titles: readonly string[], around: string,
   message,
 });
 
+/** A runner fails whichever test is running when a timer throws, though an earlier test may have set it. */
+export const timerFailures = (file: string, stacks: readonly (string | undefined)[]): Entry[] =>
+  stacks
+    .filter((stack = '') => /\n\s+at (Timeout|Immediate)\.(?!.*node_modules)/.test(stack))
+    .map((stack) => failure(file, [], 'code in a timer', stack));
+
 export const unreached = (file: string): Entry => ({ file, titles: [], outcome: 'not-run', forTheRest: true });
 
 /** If the process dies from here on, this file is at fault, or every file if it is empty. */

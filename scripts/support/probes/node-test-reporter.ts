@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
 import type { Entry } from '../../../lib/behaviors/adapters/javascript/journal.ts';
-import { FILES, failure, presume, record } from './journal.ts';
+import { endRun, FILES, failure, presume, record } from './journal.ts';
 import { pathOf } from './scratch.ts';
 
 const MAX_OUTPUT = 4000;
@@ -85,5 +85,6 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
       record({ file, titles: path, key: path.join(' > '), outcome, message });
     }
   }
+  endRun(false);
   yield '';
 }

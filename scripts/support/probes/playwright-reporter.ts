@@ -1,5 +1,5 @@
 import type { ReportedTest } from '../../../lib/behaviors/adapters/adapter.ts';
-import { FILES, failure, record } from './journal.ts';
+import { FILES, failure, record, timerFailures } from './journal.ts';
 
 interface TestError {
   readonly message?: string;
@@ -65,6 +65,7 @@ function* reported(file: string, suite: Suite, titles: readonly string[], config
     if (outcome !== 'failed') continue;
     for (const { title } of failedTeardowns(test))
       yield failure(file, [], title.endsWith(' hook') ? `the ${title}` : `the hook "${title}"`, message);
+    yield* timerFailures(file, test.results.at(-1)?.errors.map(({ stack }) => stack) ?? []);
     // Another file runs only as the set-up or the teardown of a project that was asked for.
     if (!FILES.includes(file)) yield failure('', [], `the set-up or teardown "${test.title}"`, message);
   }

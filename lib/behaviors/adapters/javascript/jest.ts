@@ -22,7 +22,12 @@ export const jest: Adapter = {
       ...flagsOf(script, [], /^--experimental-vm-modules$/),
       bin,
       `--reporters=${batch.probe('jest-reporter.mjs')}`,
-      ...(batch.settings.args ?? flagsOf(script, ['--config', '-c', '--env'], /^(--runInBand|-i|--forceExit)$/)),
+      ...(batch.settings.args ??
+        flagsOf(
+          script,
+          ['--config', '-c', '--env', '--testTimeout'],
+          /^(--runInBand|-i|--forceExit|--errorOnDeprecated)$/,
+        )),
       // A gate writes nothing into the project, so a missing snapshot fails.
       '--ci',
       '--coverage=false',

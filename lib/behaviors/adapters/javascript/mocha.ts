@@ -35,7 +35,8 @@ export const mocha: Adapter = {
     const args = [
       bin,
       `--require=${batch.probe('suite-preload.cjs')}`,
-      ...(batch.settings.args ?? flagsOf(script, LOADING, /^--(check-leaks|exit|forbid-only|forbid-pending)$/)),
+      ...(batch.settings.args ??
+        flagsOf(script, LOADING, /^--(async-only|check-leaks|exit|forbid-only|forbid-pending)$/)),
       `--reporter=${batch.probe('mocha-reporter.cjs')}`,
       '--no-parallel',
       '--no-bail',

@@ -20,6 +20,9 @@ const LOADING = [
   '--conditions',
   '-C',
   '--env-file',
+  '--test-global-setup',
+  '--test-timeout',
+  '--unhandled-rejections',
 ];
 
 /** The flags in the project's test script that decide how its tests load, such as `--import tsx`. */
@@ -27,7 +30,7 @@ function loaderFlags(script: TestScript): string[] {
   const flags = flagsOf(
     script,
     LOADING,
-    /^--(experimental-(?!test-(coverage|isolation))|expose-|env-file-if|test-force-exit$)/,
+    /^--(experimental-(?!test-(coverage|isolation))|expose-|env-file-if|(test-force-exit|throw-deprecation)$)/,
   );
   const program = script.words.find((word) => /^(node|tsx)$/.test(word));
   return program === 'tsx' ? ['--import', 'tsx', ...flags] : flags;

@@ -48,7 +48,7 @@ export const playwright: Adapter = {
       '--pass-with-no-tests',
       ...keepSnapshots(batch.cwd),
       ...(batch.settings.args ??
-        flagsOf(script, ['--config', '-c', '--retries'], /^--(fail-on-flaky-tests|forbid-only)$/)),
+        flagsOf(script, ['--config', '-c', '--retries', '--timeout'], /^--(fail-on-flaky-tests|forbid-only)$/)),
     ];
     return runWithJournal(batch, {
       name: 'playwright',

@@ -44,7 +44,7 @@ export const vitest: Adapter = {
       ...(batch.settings.args ??
         flagsOf(
           script,
-          ['--config', '-c', '--environment', '--retry'],
+          ['--config', '-c', '--environment', '--retry', '--testTimeout'],
           /^--(globals$|dom$|typecheck(\.enabled)?$|typecheck\.\w+=)/,
         )),
     ];
