@@ -24,7 +24,9 @@ export interface Work {
   readonly toStage: readonly string[];
   /** Changes that neither commit takes. */
   readonly left: readonly string[];
-  /** Those of them that are untracked, and that consent would bring in. */
+  /** Those of them that are untracked, and so no part of the work. */
+  readonly outside: readonly string[];
+  /** Those of the untracked ones that consent would bring in. */
   readonly untracked: readonly string[];
 }
 
@@ -81,13 +83,14 @@ export function findWork(repository: Repository, isResuming: boolean, agreed: Re
   // A file that the user took out of the index with `git rm --cached` is meant to be untracked.
   const dropped = new Set(pathsOf(staged));
   const untracked = pathsOf(all.filter((entry) => isHeldBack(entry) && !isStray(entry) && !dropped.has(entry.path)));
+  const outside = pathsOf(all.filter(isHeldBack));
   if (staged.some(isCode)) {
     const added = all.filter(isAgreed);
     const left = all.filter((entry) => isHeldBack(entry) || (entry.isUnstaged && isCode(entry) && !isAgreed(entry)));
     const files = pathsOf([...staged, ...added]);
-    return { files, isStaged: true, toStage: pathsOf(added), left: pathsOf(left), untracked };
+    return { files, isStaged: true, toStage: pathsOf(added), left: pathsOf(left), outside, untracked };
   }
   const taken = all.filter((entry) => !isArtifact(entry.path) && !isHeldBack(entry));
   const files = !isResuming || taken.some(isCode) ? pathsOf(taken) : [];
-  return { files, isStaged: false, toStage: files, left: pathsOf(all.filter(isHeldBack)), untracked };
+  return { files, isStaged: false, toStage: files, left: outside, outside, untracked };
 }

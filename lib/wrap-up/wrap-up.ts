@@ -148,7 +148,11 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     project,
     async change() {
       const tip = findCommit(repository, 'HEAD');
-      return changeBetween(before, await project.workTree(), { tip: tip === start.base ? undefined : tip });
+      const whole = changeBetween(before, await project.workTree(), { tip: tip === start.base ? undefined : tip });
+      // A file that stays untracked neither blocks the work nor goes to a worker.
+      const outside = new Set(work.outside.filter((path) => !before.files.has(path)));
+      const isWork = (path: string): boolean => !outside.has(path);
+      return { ...whole, added: whole.added.filter(isWork), paths: new Set([...whole.paths].filter(isWork)) };
     },
   };
   const commits: Commits = { code: null, artifacts: null };

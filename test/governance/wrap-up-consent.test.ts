@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { main } from '../../scripts/troth.ts';
 import { writeScript } from '../support/hooked.ts';
+import { scriptedWorker } from '../support/worker.ts';
 import { principledRepo } from './records.ts';
 
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
@@ -87,4 +88,15 @@ test('with a worker command, the output says what the worker did and what it was
   assert.match(output, /principles +judged: 0 findings/);
   assert.match(output, /wrap-up asks no worker about security/);
   assert.doesNotMatch(output, /no worker is set/);
+});
+
+test('a file that stays untracked is not sent to the worker', async (t) => {
+  const worker = await scriptedWorker(t, () => ({ findings: [] }));
+  await edit(principledRepo())
+    .write({ 'diary.js': '// private' })
+    .ok('wrap-up', ...worker.flags);
+  assert.deepEqual(
+    worker.prompts.map((prompt) => /diary|private/.test(prompt)),
+    [false],
+  );
 });
