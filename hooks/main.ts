@@ -36,7 +36,7 @@ export async function main([folder, name = '', ...args]: readonly string[], io: 
       project.cache.flush();
     }
   } catch (error) {
-    const exit = printError(io, error);
+    const exit = await printError(io, error);
     // Git would take a failure after the commit for nothing, but a hook manager shows it as one.
     return name.startsWith('post-') ? 0 : exit;
   }

@@ -1,6 +1,6 @@
 import { errorCode, errorMessage, TrothError } from '../../../lib/errors.ts';
 import { redacted } from '../../../lib/output/redaction.ts';
-import { colour, printable } from '../../../lib/output/terminal.ts';
+import { colour, printable, withoutLogCommands } from '../../../lib/output/terminal.ts';
 import { lines } from '../../../lib/output/words.ts';
 import { schemas } from '../../../schemas/index.ts';
 import type { Io, Result } from './command.ts';
@@ -8,7 +8,7 @@ import { dataWithRunnableHints, withRunnableHints } from './hints.ts';
 
 export function say(io: Io, stream: 'stdout' | 'stderr', text: string): void {
   if (text === '') return;
-  const safe = printable(text);
+  const safe = withoutLogCommands(printable(text));
   const useColour = io.terminal[stream] && !io.env.NO_COLOR && io.env.TERM !== 'dumb';
   io[stream](`${useColour ? colour(safe) : safe}\n`);
 }
@@ -19,14 +19,19 @@ export function advise(io: Io, stream: 'stdout' | 'stderr', text: string, data?:
 }
 
 function json(io: Io, data: unknown): string {
-  return `${JSON.stringify(dataWithRunnableHints(io, data), null, 2)}\n`;
+  return `${withoutLogCommands(JSON.stringify(dataWithRunnableHints(io, data), null, 2))}\n`;
 }
 
 export async function printResult(io: Io, result: Result, format: string): Promise<number> {
   for (const warning of new Set(await redacted(schemas, result.warnings)))
     advise(io, 'stderr', `! ${warning}`, result.data);
   if (format === 'json') io.stdout(json(io, await redacted(schemas, result.data)));
-  else advise(io, 'stdout', await redacted(schemas, (await result.formats?.[format]?.()) ?? result.text), result.data);
+  else {
+    const text = await redacted(schemas, (await result.formats?.[format]?.()) ?? result.text);
+    // Only this format means its lines as commands to a CI log.
+    if (format !== 'github') advise(io, 'stdout', text, result.data);
+    else if (text !== '') io.stdout(`${printable(withRunnableHints(io, text, result.data))}\n`);
+  }
   return result.exit ?? 0;
 }
 
