@@ -81,6 +81,7 @@ export async function behaviorsGate(
     findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...judged.findings],
     notes: [
       ...judged.notes,
+      ...(all ? (await import('../behaviors/run/script-notes.ts')).unrunStepNotes(change.head, observations) : []),
       ...(all ? unguardedNotes(change.head, accepted) : []),
       ...(await readTestInputs(project, change.head)).notes,
       ...widenedNotes(selection),

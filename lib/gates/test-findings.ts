@@ -1,16 +1,19 @@
 import { findTests } from '../behaviors/locator.ts';
 import { readOutlines } from '../behaviors/outline/dialects.ts';
+import { checksOnlyTypes } from '../behaviors/outline/javascript/type-checks.ts';
+import type { Unit } from '../behaviors/outline/outline.ts';
 import { isFlaky } from '../behaviors/run/flaky.ts';
 import type { Observation } from '../behaviors/run/observe.ts';
 import { judgeSkips, type Skip } from '../behaviors/run/skips.ts';
 import { reportedFor, reportedName, type Shortfall } from '../behaviors/run/verdict.ts';
 import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
-import { groupBy } from '../collections.ts';
+import { groupBy, memoize } from '../collections.ts';
 import { findCommit } from '../git/repository.ts';
 import { clipped, count, sample } from '../output/words.ts';
+import { extensionOf } from '../paths.ts';
 import type { Project } from '../project.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
-import { EMPTY_SNAPSHOT, type Snapshot } from '../store/snapshot.ts';
+import { EMPTY_SNAPSHOT, readText, type Snapshot } from '../store/snapshot.ts';
 import type { Finding, Judgment } from './finding.ts';
 
 export interface TestJudgment extends Judgment {
@@ -30,9 +33,9 @@ const MAX_CAUSE_LENGTH = 160;
 const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
 const quarantine = (id: string): string => `troth spec set-state ${id} quarantined --rationale "…"`;
 
-function lineOfTest(project: Project, snapshot: Snapshot, { test }: Behavior): number | undefined {
+function unitOf(project: Project, snapshot: Snapshot, { test }: Behavior): Unit | undefined {
   const outline = test && readOutlines(project, snapshot, [test.file]).get(test.file);
-  return outline && test?.fragment ? findTests(outline, test.fragment)[0]?.unit.line : undefined;
+  return outline && test?.fragment ? findTests(outline, test.fragment)[0]?.unit : undefined;
 }
 
 function findingOf(
@@ -52,7 +55,7 @@ function findingOf(
     const fix = "Install the project's dependencies, or set runners.<adapter>.args in the settings.";
     return { ...place, ...unverified, message: 'its test file could not be loaded', fix };
   }
-  const line = around ? undefined : lineOfTest(project, snapshot, behavior);
+  const line = around ? undefined : unitOf(project, snapshot, behavior)?.line;
   if (verdict === 'failed') {
     const what = `${around ?? 'its test'} failed`;
     const failed = { ...place, line, rule: 'test-failed' };
@@ -114,6 +117,13 @@ export async function judgeTests(
     return ids.length > 0 ? [`${words}: ${sample(ids)}`] : [];
   };
   const isSkipped = (behavior: Behavior): boolean => skips.get(behavior)?.isAllowed ?? false;
+  const textOf = memoize((file: string) => readText(head, file) ?? '');
+  const isUncheckedType = (behavior: Behavior, { own = [] }: Observation): boolean => {
+    const [unit, file = ''] = [unitOf(project, head, behavior), behavior.test?.file];
+    return (
+      !!unit && !own.some(({ typeChecked }) => typeChecked) && checksOnlyTypes(textOf(file), extensionOf(file), unit)
+    );
+  };
   const isRetried = ({ own = [] }: Observation): boolean => own.some(({ retried }) => retried);
   return {
     redBeside: red.length,
@@ -130,6 +140,10 @@ export async function judgeTests(
       ...listed(
         'passed, but the runner skipped a part, or expects it to fail',
         (behavior, { verdict }) => isSkipped(behavior) && verdict === 'passed',
+      ),
+      ...listed(
+        'not checked: the tests check only types, and the runner does not check those; run the compiler',
+        (behavior, seen) => seen.verdict === 'passed' && isUncheckedType(behavior, seen),
       ),
       ...listed('flaky: passed only on a retry', (_, seen) => seen.verdict === 'passed' && isRetried(seen)),
       ...listed(

@@ -106,3 +106,26 @@ test('a test that a change breaks is not called flaky', async () => {
   await repo.replace('src/p.js', '60', '30').ok('check', '--all');
   assert.deepEqual((await repo.json('status')).flaky, []);
 });
+
+test('a test that checks only types is said not to be checked', async () => {
+  const repo = runnerRepo(
+    {
+      'src/p.ts': 'export const days = (): number => 30;\n',
+      'p.test.ts': `import { expect, expectTypeOf, it } from 'vitest';
+import { days } from './src/p.ts';
+it('gives a number', () => { expectTypeOf(days).returns.toBeNumber(); });
+it('gives something', () => { expectTypeOf(days).toBeFunction(); expect(days()).toBeTruthy(); });
+`,
+    },
+    ['vitest'],
+  );
+  await adoptAll(repo, 'p.test.ts');
+  const report = await repo.write({ 'src/p.ts': "export const days = (): string => '30';\n" }).json('check');
+  assert.match(notesOf(report), /^not checked: the tests check only types.*: BEH-001$/m);
+});
+
+test('check --all names the steps of the test script that it did not run', async () => {
+  const repo = await project();
+  repo.write({ 'package.json': { scripts: { test: 'tsc --noEmit && node --test' } } }).commit();
+  assert.match(notesOf(await repo.json('check', '--all')), /not run, though the test script .* `tsc --noEmit`/);
+});

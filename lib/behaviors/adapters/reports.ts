@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { ProgramResult } from '../../project.ts';
 import type { Batch, Report, ReportedTest, RunnerFailure } from './adapter.ts';
@@ -53,7 +54,10 @@ export function probeReport(name: string, batch: Batch, result: ProgramResult): 
 export function sharedProcessReport(name: string, batch: Batch, result: ProgramResult): Report {
   const report = probeReport(name, batch, result);
   const output = outputOf(result);
-  const isOwnFault = output.includes(`${batch.root}/`) && /Error\b/.test(output) && !/config|\.mocharc/i.test(output);
+  const namesProject = [`${batch.root}${sep}`, `${pathToFileURL(batch.root).href}/`].some((root) =>
+    output.includes(root),
+  );
+  const isOwnFault = namesProject && /Error\b/.test(output) && !/config|\.mocharc/i.test(output);
   if (!('failure' in report) || result.outcome !== 'exited' || !isOwnFault) return report;
   return batch.files.map((file) => failedFile(file, output));
 }

@@ -88,7 +88,7 @@ export async function observe(
 
   const pending: TestFile[] = [];
   for (const target of testFiles) {
-    const run = policy === 'always' ? undefined : stored.find(target);
+    const run = policy === 'never' ? stored.latest(target) : policy === 'always' ? undefined : stored.find(target);
     const earlier = run ? read(run, target) : [];
     if (policy === 'never' || (run && earlier.every(([, observation]) => isSettled(observation))))
       for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });

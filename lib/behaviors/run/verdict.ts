@@ -12,18 +12,17 @@ const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
 
 const joined = (titles: readonly string[]): string => titles.map(oneLine).join(' > ');
 
-const indexes = new WeakMap<readonly ReportedTest[], Map<string, ReportedTest[]>>();
+const indexes = new WeakMap<readonly ReportedTest[], Map<string, ReportedTest[]> | undefined>();
 
 /** The reported tests that may have this as their last title, so that a large file is not searched for each behavior. */
 function endingIn(report: readonly ReportedTest[], title: string): readonly ReportedTest[] {
   const lastPart = (text: string): string => oneLine(text).split(' > ').at(-1) as string;
-  if (report.some(({ aliases }) => aliases)) return report;
-  if (!indexes.has(report))
-    indexes.set(
-      report,
-      groupBy(report, ({ titles }) => lastPart(joined(titles))),
-    );
-  return indexes.get(report)?.get(lastPart(title)) ?? [];
+  if (!indexes.has(report)) {
+    const isIndexed = !report.some(({ aliases }) => aliases);
+    indexes.set(report, isIndexed ? groupBy(report, ({ titles }) => lastPart(joined(titles))) : undefined);
+  }
+  const index = indexes.get(report);
+  return index ? (index.get(lastPart(title)) ?? []) : report;
 }
 
 /** Whether a report that runs suites and title together has a name for the test that these titles spell. */
