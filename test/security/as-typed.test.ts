@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { isProblem, toSighting } from '../../lib/security/sarif/results.ts';
 import { readOsv, readOsvFile } from '../../schemas/osv.ts';
 import { parse } from '../../schemas/sarif.ts';
-import { advisory, fixedIn } from '../support/osv.ts';
+import { advisory, fixedIn, npmLock } from '../support/osv.ts';
+import { createRepo } from '../support/repo.ts';
 
 function read(result) {
   const [run] = parse(
@@ -31,4 +32,19 @@ test('an OSV record is not lost for the way it is typed, and a list of records i
   assert.equal(yaml.value.get('npm a').withdrawn, false);
   for (const list of [[record], { vulns: [record] }])
     assert.match(readOsv(list).problems[0].message, /a list of records/);
+});
+
+test('a lockfile that the scope leaves out is named', async () => {
+  const lock = npmLock({ a: '3.0.0' });
+  const db = { 'db/x.json': advisory('X', 'npm a', fixedIn('2.0.0')) };
+  const repo = createRepo({
+    ...db,
+    '.trothignore': 'old/\n',
+    'package-lock.json': lock,
+    'old/package-lock.json': lock,
+  });
+  assert.match(
+    (await repo.ok('dependency-check', '--db', 'db')).stdout,
+    /scope leaves them out: old\/package-lock\.json/,
+  );
 });

@@ -48,7 +48,7 @@ export interface Lockfiles {
 const formatOf = (path: string): Format | undefined => FORMATS.find((format) => format.path.test(path));
 
 /** The files at or under the named paths. A file that is named is read even if the project's scope leaves it out. */
-async function candidates(project: Project, snapshot: Snapshot, paths: readonly string[]): Promise<string[]> {
+async function candidates(project: Project, snapshot: Snapshot, paths: readonly string[]) {
   const covers = await readScope(project, snapshot);
   const found = (paths.length > 0 ? paths : ['']).flatMap((path) => {
     if (!snapshot.files.has(path)) {
@@ -60,7 +60,9 @@ async function candidates(project: Project, snapshot: Snapshot, paths: readonly 
     if (formatOf(path) || /(\.txt|bun\.lockb)$/.test(path)) return [path];
     throw new TrothError(`${path} is not a lockfile that troth reads`, `It reads ${KINDS}.`);
   });
-  return [...new Set(found)];
+  const files = new Set(found);
+  const asked = (paths.length > 0 ? paths : ['']).flatMap((path) => filesUnder(snapshot, path));
+  return { files: [...files], outOfScope: asked.filter((path) => formatOf(path) && !files.has(path)) };
 }
 
 function gaps(files: readonly string[], inventories: readonly Inventory[]): string[] {
@@ -88,9 +90,12 @@ export async function readLockfiles(
   snapshot: Snapshot,
   paths: readonly string[],
 ): Promise<Lockfiles> {
-  const files = await candidates(project, snapshot, paths);
+  const { files, outOfScope } = await candidates(project, snapshot, paths);
   const inventories: Inventory[] = [];
-  const notes: string[] = [];
+  const notes =
+    outOfScope.length > 0
+      ? [`not checked unless named, since the project's scope leaves them out: ${sample(outOfScope)}`]
+      : [];
   const problems: Lockfiles['problems'][number][] = files
     .filter((file) => nameOf(file) === 'bun.lockb' && !snapshot.files.has(file.slice(0, -1)))
     .map((file) => ({
