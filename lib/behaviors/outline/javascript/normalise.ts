@@ -18,6 +18,8 @@ import { isRedundant } from './parentheses.ts';
 
 /** Templates that prettier lays out afresh, as code of another language or as a table. */
 const EMBEDDING_TAG = /^(html|css|keyframes|createGlobalStyle|gql|graphql|markdown|md|each)$/;
+/** A formatter moves white space in such text, but never joins two words. */
+const EMBEDDED_LAYOUT = /(?<![\p{L}\p{N}]) | (?![\p{L}\p{N}])|\/(?= ?>)/gu;
 const SNAPSHOT_MATCHER = /InlineSnapshot$/;
 
 /** Whether a member of a type or an object starts at `index`: `name:`, `name?:`, `[key: string]:`, `name(…):`. */
@@ -69,7 +71,11 @@ function templateWords(source: Source, index: number): string[] {
   const literal = (isOpen ? text.slice(0, -1) : text).replaceAll('\r\n', '\n');
   const tag = source.at(head - 1).text;
   let value = tag === 'raw' ? literal.slice(1, -1) : stringValue(literal);
-  if (EMBEDDING_TAG.test(tag)) value = value.replace(/[\s;]|\/(?=>)/g, '').replaceAll("'", '"');
+  if (EMBEDDING_TAG.test(tag))
+    value = value
+      .replace(/[\s;]+/g, ' ')
+      .replace(EMBEDDED_LAYOUT, '')
+      .replaceAll("'", '"');
   else if (SNAPSHOT_MATCHER.test(source.at(head - 2).text)) value = dedent(value);
   return isOpen ? [stringWord(value), '${'] : [stringWord(value)];
 }
