@@ -5,6 +5,7 @@ import { withoutLogCommands } from '../../lib/output/terminal.ts';
 import { fileLine, sample, table } from '../../lib/output/words.ts';
 import { formatExact, readFrontmatter } from '../../schemas/frontmatter.ts';
 import { createRepo } from '../support/repo.ts';
+import { fakeToken } from '../support/security.ts';
 
 const CONTROL = /[^\P{Cc}\n]|\u202e/u;
 const TITLE = 'Red \u001b[31m \u009b \u202e "a\\b"';
@@ -41,4 +42,21 @@ test("a CI server's log commands are spoilt, and other text is left alone", () =
   const harmless = 'test/a.py::Cart::test_b\n::before { }\n## [1.0]';
   assert.equal(withoutLogCommands(harmless), harmless);
   assert.equal(JSON.parse(withoutLogCommands(JSON.stringify('\\##[error]x'))), '\\##[error]x');
+});
+
+test('no command prints a log command that a file name or a title spells', async () => {
+  const repo = createRepo({ 'knowledge-base/specs/a\n::error::b ##[error].md': '---\n' });
+  for (const format of ['text', 'json']) {
+    const { output } = await repo.troth('verify-links', '--format', format);
+    assert.match(output, /error::b/);
+    assert.doesNotMatch(output, /^\s*::error|##\[/m);
+  }
+});
+
+test('an error that quotes a token is redacted', async () => {
+  const token = fakeToken();
+  const { exit, output } = await createRepo().troth('spec', 'show', 'SPEC-001', token, '--format', 'json');
+  assert.equal(exit, 2);
+  assert.match(output, /unexpected argument/);
+  assert.ok(!output.includes(token));
 });

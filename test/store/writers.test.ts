@@ -101,3 +101,10 @@ test('--out replaces an earlier report or an empty file, and nothing else', asyn
   }
   for (const path of ['empty.html', 'new.html', 'new.html']) await repo.ok('report', '--out', path);
 });
+
+test('--force does not let a doctrine graph replace a file of another kind', async () => {
+  const repo = createRepo({ 'compose.yaml': 'services: {}\n' });
+  const { stderr } = await repo.troth('doctrine', 'extract', '--out', 'compose.yaml', '--force');
+  assert.match(stderr, /it is not a doctrine graph/);
+  assert.equal(repo.read('compose.yaml'), 'services: {}\n');
+});

@@ -36,8 +36,8 @@ export async function printResult(io: Io, result: Result, format: string): Promi
 }
 
 /** Anything that stops troth means "could not check". Only a bug gets a stack trace. */
-export function printError(io: Io, error: unknown, format = 'text'): 2 {
-  const message = errorMessage(error);
+export async function printError(io: Io, error: unknown, format = 'text'): Promise<2> {
+  const message = await redacted(schemas, errorMessage(error));
   const fix = error instanceof TrothError ? error.fix : undefined;
   const isExpected = error instanceof TrothError || errorCode(error) !== undefined;
   if (format === 'json')

@@ -111,7 +111,7 @@ export async function callTool(
     exit = await printResult(io, result, String(format ?? 'text'));
     if (format === 'json') return { text: printed.stdout, isError: exit === 2 };
   } catch (error) {
-    exit = printError(io, error);
+    exit = await printError(io, error);
   }
   return { text: `${printed.stdout}${printed.stderr}`.trimEnd(), isError: exit === 2 };
 }
