@@ -150,6 +150,22 @@ test('the steps that may build are told from checks, runners and what follows', 
     );
 });
 
+test('tsc is no build where its config says that it writes nothing', () => {
+  const files = {
+    'package.json': { scripts: { test: 'tsc && tsc -p spec.json && tsc -p out.json && node --test' } },
+    'tsconfig.json': { compilerOptions: { noEmit: true } },
+    'spec.json': { extends: './tsconfig.json' },
+    'out.json': { extends: './tsconfig.json', compilerOptions: { noEmit: false } },
+  };
+  const read = (paths) => paths.map((path) => Buffer.from(JSON.stringify(files[path])));
+  const adapter = ADAPTERS.find(({ name }) => name === 'node-test');
+  const { preparing } = stepsAround({ files: new Map(Object.entries(files)), read }, '', adapter);
+  assert.deepEqual(
+    preparing.map(({ line }) => line),
+    ['tsc -p out.json'],
+  );
+});
+
 test('the steps that were not run are named', () => {
   const snapshot = manifest({ test: 'tsc --noEmit && node build.js && node --test', posttest: 'eslint .' });
   const notes = (usage) =>

@@ -1,4 +1,4 @@
-import { foldersAbove, joinPath } from '../../paths.ts';
+import { folderOf, foldersAbove, joinPath } from '../../paths.ts';
 import { readText, type Snapshot } from '../../store/snapshot.ts';
 import type { Adapter } from '../adapters/adapter.ts';
 
@@ -84,6 +84,23 @@ function flatten(scripts: Scripts, folder: string, name: string, callers: readon
   });
 }
 
+/** `tsc` may be told in its config, or in one that this extends, to write no code. */
+function onlyChecksTypes(snapshot: Snapshot, { folder, line }: Step): boolean {
+  const [isPlain, named = '.'] = /^(?:npx )?tsc(?: (?:-p|--project) (\S+))?$/.exec(line) ?? [];
+  const seen = new Set<string>();
+  const ask = (path: string): boolean => {
+    const file = [path, `${path}.json`, joinPath(path, 'tsconfig.json')].find((each) => snapshot.files.has(each));
+    if (!file || seen.has(file)) return false;
+    seen.add(file);
+    const text = (readText(snapshot, file) ?? '').replace(/^\s*\/\/.*/gm, '');
+    if (/"emitDeclarationOnly"\s*:\s*true/.test(text)) return true;
+    const [, noEmit] = /"noEmit"\s*:\s*(\w+)/.exec(text) ?? [];
+    const [, parent] = /"extends"\s*:\s*"(\.[^"]*)"/.exec(text) ?? [];
+    return noEmit ? noEmit === 'true' : parent !== undefined && ask(joinPath(folderOf(file), parent));
+  };
+  return isPlain !== undefined && ask(joinPath(folder, named));
+}
+
 const startsRunner = ({ command }: Step): boolean => Object.values(RUNNERS).some((runner) => runner.test(command));
 
 function stepsIn(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
@@ -101,7 +118,8 @@ function stepsIn(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
   const prepares = (step: Step): boolean =>
     all.indexOf(step) < all.indexOf(runner as Step) &&
     !NO_BUILD.test(step.command) &&
-    !CHECKING_SCRIPT.test(step.script);
+    !CHECKING_SCRIPT.test(step.script) &&
+    !onlyChecksTypes(snapshot, step);
   return { preparing: steps.filter(prepares), others: steps.filter((step) => !prepares(step)) };
 }
 
