@@ -1,6 +1,9 @@
-import cvss from 'ae-cvss-calculator';
+import * as calculator from 'ae-cvss-calculator';
 import { memoize } from '../lib/collections.ts';
 import { type Severity, severityOfScore } from '../lib/security/terms.ts';
+
+// Node gives this package's exports as its default, and the bundler gives them by name.
+const cvss: Omit<typeof calculator, 'default'> = calculator.default ?? calculator;
 
 const VERSIONS = [
   [/^CVSS:4\.0\//, cvss.Cvss4P0],

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { readOsv } from '../../schemas/osv.ts';
-import { advisory, fixedIn } from '../support/osv.ts';
+import { advisory, fixedIn, npmLock } from '../support/osv.ts';
+import { BUNDLE, createRepo } from '../support/repo.ts';
 
 const scores = (...vectors) => ({ severity: vectors.map((score) => ({ type: 'CVSS', score })) });
 const record = (rest) => advisory('X', 'npm a', fixedIn('2.0.0'), rest);
@@ -32,4 +34,10 @@ test("a package's own rating comes first, then the database's word, then the new
   const worded = record({ ...scores(CRITICAL), database_specific: { severity: 'MODERATE' } });
   assert.equal(rating(worded), 'medium');
   assert.equal(rating({ ...worded, affected: [{ ...worded.affected[0], ...scores(HIGH) }] }), 'high');
+});
+
+test('the bundle rates a record by its vector', () => {
+  const repo = createRepo({ 'package-lock.json': npmLock({ a: '1.0.0' }), 'db/x.json': record(scores(CRITICAL)) });
+  const { output } = repo.run(process.execPath, [join(BUNDLE, 'troth.cjs'), 'dependency-check', '--db', 'db']);
+  assert.match(output, /X critical, fixed in 2\.0\.0/);
 });
