@@ -1,8 +1,10 @@
 import type { Settings } from '../../schemas/settings.ts';
 import { hasRationale, type Intent, newIntents, snapshotAtRecord } from '../behaviors/intents.ts';
-import { askGit } from '../git/git.ts';
+import { askGit, git } from '../git/git.ts';
+import { findCommit } from '../git/repository.ts';
 import { type Project, requireRepository } from '../project.ts';
 import type { Change } from '../store/change.ts';
+import { readRecords } from '../store/derive.ts';
 import { commitSnapshot } from '../store/git-snapshots.ts';
 import { adoptionIn, isGoverned } from '../store/range.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../store/settings.ts';
@@ -81,6 +83,17 @@ function stepsBetween(before: Settings, after: Settings): Step[] {
   return [...levels, ...lists];
 }
 
+/** Mending a settings file that could not be read is measured against the last one that could. */
+async function lastReadable(project: Project, snapshot: Snapshot): Promise<Snapshot | undefined> {
+  const settings = (await readRecords(project, snapshot, 'settings', [SETTINGS_FILE])).get(SETTINGS_FILE);
+  if (settings?.ok !== false) return snapshot;
+  if (!snapshot.commit) return undefined;
+  const repository = requireRepository(project);
+  const breaking = git(repository, ['rev-list', '-1', snapshot.commit, '--', SETTINGS_FILE]);
+  const before = commitSnapshot(repository, findCommit(repository, `${breaking}^`));
+  return isGoverned(before) ? lastReadable(project, before) : undefined;
+}
+
 const NONE: LooseningJudgment = { findings: [], notes: [], loosened: [] };
 
 /** Settings that make any gate check less need a new record that names them. No setting turns this off. */
@@ -88,7 +101,8 @@ export async function looseningGate(project: Project, change: Change): Promise<L
   const { base, head, merging, tip } = change;
   if (!change.paths.has(SETTINGS_FILE) && !tip) return NONE;
   // The settings with which a project takes up troth loosen nothing.
-  const start = isGoverned(base) ? base : adoptionIn(project, change);
+  const first = isGoverned(base) ? base : adoptionIn(project, change);
+  const start = first && (await lastReadable(project, first));
   if (!start) return NONE;
   const between = async (before: Snapshot, after: Snapshot): Promise<Step[]> =>
     stepsBetween(await readSettingsOrNone(project, before), await readSettingsOrNone(project, after));

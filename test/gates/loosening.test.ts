@@ -84,3 +84,11 @@ test('a merge needs no record for what its other side loosened, but does for its
   assert.deepEqual(await found(repo), []);
   assert.deepEqual(await found(repo.write({ [FILE]: exclude('a', 'b') })), ['gate-loosened']);
 });
+
+test('mending unreadable settings is measured against the last that could be read', async () => {
+  const repo = project({ 'gates.links': 'off' })
+    .write({ [FILE]: '{' })
+    .commit();
+  assert.deepEqual(await found(repo.write({ [FILE]: { 'gates.links': 'off' } })), []);
+  assert.deepEqual(await found(repo.write({ [FILE]: { 'gates.rules': 'off' } })), ['gate-loosened']);
+});

@@ -5,6 +5,7 @@ import type { Project } from '../../project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../store/settings.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 import { findTests, type Locator, namesRow } from '../locator.ts';
+import { dialectOf } from '../outline/dialects.ts';
 import { mayHideTests } from '../outline/hidden-tests.ts';
 import { type Outline, type TestCase, testCases } from '../outline/outline.ts';
 import { type Config, configFinder } from '../runner-config/configs.ts';
@@ -136,7 +137,8 @@ export async function guaranteeReader(
     const outline = code.outline(file);
     if (!snapshot.files.has(file)) return NOTHING;
     if (!outline || outline.problem) {
-      const cause = outline?.problem ?? 'its language has no outline';
+      const cause =
+        outline?.problem ?? (dialectOf(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');
       const part = code.wholeFile(file, 'its test file');
       const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
       const files = seenFileFinder(code, { adapter, file }, recorded, () => [])({ reached: [], files: [] });
