@@ -25,13 +25,17 @@ const NOT_RUN = /^(skip|notrun|disabled|pending|todo|ignored)/i;
 const childrenOf = (element: XmlElement): XmlElement[] => element.children.filter((node) => node instanceof XmlElement);
 
 const isProblem = ({ name }: XmlElement): boolean => name === 'failure' || name === 'error';
-const messageOf = (problem: XmlElement): string => problem.attributes.message || problem.text.trim();
+const NOT_COLLECTED = 'collection failure';
+
+/** pytest's message for a file that does not load says only that, and the cause is in the text. */
+const messageOf = ({ attributes: { message }, text }: XmlElement): string =>
+  (message === NOT_COLLECTED ? text.trim() : message) || text.trim();
 
 /** What a failed case stands for, if it is one that Surefire, Gradle, mocha or pytest makes up for a hook or a file. */
 function aroundOf(name: string, classname: string, problem: XmlElement | undefined): string | undefined {
   const hook = /"(before|after) (all|each)" hook/.exec(name)?.[0];
   if (hook) return `the ${hook}`;
-  if (problem?.attributes.message === 'collection failure') return `loading ${name}`;
+  if (problem?.attributes.message === NOT_COLLECTED) return `loading ${name}`;
   const isWholeClass = name === '' || (name === classname && /^\w+(\.[\w$]+)+$/.test(name));
   return isWholeClass || /^(classMethod|initializationError|executionError)$/.test(name)
     ? `the setup or teardown of ${classname || 'a suite'}`

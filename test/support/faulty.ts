@@ -48,10 +48,10 @@ function javascript({ isCommonJs, head = '', files = {}, words = {}, ...runner }
 ${suite}('${name}', () => {
   ${when(setup !== undefined, `${before}(() => { p.f${setup}(); });`)}
   ${when(teardown, `${teardown === 'each' ? afterEach : after}(() => { assert.strictEqual(p.open(), 0); });`)}
+  ${when(retry && retried, retried?.('tries again', body(2)))}
   ${each(tests, (n, at) => `${test}('case ${at} calls f${n}', ${body(n)});`)}
   ${when(rows, `for (const row of ['a', 'b']) (p.isOn('skip ' + row) ? ${skip} : ${test})(\`row \${row}\`, ${body(3)});`)}
   ${when(expected && fails, fails?.("p.isOn('expected')", 'may fail', `() => { assert.ok(!p.isOn('expected')); }`))}
-  ${when(retry && retried, retried?.('tries again', body(2)))}
 });
 `;
   return {
@@ -270,10 +270,11 @@ export const RUNNERS = {
   }),
   deno: javascript({
     needs: ['deno'],
-    head: 'const it = Deno.test;\nconst describe = (_name, body) => body();',
+    head: 'const together = (_name, body) => body();',
     files: { 'deno.json': { tasks: { test: 'deno test -A' } } },
     plain: ['deno', 'test', '-A'],
     words: {
+      suite: 'together',
       test: 'Deno.test',
       skip: 'Deno.test.ignore',
       before: 'Deno.test.beforeAll',

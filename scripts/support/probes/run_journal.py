@@ -41,6 +41,12 @@ class Entry:
         self.fields.update(fields)
         _append(self.fields)
 
+    def add_subtest(self, name, outcome):
+        """A row of its own, so that a subtest which a change turns into a skip shows."""
+        own = self.fields
+        row = "/".join(filter(None, [own.get("row"), name]))
+        Entry(file=own["file"], titles=own["titles"], row=row, outcome=outcome)
+
     @property
     def outcome(self):
         return self.fields.get("outcome")

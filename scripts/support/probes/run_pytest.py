@@ -89,6 +89,7 @@ class Attempts:
             outcome = "expected-failure" if hasattr(report, "wasxfail") else report.outcome
             if type(report).__name__.lower() == "subtestreport":
                 self.subtests.add(outcome)
+                self.entry.add_subtest(report.head_line[len(report.location[2]) :].strip(), outcome)
             elif report.when == "call" or (report.when == "setup" and report.skipped):
                 if outcome == "passed" and self.subtests and "passed" not in self.subtests:
                     outcome = min(self.subtests)

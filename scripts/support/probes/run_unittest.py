@@ -78,6 +78,11 @@ class Result(unittest.TestResult):
                     entry.update(outcome="skipped")
         elif test.id() == self.entry.fields["key"]:
             self.settle("skipped")
+        else:
+            self.add_row(test, "skipped")
+
+    def add_row(self, subtest, outcome):
+        self.entry.add_subtest(subtest.id()[len(self.entry.fields["key"]) :].strip(), outcome)
 
     def addError(self, test, err):
         if self.entry:
@@ -93,6 +98,7 @@ class Result(unittest.TestResult):
             self.addError(test, err)
         else:
             self.subtest_passed = True
+            self.add_row(subtest, "passed")
 
 
 def hook_of(holder):
