@@ -19,7 +19,7 @@ const gate: Hook = async (project, _args, io) => {
   const repository = requireRepository(project);
   const version = versionOf(indexFile(repository));
   const change = await openChange(project, { staged: true });
-  const exit = await announce(await check(project, change), 'troth', io);
+  const exit = await announce(project, await check(project, change), 'troth', io);
   if (exit !== 0) return exit;
   if (versionOf(indexFile(repository)) === version) {
     markIfSettled(project, change.head);

@@ -12,7 +12,7 @@ export default (async (project, _args, io) => {
     const result = await checkPush(project, range);
     if (!result) continue;
     if (result.findings.length > 0) project.progress(`troth, ${range.ref}:`);
-    exit = (await announce(result, `troth, ${range.ref}`, io)) || exit;
+    exit = (await announce(project, result, `troth, ${range.ref}`, io)) || exit;
   }
   return exit;
 }) satisfies Hook;
