@@ -48,6 +48,9 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
   const bare = files
     .filter((file) => isNamedAsSpec(file) && !explained.has(file))
     .map((file) => ({ file, line: 1, message: 'a spec must start with "---"' }));
+  const misnamed = filesUnder(snapshot, folder)
+    .filter((file) => /^SPEC-\d.*\.md\.txt$/i.test(nameOf(file)))
+    .map((file) => ({ file, line: 1, message: 'the name of a spec must end in ".md"; take off the ".txt"' }));
   const behaviors = specs.flatMap((spec) =>
     spec.behaviors.map((record) => ({
       id: record.behavior_id,
@@ -61,7 +64,7 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
     folder,
     specs,
     behaviors: behaviors.sort((a, b) => compareIds(a.id, b.id)),
-    problems: [...problems, ...bare],
+    problems: [...problems, ...bare, ...misnamed],
   };
 });
 

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { sectionOf } from '../../schemas/frontmatter.ts';
 import { readJson } from '../../schemas/json.ts';
 import { parse } from '../../schemas/spec.ts';
+import { createRepo } from '../support/repo.ts';
 import { renamePaths, setBehaviorFields } from '../../schemas/spec-writer.ts';
 import { readYaml } from '../../schemas/yaml.ts';
 
@@ -71,4 +72,9 @@ test('a guard that lost its indentation, a fence around a spec and a NUL byte ar
 test('a locator follows the move of a file whose folder holds a #', () => {
   const at = (folder) => spec(`${BEHAVIOR}\n    locator: ${folder}/q.test.js::a`);
   assert.equal(renamePaths(at('C#'), new Map([['C#/q.test.js', 'F#/q.test.js']])), at('F#'));
+});
+
+test('a spec that an editor saved as .md.txt is named', async () => {
+  const repo = createRepo({ 'knowledge-base/specs/a/SPEC-001-a.md.txt': spec(BEHAVIOR) });
+  assert.match((await repo.troth('verify-links')).stdout, /SPEC-001-a\.md\.txt:1 .*take off the "\.txt"/);
 });

@@ -6,6 +6,9 @@ import type { ProgramResult } from '../../project.ts';
 import type { Batch, Report, ReportedTest, RunnerFailure } from './adapter.ts';
 import { readJsonLines } from './trace.ts';
 
+/** How these runners speak of their own configs, as against a `src/config.js` of the project. */
+const OWN_CONFIG = /\.mocharc|\bcucumber\.(c?js|mjs|json|ya?ml)\b(?!:)|jasmine\.(json|m?js)\b(?!:)|config(uration)? file/i;
+
 export const outputOf = ({ stdout, stderr }: ProgramResult): string =>
   stripVTControlCharacters(stderr.trim() || stdout.trim());
 
@@ -57,7 +60,7 @@ export function sharedProcessReport(name: string, batch: Batch, result: ProgramR
   const namesProject = [`${batch.root}${sep}`, `${pathToFileURL(batch.root).href}/`].some((root) =>
     output.includes(root),
   );
-  const isOwnFault = namesProject && /Error\b/.test(output) && !/config|\.mocharc/i.test(output);
+  const isOwnFault = namesProject && /Error\b/.test(output) && !OWN_CONFIG.test(output);
   if (!('failure' in report) || result.outcome !== 'exited' || !isOwnFault) return report;
   return batch.files.map((file) => failedFile(file, output));
 }
