@@ -35,7 +35,9 @@ export function parse(source: string): Parsed<IntentRecord> {
   return { ok: true, value: { ...record.value, rationale } };
 }
 
-export function formatIntent(record: IntentRecord & { readonly id: string }): string {
+export function formatIntent(
+  record: Partial<IntentRecord> & { readonly id: string; readonly rationale: string },
+): string {
   // The rationale is the user's text: it must open no heading, fence, tag or conflict marker.
   const rationale = record.rationale
     .trim()
@@ -44,9 +46,9 @@ export function formatIntent(record: IntentRecord & { readonly id: string }): st
   return [
     '---',
     `id: ${record.id}`,
-    ...(['behaviors', 'settings'] as const)
-      .filter((key) => record[key].length > 0)
-      .map((key) => `${key}: [${record[key].join(', ')}]`),
+    ...(['behaviors', 'settings'] as const).flatMap((key) =>
+      record[key]?.length ? [`${key}: [${record[key].join(', ')}]`] : [],
+    ),
     ...(record.approver ? [`approver: ${formatScalar(record.approver)}`] : []),
     ...(record.date ? [`date: ${record.date}`] : []),
     '---',

@@ -38,7 +38,8 @@ export const GATE_SETTINGS = Object.keys(gates);
 
 export const settingsSchema = z.object({
   version: z.optional(z.int()),
-  substrate: section({ backend: word, grammars: z.record(word, path) }),
+  // `symbols` is freya's, and has no effect here.
+  substrate: section({ backend: word, symbols: z.boolean(), grammars: z.record(word, path) }),
   directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
   outside: z.optional(z.record(z.string(), text)),
   gates: section(gates),

@@ -13,7 +13,7 @@ const STAYS_IN_CORE = 'zod/mini';
 const BANNER = `"use strict";
 const trothUrl = require("node:url").pathToFileURL(__filename).href;
 const __outer = module.importOutside ?? ((specifier) => import(specifier));
-const __asItIs = (promise) => promise;`;
+const __asIs_ = (promise) => promise;`;
 
 const fileFor = (specifier: string): string =>
   `packages/${/^(?:@([^/]+)\/)?([^/]+)/.exec(specifier)?.slice(1).filter(Boolean).join('-')}.cjs`;
@@ -50,7 +50,7 @@ async function buildScript(outfile: string, options: BuildOptions): Promise<Meta
     banner: { js: BANNER },
   });
   // What is left of `import()` names a module outside the bundle. esbuild has made it a `require`, in these words.
-  const code = readFileSync(outfile, 'utf8').replaceAll('.then(() => __toESM(require(', '.then(()=> __asItIs(__outer(');
+  const code = readFileSync(outfile, 'utf8').replace(/(\.then\(\(\) ?=> ?)__toESM\(require\(/g, '$1__asIs_(__outer(');
   // ASCII loads without decoding. esbuild has escaped the strings, which leaves regular expressions and comments.
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(outfile, code.replace(/[\u0080-\uffff]/g, escaped));
@@ -89,6 +89,7 @@ export async function bundleCode(out: string, options: BuildOptions): Promise<st
         ...mapped,
         entryPoints: [entry],
         minifySyntax: true,
+        minifyWhitespace: true,
         plugins: [PACKAGES_AS_WRITTEN],
       }),
   );

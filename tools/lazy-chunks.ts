@@ -1,6 +1,7 @@
 // In a plain bundle every function of every module is created at start-up, which costs more than most commands take
 // to run. So the code is first split at each `import()`, and each chunk becomes a function that runs when it is needed.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 
@@ -17,7 +18,10 @@ function toCommonJs(chunk: string): string {
     .replace(
       IMPORT,
       (_, names: string | undefined, all: string | undefined, main: string | undefined, from: string) => {
-        const pattern = names?.replaceAll(' as ', ': ') ?? all ?? (main && `{ default: ${main} }`);
+        const pattern =
+          names?.replaceAll(' as ', ': ') ??
+          all ??
+          (main && (isBuiltin(JSON.parse(from)) ? main : `{ default: ${main} }`));
         return `${pattern ? `const ${pattern} = ` : ''}require(${from});`;
       },
     )

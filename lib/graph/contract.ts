@@ -68,7 +68,7 @@ export interface Backend {
 export const FEW_FILES = 16;
 
 /** A larger source file is generated, and is named as unread rather than held in memory. */
-export const MAX_SOURCE_BYTES = 8e6;
+export const MAX_SOURCE_BYTES = 16e6;
 
 export function isInternal(target: string): boolean {
   return !/^(external|unresolved|outside):/.test(target);

@@ -118,7 +118,7 @@ test('a file saved as UTF-16 is read, and a broken manifest is named only while 
 });
 
 test('a source file past the limit is named as unread', async () => {
-  const repo = createRepo({ 'a.ts': '', 'huge.ts': `import './a';\n${'// x\n'.repeat(1.7e6)}` });
+  const repo = createRepo({ 'a.ts': '', 'huge.ts': `import './a';\n${'// x\n'.repeat(3.3e6)}` });
   const { unread } = await repo.json('code-graph', 'query');
-  assert.deepEqual(unread, [{ file: 'huge.ts', reason: 'it is over the limit of 8 MB' }]);
+  assert.deepEqual(unread, [{ file: 'huge.ts', reason: 'it is over the limit of 16 MB' }]);
 });

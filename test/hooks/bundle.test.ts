@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { COMMANDS } from '../../scripts/support/cli/commands.ts';
-import { BUNDLE, createFolder } from '../support/repo.ts';
+import { BUNDLE, createFolder, createRepo } from '../support/repo.ts';
 
 const KILOBYTES = { 'start.cjs': 8, 'core.cjs': 1700, all: 4500 };
 
@@ -30,7 +30,17 @@ test('the bundle stays within its size budget, with one script for each command'
 test('every import() of the bundle goes through the loader, and none has become a require', () => {
   const core = readFileSync(join(BUNDLE, 'core.cjs'), 'utf8');
   assert.match(core, /__outer\("node:readline\/promises"\)/);
-  assert.doesNotMatch(core, /\.then\(\(\) => __toESM\(require\(/);
+  assert.doesNotMatch(core, /\.then\(\(\) ?=> ?__toESM\(require\(/);
+});
+
+test('the bundle reads a JUnit report, which takes a default export of Node', () => {
+  const repo = createRepo({
+    'CartTest.java': 'package shop; class CartTest { @Test void adds() {} }',
+    'r.xml': '<testsuite><testcase classname="shop.CartTest" name="adds"/></testsuite>',
+    'knowledge-base/settings.json': { runners: { java: { command: 'cp r.xml {report}' } } },
+  });
+  const args = ['spec', 'adopt', 'CartTest.java', '--adapter', 'java', '--accept'];
+  assert.match(repo.run(process.execPath, [join(BUNDLE, 'troth.cjs'), ...args]).output, /1 behavior accepted/);
 });
 
 test('compiled code is reused, and replaced when it is damaged', () => {

@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { privateFolder } from '../../lib/store/private-folder.ts';
 import {
   assertRefused,
   declare,
@@ -41,6 +42,8 @@ test('an intent record that is not staged declares nothing', async () => {
 
 test('a partly staged file is tested as staged, in one copy, and nothing of the user is touched', async () => {
   const repo = await shop('node-test');
+  const copies = () => readdirSync(privateFolder('copies'));
+  const others = copies();
   repo.write({ 'src/price.js': priceText(0) }).git('stash');
   for (const [staged, onDisk, exit] of [
     [7, 2, 1],
@@ -51,7 +54,7 @@ test('a partly staged file is tested as staged, in one copy, and nothing of the 
     assert.equal((await repo.troth('check', '--staged')).exit, exit);
     assert.deepEqual(stateOf(repo), before);
   }
-  assert.equal(readdirSync(join(process.env.TMPDIR, `troth-${process.getuid()}`, 'copies')).length, 1);
+  assert.equal(copies().filter((name) => !others.includes(name)).length, 1);
 });
 
 test('a change that git was told to overlook is not tested in place of the staged file', async () => {

@@ -3,9 +3,9 @@ import { test } from 'node:test';
 import { sectionOf } from '../../schemas/frontmatter.ts';
 import { readJson } from '../../schemas/json.ts';
 import { parse } from '../../schemas/spec.ts';
-import { createRepo } from '../support/repo.ts';
 import { renamePaths, setBehaviorFields } from '../../schemas/spec-writer.ts';
 import { readYaml } from '../../schemas/yaml.ts';
+import { createRepo } from '../support/repo.ts';
 
 const spec = (lines) => `---\nid: SPEC-001\ntitle: A\n${lines}\n---\n`;
 

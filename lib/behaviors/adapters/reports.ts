@@ -7,7 +7,8 @@ import type { Batch, Report, ReportedTest, RunnerFailure } from './adapter.ts';
 import { readJsonLines } from './trace.ts';
 
 /** How these runners speak of their own configs, as against a `src/config.js` of the project. */
-const OWN_CONFIG = /\.mocharc|\bcucumber\.(c?js|mjs|json|ya?ml)\b(?!:)|jasmine\.(json|m?js)\b(?!:)|config(uration)? file/i;
+const OWN_CONFIG =
+  /\.mocharc|\bcucumber\.(c?js|mjs|json|ya?ml)\b(?!:)|jasmine\.(json|m?js)\b(?!:)|config(uration)? file/i;
 
 export const outputOf = ({ stdout, stderr }: ProgramResult): string =>
   stripVTControlCharacters(stderr.trim() || stdout.trim());
