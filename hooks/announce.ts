@@ -1,9 +1,9 @@
+import { EXIT_CODES, toReport } from '../lib/base/finding.ts';
+import { formatReport } from '../lib/base/output/findings.ts';
+import { redacted } from '../lib/base/output/redaction.ts';
 import { type CheckResult, describePass } from '../lib/gates/check.ts';
-import { EXIT_CODES, toReport } from '../lib/gates/finding.ts';
-import { formatReport } from '../lib/output/findings.ts';
-import { redacted } from '../lib/output/redaction.ts';
-import type { Project } from '../lib/project.ts';
-import { SETTINGS_FILE } from '../lib/store/settings.ts';
+import type { Project } from '../lib/repo/project.ts';
+import { SETTINGS_FILE } from '../lib/repo/settings.ts';
 import type { Io } from '../scripts/support/cli/command.ts';
 import { advise } from '../scripts/support/cli/print.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { newIntents } from '../lib/behaviors/intents.ts';
-import { git } from '../lib/git/git.ts';
-import { requireRepository } from '../lib/project.ts';
-import { openChange } from '../lib/store/change.ts';
+import { newIntents } from '../lib/records/intents.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { git } from '../lib/repo/git/git.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import type { Hook } from './hook.ts';
 
 /** Points the commit at the intent records that it adds. The gates read the records, never the trailer. */

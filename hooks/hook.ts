@@ -1,4 +1,4 @@
-import type { Project } from '../lib/project.ts';
+import type { Project } from '../lib/repo/project.ts';
 import type { Io } from '../scripts/support/cli/command.ts';
 
 /** Gets the arguments that git passed, and gives the exit code. */

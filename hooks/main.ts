@@ -1,5 +1,5 @@
-import { TrothError } from '../lib/errors.ts';
-import { type HookName, PROBE } from '../lib/hooks/names.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { type HookName, PROBE } from '../lib/base/vocabulary/hooks.ts';
 import { VERSION } from '../scripts/support/build-info.ts';
 import type { Io } from '../scripts/support/cli/command.ts';
 import { advise, printError, say } from '../scripts/support/cli/print.ts';

@@ -1,5 +1,5 @@
-import { commitArtifacts, describeArtifactCommit } from '../lib/artifacts/artifact-commit.ts';
-import { describeDeferral, WRAP_UP_VARIABLE } from '../lib/artifacts/deferral.ts';
+import { commitArtifacts, describeArtifactCommit } from '../lib/flows/artifacts/artifact-commit.ts';
+import { describeDeferral, WRAP_UP_VARIABLE } from '../lib/flows/artifacts/deferral.ts';
 import type { Hook } from './hook.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { foldAmend } from '../lib/artifacts/amend.ts';
-import { errorMessage } from '../lib/errors.ts';
-import { oneLine, shortId } from '../lib/output/words.ts';
+import { errorMessage } from '../lib/base/errors.ts';
+import { oneLine, shortId } from '../lib/base/output/words.ts';
+import { foldAmend } from '../lib/flows/artifacts/amend.ts';
 import type { Hook } from './hook.ts';
 import postCommit from './post-commit.ts';
 

@@ -1,11 +1,11 @@
 import { rmSync, statSync } from 'node:fs';
-import { markIfSettled } from '../lib/artifacts/settled.ts';
-import { TrothError } from '../lib/errors.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { markIfSettled } from '../lib/flows/artifacts/settled.ts';
 import { check } from '../lib/gates/check.ts';
-import { indexFile } from '../lib/git/repository.ts';
-import { requireRepository } from '../lib/project.ts';
-import { changeBetween, openChange } from '../lib/store/change.ts';
-import { indexSnapshot } from '../lib/store/git-snapshots.ts';
+import { changeBetween, openChange } from '../lib/repo/change.ts';
+import { indexFile } from '../lib/repo/git/repository.ts';
+import { indexSnapshot } from '../lib/repo/git-snapshots.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { announce } from './announce.ts';
 import type { Hook } from './hook.ts';
 
@@ -25,7 +25,7 @@ const gate: Hook = async (project, _args, io) => {
     markIfSettled(project, change.head);
     return 0;
   }
-  const { isGenerated } = await import('../lib/artifacts/generated-files.ts');
+  const { isGenerated } = await import('../lib/records/generated.ts');
   // What was staged in the meantime would enter the commit unchecked.
   if ([...changeBetween(change.head, indexSnapshot(repository)).paths].every(isGenerated)) return 0;
   throw new TrothError('the staged files changed while they were being checked', 'Commit again.');
@@ -39,6 +39,6 @@ export default (async (project, args, io) => {
     return exit;
   } finally {
     if (exit !== 0)
-      rmSync((await import('../lib/hooks/managers.ts')).gateMark(requireRepository(project)), { force: true });
+      rmSync((await import('../lib/flows/hooks/managers.ts')).gateMark(requireRepository(project)), { force: true });
   }
 }) satisfies Hook;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { checkPush } from '../lib/hooks/check-push.ts';
-import { pushedRanges } from '../lib/hooks/pushed-ranges.ts';
-import { requireRepository } from '../lib/project.ts';
+import { checkPush } from '../lib/flows/hooks/check-push.ts';
+import { pushedRanges } from '../lib/flows/hooks/pushed-ranges.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { announce } from './announce.ts';
 import type { Hook } from './hook.ts';
 

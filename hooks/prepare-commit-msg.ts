@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { redirectMessage } from '../lib/artifacts/amend.ts';
-import { refuseArtifactRevert } from '../lib/artifacts/revert.ts';
-import { requireRepository } from '../lib/project.ts';
-import { writeAtomically } from '../lib/store/atomic-write.ts';
+import { redirectMessage } from '../lib/flows/artifacts/amend.ts';
+import { refuseArtifactRevert } from '../lib/flows/artifacts/revert.ts';
+import { writeAtomically } from '../lib/repo/atomic-write.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import type { Hook } from './hook.ts';
 
 /** The shim lets only a message that was taken from an artifact commit, or that reverts one, come here. */

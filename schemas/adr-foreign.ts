@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { type AdrStatus, adrId } from '../lib/governance/adr-status.ts';
-import { withLineFeeds } from '../lib/line-ends.ts';
-import { oneLine } from '../lib/output/words.ts';
-import { isMarkdown } from '../lib/paths.ts';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
+import { oneLine } from '../lib/base/output/words.ts';
+import { isMarkdown } from '../lib/base/paths.ts';
+import { type AdrStatus, adrId } from '../lib/base/vocabulary/decisions.ts';
 import { type AdrRecord, withoutComments } from './adr.ts';
 import { listOf, namesOf, path, validate } from './fields.ts';
 import { type Frontmatter, readFrontmatter, sectionOf } from './frontmatter.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { TrothError } from '../lib/errors.ts';
-import { ADR_STATUSES, type AdrStatus, adrId } from '../lib/governance/adr-status.ts';
-import { markdownText } from '../lib/output/markdown.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { markdownText } from '../lib/base/output/markdown.ts';
+import { ADR_STATUSES, type AdrStatus, adrId } from '../lib/base/vocabulary/decisions.ts';
 import { cleaned, id, listOf, namesOf, oneOf, optional, path, text, validate } from './fields.ts';
 import { editLines, formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';

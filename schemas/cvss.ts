@@ -1,6 +1,6 @@
 import * as calculator from 'ae-cvss-calculator';
-import { memoize } from '../lib/collections.ts';
-import { type Severity, severityOfScore } from '../lib/security/terms.ts';
+import { memoize } from '../lib/base/collections.ts';
+import { type Severity, severityOfScore } from '../lib/base/vocabulary/security.ts';
 
 // Node gives this package's exports as its default, and the bundler gives them by name.
 const cvss: Omit<typeof calculator, 'default'> = calculator.default ?? calculator;

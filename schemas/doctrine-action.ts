@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { ARTIFACT_KINDS } from '../lib/doctrine/model.ts';
+import { ARTIFACT_KINDS } from '../lib/base/vocabulary/doctrine.ts';
 import { listOf, optional, text, validate } from './fields.ts';
 import type { Parsed } from './parsed.ts';
 import { readYaml } from './yaml.ts';

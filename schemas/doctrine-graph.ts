@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import * as z from 'zod/mini';
-import type { Wiring } from '../lib/doctrine/model.ts';
+import type { Wiring } from '../lib/base/vocabulary/doctrine.ts';
 import { listOf, optional, text, validate, word } from './fields.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { readYaml } from './yaml.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { closest, didYouMean } from '../lib/output/closest.ts';
-import { cleanPath } from '../lib/paths.ts';
+import { closest, didYouMean } from '../lib/base/output/closest.ts';
+import { cleanPath } from '../lib/base/paths.ts';
 import type { KeyPath, Located, Parsed, Problem } from './parsed.ts';
 
 // The kinds of field that records share, each forgiving in the ways that people's typing varies.

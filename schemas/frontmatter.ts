@@ -1,4 +1,4 @@
-import { escaped, inLine } from '../lib/output/terminal.ts';
+import { escaped, inLine } from '../lib/base/output/terminal.ts';
 import { damage, failed, type Located, lineAt, type Parsed } from './parsed.ts';
 import { readYaml, withPlainSpaces } from './yaml.ts';
 

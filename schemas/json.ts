@@ -6,8 +6,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { once } from '../lib/collections.ts';
-import { lineFinder } from '../lib/graph/tokens.ts';
+import { once } from '../lib/base/collections.ts';
+import { lineFinder } from '../lib/base/line-ends.ts';
 import { damage, failed, type KeyPath, type Located, lineAt, MAX_NESTING, type Parsed } from './parsed.ts';
 
 const MAX_MEGABYTES = 256;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { VOCABULARY } from '../lib/knowledge/vocabulary.ts';
+import { VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { listOf, oneOf, optional, text } from './fields.ts';
 import { amount, type Checked, checkVersioned, flag, name, share } from './knowledge-fields.ts';
 import type { Parsed } from './parsed.ts';

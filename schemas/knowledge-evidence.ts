@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { MIRROR_DOMAIN, SAFE_NAME, SESSION_DOMAIN, VOCABULARY, type Word } from '../lib/knowledge/vocabulary.ts';
+import { MIRROR_DOMAIN, SAFE_NAME, SESSION_DOMAIN, VOCABULARY, type Word } from '../lib/base/vocabulary/knowledge.ts';
 import { listOf, oneOf, optional, validate } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { amount, flag, name, readYamlOrJson, versionFault } from './knowledge-fields.ts';

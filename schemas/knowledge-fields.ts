@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import * as z from 'zod/mini';
-import { SCHEMA_VERSION } from '../lib/knowledge/vocabulary.ts';
+import { SCHEMA_VERSION } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, text, validate } from './fields.ts';
 import { readJson } from './json.ts';
 import type { KeyPath, Located, Parsed, Problem } from './parsed.ts';

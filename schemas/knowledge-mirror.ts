@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { mirroredSource, sourceDigest } from '../lib/knowledge/markdown.ts';
-import { VOCABULARY } from '../lib/knowledge/vocabulary.ts';
+import { mirroredSource, sourceDigest } from '../lib/base/markdown-sections.ts';
+import { VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { oneOf, optional, path } from './fields.ts';
 import { amount, type Checked, checkVersioned, flag, name, share } from './knowledge-fields.ts';
 import { readNodeFile, unknownFields } from './knowledge-node.ts';

@@ -1,8 +1,8 @@
 import { isScalar, parseDocument } from 'yaml';
 import * as z from 'zod/mini';
-import { summaryOf } from '../lib/knowledge/markdown.ts';
-import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/knowledge/vocabulary.ts';
-import { didYouMean } from '../lib/output/closest.ts';
+import { summaryOf } from '../lib/base/markdown-sections.ts';
+import { didYouMean } from '../lib/base/output/closest.ts';
+import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, listOf, namesOf, oneOf, optional, path, unquoted } from './fields.ts';
 import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { VOCABULARY } from '../lib/knowledge/vocabulary.ts';
+import { VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, listOf, oneOf, optional } from './fields.ts';
 import { amount, type Checked, checkVersioned, mapOf, name, share } from './knowledge-fields.ts';
 import { edgeShape } from './knowledge-node.ts';

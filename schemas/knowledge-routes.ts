@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { compareText } from '../lib/collections.ts';
-import { cleanPath, leavesProject } from '../lib/paths.ts';
+import { compareText } from '../lib/base/collections.ts';
+import { cleanPath, leavesProject } from '../lib/base/paths.ts';
 import { cleaned, listOf, validate } from './fields.ts';
 import { mapOf, name, readYamlOrJson } from './knowledge-fields.ts';
 import { failed, type Located, type Parsed, type Problem } from './parsed.ts';

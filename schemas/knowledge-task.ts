@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { sortedUnique } from '../lib/collections.ts';
+import { sortedUnique } from '../lib/base/collections.ts';
 import { cleaned, listOf, optional, validate } from './fields.ts';
 import { readJson } from './json.ts';
 import { amount, name } from './knowledge-fields.ts';

@@ -1,9 +1,9 @@
 import Slugger from 'github-slugger';
 import MarkdownIt from 'markdown-it';
-import { withLineFeeds } from '../lib/line-ends.ts';
-import { oneLine } from '../lib/output/words.ts';
-import { cleanPath } from '../lib/paths.ts';
-import { digest } from '../lib/store/digest.ts';
+import { digest } from '../lib/base/digest.ts';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
+import { oneLine } from '../lib/base/output/words.ts';
+import { cleanPath } from '../lib/base/paths.ts';
 import { unquoted } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { damage, failed, type Parsed } from './parsed.ts';

@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { didYouMean } from '../lib/output/closest.ts';
+import { didYouMean } from '../lib/base/output/closest.ts';
 import type { KeyPath } from './parsed.ts';
 
 type Keys = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { errorMessage } from '../lib/errors.ts';
-import { oneLine } from '../lib/output/words.ts';
-import { ecosystemNamed, packageKey } from '../lib/security/dependencies/ecosystems.ts';
-import type { Severity } from '../lib/security/terms.ts';
+import { errorMessage } from '../lib/base/errors.ts';
+import { oneLine } from '../lib/base/output/words.ts';
+import { ecosystemNamed, packageKey } from '../lib/base/vocabulary/ecosystems.ts';
+import type { Severity } from '../lib/base/vocabulary/security.ts';
 import { rateVectors } from './cvss.ts';
 import { describeIssue } from './fields.ts';
 import { failed, type Parsed } from './parsed.ts';

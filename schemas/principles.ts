@@ -1,5 +1,5 @@
-import { withLineFeeds } from '../lib/line-ends.ts';
-import { oneLine } from '../lib/output/words.ts';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
+import { oneLine } from '../lib/base/output/words.ts';
 import { damage, type Parsed, type Problem } from './parsed.ts';
 
 export interface PrincipleRecord {

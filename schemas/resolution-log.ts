@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { LOG_VERSION, VERDICTS } from '../lib/governance/findings/verdicts.ts';
+import { LOG_VERSION, VERDICTS } from '../lib/base/vocabulary/answers.ts';
 import { describeIssue, listOf, oneOf, optional, path, text, wholeNumber } from './fields.ts';
 import { failed, type Parsed, type Problem } from './parsed.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { errorMessage } from '../lib/errors.ts';
+import { errorMessage } from '../lib/base/errors.ts';
 import { cleaned, listOf, namesOf, oneOf, optional, text, unquoted } from './fields.ts';
 import type { Located } from './parsed.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { SEVERITIES } from '../lib/security/terms.ts';
+import { SEVERITIES } from '../lib/base/vocabulary/security.ts';
 import { oneOf, optional, path, text, wholeNumber } from './fields.ts';
 
 // What workers answer.

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { LENSES, SEVERITIES } from '../lib/security/terms.ts';
+import { LENSES, SEVERITIES } from '../lib/base/vocabulary/security.ts';
 import { cleaned, id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
 import { readJson } from './json.ts';
 import { failed, type Parsed, tooNew } from './parsed.ts';

@@ -1,5 +1,5 @@
 import { applyEdits, modify, parse } from 'jsonc-parser';
-import { lineEndOf } from '../lib/output/words.ts';
+import { lineEndOf } from '../lib/base/output/words.ts';
 
 /** The text of a settings file with one key of one section set. Its comments, layout and other keys stay. */
 export function withSetting(text: string, section: string, key: string, value: string): string {

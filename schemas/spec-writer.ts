@@ -1,6 +1,6 @@
-import { TrothError } from '../lib/errors.ts';
-import { markdownText } from '../lib/output/markdown.ts';
-import { cleanPath } from '../lib/paths.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { markdownText } from '../lib/base/output/markdown.ts';
+import { cleanPath } from '../lib/base/paths.ts';
 import { editLines, type Frontmatter, formatExact, formatScalar, readFrontmatter } from './frontmatter.ts';
 import { type BehaviorRecord, parse } from './spec.ts';
 

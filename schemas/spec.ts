@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { STATES } from '../lib/behaviors/states.ts';
+import { STATES } from '../lib/base/vocabulary/states.ts';
 import {
   cleaned,
   id,

@@ -1,5 +1,5 @@
 import { parse, TomlError } from 'smol-toml';
-import { withLineFeeds } from '../lib/line-ends.ts';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
 import { damage, failed, type Located, type Parsed } from './parsed.ts';
 
 /** Reads TOML. The parser keeps no positions, so only a syntax error has its own line. */

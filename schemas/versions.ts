@@ -1,7 +1,7 @@
 import { compare as comparePep440, valid as validPep440 } from '@renovatebot/pep440';
 import parseSemver from 'semver/functions/parse.js';
-import { memoize } from '../lib/collections.ts';
-import type { Ecosystem } from '../lib/security/dependencies/ecosystems.ts';
+import { memoize } from '../lib/base/collections.ts';
+import type { Ecosystem } from '../lib/base/vocabulary/ecosystems.ts';
 
 export interface VersionOrder {
   isValid(version: string): boolean;

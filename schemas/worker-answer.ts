@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { parseJson } from '../lib/workers/worker.ts';
+import { parseJson } from '../lib/base/text.ts';
 import { describeIssue } from './fields.ts';
 
 /** The shape of an answer. The worker sees it as JSON Schema. */

@@ -1,6 +1,6 @@
 import { isNode, isScalar, isSeq, Lexer, LineCounter, type Pair, parseDocument, visit } from 'yaml';
-import { errorMessage } from '../lib/errors.ts';
-import { withLineFeeds } from '../lib/line-ends.ts';
+import { errorMessage } from '../lib/base/errors.ts';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
 import {
   damage,
   failed,

@@ -1,10 +1,10 @@
+import { count, lines, table } from '../lib/base/output/words.ts';
+import { ADR_STATUSES } from '../lib/base/vocabulary/decisions.ts';
 import { verifyAdrs } from '../lib/gates/adrs.ts';
-import { ADR_STATUSES } from '../lib/governance/adr-status.ts';
-import { loadAdrs } from '../lib/governance/adrs.ts';
-import { createAdr } from '../lib/governance/new-adr.ts';
-import { ruleViolations } from '../lib/governance/rules/violations.ts';
-import { count, lines, table } from '../lib/output/words.ts';
-import { describeProblems } from '../lib/store/derive.ts';
+import { loadAdrs } from '../lib/records/adrs.ts';
+import { describeProblems } from '../lib/repo/derive.ts';
+import { createAdr } from '../lib/skills/governance/new-adr.ts';
+import { ruleViolations } from '../lib/skills/governance/rules/violations.ts';
 import { type Command, DATE_OPTION, gateResult, verb } from './support/cli/command.ts';
 
 export default {

@@ -1,31 +1,27 @@
-import { writeGeneratedFile } from '../lib/artifacts/journal.ts';
-import {
-  BEHAVIOR_FILE,
-  type BehaviorGraph,
-  buildBehaviorGraph,
-  formatBehaviorGraph,
-} from '../lib/behaviors/behavior-graph.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { formatFindings } from '../lib/base/output/findings.ts';
+import { count, lines, sample, table } from '../lib/base/output/words.ts';
+import { writeGeneratedFile } from '../lib/flows/artifacts/journal.ts';
+import { behaviorsGate } from '../lib/gates/behaviors.ts';
+import { describePass } from '../lib/gates/check.ts';
+import { judgeTestsNow } from '../lib/gates/test-findings.ts';
+import { blindSpots, type CodeGraph, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
+import { impactOf } from '../lib/graph/impact.ts';
+import { BEHAVIOR_FILE } from '../lib/records/generated.ts';
+import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/records/specs.ts';
+import { openChange } from '../lib/repo/change.ts';
+import type { Project } from '../lib/repo/project.ts';
+import type { Snapshot } from '../lib/repo/snapshot.ts';
+import { type BehaviorGraph, buildBehaviorGraph, formatBehaviorGraph } from '../lib/runs/behavior-graph.ts';
 import {
   behaviorsCovering,
   behaviorsMeeting,
   behaviorsOfUnknownCoverage,
   coveredFiles,
   uncoveredFiles,
-} from '../lib/behaviors/blast-radius.ts';
-import { observe } from '../lib/behaviors/run/observe.ts';
-import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
-import { surfaceOf } from '../lib/behaviors/surface.ts';
-import { TrothError } from '../lib/errors.ts';
-import { behaviorsGate } from '../lib/gates/behaviors.ts';
-import { describePass } from '../lib/gates/check.ts';
-import { judgeTestsNow } from '../lib/gates/test-findings.ts';
-import { blindSpots, type CodeGraph, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
-import { impactOf } from '../lib/graph/impact.ts';
-import { formatFindings } from '../lib/output/findings.ts';
-import { count, lines, sample, table } from '../lib/output/words.ts';
-import type { Project } from '../lib/project.ts';
-import { openChange } from '../lib/store/change.ts';
-import type { Snapshot } from '../lib/store/snapshot.ts';
+} from '../lib/runs/blast-radius.ts';
+import { observe } from '../lib/runs/observe.ts';
+import { surfaceOf } from '../lib/runs/surface.ts';
 import { CHANGE_OPTIONS, type Command, gateResult, type Result, verb } from './support/cli/command.ts';
 
 interface Graphs {

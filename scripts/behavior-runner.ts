@@ -1,12 +1,12 @@
-import { MANUAL } from '../lib/behaviors/adapters/adapters.ts';
-import { fingerprintJson } from '../lib/behaviors/fingerprint.ts';
-import { observe } from '../lib/behaviors/run/observe.ts';
-import { type Behavior, cleanIds, loadAllSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
-import { STATES } from '../lib/behaviors/states.ts';
+import { count, lines, table } from '../lib/base/output/words.ts';
+import { STATES } from '../lib/base/vocabulary/states.ts';
 import { judgeTestsNow } from '../lib/gates/test-findings.ts';
-import { count, lines, table } from '../lib/output/words.ts';
-import type { Project } from '../lib/project.ts';
-import type { Snapshot } from '../lib/store/snapshot.ts';
+import { type Behavior, cleanIds, loadAllSpecs, requireBehavior } from '../lib/records/specs.ts';
+import type { Project } from '../lib/repo/project.ts';
+import type { Snapshot } from '../lib/repo/snapshot.ts';
+import { MANUAL } from '../lib/runners/runners.ts';
+import { fingerprintJson } from '../lib/runs/fingerprint.ts';
+import { observe } from '../lib/runs/observe.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
 
 const SELECTION = {

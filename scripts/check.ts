@@ -1,10 +1,10 @@
-import { parseShard } from '../lib/behaviors/run/shard.ts';
-import { TrothError } from '../lib/errors.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { lines, table } from '../lib/base/output/words.ts';
 import { check, describePass } from '../lib/gates/check.ts';
 import { loosenedJson } from '../lib/gates/loosening.ts';
-import { lines, table } from '../lib/output/words.ts';
-import { openChange } from '../lib/store/change.ts';
-import { compareIds } from '../lib/store/ids.ts';
+import { compareIds } from '../lib/records/ids.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { parseShard } from '../lib/runs/shard.ts';
 import { ciFormats } from './support/ci-formats.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
 

@@ -1,13 +1,13 @@
-import { DEFAULT_EXTRA_TOKENS, fitToBudget } from '../lib/context/budget.ts';
-import { DEFAULT_ACTION } from '../lib/context/doctrine.ts';
-import { gatherContext, type Request } from '../lib/context/gather.ts';
-import { TrothError } from '../lib/errors.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { estimateTokens } from '../lib/base/output/tokens.ts';
+import { lines } from '../lib/base/output/words.ts';
+import { DEFAULT_EXTRA_TOKENS, fitToBudget } from '../lib/flows/context/budget.ts';
+import { DEFAULT_ACTION } from '../lib/flows/context/doctrine.ts';
+import { gatherContext, type Request } from '../lib/flows/context/gather.ts';
 import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
-import { ResolutionError } from '../lib/knowledge/task.ts';
-import { estimateTokens } from '../lib/output/tokens.ts';
-import { lines } from '../lib/output/words.ts';
-import type { Project } from '../lib/project.ts';
-import { type ChangeRequest, openChange } from '../lib/store/change.ts';
+import { type ChangeRequest, openChange } from '../lib/repo/change.ts';
+import type { Project } from '../lib/repo/project.ts';
+import { ResolutionError } from '../lib/skills/knowledge/task.ts';
 import { type Result, singleVerb } from './support/cli/command.ts';
 
 async function openSubject(

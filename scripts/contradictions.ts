@@ -1,7 +1,7 @@
-import { TrothError } from '../lib/errors.ts';
-import { contradictionsPacket } from '../lib/governance/judgment/contradictions.ts';
-import { loadStatements, requireStatement } from '../lib/governance/statements.ts';
-import type { Project } from '../lib/project.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import type { Project } from '../lib/repo/project.ts';
+import { contradictionsPacket } from '../lib/skills/governance/judgment/contradictions.ts';
+import { loadStatements, requireStatement } from '../lib/skills/governance/statements.ts';
 import { type Command, type Result, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { TrothError } from '../lib/errors.ts';
-import { count } from '../lib/output/words.ts';
-import { checkDependencies } from '../lib/security/dependencies/check.ts';
-import { openDatabase } from '../lib/security/dependencies/database.ts';
-import { askApi, OSV_API } from '../lib/security/dependencies/online.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { count } from '../lib/base/output/words.ts';
+import { checkDependencies } from '../lib/skills/security/dependencies/check.ts';
+import { openDatabase } from '../lib/skills/security/dependencies/database.ts';
+import { askApi, OSV_API } from '../lib/skills/security/dependencies/online.ts';
 import { DATE_OPTION, gateResult, singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

@@ -1,5 +1,5 @@
-import { diagnose } from '../lib/doctor/diagnose.ts';
-import { table } from '../lib/output/words.ts';
+import { table } from '../lib/base/output/words.ts';
+import { diagnose } from '../lib/flows/doctor/diagnose.ts';
 import { VERSION } from './support/build-info.ts';
 import { singleVerb } from './support/cli/command.ts';
 

@@ -1,8 +1,8 @@
-import { driftGaps, driftPacket } from '../lib/governance/judgment/drift.ts';
-import { loadStatements } from '../lib/governance/statements.ts';
-import { sample, table } from '../lib/output/words.ts';
-import { openChange } from '../lib/store/change.ts';
-import { describeProblems } from '../lib/store/derive.ts';
+import { sample, table } from '../lib/base/output/words.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { describeProblems } from '../lib/repo/derive.ts';
+import { driftGaps, driftPacket } from '../lib/skills/governance/judgment/drift.ts';
+import { loadStatements } from '../lib/skills/governance/statements.ts';
 import { CHANGE_OPTIONS, type Command, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
 

@@ -1,18 +1,18 @@
-import { installAgentFiles } from '../lib/agents/install.ts';
-import { writeMergeRules } from '../lib/artifacts/merging.ts';
-import { ADAPTERS, detectAdapters } from '../lib/behaviors/adapters/adapters.ts';
-import { groupBy } from '../lib/collections.ts';
-import { writeStarterDoctrine } from '../lib/doctrine/starter.ts';
+import { groupBy } from '../lib/base/collections.ts';
+import { count, lines, sample, shellWord, table } from '../lib/base/output/words.ts';
+import { folderOf, isWithin } from '../lib/base/paths.ts';
+import { LAUNCHER, TROTH_FOLDER } from '../lib/base/vocabulary/hooks.ts';
+import { installAgentFiles } from '../lib/flows/agents/install.ts';
+import { installHooks } from '../lib/flows/hooks/install.ts';
+import { HOOK_MANAGERS } from '../lib/flows/hooks/managers.ts';
+import { vendor } from '../lib/flows/hooks/vendor.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
-import { installHooks } from '../lib/hooks/install.ts';
-import { HOOK_MANAGERS } from '../lib/hooks/managers.ts';
-import { LAUNCHER, TROTH_FOLDER } from '../lib/hooks/names.ts';
-import { vendor } from '../lib/hooks/vendor.ts';
-import { count, lines, sample, shellWord, table } from '../lib/output/words.ts';
-import { folderOf, isWithin } from '../lib/paths.ts';
-import { scaffoldKnowledgeBase } from '../lib/store/scaffold.ts';
+import { writeMergeRules } from '../lib/records/merging.ts';
+import { scaffoldKnowledgeBase } from '../lib/records/scaffold.ts';
+import { ADAPTERS, detectAdapters } from '../lib/runners/runners.ts';
+import { writeStarterDoctrine } from '../lib/skills/doctrine/starter.ts';
 import { singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

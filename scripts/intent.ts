@@ -1,14 +1,14 @@
-import { hasRationale, readIntents, writeIntent } from '../lib/behaviors/intents.ts';
-import { cleanIds, loadSpecs, requireBehavior } from '../lib/behaviors/specs.ts';
-import { sortedUnique } from '../lib/collections.ts';
-import { TrothError } from '../lib/errors.ts';
+import { sortedUnique } from '../lib/base/collections.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { didYouMean } from '../lib/base/output/closest.ts';
+import { lines, oneLine, sample, shellWord, table } from '../lib/base/output/words.ts';
 import { intentGate } from '../lib/gates/intent.ts';
 import { loosenableSettings, looseningGate } from '../lib/gates/loosening.ts';
-import { didYouMean } from '../lib/output/closest.ts';
-import { lines, oneLine, sample, shellWord, table } from '../lib/output/words.ts';
-import type { Project } from '../lib/project.ts';
-import { openChange } from '../lib/store/change.ts';
-import { describeProblems } from '../lib/store/derive.ts';
+import { hasRationale, readIntents, writeIntent } from '../lib/records/intents.ts';
+import { cleanIds, loadSpecs, requireBehavior } from '../lib/records/specs.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { describeProblems } from '../lib/repo/derive.ts';
+import type { Project } from '../lib/repo/project.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
 
 async function requireSettings(project: Project, typed: readonly string[]): Promise<string[]> {

@@ -1,8 +1,8 @@
-import { principlesPacket } from '../lib/governance/judgment/principles.ts';
-import { loadPrinciples, PRINCIPLES_FILE } from '../lib/governance/principles.ts';
-import { lines } from '../lib/output/words.ts';
-import { openChange } from '../lib/store/change.ts';
-import { describeProblems } from '../lib/store/derive.ts';
+import { lines } from '../lib/base/output/words.ts';
+import { loadPrinciples, PRINCIPLES_FILE } from '../lib/records/principles.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { describeProblems } from '../lib/repo/derive.ts';
+import { principlesPacket } from '../lib/skills/governance/judgment/principles.ts';
 import { CHANGE_OPTIONS, type Command, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
 

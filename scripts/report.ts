@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
-import { count } from '../lib/output/words.ts';
-import { gatherReport } from '../lib/report/gather.ts';
-import { reportHtml } from '../lib/report/html.ts';
-import { writeAtomically } from '../lib/store/atomic-write.ts';
+import { count } from '../lib/base/output/words.ts';
+import { gatherReport } from '../lib/flows/report/gather.ts';
+import { reportHtml } from '../lib/flows/report/html.ts';
+import { writeAtomically } from '../lib/repo/atomic-write.ts';
 import { singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

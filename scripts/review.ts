@@ -1,11 +1,11 @@
-import { EXIT_CODES, type Finding, toReport } from '../lib/gates/finding.ts';
+import { EXIT_CODES, type Finding, toReport } from '../lib/base/finding.ts';
+import { formatReport } from '../lib/base/output/findings.ts';
 import { findingsJudgment } from '../lib/gates/findings.ts';
-import { CHECKS } from '../lib/governance/findings/log.ts';
-import { assess, openFindings } from '../lib/governance/findings/standing.ts';
-import { describeReview, formatForReader } from '../lib/governance/judgment/describe.ts';
-import { notJudged, review } from '../lib/governance/judgment/review.ts';
-import { formatReport } from '../lib/output/findings.ts';
-import { openChange } from '../lib/store/change.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { CHECKS } from '../lib/skills/governance/findings/log.ts';
+import { assess, openFindings } from '../lib/skills/governance/findings/standing.ts';
+import { describeReview, formatForReader } from '../lib/skills/governance/judgment/describe.ts';
+import { notJudged, review } from '../lib/skills/governance/judgment/review.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { CHANGE_OPTIONS, DATE_OPTION, gateResult, singleVerb } from './support/cli/command.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';

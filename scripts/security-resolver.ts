@@ -1,6 +1,6 @@
-import { TrothError } from '../lib/errors.ts';
-import { lines } from '../lib/output/words.ts';
-import { resolveFinding } from '../lib/security/resolve.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { lines } from '../lib/base/output/words.ts';
+import { resolveFinding } from '../lib/skills/security/resolve.ts';
 import { ID, list, show } from './security/findings.ts';
 import { fix } from './security/fix.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';

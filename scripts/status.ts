@@ -1,9 +1,10 @@
-import { writeGeneratedFile } from '../lib/artifacts/journal.ts';
-import { buildBehaviorGraph } from '../lib/behaviors/behavior-graph.ts';
-import { loadAllSpecs } from '../lib/behaviors/specs.ts';
-import { BACKLOG_FILE, formatBacklog } from '../lib/status/backlog.ts';
-import { formatStatus } from '../lib/status/format.ts';
-import { gatherStatus } from '../lib/status/status.ts';
+import { writeGeneratedFile } from '../lib/flows/artifacts/journal.ts';
+import { formatBacklog } from '../lib/flows/status/backlog.ts';
+import { formatStatus } from '../lib/flows/status/format.ts';
+import { gatherStatus } from '../lib/flows/status/status.ts';
+import { BACKLOG_FILE } from '../lib/records/generated.ts';
+import { loadAllSpecs } from '../lib/records/specs.ts';
+import { buildBehaviorGraph } from '../lib/runs/behavior-graph.ts';
 import { type Command, verb } from './support/cli/command.ts';
 
 const ROWS_IN_TEXT = 5;

@@ -1,7 +1,7 @@
-import { commitArtifacts, describeArtifactCommit } from '../lib/artifacts/artifact-commit.ts';
-import { reasonToWait } from '../lib/artifacts/deferral.ts';
-import { TrothError } from '../lib/errors.ts';
-import { requireRepository } from '../lib/project.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { commitArtifacts, describeArtifactCommit } from '../lib/flows/artifacts/artifact-commit.ts';
+import { reasonToWait } from '../lib/flows/artifacts/deferral.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

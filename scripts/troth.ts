@@ -1,5 +1,5 @@
-import { TrothError } from '../lib/errors.ts';
-import { didYouMean } from '../lib/output/closest.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { didYouMean } from '../lib/base/output/closest.ts';
 import { VERSION } from './support/build-info.ts';
 import { formatsOf, parseWords, splitVerb } from './support/cli/arguments.ts';
 import type { Io, Verb } from './support/cli/command.ts';

@@ -1,7 +1,7 @@
-import { planUndo, undo } from '../lib/artifacts/undo.ts';
-import { subjectOf } from '../lib/git/commits.ts';
-import { lines, shortId } from '../lib/output/words.ts';
-import { requireRepository } from '../lib/project.ts';
+import { lines, shortId } from '../lib/base/output/words.ts';
+import { planUndo, undo } from '../lib/flows/artifacts/undo.ts';
+import { subjectOf } from '../lib/repo/git/commits.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

@@ -1,7 +1,7 @@
-import { isVendored } from '../lib/hooks/managers.ts';
-import { uninstallHooks } from '../lib/hooks/uninstall.ts';
-import { count, lines } from '../lib/output/words.ts';
-import { requireRepository } from '../lib/project.ts';
+import { count, lines } from '../lib/base/output/words.ts';
+import { isVendored } from '../lib/flows/hooks/managers.ts';
+import { uninstallHooks } from '../lib/flows/hooks/uninstall.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

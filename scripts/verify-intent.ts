@@ -1,13 +1,13 @@
-import { INTENT_MARKER } from '../lib/behaviors/intents.ts';
-import { TrothError } from '../lib/errors.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { count } from '../lib/base/output/words.ts';
 import { intentGate } from '../lib/gates/intent.ts';
 import { describeLoosened, loosenedJson, looseningGate } from '../lib/gates/loosening.ts';
-import { findCommit, requireCommit } from '../lib/git/repository.ts';
-import { count } from '../lib/output/words.ts';
-import { type Project, requireRepository } from '../lib/project.ts';
-import { writeProjectFile } from '../lib/store/atomic-write.ts';
-import { openChange } from '../lib/store/change.ts';
-import { formatTracking, readTracking } from '../lib/store/tracking.ts';
+import { INTENT_MARKER } from '../lib/records/intents.ts';
+import { formatTracking, readTracking } from '../lib/records/tracking.ts';
+import { writeProjectFile } from '../lib/repo/atomic-write.ts';
+import { openChange } from '../lib/repo/change.ts';
+import { findCommit, requireCommit } from '../lib/repo/git/repository.ts';
+import { type Project, requireRepository } from '../lib/repo/project.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
 
 async function lastVerified(project: Project): Promise<string | undefined> {

@@ -1,6 +1,6 @@
-import { loadSpecs } from '../lib/behaviors/specs.ts';
+import { count } from '../lib/base/output/words.ts';
 import { verifyLinks } from '../lib/gates/links.ts';
-import { count } from '../lib/output/words.ts';
+import { loadSpecs } from '../lib/records/specs.ts';
 import { gateResult, singleVerb } from './support/cli/command.ts';
 
 export default singleVerb({

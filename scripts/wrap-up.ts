@@ -1,8 +1,8 @@
-import { TrothError } from '../lib/errors.ts';
-import { formatFindings } from '../lib/output/findings.ts';
-import { lines, shortId } from '../lib/output/words.ts';
+import { TrothError } from '../lib/base/errors.ts';
+import { formatFindings } from '../lib/base/output/findings.ts';
+import { lines, shortId } from '../lib/base/output/words.ts';
+import { OPTIONAL_PHASES, type WrapUp, wrapUp } from '../lib/flows/wrap-up/wrap-up.ts';
 import { describeRecord } from '../lib/workers/record.ts';
-import { OPTIONAL_PHASES, type WrapUp, wrapUp } from '../lib/wrap-up/wrap-up.ts';
 import { DATE_OPTION, singleVerb } from './support/cli/command.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 

@@ -1,12 +1,12 @@
-import { groupBy } from '../collections.ts';
-import { type Adr, loadAdrs } from '../governance/adrs.ts';
-import { trail, walk } from '../graph/walk.ts';
-import { didYouMean } from '../output/closest.ts';
-import { count } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import { type Finding, type Judgment, unreadable } from './finding.ts';
+import { groupBy } from '../base/collections.ts';
+import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
+import { didYouMean } from '../base/output/closest.ts';
+import { count } from '../base/output/words.ts';
+import { trail, walk } from '../base/walk.ts';
+import { type Adr, loadAdrs } from '../records/adrs.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 
 const LINKS = ['supersedes', 'superseded_by'] as const;
 

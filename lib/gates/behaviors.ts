@@ -1,16 +1,16 @@
-import { isRunnable } from '../behaviors/adapters/manual.ts';
-import { readTestInputs } from '../behaviors/behavior-file.ts';
-import type { Observation } from '../behaviors/run/observe.ts';
-import { type Selection, selectBehaviors } from '../behaviors/run/select.ts';
-import { inShard, type Shard } from '../behaviors/run/shard.ts';
-import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
-import { isNamedAsTest } from '../behaviors/test-files.ts';
-import { groupBy } from '../collections.ts';
-import { count, sample } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import { unreadable } from './finding.ts';
+import { groupBy } from '../base/collections.ts';
+import { unreadable } from '../base/finding.ts';
+import { count, sample } from '../base/output/words.ts';
+import { isNamedAsTest } from '../languages/test-files.ts';
+import { readTestInputs } from '../records/behavior-file.ts';
+import { isRunnable } from '../records/manual.ts';
+import { type Behavior, loadSpecs } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import type { Observation } from '../runs/observe.ts';
+import { type Selection, selectBehaviors } from '../runs/select.ts';
+import { inShard, type Shard } from '../runs/shard.ts';
 import type { TestJudgment } from './test-findings.ts';
 
 export interface BehaviorsOptions {
@@ -60,7 +60,7 @@ export async function behaviorsGate(
       }
     : await selectBehaviors(project, change, runnable);
   const { reasons } = selection;
-  const runner = reasons.size > 0 ? await import('../behaviors/run/observe.ts') : undefined;
+  const runner = reasons.size > 0 ? await import('../runs/observe.ts') : undefined;
   const observations =
     (await runner?.observe(project, change.head, [...reasons.keys()], all ? 'always' : 'unproved')) ?? new Map();
   const judged = runner
@@ -81,7 +81,7 @@ export async function behaviorsGate(
     findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...judged.findings],
     notes: [
       ...judged.notes,
-      ...(all ? (await import('../behaviors/run/script-notes.ts')).unrunStepNotes(change.head, observations) : []),
+      ...(all ? (await import('../runs/script-notes.ts')).unrunStepNotes(change.head, observations) : []),
       ...(all ? unguardedNotes(change.head, accepted) : []),
       ...(await readTestInputs(project, change.head)).notes,
       ...widenedNotes(selection),

@@ -1,14 +1,13 @@
 import type { Settings } from '../../schemas/settings.ts';
-
+import type { Finding, Judgment } from '../base/finding.ts';
+import { count, fileLine } from '../base/output/words.ts';
 import { describeUnreadConfigs } from '../graph/unread-configs.ts';
-import { count, fileLine } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { readSettings, readSettingsOrNone } from '../store/settings.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettings, readSettingsOrNone } from '../repo/settings.ts';
 import { adrsGate } from './adrs.ts';
 import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate } from './behaviors.ts';
 import { doctrineGate } from './doctrine.ts';
-import type { Finding, Judgment } from './finding.ts';
 import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
 import { linksGate } from './links.ts';

@@ -1,10 +1,10 @@
-import { TrothError } from '../errors.ts';
-import { KNOWLEDGE_BASE } from '../paths.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import type { Judgment } from './finding.ts';
+import { TrothError } from '../base/errors.ts';
+import type { Judgment } from '../base/finding.ts';
+import { KNOWLEDGE_BASE } from '../base/paths.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettings, SETTINGS_FILE } from '../repo/settings.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 
 /** Answers without loading any of the doctrine code. */
 async function hasDoctrine(project: Project, snapshot: Snapshot): Promise<boolean> {
@@ -15,8 +15,8 @@ async function hasDoctrine(project: Project, snapshot: Snapshot): Promise<boolea
 
 export async function doctrineGate(project: Project, { head }: Change): Promise<Judgment> {
   if (!(await hasDoctrine(project, head))) return { findings: [], notes: [] };
-  const { loadDoctrine } = await import('../doctrine/load.ts');
-  const { validateDoctrine } = await import('../doctrine/validate.ts');
+  const { loadDoctrine } = await import('../skills/doctrine/load.ts');
+  const { validateDoctrine } = await import('../skills/doctrine/validate.ts');
   try {
     return { findings: validateDoctrine(await loadDoctrine(project, head)), notes: [] };
   } catch (error) {

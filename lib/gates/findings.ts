@@ -1,13 +1,18 @@
-import { isGenerated } from '../artifacts/generated-files.ts';
-import { findCommit } from '../git/repository.ts';
-import { LOG_FILES } from '../governance/findings/log.ts';
-import { closedByEdit, type OpenFinding, type OpenFindings, openFindings } from '../governance/findings/standing.ts';
-import { fileLine, lines, oneLine } from '../output/words.ts';
-import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
-import { type Project, requireRepository } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import type { Finding, Judgment } from './finding.ts';
+import type { Finding, Judgment } from '../base/finding.ts';
+import { fileLine, lines, oneLine } from '../base/output/words.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../base/paths.ts';
+import { isGenerated } from '../records/generated.ts';
+import type { Change } from '../repo/change.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { LOG_FILES } from '../skills/governance/findings/log.ts';
+import {
+  closedByEdit,
+  type OpenFinding,
+  type OpenFindings,
+  openFindings,
+} from '../skills/governance/findings/standing.ts';
 
 function toFinding({ id, check, against, spec, title, file, line, reason, escalated, prior }: OpenFinding): Finding {
   const broken = `${against.replace(':', ' ')}${title ? ` (${title})` : ''}`;

@@ -1,13 +1,13 @@
-import { type GuaranteeChange, type GuaranteeChanges, guaranteeChanges } from '../behaviors/guarantee/changes.ts';
-import { mergedFrom, unchangedBetween } from '../behaviors/guarantee/merges.ts';
-import { behaviorsAtStake } from '../behaviors/guarantee/relevance.ts';
-import { hasRationale, type Intent, newIntents, sharedNumbers, snapshotAtRecord } from '../behaviors/intents.ts';
-import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
-import { groupBy, memoize } from '../collections.ts';
-import type { Project } from '../project.ts';
-import { type Change, changeBetween } from '../store/change.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import { type Finding, type Judgment, unreadable } from './finding.ts';
+import { groupBy, memoize } from '../base/collections.ts';
+import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
+import { type GuaranteeChange, type GuaranteeChanges, guaranteeChanges } from '../guarantees/changes.ts';
+import { mergedFrom, unchangedBetween } from '../guarantees/merges.ts';
+import { behaviorsAtStake } from '../guarantees/relevance.ts';
+import { hasRationale, type Intent, newIntents, sharedNumbers, snapshotAtRecord } from '../records/intents.ts';
+import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Change, changeBetween } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 
 export interface IntentJudgment extends Judgment {
   readonly changes: readonly GuaranteeChange[];
@@ -125,7 +125,7 @@ async function compare(project: Project, change: Change, behaviors: readonly Beh
 /** A behavior that was accepted within a range is judged from that commit on, as the hook judged the commits after it. */
 async function lateVerdicts(project: Project, range: Change): Promise<Verdict[]> {
   const { head, tip } = range;
-  const { lateGuarantees, withPublishedEdits } = await import('../behaviors/guarantee/late.ts');
+  const { lateGuarantees, withPublishedEdits } = await import('../guarantees/late.ts');
   const verdicts: Verdict[] = [];
   for await (const { start, behaviors } of lateGuarantees(project, range)) {
     const since = changeBetween(start, head, { tip });

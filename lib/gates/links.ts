@@ -1,17 +1,17 @@
-import { areNamesakes, findTests, hasTag, knownLocators, locatorFor, splitLocator } from '../behaviors/locator.ts';
-import { readOutlines } from '../behaviors/outline/dialects.ts';
-import { mayHideTests } from '../behaviors/outline/hidden-tests.ts';
-import type { Outline } from '../behaviors/outline/outline.ts';
-import { type Behavior, loadSpecs, type Specs } from '../behaviors/specs.ts';
-import { groupBy } from '../collections.ts';
-import { didYouMean } from '../output/closest.ts';
-import { sample } from '../output/words.ts';
-import { leavesProject, nameOf } from '../paths.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { digest } from '../store/digest.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import { type Finding, type Judgment, unreadable } from './finding.ts';
+import { groupBy } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
+import { didYouMean } from '../base/output/closest.ts';
+import { sample } from '../base/output/words.ts';
+import { leavesProject, nameOf } from '../base/paths.ts';
+import { areNamesakes, findTests, hasTag, knownLocators, locatorFor, splitLocator } from '../languages/locator.ts';
+import { readOutlines } from '../languages/outlines.ts';
+import { type Behavior, loadSpecs, type Specs } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { mayHideTests } from '../syntax/hidden-tests.ts';
+import type { Outline } from '../syntax/outline.ts';
 import { type Fault, isFeatureFile, orphanTags, tagFault } from './tags.ts';
 
 function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | undefined): Fault | undefined {
@@ -108,7 +108,7 @@ function linkedFiles(snapshot: Snapshot, behaviors: readonly Behavior[]): Set<st
 export async function verifyLinks(project: Project, snapshot: Snapshot): Promise<Judgment> {
   const specs = await loadSpecs(project, snapshot);
   const live = specs.behaviors.filter((behavior) => behavior.state !== 'deprecated');
-  const outlines = readOutlines(project, snapshot, linkedFiles(snapshot, live));
+  const outlines = await readOutlines(project, snapshot, linkedFiles(snapshot, live));
   const faults = live.flatMap((behavior): Finding[] => {
     const fault =
       recordFault(snapshot, behavior) ?? testFault(snapshot, behavior, outlines.get(behavior.test?.file ?? ''));

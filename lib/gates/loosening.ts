@@ -1,15 +1,15 @@
 import type { Settings } from '../../schemas/settings.ts';
-import { hasRationale, type Intent, newIntents, snapshotAtRecord } from '../behaviors/intents.ts';
-import { askGit, git } from '../git/git.ts';
-import { findCommit } from '../git/repository.ts';
-import { type Project, requireRepository } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { readRecords } from '../store/derive.ts';
-import { commitSnapshot } from '../store/git-snapshots.ts';
-import { adoptionIn, isGoverned } from '../store/range.ts';
-import { readSettingsOrNone, SETTINGS_FILE } from '../store/settings.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import type { Judgment } from './finding.ts';
+import type { Judgment } from '../base/finding.ts';
+import { hasRationale, type Intent, newIntents, snapshotAtRecord } from '../records/intents.ts';
+import type { Change } from '../repo/change.ts';
+import { readRecords } from '../repo/derive.ts';
+import { askGit, git } from '../repo/git/git.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import { adoptionIn, isGoverned } from '../repo/range.ts';
+import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 
 /** One way in which later settings make a gate check less than earlier ones. */
 interface Step {

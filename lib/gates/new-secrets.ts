@@ -1,16 +1,16 @@
-import { isTestCode } from '../behaviors/test-files.ts';
-import { groupBy, sortedUnique } from '../collections.ts';
-import { git } from '../git/git.ts';
-import { findCommit } from '../git/repository.ts';
-import { sample, shellWord, shortId } from '../output/words.ts';
-import { type Project, requireRepository } from '../project.ts';
-import { hasSameLine } from '../security/anchor.ts';
-import { loadFindings } from '../security/ledger.ts';
-import { type FoundSecret, readSecrets } from '../security/offline/secrets.ts';
-import { isScannable } from '../security/scope.ts';
-import type { Change } from '../store/change.ts';
-import { adoptionIn, editsIn } from '../store/range.ts';
-import type { Finding, Judgment } from './finding.ts';
+import { groupBy, sortedUnique } from '../base/collections.ts';
+import type { Finding, Judgment } from '../base/finding.ts';
+import { sample, shellWord, shortId } from '../base/output/words.ts';
+import { hasSameLine } from '../findings/line-anchor.ts';
+import { isTestCode } from '../languages/test-files.ts';
+import type { Change } from '../repo/change.ts';
+import { git } from '../repo/git/git.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import { adoptionIn, editsIn } from '../repo/range.ts';
+import { loadFindings } from '../skills/security/ledger.ts';
+import { type FoundSecret, readSecrets } from '../skills/security/offline/secrets.ts';
+import { isScannable } from '../skills/security/scope.ts';
 
 /** A secret in a file, as a commit of the change wrote it or, with no commit, as the head has it. */
 export interface Sighting extends FoundSecret {

@@ -1,6 +1,11 @@
-import { groupBy } from '../collections.ts';
-import { newBreaches } from '../governance/rules/new-breaches.ts';
-import { sinceAdded, untilDropped } from '../governance/rules/over-range.ts';
+import { groupBy } from '../base/collections.ts';
+import type { Finding, Judgment } from '../base/finding.ts';
+import { count, lines } from '../base/output/words.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { newBreaches } from '../skills/governance/rules/new-breaches.ts';
+import { sinceAdded, untilDropped } from '../skills/governance/rules/over-range.ts';
 import {
   type Breach,
   describeRule,
@@ -9,13 +14,8 @@ import {
   loadRules,
   placeOf,
   type Rule,
-} from '../governance/rules/rules.ts';
-import { idleNote, unreadNote } from '../governance/rules/violations.ts';
-import { count, lines } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import type { Finding, Judgment } from './finding.ts';
+} from '../skills/governance/rules/rules.ts';
+import { idleNote, unreadNote } from '../skills/governance/rules/violations.ts';
 
 const MAX_FINDINGS_PER_RULE = 50;
 

@@ -1,9 +1,9 @@
-import type { Project } from '../project.ts';
-import { describeSkipped, readSecrets } from '../security/offline/secrets.ts';
-import { exclusionMatcher, isScannable } from '../security/scope.ts';
-import type { Change } from '../store/change.ts';
-import { editsIn, versionName, versionsOf } from '../store/range.ts';
-import type { Judgment } from './finding.ts';
+import type { Judgment } from '../base/finding.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import { editsIn, versionName, versionsOf } from '../repo/range.ts';
+import { describeSkipped, readSecrets } from '../skills/security/offline/secrets.ts';
+import { exclusionMatcher, isScannable } from '../skills/security/scope.ts';
 
 /** A change may bring in no new secret, at its head or in any commit on the way there. */
 export async function secretsGate(project: Project, change: Change): Promise<Judgment> {

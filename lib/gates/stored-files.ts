@@ -1,11 +1,11 @@
-import { isGenerated } from '../artifacts/generated-files.ts';
-import { isWithin, KNOWLEDGE_BASE } from '../paths.ts';
-import type { Project } from '../project.ts';
-import { LEDGER_FILE, SECURITY_FOLDER } from '../security/ledger.ts';
-import { conflictLine } from '../store/conflicts.ts';
-import { collectRecords, derive } from '../store/derive.ts';
-import type { Snapshot } from '../store/snapshot.ts';
-import { type Finding, unreadable } from './finding.ts';
+import { type Finding, unreadable } from '../base/finding.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../base/paths.ts';
+import { isGenerated } from '../records/generated.ts';
+import { conflictLine } from '../repo/conflicts.ts';
+import { collectRecords, derive } from '../repo/derive.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { LEDGER_FILE, SECURITY_FOLDER } from '../skills/security/ledger.ts';
 
 const STORED = /\.(md|markdown|jsonl?|ya?ml)$|\/\.[^/.]+$/;
 /** The gates that read these say what is wrong with them. */

@@ -1,9 +1,9 @@
-import { findTests, hasTag } from '../behaviors/locator.ts';
-import { LINK_TAG, SCAFFOLD_MARK } from '../behaviors/outline/gherkin.ts';
-import { inheritedTags, type Outline, testCases } from '../behaviors/outline/outline.ts';
-import type { Behavior, Specs } from '../behaviors/specs.ts';
-import { groupBy } from '../collections.ts';
-import type { Finding } from './finding.ts';
+import { groupBy } from '../base/collections.ts';
+import type { Finding } from '../base/finding.ts';
+import { LINK_TAG, SCAFFOLD_MARK } from '../languages/gherkin/outline.ts';
+import { findTests, hasTag } from '../languages/locator.ts';
+import type { Behavior, Specs } from '../records/specs.ts';
+import { inheritedTags, type Outline, testCases } from '../syntax/outline.ts';
 
 // A spec leads to a scenario by its locator, and the scenario leads back by its tags.
 

@@ -1,20 +1,19 @@
-import { findTests } from '../behaviors/locator.ts';
-import { readOutlines } from '../behaviors/outline/dialects.ts';
-import { checksOnlyTypes } from '../behaviors/outline/javascript/type-checks.ts';
-import type { Unit } from '../behaviors/outline/outline.ts';
-import { isFlaky } from '../behaviors/run/flaky.ts';
-import type { Observation } from '../behaviors/run/observe.ts';
-import { judgeSkips, type Skip } from '../behaviors/run/skips.ts';
-import { reportedFor, reportedName, type Shortfall } from '../behaviors/run/verdict.ts';
-import { type Behavior, loadSpecs } from '../behaviors/specs.ts';
-import { groupBy, memoize } from '../collections.ts';
-import { findCommit } from '../git/repository.ts';
-import { clipped, count, sample } from '../output/words.ts';
-import { extensionOf } from '../paths.ts';
-import type { Project } from '../project.ts';
-import { commitSnapshot } from '../store/git-snapshots.ts';
-import { EMPTY_SNAPSHOT, readText, type Snapshot } from '../store/snapshot.ts';
-import type { Finding, Judgment } from './finding.ts';
+import { groupBy, memoize } from '../base/collections.ts';
+import type { Finding, Judgment } from '../base/finding.ts';
+import { clipped, count, sample } from '../base/output/words.ts';
+import { extensionOf } from '../base/paths.ts';
+import { checksOnlyTypes } from '../languages/javascript/outline/type-checks.ts';
+import { findTests } from '../languages/locator.ts';
+import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import type { Project } from '../repo/project.ts';
+import { EMPTY_SNAPSHOT, readText, type Snapshot } from '../repo/snapshot.ts';
+import { flakyAmong } from '../runs/flaky.ts';
+import type { Observation } from '../runs/observe.ts';
+import { judgeSkips, type Skip } from '../runs/skips.ts';
+import { reportedFor, reportedName, type Shortfall } from '../runs/verdict.ts';
+import type { Outline, Unit } from '../syntax/outline.ts';
 
 export interface TestJudgment extends Judgment {
   /** How many tests failed that are no accepted behavior's. They block nothing, but the suite is not green. */
@@ -33,17 +32,15 @@ const MAX_CAUSE_LENGTH = 160;
 const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
 const quarantine = (id: string): string => `troth spec set-state ${id} quarantined --rationale "…"`;
 
-function unitOf(project: Project, snapshot: Snapshot, { test }: Behavior): Unit | undefined {
-  const outline = test && readOutlines(project, snapshot, [test.file]).get(test.file);
+function unitOf(outline: Outline | undefined, { test }: Behavior): Unit | undefined {
   return outline && test?.fragment ? findTests(outline, test.fragment)[0]?.unit : undefined;
 }
 
 function findingOf(
-  project: Project,
-  snapshot: Snapshot,
   behavior: Behavior,
-  { verdict, message, failure, around, shortfall }: Observation,
+  { verdict, message, failure, around, shortfall, outline }: Observation,
   skip: Skip | undefined,
+  isFlaky: boolean,
 ): Finding | undefined {
   if (skip ? skip.isAllowed : verdict === 'passed') return undefined;
   const { id, title, test } = behavior;
@@ -55,11 +52,11 @@ function findingOf(
     const fix = "Install the project's dependencies, or set runners.<adapter>.args in the settings.";
     return { ...place, ...unverified, message: 'its test file could not be loaded', fix };
   }
-  const line = around ? undefined : unitOf(project, snapshot, behavior)?.line;
+  const line = around ? undefined : unitOf(outline, behavior)?.line;
   if (verdict === 'failed') {
     const what = `${around ?? 'its test'} failed`;
     const failed = { ...place, line, rule: 'test-failed' };
-    return isFlaky(project, snapshot, behavior)
+    return isFlaky
       ? {
           ...failed,
           message: `${what}. It is flaky: it has both passed and failed on the same inputs`,
@@ -81,9 +78,8 @@ async function redBeside(
   const { behaviors } = await loadSpecs(project, snapshot);
   const named = [...groupBy(observations, ([, { report }]) => report)].flatMap(([report = [], members]) => {
     const failures = report.filter(({ outcome }) => outcome === 'failed');
-    const [[{ test }, { reused }]] = members as [[Behavior, Observation]];
+    const [[{ test }, { reused, outline }]] = members as [[Behavior, Observation]];
     if (!test || failures.length === 0) return [];
-    const outline = readOutlines(project, snapshot, [test.file]).get(test.file);
     const inFile = behaviors.filter((each) => each.test?.file === test.file && each.state === 'accepted');
     const own = [...inFile, ...members.map(([behavior]) => behavior)].flatMap((each) =>
       each.test ? reportedFor(report, outline, each.test) : [],
@@ -111,6 +107,7 @@ export async function judgeTests(
   observations: ReadonlyMap<Behavior, Observation>,
 ): Promise<TestJudgment> {
   const skips = await judgeSkips(project, base, head, observations);
+  const flaky = await flakyAmong(project, head, observations.keys());
   const red = await redBeside(project, head, observations);
   const listed = (words: string, isMeant: (behavior: Behavior, seen: Observation) => boolean): string[] => {
     const ids = [...observations].filter((entry) => isMeant(...entry)).map(([{ id }]) => id);
@@ -118,8 +115,8 @@ export async function judgeTests(
   };
   const isSkipped = (behavior: Behavior): boolean => skips.get(behavior)?.isAllowed ?? false;
   const textOf = memoize((file: string) => readText(head, file) ?? '');
-  const isUncheckedType = (behavior: Behavior, { own = [] }: Observation): boolean => {
-    const [unit, file = ''] = [unitOf(project, head, behavior), behavior.test?.file];
+  const isUncheckedType = (behavior: Behavior, { own = [], outline }: Observation): boolean => {
+    const [unit, file = ''] = [unitOf(outline, behavior), behavior.test?.file];
     return (
       !!unit && !own.some(({ typeChecked }) => typeChecked) && checksOnlyTypes(textOf(file), extensionOf(file), unit)
     );
@@ -128,7 +125,7 @@ export async function judgeTests(
   return {
     redBeside: red.length,
     findings: [...observations].flatMap(
-      ([behavior, seen]) => findingOf(project, head, behavior, seen, skips.get(behavior)) ?? [],
+      ([behavior, seen]) => findingOf(behavior, seen, skips.get(behavior), flaky.has(behavior)) ?? [],
     ),
     notes: [
       ...red.slice(0, MAX_RED_NOTES).map((name) => `failed, but no accepted behavior names it: ${name}`),
@@ -148,7 +145,7 @@ export async function judgeTests(
       ...listed('flaky: passed only on a retry', (_, seen) => seen.verdict === 'passed' && isRetried(seen)),
       ...listed(
         'flaky: passed now, but has failed on inputs that it also passed on',
-        (behavior, seen) => seen.verdict === 'passed' && !isRetried(seen) && isFlaky(project, head, behavior),
+        (behavior, seen) => seen.verdict === 'passed' && !isRetried(seen) && flaky.has(behavior),
       ),
     ],
   };

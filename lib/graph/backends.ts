@@ -1,8 +1,8 @@
-import type { Project } from '../project.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import type { Backend } from '../languages/contract.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import type { Unusable } from '../syntax/tree-sitter.ts';
 import { builtin } from './builtin.ts';
-import type { Backend } from './contract.ts';
-import type { Unusable } from './tree-sitter/runtime.ts';
 
 type OpenBackend = (project: Project, snapshot: Snapshot) => Promise<Backend | Unusable>;
 

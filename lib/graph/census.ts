@@ -1,22 +1,12 @@
-import { sortedUnique } from '../collections.ts';
-import { extensionOf, folderOf } from '../paths.ts';
-
-const SOURCE_EXTENSIONS = new Set(
-  `.astro .c .cc .cjs .clj .cpp .cs .cts .cxx .dart .elm .erl .ex .exs .fs .go .groovy .h .hpp .hs .java .jl .js .jsx .kt
-   .lua .m .mjs .ml .mm .mts .nim .php .pl .py .r .rb .rs .scala .sol .svelte .swift .ts .tsx .vb .vue .zig`.split(
-    /\s+/,
-  ),
-);
+import { sortedUnique } from '../base/collections.ts';
+import { extensionOf, folderOf } from '../base/paths.ts';
+import { isSource } from '../languages/product-code.ts';
 
 /** Source files in a language that the backend does not read. */
 export interface UnmappedSource {
   readonly files: number;
   readonly extensions: Readonly<Record<string, number>>;
   readonly directories: readonly string[];
-}
-
-export function isSource(path: string): boolean {
-  return SOURCE_EXTENSIONS.has(extensionOf(path));
 }
 
 export function takeCensus(unreadPaths: readonly string[]): UnmappedSource {

@@ -1,6 +1,6 @@
+import { trail, walk } from '../base/walk.ts';
+import type { Edge } from '../languages/contract.ts';
 import { type CodeGraph, internalImports } from './code-graph.ts';
-import type { Edge } from './contract.ts';
-import { trail, walk } from './walk.ts';
 
 export interface Link extends Edge {
   readonly from: string;

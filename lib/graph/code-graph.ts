@@ -1,17 +1,18 @@
-import { append, compareText, sortedUnique } from '../collections.ts';
-import { errorMessage, TrothError } from '../errors.ts';
-import { count, sample } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import { readSettings } from '../store/settings.ts';
-import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { append, compareText, sortedUnique } from '../base/collections.ts';
+import { errorMessage, TrothError } from '../base/errors.ts';
+import { count, sample } from '../base/output/words.ts';
+import { type Backend, type FileNode, isInternal, type OutsideRoot } from '../languages/contract.ts';
+import { isSource } from '../languages/product-code.ts';
+import { readLinks, withLinkedSources } from '../languages/resolving/links.ts';
+import { outsideRoots } from '../languages/resolving/outside.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettings } from '../repo/settings.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 import { openBackend } from './backends.ts';
 import { builtin } from './builtin.ts';
-import { isSource, type UnmappedSource } from './census.ts';
-import { type Backend, type FileNode, isInternal, type OutsideRoot } from './contract.ts';
+import type { UnmappedSource } from './census.ts';
 import type { CheckedNode } from './extraction.ts';
 import { extractIncrementally } from './incremental.ts';
-import { readLinks, withLinkedSources } from './links.ts';
-import { outsideRoots } from './outside.ts';
 import { directoryWarnings, isSourceByDefault } from './scope.ts';
 
 export interface Unread {

@@ -1,7 +1,7 @@
-import { compareText, sortedUnique } from '../collections.ts';
-import { folderOf, isWithin } from '../paths.ts';
+import { compareText, sortedUnique } from '../base/collections.ts';
+import { folderOf, isWithin } from '../base/paths.ts';
+import { walk } from '../base/walk.ts';
 import { type CodeGraph, internalImports } from './code-graph.ts';
-import { walk } from './walk.ts';
 
 export interface Arrow {
   readonly from: string;

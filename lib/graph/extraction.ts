@@ -1,9 +1,16 @@
-import { extensionOf } from '../paths.ts';
-import type { Project } from '../project.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import { extensionOf } from '../base/paths.ts';
+import {
+  type Backend,
+  type Edge,
+  type FileNode,
+  isInternal,
+  type OutsideRoot,
+  type Surroundings,
+} from '../languages/contract.ts';
+import { impliedEdge } from '../languages/imports.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 import { takeCensus, type UnmappedSource } from './census.ts';
-import { type Backend, type Edge, type FileNode, isInternal, type OutsideRoot, type Surroundings } from './contract.ts';
-import { impliedEdge } from './language.ts';
 import { isSourceByDefault, readScope } from './scope.ts';
 
 /** A file whose edges have been checked. */

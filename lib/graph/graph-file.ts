@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { append, sortedUnique } from '../collections.ts';
-import { KNOWLEDGE_BASE } from '../paths.ts';
-import { writeProjectFile } from '../store/atomic-write.ts';
+import { append, sortedUnique } from '../base/collections.ts';
+import { KNOWLEDGE_BASE } from '../base/paths.ts';
+import { type Edge, isInternal } from '../languages/contract.ts';
+import { writeProjectFile } from '../repo/atomic-write.ts';
 import { blindSpots, type CodeGraph } from './code-graph.ts';
-import { type Edge, isInternal } from './contract.ts';
 import { crossings } from './summary.ts';
 
 export const GRAPH_FOLDER = `${KNOWLEDGE_BASE}/.graph`;

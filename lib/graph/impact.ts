@@ -1,11 +1,11 @@
-import { sortedUnique } from '../collections.ts';
-import { findCommit } from '../git/repository.ts';
-import type { Project } from '../project.ts';
-import type { Change } from '../store/change.ts';
-import { commitSnapshot } from '../store/git-snapshots.ts';
-import { filesUnder, type Snapshot } from '../store/snapshot.ts';
+import { sortedUnique } from '../base/collections.ts';
+import { walk } from '../base/walk.ts';
+import type { Change } from '../repo/change.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import type { Project } from '../repo/project.ts';
+import { filesUnder, type Snapshot } from '../repo/snapshot.ts';
 import { type CodeGraph, loadGraph } from './code-graph.ts';
-import { walk } from './walk.ts';
 
 export interface Impact {
   readonly input_files: readonly string[];

@@ -1,6 +1,6 @@
-import type { Slot } from '../store/cache.ts';
-import { SETTINGS_FILE } from '../store/settings.ts';
-import { FEW_FILES } from './contract.ts';
+import { FEW_FILES } from '../languages/contract.ts';
+import type { Slot } from '../repo/cache.ts';
+import { SETTINGS_FILE } from '../repo/settings.ts';
 import { type Extraction, extractAll, extractInto, type Job } from './extraction.ts';
 import { IGNORE_FILE } from './scope.ts';
 import { readExtraction, storeExtraction } from './stored-extraction.ts';

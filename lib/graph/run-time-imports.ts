@@ -1,9 +1,9 @@
-import { memoize } from '../collections.ts';
-import type { Project } from '../project.ts';
-import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import { memoize } from '../base/collections.ts';
+import { type Step, walk } from '../base/walk.ts';
+import { type Edge, type FileNode, isInternal } from '../languages/contract.ts';
+import type { Project } from '../repo/project.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 import { builtin } from './builtin.ts';
-import { type Edge, type FileNode, isInternal } from './contract.ts';
-import { type Step, walk } from './walk.ts';
 
 /** The part of the graph that some files reach at run time. */
 export interface RunTimeImports {

@@ -1,7 +1,7 @@
-import { cleanPath, foldersAbove, leavesProject } from '../paths.ts';
-import type { Project } from '../project.ts';
-import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
-import { readText, type Snapshot } from '../store/snapshot.ts';
+import { cleanPath, foldersAbove, leavesProject } from '../base/paths.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettings, SETTINGS_FILE } from '../repo/settings.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
 
 export const IGNORE_FILE = '.trothignore';
 

@@ -1,4 +1,4 @@
-import { count } from '../output/words.ts';
+import { count } from '../base/output/words.ts';
 import { type CodeGraph, isBlind } from './code-graph.ts';
 
 export interface ProjectShape {

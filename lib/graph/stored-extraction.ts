@@ -1,7 +1,7 @@
-import type { Slot } from '../store/cache.ts';
-import type { Snapshot } from '../store/snapshot.ts';
+import type { Edge, Relation } from '../languages/contract.ts';
+import type { Slot } from '../repo/cache.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 import type { UnmappedSource } from './census.ts';
-import type { Edge, Relation } from './contract.ts';
 import type { CheckedNode, Extraction } from './extraction.ts';
 
 // The first line holds what a walk needs. Each later line holds the rest of one file, and is parsed only if asked for.

@@ -1,5 +1,5 @@
-import type { Project } from '../project.ts';
-import { perSnapshot, type Snapshot } from '../store/snapshot.ts';
+import type { Project } from '../repo/project.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 
 /** The configuration files that the gates needed so far to follow imports and could not read, each with the reason. */
 export const unreadConfigs: (project: Project, snapshot: Snapshot) => Map<string, string> = perSnapshot(

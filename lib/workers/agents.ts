@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Environment } from '../git/git.ts';
-import type { Project } from '../project.ts';
-import { privateFolder } from '../store/private-folder.ts';
+import { parseJson } from '../base/text.ts';
+import type { Environment } from '../repo/git/git.ts';
+import { privateFolder } from '../repo/private-folder.ts';
+import type { Project } from '../repo/project.ts';
 import { programReply } from './program-worker.ts';
-import { failure, parseJson, type Reply, type Worker } from './worker.ts';
+import { failure, type Reply, type Worker } from './worker.ts';
 
 interface Home {
   /** The variable that moves the folder, and its usual name in the user's home. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../../schemas/worker-answer.ts';
-import { count } from '../output/words.ts';
+import { count } from '../base/output/words.ts';
 import type { CallRecord } from './record.ts';
 import type { Failure, Worker } from './worker.ts';
 

@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import { errorCode, errorMessage, TrothError } from '../errors.ts';
-import { oneLine } from '../output/words.ts';
+import { errorCode, errorMessage, TrothError } from '../base/errors.ts';
+import { oneLine } from '../base/output/words.ts';
+import { parseJson } from '../base/text.ts';
 import { secondsToWait } from './retry-after.ts';
-import { failure, parseJson, type Reply, type Trouble, type Worker } from './worker.ts';
+import { failure, type Reply, type Trouble, type Worker } from './worker.ts';
 
 const MAX_RESPONSE_BYTES = 16 * 2 ** 20;
 const MAX_COMPLAINT_LENGTH = 300;

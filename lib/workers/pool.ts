@@ -1,7 +1,7 @@
 import type { Answer, AnswerSchema } from '../../schemas/worker-answer.ts';
-import { count } from '../output/words.ts';
-import type { Project } from '../project.ts';
-import { digest } from '../store/digest.ts';
+import { digest } from '../base/digest.ts';
+import { count } from '../base/output/words.ts';
+import type { Project } from '../repo/project.ts';
 import { type CallLimits, openCaller } from './caller.ts';
 import { fullPrompt } from './prompt.ts';
 import { describePrompts, type PoolRecord, type QuestionRecord } from './record.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { oneLine } from '../output/words.ts';
-import type { ProgramResult, Project } from '../project.ts';
+import { oneLine } from '../base/output/words.ts';
+import type { ProgramResult, Project } from '../repo/project.ts';
 import { failure, type Reply, type Worker } from './worker.ts';
 
 const MAX_COMPLAINT_LENGTH = 300;

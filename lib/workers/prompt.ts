@@ -1,4 +1,4 @@
-import { markdownFence } from '../output/markdown.ts';
+import { markdownFence } from '../base/output/markdown.ts';
 
 /** Material for a prompt, under a heading and inside a fence that nothing in it can close. */
 export function quoted(heading: string, text: string): string {

@@ -1,4 +1,4 @@
-import { count, lines, table } from '../output/words.ts';
+import { count, lines, table } from '../base/output/words.ts';
 
 export interface QuestionRecord {
   readonly label: string;

@@ -30,12 +30,3 @@ export interface Worker {
 export function failure(trouble: Trouble, reason: string): Failure {
   return { ok: false, trouble, reason };
 }
-
-/** The value of a JSON text, or nothing. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

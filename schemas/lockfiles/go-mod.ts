@@ -1,4 +1,4 @@
-import { withLineFeeds } from '../../lib/line-ends.ts';
+import { withLineFeeds } from '../../lib/base/line-ends.ts';
 import { damage, failed, type Parsed } from '../parsed.ts';
 import type { Locked, Lockfile } from './lockfile.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { withLineFeeds } from '../../lib/line-ends.ts';
+import { withLineFeeds } from '../../lib/base/line-ends.ts';
 import { cleaned } from '../fields.ts';
 import { damage, type Parsed } from '../parsed.ts';
 import { readYaml } from '../yaml.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { groupBy } from '../../lib/collections.ts';
-import { pythonName } from '../../lib/security/dependencies/ecosystems.ts';
+import { groupBy } from '../../lib/base/collections.ts';
+import { pythonName } from '../../lib/base/vocabulary/ecosystems.ts';
 import type { Parsed } from '../parsed.ts';
 import { readToml } from '../toml.ts';
 import { type Locked, type Lockfile, readLocked } from './lockfile.ts';

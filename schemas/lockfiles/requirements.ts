@@ -1,6 +1,6 @@
-import { append } from '../../lib/collections.ts';
-import { cleanPath } from '../../lib/paths.ts';
-import { pythonName } from '../../lib/security/dependencies/ecosystems.ts';
+import { append } from '../../lib/base/collections.ts';
+import { cleanPath } from '../../lib/base/paths.ts';
+import { pythonName } from '../../lib/base/vocabulary/ecosystems.ts';
 import { damage, failed, type Parsed } from '../parsed.ts';
 import type { Locked, Lockfile } from './lockfile.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { groupBy } from '../../lib/collections.ts';
+import { groupBy } from '../../lib/base/collections.ts';
 import type { Parsed } from '../parsed.ts';
 import { readToml } from '../toml.ts';
 import { type Locked, type Lockfile, newerFormat, readLocked } from './lockfile.ts';

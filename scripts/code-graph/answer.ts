@@ -1,7 +1,7 @@
+import { count } from '../../lib/base/output/words.ts';
 import { blindSpots, type CodeGraph, describeBlindSpots, isBlind, loadGraph } from '../../lib/graph/code-graph.ts';
 import { type Diagram, toDot, toMermaid } from '../../lib/graph/diagram.ts';
-import { count } from '../../lib/output/words.ts';
-import type { Project } from '../../lib/project.ts';
+import type { Project } from '../../lib/repo/project.ts';
 import type { Result } from '../support/cli/command.ts';
 
 export const DIAGRAM_FORMATS = ['mermaid', 'dot'];

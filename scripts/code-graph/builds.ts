@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TrothError } from '../../lib/errors.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { count, lines } from '../../lib/base/output/words.ts';
 import { BACKEND_NAMES, openBackend } from '../../lib/graph/backends.ts';
 import { folderDiagram } from '../../lib/graph/diagram.ts';
 import { GRAPH_FILE, removeGraph, saveGraph } from '../../lib/graph/graph-file.ts';
 import { summarize } from '../../lib/graph/summary.ts';
-import { count, lines } from '../../lib/output/words.ts';
-import type { Project } from '../../lib/project.ts';
-import { writeProjectFile } from '../../lib/store/atomic-write.ts';
-import { readSettings, SETTINGS_FILE } from '../../lib/store/settings.ts';
-import { readText } from '../../lib/store/snapshot.ts';
+import { writeProjectFile } from '../../lib/repo/atomic-write.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import { readSettings, SETTINGS_FILE } from '../../lib/repo/settings.ts';
+import { readText } from '../../lib/repo/snapshot.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 import { answer, currentGraph, DIAGRAM_FORMATS, FOLDER_DEPTH } from './answer.ts';
 

@@ -1,4 +1,7 @@
-import { TrothError } from '../../lib/errors.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { didYouMean } from '../../lib/base/output/closest.ts';
+import { count, lines, table } from '../../lib/base/output/words.ts';
+import { isWithin } from '../../lib/base/paths.ts';
 import { chainBetween, type Link } from '../../lib/graph/chain.ts';
 import {
   blindSpots,
@@ -7,14 +10,11 @@ import {
   internalImports,
   loadGraph,
 } from '../../lib/graph/code-graph.ts';
-import type { Edge, FileNode } from '../../lib/graph/contract.ts';
 import { fileDiagram, folderDiagram, neighbourhood } from '../../lib/graph/diagram.ts';
 import { edgeJson } from '../../lib/graph/graph-file.ts';
 import { impactOfChange, impactOfPaths } from '../../lib/graph/impact.ts';
-import { didYouMean } from '../../lib/output/closest.ts';
-import { count, lines, table } from '../../lib/output/words.ts';
-import { isWithin } from '../../lib/paths.ts';
-import { openChange } from '../../lib/store/change.ts';
+import type { Edge, FileNode } from '../../lib/languages/contract.ts';
+import { openChange } from '../../lib/repo/change.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 import { answer, currentGraph, DIAGRAM_FORMATS, FOLDER_DEPTH } from './answer.ts';
 

@@ -1,16 +1,16 @@
-import { TrothError } from '../../lib/errors.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { count, lines, oneLine } from '../../lib/base/output/words.ts';
+import type { Word } from '../../lib/base/vocabulary/knowledge.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
-import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/knowledge/compile.ts';
-import { graphPath, graphVersion, saveKnowledgeGraph } from '../../lib/knowledge/graph-file.ts';
-import { setStatus } from '../../lib/knowledge/lifecycle.ts';
-import { mirrorCode } from '../../lib/knowledge/mirror.ts';
-import { storeIndex } from '../../lib/knowledge/search-index.ts';
-import { readNamedFile, readOnly, readSources } from '../../lib/knowledge/sources.ts';
-import { requirePhase } from '../../lib/knowledge/task.ts';
-import { applyEvidence, type Update } from '../../lib/knowledge/update.ts';
-import type { Word } from '../../lib/knowledge/vocabulary.ts';
-import { count, lines, oneLine } from '../../lib/output/words.ts';
-import { describeProblems } from '../../lib/store/derive.ts';
+import { describeProblems } from '../../lib/repo/derive.ts';
+import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
+import { graphPath, graphVersion, saveKnowledgeGraph } from '../../lib/skills/knowledge/graph-file.ts';
+import { setStatus } from '../../lib/skills/knowledge/lifecycle.ts';
+import { mirrorCode } from '../../lib/skills/knowledge/mirror.ts';
+import { storeIndex } from '../../lib/skills/knowledge/search-index.ts';
+import { readNamedFile, readOnly, readSources } from '../../lib/skills/knowledge/sources.ts';
+import { requirePhase } from '../../lib/skills/knowledge/task.ts';
+import { applyEvidence, type Update } from '../../lib/skills/knowledge/update.ts';
 import { type Verb, verb } from '../support/cli/command.ts';
 import { STAMP, VAULT } from './options.ts';
 

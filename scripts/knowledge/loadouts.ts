@@ -1,15 +1,20 @@
 import { join } from 'node:path';
-import { canonicalJson } from '../../lib/knowledge/canonical-json.ts';
-import { blindSpotsOf, openKnowledge } from '../../lib/knowledge/compile.ts';
-import { graphVersion } from '../../lib/knowledge/graph-file.ts';
-import { classCounts, composeLoadout, saveLoadout } from '../../lib/knowledge/loadout.ts';
-import { staleMirrors } from '../../lib/knowledge/mirror.ts';
-import { LAYOUT, requireReplaceable, requireWritable, writeKnowledgeFile } from '../../lib/knowledge/place.ts';
-import { DEFAULT_DEPTH, query, unknownTags } from '../../lib/knowledge/query.ts';
-import { resolveTask } from '../../lib/knowledge/resolve-task.ts';
-import { readRoutes } from '../../lib/knowledge/routes.ts';
-import { indexOf } from '../../lib/knowledge/search-index.ts';
-import { readOnly } from '../../lib/knowledge/sources.ts';
+import { count, lines } from '../../lib/base/output/words.ts';
+import { VOCABULARY } from '../../lib/base/vocabulary/knowledge.ts';
+import { fileSnapshot } from '../../lib/repo/disk-snapshot.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import { readText } from '../../lib/repo/snapshot.ts';
+import { canonicalJson } from '../../lib/skills/knowledge/canonical-json.ts';
+import { blindSpotsOf, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
+import { graphVersion } from '../../lib/skills/knowledge/graph-file.ts';
+import { classCounts, composeLoadout, saveLoadout } from '../../lib/skills/knowledge/loadout.ts';
+import { staleMirrors } from '../../lib/skills/knowledge/mirror.ts';
+import { LAYOUT, requireReplaceable, requireWritable, writeKnowledgeFile } from '../../lib/skills/knowledge/place.ts';
+import { DEFAULT_DEPTH, query, unknownTags } from '../../lib/skills/knowledge/query.ts';
+import { resolveTask } from '../../lib/skills/knowledge/resolve-task.ts';
+import { readRoutes } from '../../lib/skills/knowledge/routes.ts';
+import { indexOf } from '../../lib/skills/knowledge/search-index.ts';
+import { readOnly } from '../../lib/skills/knowledge/sources.ts';
 import {
   changedPaths,
   failingAs,
@@ -17,12 +22,7 @@ import {
   readTask,
   requirePhase,
   requireTaskId,
-} from '../../lib/knowledge/task.ts';
-import { VOCABULARY } from '../../lib/knowledge/vocabulary.ts';
-import { count, lines } from '../../lib/output/words.ts';
-import type { Project } from '../../lib/project.ts';
-import { fileSnapshot } from '../../lib/store/disk-snapshot.ts';
-import { readText } from '../../lib/store/snapshot.ts';
+} from '../../lib/skills/knowledge/task.ts';
 import { type Input, type Result, verb } from '../support/cli/command.ts';
 import { DEFAULT_ROLE, DERIVING, RANKING, ROUTES, STAMP, seedTags, VAULT } from './options.ts';
 

@@ -1,11 +1,11 @@
-import { sortedUnique } from '../../lib/collections.ts';
-import { TrothError } from '../../lib/errors.ts';
-import type { Knowledge } from '../../lib/knowledge/compile.ts';
-import { DEFAULT_DEPTH } from '../../lib/knowledge/query.ts';
-import { deriveTags } from '../../lib/knowledge/tags.ts';
-import { readTask } from '../../lib/knowledge/task.ts';
-import { VOCABULARY } from '../../lib/knowledge/vocabulary.ts';
-import type { Project } from '../../lib/project.ts';
+import { sortedUnique } from '../../lib/base/collections.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { VOCABULARY } from '../../lib/base/vocabulary/knowledge.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import type { Knowledge } from '../../lib/skills/knowledge/compile.ts';
+import { DEFAULT_DEPTH } from '../../lib/skills/knowledge/query.ts';
+import { deriveTags } from '../../lib/skills/knowledge/tags.ts';
+import { readTask } from '../../lib/skills/knowledge/task.ts';
 import type { Task } from '../../schemas/knowledge-task.ts';
 import type { Input } from '../support/cli/command.ts';
 

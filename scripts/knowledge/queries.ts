@@ -1,12 +1,12 @@
-import { audit } from '../../lib/knowledge/audit.ts';
-import { blindSpotsOf, lackingSummary, openKnowledge } from '../../lib/knowledge/compile.ts';
-import { graphPath } from '../../lib/knowledge/graph-file.ts';
-import { assessHealth, describeHealth } from '../../lib/knowledge/health.ts';
-import { DEFAULT_DEPTH, pitfallsAround, query, unknownTags } from '../../lib/knowledge/query.ts';
-import { readRoutes } from '../../lib/knowledge/routes.ts';
-import { openIndex } from '../../lib/knowledge/search-index.ts';
-import { readOnly, readSources } from '../../lib/knowledge/sources.ts';
-import { count, lines, oneLine, table } from '../../lib/output/words.ts';
+import { count, lines, oneLine, table } from '../../lib/base/output/words.ts';
+import { audit } from '../../lib/skills/knowledge/audit.ts';
+import { blindSpotsOf, lackingSummary, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
+import { graphPath } from '../../lib/skills/knowledge/graph-file.ts';
+import { assessHealth, describeHealth } from '../../lib/skills/knowledge/health.ts';
+import { DEFAULT_DEPTH, pitfallsAround, query, unknownTags } from '../../lib/skills/knowledge/query.ts';
+import { readRoutes } from '../../lib/skills/knowledge/routes.ts';
+import { openIndex } from '../../lib/skills/knowledge/search-index.ts';
+import { readOnly, readSources } from '../../lib/skills/knowledge/sources.ts';
 import { DATE_OPTION, gateResult, verb } from '../support/cli/command.ts';
 import { DEFAULT_ROLE, DERIVING, RANKING, ROUTES, seedTags, VAULT } from './options.ts';
 

@@ -1,19 +1,19 @@
-import { TrothError } from '../../lib/errors.ts';
-import { count, lines, table } from '../../lib/output/words.ts';
-import type { Project } from '../../lib/project.ts';
-import { loadFindings, type SecurityFinding } from '../../lib/security/ledger.ts';
-import { describeTally, detailsOf, tally } from '../../lib/security/report.ts';
-import { placeOf } from '../../lib/security/sighting.ts';
-import { compareSeverity, SEVERITIES } from '../../lib/security/terms.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { count, lines, table } from '../../lib/base/output/words.ts';
+import { compareSeverity, SEVERITIES } from '../../lib/base/vocabulary/security.ts';
+import { describeProblems } from '../../lib/repo/derive.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import type { Snapshot } from '../../lib/repo/snapshot.ts';
+import { loadFindings, type SecurityFinding } from '../../lib/skills/security/ledger.ts';
+import { describeTally, detailsOf, tally } from '../../lib/skills/security/report.ts';
+import { placeOf } from '../../lib/skills/security/sighting.ts';
 import {
   behaviorsOnFile,
   flaggedCode,
   locateFinding,
   rankFindings,
   requireFinding,
-} from '../../lib/security/triage.ts';
-import { describeProblems } from '../../lib/store/derive.ts';
-import type { Snapshot } from '../../lib/store/snapshot.ts';
+} from '../../lib/skills/security/triage.ts';
 import { verb } from '../support/cli/command.ts';
 import { describeBlocking, FAIL_OPTION, failing, headline, sarifFormat } from './output.ts';
 

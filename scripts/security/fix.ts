@@ -1,9 +1,9 @@
-import { TrothError } from '../../lib/errors.ts';
-import { EXIT_CODES, toReport } from '../../lib/gates/finding.ts';
-import { formatReport } from '../../lib/output/findings.ts';
-import { count, lines, oneLine, shellWord } from '../../lib/output/words.ts';
-import { applyFix, type Patch, proposeFix } from '../../lib/security/fix.ts';
-import { locateFinding, requireFinding } from '../../lib/security/triage.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { EXIT_CODES, toReport } from '../../lib/base/finding.ts';
+import { formatReport } from '../../lib/base/output/findings.ts';
+import { count, lines, oneLine, shellWord } from '../../lib/base/output/words.ts';
+import { applyFix, type Patch, proposeFix } from '../../lib/flows/security-fix.ts';
+import { locateFinding, requireFinding } from '../../lib/skills/security/triage.ts';
 import { NO_WORKER } from '../../lib/workers/pool.ts';
 import { describeRecord } from '../../lib/workers/record.ts';
 import { verb } from '../support/cli/command.ts';

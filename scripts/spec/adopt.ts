@@ -1,7 +1,7 @@
-import { ADAPTERS } from '../../lib/behaviors/adapters/adapters.ts';
-import { adopt as adoptTests } from '../../lib/behaviors/adopt.ts';
-import { groupBy } from '../../lib/collections.ts';
-import { count, lines, table } from '../../lib/output/words.ts';
+import { groupBy } from '../../lib/base/collections.ts';
+import { count, lines, table } from '../../lib/base/output/words.ts';
+import { ADAPTERS } from '../../lib/runners/runners.ts';
+import { adopt as adoptTests } from '../../lib/skills/specs/adopt.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
 export const adopt = verb({

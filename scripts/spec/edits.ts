@@ -1,10 +1,10 @@
-import { setState as changeState } from '../../lib/behaviors/set-state.ts';
-import { createSpec, specIds } from '../../lib/behaviors/spec-files.ts';
-import { cleanIds, loadAllSpecs } from '../../lib/behaviors/specs.ts';
-import { STATES } from '../../lib/behaviors/states.ts';
-import { TrothError } from '../../lib/errors.ts';
-import { didYouMean } from '../../lib/output/closest.ts';
-import { lines } from '../../lib/output/words.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { didYouMean } from '../../lib/base/output/closest.ts';
+import { lines } from '../../lib/base/output/words.ts';
+import { STATES } from '../../lib/base/vocabulary/states.ts';
+import { createSpec, specIds } from '../../lib/records/spec-files.ts';
+import { cleanIds, loadAllSpecs } from '../../lib/records/specs.ts';
+import { setState as changeState } from '../../lib/skills/specs/set-state.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
 export const create = verb({

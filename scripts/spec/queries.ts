@@ -1,10 +1,10 @@
-import { type SpecFilter, searchSpecs } from '../../lib/behaviors/search.ts';
-import { loadSpecs, requireBehavior, type Spec } from '../../lib/behaviors/specs.ts';
-import { STATES } from '../../lib/behaviors/states.ts';
-import { TrothError } from '../../lib/errors.ts';
-import { lines, table } from '../../lib/output/words.ts';
-import type { Project } from '../../lib/project.ts';
-import { describeProblems } from '../../lib/store/derive.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { lines, table } from '../../lib/base/output/words.ts';
+import { STATES } from '../../lib/base/vocabulary/states.ts';
+import { loadSpecs, requireBehavior, type Spec } from '../../lib/records/specs.ts';
+import { describeProblems } from '../../lib/repo/derive.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import { type SpecFilter, searchSpecs } from '../../lib/skills/specs/search.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 
 const FILTERS = {

@@ -1,5 +1,5 @@
-import { planRenumbering } from '../../lib/behaviors/renumber.ts';
-import { count, lines } from '../../lib/output/words.ts';
+import { count, lines } from '../../lib/base/output/words.ts';
+import { planRenumbering } from '../../lib/skills/specs/renumber.ts';
 import { verb } from '../support/cli/command.ts';
 
 export const renumber = verb({

@@ -1,6 +1,6 @@
-import { GHERKIN_ADAPTERS, scaffold as writeScaffold } from '../../lib/behaviors/scaffold.ts';
-import { cleanIds } from '../../lib/behaviors/specs.ts';
-import { count, lines } from '../../lib/output/words.ts';
+import { count, lines } from '../../lib/base/output/words.ts';
+import { cleanIds } from '../../lib/records/specs.ts';
+import { GHERKIN_ADAPTERS, scaffold as writeScaffold } from '../../lib/skills/specs/scaffold.ts';
 import { verb } from '../support/cli/command.ts';
 
 export const scaffold = verb({

@@ -1,6 +1,6 @@
+import { lines } from '../../lib/base/output/words.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
 import { shapeOf } from '../../lib/graph/shape.ts';
-import { lines } from '../../lib/output/words.ts';
 import { verb } from '../support/cli/command.ts';
 
 const NEXT_STEPS = {

@@ -1,6 +1,6 @@
-import { scanForSpecs } from '../../lib/behaviors/upkeep/scan.ts';
-import { updateSpecs } from '../../lib/behaviors/upkeep/update.ts';
-import { count, lines, sample, shellWord, table } from '../../lib/output/words.ts';
+import { count, lines, sample, shellWord, table } from '../../lib/base/output/words.ts';
+import { scanForSpecs } from '../../lib/skills/specs/upkeep/scan.ts';
+import { updateSpecs } from '../../lib/skills/specs/upkeep/update.ts';
 import { describeRecord } from '../../lib/workers/record.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 import { openPool, WORKER_OPTIONS } from '../support/workers.ts';

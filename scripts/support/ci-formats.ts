@@ -1,9 +1,9 @@
+import { toReport } from '../../lib/base/finding.ts';
+import { formatAnnotations } from '../../lib/base/output/github.ts';
+import { loadRedactor, redacted } from '../../lib/base/output/redaction.ts';
 import { type CheckResult, describePass } from '../../lib/gates/check.ts';
-import { toReport } from '../../lib/gates/finding.ts';
-import { formatAnnotations } from '../../lib/output/github.ts';
-import { loadRedactor, redacted } from '../../lib/output/redaction.ts';
-import type { Project } from '../../lib/project.ts';
-import type { Change } from '../../lib/store/change.ts';
+import type { Change } from '../../lib/repo/change.ts';
+import type { Project } from '../../lib/repo/project.ts';
 import { VERSION } from './build-info.ts';
 import type { Result } from './cli/command.ts';
 
@@ -14,10 +14,11 @@ export function ciFormats(project: Project, change: Change, result: CheckResult)
   const report = () => redacted(project.schemas, toReport(result));
   return {
     github: async () => formatAnnotations(await report(), prefix, describePass(result)),
-    sarif: async () => (await import('../../lib/report/check-sarif.ts')).gateSarif(await report(), VERSION, prefix),
+    sarif: async () =>
+      (await import('../../lib/flows/report/check-sarif.ts')).gateSarif(await report(), VERSION, prefix),
     async markdown() {
       const { impactOfChange } = await import('../../lib/graph/impact.ts');
-      const { pullRequestSummary } = await import('../../lib/report/pull-request.ts');
+      const { pullRequestSummary } = await import('../../lib/flows/report/pull-request.ts');
       return pullRequestSummary(result, await impactOfChange(project, change), await loadRedactor(project.schemas));
     },
   };

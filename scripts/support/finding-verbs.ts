@@ -1,18 +1,18 @@
-import { TrothError } from '../../lib/errors.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { formatFindings } from '../../lib/base/output/findings.ts';
+import { count, lines } from '../../lib/base/output/words.ts';
+import { isWithin } from '../../lib/base/paths.ts';
+import { ANSWERS } from '../../lib/base/vocabulary/answers.ts';
 import { findingsJudgment } from '../../lib/gates/findings.ts';
-import { raiseAt, resolveAt, resolveById } from '../../lib/governance/findings/commands.ts';
-import { type Check, LOG_FILES, type Subject } from '../../lib/governance/findings/log.ts';
-import { openLedger } from '../../lib/governance/findings/record.ts';
-import { assess, openFindings } from '../../lib/governance/findings/standing.ts';
-import { ANSWERS } from '../../lib/governance/findings/verdicts.ts';
-import { formatForReader, formatPriors, priorsOf, toPrior } from '../../lib/governance/judgment/describe.ts';
-import type { Packet } from '../../lib/governance/judgment/packet.ts';
-import { statementId } from '../../lib/governance/statements.ts';
-import { formatFindings } from '../../lib/output/findings.ts';
-import { count, lines } from '../../lib/output/words.ts';
-import { isWithin } from '../../lib/paths.ts';
-import type { Project } from '../../lib/project.ts';
-import type { Snapshot } from '../../lib/store/snapshot.ts';
+import type { Project } from '../../lib/repo/project.ts';
+import type { Snapshot } from '../../lib/repo/snapshot.ts';
+import { raiseAt, resolveAt, resolveById } from '../../lib/skills/governance/findings/commands.ts';
+import { type Check, LOG_FILES, type Subject } from '../../lib/skills/governance/findings/log.ts';
+import { openLedger } from '../../lib/skills/governance/findings/record.ts';
+import { assess, openFindings } from '../../lib/skills/governance/findings/standing.ts';
+import { formatForReader, formatPriors, priorsOf, toPrior } from '../../lib/skills/governance/judgment/describe.ts';
+import type { Packet } from '../../lib/skills/governance/judgment/packet.ts';
+import { statementId } from '../../lib/skills/governance/statements.ts';
 import { DATE_OPTION, type Result, type Verb, verb } from './cli/command.ts';
 
 // The verbs that the three judgment checks share. They differ only in the flags that name a finding's subject.

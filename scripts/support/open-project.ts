@@ -1,16 +1,17 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { TrothError } from '../../lib/errors.ts';
-import { anchorGitEnvironment, findRepository, withProjectAt } from '../../lib/git/repository.ts';
-import { KNOWLEDGE_BASE } from '../../lib/paths.ts';
-import type { Project } from '../../lib/project.ts';
-import { openCache } from '../../lib/store/cache.ts';
-import { folderSnapshot } from '../../lib/store/folder-snapshot.ts';
-import { workTreeSnapshot } from '../../lib/store/git-snapshots.ts';
+import { TrothError } from '../../lib/base/errors.ts';
+import { KNOWLEDGE_BASE } from '../../lib/base/paths.ts';
+import { openCache } from '../../lib/repo/cache.ts';
+import { folderSnapshot } from '../../lib/repo/folder-snapshot.ts';
+import { anchorGitEnvironment, findRepository, withProjectAt } from '../../lib/repo/git/repository.ts';
+import { workTreeSnapshot } from '../../lib/repo/git-snapshots.ts';
+import type { Project } from '../../lib/repo/project.ts';
 import { schemas } from '../../schemas/index.ts';
 import { BUILD_ID, BUNDLE } from './build-info.ts';
 import type { Io } from './cli/command.ts';
 import { say } from './cli/print.ts';
+import { loadParser } from './parsers/parsers.ts';
 
 /** The nearest folder with a knowledge base, else the top of the repository, else where we are. */
 function findRoot(start: string, top: string | undefined): string {
@@ -38,6 +39,7 @@ export function openProject(io: Io, folder?: string): Project {
     cache: openCache(repository && join(repository.commonDir, 'troth', 'cache'), BUILD_ID),
     runProgram: async (program) => (await import('./run-program.ts')).runProgram(program),
     aside: (wait) => wait(),
+    parser: loadParser,
     treeSitter: async () => (await import('./tree-sitter.ts')).findTreeSitter(root),
     workTree: async () =>
       repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),

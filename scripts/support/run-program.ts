@@ -1,7 +1,7 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { $ } from 'zx/core';
-import { errorMessage } from '../../lib/errors.ts';
-import type { Program, ProgramResult } from '../../lib/project.ts';
+import { errorMessage } from '../../lib/base/errors.ts';
+import type { Program, ProgramResult } from '../../lib/repo/project.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PIPE_GRACE_MS = 2000;

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { memoize } from '../../lib/collections.ts';
-import { privateFolder } from '../../lib/store/private-folder.ts';
+import { memoize } from '../../lib/base/collections.ts';
+import { privateFolder } from '../../lib/repo/private-folder.ts';
 import type { launch } from './launch.ts';
 
 declare const TROTH_BUILD_ID: string;

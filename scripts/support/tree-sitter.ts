@@ -1,26 +1,18 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import type * as Runtime from 'web-tree-sitter';
-import { errorMessage } from '../../lib/errors.ts';
-import type { Parse, TreeSitter, Unusable } from '../../lib/graph/tree-sitter/runtime.ts';
+import { errorMessage } from '../../lib/base/errors.ts';
+import type { Parse, TreeSitter, Unusable } from '../../lib/syntax/tree-sitter.ts';
+import { avoidOptimising, firstErrorLine, parseBounded, stepCounter } from './parsers/bounded.ts';
 
 const RUNTIME = 'web-tree-sitter';
 const GRAMMAR_SET = '@vscode/tree-sitter-wasm';
 const INSTALL = `npm install --save-dev ${RUNTIME} ${GRAMMAR_SET}`;
 const OLDEST_MINOR = 25;
-/** Error recovery can take quadratic time. Steps are counted rather than seconds, so every machine stops alike. */
-const MIN_STEPS = 2000;
-const STEPS_PER_CHARACTER = 0.5;
 /** Matching takes quadratic time in the depth of a tree. */
 const MAX_DEPTH = 500;
 const MAX_PARTIAL_MATCHES = 2000;
-/** A lexer may read to the end of the file again from each character, as it does in a comment that is never closed. */
-const CHUNKS_PER_CHARACTER = 2;
-const MAX_CHUNKS = 100_000;
-const CHUNK = 1024;
-
 function installed(root: string, path: string): string | undefined {
   const candidate = join(root, 'node_modules', path);
   if (existsSync(candidate)) return candidate;
@@ -39,53 +31,27 @@ function grammarPaths(name: string): string[] {
   return folders.flatMap((folder) => files.map((file) => `${folder}/${file}`));
 }
 
-function firstErrorLine(root: Runtime.Node): number {
-  let node = root;
-  while (!node.isError) {
-    const child = node.children.find(({ hasError }) => hasError);
-    if (!child) break;
-    node = child;
-  }
-  return node.startPosition.row + 1;
-}
-
 function isDeeper(node: Runtime.Node, depth: number): boolean {
   return depth < 0 || (node.descendantCount > depth && node.children.some((child) => isDeeper(child, depth - 1)));
 }
 
-/** Never ends within a surrogate pair, which the parser would take for a syntax error. */
-function chunkAt(text: string, index: number): string {
-  const end = index + CHUNK;
-  return text.slice(index, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
-}
-
 async function compile(runtime: typeof Runtime, file: string, source: string): Promise<Parse> {
-  // V8's optimising compiler spends seconds and gigabytes on a grammar's one huge function, and holds the exit until done.
-  if (!('Bun' in globalThis || 'Deno' in globalThis)) setFlagsFromString('--liftoff-only');
+  avoidOptimising();
   await runtime.Parser.init();
   const language = await runtime.Language.load(readFileSync(file));
   const parser = new runtime.Parser().setLanguage(language);
   const query = new runtime.Query(language, source);
   return (text, visit) => {
-    let steps = MIN_STEPS + text.length * STEPS_PER_CHARACTER;
-    const progressCallback = (): boolean => steps-- < 0;
-    let chunks = Math.min(MAX_CHUNKS, (text.length + CHUNK) * CHUNKS_PER_CHARACTER);
-    const read = (index: number): string => (chunks-- > 0 ? chunkAt(text, index) : '');
-    const tree = parser.parse(read, null, { progressCallback: () => chunks < 0 || progressCallback() });
-    if (!tree || chunks < 0) {
-      tree?.delete();
-      parser.reset();
-      return visit([], 'the parser gave up on it');
-    }
-    // The text of a node is read the same way.
-    chunks = Number.POSITIVE_INFINITY;
+    const progressCallback = stepCounter(text);
+    const tree = parseBounded(parser, text, progressCallback);
+    if (!tree) return visit([], 'the parser gave up on it');
     try {
       const matches = query.matches(tree.rootNode, {
         progressCallback,
         matchLimit: MAX_PARTIAL_MATCHES,
         maxStartDepth: MAX_DEPTH,
       });
-      if (steps < 0 || query.didExceedMatchLimit() || isDeeper(tree.rootNode, MAX_DEPTH))
+      if (progressCallback() || query.didExceedMatchLimit() || isDeeper(tree.rootNode, MAX_DEPTH))
         return visit(matches, 'it is nested too deeply');
       if (!tree.rootNode.hasError) return visit(matches, undefined);
       return visit(matches, `the grammar cannot parse line ${firstErrorLine(tree.rootNode)}`);

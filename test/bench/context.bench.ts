@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { edge, K, node, routes } from '../knowledge/support.ts';
+import { edge, K, node, routes } from '../skills/knowledge/support.ts';
 import { specText } from '../support/projects.ts';
 import { createFolder, createRepo } from '../support/repo.ts';
 import { bareNode, medians, report, troth } from './measure.ts';

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy } from '../../lib/collections.ts';
+import { groupBy } from '../../lib/base/collections.ts';
 import { BUNDLE, createRepo } from '../support/repo.ts';
 import { TOOLS_PATH } from '../support/tools.ts';
 import { DOWNLOADS, report } from './measure.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { truncateSync } from 'node:fs';
 import { test } from 'node:test';
-import { mayHoldSecret } from '../../lib/security/offline/secret-hints.ts';
+import { mayHoldSecret } from '../../lib/skills/security/offline/secret-hints.ts';
 import { findSecrets } from '../../schemas/secrets.ts';
 import { addRemote } from '../support/hooked.ts';
 import { createRepo } from '../support/repo.ts';

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { blobId } from '../../lib/base/digest.ts';
 import { blindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
-import { tokenize as tokenizeGo } from '../../lib/graph/go/lexer.ts';
-import { tokenize as tokenizeJava } from '../../lib/graph/java/lexer.ts';
-import { tokenize as tokenizeScript } from '../../lib/graph/javascript/lexer.ts';
-import { tokenize as tokenizePython } from '../../lib/graph/python/lexer.ts';
-import { openCache } from '../../lib/store/cache.ts';
-import { blobId } from '../../lib/store/digest.ts';
+import { tokenize as tokenizeGo } from '../../lib/languages/go/imports/lexer.ts';
+import { tokenize as tokenizeJava } from '../../lib/languages/java/imports/lexer.ts';
+import { tokenize as tokenizeScript } from '../../lib/languages/javascript/imports/lexer.ts';
+import { tokenize as tokenizePython } from '../../lib/languages/python/imports/lexer.ts';
+import { openCache } from '../../lib/repo/cache.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
 import { createFolder } from '../support/repo.ts';
 

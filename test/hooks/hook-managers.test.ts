@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { addCall, removeBlocks } from '../../lib/hooks/blocks.ts';
-import { HOOKS } from '../../lib/hooks/names.ts';
+import { HOOKS } from '../../lib/base/vocabulary/hooks.ts';
+import { addCall, removeBlocks } from '../../lib/flows/hooks/blocks.ts';
 import {
   ARTIFACT,
   addRemote,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { HOOKS } from '../../lib/hooks/names.ts';
+import { HOOKS } from '../../lib/base/vocabulary/hooks.ts';
 import { quick, shopFiles, writeScript } from '../support/hooked.ts';
 import { createRepo } from '../support/repo.ts';
 

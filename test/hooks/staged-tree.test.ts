@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { privateFolder } from '../../lib/store/private-folder.ts';
+import { privateFolder } from '../../lib/repo/private-folder.ts';
 import {
   assertRefused,
   declare,

@@ -1,5 +1,5 @@
 // A seeded mix of git operations, concurrent committers and SIGKILL.
-// For a long run:  TROTH_STRESS_ROUNDS=500 TROTH_STRESS_SEED=7 npx tsx tools/run-tests.ts stress
+// For a long run:  TROTH_STRESS_ROUNDS=500 TROTH_STRESS_SEED=7 npx tsx scripts/dev/run-tests.ts stress
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,7 +7,7 @@ import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
-import { isGenerated } from '../../lib/artifacts/generated-files.ts';
+import { isGenerated } from '../../lib/records/generated.ts';
 import { ARTIFACT, anotherSpec, priceText, shop } from '../support/hooked.ts';
 
 const ROUNDS = Number(process.env.TROTH_STRESS_ROUNDS ?? 6);

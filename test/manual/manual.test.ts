@@ -3,9 +3,9 @@ import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { split } from 'shlex';
+import { commandReference } from '../../scripts/dev/command-reference.ts';
 import { parseWords, splitVerb } from '../../scripts/support/cli/arguments.ts';
 import { COMMANDS } from '../../scripts/support/cli/commands.ts';
-import { commandReference } from '../../tools/command-reference.ts';
 import { redefineLogin } from '../support/projects.ts';
 import { BUNDLE, CHECKOUT, createFolder, createRepo } from '../support/repo.ts';
 

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { readOutlines } from '../../lib/behaviors/outline/dialects.ts';
-import { openCache } from '../../lib/store/cache.ts';
+import { readOutlines } from '../../lib/languages/outlines.ts';
+import { openCache } from '../../lib/repo/cache.ts';
 import { schemas } from '../../schemas/index.ts';
-import { ADR_FILE, adrText, PRINCIPLES, places, rulesKey, specWith } from '../governance/records.ts';
-import { K, node, withKnowledge, yamlFile } from '../knowledge/support.ts';
+import { ADR_FILE, adrText, PRINCIPLES, places, rulesKey, specWith } from '../skills/governance/records.ts';
+import { K, node, withKnowledge, yamlFile } from '../skills/knowledge/support.ts';
 import { CHECKOUT, createFolder, createRepo } from '../support/repo.ts';
 
 const parse = async (format, text) => (await schemas[format]()).parse(text);

@@ -1,6 +1,6 @@
-import { adapterNamed } from '../../lib/behaviors/adapters/adapters.ts';
-import { openBatch } from '../../lib/behaviors/run/batch.ts';
-import { trueReport } from '../../lib/behaviors/run/true-report.ts';
+import { adapterNamed } from '../../lib/runners/runners.ts';
+import { openBatch } from '../../lib/runs/batch.ts';
+import { trueReport } from '../../lib/runs/true-report.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
 import { createFolder } from './repo.ts';
 

@@ -36,7 +36,7 @@ export function shopFiles(adapter = 'manual', folder = '') {
 /** Node reads extra certificates each time that it starts. */
 export function quick(repo) {
   Object.assign(repo.env, { NODE_EXTRA_CA_CERTS: undefined, GIT_EDITOR: 'true' });
-  // To put any of these tests through another runtime:  TROTH_TEST_RUNTIME=deno npx tsx tools/run-tests.ts hooks/amend
+  // To put any of these tests through another runtime:  TROTH_TEST_RUNTIME=deno npx tsx scripts/dev/run-tests.ts hooks/amend
   if (process.env.TROTH_TEST_RUNTIME) repo.env.TROTH_RUNTIME = findProgram(process.env.TROTH_TEST_RUNTIME);
   return repo;
 }

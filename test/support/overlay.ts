@@ -1,4 +1,4 @@
-import { blobId } from '../../lib/store/digest.ts';
+import { blobId } from '../../lib/base/digest.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
 import { ENV } from './repo.ts';
 

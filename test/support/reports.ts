@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { ADAPTERS } from '../../lib/behaviors/adapters/adapters.ts';
+import { ADAPTERS } from '../../lib/runners/runners.ts';
 import { runProgram } from '../../scripts/support/run-program.ts';
 import { BUNDLE, createFolder } from './repo.ts';
 

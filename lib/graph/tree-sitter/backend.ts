@@ -1,17 +1,17 @@
-import { groupBy, memoize } from '../../collections.ts';
-import { errorMessage } from '../../errors.ts';
-import { didYouMean } from '../../output/closest.ts';
-import { extensionOf } from '../../paths.ts';
-import type { Project } from '../../project.ts';
-import { readSettings } from '../../store/settings.ts';
-import { decode, readEach, type Snapshot } from '../../store/snapshot.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
+import { errorMessage } from '../../base/errors.ts';
+import { didYouMean } from '../../base/output/closest.ts';
+import { extensionOf } from '../../base/paths.ts';
+import { type Backend, type Edge, type FileNode, MAX_SOURCE_BYTES } from '../../languages/contract.ts';
+import type { Project } from '../../repo/project.ts';
+import { readSettings } from '../../repo/settings.ts';
+import { decode, readEach, type Snapshot } from '../../repo/snapshot.ts';
+import type { Grammar, Parse, Unusable } from '../../syntax/tree-sitter.ts';
 import { builtin } from '../builtin.ts';
-import { type Backend, type Edge, type FileNode, MAX_SOURCE_BYTES } from '../contract.ts';
 import type { Declaration, Locate, Workspace } from './declaration.ts';
 import { type Facts, joinFacts, readFacts } from './facts.ts';
 import { indexFiles } from './file-index.ts';
 import { DECLARATIONS } from './languages.ts';
-import type { Grammar, Parse, Unusable } from './runtime.ts';
 
 /** A syntax tree takes some thirty times its text, in a memory that WebAssembly caps. */
 const MAX_CHARACTERS = 2_000_000;

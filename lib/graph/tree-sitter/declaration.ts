@@ -1,6 +1,6 @@
-import type { Project } from '../../project.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
-import type { Edge, Relation } from '../contract.ts';
+import type { Edge, Relation } from '../../languages/contract.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Facts, Import, Syntax } from './facts.ts';
 import type { FileIndex } from './file-index.ts';
 

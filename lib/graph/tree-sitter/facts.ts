@@ -1,5 +1,5 @@
+import type { Match, SyntaxNode } from '../../syntax/tree-sitter.ts';
 import { type Bound, expandClause } from './bindings.ts';
-import type { Match, SyntaxNode } from './runtime.ts';
 
 /**
  * A query says what a file holds by the names of its captures:

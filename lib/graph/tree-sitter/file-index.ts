@@ -1,6 +1,6 @@
-import { groupBy } from '../../collections.ts';
-import { folderOf, foldersAbove, joinPath, nameOf } from '../../paths.ts';
-import type { Snapshot } from '../../store/snapshot.ts';
+import { groupBy } from '../../base/collections.ts';
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Target } from './declaration.ts';
 
 /** The ways in which languages look a file up. Each gives nothing when there is no such file. */

@@ -1,6 +1,6 @@
-import { append, groupBy, memoize } from '../../collections.ts';
-import { folderOf } from '../../paths.ts';
-import type { Edge } from '../contract.ts';
+import { append, groupBy, memoize } from '../../base/collections.ts';
+import { folderOf } from '../../base/paths.ts';
+import type { Edge } from '../../languages/contract.ts';
 import type { Link, Workspace } from './declaration.ts';
 
 type Source = Pick<Edge, 'to' | 'typeOnly'>;

@@ -1,6 +1,6 @@
-import { append, groupBy, memoize } from '../../collections.ts';
-import type { Edge } from '../contract.ts';
-import { walk } from '../walk.ts';
+import { append, groupBy, memoize } from '../../base/collections.ts';
+import { walk } from '../../base/walk.ts';
+import type { Edge } from '../../languages/contract.ts';
 import type { Link, Workspace } from './declaration.ts';
 import { type Binding, qualify } from './facts.ts';
 import { nearest } from './file-index.ts';

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import { append } from '../../../lib/collections.ts';
-import { TrothError } from '../../../lib/errors.ts';
-import { didYouMean } from '../../../lib/output/closest.ts';
+import { append } from '../../../lib/base/collections.ts';
+import { TrothError } from '../../../lib/base/errors.ts';
+import { didYouMean } from '../../../lib/base/output/closest.ts';
 import type { Command, Option, Options, Verb } from './command.ts';
 
 export const COMMON_OPTIONS = {

@@ -1,8 +1,8 @@
-import { EXIT_CODES, type Judgment, toReport } from '../../../lib/gates/finding.ts';
-import type { Environment } from '../../../lib/git/git.ts';
-import { formatReport } from '../../../lib/output/findings.ts';
-import type { Project } from '../../../lib/project.ts';
-import type { OutputKind } from '../../../lib/store/outputs.ts';
+import { EXIT_CODES, type Judgment, toReport } from '../../../lib/base/finding.ts';
+import { formatReport } from '../../../lib/base/output/findings.ts';
+import type { Environment } from '../../../lib/repo/git/git.ts';
+import type { OutputKind } from '../../../lib/repo/outputs.ts';
+import type { Project } from '../../../lib/repo/project.ts';
 
 /**
  * A `path` is typed relative to the working folder and arrives as a project path; a `file` may lie anywhere and

@@ -1,4 +1,4 @@
-import { lines, table } from '../../../lib/output/words.ts';
+import { lines, table } from '../../../lib/base/output/words.ts';
 import { COMMON_OPTIONS, formatsOf, isList, usageName } from './arguments.ts';
 import type { Command, CommandTable, Option, Verb } from './command.ts';
 

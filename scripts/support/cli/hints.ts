@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { launcherFrom } from '../../../lib/hooks/launcher.ts';
+import { launcherFrom } from '../../../lib/flows/hooks/launcher.ts';
 import type { Io } from './command.ts';
 
 // Every message spells a command as `troth …`. Here that becomes what starts troth in this clone.

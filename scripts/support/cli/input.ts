@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { TrothError } from '../../../lib/errors.ts';
-import { didYouMean } from '../../../lib/output/closest.ts';
-import { projectPath } from '../../../lib/paths.ts';
-import { isFolder } from '../../../lib/store/disk-snapshot.ts';
+import { TrothError } from '../../../lib/base/errors.ts';
+import { didYouMean } from '../../../lib/base/output/closest.ts';
+import { projectPath } from '../../../lib/base/paths.ts';
+import { isFolder } from '../../../lib/repo/disk-snapshot.ts';
 import { isList, usageName } from './arguments.ts';
 import type { Input, Option, Options } from './command.ts';
 

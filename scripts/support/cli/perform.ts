@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import type { Project } from '../../../lib/project.ts';
+import type { Project } from '../../../lib/repo/project.ts';
 import type { CommandTable, Input, Io, Options, Result, Verb } from './command.ts';
 
 async function performWrite(verb: Verb, project: Project, input: Input<Options>, io: Io, commands: CommandTable) {
-  const { asWriter } = await import('../../../lib/store/writers.ts');
-  const { requireReplaceable } = await import('../../../lib/store/outputs.ts');
+  const { asWriter } = await import('../../../lib/repo/writers.ts');
+  const { requireReplaceable } = await import('../../../lib/repo/outputs.ts');
   // A worker's calls cost money, so a verb that makes them reads again after them rather than start over.
   return asWriter(project, { rereads: 'worker-command' in verb.options }, (writer) => {
     for (const [name, { output }] of Object.entries(verb.options)) {

@@ -1,7 +1,7 @@
-import { errorCode, errorMessage, TrothError } from '../../../lib/errors.ts';
-import { redacted } from '../../../lib/output/redaction.ts';
-import { colour, printable, withoutLogCommands } from '../../../lib/output/terminal.ts';
-import { lines } from '../../../lib/output/words.ts';
+import { errorCode, errorMessage, TrothError } from '../../../lib/base/errors.ts';
+import { redacted } from '../../../lib/base/output/redaction.ts';
+import { colour, printable, withoutLogCommands } from '../../../lib/base/output/terminal.ts';
+import { lines } from '../../../lib/base/output/words.ts';
 import { schemas } from '../../../schemas/index.ts';
 import type { Io, Result } from './command.ts';
 import { dataWithRunnableHints, withRunnableHints } from './hints.ts';

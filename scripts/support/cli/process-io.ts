@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
-import { errorCode } from '../../../lib/errors.ts';
+import { errorCode } from '../../../lib/base/errors.ts';
 import type { Io } from './command.ts';
 
 /** Writes without `process.stdout`, whose stream classes take longer to load than a warm command takes to run. */

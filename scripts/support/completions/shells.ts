@@ -1,4 +1,4 @@
-import { lines, shellWord } from '../../../lib/output/words.ts';
+import { lines, shellWord } from '../../../lib/base/output/words.ts';
 import type { CommandOutline, Flag, VerbOutline } from './outline.ts';
 
 const namedVerbs = (command: CommandOutline): VerbOutline[] => command.verbs.filter((verb) => verb.name !== '');

@@ -1,5 +1,5 @@
-import { TrothError } from '../../../lib/errors.ts';
-import { didYouMean } from '../../../lib/output/closest.ts';
+import { TrothError } from '../../../lib/base/errors.ts';
+import { didYouMean } from '../../../lib/base/output/closest.ts';
 import { isList } from '../cli/arguments.ts';
 import type { CommandTable, Io, Option, Options, Verb } from '../cli/command.ts';
 import { optionHelp } from '../cli/help.ts';

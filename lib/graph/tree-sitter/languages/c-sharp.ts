@@ -1,5 +1,5 @@
-import { memoize } from '../../../collections.ts';
-import { folderOf, foldersAbove } from '../../../paths.ts';
+import { memoize } from '../../../base/collections.ts';
+import { folderOf, foldersAbove } from '../../../base/paths.ts';
 import type { Declaration } from '../declaration.ts';
 import { linkNames } from '../names.ts';
 

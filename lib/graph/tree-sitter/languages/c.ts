@@ -1,5 +1,5 @@
-import { extensionOf, nameOf } from '../../../paths.ts';
-import type { Edge } from '../../contract.ts';
+import { extensionOf, nameOf } from '../../../base/paths.ts';
+import type { Edge } from '../../../languages/contract.ts';
 import type { Declaration, Link, Locate, Workspace } from '../declaration.ts';
 import { external, unresolved } from '../file-index.ts';
 import { linkNames } from '../names.ts';

@@ -1,4 +1,4 @@
-import { readRecords } from '../../../store/derive.ts';
+import { readRecords } from '../../../repo/derive.ts';
 import type { Declaration } from '../declaration.ts';
 import { external, nearest, unresolved } from '../file-index.ts';
 import { linkNames } from '../names.ts';

@@ -1,4 +1,4 @@
-import { joinPath } from '../../../paths.ts';
+import { joinPath } from '../../../base/paths.ts';
 import type { Declaration } from '../declaration.ts';
 import { unresolved } from '../file-index.ts';
 import { linkNames } from '../names.ts';

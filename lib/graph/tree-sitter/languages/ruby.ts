@@ -1,4 +1,4 @@
-import { nameOf } from '../../../paths.ts';
+import { nameOf } from '../../../base/paths.ts';
 import type { Declaration } from '../declaration.ts';
 import { external, unresolved } from '../file-index.ts';
 import { linkNames } from '../names.ts';

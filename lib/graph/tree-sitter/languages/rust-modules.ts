@@ -1,7 +1,7 @@
-import { append, memoize } from '../../../collections.ts';
-import { folderOf, foldersAbove, joinPath, nameOf } from '../../../paths.ts';
-import { readRecords } from '../../../store/derive.ts';
-import type { Edge } from '../../contract.ts';
+import { append, memoize } from '../../../base/collections.ts';
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../../base/paths.ts';
+import type { Edge } from '../../../languages/contract.ts';
+import { readRecords } from '../../../repo/derive.ts';
 import type { Workspace } from '../declaration.ts';
 import { qualify } from '../facts.ts';
 import { nearest } from '../file-index.ts';

@@ -1,5 +1,5 @@
-import { groupBy, memoize } from '../../../collections.ts';
-import type { Edge } from '../../contract.ts';
+import { groupBy, memoize } from '../../../base/collections.ts';
+import type { Edge } from '../../../languages/contract.ts';
 import type { Declaration, Link, Workspace } from '../declaration.ts';
 import { type Binding, qualify } from '../facts.ts';
 import { unresolved } from '../file-index.ts';

@@ -1,0 +1,52 @@
+export type Status = 'pass' | 'blocked' | 'unverified';
+
+export interface Finding {
+  readonly gate: string;
+  readonly rule: string;
+  readonly message: string;
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+  readonly behavior?: string | undefined;
+  /** The id of the decision, spec or principle that is broken. */
+  readonly decision?: string | undefined;
+  /** The title of the behavior or decision concerned. */
+  readonly title?: string | undefined;
+  /** Changed lines or a runner's words, shown under the message. */
+  readonly detail?: readonly string[] | undefined;
+  /** The next command, or the next step. */
+  readonly fix?: string | undefined;
+  /** True when this says what could not be checked, rather than a fact that blocks. */
+  readonly unverified?: boolean | undefined;
+}
+
+/** What a gate found. Notes never block. */
+export interface Judgment {
+  readonly findings: readonly Finding[];
+  readonly notes: readonly string[];
+}
+
+export interface GateReport extends Judgment {
+  readonly status: Status;
+}
+
+export function toReport({ findings, notes }: Judgment): GateReport {
+  const status = findings.some((finding) => !finding.unverified)
+    ? 'blocked'
+    : findings.length > 0
+      ? 'unverified'
+      : 'pass';
+  return { status, findings, notes: [...new Set(notes)] };
+}
+
+export const EXIT_CODES = { pass: 0, blocked: 1, unverified: 2 } as const;
+
+export function unreadable(gate: string, rule: string, problem: FileProblem): Finding {
+  return { gate, rule, ...problem, fix: 'Correct that line, then run: troth check' };
+}
+
+/** Why a file of records could not be read. */
+export interface FileProblem {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}

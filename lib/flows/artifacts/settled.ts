@@ -1,0 +1,30 @@
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { indexFile } from '../../repo/git/repository.ts';
+import { type Project, requireRepository } from '../../repo/project.ts';
+import { type Memory, recallByReads } from '../../repo/remember-reads.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { memoryUntilNextRun } from '../../runs/memory.ts';
+
+// Most commits change nothing that the generated files rest on, and making them anew would be most of their time.
+
+export type StaleFile = [path: string, content: string];
+
+/** Where a hook remembers which generated files a snapshot has wrong. */
+export function staleFilesMemory(project: Project): Memory<StaleFile[]> {
+  return memoryUntilNextRun(project, 'stale-artifacts');
+}
+
+/** If the staged tree is known to need no artifact commit, leaves a copy of the index for the shim, which then starts nothing after the commit. */
+export function markIfSettled(project: Project, staged: Snapshot): void {
+  const repository = requireRepository(project);
+  const marker = join(repository.gitDir, 'troth', 'settled');
+  try {
+    rmSync(marker, { force: true });
+    if (recallByReads(staleFilesMemory(project), staged)?.length !== 0) return;
+    copyFileSync(indexFile(repository), `${marker}-index`);
+    writeFileSync(marker, `${repository.prefix || '.'}\n`);
+  } catch {
+    // Without the marker, post-commit finds out for itself.
+  }
+}

@@ -1,0 +1,86 @@
+import { didYouMean } from '../../base/output/closest.ts';
+import { sample } from '../../base/output/words.ts';
+import { nameOf } from '../../base/paths.ts';
+import { blindSpots, describeBlindSpots, loadGraph } from '../../graph/code-graph.ts';
+import type { Impact } from '../../graph/impact.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { loadDocGraph } from '../../skills/docs/doc-graph.ts';
+import { sectionsOutdatedBy } from '../../skills/docs/impact.ts';
+import { gatherDoctrine, type Work } from './doctrine.ts';
+import { gatherDecisions, gatherFindings, gatherPrinciples } from './governance.ts';
+import { type Gathered, type Item, SECTIONS, type Section, type Subject } from './item.ts';
+import { gatherKnowledge } from './knowledge.ts';
+import { gatherSpecs } from './specs.ts';
+
+export interface Request extends Work {
+  readonly snapshot: Snapshot;
+  readonly impact: Impact;
+  /** The paths that a person typed, any of which may be a slip. */
+  readonly typed: readonly string[];
+  readonly tags: readonly string[];
+}
+
+export type PlacedItem = Item & { readonly section: Section };
+
+export interface Context {
+  readonly impact: Impact;
+  /** In order of authority. */
+  readonly items: readonly PlacedItem[];
+  readonly absent: readonly Section[];
+  readonly notes: readonly string[];
+}
+
+async function gatherDocs({ project, snapshot, impact, changed }: Subject): Promise<Gathered> {
+  const graph = await loadDocGraph(project, snapshot);
+  const items = sectionsOutdatedBy(graph, impact).map(({ file, line, title, direct, cites }): Item => {
+    const why = `cites ${sample(cites, 1)}${direct ? '' : ', downstream'}${changed.has(file) ? '; this document is being changed too' : ''}`;
+    return { id: `${file}:${line}`, title, why, need: direct ? 'near' : 'far', details: [] };
+  });
+  return { items, notes: graph.notes, isAbsent: graph.files.length === 0 };
+}
+
+function unknownFiles({ snapshot, impact, typed }: Request): string[] {
+  return typed
+    .filter((path) => impact.not_in_graph.includes(path) && !snapshot.files.has(path))
+    .map(
+      (path) => `${path} is no file of the project, so it is taken as new${didYouMean(path, snapshot.files.keys())}`,
+    );
+}
+
+/** All that a change must respect, from whichever records the project has. It runs no test and no model. */
+export async function gatherContext(project: Project, request: Request): Promise<Context> {
+  const { snapshot, impact, action } = request;
+  const subject = {
+    project,
+    snapshot,
+    impact,
+    changed: new Set(impact.input_files),
+    radius: new Set(impact.all_affected),
+  };
+  const specs = await gatherSpecs(subject);
+  const isReview = nameOf(action ?? '').toLowerCase() === 'review';
+  const sections: Record<Section, Gathered> = {
+    principles: await gatherPrinciples(subject),
+    decisions: await gatherDecisions(subject),
+    specs,
+    findings: await gatherFindings(subject),
+    doctrine: await gatherDoctrine(subject, request),
+    knowledge: await gatherKnowledge(subject, { tags: [...request.tags, ...specs.tags], isReview }),
+    docs: await gatherDocs(subject),
+  };
+  const requiredFirst = (a: Item, b: Item): number => Number(b.need === 'required') - Number(a.need === 'required');
+  const notes = [
+    ...unknownFiles(request),
+    ...SECTIONS.flatMap((section) => sections[section].notes),
+    ...describeBlindSpots(blindSpots(await loadGraph(project, snapshot))),
+  ];
+  return {
+    impact,
+    items: SECTIONS.flatMap((section) =>
+      sections[section].items.toSorted(requiredFirst).map((item) => ({ section, ...item })),
+    ),
+    absent: SECTIONS.filter((section) => sections[section].isAbsent),
+    notes: [...new Set(notes)],
+  };
+}

@@ -1,0 +1,115 @@
+import { count, fileLine, lines, oneLine, table } from '../../base/output/words.ts';
+import { describeCause } from '../../skills/docs/stale.ts';
+import type { Status } from './status.ts';
+import { describeCounts, type WorkItem } from './worklists.ts';
+
+interface Part {
+  readonly heading: string;
+  readonly rows: readonly (readonly string[])[] | undefined;
+  readonly total?: number | undefined;
+  readonly next: string;
+}
+
+const itemRow = ({ behavior_id, title, reason }: WorkItem): string[] => [
+  behavior_id,
+  reason ? `${title} (${reason})` : title,
+];
+
+/** In the order to act on them: what blocks, what is owed, what is worth knowing. */
+function partsOf({ worklists, flaky, broken_links, rule_violations, gaps, stale_docs }: Status): Part[] {
+  return [
+    {
+      heading: '✗ Red',
+      rows: worklists?.red.map(({ behavior_id, title }) => [behavior_id, title]),
+      next: 'troth behavior-runner run --only ID',
+    },
+    {
+      heading: '✗ Broken links',
+      rows: broken_links?.map(({ file, line, behavior, message }) => [behavior ?? fileLine({ file, line }), message]),
+      next: 'troth verify-links; troth adr verify',
+    },
+    {
+      heading: '✗ Findings to answer',
+      rows: worklists?.open_findings.map(({ id, against, file, line, reason }) => [
+        id,
+        fileLine({ file, line }),
+        `${against}: ${reason}`,
+      ]),
+      next: 'troth review --open',
+    },
+    {
+      heading: '! Flaky',
+      rows: flaky?.map(itemRow),
+      next: 'mend the test, or: troth spec set-state ID quarantined --rationale "…"',
+    },
+    {
+      heading: '! Security findings',
+      rows: worklists?.open_security_findings.map(({ id, severity, file, line, title }) => [
+        id,
+        severity,
+        fileLine({ file, line }),
+        title,
+      ]),
+      next: 'troth security-resolver show ID',
+    },
+    {
+      heading: '! Rules already broken',
+      rows: rule_violations?.map(({ decision, file, line, message }) => [decision, fileLine({ file, line }), message]),
+      next: 'only new violations block',
+    },
+    {
+      heading: '! Unknown coverage',
+      rows: worklists?.unknown_coverage.map(itemRow),
+      next: worklists?.unknown_coverage.some(({ reason }) => reason === 'not-run')
+        ? 'troth behavior-graph build'
+        : 'name the code in each one\'s "entry"',
+    },
+    {
+      heading: 'Tests owed',
+      rows: worklists?.test_owed_worklist.map(itemRow),
+      next: 'troth spec set-state ID accepted',
+    },
+    {
+      heading: 'Intent to confirm',
+      rows: worklists?.intent_worklist.map(itemRow),
+      next: 'troth spec set-state ID confirmed',
+    },
+    {
+      heading: 'Stale docs',
+      rows: stale_docs?.map(({ file, line, title, causes }) => [
+        fileLine({ file, line }),
+        title || '(opening)',
+        ...causes.slice(0, 1).map(describeCause),
+      ]),
+      next: 'troth docs stale',
+    },
+    {
+      heading: 'Uncovered code',
+      total: gaps?.total,
+      rows: gaps?.ranked.map(({ file, blast_radius }) => [file, `reaches ${count(blast_radius, 'file')}`]),
+      next: 'troth spec adopt TESTS --accept',
+    },
+  ];
+}
+
+function formatPart({ heading, rows = [], total = rows.length, next }: Part, limit: number): string | undefined {
+  if (total === 0) return undefined;
+  const shown = rows.slice(0, limit).map((row) => row.map(oneLine));
+  const more = total - shown.length;
+  return lines(
+    `${heading}: ${total}  (${next})`,
+    limit > 0 && table(shown, '  '),
+    limit > 0 && more > 0 && `  and ${more} more`,
+  );
+}
+
+/** `limit` is how many rows each list shows. */
+export function formatStatus(status: Status, limit: number): string {
+  const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
+  const blocks = [
+    `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
+    ...partsOf(status).map((part) => formatPart(part, limit)),
+    notes.length > 0 && lines('? Not read, or not known', notes),
+  ];
+  return blocks.filter(Boolean).join('\n\n');
+}

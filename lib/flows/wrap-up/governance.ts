@@ -1,0 +1,63 @@
+import { toReport } from '../../base/finding.ts';
+import { count, sample } from '../../base/output/words.ts';
+import { check, describePass } from '../../gates/check.ts';
+import { findingsJudgment } from '../../gates/findings.ts';
+import { surfaceOf } from '../../runs/surface.ts';
+import { CHECKS } from '../../skills/governance/findings/log.ts';
+import { openFindings } from '../../skills/governance/findings/standing.ts';
+import { describeReview } from '../../skills/governance/judgment/describe.ts';
+import { notJudged, review } from '../../skills/governance/judgment/review.ts';
+import type { PhaseResult, Run } from './phase.ts';
+
+/** Every fact gate. Open findings wait for the review, which may first clear or add some. */
+export async function factsPhase({ project, change }: Run): Promise<PhaseResult> {
+  const result = await check(project, await change());
+  const { status, findings, notes } = toReport({
+    ...result,
+    findings: result.findings.filter(({ gate }) => gate !== 'findings'),
+  });
+  if (status === 'pass') return { outcome: 'done', summary: describePass(result), notes };
+  return { outcome: status, summary: count(findings.length, 'finding'), findings, notes };
+}
+
+export async function surfacePhase({ project, change }: Run): Promise<PhaseResult> {
+  const { candidates, gaps } = await surfaceOf(project, await change());
+  const listed = (label: string, items: readonly string[]): string[] =>
+    items.length > 0 ? [`${label}: ${sample(items)}`] : [];
+  return {
+    outcome: 'done',
+    summary: `${count(candidates.length, 'behavior')} to confirm or accept; ${count(gaps.length, 'changed file')} with no behavior`,
+    detail: [
+      ...listed(
+        'to confirm or accept',
+        candidates.map(({ id }) => id),
+      ),
+      ...listed('no behavior covers', gaps),
+    ],
+  };
+}
+
+/** A worker that was asked for and did not judge stops the run. With none, the run goes on and says what was not judged. */
+export async function reviewPhase({ project, change: open, pool, date, dryRun }: Run): Promise<PhaseResult> {
+  const change = await open();
+  const result = await review(project, change, { checks: CHECKS, pool, date, dryRun });
+  const waiting = toReport(findingsJudgment(await openFindings(project, await project.workTree())));
+  const unjudged = notJudged(result);
+  const about = { detail: describeReview(result).split('\n'), notes: [...result.notes, ...waiting.notes] };
+  if (waiting.status !== 'pass') {
+    const summary = `${count(waiting.findings.length, 'finding')} to answer`;
+    return { ...about, outcome: waiting.status, summary, findings: waiting.findings };
+  }
+  if (unjudged.length === 0) return { ...about, outcome: 'done', summary: 'no finding is open' };
+  const summary = `${count(unjudged.length, 'check')} not judged`;
+  if (pool && !dryRun) {
+    const findings = unjudged.map((finding) => ({
+      ...finding,
+      fix: 'To go on without a judgment:  troth wrap-up --agent none',
+    }));
+    return { ...about, outcome: 'unverified', summary, findings };
+  }
+  const base = change.base.commit?.slice(0, 12);
+  const packets = base && !pool ? [`to judge it yourself:  troth review --base ${base}`] : [];
+  return { ...about, outcome: 'not-judged', summary, detail: [...about.detail, ...packets] };
+}

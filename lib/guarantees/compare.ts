@@ -1,0 +1,123 @@
+import { groupBy } from '../base/collections.ts';
+import { lineDiff } from '../base/output/line-diff.ts';
+import { decode, perSnapshot, readEach, type Snapshot } from '../repo/snapshot.ts';
+import { leadsToSame, type Sides } from './moves.ts';
+import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
+
+/** The parts that only one of two guarantees has. */
+export interface Difference {
+  readonly removed: readonly GuardedPart[];
+  readonly added: readonly GuardedPart[];
+}
+
+export interface TextChange {
+  readonly what: string;
+  readonly file: string;
+  readonly line: number;
+  /** The changed lines. Reads both files, so ask only for a change that will be shown. */
+  lines(): string[];
+}
+
+/** Equal for parts that are the same without any doubt. */
+function keyOf({ digest, targets = [], pointers = [] }: GuardedPart): string {
+  return targets.length + pointers.length === 0
+    ? digest
+    : [digest, ...targets.map(({ to }) => to), ...pointers].join('\0');
+}
+
+/** The same import in two files counts once, but the same hook twice runs twice. */
+function lacking(parts: readonly GuardedPart[], others: readonly GuardedPart[]): GuardedPart[] {
+  const counts = new Map<string, number>();
+  for (const part of others) counts.set(keyOf(part), (counts.get(keyOf(part)) ?? 0) + 1);
+  return parts.filter((part) => {
+    const count = counts.get(keyOf(part));
+    if (count && part.sequence) counts.set(keyOf(part), count - 1);
+    return !count;
+  });
+}
+
+/** Only the files whose bytes differ are read. */
+const byContent = (parts: readonly GuardedPart[]): Promise<GuardedPart[]> =>
+  Promise.all(parts.map(async (part) => (part.content ? { ...part, digest: await part.content() } : part)));
+
+export async function differenceOf(
+  sides: Sides,
+  before: readonly GuardedPart[],
+  after: readonly GuardedPart[],
+): Promise<Difference> {
+  const [gone, come] = [await byContent(lacking(before, after)), await byContent(lacking(after, before))];
+  const [removed, added] = [lacking(gone, come), lacking(come, gone)];
+  const followed = new Set<GuardedPart>();
+  for (const old of removed)
+    for (const current of added)
+      if (old.digest === current.digest && (await leadsToSame(sides, old, current))) followed.add(old).add(current);
+  return {
+    removed: removed.filter((part) => !followed.has(part)),
+    added: added.filter((part) => !followed.has(part) && !part.mayBeAdded),
+  };
+}
+
+const linesByFile = perSnapshot(() => new Map<string, string[]>());
+
+function textOf(snapshot: Snapshot, file: string): string {
+  const [[, bytes] = []] = snapshot.files.has(file) ? readEach(snapshot, [file], MAX_TEXT_BYTES) : [];
+  return bytes ? decode(bytes) : '';
+}
+
+/** The text of some parts, a line at a time and without indentation. */
+export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
+  const files = linesByFile(undefined, snapshot);
+  const places = new Map(parts.map((part) => [`${part.file}:${part.line}:${part.endLine}`, part]));
+  return [...places.values()].flatMap(({ file, line, endLine }) => {
+    const lines = files.get(file) ?? textOf(snapshot, file).split('\n');
+    files.set(file, lines);
+    const text = lines.slice(line - 1, endLine).map((each) => each.trim());
+    return text.some((each) => each.includes('\0')) ? [] : text.filter(Boolean);
+  });
+}
+
+/** The first step whose sequence the earlier parts do not have. */
+function reordered(before: readonly GuardedPart[], after: readonly GuardedPart[]): GuardedPart | undefined {
+  const positionOf = (part: GuardedPart): number => part.sequence?.position ?? 0;
+  const sequencesOf = (parts: readonly GuardedPart[]): GuardedPart[][] =>
+    [
+      ...groupBy(
+        parts.filter((part) => part.sequence),
+        (part) => part.sequence?.name,
+      ).values(),
+    ].map((steps) => steps.sort((a, b) => positionOf(a) - positionOf(b)));
+  const spell = (steps: readonly GuardedPart[]): string => steps.map((step) => step.digest).join();
+  const known = new Set(sequencesOf(before).map(spell));
+  return sequencesOf(after).find((steps) => !known.has(spell(steps)))?.[0];
+}
+
+/** How a behavior's guarded text differs between two snapshots, if it does. */
+export async function compareParts(
+  sides: Sides,
+  before: readonly GuardedPart[],
+  after: readonly GuardedPart[],
+): Promise<TextChange | undefined> {
+  const { removed, added } = await differenceOf(sides, before, after);
+  const differing = [...added, ...removed];
+  const lead = differing.find((part) => part.what === 'its test') ?? differing[0];
+  if (!lead) {
+    const step = reordered(before, after);
+    return (
+      step && { what: 'the order of the set-up steps of its test', file: step.file, line: step.line, lines: () => [] }
+    );
+  }
+  const lines = (): string[] => {
+    const replacing = after.filter(
+      (part) => part.mayBeAdded && removed.some((old) => old.mayBeAdded && old.file === part.file),
+    );
+    const changed = lineDiff(
+      linesOf(sides.before.snapshot, removed),
+      linesOf(sides.after.snapshot, [...added, ...replacing]),
+    );
+    const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
+      parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
+    const shown = changed.length > 0 ? changed : [...leads('-', removed), ...leads('+', added)];
+    return shown.length > 0 || lead.what !== 'its snapshot' ? shown : ['only in its indentation or blank lines'];
+  };
+  return { what: lead.what, file: lead.file, line: lead.line, lines };
+}

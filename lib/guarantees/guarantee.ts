@@ -1,0 +1,228 @@
+import { memoize } from '../base/collections.ts';
+import { compileGlob } from '../base/glob.ts';
+import { isWithin } from '../base/paths.ts';
+import { findTests, type Locator, namesRow } from '../languages/locator.ts';
+import { dialectOf } from '../languages/outlines.ts';
+import type { Behavior } from '../records/specs.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { type Config, configFinder } from '../runners/config/configs.ts';
+import { mayHideTests } from '../syntax/hidden-tests.ts';
+import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
+import { linesOf } from './compare.ts';
+import { dataFileFinder } from './data-files.ts';
+import { effectFinder } from './effects.ts';
+import { exclusionFinder, focusingFiles } from './exclusions.ts';
+import { type Node, nameFinder, packageFiles } from './names.ts';
+import { partsOfNode } from './node-parts.ts';
+import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
+import { reachFinder } from './reach.ts';
+import {
+  fellowReaders,
+  movedWith,
+  type RecordedUses,
+  seenFileFinder,
+  seenPart,
+  type TestReading,
+} from './seen-files.ts';
+import { snapshotParts } from './snapshots.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
+import { openTestCode, type TestCode } from './test-code.ts';
+
+export interface GuaranteeReader {
+  readonly code: TestCode;
+  /** With `earlier`, a test that has joined those that the locator named then is left out. */
+  read(behavior: Behavior, earlier?: Guarantee): Guarantee;
+}
+
+interface Setting {
+  readonly adapter: string | undefined;
+  readonly file: string;
+  readonly configs: readonly Config[];
+  readonly around: Surroundings;
+}
+
+type Reading = Omit<Guarantee, 'mentions'>;
+
+const NOTHING: Reading = { tests: [], parts: [], exclusions: [], notes: [] };
+
+/** Each entry of a behavior's `guards` is a file, a folder or a glob. */
+export const guardMatcher = memoize((guard: string): ((path: string) => boolean) => {
+  const matches = compileGlob(guard);
+  return (path) => isWithin(path, guard) || matches(path);
+});
+
+const identify = ({ titles, unit }: TestCase): Guarantee['tests'][number] => ({
+  titles: JSON.stringify(titles),
+  digest: unit.digest,
+});
+
+/** Those of the tests that stand for the earlier ones: by their titles and, among several, by their text. */
+function successors(found: readonly TestCase[], earlier: Guarantee | undefined): readonly TestCase[] {
+  const kept = (earlier?.tests ?? []).flatMap(({ titles, digest }) => {
+    const namesakes = found.filter((test) => identify(test).titles === titles);
+    const same = namesakes.filter((test) => test.unit.digest === digest);
+    return same.length > 0 ? same : namesakes;
+  });
+  return kept.length > 0 ? [...new Set(kept)] : found;
+}
+
+/** A route added to a shared app serves other tests, if nothing that was guarded so far says a word of its path. */
+function isNewRoute(earlier: Guarantee): (node: Node) => boolean {
+  return ({ unit }) =>
+    !!unit?.route && !earlier.parts.some(({ digest }) => digest === unit.digest) && !earlier.mentions(unit.route);
+}
+
+/** Reads the guarantees of some behaviors as they stand in one snapshot. */
+export async function guaranteeReader(
+  project: Project,
+  snapshot: Snapshot,
+  behaviors: readonly Behavior[],
+  isSupport: (path: string) => boolean,
+  recorded: RecordedUses,
+): Promise<GuaranteeReader> {
+  const code = openTestCode(project, snapshot, isSupport);
+  const findConfigs = await configFinder(project, snapshot);
+  const settings = new Map<string, Setting>();
+  const keyOf = (adapter: string | undefined, file: string): string => `${adapter} ${file}`;
+  for (const { adapter, test } of behaviors) {
+    if (!test || settings.has(keyOf(adapter, test.file))) continue;
+    const configs = findConfigs(adapter, test.file);
+    settings.set(keyOf(adapter, test.file), {
+      adapter,
+      file: test.file,
+      configs,
+      around: await surroundingsOf(code, adapter, test.file, configs),
+    });
+  }
+  await code.load([
+    ...behaviors.flatMap(({ test }) => (test ? [test.file, ...packageFiles(code, test.file)] : [])),
+    ...[...settings.values()].flatMap(({ around }) => [...around.loaded, ...around.standIns]),
+    ...code.supportFiles().filter((path) => path.includes('__mocks__/')),
+    ...focusingFiles(
+      code,
+      behaviors.map(({ adapter }) => adapter),
+    ),
+    ...[...settings.values()].flatMap(({ adapter, file }) => fellowReaders(code, recorded, adapter, file)),
+  ]);
+  const names = nameFinder(code);
+  const effects = effectFinder(code, names);
+  const [reach, dataFilesOf, exclusionsOf] = [
+    reachFinder(code, names, effects),
+    dataFileFinder(code),
+    exclusionFinder(code),
+  ];
+
+  const partsOf = memoize((node: Node) => partsOfNode(code, node));
+
+  /** A locator with no fragment also covers what makes tests that have no outline of their own. */
+  function unlistedTests(file: string, outline: Outline): Node[] {
+    const hasTests = new Set(
+      testCases(outline).flatMap((test) => names.suitesOf(names.nodesOf(file)[test.index] as Node)),
+    );
+    const isOpaque = (node: Node): boolean =>
+      node.unit?.role === 'suite' && !hasTests.has(node) && !(file.endsWith('.py') && !node.unit.bases);
+    const opaque = names.nodesOf(file).filter(isOpaque);
+    const contents = opaque.flatMap((suite) => effects.inScope(file, suite.index));
+    return hasTests.size + testCases(outline).length === 0
+      ? [...names.nodesOf(file)]
+      : [...effects.registrationsIn(file), ...opaque, ...contents];
+  }
+
+  const seenIn = memoize((setting: Setting) => {
+    const { file, around } = setting;
+    const readAll = (): TestReading[] =>
+      testCases(code.outline(file) as Outline).map((test) => {
+        const node = names.nodesOf(file)[test.index] as Node;
+        const reached = reach(node, around);
+        return { reached, files: dataFilesOf(node, reached) };
+      });
+    return seenFileFinder(code, setting, recorded, readAll);
+  });
+
+  function readTests(
+    adapter: string | undefined,
+    { file, fragment, row }: Locator,
+    earlier: Guarantee | undefined,
+  ): Reading {
+    const outline = code.outline(file);
+    if (!snapshot.files.has(file)) return NOTHING;
+    if (!outline || outline.problem) {
+      const cause =
+        outline?.problem ?? (dialectOf(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');
+      const part = code.wholeFile(file, 'its test file');
+      const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
+      const files = seenFileFinder(code, { adapter, file }, recorded, () => [])({ reached: [], files: [] });
+      return {
+        ...NOTHING,
+        parts: [part, { ...part, what: 'its locator', digest: fragment ?? '', content: undefined, endLine: 0 }],
+        notes,
+        seen: { by: file, files },
+      };
+    }
+    const setting = settings.get(keyOf(adapter, file)) as Setting;
+    const { configs, around } = setting;
+    const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
+    const isHidden = fragment !== undefined && tests.length === 0 && mayHideTests(outline);
+    const nodes = new Set(
+      fragment === undefined || isHidden ? unlistedTests(file, outline).flatMap((node) => reach(node, around)) : [],
+    );
+    const exclusions: Exclusion[] = [];
+    const parts: GuardedPart[] = isHidden ? [{ what: 'its locator', digest: fragment, file, line: 1, endLine: 0 }] : [];
+    const seen = new Set(
+      tests.length === 0 && nodes.size > 0 ? seenIn(setting)({ reached: [...nodes], files: [] }) : [],
+    );
+    for (const test of tests) {
+      const node = names.nodesOf(file)[test.index] as Node;
+      const reached = reach(node, around, earlier && isNewRoute(earlier));
+      for (const each of reached) nodes.add(each);
+      exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
+      parts.push(...snapshotParts(code, file, test));
+      const files = dataFilesOf(node, reached);
+      for (const path of seenIn(setting)({ reached, files })) seen.add(path);
+      for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
+      const chosen = fragment !== undefined && namesRow(outline, test, fragment) ? fragment : row;
+      if (chosen)
+        parts.push({ what: 'the row that its locator names', digest: chosen, file, line: test.unit.line, endLine: 0 });
+    }
+    return {
+      tests: tests.map(identify),
+      parts: [...[...nodes].flatMap(partsOf), ...parts],
+      exclusions,
+      notes: [],
+      seen: { by: file, files: [...seen] },
+    };
+  }
+
+  const guardedBy = memoize((guard: string): GuardedPart[] =>
+    [...snapshot.files.keys()].filter(guardMatcher(guard)).map((file) => code.wholeFile(file, 'a file in its guards')),
+  );
+
+  const { runners } = await readSettingsOrNone(project, snapshot);
+  /** Whoever writes the report decides the verdict. */
+  function commandParts(adapter = ''): GuardedPart[] {
+    const { command, report } = runners?.[adapter] ?? {};
+    const digest = JSON.stringify([command, report]);
+    return command
+      ? [{ what: 'the command that runs its test', digest, file: SETTINGS_FILE, line: 1, endLine: 0 }]
+      : [];
+  }
+
+  return {
+    code,
+    read({ adapter, test, guards }, earlier) {
+      const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
+      const { by, files } = (earlier ?? guarantee).seen ?? { by: '', files: [] };
+      const seen = files.flatMap((path) => {
+        const now = movedWith(code, path, by, test?.file ?? by);
+        return now === undefined ? [] : seenPart(code, now, path);
+      });
+      const parts = [...guarantee.parts, ...seen, ...guards.flatMap(guardedBy), ...commandParts(adapter)];
+      const mentions = memoize((word: string) =>
+        linesOf(snapshot, parts).some((line) => line.toLowerCase().includes(word.toLowerCase())),
+      );
+      return { ...guarantee, parts, mentions };
+    },
+  };
+}

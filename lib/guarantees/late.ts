@@ -1,0 +1,81 @@
+import type { BehaviorRecord } from '../../schemas/spec.ts';
+import { groupBy } from '../base/collections.ts';
+import { isMarkdown } from '../base/paths.ts';
+import { type Behavior, loadSpecs } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import { readRecords } from '../repo/derive.ts';
+import { askGit } from '../repo/git/git.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import { editsIn, versionName, versionsOf } from '../repo/range.ts';
+import { readFromGit } from '../repo/reading.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+
+/** Guarantees that begin inside a range, with the commit in which they do. */
+export interface LateGuarantees {
+  readonly start: Snapshot;
+  readonly behaviors: readonly Behavior[];
+}
+
+const mayBeSpec = (path: string): boolean => /^(knowledge-base\/|docs\/)?specs\//.test(path) && isMarkdown(path);
+
+/**
+ * With the title, since before `spec renumber` an id may have been another behavior's. With the locator and the guards,
+ * since mending the one or adding to the other guards more from then on.
+ */
+const promiseOf = ({ behavior_id, title, locator, guards }: BehaviorRecord): string =>
+  JSON.stringify([behavior_id, title, locator, guards]);
+
+const isAccepted = ({ state }: BehaviorRecord): boolean => state === 'accepted';
+
+/**
+ * What the commits of a change came to guarantee beyond its base. Each version of a spec is read once, and each
+ * guarantee is given once, so only the commits that accept something are opened.
+ */
+export async function* lateGuarantees(project: Project, change: Change): AsyncGenerator<LateGuarantees> {
+  const edits = editsIn(project, change).filter(({ path, commit }) => mayBeSpec(path) && commit !== change.head.commit);
+  if (edits.length === 0) return;
+  const seen = new Set<string>();
+  for (const published of [change.base, ...change.merging])
+    for (const behavior of (await loadSpecs(project, published)).behaviors.filter(isAccepted))
+      seen.add(promiseOf(behavior));
+  const versions = await readRecords(project, versionsOf(project, edits), 'spec', edits.map(versionName));
+  for (const [commit, written] of groupBy(edits, (edit) => edit.commit)) {
+    const records = written.flatMap((edit) => {
+      const parsed = versions.get(versionName(edit));
+      return (parsed?.ok && parsed.value?.behaviors) || [];
+    });
+    const fresh = new Set(
+      records
+        .filter(isAccepted)
+        .map(promiseOf)
+        .filter((promise) => !seen.has(promise)),
+    );
+    if (fresh.size === 0) continue;
+    const start = commitSnapshot(requireRepository(project), commit);
+    const files = new Set(written.map(({ path }) => path));
+    const behaviors = (await loadSpecs(project, start)).behaviors.filter(
+      (behavior) => files.has(behavior.spec.file) && isAccepted(behavior) && fresh.has(promiseOf(behavior)),
+    );
+    for (const behavior of behaviors) seen.add(promiseOf(behavior));
+    yield { start, behaviors };
+  }
+}
+
+/** A commit with the files that only a published branch has changed since the two parted, as a merge would bring them. */
+export function withPublishedEdits(project: Project, start: Snapshot, published: Snapshot): Snapshot {
+  const repository = requireRepository(project);
+  const parting =
+    start.commit && published.commit && askGit(repository, ['merge-base', start.commit, published.commit]);
+  if (!parting || parting === published.commit) return start;
+  const fork = commitSnapshot(repository, parting);
+  const files = new Map(start.files);
+  for (const path of new Set([...fork.files.keys(), ...published.files.keys()])) {
+    if (start.files.get(path) !== fork.files.get(path)) continue;
+    const id = published.files.get(path);
+    if (id) files.set(path, id);
+    else files.delete(path);
+  }
+  const idOf = (path: string): string => files.get(path) as string;
+  return { ...start, files, read: (paths, budget) => readFromGit(repository, paths, idOf, budget) };
+}

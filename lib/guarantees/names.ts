@@ -1,0 +1,139 @@
+import { append, memoize } from '../base/collections.ts';
+import { extensionOf, folderOf } from '../base/paths.ts';
+import { walk } from '../base/walk.ts';
+import { type Outline, type Reference, scopesOf, type Unit } from '../syntax/outline.ts';
+import type { TestCode } from './test-code.ts';
+
+/** A unit in its file. A file with no outline is one node, with no unit. */
+export interface Node {
+  readonly file: string;
+  readonly index: number;
+  readonly unit: Unit | undefined;
+}
+
+/** Says what the names in test code stand for, within a file and across test-support files. */
+export interface Names {
+  nodesOf(file: string): readonly Node[];
+  /** The suites around a node, innermost first. */
+  suitesOf(node: Node): Node[];
+  /** The declarations and imports of a plain name, as seen from a node. */
+  declarationsOf(name: string, from: Node): readonly Node[];
+  /** What a dotted name stands for, with each import on the way there. */
+  lookUp(name: string, from: Node): Node[];
+  /** What a reference takes from a test-support file. */
+  imported(file: string, reference: Reference): Node[];
+  /** A Python class and the classes that it extends, with each import on the way there. */
+  lineageOf(node: Node): readonly Node[];
+}
+
+/** Go files share the names of their package. */
+export function packageFiles(code: TestCode, file: string): string[] {
+  return extensionOf(file) === '.go' ? code.supportFilesIn(folderOf(file)).filter((path) => path.endsWith('.go')) : [];
+}
+
+export function nameFinder(code: TestCode): Names {
+  const nodesOf = memoize((file: string): Node[] => {
+    const outline = code.outline(file);
+    if (!outline || outline.problem) return [{ file, index: 0, unit: undefined }];
+    return outline.units.map((unit, index) => ({ file, index, unit }));
+  });
+
+  /** The scopes in which a node's names are looked for. In Python an `if` or a loop is none. */
+  const scopesAround = memoize(({ file, unit }: Node): number[] => {
+    if (!unit) return [-1];
+    const outline = code.outline(file) as Outline;
+    const scopes = scopesOf(outline, unit);
+    return extensionOf(file) === '.py' ? scopes.filter((scope) => scope === -1 || outline.units[scope]?.title) : scopes;
+  });
+
+  const declaredIn = memoize((file: string): Map<string, Node[]> => {
+    const declared = new Map<string, Node[]>();
+    const { namespace } = code.outline(file) ?? {};
+    const shared = packageFiles(code, file)
+      .filter((other) => other !== file && code.outline(other)?.namespace === namespace)
+      .flatMap((other) => nodesOf(other).filter((node) => node.unit?.role !== 'import'));
+    for (const node of [...nodesOf(file), ...shared])
+      for (const name of node.unit?.declares ?? []) append(declared, `${scopesAround(node)[0]} ${name}`, node);
+    return declared;
+  });
+
+  function declarationsOf(name: string, from: Node): readonly Node[] {
+    const found = scopesAround(from).map((scope) => declaredIn(from.file).get(`${scope} ${name}`) ?? []);
+    // A Python method does not see the names of its class, though its decorators do.
+    return extensionOf(from.file) === '.py' ? found.flat() : (found.find((nodes) => nodes.length > 0) ?? []);
+  }
+
+  /** The nodes behind the names that a file exports. `path` is a name and the members taken from it. */
+  function exported(file: string, path: readonly string[], seen: Set<Node>): Node[] {
+    const nodes = nodesOf(file);
+    const [name = '*', ...members] = path;
+    const named = nodes.filter(({ unit }) => !unit || (name === '*' ? unit.exports : unit.exports?.includes(name)));
+    if (named.length > 0) return named.flatMap((node) => follow(node, name === '*' ? [] : members, seen));
+    return nodes.filter(({ unit }) => unit?.exports?.includes('*')).flatMap((star) => throughStar(star, path, seen));
+  }
+
+  function imported(file: string, reference: Reference, members: readonly string[], seen: Set<Node>): Node[] {
+    const module = code.resolve(file, reference);
+    if (module.name === '') return [];
+    const files = code.readable(module);
+    const search = (path: readonly string[]): Node[] => files.flatMap((each) => exported(each, path, seen));
+    const found = search(module.name === '*' ? members : [module.name, ...members]);
+    if (found.length > 0) return found;
+    // CommonJS has one value where ES modules have many names. Failing that, any declaration may be the one.
+    const asCommonJs = search(module.name === 'default' ? members : ['default']);
+    if (asCommonJs.length > 0) return asCommonJs;
+    return files.flatMap(nodesOf).filter(({ unit }) => unit?.scope === -1 && unit.role === 'declaration');
+  }
+
+  function follow(node: Node, members: readonly string[], seen: Set<Node>): Node[] {
+    const { file, unit } = node;
+    if (unit?.role !== 'import') return [node];
+    if (seen.has(node)) return [];
+    seen.add(node);
+    const [reference] = unit.modules ?? [];
+    const behind = reference
+      ? imported(file, reference, members, seen)
+      : lookUp([unit.uses[0], ...members].join('.'), node, seen);
+    return [node, ...behind];
+  }
+
+  function lookUp(name: string, from: Node, seen: Set<Node>): Node[] {
+    if (name.startsWith('.')) return declarationsOf(name, from).filter((method) => !isOnOwnType(method));
+    const path = name.split('.');
+    // `from helpers import *` may bring in any name, even over one that is declared.
+    const starred = declarationsOf('*', from).flatMap((star) => throughStar(star, path, seen));
+    for (let length = path.length; length > 0; length--) {
+      const members = path.slice(length);
+      const found = declarationsOf(path.slice(0, length).join('.'), from).filter(
+        ({ unit }) => members.length > 0 || unit?.role !== 'import' || extensionOf(from.file) !== '.go',
+      );
+      if (found.length > 0) return [...found.flatMap((node) => follow(node, members, seen)), ...starred];
+    }
+    return starred;
+  }
+
+  /** A star into the code under test counts for every name, since its names are not read. */
+  function throughStar(star: Node, path: readonly string[], seen: Set<Node>): Node[] {
+    if (seen.has(star)) return [];
+    seen.add(star);
+    const files = (star.unit?.modules ?? []).flatMap((reference) => code.readable(code.resolve(star.file, reference)));
+    return files.length > 0 ? files.flatMap((file) => exported(file, path, seen)) : [star];
+  }
+
+  /** A Go method belongs to its type. Only one on a type of the code under test is found by its own name. */
+  function isOnOwnType(method: Node): boolean {
+    return declarationsOf(method.unit?.amends ?? '', method).length > 0;
+  }
+
+  const basesOf = (node: Node): Node[] => (node.unit?.bases ?? []).flatMap((base) => lookUp(base, node, new Set()));
+
+  return {
+    nodesOf,
+    suitesOf: ({ file, unit }) =>
+      unit ? scopesOf(code.outline(file) as Outline, unit).flatMap((scope) => nodesOf(file)[scope] ?? []) : [],
+    declarationsOf,
+    lookUp: (name, from) => lookUp(name, from, new Set()),
+    imported: (file, reference) => imported(file, reference, [], new Set()),
+    lineageOf: memoize((node: Node) => [...walk([node], basesOf).keys()]),
+  };
+}

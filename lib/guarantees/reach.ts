@@ -1,0 +1,137 @@
+import { memoize } from '../base/collections.ts';
+import { extensionOf } from '../base/paths.ts';
+import { walk } from '../base/walk.ts';
+import { stepMatcher } from '../syntax/step-patterns.ts';
+import { satisfies } from '../syntax/tag-expression.ts';
+import type { Effects } from './effects.ts';
+import type { Names, Node } from './names.ts';
+import { manualMocks, type Surroundings } from './surroundings.ts';
+import type { TestCode } from './test-code.ts';
+
+const OWN_MEMBER = /^(?:self|super)\.(\w+)/;
+
+/** `isBeside` tells the amendments that cannot matter to the test. */
+export type Reach = (test: Node, around: Surroundings, isBeside?: (amendment: Node) => boolean) => Node[];
+
+/** Gives all that a test stands on: itself, its suites and hooks, and what those name or ask for, however indirectly. */
+export function reachFinder(code: TestCode, names: Names, effects: Effects): Reach {
+  const membersOf = memoize((suite: Node): Node[] =>
+    suite.unit?.role === 'suite' ? names.nodesOf(suite.file).filter(({ unit }) => unit?.scope === suite.index) : [],
+  );
+  const exportsOf = (file: string): Node[] => names.nodesOf(file).filter(({ unit }) => !unit || unit.exports);
+  const asValues = (nodes: readonly Node[]): Node[] =>
+    nodes.flatMap((node) => (node.unit?.role === 'suite' ? wholeClass(node) : node));
+
+  /** A class that is named as a value, rather than extended, counts with all of its members. */
+  const wholeClass = memoize((node: Node): Node[] => [
+    ...walk([node], (each) => [
+      ...names.lineageOf(each),
+      ...membersOf(each).filter(({ unit }) => unit?.role !== 'test'),
+    ]).keys(),
+  ]);
+
+  function modulesOf({ file, unit }: Node): Node[] {
+    return (unit?.modules ?? []).flatMap((reference) => {
+      const mocks =
+        reference.as === 'mock' ? manualMocks(code, file, reference.specifier, code.resolve(file, reference).to) : [];
+      return [...names.imported(file, reference), ...mocks.flatMap(wholeModule)];
+    });
+  }
+
+  const wholeModule = (file: string): Node[] => [
+    ...exportsOf(file).flatMap((node) =>
+      node.unit?.role === 'import' ? [node, ...modulesOf(node), ...usedBy(node)] : node,
+    ),
+    ...effects.inScope(file, -1),
+  ];
+
+  const usedBy = (node: Node): Node[] =>
+    (node.unit?.uses ?? [])
+      .filter((name) => !node.unit?.bases?.includes(name))
+      .flatMap((name) => names.lookUp(name, node));
+
+  /** `lookUp` has already gone through an import, and only to the name that was asked for. */
+  const namedBy = memoize((node: Node): Node[] =>
+    node.unit?.role === 'import' ? [] : asValues([...usedBy(node), ...modulesOf(node)]),
+  );
+
+  const fixturesIn = memoize((file: string) =>
+    memoize((name: string): Node[] => {
+      const top = { file, index: -1, unit: undefined };
+      const own = names.nodesOf(file).filter(({ unit }) => unit?.scope === -1 && unit.fixture === name);
+      const imported = own.length > 0 ? [] : names.lookUp(name, top);
+      return imported.some(({ unit }) => unit?.fixture === name) ? imported : own;
+    }),
+  );
+
+  /** The nearest fixture of a name, and those further out for as long as each asks for the one that it overrides. */
+  function fixturesFor(name: string, members: readonly Node[], files: readonly string[]): Node[] {
+    const found: Node[] = [];
+    for (const level of [
+      members.filter(({ unit }) => unit?.fixture === name),
+      ...files.map((file) => fixturesIn(file)(name)),
+    ]) {
+      found.push(...level);
+      if (level.length > 0 && !level.some(({ unit }) => unit?.requests?.includes(name))) break;
+    }
+    return found;
+  }
+
+  const stepsIn = memoize((file: string) =>
+    names
+      .nodesOf(file)
+      .flatMap((node) => (node.unit?.stepPatterns ? [{ node, serves: stepMatcher(node.unit.stepPatterns) }] : [])),
+  );
+
+  function stepDefinitionsFor({ unit }: Node, files: readonly string[]): Node[] {
+    const steps = unit?.steps;
+    return steps ? files.flatMap(stepsIn).flatMap(({ node, serves }) => (steps.some(serves) ? [node] : [])) : [];
+  }
+
+  /** In Python a later definition replaces a test or its class. */
+  function namesakesOf(node: Node): Node[] {
+    const { file, unit } = node;
+    if (extensionOf(file) !== '.py' || !unit?.title) return [];
+    return names.declarationsOf(unit.title, node).filter((other) => other.unit?.scope === unit.scope);
+  }
+
+  /** What applies to a scenario or a test from the top of the files around it. */
+  function setUpIn(file: string, title: string | undefined, tags: readonly string[]): Node[] {
+    const outline = code.outline(file);
+    if (outline?.problem) return [...names.nodesOf(file)];
+    const hooks = effects
+      .inScope(file, -1)
+      .filter(({ unit }) => satisfies(unit?.onlyFor ?? '', (tag) => tags.includes(tag)));
+    return [
+      ...hooks,
+      ...(title === undefined ? [] : names.nodesOf(file).filter(({ unit }) => unit?.scenario === title)),
+    ];
+  }
+
+  return (test, around, isBeside) => {
+    const suites = names.suitesOf(test).flatMap(names.lineageOf);
+    const members = suites.flatMap(membersOf);
+    const files = effects.loadedWith([test.file, ...around.loaded]);
+    const tags = [test, ...suites].flatMap(({ unit }) => unit?.tags ?? []);
+    const scenario = code.outline(test.file)?.isFeature ? test.unit?.title : undefined;
+    const starts = [
+      test,
+      ...suites,
+      ...[test, ...names.suitesOf(test)].flatMap(namesakesOf),
+      ...suites.flatMap((suite) => effects.inScope(suite.file, suite.index)),
+      ...files.flatMap((file) => setUpIn(file, scenario, tags)),
+      ...around.standIns.flatMap(wholeModule),
+    ];
+    const neighbours = (node: Node): Node[] => {
+      const ownMembers = (node.unit?.uses ?? []).flatMap((name) => OWN_MEMBER.exec(name)?.[1] ?? []);
+      return [
+        ...namedBy(node),
+        ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
+        ...ownMembers.flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
+        ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
+        ...stepDefinitionsFor(node, files),
+      ];
+    };
+    return [...walk(starts, neighbours).keys()];
+  };
+}

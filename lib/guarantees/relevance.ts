@@ -1,0 +1,115 @@
+import { memoize } from '../base/collections.ts';
+import { extensionOf, folderOf, isWithin, nameOf } from '../base/paths.ts';
+import { runTimeImports } from '../graph/run-time-imports.ts';
+import { dialectOf } from '../languages/outlines.ts';
+import { isNamedAsTest, testCodeMatcher } from '../languages/test-files.ts';
+import type { Behavior } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import { derive } from '../repo/derive.ts';
+import type { Project } from '../repo/project.ts';
+import { SETTINGS_FILE } from '../repo/settings.ts';
+import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
+import { isFeature } from '../runners/shared/gherkin.ts';
+import { isInDataFolder } from './data-files.ts';
+import { FOCUSES_ACROSS_FILES } from './exclusions.ts';
+import { guardMatcher } from './guarantee.ts';
+import { MAX_TEXT_BYTES } from './part.ts';
+import { guardedFolder } from './surroundings.ts';
+
+/** What decides where an import leads. */
+const RESOLVER_CONFIG = /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|go\.(mod|work)|pnpm-workspace\.yaml)$/;
+
+const isConfig = (path: string): boolean =>
+  path === SETTINGS_FILE || isRunnerConfig(path) || RESOLVER_CONFIG.test(nameOf(path));
+
+/** Whether a change touches a file that some runner loads for its tests, wherever that lies. */
+async function touchesSetUp(
+  project: Project,
+  { base, head, paths }: Change,
+  behaviors: readonly Behavior[],
+): Promise<boolean> {
+  const findConfigs = await configFinder(project, head);
+  const runs = new Map(
+    behaviors.flatMap(({ adapter, test }) =>
+      test ? [[`${adapter} ${folderOf(test.file)}`, { adapter, ...test }] as const] : [],
+    ),
+  );
+  return [...runs.values()].some(({ adapter, file }) => {
+    const configs = findConfigs(adapter, file);
+    const isNearFeature = isFeature(file) && [...paths].some((path) => isWithin(path, guardedFolder(file)));
+    return (
+      isNearFeature || [...setUpFiles(base, configs), ...setUpFiles(head, configs)].some((path) => paths.has(path))
+    );
+  });
+}
+
+/** The test files with file snapshots, which may lie anywhere. */
+function withFileSnapshots(
+  project: Project,
+  { base, paths }: Change,
+  behaviors: readonly Behavior[],
+): Map<string, boolean> {
+  if ([...paths].every(dialectOf)) return new Map();
+  const files = behaviors.flatMap(({ adapter, test }) => (adapter === 'vitest' && test ? [test.file] : []));
+  return derive(project.cache, base, 'has-file-snapshots', files, (text) => text.includes('toMatchFileSnapshot'), {
+    maxBytes: MAX_TEXT_BYTES,
+    value: true,
+  });
+}
+
+/** Tells the behaviors that a change to some test files can reach. */
+async function reachOfTests(
+  project: Project,
+  { head }: Change,
+  behaviors: readonly Behavior[],
+  changed: readonly string[],
+): Promise<(behavior: Behavior) => boolean> {
+  if (changed.length === 0) return () => false;
+  const imports = await runTimeImports(
+    project,
+    head,
+    behaviors.flatMap(({ test }) => test?.file ?? []),
+  );
+  const loadsChanged = memoize((file: string) => changed.some((path) => imports.closure(file).has(path)));
+  // Go files share their package, and steps are found by their text.
+  const needsNoImport = ({ adapter = '', test }: Behavior): boolean =>
+    FOCUSES_ACROSS_FILES.includes(adapter) || isFeature(test?.file ?? '');
+  const sharesPackage = (file: string): boolean =>
+    extensionOf(file) === '.go' && changed.some((path) => folderOf(path) === folderOf(file));
+  return (behavior) =>
+    !!behavior.test &&
+    (needsNoImport(behavior) || sharesPackage(behavior.test.file) || loadsChanged(behavior.test.file));
+}
+
+/**
+ * The behaviors whose guarantee a change may touch. A commit to the code under test is told by its paths alone, so
+ * that no test is read for it.
+ */
+export async function behaviorsAtStake(
+  project: Project,
+  change: Change,
+  behaviors: readonly Behavior[],
+): Promise<readonly Behavior[]> {
+  const { base, paths, deleted } = change;
+  const changed = [...paths];
+  if (behaviors.length === 0 || changed.some(isConfig)) return behaviors;
+  const testCode = changed.filter(await testCodeMatcher(project, [base]));
+  const isShared = (path: string): boolean =>
+    !isNamedAsTest(path) || !dialectOf(path) || isInDataFolder(path) || deleted.includes(path);
+  if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
+
+  const isReached = await reachOfTests(project, change, behaviors, testCode);
+  const snapshotUsers = withFileSnapshots(project, change, behaviors);
+  const isGuardTouched = memoize((guard: string) => changed.some(guardMatcher(guard)));
+  return behaviors.filter((behavior) => {
+    const { spec, test, guards } = behavior;
+    const file = test?.file ?? '';
+    return (
+      paths.has(spec.file) ||
+      paths.has(file) ||
+      snapshotUsers.get(file) ||
+      guards.some(isGuardTouched) ||
+      isReached(behavior)
+    );
+  });
+}

@@ -1,0 +1,68 @@
+import { digest } from '../base/digest.ts';
+import { lineFinder } from '../base/line-ends.ts';
+import { folderOf, joinPath, nameOf } from '../base/paths.ts';
+import { fitsTitle } from '../languages/locator.ts';
+import { derive } from '../repo/derive.ts';
+import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
+import type { GuardedPart } from './part.ts';
+import type { TestCode } from './test-code.ts';
+
+interface Entry {
+  readonly name: string;
+  readonly digest: string;
+  readonly line: number;
+  readonly endLine: number;
+}
+
+/** An entry of jest, vitest, Bun, node:test or Deno; or one of syrupy, less its parameters and its count. */
+const HEAD = /^(?:exports|snapshot)\[`(.*) \d+`\] = |^# name: ([^[\n]*?)(?:\[.*|\.\d+)?$/gm;
+
+function readEntries(raw: string): Entry[] {
+  const text = raw.replaceAll('\r\n', '\n');
+  const lineAt = lineFinder(text);
+  const heads = [...text.matchAll(HEAD)];
+  return heads.map((head, index) => {
+    const entry = text.slice(head.index, heads[index + 1]?.index).trimEnd();
+    return {
+      name: head[1]?.replace(/\\(.)/g, '$1') ?? (head[2] as string).replaceAll('.', ' '),
+      digest: digest(entry),
+      line: lineAt(head.index),
+      endLine: lineAt(head.index + entry.length),
+    };
+  });
+}
+
+const GAP = '\0';
+
+/** An entry is named by the test's titles, joined by a space or `>`, and perhaps a hint after them. */
+function namesOf({ chain }: TestCase): { title: string; titleParts: string[] | undefined }[] {
+  const titles = chain.map((unit) => (unit.titleParts ?? [unit.title]).join(GAP));
+  return [titles.join(' '), titles.join(' > ')]
+    .flatMap((name) => [name, `${name}: ${GAP}`, `${name} > ${GAP}`])
+    .map((title) => ({ title, titleParts: title.includes(GAP) ? title.split(GAP) : undefined }));
+}
+
+/** The stored snapshots of one test. */
+export function snapshotParts(
+  { project, snapshot, outline }: TestCode,
+  testFile: string,
+  test: TestCase,
+): GuardedPart[] {
+  const folder = joinPath(folderOf(testFile), '__snapshots__');
+  const candidates = [
+    joinPath(folder, `${nameOf(testFile)}.snap`),
+    joinPath(folder, nameOf(testFile).replace(/\.py$/, '.ambr')),
+    `${testFile}.snapshot`,
+  ].filter((path) => snapshot.files.has(path));
+  if (candidates.length === 0) return [];
+  const names = namesOf(test);
+  const hasGaps = ({ chain }: TestCase): boolean => chain.some((unit) => unit.titleParts);
+  // A title with gaps also fits neighbours that spell theirs out.
+  const neighbours = hasGaps(test) ? testCases(outline(testFile) as Outline).filter((other) => !hasGaps(other)) : [];
+  const taken = new Set(neighbours.flatMap(namesOf).map(({ title }) => title));
+  return [...derive(project.cache, snapshot, 'snapshot-entries', candidates, readEntries)].flatMap(([file, entries]) =>
+    entries
+      .filter((entry) => !taken.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
+      .map(({ digest, line, endLine }) => ({ what: 'its snapshot', digest, file, line, endLine })),
+  );
+}

@@ -1,0 +1,94 @@
+import { isUtf8 } from 'node:buffer';
+import { groupBy, memoize, once } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import { folderOf } from '../base/paths.ts';
+import { builtin } from '../graph/builtin.ts';
+import type { Edge } from '../languages/contract.ts';
+import { readOutlines } from '../languages/outlines.ts';
+import { derive } from '../repo/derive.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import type { Outline, Reference } from '../syntax/outline.ts';
+import { type Module, resolveModule } from './modules.ts';
+import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
+
+/** The tests and test-support files of one snapshot. Only what `load` was given, and the support files that it imports, is read. */
+export interface TestCode {
+  readonly project: Project;
+  readonly snapshot: Snapshot;
+  isSupport(path: string): boolean;
+  /** Every test and test-support file, in order, and those directly in one folder. */
+  supportFiles(): readonly string[];
+  supportFilesIn(folder: string): readonly string[];
+  load(paths: Iterable<string>): Promise<void>;
+  outline(path: string): Outline | undefined;
+  resolve(file: string, reference: Reference): Module;
+  /** The support files that a module stands for. None if it is the code under test. */
+  readable(module: Module): readonly string[];
+  wholeFile(path: string, what: string): GuardedPart;
+}
+
+/** Formatters lay out JSON too. */
+function textDigest(text: string, extension: string): { digest: string; mayBeLossy: boolean } {
+  const kept = extension === '.json' ? text.replace(/("(?:\\.|[^"\\])*")|\s+/g, '$1') : text;
+  return { digest: digest(kept.replaceAll('\r\n', '\n')), mayBeLossy: text.includes('\ufffd') };
+}
+
+export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (path: string) => boolean): TestCode {
+  const outlines = new Map<string, Outline | undefined>();
+  const edges = new Map<string, readonly Edge[]>();
+  const modules = memoize((file: string) =>
+    memoize((reference: Reference) => resolveModule(file, edges.get(file) ?? [], reference)),
+  );
+  const listing = once(() => {
+    const files = [...snapshot.files.keys()].filter(isSupport).sort();
+    return { files, byFolder: groupBy(files, folderOf) };
+  });
+  const resolve = (file: string, reference: Reference): Module => modules(file)(reference);
+  const readable = (module: Module): string[] => module.files.filter(isSupport);
+
+  async function load(paths: Iterable<string>): Promise<void> {
+    const level = [...new Set(paths)].filter((path) => !outlines.has(path));
+    if (level.length === 0) return;
+    const read = await readOutlines(project, snapshot, level);
+    const nodes = await builtin.extract(project, snapshot, [...read.keys()]);
+    for (const path of level) {
+      outlines.set(path, read.get(path));
+      edges.set(path, nodes.get(path)?.imports ?? []);
+    }
+    const references = (path: string): Reference[] => read.get(path)?.units.flatMap((unit) => unit.modules ?? []) ?? [];
+    await load(level.flatMap((path) => references(path).flatMap((reference) => readable(resolve(path, reference)))));
+  }
+
+  const contentOf = memoize(async (file: string): Promise<string> => {
+    const outline = outlines.get(file) ?? (await readOutlines(project, snapshot, [file])).get(file);
+    if (outline?.digest !== undefined) return outline.digest;
+    const text = derive(project.cache, snapshot, 'text-digest', [file], textDigest, {
+      maxBytes: MAX_TEXT_BYTES,
+      value: null,
+    }).get(file);
+    // Bytes that are not text all decode alike, so such a file goes by its content id.
+    const isText = text && (!text.mayBeLossy || isUtf8(snapshot.read([file])[0] as Buffer));
+    return isText ? text.digest : (snapshot.files.get(file) ?? 'absent');
+  });
+
+  return {
+    project,
+    snapshot,
+    isSupport,
+    supportFiles: () => listing().files,
+    supportFilesIn: (folder) => listing().byFolder.get(folder) ?? [],
+    load,
+    outline: (path) => outlines.get(path),
+    resolve,
+    readable,
+    wholeFile: (file, what) => ({
+      what,
+      digest: snapshot.files.get(file) ?? 'absent',
+      content: () => contentOf(file),
+      file,
+      line: 1,
+      endLine: Number.MAX_SAFE_INTEGER,
+    }),
+  };
+}

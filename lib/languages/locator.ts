@@ -1,0 +1,142 @@
+import { append } from '../base/collections.ts';
+import { oneLine } from '../base/output/words.ts';
+import { cleanPath, extensionOf } from '../base/paths.ts';
+import { type Outline, type TestCase, testCases, type Unit } from '../syntax/outline.ts';
+
+export interface Locator {
+  readonly file: string;
+  /**
+   * What `findTests` takes, the same for every way to spell the locator: titles joined by ` > ` or, for a scenario,
+   * its slug and its behavior's tag. Absent for a whole file.
+   */
+  readonly fragment: string | undefined;
+  /** One case of the test: a pytest parameter id without its brackets, or the path of a Go subtest. */
+  readonly row?: string | undefined;
+}
+
+const SEPARATOR = ' > ';
+const SCENARIO = /^#(.*?)(?: @(BEH-\d+))?$/;
+
+/**
+ * A locator's path, and what follows it. A title may hold `::` or `#`, and a path may hold `#`, as `test/C#/a.test.js`
+ * does. So a `#` ends the path if it follows an extension, or if nothing later could end it.
+ */
+export function splitLocator(locator: string): [path: string, rest: string] {
+  const [head = ''] = locator.split('::', 1);
+  const afterExtension = head.search(/(?<=\.[a-z]\w*\s*)#/);
+  const isAllPath = head !== locator || !head.includes('#') || /\.[a-z]\w*$/.test(head);
+  const hash = afterExtension !== -1 || isAllPath ? afterExtension : head.indexOf('#');
+  return hash === -1 ? [head, locator.slice(head.length + 2)] : [head.slice(0, hash), locator.slice(hash + 1)];
+}
+
+export function parseLocator(locator: string, behaviorId?: string): Locator {
+  const [path, rest] = splitLocator(locator);
+  const [file, text] = [cleanPath(path), oneLine(rest)];
+  if (text === '') return { file, fragment: undefined };
+  const extension = extensionOf(file);
+  if (extension === '.feature') return { file, fragment: behaviorId ? `#${text} @${behaviorId}` : `#${text}` };
+  if (extension === '.py') {
+    const [, names = text, row] = /^([^[]*)\[(.*)\]$/.exec(text) ?? [];
+    return { file, fragment: names.split(/::|\.| > /).join(SEPARATOR), row };
+  }
+  const [, parent = text, row] = (extension === '.go' && /^([^/]+)\/(.+)$/.exec(text)) || [];
+  return { file, fragment: parent, row };
+}
+
+/** Whether a title that a runner reported can be this unit's. */
+export function fitsTitle({ title, titleParts }: Pick<Unit, 'title' | 'titleParts'>, reported: string): boolean {
+  const text = oneLine(reported);
+  if (!titleParts) return text === title;
+  const parts = titleParts.map(oneLine);
+  const last = parts.pop() as string;
+  let position = 0;
+  for (const [index, part] of parts.entries()) {
+    const found = text.indexOf(part, position);
+    if (found === -1 || (index === 0 && found > 0)) return false;
+    position = found + part.length;
+  }
+  return text.endsWith(last) && text.length - last.length >= position;
+}
+
+function slugOf(title: string, separators = /[^\p{L}\p{N}]+/gu): string {
+  return title.toLowerCase().replace(separators, '-').replace(/^-|-$/g, '');
+}
+
+export function hasTag(unit: Unit, id: string): boolean {
+  return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
+}
+
+/** The tag does the real linking. The slug serves a scenario that has none, and tells apart several that share one. */
+function findScenarios(outline: Outline, text: string, id: string | undefined): readonly TestCase[] {
+  const scenarios = testCases(outline);
+  const tagged = scenarios.filter(({ unit }) => id && hasTag(unit, id));
+  const slug = slugOf(text);
+  const named = (tagged.length > 0 ? tagged : scenarios).filter(
+    ({ titles: [title = ''] }) => slugOf(title) === slug || slugOf(title, /[^a-z0-9]+/g) === slug,
+  );
+  return named.length > 0 ? named : tagged;
+}
+
+const indexes = new WeakMap<Outline, Map<string, TestCase[]>>();
+
+/** The tests by their title, alone and after each number of their suites. */
+function indexOf(outline: Outline): Map<string, TestCase[]> {
+  let index = indexes.get(outline);
+  if (index) return index;
+  index = new Map();
+  for (const test of testCases(outline))
+    for (const start of test.titles.keys()) append(index, test.titles.slice(start).join(SEPARATOR), test);
+  indexes.set(outline, index);
+  return index;
+}
+
+/** The tests that a fragment names. A full path wins over the tail of a longer one, and a written title over a filled-in one. */
+export function findTests(outline: Outline, fragment: string): readonly TestCase[] {
+  const written = indexOf(outline).get(fragment) ?? [];
+  const whole = written.filter((test) => test.titles.join(SEPARATOR) === fragment);
+  if (written.length > 0) return whole.length > 0 ? whole : written;
+  const scenario = outline.isFeature && SCENARIO.exec(fragment);
+  if (scenario) return findScenarios(outline, scenario[1] as string, scenario[2]);
+  const titles = fragment.split(SEPARATOR);
+  const isSpecific = (test: TestCase): boolean =>
+    test.chain.some((unit) => unit.titleParts) && (test.unit.titleParts?.some((part) => part.trim() !== '') ?? true);
+  return testCases(outline).filter(
+    (test) =>
+      isSpecific(test) &&
+      titles.length <= test.chain.length &&
+      titles.every((title, at) => fitsTitle(test.chain.at(at - titles.length) as Unit, title)),
+  );
+}
+
+/** Whether a fragment names one row of a table, by its filled-in title, rather than the test as it is written. */
+export function namesRow(outline: Outline, test: TestCase, fragment: string): boolean {
+  return !outline.isFeature && !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment);
+}
+
+/** The locator of a test with these titles, as its language spells it. */
+export function spellLocator(file: string, titles: readonly string[]): string {
+  const extension = extensionOf(file);
+  if (extension === '.feature') return `${file}#${slugOf(titles.join(' '))}`;
+  return `${file}::${titles.join(extension === '.py' ? '::' : SEPARATOR)}`;
+}
+
+/** Whether no locator could tell these tests apart. One locator then stands for them all. */
+export function areNamesakes(file: string, tests: readonly TestCase[]): boolean {
+  return new Set(tests.map(({ titles }) => spellLocator(file, titles))).size === 1;
+}
+
+/**
+ * The locator of a test. It gives every suite, so that only a later test with the same suites and title can join it.
+ * There is none for a test with no title.
+ */
+export function locatorFor(file: string, outline: Outline, test: TestCase): string | undefined {
+  const locator = spellLocator(file, test.titles);
+  const { fragment } = parseLocator(locator);
+  const found = fragment === undefined ? [] : findTests(outline, fragment);
+  return found.includes(test) && areNamesakes(file, found) ? locator : undefined;
+}
+
+/** The locators that a mistyped one may have meant. */
+export function knownLocators(file: string, outline: Outline): string[] {
+  return testCases(outline).flatMap(({ titles }) => [spellLocator(file, titles), spellLocator(file, titles.slice(-1))]);
+}

@@ -1,0 +1,83 @@
+import { groupBy } from '../base/collections.ts';
+import { withLineFeeds } from '../base/line-ends.ts';
+import { extensionOf } from '../base/paths.ts';
+import { deriveLazily } from '../repo/derive.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { unreadableOutline } from '../syntax/content.ts';
+import type { Code, Dialect, Outline, TreeReader } from '../syntax/outline.ts';
+import { resolver } from '../syntax/scopes.ts';
+import type { Unparsed } from '../syntax/tree.ts';
+import { gherkin } from './gherkin/outline.ts';
+import { go } from './go/outline/dialect.ts';
+import { javascript } from './javascript/outline/dialect.ts';
+import { python } from './python/outline/dialect.ts';
+
+const DIALECTS: readonly Dialect[] = [javascript, python, go, gherkin];
+
+const MAX_BYTES = 2e6;
+
+export function dialectOf(path: string): Dialect | undefined {
+  const extension = extensionOf(path);
+  return DIALECTS.find((dialect) => dialect.extensions.includes(extension));
+}
+
+/** Loads a language's parser, and gives the function that reads a text with it. */
+export async function codeReader(
+  project: Pick<Project, 'parser'>,
+  reader: TreeReader,
+): Promise<(text: string, extension: string) => Code | Unparsed> {
+  const parse = await project.parser(reader.grammar);
+  return (text, extension) => {
+    const tree = parse(text, extension);
+    if ('problem' in tree) return tree;
+    const root = reader.canonical(tree);
+    return { ...tree, root, resolve: resolver(reader.bindings(root)) };
+  };
+}
+
+export async function outliner(
+  project: Pick<Project, 'parser'>,
+  dialect: Dialect,
+): Promise<(text: string, extension: string) => Outline> {
+  const { reader } = dialect;
+  const read = reader && (await codeReader(project, reader));
+  return (raw, extension) => {
+    // Each language but Go also ends a line, and so a comment, at a bare carriage return.
+    const text = dialect === go ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw);
+    if (!read) return dialect.outline?.(text, extension) as Outline;
+    const code = read(text, extension);
+    return 'problem' in code ? unreadableOutline(text, code.problem) : reader.outline(code);
+  };
+}
+
+/**
+ * The outlines of those of the files that exist, are in a language that can be outlined, and are at most 2 MB. A parser
+ * is loaded only if one of them is not in the cache.
+ */
+export async function readOutlines(
+  project: Project,
+  snapshot: Snapshot,
+  paths: Iterable<string>,
+): Promise<Map<string, Outline>> {
+  const outlines = new Map<string, Outline>();
+  for (const [dialect, files] of groupBy(new Set(paths), dialectOf)) {
+    if (!dialect) continue;
+    const large = { maxBytes: MAX_BYTES, value: null };
+    const load = () => outliner(project, dialect);
+    const found = await deriveLazily<Outline | null>(
+      project.cache,
+      snapshot,
+      `outline-${dialect.name}`,
+      files,
+      load,
+      large,
+    );
+    for (const [path, each] of found) if (each) outlines.set(path, each);
+  }
+  return outlines;
+}
+
+export async function readOutline(project: Project, snapshot: Snapshot, file: string): Promise<Outline | undefined> {
+  return (await readOutlines(project, snapshot, [file])).get(file);
+}

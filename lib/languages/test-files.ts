@@ -1,0 +1,46 @@
+import type { Project } from '../repo/project.ts';
+import { readSettingsOrNone } from '../repo/settings.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+
+const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)(test_[^/]*\.py|tests?\.\w+)$|\.feature$/;
+const SUPPORT_FOLDER =
+  /(^|\/)(tests?|e2e|(unit|integration|functional|acceptance|e2e)[-_]tests?|test[-_]?data|fixtures|mocks|step[-_]?def(initions|s)|test[-_]?(utils?|helpers?|support)|__\w*(tests?|mocks|fixtures|snapshots)__|[^/]*\.\w+-snapshots)\//i;
+/** Names that product code uses too, so they count only outside its usual folders. */
+const AMBIGUOUS_FOLDER = /(^|\/)(specs?\/|cypress\/|features\/(steps\/|support\/|environment\.py$))/i;
+const PRODUCT_FOLDER = /(^|\/)(src|lib|app|bin|cmd|pkg|internal|scripts|docs|knowledge-base)\//;
+/** Deeper in a library, a folder of this name is a part of the product. */
+const TESTING_FOLDER = /(^|(^|\/)src\/)testing\//;
+const SUPPORT_FILE =
+  /(^|[/._-])(test[-_.]?(utils?|helpers?|setup)|setup[-_.]?tests?|fixtures?|mocks?)\.\w+$|\.(stub|fake)s?\.\w+$|(^|\/)conftest\.py$|\.(snap|snapshot|golden)$/i;
+
+/** A file that a runner would take for one of tests, going by its name. */
+export function isNamedAsTest(path: string): boolean {
+  return TEST_FILE.test(path);
+}
+
+/** Tests and what exists only for them, going by convention. */
+export function isTestCode(path: string): boolean {
+  if ([TEST_FILE, SUPPORT_FOLDER, TESTING_FOLDER, SUPPORT_FILE].some((pattern) => pattern.test(path))) return true;
+  const ambiguous = path.search(AMBIGUOUS_FOLDER);
+  return ambiguous !== -1 && !PRODUCT_FOLDER.test(path.slice(0, ambiguous + 1));
+}
+
+async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
+  const patterns = (await readSettingsOrNone(project, snapshot)).tests?.support ?? [];
+  if (patterns.length === 0) return isTestCode;
+  const { compilePatterns } = await project.schemas.patterns();
+  const isAdded = compilePatterns(patterns.filter((pattern) => !pattern.startsWith('!')));
+  const isExempt = compilePatterns(
+    patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+  );
+  return (path) => (isTestCode(path) || isAdded(path)) && !isExempt(path);
+}
+
+/** The same, as `tests.support` amends it in any of the snapshots: a changed pattern must not free a file at once. */
+export async function testCodeMatcher(
+  project: Project,
+  snapshots: readonly Snapshot[],
+): Promise<(path: string) => boolean> {
+  const matchers = [...new Set(await Promise.all(snapshots.map((snapshot) => matcherOf(project, snapshot))))];
+  return (path) => matchers.some((matches) => matches(path));
+}

@@ -1,0 +1,115 @@
+import type { IntentRecord } from '../../schemas/intent.ts';
+import { groupBy } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import type { FileProblem } from '../base/finding.ts';
+import { isMarkdown, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
+import { writeProjectFile } from '../repo/atomic-write.ts';
+import type { Change } from '../repo/change.ts';
+import { collectRecords } from '../repo/derive.ts';
+import { git } from '../repo/git/git.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import { filesUnder, type Snapshot } from '../repo/snapshot.ts';
+import { idAllocator, slugify } from './ids.ts';
+
+const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
+export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
+
+export type Intent = IntentRecord & { readonly id: string; readonly file: string };
+
+export interface Intents {
+  readonly records: readonly Intent[];
+  readonly problems: readonly FileProblem[];
+}
+
+const NAME = /^(INTENT-\d+).*$/i;
+
+function isIntentFile(path: string): boolean {
+  return path.startsWith(`${INTENTS_FOLDER}/`) && isMarkdown(path) && NAME.test(nameOf(path));
+}
+
+/** A placeholder such as the "…" of a suggested command is no rationale. */
+export function hasRationale({ rationale }: Pick<Intent, 'rationale'>): boolean {
+  return /[\p{L}\p{N}]/u.test(rationale);
+}
+
+export async function readIntents(
+  project: Project,
+  snapshot: Snapshot,
+  paths: readonly string[] = filesUnder(snapshot, INTENTS_FOLDER),
+): Promise<Intents> {
+  const { records, problems } = await collectRecords(project, snapshot, 'intent', paths.filter(isIntentFile));
+  return {
+    records: records.map((record) => ({
+      ...record,
+      id: nameOf(record.file).replace(NAME, '$1').toUpperCase(),
+    })),
+    problems,
+  };
+}
+
+/** The records that a change adds. An old one that was renamed, copied or merged in is not among them. */
+export async function newIntents(project: Project, change: Change): Promise<Intents> {
+  const parents = [change.base, ...change.merging];
+  const candidates = change.added.filter(
+    (path) => isIntentFile(path) && !parents.some((parent) => parent.files.has(path)),
+  );
+  if (candidates.length === 0) return { records: [], problems: [] };
+  const { records, problems } = await readIntents(project, change.head, candidates);
+  const oldContents = new Set(
+    parents.flatMap((parent) => filesUnder(parent, INTENTS_FOLDER).map((path) => parent.files.get(path))),
+  );
+  const vanished = (await readIntents(project, change.base, change.deleted)).records;
+  const isOld = (record: Intent): boolean =>
+    oldContents.has(change.head.files.get(record.file)) ||
+    vanished.some((old) => old.id === record.id || old.rationale === record.rationale);
+  return { records: records.filter((record) => !isOld(record)), problems };
+}
+
+/** Notes on the numbers that a change gives a second record. Nothing refers to a record by its number alone, so none blocks. */
+export function sharedNumbers({ head, added }: Change): string[] {
+  const numberOf = (path: string): string => nameOf(path).replace(NAME, '$1').toUpperCase();
+  const numbers = new Set(added.filter(isIntentFile).map(numberOf));
+  if (numbers.size === 0) return [];
+  return [...groupBy(filesUnder(head, INTENTS_FOLDER).filter(isIntentFile), numberOf)]
+    .filter(([number, files]) => numbers.has(number) && files.length > 1)
+    .map(([number, files]) => `${number} is the number of ${files.map(nameOf).join(' and ')}; each still counts`);
+}
+
+export interface IntentDraft {
+  readonly behaviors: string[];
+  readonly settings?: string[];
+  readonly rationale: string;
+  readonly approver: string | undefined;
+  readonly date: string;
+}
+
+export async function writeIntent(project: Project, snapshot: Snapshot, draft: IntentDraft): Promise<Intent> {
+  const id = idAllocator('INTENT', filesUnder(snapshot, INTENTS_FOLDER).map(nameOf))();
+  const record = { ...draft, settings: draft.settings ?? [], id };
+  const content = (await project.schemas.intent()).formatIntent(record);
+  // Two branches may pick one number. With the content in the name, git never sees them as one file.
+  const file = `${INTENTS_FOLDER}/${[id, slugify(draft.rationale, 40), digest(content).slice(0, 4)].filter(Boolean).join('-')}.md`;
+  writeProjectFile(project.root, file, content);
+  return { ...record, file };
+}
+
+/** The snapshot that a record speaks for: the commit that added it, or the head while it is uncommitted. */
+export function snapshotAtRecord(project: Project, { base, head, tip }: Change, record: Intent): Snapshot {
+  if (!tip) return head;
+  const repository = requireRepository(project);
+  const range = base.commit ? `${base.commit}..${tip}` : tip;
+  const flags = [
+    '--format=%H',
+    '--no-patch',
+    '--diff-filter=A',
+    '--no-renames',
+    '--no-show-signature',
+    '--full-history',
+    '-c',
+  ];
+  const adding = git(repository, ['log', ...flags, range, '--', record.file])
+    .split('\n')
+    .at(-1);
+  return adding && adding !== head.commit ? commitSnapshot(repository, adding) : head;
+}

@@ -1,0 +1,58 @@
+import { readFileSync, statSync } from 'node:fs';
+import { TrothError } from '../base/errors.ts';
+import { git, type Repository, readBlobs, spawnGit } from './git/git.ts';
+import { BATCH_BYTES, MAX_FILE_BYTES, tooLarge } from './snapshot.ts';
+
+/** How many of the paths, from the first, a read takes. See `Snapshot.read`. */
+function countWithin(paths: readonly string[], sizeOf: (index: number) => number, budget: number | undefined): number {
+  let total = 0;
+  for (const [index, path] of paths.entries()) {
+    const size = sizeOf(index);
+    total += size;
+    if (budget === undefined && size > MAX_FILE_BYTES) throw tooLarge(path);
+    if (budget !== undefined && total > budget) return index;
+  }
+  return paths.length;
+}
+
+export function readFromDisk(paths: readonly string[], onDisk: (path: string) => string, budget?: number): Buffer[] {
+  const files = paths.map(onDisk);
+  const taken = countWithin(paths, (index) => statSync(files[index] as string).size, budget);
+  return files.slice(0, taken).map((file) => readFileSync(file));
+}
+
+/** The size in a line "<id> blob <size>". */
+function sizeIn(header: string): number {
+  const [id, , size] = header.split(' ');
+  if (size === undefined) throw new TrothError(`git object ${id} is missing`, 'git fsck');
+  return Number(size);
+}
+
+/** Nearly every batch is small, so git is asked for sizes, which takes another process, only once one has overflowed. */
+export function readFromGit(
+  repository: Repository,
+  paths: readonly string[],
+  idOf: (path: string) => string,
+  budget?: number,
+): Buffer[] {
+  if (paths.length === 0) return [];
+  const ids = paths.map(idOf);
+  const request = { input: `${ids.join('\n')}\n`, maxBytes: Math.min(budget ?? BATCH_BYTES, BATCH_BYTES) };
+  const { status, stdout } = spawnGit(repository, ['cat-file', '--batch', '--buffer'], request);
+  if (status === 0 && stdout.length <= request.maxBytes) {
+    let offset = 0;
+    return ids.map(() => {
+      const start = stdout.indexOf(10, offset) + 1;
+      offset = start + sizeIn(stdout.toString('latin1', offset, start - 1)) + 1;
+      return stdout.subarray(start, offset - 1);
+    });
+  }
+  const headers = git(repository, ['cat-file', '--batch-check', '--buffer'], { input: request.input }).split('\n');
+  return readBlobs(
+    repository,
+    ids.slice(
+      0,
+      countWithin(paths, (index) => sizeIn(headers[index] as string), budget),
+    ),
+  );
+}

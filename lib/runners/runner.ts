@@ -1,0 +1,91 @@
+import type { Settings } from '../../schemas/settings.ts';
+import type { ProgramResult, Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+
+export type RunnerSettings = NonNullable<Settings['runners']>[string];
+
+/** Test files that one process of a runner can run together. */
+export interface Batch {
+  readonly project: Project;
+  /** Where the files are: the work tree, or the copy of the staged tree. */
+  readonly root: string;
+  /** Where the runner starts: a package's folder under `root`. */
+  readonly cwd: string;
+  /** Absolute. */
+  readonly files: readonly string[];
+  /** The adapter's `companions` of those files. Absolute. */
+  readonly companions: readonly string[];
+  /** An empty folder outside the project, for reports and traces. It is deleted afterwards. */
+  readonly scratch: string;
+  readonly settings: RunnerSettings;
+  /** The path of one of the bundle's probes. */
+  probe(name: string): string;
+  /**
+   * `runners.<adapter>.program`, if set, stands in for `program`. All the runs of a batch share one time limit.
+   * A file is held to the exit code of its last run. `files` are those of this run: by default the ones among `args`, or else all.
+   */
+  run(
+    program: string,
+    args: readonly string[],
+    env?: Readonly<Record<string, string>>,
+    files?: readonly string[],
+  ): Promise<ProgramResult>;
+}
+
+/** Paths are absolute as an adapter gives them, and project paths once stored. */
+export interface ReportedTest {
+  /** Empty for a failure that no file is known to have caused, which counts for every file of the run. */
+  readonly file: string;
+  /** Its suites and its title. Empty when the file as a whole failed, as when it does not load. */
+  readonly titles: readonly string[];
+  /** The runner's name for one case of a parameterised test, where that is no part of the title. */
+  readonly row?: string | undefined;
+  /** Other full names that it may go by, where the report does not keep suites and title apart. */
+  readonly aliases?: readonly string[] | undefined;
+  /** `skipped` was asked for by the test or a filter. `not-run` is a test that the run never reached, as after a crash. */
+  readonly outcome: 'passed' | 'failed' | 'skipped' | 'expected-failure' | 'not-run';
+  /** The compiler checked it, as under the `typecheck` of vitest. */
+  readonly typeChecked?: boolean | undefined;
+  /** It passed, but only after it had failed in the same run. */
+  readonly retried?: boolean | undefined;
+  /**
+   * Set on a failure that is no test but something around the tests, in words that "failed" can follow, such as "the
+   * afterAll hook". `titles` are then its suites, and it fails every test in them.
+   */
+  readonly around?: string | undefined;
+  /** Set by troth on a failure in a file that it did not ask for, to the name of that test. It fails no other. */
+  readonly elsewhere?: string | undefined;
+  readonly message?: string | undefined;
+  /** Its name in the trace. */
+  readonly key?: string | undefined;
+  /** The files in which a function ran during the test. Absent where that cannot be observed. */
+  readonly exercised?: readonly string[] | undefined;
+}
+
+/** The runner could not be started or gave no report. That is "could not check", never a failed test. */
+export interface RunnerFailure {
+  readonly failure: string;
+  readonly detail?: readonly string[];
+  readonly fix: string;
+}
+
+export type Report = readonly ReportedTest[] | RunnerFailure;
+
+export interface Adapter {
+  readonly name: string;
+  /** Whether a file's name makes it a test file for this runner. */
+  isTestFile(path: string): boolean;
+  /** A file that imports one of these packages is this runner's. */
+  readonly packages: readonly string[];
+  /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */
+  readonly sign?: RegExp;
+  /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
+  readonly configFiles: RegExp;
+  /** Why it is never known what its tests read. */
+  readonly unobserved?: string;
+  /** The folder to run a test file from. */
+  packageOf(snapshot: Snapshot, file: string): string;
+  /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
+  companions?(project: Project, snapshot: Snapshot, file: string): readonly string[];
+  run(batch: Batch): Promise<Report>;
+}

@@ -1,0 +1,107 @@
+import { sortedUnique } from '../base/collections.ts';
+import { walk } from '../base/walk.ts';
+import { type RunTimeImports, runTimeImports } from '../graph/run-time-imports.ts';
+import { isInternal } from '../languages/contract.ts';
+import type { Project } from '../repo/project.ts';
+import { readTexts, type Snapshot } from '../repo/snapshot.ts';
+import type { Sighting, Trace } from '../runners/shared/trace.ts';
+import { moduleName, type TestFile } from './inputs.ts';
+import type { Usage } from './uses.ts';
+
+/** Modules that reach no file of the project. */
+const INERT =
+  /^(bun:test|(node:)?(test|assert|path|url|util|buffer|crypto|events|stream|timers|querystring)(\/.*)?|(jsr:)?@std\/(assert|expect|testing(@[^/]*)?\/(bdd|mock|time))\b.*|vitest|chai)$/;
+const READING_CODE = /\b(Deno\.(?!test\b)\w+|Bun\.\w+|fetch(?=\()|Worker(?=\()|getBuiltinModule|import\.meta\.require)/;
+
+const named = (trace: Trace, kind: Sighting['kind']): string[] =>
+  trace.flatMap((sighting) => (sighting.kind === kind ? [sighting.what] : []));
+
+/** With no probe in the runner, the imports are the whole story only if no code among them could open a file. */
+function whyUnseen(snapshot: Snapshot, imports: RunTimeImports, { code, configuration }: TestFile): string | undefined {
+  const modules = [...code, ...configuration].filter((path) => imports.node(path));
+  const outside = modules
+    .flatMap(imports.edges)
+    .find(({ to, specifier, typeOnly }) => !typeOnly && !isInternal(to) && !INERT.test(specifier));
+  if (outside) return `imports "${outside.specifier}" under a runner that cannot be watched`;
+  for (const [, text] of readTexts(snapshot, modules)) {
+    const [use] = READING_CODE.exec(text) ?? [];
+    if (use) return `uses ${use} under a runner that cannot be watched`;
+  }
+  return undefined;
+}
+
+/**
+ * The modules of one process that a test file may have used. A module is loaded once, so where several files share the
+ * process, only imports tell whose it is. One that no import explains counts for them all.
+ */
+function modulesFor(
+  target: TestFile,
+  trace: Trace,
+  imports: RunTimeImports,
+  explained: ReadonlySet<string>,
+  seenDuring: Trace,
+): string[] {
+  const others = new Set(named(trace, 'test-file').filter((file) => file !== target.file));
+  const loaded = named(trace, 'load').filter((path) => !others.has(path));
+  if (others.size === 0) return loaded;
+  const own = seenDuring.flatMap(({ kind, what, during, files = [] }) =>
+    during === target.file ? [...files, ...(kind === 'load' ? [what] : [])] : [],
+  );
+  const seeds = [...target.code, ...target.configuration, ...own, ...loaded.filter((path) => !explained.has(path))];
+  // An import that the graph cannot follow may be computed, or go through an alias.
+  const mayMean = (path: string): string[] =>
+    imports.edges(path).flatMap(({ to, specifier, typeOnly }) => {
+      if (typeOnly || isInternal(to)) return [];
+      const words = [moduleName(specifier), ...specifier.split('.')];
+      return to.startsWith('unresolved:') ? loaded : loaded.filter((module) => words.includes(moduleName(module)));
+    });
+  return [...walk(seeds, (path) => [...imports.loadedBy(path), ...mayMean(path)]).keys()];
+}
+
+export interface Attribution extends Usage {
+  /** False of code that only another test file leads to. If that ran during a test, it was a callback left behind. */
+  isOwn(path: string): boolean;
+}
+
+/** Works out from a batch's traces, whose paths are project paths, what each of its files used. */
+export async function attribute(
+  project: Project,
+  snapshot: Snapshot,
+  targets: readonly TestFile[],
+  traces: readonly Trace[],
+): Promise<(target: TestFile) => Attribution> {
+  const filesOf = new Map(traces.map((trace) => [trace, named(trace, 'test-file')]));
+  const runnersOwn = traces.filter((trace) => filesOf.get(trace)?.length === 0).flat();
+  const shared = traces.filter((trace) => new Set(filesOf.get(trace)).size > 1);
+  const imports = await runTimeImports(project, snapshot, [
+    ...targets.flatMap(({ code, configuration }) => [...code, ...configuration]),
+    ...[runnersOwn, ...shared].flatMap((trace) => [...named(trace, 'load'), ...named(trace, 'test-file')]),
+  ]);
+  const closureOf = (paths: readonly string[]): string[] => [...walk(paths, imports.loadedBy).keys()];
+  const explained = new Set(closureOf(shared.flatMap((trace) => filesOf.get(trace) ?? [])));
+  const forAll = closureOf(named(runnersOwn, 'load'));
+
+  return (target) => {
+    const own = traces.filter((trace) => filesOf.get(trace)?.includes(target.file));
+    const modules = new Set(own.flatMap((trace) => modulesFor(target, trace, imports, explained, trace)));
+    // What a module read for another file's test, it may have kept for this one's.
+    const concerns = ({ kind, during, by }: Sighting): boolean => {
+      if (during === target.file || (by === undefined && during === undefined)) return true;
+      return by !== undefined && modules.has(by) && (kind === 'read' || during === undefined);
+    };
+    const sightings = [
+      ...runnersOwn,
+      ...own.flatMap((trace) => (shared.includes(trace) ? trace.filter(concerns) : trace)),
+    ];
+    const known = new Set([...target.code, ...target.configuration]);
+    const uses = sortedUnique([...forAll, ...modules, ...named(sightings, 'read')]).filter((path) => !known.has(path));
+    const seen = own.length > 0 ? named(sightings, 'unobserved').sort()[0] : undefined;
+    const unobserved = target.adapter.unobserved ?? (own.length > 0 ? seen : whyUnseen(snapshot, imports, target));
+    const reachable = new Set([
+      ...forAll,
+      ...own.flatMap((trace) => modulesFor(target, trace, imports, explained, [])),
+      ...named(sightings, 'read'),
+    ]);
+    return { uses, unobserved, isOwn: (path) => !explained.has(path) || reachable.has(path) };
+  };
+}

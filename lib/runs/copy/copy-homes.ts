@@ -1,0 +1,67 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../base/digest.ts';
+import type { Repository } from '../../repo/git/git.ts';
+import { tryLock } from '../../repo/lock.ts';
+import { privateFolder } from '../../repo/private-folder.ts';
+
+// Copies of a tree live outside the repository, since under `.git/` or `node_modules/` some runners find no tests.
+// A home is a folder with one copy, its index, and a file that names the work tree that it serves.
+
+const UNUSED_DAYS = 14;
+const OWNER = 'owner';
+
+const allHomes = (): string => realpathSync(privateFolder('copies'));
+const nameFor = ({ gitDir }: Repository): string => digest(gitDir).slice(0, 12);
+
+/** Removes the homes that nobody holds and that `isWaste` picks. */
+function sweep(isWaste: (name: string, home: string) => boolean): void {
+  const folder = allHomes();
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const home = join(folder, entry.name);
+    const release = entry.isDirectory() && tryLock(`${home}.lock`);
+    if (!release) continue;
+    try {
+      if (isWaste(entry.name, home)) rmSync(home, { recursive: true, force: true });
+    } finally {
+      release();
+    }
+  }
+}
+
+/** Only a work tree's first home is kept: the others were for runs that overlapped. */
+function isAbandoned(name: string, home: string): boolean {
+  const owner = join(home, OWNER);
+  if (!name.endsWith('-0') || !existsSync(owner) || !existsSync(readFileSync(owner, 'utf8'))) return true;
+  return Date.now() - statSync(owner).mtimeMs > UNUSED_DAYS * 24 * 60 * 60 * 1000;
+}
+
+export function removeCopies(repository: Repository): void {
+  sweep((name) => name.startsWith(nameFor(repository)));
+}
+
+/** Calls `use` with a folder that is this run's alone, and that the next run in this work tree gets again. */
+export async function withHome<T>(repository: Repository, use: (home: string) => Promise<T>): Promise<T> {
+  for (let slot = 0; ; slot++) {
+    const home = join(allHomes(), `${nameFor(repository)}-${slot}`);
+    const release = tryLock(`${home}.lock`);
+    if (!release) continue;
+    try {
+      mkdirSync(home, { recursive: true });
+      writeFileSync(join(home, OWNER), repository.gitDir);
+      return await use(home);
+    } finally {
+      release();
+      sweep(isAbandoned);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { memoize, sortedUnique } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import { folderOf } from '../base/paths.ts';
+import type { RunTimeImports } from '../graph/run-time-imports.ts';
+import { isInternal } from '../languages/contract.ts';
+import type { Project } from '../repo/project.ts';
+import { foldersUpFrom } from '../runners/shared/package-folder.ts';
+import type { TestFile } from './inputs.ts';
+
+// A lockfile says what should be installed. A stored pass rests on what is.
+
+/** Of a package that the project imports itself, this many entries are looked at, which shows a patch too. */
+const PACKAGE_ENTRIES = 200;
+/** The programs that adapters take from the PATH, where the project does not bring its own. */
+const PROGRAMS: Readonly<Record<string, string>> = { bun: 'bun', deno: 'deno', 'go-test': 'go' };
+
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    // Absent, or below a file.
+    return undefined;
+  }
+}
+
+export function stampOf(path: string): string {
+  const stats = statsOf(path);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : 'absent';
+}
+
+/** Runners and interpreters keep their caches in the folders that this leaves out. */
+const namesIn = (folder: string): string[] =>
+  statsOf(folder)?.isDirectory() ? readdirSync(folder).filter((name) => !/^\.|^__pycache__$/.test(name)) : [];
+
+/** An installer writes each package's manifest anew. A workspace package is left out, since git knows its files. */
+function packagesIn(folder: string): string {
+  const names = namesIn(folder).flatMap((name) =>
+    name.startsWith('@') ? namesIn(join(folder, name)).map((inner) => `${name}/${inner}`) : name,
+  );
+  const manifests = folder.endsWith('node_modules') ? ['/package.json'] : ['', '/RECORD', '/__init__.py'];
+  const stamps = names.sort().map((name) => {
+    const files = manifests.map((file) => join(folder, name + file)).filter((path) => statsOf(path)?.isFile());
+    return [name, files.filter((path) => !isWorkspace(path)).map(stampOf)];
+  });
+  return digest(
+    JSON.stringify([stamps, ['.package-lock.json', '.pnpm/lock.yaml'].map((name) => stampOf(join(folder, name)))]),
+  );
+}
+
+const isWorkspace = (path: string): boolean =>
+  path.includes('node_modules') && !realpathSync.native(path).includes('node_modules');
+
+function filesOfPackage(folder: string): string {
+  const paths = [folder];
+  for (const path of paths)
+    if (paths.length < PACKAGE_ENTRIES)
+      for (const name of namesIn(path).sort()) if (name !== 'node_modules') paths.push(join(path, name));
+  const files = paths.slice(0, PACKAGE_ENTRIES).filter((path) => statsOf(path)?.isFile());
+  return digest(files.map(stampOf).join());
+}
+
+/** Gives a digest of the packages and programs that a test file runs on. `folders` are those that its probe named. */
+export function installedState(
+  { root, env }: Project,
+  imports: RunTimeImports,
+): (target: TestFile, folders: readonly string[], program: string | undefined) => string {
+  const [ofFolder, ofPackage] = [memoize(packagesIn), memoize(filesOfPackage)];
+  const modulesAbove = memoize((folder: string) =>
+    foldersUpFrom(join(root, folder))
+      .map((above) => join(above, 'node_modules'))
+      .filter(statsOf),
+  );
+  const importedBy = memoize((path: string) =>
+    imports.edges(path).flatMap(({ to, specifier, typeOnly }) => {
+      const [name] = (!typeOnly && !isInternal(to) && /^(@[^/]+\/)?\w[^/:]*(?=\/|$)/.exec(specifier)) || [];
+      const places = name ? modulesAbove(folderOf(path)).map((folder) => join(folder, name)) : [];
+      return places.find(statsOf) ?? [];
+    }),
+  );
+  const ofProgram = memoize((name: string) => {
+    const places = (env.PATH ?? '')
+      .split(delimiter)
+      .flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]);
+    return stampOf((/[\\/]/.test(name) ? [name] : places).find(statsOf) ?? '');
+  });
+
+  return ({ adapter, file, code }, folders, program) => {
+    const modules = sortedUnique(sortedUnique(code.map(folderOf)).flatMap(modulesAbove));
+    const environments = foldersUpFrom(dirname(join(root, file))).flatMap((folder) =>
+      ['.venv', 'venv'].map((name) => stampOf(join(folder, name, 'pyvenv.cfg'))),
+    );
+    return digest(
+      JSON.stringify([
+        [...modules, ...folders].map(ofFolder),
+        sortedUnique(code.flatMap(importedBy)).map(ofPackage),
+        environments,
+        ofProgram(program ?? PROGRAMS[adapter.name] ?? (folders.length > 0 ? 'python3' : 'node')),
+      ]),
+    );
+  };
+}

@@ -1,0 +1,133 @@
+import { folderOf, foldersAbove, joinPath } from '../base/paths.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
+import type { Adapter } from '../runners/runner.ts';
+
+/** One command of what `npm test` runs. */
+export interface Step {
+  /** Where it runs. */
+  readonly folder: string;
+  /** The script that holds it. */
+  readonly script: string;
+  readonly command: string;
+  /** The same for a shell, after any `cd` or `export` that comes before it. */
+  readonly line: string;
+}
+
+export interface Steps {
+  /** Those before the runner that may write files for the tests. */
+  readonly preparing: readonly Step[];
+  /** The rest, less the runners. */
+  readonly others: readonly Step[];
+}
+
+type Scripts = Readonly<Record<string, unknown>>;
+
+const RUNNERS: Readonly<Record<string, RegExp>> = {
+  vitest: /(^|[\s/])vitest(\.mjs)?(\s|$)/,
+  jest: /(^|[\s/])jest(\.js)?(\s|$)/,
+  mocha: /(^|[\s/])_?mocha(\.js)?(\s|$)/,
+  jasmine: /(^|[\s/])jasmine(\.js)?(\s|$)/,
+  'node-test': /\s--test(\s|$)/,
+  bun: /\bbun test\b/,
+  deno: /\bdeno test\b/,
+  playwright: /\bplaywright test\b/,
+  cypress: /\bcypress run\b/,
+  cucumber: /\bcucumber-js\b/,
+};
+/** Programs that only judge the code, and those that act on more than the project's files. */
+const NO_BUILD =
+  /^(\w+=\S*\s+)*((npx|bunx|pnpm( exec)?|yarn)\s+)?((vue-)?tsc\b.*--noEmit(?! false)\b|(eslint|oxlint|tslint|jshint|stylelint|markdownlint|biome|prettier|dprint|xo|standard|tsd|flow|knip|publint|attw|cspell|svelte-check|echo|docker|docker-compose|podman|playwright install|deno (lint|fmt|check)|(npm|pnpm|yarn|bun) (ci|install|i|audit))(\s|$))/;
+const CHECKING_SCRIPT = /(^|[:_-])(lint|format|fmt|type-?check)($|[:_-])/;
+const BUILDING = /build|compile|bundle|generate|\b(tsc|rollup|webpack|vite|babel|swc|tsup|tsdown|parcel|gulp|make)\b/;
+const CALL = /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run|pnpm|yarn|npm(?= test$)) ([\w:.-]+)$/;
+const SEVERAL = /^(?:npm-run-all|run-s|run-p)((?: [\w:.*-]+)+)$/;
+/** Up to an `&&` or `;` that is outside quotes and brackets. */
+const COMMAND = /((?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^)]*\)|\\.|&(?!&)|[^&;])+)(?:(;)|&&)?/g;
+/** A script with these cannot be cut into commands. */
+const COMPOUND = /(^|[;&|]\s*)(if|for|while|case|\{)\s/;
+
+export const isBuild = ({ script, command }: Step): boolean => BUILDING.test(`${script} ${command}`);
+
+function scriptsOf(snapshot: Snapshot, folder: string): Scripts {
+  try {
+    return JSON.parse(readText(snapshot, joinPath(folder, 'package.json')) ?? '{}').scripts ?? {};
+  } catch {
+    // The runner will say what is wrong with it, if it matters.
+    return {};
+  }
+}
+
+function scriptsCalled(command: string, scripts: Scripts): string[] {
+  const plain = command.replace(/\s+(-s|--silent|--if-present|-p|--parallel)(?=\s|$)/g, '');
+  const names = (CALL.exec(plain) ?? SEVERAL.exec(plain))?.[1]?.trim().split(' ') ?? [];
+  return names.flatMap((name) =>
+    Object.keys(scripts).filter((own) =>
+      name.endsWith('*') ? own.startsWith(name.replace(/\*+$/, '')) : own === name,
+    ),
+  );
+}
+
+/** A script with its `pre` and `post` scripts, and those that it calls, as one list. */
+function flatten(scripts: Scripts, folder: string, name: string, callers: readonly string[] = []): Step[] {
+  return [`pre${name}`, name, `post${name}`].flatMap((script) => {
+    const text = String(scripts[script] ?? '');
+    const parts = COMPOUND.test(text) ? [[text, text, '']] : [...text.matchAll(COMMAND)];
+    let setting = '';
+    return parts.flatMap(([, part = '', semicolon]): Step[] => {
+      const command = part.trim();
+      if (/^(cd|export|\.|source)\s/.test(command)) setting += `${command} && `;
+      if (command === '' || setting.endsWith(`${command} && `)) return [];
+      const called = setting ? [] : scriptsCalled(command, scripts).filter((each) => !callers.includes(each));
+      if (called.length > 0) return called.flatMap((each) => flatten(scripts, folder, each, [...callers, name]));
+      return [{ folder, script, command, line: `${setting}${command}${semicolon ? '; true' : ''}` }];
+    });
+  });
+}
+
+/** `tsc` may be told in its config, or in one that this extends, to write no code. */
+function onlyChecksTypes(snapshot: Snapshot, { folder, line }: Step): boolean {
+  const [isPlain, named = '.'] = /^(?:npx )?tsc(?: (?:-p|--project) (\S+))?$/.exec(line) ?? [];
+  const seen = new Set<string>();
+  const ask = (path: string): boolean => {
+    const file = [path, `${path}.json`, joinPath(path, 'tsconfig.json')].find((each) => snapshot.files.has(each));
+    if (!file || seen.has(file)) return false;
+    seen.add(file);
+    const text = (readText(snapshot, file) ?? '').replace(/^\s*\/\/.*/gm, '');
+    if (/"emitDeclarationOnly"\s*:\s*true/.test(text)) return true;
+    const [, noEmit] = /"noEmit"\s*:\s*(\w+)/.exec(text) ?? [];
+    const [, parent] = /"extends"\s*:\s*"(\.[^"]*)"/.exec(text) ?? [];
+    return noEmit ? noEmit === 'true' : parent !== undefined && ask(joinPath(folderOf(file), parent));
+  };
+  return isPlain !== undefined && ask(joinPath(folder, named));
+}
+
+const startsRunner = ({ command }: Step): boolean => Object.values(RUNNERS).some((runner) => runner.test(command));
+
+function stepsIn(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
+  const scripts = scriptsOf(snapshot, folder);
+  const isOwn = ({ command }: Step): boolean => RUNNERS[adapter.name]?.test(command) ?? false;
+  const test = scripts.test ? flatten(scripts, folder, 'test') : [];
+  const elsewhere = Object.keys(scripts)
+    .filter((name) => !/watch|debug|update/.test(name) && RUNNERS[adapter.name]?.test(String(scripts[name])))
+    .map((name) => flatten(scripts, folder, name));
+  const isTestEnough = test.some(isOwn) || (test.length > 0 && !test.some(startsRunner));
+  const all = isTestEnough ? test : (elsewhere[0] ?? test);
+  // A runner that is started by a script of the project's own is taken to be the last command.
+  const runner = all.find(isOwn) ?? all.find(startsRunner) ?? all.findLast(({ script }) => script !== 'posttest');
+  const steps = all.filter((step) => step !== runner && !startsRunner(step));
+  const prepares = (step: Step): boolean =>
+    all.indexOf(step) < all.indexOf(runner as Step) &&
+    !NO_BUILD.test(step.command) &&
+    !CHECKING_SCRIPT.test(step.script) &&
+    !onlyChecksTypes(snapshot, step);
+  return { preparing: steps.filter(prepares), others: steps.filter((step) => !prepares(step)) };
+}
+
+/** What `npm test` runs beside the runner, in a package and, where that builds nothing, in the workspace above it. */
+export function stepsAround(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
+  const folders = adapter.configFiles.test('package.json') ? foldersAbove(joinPath(folder, 'package.json')) : [];
+  const found = folders.map((each) => stepsIn(snapshot, each, adapter));
+  const preparing = found.find((steps) => steps.preparing.length > 0)?.preparing ?? [];
+  const others = found.flatMap((steps) => [...steps.preparing, ...steps.others]);
+  return { preparing, others: others.filter((step) => !preparing.includes(step)) };
+}

@@ -1,0 +1,76 @@
+import { append } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import { extensionOf, folderOf, foldersAbove, isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
+import { MODULE, withStemOf } from '../languages/module-stems.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import { readSettings } from '../repo/settings.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
+
+/** What a test file was seen to depend on, beyond what it imports. */
+export interface Usage {
+  /** Paths, which need not exist. `a/*` stands for the names in a folder, `a/*.go` for some of them, `a/**` for all below it. */
+  readonly uses: readonly string[];
+  /** Why that list may be incomplete, in words that follow "its test". */
+  readonly unobserved?: string | undefined;
+}
+
+/** Shows that troth wrote a record of `behavior.json`. One that was edited by hand is not believed. */
+export const sealOf = (key: string, { uses, unobserved }: Usage): string =>
+  digest(JSON.stringify([key, uses, unobserved])).slice(0, 12);
+
+const indexOf = perSnapshot((_: undefined, snapshot) => {
+  const paths = [...snapshot.files.keys(), ...snapshot.links.keys()].sort();
+  const children = new Map<string, string[]>();
+  for (const path of paths) {
+    let child = path;
+    for (const folder of foldersAbove(path)) {
+      const isKnown = children.has(folder);
+      append(children, folder, nameOf(child));
+      if (isKnown) break;
+      child = folder;
+    }
+  }
+  return { paths, children };
+});
+
+export const isFolder = (snapshot: Snapshot, path: string): boolean => indexOf(undefined, snapshot).children.has(path);
+
+const idOf = (snapshot: Snapshot, path: string): string | undefined =>
+  snapshot.files.get(path) ?? snapshot.links.get(path);
+
+/** A digest of every file that `counts`. */
+export function stateOfAll(snapshot: Snapshot, counts: (path: string) => boolean): string {
+  const paths = indexOf(undefined, snapshot).paths.filter(counts);
+  return digest(paths.map((path) => `${path}\0${idOf(snapshot, path)}`).join('\0'));
+}
+
+/** A text that differs between two snapshots just when a test with this use could tell them apart. */
+export function stateOf(snapshot: Snapshot, use: string): string {
+  const { children } = indexOf(undefined, snapshot);
+  const [folder, name] = [folderOf(use), nameOf(use)];
+  if (name === '**')
+    return stateOfAll(snapshot, (path) => isWithin(path, folder) && (folder !== '' || !isWithin(path, KNOWLEDGE_BASE)));
+  if (/^\*(\.\w+)?$/.test(name))
+    return (children.get(folder) ?? [])
+      .filter((child) => (name === '*' ? child !== KNOWLEDGE_BASE : extensionOf(child) === name.slice(1)))
+      .join('/');
+  const rivals = MODULE.test(use) ? withStemOf(snapshot, use) : undefined;
+  return [idOf(snapshot, use), children.has(use), rivals].join('\0');
+}
+
+export function isTouched({ base, head, paths, added, deleted }: Change, use: string): boolean {
+  if (paths.has(use)) return true;
+  const mayDiffer = added.length + deleted.length > 0 || use.endsWith('**');
+  return mayDiffer && stateOf(base, use) !== stateOf(head, use);
+}
+
+/** Whether a test whose reads are unknown might read a path: any but troth's own records and `tests.ignore`. */
+export async function readableMatcher(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
+  const patterns = (await readSettings(project, snapshot)).tests?.ignore ?? [];
+  const isIgnored = patterns.length > 0 ? (await project.schemas.patterns()).compilePatterns(patterns) : undefined;
+  return (path) => !isWithin(path, KNOWLEDGE_BASE) && !isIgnored?.(path);
+}
+
+/** What each test file used when it last ran here. `behavior.json` may lag behind that. */
+export const latestUsage = (project: Project) => project.cache.shelf<Usage>('test-usage');

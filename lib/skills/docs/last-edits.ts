@@ -1,0 +1,61 @@
+import { digest } from '../../base/digest.ts';
+import { type Cache, remember } from '../../repo/cache.ts';
+import { git, gitList, type Repository } from '../../repo/git/git.ts';
+import { blameWords } from '../../repo/git/history.ts';
+
+export interface Edit {
+  readonly commit: string;
+  readonly date: string;
+}
+
+/** For each line of a file, the index of the last edit to it in `edits`, which run from newest to oldest. */
+interface Blame {
+  readonly edits: readonly Edit[];
+  readonly lines: readonly number[];
+}
+
+/** The newest commit that touched each of some paths, from one walk of the history. */
+function lastCommits(repository: Repository, head: string, paths: readonly string[]): Record<string, string> {
+  const input = [head, '--', ...paths, ''].join('\n');
+  const listing = ['-z', '--format=%x01%H', '--name-only', '--relative', '--no-renames', '--no-show-signature'];
+  const args = ['log', '--stdin', '-c', ...listing];
+  const last: Record<string, string> = {};
+  let commit = head;
+  for (const record of gitList(repository, args, { input })) {
+    if (record.startsWith('\x01')) commit = record.slice(1);
+    else last[record.replace(/^\n/, '')] ??= commit;
+  }
+  return last;
+}
+
+function blame(repository: Repository, commit: string, path: string): Blame {
+  const writers = blameWords(repository, commit, path);
+  const isWriter = new Set(writers);
+  // Commit times can tie or run backwards, so the history itself gives the order.
+  const edits = git(repository, ['rev-list', '--topo-order', '--timestamp', commit, '--'])
+    .split('\n')
+    .map((line) => line.split(' ') as [seconds: string, id: string])
+    .filter(([, id]) => isWriter.has(id))
+    .map(([seconds, id]) => ({ commit: id, date: new Date(Number(seconds) * 1000).toISOString().slice(0, 10) }));
+  return { edits, lines: writers.map((id) => edits.findIndex((edit) => edit.commit === id)) };
+}
+
+/** Gives the commit that last changed a range of lines in one of the documents, as `head` has them. */
+export function lastEditFinder(
+  repository: Repository,
+  cache: Cache,
+  head: string,
+  documents: readonly string[],
+): (file: string, line: number, endLine: number) => Edit | undefined {
+  if (documents.length === 0) return () => undefined;
+  const last = remember(cache, 'last-commits', digest([head, repository.prefix, ...documents].join('\0')), () =>
+    lastCommits(repository, head, documents),
+  );
+  return (file, line, endLine) => {
+    const commit = last[file] ?? head;
+    const { edits, lines } = remember(cache, 'blame', `${commit}:${repository.prefix}${file}`, () =>
+      blame(repository, commit, file),
+    );
+    return edits[lines.slice(line - 1, endLine).reduce((newest, index) => Math.min(newest, index), edits.length)];
+  };
+}

@@ -1,0 +1,87 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { TrothError } from '../../base/errors.ts';
+import { KNOWLEDGE_BASE, projectPath } from '../../base/paths.ts';
+import { yamlFile } from '../../records/yaml-file.ts';
+import { writeProjectFile } from '../../repo/atomic-write.ts';
+import { isFolder } from '../../repo/disk-snapshot.ts';
+import { type OutputKind, requireReplaceable as requireOutputKind } from '../../repo/outputs.ts';
+import type { Project } from '../../repo/project.ts';
+
+export const LAYOUT = {
+  graph: 'graph/graph.json',
+  overlay: 'graph/local_state.yaml',
+  config: 'graph/propagation_config.yaml',
+  local: 'local-nodes',
+  mirror: 'code-mirror',
+  loadouts: 'loadouts',
+  manifests: 'resolution-manifests',
+} as const;
+
+export const ROUTE_HOMES = ['task-routes.yaml', 'task-routes.yml', 'task-routes.json', 'generated/failure_routes.json'];
+
+/** Stands for the vault's folder wherever one of its files is named. */
+export const VAULT_LABEL = '<vault>';
+
+export interface Place {
+  readonly root: string;
+  /** The project's knowledge folder, as a project path. */
+  readonly folder: string;
+  /** Absolute, so it must reach no output. */
+  readonly vault: string;
+  /** Whether a person named the vault, who then expects it to be there. */
+  readonly isVaultNamed: boolean;
+}
+
+/** Plenty of projects have a `knowledge/` of some other kind, so that name counts only with AKMS's layout in it. */
+export function findFolder(root: string): string {
+  if (isFolder(join(root, '.knowledge'))) return '.knowledge';
+  const marks = [...Object.values(LAYOUT), ...ROUTE_HOMES];
+  const isLaidOut =
+    isFolder(join(root, 'knowledge')) &&
+    marks.some((mark) => existsSync(join(root, yamlFile(root, `knowledge/${mark}`))));
+  return isLaidOut ? 'knowledge' : `${KNOWLEDGE_BASE}/knowledge`;
+}
+
+export const overlayFile = ({ root, folder }: Place): string => yamlFile(root, `${folder}/${LAYOUT.overlay}`);
+
+export function findVault(
+  { root, env }: Project,
+  given: string | undefined,
+  configured: string | undefined,
+): Pick<Place, 'vault' | 'isVaultNamed'> {
+  const named = given || env.AKMS_GLOBAL_VAULT || configured;
+  const home = env.HOME ?? env.USERPROFILE ?? homedir();
+  const path = (named ?? '~/.claude/akms/nodes').replace(/^~(?=$|[\\/])/, () => home);
+  return { vault: resolve(root, path), isVaultNamed: named !== undefined };
+}
+
+/** Where a path leads once symbolic links are followed, even if its last parts do not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+export function isInVault({ root, vault }: Place, path: string): boolean {
+  return projectPath(realPath(vault), realPath(join(root, path))) !== undefined;
+}
+
+export function requireWritable(place: Place, path: string): void {
+  if (isInVault(place, path))
+    throw new TrothError(`will not write ${path}: it lies in the vault, which is read-only (INV-WRITE-01)`);
+  if (projectPath(place.root, realPath(join(place.root, path))) === undefined)
+    throw new TrothError(`will not write ${path}: it leads outside the project`);
+}
+
+/** A path that a person gives for a loadout or a manifest may replace an earlier one, and nothing else. */
+export function requireReplaceable(place: Place, path: string, kind: OutputKind): void {
+  requireWritable(place, path);
+  requireOutputKind(join(place.root, path), kind, path);
+}
+
+/** Every knowledge file is written here, so none can reach the vault. */
+export function writeKnowledgeFile(place: Place, path: string, content: string): boolean {
+  requireWritable(place, path);
+  return writeProjectFile(place.root, path, content);
+}

@@ -1,0 +1,175 @@
+import type { Binding, Resolve } from './scopes.ts';
+import type { SyntaxNode, SyntaxTree } from './tree.ts';
+
+/** A module that some code names, and the name that it takes from it: `*` for all of it, and '' for none. */
+export interface Reference {
+  readonly specifier: string;
+  readonly name: string;
+  /** A `mock` is replaced by its twin under `__mocks__`, if it has one. A `snapshot` is a path, and guarded wherever it lies. */
+  readonly as?: 'mock' | 'snapshot' | undefined;
+}
+
+/** What a stretch of code says. */
+export interface Content {
+  /** Of its tokens, less what a formatter may change, its `modules` and its `pointers`. */
+  readonly digest: string;
+  readonly line: number;
+  readonly endLine: number;
+  /** Its offsets in the text, by which its node can be found again in the tree. */
+  readonly start?: number | undefined;
+  readonly end?: number | undefined;
+  /** The names that it takes from around it, each with the members that follow it: `helpers.login`. */
+  readonly uses: readonly string[];
+  readonly modules?: readonly Reference[] | undefined;
+  /** Its strings that may point at a file, and must then follow its moves: `./db`, `src/cli.js`, `shop.cart.total`. */
+  readonly pointers?: readonly string[] | undefined;
+  /** Its strings that could name a file or a folder. */
+  readonly paths?: readonly string[] | undefined;
+}
+
+/** A part of a test: a check that it makes, a row of its table, or a subtest that it starts. */
+export interface Piece {
+  readonly line: number;
+  /** The title of a subtest or a row, where it is written out. */
+  readonly title?: string | undefined;
+  /** For a check, set if it is of types alone, so that running it proves nothing. */
+  readonly isStatic?: true | undefined;
+}
+
+export interface TestBody {
+  readonly checks: readonly Piece[];
+  readonly rows: readonly Piece[];
+  readonly subtests: readonly Piece[];
+}
+
+/**
+ * One statement of a test file or a test-support file, in terms that hold for any language.
+ *
+ * - `test`: a test case.
+ * - `suite`: what encloses tests, less its body. A loop or a condition around tests is a suite with no title.
+ * - `declaration` and `import`: guarded for a test that names them, directly or not.
+ * - `effect`: a hook, a mock or any other statement. Guarded for every test in its scope, unless it only `amends`.
+ */
+export interface Unit extends Content {
+  readonly role: 'test' | 'suite' | 'declaration' | 'import' | 'effect';
+  /** The index of the enclosing suite, or -1. */
+  readonly scope: number;
+  /** `*` for an import that brings in every name of its module. */
+  readonly declares?: readonly string[] | undefined;
+  /** The names under which other files can import it. `*` passes on every name of its module. */
+  readonly exports?: readonly string[] | undefined;
+  /** For `app.use(…)` or a method, the name that it acts on. If that is a declaration, this unit belongs to it. */
+  readonly amends?: string | undefined;
+  /** For `app.get('/users/:id', …)`, the first step of the path that it serves: `users`. */
+  readonly route?: string | undefined;
+  /** A declaration that is only another name for something, so that what acts on it acts on that. */
+  readonly isAlias?: true | undefined;
+  /** The names that it calls as its file loads. */
+  readonly calls?: readonly string[] | undefined;
+  /** What calling this declaration does beyond its result: add `tests`, or add `set-up` such as hooks and mocks. */
+  readonly registers?: 'tests' | 'set-up' | undefined;
+  /** An effect that reaches past its scope, to every test of the file. */
+  readonly fileWide?: true | undefined;
+  /** For a hook in a loop or a condition, the suite that it joins. */
+  readonly hookScope?: number | undefined;
+
+  /** For a test, what it is made of. */
+  readonly body?: TestBody | undefined;
+  readonly title?: string | undefined;
+  /** For a title that is filled in at run time, the fixed texts between its gaps. */
+  readonly titleParts?: readonly string[] | undefined;
+  /** Marked so that the runner leaves the other tests out. */
+  readonly focused?: true | undefined;
+
+  /** Python: the classes that a class extends, the fixture that a function provides, and the fixtures that it asks for. */
+  readonly bases?: readonly string[] | undefined;
+  readonly fixture?: string | undefined;
+  readonly requests?: readonly string[] | undefined;
+
+  /** Its own tags with their `@`, in Gherkin or Playwright. */
+  readonly tags?: readonly string[] | undefined;
+  /** Gherkin: its steps with the examples filled in. Code may run steps too. */
+  readonly steps?: readonly string[] | undefined;
+  /** A scenario that still holds `TODO(scaffold)`. */
+  readonly unwritten?: true | undefined;
+  /** For a step definition, regular expressions for the steps that it serves. */
+  readonly stepPatterns?: readonly string[] | undefined;
+  /** For a pytest-bdd test, the title of the scenario that it runs. */
+  readonly scenario?: string | undefined;
+  /** For a Cucumber hook, the tag expression that limits it. */
+  readonly onlyFor?: string | undefined;
+}
+
+/** Stands for a tag that is not known until the file runs. */
+export const COMPUTED_TAG = '@?';
+
+export interface Outline {
+  readonly units: readonly Unit[];
+  /** Of the whole file's tokens, for when all of it is guarded. */
+  readonly digest: string;
+  /** Why the units cannot be trusted. There are then none. */
+  readonly problem?: string | undefined;
+  /** Gherkin: its tests are found by tag or slug. */
+  readonly isFeature?: true | undefined;
+  /** Go: the package whose names the file shares. */
+  readonly namespace?: string | undefined;
+}
+
+/** How the tests of one language are outlined. Outlines are cached by content. */
+export interface Dialect {
+  readonly name: 'javascript' | 'python' | 'go' | 'gherkin';
+  readonly extensions: readonly string[];
+  outline?(text: string, extension: string): Outline;
+  readonly reader?: TreeReader;
+}
+
+/** A file's tree as it stands whichever formatter last ran, with its names resolved. */
+export interface Code extends SyntaxTree {
+  readonly resolve: Resolve;
+}
+
+/** How a language's test code is read from its syntax tree. */
+export interface TreeReader {
+  /** The name of its parser. */
+  readonly grammar: string;
+  /** Takes out of a tree what a formatter may change, and nothing else. */
+  canonical(tree: SyntaxTree): SyntaxNode;
+  /** Every name that a canonical tree declares. */
+  bindings(root: SyntaxNode): Binding[];
+  outline(code: Code): Outline;
+}
+
+export interface TestCase {
+  readonly index: number;
+  readonly unit: Unit;
+  /** The titled suites around it, outermost first, and then itself. */
+  readonly chain: readonly Unit[];
+  readonly titles: readonly string[];
+}
+
+/** The indexes of the suites around a unit, innermost first, ending with -1 for the file. */
+export function scopesOf(outline: Outline, unit: Unit): number[] {
+  const scopes = [unit.scope];
+  while (scopes.at(-1) !== -1) scopes.push((outline.units[scopes.at(-1) as number] as Unit).scope);
+  return scopes;
+}
+
+/** The tags of a unit and of the suites around it. */
+export function inheritedTags(outline: Outline, unit: Unit): string[] {
+  return [...(unit.tags ?? []), ...scopesOf(outline, unit).flatMap((scope) => outline.units[scope]?.tags ?? [])];
+}
+
+const casesOf = new WeakMap<Outline, readonly TestCase[]>();
+
+export function testCases(outline: Outline): readonly TestCase[] {
+  const cases =
+    casesOf.get(outline) ??
+    outline.units.flatMap((unit, index) => {
+      if (unit.role !== 'test') return [];
+      const suites = scopesOf(outline, unit).flatMap((scope) => outline.units[scope] ?? []);
+      const chain = [...suites.reverse(), unit].filter((link) => link.title !== undefined);
+      return [{ index, unit, chain, titles: chain.map((link) => link.title as string) }];
+    });
+  casesOf.set(outline, cases);
+  return cases;
+}

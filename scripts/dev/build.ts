@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { COMMANDS } from '../support/cli/commands.ts';
+import { bundleCode } from './bundle-code.ts';
+import { writeJsonSchemas } from './json-schemas.ts';
+
+const OUT = 'dist';
+const PROBES = 'scripts/probes';
+const REPORT_PAGE = 'scripts/report-page';
+
+function buildId(): string {
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const folder of ['lib', 'schemas', 'scripts', 'hooks']) {
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.\w+$/.test(name));
+    for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+function licences(inputs: readonly string[]): string {
+  const folders = new Set(
+    [...inputs, 'node_modules/cytoscape', 'node_modules/@vscode/tree-sitter-wasm'].flatMap(
+      (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+    ),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').replaceAll('\r', '').trim() : ''}\n`;
+  });
+  return notices.join(`\n${'-'.repeat(80)}\n\n`);
+}
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+// Text and not an object, for which esbuild would add a call to the top of every module.
+const define = {
+  TROTH_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version),
+  TROTH_BUILD_ID: JSON.stringify(buildId()),
+};
+
+/** Probes run inside a project's test runner, each in the form that its runner can load. */
+async function buildProbes(): Promise<void> {
+  const outdir = join(OUT, 'probes');
+  const names = readdirSync(PROBES);
+  const entries = names.filter((name) => /-(setup|reporter|preload)\.ts$/.test(name)).map((name) => join(PROBES, name));
+  const isCommonJs = (path: string): boolean => /(-preload|mocha-reporter)\.ts$/.test(path);
+  const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
+  const logOverride = { 'commonjs-variable-in-esm': 'silent' } as const;
+  await Promise.all([
+    build({ ...common, entryPoints: commonJs, outdir, format: 'cjs', outExtension: { '.js': '.cjs' }, logOverride }),
+    build({ ...common, entryPoints: modules, outdir, format: 'esm', outExtension: { '.js': '.mjs' } }),
+  ]);
+  for (const name of names.filter((each) => /\.(py|go)$/.test(each)))
+    copyFileSync(join(PROBES, name), join(outdir, name));
+}
+
+function copyGrammars(): void {
+  const grammars = ['python', 'go'].map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
+  mkdirSync(join(OUT, 'grammars'));
+  for (const file of ['web-tree-sitter/web-tree-sitter.wasm', ...grammars])
+    copyFileSync(join('node_modules', file), join(OUT, 'grammars', basename(file)));
+}
+
+function writeEntries(): void {
+  for (const name of ['troth', ...Object.keys(COMMANDS)]) {
+    const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
+    writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
+  }
+  // A hook and the installed command never run under zx, and as CommonJS they save Node the start of its ES module loader.
+  for (const name of ['hook', 'troth'])
+    writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\nrequire('./start.cjs').start('${name}');\n`, {
+      mode: 0o755,
+    });
+}
+
+rmSync(OUT, { recursive: true, force: true });
+const [inputs] = await Promise.all([
+  bundleCode(OUT, { ...common, define }),
+  build({
+    ...common,
+    entryPoints: ['scripts/support/start.ts'],
+    outfile: join(OUT, 'start.cjs'),
+    format: 'cjs',
+    sourcemap: 'linked',
+    sourcesContent: false,
+    define,
+  }),
+  buildProbes(),
+  // The script and the styles of the HTML report.
+  build({
+    entryPoints: ['main.ts', 'style.css'].map((name) => ({ in: join(REPORT_PAGE, name), out: 'report' })),
+    outdir: OUT,
+    bundle: true,
+    minify: true,
+    legalComments: 'none',
+  }),
+]);
+writeEntries();
+copyGrammars();
+writeJsonSchemas(join(OUT, 'schemas'));
+copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
+writeFileSync(
+  join(OUT, 'LICENSES.txt'),
+  [readFileSync('LICENSE', 'utf8'), licences(inputs)].join(`\n${'-'.repeat(80)}\n\n`),
+);

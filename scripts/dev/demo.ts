@@ -1,0 +1,75 @@
+// `npm start`: copies the example project to a temporary folder, and shows the real hooks at work on it.
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { shellWord } from '../../lib/base/output/words.ts';
+
+const home = mkdtempSync(join(tmpdir(), 'troth-demo-'));
+const cwd = join(home, 'example');
+const troth = resolve('dist/troth.mjs');
+cpSync('docs/example', cwd, { recursive: true });
+
+// The demo has a git config of its own: it needs no identity, and meets none of the user's hooks or signing.
+writeFileSync(
+  join(home, 'gitconfig'),
+  '[user]\nname = troth demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n',
+);
+const outside = Object.entries(process.env).filter(([name]) => !/^(GIT_|TROTH$)/.test(name));
+const env = {
+  ...Object.fromEntries(outside),
+  GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_PAGER: 'cat',
+};
+
+function run(expected: 'works' | 'is refused', program: 'git' | 'troth', ...args: string[]): void {
+  console.log(`\n$ ${[program, ...args].map(shellWord).join(' ')}`);
+  const [command, all] = program === 'troth' ? [process.execPath, [troth, ...args]] : [program, args];
+  const { status } = spawnSync(command, all, { cwd, env, stdio: ['ignore', 1, 1] });
+  if ((status === 0) === (expected === 'works')) return;
+  console.error(`\nThe demo expected that this ${expected}, but it exited ${status}.`);
+  process.exit(1);
+}
+
+function edit(path: string, from: string, to: string): void {
+  writeFileSync(join(cwd, path), readFileSync(join(cwd, path), 'utf8').replace(from, to));
+  console.log(`\n${path}\n  - ${from}\n  + ${to}`);
+}
+
+function step(title: string): void {
+  console.log(`\n━━ ${title}`);
+}
+
+step('1. Adopt the tests that a small project already has');
+run('works', 'git', 'init', '--quiet');
+run('works', 'troth', 'init');
+run('works', 'troth', 'spec', 'adopt', 'test/login.test.js', '--accept');
+run('works', 'git', 'add', '.');
+run('works', 'git', 'commit', '--quiet', '-m', 'Add login links');
+
+step('2. A regression is refused');
+edit('src/login.js', 'if (!user) return { status: 200 };', 'if (!user) return { status: 404 };');
+run('is refused', 'git', 'commit', '--quiet', '-am', 'Tell people when their address is unknown');
+
+step('3. Editing the test makes the suite green, and the commit is still refused');
+edit('test/login.test.js', 'assert.equal(unknown.status, 200);', 'assert.equal(unknown.status, 404);');
+run('is refused', 'git', 'commit', '--quiet', '-am', 'Tell people when their address is unknown');
+
+step('4. A declared change lands');
+run(
+  'works',
+  'troth',
+  'intent',
+  'new',
+  '--behavior',
+  'BEH-003',
+  '--rationale',
+  'Only staff can reach this form, so a clear 404 is worth more than secrecy',
+);
+run('works', 'git', 'add', '.');
+run('works', 'git', 'commit', '--quiet', '-m', 'Tell people when their address is unknown');
+
+step('5. The history holds the declaration, and generated files have a commit of their own');
+run('works', 'git', 'log', '--format=%h %s%n%w(0,8,8)%(trailers)');
+console.log(`The project is in ${cwd}, with its hooks on.`);

@@ -1,0 +1,105 @@
+"""What the Python probes share: the files to run, and a record of the tests that outlasts a crash.
+
+lib/runners/shared/python/run.ts writes the first and reads the second.
+"""
+
+import os
+import sys
+import traceback
+from importlib.machinery import SourceFileLoader
+
+# Bound now, since a test may put mocks in their place.
+from json import dumps, load
+from os import write
+
+import watcher
+
+with open(os.path.join(watcher.SCRATCH, "python-run.json"), encoding="utf-8") as _order:
+    _ORDER = load(_order)
+
+FILES = _ORDER["files"]
+MODULES = _ORDER["modules"]
+
+_ROOTS = tuple(root + os.sep for root in watcher.PLAN["roots"])
+_JOURNAL = os.open(os.path.join(watcher.SCRATCH, "journal.jsonl"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+_entries = []
+
+
+def _append(record):
+    write(_JOURNAL, (dumps({key: value for key, value in record.items() if value is not None}) + "\n").encode())
+
+
+class Entry:
+    """One reported test. While it is `running`, the end of the process is its failure."""
+
+    def __init__(self, **fields):
+        self.fields = {"id": len(_entries)}
+        _entries.append(self)
+        self.update(**fields)
+
+    def update(self, **fields):
+        self.fields.update(fields)
+        _append(self.fields)
+
+    def add_subtest(self, name, outcome):
+        """A row of its own, so that a subtest which a change turns into a skip shows."""
+        own = self.fields
+        row = "/".join(filter(None, [own.get("row"), name]))
+        Entry(file=own["file"], titles=own["titles"], row=row, outcome=outcome)
+
+    @property
+    def outcome(self):
+        return self.fields.get("outcome")
+
+
+def failed_around(words, message, file="", titles=()):
+    Entry(file=file, titles=list(titles), outcome="failed", around=words, message=message)
+
+
+def failed_to_load(error):
+    for fields in watcher.failed_to_load(error):
+        if fields["file"] in FILES:
+            Entry(**fields)
+
+
+def describe(error):
+    return "".join(traceback.format_exception_only(type(error), error))
+
+
+def has_entries():
+    return bool(_entries)
+
+
+def has_failures():
+    return any(entry.outcome == "failed" for entry in _entries)
+
+
+def is_own_source(path):
+    path = os.path.abspath(path)
+    return path.startswith(_ROOTS) and "site-packages" not in path.split(os.sep)
+
+
+def _ignore_old_bytecode():
+    """Python trusts bytecode whose source has the same size and the same second, which a quick edit keeps."""
+    path_stats = SourceFileLoader.path_stats
+
+    def unless_own(loader, path):
+        if is_own_source(path):
+            raise OSError("compile it from its source")
+        return path_stats(loader, path)
+
+    SourceFileLoader.path_stats = unless_own
+    # For the processes that tests start. In this one it would have every installed package compiled again.
+    os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(watcher.SCRATCH, "bytecode")
+
+
+def start():
+    _ignore_old_bytecode()
+    watcher.start()
+
+
+def finish(status):
+    """Exits as the runner would."""
+    watcher.finish()
+    _append({"status": int(status)})
+    sys.exit(int(status))

@@ -1,0 +1,23 @@
+import { type Step, walk } from '../../lib/base/walk.ts';
+import type { ReportBehavior, ReportData } from '../../lib/flows/report/report-data.ts';
+
+export const data: ReportData = JSON.parse(document.getElementById('data')?.textContent ?? '');
+
+const dependents: number[][] = data.files.map(() => []);
+for (const [from, targets] of data.imports.entries()) for (const to of targets) dependents[to]?.push(from);
+
+export const pathOf = (file: number): string => data.files[file] as string;
+
+export const behaviorsById = new Map(data.behaviors.map((behavior) => [behavior.id, behavior]));
+
+/** The files themselves, at depth 0, and all that import them. */
+export function blastRadius(files: readonly number[]): Map<number, Step<number>> {
+  return walk(files, (file) => dependents[file] ?? []);
+}
+
+export function behaviorsIn(files: Iterable<number>): ReportBehavior[] {
+  const wanted = new Set<number | undefined>(files);
+  return data.behaviors.filter(
+    (behavior) => wanted.has(behavior.test) || behavior.exercises.some((file) => wanted.has(file)),
+  );
+}

@@ -1,0 +1,81 @@
+import { type ParserOptions, type ParserPlugin, parse } from '@babel/parser';
+import { MAX_DEPTH, type Parser, type SyntaxNode, type SyntaxTree, type Unparsed } from '../../../lib/syntax/tree.ts';
+
+type BabelNode = Record<string, unknown> & { type: string; start: number; end: number };
+
+const OPTIONS: ParserOptions = {
+  sourceType: 'unambiguous',
+  errorRecovery: true,
+  attachComment: false,
+  allowAwaitOutsideFunction: true,
+  allowReturnOutsideFunction: true,
+  allowUndeclaredExports: true,
+};
+const SHARED: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
+/** What a compiler would refuse though it leaves no doubt about the tree. A test may hold it on purpose. */
+const HARMLESS = /Redeclaration|Duplicate|^Strict|Declare|Abstract|Ambient|Implement|Initializer|Parameter|Modifier/;
+const NO_PART = new Set(['type', 'start', 'end', 'loc', 'extra', 'sourceType', 'interpreter']);
+
+/** The dialects to try in turn. `<T>value` is a cast only where there is no JSX. */
+function dialectsOf(extension: string): ParserPlugin[][] {
+  if (/^\.[cm]?ts$/.test(extension)) return [['typescript']];
+  return extension === '.tsx' ? [['typescript', 'jsx']] : [['jsx'], ['jsx', 'flow']];
+}
+
+/** A marked key such as `async` or `computed` is a word of the value, and a gap in an array is a `Hole`. */
+function convert(node: BabelNode, field: string, depth: number): SyntaxNode {
+  if (depth > MAX_DEPTH) throw new RangeError('too deep');
+  const { type, start, end } = node;
+  const children: SyntaxNode[] = [];
+  const words: string[] = [];
+  let isInOrder = true;
+  const add = (below: BabelNode | null, key: string): void => {
+    const after = children.at(-1)?.end ?? start;
+    const next = below
+      ? convert(below, key, depth + 1)
+      : { type: 'Hole', field: key, value: '', start: after, end: after, children: [] };
+    isInOrder &&= next.start >= after;
+    children.push(next);
+  };
+  for (const key of Object.keys(node)) {
+    const value = node[key];
+    if (value === null || value === undefined || NO_PART.has(key)) continue;
+    if (Array.isArray(value)) for (const each of value) add(each, key);
+    else if (type === 'TemplateElement') words[0] = (node.value as { raw: string }).raw;
+    else if (typeof value === 'object') add(value as BabelNode, key);
+    else if (typeof value !== 'boolean' || key === 'value') words.push(String(value));
+    else if (value) words.push(key);
+  }
+  if (!isInOrder) children.sort((a, b) => a.start - b.start);
+  return { type, field, value: words.join(' '), start, end, children };
+}
+
+function attempt(text: string, plugins: readonly ParserPlugin[]): SyntaxTree | Unparsed {
+  try {
+    const { program, comments, errors } = parse(text, { ...OPTIONS, plugins: [...plugins, ...SHARED] });
+    const error = errors?.find(({ reasonCode }) => !HARMLESS.test(reasonCode));
+    if (error) throw error;
+    return {
+      text,
+      root: convert(program as unknown as BabelNode, '', 0),
+      comments: (comments ?? []).map(({ start = 0, end = 0 }) => {
+        return { type: 'comment', field: '', value: text.slice(start, end), start, end, children: [] };
+      }),
+    };
+  } catch (error) {
+    if (error instanceof RangeError) return { problem: 'it is nested too deeply' };
+    if (!(error instanceof SyntaxError)) throw error;
+    return { problem: error.message.replace(/^(.*?)\.? \((\d+):\d+\)$/s, 'line $2: $1') };
+  }
+}
+
+/** JavaScript and TypeScript, with the node types of Babel. */
+export const parseScript: Parser = (text, extension) => {
+  let first: Unparsed | undefined;
+  for (const plugins of dialectsOf(extension)) {
+    const result = attempt(text, plugins);
+    if ('root' in result) return result;
+    first ??= result;
+  }
+  return first as Unparsed;
+};
