@@ -1,5 +1,6 @@
 import { digest } from '../base/digest.ts';
 import type { Content, Outline } from './outline.ts';
+import { digestOf, type SyntaxNode } from './tree.ts';
 
 // A dialect turns code into words: its tokens as they stand whichever formatter last ran.
 
@@ -44,6 +45,68 @@ export function contentOfWords(words: readonly string[]): Pick<Content, 'digest'
     digest: digestOfWords(words.map((word) => (POINTER.test(word) ? stringWord('./') : word))),
     pointers: unlessEmpty(words.filter((word) => POINTER.test(word)).map((word) => word.slice(1))),
     paths: unlessEmpty(pathsIn(words)),
+  };
+}
+
+/** How a language's nodes are read for their content. */
+export interface Spelling {
+  /** The value of a node that is a string with nothing filled in. */
+  stringOf(node: SyntaxNode): string | undefined;
+  /** Shown each node in the order of the text. A text stands for the node and all below it, as for a suite's body. */
+  standIn?(node: SyntaxNode): string | undefined;
+}
+
+/**
+ * What a node of a text says, from one pass. Its paths are `'a.json'`, `load('a')`, and the pieces of
+ * `join(here, 'fixtures', 'a.json')` or `here / "data" / "a.json"` put together.
+ */
+export function contentOfNode(
+  text: string,
+  root: SyntaxNode,
+  { stringOf, standIn }: Spelling,
+): Pick<Content, 'digest' | 'paths' | 'pointers' | 'start' | 'end'> {
+  const pointers: string[] = [];
+  const paths = new Set<string>();
+  let joined = '';
+  let joinedEnd = -1;
+  const digest = digestOf(root, (node) => {
+    const other = standIn?.(node);
+    const value = other === undefined ? stringOf(node) : undefined;
+    if (value === undefined) return other;
+    if (PATH_LIKE.test(`"${value}`)) {
+      const sign = lastBefore(text, node.start);
+      const before = text[sign] ?? '';
+      const continues = /[,/]/.test(before) && lastBefore(text, sign) + 1 === joinedEnd && joined.length < 200;
+      [joined, joinedEnd] = [continues ? `${joined}/${value}` : value, node.end];
+      if (FILE_NAME.test(value)) paths.add(value).add(joined);
+      else if (value.lastIndexOf('/') > 0 || (/[(,/]/.test(before) && value[0] !== '/')) paths.add(value);
+    }
+    if (!POINTER.test(`"${value}`)) return undefined;
+    pointers.push(value);
+    return '"./';
+  });
+  return { digest, pointers: unlessEmpty(pointers), paths: unlessEmpty(paths), start: root.start, end: root.end };
+}
+
+/** The offset of the last character before another that is not white space. */
+function lastBefore(text: string, offset: number): number {
+  let at = offset - 1;
+  while (at > 0 && text.charCodeAt(at) <= 32) at--;
+  return at;
+}
+
+/** Gives the line, counted from 1, on which an offset of a text lies. */
+export function lineFinder(text: string): (offset: number) => number {
+  const ends: number[] = [];
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) ends.push(at);
+  return (offset) => {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((ends[middle] as number) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
   };
 }
 
