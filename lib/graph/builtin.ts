@@ -1,11 +1,9 @@
 import { groupBy, memoize } from '../base/collections.ts';
 import { extensionOf } from '../base/paths.ts';
 import { type Backend, FEW_FILES, type FileNode, MAX_SOURCE_BYTES, type Surroundings } from '../languages/contract.ts';
-import { go } from '../languages/go/imports/imports.ts';
-import type { Language, Scan } from '../languages/imports.ts';
-import { java } from '../languages/java/imports/imports.ts';
-import { javascript } from '../languages/javascript/imports/imports.ts';
-import { python } from '../languages/python/imports/imports.ts';
+import type { ImportReader, Scan } from '../languages/imports.ts';
+import type { Language } from '../languages/language.ts';
+import { LANGUAGES, languageOf } from '../languages/languages.ts';
 import { openSources } from '../languages/resolving/sources.ts';
 import { openCache } from '../repo/cache.ts';
 import { derive } from '../repo/derive.ts';
@@ -13,21 +11,15 @@ import type { Project } from '../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 import { unreadConfigs } from './unread-configs.ts';
 
-const LANGUAGES: readonly Language[] = [javascript, python, go, java];
-
-const byExtension = new Map(
-  LANGUAGES.flatMap((language) => Object.keys(language.extensions).map((extension) => [extension, language] as const)),
-);
-
 /** What holds whatever the settings say. Go files under `testdata` are inputs, often broken on purpose. */
 const NO_SETTINGS: Omit<Surroundings, 'consulted'> = {
   covers: (path) => !/(^|\/)(node_modules\/|testdata\/.*\.go$)/.test(path),
   outside: [],
 };
 
-function scanner(language: Language): (text: string, extension: string) => Scan {
+function scanner(reader: ImportReader): (text: string, extension: string) => Scan {
   return (text, extension) => {
-    const scan = language.scan(text.replace(/\r(?!\n)/g, '\n'), extension);
+    const scan = reader.scan(text.replace(/\r(?!\n)/g, '\n'), extension);
     // Through JSON and back, since a slice of a text keeps all of that text in memory.
     return JSON.parse(JSON.stringify(scan));
   };
@@ -35,23 +27,25 @@ function scanner(language: Language): (text: string, extension: string) => Scan 
 
 function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundings) {
   const sources = openSources(project, snapshot, surroundings);
-  const scans = (language: Language, paths: readonly string[], cache = project.cache): Map<string, Scan> =>
-    derive(cache, snapshot, `scan-${language.name}`, paths, scanner(language), {
-      maxBytes: MAX_SOURCE_BYTES,
-      value: { ...language.scan('', ''), problem: `it is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB` },
-    });
-  const resolverOf = memoize((language: Language) => language.resolver(sources, (paths) => scans(language, paths)));
+  const open = memoize(async (language: Language | undefined) => {
+    const reader = await language?.imports?.();
+    if (!language || !reader) return undefined;
+    const scans = (paths: readonly string[], cache = project.cache): Map<string, Scan> =>
+      derive(cache, snapshot, `scan-${language.name}`, paths, scanner(reader), {
+        maxBytes: MAX_SOURCE_BYTES,
+        value: { ...reader.scan('', ''), problem: `it is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB` },
+      });
+    return { scans, resolver: await reader.resolver(sources, (paths) => scans(paths)) };
+  });
 
   return async (paths: readonly string[], cache = project.cache): Promise<Map<string, FileNode>> => {
     const nodes = new Map<string, FileNode>();
-    for (const [language, files] of groupBy(paths.filter(surroundings.covers), (path) =>
-      byExtension.get(extensionOf(path)),
-    )) {
-      if (!language) continue;
-      const resolver = await resolverOf(language);
-      for (const [path, scan] of scans(language, files, cache)) {
+    for (const [language, files] of groupBy(paths.filter(surroundings.covers), languageOf)) {
+      const opened = await open(language);
+      if (!language || !opened) continue;
+      for (const [path, scan] of opened.scans(files, cache)) {
         const { exports, problem, declares } = scan;
-        const imports = resolver.edges(path, scan).filter((edge) => edge.to !== path);
+        const imports = opened.resolver.edges(path, scan).filter((edge) => edge.to !== path);
         nodes.set(path, {
           language: language.extensions[extensionOf(path)] as string,
           exports,
@@ -78,7 +72,7 @@ const extractorWithoutSettings = perSnapshot((project: Project, snapshot) =>
 export const builtin: Backend = {
   name: 'builtin',
   relations: ['imports', 're_exports', 'references'],
-  languages: new Map(LANGUAGES.flatMap((language) => Object.entries(language.extensions))),
+  languages: new Map(LANGUAGES.flatMap(({ imports, extensions }) => (imports ? Object.entries(extensions) : []))),
   looksOutside: true,
   incremental: true,
   extract(project, snapshot, paths, surroundings) {

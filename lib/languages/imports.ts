@@ -15,11 +15,8 @@ export interface Resolver<S extends Scan> {
   edges(path: string, scan: S): Edge[];
 }
 
-/** One language of the built-in backend. Scans are cached by content, so `scan` may depend on nothing but its arguments. */
-export interface Language<S extends Scan = Scan> {
-  readonly name: string;
-  /** The language name that the graph reports for each extension. */
-  readonly extensions: Readonly<Record<string, string>>;
+/** Reads the imports of one language. Scans are cached by content, so `scan` may depend on nothing but its arguments. */
+export interface ImportReader<S extends Scan = Scan> {
   scan(text: string, extension: string): S;
   resolver(sources: Sources, scans: (paths: readonly string[]) => Map<string, S>): Resolver<S> | Promise<Resolver<S>>;
 }

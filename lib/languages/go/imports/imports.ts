@@ -2,7 +2,7 @@ import { memoize } from '../../../base/collections.ts';
 import { compileGlob } from '../../../base/glob.ts';
 import { folderOf, foldersAbove, joinPath } from '../../../base/paths.ts';
 import type { Edge } from '../../contract.ts';
-import { edgeTo, impliedEdge, type Language, type Target } from '../../imports.ts';
+import { edgeTo, type ImportReader, impliedEdge, type Target } from '../../imports.ts';
 import { packageFinder } from './modules.ts';
 import { type GoScan, scanGo } from './scan.ts';
 
@@ -24,9 +24,7 @@ function peersOf(path: string, group: readonly string[]): readonly string[] {
   return path === group[0] ? group.slice(1) : group.slice(0, 1);
 }
 
-export const go: Language<GoScan> = {
-  name: 'go',
-  extensions: { '.go': 'go' },
+export const imports: ImportReader<GoScan> = {
   scan: scanGo,
   resolver(sources, scans) {
     const findPackage = packageFinder(sources);

@@ -1,7 +1,7 @@
 import { append } from '../../../base/collections.ts';
 import { foldersAbove, isWithin, joinPath } from '../../../base/paths.ts';
 import type { Edge } from '../../contract.ts';
-import { edgeTo, type Language, type Target } from '../../imports.ts';
+import { edgeTo, type ImportReader, type Target } from '../../imports.ts';
 import { type JavaScan, scanJava } from './scan.ts';
 
 /** Maven and Gradle keep each source set of a module in `src/<set>/java`. */
@@ -23,9 +23,7 @@ function nearest(from: string, candidates: readonly string[]): readonly string[]
   return pool.filter((path) => isWithin(path, shared));
 }
 
-export const java: Language<JavaScan> = {
-  name: 'java',
-  extensions: { '.java': 'java' },
+export const imports: ImportReader<JavaScan> = {
   scan: scanJava,
   resolver(sources, scans) {
     // Files say which package they are in, so source roots need no build file to be found.

@@ -2,7 +2,7 @@ import { memoize } from '../../../base/collections.ts';
 import { compileGlob } from '../../../base/glob.ts';
 import { extensionOf, folderOf, joinPath } from '../../../base/paths.ts';
 import { type Edge, isInternal, type Relation } from '../../contract.ts';
-import { edgeTo, type Language, type Target } from '../../imports.ts';
+import { edgeTo, type ImportReader, type Target } from '../../imports.ts';
 import { scanComponent } from './components.ts';
 import { CONFIG_JSON } from './config-json.ts';
 import { denoFinder } from './deno.ts';
@@ -22,22 +22,10 @@ const RELATIONS: Readonly<Record<ImportForm, Relation>> = {
   computed: 'imports',
 };
 
-const COMPONENTS = { '.vue': 'vue', '.svelte': 'svelte', '.astro': 'astro' };
+const COMPONENTS = ['.vue', '.svelte', '.astro'];
 
-export const javascript: Language<ModuleScan> = {
-  name: 'javascript',
-  extensions: {
-    '.ts': 'typescript',
-    '.tsx': 'typescript',
-    '.mts': 'typescript',
-    '.cts': 'typescript',
-    '.js': 'javascript',
-    '.jsx': 'javascript',
-    '.mjs': 'javascript',
-    '.cjs': 'javascript',
-    ...COMPONENTS,
-  },
-  scan: (text, extension) => (extension in COMPONENTS ? scanComponent : scanModule)(text, extension),
+export const imports: ImportReader<ModuleScan> = {
+  scan: (text, extension) => (COMPONENTS.includes(extension) ? scanComponent : scanModule)(text, extension),
   async resolver(sources) {
     const read = memoize((path: string) => sources.config(path, CONFIG_JSON));
     const packages = await findPackages(sources, read);

@@ -1,7 +1,7 @@
 import { memoize } from '../../../base/collections.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../../base/paths.ts';
 import type { Edge } from '../../contract.ts';
-import { edgeTo, impliedEdge, type Language, type Target } from '../../imports.ts';
+import { edgeTo, type ImportReader, impliedEdge, type Target } from '../../imports.ts';
 import { findModules, type Module } from './modules.ts';
 import { type PythonScan, type RawImport, scanPython } from './scan.ts';
 
@@ -18,9 +18,7 @@ interface Lookup {
   readonly inferred: boolean;
 }
 
-export const python: Language<PythonScan> = {
-  name: 'python',
-  extensions: { '.py': 'python', '.pyi': 'python' },
+export const imports: ImportReader<PythonScan> = {
   scan: scanPython,
   resolver(sources) {
     const modules = findModules(sources);

@@ -1,0 +1,6 @@
+import type { Language } from '../language.ts';
+
+export const gherkin: Language = {
+  name: 'gherkin',
+  extensions: { '.feature': 'gherkin' },
+};

@@ -1,0 +1,8 @@
+import type { Language } from '../language.ts';
+
+export const go: Language = {
+  name: 'go',
+  extensions: { '.go': 'go' },
+
+  imports: async () => (await import('./imports/imports.ts')).imports,
+};

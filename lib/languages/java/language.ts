@@ -1,0 +1,8 @@
+import type { Language } from '../language.ts';
+
+export const java: Language = {
+  name: 'java',
+  extensions: { '.java': 'java' },
+
+  imports: async () => (await import('./imports/imports.ts')).imports,
+};

@@ -1,0 +1,8 @@
+import type { Language } from '../language.ts';
+
+export const python: Language = {
+  name: 'python',
+  extensions: { '.py': 'python', '.pyi': 'python' },
+
+  imports: async () => (await import('./imports/imports.ts')).imports,
+};
