@@ -11,7 +11,7 @@ import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
 import { writeMergeRules } from '../lib/records/merging.ts';
 import { scaffoldKnowledgeBase } from '../lib/records/scaffold.ts';
-import { ADAPTERS, detectAdapters } from '../lib/runners/runners.ts';
+import { detectRunners, RUNNERS } from '../lib/runners/runners.ts';
 import { writeStarterDoctrine } from '../lib/skills/doctrine/starter.ts';
 import { singleVerb } from './support/cli/command.ts';
 
@@ -44,9 +44,9 @@ export default singleVerb({
     saveGraph(project.root, graph);
     const { languages, edges } = summarize(graph);
     const testFiles = [...snapshot.files.keys()]
-      .filter((path) => !isWithin(path, TROTH_FOLDER) && ADAPTERS.some((adapter) => adapter.isTestFile(path)))
+      .filter((path) => !isWithin(path, TROTH_FOLDER) && RUNNERS.some((adapter) => adapter.isTestFile(path)))
       .sort();
-    const detected = [...(await detectAdapters(project, snapshot, testFiles))].filter(([, adapter]) => adapter);
+    const detected = [...(await detectRunners(project, snapshot, testFiles))].filter(([, adapter]) => adapter);
     const runners = Object.fromEntries(
       [...groupBy(detected, ([, adapter]) => adapter?.name)].map(([name, files]) => [name, files.length]),
     );

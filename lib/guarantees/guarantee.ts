@@ -88,7 +88,7 @@ export async function guaranteeReader(
   const keyOf = (adapter: string | undefined, file: string): string => `${adapter} ${file}`;
   for (const { adapter, test } of behaviors) {
     if (!test || settings.has(keyOf(adapter, test.file))) continue;
-    const configs = findConfigs(adapter, test.file);
+    const configs = await findConfigs(adapter, test.file);
     settings.set(keyOf(adapter, test.file), {
       adapter,
       file: test.file,

@@ -34,13 +34,13 @@ async function touchesSetUp(
       test ? [[`${adapter} ${folderOf(test.file)}`, { adapter, ...test }] as const] : [],
     ),
   );
-  return [...runs.values()].some(({ adapter, file }) => {
-    const configs = findConfigs(adapter, file);
+  for (const { adapter, file } of runs.values()) {
+    const configs = await findConfigs(adapter, file);
     const isNearFeature = isFeature(file) && [...paths].some((path) => isWithin(path, guardedFolder(file)));
-    return (
-      isNearFeature || [...setUpFiles(base, configs), ...setUpFiles(head, configs)].some((path) => paths.has(path))
-    );
-  });
+    const setUp = [...setUpFiles(base, configs), ...setUpFiles(head, configs)];
+    if (isNearFeature || setUp.some((path) => paths.has(path))) return true;
+  }
+  return false;
 }
 
 /** The test files with file snapshots, which may lie anywhere. */

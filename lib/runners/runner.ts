@@ -1,6 +1,7 @@
 import type { Settings } from '../../schemas/settings.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import type { RunnerConfig } from './config/meanings.ts';
 
 export type RunnerSettings = NonNullable<Settings['runners']>[string];
 
@@ -13,7 +14,7 @@ export interface Batch {
   readonly cwd: string;
   /** Absolute. */
   readonly files: readonly string[];
-  /** The adapter's `companions` of those files. Absolute. */
+  /** The runner's `companions` of those files. Absolute. */
   readonly companions: readonly string[];
   /** An empty folder outside the project, for reports and traces. It is deleted afterwards. */
   readonly scratch: string;
@@ -32,7 +33,7 @@ export interface Batch {
   ): Promise<ProgramResult>;
 }
 
-/** Paths are absolute as an adapter gives them, and project paths once stored. */
+/** Paths are absolute as a runner gives them, and project paths once stored. */
 export interface ReportedTest {
   /** Empty for a failure that no file is known to have caused, which counts for every file of the run. */
   readonly file: string;
@@ -71,7 +72,9 @@ export interface RunnerFailure {
 
 export type Report = readonly ReportedTest[] | RunnerFailure;
 
-export interface Adapter {
+/** All that is known of a test runner. */
+export interface Runner {
+  /** The `adapter` of a behavior. */
   readonly name: string;
   /** Whether a file's name makes it a test file for this runner. */
   isTestFile(path: string): boolean;
@@ -79,6 +82,26 @@ export interface Adapter {
   readonly packages: readonly string[];
   /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */
   readonly sign?: RegExp;
+  /** The names of those manifests, beside `package.json`. */
+  readonly manifests?: RegExp;
+  /** A sign of another runner counts for more than an import of this one. */
+  readonly yieldsToSigns?: true;
+  /** It gets the test files that nothing else speaks for. */
+  readonly isDefault?: true;
+  /** How a script in `package.json` starts it. */
+  readonly command?: RegExp;
+  /** The program that it takes from the PATH, if that is not Node. */
+  readonly program?: string;
+  /** How its config chooses tests and sets them up. */
+  readonly config?: RunnerConfig | undefined;
+  /** An `.only` in one file leaves out the tests of all the others. */
+  readonly focusesAcrossFiles?: true;
+  /** It puts `__mocks__/axios.js` in the place of the package without being asked. */
+  readonly mocksPackages?: true;
+  /** The call that compares with a snapshot file, which may lie anywhere. */
+  readonly fileSnapshotCall?: string;
+  /** For Gherkin: the language of its step definitions and, if a test file must bind each feature, the call that does. */
+  readonly steps?: { readonly language: string; readonly binder?: RegExp };
   /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
   readonly configFiles: RegExp;
   /** Why it is never known what its tests read. */
@@ -88,4 +111,11 @@ export interface Adapter {
   /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
   companions?(project: Project, snapshot: Snapshot, file: string): readonly string[];
   run(batch: Batch): Promise<Report>;
+}
+
+/** Every hook loads every runner's object, so the code that runs one is imported only when it is needed. */
+export function lazily(load: () => Promise<{ run(batch: Batch, runner: Runner): Promise<Report> }>): Runner['run'] {
+  return async function (this: Runner, batch) {
+    return (await load()).run(batch, this);
+  };
 }

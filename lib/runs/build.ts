@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { withoutGitLocals } from '../repo/git/repository.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
-import { readManifest } from '../runners/shared/javascript/runners.ts';
+import { readManifest } from '../runners/shared/javascript/programs.ts';
 import { foldersUpFrom } from '../runners/shared/package-folder.ts';
 import { BUILT } from './built-files.ts';
 import { isBuild, type Step } from './script-steps.ts';

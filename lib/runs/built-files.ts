@@ -9,8 +9,8 @@ import { gitList } from '../repo/git/git.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { RunnerFailure } from '../runners/runner.ts';
+import { stampOf, statsOf } from '../runners/shared/installed.ts';
 import { isOutputFolder } from './copy/ignored-inputs.ts';
-import { stampOf, statsOf } from './installed.ts';
 import { isFolder } from './uses.ts';
 
 export const BUILT = 'uses a built or git-ignored file, whose sources are unknown';

@@ -8,13 +8,13 @@ import { type Behavior, loadSpecs } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import type { Adapter } from '../runners/runner.ts';
-import { adapterNamed } from '../runners/runners.ts';
+import type { Runner } from '../runners/runner.ts';
+import { runnerNamed } from '../runners/runners.ts';
 
 /** A file under one adapter, with what its verdicts are known to depend on before it runs. */
 export interface TestFile {
   readonly key: string;
-  readonly adapter: Adapter;
+  readonly adapter: Runner;
   readonly file: string;
   readonly behaviors: readonly Behavior[];
   readonly companions: readonly string[];
@@ -55,7 +55,7 @@ export async function readInputs(
 
   const drafts = [...groupBy(behaviors, keyOf)].flatMap(([key, members]) => {
     const { adapter: name, test } = members[0] as Behavior;
-    const adapter = adapterNamed(name, settings);
+    const adapter = runnerNamed(name, settings);
     if (!adapter || !test || !snapshot.files.has(test.file)) return [];
     const { file } = test;
     const companions = adapter.companions?.(project, snapshot, file) ?? [];

@@ -8,6 +8,7 @@ import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
+import { statsOf } from '../runners/shared/installed.ts';
 import { failedFile, noReport, notInstalled, outputOf } from '../runners/shared/reports.ts';
 import { timeLimit } from './batch.ts';
 import { type FailedStep, needsBuild, runSteps } from './build.ts';
@@ -15,7 +16,6 @@ import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
 import { withBuildCopy, withCheckout } from './copy/checkout.ts';
 import { type FileRun, MAX_MESSAGE_LENGTH, runBatch } from './file-runs.ts';
 import type { TestFile } from './inputs.ts';
-import { statsOf } from './installed.ts';
 import { isBuild, type Step, stepsAround } from './script-steps.ts';
 import { latestUsage } from './uses.ts';
 

@@ -2,7 +2,7 @@ import { groupBy, sortedUnique } from '../base/collections.ts';
 import { joinPath } from '../base/paths.ts';
 import type { Behavior } from '../records/specs.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { ADAPTERS } from '../runners/runners.ts';
+import { builtInRunner } from '../runners/runners.ts';
 import { needsBuild } from './build.ts';
 import { stepsAround } from './script-steps.ts';
 import type { Usage } from './uses.ts';
@@ -13,7 +13,7 @@ export function unrunStepNotes(
   observations: ReadonlyMap<Behavior, { readonly usage?: Usage | undefined }>,
 ): string[] {
   const tests = [...observations].flatMap(([{ adapter: name, test }, { usage }]) => {
-    const adapter = ADAPTERS.find((each) => each.name === name);
+    const adapter = builtInRunner(name);
     return adapter && test ? [{ adapter, folder: adapter.packageOf(snapshot, test.file), usage }] : [];
   });
   const unrun = [...groupBy(tests, ({ adapter, folder }) => `${adapter.name}\0${folder}`).values()].flatMap((batch) => {

@@ -1,6 +1,7 @@
 import { folderOf, foldersAbove, joinPath } from '../base/paths.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
-import type { Adapter } from '../runners/runner.ts';
+import type { Runner } from '../runners/runner.ts';
+import { RUNNERS } from '../runners/runners.ts';
 
 /** One command of what `npm test` runs. */
 export interface Step {
@@ -22,18 +23,6 @@ export interface Steps {
 
 type Scripts = Readonly<Record<string, unknown>>;
 
-const RUNNERS: Readonly<Record<string, RegExp>> = {
-  vitest: /(^|[\s/])vitest(\.mjs)?(\s|$)/,
-  jest: /(^|[\s/])jest(\.js)?(\s|$)/,
-  mocha: /(^|[\s/])_?mocha(\.js)?(\s|$)/,
-  jasmine: /(^|[\s/])jasmine(\.js)?(\s|$)/,
-  'node-test': /\s--test(\s|$)/,
-  bun: /\bbun test\b/,
-  deno: /\bdeno test\b/,
-  playwright: /\bplaywright test\b/,
-  cypress: /\bcypress run\b/,
-  cucumber: /\bcucumber-js\b/,
-};
 /** Programs that only judge the code, and those that act on more than the project's files. */
 const NO_BUILD =
   /^(\w+=\S*\s+)*((npx|bunx|pnpm( exec)?|yarn)\s+)?((vue-)?tsc\b.*--noEmit(?! false)\b|(eslint|oxlint|tslint|jshint|stylelint|markdownlint|biome|prettier|dprint|xo|standard|tsd|flow|knip|publint|attw|cspell|svelte-check|echo|docker|docker-compose|podman|playwright install|deno (lint|fmt|check)|(npm|pnpm|yarn|bun) (ci|install|i|audit))(\s|$))/;
@@ -101,14 +90,14 @@ function onlyChecksTypes(snapshot: Snapshot, { folder, line }: Step): boolean {
   return isPlain !== undefined && ask(joinPath(folder, named));
 }
 
-const startsRunner = ({ command }: Step): boolean => Object.values(RUNNERS).some((runner) => runner.test(command));
+const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => runner.command?.test(command));
 
-function stepsIn(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
+function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {
   const scripts = scriptsOf(snapshot, folder);
-  const isOwn = ({ command }: Step): boolean => RUNNERS[adapter.name]?.test(command) ?? false;
+  const isOwn = ({ command }: Step): boolean => adapter.command?.test(command) ?? false;
   const test = scripts.test ? flatten(scripts, folder, 'test') : [];
   const elsewhere = Object.keys(scripts)
-    .filter((name) => !/watch|debug|update/.test(name) && RUNNERS[adapter.name]?.test(String(scripts[name])))
+    .filter((name) => !/watch|debug|update/.test(name) && adapter.command?.test(String(scripts[name])))
     .map((name) => flatten(scripts, folder, name));
   const isTestEnough = test.some(isOwn) || (test.length > 0 && !test.some(startsRunner));
   const all = isTestEnough ? test : (elsewhere[0] ?? test);
@@ -124,7 +113,7 @@ function stepsIn(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
 }
 
 /** What `npm test` runs beside the runner, in a package and, where that builds nothing, in the workspace above it. */
-export function stepsAround(snapshot: Snapshot, folder: string, adapter: Adapter): Steps {
+export function stepsAround(snapshot: Snapshot, folder: string, adapter: Runner): Steps {
   const folders = adapter.configFiles.test('package.json') ? foldersAbove(joinPath(folder, 'package.json')) : [];
   const found = folders.map((each) => stepsIn(snapshot, each, adapter));
   const preparing = found.find((steps) => steps.preparing.length > 0)?.preparing ?? [];

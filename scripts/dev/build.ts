@@ -49,17 +49,32 @@ const define = {
 /** Probes run inside a project's test runner, each in the form that its runner can load. */
 async function buildProbes(): Promise<void> {
   const outdir = join(OUT, 'probes');
-  const names = readdirSync(PROBES);
+  const names = readdirSync(PROBES, { recursive: true, encoding: 'utf8' });
   const entries = names.filter((name) => /-(setup|reporter|preload)\.ts$/.test(name)).map((name) => join(PROBES, name));
   const isCommonJs = (path: string): boolean => /(-preload|mocha-reporter)\.ts$/.test(path);
   const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
   const logOverride = { 'commonjs-variable-in-esm': 'silent' } as const;
   await Promise.all([
-    build({ ...common, entryPoints: commonJs, outdir, format: 'cjs', outExtension: { '.js': '.cjs' }, logOverride }),
-    build({ ...common, entryPoints: modules, outdir, format: 'esm', outExtension: { '.js': '.mjs' } }),
+    build({
+      ...common,
+      entryPoints: commonJs,
+      entryNames: '[name]',
+      outdir,
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
+      logOverride,
+    }),
+    build({
+      ...common,
+      entryPoints: modules,
+      entryNames: '[name]',
+      outdir,
+      format: 'esm',
+      outExtension: { '.js': '.mjs' },
+    }),
   ]);
   for (const name of names.filter((each) => /\.(py|go)$/.test(each)))
-    copyFileSync(join(PROBES, name), join(outdir, name));
+    copyFileSync(join(PROBES, name), join(outdir, basename(name)));
 }
 
 function copyGrammars(): void {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../lib/base/collections.ts';
 import { count, lines, table } from '../../lib/base/output/words.ts';
-import { ADAPTERS } from '../../lib/runners/runners.ts';
+import { RUNNERS } from '../../lib/runners/runners.ts';
 import { adopt as adoptTests } from '../../lib/skills/specs/adopt.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
@@ -20,7 +20,7 @@ export const adopt = verb({
     adapter: {
       type: 'text',
       value: 'NAME',
-      help: `the runner, where it cannot be detected: ${ADAPTERS.map(({ name }) => name).join(', ')}, or a command from the settings`,
+      help: `the runner, where it cannot be detected: ${RUNNERS.map(({ name }) => name).join(', ')}, or a command from the settings`,
     },
     category: { type: 'text', help: 'the category of new specs (default: features)' },
     date: DATE_OPTION,

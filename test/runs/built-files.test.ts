@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ADAPTERS } from '../../lib/runners/runners.ts';
+import { RUNNERS } from '../../lib/runners/runners.ts';
 import { unrunStepNotes } from '../../lib/runs/script-notes.ts';
 import { stepsAround } from '../../lib/runs/script-steps.ts';
 import { createFolder } from '../support/repo.ts';
@@ -135,7 +135,7 @@ const manifest = (scripts) => ({
 });
 
 test('the steps that may build are told from checks, runners and what follows', () => {
-  const vitest = ADAPTERS.find(({ name }) => name === 'vitest');
+  const vitest = RUNNERS.find(({ name }) => name === 'vitest');
   for (const [scripts, expected] of [
     [{ test: 'tsc --noEmit && npx eslint . && vitest run && node after.js' }, []],
     [{ test: 'run-s lint build:* unit', lint: 'node l.js', 'build:a': 'tsc', unit: 'vitest' }, ['tsc']],
@@ -158,7 +158,7 @@ test('tsc is no build where its config says that it writes nothing', () => {
     'out.json': { extends: './tsconfig.json', compilerOptions: { noEmit: false } },
   };
   const read = (paths) => paths.map((path) => Buffer.from(JSON.stringify(files[path])));
-  const adapter = ADAPTERS.find(({ name }) => name === 'node-test');
+  const adapter = RUNNERS.find(({ name }) => name === 'node-test');
   const { preparing } = stepsAround({ files: new Map(Object.entries(files)), read }, '', adapter);
   assert.deepEqual(
     preparing.map(({ line }) => line),

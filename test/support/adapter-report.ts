@@ -1,4 +1,4 @@
-import { adapterNamed } from '../../lib/runners/runners.ts';
+import { runnerNamed } from '../../lib/runners/runners.ts';
 import { openBatch } from '../../lib/runs/batch.ts';
 import { trueReport } from '../../lib/runs/true-report.ts';
 import { openProject } from '../../scripts/support/open-project.ts';
@@ -7,7 +7,7 @@ import { createFolder } from './repo.ts';
 /** What an adapter reports of those of the paths that are its test files, or of all of them under a command. */
 export async function runAdapter(repo, name, paths, runner = {}) {
   const settings = { runners: { [name]: runner } };
-  const adapter = adapterNamed(name, settings);
+  const adapter = runnerNamed(name, settings);
   const companions = paths.filter((path) => path.endsWith('.py'));
   const files = runner.command ? paths : paths.filter(adapter.isTestFile);
   const targets = files.map((file) => ({ adapter, file, companions }));

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { ADAPTERS } from '../../lib/runners/runners.ts';
+import { RUNNERS } from '../../lib/runners/runners.ts';
 import { runProgram } from '../../scripts/support/run-program.ts';
 import { BUNDLE, createFolder } from './repo.ts';
 
@@ -14,7 +14,7 @@ export async function reportOf(name, folder, paths, program?) {
   const files = paths.map((path) => join(root, path));
   writeFileSync(join(scratch, 'plan.json'), JSON.stringify({ roots: [root], files }));
   const exits = [];
-  const report = await ADAPTERS.find((adapter) => adapter.name === name).run({
+  const report = await RUNNERS.find((adapter) => adapter.name === name).run({
     ...{ project: { env: folder.env }, root, cwd: root, files, companions: [], scratch, settings: {} },
     probe: (probe) => join(BUNDLE, 'probes', probe),
     async run(command, args, own) {

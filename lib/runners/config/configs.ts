@@ -5,8 +5,9 @@ import { derive } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
 import { filesUnder, perSnapshot, type Snapshot } from '../../repo/snapshot.ts';
+import { RUNNERS as ALL, builtInRunner } from '../runners.ts';
 import { commandWords, type Entry, flagEntries, PROJECT, readEntries } from './entries.ts';
-import { meaningOf, RUNNER_CONFIGS, type RunnerConfig } from './runners.ts';
+import { meaningOf, type RunnerConfig } from './meanings.ts';
 
 /** What one file tells a runner. */
 export interface Config {
@@ -19,7 +20,7 @@ export interface Config {
 
 const MANIFEST = 'package.json';
 const TEST_SCRIPT = /^test(?!.*(watch|debug|update))/;
-const RUNNERS = [...new Set(RUNNER_CONFIGS.values())];
+const RUNNERS = ALL.flatMap(({ config }) => config ?? []);
 const SWITCHES = ['invert'];
 const KEYS = new Set([...SWITCHES, ...RUNNERS.flatMap((runner) => Object.values(runner.settings).flat())]);
 const ANY_FILE = new RegExp(
@@ -49,7 +50,10 @@ function flagsIn(file: string, entry: Entry): Entry[] {
 /** Each script is a way to run the tests, as each project is. */
 function scriptFlags(runner: RunnerConfig, all: readonly Entry[]): Entry[] {
   return all
-    .filter(({ section, values }) => section === 'scripts' && runner.command?.test(values[0] ?? ''))
+    .filter(
+      ({ section, values }) =>
+        section === 'scripts' && ALL.find(({ config }) => config === runner)?.command?.test(values[0] ?? ''),
+    )
     .flatMap(({ values, line }, project) => [
       { section: '', name: PROJECT, values: [], line, project },
       ...flagEntries(commandWords(values[0] as string), { line, project }),
@@ -73,15 +77,15 @@ function configsOfFile(runner: RunnerConfig, file: string, all: readonly Entry[]
   }));
 }
 
-export type ConfigFinder = (adapter: string | undefined, testFile: string) => readonly Config[];
+export type ConfigFinder = (adapter: string | undefined, testFile: string) => Promise<readonly Config[]>;
 
 /** Finds what configures a runner for a test file: the files above it, up to the first that is the runner's own. */
 export const configFinder = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<ConfigFinder> => {
   const { runners } = await readSettingsOrNone(project, snapshot);
   const filesIn = groupBy([...snapshot.files.keys()].filter(isRunnerConfig), folderOf);
-  const find = memoize((key: string): Config[] => {
+  const find = memoize(async (key: string): Promise<Config[]> => {
     const [adapter = '', file = ''] = key.split('\0');
-    const runner = RUNNER_CONFIGS.get(adapter);
+    const runner = builtInRunner(adapter)?.config;
     if (!runner) return [];
     const configs: Config[] = [];
     for (const folder of foldersAbove(file)) {

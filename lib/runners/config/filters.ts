@@ -5,7 +5,7 @@ import { COMPUTED_TAG } from '../../syntax/outline.ts';
 import { satisfies } from '../../syntax/tag-expression.ts';
 import type { Config } from './configs.ts';
 import { type Entry, PROJECT } from './entries.ts';
-import { meaningOf } from './runners.ts';
+import { meaningOf } from './meanings.ts';
 
 /** What a runner's filters look at. */
 export interface Candidate {

@@ -1,18 +1,10 @@
-import { pathToFileURL } from 'node:url';
 import { filesUnder } from '../../repo/snapshot.ts';
-import type { Adapter } from '../runner.ts';
-import { inParts } from '../shared/command-line.ts';
+import { lazily, type Runner } from '../runner.ts';
 import { featuresFolder, isFeature } from '../shared/gherkin.ts';
-import { globFor } from '../shared/javascript/glob-for.ts';
-import { runWithJournal } from '../shared/javascript/journal.ts';
-import { configFiles, findBin, isScript, NODE } from '../shared/javascript/runners.ts';
-import { flagsOf, testScript } from '../shared/javascript/test-script.ts';
+import { configFiles, isScript } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
-import { notInstalled, sharedProcessReport } from '../shared/reports.ts';
 
-const LOADING = ['--require', '-r', '--import', '-i', '--require-module', '--loader', '--config', '--profile', '-p'];
-
-export const cucumber: Adapter = {
+export const cucumber: Runner = {
   name: 'cucumber',
   isTestFile: isFeature,
   packages: [],
@@ -20,22 +12,18 @@ export const cucumber: Adapter = {
   configFiles: configFiles(/cucumber\.\w+/),
   packageOf: byNearest(['package.json']),
   companions: (_project, snapshot, file) => filesUnder(snapshot, featuresFolder(file)).filter(isScript),
-  async run(batch) {
-    const bin = findBin(batch.cwd, '@cucumber/cucumber', 'cucumber-js');
-    if (!bin) return notInstalled('@cucumber/cucumber');
-    const script = testScript(batch.cwd, /\bcucumber-js\b/);
-    const args = [
-      `--require=${batch.probe('suite-preload.cjs')}`,
-      bin,
-      ...(batch.settings.args ?? flagsOf(script, [...LOADING, '--retry'], /^--(force-)?exit$/)),
-      `--format="${pathToFileURL(batch.probe('cucumber-reporter.mjs')).href}"`,
-      '--parallel=0',
-    ];
-    return runWithJournal(batch, {
-      name: 'cucumber-js',
-      parts: inParts(batch.files, globFor),
-      start: (files) => batch.run(NODE, [...args, ...files.map((file) => globFor(file))], script.env, files),
-      withoutJournal: sharedProcessReport,
-    });
+  command: /\bcucumber-js\b/,
+  steps: { language: 'javascript' },
+  config: {
+    files: /^cucumber\.([cm]?js|json|ya?ml)$/,
+    sections: /^(|default)$/,
+    settings: {
+      'only-globs': ['paths'],
+      'only-title-regex': ['name', '--name', '-n'],
+      tags: ['tags', '--tags', '-t'],
+      'set-up': ['require', 'import', '--require', '--import', '-r', '-i'],
+      'command-line': ['default'],
+    },
   },
+  run: lazily(() => import('./run.ts')),
 };

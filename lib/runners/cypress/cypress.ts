@@ -1,28 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathFrom } from '../../base/paths.ts';
-import { decode } from '../../repo/snapshot.ts';
-import type { Adapter, Batch, ReportedTest, RunnerFailure } from '../runner.ts';
-import { inParts } from '../shared/command-line.ts';
-import { configFiles, findBin, isScript, NODE, withExtensions } from '../shared/javascript/runners.ts';
-import { reportFolder, runForJunit, testsIn } from '../shared/junit-run.ts';
+import { lazily, type Runner } from '../runner.ts';
+import { configFiles, isScript, withExtensions } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
-import { notInstalled } from '../shared/reports.ts';
 
 const CONFIGS = withExtensions('cypress.config');
 
-/** `--spec` takes globs, with commas between them. A character that has a meaning there is matched by `?`. */
-const patternFor = (cwd: string, file: string): string => pathFrom(cwd, file).replace(/[,*[\]{}()!#\\]/g, '?');
-
-/** One run of Cypress takes either end-to-end specs or component specs, and passes over the others. */
-function testingTypes({ cwd, settings }: Batch): string[][] {
-  if (settings.args?.some((arg) => arg === '--component' || arg === '--e2e')) return [[]];
-  const config = CONFIGS.map((name) => join(cwd, name)).find(existsSync);
-  const text = config ? decode(readFileSync(config)) : '';
-  return /\bcomponent\b/.test(text) && !/\be2e\b/.test(text) ? [['--component'], []] : [[], ['--component']];
-}
-
-export const cypress: Adapter = {
+export const cypress: Runner = {
   name: 'cypress',
   isTestFile: (path) => isScript(path) && /\.cy\.\w+$/.test(path),
   packages: ['cypress'],
@@ -30,27 +12,12 @@ export const cypress: Adapter = {
   configFiles: configFiles(/cypress\.(config\.\w+|env\.json)/),
   unobserved: 'drives a browser',
   packageOf: byNearest(CONFIGS, ['package.json']),
-  async run(batch) {
-    const bin = findBin(batch.cwd, 'cypress');
-    if (!bin) return notInstalled('cypress');
-    const tests: ReportedTest[] = [];
-    let failure: RunnerFailure | undefined;
-    let waiting = batch.files;
-    for (const type of testingTypes(batch)) {
-      for (const files of inParts(waiting, (file) => patternFor(batch.cwd, file))) {
-        const folder = reportFolder(batch);
-        const specs = files.map((file) => patternFor(batch.cwd, file)).join(',');
-        const reporter = ['--reporter', 'junit', '--reporter-options', `mochaFile=${join(folder, '[hash].xml')}`];
-        const args = [bin, 'run', ...type, '--spec', specs, ...reporter, ...(batch.settings.args ?? [])];
-        const cases = await runForJunit(batch, folder, () => batch.run(NODE, args, {}, files));
-        const report = 'failure' in cases ? cases : testsIn(cases, batch.cwd, files, true);
-        if ('failure' in report) failure ??= report;
-        else tests.push(...report);
-      }
-      waiting = waiting.filter((file) => !tests.some((test) => test.file === file));
-    }
-    return failure && waiting.length > 0 && (tests.length === 0 || /time limit/.test(failure.failure))
-      ? failure
-      : tests;
+  command: /\bcypress run\b/,
+  config: {
+    files: /^cypress\.config\.[cm]?[jt]s$/,
+    sections: /^e2e$/,
+    defaultSetUp: ['cypress/support/e2e.*'],
+    settings: { 'skip-globs': ['excludeSpecPattern'], 'set-up': ['supportFile'] },
   },
+  run: lazily(() => import('./run.ts')),
 };

@@ -1,52 +1,25 @@
-import type { Adapter } from '../runner.ts';
-import { inParts } from '../shared/command-line.ts';
-import { runWithJournal } from '../shared/javascript/journal.ts';
-import { configFiles, findBin, isJavaScriptTest, NODE, withExtensions } from '../shared/javascript/runners.ts';
-import { flagsOf, testScript } from '../shared/javascript/test-script.ts';
+import { lazily, type Runner } from '../runner.ts';
+import { configFiles, isJavaScriptTest, startedAs, withExtensions } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
-import { notInstalled, sharedProcessReport } from '../shared/reports.ts';
 
-const LOADING = [
-  '--require',
-  '-r',
-  '--import',
-  '--loader',
-  '--config',
-  '--file',
-  '--ui',
-  '-u',
-  '--timeout',
-  '-t',
-  '-n',
-  '--retries',
-];
-
-export const mocha: Adapter = {
+export const mocha: Runner = {
   name: 'mocha',
   isTestFile: isJavaScriptTest,
   packages: ['mocha'],
   sign: /"mocha"|^\.mocharc\./m,
   configFiles: configFiles(/\.mocharc\.\w+/),
   packageOf: byNearest([...withExtensions('.mocharc'), '.mocharc.yml', '.mocharc.yaml', 'package.json']),
-  async run(batch) {
-    const bin = findBin(batch.cwd, 'mocha');
-    if (!bin) return notInstalled('mocha');
-    const script = testScript(batch.cwd, /\bmocha\b/);
-    const args = [
-      bin,
-      `--require=${batch.probe('suite-preload.cjs')}`,
-      ...(batch.settings.args ??
-        flagsOf(script, LOADING, /^--(async-only|check-leaks|exit|forbid-only|forbid-pending)$/)),
-      `--reporter=${batch.probe('mocha-reporter.cjs')}`,
-      '--no-parallel',
-      '--no-bail',
-      '--no-watch',
-    ];
-    return runWithJournal(batch, {
-      name: 'mocha',
-      parts: inParts(batch.files, String),
-      start: (files) => batch.run(NODE, [...args, ...files], script.env, files),
-      withoutJournal: sharedProcessReport,
-    });
+  command: startedAs('(_|\\w+-)?mocha'),
+  focusesAcrossFiles: true,
+  config: {
+    files: /^\.mocharc\.([cm]?js|jsonc?|ya?ml)$/,
+    sections: /^(|mocha)$/,
+    settings: {
+      'only-globs': ['spec'],
+      'skip-globs': ['ignore', 'exclude', '--ignore', '--exclude'],
+      'only-title-regex': ['grep', 'fgrep', '--grep', '--fgrep', '-g', '-f'],
+      'set-up': ['require', 'file', '--require', '--file', '-r'],
+    },
   },
+  run: lazily(() => import('./run.ts')),
 };

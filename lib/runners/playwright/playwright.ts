@@ -1,59 +1,29 @@
-import { join } from 'node:path';
-import type { Adapter } from '../runner.ts';
-import { inParts } from '../shared/command-line.ts';
-import { runWithJournal } from '../shared/javascript/journal.ts';
-import {
-  configFiles,
-  findBin,
-  findInstalled,
-  isJavaScriptTest,
-  NODE,
-  readManifest,
-  withExtensions,
-} from '../shared/javascript/runners.ts';
-import { flagsOf, testScript } from '../shared/javascript/test-script.ts';
+import { lazily, type Runner } from '../runner.ts';
+import { configFiles, isJavaScriptTest, withExtensions } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
-import { notInstalled } from '../shared/reports.ts';
 
-const PACKAGE = '@playwright/test';
-
-/** Playwright takes each file argument as a regular expression. */
-const exactly = (path: string): string => `/${path.replace(/[^\w/-]/g, '\\$&')}$/`;
-
-/** Until version 1.50, `--update-snapshots` took no value and always updated. */
-function keepSnapshots(cwd: string): string[] {
-  const [major = 0, minor = 0] =
-    readManifest(findInstalled(cwd, PACKAGE) ?? '')
-      .version?.split('.')
-      .map(Number) ?? [];
-  return major > 1 || minor >= 50 ? ['--update-snapshots=none'] : [];
-}
-
-export const playwright: Adapter = {
+export const playwright: Runner = {
   name: 'playwright',
   isTestFile: isJavaScriptTest,
-  packages: [PACKAGE],
+  packages: ['@playwright/test'],
   sign: /^playwright\.config\./m,
   configFiles: configFiles(/playwright\.(.*\.)?config\.\w+/),
   unobserved: 'drives a browser or a server',
   packageOf: byNearest(withExtensions('playwright.config'), ['package.json']),
-  async run(batch) {
-    const bin = findBin(batch.cwd, PACKAGE, 'playwright');
-    if (!bin) return notInstalled(PACKAGE);
-    const script = testScript(batch.cwd, /\bplaywright test\b/);
-    const flags = [
-      `--reporter=${batch.probe('playwright-reporter.mjs')}`,
-      `--output=${join(batch.scratch, 'output')}`,
-      '--max-failures=0',
-      '--pass-with-no-tests',
-      ...keepSnapshots(batch.cwd),
-      ...(batch.settings.args ??
-        flagsOf(script, ['--config', '-c', '--retries', '--timeout'], /^--(fail-on-flaky-tests|forbid-only)$/)),
-    ];
-    return runWithJournal(batch, {
-      name: 'playwright',
-      parts: inParts(batch.files, exactly),
-      start: (files) => batch.run(NODE, [bin, 'test', ...files.map(exactly), ...flags], script.env, files),
-    });
+  command: /\bplaywright test\b/,
+  focusesAcrossFiles: true,
+  config: {
+    files: /^playwright\.config\.[cm]?[jt]s$/,
+    sections: /^(|projects)$/,
+    floats: true,
+    grepsTags: true,
+    settings: {
+      'only-globs': ['testDir', 'testMatch'],
+      'skip-globs': ['testIgnore'],
+      'only-title-regex': ['grep', '--grep', '-g'],
+      'skip-title-regex': ['grepInvert', '--grep-invert'],
+      'set-up': ['globalSetup'],
+    },
   },
+  run: lazily(() => import('./run.ts')),
 };

@@ -1,64 +1,27 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Adapter, Batch } from '../runner.ts';
-import { inParts } from '../shared/command-line.ts';
-import { runWithJournal } from '../shared/javascript/journal.ts';
-import {
-  configFiles,
-  findBin,
-  findInstalled,
-  isJavaScriptTest,
-  NODE,
-  withExtensions,
-} from '../shared/javascript/runners.ts';
-import { flagsOf, testScript } from '../shared/javascript/test-script.ts';
+import { lazily, type Runner } from '../runner.ts';
+import { configFiles, isJavaScriptTest, startedAs, withExtensions } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
-import { notInstalled } from '../shared/reports.ts';
 
-/** vitest loads what is under a node_modules folder as it is, without the project's transforms. */
-function untransformed(batch: Batch, name: string): string {
-  const folder = join(batch.scratch, 'node_modules', 'troth-probes');
-  mkdirSync(folder, { recursive: true });
-  copyFileSync(batch.probe(name), join(folder, name));
-  return join(folder, name);
-}
-
-export const vitest: Adapter = {
+export const vitest: Runner = {
   name: 'vitest',
   isTestFile: (path) => isJavaScriptTest(path.replace(/(?<=\.(test|spec))-d(?=\.\w+$)/, '')),
   packages: ['vitest'],
   sign: /"vitest"|^vitest\.config\./m,
   configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),
   packageOf: byNearest(withExtensions('vitest.config', 'vite.config'), ['package.json']),
-  async run(batch) {
-    const [installed, bin] = [findInstalled(batch.cwd, 'vitest'), findBin(batch.cwd, 'vitest')];
-    if (!installed || !bin) return notInstalled('vitest');
-    const script = testScript(batch.cwd, /\bvitest\b/);
-    // The reporter adds the setup file to the loaded config, so the project's own stays as it is.
-    const env = {
-      ...script.env,
-      TROTH_SETUP: untransformed(batch, 'vitest-setup.mjs'),
-      TROTH_VITEST: pathToFileURL(join(installed, 'dist', 'index.js')).href,
-    };
-    const command = [`--require=${batch.probe('runner-preload.cjs')}`, bin, 'run'];
-    const flags = [
-      `--reporter=${untransformed(batch, 'vitest-reporter.mjs')}`,
-      '--coverage.enabled=false',
-      '--no-cache',
-      '--bail=0',
-      '--passWithNoTests',
-      ...(batch.settings.args ??
-        flagsOf(
-          script,
-          ['--config', '-c', '--environment', '--retry', '--testTimeout'],
-          /^--(globals$|dom$|typecheck(\.enabled)?$|typecheck\.\w+=)/,
-        )),
-    ];
-    return runWithJournal(batch, {
-      name: 'vitest',
-      parts: inParts(batch.files, String),
-      start: (files) => batch.run(NODE, [...command, ...files, ...flags], env, files),
-    });
+  command: startedAs('vitest'),
+  fileSnapshotCall: 'toMatchFileSnapshot',
+  config: {
+    files: /^vite(st)?\.(config|workspace)\.[cm]?[jt]s$/,
+    sections: /^(test|resolve)$/,
+    settings: {
+      'only-globs': ['include'],
+      'skip-globs': ['exclude', '--exclude'],
+      'only-title-regex': ['testNamePattern', '--testNamePattern', '-t'],
+      'base-folder': ['root', 'dir'],
+      'set-up': ['setupFiles', 'globalSetup'],
+      aliases: ['alias'],
+    },
   },
+  run: lazily(() => import('./run.ts')),
 };

@@ -17,9 +17,9 @@ import {
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import { type Project, type RunProgram, requireRepository } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { redirectEditableInstalls } from '../../runners/shared/python/editable-installs.ts';
 import { withHome } from './copy-homes.ts';
 import { addRepository } from './copy-repository.ts';
-import { redirectEditableInstalls } from './editable-installs.ts';
 import { addIgnoredInputs, addUncommitted } from './ignored-inputs.ts';
 
 /**

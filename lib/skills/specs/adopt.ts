@@ -14,9 +14,9 @@ import { type Behavior, loadAllSpecs, type Spec, type Specs } from '../../record
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Adapter, RunnerFailure } from '../../runners/runner.ts';
-import { ADAPTERS, adapterNamed, detectAdapters } from '../../runners/runners.ts';
-import { causeIn } from '../../runs/failure-cause.ts';
+import type { Runner, RunnerFailure } from '../../runners/runner.ts';
+import { detectRunners, RUNNERS, runnerNamed } from '../../runners/runners.ts';
+import { causeIn } from '../../runners/shared/failure-cause.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { mayHideTests } from '../../syntax/hidden-tests.ts';
 import { testCases } from '../../syntax/outline.ts';
@@ -56,7 +56,7 @@ interface Survey {
   readonly failures: readonly RunnerFailure[];
 }
 
-const NAMES = ADAPTERS.map(({ name }) => name);
+const NAMES = RUNNERS.map(({ name }) => name);
 
 const isCandidate = ({ state }: Behavior): boolean => state === 'proposed' || state === 'confirmed';
 
@@ -74,9 +74,9 @@ async function findFiles(
   project: Project,
   snapshot: Snapshot,
   { paths, adapter: name }: AdoptRequest,
-): Promise<Map<string, Adapter | undefined>> {
-  if (name === undefined) return detectAdapters(project, snapshot, testFilesUnder(snapshot, paths, ADAPTERS));
-  const adapter = adapterNamed(name, await readSettings(project, snapshot));
+): Promise<Map<string, Runner | undefined>> {
+  if (name === undefined) return detectRunners(project, snapshot, testFilesUnder(snapshot, paths, RUNNERS));
+  const adapter = runnerNamed(name, await readSettings(project, snapshot));
   if (!adapter)
     throw new TrothError(
       `there is no adapter "${name}"${didYouMean(name, NAMES)}`,

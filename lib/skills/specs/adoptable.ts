@@ -5,7 +5,7 @@ import { folderOf, nameOf } from '../../base/paths.ts';
 import { findTests, locatorFor, parseLocator, spellLocator } from '../../languages/locator.ts';
 import type { Behavior } from '../../records/specs.ts';
 import { filesUnder, type Snapshot } from '../../repo/snapshot.ts';
-import type { Adapter, ReportedTest } from '../../runners/runner.ts';
+import type { ReportedTest, Runner } from '../../runners/runner.ts';
 import { isReportOf, reportedFor } from '../../runs/verdict.ts';
 import { mayHideTests } from '../../syntax/hidden-tests.ts';
 import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
@@ -19,7 +19,7 @@ export interface FoundTest {
 }
 
 /** The named files, and the test files in the named folders. */
-export function testFilesUnder(snapshot: Snapshot, paths: readonly string[], adapters: readonly Adapter[]): string[] {
+export function testFilesUnder(snapshot: Snapshot, paths: readonly string[], adapters: readonly Runner[]): string[] {
   return sortedUnique(
     paths.flatMap((path) => {
       const files = filesUnder(snapshot, path);

@@ -1,11 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
-import { decode } from '../../../repo/snapshot.ts';
-import { foldersUpFrom } from '../package-folder.ts';
-
 // What the runners of JavaScript tests have in common.
-
-export const NODE = process.versions.deno || process.versions.bun ? 'node' : process.execPath;
 
 export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path) && !/\.d\.[cm]?ts$/.test(path);
 
@@ -17,39 +10,11 @@ export function isJavaScriptTest(path: string): boolean {
 const PROJECT_FILES =
   /package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|[jt]sconfig.*\.json|\.babelrc.*|babel\.config\.\w+|\.swcrc|\.env(\..*)?/;
 
-/** An adapter's `configFiles`, from the names that are its own. */
+/** A runner's `configFiles`, from the names that are its own. */
 export const configFiles = (own: RegExp): RegExp => new RegExp(`^(${own.source}|${PROJECT_FILES.source})$`);
 
 export const withExtensions = (...stems: readonly string[]): string[] =>
   stems.flatMap((stem) => ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((extension) => `${stem}.${extension}`));
 
-interface Manifest {
-  readonly version?: string;
-  readonly bin?: string | Readonly<Record<string, string>>;
-  readonly scripts?: Readonly<Record<string, string>>;
-}
-
-export function readManifest(folder: string): Manifest {
-  try {
-    return JSON.parse(decode(readFileSync(join(folder, 'package.json'))));
-  } catch {
-    // The runner will say what is wrong with it, if it matters.
-    return {};
-  }
-}
-
-/** The folder of the project's own copy of a package. */
-export function findInstalled(from: string, name: string): string | undefined {
-  const found = foldersUpFrom(from)
-    .map((folder) => join(folder, 'node_modules', name))
-    .find((candidate) => existsSync(join(candidate, 'package.json')));
-  return found && realpathSync(found);
-}
-
-/** The script behind a command of the project's own copy of a package. */
-export function findBin(from: string, name: string, command = name): string | undefined {
-  const folder = findInstalled(from, name);
-  if (!folder) return undefined;
-  const { bin } = readManifest(folder);
-  return join(folder, (typeof bin === 'string' ? bin : bin?.[command]) ?? '');
-}
+/** A runner's `command`, from the name of its program. `tsconfig.jest.json` and `test:jest` start nothing. */
+export const startedAs = (name: string): RegExp => new RegExp(`(?<![\\w.:=-])${name}(\\.m?js)?(?![\\w./:-])`);

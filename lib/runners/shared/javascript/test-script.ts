@@ -1,5 +1,6 @@
 import { commandWords } from '../../config/entries.ts';
-import { readManifest } from './runners.ts';
+import type { Runner } from '../../runner.ts';
+import { readManifest } from './programs.ts';
 
 /** How a project starts its runner, as far as that decides how tests load. */
 export interface TestScript {
@@ -12,11 +13,11 @@ export interface TestScript {
 const ASSIGNMENT = /^([A-Z_][A-Z\d_]*)=([^$`]*)$/;
 
 /** The command in a set of scripts that starts a runner. The script named `test` comes first, and none that watches. */
-export function commandIn(scripts: Readonly<Record<string, unknown>>, runner: RegExp): TestScript {
+export function commandIn(scripts: Readonly<Record<string, unknown>>, runner: Runner): TestScript {
   const others = Object.keys(scripts).filter((name) => !/watch|debug|update/.test(name));
   const command = ['test', ...others]
     .flatMap((name) => String(scripts[name] ?? '').split(/&&|\|\||;/))
-    .find((line) => runner.test(line));
+    .find((line) => runner.command?.test(line));
   const words = commandWords(command ?? '').filter((word) => word !== 'cross-env');
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const assignments = words.slice(0, start).flatMap((word) => {
@@ -26,7 +27,7 @@ export function commandIn(scripts: Readonly<Record<string, unknown>>, runner: Re
   return { words: words.slice(start), env: Object.fromEntries(assignments) };
 }
 
-export const testScript = (cwd: string, runner: RegExp): TestScript =>
+export const testScript = (cwd: string, runner: Runner): TestScript =>
   commandIn(readManifest(cwd).scripts ?? {}, runner);
 
 /** The flags of a command that are among `valued`, with their values, and those that match `plain`. */

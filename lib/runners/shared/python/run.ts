@@ -4,6 +4,7 @@ import { projectPath } from '../../../base/paths.ts';
 import type { ProgramResult } from '../../../repo/project.ts';
 import type { Batch, Report, ReportedTest } from '../../runner.ts';
 import { endedEarly, writeTrace } from '../crash.ts';
+import { VIRTUAL_ENVIRONMENTS } from '../installed.ts';
 import { foldersUpFrom } from '../package-folder.ts';
 import { noReport, notInstalled } from '../reports.ts';
 import { readJsonLines } from '../trace.ts';
@@ -20,7 +21,7 @@ function findPython({ project, root, cwd }: Batch): string {
     (folder) => projectPath(project.root, folder) !== undefined,
   );
   const environments = [
-    ...folders.flatMap((folder) => [join(folder, '.venv'), join(folder, 'venv')]),
+    ...folders.flatMap((folder) => VIRTUAL_ENVIRONMENTS.map((name) => join(folder, name))),
     project.env.VIRTUAL_ENV,
   ];
   const found = environments.flatMap((folder) => (folder ? [join(folder, INTERPRETER)] : [])).find(existsSync);

@@ -7,7 +7,7 @@ import { isProductFile } from '../../../languages/product-code.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import { readText, type Snapshot } from '../../../repo/snapshot.ts';
-import { ADAPTERS, detectAdapters } from '../../../runners/runners.ts';
+import { detectRunners, RUNNERS } from '../../../runners/runners.ts';
 import { type SourceFacts, scanSourceFacts } from './source-facts.ts';
 
 /** What can be said of a project without asking anyone. */
@@ -60,8 +60,8 @@ function versionsOf(project: Project, snapshot: Snapshot): Facts['versions'] {
 }
 
 async function testsOf(project: Project, snapshot: Snapshot): Promise<Facts['tests']> {
-  const files = [...snapshot.files.keys()].filter((path) => ADAPTERS.some((adapter) => adapter.isTestFile(path)));
-  const detected = groupBy(await detectAdapters(project, snapshot, files.sort()), ([, adapter]) => adapter?.name);
+  const files = [...snapshot.files.keys()].filter((path) => RUNNERS.some((adapter) => adapter.isTestFile(path)));
+  const detected = groupBy(await detectRunners(project, snapshot, files.sort()), ([, adapter]) => adapter?.name);
   return [...detected].flatMap(([runner, found]) =>
     runner ? [[runner, sortedUnique(found.map(([file]) => folderOf(file).split('/')[0] || '.'))] as const] : [],
   );

@@ -15,7 +15,7 @@ import { createSpec, specIds } from '../../../records/spec-files.ts';
 import { type Behavior, loadAllSpecs } from '../../../records/specs.ts';
 import type { Project } from '../../../repo/project.ts';
 import { requireFilesUnder, type Snapshot } from '../../../repo/snapshot.ts';
-import { ADAPTERS, detectAdapters } from '../../../runners/runners.ts';
+import { detectRunners, RUNNERS } from '../../../runners/runners.ts';
 import { testCases } from '../../../syntax/outline.ts';
 import { NO_WORKER, type Pool } from '../../../workers/pool.ts';
 import { adopt } from '../adopt.ts';
@@ -58,12 +58,12 @@ async function unadoptedTests(
 ) {
   const linked = new Set(behaviors.map((behavior) => behavior.test?.file));
   const files = [...snapshot.files.keys()].filter(
-    (path) => inScope(path) && !linked.has(path) && ADAPTERS.some((adapter) => adapter.isTestFile(path)),
+    (path) => inScope(path) && !linked.has(path) && RUNNERS.some((adapter) => adapter.isTestFile(path)),
   );
   const counted = [...(await readOutlines(project, snapshot, files.sort()))]
     .map(([file, outline]) => ({ file, tests: testCases(outline).length }))
     .filter(({ tests }) => tests > 0);
-  const runners = await detectAdapters(
+  const runners = await detectRunners(
     project,
     snapshot,
     counted.map(({ file }) => file),

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { EXPECTED_TO_FAIL } from '../../lib/runners/bun/marks.ts';
+import { EXPECTED_TO_FAIL } from '../../../lib/runners/bun/marks.ts';
 
 // Loaded into `bun test`, whose report does not tell a `test.failing` from a test that passed.
 

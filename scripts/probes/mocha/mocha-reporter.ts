@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import { beginRun, blame, endRun, exitAfterGrace, FILES, failure, record } from './journal.ts';
-import { theWatcher } from './watcher.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import { beginRun, blame, endRun, exitAfterGrace, FILES, failure, record } from '../shared/journal.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 interface Runnable {
   readonly type?: string;

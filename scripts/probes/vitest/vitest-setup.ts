@@ -1,4 +1,4 @@
-import { theWatcher } from './watcher.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 interface Task {
   readonly id: string;

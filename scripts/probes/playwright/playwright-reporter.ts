@@ -1,5 +1,5 @@
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import { FILES, failure, record, timerFailures } from './journal.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import { FILES, failure, record, timerFailures } from '../shared/journal.ts';
 
 interface TestError {
   readonly message?: string;

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
-import type { Entry } from '../../lib/runners/shared/javascript/journal.ts';
-import { endRun, FILES, failure, presume, record } from './journal.ts';
-import { pathOf } from './scratch.ts';
+import type { Entry } from '../../../lib/runners/shared/javascript/journal.ts';
+import { endRun, FILES, failure, presume, record } from '../shared/journal.ts';
+import { pathOf } from '../shared/scratch.ts';
 
 const MAX_OUTPUT = 4000;
 const LATE_ERROR = /^(Error|Warning): .* generated asynchronous activity after the test ended/s;

@@ -1,6 +1,6 @@
 import { appendFileSync as append, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Entry, JournalLine } from '../../lib/runners/shared/javascript/journal.ts';
+import type { Entry, JournalLine } from '../../../lib/runners/shared/javascript/journal.ts';
 import { SCRATCH } from './scratch.ts';
 
 // Taken now, since a test may put a mock in their place.

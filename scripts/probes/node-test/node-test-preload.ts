@@ -1,6 +1,6 @@
 import { afterEach, beforeEach } from 'node:test';
 import { isMainThread } from 'node:worker_threads';
-import { forgetPreload, theWatcher } from './watcher.ts';
+import { forgetPreload, theWatcher } from '../shared/watcher.ts';
 
 /** Before Node 20.16, a test knows only its own title. */
 function identify(context: object): [key: string, suite: string | undefined] {

@@ -2,7 +2,7 @@ import { closeSync as close, openSync as open, writeSync as write } from 'node:f
 import inspector from 'node:inspector';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import type { Sighting } from '../../lib/runners/shared/trace.ts';
+import type { Sighting } from '../../../lib/runners/shared/trace.ts';
 import { findCaller } from './caller.ts';
 import { startCoverage } from './coverage.ts';
 import { type Access, intercept, NATIVE, unwatchedModules } from './intercept.ts';

@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from './journal.ts';
-import { isInProject } from './scratch.ts';
-import { theWatcher } from './watcher.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from '../shared/journal.ts';
+import { isInProject } from '../shared/scratch.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 interface Config {
   readonly setupFiles: string[];

@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
-import { writeAtomically } from '../../repo/atomic-write.ts';
-import type { Environment } from '../../repo/git/git.ts';
+import { writeAtomically } from '../../../repo/atomic-write.ts';
+import type { Environment } from '../../../repo/git/git.ts';
 
 // `pip install -e` points an interpreter at the work tree, by a line in a .pth file or by a finder module with a table
 // of paths. Python runs `sitecustomize` after both, wherever the environment lies.

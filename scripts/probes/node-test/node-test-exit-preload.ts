@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
-import { blame, presume, unreached } from './journal.ts';
+import { blame, presume, unreached } from '../shared/journal.ts';
 
 // `node --test` says nothing of a file's process that died, if a test of that file had failed or if it left with 0.
 if (process.env.NODE_TEST_CONTEXT && isMainThread) {

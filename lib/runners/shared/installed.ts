@@ -1,20 +1,19 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { memoize, sortedUnique } from '../base/collections.ts';
-import { digest } from '../base/digest.ts';
-import { folderOf } from '../base/paths.ts';
-import type { RunTimeImports } from '../graph/run-time-imports.ts';
-import { isInternal } from '../languages/contract.ts';
-import type { Project } from '../repo/project.ts';
-import { foldersUpFrom } from '../runners/shared/package-folder.ts';
-import type { TestFile } from './inputs.ts';
+import { memoize, sortedUnique } from '../../base/collections.ts';
+import { digest } from '../../base/digest.ts';
+import { folderOf } from '../../base/paths.ts';
+import type { RunTimeImports } from '../../graph/run-time-imports.ts';
+import { isInternal } from '../../languages/contract.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Runner } from '../runner.ts';
+import { foldersUpFrom } from './package-folder.ts';
 
 // A lockfile says what should be installed. A stored pass rests on what is.
 
 /** Of a package that the project imports itself, this many entries are looked at, which shows a patch too. */
 const PACKAGE_ENTRIES = 200;
-/** The programs that adapters take from the PATH, where the project does not bring its own. */
-const PROGRAMS: Readonly<Record<string, string>> = { bun: 'bun', deno: 'deno', 'go-test': 'go' };
+export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
 
 export function statsOf(path: string): Stats | undefined {
   try {
@@ -65,7 +64,11 @@ function filesOfPackage(folder: string): string {
 export function installedState(
   { root, env }: Project,
   imports: RunTimeImports,
-): (target: TestFile, folders: readonly string[], program: string | undefined) => string {
+): (
+  target: { adapter: Runner; file: string; code: readonly string[] },
+  folders: readonly string[],
+  program: string | undefined,
+) => string {
   const [ofFolder, ofPackage] = [memoize(packagesIn), memoize(filesOfPackage)];
   const modulesAbove = memoize((folder: string) =>
     foldersUpFrom(join(root, folder))
@@ -89,14 +92,14 @@ export function installedState(
   return ({ adapter, file, code }, folders, program) => {
     const modules = sortedUnique(sortedUnique(code.map(folderOf)).flatMap(modulesAbove));
     const environments = foldersUpFrom(dirname(join(root, file))).flatMap((folder) =>
-      ['.venv', 'venv'].map((name) => stampOf(join(folder, name, 'pyvenv.cfg'))),
+      VIRTUAL_ENVIRONMENTS.map((name) => stampOf(join(folder, name, 'pyvenv.cfg'))),
     );
     return digest(
       JSON.stringify([
         [...modules, ...folders].map(ofFolder),
         sortedUnique(code.flatMap(importedBy)).map(ofPackage),
         environments,
-        ofProgram(program ?? PROGRAMS[adapter.name] ?? (folders.length > 0 ? 'python3' : 'node')),
+        ofProgram(program ?? adapter.program ?? 'node'),
       ]),
     );
   };

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import type { Sighting } from '../../lib/runners/shared/trace.ts';
-import { beginRun, endRun, failure, record } from './journal.ts';
-import { SCRATCH } from './scratch.ts';
-import { theWatcher } from './watcher.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import type { Sighting } from '../../../lib/runners/shared/trace.ts';
+import { beginRun, endRun, failure, record } from '../shared/journal.ts';
+import { SCRATCH } from '../shared/scratch.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 // The parts of vitest's objects that are the same from version 1 to 4.
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Plan } from '../../lib/runners/shared/trace.ts';
+import type { Plan } from '../../../lib/runners/shared/trace.ts';
 
 // Probes run inside the project's test runner. Each is bundled whole, so it needs nothing from there.
 

@@ -1,6 +1,6 @@
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import { beginRun, blame, endRun, FILES, failure, record } from './journal.ts';
-import { theWatcher } from './watcher.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import { beginRun, blame, endRun, FILES, failure, record } from '../shared/journal.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 interface Result {
   readonly id: string;

@@ -1,8 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import { dirname, join, resolve } from 'node:path';
-import type { ReportedTest } from '../../lib/runners/runner.ts';
-import { beginRun, blame, endRun, exitAfterGrace, failure, record, timerFailures } from './journal.ts';
-import { theWatcher } from './watcher.ts';
+import type { ReportedTest } from '../../../lib/runners/runner.ts';
+import { beginRun, blame, endRun, exitAfterGrace, failure, record, timerFailures } from '../shared/journal.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 // The parts of the Cucumber Messages protocol that name a scenario and its result.
 

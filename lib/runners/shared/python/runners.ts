@@ -1,0 +1,24 @@
+import { nameOf } from '../../../base/paths.ts';
+import type { Batch, Report, Runner } from '../../runner.ts';
+import { byNearest } from '../package-folder.ts';
+
+// What the runners of Python tests have in common.
+
+export const SHARED_FILES = ['pyproject.toml', 'tox.ini', 'setup.cfg'];
+
+export const isPython = (path: string): boolean => path.endsWith('.py');
+export const isPythonTest = (path: string): boolean => /^(test_.*|.*_test|tests)\.py$/.test(nameOf(path));
+
+export const PYTHON = {
+  manifests: /^(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|.*requirements.*\.txt|conftest\.py)$/,
+  configFiles:
+    /^(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.(cfg|py)|tox\.ini|behave\.ini|\.behaverc|(uv|poetry|pdm|Pipfile)\.lock|Pipfile|.*requirements.*\.txt|\.python-version)$/,
+  program: 'python3',
+  packageOf: byNearest([...SHARED_FILES, 'pytest.ini', 'pytest.toml', 'setup.py']),
+} satisfies Partial<Runner>;
+
+/** A `run` for a runner that is the Python module `name`, and that `probe` starts. */
+export const throughProbe =
+  (name: string, probe: string) =>
+  async (batch: Batch, modules?: readonly string[]): Promise<Report> =>
+    (await import('./run.ts')).runProbe(batch, name, probe, modules);

@@ -1,0 +1,13 @@
+import { nameOf } from '../../base/paths.ts';
+import type { Runner } from '../runner.ts';
+import { isPythonTest, PYTHON, throughProbe } from '../shared/python/runners.ts';
+
+export const unittest: Runner = {
+  ...PYTHON,
+  name: 'unittest',
+  isTestFile: (path) => isPythonTest(path) || /^test.*\.py$/.test(nameOf(path)),
+  packages: ['unittest'],
+  // pytest runs its classes too, and a file may import it only for its mocks.
+  yieldsToSigns: true,
+  run: throughProbe('unittest', 'run_unittest.py'),
+};
