@@ -3,7 +3,8 @@ import { digest } from '../base/digest.ts';
 import { TrothError } from '../base/errors.ts';
 import { extensionOf, folderOf, nameOf } from '../base/paths.ts';
 import { readText, readTexts, type Snapshot } from '../repo/snapshot.ts';
-import { findParts, partsOf, withoutLayout } from './parts.ts';
+import { follow, nearestFirst, type Place } from './follow.ts';
+import { findParts, partsOf, withoutLayout } from './statements.ts';
 
 export interface LineRange {
   readonly first: number;
@@ -16,6 +17,11 @@ export interface Whereabouts {
   readonly state: 'unchanged' | 'grown' | 'changed' | 'gone';
   readonly path: string | undefined;
   readonly lines?: LineRange | undefined;
+}
+
+interface Run extends Place {
+  readonly last: number;
+  readonly isGrown?: boolean;
 }
 
 interface Line {
@@ -76,79 +82,73 @@ export function anchorAt(snapshot: Snapshot, path: string, range: LineRange | un
   return { ...whole, line: first.number, before: unique(before, start), after: unique(after, start + flagged.length) };
 }
 
-function nearest(runs: readonly LineRange[], line: number): LineRange | undefined {
-  return runs.toSorted((a, b) => Math.abs(a.first - line) - Math.abs(b.first - line))[0];
-}
-
-/** The run of whole lines with the anchor's digest that lies nearest to where it was. */
-function findRun(lines: readonly Line[], { digest: wanted, size = 0, line = 1 }: Anchor): LineRange | undefined {
-  const runs: LineRange[] = [];
+/** The runs of whole lines that have the anchor's digest. A flagged file has grown if a run is only part of it. */
+function runsIn(file: string, lines: readonly Line[], { digest: wanted, size = 0, line }: Anchor): Run[] {
+  if (line === undefined && short(joined(lines)) === wanted) return [{ file, line: 1, last: 1 }];
+  const runs: Run[] = [];
   let [start, length] = [0, 0];
   for (const [end, { code, number }] of lines.entries()) {
     length += code.length;
     while (length > size) length -= (lines[start++] as Line).code.length;
     if (length === size && start <= end && short(joined(lines.slice(start, end + 1))) === wanted)
-      runs.push({ first: (lines[start] as Line).number, last: number });
+      runs.push({ file, line: (lines[start] as Line).number, last: number, isGrown: line === undefined });
   }
-  return nearest(runs, line);
+  return runs;
 }
 
-function locateIn(snapshot: Snapshot, path: string, anchor: Anchor): Whereabouts {
-  const lines = codeLines(snapshot, path);
-  const standing = () => (anchor.parts ? findParts(textLines(snapshot, path), anchor.parts) : undefined);
-  if (anchor.line === undefined) {
-    if (short(joined(lines)) === anchor.digest) return { state: 'unchanged', path };
-    return { state: findRun(lines, anchor) || standing() ? 'grown' : 'changed', path };
-  }
-  const run = findRun(lines, anchor);
-  if (run) return { state: 'unchanged', path, lines: run };
-  const spread = standing();
-  if (spread) return { state: 'grown', path, lines: spread };
-  const { before, after } = contexts(lines);
-  const [start, end] = [onlyIndex(before, anchor.before), onlyIndex(after, anchor.after)];
-  // Only neighbours that now touch show that code is gone. In any doubt it has changed.
-  if (start === undefined || end === undefined || end < start) return { state: 'changed', path };
-  if (start === end) return { state: 'gone', path };
-  return {
-    state: 'changed',
-    path,
-    lines: { first: (lines[start] as Line).number, last: (lines[end - 1] as Line).number },
-  };
+function runsAmongOthers(snapshot: Snapshot, file: string, { parts }: Anchor): Run[] {
+  const spread = parts && findParts(textLines(snapshot, file), parts);
+  return spread ? [{ file, ...spread, isGrown: true }] : [];
 }
 
 /** A line alone may stand in many files, so the lines on one side of it must have come along. */
-function keptNeighbours(lines: readonly Line[], run: LineRange, anchor: Anchor): boolean {
+function keptNeighbours(lines: readonly Line[], run: Run, anchor: Anchor): boolean {
+  if (anchor.line === undefined) return lines.length > 0;
   const { before, after } = contexts(lines);
-  const start = lines.findIndex(({ number }) => number === run.first);
+  const start = lines.findIndex(({ number }) => number === run.line);
   const end = lines.findIndex(({ number }) => number === run.last) + 1;
   return (start > 0 && before[start] === anchor.before) || (end < lines.length && after[end] === anchor.after);
 }
 
 /** Looks through the folder of a file that is gone, in case it was renamed and edited in one step. */
-function locateInSiblings(snapshot: Snapshot, gone: string, anchor: Anchor): Whereabouts | undefined {
+function runsInSiblings(snapshot: Snapshot, gone: string, anchor: Anchor): Run[] {
   const isSibling = (path: string): boolean =>
     folderOf(path) === folderOf(gone) && extensionOf(path) === extensionOf(gone);
-  for (const [path, source] of readTexts(snapshot, [...snapshot.files.keys()].filter(isSibling).sort())) {
-    const lines = toCodeLines(path, source);
-    const run = findRun(lines, anchor);
-    if (run && anchor.line === undefined) return locateIn(snapshot, path, anchor);
-    if (run && keptNeighbours(lines, run, anchor)) return { state: 'unchanged', path, lines: run };
+  for (const [file, source] of readTexts(snapshot, [...snapshot.files.keys()].filter(isSibling).sort())) {
+    const lines = toCodeLines(file, source);
+    const [run] = nearestFirst(runsIn(file, lines, anchor), anchor.line);
+    if (run && keptNeighbours(lines, run, anchor)) return [run];
   }
-  return undefined;
+  return [];
 }
+
+/** Only neighbours that now touch show that code is gone. In any doubt it has changed. */
+function betweenNeighbours(lines: readonly Line[], anchor: Anchor): Omit<Whereabouts, 'path'> {
+  const { before, after } = contexts(lines);
+  const [start, end] = [onlyIndex(before, anchor.before), onlyIndex(after, anchor.after)];
+  if (start === undefined || end === undefined || end < start) return { state: 'changed' };
+  if (start === end) return { state: 'gone' };
+  return { state: 'changed', lines: { first: (lines[start] as Line).number, last: (lines[end - 1] as Line).number } };
+}
+
+const rangeOf = ({ line, last }: Run): LineRange => ({ first: line, last });
 
 /** Follows a file that kept its content, its name or its folder. */
 export function locate(snapshot: Snapshot, anchor: Anchor): Whereabouts {
   const { path = '', blob } = anchor;
   const exists = snapshot.files.has(path);
   if (anchor.digest === ABSENT) return { state: exists ? 'gone' : 'unchanged', path };
-  if (exists) return locateIn(snapshot, path, anchor);
-  const heirs = [...snapshot.files].flatMap(([other, id]) =>
-    (blob && id.startsWith(blob)) || nameOf(other) === nameOf(path) ? [other] : [],
-  );
-  const found = heirs.sort().map((heir) => locateIn(snapshot, heir, anchor));
-  const moved = found.find(({ state }) => state === 'unchanged' || state === 'grown');
-  return moved ?? locateInSiblings(snapshot, path, anchor) ?? { state: 'gone', path };
+  const isHeir = (file: string): boolean =>
+    (!!blob && !!snapshot.files.get(file)?.startsWith(blob)) || nameOf(file) === nameOf(path);
+  const ways = (exists ? [path] : [...snapshot.files.keys()].filter(isHeir).sort()).flatMap((file) => [
+    () => runsIn(file, codeLines(snapshot, file), anchor),
+    () => runsAmongOthers(snapshot, file, anchor),
+  ]);
+  if (!exists) ways.push(() => runsInSiblings(snapshot, path, anchor));
+  const run = follow([anchor], ways).get(anchor);
+  if (!run) return exists ? { path, ...betweenNeighbours(codeLines(snapshot, path), anchor) } : { state: 'gone', path };
+  const lines = anchor.line === undefined ? undefined : rangeOf(run);
+  return { state: run.isGrown ? 'grown' : 'unchanged', path: run.file, lines };
 }
 
 /** Where a quotation stands in a file, whatever its layout. It may be part of a line, or keep a diff's marks. */
@@ -161,10 +161,11 @@ export function findQuote(snapshot: Snapshot, path: string, quote: string, near 
   for (const form of [quote, quote.replace(/^-.*$|^\+/gm, '')]) {
     const wanted = withoutLayout(form);
     if (wanted === '') continue;
-    const runs: LineRange[] = [];
+    const runs: Run[] = [];
     for (let at = text.indexOf(wanted); at !== -1; at = text.indexOf(wanted, at + wanted.length))
-      runs.push({ first: lineAt(at), last: lineAt(at + wanted.length - 1) });
-    if (runs.length > 0) return nearest(runs, near);
+      runs.push({ file: path, line: lineAt(at), last: lineAt(at + wanted.length - 1) });
+    const [run] = nearestFirst(runs, near);
+    if (run) return rangeOf(run);
   }
   return undefined;
 }

@@ -1,6 +1,7 @@
-import { statementsOn } from '../base/code-lines.ts';
 import { memoize } from '../base/collections.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
+import type { Place } from './follow.ts';
+import { statementsOn } from './statements.ts';
 
 // An anchor is `<hash of the flagged line>:<hash of the lines around it>`. White space counts in neither.
 
@@ -51,9 +52,7 @@ export function hasSameNeighbours(a: string | undefined, b: string | undefined):
   return a !== undefined && a.split(':')[1] === b?.split(':')[1];
 }
 
-export interface Spot {
-  readonly file: string;
-  readonly line: number;
+export interface Spot extends Place {
   readonly anchor: string;
 }
 

@@ -1,6 +1,7 @@
 import type { StoredFinding } from '../../../schemas/security-ledger.ts';
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import { extensionOf, nameOf } from '../../base/paths.ts';
+import { follow, type Way } from '../../findings/follow.ts';
 import {
   hasSameLine,
   type Sources,
@@ -49,45 +50,33 @@ export function followFindings(
   destinations: () => readonly string[] = () => [],
 ): Followed[] {
   const anchored = findings.filter((finding): finding is Anchored => finding.anchor !== undefined);
-  const placed = new Map<StoredFinding, Spot>();
-  const taken = new Set<string>();
-
-  function place(finding: Anchored, spots: readonly Spot[], fits: (spot: Spot) => boolean): void {
-    if (placed.has(finding)) return;
-    const keyOf = (spot: Spot): string => `${kindOf(finding)} ${spot.file}:${spot.line}`;
-    const distance = (spot: Spot): number => Math.abs(spot.line - (finding.line ?? 0));
-    const nearest = spots.filter(fits).sort((a, b) => distance(a) - distance(b));
-    const isHome = (spot: Spot): boolean => spot.file === finding.file && spot.anchor === finding.anchor;
-    const spot = nearest.find((each) => !taken.has(keyOf(each))) ?? nearest.find(isHome);
-    if (!spot) return;
-    placed.set(finding, spot);
-    taken.add(keyOf(spot));
-  }
-
-  const anchorsOf = (group: readonly Anchored[]): string[] => group.map((finding) => finding.anchor);
-  for (const [file, group] of groupBy(anchored, (finding) => finding.file)) {
-    const spots = spotsIn(file, lines(file) ?? [], anchorsOf(group));
-    const liveFirst = group.toSorted((a, b) => Number(isClosed(a)) - Number(isClosed(b)));
-    for (const finding of liveFirst) place(finding, spots, (spot) => spot.anchor === finding.anchor);
-    for (const finding of liveFirst) place(finding, spots, (spot) => hasSameLine(spot.anchor, finding.anchor));
+  const byFile = groupBy(anchored, (finding) => finding.file);
+  const anchorsOf = (group: readonly Anchored[] = []): string[] => group.map((finding) => finding.anchor);
+  const spotsOf = memoize((file: string) => spotsIn(file, lines(file) ?? [], anchorsOf(byFile.get(file))));
+  const isHome = ({ file, anchor }: Anchored, spot: Spot): boolean => spot.file === file && spot.anchor === anchor;
+  let far: Spot[] | undefined;
+  const elsewhere: Way<Anchored, Spot> = (finding, strays) => {
+    if (isClosed(finding)) return [];
+    if (!far) {
+      far = [];
+      for (const [file, bytes] of readEach(snapshot, destinations(), MAX_FILE_BYTES))
+        for (const spot of spotsIn(file, bytes ? splitLines(decode(bytes)) : [], anchorsOf(strays))) far.push(spot);
+    }
+    return far.filter((spot) => hasSameLine(spot.anchor, finding.anchor) && couldHold(finding.file, spot.file));
+  };
+  const ways: Way<Anchored, Spot>[] = [
+    (finding) => spotsOf(finding.file).filter((spot) => isHome(finding, spot)),
+    ({ file, anchor }) => spotsOf(file).filter((spot) => hasSameLine(spot.anchor, anchor)),
     // An answer excuses only the line that it was given on, so this is for open findings alone.
-    for (const finding of group.filter((each) => each.status === 'open' && !placed.has(each)))
-      place(finding, spotsAmongOthers(file, lines(file) ?? [], finding.anchor), () => true);
-  }
-
-  const strays = anchored.filter((finding) => !placed.has(finding) && !isClosed(finding));
-  const spots: Spot[] = [];
-  for (const [file, bytes] of readEach(snapshot, strays.length > 0 ? destinations() : [], MAX_FILE_BYTES))
-    for (const spot of spotsIn(file, bytes ? splitLines(decode(bytes)) : [], anchorsOf(strays))) spots.push(spot);
-  for (const finding of strays)
-    place(finding, spots, (spot) => spot.anchor === finding.anchor && couldHold(finding.file, spot.file));
-  for (const finding of strays.filter(({ file }) => !snapshot.files.has(file))) {
-    const twins = spots.filter(
-      (spot) => hasSameLine(spot.anchor, finding.anchor) && couldHold(finding.file, spot.file),
-    );
-    place(finding, twins, (spot) => twins.length === 1 || nameOf(spot.file) === nameOf(finding.file));
-  }
-
+    ({ file, anchor, status }) => (status === 'open' ? spotsAmongOthers(file, lines(file) ?? [], anchor) : []),
+    (finding, strays) => elsewhere(finding, strays).filter((spot) => spot.anchor === finding.anchor),
+    (finding, strays) => {
+      const twins = snapshot.files.has(finding.file) ? [] : elsewhere(finding, strays);
+      return twins.filter((spot) => twins.length === 1 || nameOf(spot.file) === nameOf(finding.file));
+    },
+  ];
+  const liveFirst = anchored.toSorted((a, b) => Number(isClosed(a)) - Number(isClosed(b)));
+  const placed: ReadonlyMap<StoredFinding, Spot> = follow(liveFirst, ways, kindOf, isHome);
   return findings.map((stored) => ({
     stored,
     now: { ...stored, ...placed.get(stored) },

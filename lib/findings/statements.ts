@@ -1,5 +1,18 @@
-import { statementsOn, withoutComments } from '../base/code-lines.ts';
 import { digest } from '../base/digest.ts';
+
+const COMMENT = /(?:^|(?<=[\s;]))(?:\/\/|#(?=\s|$)|#(?<=^\s{0,200}#)).*|\/\*.{0,500}?\*\//g;
+
+/** A line without its comments, as far as that can be told without knowing its language. */
+function withoutComments(line: string): string {
+  return line.replace(COMMENT, '');
+}
+
+/** The statements that share a line. Each keeps its `;`. */
+export function statementsOn(line: string): string[] {
+  return withoutComments(line)
+    .split(/(?<=;)/)
+    .filter((statement) => /[^\s;]/.test(statement));
+}
 
 // Parts are the flagged statements in order, each as `<length>:<digest>` of its text without layout.
 
@@ -15,7 +28,7 @@ export function partsOf(lines: readonly string[]): string | undefined {
 }
 
 /** The lines over which all the parts still stand in their order, whatever else is among them. */
-export function findParts(lines: readonly string[], parts: string): { first: number; last: number } | undefined {
+export function findParts(lines: readonly string[], parts: string): { line: number; last: number } | undefined {
   const pieces = lines.flatMap((text, index) =>
     withoutComments(text)
       .split(BOUNDARY)
@@ -37,5 +50,5 @@ export function findParts(lines: readonly string[], parts: string): { first: num
       break;
     }
   }
-  return { first: found[0] ?? 1, last: found.at(-1) ?? 1 };
+  return { line: found[0] ?? 1, last: found.at(-1) ?? 1 };
 }
