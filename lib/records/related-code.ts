@@ -1,4 +1,4 @@
-import { compileGlob } from '../base/glob.ts';
+import { compileGlob, lastMatch } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
 
 function compileEntry(entry: string): (path: string) => boolean {
@@ -15,9 +15,5 @@ function compileEntry(entry: string): (path: string) => boolean {
 /** Those of `files` that a record's `related_code` names. An entry is a file, a folder or a pattern; `!` excludes. */
 export function relatedFiles(relatedCode: readonly string[], files: Iterable<string>): string[] {
   if (relatedCode.length === 0) return [];
-  const entries = relatedCode.map((entry) => ({
-    includes: !entry.startsWith('!'),
-    matches: compileEntry(entry.replace(/^!/, '')),
-  }));
-  return [...files].filter((path) => entries.findLast(({ matches }) => matches(path))?.includes);
+  return [...files].filter(lastMatch(relatedCode, compileEntry));
 }

@@ -41,8 +41,7 @@ export function openProject(io: Io, folder?: string): Project {
     aside: (wait) => wait(),
     parser: loadParser,
     treeSitter: async () => (await import('./tree-sitter.ts')).findTreeSitter(root),
-    workTree: async () =>
-      repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),
+    workTree: async () => (repository ? workTreeSnapshot(repository) : folderSnapshot(root)),
     progress: (message) => say(io, 'stderr', message),
   };
 }

@@ -33,7 +33,7 @@ export async function rulesOver(
   const covered = new Set<string>();
   const details: string[] = [];
   for (const rule of rules) {
-    const files = [...changed].filter(await pathTest(project, rule.files));
+    const files = [...changed].filter(pathTest(rule.files));
     for (const file of files) covered.add(file);
     if (files.length > 0) details.push(`Enforced: ${describeRule(rule)}`);
   }

@@ -1,18 +1,10 @@
+import type { PathTest } from '../../../base/glob.ts';
 import { takeCensus } from '../../../graph/census.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { inspectCycles } from './cycles.ts';
 import { hasImports, inspectImports } from './imports.ts';
-import {
-  describeRule,
-  describeUnresolved,
-  type Inspection,
-  loadRules,
-  type PathTest,
-  pathTest,
-  placeOf,
-  type Rule,
-} from './rules.ts';
+import { describeRule, describeUnresolved, type Inspection, loadRules, pathTest, placeOf, type Rule } from './rules.ts';
 import { inspectText } from './text.ts';
 
 const INSPECTORS = {
@@ -23,12 +15,6 @@ const INSPECTORS = {
 };
 
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|\.troth)\//;
-const coverage = new WeakMap<Rule, Promise<PathTest>>();
-
-export function coveredBy(project: Project, rule: Rule): Promise<PathTest> {
-  if (!coverage.has(rule)) coverage.set(rule, pathTest(project, rule.files));
-  return coverage.get(rule) as Promise<PathTest>;
-}
 
 /** Where some files, or all, break one rule. */
 export async function inspect(
@@ -37,7 +23,7 @@ export async function inspect(
   rule: Rule,
   paths?: Iterable<string>,
 ): Promise<Inspection> {
-  const isCovered = await coveredBy(project, rule);
+  const isCovered = pathTest(rule.files);
   const present = paths
     ? [...paths].filter((path) => snapshot.files.has(path))
     : [...snapshot.files.keys()].filter(isCovered);
@@ -47,7 +33,7 @@ export async function inspect(
 
 /** Says so when a rule can never fire: a renamed folder must not retire it in silence. */
 export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule): Promise<string | undefined> {
-  const isCovered = await coveredBy(project, rule);
+  const isCovered = pathTest(rule.files);
   let cause = 'matches no file';
   for (const path of snapshot.files.keys()) {
     if (!isCovered(path)) continue;
@@ -60,7 +46,7 @@ export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule)
 /** Says so when some of these files are source in a language whose imports troth cannot read. */
 export async function unreadNote(project: Project, rule: Rule, paths: Iterable<string>): Promise<string | undefined> {
   if (rule.kind === 'forbid_text') return undefined;
-  const isCovered = await coveredBy(project, rule);
+  const isCovered = pathTest(rule.files);
   const { files, extensions } = takeCensus([...paths].filter((path) => !hasImports(path) && isCovered(path)));
   if (files === 0) return undefined;
   return `the import rules of ${rule.source.id} cannot read ${Object.keys(extensions).join(', ')} files`;
