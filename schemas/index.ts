@@ -14,6 +14,7 @@ export const schemas = {
   'doctrine-ledger': () => import('./doctrine-ledger.ts'),
   'go-mod': () => import('./lockfiles/go-mod.ts'),
   intent: () => import('./intent.ts'),
+  json: () => import('./json.ts'),
   junit: () => import('./junit.ts'),
   'knowledge-config': () => import('./knowledge-config.ts'),
   'knowledge-evidence': () => import('./knowledge-evidence.ts'),
@@ -55,7 +56,7 @@ export const schemas = {
 
 export type Schemas = typeof schemas;
 
-type Module<F extends keyof Schemas> = Awaited<ReturnType<Schemas[F]>>;
+export type Module<F extends keyof Schemas> = Awaited<ReturnType<Schemas[F]>>;
 
 export type RecordFormat = {
   [F in keyof Schemas]: Module<F> extends { parse(text: string): Parsed<unknown> } ? F : never;

@@ -12,11 +12,14 @@ import { damage, failed, type KeyPath, type Located, lineAt, MAX_NESTING, type P
 
 const MAX_MEGABYTES = 256;
 
+/** What becomes of a repeated key. Another tool's file is read as that tool reads it. */
+type Repeats = 'refused' | 'last-wins';
+
 /**
  * What the parser would not report: it overflows on deep nesting, and lets the last of a repeated key win.
  * A key such as "//" is a comment.
  */
-function misshapen(text: string): Parsed<never> | undefined {
+function misshapen(text: string, repeats: Repeats): Parsed<never> | undefined {
   const scanner = createScanner(text, true);
   const open: (Set<string> | undefined)[] = [];
   for (let lastString = ''; scanner.getPosition() < text.length; ) {
@@ -28,7 +31,7 @@ function misshapen(text: string): Parsed<never> | undefined {
     else if (character === '{' || character === '[') {
       if (open.push(character === '{' ? new Set() : undefined) > MAX_NESTING)
         return failed(lineAt(text, offset), `this is nested more than ${MAX_NESTING} deep`);
-    } else if (character === ':' && !lastString.startsWith('//')) {
+    } else if (character === ':' && repeats === 'refused' && !lastString.startsWith('//')) {
       if (open.at(-1)?.has(lastString)) return failed(lineAt(text, offset), `the key "${lastString}" is repeated`);
       open.at(-1)?.add(lastString);
       lastString = `\0${offset}`;
@@ -38,8 +41,8 @@ function misshapen(text: string): Parsed<never> | undefined {
 }
 
 /** Reads JSON as people type it: comments and trailing commas are allowed. An empty file is an empty object. */
-export function readJson(text: string): Parsed<Located> {
-  const damaged = damage(text, MAX_MEGABYTES) ?? misshapen(text);
+export function readJson(text: string, repeats: Repeats = 'refused'): Parsed<Located> {
+  const damaged = damage(text, MAX_MEGABYTES) ?? misshapen(text, repeats);
   if (damaged) return damaged;
   const errors: ParseError[] = [];
   const options = { allowTrailingComma: true, allowEmptyContent: true };

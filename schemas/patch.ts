@@ -1,12 +1,25 @@
-import { structuredPatch } from 'diff';
+import { diffArrays, structuredPatch } from 'diff';
+import { withLineFeeds } from '../lib/base/line-ends.ts';
 
-/** Past this many edits, finding the shortest diff takes seconds, and the file is shown as replaced. */
+/** Past this many edits, finding the shortest diff takes seconds, and a rougher one is shown. */
 const MAX_EDITS = 2000;
 const CONTEXT_LINES = 5;
 
+/** The lines that differ, marked `- ` and `+ `. */
+export function lineDiff(before: string[], after: string[]): string[] {
+  const lacking = (lines: string[], others: Set<string>): string[] => lines.filter((line) => !others.has(line));
+  const edits = diffArrays(before, after, { maxEditLength: MAX_EDITS }) ?? [
+    { removed: true, added: false, value: lacking(before, new Set(after)) },
+    { removed: false, added: true, value: lacking(after, new Set(before)) },
+  ];
+  return edits.flatMap(({ added, removed, value }) =>
+    added || removed ? value.map((line) => `${added ? '+' : '-'} ${line}`) : [],
+  );
+}
+
 /** The hunks of a unified diff. */
 export function formatHunks(before: string, after: string): string {
-  const [old, current] = [before, after].map((text) => text.replace(/\r\n?/g, '\n')) as [string, string];
+  const [old, current] = [withLineFeeds(before), withLineFeeds(after)];
   const options = { context: CONTEXT_LINES, maxEditLength: MAX_EDITS };
   const patch = old === '' || current === '' ? undefined : structuredPatch('', '', old, current, '', '', options);
   return (patch?.hunks ?? [wholeFile(old, current)])

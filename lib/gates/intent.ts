@@ -70,11 +70,11 @@ async function findDeclarations(
   return declared;
 }
 
-function toFinding(
+async function toFinding(
   { behavior, rule, message, file, line, lines }: GuaranteeChange,
   outdated: Intent | undefined,
   since: string,
-): Finding {
+): Promise<Finding> {
   const cause = outdated ? `${outdated.id} was committed with another version of it` : 'no new intent record names it';
   return {
     gate: 'intent',
@@ -84,7 +84,7 @@ function toFinding(
     file,
     line,
     message: `${message}, and ${cause}`,
-    detail: lines?.(),
+    detail: await lines?.(),
     fix: `If you meant it:  troth intent new --behavior ${behavior.id}${rule === 'behavior-removed' ? since : ''} --rationale "…"`,
   };
 }
@@ -169,7 +169,7 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
-      ...undeclared.map((each) => toFinding(each.change, each.outdated, since)),
+      ...(await Promise.all(undeclared.map((each) => toFinding(each.change, each.outdated, since)))),
     ],
     notes: [
       ...compared.notes,

@@ -5,8 +5,9 @@ import type { ImportReader, Scan } from '../languages/imports.ts';
 import type { Language } from '../languages/language.ts';
 import { LANGUAGES, languageOf } from '../languages/languages.ts';
 import { openSources } from '../languages/resolving/sources.ts';
-import { openCache } from '../repo/cache.ts';
+import { type Cache, openCache } from '../repo/cache.ts';
 import { derive } from '../repo/derive.ts';
+import { withFormats } from '../repo/on-demand.ts';
 import type { Project } from '../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 import { unreadConfigs } from './unread-configs.ts';
@@ -35,10 +36,10 @@ function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundi
         maxBytes: MAX_SOURCE_BYTES,
         value: { ...reader.scan('', ''), problem: `it is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB` },
       });
-    return { scans, resolver: await reader.resolver(sources, (paths) => scans(paths)) };
+    return { scans, resolver: await withFormats(project, () => reader.resolver(sources, (paths) => scans(paths))) };
   });
 
-  return async (paths: readonly string[], cache = project.cache): Promise<Map<string, FileNode>> => {
+  const extract = async (paths: readonly string[], cache: Cache): Promise<Map<string, FileNode>> => {
     const nodes = new Map<string, FileNode>();
     for (const [language, files] of groupBy(paths.filter(surroundings.covers), languageOf)) {
       const opened = await open(language);
@@ -57,6 +58,7 @@ function extractor(project: Project, snapshot: Snapshot, surroundings: Surroundi
     }
     return nodes;
   };
+  return (paths: readonly string[], cache = project.cache) => withFormats(project, () => extract(paths, cache));
 }
 
 const extractorWithoutSettings = perSnapshot((project: Project, snapshot) =>
@@ -68,7 +70,7 @@ const extractorWithoutSettings = perSnapshot((project: Project, snapshot) =>
   }),
 );
 
-/** The backend that always ships. It needs nothing but the standard library. */
+/** The backend that always ships. */
 export const builtin: Backend = {
   name: 'builtin',
   relations: ['imports', 're_exports', 'references'],

@@ -21,7 +21,7 @@ export interface GuaranteeChange {
   readonly message: string;
   readonly file: string;
   readonly line?: number | undefined;
-  readonly lines?: () => string[];
+  readonly lines?: () => Promise<string[]>;
 }
 
 export interface GuaranteeChanges {

@@ -1,5 +1,4 @@
 import { groupBy } from '../base/collections.ts';
-import { lineDiff } from '../base/output/line-diff.ts';
 import { decode, perSnapshot, readEach, type Snapshot } from '../repo/snapshot.ts';
 import { leadsToSame, type Sides } from './moves.ts';
 import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
@@ -15,7 +14,7 @@ export interface TextChange {
   readonly file: string;
   readonly line: number;
   /** The changed lines. Reads both files, so ask only for a change that will be shown. */
-  lines(): string[];
+  lines(): Promise<string[]>;
 }
 
 /** Equal for parts that are the same without any doubt. */
@@ -103,10 +102,16 @@ export async function compareParts(
   if (!lead) {
     const step = reordered(before, after);
     return (
-      step && { what: 'the order of the set-up steps of its test', file: step.file, line: step.line, lines: () => [] }
+      step && {
+        what: 'the order of the set-up steps of its test',
+        file: step.file,
+        line: step.line,
+        lines: async () => [],
+      }
     );
   }
-  const lines = (): string[] => {
+  const lines = async (): Promise<string[]> => {
+    const { lineDiff } = await sides.after.project.schemas.patch();
     const replacing = after.filter(
       (part) => part.mayBeAdded && removed.some((old) => old.mayBeAdded && old.file === part.file),
     );

@@ -1,3 +1,4 @@
+import type { Ecosystem } from '../base/vocabulary/ecosystems.ts';
 import type { ImportReader } from './imports.ts';
 
 /** All that is known of one language. Every hook loads this object, so a heavy member is a function that imports it. */
@@ -5,6 +6,16 @@ export interface Language {
   readonly name: string;
   /** Its extensions, each with the name that the graph reports for it. */
   readonly extensions: Readonly<Record<string, string>>;
+  /** Where the packages that it imports come from. */
+  readonly ecosystem?: Ecosystem;
+  /** Set if an import names a folder and not a file. */
+  readonly importsFolders?: true;
+  /** The name of the source file that makes its folder a package. */
+  readonly packageMark?: string;
+  /** The names by which a rule may know an imported package, where that is not by its path with `/` for each dot. */
+  packageNames?(name: string): string[];
+  /** Whether a config could make this specifier lead into the project. */
+  mayBeAlias?(specifier: string): boolean;
 
   /** How the built-in backend reads its imports. */
   imports?(): Promise<ImportReader>;

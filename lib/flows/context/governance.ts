@@ -27,7 +27,7 @@ export async function gatherPrinciples({ project, snapshot }: Subject): Promise<
 
 /** The rules that cover a changed file, in words, and the files that they cover. */
 export async function rulesOver(
-  { project, changed }: Subject,
+  { changed }: Subject,
   rules: readonly RuleRecord[],
 ): Promise<{ details: string[]; why: string | undefined }> {
   const covered = new Set<string>();

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { redacted } from '../../base/output/redaction.ts';
 import { intentGate } from '../../gates/intent.ts';
 import { internalImports, loadGraph } from '../../graph/code-graph.ts';
-import { configReader } from '../../languages/javascript/imports/config-json.ts';
+import { readConfig } from '../../languages/javascript/imports/config-json.ts';
 import { compareIds } from '../../records/ids.ts';
 import { type Intent, readIntents } from '../../records/intents.ts';
 import { loadSpecs } from '../../records/specs.ts';
@@ -68,7 +68,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
     return { behavior: behavior.id, message, intent: intent && intentData(intent) };
   });
   return redacted<ReportData>(project.schemas, {
-    project: projectName(project, snapshot),
+    project: await projectName(project, snapshot),
     commit: project.repository && findCommit(project.repository, 'HEAD'),
     files,
     imports: files.map((path) => indexes(internalImports(graph.files.get(path)))),
@@ -101,7 +101,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
 }
 
 /** From the manifest where there is one, so that two clones give the same bytes. */
-function projectName(project: Project, snapshot: Snapshot): string {
-  const name = configReader(project, snapshot)('package.json')?.name;
+async function projectName(project: Project, snapshot: Snapshot): Promise<string> {
+  const name = (await readConfig(project, snapshot, 'package.json'))?.name;
   return typeof name === 'string' ? name : basename(project.root);
 }

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import type { Language } from '../language.ts';
 
 export const javascript: Language = {
@@ -15,6 +16,12 @@ export const javascript: Language = {
     '.svelte': 'svelte',
     '.astro': 'astro',
   },
+  ecosystem: 'npm',
+  packageNames(name) {
+    const bare = name.replace(/^(node|npm|jsr):/, '');
+    return isBuiltin(name) ? [bare, `node:${bare}`] : [name, bare];
+  },
+  mayBeAlias: (specifier) => !specifier.startsWith('.') && !isBuiltin(specifier),
 
   imports: async () => (await import('./imports/imports.ts')).imports,
 };

@@ -3,6 +3,8 @@ import type { Language } from '../language.ts';
 export const python: Language = {
   name: 'python',
   extensions: { '.py': 'python', '.pyi': 'python' },
+  ecosystem: 'PyPI',
+  packageMark: '__init__.py',
 
   imports: async () => (await import('./imports/imports.ts')).imports,
 };

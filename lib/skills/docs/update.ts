@@ -1,4 +1,3 @@
-import { lineDiff } from '../../base/output/line-diff.ts';
 import { formatTracking } from '../../records/tracking.ts';
 import { writeProjectFile } from '../../repo/atomic-write.ts';
 import { requireUnchanged } from '../../repo/change.ts';
@@ -54,7 +53,8 @@ export async function updateDocs(project: Project, { dryRun, pool, approve }: Do
     const refresh = (text: string, overwrite: boolean): string => (facts ? refreshParts(text, facts, overwrite) : text);
     const safe = refresh(source, false);
     const full = refresh(drafts.length > 0 ? withDrafts(source, drafts) : source, true);
-    const diff = lineDiff(safe.split(/\r?\n/), full.split(/\r?\n/));
+    const diff =
+      safe === full ? [] : (await project.schemas.patch()).lineDiff(safe.split(/\r?\n/), full.split(/\r?\n/));
     const applied = diff.length > 0 && !dryRun && ((await approve?.({ file, diff })) ?? false);
     if (safe !== source) refreshed.push(file);
     if (diff.length > 0) rewrites.push({ file, diff, applied });

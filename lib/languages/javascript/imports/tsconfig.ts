@@ -88,7 +88,7 @@ export function findTsConfigs(read: ReadConfig, packages: Packages): TsConfigs {
   const chain: string[] = [];
   const optionsOf: (file: string) => Options = memoize((file) => {
     if (chain.includes(file) || chain.length > MAX_EXTENDS) {
-      const [first, ...rest] = chain.splice(0);
+      const [first, ...rest] = chain;
       const fault =
         rest.length < MAX_EXTENDS
           ? `${file} extends itself: ${[first, ...rest, file].join(' -> ')}`
@@ -98,13 +98,16 @@ export function findTsConfigs(read: ReadConfig, packages: Packages): TsConfigs {
     const folder = folderOf(file);
     const { extends: parents, compilerOptions, files, include, exclude } = read(file) ?? {};
     chain.push(file);
-    const inherited = asStrings(parents)
-      .flatMap((name) => parentPath(folder, name) ?? [])
-      .flatMap((parent) => [...optionsOf(parent)]);
-    chain.pop();
-    const own: JsonObject = { ...asObject(compilerOptions), files, include, exclude };
-    const set = Object.entries(own).filter(([, value]) => value !== undefined);
-    return new Map([...inherited, ...set.map(([name, value]) => [name, { value, folder }] as const)]);
+    try {
+      const inherited = asStrings(parents)
+        .flatMap((name) => parentPath(folder, name) ?? [])
+        .flatMap((parent) => [...optionsOf(parent)]);
+      const own: JsonObject = { ...asObject(compilerOptions), files, include, exclude };
+      const set = Object.entries(own).filter(([, value]) => value !== undefined);
+      return new Map([...inherited, ...set.map(([name, value]) => [name, { value, folder }] as const)]);
+    } finally {
+      chain.pop();
+    }
   });
 
   const load = memoize((file: string): TsConfig => {

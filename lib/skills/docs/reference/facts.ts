@@ -2,7 +2,7 @@ import { append, compareText, groupBy, sortedUnique } from '../../../base/collec
 import { folderOf, nameOf } from '../../../base/paths.ts';
 import { type CodeGraph, loadGraph } from '../../../graph/code-graph.ts';
 import { MAX_SOURCE_BYTES } from '../../../languages/contract.ts';
-import { asObject, configReader } from '../../../languages/javascript/imports/config-json.ts';
+import { asObject, readConfig } from '../../../languages/javascript/imports/config-json.ts';
 import { isProductFile } from '../../../languages/product-code.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
@@ -25,24 +25,24 @@ export interface Facts {
   readonly versions: readonly (readonly [file: string, wanted: string])[];
 }
 
-function commandsOf(project: Project, snapshot: Snapshot): Facts['commands'] {
+async function commandsOf(project: Project, snapshot: Snapshot): Promise<Facts['commands']> {
   const lockfiles = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
   const manager = Object.entries(lockfiles).find(([file]) => snapshot.files.has(file))?.[1] ?? 'npm';
-  const read = configReader(project, snapshot);
+  const read = (path: string) => readConfig(project, snapshot, path);
   const listed = (prefix: string, entries: unknown): [string, string][] =>
     Object.entries(asObject(entries)).flatMap(([name, runs]) =>
       typeof runs === 'string' ? [[`${prefix} ${name}`, runs]] : [],
     );
   const targets = (readText(snapshot, 'Makefile') ?? '').matchAll(/^([A-Za-z][\w-]*):(?!=).*(?:\r?\n\t@?(.*))?/gm);
   return [
-    ...listed(`${manager} run`, read('package.json')?.scripts),
-    ...listed('deno task', (read('deno.json') ?? read('deno.jsonc'))?.tasks),
+    ...listed(`${manager} run`, (await read('package.json'))?.scripts),
+    ...listed('deno task', ((await read('deno.json')) ?? (await read('deno.jsonc')))?.tasks),
     ...Array.from(targets, ([, name, runs = '']): [string, string] => [`make ${name}`, runs]),
   ];
 }
 
-function versionsOf(project: Project, snapshot: Snapshot): Facts['versions'] {
-  const engines = Object.entries(asObject(configReader(project, snapshot)('package.json')?.engines));
+async function versionsOf(project: Project, snapshot: Snapshot): Promise<Facts['versions']> {
+  const engines = Object.entries(asObject((await readConfig(project, snapshot, 'package.json'))?.engines));
   const pins = {
     '.nvmrc': /\S+/,
     '.node-version': /\S+/,
@@ -92,8 +92,8 @@ export async function gatherFacts(project: Project, snapshot: Snapshot): Promise
     sources,
     variables,
     packages: [...packages].sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b)),
-    commands: commandsOf(project, snapshot),
+    commands: await commandsOf(project, snapshot),
     tests: await testsOf(project, snapshot),
-    versions: versionsOf(project, snapshot),
+    versions: await versionsOf(project, snapshot),
   };
 }

@@ -1,10 +1,11 @@
 import { append } from '../../../base/collections.ts';
+import type { PathTest } from '../../../base/glob.ts';
 import { trail, walk } from '../../../base/walk.ts';
 import { type Edge, type FileNode, isInternal } from '../../../languages/contract.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { hasImports, readNodes, unreadFiles, writtenImports } from './imports.ts';
-import type { Breach, Inspection, PathTest, Rule } from './rules.ts';
+import type { Breach, Inspection, Rule } from './rules.ts';
 
 type Imports = ReadonlyMap<string, ReadonlyMap<string, Edge>>;
 

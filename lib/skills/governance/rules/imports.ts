@@ -1,4 +1,3 @@
-import { isBuiltin } from 'node:module';
 import { groupBy } from '../../../base/collections.ts';
 import type { PathTest } from '../../../base/glob.ts';
 import { compileGlob, lastMatch } from '../../../base/glob.ts';
@@ -6,6 +5,7 @@ import { extensionOf, folderOf, isWithin } from '../../../base/paths.ts';
 import { builtin } from '../../../graph/builtin.ts';
 import { unreadConfigs } from '../../../graph/unread-configs.ts';
 import { type Edge, type FileNode, isInternal } from '../../../languages/contract.ts';
+import { languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../../../repo/snapshot.ts';
 import { type Breach, type Inspection, pathTest, type Rule } from './rules.ts';
@@ -46,9 +46,7 @@ export function whyUnread(project: Project, snapshot: Snapshot, file: string, no
   if (node.problem) return `its imports could not all be read (${node.problem})`;
   const config = [...unreadConfigs(project, snapshot)].find(([path]) => isWithin(file, folderOf(path)));
   const mayHaveAlias =
-    config &&
-    /script|vue|svelte|astro/.test(node.language) &&
-    node.imports.some(({ to, specifier }) => !isInternal(to) && !specifier.startsWith('.') && !isBuiltin(specifier));
+    config && node.imports.some(({ to, specifier }) => !isInternal(to) && languageOf(file)?.mayBeAlias?.(specifier));
   return mayHaveAlias ? `${config[0]} could not be read: ${config[1]}` : undefined;
 }
 
@@ -64,18 +62,15 @@ export function unreadFiles(
 }
 
 /** Go imports a folder, and so does a wildcard: a file that is added to it is no new dependency. */
-function importedUnit({ to, specifier }: Edge, language: string): string {
-  return isInternal(to) && (language === 'go' || specifier.endsWith('*')) ? `${folderOf(to)}/` : to;
+function importedUnit({ to, specifier }: Edge, file: string): string {
+  return isInternal(to) && (languageOf(file)?.importsFolders || specifier.endsWith('*')) ? `${folderOf(to)}/` : to;
 }
 
 /** A package answers to its name and to the path that is imported; `fs` and `node:fs` are one. */
-function packageNames({ to, specifier }: Edge, language: string): string[] {
+function packageNames({ to, specifier }: Edge, file: string): string[] {
   const names = [to.slice(EXTERNAL.length), specifier];
-  if (!/script/.test(language)) return [...names, specifier.replaceAll('.', '/')];
-  return names.flatMap((name) => {
-    const bare = name.replace(/^(node|npm|jsr):/, '');
-    return isBuiltin(name) ? [bare, `node:${bare}`] : [name, bare];
-  });
+  const spell = languageOf(file)?.packageNames;
+  return spell ? names.flatMap(spell) : [...names, specifier.replaceAll('.', '/')];
 }
 
 const isPackage = (pattern: string): boolean => pattern.replace(/^!/, '').startsWith(EXTERNAL);
@@ -115,9 +110,9 @@ export async function inspectImports(
         continue;
       }
       const isForbidden = edge.to.startsWith(EXTERNAL)
-        ? isForbiddenPackage(packageNames(edge, node.language))
+        ? isForbiddenPackage(packageNames(edge, file))
         : isForbiddenFile(edge.to.replace(/^outside:/, ''));
-      const subject = importedUnit(edge, node.language);
+      const subject = importedUnit(edge, file);
       // A second import of one target adds no dependency.
       if (!isForbidden || reported.has(subject)) continue;
       reported.add(subject);

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../base/collections.ts';
 import { isMarkdown, isWithin, KNOWLEDGE_BASE, nameOf } from '../../../base/paths.ts';
 import type { FileNode } from '../../../languages/contract.ts';
+import { languageOf } from '../../../languages/languages.ts';
 import type { Change } from '../../../repo/change.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
@@ -14,7 +15,7 @@ const INERT = /\.(md|mdx|rst|txt|css|scss|less|html|svg|png|jpe?g|gif|webp|ico|w
 /** Whether a change to a file can make imports in other files lead elsewhere: a config, a package's mark or a deletion. */
 function mayRedirect({ base, head }: Change, path: string): boolean {
   if (!hasImports(path)) return !isWithin(path, KNOWLEDGE_BASE) && !INERT.test(path);
-  return !head.files.has(path) || (nameOf(path) === '__init__.py' && !base.files.has(path));
+  return !head.files.has(path) || (nameOf(path) === languageOf(path)?.packageMark && !base.files.has(path));
 }
 
 /** A new cycle runs through a new import, and most edits add none. A file that cannot be read may have any. */

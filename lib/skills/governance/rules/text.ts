@@ -1,9 +1,10 @@
 import { digest } from '../../../base/digest.ts';
+import type { PathTest } from '../../../base/glob.ts';
 import { oneLine } from '../../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../../base/paths.ts';
 import type { Project } from '../../../repo/project.ts';
 import { decode, MAX_FILE_BYTES, readEach, type Snapshot } from '../../../repo/snapshot.ts';
-import type { Breach, Inspection, PathTest, Rule } from './rules.ts';
+import type { Breach, Inspection, Rule } from './rules.ts';
 
 /** For each megabyte of a file, and at least once. A sound pattern needs a thousandth of it. */
 const TIME_LIMIT_SECONDS = 2;

@@ -1,4 +1,3 @@
-import type { PathTest } from '../../../base/glob.ts';
 import { takeCensus } from '../../../graph/census.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
@@ -32,7 +31,7 @@ export async function inspect(
 }
 
 /** Says so when a rule can never fire: a renamed folder must not retire it in silence. */
-export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule): Promise<string | undefined> {
+export function idleNote(snapshot: Snapshot, rule: Rule): string | undefined {
   const isCovered = pathTest(rule.files);
   let cause = 'matches no file';
   for (const path of snapshot.files.keys()) {
@@ -44,7 +43,7 @@ export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule)
 }
 
 /** Says so when some of these files are source in a language whose imports troth cannot read. */
-export async function unreadNote(project: Project, rule: Rule, paths: Iterable<string>): Promise<string | undefined> {
+export function unreadNote(rule: Rule, paths: Iterable<string>): string | undefined {
   if (rule.kind === 'forbid_text') return undefined;
   const isCovered = pathTest(rule.files);
   const { files, extensions } = takeCensus([...paths].filter((path) => !hasImports(path) && isCovered(path)));
@@ -89,8 +88,8 @@ export async function ruleViolations(
     }
     for (const place of found.unresolved) unresolved.add(placeOf(place));
     for (const { file, reason } of found.unchecked) notes.add(`${file} was not checked against ${decision}: ${reason}`);
-    const idle = paths ? undefined : await idleNote(project, snapshot, rule);
-    const gap = idle ?? (await unreadNote(project, rule, paths ?? snapshot.files.keys()));
+    const idle = paths ? undefined : idleNote(snapshot, rule);
+    const gap = idle ?? unreadNote(rule, paths ?? snapshot.files.keys());
     if (gap) notes.add(gap);
   }
   return { violations, notes: [...notes, ...describeUnresolved([...unresolved])] };

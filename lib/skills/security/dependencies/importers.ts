@@ -2,6 +2,7 @@ import { append, sortedUnique } from '../../../base/collections.ts';
 import { isWithin } from '../../../base/paths.ts';
 import { type Ecosystem, pythonName } from '../../../base/vocabulary/ecosystems.ts';
 import { blindSpots, describeBlindSpots, loadWholeGraph } from '../../../graph/code-graph.ts';
+import { languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { readFingerprints } from '../../../runs/behavior-graph.ts';
@@ -22,16 +23,6 @@ const PYTHON_MODULES: Readonly<Record<string, string>> = {
   pycryptodomex: 'cryptodome',
   'scikit-image': 'skimage',
   'scikit-learn': 'sklearn',
-};
-
-const ECOSYSTEM_OF: Readonly<Record<string, Ecosystem>> = {
-  python: 'PyPI',
-  go: 'Go',
-  javascript: 'npm',
-  typescript: 'npm',
-  vue: 'npm',
-  svelte: 'npm',
-  astro: 'npm',
 };
 
 export interface Importers {
@@ -67,8 +58,8 @@ export async function findImporters(
   const nameIn = { npm: (name: string) => name, PyPI: pythonName, Go: (path: string) => goModule(path, modules) };
 
   const importing = new Map<string, string[]>();
-  for (const [path, { language, imports }] of graph.files) {
-    const ecosystem = ECOSYSTEM_OF[language];
+  for (const [path, { imports }] of graph.files) {
+    const ecosystem = languageOf(path)?.ecosystem;
     for (const { to, typeOnly } of imports) {
       if (ecosystem && !typeOnly && to.startsWith('external:'))
         append(importing, `${ecosystem} ${nameIn[ecosystem](to.slice('external:'.length))}`, path);
