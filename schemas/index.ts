@@ -8,6 +8,7 @@ export const schemas = {
   'bun-lock': () => import('./lockfiles/bun.ts'),
   drafts: () => import('./drafts.ts'),
   'cargo-manifest': () => import('./cargo-manifest.ts'),
+  'config-file': () => import('./config-file.ts'),
   'doctrine-action': () => import('./doctrine-action.ts'),
   'doctrine-artifact': () => import('./doctrine-artifact.ts'),
   'doctrine-graph': () => import('./doctrine-graph.ts'),

@@ -163,6 +163,7 @@ export async function guaranteeReader(
     }
     const setting = settings.get(keyOf(adapter, file)) as Setting;
     const { configs, around } = setting;
+    const unread = configs.filter(({ problem }) => problem);
     const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
     const isHidden = fragment !== undefined && tests.length === 0 && mayHideTests(outline);
     const nodes = new Set(
@@ -188,9 +189,13 @@ export async function guaranteeReader(
     }
     return {
       tests: tests.map(identify),
-      parts: [...[...nodes].flatMap(partsOf), ...parts],
+      parts: [
+        ...[...nodes].flatMap(partsOf),
+        ...parts,
+        ...unread.map((each) => code.wholeFile(each.file, "the runner's config")),
+      ],
       exclusions,
-      notes: [],
+      notes: unread.map((each) => `all of ${each.file} is guarded, since it could not be read (${each.problem})`),
       seen: { by: file, files: [...seen] },
     };
   }

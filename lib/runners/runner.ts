@@ -109,7 +109,7 @@ export interface Runner {
   /** The folder to run a test file from. */
   packageOf(snapshot: Snapshot, file: string): string;
   /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
-  companions?(project: Project, snapshot: Snapshot, file: string): readonly string[];
+  companions?(project: Project, snapshot: Snapshot, file: string): readonly string[] | Promise<readonly string[]>;
   run(batch: Batch): Promise<Report>;
 }
 

@@ -53,12 +53,12 @@ export async function readInputs(
   const mocks = [...inFolder].flatMap(([folder, paths]) => (/(^|\/)__mocks__(\/|$)/.test(folder) ? paths : []));
   const sharedOptions = [...snapshot.files.keys()].filter((path) => SHARED_OPTIONS.test(path));
 
-  const drafts = [...groupBy(behaviors, keyOf)].flatMap(([key, members]) => {
+  const drafting = [...groupBy(behaviors, keyOf)].map(async ([key, members]) => {
     const { adapter: name, test } = members[0] as Behavior;
     const adapter = runnerNamed(name, settings);
     if (!adapter || !test || !snapshot.files.has(test.file)) return [];
     const { file } = test;
-    const companions = adapter.companions?.(project, snapshot, file) ?? [];
+    const companions = (await adapter.companions?.(project, snapshot, file)) ?? [];
     const entries = [...members, ...(neighbours.get(key) ?? [])].flatMap(({ entry }) => entry ?? []);
     const roots = [file, ...entries, ...companions, ...snapshotsOf(file)].filter((path) => snapshot.files.has(path));
     const configs = foldersAbove(file)
@@ -66,6 +66,7 @@ export async function readInputs(
       .filter((path) => adapter.configFiles.test(nameOf(path)));
     return [{ key, adapter, file, behaviors: members, companions, roots, configs }];
   });
+  const drafts = (await Promise.all(drafting)).flat();
   const imports = await runTimeImports(project, snapshot, [
     ...drafts.flatMap(({ roots, configs }) => [...roots, ...configs]),
     ...mocks,

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { locatorFor } from '../../lib/languages/locator.ts';
-import { readEntries } from '../../lib/runners/config/entries.ts';
 import { testCases } from '../../lib/syntax/outline.ts';
 import { outline } from '../support/outlines.ts';
 
@@ -143,7 +142,6 @@ for (const [extension, pieces] of Object.entries(PIECES)) {
         assert.ok(scope === -1 || (scope < index && result.units[scope].role === 'suite'));
       for (const each of testCases(result)) locatorFor(`a${extension}`, result, each);
       assert.equal(outline(extension, text.replaceAll('\n', '\r\n')).digest, result.digest);
-      readEntries(text, extension === '.py' ? '.toml' : '.js', () => true);
     };
     fc.assert(fc.property(texts, holds), RUNS);
   });

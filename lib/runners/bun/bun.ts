@@ -1,5 +1,5 @@
 import { joinPath } from '../../base/paths.ts';
-import { readText } from '../../repo/snapshot.ts';
+import { readConfig } from '../config/read.ts';
 import { lazily, type Runner } from '../runner.ts';
 import { configFiles, isJavaScriptTest } from '../shared/javascript/runners.ts';
 import { byNearest } from '../shared/package-folder.ts';
@@ -13,11 +13,11 @@ export const bun: Runner = {
   sign: /\bbun test\b/,
   configFiles: configFiles(/bunfig\.toml/),
   packageOf,
-  companions(_project, snapshot, file) {
+  async companions(project, snapshot, file) {
     const folder = packageOf(snapshot, file);
-    const config = readText(snapshot, joinPath(folder, 'bunfig.toml')) ?? '';
-    const preloads = config.match(/preload\s*=\s*(\[[^\]]*|.*)/g)?.join() ?? '';
-    return [...preloads.matchAll(/["']([^"']+)["']/g)].map(([, path = '']) => joinPath(folder, path));
+    const read = await readConfig(project, snapshot, bun, joinPath(folder, 'bunfig.toml'));
+    const preloads = 'problem' in read ? [] : read.filter(({ name }) => name === 'preload');
+    return preloads.flatMap(({ values }) => values.map((path) => joinPath(folder, path)));
   },
   command: /\bbun test\b/,
   program: 'bun',

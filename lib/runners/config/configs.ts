@@ -1,13 +1,15 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import { compileGlob } from '../../base/glob.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
-import { derive } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
 import { filesUnder, perSnapshot, type Snapshot } from '../../repo/snapshot.ts';
-import { RUNNERS as ALL, builtInRunner } from '../runners.ts';
-import { commandWords, type Entry, flagEntries, PROJECT, readEntries } from './entries.ts';
+import type { Runner } from '../runner.ts';
+import { builtInRunner, RUNNERS } from '../runners.ts';
+import { commandsIn, shellWords } from '../shared/shell-words.ts';
+import { type Entry, PROJECT } from './entries.ts';
 import { meaningOf, type RunnerConfig } from './meanings.ts';
+import { readConfig, SCRIPTS } from './read.ts';
 
 /** What one file tells a runner. */
 export interface Config {
@@ -16,65 +18,57 @@ export interface Config {
   /** What its paths start from. */
   readonly folder: string;
   readonly entries: readonly Entry[];
+  /** Why the file could not be read. Nothing is then known of what it says, so all of it must be guarded. */
+  readonly problem?: string;
 }
 
-const MANIFEST = 'package.json';
-const TEST_SCRIPT = /^test(?!.*(watch|debug|update))/;
-const RUNNERS = ALL.flatMap(({ config }) => config ?? []);
-const SWITCHES = ['invert'];
-const KEYS = new Set([...SWITCHES, ...RUNNERS.flatMap((runner) => Object.values(runner.settings).flat())]);
-const ANY_FILE = new RegExp(
-  [MANIFEST, ...RUNNERS.flatMap((runner) => runner.sharedFiles ?? [])]
-    .map((name) => `^${name}$`)
-    .concat(RUNNERS.flatMap((runner) => runner.files?.source ?? []))
-    .join('|'),
-);
-
-export function isRunnerConfig(path: string): boolean {
-  return ANY_FILE.test(nameOf(path));
+function namesOfConfigs(runners: readonly Runner[]): RegExp {
+  const shared = runners.flatMap(({ config, command }) => [
+    ...(config?.sharedFiles ?? []),
+    ...(command ? ['package.json'] : []),
+  ]);
+  const own = runners.flatMap(({ config }) => config?.files?.source ?? []);
+  return new RegExp([`^(${[...new Set(shared)].join('|')})$`, ...own].join('|'));
 }
 
-function entriesOf(text: string, extension: string): Entry[] {
-  return readEntries(text, extension, (name, section) =>
-    section === 'scripts' ? TEST_SCRIPT.test(name) : KEYS.has(name),
-  );
+const ANY_FILE = namesOfConfigs(RUNNERS);
+const filesOf = memoize((runner: Runner) => namesOfConfigs([runner]));
+
+export const isRunnerConfig = (path: string): boolean => ANY_FILE.test(nameOf(path));
+
+/** The flags of a command, each with the value that it would have if it takes one. That of `-kslow` is attached. */
+function flagEntries(runner: RunnerConfig, words: readonly string[], line: number, project?: number): Entry[] {
+  return words.flatMap((word, index) => {
+    const flag = meaningOf(runner, word.slice(0, 2)) ? /^(-\w)=?(.+)?$/s : /^(-[\w-]+)(?:=(.*))?$/s;
+    const [, name, value = words[index + 1] ?? ''] = flag.exec(word) ?? [];
+    return name ? [{ section: '', name, values: [value], line, project }] : [];
+  });
 }
 
-/** The flags in a key such as pytest's `addopts`. An item of a TOML list is one word, unless it holds a flag and its value. */
-function flagsIn(file: string, entry: Entry): Entry[] {
-  const isList = entry.values.length > 1 && file.endsWith('.toml');
-  const words = entry.values.flatMap((item) => (isList && !/^-[\w-]+ /.test(item) ? [item] : commandWords(item)));
-  return flagEntries(words, entry);
+/** The words of a key such as pytest's `addopts`. An item of a TOML list is one word, unless it holds a flag and its value. */
+function wordsIn(file: string, { values }: Entry): string[] {
+  if (values.length === 1 || !file.endsWith('.toml')) return shellWords(values.join(' '));
+  return values.flatMap((item) => (/^-[\w-]+ /.test(item) ? shellWords(item) : [item]));
 }
 
-/** Each script is a way to run the tests, as each project is. */
-function scriptFlags(runner: RunnerConfig, all: readonly Entry[]): Entry[] {
+/** Each command in a script is a way to run the tests, as each project is. */
+function scriptFlags(runner: RunnerConfig, command: RegExp | undefined, all: readonly Entry[]): Entry[] {
   return all
-    .filter(
-      ({ section, values }) =>
-        section === 'scripts' && ALL.find(({ config }) => config === runner)?.command?.test(values[0] ?? ''),
-    )
-    .flatMap(({ values, line }, project) => [
+    .filter(({ section }) => SCRIPTS.includes(section))
+    .flatMap(({ values, line }) => commandsIn(values.join(';'), command).map((words) => ({ words, line })))
+    .flatMap(({ words, line }, project) => [
       { section: '', name: PROJECT, values: [], line, project },
-      ...flagEntries(commandWords(values[0] as string), { line, project }),
+      ...flagEntries(runner, words, line, project),
     ]);
 }
 
-function configsOfFile(runner: RunnerConfig, file: string, all: readonly Entry[]): Config[] {
+function keysAndFlags(runner: RunnerConfig, file: string, all: readonly Entry[]): Entry[] {
   const isOwn = runner.files?.test(nameOf(file));
-  if (!isOwn && nameOf(file) !== MANIFEST && !runner.sharedFiles?.includes(nameOf(file))) return [];
-  const keys = all
-    .filter(({ section }) => isOwn || section !== '')
-    .filter(({ name, section }) => name === PROJECT || runner.sections?.test(section));
+  const keys = all.filter(({ section }) => (isOwn || section !== '') && runner.sections?.test(section));
   const flags = keys
     .filter(({ name }) => meaningOf(runner, name) === 'command-line')
-    .flatMap((entry) => flagsIn(file, entry));
-  return [[...keys, ...flags], scriptFlags(runner, all)].map((entries) => ({
-    runner,
-    file,
-    folder: folderOf(file),
-    entries,
-  }));
+    .flatMap((entry) => flagEntries(runner, wordsIn(file, entry), entry.line, entry.project));
+  return [...keys, ...flags];
 }
 
 export type ConfigFinder = (adapter: string | undefined, testFile: string) => Promise<readonly Config[]>;
@@ -84,16 +78,23 @@ export const configFinder = perSnapshot(async (project: Project, snapshot: Snaps
   const { runners } = await readSettingsOrNone(project, snapshot);
   const filesIn = groupBy([...snapshot.files.keys()].filter(isRunnerConfig), folderOf);
   const find = memoize(async (key: string): Promise<Config[]> => {
-    const [adapter = '', file = ''] = key.split('\0');
-    const runner = builtInRunner(adapter)?.config;
-    if (!runner) return [];
+    const [adapter = '', testFile = ''] = key.split('\0');
+    const owner = builtInRunner(adapter);
+    if (!owner?.config) return [];
+    const runner = owner.config;
     const configs: Config[] = [];
-    for (const folder of foldersAbove(file)) {
-      const read = derive(project.cache, snapshot, 'runner-config', filesIn.get(folder) ?? [], entriesOf);
-      configs.push(...[...read].flatMap(([path, entries]) => configsOfFile(runner, path, entries)));
-      if (configs.some((config) => runner.files?.test(nameOf(config.file)))) break;
+    for (const folder of foldersAbove(testFile)) {
+      for (const file of filesIn.get(folder)?.filter((path) => filesOf(owner).test(nameOf(path))) ?? []) {
+        const read = await readConfig(project, snapshot, owner, file);
+        const place = { runner, file, folder };
+        if ('problem' in read) configs.push({ ...place, ...read, entries: [] });
+        else
+          for (const entries of [keysAndFlags(runner, file, read), scriptFlags(runner, owner.command, read)])
+            configs.push({ ...place, entries });
+      }
+      if (configs.some(({ file }) => runner.files?.test(nameOf(file)))) break;
     }
-    const entries = flagEntries(runners?.[adapter]?.args ?? [], { line: 1 });
+    const entries = flagEntries(runner, runners?.[adapter]?.args ?? [], 1);
     return [...configs, { runner, file: SETTINGS_FILE, folder: '', entries }];
   });
   return (adapter, testFile) => find(`${adapter}\0${joinPath(folderOf(testFile), '_')}`);

@@ -3,6 +3,7 @@ import { compileGlob } from '../../base/glob.ts';
 import { cleanPath, foldersAbove, nameOf } from '../../base/paths.ts';
 import { COMPUTED_TAG } from '../../syntax/outline.ts';
 import { satisfies } from '../../syntax/tag-expression.ts';
+import { shellWords } from '../shared/shell-words.ts';
 import type { Config } from './configs.ts';
 import { type Entry, PROJECT } from './entries.ts';
 import { meaningOf } from './meanings.ts';
@@ -46,7 +47,9 @@ function admits(config: Config, entry: Entry, test: Candidate): boolean {
   const { name, values, regexes = [], isPartial } = entry;
   const path = folder === '' ? test.file : test.file.slice(folder.length + 1);
   const floats = !!runner.floats || entries.some((other) => meaningOf(runner, other.name) === 'base-folder');
-  const globs = values.flatMap((value) => (/\.(ini|cfg)$/.test(config.file) ? value.split(/\s+/) : value));
+  const globs = values.flatMap((value) =>
+    /\.(ini|cfg|toml)$/.test(config.file) ? [value, ...shellWords(value)] : value,
+  );
   const inGlobs = (list: readonly string[]): boolean => list.some((glob) => matchesGlob(glob, path, floats));
   const inPathRegex = (list: readonly string[]): boolean => list.some((pattern) => matchesRegex(pattern, `/${path}`));
   const tags = runner.grepsTags ? test.tags.map((tag) => `@${tag}`) : [];

@@ -1,3 +1,6 @@
+import type { SyntaxTree } from '../../syntax/tree.ts';
+import type { Entry, IsWanted } from './entries.ts';
+
 /** What a setting does to the choice of tests, or to the code that runs before them. */
 export type Meaning =
   | 'only-globs'
@@ -18,6 +21,8 @@ export interface RunnerConfig {
   /** The names of its own config files, and of those that it shares with other tools. */
   readonly files?: RegExp;
   readonly sharedFiles?: readonly string[];
+  /** The reader for those that are code. Any other is read by the format that its extension names, or else as INI. */
+  readonly code?: () => Promise<{ codeEntries(tree: SyntaxTree, isWanted: IsWanted): Entry[] }>;
   /** The keys or sections that its settings stand in. '' is the top of one of its own files. */
   readonly sections?: RegExp;
   /** Whether a glob may match at any depth. */

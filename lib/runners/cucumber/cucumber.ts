@@ -16,6 +16,7 @@ export const cucumber: Runner = {
   steps: { language: 'javascript' },
   config: {
     files: /^cucumber\.([cm]?js|json|ya?ml)$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^(|default)$/,
     settings: {
       'only-globs': ['paths'],

@@ -15,6 +15,7 @@ export const cypress: Runner = {
   command: /\bcypress run\b/,
   config: {
     files: /^cypress\.config\.[cm]?[jt]s$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^e2e$/,
     defaultSetUp: ['cypress/support/e2e.*'],
     settings: { 'skip-globs': ['excludeSpecPattern'], 'set-up': ['supportFile'] },

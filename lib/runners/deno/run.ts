@@ -16,13 +16,14 @@ const CONFIGS = ['deno.json', 'deno.jsonc'];
 const PERMISSIONS = /^(-[ARWNESP]+(=|$)|--(allow-|deny-|unstable|no-check|permission-set|env-file))/;
 
 /** The project's own `deno test` task. troth grants a test no permission that this does not. */
-function testTask(cwd: string, runner: Runner): TestScript {
-  const text = CONFIGS.map((name) => join(cwd, name))
-    .filter(existsSync)
-    .map((path) => decode(readFileSync(path)))
-    .join('\n');
-  const tasks = [...text.matchAll(/"([^"\n]+)"\s*:\s*("(?:[^"\\\n]|\\["\\/])*\bdeno test\b(?:[^"\\\n]|\\["\\/])*")/g)];
-  return commandIn(Object.fromEntries(tasks.map(([, name, line = '']) => [name, JSON.parse(line)])), runner);
+async function testTask({ project, cwd }: Batch, runner: Runner): Promise<TestScript> {
+  const file = CONFIGS.map((name) => join(cwd, name)).find(existsSync);
+  const parse = await (await project.schemas['config-file']()).readerFor('.jsonc');
+  const read = parse(file ? decode(readFileSync(file)) : '{}');
+  // Deno will say what is wrong with a config that does not parse.
+  const { tasks } = (read.ok ? read.value.data : {}) as { tasks?: Record<string, { command?: string } | null> };
+  const commands = Object.entries(tasks ?? {}).map(([name, task]) => [name, task?.command ?? task]);
+  return commandIn(Object.fromEntries(commands), runner);
 }
 
 /** Either way, the run writes no lockfile. */
@@ -54,7 +55,7 @@ function reported(file: string, cases: readonly JunitCase[], output: string): Re
 }
 
 export async function run(batch: Batch, runner: Runner): Promise<Report> {
-  const task = testTask(batch.cwd, runner);
+  const task = await testTask(batch, runner);
   const own = batch.settings.args ?? flagsOf(task, ['--config', '-c', '--import-map', '--preload'], PERMISSIONS);
   const tests: ReportedTest[] = [];
   // Deno files a step under the module that registered it, such as its BDD library. So each file runs alone.

@@ -13,6 +13,7 @@ export const jest: Runner = {
   mocksPackages: true,
   config: {
     files: /^jest\.config\.([cm]?[jt]s|json)$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^(|jest|projects)$/,
     settings: {
       'only-globs': ['testMatch', 'roots'],

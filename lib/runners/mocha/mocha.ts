@@ -13,6 +13,7 @@ export const mocha: Runner = {
   focusesAcrossFiles: true,
   config: {
     files: /^\.mocharc\.([cm]?js|jsonc?|ya?ml)$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^(|mocha)$/,
     settings: {
       'only-globs': ['spec'],

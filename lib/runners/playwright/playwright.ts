@@ -14,6 +14,7 @@ export const playwright: Runner = {
   focusesAcrossFiles: true,
   config: {
     files: /^playwright\.config\.[cm]?[jt]s$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^(|projects)$/,
     floats: true,
     grepsTags: true,

@@ -11,6 +11,7 @@ export const pytest: Runner = {
   config: {
     files: /^\.?pytest\.(ini|toml)$/,
     sharedFiles: [...SHARED_FILES, 'conftest.py'],
+    code: () => import('../shared/python/config.ts'),
     sections: /^(pytest|tool[.:]pytest(\.ini_options)?|conftest)$/,
     floats: true,
     settings: {

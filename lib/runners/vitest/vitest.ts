@@ -13,6 +13,7 @@ export const vitest: Runner = {
   fileSnapshotCall: 'toMatchFileSnapshot',
   config: {
     files: /^vite(st)?\.(config|workspace)\.[cm]?[jt]s$/,
+    code: () => import('../shared/javascript/config.ts'),
     sections: /^(test|resolve)$/,
     settings: {
       'only-globs': ['include'],

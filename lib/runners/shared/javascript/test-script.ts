@@ -1,5 +1,5 @@
-import { commandWords } from '../../config/entries.ts';
 import type { Runner } from '../../runner.ts';
+import { commandsIn } from '../shell-words.ts';
 import { readManifest } from './programs.ts';
 
 /** How a project starts its runner, as far as that decides how tests load. */
@@ -15,10 +15,8 @@ const ASSIGNMENT = /^([A-Z_][A-Z\d_]*)=([^$`]*)$/;
 /** The command in a set of scripts that starts a runner. The script named `test` comes first, and none that watches. */
 export function commandIn(scripts: Readonly<Record<string, unknown>>, runner: Runner): TestScript {
   const others = Object.keys(scripts).filter((name) => !/watch|debug|update/.test(name));
-  const command = ['test', ...others]
-    .flatMap((name) => String(scripts[name] ?? '').split(/&&|\|\||;/))
-    .find((line) => runner.command?.test(line));
-  const words = commandWords(command ?? '').filter((word) => word !== 'cross-env');
+  const [command = []] = ['test', ...others].flatMap((name) => commandsIn(String(scripts[name] ?? ''), runner.command));
+  const words = command.filter((word) => word !== 'cross-env');
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const assignments = words.slice(0, start).flatMap((word) => {
     const [, name, value = ''] = ASSIGNMENT.exec(word) ?? [];
