@@ -6,6 +6,8 @@ export interface Language {
   readonly name: string;
   /** Its extensions, each with the name that the graph reports for it. */
   readonly extensions: Readonly<Record<string, string>>;
+  /** The names of the files that decide how the code below them is found and compiled. */
+  readonly manifests?: RegExp;
   /** Where the packages that it imports come from. */
   readonly ecosystem?: Ecosystem;
   /** Set if an import names a folder and not a file. */

@@ -1,6 +1,8 @@
 import type { Fingerprint, StoredInputs } from '../../schemas/behavior-graph.ts';
 import { groupBy, sortedUnique } from '../base/collections.ts';
+import { nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
+import { languageOf } from '../languages/languages.ts';
 import { inputsKey, readFingerprints } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
@@ -13,7 +15,8 @@ import { sealOf } from './uses.ts';
 export { readFingerprints } from '../records/behavior-file.ts';
 export { isRunnable } from '../records/manual.ts';
 
-const isSource = (use: string): boolean => /[^*]\.([cm]?[jt]sx?|py|go)$/.test(use) && !use.endsWith('__init__.py');
+const isSource = (use: string): boolean =>
+  !!languageOf(use) && !use.includes('*.') && nameOf(use) !== languageOf(use)?.packageMark;
 
 /** A test may skip itself on one machine and run on the next, and the record must be the same on both. */
 const isSettled = ({ verdict, shortfall }: Observation): boolean =>

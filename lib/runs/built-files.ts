@@ -9,16 +9,13 @@ import { gitList } from '../repo/git/git.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { RunnerFailure } from '../runners/runner.ts';
+import { CODE, LOCAL } from '../runners/shared/ignored-files.ts';
 import { stampOf, statsOf } from '../runners/shared/installed.ts';
 import { isOutputFolder } from './copy/ignored-inputs.ts';
 import { isFolder } from './uses.ts';
 
 export const BUILT = 'uses a built or git-ignored file, whose sources are unknown';
 
-/** Ignored files that are not made from the project's sources. */
-const LOCAL =
-  /(^|\/)(\.env[^/]*|[^/]+\.(env|log|tsbuildinfo)|_version\.py|\.npmrc|\.DS_Store)$|(^|\/)(\.?venv|\.\w*cache|[^/]+\.egg-info)\//;
-const CODE = /\.([cm]?[jt]sx?|vue|svelte|coffee|pyx?|go|rs|c|cc|cpp)$/;
 const MAX_ENTRIES = 5000;
 const MAX_TEXT_BYTES = 20_000_000;
 

@@ -1,6 +1,7 @@
 import { delimiter } from 'node:path';
 import { once } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
+import { languageOf } from '../languages/languages.ts';
 import { derive } from '../repo/derive.ts';
 import type { Environment } from '../repo/git/git.ts';
 import type { Project } from '../repo/project.ts';
@@ -26,7 +27,7 @@ function ownPath({ PATH = '', GIT_EXEC_PATH }: Environment): string {
 
 /** The passing variables that some files name, and whose values may therefore matter to them. */
 export function passingVariablesIn(project: Project, snapshot: Snapshot, paths: readonly string[]): string[] {
-  const code = paths.filter((path) => /\.([cm]?[jt]sx?|py|go)$/.test(path));
+  const code = paths.filter(languageOf);
   const named = derive(project.cache, snapshot, 'passing-variables', code, (text) =>
     [...new Set(text.match(MENTION))].filter((name) => PASSING.test(name) && !REPLACED.test(name)),
   );

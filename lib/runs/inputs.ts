@@ -2,6 +2,7 @@ import { groupBy, memoize } from '../base/collections.ts';
 import { folderOf, foldersAbove, nameOf } from '../base/paths.ts';
 import { walk } from '../base/walk.ts';
 import { type RunTimeImports, runTimeImports } from '../graph/run-time-imports.ts';
+import { LANGUAGES } from '../languages/languages.ts';
 import { stemOf } from '../languages/module-stems.ts';
 import { inputsKey } from '../records/behavior-file.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
@@ -33,8 +34,7 @@ export interface Inputs {
 /** The last word of a path or specifier, by which an alias and its target can be paired. */
 export const moduleName = (path: string): string => nameOf(stemOf(path));
 
-/** Above any file that a test loads, these decide how that file is found and compiled. */
-const MANIFEST = /^(package\.json|[jt]sconfig\.json|\.babelrc.*|\.swcrc|go\.mod|pyproject\.toml)$/;
+const isManifest = (path: string): boolean => LANGUAGES.some(({ manifests }) => manifests?.test(nameOf(path)));
 /** Compiler options that a config in any folder may extend, such as `tsconfig.base.json`. */
 const SHARED_OPTIONS = /(^|\/)tsconfig[.-][^/]+\.json$/;
 
@@ -83,7 +83,7 @@ export async function readInputs(
   const loadedBy = mocks.length > 0 ? withMocks : imports.loadedBy;
   const closureOf = memoize((roots: string) => (roots ? [...walk(roots.split('\0'), loadedBy).keys()] : []));
   const manifestsFor = memoize((folder: string): string[] => [
-    ...(inFolder.get(folder) ?? []).filter((path) => MANIFEST.test(nameOf(path))),
+    ...(inFolder.get(folder) ?? []).filter(isManifest),
     ...(folder === '' ? sharedOptions : manifestsFor(folderOf(folder))),
   ]);
   const testFiles = drafts.map(({ roots, configs, ...draft }) => {

@@ -3,6 +3,7 @@ import type { Language } from '../language.ts';
 export const go: Language = {
   name: 'go',
   extensions: { '.go': 'go' },
+  manifests: /^go\.mod$/,
   ecosystem: 'Go',
   importsFolders: true,
 

@@ -16,6 +16,7 @@ export const javascript: Language = {
     '.svelte': 'svelte',
     '.astro': 'astro',
   },
+  manifests: /^(package\.json|[jt]sconfig\.json|\.babelrc.*|\.swcrc)$/,
   ecosystem: 'npm',
   packageNames(name) {
     const bare = name.replace(/^(node|npm|jsr):/, '');

@@ -3,6 +3,7 @@ import type { Language } from '../language.ts';
 export const python: Language = {
   name: 'python',
   extensions: { '.py': 'python', '.pyi': 'python' },
+  manifests: /^pyproject\.toml$/,
   ecosystem: 'PyPI',
   packageMark: '__init__.py',
 

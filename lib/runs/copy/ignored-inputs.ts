@@ -15,9 +15,7 @@ import { dirname, join, resolve } from 'node:path';
 import { nameOf, projectPath } from '../../base/paths.ts';
 import { isThere } from '../../repo/disk-snapshot.ts';
 import { gitList, type Repository } from '../../repo/git/git.ts';
-
-/** Tests write to these, and what they hold was made from the work tree. */
-const CACHES = new Set(['__pycache__', '.pytest_cache', '.nyc_output', '.vite', '.vite-temp']);
+import { CACHES } from '../../runners/shared/ignored-files.ts';
 
 /** An ignored file or folder up to this size is copied, and a larger one is linked. */
 const COPY_LIMIT = { entries: 500, bytes: 20_000_000 };
