@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { instrument, testNames } from '../../lib/runners/go-test/instrument.ts';
+import { instrument, sitesOf, testNames } from '../../lib/runners/go-test/instrument.ts';
+import { loadParser } from '../../scripts/support/parsers/parsers.ts';
 import { createFolder } from '../support/repo.ts';
 import { adoptAll, afterChange, exercisedBy, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
@@ -87,7 +88,7 @@ test('any change runs a test whose dependency reads files unseen', needs('go'), 
   assert.deepEqual((await afterChange(repo, { 'shop.db': '' })).files, ['a_test.go']);
 });
 
-test('instrumenting keeps every line, and leaves strings and types alone', () => {
+test('instrumenting keeps every line, and leaves strings and types alone', async () => {
   const source = [
     'package a // import "b"',
     'const sample = `',
@@ -101,7 +102,8 @@ test('instrumenting keeps every line, and leaves strings and types alone', () =>
     '\tt *testing.T,',
     ') { exec.Command("ls") }',
   ];
-  const lines = instrument(source.join('\n'), 'a_test.go', '1', 'm/probe').split('\n');
+  const sites = sitesOf(await loadParser('go'), source.join('\n'));
+  const lines = instrument(source.join('\n'), sites, 'a_test.go', '1', 'm/probe').split('\n');
   assert.deepEqual(testNames(source.join('\n')), ['TestReal']);
   assert.deepEqual(
     source.flatMap((line, index) => (line === lines[index] ? [] : [lines[index]])),

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { digest } from '../../base/digest.ts';
 import { projectPath } from '../../base/paths.ts';
 import type { Batch } from '../runner.ts';
-import { instrument } from './instrument.ts';
+import { instrument, type Sites, sitesOf } from './instrument.ts';
 
 /** A package as `go list -json` gives it. File names count from `Dir`. */
 export interface GoPackage {
@@ -56,16 +56,22 @@ export function sourcesOf({ Dir = '', ...lists }: GoPackage): string[] {
  * Writes instrumented copies of the module's files into the scratch folder, and gives the flag that makes the compiler
  * read those instead. Go's own coverage could only tell tests apart with a process for each.
  */
-export function overlayFlag(batch: Batch, packages: readonly GoPackage[]): string[] {
+export async function overlayFlag(batch: Batch, packages: readonly GoPackage[]): Promise<string[]> {
   const module = packages.find(({ Module }) => Module?.Main && Module.Dir === batch.cwd)?.Module;
   if (!module) return [];
+  const shelf = batch.project.cache.shelf<Sites>('go-probe-sites');
   const replace: Record<string, string> = { [join(module.Dir, 'trothprobe', 'probe.go')]: batch.probe('probe.go') };
   for (const each of packages.filter((candidate) => candidate.Module?.Dir === module.Dir && !isTestMain(candidate))) {
     for (const path of (each.GoFiles ?? []).map((name) => join(each.Dir as string, name))) {
       if (replace[path]) continue;
+      const source = readFileSync(path, 'utf8');
+      const sites = shelf.get(digest(source)) ?? sitesOf(await batch.project.parser('go'), source);
+      // A trace that lacked one file would say that no test runs it.
+      if (!sites) return [];
+      shelf.set(digest(source), sites);
       const copy = join(batch.scratch, `${digest(path)}.go`);
       const id = digest(basename(path)).slice(0, 8);
-      writeFileSync(copy, instrument(readFileSync(path, 'utf8'), path, id, `${module.Path}/trothprobe`));
+      writeFileSync(copy, instrument(source, sites, path, id, `${module.Path}/trothprobe`));
       replace[path] = copy;
     }
   }

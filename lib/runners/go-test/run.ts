@@ -88,7 +88,7 @@ export async function run(batch: Batch): Promise<Report> {
     if (listing.exitCode !== 0) return noReport('go test', listing);
     packages.push(...readListing(listing.stdout));
   }
-  const overlay = overlayFlag(batch, ownPackages(batch, packages));
+  const overlay = await overlayFlag(batch, ownPackages(batch, packages));
   // Each package gets a `go test` of its own, since each needs its own log.
   const waiting = [...byFolder.values()].flatMap((files) => inParts(files, (file) => namesIn(file).join('|'))).values();
   const reports: Report[] = [];

@@ -1,137 +1,108 @@
-import { digestOfWords, stringWord, unreadableOutline } from '../../../syntax/content.ts';
-import type { Dialect, Outline, Unit } from '../../../syntax/outline.ts';
-import { findOutside, inside, readSource, type Source, type Span, split, textsOf } from '../../../syntax/source.ts';
-import { LINE_END, NAME, STRING } from '../../../syntax/tokens.ts';
-import { tokenize } from '../imports/lexer.ts';
-import { contentOf, normalise } from './content.ts';
+import { digest } from '../../../base/digest.ts';
+import { lineFinder, unlessEmpty } from '../../../syntax/content.ts';
+import type { Code, Dialect, Outline, Piece, Unit } from '../../../syntax/outline.ts';
+import { child, digestOf, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { bindings } from './bindings.ts';
+import { canonical } from './canonical.ts';
+import { checksIn } from './checks.ts';
+import { contentOf } from './content.ts';
+import { buildConstraint, embeddedFiles, expectedOutput } from './directives.ts';
+import { FUNCTION, importName, partsOf, stringOf, TEST_NAME, targetsOf } from './nodes.ts';
+import { rowsIn } from './rows.ts';
+import { subtestsIn } from './subtests.ts';
 
-export const TEST_NAME = /^(Test|Example|Fuzz)(?!\p{Ll})/u;
+/** A unit before it has its lines, and the node that gives them. */
+type Read = readonly [SyntaxNode, Omit<Unit, 'line' | 'endLine'>];
+type LineAt = (offset: number) => number;
+
 /** The index of the suite that stands for the file's build constraint. Its tests are inside it. */
 const FILE_SUITE = 0;
 
-function statementsOf(source: Source, span: Span): Span[] {
-  return split(source, span, (token) => token.kind === LINE_END || token.text === ';');
-}
-
-/** The comments and white space before a token. */
-function gapBefore(source: Source, index: number): string {
-  let previous = index - 1;
-  while (source.at(previous).kind === LINE_END) previous--;
-  const { offset, text } = source.at(previous);
-  return source.text.slice(offset + text.length, source.at(index).offset);
-}
-
-/** gofmt adds a `//go:build` line beside an old `// +build` one, so the old one counts where it stands. */
-function buildConstraint(source: Source): string[] {
-  const preamble = gapBefore(source, 0);
-  const modern = /^\/\/go:build (.*)/m.exec(preamble)?.[1];
-  if (modern !== undefined) return modern.match(/[\w.]+|!|&&|\|\||[()]/g) ?? [];
-  const lines = Array.from(preamble.matchAll(/^\/\/ *\+build (.*)/gm), (match) => (match[1] as string).trim());
-  return (
-    lines
-      .join(',')
-      .replace(/ +/g, '||')
-      .replaceAll(',', '&&')
-      .match(/[\w.]+|!|&&|\|\|/g) ?? []
-  );
-}
-
-function embeddedFiles(source: Source, start: number): string[] {
-  const lines = Array.from(gapBefore(source, start).matchAll(/\/\/go:embed (.*)/g), (match) => match[1] as string);
-  return lines.flatMap((line) => line.match(/[^\s"`]+/g) ?? []).flatMap((pattern) => ['(', stringWord(pattern)]);
-}
-
-/** An example's last comment is its assertion. */
-function expectedOutput(source: Source, { end }: Span): string[] {
-  const output = /(\/\/|\/\*)\s*(unordered )?output:[\s\S]*/i.exec(gapBefore(source, end - 1))?.[0] ?? '';
-  return output.split('\n').flatMap((line) => line.replace(/^\s*\/\/ ?/, '').trim() || []);
-}
-
-/** The name that an import goes by without an alias, if its package follows the convention. */
-function packageNameOf(path: string): string {
-  const last = path.replace(/[./]v\d+$/, '').replace(/.*\//, '');
-  return last.replace(/^go-|[-.]go$/g, '').replaceAll('-', '');
-}
-
-function importUnit(source: Source, { start, end }: Span): Unit {
-  const specifier = source.at(end - 1).text.slice(1, -1);
-  const alias = source.at(start).kind === STRING ? packageNameOf(specifier) : source.at(start).text;
-  const { line } = source.at(start);
-  const content = {
-    digest: digestOfWords([alias]),
-    line,
-    endLine: line,
-    uses: [],
-    modules: [{ specifier, name: '*' }],
-  };
+function importUnit(spec: SyntaxNode): Read {
+  const [specifier, alias] = [stringOf(child(spec, 'path')) as string, importName(spec).value];
   // `embed` runs nothing: it only allows the directive.
-  if (alias === '_' && specifier !== 'embed') return { role: 'effect', scope: -1, ...content, declares: [alias] };
-  return { role: 'import', scope: -1, ...content, declares: [alias === '.' ? '*' : alias] };
+  const role = alias === '_' && specifier !== 'embed' ? 'effect' : 'import';
+  const content = { digest: digest(alias), uses: [], modules: [{ specifier, name: '*' }] };
+  return [spec, { role, scope: -1, ...content, declares: [alias === '.' ? '*' : alias] }];
 }
 
-function functionUnit(source: Source, span: Span): Unit {
-  const isMethod = source.at(span.start + 1).text === '(';
-  const name = source.at(isMethod ? source.after(span.start + 1) : span.start + 1).text;
-  const content = contentOf(source, span, name.startsWith('Example') ? expectedOutput(source, span) : []);
-  if (isMethod) {
-    const receiver = inside(source, span.start + 1);
-    const type = source.at(findOutside(source, receiver, '[') - 1).text;
-    return { role: 'declaration', scope: -1, ...content, declares: [`.${name}`], amends: type };
+function functionUnit(code: Code, node: SyntaxNode, lineAt: LineAt): Read {
+  const name = child(node, 'name')?.value ?? '';
+  const output = name.startsWith('Example') ? expectedOutput(code, node) : [];
+  const lines = output.flatMap(({ value }) => value.replace(/^\/\//, '').split('\n'));
+  const unit = {
+    scope: -1,
+    ...contentOf(
+      code,
+      node,
+      lines.flatMap((line) => line.trim() || []),
+    ),
+  };
+  const receiver = child(node, 'receiver');
+  if (receiver) {
+    const amends = findAll(receiver, ({ type }) => type === 'type_identifier')[0]?.value;
+    return [node, { ...unit, role: 'declaration', declares: [`.${name}`], amends }];
   }
   const names = { declares: [name], exports: [name] };
-  if (name === 'init' || name === 'TestMain') return { role: 'effect', scope: -1, ...content, ...names };
-  if (TEST_NAME.test(name)) return { role: 'test', scope: FILE_SUITE, ...content, title: name };
-  return { role: 'declaration', scope: -1, ...content, ...names };
+  if (name === 'init' || name === 'TestMain') return [node, { ...unit, role: 'effect', ...names }];
+  if (!TEST_NAME.test(name)) return [node, { ...unit, role: 'declaration', ...names }];
+  const piece = (each: { node: SyntaxNode; title?: string | undefined }): Piece => {
+    return { line: lineAt(each.node.start), title: each.title };
+  };
+  const body = {
+    checks: [...checksIn(code, node), ...output.slice(0, 1).map((comment) => ({ node: comment }))].map(piece),
+    rows: rowsIn(code, node).map(piece),
+    subtests: subtestsIn(code, node).map(piece),
+  };
+  return [node, { ...unit, role: 'test', scope: FILE_SUITE, title: name, body }];
 }
 
-function namesOf(source: Source, { start }: Span): string[] {
-  const names = [source.at(start).text];
-  for (let index = start + 2; source.at(index - 1).text === ',' && source.at(index).kind === NAME; index += 2)
-    names.push(source.at(index).text);
-  return names;
-}
-
-function valueUnit(source: Source, span: Span, declares: readonly string[], directives: readonly string[]): Unit {
+function valueUnit(code: Code, node: SyntaxNode, specs: readonly SyntaxNode[], embedded: readonly string[]): Read {
+  const declared = specs.flatMap(targetsOf).map(({ value }) => value);
   // `var _ = patch()` runs for every test; `var _ Store = (*fake)(nil)` only asks the compiler a question.
-  const [first, second] = textsOf(source, { start: span.start, end: span.start + 2 });
-  const role = first === '_' && second === '=' ? 'effect' : 'declaration';
-  const names = declares.filter((name) => name !== '_');
-  return { role, scope: -1, ...contentOf(source, span, directives), declares: names, exports: names };
+  const isEffect = specs.length === 0 || (node.type === 'var_spec' && declared.join() === '_' && !child(node, 'type'));
+  const names = declared.filter((name) => name !== '_');
+  const content = contentOf(code, node, embedded);
+  const paths = unlessEmpty(new Set([...(content.paths ?? []), ...embedded]));
+  return [
+    node,
+    { role: isEffect ? 'effect' : 'declaration', scope: -1, ...content, paths, declares: names, exports: names },
+  ];
 }
 
-function unitsOf(source: Source, statement: Span): Unit[] {
-  const { start, end } = statement;
-  const keyword = source.at(start).text;
-  if (keyword === 'package') return [];
-  if (keyword === 'func') return [functionUnit(source, statement)];
-  const isGroup = source.at(start + 1).text === '(';
-  const specs = isGroup ? statementsOf(source, inside(source, start + 1)) : [{ start: start + 1, end }];
-  if (keyword === 'import') return specs.map((spec) => importUnit(source, spec));
-  // With `iota`, or a value left out, a constant depends on those before it.
-  const isCounted = (spec: Span): boolean =>
-    textsOf(source, spec).includes('iota') || findOutside(source, spec, '=') === spec.end;
-  if (keyword === 'const' && specs.some(isCounted)) {
-    const names = specs.flatMap((spec) => namesOf(source, spec));
-    return [valueUnit(source, statement, names, [])];
-  }
-  return specs.map((spec) =>
-    valueUnit(source, spec, namesOf(source, spec), embeddedFiles(source, isGroup ? spec.start : start)),
+/** With `iota`, or a value left out, a constant depends on those before it. */
+function isCounted(spec: SyntaxNode): boolean {
+  return (
+    spec.type === 'const_spec' && (!child(spec, 'value') || findAll(spec, ({ type }) => type === 'iota').length > 0)
   );
 }
 
-function outline(text: string): Outline {
-  const source = readSource(tokenize(text));
-  if (source.problem) return unreadableOutline(text, source.problem);
-  const whole = { start: 0, end: source.length };
-  const constraint = buildConstraint(source);
-  const lines = { line: 1, endLine: source.at(0).line };
-  const file: Unit = { role: 'suite', scope: -1, digest: digestOfWords(constraint), ...lines, uses: [] };
-  return {
-    units: [file, ...statementsOf(source, whole).flatMap((statement) => unitsOf(source, statement))],
-    digest: digestOfWords([...constraint, ...normalise(source, whole)]),
-    namespace: source.at(1).text,
-  };
+function outline(code: Code): Outline {
+  const { root, text } = code;
+  const lineAt = lineFinder(text);
+  const embeds = code.comments.filter(({ value }) => value.startsWith('//go:embed '));
+  const read = root.children.flatMap((node, index): Read[] => {
+    if (node.type === 'package_clause') return [];
+    if (FUNCTION.test(node.type)) return [functionUnit(code, node, lineAt)];
+    // The grammar takes statements outside a function, which the compiler does not.
+    if (!/^(import|const|var|type)_declaration$/.test(node.type)) return [valueUnit(code, node, [], [])];
+    const specs = partsOf(node).flatMap((part) => (part.type.endsWith('_list') ? partsOf(part) : [part]));
+    if (node.type === 'import_declaration') return specs.map(importUnit);
+    if (specs.some(isCounted)) return [valueUnit(code, node, specs, [])];
+    return specs.map((spec, at) => {
+      const before = specs[at - 1] ?? root.children[index - 1];
+      return valueUnit(code, spec, [spec], embeddedFiles(embeds, before?.end ?? 0, spec.start));
+    });
+  });
+  const clause = root.children.find(({ type }) => type === 'package_clause');
+  const header = { start: 0, end: clause?.end ?? 0, line: 1, endLine: lineAt(clause?.start ?? 0) };
+  const units: Unit[] = [
+    { role: 'suite', scope: -1, digest: digest(buildConstraint(code)), ...header, uses: [] },
+    ...read.map(([{ start, end }, unit]) => ({ ...unit, start, end, line: lineAt(start), endLine: lineAt(end - 1) })),
+  ];
+  const whole = digest([digestOf(root), ...units.map((unit) => unit.digest)].join());
+  return { units, digest: whole, namespace: partsOf(clause)[0]?.value };
 }
 
 /** Titles are `[TestName]`. Subtests belong to their parent. */
-export const go: Dialect = { name: 'go', extensions: ['.go'], outline };
+export const go: Dialect = { name: 'go', extensions: ['.go'], reader: { grammar: 'go', canonical, bindings, outline } };
