@@ -4,7 +4,8 @@ import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
 import { didYouMean } from '../base/output/closest.ts';
 import { sample } from '../base/output/words.ts';
 import { leavesProject, nameOf } from '../base/paths.ts';
-import { areNamesakes, findTests, hasTag, knownLocators, locatorFor, splitLocator } from '../languages/locator.ts';
+import { hasTag } from '../languages/gherkin/features.ts';
+import { areNamesakes, findTests, knownLocators, locatorFor, splitLocator } from '../languages/locator.ts';
 import { readOutlines } from '../languages/outlines.ts';
 import { type Behavior, loadSpecs, type Specs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
@@ -31,8 +32,8 @@ function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | un
     ];
   }
   if (!outline || outline.problem) return undefined;
-  const inTags = outline.isFeature && tagFault(behavior, outline);
-  if (inTags || test.fragment === undefined) return inTags || undefined;
+  const inTags = tagFault(behavior, outline);
+  if (inTags || test.fragment === undefined) return inTags;
   const [, named] = splitLocator(behavior.locator ?? '');
   const found = findTests(outline, test.fragment);
   if (found.length === 0 && mayHideTests(outline)) return undefined;

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections.ts';
 import type { Finding } from '../base/finding.ts';
+import { hasTag, isFeature } from '../languages/gherkin/features.ts';
 import { LINK_TAG, SCAFFOLD_MARK } from '../languages/gherkin/outline.ts';
-import { findTests, hasTag } from '../languages/locator.ts';
+import { findTests } from '../languages/locator.ts';
 import type { Behavior, Specs } from '../records/specs.ts';
 import { inheritedTags, type Outline, testCases } from '../syntax/outline.ts';
 
@@ -10,12 +11,13 @@ import { inheritedTags, type Outline, testCases } from '../syntax/outline.ts';
 export type Fault = readonly [rule: string, message: string, fix: string];
 
 export function isFeatureFile(path: string): boolean {
-  return path.endsWith('.feature') && !/(^|\/)(node_modules|testdata|_*fixtures_*)\//.test(path);
+  return isFeature(path) && !/(^|\/)(node_modules|testdata|_*fixtures_*)\//.test(path);
 }
 
 /** A file with no link tag at all was adopted as it stood, and is linked by slugs alone. */
 export function tagFault({ id, spec, state, test }: Behavior, outline: Outline): Fault | undefined {
   const { file = '', fragment } = test ?? {};
+  if (!isFeature(file)) return undefined;
   const scenarios = fragment === undefined ? testCases(outline) : findTests(outline, fragment);
   const isTagged = outline.units.some((unit) => unit.tags?.some((tag) => LINK_TAG.test(tag)));
   const own = scenarios.filter(({ unit }) => hasTag(unit, id));

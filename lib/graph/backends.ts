@@ -9,10 +9,7 @@ type OpenBackend = (project: Project, snapshot: Snapshot) => Promise<Backend | U
 /** Every backend, by the name that `substrate.backend` gives it. */
 const BACKENDS = new Map<string, OpenBackend>([
   ['builtin', async () => builtin],
-  [
-    'tree-sitter',
-    async (project, snapshot) => (await import('./tree-sitter/backend.ts')).openTreeSitter(project, snapshot),
-  ],
+  ['tree-sitter', async (project, snapshot) => (await import('./tree-sitter.ts')).openTreeSitter(project, snapshot)],
 ]);
 
 export const BACKEND_NAMES = [...BACKENDS.keys()];

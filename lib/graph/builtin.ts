@@ -12,9 +12,9 @@ import type { Project } from '../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
 import { unreadConfigs } from './unread-configs.ts';
 
-/** What holds whatever the settings say. Go files under `testdata` are inputs, often broken on purpose. */
+/** What holds whatever the settings say. */
 const NO_SETTINGS: Omit<Surroundings, 'consulted'> = {
-  covers: (path) => !/(^|\/)(node_modules\/|testdata\/.*\.go$)/.test(path),
+  covers: (path) => !/(^|\/)node_modules\//.test(path) && !languageOf(path)?.testInputs?.test(path),
   outside: [],
 };
 

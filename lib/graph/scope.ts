@@ -1,17 +1,17 @@
 import { compilePatterns } from '../base/glob.ts';
 import { cleanPath, foldersAbove, leavesProject } from '../base/paths.ts';
+import { languageOf } from '../languages/languages.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettings, SETTINGS_FILE } from '../repo/settings.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 
 export const IGNORE_FILE = '.trothignore';
 
-/** Installed packages, a vendored troth, and the Go files that the go command passes over. */
+/** Installed packages and a vendored troth. */
 const NEVER_SOURCE = /(^|\/)(node_modules|site-packages|\.troth)\//;
-const SKIPPED_BY_GO = /(^|\/)(vendor\/|testdata\/|[_.])/;
 
 export function isSourceByDefault(path: string): boolean {
-  return !NEVER_SOURCE.test(path) && !(path.endsWith('.go') && SKIPPED_BY_GO.test(path));
+  return !NEVER_SOURCE.test(path) && !languageOf(path)?.passedOver?.test(path);
 }
 
 export function directoryWarnings(directories: Readonly<Record<string, string>>): string[] {

@@ -1,6 +1,7 @@
 import { groupBy, memoize, once } from '../base/collections.ts';
 import { compileGlob } from '../base/glob.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../base/paths.ts';
+import { testsOf } from '../languages/languages.ts';
 import { isNamedAsTest } from '../languages/test-files.ts';
 import { slugify } from '../records/ids.ts';
 import type { Node } from './names.ts';
@@ -73,7 +74,7 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
 
   function namedAfter({ file, unit }: Node): string[] {
     const title = unit?.title ?? '';
-    const slug = file.endsWith('.go') || file.endsWith('.py') ? '' : slugify(title, title.length);
+    const slug = testsOf(file).titlesAreNames ? '' : slugify(title, title.length);
     const literals = (unit?.paths ?? []).map(stemOf);
     const isOwn = (name: string): boolean => {
       if (name.split(/[./[]/).includes(title)) return true;

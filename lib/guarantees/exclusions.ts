@@ -1,19 +1,15 @@
 import { memoize } from '../base/collections.ts';
 import { foldersAbove, isWithin, joinPath, nameOf } from '../base/paths.ts';
-import { dialectOf } from '../languages/outlines.ts';
+import { isOutlined, testsOf } from '../languages/languages.ts';
 import { isNamedAsTest } from '../languages/test-files.ts';
 import { derive } from '../repo/derive.ts';
 import type { Config } from '../runners/config/configs.ts';
 import { leavesOut } from '../runners/config/filters.ts';
+import { builtInRunner } from '../runners/runners.ts';
 import type { Outline, TestCase } from '../syntax/outline.ts';
 import type { Node } from './names.ts';
 import { type Exclusion, MAX_TEXT_BYTES } from './part.ts';
 import type { TestCode } from './test-code.ts';
-
-/** Runners in which `.only` in one file leaves out the tests of all the others. */
-export const FOCUSES_ACROSS_FILES = ['mocha', 'playwright', 'jasmine'];
-const GO_PLATFORM =
-  /_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$/;
 
 export interface Subject {
   readonly adapter: string | undefined;
@@ -25,7 +21,7 @@ export interface Subject {
 
 function byConfig({ file, test, reached, configs }: Subject): Exclusion[] {
   const own = reached.flatMap((node) => (node.file === file && node.unit ? [node.unit] : []));
-  const marks = own.flatMap(({ uses }) => uses.flatMap((name) => /(?:^|\.)mark\.(\w+)/.exec(name)?.[1] ?? []));
+  const marks = own.flatMap((unit) => testsOf(file).marksOf?.(unit) ?? []);
   const tags = [...own.flatMap((unit) => unit.tags ?? []).map((tag) => tag.slice(1)), ...marks];
   return configs.flatMap((config) => {
     const entry = leavesOut(config, { file, titles: test.titles, tags });
@@ -34,16 +30,14 @@ function byConfig({ file, test, reached, configs }: Subject): Exclusion[] {
 }
 
 function byFileName(file: string): Exclusion[] {
-  const isIgnored = !file.endsWith('_test.go') || /(^|\/)([_.]|testdata\/)/.test(file);
-  const platform = GO_PLATFORM.exec(file)?.[1];
-  if (!file.endsWith('.go') || !(isIgnored || platform)) return [];
-  return [{ what: isIgnored ? 'the path of its file' : `the "${platform}" in the name of its file`, file, line: 1 }];
+  const what = testsOf(file).exclusionByPath?.(file);
+  return what ? [{ what, file, line: 1 }] : [];
 }
 
 /** The test files that may hold an `only` which reaches other files. They must be loaded before exclusions are looked for. */
 export function focusingFiles(code: TestCode, adapters: readonly (string | undefined)[]): string[] {
-  if (!adapters.some((adapter) => FOCUSES_ACROSS_FILES.includes(adapter ?? ''))) return [];
-  const files = code.supportFiles().filter((path) => isNamedAsTest(path) && dialectOf(path));
+  if (!adapters.some((adapter) => builtInRunner(adapter)?.focusesAcrossFiles)) return [];
+  const files = code.supportFiles().filter((path) => isNamedAsTest(path) && isOutlined(path));
   const mayFocus = (text: string): boolean => /\b(only|fit|fdescribe)\b|\\[ux]/.test(text);
   const found = derive(code.project.cache, code.snapshot, 'may-focus', files, mayFocus, {
     maxBytes: MAX_TEXT_BYTES,
@@ -63,16 +57,15 @@ export function exclusionFinder(code: TestCode): (subject: Subject) => Exclusion
   /** The tests that run with a file are taken to be those in the same top folder of its package. */
   function runFolderOf(file: string): string {
     const folders = foldersAbove(file);
-    const root = folders.findIndex(
-      (folder) => folder === '' || code.snapshot.files.has(joinPath(folder, 'package.json')),
-    );
+    const { packageFile = '' } = testsOf(file);
+    const root = folders.findIndex((folder) => folder === '' || code.snapshot.files.has(joinPath(folder, packageFile)));
     return folders[Math.max(0, root - 1)] as string;
   }
 
-  function byFocus({ adapter = '', file, test }: Subject): Exclusion[] {
+  function byFocus({ adapter, file, test }: Subject): Exclusion[] {
     if (test.unit.focused) return [];
     const here = focusedIn(code.outline(file)).map((unit) => ({ file, unit }));
-    const elsewhere = FOCUSES_ACROSS_FILES.includes(adapter)
+    const elsewhere = builtInRunner(adapter)?.focusesAcrossFiles
       ? focusedUnder(runFolderOf(file)).filter((other) => other.file !== file)
       : [];
     const focus = [...here, ...elsewhere].find(({ unit }) => !test.chain.includes(unit));

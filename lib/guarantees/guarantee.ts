@@ -1,13 +1,15 @@
 import { memoize } from '../base/collections.ts';
 import { compileGlob } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
+import { isOutlined, testsOf } from '../languages/languages.ts';
 import { findTests, type Locator, namesRow } from '../languages/locator.ts';
-import { dialectOf } from '../languages/outlines.ts';
+import type { Surroundings } from '../languages/test-code.ts';
 import type { Behavior } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { type Config, configFinder } from '../runners/config/configs.ts';
+import { aliasTargets, type Config, configFinder, setUpFiles } from '../runners/config/configs.ts';
+import { builtInRunner } from '../runners/runners.ts';
 import { mayHideTests } from '../syntax/hidden-tests.ts';
 import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
@@ -27,7 +29,6 @@ import {
   type TestReading,
 } from './seen-files.ts';
 import { snapshotParts } from './snapshots.ts';
-import { type Surroundings, surroundingsOf } from './surroundings.ts';
 import { openTestCode, type TestCode } from './test-code.ts';
 
 export interface GuaranteeReader {
@@ -89,17 +90,20 @@ export async function guaranteeReader(
   for (const { adapter, test } of behaviors) {
     if (!test || settings.has(keyOf(adapter, test.file))) continue;
     const configs = await findConfigs(adapter, test.file);
-    settings.set(keyOf(adapter, test.file), {
-      adapter,
-      file: test.file,
-      configs,
-      around: await surroundingsOf(code, adapter, test.file, configs),
-    });
+    const { mocksPackages, steps } = builtInRunner(adapter) ?? {};
+    const harness = {
+      setUp: setUpFiles(snapshot, configs),
+      aliased: aliasTargets(snapshot, configs),
+      mocksPackages,
+      steps,
+    };
+    const around = (await testsOf(test.file).surroundings?.(code, test.file, harness)) ?? { loaded: [], standIns: [] };
+    settings.set(keyOf(adapter, test.file), { adapter, file: test.file, configs, around });
   }
   await code.load([
     ...behaviors.flatMap(({ test }) => (test ? [test.file, ...packageFiles(code, test.file)] : [])),
     ...[...settings.values()].flatMap(({ around }) => [...around.loaded, ...around.standIns]),
-    ...code.supportFiles().filter((path) => path.includes('__mocks__/')),
+    ...code.supportFiles().filter((path) => testsOf(path).mockFile?.test(path)),
     ...focusingFiles(
       code,
       behaviors.map(({ adapter }) => adapter),
@@ -122,7 +126,7 @@ export async function guaranteeReader(
       testCases(outline).flatMap((test) => names.suitesOf(names.nodesOf(file)[test.index] as Node)),
     );
     const isOpaque = (node: Node): boolean =>
-      node.unit?.role === 'suite' && !hasTests.has(node) && !(file.endsWith('.py') && !node.unit.bases);
+      node.unit?.role === 'suite' && !hasTests.has(node) && !testsOf(file).isEmptySuite?.(node.unit);
     const opaque = names.nodesOf(file).filter(isOpaque);
     const contents = opaque.flatMap((suite) => effects.inScope(file, suite.index));
     return hasTests.size + testCases(outline).length === 0
@@ -150,7 +154,7 @@ export async function guaranteeReader(
     if (!snapshot.files.has(file)) return NOTHING;
     if (!outline || outline.problem) {
       const cause =
-        outline?.problem ?? (dialectOf(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');
+        outline?.problem ?? (isOutlined(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');
       const part = code.wholeFile(file, 'its test file');
       const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
       const files = seenFileFinder(code, { adapter, file }, recorded, () => [])({ reached: [], files: [] });

@@ -1,5 +1,6 @@
-import { extensionOf, folderOf, foldersAbove, joinPath } from '../base/paths.ts';
+import { folderOf, foldersAbove, joinPath } from '../base/paths.ts';
 import { isInternal } from '../languages/contract.ts';
+import { testsOf } from '../languages/languages.ts';
 import { withStemOf } from '../languages/module-stems.ts';
 import type { GuardedPart, Target } from './part.ts';
 import type { TestCode } from './test-code.ts';
@@ -13,7 +14,7 @@ export interface Sides {
 
 function has({ snapshot }: TestCode, path: string): boolean {
   if (!path.endsWith('/')) return snapshot.files.has(path);
-  return [...snapshot.files.keys()].some((file) => `${folderOf(file)}/` === path && extensionOf(file) === '.go');
+  return [...snapshot.files.keys()].some((file) => `${folderOf(file)}/` === path && testsOf(file).sharesFolder);
 }
 
 function hasMoved({ before, after }: Sides, from: string, to: string): boolean {
@@ -57,7 +58,7 @@ async function isSameTarget(sides: Sides, old: Target, current: Target, isSameFi
   if (old.to === current.to || hasMoved(sides, old.to, current.to)) return true;
   const areInternal = isInternal(old.to) && isInternal(current.to);
   // Spelled the same, only an alias can have been re-pointed. Otherwise the code under test came, went or changed its extension.
-  const isAlias = areInternal && !old.specifier.startsWith('.') && extensionOf(old.to) !== '.py';
+  const isAlias = areInternal && !old.specifier.startsWith('.') && !testsOf(old.to).hasNoAliases;
   if (isSameFile && old.specifier === current.specifier && !isAlias) return true;
   return areInternal && isSameName(sides, old, current);
 }
@@ -73,7 +74,7 @@ const isRelative = (pointer: string): boolean => /^\.\.?\//.test(pointer);
 function readingsOf(file: string, pointer: string): Reading[] {
   if (isRelative(pointer)) return [{ path: joinPath(folderOf(file), pointer), member: '' }];
   const roots = foldersAbove(file).flatMap((folder) => [folder, joinPath(folder, 'src')]);
-  const names = extensionOf(file) === '.py' && !pointer.includes('/') ? pointer.split('.') : [pointer];
+  const names = testsOf(file).stepsOfPointer?.(pointer) ?? [pointer];
   return roots.flatMap((root) =>
     names.map((_, last) => ({
       path: joinPath(root, ...names.slice(0, last + 1)),

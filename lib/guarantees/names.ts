@@ -1,6 +1,7 @@
 import { append, memoize } from '../base/collections.ts';
-import { extensionOf, folderOf } from '../base/paths.ts';
+import { folderOf } from '../base/paths.ts';
 import { walk } from '../base/walk.ts';
+import { testsOf } from '../languages/languages.ts';
 import { type Outline, type Reference, scopesOf, type Unit } from '../syntax/outline.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -22,13 +23,14 @@ export interface Names {
   lookUp(name: string, from: Node): Node[];
   /** What a reference takes from a test-support file. */
   imported(file: string, reference: Reference): Node[];
-  /** A Python class and the classes that it extends, with each import on the way there. */
+  /** A class and the classes that it extends, with each import on the way there. */
   lineageOf(node: Node): readonly Node[];
 }
 
-/** Go files share the names of their package. */
+/** The files whose names a file shares with no import. */
 export function packageFiles(code: TestCode, file: string): string[] {
-  return extensionOf(file) === '.go' ? code.supportFilesIn(folderOf(file)).filter((path) => path.endsWith('.go')) : [];
+  const tests = testsOf(file);
+  return tests.sharesFolder ? code.supportFilesIn(folderOf(file)).filter((path) => testsOf(path) === tests) : [];
 }
 
 export function nameFinder(code: TestCode): Names {
@@ -38,12 +40,12 @@ export function nameFinder(code: TestCode): Names {
     return outline.units.map((unit, index) => ({ file, index, unit }));
   });
 
-  /** The scopes in which a node's names are looked for. In Python an `if` or a loop is none. */
+  /** The scopes in which a node's names are looked for. */
   const scopesAround = memoize(({ file, unit }: Node): number[] => {
     if (!unit) return [-1];
     const outline = code.outline(file) as Outline;
-    const scopes = scopesOf(outline, unit);
-    return extensionOf(file) === '.py' ? scopes.filter((scope) => scope === -1 || outline.units[scope]?.title) : scopes;
+    const { isScope = () => true } = testsOf(file);
+    return scopesOf(outline, unit).filter((scope) => scope === -1 || isScope(outline.units[scope] as Unit));
   });
 
   const declaredIn = memoize((file: string): Map<string, Node[]> => {
@@ -59,8 +61,7 @@ export function nameFinder(code: TestCode): Names {
 
   function declarationsOf(name: string, from: Node): readonly Node[] {
     const found = scopesAround(from).map((scope) => declaredIn(from.file).get(`${scope} ${name}`) ?? []);
-    // A Python method does not see the names of its class, though its decorators do.
-    return extensionOf(from.file) === '.py' ? found.flat() : (found.find((nodes) => nodes.length > 0) ?? []);
+    return testsOf(from.file).seesEveryScope ? found.flat() : (found.find((nodes) => nodes.length > 0) ?? []);
   }
 
   /** The nodes behind the names that a file exports. `path` is a name and the members taken from it. */
@@ -105,7 +106,7 @@ export function nameFinder(code: TestCode): Names {
     for (let length = path.length; length > 0; length--) {
       const members = path.slice(length);
       const found = declarationsOf(path.slice(0, length).join('.'), from).filter(
-        ({ unit }) => members.length > 0 || unit?.role !== 'import' || extensionOf(from.file) !== '.go',
+        ({ unit }) => members.length > 0 || unit?.role !== 'import' || !testsOf(from.file).sharesFolder,
       );
       if (found.length > 0) return [...found.flatMap((node) => follow(node, members, seen)), ...starred];
     }
@@ -120,7 +121,7 @@ export function nameFinder(code: TestCode): Names {
     return files.length > 0 ? files.flatMap((file) => exported(file, path, seen)) : [star];
   }
 
-  /** A Go method belongs to its type. Only one on a type of the code under test is found by its own name. */
+  /** A method belongs to its type. Only one on a type of the code under test is found by its own name. */
   function isOnOwnType(method: Node): boolean {
     return declarationsOf(method.unit?.amends ?? '', method).length > 0;
   }

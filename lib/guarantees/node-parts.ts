@@ -1,4 +1,5 @@
 import { folderOf, joinPath } from '../base/paths.ts';
+import { testsOf } from '../languages/languages.ts';
 import type { Unit } from '../syntax/outline.ts';
 import type { Node } from './names.ts';
 import type { GuardedPart } from './part.ts';
@@ -15,12 +16,8 @@ const WHAT: Readonly<Record<Unit['role'], string>> = {
 function describe(unit: Unit, file: string): string {
   if (unit.stepPatterns) return 'a step definition of its scenario';
   if (unit.fixture) return 'a fixture of its test';
-  if (unit.role === 'effect' && unit.steps && file.endsWith('.feature')) return 'the background of its scenario';
-  return unit.role === 'suite' && file.endsWith('.go') ? 'the build constraint of its test' : WHAT[unit.role];
+  return testsOf(file).describe?.(unit) ?? WHAT[unit.role];
 }
-
-/** Their `it` and `expect` are the same whether a file imports them or takes them as globals. */
-const GIVES_GLOBALS = /^(vitest|@jest\/globals|bun:test|mocha)$/;
 
 /** An import that only passes a name on between test files says nothing: a helper may move freely among them. */
 function isTransparent(code: TestCode, { file, unit }: Node): boolean {
@@ -28,7 +25,7 @@ function isTransparent(code: TestCode, { file, unit }: Node): boolean {
   if (unit?.role !== 'import' || (unit.declares ?? unit.exports)?.[0] !== (reference?.name ?? unit.uses[0]))
     return false;
   if (!reference) return true;
-  if (GIVES_GLOBALS.test(reference.specifier)) return true;
+  if (testsOf(file).givesGlobals?.test(reference.specifier)) return true;
   const module = code.resolve(file, reference);
   return module.name !== '*' && code.readable(module).length > 0;
 }

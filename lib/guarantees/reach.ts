@@ -1,14 +1,14 @@
 import { memoize } from '../base/collections.ts';
-import { extensionOf } from '../base/paths.ts';
 import { walk } from '../base/walk.ts';
+import { testsOf } from '../languages/languages.ts';
+import type { Surroundings } from '../languages/test-code.ts';
 import { stepMatcher } from '../syntax/step-patterns.ts';
 import { satisfies } from '../syntax/tag-expression.ts';
 import type { Effects } from './effects.ts';
 import type { Names, Node } from './names.ts';
-import { manualMocks, type Surroundings } from './surroundings.ts';
 import type { TestCode } from './test-code.ts';
 
-const OWN_MEMBER = /^(?:self|super)\.(\w+)/;
+const ownMembersOf = ({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? [];
 
 /** `isBeside` tells the amendments that cannot matter to the test. */
 export type Reach = (test: Node, around: Surroundings, isBeside?: (amendment: Node) => boolean) => Node[];
@@ -32,8 +32,8 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
 
   function modulesOf({ file, unit }: Node): Node[] {
     return (unit?.modules ?? []).flatMap((reference) => {
-      const mocks =
-        reference.as === 'mock' ? manualMocks(code, file, reference.specifier, code.resolve(file, reference).to) : [];
+      const mocksOf = reference.as === 'mock' ? testsOf(file).mocksOf : undefined;
+      const mocks = mocksOf?.(code, file, reference.specifier, code.resolve(file, reference).to) ?? [];
       return [...names.imported(file, reference), ...mocks.flatMap(wholeModule)];
     });
   }
@@ -88,10 +88,10 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
     return steps ? files.flatMap(stepsIn).flatMap(({ node, serves }) => (steps.some(serves) ? [node] : [])) : [];
   }
 
-  /** In Python a later definition replaces a test or its class. */
+  /** A later definition may replace a test or its class. */
   function namesakesOf(node: Node): Node[] {
     const { file, unit } = node;
-    if (extensionOf(file) !== '.py' || !unit?.title) return [];
+    if (!testsOf(file).namesakeWarning || !unit?.title) return [];
     return names.declarationsOf(unit.title, node).filter((other) => other.unit?.scope === unit.scope);
   }
 
@@ -113,7 +113,7 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
     const members = suites.flatMap(membersOf);
     const files = effects.loadedWith([test.file, ...around.loaded]);
     const tags = [test, ...suites].flatMap(({ unit }) => unit?.tags ?? []);
-    const scenario = code.outline(test.file)?.isFeature ? test.unit?.title : undefined;
+    const scenario = testsOf(test.file).servingFolder ? test.unit?.title : undefined;
     const starts = [
       test,
       ...suites,
@@ -122,16 +122,13 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
       ...files.flatMap((file) => setUpIn(file, scenario, tags)),
       ...around.standIns.flatMap(wholeModule),
     ];
-    const neighbours = (node: Node): Node[] => {
-      const ownMembers = (node.unit?.uses ?? []).flatMap((name) => OWN_MEMBER.exec(name)?.[1] ?? []);
-      return [
-        ...namedBy(node),
-        ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
-        ...ownMembers.flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
-        ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
-        ...stepDefinitionsFor(node, files),
-      ];
-    };
+    const neighbours = (node: Node): Node[] => [
+      ...namedBy(node),
+      ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
+      ...ownMembersOf(node).flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
+      ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
+      ...stepDefinitionsFor(node, files),
+    ];
     return [...walk(starts, neighbours).keys()];
   };
 }

@@ -1,7 +1,7 @@
-import { memoize } from '../base/collections.ts';
-import { extensionOf, folderOf, isWithin, nameOf } from '../base/paths.ts';
+import { groupBy, memoize } from '../base/collections.ts';
+import { folderOf, isWithin, nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
-import { dialectOf } from '../languages/outlines.ts';
+import { isOutlined, LANGUAGES, testsOf } from '../languages/languages.ts';
 import { isNamedAsTest, testCodeMatcher } from '../languages/test-files.ts';
 import type { Behavior } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
@@ -9,18 +9,15 @@ import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
-import { isFeature } from '../runners/shared/gherkin.ts';
+import { builtInRunner } from '../runners/runners.ts';
 import { isInDataFolder } from './data-files.ts';
-import { FOCUSES_ACROSS_FILES } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
 import { MAX_TEXT_BYTES } from './part.ts';
-import { guardedFolder } from './surroundings.ts';
-
-/** What decides where an import leads. */
-const RESOLVER_CONFIG = /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|go\.(mod|work)|pnpm-workspace\.yaml)$/;
 
 const isConfig = (path: string): boolean =>
-  path === SETTINGS_FILE || isRunnerConfig(path) || RESOLVER_CONFIG.test(nameOf(path));
+  path === SETTINGS_FILE ||
+  isRunnerConfig(path) ||
+  LANGUAGES.some(({ resolverConfig }) => resolverConfig?.test(nameOf(path)));
 
 /** Whether a change touches a file that some runner loads for its tests, wherever that lies. */
 async function touchesSetUp(
@@ -36,9 +33,10 @@ async function touchesSetUp(
   );
   for (const { adapter, file } of runs.values()) {
     const configs = await findConfigs(adapter, file);
-    const isNearFeature = isFeature(file) && [...paths].some((path) => isWithin(path, guardedFolder(file)));
+    const serving = testsOf(file).servingFolder?.(file);
+    const isServed = serving !== undefined && [...paths].some((path) => isWithin(path, serving));
     const setUp = [...setUpFiles(base, configs), ...setUpFiles(head, configs)];
-    if (isNearFeature || setUp.some((path) => paths.has(path))) return true;
+    if (isServed || setUp.some((path) => paths.has(path))) return true;
   }
   return false;
 }
@@ -49,12 +47,15 @@ function withFileSnapshots(
   { base, paths }: Change,
   behaviors: readonly Behavior[],
 ): Map<string, boolean> {
-  if ([...paths].every(dialectOf)) return new Map();
-  const files = behaviors.flatMap(({ adapter, test }) => (adapter === 'vitest' && test ? [test.file] : []));
-  return derive(project.cache, base, 'has-file-snapshots', files, (text) => text.includes('toMatchFileSnapshot'), {
-    maxBytes: MAX_TEXT_BYTES,
-    value: true,
-  });
+  if ([...paths].every(isOutlined)) return new Map();
+  const byCall = groupBy(behaviors, ({ adapter }) => builtInRunner(adapter)?.fileSnapshotCall);
+  const large = { maxBytes: MAX_TEXT_BYTES, value: true };
+  return new Map(
+    [...byCall].flatMap(([call, users]) => {
+      const files = users.flatMap(({ test }) => test?.file ?? []);
+      return call ? [...derive(project.cache, base, `calls-${call}`, files, (text) => text.includes(call), large)] : [];
+    }),
+  );
 }
 
 /** Tells the behaviors that a change to some test files can reach. */
@@ -71,11 +72,11 @@ async function reachOfTests(
     behaviors.flatMap(({ test }) => test?.file ?? []),
   );
   const loadsChanged = memoize((file: string) => changed.some((path) => imports.closure(file).has(path)));
-  // Go files share their package, and steps are found by their text.
-  const needsNoImport = ({ adapter = '', test }: Behavior): boolean =>
-    FOCUSES_ACROSS_FILES.includes(adapter) || isFeature(test?.file ?? '');
+  // Files may share their folder's names, and steps are found by their text.
+  const needsNoImport = ({ adapter, test }: Behavior): boolean =>
+    !!(builtInRunner(adapter)?.focusesAcrossFiles || testsOf(test?.file ?? '').servingFolder);
   const sharesPackage = (file: string): boolean =>
-    extensionOf(file) === '.go' && changed.some((path) => folderOf(path) === folderOf(file));
+    !!testsOf(file).sharesFolder && changed.some((path) => folderOf(path) === folderOf(file));
   return (behavior) =>
     !!behavior.test &&
     (needsNoImport(behavior) || sharesPackage(behavior.test.file) || loadsChanged(behavior.test.file));
@@ -95,7 +96,7 @@ export async function behaviorsAtStake(
   if (behaviors.length === 0 || changed.some(isConfig)) return behaviors;
   const testCode = changed.filter(await testCodeMatcher(project, [base]));
   const isShared = (path: string): boolean =>
-    !isNamedAsTest(path) || !dialectOf(path) || isInDataFolder(path) || deleted.includes(path);
+    !isNamedAsTest(path) || !isOutlined(path) || isInDataFolder(path) || deleted.includes(path);
   if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
 
   const isReached = await reachOfTests(project, change, behaviors, testCode);

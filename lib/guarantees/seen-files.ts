@@ -1,6 +1,6 @@
 import { append, memoize, once } from '../base/collections.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../base/paths.ts';
-import { dialectOf } from '../languages/outlines.ts';
+import { isOutlined } from '../languages/languages.ts';
 import { inputsKey, readTestInputs } from '../records/behavior-file.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -89,9 +89,9 @@ export function seenFileFinder(
   // Code counts as data only in a folder of cases. Elsewhere it is loaded, and what the test reaches of it is guarded.
   const inListing = new Set(listed);
   const seen = [...new Set([...read, ...listed])].filter(
-    (path) => path !== testFile && !isShared(path) && (!dialectOf(path) || inListing.has(path)),
+    (path) => path !== testFile && !isShared(path) && (!isOutlined(path) || inListing.has(path)),
   );
-  const data = seen.filter((path) => read.has(path) && !dialectOf(path));
+  const data = seen.filter((path) => read.has(path) && !isOutlined(path));
   const readings = data.length > 0 ? readAll() : [];
   const named = new Set(readings.flatMap(({ files }) => files));
   const claims = readings.map((reading) => claimOf(testFile, reading));
@@ -106,7 +106,7 @@ export function seenFileFinder(
     const claims = claimOf(testFile, own);
     const imported = new Set(own.reached.map(({ file }) => folderOf(file)));
     return seen.filter(
-      (path) => unclaimed.has(path) || (claims(path) && !(dialectOf(path) && imported.has(folderOf(path)))),
+      (path) => unclaimed.has(path) || (claims(path) && !(isOutlined(path) && imported.has(folderOf(path)))),
     );
   };
 }
@@ -139,6 +139,6 @@ export function fellowReaders(
 ): string[] {
   return recorded
     .of(adapter, file)
-    .filter((use) => code.snapshot.files.has(use) && code.isSupport(use) && !dialectOf(use))
+    .filter((use) => code.snapshot.files.has(use) && code.isSupport(use) && !isOutlined(use))
     .flatMap(recorded.usersOf);
 }

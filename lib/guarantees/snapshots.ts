@@ -1,7 +1,8 @@
 import { digest } from '../base/digest.ts';
 import { lineFinder } from '../base/line-ends.ts';
-import { folderOf, joinPath, nameOf } from '../base/paths.ts';
+import { testsOf } from '../languages/languages.ts';
 import { fitsTitle } from '../languages/locator.ts';
+import type { SnapshotFormat } from '../languages/tests.ts';
 import { derive } from '../repo/derive.ts';
 import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
 import type { GuardedPart } from './part.ts';
@@ -14,17 +15,14 @@ interface Entry {
   readonly endLine: number;
 }
 
-/** An entry of jest, vitest, Bun, node:test or Deno; or one of syrupy, less its parameters and its count. */
-const HEAD = /^(?:exports|snapshot)\[`(.*) \d+`\] = |^# name: ([^[\n]*?)(?:\[.*|\.\d+)?$/gm;
-
-function readEntries(raw: string): Entry[] {
+function readEntries(raw: string, format: SnapshotFormat): Entry[] {
   const text = raw.replaceAll('\r\n', '\n');
   const lineAt = lineFinder(text);
-  const heads = [...text.matchAll(HEAD)];
+  const heads = [...text.matchAll(format.head)];
   return heads.map((head, index) => {
     const entry = text.slice(head.index, heads[index + 1]?.index).trimEnd();
     return {
-      name: head[1]?.replace(/\\(.)/g, '$1') ?? (head[2] as string).replaceAll('.', ' '),
+      name: format.titleOf(head[1] as string),
       digest: digest(entry),
       line: lineAt(head.index),
       endLine: lineAt(head.index + entry.length),
@@ -48,19 +46,16 @@ export function snapshotParts(
   testFile: string,
   test: TestCase,
 ): GuardedPart[] {
-  const folder = joinPath(folderOf(testFile), '__snapshots__');
-  const candidates = [
-    joinPath(folder, `${nameOf(testFile)}.snap`),
-    joinPath(folder, nameOf(testFile).replace(/\.py$/, '.ambr')),
-    `${testFile}.snapshot`,
-  ].filter((path) => snapshot.files.has(path));
-  if (candidates.length === 0) return [];
+  const format = testsOf(testFile).snapshots;
+  const candidates = format?.filesOf(testFile).filter((path) => snapshot.files.has(path)) ?? [];
+  if (!format || candidates.length === 0) return [];
   const names = namesOf(test);
   const hasGaps = ({ chain }: TestCase): boolean => chain.some((unit) => unit.titleParts);
   // A title with gaps also fits neighbours that spell theirs out.
   const neighbours = hasGaps(test) ? testCases(outline(testFile) as Outline).filter((other) => !hasGaps(other)) : [];
   const taken = new Set(neighbours.flatMap(namesOf).map(({ title }) => title));
-  return [...derive(project.cache, snapshot, 'snapshot-entries', candidates, readEntries)].flatMap(([file, entries]) =>
+  const stored = derive(project.cache, snapshot, 'snapshot-entries', candidates, (text) => readEntries(text, format));
+  return [...stored].flatMap(([file, entries]) =>
     entries
       .filter((entry) => !taken.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
       .map(({ digest, line, endLine }) => ({ what: 'its snapshot', digest, file, line, endLine })),

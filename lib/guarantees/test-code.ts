@@ -3,8 +3,11 @@ import { groupBy, memoize, once } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { folderOf } from '../base/paths.ts';
 import { builtin } from '../graph/builtin.ts';
-import type { Edge } from '../languages/contract.ts';
+import { runTimeImports } from '../graph/run-time-imports.ts';
+import { type Edge, isInternal } from '../languages/contract.ts';
+import { testsNamed } from '../languages/languages.ts';
 import { readOutlines } from '../languages/outlines.ts';
+import type { TestFiles } from '../languages/test-code.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -12,16 +15,8 @@ import type { Outline, Reference } from '../syntax/outline.ts';
 import { type Module, resolveModule } from './modules.ts';
 import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
 
-/** The tests and test-support files of one snapshot. Only what `load` was given, and the support files that it imports, is read. */
-export interface TestCode {
+export interface TestCode extends TestFiles {
   readonly project: Project;
-  readonly snapshot: Snapshot;
-  isSupport(path: string): boolean;
-  /** Every test and test-support file, in order, and those directly in one folder. */
-  supportFiles(): readonly string[];
-  supportFilesIn(folder: string): readonly string[];
-  load(paths: Iterable<string>): Promise<void>;
-  outline(path: string): Outline | undefined;
   resolve(file: string, reference: Reference): Module;
   /** The support files that a module stands for. None if it is the code under test. */
   readable(module: Module): readonly string[];
@@ -76,10 +71,16 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
     project,
     snapshot,
     isSupport,
+    testsNamed,
     supportFiles: () => listing().files,
     supportFilesIn: (folder) => listing().byFolder.get(folder) ?? [],
     load,
     outline: (path) => outlines.get(path),
+    async packagesOf(file) {
+      const imports = await runTimeImports(project, snapshot, [file]);
+      const all = [...imports.closure(file).keys()].flatMap(imports.edges);
+      return new Set(all.filter((edge) => !isInternal(edge.to)).map((edge) => edge.specifier));
+    },
     resolve,
     readable,
     wholeFile: (file, what) => ({

@@ -1,5 +1,7 @@
 import type { Ecosystem } from '../base/vocabulary/ecosystems.ts';
 import type { ImportReader } from './imports.ts';
+import type { Tests } from './tests.ts';
+import type { Declarations } from './tree-sitter/declaration.ts';
 
 /** All that is known of one language. Every hook loads this object, so a heavy member is a function that imports it. */
 export interface Language {
@@ -21,4 +23,18 @@ export interface Language {
 
   /** How the built-in backend reads its imports. */
   imports?(): Promise<ImportReader>;
+  /** What the tree-sitter backend adds to that: how each imported file is used. */
+  treeSitter?(): Promise<Declarations>;
+  /** The names of the files that decide where an import leads. */
+  readonly resolverConfig?: RegExp;
+  /** The end of a module's path that an import leaves out. */
+  readonly moduleSuffix?: RegExp;
+  /** Its files that its own tools pass over, which the graph leaves out by default. */
+  readonly passedOver?: RegExp;
+  /** Its files that are inputs of tests, often broken on purpose. Their imports are never read. */
+  readonly testInputs?: RegExp;
+  /** Its files that serve tools and are never run. */
+  readonly tooling?: RegExp;
+  /** Without this, its test files are guarded whole. */
+  readonly tests?: Tests;
 }

@@ -5,11 +5,50 @@ import { java } from './java/language.ts';
 import { javascript } from './javascript/language.ts';
 import type { Language } from './language.ts';
 import { python } from './python/language.ts';
+import type { Tests } from './tests.ts';
+import type { Declaration, Declarations } from './tree-sitter/declaration.ts';
 
 export const LANGUAGES: readonly Language[] = [javascript, python, go, java, gherkin];
+
+/** The languages that only the tree-sitter backend knows. */
+const graphOnly = (): Promise<Declarations>[] => [
+  import('./c/tree-sitter.ts'),
+  import('./c-sharp/tree-sitter.ts'),
+  import('./css/tree-sitter.ts'),
+  import('./dart/tree-sitter.ts'),
+  import('./elixir/tree-sitter.ts'),
+  import('./haskell/tree-sitter.ts'),
+  import('./julia/tree-sitter.ts'),
+  import('./kotlin/tree-sitter.ts'),
+  import('./lua/tree-sitter.ts'),
+  import('./ocaml/tree-sitter.ts'),
+  import('./php/tree-sitter.ts'),
+  import('./ruby/tree-sitter.ts'),
+  import('./rust/tree-sitter.ts'),
+  import('./scala/tree-sitter.ts'),
+  import('./shells/tree-sitter.ts'),
+  import('./solidity/tree-sitter.ts'),
+  import('./swift/tree-sitter.ts'),
+  import('./zig/tree-sitter.ts'),
+];
 
 const BY_EXTENSION = new Map(
   LANGUAGES.flatMap((language) => Object.keys(language.extensions).map((extension) => [extension, language] as const)),
 );
 
 export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path));
+
+/** Whether the tests in a file can be told apart. */
+export const isOutlined = (path: string): boolean =>
+  languageOf(path)?.tests?.extensions.includes(extensionOf(path)) ?? false;
+
+/** What a file's language says of tests. Nothing, if the file cannot be outlined. */
+export const testsOf = (path: string): Partial<Tests> => (isOutlined(path) && languageOf(path)?.tests) || {};
+
+export const testsNamed = (language: string | undefined): Partial<Tests> =>
+  LANGUAGES.find(({ name }) => name === language)?.tests ?? {};
+
+export async function loadDeclarations(): Promise<Declaration[]> {
+  const modules = await Promise.all([...graphOnly(), ...LANGUAGES.flatMap(({ treeSitter }) => treeSitter?.() ?? [])]);
+  return modules.flatMap((module) => Object.values(module)).sort((a, b) => (a.name < b.name ? -1 : 1));
+}

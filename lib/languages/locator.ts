@@ -1,7 +1,8 @@
 import { append } from '../base/collections.ts';
 import { oneLine } from '../base/output/words.ts';
-import { cleanPath, extensionOf } from '../base/paths.ts';
+import { cleanPath } from '../base/paths.ts';
 import { type Outline, type TestCase, testCases, type Unit } from '../syntax/outline.ts';
+import { testsNamed, testsOf } from './languages.ts';
 
 export interface Locator {
   readonly file: string;
@@ -15,7 +16,6 @@ export interface Locator {
 }
 
 const SEPARATOR = ' > ';
-const SCENARIO = /^#(.*?)(?: @(BEH-\d+))?$/;
 
 /**
  * A locator's path, and what follows it. A title may hold `::` or `#`, and a path may hold `#`, as `test/C#/a.test.js`
@@ -33,14 +33,7 @@ export function parseLocator(locator: string, behaviorId?: string): Locator {
   const [path, rest] = splitLocator(locator);
   const [file, text] = [cleanPath(path), oneLine(rest)];
   if (text === '') return { file, fragment: undefined };
-  const extension = extensionOf(file);
-  if (extension === '.feature') return { file, fragment: behaviorId ? `#${text} @${behaviorId}` : `#${text}` };
-  if (extension === '.py') {
-    const [, names = text, row] = /^([^[]*)\[(.*)\]$/.exec(text) ?? [];
-    return { file, fragment: names.split(/::|\.| > /).join(SEPARATOR), row };
-  }
-  const [, parent = text, row] = (extension === '.go' && /^([^/]+)\/(.+)$/.exec(text)) || [];
-  return { file, fragment: parent, row };
+  return { file, ...(testsOf(file).parseFragment?.(text, behaviorId) ?? { fragment: text, row: undefined }) };
 }
 
 /** Whether a title that a runner reported can be this unit's. */
@@ -56,25 +49,6 @@ export function fitsTitle({ title, titleParts }: Pick<Unit, 'title' | 'titlePart
     position = found + part.length;
   }
   return text.endsWith(last) && text.length - last.length >= position;
-}
-
-function slugOf(title: string, separators = /[^\p{L}\p{N}]+/gu): string {
-  return title.toLowerCase().replace(separators, '-').replace(/^-|-$/g, '');
-}
-
-export function hasTag(unit: Unit, id: string): boolean {
-  return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
-}
-
-/** The tag does the real linking. The slug serves a scenario that has none, and tells apart several that share one. */
-function findScenarios(outline: Outline, text: string, id: string | undefined): readonly TestCase[] {
-  const scenarios = testCases(outline);
-  const tagged = scenarios.filter(({ unit }) => id && hasTag(unit, id));
-  const slug = slugOf(text);
-  const named = (tagged.length > 0 ? tagged : scenarios).filter(
-    ({ titles: [title = ''] }) => slugOf(title) === slug || slugOf(title, /[^a-z0-9]+/g) === slug,
-  );
-  return named.length > 0 ? named : tagged;
 }
 
 const indexes = new WeakMap<Outline, Map<string, TestCase[]>>();
@@ -95,8 +69,8 @@ export function findTests(outline: Outline, fragment: string): readonly TestCase
   const written = indexOf(outline).get(fragment) ?? [];
   const whole = written.filter((test) => test.titles.join(SEPARATOR) === fragment);
   if (written.length > 0) return whole.length > 0 ? whole : written;
-  const scenario = outline.isFeature && SCENARIO.exec(fragment);
-  if (scenario) return findScenarios(outline, scenario[1] as string, scenario[2]);
+  const found = testsNamed(outline.language).findTests?.(outline, fragment);
+  if (found) return found;
   const titles = fragment.split(SEPARATOR);
   const isSpecific = (test: TestCase): boolean =>
     test.chain.some((unit) => unit.titleParts) && (test.unit.titleParts?.some((part) => part.trim() !== '') ?? true);
@@ -110,14 +84,15 @@ export function findTests(outline: Outline, fragment: string): readonly TestCase
 
 /** Whether a fragment names one row of a table, by its filled-in title, rather than the test as it is written. */
 export function namesRow(outline: Outline, test: TestCase, fragment: string): boolean {
-  return !outline.isFeature && !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment);
+  return (
+    !testsNamed(outline.language).findTests &&
+    !`${SEPARATOR}${test.titles.join(SEPARATOR)}`.endsWith(SEPARATOR + fragment)
+  );
 }
 
 /** The locator of a test with these titles, as its language spells it. */
 export function spellLocator(file: string, titles: readonly string[]): string {
-  const extension = extensionOf(file);
-  if (extension === '.feature') return `${file}#${slugOf(titles.join(' '))}`;
-  return `${file}::${titles.join(extension === '.py' ? '::' : SEPARATOR)}`;
+  return file + (testsOf(file).spellFragment?.(titles) ?? `::${titles.join(SEPARATOR)}`);
 }
 
 /** Whether no locator could tell these tests apart. One locator then stands for them all. */

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
+import { LANGUAGES } from './languages.ts';
 
-export const MODULE = /(\/(index|__init__))?\.([cm]?[jt]sx?|json|py)$/;
+export const MODULE = new RegExp(LANGUAGES.flatMap(({ moduleSuffix }) => moduleSuffix?.source ?? []).join('|'));
 
 /** The modules that one import could mean share a stem: `a.ts`, `a.js` and `a/index.js`. */
 export const stemOf = (path: string): string => path.replace(MODULE, '');

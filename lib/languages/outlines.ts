@@ -1,6 +1,5 @@
 import { groupBy } from '../base/collections.ts';
 import { withLineFeeds } from '../base/line-ends.ts';
-import { extensionOf } from '../base/paths.ts';
 import { deriveLazily } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -8,19 +7,10 @@ import { unreadableOutline } from '../syntax/content.ts';
 import type { Code, Dialect, Outline, TreeReader } from '../syntax/outline.ts';
 import { resolver } from '../syntax/scopes.ts';
 import type { Unparsed } from '../syntax/tree.ts';
-import { gherkin } from './gherkin/outline.ts';
-import { go } from './go/outline/dialect.ts';
-import { javascript } from './javascript/outline/dialect.ts';
-import { python } from './python/outline/dialect.ts';
-
-const DIALECTS: readonly Dialect[] = [javascript, python, go, gherkin];
+import type { Language } from './language.ts';
+import { isOutlined, languageOf } from './languages.ts';
 
 const MAX_BYTES = 2e6;
-
-export function dialectOf(path: string): Dialect | undefined {
-  const extension = extensionOf(path);
-  return DIALECTS.find((dialect) => dialect.extensions.includes(extension));
-}
 
 /** Loads a language's parser, and gives the function that reads a text with it. */
 export async function codeReader(
@@ -38,16 +28,16 @@ export async function codeReader(
 
 export async function outliner(
   project: Pick<Project, 'parser'>,
-  dialect: Dialect,
+  { name, tests }: Language,
 ): Promise<(text: string, extension: string) => Outline> {
+  const dialect = (await tests?.reader()) as Dialect;
   const { reader } = dialect;
   const read = reader && (await codeReader(project, reader));
   return (raw, extension) => {
-    // Each language but Go also ends a line, and so a comment, at a bare carriage return.
-    const text = dialect === go ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw);
-    if (!read) return dialect.outline?.(text, extension) as Outline;
+    const text = tests?.keepsBareReturns ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw);
+    if (!read) return { ...(dialect.outline?.(text, extension) as Outline), language: name };
     const code = read(text, extension);
-    return 'problem' in code ? unreadableOutline(text, code.problem) : reader.outline(code);
+    return 'problem' in code ? unreadableOutline(text, code.problem) : { ...reader.outline(code), language: name };
   };
 }
 
@@ -61,14 +51,14 @@ export async function readOutlines(
   paths: Iterable<string>,
 ): Promise<Map<string, Outline>> {
   const outlines = new Map<string, Outline>();
-  for (const [dialect, files] of groupBy(new Set(paths), dialectOf)) {
-    if (!dialect) continue;
+  for (const [language, files] of groupBy([...new Set(paths)].filter(isOutlined), languageOf)) {
+    if (!language) continue;
     const large = { maxBytes: MAX_BYTES, value: null };
-    const load = () => outliner(project, dialect);
+    const load = () => outliner(project, language);
     const found = await deriveLazily<Outline | null>(
       project.cache,
       snapshot,
-      `outline-${dialect.name}`,
+      `outline-${language.name}`,
       files,
       load,
       large,

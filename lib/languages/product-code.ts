@@ -1,9 +1,10 @@
 import { extensionOf } from '../base/paths.ts';
+import { languageOf } from './languages.ts';
 import { isTestCode } from './test-files.ts';
 
 const BESIDE_THE_PRODUCT =
   /^(docs?|knowledge-base)\/|(^|\/)(node_modules|vendor|third_party|examples|bench(marks?)?)\//;
-const TOOLING = /\.d\.[cm]?ts$|\.config\.\w+$|(^|\/)\./;
+const TOOLING = /\.config\.\w+$|(^|\/)\./;
 
 /** Neither a test, an example, a benchmark, nor someone else's. */
 export function isProductFile(path: string): boolean {
@@ -12,7 +13,7 @@ export function isProductFile(path: string): boolean {
 
 /** Of source files, the ones that a behavior could be about. */
 export function isProductCode(path: string): boolean {
-  return isProductFile(path) && !TOOLING.test(path);
+  return isProductFile(path) && !TOOLING.test(path) && !languageOf(path)?.tooling?.test(path);
 }
 
 const SOURCE_EXTENSIONS = new Set(

@@ -2,27 +2,31 @@ import { compilePatterns } from '../base/glob.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { testsOf } from './languages.ts';
 
-const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)(test_[^/]*\.py|tests?\.\w+)$|\.feature$/;
+const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)tests?\.\w+$/;
 const SUPPORT_FOLDER =
   /(^|\/)(tests?|e2e|(unit|integration|functional|acceptance|e2e)[-_]tests?|test[-_]?data|fixtures|mocks|step[-_]?def(initions|s)|test[-_]?(utils?|helpers?|support)|__\w*(tests?|mocks|fixtures|snapshots)__|[^/]*\.\w+-snapshots)\//i;
 /** Names that product code uses too, so they count only outside its usual folders. */
-const AMBIGUOUS_FOLDER = /(^|\/)(specs?\/|cypress\/|features\/(steps\/|support\/|environment\.py$))/i;
+const AMBIGUOUS_FOLDER = /(^|\/)(specs?\/|cypress\/|features\/(steps\/|support\/))/i;
 const PRODUCT_FOLDER = /(^|\/)(src|lib|app|bin|cmd|pkg|internal|scripts|docs|knowledge-base)\//;
 /** Deeper in a library, a folder of this name is a part of the product. */
 const TESTING_FOLDER = /(^|(^|\/)src\/)testing\//;
 const SUPPORT_FILE =
-  /(^|[/._-])(test[-_.]?(utils?|helpers?|setup)|setup[-_.]?tests?|fixtures?|mocks?)\.\w+$|\.(stub|fake)s?\.\w+$|(^|\/)conftest\.py$|\.(snap|snapshot|golden)$/i;
+  /(^|[/._-])(test[-_.]?(utils?|helpers?|setup)|setup[-_.]?tests?|fixtures?|mocks?)\.\w+$|\.(stub|fake)s?\.\w+$|\.(snap|snapshot|golden)$/i;
 
 /** A file that a runner would take for one of tests, going by its name. */
 export function isNamedAsTest(path: string): boolean {
-  return TEST_FILE.test(path);
+  return TEST_FILE.test(path) || !!testsOf(path).testFile?.test(path);
 }
 
 /** Tests and what exists only for them, going by convention. */
 export function isTestCode(path: string): boolean {
-  if ([TEST_FILE, SUPPORT_FOLDER, TESTING_FOLDER, SUPPORT_FILE].some((pattern) => pattern.test(path))) return true;
-  const ambiguous = path.search(AMBIGUOUS_FOLDER);
+  const { testFile, supportFile, stepHooksFile } = testsOf(path);
+  const patterns = [TEST_FILE, SUPPORT_FOLDER, TESTING_FOLDER, SUPPORT_FILE, testFile, supportFile];
+  if (patterns.some((pattern) => pattern?.test(path))) return true;
+  const inFolder = path.search(AMBIGUOUS_FOLDER);
+  const ambiguous = inFolder === -1 && stepHooksFile?.test(path) ? path.search(/(^|\/)features\/[^/]*$/i) : inFolder;
   return ambiguous !== -1 && !PRODUCT_FOLDER.test(path.slice(0, ambiguous + 1));
 }
 

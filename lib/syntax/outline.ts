@@ -109,8 +109,8 @@ export interface Outline {
   readonly digest: string;
   /** Why the units cannot be trusted. There are then none. */
   readonly problem?: string | undefined;
-  /** Gherkin: its tests are found by tag or slug. */
-  readonly isFeature?: true | undefined;
+  /** The name of the language that read it. */
+  readonly language?: string | undefined;
   /** Go: the package whose names the file shares. */
   readonly namespace?: string | undefined;
 }

@@ -1,10 +1,9 @@
-import { dialectOf, outliner } from '../../lib/languages/outlines.ts';
+import { LANGUAGES, languageOf } from '../../lib/languages/languages.ts';
+import { outliner } from '../../lib/languages/outlines.ts';
 import { loadParser } from '../../scripts/support/parsers/parsers.ts';
 
 const outliners = new Map();
-for (const extension of ['.js', '.py', '.go', '.feature']) {
-  const dialect = dialectOf(`a${extension}`);
-  outliners.set(dialect, await outliner({ parser: loadParser }, dialect));
-}
+for (const language of LANGUAGES.filter(({ tests }) => tests))
+  outliners.set(language, await outliner({ parser: loadParser }, language));
 
-export const outline = (extension, text) => outliners.get(dialectOf(`a${extension}`))(text, extension);
+export const outline = (extension, text) => outliners.get(languageOf(`a${extension}`))(text, extension);

@@ -56,7 +56,7 @@ function outline({ text, root }: Code): Outline {
       unwritten: text.slice(section.start, sections[index + 1]?.start).includes(SCAFFOLD_MARK) || undefined,
     };
   });
-  return { units, isFeature: true, digest: digestOf(rewrite(root, essence) as SyntaxNode) };
+  return { units, digest: digestOf(rewrite(root, essence) as SyntaxNode) };
 }
 
 /** A scenario's titles are its own name alone: runners do not agree on how they report the feature and the rule. */

@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { tests } from './tests.ts';
 
 export const go: Language = {
   name: 'go',
@@ -8,4 +9,9 @@ export const go: Language = {
   importsFolders: true,
 
   imports: async () => (await import('./imports/imports.ts')).imports,
+  treeSitter: () => import('./tree-sitter.ts'),
+  resolverConfig: /^go\.(mod|work)$/,
+  passedOver: /(^|\/)(vendor\/|testdata\/|[_.])/,
+  testInputs: /(^|\/)testdata\//,
+  tests,
 };

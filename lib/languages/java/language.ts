@@ -5,4 +5,5 @@ export const java: Language = {
   extensions: { '.java': 'java' },
 
   imports: async () => (await import('./imports/imports.ts')).imports,
+  treeSitter: () => import('./tree-sitter.ts'),
 };

@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import type { Language } from '../language.ts';
+import { tests } from './tests.ts';
 
 export const javascript: Language = {
   name: 'javascript',
@@ -25,4 +26,9 @@ export const javascript: Language = {
   mayBeAlias: (specifier) => !specifier.startsWith('.') && !isBuiltin(specifier),
 
   imports: async () => (await import('./imports/imports.ts')).imports,
+  treeSitter: () => import('./tree-sitter.ts'),
+  resolverConfig: /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|pnpm-workspace\.yaml)$/,
+  moduleSuffix: /(\/index)?\.([cm]?[jt]sx?|json)$/,
+  tooling: /\.d\.[cm]?ts$/,
+  tests,
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { tests } from './tests.ts';
 
 export const python: Language = {
   name: 'python',
@@ -8,4 +9,7 @@ export const python: Language = {
   packageMark: '__init__.py',
 
   imports: async () => (await import('./imports/imports.ts')).imports,
+  treeSitter: () => import('./tree-sitter.ts'),
+  moduleSuffix: /(\/__init__)?\.py$/,
+  tests,
 };

@@ -1,6 +1,6 @@
 import { folderOf, foldersAbove, nameOf } from '../../base/paths.ts';
 
-export const isFeature = (path: string): boolean => path.endsWith('.feature');
+export { isFeature } from '../../languages/gherkin/features.ts';
 
 /** The folder under which a runner looks for a feature's step definitions. */
 export function featuresFolder(file: string): string {

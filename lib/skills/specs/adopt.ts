@@ -3,9 +3,10 @@ import { groupBy, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/output/closest.ts';
 import { sample } from '../../base/output/words.ts';
-import { extensionOf, nameOf } from '../../base/paths.ts';
+import { nameOf } from '../../base/paths.ts';
 import type { State } from '../../base/vocabulary/states.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
+import { testsOf } from '../../languages/languages.ts';
 import { parseLocator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { isTestCode } from '../../languages/test-files.ts';
@@ -87,8 +88,9 @@ async function findFiles(
 
 function namesakesNote(file: string, title: string, lines: readonly number[]): string {
   const tests = `${file} has ${lines.length} tests named "${title}", at lines ${lines.join(', ')}`;
-  return extensionOf(file) === '.py'
-    ? `${tests}. All are guarded, but Python runs only the last that it defines: rename the others to have them run`
+  const warning = testsOf(file).namesakeWarning;
+  return warning
+    ? `${tests}. All are guarded, but ${warning}`
     : `${tests}. One behavior guards them all, and passes when they all do`;
 }
 

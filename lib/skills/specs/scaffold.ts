@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { TrothError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/output/closest.ts';
 import { lineEndOf, oneLine } from '../../base/output/words.ts';
+import { extensionOf } from '../../base/paths.ts';
+import { FEATURE, hasTag, isFeature } from '../../languages/gherkin/features.ts';
 import { SCAFFOLD_MARK } from '../../languages/gherkin/outline.ts';
-import { hasTag, spellLocator } from '../../languages/locator.ts';
+import { testsNamed } from '../../languages/languages.ts';
+import { spellLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { slugify } from '../../records/ids.ts';
 import { planEdits } from '../../records/spec-files.ts';
@@ -12,8 +15,11 @@ import { type Behavior, loadAllSpecs, requireBehavior, type Spec, type Specs } f
 import { writeProjectFile } from '../../repo/atomic-write.ts';
 import type { Project } from '../../repo/project.ts';
 import { readForEdit, type Snapshot } from '../../repo/snapshot.ts';
+import type { Runner } from '../../runners/runner.ts';
+import { RUNNERS } from '../../runners/runners.ts';
 
-export const GHERKIN_ADAPTERS = ['cucumber', 'behave', 'pytest-bdd'] as const;
+const GHERKIN_RUNNERS = RUNNERS.filter(({ steps }) => steps);
+export const GHERKIN_ADAPTERS = GHERKIN_RUNNERS.map(({ name }) => name);
 
 export interface ScaffoldRequest {
   readonly spec: string;
@@ -37,17 +43,19 @@ const isGherkin = (adapter: string | undefined): boolean => GHERKIN_ADAPTERS.som
 
 /** The Gherkin runner that the project already uses, or the usual one for its language. */
 function usualAdapter(snapshot: Snapshot, { behaviors }: Specs): string {
-  const isPython =
-    !snapshot.files.has('package.json') && [...snapshot.files.keys()].some((path) => path.endsWith('.py'));
-  return behaviors.map(({ adapter }) => adapter).find(isGherkin) ?? (isPython ? 'behave' : 'cucumber');
+  const isSpoken = ({ steps }: Runner): boolean => {
+    const { packageFile, extensions } = testsNamed(steps?.language);
+    const isOwn = (path: string): boolean => !!extensions?.includes(extensionOf(path));
+    return packageFile ? snapshot.files.has(packageFile) : [...snapshot.files.keys()].some(isOwn);
+  };
+  const usual = GHERKIN_RUNNERS.find(isSpoken) ?? (GHERKIN_RUNNERS[0] as Runner);
+  return behaviors.map(({ adapter }) => adapter).find(isGherkin) ?? usual.name;
 }
 
 function chooseBehaviors(snapshot: Snapshot, own: readonly Behavior[], ids: readonly string[]): Behavior[] {
   const isOwed = ({ test, adapter, state }: Behavior): boolean =>
     state !== 'deprecated' &&
-    (test
-      ? test.file.endsWith('.feature') && !snapshot.files.has(test.file)
-      : adapter === undefined || isGherkin(adapter));
+    (test ? isFeature(test.file) && !snapshot.files.has(test.file) : adapter === undefined || isGherkin(adapter));
   if (ids.length === 0) return own.filter(isOwed);
   const chosen = ids.map((id) => requireBehavior(own, id));
   const linked = chosen.find((behavior) => behavior.test && !isOwed(behavior));
@@ -90,13 +98,13 @@ export async function scaffold(project: Project, request: ScaffoldRequest): Prom
     );
   const own = specs.behaviors.filter((behavior) => behavior.spec === spec);
   const chosen = chooseBehaviors(snapshot, own, request.behaviors);
-  const named = [...chosen, ...own].map(({ test }) => test?.file).find((path) => path?.endsWith('.feature'));
+  const named = [...chosen, ...own].map(({ test }) => test?.file).find((path) => isFeature(path ?? ''));
   const file =
     request.file ??
     named ??
-    `features/${slugify(spec.category ?? '') || 'features'}/${slugify(spec.title) || spec.id}.feature`;
-  if (!file.endsWith('.feature') || /#|::/.test(file))
-    throw new TrothError(`${file} must end in .feature, and hold no "#" or "::"`);
+    `features/${slugify(spec.category ?? '') || 'features'}/${slugify(spec.title) || spec.id}${FEATURE}`;
+  if (!isFeature(file) || /#|::/.test(file))
+    throw new TrothError(`${file} must end in ${FEATURE}, and hold no "#" or "::"`);
   if (chosen.length === 0) return { file, scenarios: [] };
 
   const opening = await openingOf(project, snapshot, spec, file);

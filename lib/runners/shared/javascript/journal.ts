@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../../base/collections.ts';
 import { extensionOf } from '../../../base/paths.ts';
+import { isOutlined, languageOf } from '../../../languages/languages.ts';
 import { fitsTitle } from '../../../languages/locator.ts';
-import { dialectOf, outliner } from '../../../languages/outlines.ts';
+import { outliner } from '../../../languages/outlines.ts';
 import type { ProgramResult } from '../../../repo/project.ts';
 import { decode } from '../../../repo/snapshot.ts';
 import { testCases, type Unit } from '../../../syntax/outline.ts';
@@ -31,9 +32,9 @@ async function writtenRest(
   tests: readonly ReportedTest[],
   { file, titles: suites, outcome }: Entry,
 ): Promise<ReportedTest[]> {
-  const dialect = dialectOf(file);
+  const language = isOutlined(file) && languageOf(file);
   const outline =
-    dialect && existsSync(file) && (await outliner(project, dialect))(decode(readFileSync(file)), extensionOf(file));
+    language && existsSync(file) && (await outliner(project, language))(decode(readFileSync(file)), extensionOf(file));
   const isWithin = (chain: readonly Unit[], titles: readonly string[]): boolean =>
     titles.every((title, at) => at < chain.length && fitsTitle(chain[at] as Unit, title));
   const reported = tests.filter(({ around }) => !around);

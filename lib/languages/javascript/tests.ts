@@ -1,0 +1,43 @@
+import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../base/paths.ts';
+import { isInternal } from '../contract.ts';
+import type { TestFiles } from '../test-code.ts';
+import type { Tests } from '../tests.ts';
+
+/** jest puts `__mocks__/axios.js` in the place of the package without being asked. */
+async function packageMocks(code: TestFiles, file: string): Promise<string[]> {
+  const mocks = foldersAbove(file).flatMap((folder) => {
+    const mocksFolder = joinPath(folder, '__mocks__');
+    return code.supportFiles().filter((path) => isWithin(path, mocksFolder));
+  });
+  if (mocks.length === 0) return [];
+  const packages = await code.packagesOf(file);
+  return mocks.filter((path) => packages.has(path.replace(/.*__mocks__\/|(\/index)?\.\w+$/g, '')));
+}
+
+function mocksOf(code: TestFiles, file: string, specifier: string, target: string): string[] {
+  const stems = isInternal(target)
+    ? [joinPath(folderOf(target), '__mocks__', nameOf(target).replace(/\.\w+$/, ''))]
+    : foldersAbove(file).map((folder) => joinPath(folder, '__mocks__', specifier.replace(/^node:/, '')));
+  return stems.flatMap((stem) =>
+    code.supportFilesIn(folderOf(stem)).filter((path) => path.replace(/\.\w+$/, '') === stem),
+  );
+}
+
+export const tests: Tests = {
+  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  reader: async () => (await import('./outline/dialect.ts')).javascript,
+  packageFile: 'package.json',
+  givesGlobals: /^(vitest|@jest\/globals|bun:test|mocha)$/,
+  async surroundings(code, file, { setUp, aliased, mocksPackages }) {
+    const mocks = [...aliased.filter(code.isSupport), ...(mocksPackages ? await packageMocks(code, file) : [])];
+    return { loaded: setUp, standIns: [...setUp, ...mocks] };
+  },
+  mocksOf,
+  mockFile: /__mocks__\//,
+  // As jest, vitest, Bun, node:test and Deno store them.
+  snapshots: {
+    filesOf: (file) => [joinPath(folderOf(file), '__snapshots__', `${nameOf(file)}.snap`), `${file}.snapshot`],
+    head: /^(?:exports|snapshot)\[`(.*) \d+`\] = /gm,
+    titleOf: (name) => name.replace(/\\(.)/g, '$1'),
+  },
+};

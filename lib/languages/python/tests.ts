@@ -1,0 +1,45 @@
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
+import type { Tests } from '../tests.ts';
+
+export const tests: Tests = {
+  extensions: ['.py'],
+  reader: async () => (await import('./outline/dialect.ts')).python,
+  testFile: /(^|\/)test_[^/]*$/,
+  supportFile: /(^|\/)conftest\.py$/i,
+  stepHooksFile: /(^|\/)environment\.py$/,
+  parseFragment(text) {
+    const [, names = text, row] = /^([^[]*)\[(.*)\]$/.exec(text) ?? [];
+    return { fragment: names.split(/::|\.| > /).join(' > '), row };
+  },
+  spellFragment: (titles) => `::${titles.join('::')}`,
+  titlesAreNames: true,
+  // An `if` or a loop is no scope. A method does not see the names of its class, though its decorators do.
+  isScope: ({ title }) => !!title,
+  seesEveryScope: true,
+  namesakeWarning: 'Python runs only the last that it defines: rename the others to have them run',
+  // In `from shop import cart`, `cart` is a module of its own or a name in `shop`.
+  moduleOf(loaded, { specifier, name }) {
+    const parent = /\w*$/.exec(specifier)?.[0] ?? '';
+    const asPath = (target: string): string => `/${target.replace(/(\/__init__)?\.pyi?$/, '')}`;
+    const submodule = loaded.find((target) => asPath(target).endsWith(`${parent && `/${parent}`}/${name}`));
+    const to = submodule ?? (loaded.toSorted((a, b) => asPath(a).length - asPath(b).length)[0] as string);
+    return { name: submodule ? '*' : name, to, files: [to] };
+  },
+  hasNoAliases: true,
+  stepsOfPointer: (pointer) => (pointer.includes('/') ? [pointer] : pointer.split('.')),
+  surroundings({ snapshot, isSupport }, file, { setUp }) {
+    const above = foldersAbove(file)
+      .flatMap((folder) => [joinPath(folder, 'conftest.py'), joinPath(folder, '__init__.py')])
+      .filter((path) => snapshot.files.has(path) && isSupport(path));
+    return { loaded: [...above, ...setUp], standIns: [] };
+  },
+  ownMembersOf: ({ uses }) => uses.flatMap((name) => /^(?:self|super)\.(\w+)/.exec(name)?.[1] ?? []),
+  // As syrupy stores them. An entry's name leaves out its parameters and its count.
+  snapshots: {
+    filesOf: (file) => [joinPath(folderOf(file), '__snapshots__', nameOf(file).replace(/\.py$/, '.ambr'))],
+    head: /^# name: ([^[\n]*?)(?:\[.*|\.\d+)?$/gm,
+    titleOf: (name) => name.replaceAll('.', ' '),
+  },
+  isEmptySuite: ({ bases }) => !bases,
+  marksOf: ({ uses }) => uses.flatMap((name) => /(?:^|\.)mark\.(\w+)/.exec(name)?.[1] ?? []),
+};

@@ -1,0 +1,73 @@
+import type { Dialect, Outline, Reference, TestCase, Unit } from '../syntax/outline.ts';
+import type { Harness, Surroundings, TestFiles } from './test-code.ts';
+
+/** What a language says of its tests. Each optional member is a way in which it departs from the usual. */
+export interface Tests {
+  /** Those of its extensions that can be outlined. */
+  readonly extensions: readonly string[];
+  reader(): Promise<Dialect>;
+  /** Set if a bare carriage return ends no line, and so no comment. */
+  readonly keepsBareReturns?: true;
+
+  /** Test files, support files and the hooks beside features, beyond the names that all languages use. */
+  readonly testFile?: RegExp;
+  readonly supportFile?: RegExp;
+  readonly stepHooksFile?: RegExp;
+  /** The file that marks the root of a package. */
+  readonly packageFile?: string;
+
+  /** Reads what follows the path in a locator. Usually that is titles joined by ` > `. */
+  parseFragment?(text: string, behaviorId: string | undefined): { fragment: string; row?: string | undefined };
+  /** Writes what follows the path, with the mark that parts the two. */
+  spellFragment?(titles: readonly string[]): string;
+  /** The tests of a fragment that is not made of titles. */
+  findTests?(outline: Outline, fragment: string): readonly TestCase[] | undefined;
+  /** Set if a title is an identifier, which the files named after a test spell as it is. */
+  readonly titlesAreNames?: true;
+
+  /** Set if the files of a folder share their names, and an import names a folder whose members follow it. */
+  readonly sharesFolder?: true;
+  /** Whether a suite has names of its own. Usually each has. */
+  isScope?(suite: Unit): boolean;
+  /** Set if a name may mean its declaration in any scope around it, and not only in the nearest. */
+  readonly seesEveryScope?: true;
+  /** Set if a later test or suite replaces one of the same name: what to tell the user who has two. */
+  readonly namesakeWarning?: string;
+
+  /** Which of the files that an import loads it stands for, and the name that it takes there. Usually the last. */
+  moduleOf?(loaded: readonly string[], reference: Reference): { name: string; to: string; files: readonly string[] };
+  /** Set if no config can point an import at another file. */
+  readonly hasNoAliases?: true;
+  /** The folders, module and members that a string such as `shop.cart.total` goes through. */
+  stepsOfPointer?(pointer: string): string[];
+  /** The modules whose names are the same whether a file imports them or takes them as globals. */
+  readonly givesGlobals?: RegExp;
+
+  surroundings(code: TestFiles, file: string, harness: Harness): Surroundings | Promise<Surroundings>;
+  /** A folder whose code may serve a test file that imports none of it. */
+  servingFolder?(file: string): string;
+  /** The members of its class that a unit names. */
+  ownMembersOf?(unit: Unit): string[];
+  /** The files that may stand in for a mocked module, and what tells any such file. */
+  mocksOf?(code: TestFiles, file: string, specifier: string, target: string): string[];
+  readonly mockFile?: RegExp;
+  readonly snapshots?: SnapshotFormat;
+
+  /** What a unit is to a test, completing "… changed", where its role does not say. */
+  describe?(unit: Unit): string | undefined;
+  /** Whether a suite that lists no test can have none. */
+  isEmptySuite?(suite: Unit): boolean;
+  /** The marks by which a runner's config may choose a test, besides its tags. */
+  marksOf?(unit: Unit): string[];
+  /** What in a file's path keeps its tests from running. */
+  exclusionByPath?(file: string): string | undefined;
+}
+
+export interface SnapshotFormat {
+  /** The files that may hold the snapshots of a test file. */
+  filesOf(testFile: string): string[];
+  /** Matches the start of each entry, and captures its name. */
+  readonly head: RegExp;
+  /** The titles in such a name, joined by a space or ` > `. */
+  titleOf(name: string): string;
+}
