@@ -1,12 +1,11 @@
 import { FEW_FILES } from '../languages/contract.ts';
-import type { Slot } from '../repo/cache.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
 import { type Extraction, extractAll, extractInto, type Job } from './extraction.ts';
 import { IGNORE_FILE } from './scope.ts';
-import { readExtraction, storeExtraction } from './stored-extraction.ts';
+import { type GraphSlot, readExtraction, storeExtraction } from './stored-extraction.ts';
 
 /** The stored extraction with the edited files resolved again, unless an edit may reach the edges of other files. */
-async function patchStored(job: Job, slot: Slot): Promise<Extraction | undefined> {
+async function patchStored(job: Job, slot: GraphSlot): Promise<Extraction | undefined> {
   const stored = readExtraction(slot, job.snapshot);
   if (!stored) return undefined;
   const { extraction, edited } = stored;
@@ -28,7 +27,9 @@ async function patchStored(job: Job, slot: Slot): Promise<Extraction | undefined
 export async function extractIncrementally(job: Job): Promise<Extraction> {
   // What exists under an outside root is not in the snapshot, so nothing stored could be known to be fresh.
   if (!job.backend.incremental || job.outside.length > 0) return extractAll(job);
-  const slot = job.project.cache.slot(`graph-${job.backend.name}-${job.snapshot.kind}${job.isWhole ? '-whole' : ''}`);
+  const slot: GraphSlot = job.project.cache.slot(
+    `graph-${job.backend.name}-${job.snapshot.kind}${job.isWhole ? '-whole' : ''}`,
+  );
   const patched = await patchStored(job, slot);
   if (patched) return patched;
   const extraction = await extractAll(job);

@@ -4,8 +4,6 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import type { UnmappedSource } from './census.ts';
 import type { CheckedNode, Extraction } from './extraction.ts';
 
-// The first line holds what a walk needs. Each later line holds the rest of one file, and is parsed only if asked for.
-
 type Outline = readonly [path: number, language: string, targets: number[], declares?: string, problem?: string];
 
 interface Header {
@@ -20,7 +18,11 @@ interface Header {
 }
 
 type PackedEdge = readonly [to: string | number, kind: Relation, line: number, specifier: string, flags: number];
+type Row = readonly [exports: readonly string[], edges: PackedEdge[]];
 type Details = Pick<CheckedNode, 'exports' | 'imports'>;
+
+/** The header holds what a walk needs, and each row the rest of one file. */
+export type GraphSlot = Slot<Header, Row>;
 
 const INFERRED = 1;
 const TYPE_ONLY = 2;
@@ -62,7 +64,7 @@ class StoredNode implements CheckedNode {
 const linksOf = (snapshot: Snapshot): string => JSON.stringify([...snapshot.links].sort());
 
 export function storeExtraction(
-  slot: Slot,
+  slot: GraphSlot,
   snapshot: Snapshot,
   { nodes, consulted, excluded, unmapped }: Extraction,
 ): void {
@@ -74,11 +76,11 @@ export function storeExtraction(
     return [numbers.get(to) ?? to, kind, line, specifier, flags];
   };
   const outlines: Outline[] = [];
-  const lines: string[] = [];
+  const rows: Row[] = [];
   for (const [path, { language, targets, declares = '', problem = '', exports, imports }] of nodes) {
     const outline = [numberOf(path), language, targets.map(numberOf)] as const;
     outlines.push(declares || problem ? [...outline, declares, problem] : outline);
-    lines.push(JSON.stringify([exports, imports.map(pack)]));
+    rows.push([exports, imports.map(pack)]);
   }
   const header: Header = {
     paths: paths.join('\0'),
@@ -89,25 +91,23 @@ export function storeExtraction(
     excluded: [...excluded],
     unmapped,
   };
-  slot.write(`${JSON.stringify(header)}\n${lines.join('\n')}`);
+  slot.write(header, rows);
 }
 
 /** The stored extraction and the files whose content differs from it, if it was made from the same paths as this snapshot. */
 export function readExtraction(
-  slot: Slot,
+  slot: GraphSlot,
   snapshot: Snapshot,
 ): { extraction: Extraction; edited: string[] } | undefined {
-  const bytes = slot.read();
-  if (!bytes) return undefined;
-  const headerEnd = bytes.indexOf('\n');
-  const header: Header = JSON.parse(bytes.toString('utf8', 0, headerEnd));
+  const stored = slot.read();
+  if (!stored) return undefined;
+  const { header, row } = stored;
   const { outlines, consulted, excluded, unmapped } = header;
   const paths = [...snapshot.files.keys()].sort();
   if (header.paths !== paths.join('\0') || header.links !== linksOf(snapshot)) return undefined;
   const ids = header.ids.split(',');
   const edited = paths.filter((path, number) => snapshot.files.get(path) !== ids[number]);
 
-  let lines: string[] | undefined;
   const unpack = ([to, kind, line, specifier, flags]: PackedEdge): Edge => ({
     to: typeof to === 'number' ? (paths[to] as string) : to,
     kind,
@@ -117,8 +117,7 @@ export function readExtraction(
     typeOnly: (flags & TYPE_ONLY) !== 0,
   });
   const readDetails = (position: number): Details => {
-    lines ??= bytes.toString('utf8', headerEnd + 1).split('\n');
-    const [exports, edges]: [string[], PackedEdge[]] = JSON.parse(lines[position] as string);
+    const [exports, edges] = row(position);
     return { exports, imports: edges.map(unpack) };
   };
   const nodes = new Map<string, CheckedNode>();

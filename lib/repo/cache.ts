@@ -10,15 +10,21 @@ export interface Shelf<T> {
   set(key: string, value: T): void;
 }
 
-/** One large value, replaced whole. It comes back as bytes, so that its reader can parse only the part it needs. */
-export interface Slot {
-  read(): Buffer | undefined;
-  write(text: string): void;
+/** One large value: a header, and rows that are each parsed only if asked for. */
+export interface LazyIndex<Header, Row> {
+  readonly header: Header;
+  row(number: number): Row;
+}
+
+/** Holds one index, which is replaced whole. */
+export interface Slot<Header, Row> {
+  read(): LazyIndex<Header, Row> | undefined;
+  write(header: Header, rows: readonly Row[]): void;
 }
 
 export interface Cache {
   shelf<T>(name: string): Shelf<T>;
-  slot(name: string): Slot;
+  slot<Header, Row>(name: string): Slot<Header, Row>;
   /** A text that changes whenever a shelf's file does. */
   stamp(name: string): string;
   flush(): void;
@@ -40,22 +46,27 @@ const LARGE = { characters: 8000, spared: 8 };
 const MAX_APPENDED_CHARACTERS = 300_000;
 const CHECKSUM_LENGTH = 32;
 
-/** The file is gzip with no compression, for its checksum: on a large graph a hash would take several times as long. */
-function openSlot(file: string | undefined, version: string): Slot {
-  const heading = `${version}\n`;
+/** A line of JSON for the version, the header and each row. It is gzip with no compression, whose checksum is faster than a hash. */
+function openSlot<Header, Row>(file: string | undefined, version: string): Slot<Header, Row> {
   return {
     read() {
       try {
         const stored = readFileSync(file as string);
         const bytes = gunzipSync(stored, { chunkSize: Math.max(stored.length, 64) });
-        return bytes.toString('latin1', 0, heading.length) === heading ? bytes.subarray(heading.length) : undefined;
+        const starts = [0];
+        const line = (number: number) => {
+          while (starts.length <= number + 1) starts.push(bytes.indexOf(10, starts.at(-1)) + 1);
+          return JSON.parse(bytes.toString('utf8', starts[number], starts[number + 1]));
+        };
+        return line(0) === version ? { header: line(1), row: (number) => line(number + 2) } : undefined;
       } catch {
         return undefined;
       }
     },
-    write(text) {
+    write(header, rows) {
+      const text = [version, header, ...rows].map((value) => `${JSON.stringify(value)}\n`).join('');
       try {
-        if (file) writeAtomically(file, gzipSync(heading + text, { level: 0, chunkSize: 1 << 20 }));
+        if (file) writeAtomically(file, gzipSync(text, { level: 0, chunkSize: 1 << 20 }));
       } catch {
         // As for a shelf: it costs time on the next run, and nothing else.
       }

@@ -9,7 +9,7 @@ import { listSources, parseSources, requireSound } from './sources.ts';
  * What ranking needs of every node, as flat lists. They load many times faster than an object for each node and link.
  * A node's number is its place in order of id.
  */
-interface Columns {
+export interface SearchIndex {
   readonly ids: readonly string[];
   readonly domains: readonly string[];
   readonly confidences: readonly number[];
@@ -24,15 +24,14 @@ interface Columns {
   readonly pitfalls: readonly Link[];
   /** What an answer may be missing. */
   readonly notes: readonly string[];
-}
-
-export interface SearchIndex extends Columns {
   readonly config: Config;
   readonly folder: string;
   nodeAt(number: number): KnowledgeNode;
 }
 
-const SLOT = 'knowledge-index';
+/** `state` is that of the files that the index was made from. */
+const slotOf = ({ cache }: Project) =>
+  cache.slot<Omit<SearchIndex, 'nodeAt'> & { state: string }, KnowledgeNode>('knowledge-index');
 
 export function indexOf(knowledge: Knowledge): SearchIndex {
   const nodes = [...knowledge.nodes.values()].sort((a, b) => compareText(a.id, b.id));
@@ -70,24 +69,16 @@ export function indexOf(knowledge: Knowledge): SearchIndex {
   };
 }
 
-/** One line each: the state of the files that it was made from, the columns, and every node. */
 export function storeIndex(project: Project, knowledge: Knowledge): void {
   const { nodeAt, ...columns } = indexOf(knowledge);
-  const records = [columns, ...columns.ids.map((_, number) => nodeAt(number))].map((record) => JSON.stringify(record));
-  project.cache.slot(SLOT).write(`${[knowledge.sources.state, ...records].join('\n')}\n`);
-}
-
-function lineOf(bytes: Buffer, number: number): string {
-  let start = 0;
-  for (let passed = 0; passed < number; passed++) start = bytes.indexOf(10, start) + 1;
-  return bytes.toString('utf8', start, bytes.indexOf(10, start));
+  const nodes = columns.ids.map((_, number) => nodeAt(number));
+  slotOf(project).write({ ...columns, state: knowledge.sources.state }, nodes);
 }
 
 /** The index that `build` stored if no file has changed since, and otherwise a new one. */
 export async function openIndex(project: Project, vault: string | undefined): Promise<SearchIndex> {
   const listing = requireSound(await listSources(project, vault));
-  const stored = project.cache.slot(SLOT).read();
-  if (!stored || lineOf(stored, 0) !== listing.state)
-    return indexOf(compile(requireSound(await parseSources(project, listing))));
-  return { ...JSON.parse(lineOf(stored, 1)), nodeAt: (number) => JSON.parse(lineOf(stored, number + 2)) };
+  const stored = slotOf(project).read();
+  if (stored?.header.state === listing.state) return { ...stored.header, nodeAt: stored.row };
+  return indexOf(compile(requireSound(await parseSources(project, listing))));
 }

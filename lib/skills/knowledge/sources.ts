@@ -68,7 +68,7 @@ const EMPTY_OVERLAY: Overlay = {
 /** The project for a command that only reads knowledge. It uses what `build` has cached, and adds nothing. */
 export function readOnly(project: Project): Project {
   const shelf = <T>(name: string) => ({ ...project.cache.shelf<T>(name), set: () => {} });
-  const slot = (name: string) => ({ ...project.cache.slot(name), write: () => {} });
+  const slot = <Header, Row>(name: string) => ({ ...project.cache.slot<Header, Row>(name), write: () => {} });
   return { ...project, cache: { ...project.cache, shelf, slot } };
 }
 
@@ -102,7 +102,7 @@ async function readSingle<F extends CheckedFormat>(project: Project, snapshot: S
   };
 }
 
-export async function readSetup(project: Project, vault?: string): Promise<Setup> {
+async function readSetup(project: Project, vault?: string): Promise<Setup> {
   const folder = findFolder(project.root);
   const { record, violations } = await readSingle(
     project,

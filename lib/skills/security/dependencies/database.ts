@@ -5,15 +5,18 @@ import { append } from '../../../base/collections.ts';
 import { digest } from '../../../base/digest.ts';
 import { errorMessage, TrothError } from '../../../base/errors.ts';
 import { packageKey } from '../../../base/vocabulary/ecosystems.ts';
+import type { LazyIndex } from '../../../repo/cache.ts';
 import type { Project } from '../../../repo/project.ts';
 import { decode } from '../../../repo/snapshot.ts';
 import type { AdvisorySource, Holding } from './advisories.ts';
 
-// An index is a line of JSON that describes the database, then a line for each package that is parsed only if asked for.
-
 interface Header {
   readonly holdings: Record<string, Holding>;
   readonly problems: string[];
+  /** Of the files that were indexed. */
+  readonly stamp: string;
+  /** Each has the row of its own place. */
+  readonly packages: readonly string[];
 }
 
 const MAX_RECORD_BYTES = 32 * 2 ** 20;
@@ -45,16 +48,16 @@ async function* recordsIn(project: Project, file: string): AsyncGenerator<[name:
   else yield [file, readFileSync(file)];
 }
 
-async function buildIndex(project: Project, files: readonly string[]): Promise<string> {
+async function buildIndex(project: Project, files: readonly string[], stamp: string): Promise<[Header, Advisory[][]]> {
   project.progress('Indexing the advisories');
   const { readOsvFile } = await project.schemas.osv();
-  const header: Header = { holdings: {}, problems: [] };
-  const byPackage = new Map<string, string[]>();
+  const header: Header = { holdings: {}, problems: [], stamp, packages: [] };
+  const byPackage = new Map<string, Advisory[]>();
 
   function add(record: ReadonlyMap<string, Advisory>): void {
     const ecosystems = new Map<string, Advisory>();
     for (const [key, advisory] of record) {
-      append(byPackage, key, JSON.stringify(advisory));
+      append(byPackage, key, advisory);
       ecosystems.set(key.slice(0, key.indexOf(' ')), advisory);
     }
     for (const [ecosystem, { modified, withdrawn }] of ecosystems) {
@@ -79,22 +82,17 @@ async function buildIndex(project: Project, files: readonly string[]): Promise<s
       header.problems.push(`${file}: ${errorMessage(error)}`);
     }
   }
-  const lines = [...byPackage].map(([key, advisories]) => `${JSON.stringify(key)}\t[${advisories.join(',')}]\n`);
-  return `${JSON.stringify(header)}\n${lines.join('')}`;
+  return [{ ...header, packages: [...byPackage.keys()] }, [...byPackage.values()]];
 }
 
-function readIndex(index: Buffer): AdvisorySource {
-  const starts = new Map<string, number>();
-  const headerEnd = index.indexOf('\n');
-  for (let start = headerEnd + 1; start < index.length; start = index.indexOf(10, start) + 1) {
-    const tab = index.indexOf(9, start);
-    starts.set(index.toString('utf8', start, tab), tab + 1);
-  }
+function sourceOf({ header: { holdings, problems, packages }, row }: LazyIndex<Header, Advisory[]>): AdvisorySource {
+  const numbers = new Map(packages.map((key, number) => [key, number]));
   return {
-    ...(JSON.parse(index.toString('utf8', 0, headerEnd)) as Header),
+    holdings,
+    problems,
     about({ ecosystem, name }) {
-      const start = starts.get(JSON.stringify(packageKey(ecosystem, name)));
-      return start === undefined ? [] : JSON.parse(index.toString('utf8', start, index.indexOf(10, start)));
+      const number = numbers.get(packageKey(ecosystem, name));
+      return number === undefined ? [] : row(number);
     },
   };
 }
@@ -107,10 +105,10 @@ export async function openDatabase(project: Project, paths: readonly string[]): 
     return `${file} ${size} ${mtimeMs} ${ctimeMs}`;
   });
   const stamp = digest(stamps.join('\n'));
-  const slot = project.cache.slot('advisories');
+  const slot = project.cache.slot<Header, Advisory[]>('advisories');
   const cached = slot.read();
-  if (cached?.toString('utf8', 0, stamp.length) === stamp) return readIndex(cached.subarray(stamp.length));
-  const index = await buildIndex(project, files);
-  slot.write(stamp + index);
-  return readIndex(Buffer.from(index));
+  if (cached?.header.stamp === stamp) return sourceOf(cached);
+  const [header, rows] = await buildIndex(project, files, stamp);
+  slot.write(header, rows);
+  return sourceOf({ header, row: (number) => rows[number] ?? [] });
 }
