@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { withLineFeeds } from '../lib/base/line-ends.ts';
+import { textOf } from '../lib/base/markdown-sections.ts';
 import { oneLine } from '../lib/base/output/words.ts';
 import { isMarkdown } from '../lib/base/paths.ts';
 import { type AdrStatus, adrId } from '../lib/base/vocabulary/decisions.ts';
 import { type AdrRecord, withoutComments } from './adr.ts';
 import { listOf, namesOf, path, validate } from './fields.ts';
-import { type Frontmatter, readFrontmatter, sectionOf } from './frontmatter.ts';
+import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
+import { readLines, sectionOf } from './markdown-outline.ts';
 import type { Parsed } from './parsed.ts';
 import { locateRules, ruleSchema } from './rule.ts';
 
@@ -81,7 +83,7 @@ export function parse(source: string): Parsed<ForeignAdrRecord> {
     /^([^\s#|].*)\n(={3,}|-{3,})[ \t]*$/gm,
     (_, title, rule) => `${rule[0] === '=' ? '#' : '##'} ${title}`,
   );
-  const said = statusLines(data, body.replace(/^(```|~~~)[\s\S]*?^\1/gm, ''));
+  const said = statusLines(data, textOf(readLines(body).filter(({ fence }) => !fence)));
   const known = STATUS_WORDS.find(([status, words]) =>
     (status === 'superseded' ? said : said.slice(0, 1)).some((line) => words.test(line)),
   )?.[0];

@@ -3,7 +3,8 @@ import { TrothError } from '../lib/base/errors.ts';
 import { markdownText } from '../lib/base/output/markdown.ts';
 import { ADR_STATUSES, type AdrStatus, adrId } from '../lib/base/vocabulary/decisions.ts';
 import { cleaned, id, listOf, namesOf, oneOf, optional, path, text, validate } from './fields.ts';
-import { editLines, formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
+import { editLines, formatScalar, readFrontmatter } from './frontmatter.ts';
+import { sectionOf } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
 

@@ -94,28 +94,6 @@ export function readFrontmatter(text: string, dialect: 'records' | 'yaml' = 'rec
   };
 }
 
-/** The text under a Markdown heading, up to the next heading of its level or above. */
-export function sectionOf(body: string, heading: string): string | undefined {
-  const lines = body.split('\n');
-  const levelOf = (line: string): number => /^(#{1,6})\s/.exec(line)?.[1]?.length ?? 0;
-  const start = lines.findIndex(
-    (line) =>
-      levelOf(line) > 0 &&
-      line
-        .replace(/^#+[\s*_]*|[:#\s*_]+$/g, '')
-        .trim()
-        .toLowerCase() === heading.toLowerCase(),
-  );
-  if (start === -1) return undefined;
-  const end = lines.findIndex(
-    (line, index) => index > start && levelOf(line) > 0 && levelOf(line) <= levelOf(lines[start] as string),
-  );
-  return lines
-    .slice(start + 1, end === -1 ? undefined : end)
-    .join('\n')
-    .trim();
-}
-
 /** Changes a file's lines, keeping its kind of line end. */
 export function editLines(source: string, edit: (lines: readonly string[]) => readonly string[]): string {
   const lineEnd = /\r\n?|\n/.exec(source)?.[0] ?? '\n';

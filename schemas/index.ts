@@ -26,6 +26,7 @@ export const schemas = {
   'knowledge-routes': () => import('./knowledge-routes.ts'),
   'knowledge-task': () => import('./knowledge-task.ts'),
   markdown: () => import('./markdown.ts'),
+  'markdown-outline': () => import('./markdown-outline.ts'),
   'mcp-config': () => import('./mcp-config.ts'),
   'npm-lock': () => import('./lockfiles/npm.ts'),
   osv: () => import('./osv.ts'),

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
-import { formatScalar, readFrontmatter, sectionOf } from './frontmatter.ts';
+import { formatScalar, readFrontmatter } from './frontmatter.ts';
+import { sectionOf } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 
 const asWords = (value: unknown): unknown =>

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { mirroredSource, sourceDigest } from '../lib/base/markdown-sections.ts';
+import { sourceDigest } from '../lib/base/digest.ts';
 import { VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { oneOf, optional, path } from './fields.ts';
 import { amount, type Checked, checkVersioned, flag, name, share } from './knowledge-fields.ts';
@@ -32,7 +32,7 @@ export function parse(source: string): Parsed<Checked<MirrorRecord>> {
   const unknown = unknownFields(Object.keys(knowledgeMirrorSchema.shape), file.value);
   const { record, faults } =
     unknown.length > 0 ? { record: undefined, faults: unknown } : checkVersioned(knowledgeMirrorSchema, file.value);
-  const code = mirroredSource(file.value.body);
+  const code = /^## Complete Source\s+(`{3,}).*\n([\s\S]*)\1\s*$/m.exec(file.value.body)?.[2];
   return {
     ok: true,
     value: { record: record && { ...record, sourceDigest: code === undefined ? code : sourceDigest(code) }, faults },

@@ -6,6 +6,7 @@ import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/base/vocabulary/knowledg
 import { cleaned, listOf, namesOf, oneOf, optional, path, unquoted } from './fields.ts';
 import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';
+import { readLines } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 
 const tag = name.check(z.overwrite(unquoted));
@@ -58,7 +59,10 @@ export function parse(source: string): Parsed<Checked<NodeRecord>> {
   const faults = [...unknown, ...checked.faults.filter(({ line }) => !unknown.some((fault) => fault.line === line))];
   if (!checked.record || faults.length > 0) return { ok: true, value: { faults } };
   const { akms_schema: _, ...record } = checked.record;
-  return { ok: true, value: { record: { ...record, hasSummary: summaryOf(file.value.body) !== undefined }, faults } };
+  return {
+    ok: true,
+    value: { record: { ...record, hasSummary: summaryOf(readLines(file.value.body)) !== undefined }, faults },
+  };
 }
 
 /** Gives a field of the frontmatter another word, and leaves every other byte of the file as it is. */

@@ -1,5 +1,7 @@
 import { withLineFeeds } from '../lib/base/line-ends.ts';
+import { type Line, sections } from '../lib/base/markdown-sections.ts';
 import { oneLine } from '../lib/base/output/words.ts';
+import { readLines } from './markdown-outline.ts';
 import { damage, type Parsed, type Problem } from './parsed.ts';
 
 export interface PrincipleRecord {
@@ -19,22 +21,17 @@ export interface PrinciplesRecord {
 /** `1. A`, `1) A`, `**1. A**`, `**1.** A`, and `1\. A` as editors escape it. `1.5` and `2.x` number nothing. */
 const ITEM = /^(?:#{2,6} *| {0,3})(\*\*|__)?(\d{1,6})\\?[.)](?:(\1)(?= ))?(?: +|$|(?=[*_`["“\p{Lu}\p{Lo}]))(.*)/u;
 const indentOf = (line: string): number => line.search(/\S|$/);
-const levelOf = (line: string): number => /^(#{1,6})\s/.exec(line)?.[1]?.length ?? 0;
 
-/** The lines of the Principles section, or of the whole file when it has none, with all others blank. */
-function principleLines(source: string): string[] {
-  const lines = withLineFeeds(source)
+/** The lines of the Principles section, or of the whole file when it has none. */
+function principleLines(source: string): Line[] {
+  const plain = withLineFeeds(source)
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/^\t/gm, '    ')
     .replace(/[^\S\n]/g, ' ')
-    .replace(/<!--[\s\S]*?(-->|$)/g, (hidden) => hidden.replace(/.+/g, ''))
-    .replace(/^(```|~~~)[\s\S]*?^\1/gm, (fenced) => fenced.replace(/.+/g, '    $&'))
-    .split('\n');
-  const start = lines.findIndex((line) => /^#{2,6} +principles[:#\s]*$/i.test(line));
-  if (start === -1) return lines;
-  const level = levelOf(lines[start] as string);
-  const end = lines.findIndex((line, index) => index > start && levelOf(line) > 0 && levelOf(line) <= level);
-  return lines.slice(0, end === -1 ? undefined : end).map((line, index) => (index > start ? line : ''));
+    .replace(/<!--[\s\S]*?(-->|$)/g, (hidden) => hidden.replace(/.+/g, ''));
+  // An indented heading is part of a principle.
+  const lines = readLines(plain).map((line) => (line.text.startsWith(' ') ? { ...line, level: 0 } : line));
+  return sections(lines, ({ text }) => /^#{2,6} +principles[:#\s]*$/i.test(text))[0]?.slice(1) ?? lines;
 }
 
 function toPrinciple(number: number, line: number, [first = '', ...rest]: readonly string[]): PrincipleRecord {
@@ -50,21 +47,21 @@ export function parse(source: string): Parsed<PrinciplesRecord> {
   const lines = principleLines(source);
   const items: { number: number; line: number; parts: string[]; level: number; indent: number }[] = [];
   let open: (typeof items)[number] | undefined;
-  for (const [index, line] of lines.entries()) {
-    const [, bold = '', number, closed, rest = ''] = ITEM.exec(line) ?? [];
+  for (const { text, number: line, level, fence } of lines) {
+    const [, bold = '', number, closed, rest = ''] = (!fence && ITEM.exec(text)) || [];
     // A list inside a principle, indented or under its heading, is part of it.
-    const isNested = open !== undefined && levelOf(line) === 0 && (open.level > 0 || indentOf(line) >= open.indent + 2);
+    const isNested = open !== undefined && level === 0 && (open.level > 0 || indentOf(text) >= open.indent + 2);
     if (number && !isNested) {
       open = {
         number: Number(number),
-        line: index + 1,
+        line,
         parts: [closed ? rest : bold + rest],
-        level: levelOf(line),
-        indent: indentOf(line),
+        level,
+        indent: indentOf(text),
       };
       items.push(open);
-    } else if (levelOf(line) > 0) open = undefined;
-    else open?.parts.push(line);
+    } else if (level > 0) open = undefined;
+    else open?.parts.push(text);
   }
   // Markdown numbers a list of all "1." itself, and readers see those numbers.
   const isAutomatic = items.every((item) => item.number === 1);
@@ -74,8 +71,8 @@ export function parse(source: string): Parsed<PrinciplesRecord> {
   const problems = principles
     .filter((principle) => principles.find((other) => other.number === principle.number) !== principle)
     .map(({ number, line }) => ({ line, message: `two principles have the number ${number}` }));
-  const unnumbered = items.length === 0 ? lines.findIndex((line) => /^([-*+•]|###+) +\S/.test(line)) : -1;
-  if (unnumbered !== -1)
-    problems.push({ line: unnumbered + 1, message: 'a principle needs a number, as in: 1. **Title.** The rule.' });
+  const unnumbered = items.length === 0 && lines.find(({ text, fence }) => !fence && /^([-*+•]|###+) +\S/.test(text));
+  if (unnumbered)
+    problems.push({ line: unnumbered.number, message: 'a principle needs a number, as in: 1. **Title.** The rule.' });
   return { ok: true, value: { principles, problems } };
 }

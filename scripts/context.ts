@@ -1,5 +1,5 @@
 import { TrothError } from '../lib/base/errors.ts';
-import { estimateTokens } from '../lib/base/output/tokens.ts';
+import { estimateTokens } from '../lib/base/output/budget.ts';
 import { lines } from '../lib/base/output/words.ts';
 import { DEFAULT_EXTRA_TOKENS, fitToBudget } from '../lib/flows/context/budget.ts';
 import { DEFAULT_ACTION } from '../lib/flows/context/doctrine.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { TrothError } from '../lib/base/errors.ts';
-import { estimateTokens } from '../lib/base/output/tokens.ts';
+import { estimateTokens } from '../lib/base/output/budget.ts';
 import { count, lines, table } from '../lib/base/output/words.ts';
 import { joinPath, pathFrom } from '../lib/base/paths.ts';
 import { yamlFile } from '../lib/records/yaml-file.ts';

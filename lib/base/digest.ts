@@ -16,3 +16,8 @@ export function blobId(bytes: Uint8Array, like = ''): string {
 export function blobHash(size: number, like: string): Hash {
   return createHash(like.length > 40 ? 'sha256' : 'sha1').update(`blob ${size}\0`);
 }
+
+/** Line ends do not count, since git may change them on checkout. */
+export function sourceDigest(code: string): string {
+  return digest(code.replace(/\r\n?/g, '\n').trimEnd());
+}

@@ -1,33 +1,46 @@
-import { digest } from './digest.ts';
+import { withLineFeeds } from './line-ends.ts';
 
-interface Line {
+export interface Line {
   readonly text: string;
+  readonly number: number;
   /** 0 unless the line is a heading. */
   readonly level: number;
-  /** The fence that is open after this line. */
-  readonly fence: string | undefined;
+  /** What closes the fence that is open after this line. */
+  readonly fence?: string;
 }
+
+/** Where a text's headings and fences are, as `schemas/markdown-outline.ts` finds them. */
+export type Outline = readonly (readonly [start: number, length: number, marks: Partial<Line>])[];
 
 const SUMMARY_LINES = 5;
 
-function readLines(markdown: string): Line[] {
-  let fence: string | undefined;
-  return markdown.split('\n').map((text) => {
-    const level = fence ? 0 : (/^ {0,3}(#{1,6})(\s|$)/.exec(text)?.[1]?.length ?? 0);
-    const mark = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
-    if (!fence) fence = mark;
-    else if (mark?.startsWith(fence) && text.trim() === mark) fence = undefined;
-    return { text, level, fence };
-  });
+export function bodyOf(file: string): string {
+  return withLineFeeds(file)
+    .replace(/^\s*---[ \t]*\n([\s\S]*?\n)?---[ \t]*(\n|$)/, '')
+    .replace(/^\s*\n/, '')
+    .trimEnd();
 }
 
-/** The sections whose heading, less any number or emphasis before it, starts as `title` does. */
-function sections(markdown: string, title: RegExp): Line[][] {
+export function linesOf(markdown: string, outline: Outline): Line[] {
+  const lines = markdown.split('\n').map((text, index) => ({ text, number: index + 1, level: 0 }));
+  for (const [start, length, marks] of outline)
+    for (const line of lines.slice(start, start + length)) Object.assign(line, marks);
+  return lines;
+}
+
+export const textOf = (lines: readonly Line[]): string =>
+  lines
+    .map(({ text }) => text)
+    .join('\n')
+    .trimEnd();
+
+/** Each wanted heading, with its lines up to the next heading of its level or above. */
+export function sections(lines: readonly Line[], isWanted: (heading: Line) => boolean): Line[][] {
   const found: Line[][] = [];
   let open: Line[] | undefined;
-  for (const line of readLines(markdown)) {
+  for (const line of lines) {
     if (line.level > 0 && line.level <= (open?.[0]?.level ?? 0)) open = undefined;
-    if (!open && line.level > 1 && title.test(line.text.replace(/^\P{L}+/u, ''))) {
+    if (!open && line.level > 0 && isWanted(line)) {
       open = [];
       found.push(open);
     }
@@ -36,7 +49,13 @@ function sections(markdown: string, title: RegExp): Line[][] {
   return found;
 }
 
-function opening(lines: readonly Line[]): string {
+/** The sections below the title whose heading matches, less any number or emphasis before it. */
+export function titled(lines: readonly Line[], title: RegExp): Line[][] {
+  return sections(lines, ({ text, level }) => level > 1 && title.test(text.replace(/^\P{L}+/u, '')));
+}
+
+/** The first lines, as one paragraph. */
+export function opening(lines: readonly Line[]): string {
   return lines
     .filter(({ text, level }) => level === 0 && !/^\s*(<!--.*-->|```.*|~~~.*)?\s*$/.test(text))
     .slice(0, SUMMARY_LINES)
@@ -44,47 +63,6 @@ function opening(lines: readonly Line[]): string {
     .join(' ');
 }
 
-export function bodyOf(file: string): string {
-  return file
-    .replace(/\r\n?/g, '\n')
-    .replace(/^\s*---[ \t]*\n([\s\S]*?\n)?---[ \t]*(\n|$)/, '')
-    .replace(/^\s*\n/, '')
-    .trimEnd();
-}
-
-/** The first lines under `## Summary`, as one paragraph. */
-export function summaryOf(markdown: string): string | undefined {
-  return opening(sections(markdown, /^summary/i)[0] ?? []) || undefined;
-}
-
-export function firstLines(markdown: string): string {
-  return opening(readLines(markdown));
-}
-
-export function pitfallsOf(markdown: string): string | undefined {
-  const lines = sections(markdown, /\b(pitfall|warning|gotcha|caution)/i).flat();
-  return (
-    lines
-      .map(({ text }) => text)
-      .join('\n')
-      .trim() || undefined
-  );
-}
-
-/** Text that stays inside the third-level section that quotes it: its headings sink, and its last fence is closed. */
-export function nested(markdown: string, levels = 3): string {
-  const lines = readLines(markdown);
-  const sunk = lines.map(({ text, level }) =>
-    level > 0 ? text.replace(/#+/, '#'.repeat(Math.min(6, level + levels))) : text,
-  );
-  return [...sunk, lines.at(-1)?.fence ?? []].flat().join('\n');
-}
-
-export function mirroredSource(body: string): string | undefined {
-  return /^## Complete Source\s+(`{3,}).*\n([\s\S]*)\1\s*$/m.exec(body)?.[2];
-}
-
-/** Line ends do not count, since git may change them on checkout. */
-export function sourceDigest(code: string): string {
-  return digest(code.replace(/\r\n?/g, '\n').trimEnd());
+export function summaryOf(lines: readonly Line[]): string | undefined {
+  return opening(titled(lines, /^summary/i)[0] ?? []) || undefined;
 }

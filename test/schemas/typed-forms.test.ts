@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { sectionOf } from '../../schemas/frontmatter.ts';
 import { readJson } from '../../schemas/json.ts';
+import { sectionOf } from '../../schemas/markdown-outline.ts';
 import { parse } from '../../schemas/spec.ts';
 import { renamePaths, setBehaviorFields } from '../../schemas/spec-writer.ts';
 import { readYaml } from '../../schemas/yaml.ts';
@@ -26,6 +26,11 @@ test('YAML with bare carriage returns or no-break spaces reads as the clean form
 
 test('a heading in bold is found', () => {
   assert.equal(sectionOf('## **Rationale:**\nWhy.\n## Next', 'rationale'), 'Why.');
+});
+
+test('a comment in a fence is no heading, and a rule under a sentence makes none', () => {
+  for (const text of ['Run:\n```sh\n# first\n```\nThen.', '- ```sh\n  # first\n  ```', 'Why.\n---\nMore.'])
+    assert.equal(sectionOf(`##\u00a0Decision\n${text}\n## Next`, 'Decision'), text);
 });
 
 test("a spec's paths and tags may be joined by commas", () => {

@@ -28,6 +28,16 @@ export function lines(...parts: readonly (string | false | undefined | readonly 
     .join('\n');
 }
 
+/** Joins the parts that are there, with an empty line between. */
+export function paragraphs(...parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** An item of a list, with its details indented below it. */
+export function bullet(heading: string, details: readonly string[]): string {
+  return [`- ${heading}`, ...details].join('\n  ');
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,4 +1,4 @@
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../../base/output/tokens.ts';
+import { CHARACTERS_PER_TOKEN, estimateTokens, fit } from '../../base/output/budget.ts';
 import type { Context, PlacedItem } from './gather.ts';
 import { renderContext, renderItem } from './render.ts';
 
@@ -45,14 +45,11 @@ export function fitToBudget(context: Context, budget: number | undefined): Fitte
   const named = NAMED_CUTS.find((candidate) => sizeOf(required, candidate) <= limit);
   if (named === undefined)
     return { fits: false, needed: estimateTokens(`${renderContext(context, new Set(required), 0)}\n`) };
-  const chosen = [...required];
-  let room = limit - sizeOf(required, named);
-  for (const item of [...withNeed('near'), ...withNeed('far')]) {
-    const cost = renderItem(item).length + 1;
-    if (cost > room) continue;
-    chosen.push(item);
-    room -= cost;
-  }
+  const optional = [...withNeed('near'), ...withNeed('far')];
+  const chosen = [
+    ...required,
+    ...fit(optional, limit - sizeOf(required, named), (item) => renderItem(item).length + 1),
+  ];
   // Headings were not counted above.
   while (sizeOf(chosen, named) > limit) chosen.pop();
   return result(chosen, named);

@@ -2,7 +2,7 @@ import { TrothError } from '../../base/errors.ts';
 import { oneLine } from '../../base/output/words.ts';
 import { hasGraph, loadDoctrine } from '../../skills/doctrine/load.ts';
 import { idOf, kindOf } from '../../skills/doctrine/model.ts';
-import { brief, type Guidance } from '../../skills/doctrine/render.ts';
+import { brief, detailsOf, type Guidance } from '../../skills/doctrine/render.ts';
 import { DEFAULT_DEPTH, findAction, findProfile } from '../../skills/doctrine/resolve.ts';
 import { requireValid } from '../../skills/doctrine/validate.ts';
 import type { Gathered, Item, Need, Subject } from './item.ts';
@@ -20,12 +20,15 @@ function needOf({ urn, relation }: Guidance): Need {
 }
 
 function toItem(guidance: Guidance): Item {
-  const { urn, label = '', text, rules, when, relation, via } = guidance;
+  const { urn, label = '', relation, via } = guidance;
   const verbs = { scope: 'for', profile: 'for', requires: 'required by', suggests: 'suggested by' };
-  const details = [text, when && `When: ${when}`, ...rules.map((rule) => `- ${rule}`)].flatMap((line) =>
-    line ? oneLine(line) : [],
-  );
-  return { id: urn, title: label, why: `${verbs[relation]} ${idOf(via)}`, need: needOf(guidance), details };
+  return {
+    id: urn,
+    title: label,
+    why: `${verbs[relation]} ${idOf(via)}`,
+    need: needOf(guidance),
+    details: detailsOf(guidance),
+  };
 }
 
 async function gather({ project, snapshot }: Subject, work: Work): Promise<Gathered> {

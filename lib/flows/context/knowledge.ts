@@ -50,9 +50,9 @@ function tagsFor({ tagged }: SearchIndex, { changed }: Subject, named: readonly 
     .filter((tag) => words.has(singular(tag.replaceAll('_', '-'))) || words.has(singular(tag)));
 }
 
-function toItem(knowledge: Knowledge, selected: Selected): Item {
+async function toItem({ project }: Subject, knowledge: Knowledge, selected: Selected): Promise<Item> {
   const { node, kind, reasons } = selected;
-  const content = contentOf(knowledge, node);
+  const content = await contentOf(project, knowledge, node);
   const isWhole = kind === 'required' && (node.written?.reading_priority === 'full' || !content.summary);
   const pitfalls = pitfallsAround(knowledge.links, [selected]).map(
     ({ note, target }) => `Pitfall: ${oneLine(note) || target}`,
@@ -65,7 +65,7 @@ function toItem(knowledge: Knowledge, selected: Selected): Item {
     file: content.path,
     why: reasons.join('; '),
     need: kind === 'required' ? 'required' : need,
-    details: [...(isWhole ? content.full.split(/\n+/) : [gistOf(content)]), ...pitfalls].filter(Boolean),
+    details: [...(isWhole ? content.full.map(({ text }) => text) : [gistOf(content)]), ...pitfalls].filter(Boolean),
   };
 }
 
@@ -97,7 +97,7 @@ export async function gatherKnowledge(
   const all = [...required, ...companions(searchable, required), ...ranked];
   const distinct = all.filter(({ node }, index) => all.findIndex((other) => other.node === node) === index);
   return {
-    items: distinct.map((selected) => toItem(knowledge, selected)),
+    items: await Promise.all(distinct.map((selected) => toItem(subject, knowledge, selected))),
     notes,
     isAbsent: knowledge.nodes.size + notes.length === 0,
   };

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
-import { count, lines, oneLine, sample } from '../../base/output/words.ts';
+import { bullet, count, lines, oneLine, paragraphs, sample } from '../../base/output/words.ts';
 import type { Context, PlacedItem } from './gather.ts';
 import type { Section } from './item.ts';
 
@@ -17,10 +17,7 @@ const MAX_NOTES = 8;
 
 export function renderItem({ id, title, why, file, details }: PlacedItem, showWhy = true): string {
   const heading = [id, oneLine(title), showWhy && `[${oneLine(why)}]`, file && `(${file})`].filter(Boolean).join(' ');
-  return lines(
-    `- ${heading}`,
-    details.map((line) => `  ${line}`),
-  );
+  return bullet(heading, details);
 }
 
 /** A reason that holds for a whole section is given once. */
@@ -57,13 +54,11 @@ export function renderContext(context: Context, shown: ReadonlySet<PlacedItem>, 
     ...(notes.length > MAX_NOTES ? [`! and ${count(notes.length - MAX_NOTES, 'more note')}, in --format json`] : []),
     ...(absent.length > 0 ? [`This project records no ${absent.join(', ')}.`] : []),
   ];
-  return [
+  return paragraphs(
     renderTitle(context),
     items.length === 0 && 'Nothing on record bears on this.',
     ...bySection(true).map(([section, members]) => renderSection(section, members)),
     cuts.length > 0 && lines('## Cut to fit the budget', cuts),
     lines(caveats),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }

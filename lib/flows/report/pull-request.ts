@@ -2,7 +2,7 @@ import { type Finding, toReport } from '../../base/finding.ts';
 import { detailLines } from '../../base/output/findings.ts';
 import { markdownCode, markdownFence, markdownTable, markdownText } from '../../base/output/markdown.ts';
 import type { Redact } from '../../base/output/redaction.ts';
-import { clipped, count, fileLine } from '../../base/output/words.ts';
+import { clipped, count, fileLine, paragraphs } from '../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
 import type { CheckResult } from '../../gates/check.ts';
 import type { Impact } from '../../graph/impact.ts';
@@ -57,13 +57,11 @@ function findingBlock({ behavior, title, file, line, message, detail, fix, gate 
   const subject = behavior ? `**${behavior} ${text(title ?? '')}** ` : '';
   const place = file ? `${markdownCode(fileLine({ file, line }))} ` : '';
   const shown = detailLines(detail?.map(redact));
-  return [
+  return paragraphs(
     `${subject}${place}${text(message)}`,
     shown.length > 0 && markdownFence(shown, gate === 'intent' ? 'diff' : ''),
     fix && text(fix),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 /** Never cut: it is what a reviewer must not miss. */

@@ -1,4 +1,4 @@
-import { count, fileLine, lines, oneLine, table } from '../../base/output/words.ts';
+import { count, fileLine, lines, oneLine, paragraphs, table } from '../../base/output/words.ts';
 import { describeCause } from '../../skills/docs/stale.ts';
 import type { Status } from './status.ts';
 import { describeCounts, type WorkItem } from './worklists.ts';
@@ -106,10 +106,9 @@ function formatPart({ heading, rows = [], total = rows.length, next }: Part, lim
 /** `limit` is how many rows each list shows. */
 export function formatStatus(status: Status, limit: number): string {
   const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
-  const blocks = [
+  return paragraphs(
     `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
     ...partsOf(status).map((part) => formatPart(part, limit)),
     notes.length > 0 && lines('? Not read, or not known', notes),
-  ];
-  return blocks.filter(Boolean).join('\n\n');
+  );
 }

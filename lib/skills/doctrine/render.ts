@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
-import { lines, oneLine } from '../../base/output/words.ts';
+import { bullet, lines, oneLine, paragraphs } from '../../base/output/words.ts';
 import { folderOf, joinPath } from '../../base/paths.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText } from '../../repo/snapshot.ts';
@@ -60,14 +60,16 @@ export async function brief(project: Project, doctrine: Doctrine, question: Ques
   };
 }
 
-function renderGuidance({ urn, label, text, rules, relation, when }: Guidance): string {
-  const heading = [idOf(urn), label && oneLine(label)].filter(Boolean).join(': ');
-  return lines(
-    `- ${heading}${relation === 'suggests' ? ' (suggested)' : ''}`,
-    text && `  ${oneLine(text)}`,
-    when && `  When: ${oneLine(when)}`,
-    rules.map((rule) => `  - ${oneLine(rule)}`),
+export function detailsOf({ text, when, rules }: Guidance): string[] {
+  return [text, when && `When: ${when}`, ...rules.map((rule) => `- ${rule}`)].flatMap((line) =>
+    line ? oneLine(line) : [],
   );
+}
+
+function renderGuidance(guidance: Guidance): string {
+  const { urn, label, relation } = guidance;
+  const heading = [idOf(urn), label && oneLine(label)].filter(Boolean).join(': ');
+  return bullet(`${heading}${relation === 'suggests' ? ' (suggested)' : ''}`, detailsOf(guidance));
 }
 
 function headingOf(kind: string): string {
@@ -77,7 +79,7 @@ function headingOf(kind: string): string {
 
 export function renderBriefing({ action }: Question, { guidance, glossaryScopes, guidelines }: Briefing): string {
   const groups = [...groupBy(guidance, ({ urn }) => kindOf(urn))];
-  return [
+  return paragraphs(
     `# Doctrine for ${idOf(action)}`,
     ...groups.map(([kind, members]) => lines(headingOf(kind), members.map(renderGuidance))),
     guidance.length === 0 && 'The graph gives this action no scope.',
@@ -87,7 +89,5 @@ export function renderBriefing({ action }: Question, { guidance, glossaryScopes,
         glossaryScopes.map((urn) => `- ${idOf(urn)}`),
       ),
     guidelines && lines('## Guidelines', guidelines),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }

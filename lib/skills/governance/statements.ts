@@ -1,6 +1,7 @@
 import { digest } from '../../base/digest.ts';
 import { TrothError } from '../../base/errors.ts';
 import type { FileProblem } from '../../base/finding.ts';
+import { bodyOf } from '../../base/markdown-sections.ts';
 import { didYouMean } from '../../base/output/closest.ts';
 import { lines, oneLine } from '../../base/output/words.ts';
 import { type AdrStatus, adrId } from '../../base/vocabulary/decisions.ts';
@@ -130,9 +131,7 @@ export function requireStatement({ statements, problems }: Statements, typed: st
 
 /** A record's Markdown, less its frontmatter, its comments and its history. */
 function proseOf(source: string): string {
-  return source
-    .replace(/\r\n?/g, '\n')
-    .replace(/^\s*---[ \t]*\n[\s\S]*?\n---[ \t]*(\n|$)/, '')
+  return bodyOf(source)
     .replace(/<!--[\s\S]*?(-->|$)/g, '')
     .replace(/(^|\n)## +change history\b[\s\S]*?(?=\n##? |$)/i, '')
     .replace(/\n{3,}/g, '\n\n')

@@ -1,6 +1,6 @@
 import type { Evidence } from '../../../schemas/knowledge-evidence.ts';
 import { compareText } from '../../base/collections.ts';
-import { bodyOf, summaryOf } from '../../base/markdown-sections.ts';
+import { bodyOf, type Line, summaryOf } from '../../base/markdown-sections.ts';
 import { lineEndOf } from '../../base/output/words.ts';
 import { SAFE_NAME, SCHEMA_VERSION, STARTING_CONFIDENCE } from '../../base/vocabulary/knowledge.ts';
 import { readForEdit } from '../../repo/snapshot.ts';
@@ -27,6 +27,11 @@ interface Candidate {
   readonly localFile: string | undefined;
 }
 
+export interface Formats {
+  formatYaml(data: unknown): string;
+  readLines(markdown: string): Line[];
+}
+
 const DEFAULT_DOMAIN = 'general';
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
@@ -48,11 +53,13 @@ function bestMatch(draft: Draft, candidates: readonly Candidate[]): (Candidate &
 }
 
 /** Whatever the draft claims, it enters as an agent's tentative node, and with the Summary that every node needs. */
-function nodeText(id: string, draft: Draft, formatYaml: (data: unknown) => string): string {
+function nodeText(id: string, draft: Draft, { formatYaml, readLines }: Formats): string {
   const { title = draft.suggested_id, domain = DEFAULT_DOMAIN, tags, content_draft: text } = draft;
   const fields = { id, title, domain, tags: tags.length > 0 ? tags : [domain], confidence: STARTING_CONFIDENCE };
   const header = formatYaml({ ...fields, akms_schema: SCHEMA_VERSION, status: 'tentative', source: 'agent' });
-  const summarized = summaryOf(text) ? text : `## Summary\n\n${text.startsWith('#') ? `${title}\n\n` : ''}${text}`;
+  const summarized = summaryOf(readLines(text))
+    ? text
+    : `## Summary\n\n${text.startsWith('#') ? `${title}\n\n` : ''}${text}`;
   return `---\n${header}---\n\n${summarized}\n`;
 }
 
@@ -66,7 +73,7 @@ function appended(file: string, draft: string): string {
 export function placeDrafts(
   knowledge: Knowledge,
   drafts: readonly Draft[],
-  formatYaml: (data: unknown) => string,
+  formats: Formats,
 ): { files: Map<string, string>; events: KnowledgeEvent[] } {
   const { snapshots, place, config } = knowledge.sources;
   const threshold = config.graph.dedup_threshold;
@@ -93,7 +100,7 @@ export function placeDrafts(
     let id = wanted;
     for (let suffix = 1; taken.has(fileFor(id).toLowerCase()); suffix++) id = `${wanted}-${suffix}`;
     taken.add(fileFor(id).toLowerCase());
-    files.set(fileFor(id), nodeText(id, draft, formatYaml));
+    files.set(fileFor(id), nodeText(id, draft, formats));
     const words = wordsOf(`${draft.title ?? ''} ${draft.content_draft}`);
     candidates.push({ id, domain: draft.domain ?? DEFAULT_DOMAIN, words, localFile: fileFor(id) });
     return id;

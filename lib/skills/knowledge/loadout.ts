@@ -1,7 +1,7 @@
 import { compareText, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
+import { CHARACTERS_PER_TOKEN, estimateTokens } from '../../base/output/budget.ts';
 import { markdownText } from '../../base/output/markdown.ts';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../../base/output/tokens.ts';
 import { count, lines, oneLine } from '../../base/output/words.ts';
 import { SCHEMA_VERSION } from '../../base/vocabulary/knowledge.ts';
 import type { Project } from '../../repo/project.ts';
@@ -151,7 +151,7 @@ export async function composeLoadout(
   const { config, place } = knowledge.sources;
   const { selected, fingerprint, task, phase, role } = request;
   const mode = request.mode ?? chooseMode(config, selected, request.available);
-  const { readings, demoted } = readAll(knowledge, selected, mode);
+  const { readings, demoted } = await readAll(project, knowledge, selected, mode);
   const header = (await project.schemas['knowledge-fields']()).formatYaml(headerOf(request, mode, demoted));
   const closing = closingSections(knowledge, selected.toSorted(byClassThenId));
 

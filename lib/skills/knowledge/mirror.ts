@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, sortedUnique } from '../../base/collections.ts';
-import { digest } from '../../base/digest.ts';
-import { bodyOf, sourceDigest } from '../../base/markdown-sections.ts';
+import { digest, sourceDigest } from '../../base/digest.ts';
+import { bodyOf } from '../../base/markdown-sections.ts';
 import { markdownFence, markdownText } from '../../base/output/markdown.ts';
 import { sample } from '../../base/output/words.ts';
 import { isWithin, leavesProject } from '../../base/paths.ts';

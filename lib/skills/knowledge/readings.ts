@@ -1,6 +1,7 @@
-import { nested, pitfallsOf } from '../../base/markdown-sections.ts';
-import { CHARACTERS_PER_TOKEN, estimateTokens } from '../../base/output/tokens.ts';
+import { type Line, linesOf, textOf, titled } from '../../base/markdown-sections.ts';
+import { CHARACTERS_PER_TOKEN, estimateTokens, fit } from '../../base/output/budget.ts';
 import type { Word } from '../../base/vocabulary/knowledge.ts';
+import type { Project } from '../../repo/project.ts';
 import type { Knowledge } from './compile.ts';
 import type { Config } from './config.ts';
 import { type Content, contentOf, gistOf } from './content.ts';
@@ -12,6 +13,7 @@ export type Mode = Word<'LoadoutMode'>;
 export interface Reading extends Selected {
   readonly content: Content;
   readonly readMode: Word<'ReadingPriority'>;
+  readonly lines: readonly Line[];
   readonly text: string;
   readonly isCut?: boolean;
 }
@@ -29,29 +31,43 @@ export function chooseMode({ loadout }: Config, selected: readonly Selected[], a
   return available >= least && cost <= fraction * available ? 'full' : 'routing';
 }
 
-function read(knowledge: Knowledge, selected: Selected, mode: Mode): Reading {
-  const content = contentOf(knowledge, selected.node);
+/** A node's text stays inside the third-level section that quotes it: its headings sink, and its last fence is closed. */
+function quote(written: readonly Line[]): Pick<Reading, 'lines' | 'text'> {
+  const lines = written.map((line) =>
+    line.level > 0 ? { ...line, text: line.text.replace(/#+/, '#'.repeat(Math.min(6, line.level + 3))) } : line,
+  );
+  return { lines, text: closed(textOf(lines), lines) };
+}
+
+const closed = (text: string, lines: readonly Line[]): string =>
+  [text, lines[text.split('\n').length - 1]?.fence ?? []].flat().join('\n');
+
+/** A gist may start with a comment from a block of code. */
+const quoteGist = (content: Content) => quote(linesOf(gistOf(content).replace(/^#+\s/, '\\$&'), []));
+
+async function read(project: Project, knowledge: Knowledge, selected: Selected, mode: Mode): Promise<Reading> {
+  const content = await contentOf(project, knowledge, selected.node);
   const { coactivated_reading_priority: forCompanions } = knowledge.sources.config.loadout;
   const priority = selected.kind === 'coactivated' ? forCompanions : selected.node.written?.reading_priority;
-  const as = (readMode: Reading['readMode'], text: string): Reading => ({
+  const pitfalls = priority === 'pitfalls-only' ? titled(content.full, /\b(pitfall|warning|gotcha|caution)/i) : [];
+  if (pitfalls.length > 0) return { ...selected, content, readMode: 'pitfalls-only', ...quote(pitfalls.flat()) };
+  const isFull = priority ? priority === 'full' || (priority === 'summary' && !content.summary) : mode === 'full';
+  return {
     ...selected,
     content,
-    readMode,
-    text: nested(text),
-  });
-  const pitfalls = priority === 'pitfalls-only' ? pitfallsOf(content.full) : undefined;
-  if (pitfalls) return as('pitfalls-only', pitfalls);
-  const isFull = priority ? priority === 'full' || (priority === 'summary' && !content.summary) : mode === 'full';
-  return isFull ? as('full', content.full) : as('summary', gistOf(content));
+    readMode: isFull ? 'full' : 'summary',
+    ...(isFull ? quote(content.full) : quoteGist(content)),
+  };
 }
 
 /** Each node in its read mode. Past the guard's limit, mirrors fall to their summaries, since the source is at hand. */
-export function readAll(
+export async function readAll(
+  project: Project,
   knowledge: Knowledge,
   selected: readonly Selected[],
   mode: Mode,
-): { readings: Reading[]; demoted: string[] } {
-  const readings = selected.map((each) => read(knowledge, each, mode));
+): Promise<{ readings: Reading[]; demoted: string[] }> {
+  const readings = await Promise.all(selected.map((each) => read(project, knowledge, each, mode)));
   const limit = knowledge.sources.config.loadout.full_mode_max_tokens ?? Number.POSITIVE_INFINITY;
   const uncuttable = readings
     .filter(({ kind }) => kind !== 'advisory')
@@ -60,7 +76,7 @@ export function readAll(
     uncuttable > limit && node.mirror !== undefined && readMode === 'full';
   return {
     readings: readings.map((reading) =>
-      falls(reading) ? { ...reading, readMode: 'summary', text: nested(gistOf(reading.content)) } : reading,
+      falls(reading) ? { ...reading, readMode: 'summary', ...quoteGist(reading.content) } : reading,
     ),
     demoted: readings
       .filter(falls)
@@ -69,31 +85,26 @@ export function readAll(
   };
 }
 
-function cutTo(text: string, room: number): string {
-  let kept = '';
+function cutTo(reading: Reading, room: number): Reading {
+  let text = reading.text;
   // Closing a fence that the cut left open makes the text longer again.
-  for (let length = room; length > 0; length -= kept.length - room) {
-    kept = nested(
-      text
-        .slice(0, length)
-        .replace(/[\ud800-\udbff]$/, '')
-        .trimEnd(),
-      0,
-    );
-    if (kept.length <= room) return kept;
+  for (let length = room; text.length > room; length -= text.length - room) {
+    // Neither half a character nor a fence's mark may end it.
+    const kept = reading.text
+      .slice(0, Math.max(0, length))
+      .trimEnd()
+      .replace(/[\ud800-\udbff]$|(^|\n)[ >]*[`~]+$/, '')
+      .trimEnd();
+    text = kept && closed(kept, reading.lines);
   }
-  return '';
+  return { ...reading, text, isCut: reading.isCut || text !== reading.text };
 }
 
 /** Gives `room` characters to the advisory nodes in order of rank, and cuts what does not fit. */
 export function fitAdvisory(readings: readonly Reading[], room: number, { loadout }: Config): Reading[] {
-  let left = room;
-  return readings.map((reading) => {
-    if (reading.kind !== 'advisory') return reading;
-    const allowed =
-      reading.readMode === 'summary' ? Math.min(left, loadout.routing_tokens_per_node * CHARACTERS_PER_TOKEN) : left;
-    const text = reading.text.length <= allowed ? reading.text : cutTo(reading.text, allowed);
-    left -= text.length;
-    return { ...reading, text, isCut: text !== reading.text };
-  });
+  const most = loadout.routing_tokens_per_node * CHARACTERS_PER_TOKEN;
+  const capped = readings.map((each) =>
+    each.kind === 'advisory' && each.readMode === 'summary' ? cutTo(each, most) : each,
+  );
+  return fit(capped, room, ({ kind, text }) => (kind === 'advisory' ? text.length : 0), cutTo);
 }

@@ -2,7 +2,7 @@ import type { Task } from '../../../schemas/knowledge-task.ts';
 import { append } from '../../base/collections.ts';
 import { canonicalJson, fingerprintOf } from './canonical-json.ts';
 import type { Knowledge, KnowledgeNode } from './compile.ts';
-import { contentOf } from './content.ts';
+import { hasText } from './content.ts';
 import { graphVersion, timestampOf } from './graph-file.ts';
 import { byClassThenId } from './loadout.ts';
 import { companions, rank, type Selected, unknownTags } from './query.ts';
@@ -36,7 +36,7 @@ export function requireNodes(knowledge: Knowledge, reasons: ReadonlyMap<string, 
     .sort()
     .map((id) => ({ id, node: knowledge.nodes.get(id) as KnowledgeNode, reasons: reasons.get(id) ?? [] }));
   const failures = required.flatMap(({ id, node, reasons }) => {
-    const cause = whyUnavailable(knowledge, id) ?? (contentOf(knowledge, node).full ? undefined : 'has no text');
+    const cause = whyUnavailable(knowledge, id) ?? (hasText(knowledge, node) ? undefined : 'has no text');
     return cause ? `the required node ${id} ${cause} (${reasons[0]})` : [];
   });
   if (failures.length > 0)

@@ -3,7 +3,7 @@ import type { Overlay } from '../../../schemas/knowledge-overlay.ts';
 import type { Project } from '../../repo/project.ts';
 import { blindSpotsOf, type Knowledge, openKnowledge } from './compile.ts';
 import { type ConfidenceEvent, reassess } from './confidence.ts';
-import { type KnowledgeEvent, placeDrafts } from './drafts.ts';
+import { type Formats, type KnowledgeEvent, placeDrafts } from './drafts.ts';
 import { overlayFile, requireWritable, writeKnowledgeFile } from './place.ts';
 
 export interface Update {
@@ -45,11 +45,7 @@ function unapplied({ nodes }: Knowledge, evidence: Evidence): string[] {
 }
 
 /** What some evidence changes, and the files that record it. The overlay comes last: writing it is what makes the update count. */
-function plan(
-  knowledge: Knowledge,
-  evidence: Evidence,
-  formatYaml: (data: unknown) => string,
-): [Update, Map<string, string>] {
+function plan(knowledge: Knowledge, evidence: Evidence, formats: Formats): [Update, Map<string, string>] {
   const { overlay, place } = knowledge.sources;
   const { source, phase, outcome, contentRef } = evidence;
   const session = `session-${source}`;
@@ -67,7 +63,7 @@ function plan(
 
   const { experiences, direct, propagated } = reassess(knowledge, evidence);
   const pitfalls = pitfallEdges(evidence, session);
-  const { files, events } = placeDrafts(knowledge, evidence.new_knowledge, formatYaml);
+  const { files, events } = placeDrafts(knowledge, evidence.new_knowledge, formats);
   const stamped = (entries: readonly object[]) =>
     entries.map((entry) => ({ ...entry, source_id: source, phase, date: evidence.date ?? null }));
   const gaps = evidence.nodes_used.filter(({ coverage }) => coverage !== 'sufficient');
@@ -87,7 +83,7 @@ function plan(
     blocked_tasks: [...overlay.blocked_tasks, ...stamped(evidence.blocked)],
     processed_sources: [...overlay.processed_sources, source],
   };
-  files.set(overlayFile(place), formatYaml(next));
+  files.set(overlayFile(place), formats.formatYaml(next));
   const update: Update = {
     ...names,
     replayed: false,
@@ -108,7 +104,8 @@ export async function applyEvidence(
 ): Promise<Update> {
   const { formatYaml } = await project.schemas['knowledge-fields']();
   const knowledge = await openKnowledge(project, options.vault);
-  const [update, files] = plan(knowledge, evidence, formatYaml);
+  const { readLines } = await project.schemas['markdown-outline']();
+  const [update, files] = plan(knowledge, evidence, { formatYaml, readLines });
   if (options.dryRun) return update;
   const { place } = knowledge.sources;
   for (const file of files.keys()) requireWritable(place, file);
