@@ -1,4 +1,5 @@
-import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { blobId } from '../base/digest.ts';
 import { TrothError } from '../base/errors.ts';
 import { hashFile, stampOf } from './file-id.ts';
@@ -59,4 +60,10 @@ export function fileSnapshot(path: string, label: string): Snapshot {
   const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFromDisk([label], () => path)[0] : undefined;
   const files = new Map(bytes ? [[label, blobId(bytes)]] : []);
   return { kind: 'folder', files, links: new Map(), read: (paths) => paths.map(() => bytes as Buffer) };
+}
+
+/** The path of a `.yaml` file, or of its `.yml` spelling where only that exists. */
+export function yamlFile(root: string, path: string): string {
+  const short = path.replace(/\.yaml$/, '.yml');
+  return !existsSync(resolve(root, path)) && existsSync(resolve(root, short)) ? short : path;
 }

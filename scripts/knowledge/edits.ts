@@ -4,6 +4,7 @@ import type { Word } from '../../lib/base/vocabulary/knowledge.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
 import { describeProblems } from '../../lib/repo/derive.ts';
 import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
+import { storeOutlines } from '../../lib/skills/knowledge/content.ts';
 import { graphPath, graphVersion, saveKnowledgeGraph } from '../../lib/skills/knowledge/graph-file.ts';
 import { setStatus } from '../../lib/skills/knowledge/lifecycle.ts';
 import { mirrorCode } from '../../lib/skills/knowledge/mirror.ts';
@@ -29,6 +30,7 @@ export const build = verb({
     if (strict && skipped.length > 0) throw new TrothError(lines(describeProblems(skipped)));
     const written = saveKnowledgeGraph(knowledge, date);
     storeIndex(project, knowledge);
+    await storeOutlines(project, knowledge);
     const file = graphPath(sources.place);
     const notes = [...blindSpotsOf(knowledge), ...looseEnds(knowledge), ...lackingSummary(nodes.values())];
     return {

@@ -85,7 +85,7 @@ export const loadout = verb({
       graphVersion: version,
       available: input['available-context'],
     };
-    const composed = await composeLoadout(project, knowledge, request);
+    const composed = await composeLoadout(readOnly(project), knowledge, request);
     if (!input['dry-run']) saveLoadout(knowledge, composed);
     const { path, mode, tokens, text } = composed;
     const notes = [...index.notes, ...unknownTags(index, tags), ...composed.notes];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { oneLine } from '../../base/output/words.ts';
 import { projectPath } from '../../base/paths.ts';
 import { HOOKS, type HookName, PROBE, SHIM } from '../../base/vocabulary/hooks.ts';
-import { ATTRIBUTES_FILE, hasMergeDriver } from '../../records/merging.ts';
+import { ATTRIBUTES_FILE, hasMergeDriver } from '../../records/merge-rules.ts';
 import { type Repository, spawnGit } from '../../repo/git/git.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import { findCall, mayLeaveEarly, readScript } from '../hooks/blocks.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { TrothError } from '../../base/errors.ts';
 import { projectPath } from '../../base/paths.ts';
 import { COMMITTED_HOOKS, HOOKS, SHIM, TROTH_FOLDER } from '../../base/vocabulary/hooks.ts';
-import { addMergeDriver } from '../../records/merging.ts';
+import { addMergeDriver } from '../../records/merge-rules.ts';
 import { writeAtomically } from '../../repo/atomic-write.ts';
 import type { Repository } from '../../repo/git/git.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sortedUnique } from '../../base/collections.ts';
 import { projectPath } from '../../base/paths.ts';
 import { HOOKS, SHIM, TROTH_FOLDER } from '../../base/vocabulary/hooks.ts';
-import { removeMergeDriver } from '../../records/merging.ts';
+import { removeMergeDriver } from '../../records/merge-rules.ts';
 import type { Repository } from '../../repo/git/git.ts';
 import { removeCopies } from '../../runs/copy/copy-homes.ts';
 import { hasBlocks, readScript, removeBlocks, writeScript } from './blocks.ts';

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { bodyOf, type Line, linesOf, opening, summaryOf } from '../../base/markdown-sections.ts';
 import { projectPath } from '../../base/paths.ts';
-import { readRecord } from '../../repo/derive.ts';
+import { readRecord, readRecords } from '../../repo/derive.ts';
 import { fileSnapshot } from '../../repo/disk-snapshot.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
@@ -47,6 +47,12 @@ async function linesAt(project: Project, source: Source | undefined): Promise<Li
   return source && body
     ? linesOf(body, (await readRecord(project, source[0], 'markdown-outline', source[1])) ?? [])
     : [];
+}
+
+/** A loadout may not write to the cache, so `build` fills it. */
+export async function storeOutlines(project: Project, { sources: { snapshots } }: Knowledge): Promise<void> {
+  for (const snapshot of [snapshots.global, snapshots.local, snapshots['code-mirror']])
+    await readRecords(project, snapshot, 'markdown-outline', [...snapshot.files.keys()]);
 }
 
 export function ownText({ sources }: Knowledge, node: KnowledgeNode): string {

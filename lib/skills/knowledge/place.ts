@@ -3,9 +3,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { TrothError } from '../../base/errors.ts';
 import { KNOWLEDGE_BASE, projectPath } from '../../base/paths.ts';
-import { yamlFile } from '../../records/yaml-file.ts';
 import { writeProjectFile } from '../../repo/atomic-write.ts';
-import { isFolder } from '../../repo/disk-snapshot.ts';
+import { isFolder, yamlFile } from '../../repo/disk-snapshot.ts';
 import { type OutputKind, requireReplaceable as requireOutputKind } from '../../repo/outputs.ts';
 import type { Project } from '../../repo/project.ts';
 

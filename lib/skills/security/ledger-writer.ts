@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Ledger } from '../../../schemas/security-ledger.ts';
 import { TrothError } from '../../base/errors.ts';
 import { idsPastBranches } from '../../records/branch-ids.ts';
-import { prepareLedgerMerges } from '../../records/merging.ts';
+import { prepareLedgerMerges } from '../../records/merge-rules.ts';
 import { writeProjectFile } from '../../repo/atomic-write.ts';
 import { readRecord } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';

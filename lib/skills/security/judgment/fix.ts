@@ -1,18 +1,15 @@
-import type { StoredFinding } from '../../schemas/security-ledger.ts';
-import { TrothError } from '../base/errors.ts';
-import { lineEndOf } from '../base/output/words.ts';
-import { decodeForEdit } from '../base/text.ts';
-import { openSources } from '../findings/line-anchor.ts';
-import { type BehaviorsJudgment, behaviorsGate } from '../gates/behaviors.ts';
-import { writeProjectFile } from '../repo/atomic-write.ts';
-import { changeBetween, requireUnchanged } from '../repo/change.ts';
-import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
-import { readBackground } from '../skills/security/judgment/background.ts';
-import { openMaterial, windowAround } from '../skills/security/judgment/material.ts';
-import { fixPrompt } from '../skills/security/judgment/prompts.ts';
-import type { Pool } from '../workers/pool.ts';
-import { quoted } from '../workers/prompt.ts';
+import type { StoredFinding } from '../../../../schemas/security-ledger.ts';
+import { TrothError } from '../../../base/errors.ts';
+import { lineEndOf } from '../../../base/output/words.ts';
+import { decodeForEdit } from '../../../base/text.ts';
+import { openSources } from '../../../findings/line-anchor.ts';
+import type { Project } from '../../../repo/project.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Pool } from '../../../workers/pool.ts';
+import { quoted } from '../../../workers/prompt.ts';
+import { readBackground } from './background.ts';
+import { openMaterial, windowAround } from './material.ts';
+import { fixPrompt } from './prompts.ts';
 
 const SHOWN_SIZE = 40_000;
 
@@ -79,17 +76,4 @@ export async function proposeFix(
   const { formatHunks } = await project.schemas.patch();
   const diff = formatHunks(material.redact(original), material.redact(edited.content));
   return { ok: true, patch: { file, explanation, diff, content: edited.content } };
-}
-
-/** Writes a patch that was made for `before`, and runs the behaviors that it may affect. */
-export async function applyFix(
-  project: Project,
-  before: Snapshot,
-  { file, content }: Patch,
-): Promise<BehaviorsJudgment> {
-  await requireUnchanged(project, before, file);
-  writeProjectFile(project.root, file, content);
-  const after = await project.workTree();
-  // The work tree's old bytes are gone from the disk, so only what is cached of `before` may be asked for.
-  return behaviorsGate(project, { ...changeBetween(before, after), base: after });
 }
