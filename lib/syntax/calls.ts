@@ -1,21 +1,21 @@
-import {
-  LINE_END,
-  NAME,
-  PUNCTUATOR,
-  STRING,
-  TEMPLATE,
-  TEMPLATE_HEAD,
-  TEMPLATE_MIDDLE,
-  TEMPLATE_TAIL,
-  type Tokens,
-  textOf,
-} from './tokens.ts';
+import type { SyntaxNode, SyntaxTree } from './tree.ts';
 
-/** The tokens from `start` up to `end`. */
-type Span = readonly [start: number, end: number];
+/** The types that a grammar gives to each kind of node that matters to a call. */
+export interface CallSyntax {
+  /** Its first child is what it calls. */
+  readonly call: RegExp;
+  /** Its first child is the owner, and its last the member. */
+  readonly member: RegExp;
+  readonly string: RegExp;
+  readonly function: RegExp;
+  /** It gives a value to a variable. */
+  readonly assignment: RegExp;
+  /** It gives a value to a key. */
+  readonly pair?: RegExp;
+}
 
 export interface Value {
-  /** Its tokens with nothing between them, and each string as `""`. */
+  /** Its code with no layout, and each string as `""`. */
   readonly code: string;
   /** The text of its strings, with `HOLE` wherever something else is put in. */
   readonly wording: string;
@@ -28,169 +28,145 @@ export interface Value {
 export interface Call {
   /** Dotted, and under the module's own name where an import gave it another. A method of an expression starts with a dot. */
   readonly callee: string;
-  /** An argument by position. A plain name stands for what was last assigned to it nearby. */
+  /** An argument by position. A plain name stands for what was last assigned to it. */
   argument(position: number): Value | undefined;
   /** All of its arguments as written. */
   written(): Value;
 }
 
+/** Is shown each call and each setting, with the offset of its last name. */
+export interface CallWatcher {
+  call(offset: number, call: Call): void;
+  setting(offset: number, name: string, value: () => Value): void;
+}
+
 export const HOLE = '\0';
 
-/** Limits on how far one call is read, which keep a scan linear. */
-const MAX_EXPRESSION_TOKENS = 300;
-const MAX_ARGUMENTS = 20;
-const MAX_NAMES = 8;
-const MAX_TOKENS_BACK = 300;
-const MAX_TOKENS_BACK_WHEN_THOROUGH = 50_000;
-const CONSTANT_NAME = /^(_*[A-Z][A-Z\d_]+|__\w+)$/;
+/** Limits on how far one value is read, which keep a scan linear. */
+const MAX_NODES = 1000;
+const MAX_ADDITIONS = 50;
+const NAME = /^identifier$/i;
+const VARIABLE = /^(?!(_*[A-Z][A-Z\d_]+|__\w+)$)[\p{L}_$]/u;
 const FORMAT_FIELD = /(?<!%)%(\(\w+\))?[svq]|\{\w*\}/g;
-const TEXT_KINDS = [STRING, TEMPLATE, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL];
+const LAYOUT = /\/\*.*?\*\/|(\/\/|#)[^\n]*|[\s\\]/gs;
 
-/** A token's first character. */
-function markAt(tokens: Tokens, index: number): string | undefined {
-  return tokens.text[tokens.starts[index] as number];
+function inFields(node: SyntaxNode, fields: RegExp): SyntaxNode[] {
+  const isList = (each: SyntaxNode): boolean => /^(argument_list|expression_list|literal_element)$/.test(each.type);
+  const found = node.children.flatMap((each) => (!fields.test(each.field) ? [] : isList(each) ? each.children : each));
+  return found.filter(({ type }) => type !== 'token');
 }
 
-function depthChange(tokens: Tokens, index: number): number {
-  const kind = tokens.kinds[index];
-  if (kind === TEMPLATE_HEAD) return 1;
-  if (kind === TEMPLATE_TAIL) return -1;
-  if (kind !== PUNCTUATOR) return 0;
-  const mark = markAt(tokens, index) as string;
-  return Number('([{'.includes(mark)) - Number(')]}'.includes(mark));
-}
-
-/** JavaScript without semicolons: a new line starts a statement unless an operator joins it to the last. */
-function startsStatement(tokens: Tokens, index: number): boolean {
-  const gap = tokens.text.slice(tokens.ends[index - 1], tokens.starts[index]);
-  const follows = tokens.kinds[index - 1] !== PUNCTUATOR || depthChange(tokens, index - 1) < 0;
-  return tokens.kinds[index] === NAME && follows && gap.includes('\n');
-}
-
-function isSeparator(tokens: Tokens, index: number): boolean {
-  return tokens.kinds[index] === LINE_END || /^[,;]$/.test(textOf(tokens, index));
-}
-
-function endOfExpression(tokens: Tokens, start: number, isStatement: boolean): number {
-  const limit = Math.min(tokens.length, start + MAX_EXPRESSION_TOKENS);
-  let depth = 0;
-  for (let index = start; index < limit; index++) {
-    if (depth === 0 && (isSeparator(tokens, index) || (isStatement && startsStatement(tokens, index)))) return index;
-    depth += depthChange(tokens, index);
-    if (depth < 0) return index;
-  }
-  return limit;
-}
-
-function argumentSpans(tokens: Tokens, opening: number): Span[] {
-  const spans: Span[] = [];
-  for (let end = opening; end === opening || (textOf(tokens, end) === ',' && spans.length < MAX_ARGUMENTS); ) {
-    const start = end + 1;
-    end = endOfExpression(tokens, start, false);
-    if (end > start) spans.push([start, end]);
-  }
-  return spans;
-}
-
-/** What a lone name was last given, with all that `+=` has added since. */
-function assignedSpans(tokens: Tokens, [start, end]: Span, isThorough: boolean): Span[] {
-  const reach = isThorough ? MAX_TOKENS_BACK_WHEN_THOROUGH : MAX_TOKENS_BACK;
-  const name = end === start + 1 && tokens.kinds[start] === NAME ? textOf(tokens, start) : undefined;
-  const spans: Span[] = [];
-  for (let index = start - 1; name && index >= Math.max(0, start - reach); index--) {
-    if (markAt(tokens, index) !== name[0] || textOf(tokens, index) !== name || textOf(tokens, index - 1) === '.')
-      continue;
-    const operator = textOf(tokens, index + 1);
-    if (/^[:+]?=$/.test(operator)) spans.unshift([index + 2, endOfExpression(tokens, index + 2, true)]);
-    const keepsValue = isThorough && textOf(tokens, index + 2) === name;
-    if (/^:?=$/.test(operator) && !keepsValue) return spans;
-    // It is a parameter, so an earlier assignment belongs to another function.
-    if (isParameter(tokens, index)) break;
-  }
-  return [[start, end], ...spans];
-}
-
-function isParameter(tokens: Tokens, index: number): boolean {
-  let opening = index - 1;
-  while (opening > 0 && opening > index - 30 && depthChange(tokens, opening) === 0) opening--;
-  if (textOf(tokens, opening) !== '(') return false;
-  const before = [1, 2].map((distance) => textOf(tokens, opening - distance));
-  const closing = argumentSpans(tokens, opening).at(-1)?.[1] ?? opening;
-  return before.some((word) => /^(def|func|function)$/.test(word)) || textOf(tokens, closing + 1) === '=>';
-}
-
-function readValue(tokens: Tokens, spans: readonly Span[]): Value {
-  let [code, wording, hasText, hasVariable, hasTemplate] = ['', '', false, false, false];
-  for (const [position, [start, end]] of spans.entries()) {
-    if (position > 0) code += '+';
-    for (let index = start; index < end; index++) {
-      const [kind, text] = [tokens.kinds[index] as number, textOf(tokens, index)];
-      const isText = TEXT_KINDS.includes(kind);
-      const isVariable = kind === NAME && !CONSTANT_NAME.test(text);
-      code += isText ? '""' : text;
-      if (isText) wording += text.replace(/^(\}|\w{0,2}("""|'''|["'`]))|("""|'''|["'`]|\$?\{)$/g, '');
-      else if (isVariable && !wording.endsWith(HOLE)) wording += HOLE;
-      hasText ||= isText;
-      hasVariable ||= isVariable;
-      // A tag, as in sql`…`, gets the values apart from the text.
-      hasTemplate ||= kind === TEMPLATE_HEAD && tokens.kinds[index - 1] !== NAME;
+function readValue(text: string, syntax: CallSyntax, parts: readonly SyntaxNode[], joiner: string): Value {
+  let [code, wording, hasVariable, hasTemplate, budget] = ['', '', false, false, MAX_NODES];
+  const readString = (node: SyntaxNode): void => {
+    code += '""';
+    if (node.children.length === 0) wording += text.slice(node.start + 1, node.end - 1);
+    for (const piece of node.children) {
+      if (/^(TemplateElement|string_content)$/.test(piece.type)) wording += piece.value;
+      else if (!/^string_(start|end)$/.test(piece.type)) {
+        // A tag, as in sql`…`, gets the values apart from the text.
+        hasTemplate ||= node.field !== 'quasi';
+        read(piece);
+        code += '""';
+      }
     }
+  };
+  const read = (node: SyntaxNode): void => {
+    if (budget-- < 0) return;
+    if (syntax.string.test(node.type)) {
+      readString(node);
+    } else if (node.children.length === 0) {
+      const word = text.slice(node.start, node.end);
+      code += word;
+      if (!VARIABLE.test(word)) return;
+      hasVariable = true;
+      if (!wording.endsWith(HOLE)) wording += HOLE;
+    } else {
+      // Not every grammar has nodes for signs.
+      let covered = node.start;
+      for (const each of node.children) {
+        if (budget < 0) return;
+        if (each.start < covered) continue;
+        code += text.slice(covered, each.start).replace(LAYOUT, '');
+        read(each);
+        covered = each.end;
+      }
+      code += text.slice(covered, node.end).replace(LAYOUT, '');
+    }
+  };
+  for (const [index, part] of parts.entries()) {
+    if (index > 0) code += joiner;
+    read(part);
   }
   const isFormatted = /""\)?(%|\.format\()|Sprintf\(/.test(code);
   return {
     code,
     wording: isFormatted ? wording.replace(FORMAT_FIELD, HOLE) : wording,
     isConstant: !hasVariable,
-    isBuilt: hasText && hasVariable && (hasTemplate || isFormatted || /""\)?\+|\+""/.test(code)),
+    isBuilt: code.includes('""') && hasVariable && (hasTemplate || isFormatted || /""\)?\+|\+""/.test(code)),
   };
 }
 
-/** The dotted name that ends at `last`, and the token before it. */
-function calleeAt(tokens: Tokens, last: number): { names: string[]; before: string } {
-  const names = [textOf(tokens, last)];
-  let index = last - 1;
-  for (; /^\??\.$/.test(textOf(tokens, index)); index -= 2) {
-    const isRequired = textOf(tokens, index - 4) === 'require' && tokens.kinds[index - 2] === STRING;
-    if (isRequired) return { names: [textOf(tokens, index - 2).slice(1, -1), ...names], before: '' };
-    if (tokens.kinds[index - 1] !== NAME || names.length === MAX_NAMES) return { names: ['', ...names], before: '' };
-    names.unshift(textOf(tokens, index - 1));
-  }
-  return { names, before: textOf(tokens, index) };
-}
-
 /**
- * Each call in a file, by the index of its last name. `aliases` gives the full name behind a local one. A thorough
- * reading follows a name far back and through `a = a…`, which would raise false alarms if it could open a finding.
+ * Shows `watcher` the calls and settings of a file. `nameOf` gives the full name behind an imported one. A thorough
+ * reading follows a name out of other functions and through `a = a…`, which would raise false alarms if it could open a finding.
  */
-export function* callsIn(
-  tokens: Tokens,
-  aliases: ReadonlyMap<string, string>,
+export function watchCalls(
+  { text, root }: SyntaxTree,
+  syntax: CallSyntax,
+  nameOf: (node: SyntaxNode) => string | undefined,
   isThorough: boolean,
-): Generator<[number, Call]> {
-  for (let index = 0; index < tokens.length; index++) {
-    if (tokens.kinds[index] !== NAME || markAt(tokens, index + 1) !== '(') continue;
-    const { names, before } = calleeAt(tokens, index);
-    if (/^(def|func|function)$/.test(before)) continue;
-    const [first = '', ...rest] = names;
-    const spans = (): Span[] => {
-      const found = argumentSpans(tokens, index + 1);
-      const isMethodHead = names.length === 1 && textOf(tokens, (found.at(-1)?.[1] ?? 0) + 1) === '{';
-      return isMethodHead || textOf(tokens, index + 3) === ':' ? [] : found;
-    };
-    const argument = (position: number): Value | undefined => {
-      const span = spans()[position];
-      return span && readValue(tokens, assignedSpans(tokens, span, isThorough));
-    };
-    const written = (): Value => readValue(tokens, [[index + 2, spans().at(-1)?.[1] ?? index]]);
-    yield [
-      index,
-      { callee: [aliases.get(first) ?? first, ...rest].join('.').replace(/^node:/, ''), argument, written },
-    ];
-  }
-}
+  watcher: CallWatcher,
+): void {
+  /** For each function around, innermost last: what each name was last given, with all that `+=` has added since. */
+  const scopes = [new Map<string, readonly SyntaxNode[]>()];
+  const held = (node: SyntaxNode): readonly SyntaxNode[] =>
+    (NAME.test(node.type) && scopes.findLast((scope) => scope.has(node.value))?.get(node.value)) || [node];
+  const lastName = (node: SyntaxNode): SyntaxNode => (syntax.member.test(node.type) && node.children.at(-1)) || node;
+  const dotted = (node: SyntaxNode): string => {
+    if (syntax.member.test(node.type)) return `${dotted(node.children[0] as SyntaxNode)}.${lastName(node).value}`;
+    return nameOf(node) ?? (NAME.test(node.type) ? node.value : '');
+  };
 
-/** What the name at `index` is set to, if `:` or `=` follows it. */
-export function settingAt(tokens: Tokens, index: number): Value | undefined {
-  if (!/^[:=]$/.test(textOf(tokens, index + 1))) return undefined;
-  return readValue(tokens, [[index + 2, endOfExpression(tokens, index + 2, true)]]);
+  function readCall(node: SyntaxNode, callee: SyntaxNode): void {
+    const args = inFields(node, /^arguments$/);
+    watcher.call(lastName(callee).start, {
+      callee: dotted(callee),
+      argument: (position) => args[position] && readValue(text, syntax, held(args[position]), '+'),
+      written: () => readValue(text, syntax, args, ','),
+    });
+  }
+
+  function readAssignment(node: SyntaxNode): void {
+    const [targets, values] = [inFields(node, /^(left|id|name|key)$/), inFields(node, /^(right|init|value)$/)];
+    const isAddition =
+      node.value === '+=' || node.children.some(({ field, value }) => field === 'operator' && value === '+=');
+    for (const [index, target] of targets.entries()) {
+      const value = values.length === targets.length ? values[index] : undefined;
+      const name = lastName(target);
+      if (value) watcher.setting(name.start, name.value, () => readValue(text, syntax, [value], ''));
+      if (!NAME.test(target.type) || !syntax.assignment.test(node.type)) continue;
+      const keeps =
+        isAddition || (isThorough && /^[\w$]+/.exec(text.slice(value?.start, value?.end))?.[0] === name.value);
+      const before = keeps ? held(target).slice(0, MAX_ADDITIONS) : [];
+      const owner = isAddition ? scopes.findLast((scope) => scope.has(name.value)) : undefined;
+      (owner ?? scopes.at(-1))?.set(name.value, [...before, value ?? target]);
+    }
+  }
+
+  function read(node: SyntaxNode, isParameter: boolean): void {
+    const [first] = node.children;
+    if (!first) {
+      if (isParameter && NAME.test(node.type)) scopes.at(-1)?.set(node.value, [node]);
+      return;
+    }
+    const isFunction = syntax.function.test(node.type);
+    if (isFunction && !isThorough) scopes.push(new Map());
+    for (const each of node.children) read(each, isFunction ? /^param/.test(each.field) : isParameter);
+    if (isFunction && !isThorough) scopes.pop();
+    if (syntax.call.test(node.type)) readCall(node, first);
+    else if (syntax.assignment.test(node.type) || syntax.pair?.test(node.type)) readAssignment(node);
+  }
+
+  read(root, false);
 }

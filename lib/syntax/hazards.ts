@@ -1,6 +1,7 @@
 import type { Category, Severity } from '../base/vocabulary/security.ts';
-import { type Call, HOLE, type Value } from './calls.ts';
+import { type Call, type CallSyntax, HOLE, type Value } from './calls.ts';
 import type { Tokens } from './tokens.ts';
+import type { SyntaxNode } from './tree.ts';
 
 interface Hazard {
   readonly title: string;
@@ -75,7 +76,7 @@ export interface CallRule {
   applies(call: Call, fromRequest: (value: Value | undefined) => boolean): boolean;
 }
 
-/** A name followed by `:` or `=`, and then a value. */
+/** A variable, a member or a key that is given a value. */
 export interface SettingRule {
   readonly hazard: HazardName;
   readonly name: string;
@@ -85,8 +86,14 @@ export interface SettingRule {
 /** The dangerous calls of one language. */
 export interface CallRules {
   readonly extensions: RegExp;
+  readonly grammar: string;
+  readonly syntax: CallSyntax;
+  /** A file can hold a finding only if its text fits all of one row, and no other file is parsed. */
+  readonly hints: readonly (readonly RegExp[])[];
+  /** Tells cheaply whether any other file is damaged. */
   tokenize(text: string, extension: string): Tokens;
-  aliases(tokens: Tokens): ReadonlyMap<string, string>;
+  /** Gives the function that knows the full name behind what a file imports. */
+  imported(root: SyntaxNode): (node: SyntaxNode) => string | undefined;
   /** How its web frameworks spell data from a request. */
   readonly request: RegExp;
   readonly calls: readonly CallRule[];
@@ -96,6 +103,8 @@ export interface CallRules {
 export const varies = (value: Value | undefined): boolean => value !== undefined && !value.isConstant;
 export const isLiteral = (value: Value | undefined): boolean => value?.code === '""' && value.wording !== '';
 
+/** Fits any text in which a statement is written. */
+export const SQL_HINT = /\b(select\b(?! ?[{=:,.)])|insert\s+into|update\b.{1,200}\bset\b|delete\s+from)/is;
 const STATEMENT = /\b(select\b.{1,2000}\bfrom|insert\s+into|update\b.{1,200}\bset|delete\s+from)\b/is;
 const TABLE_HOLE = new RegExp(`\\b(from|into|update)\\s+["\`]?${HOLE}`, 'i');
 const QUOTED_HOLE = new RegExp(`'%*${HOLE}`);

@@ -1,5 +1,5 @@
 import type { Call } from '../../syntax/calls.ts';
-import { type CallRules, isBuiltSql, varies } from '../../syntax/hazards.ts';
+import { type CallRules, isBuiltSql, SQL_HINT, varies } from '../../syntax/hazards.ts';
 import { tokenize } from './imports/lexer.ts';
 
 /** The `Context` form of a function takes its context first. */
@@ -9,8 +9,22 @@ function argument(call: Call, position: number): ReturnType<Call['argument']> {
 
 export const go: CallRules = {
   extensions: /^\.go$/,
+  grammar: 'go',
+  syntax: {
+    call: /^call_expression$/,
+    member: /^selector_expression$/,
+    string: /^(\w+_string|rune)_literal$/,
+    function: /^(function_declaration|method_declaration|func_literal)$/,
+    assignment: /^(short_var_declaration|assignment_statement|var_spec|const_spec)$/,
+    pair: /^keyed_element$/,
+  },
+  hints: [
+    [/["`]-c["`]|Insecure(Skip|Ignore)/],
+    [/FormValue|PathValue|\bURL\.\s*Query/, /\b(os|ioutil)\./],
+    [/\.\s*(Query|Exec|Prepare|Raw)/, SQL_HINT],
+  ],
   tokenize,
-  aliases: () => new Map(),
+  imported: () => () => undefined,
   request: /\.((Post)?FormValue|PathValue|URL\.Query)\(/,
   calls: [
     {

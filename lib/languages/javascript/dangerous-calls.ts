@@ -1,36 +1,54 @@
-import { type CallRules, isBuiltSql, isLiteral, varies } from '../../syntax/hazards.ts';
-import { NAME, STRING, type Tokens, textOf } from '../../syntax/tokens.ts';
+import { type CallRules, isBuiltSql, isLiteral, SQL_HINT, varies } from '../../syntax/hazards.ts';
+import { child, childrenIn, type SyntaxNode, visit } from '../../syntax/tree.ts';
 import { tokenize } from './imports/lexer.ts';
 
-const WATCHED = /^['"](?:node:)?(child_process|vm|fs|node-serialize|jsonwebtoken)(?:\/promises)?['"]$/;
-const MAX_BINDING_TOKENS = 100;
+const WATCHED = /^(?:node:)?(child_process|vm|fs|node-serialize|jsonwebtoken)(?:\/promises)?$/;
 
-/** Reads back from each watched module's name over `import { a as b } from` or `const { a: b } = require(`. */
-function aliases(tokens: Tokens): Map<string, string> {
-  const found = new Map<string, string>();
-  const at = (index: number): string => textOf(tokens, index);
-  for (let index = 0; index < tokens.length; index++) {
-    const module = tokens.kinds[index] === STRING ? WATCHED.exec(at(index))?.[1] : undefined;
-    const isRequired = at(index - 2) === 'require' && at(index - 3) === '=';
-    if (!module || (!isRequired && at(index - 1) !== 'from')) continue;
-    const whole = isRequired && at(index + 2) === '.' ? `${module}.${at(index + 3)}` : module;
-    let isNamed = false;
-    for (let back = index - (isRequired ? 4 : 2); back > Math.max(-1, index - MAX_BINDING_TOKENS); back--) {
-      const local = at(back);
-      if (/^(import|export|const|let|var|;)$/.test(local)) break;
-      if (local === '}' || local === '{') isNamed = local === '}';
-      if (/^(as|:)$/.test(at(back - 1))) back -= 2;
-      if (tokens.kinds[back] === NAME || at(back) === '*') found.set(local, isNamed ? `${whole}.${at(back)}` : whole);
-      if (isRequired && !isNamed) break;
+/** The watched module that a node names or requires, with the member that it takes: `require('fs').promises`. */
+function moduleOf(node: SyntaxNode | undefined): string | undefined {
+  if (node?.type === 'MemberExpression')
+    return moduleOf(child(node, 'object'))?.concat(`.${child(node, 'property')?.value}`);
+  const isRequired = node?.type === 'TSExternalModuleReference' || child(node, 'callee')?.value === 'require';
+  const name = isRequired ? node?.children.at(-1) : node?.field === 'source' ? node : undefined;
+  return WATCHED.exec(name?.value ?? '')?.[1];
+}
+
+/** From `import { a as b } from` and `const { a: b } = require(`. */
+function imported(root: SyntaxNode): ReturnType<CallRules['imported']> {
+  const names = new Map<string | undefined, string>();
+  visit(root, (node) => {
+    if (!/^(ImportDeclaration|TSImportEqualsDeclaration|VariableDeclarator|AssignmentExpression)$/.test(node.type))
+      return;
+    const module = moduleOf(child(node, 'source') ?? node.children.at(-1));
+    if (!module) return;
+    const target = child(node, 'id') ?? child(node, 'left');
+    if (target?.type === 'Identifier') names.set(target.value, module);
+    for (const each of [...childrenIn(node, 'specifiers'), ...childrenIn(target, 'properties')]) {
+      const name = (child(each, 'imported') ?? child(each, 'key'))?.value ?? 'default';
+      names.set(each.children.at(-1)?.value, name === 'default' ? module : `${module}.${name}`);
     }
-  }
-  return found;
+  });
+  return (node) => (node.type === 'Identifier' ? names.get(node.value) : moduleOf(node));
 }
 
 export const javascript: CallRules = {
   extensions: /^\.([cm]?[jt]s|[jt]sx)$/,
+  grammar: 'javascript',
+  syntax: {
+    call: /^(Call|OptionalCall|New)Expression$/,
+    member: /^(Optional)?MemberExpression$/,
+    string: /^(String|Template)Literal$/,
+    function: /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/,
+    assignment: /^(VariableDeclarator|AssignmentExpression)$/,
+    pair: /^((Object|Class)Property|AssignmentPattern)$/,
+  },
+  hints: [
+    [/\b(eval|Function)\s*\(|\b(child_process|vm|node-serialize|jsonwebtoken|rejectUnauthorized)\b|NODE_TLS_|\$where/],
+    [/\breq(uest)?\s*\??\./, /\b(fs|sendFile|download|redirect)\b/],
+    [/\.(query|exec|raw|prepare|run|all|get|unsafe|\$)/, SQL_HINT],
+  ],
   tokenize,
-  aliases,
+  imported,
   request: /\b(req|request)\??\.(query|params?|body|headers|cookies|files)\b/,
   calls: [
     {

@@ -1,25 +1,41 @@
-import { type CallRules, isBuiltSql, isLiteral, varies } from '../../syntax/hazards.ts';
-import { LINE_END, NAME, type Tokens, textOf } from '../../syntax/tokens.ts';
+import { type CallRules, isBuiltSql, isLiteral, SQL_HINT, varies } from '../../syntax/hazards.ts';
+import { child, childrenIn, findAll, type SyntaxNode } from '../../syntax/tree.ts';
 import { tokenize } from './imports/lexer.ts';
 
+const dotted = (name: SyntaxNode | undefined): string => name?.value || (name?.children.map(dotted).join('') ?? '');
+
 /** From `import a as b` and `from a import b as c`. */
-function aliases(tokens: Tokens): Map<string, string> {
-  const found = new Map<string, string>();
-  for (let index = 0; index < tokens.length; index++) {
-    if (tokens.kinds[index] !== NAME || !/^(from|import)$/.test(textOf(tokens, index))) continue;
-    const words: string[] = [];
-    for (; index < tokens.length && tokens.kinds[index] !== LINE_END; index++) words.push(textOf(tokens, index));
-    const [, module, names = ''] = /^(?:from (.*) )?import (.*)/s.exec(words.join(' ').replace(/ ?\. /g, '.')) ?? [];
-    for (const [, name, local = name] of names.matchAll(/([\w.]+)(?: as (\w+))?/g))
-      found.set(local as string, module ? `${module}.${name}` : (name as string));
+function imported(root: SyntaxNode): ReturnType<CallRules['imported']> {
+  const names = new Map<string, string>();
+  for (const statement of findAll(root, ({ type }) => /^import_(from_)?statement$/.test(type))) {
+    const module = dotted(child(statement, 'module_name'));
+    for (const each of childrenIn(statement, 'name')) {
+      const name = dotted(child(each, 'name') ?? each);
+      names.set(child(each, 'alias')?.value ?? name, module ? `${module}.${name}` : name);
+    }
   }
-  return found;
+  return ({ value }) => names.get(value);
 }
 
 export const python: CallRules = {
   extensions: /^\.py$/,
+  grammar: 'python',
+  syntax: {
+    call: /^call$/,
+    member: /^attribute$/,
+    string: /^string$/,
+    function: /^(function_definition|lambda)$/,
+    assignment: /^((augmented_)?assignment|named_expression)$/,
+  },
+  hints: [
+    [/(?<![.\w])(eval|exec)\s*\(|\b(system|popen)(\s*\(| +as\b)|get(status)?output|\b(shell|verify)\s*=/],
+    [/render_template_string|_create_unverified|\bjwt\b/],
+    [/\b(c?[pP]ickle|dill|marshal|yaml)\b/, /load/],
+    [/\brequest\s*\./, /\b(open|send_file|remove|unlink)\b/],
+    [/\.\s*(execute|raw|read_sql)|sqlalchemy/, SQL_HINT],
+  ],
   tokenize,
-  aliases,
+  imported,
   request: /\brequest\.(args|form|values|json|get_json|data|body|files|cookies|headers|GET|POST|FILES|COOKIES)\b/,
   calls: [
     { hazard: 'code-injection', callee: /^(eval|exec)$/, applies: (call) => varies(call.argument(0)) },

@@ -9,8 +9,9 @@ export async function loadGo(): Promise<Parser> {
   const parse = await loadGrammar('go');
   return (text, extension) => {
     const shown = text.replace(NEW, 'NEW');
-    const tree = parse(shown, extension);
-    if (shown === text || 'problem' in tree) return tree;
+    // The grammar wants the last statement ended.
+    const tree = parse(shown.endsWith('\n') ? shown : `${shown}\n`, extension);
+    if ('problem' in tree || tree.text === text) return tree;
     const restore = (node: SyntaxNode): SyntaxNode =>
       node.value.includes('NEW') ? { ...node, value: text.slice(node.start, node.end) } : node;
     return { text, root: rewrite(tree.root, restore) as SyntaxNode, comments: tree.comments.map(restore) };

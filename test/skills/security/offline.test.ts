@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { findDangerousCalls } from '../../../lib/skills/security/offline/dangerous-calls.ts';
+import { dangerousCallFinder } from '../../../lib/skills/security/offline/dangerous-calls.ts';
 import { findSecrets, redact } from '../../../schemas/secrets.ts';
+import { loadParser } from '../../../scripts/support/parsers/parsers.ts';
 import { createFolder, createRepo } from '../../support/repo.ts';
 import { fakeKey, fakeText, fakeToken, LEDGER, places } from '../../support/security.ts';
+
+const findDangerousCalls = await dangerousCallFinder({ parser: loadParser }, ['a.ts', 'a.py', 'a.go']);
 
 /** `#{` stands for the start of a substitution, so that the cases can be plain strings. */
 const hazards = (source, extension) =>
@@ -26,6 +29,8 @@ const CASES = {
     'query-injection': [
       'db.query(`SELECT * FROM users WHERE id = #{id}`)',
       'let sql = "DELETE FROM t"\nsql += " WHERE a LIKE \'%" + a + "\'"\nawait pool().execute(sql)',
+      'let q = "DELETE FROM t"; ids.forEach((id) => { q += " OR id = " + id }); db.run(q)',
+      'const q: string = "DELETE FROM t WHERE id = " + id; db.run(q)',
       'users.find({ $where: "this.a > " + a })',
     ],
     'path-traversal!': ['const fs = require("fs"); fs.readFile(join(base, req.query.name), done)'],
@@ -41,6 +46,7 @@ const CASES = {
       'db.query("SELECT * FROM users WHERE id = $1", [id]); db.query(`SELECT * FROM #{table} WHERE id = ?`)',
       'db.execute(sql`SELECT * FROM users WHERE id = #{id}`)',
       'const text = "a" + req.body.a; function run(text) { db.query(text) }',
+      'function a() { const q = "DELETE FROM t WHERE id = " + id } db.run(q)',
       'res.sendFile(req.params.name, { root }); res.redirect("/a/" + req.query.id)',
       'new Agent({ rejectUnauthorized: strict })',
     ],

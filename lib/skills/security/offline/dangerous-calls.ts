@@ -1,11 +1,12 @@
-import { lineFinder } from '../../../base/line-ends.ts';
 import { extensionOf } from '../../../base/paths.ts';
 import { go } from '../../../languages/go/dangerous-calls.ts';
 import { javascript } from '../../../languages/javascript/dangerous-calls.ts';
 import { python } from '../../../languages/python/dangerous-calls.ts';
-import { callsIn, settingAt, type Value } from '../../../syntax/calls.ts';
-import type { HazardName } from '../../../syntax/hazards.ts';
-import { NAME } from '../../../syntax/tokens.ts';
+import type { Project } from '../../../repo/project.ts';
+import { type Value, watchCalls } from '../../../syntax/calls.ts';
+import { lineFinder } from '../../../syntax/content.ts';
+import type { CallRules, HazardName } from '../../../syntax/hazards.ts';
+import type { Parser, SyntaxTree } from '../../../syntax/tree.ts';
 
 const LANGUAGES = [javascript, python, go];
 /** Longer lines than this, on average, are a minifier's. */
@@ -25,32 +26,49 @@ export interface FileCalls {
   readonly problem?: string | undefined;
 }
 
+const rulesFor = (extension: string): CallRules | undefined =>
+  LANGUAGES.find((language) => language.extensions.test(extension));
+
 export function hasCallRules(path: string): boolean {
-  return LANGUAGES.some((language) => language.extensions.test(extensionOf(path)));
+  return rulesFor(extensionOf(path)) !== undefined;
 }
 
-export function findDangerousCalls(text: string, extension: string, isThorough = false): FileCalls {
-  const rules = LANGUAGES.find((language) => language.extensions.test(extension));
-  const isMinified = text.length > MAX_MEAN_LINE_LENGTH * (text.split('\n').length + 10);
-  if (!rules || (isMinified && !isThorough)) return { calls: [] };
-  const tokens = rules.tokenize(text, extension);
-  const lineAt = lineFinder(text);
+function callsIn(tree: SyntaxTree, rules: CallRules, isThorough: boolean): DangerousCall[] {
+  const lineAt = lineFinder(tree.text);
   const isFromRequest = (value: Value | undefined): boolean => rules.request.test(value?.code ?? '');
   const found = new Map<string, DangerousCall>();
-  const flag = (index: number, hazard: HazardName, name: string, value: Value | undefined): void => {
-    const line = lineAt(tokens.starts[index] as number);
+  const flag = (offset: number, hazard: HazardName, name: string, value: Value | undefined): void => {
+    const line = lineAt(offset);
     found.set(`${line} ${hazard}`, { hazard, line, name, fromRequest: isFromRequest(value) });
   };
-  for (const [index, call] of callsIn(tokens, rules.aliases(tokens), isThorough)) {
-    const rule = rules.calls.find(({ callee, applies }) => callee.test(call.callee) && applies(call, isFromRequest));
-    if (rule) flag(index, rule.hazard, call.callee, call.argument(0));
-  }
-  for (const { hazard, name, applies } of rules.settings.filter((rule) => text.includes(rule.name))) {
-    for (let index = 0; index < tokens.length; index++) {
-      const isNamed = tokens.kinds[index] === NAME && text.slice(tokens.starts[index], tokens.ends[index]) === name;
-      const value = isNamed ? settingAt(tokens, index) : undefined;
-      if (value && applies(value)) flag(index, hazard, name, value);
-    }
-  }
-  return { calls: [...found.values()].sort((a, b) => a.line - b.line), problem: tokens.problem?.message };
+  watchCalls(tree, rules.syntax, rules.imported(tree.root), isThorough, {
+    call(offset, call) {
+      const rule = rules.calls.find(({ callee, applies }) => callee.test(call.callee) && applies(call, isFromRequest));
+      if (rule) flag(offset, rule.hazard, call.callee, call.argument(0));
+    },
+    setting(offset, name, value) {
+      const rule = rules.settings.find((each) => each.name === name && each.applies(value()));
+      if (rule) flag(offset, rule.hazard, name, value());
+    },
+  });
+  return [...found.values()].sort((a, b) => a.line - b.line);
+}
+
+/** Loads the parsers for some files, and gives the function that finds the dangerous calls in the text of one. */
+export async function dangerousCallFinder(
+  project: Pick<Project, 'parser'>,
+  paths: readonly string[],
+): Promise<(text: string, extension: string, isThorough?: boolean) => FileCalls> {
+  const parsers = new Map<CallRules, Parser>();
+  for (const rules of new Set(paths.flatMap((path) => rulesFor(extensionOf(path)) ?? [])))
+    parsers.set(rules, await project.parser(rules.grammar));
+  return (text, extension, isThorough = false) => {
+    const rules = rulesFor(extension);
+    const isMinified = text.length > MAX_MEAN_LINE_LENGTH * (text.split('\n').length + 10);
+    if (!rules || (isMinified && !isThorough)) return { calls: [] };
+    if (!rules.hints.some((row) => row.every((hint) => hint.test(text))))
+      return { calls: [], problem: rules.tokenize(text, extension).problem?.message };
+    const tree = (parsers.get(rules) as Parser)(text, extension);
+    return 'problem' in tree ? { calls: [], problem: tree.problem } : { calls: callsIn(tree, rules, isThorough) };
+  };
 }

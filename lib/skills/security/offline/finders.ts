@@ -10,7 +10,7 @@ import { HAZARDS } from '../../../syntax/hazards.ts';
 import type { Followed } from '../follow.ts';
 import { isOwnCode } from '../scope.ts';
 import type { Sighting } from '../sighting.ts';
-import { type DangerousCall, findDangerousCalls, hasCallRules } from './dangerous-calls.ts';
+import { type DangerousCall, dangerousCallFinder, hasCallRules } from './dangerous-calls.ts';
 import { describeSkipped, type FoundSecret, readSecrets } from './secrets.ts';
 
 export interface OfflineSurvey {
@@ -51,6 +51,7 @@ export async function runOfflineFinders(
   const secrets = await readSecrets(project, snapshot, files);
   const covered = files.filter((file) => !secrets.get(file)?.skipped);
   const code = covered.filter((file) => hasCallRules(file) && isOwnCode(file) && !isTest(file));
+  const findDangerousCalls = await dangerousCallFinder(project, code);
   const calls = derive(project.cache, snapshot, 'dangerous-calls', code, findDangerousCalls);
   const damaged = [...calls].flatMap(([file, { problem }]) => (problem ? [file] : []));
   const unreadable = files.filter((file) => secrets.get(file)?.skipped === 'binary');
@@ -69,7 +70,7 @@ export async function runOfflineFinders(
       const isSighted = (at: number): boolean => !!calls.get(file)?.calls.some((call) => call.line === at);
       const isIt = (call: DangerousCall): boolean =>
         call.hazard === rule && (isLost ? !isSighted(call.line) : call.line === line);
-      return (!isLost && !!found.problem) || found.calls.some(isIt);
+      return !!found.problem || found.calls.some(isIt);
     },
     notes: [
       ...describeSkipped(secrets),
