@@ -6,6 +6,7 @@ import { describeProblems } from '../lib/repo/derive.ts';
 import { createAdr } from '../lib/skills/governance/new-adr.ts';
 import { ruleViolations } from '../lib/skills/governance/rules/violations.ts';
 import { type Command, DATE_OPTION, gateResult, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default {
   summary: 'Record the decisions that span the project',
@@ -83,3 +84,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

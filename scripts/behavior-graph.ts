@@ -23,6 +23,7 @@ import {
 import { observe } from '../lib/runs/observe.ts';
 import { surfaceOf } from '../lib/runs/surface.ts';
 import { CHANGE_OPTIONS, type Command, gateResult, type Result, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 interface Graphs {
   readonly snapshot: Snapshot;
@@ -208,3 +209,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

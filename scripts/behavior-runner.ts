@@ -8,6 +8,7 @@ import { MANUAL } from '../lib/runners/runners.ts';
 import { fingerprintJson } from '../lib/runs/fingerprint.ts';
 import { observe } from '../lib/runs/observe.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const SELECTION = {
   only: { type: 'texts', value: 'ID', help: 'only these behaviors, in whatever state' },
@@ -101,3 +102,5 @@ export default {
     },
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -7,6 +7,7 @@ import { openChange } from '../lib/repo/change.ts';
 import { parseShard } from '../lib/runs/shard.ts';
 import { ciFormats } from './support/ci-formats.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Run every fact gate on the work tree, the index or a range of commits',
@@ -53,3 +54,5 @@ export default singleVerb({
     return { ...report, text: lines(rows.length > 0 && `${table(rows)}\n`, report.text), formats };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -1,6 +1,7 @@
 import { singleVerb } from './support/cli/command.ts';
 import { outlineCommands } from './support/completions/outline.ts';
 import { SHELLS } from './support/completions/shells.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Print tab completions for a shell',
@@ -13,3 +14,5 @@ export default singleVerb({
     return { data: { shell, script }, text: script };
   },
 });
+
+runIfStarted(import.meta.url);

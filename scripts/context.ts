@@ -9,6 +9,7 @@ import { type ChangeRequest, openChange } from '../lib/repo/change.ts';
 import type { Project } from '../lib/repo/project.ts';
 import { ResolutionError } from '../lib/skills/knowledge/task.ts';
 import { type Result, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 async function openSubject(
   project: Project,
@@ -94,3 +95,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -4,6 +4,7 @@ import { contradictionsPacket } from '../lib/skills/governance/judgment/contradi
 import { loadStatements, requireStatement } from '../lib/skills/governance/statements.ts';
 import { type Command, type Result, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 async function contextOf(project: Project, kind: 'SPEC' | 'ADR', typed: string): Promise<Result> {
   const snapshot = await project.workTree();
@@ -31,3 +32,5 @@ export default {
     ...findingVerbs('contradictions'),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

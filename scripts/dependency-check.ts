@@ -5,6 +5,7 @@ import { checkDependencies } from '../lib/skills/security/dependencies/check.ts'
 import { openDatabase } from '../lib/skills/security/dependencies/database.ts';
 import { askApi, OSV_API } from '../lib/skills/security/dependencies/online.ts';
 import { DATE_OPTION, gateResult, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Check the lockfiles against OSV advisories, offline or online',
@@ -40,3 +41,5 @@ export default singleVerb({
     return gateResult({ findings, notes }, passed, details);
   },
 });
+
+runIfStarted(import.meta.url);

@@ -15,6 +15,7 @@ import { verifyDocs } from '../lib/skills/docs/verify.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { type Command, gateResult, verb } from './support/cli/command.ts';
 import { say } from './support/cli/print.ts';
+import { runIfStarted } from './support/run-script.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 
 const showStale = (section: StaleSection): string =>
@@ -180,3 +181,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -2,6 +2,7 @@ import { table } from '../lib/base/output/words.ts';
 import { diagnose } from '../lib/flows/doctor/diagnose.ts';
 import { VERSION } from './support/build-info.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const MARKS = { ok: '✓', warning: '!', fault: '✗' } as const;
 
@@ -19,3 +20,5 @@ export default singleVerb({
     return { data: { ok, checks }, text: table(rows), exit: ok ? 0 : 1 };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -18,6 +18,7 @@ import { brief, renderBriefing } from '../lib/skills/doctrine/render.ts';
 import { DEFAULT_DEPTH, findAction, findProfile } from '../lib/skills/doctrine/resolve.ts';
 import { doctrineFinding, findFaults, requireValid, validateDoctrine } from '../lib/skills/doctrine/validate.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const BASE = {
   'base-graph': {
@@ -217,3 +218,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

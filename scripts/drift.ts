@@ -5,6 +5,7 @@ import { driftGaps, driftPacket } from '../lib/skills/governance/judgment/drift.
 import { loadStatements } from '../lib/skills/governance/statements.ts';
 import { CHANGE_OPTIONS, type Command, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default {
   summary: 'Hold changed code against the decisions that govern it',
@@ -37,3 +38,5 @@ export default {
     ...findingVerbs('drift'),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -14,6 +14,7 @@ import { writeMergeRules } from '../lib/records/merge-rules.ts';
 import { detectRunners, RUNNERS } from '../lib/runners/runners.ts';
 import { writeStarterDoctrine } from '../lib/skills/doctrine/starter.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Set up knowledge-base/, the git hooks and the first graph; safe to repeat',
@@ -93,3 +94,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

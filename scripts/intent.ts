@@ -10,6 +10,7 @@ import { openChange } from '../lib/repo/change.ts';
 import { describeProblems } from '../lib/repo/derive.ts';
 import type { Project } from '../lib/repo/project.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 async function requireSettings(project: Project, typed: readonly string[]): Promise<string[]> {
   const keys = typed.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean);
@@ -99,3 +100,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

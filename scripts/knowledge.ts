@@ -2,6 +2,7 @@ import { build, deprecate, mirror, promote, suppress, update } from './knowledge
 import { loadout, resolveTaskVerb } from './knowledge/loadouts.ts';
 import { auditVerb, queryVerb, status } from './knowledge/queries.ts';
 import type { Command } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default {
   summary: 'What is known about the domain, and what past work learned',
@@ -19,3 +20,5 @@ export default {
     audit: auditVerb,
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

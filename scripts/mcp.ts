@@ -1,6 +1,7 @@
 import { VERSION } from './support/build-info.ts';
 import { singleVerb } from './support/cli/command.ts';
 import { callTool, listTools } from './support/mcp/calls.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const INSTRUCTIONS =
   'This project holds its code to accepted behaviors, each pinned by a test. Call context before you change files, and check before you commit. ' +
@@ -18,3 +19,5 @@ export default singleVerb({
     return { data: {}, text: '' };
   },
 });
+
+runIfStarted(import.meta.url);

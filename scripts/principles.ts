@@ -5,6 +5,7 @@ import { describeProblems } from '../lib/repo/derive.ts';
 import { principlesPacket } from '../lib/skills/governance/judgment/principles.ts';
 import { CHANGE_OPTIONS, type Command, verb } from './support/cli/command.ts';
 import { findingVerbs, packetResult } from './support/finding-verbs.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default {
   summary: "Hold a change against the project's principles",
@@ -36,3 +37,5 @@ export default {
     ...findingVerbs('principles'),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -4,6 +4,7 @@ import { gatherReport } from '../lib/flows/report/gather.ts';
 import { reportHtml } from '../lib/flows/report/html.ts';
 import { writeAtomically } from '../lib/repo/atomic-write.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Write one HTML page, for offline use, of specs, behaviors, the code graph and findings',
@@ -23,3 +24,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -8,6 +8,7 @@ import { describeReview, formatForReader } from '../lib/skills/governance/judgme
 import { notJudged, review } from '../lib/skills/governance/judgment/review.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { CHANGE_OPTIONS, DATE_OPTION, gateResult, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 
 export default singleVerb({
@@ -58,3 +59,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -4,6 +4,7 @@ import { resolveFinding } from '../lib/skills/security/resolve.ts';
 import { ID, list, show } from './security/findings.ts';
 import { fix } from './security/fix.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const KINDS = {
   intentional: 'intentional',
@@ -57,3 +58,5 @@ export default {
   verbs: { list, show, resolve, fix },
   fallback: 'list',
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -11,6 +11,7 @@ import { placeOf } from '../lib/skills/security/sighting.ts';
 import { NO_WORKER } from '../lib/workers/pool.ts';
 import { FAIL_OPTION, scanResult } from './security/output.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 
 const PATHS = { type: 'paths', positional: true, value: 'PATH', help: 'only these files and folders' } as const;
@@ -137,3 +138,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -6,6 +6,7 @@ import { scaffold } from './spec/scaffold.ts';
 import { shape } from './spec/shape.ts';
 import { scan, update } from './spec/upkeep.ts';
 import type { Command } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default {
   summary: 'Write, adopt and look up specs and their behaviors',
@@ -24,3 +25,5 @@ export default {
     renumber,
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -6,6 +6,7 @@ import { BACKLOG_FILE } from '../lib/records/generated.ts';
 import { loadAllSpecs } from '../lib/records/specs.ts';
 import { buildBehaviorGraph } from '../lib/runs/behavior-graph.ts';
 import { type Command, verb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const ROWS_IN_TEXT = 5;
 const GAPS_IN_JSON = 20;
@@ -50,3 +51,5 @@ export default {
     }),
   },
 } satisfies Command;
+
+runIfStarted(import.meta.url);

@@ -3,6 +3,7 @@ import { commitArtifacts, describeArtifactCommit } from '../lib/flows/artifacts/
 import { reasonToWait } from '../lib/flows/artifacts/deferral.ts';
 import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Bring the generated files up to date with HEAD, in a commit of their own',
@@ -19,3 +20,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

@@ -8,6 +8,7 @@ import { toInput } from './support/cli/input.ts';
 import { perform } from './support/cli/perform.ts';
 import { printError, printResult, say } from './support/cli/print.ts';
 import { openProject } from './support/open-project.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 const loadHelp = () => import('./support/cli/help.ts');
 
@@ -74,3 +75,5 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
     return printError(io, error, /(^| )--format[ =]json( |$)/i.test(args.join(' ')) ? 'json' : 'text');
   }
 }
+
+runIfStarted(import.meta.url);

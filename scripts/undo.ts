@@ -3,6 +3,7 @@ import { planUndo, undo } from '../lib/flows/artifacts/undo.ts';
 import { subjectOf } from '../lib/repo/git/commits.ts';
 import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Take back your last commit along with its artifact commit, leaving your changes staged',
@@ -24,3 +25,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

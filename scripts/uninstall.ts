@@ -3,6 +3,7 @@ import { isVendored } from '../lib/flows/hooks/managers.ts';
 import { uninstallHooks } from '../lib/flows/hooks/uninstall.ts';
 import { requireRepository } from '../lib/repo/project.ts';
 import { singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Take troth out of the git hooks, leaving them as they were; knowledge-base/ stays',
@@ -22,3 +23,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

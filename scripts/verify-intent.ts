@@ -9,6 +9,7 @@ import { openChange } from '../lib/repo/change.ts';
 import { findCommit, requireCommit } from '../lib/repo/git/repository.ts';
 import { type Project, requireRepository } from '../lib/repo/project.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 async function lastVerified(project: Project): Promise<string | undefined> {
   const marker = readTracking(await project.workTree(), INTENT_MARKER);
@@ -74,3 +75,5 @@ export default singleVerb({
     );
   },
 });
+
+runIfStarted(import.meta.url);

@@ -2,6 +2,7 @@ import { count } from '../lib/base/output/words.ts';
 import { verifyLinks } from '../lib/gates/links.ts';
 import { loadSpecs } from '../lib/records/specs.ts';
 import { gateResult, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
   summary: 'Check that specs are valid, ids are unique and each locator names one real test',
@@ -16,3 +17,5 @@ export default singleVerb({
     );
   },
 });
+
+runIfStarted(import.meta.url);

@@ -4,6 +4,7 @@ import { lines, shortId } from '../lib/base/output/words.ts';
 import { OPTIONAL_PHASES, type WrapUp, wrapUp } from '../lib/flows/wrap-up/wrap-up.ts';
 import { describeRecord } from '../lib/workers/record.ts';
 import { DATE_OPTION, singleVerb } from './support/cli/command.ts';
+import { runIfStarted } from './support/run-script.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 
 const MARKS = { done: '✓', skipped: '-', 'not-judged': '?', unverified: '?', blocked: '✗' };
@@ -77,3 +78,5 @@ export default singleVerb({
     };
   },
 });
+
+runIfStarted(import.meta.url);

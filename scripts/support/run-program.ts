@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
-import { $ } from 'zx/core';
+import { $, type Options } from 'zx/core';
 import { errorMessage } from '../../lib/base/errors.ts';
 import type { Program, ProgramResult } from '../../lib/repo/project.ts';
 
@@ -48,38 +48,65 @@ function track(child: ChildProcess): void {
   child.once('exit', release).once('error', release);
 }
 
-/**
- * Runs a program with zx. zx wants bash, and its quoting corrupts arguments under other shells, so its `spawn` is
- * replaced by one that takes the argument array as it is and involves no shell.
- */
-export async function runProgram({ command, args, cwd, env, input, timeoutSeconds }: Program): Promise<ProgramResult> {
-  let outcome: ProgramResult['outcome'] = 'exited';
-  let cause = '';
-  let timer: NodeJS.Timeout | undefined;
-  const spawnDirectly = (_line: string, _args: unknown, options: SpawnOptions): ChildProcess => {
-    const child = spawn(command, args, {
-      ...options,
-      shell: false,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    track(child);
-    child.once('error', (error) => {
-      [outcome, cause] = ['not-started', errorMessage(error)];
-    });
-    // A program may end without reading its input.
-    child.stdin?.on('error', () => {}).end(input);
-    timer = setTimeout(
-      () => {
-        outcome = 'timed-out';
-        stop(child);
-      },
-      Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
-    );
-    return child;
+/** A quoted word is JSON with no space in it, so that any text comes back from the line as it was. */
+const quote = (word: string): string => JSON.stringify(word).replaceAll(' ', '\\u0020');
+const split = (line: string): string[] =>
+  line.split(' ').flatMap((word) => (word.startsWith('"') ? JSON.parse(word) : word || []));
+
+/** Turns one of Node's ways to start a program into one that takes zx's command line, and involves no shell. */
+export function fromLine<T>(start: (command: string, args: string[], options: SpawnOptions) => T) {
+  return (line: string, _args: unknown, options: SpawnOptions): T => {
+    const [command = '', ...args] = split(line);
+    return start(command, args, { ...options, shell: false });
   };
-  const options = { cwd, env: { ...env }, shell: true as const, prefix: '', quote: String, nothrow: true, quiet: true };
-  const output = await $({ ...options, spawn: spawnDirectly as typeof spawn })`program`;
+}
+
+/**
+ * zx would hand its line to bash, which may be absent, and which limits the line's length. With these options the line
+ * is split back into its words instead. They also overrule the `ZX_` variables, which are meant for the user's scripts.
+ */
+export const NO_SHELL = {
+  shell: true,
+  quote,
+  spawn: fromLine(spawn) as typeof spawn,
+  prefix: '',
+  postfix: '',
+  preferLocal: false,
+  detached: false,
+  verbose: false,
+  timeout: undefined,
+} satisfies Partial<Options>;
+
+/** Runs a program in a process group of its own, and leaves none of that group behind. */
+export async function runProgram({ command, args, cwd, env, input, timeoutSeconds }: Program): Promise<ProgramResult> {
+  const started = $({
+    ...NO_SHELL,
+    cwd,
+    env: { ...env },
+    // zx would leave stdin open for an empty string.
+    input: Buffer.from(input ?? ''),
+    detached: process.platform !== 'win32',
+    nothrow: true,
+    quiet: true,
+  })`${command} ${args}`;
+  const { child } = started;
+  if (child) track(child);
+  // zx decodes each chunk by itself, which would break a character that spans two.
+  for (const stream of [child?.stdout, child?.stderr]) stream?.setEncoding('utf8');
+  // A program may end without reading its input.
+  child?.stdin?.on('error', () => {});
+
+  // zx's own time limit looks for a program's children with `ps`, which may be absent too.
+  let timedOut = false;
+  const timer = setTimeout(
+    () => {
+      timedOut = true;
+      if (child) stop(child);
+    },
+    Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
+  );
+  const { exitCode, stdout, stderr, cause } = await started;
   clearTimeout(timer);
-  return { outcome, exitCode: output.exitCode, stdout: output.stdout, stderr: cause || output.stderr };
+  if (cause) return { outcome: 'not-started', exitCode, stdout, stderr: errorMessage(cause) };
+  return { outcome: timedOut ? 'timed-out' : 'exited', exitCode, stdout, stderr };
 }
