@@ -1,23 +1,14 @@
-import { createHash } from 'node:crypto';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
+import { fs } from 'zx';
 import { COMMANDS } from '../support/cli/commands.ts';
+import { sourceId } from '../support/source-id.ts';
 import { bundleCode } from './bundle-code.ts';
 import { writeJsonSchemas } from './json-schemas.ts';
 
 const OUT = 'dist';
 const PROBES = 'scripts/probes';
 const REPORT_PAGE = 'scripts/report-page';
-
-function buildId(): string {
-  const hash = createHash('sha256').update(readFileSync('package.json'));
-  for (const folder of ['lib', 'schemas', 'scripts', 'hooks']) {
-    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => /\.\w+$/.test(name));
-    for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
-  }
-  return hash.digest('hex').slice(0, 16);
-}
 
 function licences(inputs: readonly string[]): string {
   const folders = new Set(
@@ -26,9 +17,9 @@ function licences(inputs: readonly string[]): string {
     ),
   );
   const notices = [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').replaceAll('\r', '').trim() : ''}\n`;
+    const { name, version, license } = fs.readJsonSync(join(folder, 'package.json'));
+    const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? fs.readFileSync(join(folder, file), 'utf8').replaceAll('\r', '').trim() : ''}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }
@@ -42,14 +33,14 @@ const common = {
 
 // Text and not an object, for which esbuild would add a call to the top of every module.
 const define = {
-  TROTH_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version),
-  TROTH_BUILD_ID: JSON.stringify(buildId()),
+  TROTH_VERSION: JSON.stringify(fs.readJsonSync('package.json').version),
+  TROTH_BUILD_ID: JSON.stringify(sourceId('.')),
 };
 
 /** Probes run inside a project's test runner, each in the form that its runner can load. */
 async function buildProbes(): Promise<void> {
   const outdir = join(OUT, 'probes');
-  const names = readdirSync(PROBES, { recursive: true, encoding: 'utf8' });
+  const names = fs.readdirSync(PROBES, { recursive: true, encoding: 'utf8' });
   const entries = names.filter((name) => /-(setup|reporter|preload)\.ts$/.test(name)).map((name) => join(PROBES, name));
   const isCommonJs = (path: string): boolean => /(-preload|mocha-reporter)\.ts$/.test(path);
   const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
@@ -74,29 +65,29 @@ async function buildProbes(): Promise<void> {
     }),
   ]);
   for (const name of names.filter((each) => /\.(py|go)$/.test(each)))
-    copyFileSync(join(PROBES, name), join(outdir, basename(name)));
+    fs.copyFileSync(join(PROBES, name), join(outdir, basename(name)));
 }
 
 function copyGrammars(): void {
   const grammars = ['python', 'go'].map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
-  mkdirSync(join(OUT, 'grammars'));
+  fs.mkdirSync(join(OUT, 'grammars'));
   for (const file of ['web-tree-sitter/web-tree-sitter.wasm', ...grammars])
-    copyFileSync(join('node_modules', file), join(OUT, 'grammars', basename(file)));
+    fs.copyFileSync(join('node_modules', file), join(OUT, 'grammars', basename(file)));
 }
 
 function writeEntries(): void {
   for (const name of ['troth', ...Object.keys(COMMANDS)]) {
     const script = `#!/usr/bin/env node\nimport loader from './start.cjs';\nawait loader.start('${name}');\n`;
-    writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
+    fs.writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
   }
   // A hook and the installed command never run under zx, and as CommonJS they save Node the start of its ES module loader.
   for (const name of ['hook', 'troth'])
-    writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\nrequire('./start.cjs').start('${name}');\n`, {
+    fs.writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\nrequire('./start.cjs').start('${name}');\n`, {
       mode: 0o755,
     });
 }
 
-rmSync(OUT, { recursive: true, force: true });
+fs.emptyDirSync(OUT);
 const [inputs] = await Promise.all([
   bundleCode(OUT, { ...common, define }),
   build({
@@ -121,8 +112,8 @@ const [inputs] = await Promise.all([
 writeEntries();
 copyGrammars();
 writeJsonSchemas(join(OUT, 'schemas'));
-copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
-writeFileSync(
+fs.copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
+fs.writeFileSync(
   join(OUT, 'LICENSES.txt'),
-  [readFileSync('LICENSE', 'utf8'), licences(inputs)].join(`\n${'-'.repeat(80)}\n\n`),
+  [fs.readFileSync('LICENSE', 'utf8'), licences(inputs)].join(`\n${'-'.repeat(80)}\n\n`),
 );

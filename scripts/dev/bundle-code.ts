@@ -1,10 +1,11 @@
 // troth's code goes into one CommonJS file of lazy chunks, since Node spends longer on finding and linking many ES modules than on
 // running them. Each package goes into a file of its own, which a warm command never reads.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { fs } from 'zx';
 import { groupBy } from '../../lib/base/collections.ts';
+import { finishPackage, IMPORT_OUTSIDE, requireAscii } from './code-edits.ts';
 import { withLazyChunks } from './lazy-chunks.ts';
 
 /** Only a small part of it is used, which esbuild can see only from inside one file. */
@@ -12,8 +13,7 @@ const STAYS_IN_CORE = 'zod/mini';
 
 const BANNER = `"use strict";
 const trothUrl = require("node:url").pathToFileURL(__filename).href;
-const __outer = module.importOutside ?? ((specifier) => import(specifier));
-const __asIs_ = (promise) => promise;`;
+const ${IMPORT_OUTSIDE} = module.importOutside ?? ((specifier) => import(specifier));`;
 
 const fileFor = (specifier: string): string =>
   `packages/${/^(?:@([^/]+)\/)?([^/]+)/.exec(specifier)?.slice(1).filter(Boolean).join('-')}.cjs`;
@@ -38,22 +38,21 @@ const PACKAGES_AS_WRITTEN: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /^\.\/packages\// }, ({ path }) => ({ path, external: true })),
 };
 
-async function buildScript(outfile: string, options: BuildOptions): Promise<Metafile> {
+/** `finish` edits the code that follows the banner. */
+async function buildScript(outfile: string, options: BuildOptions, finish = (code: string) => code): Promise<Metafile> {
   const { metafile } = await build({
     ...options,
     outfile,
     format: 'cjs',
     legalComments: 'none',
+    minifyWhitespace: true,
     metafile: true,
     mainFields: ['module', 'main'],
-    supported: { 'dynamic-import': false },
     banner: { js: BANNER },
   });
-  // What is left of `import()` names a module outside the bundle. esbuild has made it a `require`, in these words.
-  const code = readFileSync(outfile, 'utf8').replace(/(\.then\(\(\) ?=> ?)__toESM\(require\(/g, '$1__asIs_(__outer(');
-  // ASCII loads without decoding. esbuild has escaped the strings, which leaves regular expressions and comments.
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(outfile, code.replace(/[\u0080-\uffff]/g, escaped));
+  const code = BANNER + finish(fs.readFileSync(outfile, 'utf8').slice(BANNER.length));
+  requireAscii(outfile, code);
+  fs.writeFileSync(outfile, code);
   return metafile;
 }
 
@@ -62,7 +61,7 @@ function buildPackage(outfile: string, specifiers: readonly string[], common: Bu
     ...specifiers.map((specifier) => `export * from '${specifier}';`),
     `import * as first from '${specifiers[0]}'; export default first.default;`,
   ].join('\n');
-  return buildScript(outfile, {
+  const options = {
     ...common,
     stdin: { contents, resolveDir: '.' },
     // Their default entries crash under Deno or Node once bundled. These paths are private, so both versions are pinned.
@@ -72,7 +71,8 @@ function buildPackage(outfile: string, specifiers: readonly string[], common: Bu
     },
     // Not every package has a default export.
     logOverride: { 'import-is-undefined': 'silent' },
-  });
+  } satisfies BuildOptions;
+  return buildScript(outfile, options, finishPackage);
 }
 
 /** Writes `core.cjs` and `packages/`, and gives every source file that went into them. */
@@ -89,7 +89,6 @@ export async function bundleCode(out: string, options: BuildOptions): Promise<st
         ...mapped,
         entryPoints: [entry],
         minifySyntax: true,
-        minifyWhitespace: true,
         plugins: [PACKAGES_AS_WRITTEN],
       }),
   );

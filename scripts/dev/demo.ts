@@ -1,17 +1,16 @@
 // `npm start`: copies the example project to a temporary folder, and shows the real hooks at work on it.
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { $, echo, fs, os } from 'zx';
 import { shellWord } from '../../lib/base/output/words.ts';
+import { SYNC } from './programs.ts';
 
-const home = mkdtempSync(join(tmpdir(), 'troth-demo-'));
+const home = fs.mkdtempSync(join(os.tmpdir(), 'troth-demo-'));
 const cwd = join(home, 'example');
 const troth = resolve('dist/troth.mjs');
-cpSync('docs/example', cwd, { recursive: true });
+fs.cpSync('docs/example', cwd, { recursive: true });
 
 // The demo has a git config of its own: it needs no identity, and meets none of the user's hooks or signing.
-writeFileSync(
+fs.writeFileSync(
   join(home, 'gitconfig'),
   '[user]\nname = troth demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n',
 );
@@ -24,21 +23,21 @@ const env = {
 };
 
 function run(expected: 'works' | 'is refused', program: 'git' | 'troth', ...args: string[]): void {
-  console.log(`\n$ ${[program, ...args].map(shellWord).join(' ')}`);
-  const [command, all] = program === 'troth' ? [process.execPath, [troth, ...args]] : [program, args];
-  const { status } = spawnSync(command, all, { cwd, env, stdio: ['ignore', 1, 1] });
+  echo(`\n$ ${[program, ...args].map(shellWord).join(' ')}`);
+  const command = program === 'troth' ? [process.execPath, troth] : program;
+  const { exitCode: status } = $({ ...SYNC, cwd, env, stdio: ['ignore', 1, 1] })`${command} ${args}`;
   if ((status === 0) === (expected === 'works')) return;
   console.error(`\nThe demo expected that this ${expected}, but it exited ${status}.`);
   process.exit(1);
 }
 
 function edit(path: string, from: string, to: string): void {
-  writeFileSync(join(cwd, path), readFileSync(join(cwd, path), 'utf8').replace(from, to));
-  console.log(`\n${path}\n  - ${from}\n  + ${to}`);
+  fs.writeFileSync(join(cwd, path), fs.readFileSync(join(cwd, path), 'utf8').replace(from, to));
+  echo(`\n${path}\n  - ${from}\n  + ${to}`);
 }
 
 function step(title: string): void {
-  console.log(`\n━━ ${title}`);
+  echo(`\n━━ ${title}`);
 }
 
 step('1. Adopt the tests that a small project already has');
@@ -72,4 +71,4 @@ run('works', 'git', 'commit', '--quiet', '-m', 'Tell people when their address i
 
 step('5. The history holds the declaration, and generated files have a commit of their own');
 run('works', 'git', 'log', '--format=%h %s%n%w(0,8,8)%(trailers)');
-console.log(`The project is in ${cwd}, with its hooks on.`);
+echo(`The project is in ${cwd}, with its hooks on.`);

@@ -1,13 +1,12 @@
 // Runs every test file, or those whose path holds one of the arguments.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { groupBy } from '../../lib/base/collections.ts';
+import { $, fs, glob, os } from 'zx';
+import { SYNC } from './programs.ts';
+import { shareOut } from './shares.ts';
 
 /** Tests often wait for a program, so one more than there are cores. */
-const AT_ONCE = availableParallelism() + 1;
+const AT_ONCE = os.availableParallelism() + 1;
 /** Loading the source takes longer than most files' tests do, so files share a process. */
 const PROCESSES = AT_ONCE * 3;
 
@@ -24,23 +23,27 @@ function entryFor(files: readonly string[]): string {
   ].join('\n');
 }
 
+/** Roughly how long the slow files take. A wrong or missing figure only makes the shares uneven. */
+const SECONDS: Record<string, number> = fs.readJsonSync(new URL('test-seconds.json', import.meta.url));
+const USUAL_SECONDS = 3;
+const secondsOf = (file: string): number => SECONDS[file.slice('test/'.length, -'.test.ts'.length)] ?? USUAL_SECONDS;
+
 const filters = process.argv.slice(2);
-const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
-  .map((path) => join('test', path))
-  .filter((path) => path.endsWith('.test.ts') && !path.includes('fixtures'))
+const files = (await glob('test/**/*.test.ts', { ignore: ['**/fixtures/**'] }))
   .filter((path) => filters.length === 0 || filters.some((filter) => path.includes(filter)))
   .sort();
 if (files.length === 0) throw new Error(`no test file matches ${filters.join(', ')}`);
 
-const folder = mkdtempSync(join(tmpdir(), 'troth-suite-'));
-const entries = [...groupBy(files, (file) => files.indexOf(file) % PROCESSES)].map(([number, share]) => {
-  const entry = join(folder, `${number}.mjs`);
-  writeFileSync(entry, entryFor(share));
+const folder = fs.mkdtempSync(join(os.tmpdir(), 'troth-suite-'));
+const entries = shareOut(files, secondsOf, PROCESSES).map((share, rank) => {
+  // Node starts the files in the order of their names.
+  const entry = join(folder, `${String(rank).padStart(3, '0')}.mjs`);
+  fs.writeFileSync(entry, entryFor(share.sort()));
   return entry;
 });
 
 const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-concurrency=${AT_ONCE}`];
 // No test uses TLS, and loading extra certificates can double the start-up of each of the many processes.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-process.exitCode = spawnSync(process.execPath, [...flags, ...entries], { env, stdio: 'inherit' }).status ?? 1;
-rmSync(folder, { recursive: true });
+process.exitCode = $({ ...SYNC, env, stdio: 'inherit' })`${process.execPath} ${flags} ${entries}`.exitCode ?? 1;
+fs.removeSync(folder);
