@@ -1,19 +1,18 @@
-import { groupBy, memoize } from '../base/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
 import { clipped, count, sample } from '../base/output/words.ts';
-import { extensionOf } from '../base/paths.ts';
-import { checksOnlyTypes } from '../languages/javascript/outline/type-checks.ts';
 import { findTests } from '../languages/locator.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import { findCommit } from '../repo/git/repository.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import type { Project } from '../repo/project.ts';
-import { EMPTY_SNAPSHOT, readText, type Snapshot } from '../repo/snapshot.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
 import { flakyAmong } from '../runs/flaky.ts';
 import type { Observation } from '../runs/observe.ts';
 import { judgeSkips, type Skip } from '../runs/skips.ts';
 import { reportedFor, reportedName, type Shortfall } from '../runs/verdict.ts';
 import type { Outline, Unit } from '../syntax/outline.ts';
+import { checksOnlyTypes } from '../syntax/test-body.ts';
 
 export interface TestJudgment extends Judgment {
   /** How many tests failed that are no accepted behavior's. They block nothing, but the suite is not green. */
@@ -114,12 +113,9 @@ export async function judgeTests(
     return ids.length > 0 ? [`${words}: ${sample(ids)}`] : [];
   };
   const isSkipped = (behavior: Behavior): boolean => skips.get(behavior)?.isAllowed ?? false;
-  const textOf = memoize((file: string) => readText(head, file) ?? '');
   const isUncheckedType = (behavior: Behavior, { own = [], outline }: Observation): boolean => {
-    const [unit, file = ''] = [unitOf(outline, behavior), behavior.test?.file];
-    return (
-      !!unit && !own.some(({ typeChecked }) => typeChecked) && checksOnlyTypes(textOf(file), extensionOf(file), unit)
-    );
+    const unit = unitOf(outline, behavior);
+    return !!unit && !own.some(({ typeChecked }) => typeChecked) && checksOnlyTypes(unit);
   };
   const isRetried = ({ own = [] }: Observation): boolean => own.some(({ retried }) => retried);
   return {

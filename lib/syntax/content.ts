@@ -75,7 +75,8 @@ export function contentOfNode(
     if (value === undefined) return other;
     if (PATH_LIKE.test(`"${value}`)) {
       const sign = lastBefore(text, node.start);
-      const before = text[sign] ?? '';
+      // A formatter may put a key in quotes, and the comma before one joins no path.
+      const before = node.field === 'key' ? '' : text.charAt(sign);
       const continues = /[,/]/.test(before) && lastBefore(text, sign) + 1 === joinedEnd && joined.length < 200;
       [joined, joinedEnd] = [continues ? `${joined}/${value}` : value, node.end];
       if (FILE_NAME.test(value)) paths.add(value).add(joined);

@@ -203,3 +203,57 @@ test('nesting past the limit is a problem, and long files are not', () => {
   for (const [extension, wrap] of Object.entries(WRAP))
     assert.equal(testCases(outline(extension, wrap(`f(${rows})`))).length, 1);
 });
+
+const usesOf = (code) => outline('.tsx', `it('t', () => {\n${code}\n})`).units[0].uses.slice(1);
+
+test('JavaScript: a test uses the names that nothing inside it declares where they stand', () => {
+  for (const [code, uses] of [
+    ['const f: (a: number) => void = (b?: 1) => a + b', ['a']],
+    ['{ let a; var b } a; b', ['a']],
+    ['f(function g(a = b) { var b; g(a) })', ['f', 'b']],
+    ['try {} catch ({ a, b: [c] }) { a(b, c) }', ['b']],
+    ['for (const a of b) a; a', ['b', 'a']],
+    ['x = { a, b: 1, [c]: 2, d() {} }; e: for (;;) break e', ['x', 'a', 'c']],
+    ['a.b!.c(d[e].f).g', ['a.b.c', 'd', 'e']],
+    ['return <A b={c}><p /></A>', ['A', 'c']],
+  ])
+    assert.deepEqual(usesOf(code), uses, code);
+});
+
+const bodyOf = (text) => testCases(outline('.ts', text))[0].unit.body;
+
+test('JavaScript: each check of a test is found once, on its line', () => {
+  const checks = [
+    'expect(a).not.toEqual(expect.any(String))',
+    'await expect.soft(a).resolves.toBe(1)',
+    'assert(a)',
+    'same(a, 1)',
+    'chai.expect(a).to.be.true',
+    'a.should.have.length(2)',
+    'request(app).get("/").expect(200)',
+    '  .expect("ok", done)',
+    't.assert.ok(a)',
+    'expectRefund(a)',
+    'type _ = Expect<Equal<A, B>>',
+    'if (!a) throw new Error()',
+  ];
+  const others = 'checkout(expected.at(0), text.match(/a/))';
+  const text = `import { equal as same } from 'node:assert'; it('t', async (t) => {\n${checks.join('\n')}\n${others} })`;
+  assert.deepEqual(
+    bodyOf(text).checks.map(({ line }) => line),
+    checks.map((_, index) => index + 2),
+  );
+});
+
+test('JavaScript: the rows of tables and of loops over written arrays are found, and so are subtests', () => {
+  const titles = (pieces) => pieces.map(({ title }) => title);
+  assert.deepEqual(titles(bodyOf("it.each([['a'], { name: 'b' }] as const)('t', () => {})").rows), [undefined, 'b']);
+  assert.equal(bodyOf("it.each`\na | b\n${1} | ${2}\n${3} | ${4}`('t', () => {})").rows.length, 2);
+  const { rows, subtests } = bodyOf(`const all = ['a', 'b'];
+    test('t', async (t) => {
+      for (const each of all) await t.test(\`has \${each}\`, () => /a/.test(each));
+      ['c'].forEach((all) => { for (const each of all) t.step({ name: 'd', fn() {} }) });
+    })`);
+  assert.deepEqual(titles(rows), ['a', 'b', 'c']);
+  assert.deepEqual(titles(subtests), ['has ${each}', 'd']);
+});

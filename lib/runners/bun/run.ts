@@ -91,7 +91,7 @@ async function runParts(batch: Batch, script: TestScript, parts: readonly (reado
   for (const files of parts) {
     const report = await runFiles(batch, script, files);
     if ('failure' in report) return report;
-    tests.push(...withExpectedFailures(report, files));
+    tests.push(...(await withExpectedFailures(batch, report, files)));
   }
   return tests;
 }

@@ -76,5 +76,5 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
     else if (output.includes(`${pathToFileURL(batch.root).href}/`)) tests.push(failedFile(file, output));
     else return noReport('deno test', result);
   }
-  return withExpectedFailures(tests, batch.files);
+  return withExpectedFailures(batch, tests);
 }

@@ -1,4 +1,7 @@
 import { type ParserOptions, type ParserPlugin, parse } from '@babel/parser';
+import { lineFinder } from '../../../lib/base/line-ends.ts';
+import { tokenize } from '../../../lib/languages/javascript/imports/lexer.ts';
+import { PUNCTUATOR } from '../../../lib/syntax/tokens.ts';
 import { MAX_DEPTH, type Parser, type SyntaxNode, type SyntaxTree, type Unparsed } from '../../../lib/syntax/tree.ts';
 
 type BabelNode = Record<string, unknown> & { type: string; start: number; end: number };
@@ -15,6 +18,20 @@ const SHARED: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'depreca
 /** What a compiler would refuse though it leaves no doubt about the tree. A test may hold it on purpose. */
 const HARMLESS = /Redeclaration|Duplicate|^Strict|Declare|Abstract|Ambient|Implement|Initializer|Parameter|Modifier/;
 const NO_PART = new Set(['type', 'start', 'end', 'loc', 'extra', 'sourceType', 'interpreter']);
+const MAX_BRACKETS = 200;
+
+/** Parentheses leave no node, and the depth at which the parser's stack runs out differs between runtimes. */
+function overNested(text: string, extension: string): Unparsed | undefined {
+  const { kinds, starts, length } = tokenize(text, extension);
+  for (let [index, depth] = [0, 0]; index < length; index++) {
+    if (kinds[index] !== PUNCTUATOR) continue;
+    const offset = starts[index] as number;
+    if (')]}'.includes(text.charAt(offset))) depth--;
+    else if ('([{'.includes(text.charAt(offset)) && ++depth > MAX_BRACKETS)
+      return { problem: `line ${lineFinder(text)(offset)}: nested more than ${MAX_BRACKETS} deep` };
+  }
+  return undefined;
+}
 
 /** The dialects to try in turn. `<T>value` is a cast only where there is no JSX. */
 function dialectsOf(extension: string): ParserPlugin[][] {
@@ -22,7 +39,7 @@ function dialectsOf(extension: string): ParserPlugin[][] {
   return extension === '.tsx' ? [['typescript', 'jsx']] : [['jsx'], ['jsx', 'flow']];
 }
 
-/** A marked key such as `async` or `computed` is a word of the value, and a gap in an array is a `Hole`. */
+/** A marked key such as `async` or `computed` is a word of the value, but a child of a name. A gap in an array is a `Hole`. */
 function convert(node: BabelNode, field: string, depth: number): SyntaxNode {
   if (depth > MAX_DEPTH) throw new RangeError('too deep');
   const { type, start, end } = node;
@@ -44,6 +61,7 @@ function convert(node: BabelNode, field: string, depth: number): SyntaxNode {
     else if (type === 'TemplateElement') words[0] = (node.value as { raw: string }).raw;
     else if (typeof value === 'object') add(value as BabelNode, key);
     else if (typeof value !== 'boolean' || key === 'value') words.push(String(value));
+    else if (value && type === 'Identifier') add({ type: 'token', start: start + 1, end: start + 1 }, key);
     else if (value) words.push(key);
   }
   if (!isInOrder) children.sort((a, b) => a.start - b.start);
@@ -71,7 +89,8 @@ function attempt(text: string, plugins: readonly ParserPlugin[]): SyntaxTree | U
 
 /** JavaScript and TypeScript, with the node types of Babel. */
 export const parseScript: Parser = (text, extension) => {
-  let first: Unparsed | undefined;
+  let first = overNested(text, extension);
+  if (first) return first;
   for (const plugins of dialectsOf(extension)) {
     const result = attempt(text, plugins);
     if ('root' in result) return result;

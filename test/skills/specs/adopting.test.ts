@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checksOnlyTypes } from '../../../lib/languages/javascript/outline/type-checks.ts';
+import { checksOnlyTypes } from '../../../lib/syntax/test-body.ts';
+import { outline } from '../../support/outlines.ts';
 import { adoptAll, afterChange, runnerRepo } from '../../support/runners.ts';
 import { needs } from '../../support/tools.ts';
 
@@ -104,6 +105,6 @@ test('a test that checks only types is told from one that also checks values', (
     ["log('expectTypeOf');", false],
   ]) {
     const text = `it('other', () => expect(1).toBe(1));\nit('a', () => {\n${body}\n});`;
-    assert.equal(checksOnlyTypes(text, '.ts', { line: 2, endLine: text.split('\n').length }), expected, body);
+    assert.equal(checksOnlyTypes(outline('.ts', text).units[1]), expected, body);
   }
 });

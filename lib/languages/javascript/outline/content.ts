@@ -1,65 +1,59 @@
-import { contentOfWords, unlessEmpty } from '../../../syntax/content.ts';
+import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
 import type { Content, Reference } from '../../../syntax/outline.ts';
-import { dottedName, isLocal, isProperty, type Source, type Span } from '../../../syntax/source.ts';
-import { NAME, STRING, TEMPLATE } from '../../../syntax/tokens.ts';
-import { stringValue } from '../imports/string-value.ts';
-import { localsOf } from './locals.ts';
-import { normalise } from './normalise.ts';
+import { isLocalTo } from '../../../syntax/scopes.ts';
+import { type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { referenceOf } from './modules.ts';
+import { chainOf, isMarked, isMember, leadingName, oneOf } from './nodes.ts';
+import type { Script } from './script.ts';
 
-const LOADS = /^(import|require|importActual|requireActual|unmock|doUnmock)$/;
-const MOCKS = /^(mock|doMock|unstable_mockModule|importMock|requireMock)$/;
-const MAX_TYPE_TOKENS = 12;
-const KEYWORDS = new Set(
-  'as async await break case catch class const else export false for function if import let new null of return this throw true try typeof undefined var'.split(
-    ' ',
-  ),
-);
+/** The fields in which an identifier stands for no variable. */
+const NO_USE = new Set(['label', 'meta', 'parameters', 'qualifier', 'imported', 'exported', 'id', 'params']);
+const isText = oneOf('StringLiteral TemplateElement');
 
-/** The name that the `(` at `opener` calls, before any type argument such as `<typeof import('./cart')>`. */
-function calleeOf(source: Source, opener: number): number {
-  if (source.at(opener - 1).text !== '>') return opener - 1;
-  let index = opener - 2;
-  while (index > opener - MAX_TYPE_TOKENS && source.at(index).text !== '<') index--;
-  return index - 1;
+function isUse({ type, field, value }: SyntaxNode, parent: SyntaxNode | undefined): boolean {
+  if (type === 'JSXIdentifier')
+    return field === 'object' || (parent?.type === 'JSXOpeningElement' && !/^[a-z]/.test(value));
+  if (type !== 'Identifier' || NO_USE.has(field)) return false;
+  if (field === 'key' || field === 'property') return isMarked(parent, 'computed');
+  return field !== 'right' || parent?.type !== 'TSQualifiedName';
 }
 
-/** The module that the string at `index` names, if it is the subject of an import or a mock. */
-function referenceAt(source: Source, index: number): Reference | undefined {
-  const { kind, text } = source.at(index);
-  if (kind !== STRING && kind !== TEMPLATE) return undefined;
-  const specifier = stringValue(text);
-  if (source.at(index - 1).text === 'import') return { specifier, name: '' };
-  if (source.at(index - 1).text !== '(' || !/^[,)]$/.test(source.at(index + 1).text)) return undefined;
-  const name = calleeOf(source, index - 1);
-  const [callee, owner] = [source.at(name).text, source.at(name - 2).text];
-  const isWrapped = callee === 'import' && source.at(name - 1).text === '(' && MOCKS.test(owner);
-  if (isWrapped || (MOCKS.test(callee) && /^(vi|jest)$/.test(owner))) return { specifier, name: '', as: 'mock' };
-  if (callee === 'toMatchFileSnapshot') return { specifier, name: '', as: 'snapshot' };
-  return LOADS.test(callee) ? { specifier, name: '*' } : undefined;
+/** The lines of a node. A semicolon that starts a line is there for the statement after it. */
+export function linesOf(
+  { text, lineAt }: Script,
+  { start, end, children }: SyntaxNode,
+): Pick<Content, 'line' | 'endLine'> {
+  const endsEarly = text[end - 1] === ';' && /\n\s*;$/.test(text.slice(Math.max(start, end - 200), end));
+  return { line: lineAt(start), endLine: lineAt((endsEarly ? (children.at(-1)?.end ?? end) : end) - 1) };
 }
 
-/** What a span says, less the insides of the `bodies`, which become units of their own. */
-export function contentOf(source: Source, span: Span, bodies: readonly number[] = []): Content {
-  const locals = localsOf(source, span);
+/** What a node says, less the `bodies`, whose statements become units of their own. */
+export function contentOf(script: Script, root: SyntaxNode, bodies: readonly SyntaxNode[] = []): Content {
   const uses = new Set<string>();
   const modules: Reference[] = [];
-  const words = normalise(source, span, (index) => {
-    const { kind, text, partner } = source.at(index);
-    if (bodies.includes(index)) return partner + 1;
-    const reference = referenceAt(source, index);
-    if (reference) {
-      modules.push(reference);
-      return index + 1;
+  const leftOut = new Set(bodies);
+  const dotted = new Map<SyntaxNode, string>();
+  visit(root, (node, parent) => {
+    if (leftOut.has(node)) return false;
+    if (isUse(node, parent)) {
+      if (!isLocalTo(root, script.resolve(node))) uses.add(dotted.get(node) ?? node.value);
+    } else if (isMember(node) && node.field !== 'object') {
+      const chain = chainOf(node);
+      if (!dotted.has(chain.head)) dotted.set(chain.head, leadingName(chain));
+    } else if (node.children.length > 0) {
+      const [path, reference] = referenceOf(node) ?? [];
+      if (path && reference && !leftOut.has(path)) modules.push(reference);
+      if (path) leftOut.add(path);
     }
-    const isKey = /^[{,]$/.test(source.at(index - 1).text) && source.at(index + 1).text === ':';
-    if (kind === NAME && !isKey && !isProperty(source, index) && !KEYWORDS.has(text) && !isLocal(locals, text, index))
-      uses.add(dottedName(source, index));
-    return undefined;
+    return true;
   });
   return {
-    ...contentOfWords(words),
-    line: source.at(span.start).line,
-    endLine: source.at(bodies[0] ?? span.end - 1).endLine,
+    ...contentOfNode(script.text, root, {
+      stringOf: (node) => (isText(node) ? node.value : undefined),
+      standIn: (node) => (leftOut.has(node) ? '' : undefined),
+    }),
+    ...linesOf(script, root),
+    ...(bodies[0] && { endLine: script.lineAt(bodies[0].start) }),
     uses: [...uses],
     modules: unlessEmpty(modules),
   };

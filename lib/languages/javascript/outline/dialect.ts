@@ -1,188 +1,142 @@
-import { digestOfWords, unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
-import type { Dialect, Outline, Unit } from '../../../syntax/outline.ts';
-import { dottedName, inside, readSource, type Source, type Span, textsOf } from '../../../syntax/source.ts';
-import { tokenize } from '../imports/lexer.ts';
-import {
-  commonJsExports,
-  type Declared,
-  declaredBy,
-  type ModuleClause,
-  moduleClause,
-  requireClause,
-} from './bindings.ts';
-import { contentOf } from './content.ts';
+import { digest } from '../../../base/digest.ts';
+import { unlessEmpty } from '../../../syntax/content.ts';
+import type { Code, Dialect, Outline, Unit } from '../../../syntax/outline.ts';
+import { child, digestOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { bindings, declaredBy } from './bindings.ts';
+import { bodyOf } from './body.ts';
+import { canonical } from './canonical.ts';
+import { contentOf, linesOf } from './content.ts';
 import { cucumberTraits } from './cucumber.ts';
 import { deedsAtLoad, registeredBy } from './load-time.ts';
-import { normalise } from './normalise.ts';
-import { statementsOf } from './statements.ts';
-import { actionOf, runsInPlace } from './steps.ts';
-import { mentionsOnly, type TestCall, testCallAt, type Vocabulary, vocabularyOf } from './test-calls.ts';
+import { clauseOf, commonJsExports, type ModuleClause } from './modules.ts';
+import { dottedName, isMarked, oneOf } from './nodes.ts';
+import { type Script, scriptOf } from './script.ts';
+import { actionOf, routeOf, runsInPlace } from './steps.ts';
+import { mentionsOnly, type TestCall, testCallOf } from './test-calls.ts';
 
-const ROUTE = /^["'`]\/([\w.-]+)[/"'`]/;
-
-interface File {
-  readonly source: Source;
-  readonly vocabulary: Vocabulary;
+interface File extends Script {
   readonly units: Unit[];
   /** For each loop or condition around tests, the suite that its hooks join. */
   readonly hookScopes: Map<number, number>;
 }
 
+/** What no test can observe. */
+const isInert = oneOf(
+  'Directive TSTypeAliasDeclaration TSInterfaceDeclaration TypeAlias OpaqueType InterfaceDeclaration',
+);
+const isBlock = oneOf('BlockStatement CaseBody');
+const isDefaultExport = oneOf('ExportDefaultDeclaration TSExportAssignment');
+
 /** Each name of an import is a unit, so that a test is not tied to the names that only its neighbours use. */
-function addClause(
-  { source, units }: File,
-  { direction, specifier, bindings }: ModuleClause,
-  span: Span,
-  scope: number,
-): void {
-  const place = { scope, line: source.at(span.start).line, endLine: source.at(span.end - 1).endLine };
-  for (const { original, alias } of bindings) {
-    const digest = digestOfWords([original, alias]);
-    const names = direction === 'import' ? { declares: [alias] } : { exports: [alias] };
+function addClause(file: File, node: SyntaxNode, scope: number, { direction, specifier, names }: ModuleClause): void {
+  for (const { original, alias } of names) {
     const modules = specifier === undefined ? undefined : [{ specifier, name: original }];
-    units.push({ role: 'import', ...place, digest, ...names, uses: modules ? [] : [original], modules });
+    file.units.push({
+      role: 'import',
+      scope,
+      ...linesOf(file, node),
+      start: node.start,
+      end: node.end,
+      digest: digest(JSON.stringify([original, alias])),
+      [direction === 'import' ? 'declares' : 'exports']: [alias],
+      uses: modules ? [] : [original],
+      modules,
+    });
   }
 }
 
-function hasOnly({ source, vocabulary }: File, { start, end }: Span): true | undefined {
-  for (let index = start; index < end; index++) if (mentionsOnly(source, index, vocabulary)) return true;
-  return undefined;
-}
-
-function addDeclaration(
-  file: File,
-  statement: Span,
-  scope: number,
-  { declares, exports }: Omit<Declared, 'typeOnly'>,
-): void {
-  const { source, vocabulary, units } = file;
-  // To export a helper does not change it.
-  const span = source.at(statement.start).text === 'export' ? { ...statement, start: statement.start + 1 } : statement;
-  const { addsHook, mocks, writes, mutates, calls } = deedsAtLoad(source, span);
-  const isOnlyName = span.end === span.start + 1 && source.at(span.start).text === exports?.[0];
-  units.push({
-    role: isOnlyName ? 'import' : roleOfDeclaration(addsHook || mocks || writes !== undefined),
+function addDeclaration(file: File, node: SyntaxNode, scope: number, declares: string[], exports?: string[]): void {
+  const { addsHook, mocks, writes, mutates, calls } = deedsAtLoad(file, node);
+  const fileWide = mocks || writes !== undefined || undefined;
+  const isOnlyName = node.type === 'Identifier' && node.value === exports?.[0];
+  const [variable, more] = node.type === 'VariableDeclaration' ? node.children : [];
+  const original = !more && child(variable, 'id')?.type === 'Identifier' && dottedName(child(variable, 'init'));
+  file.units.push({
+    role: isOnlyName ? 'import' : addsHook || fileWide ? 'effect' : 'declaration',
     scope,
-    ...contentOf(source, span),
+    ...contentOf(file, node),
     declares,
     exports,
     amends: addsHook || mocks ? undefined : (writes ?? mutates),
-    fileWide: mocks || writes !== undefined || undefined,
-    isAlias:
-      /^\w+ [\w$]+ = (?!\d|(null|undefined|true|false)$)[\w$]+( \. [\w$]+)*$/.test(
-        textsOf(source, { ...span, end: Math.min(span.end, span.start + 12) }).join(' '),
-      ) || undefined,
+    fileWide,
+    isAlias: (!!original && original !== 'undefined') || undefined,
     calls: unlessEmpty(calls),
-    registers: registeredBy(source, span, vocabulary),
-    focused: hasOnly(file, span),
+    registers: registeredBy(file, node),
+    focused: mentionsOnly(file, node),
   });
 }
 
-function roleOfDeclaration(actsAtLoad: boolean): Unit['role'] {
-  return actsAtLoad ? 'effect' : 'declaration';
-}
-
-function addEffect(file: File, span: Span, scope: number): void {
-  const { source, units } = file;
-  const { addsHook, mocks, writes } = deedsAtLoad(source, span);
-  const root = source.at(span.start).text === 'await' ? span.start + 1 : span.start;
-  const { subject, callee } = actionOf(source, span);
+function addEffect(file: File, node: SyntaxNode, scope: number): void {
+  const { addsHook, mocks, writes } = deedsAtLoad(file, node);
+  const { subject, callee } = actionOf(file, node);
   const isPlain = !addsHook && !mocks;
-  units.push({
+  file.units.push({
     role: 'effect',
     scope,
-    ...contentOf(source, span),
+    ...contentOf(file, node),
     amends: isPlain ? (writes ?? subject) : undefined,
-    route: isPlain && source.after(root + 3) === span.end ? ROUTE.exec(source.at(root + 4).text)?.[1] : undefined,
+    route: isPlain ? routeOf(node) : undefined,
     fileWide: mocks || writes !== undefined || undefined,
     calls: isPlain && writes === undefined && callee ? [callee] : undefined,
     hookScope: addsHook ? file.hookScopes.get(scope) : undefined,
-    focused: hasOnly(file, span),
-    ...cucumberTraits(source, span),
+    focused: mentionsOnly(file, node),
+    ...cucumberTraits(node),
   });
 }
 
-/** The first call in a span that registers tests, and the outermost blocks that hold such calls. */
-function findRegistrations(
-  { source, vocabulary }: File,
-  { start, end }: Span,
-): { direct: TestCall | undefined; blocks: number[] } {
-  const blocks: number[] = [];
-  let direct: TestCall | undefined;
-  let block = -1;
-  for (let index = start; index < end; index++) {
-    const inBlock = index < source.at(block).partner;
-    if (!inBlock && source.at(index).text === '{') block = index;
-    const call = testCallAt(source, index, vocabulary);
-    if (!call) continue;
-    if (inBlock) blocks.push(block);
-    else direct ??= call;
-    index = inBlock ? source.at(block).partner : call.end - 1;
-  }
-  return { direct, blocks };
+function holdsTests(file: File, block: SyntaxNode): boolean {
+  let found = false;
+  visit(block, (node) => {
+    found ||= testCallOf(file, node) !== undefined;
+    return !found;
+  });
+  return found;
 }
 
-function addTests(file: File, span: Span, scope: number, call: TestCall | undefined, blocks: readonly number[]): void {
-  const { source, units } = file;
-  const role = call?.role ?? 'suite';
-  const ownBody = role === 'suite' && call?.body !== undefined ? [call.body] : [];
-  const bodies = call ? ownBody : blocks;
-  const naming = {
-    title: call?.title,
-    titleParts: call?.titleParts,
-    focused: call?.focused || undefined,
-    tags: unlessEmpty(call?.tags ?? []),
-  };
-  const index = units.push({ role, scope, ...contentOf(source, span, bodies), ...naming }) - 1;
-  if (!call && runsInPlace(source, span)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);
-  for (const body of bodies) addStatements(file, inside(source, body), index);
+/** Adds a statement that registers a test or a suite, or whose blocks do, as those of a loop may. Any other is an effect. */
+function addTestsOrEffect(file: File, statement: SyntaxNode, scope: number): void {
+  const blocks: SyntaxNode[] = [];
+  let call = undefined as TestCall | undefined;
+  visit(statement, (node) => {
+    call ??= testCallOf(file, node);
+    if (!call && isBlock(node) && holdsTests(file, node)) blocks.push(node);
+    return !call && !isBlock(node);
+  });
+  if (call || blocks.length > 0) {
+    const { node, block, ...naming } = call ?? { role: 'suite' as const, node: statement, block: undefined };
+    const bodies = call ? (naming.role === 'suite' && block ? [block] : []) : blocks;
+    const body = naming.role === 'test' ? bodyOf(file, statement, node) : undefined;
+    const index = file.units.push({ ...naming, scope, ...contentOf(file, statement, bodies), body }) - 1;
+    if (!call && runsInPlace(statement)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);
+    for (const { children } of bodies) for (const each of children) addStatement(file, each, index);
+  } else addEffect(file, statement, scope);
 }
 
-function addStatement(file: File, span: Span, scope: number): void {
-  const { source } = file;
-  const clause = moduleClause(source, span) ?? requireClause(source, span);
-  const declared = clause ? undefined : declaredBy(source, span);
-  const exported = commonJsExports(source, span);
-  const isDirective = span.end === span.start + 1 && /^["']/.test(source.at(span.start).text);
-  if (clause?.typeOnly || declared?.typeOnly || isDirective) return;
-  if (clause) addClause(file, clause, span, scope);
-  else if (declared) addDeclaration(file, span, scope, declared);
-  else if (exported)
-    for (const { name, value } of exported) addDeclaration(file, value, scope, { declares: [], exports: [name] });
-  else {
-    const { direct, blocks } = findRegistrations(file, span);
-    if (direct || blocks.length > 0) addTests(file, span, scope, direct, blocks);
-    else addEffect(file, span, scope);
-  }
+function addStatement(file: File, statement: SyntaxNode, scope: number): void {
+  const isDefault = isDefaultExport(statement);
+  // To export a helper does not change it.
+  const node = (isDefault ? statement.children[0] : child(statement, 'declaration')) ?? statement;
+  if (isInert(node) || node.type.startsWith('Declare')) return;
+  const declares = declaredBy(node)?.map(({ value }) => value);
+  if (declares && isMarked(node, 'declare')) return;
+  const [clause, exported] = [clauseOf(statement), commonJsExports(statement)];
+  if (clause) addClause(file, statement, scope, clause);
+  else if (isDefault) addDeclaration(file, node, scope, declares ?? [], ['default']);
+  else if (declares) addDeclaration(file, node, scope, declares, node === statement ? undefined : declares);
+  else if (exported) for (const { name, value } of exported) addDeclaration(file, value, scope, [], [name]);
+  else addTestsOrEffect(file, statement, scope);
 }
 
-function addStatements(file: File, span: Span, scope: number): void {
-  for (const statement of statementsOf(file.source, span)) addStatement(file, statement, scope);
+function outline(code: Code): Outline {
+  const file: File = { ...scriptOf(code), units: [], hookScopes: new Map() };
+  for (const statement of code.root.children) addStatement(file, statement, -1);
+  for (const call of file.hoisted)
+    file.units.push({ role: 'effect', scope: -1, ...contentOf(file, call), declares: [] });
+  return { units: file.units, digest: digestOf(code.root) };
 }
 
-/** vitest lifts `vi.mock` to the top of its file from wherever it stands, even from another test. */
-function addHoistedMocks({ source, units }: File): void {
-  for (let index = 0; index < source.length; index++) {
-    const { text, parent } = source.at(index);
-    if (text !== 'vi' || parent === -1 || !/^vi\.(mock|unmock|hoisted)$/.test(dottedName(source, index))) continue;
-    const span = { start: index, end: source.after(index + 3) };
-    units.push({ role: 'effect', scope: -1, ...contentOf(source, span), declares: [] });
-    index = span.end - 1;
-  }
-}
-
-function outline(text: string, extension: string): Outline {
-  const source = readSource(tokenize(text, extension));
-  if (source.problem) return unreadableOutline(text, source.problem);
-  const whole = { start: 0, end: source.length };
-  const file: File = { source, vocabulary: vocabularyOf(source), units: [], hookScopes: new Map() };
-  addStatements(file, whole, -1);
-  addHoistedMocks(file);
-  return { units: file.units, digest: digestOfWords(normalise(source, whole)) };
-}
-
-export const javascript: Dialect = {
+export const javascript = {
   name: 'javascript',
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  outline,
-};
+  reader: { grammar: 'javascript', canonical, bindings, outline },
+} as const satisfies Dialect;

@@ -1,41 +1,48 @@
 import { oneLine } from '../../../base/output/words.ts';
 import type { Unit } from '../../../syntax/outline.ts';
-import type { Source, Span } from '../../../syntax/source.ts';
-import { STRING, TEMPLATE, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL } from '../../../syntax/tokens.ts';
-import { stringValue } from '../imports/string-value.ts';
+import { findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { oneOf } from './nodes.ts';
 
 export type Title = Pick<Unit, 'title' | 'titleParts'>;
 
 const PLACEHOLDER = /%[sdifjopO#$]|\$[\w.#]+/;
+const isLiteral = oneOf('StringLiteral TemplateElement RegExpLiteral');
 
-/** A title as it is written, and the fixed texts around what is filled in at run time. */
-export function readTitle(source: Source, { start, end }: Span, isTable: boolean): Title {
+/**
+ * A title as it is written, and the fixed texts around what is filled in at run time. Specs store it in locators, so
+ * code is shown without its layout, and with `…` for what stands in brackets.
+ */
+export function readTitle(text: string, node: SyntaxNode, isTable = false): Title {
   const parts = [''];
-  let shown = '';
-  let code: string[] = [];
-  const addText = (text: string): void => {
-    parts.push(`${parts.pop()}${text}`);
-    shown += text;
-  };
+  let [shown, code, depth, at] = ['', '', 0, node.start];
   const closeGap = (): void => {
-    if (code.length === 0) return;
+    if (code === '') return;
     parts.push('');
-    shown += `\${${code.join('')}}`;
-    code = [];
+    [shown, code] = [`${shown}\${${code}}`, ''];
   };
-  for (let index = start; index < end; index++) {
-    const { kind, text, partner } = source.at(index);
-    if ((kind === STRING || kind === TEMPLATE) && code.length === 0) addText(stringValue(text));
-    else if (kind === TEMPLATE_HEAD || kind === TEMPLATE_MIDDLE || kind === TEMPLATE_TAIL) {
-      closeGap();
-      addText(stringValue(kind === TEMPLATE_TAIL ? text : text.slice(0, -1)));
-    } else if (text === '+') closeGap();
-    else if (partner > index) {
-      // What stands in brackets is left out, so that a formatter cannot change a locator.
-      code.push('…');
-      index = partner;
-    } else code.push(kind === STRING ? stringValue(text) : text);
+  const readCodeTo = (end: number): void => {
+    for (const sign of text
+      .slice(at, end)
+      .replace(/\/\/.*|\/\*[\s\S]*?\*\/|\s/g, '')
+      .match(/\+\+|./g) ?? []) {
+      if ('([{'.includes(sign)) code += depth++ === 0 ? '…' : '';
+      else if (')]}'.includes(sign)) depth--;
+      else if (depth === 0 && sign === '+') closeGap();
+      else if (depth === 0) code += sign;
+    }
+  };
+  for (const { type, value, start, end } of findAll(node, isLiteral)) {
+    // The range of a piece of a template leaves out the marks around it.
+    const isPiece = type === 'TemplateElement';
+    readCodeTo(isPiece ? start - 1 : start);
+    at = isPiece ? end + (text[end] === '`' ? 1 : 2) : end;
+    if (depth > 0) continue;
+    if (isPiece) closeGap();
+    if (type === 'RegExpLiteral') code += text.slice(start, end);
+    else if (code !== '') code += value;
+    else [shown, parts[parts.length - 1]] = [shown + value, parts.at(-1) + value];
   }
+  readCodeTo(node.end);
   closeGap();
   const titleParts = isTable
     ? parts.flatMap((part) => part.split(PLACEHOLDER)).map((part) => part.replaceAll('%%', '%'))

@@ -1,23 +1,35 @@
 import { readFileSync } from 'node:fs';
-import { memoize } from '../../../base/collections.ts';
+import { oneLine } from '../../../base/output/words.ts';
+import { extensionOf } from '../../../base/paths.ts';
+import { javascript } from '../../../languages/javascript/outline/dialect.ts';
+import { argumentsOf, calleeName, isCall, optionOf } from '../../../languages/javascript/outline/nodes.ts';
+import { titleOf } from '../../../languages/javascript/outline/test-calls.ts';
+import { codeReader } from '../../../languages/outlines.ts';
 import { decode } from '../../../repo/snapshot.ts';
-import type { ReportedTest } from '../../runner.ts';
+import { findAll } from '../../../syntax/tree.ts';
+import type { Batch, ReportedTest } from '../../runner.ts';
 
-const TITLE = /(?<quote>['"`])(?<title>(?:\\.|(?!\k<quote>)[^\\\n]){1,500})\k<quote>/.source;
-const BY_OPTION = new RegExp(`\\(\\s*${TITLE}\\s*,\\s*\\{[^{}]*\\bexpectFailure\\b(?!\\s*:\\s*false)`, 'g');
-const BY_METHOD = new RegExp(`\\.expectFailure\\(\\s*${TITLE}`, 'g');
-
-function markedTitles(file: string): Set<string> {
+async function markedTitles({ project }: Batch, file: string): Promise<string[]> {
   const text = decode(readFileSync(file));
-  const matches = text.includes('expectFailure') ? [...text.matchAll(BY_OPTION), ...text.matchAll(BY_METHOD)] : [];
-  return new Set(matches.map(({ groups }) => (groups?.title ?? '').replace(/\\(.)/g, '$1')));
+  if (!text.includes('expectFailure')) return [];
+  const code = (await codeReader(project, javascript.reader))(text, extensionOf(file));
+  return ('root' in code ? findAll(code.root, isCall) : []).flatMap((call) => {
+    const args = argumentsOf(call);
+    const byOption = args.some((arg) => (optionOf(arg, 'expectFailure')?.value ?? 'false') !== 'false');
+    return byOption || (args[0] && calleeName(call) === 'expectFailure') ? (titleOf(text, args)?.title ?? []) : [];
+  });
 }
 
-/** Bun and Deno report `expectFailure` of `node:test` as a plain pass, so only the file's text shows it. */
-export function withExpectedFailures(tests: readonly ReportedTest[], files: readonly string[]): ReportedTest[] {
-  const marked = memoize(markedTitles);
+/** Bun and Deno report `expectFailure` of `node:test` as a plain pass, so only the file's code shows it. */
+export async function withExpectedFailures(
+  batch: Batch,
+  tests: readonly ReportedTest[],
+  files = batch.files,
+): Promise<ReportedTest[]> {
+  const marked = new Map<string, string[]>();
+  for (const file of files) marked.set(file, await markedTitles(batch, file));
   const isMarked = ({ file, titles }: ReportedTest): boolean =>
-    files.includes(file) && titles.some((title) => marked(file).has(title));
+    titles.some((title) => marked.get(file)?.includes(oneLine(title)));
   return tests.map((test) =>
     test.outcome === 'passed' && isMarked(test) ? { ...test, outcome: 'expected-failure' } : test,
   );
