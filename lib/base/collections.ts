@@ -33,3 +33,36 @@ export function once<V>(compute: () => V): () => V {
   const remembered = memoize<undefined, V>(compute);
   return () => remembered(undefined);
 }
+
+/** Neighbours in groups of at most `limit` in size. A larger item stands alone. */
+export function inGroups<T>(items: readonly T[], limit: number, sizeOf: (item: T) => number): T[][] {
+  const groups: T[][] = [[]];
+  let size = 0;
+  for (const item of items) {
+    if (size > 0 && size + sizeOf(item) > limit) {
+      groups.push([]);
+      size = 0;
+    }
+    groups.at(-1)?.push(item);
+    size += sizeOf(item);
+  }
+  return groups;
+}
+
+/** Pairs items one to one, by the surest key first. */
+export function pair<T>(from: readonly T[], to: readonly T[], keys: readonly ((item: T) => unknown)[]): Map<T, T> {
+  const pairs = new Map<T, T>();
+  for (const key of keys) {
+    const taken = new Set(pairs.values());
+    const textOf = (item: T): string => JSON.stringify(key(item));
+    const free = groupBy(
+      to.filter((each) => !taken.has(each)),
+      textOf,
+    );
+    for (const item of from) {
+      const twin = pairs.has(item) ? undefined : free.get(textOf(item))?.shift();
+      if (twin) pairs.set(item, twin);
+    }
+  }
+  return pairs;
+}

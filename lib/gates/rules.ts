@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
-import { count, lines } from '../base/output/words.ts';
+import { count, fileLine, lines } from '../base/output/words.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -12,7 +12,6 @@ import {
   describeUnresolved,
   type Inspection,
   loadRules,
-  placeOf,
   type Rule,
 } from '../skills/governance/rules/rules.ts';
 import { idleNote, unreadNote } from '../skills/governance/rules/violations.ts';
@@ -73,21 +72,21 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
     const found = await newBreaches(project, change, rule);
     const isAdded = !old.has(rule.key);
     const breaches = isAdded ? await sinceAdded(project, change, rule, found.breaches) : found.breaches;
-    for (const breach of found.breaches) stillForbidden.add(placeOf(breach));
-    for (const breach of breaches) reported.add(placeOf(breach));
+    for (const breach of found.breaches) stillForbidden.add(fileLine(breach));
+    for (const breach of breaches) reported.add(fileLine(breach));
     const fix = `Change the code, or change the rule at ${rule.source.file}:${rule.line} in a commit of its own.`;
     findings.push(...toFindings(rule, breaches, fix), ...uncheckedFindings(rule, found));
-    unresolved.push(...found.unresolved.map(placeOf));
+    unresolved.push(...found.unresolved.map(fileLine));
     const idle = isAdded || change.deleted.length > 0 ? idleNote(change.head, rule) : undefined;
     notes.push(idle ?? unreadNote(rule, change.paths));
   }
 
   for (const rule of [...old.values()].filter(({ key }) => !current.has(key))) {
     const found = await newBreaches(project, change, rule);
-    const untold = found.breaches.filter((breach) => !reported.has(placeOf(breach)));
+    const untold = found.breaches.filter((breach) => !reported.has(fileLine(breach)));
     const fix = `A commit cannot loosen the rule that judges it. Commit the change to ${rule.source.file} on its own first.`;
     findings.push(...toFindings(rule, await untilDropped(project, change, rule, untold, stillForbidden), fix));
-    unresolved.push(...found.unresolved.map(placeOf));
+    unresolved.push(...found.unresolved.map(fileLine));
     // A rule that cannot be checked must not stand in the way of the commit that mends it.
     notes.push(...uncheckedFindings(rule, found).map(({ file, message }) => `${file} ${message}`));
     notes.push(unreadNote(rule, change.paths));

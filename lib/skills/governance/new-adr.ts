@@ -8,7 +8,7 @@ import { planEdits } from '../../records/spec-files.ts';
 import { writeProjectFile } from '../../repo/atomic-write.ts';
 import type { Project } from '../../repo/project.ts';
 
-export interface CreatedAdr {
+interface CreatedAdr {
   readonly id: string;
   readonly file: string;
   /** The file of the decision that was marked as superseded. */

@@ -16,7 +16,7 @@ import { isScannable } from './scope.ts';
 export const TRACKING_FILE = `${SECURITY_FOLDER}/.security-last-scan`;
 
 /** The offline finders and the worker each have a mark, so that a scan without a worker hides nothing from one. */
-export interface LastScan {
+interface LastScan {
   readonly commit: string;
   readonly judgedCommit: string | undefined;
 }
@@ -44,7 +44,7 @@ export function changedSinceLedger({ repository }: Project, snapshot: Snapshot, 
   return [...changeBetween(before, snapshot).paths].filter((path) => snapshot.files.has(path) && isScannable(path));
 }
 
-export interface UpdateScope {
+interface UpdateScope {
   /** Absent when there is nothing to compare with. */
   readonly files: readonly string[] | undefined;
   readonly notes: readonly string[];

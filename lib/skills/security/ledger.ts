@@ -19,7 +19,7 @@ export interface SecurityFinding extends StoredFinding {
   readonly reopened?: string | undefined;
 }
 
-export interface SecurityFindings {
+interface SecurityFindings {
   /** False when there is no ledger: no finding then means that nobody has looked. */
   readonly scanned: boolean;
   readonly scannedCommit: string | undefined;

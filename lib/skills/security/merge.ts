@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ledger, StoredFinding } from '../../../schemas/security-ledger.ts';
-import { groupBy, sortedUnique } from '../../base/collections.ts';
+import { pair, sortedUnique } from '../../base/collections.ts';
 import { compareIds, idAllocator } from '../../records/ids.ts';
 import { kindOf } from './follow.ts';
 
@@ -10,6 +10,7 @@ export interface MergedLedger {
   readonly renamed: readonly { readonly from: string; readonly to: string }[];
 }
 
+/** An id alone says nothing, since two clones can hand out the same. */
 type Key = (finding: StoredFinding) => unknown[];
 
 /** A person may raise two flaws of one kind on a line, and a finding with no line has only its words. */
@@ -17,24 +18,6 @@ const identity: Key = (each) => [kindOf(each), (each.source === 'person' || !eac
 const sameIdAndLine: Key = (each) => [...identity(each), each.id, each.file, each.anchor?.split(':')[0]];
 const sameCode: Key = (each) => [...identity(each), each.file, each.anchor ?? each.line];
 const sameBirth: Key = (each) => [kindOf(each), each.id, each.first_seen];
-
-/** Pairs findings one to one, by the surest key first. An id alone says nothing, since two clones can hand out the same. */
-function pair(from: readonly StoredFinding[], to: readonly StoredFinding[], keys: readonly Key[]) {
-  const pairs = new Map<StoredFinding, StoredFinding>();
-  for (const key of keys) {
-    const taken = new Set(pairs.values());
-    const textOf = (finding: StoredFinding): string => JSON.stringify(key(finding));
-    const free = groupBy(
-      to.filter((each) => !taken.has(each)),
-      textOf,
-    );
-    for (const finding of from) {
-      const twin = pairs.has(finding) ? undefined : free.get(textOf(finding))?.shift();
-      if (twin) pairs.set(finding, twin);
-    }
-  }
-  return pairs;
-}
 
 /** Key by key, the side that changed it; ours where both did. */
 function mergeKeys<T extends object>(base: T | undefined, ours: T, theirs: T): T {

@@ -11,7 +11,7 @@ import { findingIds, freshLedger, writeLedger } from './ledger-writer.ts';
 import { type Reconciled, reconcile, type Survey } from './reconcile.ts';
 import { formatSecurityReport, type RunAccount } from './report.ts';
 
-export interface Recording extends Omit<RunAccount, 'commit' | 'uncommitted'> {
+interface Recording extends Omit<RunAccount, 'commit' | 'uncommitted'> {
   readonly dryRun: boolean;
   /** Whether the survey brings the whole project up to date. */
   readonly advances: boolean;

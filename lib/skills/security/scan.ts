@@ -18,7 +18,7 @@ import { describeTally, tally } from './report.ts';
 import { exclusionMatcher, isScannable } from './scope.ts';
 import { type Sighting, settle } from './sighting.ts';
 
-export interface ScanOptions {
+interface ScanOptions {
   readonly date: string;
   /** Without one, only the offline finders run. A pool asks for consent itself. */
   readonly pool: Pool | undefined;

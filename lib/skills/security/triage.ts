@@ -18,7 +18,7 @@ import type { SecurityFinding } from './ledger.ts';
 const CODE_CONTEXT = 3;
 const MAX_LINE_LENGTH = 200;
 
-export type RankedFinding = SecurityFinding & {
+type RankedFinding = SecurityFinding & {
   /** How many files depend on the flagged one, directly or not. */
   readonly blast_radius: number;
 };
@@ -74,7 +74,7 @@ export async function flaggedCode(
     .slice(Math.max(0, line - 1 - CODE_CONTEXT), line + CODE_CONTEXT);
 }
 
-export interface Cover {
+interface Cover {
   readonly behavior: Behavior;
   /** Why it cannot be cited. */
   readonly fault: string | undefined;

@@ -13,7 +13,7 @@ import { type Check, type Logs, readLogs, type Subject, type Thread } from './lo
  * - `escalated`: refuted, but the code that the reason excused has changed.
  * - `moot`: answered, but the code or the statement is gone.
  */
-export type Standing = 'open' | 'fixed' | 'stands' | 'escalated' | 'moot';
+type Standing = 'open' | 'fixed' | 'stands' | 'escalated' | 'moot';
 
 export interface Assessed extends Thread {
   readonly standing: Standing;
@@ -45,7 +45,7 @@ function standingOf({ latest, answer, subject }: Thread, { state }: Whereabouts,
   return state === 'unchanged' || answer?.verdict === 'amended' ? 'stands' : 'escalated';
 }
 
-export interface Assessment extends Omit<Logs, 'threads'> {
+interface Assessment extends Omit<Logs, 'threads'> {
   readonly threads: readonly Assessed[];
 }
 

@@ -13,7 +13,7 @@ export function priorsOf({ check, subject, against, diff }: Packet, threads: rea
   });
 }
 
-export interface Prior {
+interface Prior {
   readonly id: string;
   readonly against: string;
   readonly spec?: string | undefined;

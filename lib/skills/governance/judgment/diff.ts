@@ -11,7 +11,7 @@ export interface FileDiff {
   readonly patch: string;
 }
 
-export interface Diff {
+interface Diff {
   readonly files: readonly FileDiff[];
   /** What was left out, and why. */
   readonly notes: readonly string[];

@@ -12,7 +12,7 @@ import { loadStatements, type Statement } from '../statements.ts';
 import { changedCode, diffOf } from './diff.ts';
 import { excerpts, type Packet } from './packet.ts';
 
-export interface DriftPacket extends Packet {
+interface DriftPacket extends Packet {
   readonly impact_source: 'code-graph' | 'changed-only' | 'empty';
 }
 
@@ -75,7 +75,7 @@ function whySkipped(changed: number, decisions: number, targets: number): string
     : 'the changes that reach a decision cannot be shown';
 }
 
-export interface DriftGap extends Pick<Statement, 'id' | 'title' | 'file'> {
+interface DriftGap extends Pick<Statement, 'id' | 'title' | 'file'> {
   /** The entries of its `related_code` that match no file. Empty when it has none at all. */
   readonly unmatched: readonly string[];
 }

@@ -1,3 +1,4 @@
+import { inGroups } from '../../../base/collections.ts';
 import { lines, oneLine } from '../../../base/output/words.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { quoted } from '../../../workers/prompt.ts';
@@ -5,7 +6,7 @@ import type { Check } from '../findings/log.ts';
 import { fullTexts, type Statement } from '../statements.ts';
 import type { FileDiff } from './diff.ts';
 
-export interface Excerpt extends Pick<Statement, 'id' | 'tier' | 'title' | 'file'> {
+interface Excerpt extends Pick<Statement, 'id' | 'tier' | 'title' | 'file'> {
   readonly text: string;
   /** For drift: the files of its `related_code` that lie in the blast radius. */
   readonly reached?: readonly string[];
@@ -72,29 +73,15 @@ export function formatPacket({ check, subject, against, diff }: Packet): string 
   ].join('\n\n');
 }
 
-/** For each of a prompt's two halves: about 10,000 tokens, so that the whole fits a local model. */
-const MAX_HALF_CHARACTERS = 40_000;
-
-function inGroups<T>(items: readonly T[], sizeOf: (item: T) => number): T[][] {
-  const groups: T[][] = [[]];
-  let size = 0;
-  for (const item of items) {
-    if (size > 0 && size + sizeOf(item) > MAX_HALF_CHARACTERS) {
-      groups.push([]);
-      size = 0;
-    }
-    groups.at(-1)?.push(item);
-    size += sizeOf(item);
-  }
-  return groups;
-}
+/** In characters, for each of a prompt's two halves: about 10,000 tokens, so that the whole fits a local model. */
+const HALF_SIZE = 40_000;
 
 /** Packets that each fit one prompt, and that between them hold every statement against every line of the diff. */
 export function splitPacket(packet: Packet): Packet[] {
   const pieces = packet.diff.flatMap(({ file, patch }) =>
-    inGroups(patch.split('\n'), (line) => line.length + 1).map((part) => ({ file, patch: part.join('\n') })),
+    inGroups(patch.split('\n'), HALF_SIZE, (line) => line.length + 1).map((part) => ({ file, patch: part.join('\n') })),
   );
-  return inGroups(packet.against, ({ title, text }) => title.length + text.length).flatMap((against) =>
-    inGroups(pieces, ({ patch }) => patch.length).map((diff) => ({ ...packet, against, diff })),
+  return inGroups(packet.against, HALF_SIZE, ({ title, text }) => title.length + text.length).flatMap((against) =>
+    inGroups(pieces, HALF_SIZE, ({ patch }) => patch.length).map((diff) => ({ ...packet, against, diff })),
   );
 }

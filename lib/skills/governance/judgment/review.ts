@@ -11,7 +11,7 @@ import { driftPacket } from './drift.ts';
 import { labelOf, type Packet } from './packet.ts';
 import { principlesPacket } from './principles.ts';
 
-export interface CheckOutcome {
+interface CheckOutcome {
   readonly check: Check;
   /** For a contradiction check, the spec or ADR that changed. */
   readonly subject?: string | undefined;
@@ -34,7 +34,7 @@ export interface Review {
   readonly notes: readonly string[];
 }
 
-export interface ReviewOptions {
+interface ReviewOptions {
   readonly checks: readonly Check[];
   readonly pool: Pool | undefined;
   readonly date: string;

@@ -1,11 +1,8 @@
 import { append } from '../../../base/collections.ts';
-import type { PathTest } from '../../../base/glob.ts';
 import { trail, walk } from '../../../base/walk.ts';
 import { type Edge, type FileNode, isInternal } from '../../../languages/contract.ts';
-import type { Project } from '../../../repo/project.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
 import { hasImports, readNodes, unreadFiles, writtenImports } from './imports.ts';
-import type { Breach, Inspection, Rule } from './rules.ts';
+import type { Breach, Inspector } from './rules.ts';
 
 type Imports = ReadonlyMap<string, ReadonlyMap<string, Edge>>;
 
@@ -41,13 +38,7 @@ function components(imports: Imports): Map<string, string> {
 }
 
 /** Every import of a covered file that leads back to it, among the files that `paths` reach. */
-export async function inspectCycles(
-  project: Project,
-  snapshot: Snapshot,
-  rule: Rule,
-  paths: readonly string[],
-  isCovered: PathTest,
-): Promise<Inspection> {
+export const inspectCycles: Inspector = async (project, snapshot, rule, paths, isCovered) => {
   const imports = new Map<string, Map<string, Edge>>();
   const asked = new Set(paths);
   const covered = new Map<string, FileNode>();
@@ -81,4 +72,4 @@ export async function inspectCycles(
       ),
   );
   return { breaches, unchecked: unreadFiles(project, snapshot, covered), unresolved: [] };
-}
+};

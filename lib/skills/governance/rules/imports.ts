@@ -8,7 +8,7 @@ import { type Edge, type FileNode, isInternal } from '../../../languages/contrac
 import { languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../../../repo/snapshot.ts';
-import { type Breach, type Inspection, pathTest, type Rule } from './rules.ts';
+import { type Breach, type Inspection, type Inspector, pathTest, type Rule } from './rules.ts';
 
 const EXTERNAL = 'external:';
 const nodesOf = perSnapshot(() => new Map<string, FileNode>());
@@ -90,13 +90,7 @@ function forbiddenPackageTest({ kind, patterns }: Rule): (names: readonly string
 }
 
 /** `forbid_imports` and `allow_imports`. */
-export async function inspectImports(
-  project: Project,
-  snapshot: Snapshot,
-  rule: Rule,
-  paths: readonly string[],
-  isCovered: PathTest,
-): Promise<Inspection> {
+export const inspectImports: Inspector = async (project, snapshot, rule, paths, isCovered) => {
   const nodes = await readNodes(project, snapshot, paths.filter(hasImports).filter(isCovered));
   const isForbiddenFile = forbiddenFileTest(rule, isCovered);
   const isForbiddenPackage = forbiddenPackageTest(rule);
@@ -120,4 +114,4 @@ export async function inspectImports(
     }
   }
   return { breaches, unchecked: unreadFiles(project, snapshot, nodes), unresolved };
-}
+};

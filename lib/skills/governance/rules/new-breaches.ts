@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/collections.ts';
+import { pair } from '../../../base/collections.ts';
 import { isMarkdown, isWithin, KNOWLEDGE_BASE, nameOf } from '../../../base/paths.ts';
 import type { FileNode } from '../../../languages/contract.ts';
 import { languageOf } from '../../../languages/languages.ts';
@@ -50,19 +50,13 @@ async function suspects(project: Project, change: Change, rule: Rule): Promise<s
 function subtract(found: readonly Breach[], now: Snapshot, old: readonly Breach[], then: Snapshot): Breach[] {
   const moved = (path: string): boolean => now.files.has(path) !== then.files.has(path);
   const place = (file: string): string => (moved(file) ? '' : file);
-  const keys: ((breach: Breach) => string)[] = [
+  const pairs = pair(found, old, [
     // An untouched line is matched first, so that the line reported is the one that was added.
-    ({ file, subject, text }) => `${file}\0${subject}\0${text}`,
-    ({ file, subject }) => `${place(file)}\0${moved(subject) ? nameOf(subject) : subject}`,
-    ({ file, subject }) => `${place(file)}\0${place(subject)}`,
-  ];
-  let [left, spare] = [[...found], [...old]];
-  for (const keyOf of keys) {
-    const pool = groupBy(spare, keyOf);
-    left = left.filter((breach) => !pool.get(keyOf(breach))?.pop());
-    spare = [...pool.values()].flat();
-  }
-  return left;
+    ({ file, subject, text }) => [file, subject, text],
+    ({ file, subject }) => [place(file), moved(subject) ? nameOf(subject) : subject],
+    ({ file, subject }) => [place(file), place(subject)],
+  ]);
+  return found.filter((breach) => !pairs.has(breach));
 }
 
 /** Those of `found`, which are breaches in `now`, that `then` does not have. */

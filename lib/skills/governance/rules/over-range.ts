@@ -1,3 +1,4 @@
+import { fileLine } from '../../../base/output/words.ts';
 import { type Change, changeBetween } from '../../../repo/change.ts';
 import { git } from '../../../repo/git/git.ts';
 import { findCommit } from '../../../repo/git/repository.ts';
@@ -5,7 +6,7 @@ import { commitSnapshot } from '../../../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { absentFrom } from './new-breaches.ts';
-import { type Breach, loadRules, placeOf, type Rule } from './rules.ts';
+import { type Breach, loadRules, type Rule } from './rules.ts';
 
 // Over a range of commits, each rule judges only those for which it stood.
 
@@ -55,6 +56,6 @@ export async function untilDropped(
   const later = new Set(await absentFrom(project, step.head, rule, found, change.head));
   const notEarlier = new Set(await absentFrom(project, step.base, rule, found, change.head));
   return found.filter(
-    (breach) => !later.has(breach) && (notEarlier.has(breach) || stillForbidden.has(placeOf(breach))),
+    (breach) => !later.has(breach) && (notEarlier.has(breach) || stillForbidden.has(fileLine(breach))),
   );
 }

@@ -33,7 +33,14 @@ export interface Inspection {
   readonly unresolved: readonly { readonly file: string; readonly line: number }[];
 }
 
-export const placeOf = ({ file, line }: Pick<Breach, 'file' | 'line'>): string => `${file}:${line}`;
+/** Finds where `paths` break a rule of one kind. `isCovered` tests a path against the rule's `files`. */
+export type Inspector = (
+  project: Project,
+  snapshot: Snapshot,
+  rule: Rule,
+  paths: readonly string[],
+  isCovered: PathTest,
+) => Promise<Inspection>;
 
 export function isLive(spec: Spec): boolean {
   return spec.status !== 'deprecated' && spec.status !== 'superseded';

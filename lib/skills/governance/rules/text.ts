@@ -1,10 +1,8 @@
 import { digest } from '../../../base/digest.ts';
-import type { PathTest } from '../../../base/glob.ts';
 import { oneLine } from '../../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../../base/paths.ts';
-import type { Project } from '../../../repo/project.ts';
-import { decode, MAX_FILE_BYTES, readEach, type Snapshot } from '../../../repo/snapshot.ts';
-import type { Breach, Inspection, Rule } from './rules.ts';
+import { decode, MAX_FILE_BYTES, readEach } from '../../../repo/snapshot.ts';
+import type { Breach, Inspector } from './rules.ts';
 
 /** For each megabyte of a file, and at least once. A sound pattern needs a thousandth of it. */
 const TIME_LIMIT_SECONDS = 2;
@@ -38,13 +36,7 @@ async function limitedMatcher(patterns: readonly string[]): Promise<(text: strin
 }
 
 /** `forbid_text`, line by line. Records may speak of what they forbid, so they are never searched. */
-export async function inspectText(
-  project: Project,
-  snapshot: Snapshot,
-  rule: Rule,
-  paths: readonly string[],
-  isCovered: PathTest,
-): Promise<Inspection> {
+export const inspectText: Inspector = async (project, snapshot, rule, paths, isCovered) => {
   const files = paths.filter((path) => path !== rule.source.file && !isWithin(path, KNOWLEDGE_BASE) && isCovered(path));
   if (files.length === 0) return { breaches: [], unchecked: [], unresolved: [] };
   const shelf = project.cache.shelf<Match[]>('forbidden-text');
@@ -78,4 +70,4 @@ export async function inspectText(
     ),
   );
   return { breaches, unchecked, unresolved: [] };
-}
+};

@@ -1,9 +1,10 @@
+import { fileLine } from '../../../base/output/words.ts';
 import { takeCensus } from '../../../graph/census.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { inspectCycles } from './cycles.ts';
 import { hasImports, inspectImports } from './imports.ts';
-import { describeRule, describeUnresolved, type Inspection, loadRules, pathTest, placeOf, type Rule } from './rules.ts';
+import { describeRule, describeUnresolved, type Inspection, loadRules, pathTest, type Rule } from './rules.ts';
 import { inspectText } from './text.ts';
 
 const INSPECTORS = {
@@ -63,7 +64,7 @@ export interface Violation {
   readonly message: string;
 }
 
-export interface Violations {
+interface Violations {
   readonly violations: readonly Violation[];
   /** Rules that match no file, and what could not be checked. */
   readonly notes: readonly string[];
@@ -86,7 +87,7 @@ export async function ruleViolations(
       if (!wanted || wanted.has(file))
         violations.push({ decision, title, kind: rule.kind, rule: describeRule(rule), file, line, message });
     }
-    for (const place of found.unresolved) unresolved.add(placeOf(place));
+    for (const place of found.unresolved) unresolved.add(fileLine(place));
     for (const { file, reason } of found.unchecked) notes.add(`${file} was not checked against ${decision}: ${reason}`);
     const idle = paths ? undefined : idleNote(snapshot, rule);
     const gap = idle ?? unreadNote(rule, paths ?? snapshot.files.keys());

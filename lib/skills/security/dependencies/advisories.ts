@@ -32,7 +32,7 @@ export interface Vulnerability {
   readonly fixed: string | null;
 }
 
-export interface Exposure {
+interface Exposure {
   readonly vulnerabilities: readonly Vulnerability[];
   /** The lowest version that is free of all those that have a fix. */
   readonly upgrade: string | undefined;

@@ -3,7 +3,7 @@ import { append, sortedUnique } from '../../../base/collections.ts';
 import { trail, walk } from '../../../base/walk.ts';
 
 /** How a package comes into a project. */
-export interface Route {
+interface Route {
   /** The shortest way to it, from the project where the lockfile says what that needs. */
   readonly chain: readonly Locked[];
   /** The names under which the project's code would import it. */

@@ -37,7 +37,7 @@ interface LockfileSummary {
   readonly skipped: readonly string[];
 }
 
-export interface DependencyReport extends Judgment {
+interface DependencyReport extends Judgment {
   readonly hits: readonly Hit[];
   readonly lockfiles: readonly LockfileSummary[];
   /** Null when the API was asked. */

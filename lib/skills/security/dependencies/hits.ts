@@ -10,7 +10,7 @@ import { findImporters } from './importers.ts';
 import type { Inventory } from './lockfiles.ts';
 
 /** A release that a lockfile pins, with each place where it lists it. */
-export interface Pinned extends Release {
+interface Pinned extends Release {
   readonly inventory: Inventory;
   readonly copies: readonly Locked[];
 }

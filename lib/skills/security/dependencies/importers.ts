@@ -25,7 +25,7 @@ const PYTHON_MODULES: Readonly<Record<string, string>> = {
   'scikit-learn': 'sklearn',
 };
 
-export interface Importers {
+interface Importers {
   /** The files that a lockfile serves and that import a package under one of these names. */
   files(inventory: Inventory, names: readonly string[]): string[];
   /** The behaviors whose fingerprints hold one of these files. */

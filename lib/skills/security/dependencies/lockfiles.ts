@@ -40,7 +40,7 @@ export interface Inventory {
   readonly includes: readonly string[];
 }
 
-export interface Lockfiles {
+interface Lockfiles {
   readonly inventories: readonly Inventory[];
   readonly problems: readonly (FileProblem & { readonly fix?: string })[];
   readonly notes: readonly string[];

@@ -15,7 +15,7 @@ const FLAGGED_FILE_SIZE = 24_000;
 const NEIGHBOUR_SIZE = 5000;
 const MAX_NEIGHBOURS = 6;
 
-export interface Bench {
+interface Bench {
   readonly project: Project;
   readonly snapshot: Snapshot;
   readonly pool: Pool;

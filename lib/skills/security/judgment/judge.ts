@@ -12,7 +12,7 @@ import { type Challenged, challenge, votesFor } from './challenge.ts';
 import { type Gap, runFinders } from './find.ts';
 import { batchesOf, openMaterial } from './material.ts';
 
-export interface JudgeRequest {
+interface JudgeRequest {
   readonly pool: Pool;
   readonly sources: Sources;
   readonly files: readonly string[];

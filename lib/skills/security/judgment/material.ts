@@ -1,4 +1,4 @@
-import { memoize } from '../../../base/collections.ts';
+import { inGroups, memoize } from '../../../base/collections.ts';
 import { clipped } from '../../../base/output/words.ts';
 import type { Sources } from '../../../findings/line-anchor.ts';
 import { testCodeMatcher } from '../../../languages/test-files.ts';
@@ -63,20 +63,14 @@ export async function openMaterial(project: Project, sources: Sources): Promise<
 
 /** Neighbouring files go together, and a long file is cut between lines. */
 export function batchesOf(material: Material, files: readonly string[]): Batch[] {
-  const batches: { files: string[]; text: string }[] = [];
-  for (const file of files) {
-    const pieces = [''];
-    for (const line of material.lines(file).map(numbered)) {
-      if ((pieces.at(-1) as string).length + line.length > BATCH_SIZE) pieces.push('');
-      pieces[pieces.length - 1] += `${line}\n`;
-    }
-    for (const text of pieces.map((piece) => quoted(file, piece))) {
-      const last = batches.at(-1);
-      if (last && last.text.length + text.length <= BATCH_SIZE) {
-        last.files.push(file);
-        last.text += `\n\n${text}`;
-      } else batches.push({ files: [file], text });
-    }
-  }
-  return batches;
+  const pieces = files.flatMap((file) => {
+    const lines = material.lines(file).map((line, index) => `${numbered(line, index)}\n`);
+    return inGroups(lines, BATCH_SIZE, (line) => line.length).map((part) => ({
+      file,
+      text: quoted(file, part.join('')),
+    }));
+  });
+  return inGroups(pieces, BATCH_SIZE, ({ text }) => text.length)
+    .filter((group) => group.length > 0)
+    .map((group) => ({ files: group.map(({ file }) => file), text: group.map(({ text }) => text).join('\n\n') }));
 }

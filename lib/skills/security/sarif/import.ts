@@ -18,7 +18,7 @@ import { isProblem, rulesOf, sourceOf, toSighting } from './results.ts';
 
 const MAX_BYTES = 200_000_000;
 
-export interface ImportOptions {
+interface ImportOptions {
   readonly file: string;
   readonly date: string;
   readonly dryRun: boolean;

@@ -34,7 +34,7 @@ function likeliestRoot(snapshot: Snapshot, paths: readonly string[]): string | u
   return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
-export interface PathMap {
+interface PathMap {
   /** Nothing for a path that leads out of the project. */
   toProject(path: string): string | undefined;
   readonly notes: readonly string[];
