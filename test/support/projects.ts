@@ -25,33 +25,7 @@ export function redefineLogin(repo) {
   return breakLogin(repo).replace('test/login.test.js', 'unknown.status, 200', 'unknown.status, 404');
 }
 
-/** The text of a spec. Each behavior is a locator, or the keys in which it differs from an accepted node:test one. */
-export function specText(behaviors, { id = 'SPEC-001', first = 1 } = {}) {
-  const entries = behaviors.flatMap((given, index) => {
-    const own = typeof given === 'string' ? { locator: given } : given;
-    const behavior = {
-      behavior_id: `BEH-${String(first + index).padStart(3, '0')}`,
-      title: `Behavior ${first + index}`,
-      state: 'accepted',
-      adapter: 'node-test',
-      ...own,
-    };
-    return Object.entries(behavior)
-      .filter(([, value]) => value !== undefined)
-      .map(([key, value], at) => `  ${at === 0 ? '-' : ' '} ${key}: ${JSON.stringify(value)}`);
-  });
-  return [
-    '---',
-    `id: ${id}`,
-    'title: A spec',
-    'category: features',
-    'status: implemented',
-    'behaviors:',
-    ...entries,
-    '---',
-    '',
-  ].join('\n');
-}
+export { specText } from '../../scripts/dev/sandbox/records.ts';
 
 /** The findings of a gate's JSON answer as "rule BEH-nnn". */
 export function rules(report) {

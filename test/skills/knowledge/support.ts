@@ -1,28 +1,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse, stringify } from 'yaml';
+import { parse } from 'yaml';
+import { edge, K, node, routes, yamlFile } from '../../../scripts/dev/sandbox/records.ts';
 import { createFolder, createRepo } from '../../support/repo.ts';
 
-export const K = 'knowledge-base/knowledge';
+export { edge, K, node, routes, yamlFile };
 export const OVERLAY = `${K}/graph/local_state.yaml`;
-
-export const yamlFile = (data) => stringify({ akms_schema: 'v2', ...data });
-
-/** A node's file. `body` is its text, and every other key is a field; `undefined` leaves a field out. */
-export function node(id, { body = `## Summary\n\nAbout ${id}.\n\n## Detail\n\nMore on ${id}.`, ...fields } = {}) {
-  const defaults = {
-    id,
-    title: `Title of ${id}`,
-    domain: 'shop',
-    tags: [id],
-    status: 'established',
-    source: 'human',
-    confidence: 0.9,
-  };
-  return `---\n${yamlFile({ ...defaults, ...fields })}---\n\n${body}\n`;
-}
-
-export const edge = (to, type = 'requires', weight = 0.8) => ({ to, type, weight });
 
 const filesOf = (nodes, folder = '') =>
   Object.fromEntries(Object.entries(nodes).map(([id, fields]) => [`${folder}${id}.md`, node(id, fields)]));
@@ -50,22 +33,6 @@ export function withKnowledge({ vault = {}, local = {}, files = {}, git = false 
       return project.json('knowledge', 'resolve-task', '--task-json', outside.path('task.json'), ...args);
     },
   });
-}
-
-/** A route index from the ids that each path or symbol requires. */
-export function routes(byPath, bySymbol = {}) {
-  const table = (ids) =>
-    Object.fromEntries(
-      Object.entries(ids).map(([key, id]) => [key, [{ node_id: id, reason: `Know ${id}`, provenance: 'test' }]]),
-    );
-  return {
-    [`${K}/task-routes.yaml`]: stringify({
-      schema_version: 'v1',
-      source_hash: 'x',
-      by_path: table(byPath),
-      by_symbol: table(bySymbol),
-    }),
-  };
 }
 
 /** Every file and folder under a root, `.git` included, with its bytes. */

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { isProblem, toSighting } from '../../../lib/skills/security/sarif/results.ts';
 import { readOsv, readOsvFile } from '../../../schemas/osv.ts';
 import { parse } from '../../../schemas/sarif.ts';
-import { advisory, fixedIn, npmLock } from '../../support/osv.ts';
+import { advisory, fixedIn, npmLock } from '../../../scripts/dev/sandbox/osv.ts';
 import { createRepo } from '../../support/repo.ts';
 
 function read(result) {

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { firstFixed, judge } from '../../../lib/skills/security/dependencies/ranges.ts';
 import { readOsv } from '../../../schemas/osv.ts';
 import { versionOrders } from '../../../schemas/versions.ts';
-import { advisory, fixedIn, npmLock, zip } from '../../support/osv.ts';
+import { advisory, fixedIn, npmLock, zip } from '../../../scripts/dev/sandbox/osv.ts';
 import { createFolder, createRepo } from '../../support/repo.ts';
 
 const database = (...records) =>

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { advisory, fixedIn, npmLock } from '../../support/osv.ts';
+import { advisory, fixedIn, npmLock } from '../../../scripts/dev/sandbox/osv.ts';
 import { createFolder, createRepo } from '../../support/repo.ts';
 import { LEDGER } from '../../support/security.ts';
 

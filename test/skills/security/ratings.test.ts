@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readOsv } from '../../../schemas/osv.ts';
-import { advisory, fixedIn, npmLock } from '../../support/osv.ts';
+import { advisory, fixedIn, npmLock } from '../../../scripts/dev/sandbox/osv.ts';
 import { BUNDLE, createRepo } from '../../support/repo.ts';
 
 const scores = (...vectors) => ({ severity: vectors.map((score) => ({ type: 'CVSS', score })) });

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BUNDLE, ENV } from '../support/repo.ts';
-import { bareNode, DOWNLOADS, medians, program, report, troth } from './measure.ts';
+import { BUNDLE } from '../sandbox/repo.ts';
+import { bareNode, DOWNLOADS, medians, program, report, run, type Subject, troth } from './measure.ts';
 
 const HOME = join(DOWNLOADS, 'graph');
 const PEERS = [
@@ -14,15 +13,15 @@ const PEERS = [
   'madge@8.0.0',
   'typescript@5.9.3',
 ];
-const CORPORA = { 'effect@3.22.6': ['src'], 'three@0.188.0': ['src', 'examples/jsm'] };
+const CORPORA: Readonly<Record<string, string[]>> = {
+  'effect@3.22.6': ['src'],
+  'three@0.188.0': ['src', 'examples/jsm'],
+};
 /** `TROTH_BENCH_GRAPH=oxc,scale` runs only those parts, and `madge,three` that peer on that corpus. */
 const parts = process.env.TROTH_BENCH_GRAPH?.split(',') ?? ['oxc', 'dependency-cruiser', 'madge', 'impact', 'scale'];
 
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, env: ENV, encoding: 'utf8', maxBuffer: 2 ** 30 });
-
 /** A folder that `fill` sets up on the first run. */
-function prepared(name, fill) {
+function prepared(name: string, fill: (folder: string) => void): string {
   const folder = join(HOME, name);
   if (existsSync(`${folder}.ready`)) return folder;
   rmSync(folder, { recursive: true, force: true });
@@ -32,24 +31,25 @@ function prepared(name, fill) {
   return folder;
 }
 
-function commitAll(folder) {
+function commitAll(folder: string): void {
   run(folder, 'git', 'init', '--quiet');
   run(folder, 'git', 'add', '--all');
   run(folder, 'git', 'commit', '--quiet', '--message', 'Corpus');
 }
 
-const published = (spec) =>
+const published = (spec: string) =>
   prepared(spec, (folder) => {
-    const tarball = join(HOME, run(HOME, 'npm', 'pack', '--silent', spec).trim());
-    const members = [...CORPORA[spec], 'package.json'].map((path) => `package/${path}`);
+    const tarball = join(HOME, run(HOME, 'npm', 'pack', '--silent', spec));
+    const members = [...(CORPORA[spec] ?? []), 'package.json'].map((path) => `package/${path}`);
     run(folder, 'tar', 'xzf', tarball, '--strip-components=1', ...members);
     commitAll(folder);
   });
 
-const pathOf = (number) => `src/area${Math.floor(number / 500)}/part${Math.floor(number / 25)}/module${number}.ts`;
+const pathOf = (number: number) =>
+  `src/area${Math.floor(number / 500)}/part${Math.floor(number / 25)}/module${number}.ts`;
 
 /** Modules of about 2 kB, each importing five earlier ones and a package. Nearly all of them depend on the first. */
-const generated = (size) =>
+const generated = (size: number) =>
   prepared(`generated-${size}`, (folder) => {
     for (let number = 0; number < size; number++) {
       const others = [number - 1, number - 7, number - 31, number >> 1, ((number * 7919) % (number + 1)) >> 2];
@@ -72,28 +72,35 @@ export function step${number}_${index}(items: readonly string[], limit = ${index
     commitAll(folder);
   });
 
-function forget(cwd) {
+function forget(cwd: string): void {
   for (const path of ['.git/troth/cache', 'knowledge-base']) rmSync(join(cwd, path), { recursive: true, force: true });
 }
 
-const coldBuild = (cwd) => troth(['code-graph', 'build'], { cwd, before: () => forget(cwd) });
+const coldBuild = (cwd: string) => troth(['code-graph', 'build'], { cwd, before: () => forget(cwd) });
 
-function againstPeers(spec) {
+function againstPeers(spec: string): void {
   const cwd = published(spec);
   const peers = prepared('peers', (folder) => {
     writeFileSync(join(folder, 'package.json'), '{}');
     run(folder, 'npm', 'install', '--silent', '--ignore-scripts', ...PEERS);
   });
-  const node = (...args) => program(process.execPath, args, { cwd });
-  const bin = (name) => join(peers, 'node_modules', '.bin', name);
-  const subjects = {
+  const node = (...args: string[]) => program(process.execPath, args, { cwd });
+  const bin = (name: string) => join(peers, 'node_modules', '.bin', name);
+  const subjects: Record<string, [peer: Subject, rounds: number, limit: number]> = {
     oxc: [node(fileURLToPath(new URL('oxc-graph.mjs', import.meta.url)), peers, join(HOME, 'oxc.json')), 11, 1],
     'dependency-cruiser': [
-      node(bin('depcruise'), '--no-config', '--ts-pre-compilation-deps', '--output-type', 'json', ...CORPORA[spec]),
+      node(
+        bin('depcruise'),
+        '--no-config',
+        '--ts-pre-compilation-deps',
+        '--output-type',
+        'json',
+        ...(CORPORA[spec] ?? []),
+      ),
       3,
       0.1,
     ],
-    madge: [node(bin('madge'), '--json', '--extensions', 'ts,js', ...CORPORA[spec]), 3, 0.1],
+    madge: [node(bin('madge'), '--json', '--extensions', 'ts,js', ...(CORPORA[spec] ?? [])), 3, 0.1],
   };
   for (const [name, [peer, rounds, limit]] of Object.entries(subjects).filter(([name]) => parts.includes(name))) {
     const times = medians({ troth: coldBuild(cwd), peer }, rounds);
@@ -101,7 +108,7 @@ function againstPeers(spec) {
   }
 }
 
-function impactAfterEdit(size, limit) {
+function impactAfterEdit(size: number, limit: number): void {
   const cwd = generated(size);
   const file = pathOf(0);
   coldBuild(cwd)();
@@ -113,7 +120,7 @@ function impactAfterEdit(size, limit) {
   report(`impact of the uncommitted edit, ${size} files / node -e 0`, uncommitted.impact, uncommitted.bareNode, limit);
 }
 
-function peakMemory(size, limit) {
+function peakMemory(size: number, limit: number): void {
   const cwd = generated(size);
   const [probe, result] = [join(HOME, 'peak.cjs'), join(HOME, 'peak.txt')];
   writeFileSync(
@@ -140,7 +147,7 @@ function peakMemory(size, limit) {
 }
 
 mkdirSync(HOME, { recursive: true });
-const named = Object.keys(CORPORA).filter((spec) => parts.includes(spec.split('@')[0]));
+const named = Object.keys(CORPORA).filter((spec) => parts.includes(spec.slice(0, spec.indexOf('@'))));
 for (const spec of named.length > 0 ? named : Object.keys(CORPORA)) againstPeers(spec);
 if (parts.includes('impact')) {
   impactAfterEdit(1000, 3);

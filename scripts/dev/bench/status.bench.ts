@@ -1,11 +1,11 @@
 // Measured on a clone of this repository: a real project with history, docs, decisions and accepted behaviors.
 import { appendFileSync } from 'node:fs';
-import { CHECKOUT, createFolder } from '../support/repo.ts';
+import { CHECKOUT, createFolder } from '../sandbox/repo.ts';
 import { bareNode, medians, report, troth } from './measure.ts';
 
 const clone = createFolder();
 clone.git('clone', '--quiet', process.env.TROTH_BENCH_PROJECT ?? CHECKOUT, '.');
-const edit = () => appendFileSync(clone.path(process.env.TROTH_BENCH_EDIT ?? 'lib/paths.ts'), '\n');
+const edit = () => appendFileSync(clone.path(process.env.TROTH_BENCH_EDIT ?? 'lib/base/paths.ts'), '\n');
 const subjects = {
   status: troth(['status'], { cwd: clone.root }),
   'docs stale': troth(['docs', 'stale'], { cwd: clone.root }),

@@ -1,8 +1,8 @@
 // What the ADR and rules gates add to a commit, on clones of this repository with and without its decisions.
-import { CHECKOUT, createFolder } from '../support/repo.ts';
+import { CHECKOUT, createFolder, type Folder } from '../sandbox/repo.ts';
 import { medians, report, troth } from './measure.ts';
 
-function cloneWithout(...folders) {
+function cloneWithout(...folders: string[]): Folder {
   const clone = createFolder();
   clone.git('clone', '--quiet', CHECKOUT, '.');
   clone.git('rm', '-rq', '--ignore-unmatch', ...folders);
@@ -18,8 +18,8 @@ for (const [label, file] of [
   ['an edited file', 'lib/gates/check.ts'],
   ['a new file', 'lib/gates/new.ts'],
   ['a config, which rechecks every import', 'tsconfig.json'],
-]) {
-  const subject = (clone) =>
+] as const) {
+  const subject = (clone: Folder) =>
     troth(['check', '--staged'], {
       cwd: clone.root,
       before() {

@@ -1,7 +1,7 @@
 import { crc32, deflateRawSync } from 'node:zlib';
 
 /** An OSV record for one package. Each event is written like `introduced 0` or `fixed 1.2.0`. */
-export function advisory(id, spec, events, rest = {}) {
+export function advisory(id: string, spec: string, events: readonly string[], rest: Record<string, unknown> = {}) {
   const [ecosystem, name] = spec.split(' ');
   const type = ecosystem === 'PyPI' ? 'ECOSYSTEM' : 'SEMVER';
   const { versions, ...others } = rest;
@@ -10,13 +10,13 @@ export function advisory(id, spec, events, rest = {}) {
   return { id, modified: '2026-01-10T08:00:00Z', summary: `Flaw in ${name}`, affected, ...others };
 }
 
-export const fixedIn = (version) => ['introduced 0', `fixed ${version}`];
+export const fixedIn = (version: string): string[] => ['introduced 0', `fixed ${version}`];
 
 /** A zip of texts by name. `claimedSize` makes every entry lie about its size. */
-export function zip(files, claimedSize) {
-  const [entries, directory] = [[], []];
+export function zip(files: Readonly<Record<string, string>>, claimedSize?: number): Buffer {
+  const [entries, directory]: [Buffer[], Buffer[]] = [[], []];
   let offset = 0;
-  const numbers = (...fields) =>
+  const numbers = (...fields: [bytes: number, value: number][]) =>
     Buffer.concat(fields.map(([bytes, value]) => Buffer.from(Uint32Array.of(value).buffer, 0, bytes)));
   for (const [path, text] of Object.entries(files)) {
     const [name, data] = [Buffer.from(path), Buffer.from(text)];
@@ -48,7 +48,10 @@ export function zip(files, claimedSize) {
 }
 
 /** A package-lock.json whose project needs these `name: version` packages. */
-export function npmLock(versions) {
+export function npmLock(versions: Readonly<Record<string, string>>): {
+  lockfileVersion: number;
+  packages: Record<string, object>;
+} {
   const installed = Object.entries(versions).map(([name, version]) => [`node_modules/${name}`, { version }]);
   return {
     lockfileVersion: 3,

@@ -1,15 +1,14 @@
 import { stringify } from 'yaml';
-import { edge, K, node, routes } from '../skills/knowledge/support.ts';
-import { specText } from '../support/projects.ts';
-import { createFolder, createRepo } from '../support/repo.ts';
-import { bareNode, medians, report, troth } from './measure.ts';
+import { edge, K, node, routes, specText } from '../sandbox/records.ts';
+import { createFolder, createRepo, type Files } from '../sandbox/repo.ts';
+import { bareNode, medians, report, type Setting, troth } from './measure.ts';
 
-const range = (size) => Array.from({ length: size }, (_, n) => n);
+const range = (size: number) => Array.from({ length: size }, (_, n) => n);
 /** An earlier number that looks random, so that the graphs have no cycles and every run has the same ones. */
-const before = (n, salt) => ((n * 7919 + salt * 104_729) % 1_000_003) % n;
+const before = (n: number, salt: number) => ((n * 7919 + salt * 104_729) % 1_000_003) % n;
 const empty = createFolder().root;
 
-function doctrine(size) {
+function doctrine(size: number): Files {
   const urns = range(size - 1).map((n) => `tactic:t${n}`);
   const edges = range(size - 2).flatMap((index) =>
     [...new Set([1, 2, 3].map((salt) => before(index + 1, salt)))].map((target, at) => ({
@@ -30,8 +29,8 @@ function doctrine(size) {
   };
 }
 
-function nodes(size, folder = '') {
-  const fields = (n) => ({
+function nodes(size: number, folder = ''): Files {
+  const fields = (n: number) => ({
     tags: [`topic${n % 100}`, `area${n % 7}`],
     edges: n === 0 ? [] : [edge(`n${before(n, 1)}`), edge(`n${before(n, 2)}`, 'feeds-into')],
   });
@@ -39,12 +38,12 @@ function nodes(size, folder = '') {
 }
 
 /** Of a project's files, eight in ten are source and one a test; the rest are specs, decisions and docs. */
-function project(size) {
-  const source = (n) => `src/topic${n % 40}/f${n}.js`;
-  const imports = (n) =>
+function project(size: number): Files {
+  const source = (n: number) => `src/topic${n % 40}/f${n}.js`;
+  const imports = (n: number) =>
     n === 0 ? '' : [1, 2, 3].map((salt) => `import '../../${source(before(n, salt))}';\n`).join('');
-  const id = (prefix, n) => `${prefix}-${String(n + 1).padStart(3, '0')}`;
-  const each = (share, entry) => range(size * share).map(entry);
+  const id = (prefix: string, n: number) => `${prefix}-${String(n + 1).padStart(3, '0')}`;
+  const each = (share: number, entry: (n: number) => [string, string]) => range(size * share).map(entry);
   return Object.fromEntries([
     ...each(0.8, (n) => [source(n), `${imports(n)}export const f${n} = ${n};\n`]),
     ...each(0.1, (n) => [`test/t${n}.test.js`, `import '../${source(n * 8)}';\n`]),
@@ -65,7 +64,10 @@ function project(size) {
   ]);
 }
 
-const inRepo = (files, vault = empty) => ({ cwd: createRepo(files).commit().root, env: { AKMS_GLOBAL_VAULT: vault } });
+const inRepo = (files: Files, vault = empty): Setting => ({
+  cwd: createRepo(files).commit().root,
+  env: { AKMS_GLOBAL_VAULT: vault },
+});
 const [doctrines, vaults, projects] = [
   [350, 3500].map((size) => inRepo(doctrine(size))),
   [500, 5000].map((size) => inRepo({}, createFolder(nodes(size)).root)),
@@ -73,12 +75,17 @@ const [doctrines, vaults, projects] = [
 ];
 for (const place of vaults) troth(['knowledge', 'build'], place)();
 
-const both = (name, args, [small, large]) => ({ [name]: troth(args, small), [`${name} ×10`]: troth(args, large) });
+const DOCTRINE = ['doctrine', 'context', '--action', 'implement'];
+const QUERY = ['knowledge', 'query', 'topic7'];
+const CONTEXT = ['context', 'src/topic9/f9.js'];
 const subjects = {
   node: bareNode,
-  ...both('doctrine', ['doctrine', 'context', '--action', 'implement'], doctrines),
-  ...both('query', ['knowledge', 'query', 'topic7'], vaults),
-  ...both('context', ['context', 'src/topic9/f9.js'], projects),
+  doctrine: troth(DOCTRINE, doctrines[0]),
+  'doctrine ×10': troth(DOCTRINE, doctrines[1]),
+  query: troth(QUERY, vaults[0]),
+  'query ×10': troth(QUERY, vaults[1]),
+  context: troth(CONTEXT, projects[0]),
+  'context ×10': troth(CONTEXT, projects[1]),
 };
 for (const run of [...Object.values(subjects), ...Object.values(subjects)]) run();
 const times = medians(subjects);

@@ -1,6 +1,6 @@
 // A generated crate of 1,000 modules of about 100 lines each.
 import { appendFileSync, rmSync } from 'node:fs';
-import { createRepo } from '../support/repo.ts';
+import { createRepo } from '../sandbox/repo.ts';
 import { bareNode, medians, report, troth } from './measure.ts';
 
 const modules = Array.from({ length: 1000 }, (_, index) => `m${index}`);
@@ -8,7 +8,7 @@ const functions = Array.from(
   { length: 25 },
   (_, index) => `pub fn f${index}(item: &Item) -> u32 {\n  let n = other::f${index}(item);\n  n + 1\n}\n`,
 );
-const source = (index) => `use crate::m${index >> 1} as other;\npub struct Item;\n${functions.join('')}`;
+const source = (index: number) => `use crate::m${index >> 1} as other;\npub struct Item;\n${functions.join('')}`;
 const repo = createRepo({
   '.gitignore': 'node_modules',
   'knowledge-base/settings.json': { substrate: { backend: 'tree-sitter' } },
@@ -18,7 +18,7 @@ const repo = createRepo({
   .install('web-tree-sitter', '@vscode/tree-sitter-wasm')
   .commit();
 
-const impact = (before) => troth(['code-graph', 'impact', 'src/m400.rs'], { cwd: repo.root, before });
+const impact = (before: () => void) => troth(['code-graph', 'impact', 'src/m400.rs'], { cwd: repo.root, before });
 const { node, cold, edited } = medians(
   {
     node: bareNode,

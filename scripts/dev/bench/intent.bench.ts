@@ -1,48 +1,47 @@
 // How narrow the intent gate is on real projects, with every test taken as an accepted behavior, and what it costs.
 // Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=hono,flask,prettier,black,gofmt,cost` picks parts, and
 // `TROTH_BENCH_VERBOSE=1` prints each block with its changed lines.
-import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { groupBy, memoize } from '../../lib/base/collections.ts';
-import { intentGate } from '../../lib/gates/intent.ts';
-import { tokenize } from '../../lib/languages/go/imports/lexer.ts';
-import { locatorFor } from '../../lib/languages/locator.ts';
-import { readOutlines } from '../../lib/languages/outlines.ts';
-import { isNamedAsTest, isTestCode } from '../../lib/languages/test-files.ts';
-import { changeBetween } from '../../lib/repo/change.ts';
-import { commitSnapshot } from '../../lib/repo/git-snapshots.ts';
-import { EMPTY_SNAPSHOT, readTexts } from '../../lib/repo/snapshot.ts';
-import { testCases } from '../../lib/syntax/outline.ts';
-import { overlay, projectAt } from '../support/overlay.ts';
-import { specText } from '../support/projects.ts';
-import { CHECKOUT, createFolder, createRepo, ENV } from '../support/repo.ts';
-import { bareNode, DOWNLOADS, medians, report, troth } from './measure.ts';
+import { basename, join } from 'node:path';
+import { groupBy, memoize } from '../../../lib/base/collections.ts';
+import type { Finding } from '../../../lib/base/finding.ts';
+import { intentGate } from '../../../lib/gates/intent.ts';
+import { tokenize } from '../../../lib/languages/go/imports/lexer.ts';
+import { locatorFor } from '../../../lib/languages/locator.ts';
+import { readOutlines } from '../../../lib/languages/outlines.ts';
+import { isNamedAsTest, isTestCode } from '../../../lib/languages/test-files.ts';
+import { changeBetween } from '../../../lib/repo/change.ts';
+import { commitSnapshot } from '../../../lib/repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../../../lib/repo/project.ts';
+import { EMPTY_SNAPSHOT, readTexts, type Snapshot } from '../../../lib/repo/snapshot.ts';
+import { testCases } from '../../../lib/syntax/outline.ts';
+import { overlay, projectAt } from '../sandbox/overlay.ts';
+import { specText } from '../sandbox/records.ts';
+import { CHECKOUT, createFolder, createRepo } from '../sandbox/repo.ts';
+import { attempt, bareNode, DOWNLOADS, medians, report, run, troth } from './measure.ts';
 
 const HOME = join(DOWNLOADS, 'intent');
-const HONO = ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'];
-const FLASK = ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'];
+type Source = readonly [name: string, commit: string];
+const HONO: Source = ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'];
+const FLASK: Source = ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'];
 const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['hono', 'flask', 'prettier', 'black', 'gofmt', 'cost'];
 mkdirSync(HOME, { recursive: true });
 
-const run = (cwd, command, ...args) =>
-  execFileSync(command, args, { cwd, env: ENV, encoding: 'utf8', maxBuffer: 2 ** 30 }).trim();
-
-function corpus([name, commit]) {
-  const folder = join(HOME, name.split('/')[1]);
+function corpus([name, commit]: Source) {
+  const folder = join(HOME, basename(name));
   if (!existsSync(folder)) run(HOME, 'git', 'clone', '--quiet', '--no-checkout', `https://github.com/${name}`, folder);
   const project = projectAt(folder);
-  return { folder, project, commit, at: (id) => commitSnapshot(project.repository, id) };
+  return { folder, project, commit, at: (id: string) => commitSnapshot(requireRepository(project), id) };
 }
 
 /** A file keeps its number, so that its spec is parsed again only when its tests change. */
 let lastNumber = 100;
-const numberOf = memoize(() => ++lastNumber);
+const numberOf = memoize((_file: string) => ++lastNumber);
 
 /** Specs that accept every test of a snapshot, one for each test file. */
-function specsFor(project, snapshot, adapter) {
-  const outlines = readOutlines(project, snapshot, [...snapshot.files.keys()].filter(isNamedAsTest));
-  const specs = {};
+async function specsFor(project: Project, snapshot: Snapshot, adapter: string) {
+  const outlines = await readOutlines(project, snapshot, [...snapshot.files.keys()].filter(isNamedAsTest));
+  const specs: Record<string, string> = {};
   let total = 0;
   for (const [file, outline] of outlines) {
     const locators = testCases(outline).flatMap((test) => locatorFor(file, outline, test) ?? []);
@@ -56,27 +55,27 @@ function specsFor(project, snapshot, adapter) {
   return { specs, total };
 }
 
-function show(label, findings) {
+function show(label: string, findings: readonly Finding[]): void {
   if (!process.env.TROTH_BENCH_VERBOSE) return;
   for (const group of groupBy(findings, ({ file, line, message }) => `${file}:${line} ${message}`).values()) {
-    const [{ file, line, message, detail = [] }] = group;
+    const { file, line, message, detail = [] } = group[0] as Finding;
     console.log(`  ${label} ${group.length}× ${file}:${line} ${message.split(',')[0]}`);
     for (const text of detail.slice(0, 6)) console.log(`      ${text.slice(0, 140)}`);
   }
 }
 
-async function replay(source, adapter, ...touching) {
+async function replay(source: Source, adapter: string, ...touching: string[]): Promise<void> {
   const { folder, project, commit, at } = corpus(source);
   const commits = run(folder, 'git', 'rev-list', '--first-parent', '-n', '100', commit, '--', ...touching).split('\n');
   const outcomes = [];
   for (const id of commits) {
     const [before, after] = [at(run(folder, 'git', 'rev-parse', `${id}^`)), at(id)];
-    const { specs } = specsFor(project, before, adapter);
+    const { specs } = await specsFor(project, before, adapter);
     const renames = run(folder, 'git', 'diff', '--name-status', '--diff-filter=R', `${id}^`, id)
       .split('\n')
       .filter(Boolean);
-    const follow = (text) =>
-      renames.map((line) => line.split('\t')).reduce((all, [, from, to]) => all.replaceAll(from, to), text);
+    const follow = (text: string) =>
+      renames.map((line) => line.split('\t')).reduce((all, [, from = '', to = '']) => all.replaceAll(from, to), text);
     const updated = Object.fromEntries(Object.entries(specs).map(([path, text]) => [path, follow(text)]));
     const change = changeBetween(overlay(before, specs), overlay(after, updated));
     const { findings } = await intentGate(project, change);
@@ -97,17 +96,28 @@ async function replay(source, adapter, ...touching) {
   for (const [cause, all] of causes) console.log(`  ${String(all.length).padStart(3)}  ${cause}`);
 }
 
+interface Formatter {
+  readonly adapter: string;
+  readonly extensions: RegExp;
+  readonly command: readonly string[];
+}
+
 /** Runs a formatter on a copy of the test code, and gives the result to the gate. */
-async function reformat(label, project, snapshot, { adapter, extensions, command }) {
+async function reformat(
+  label: string,
+  project: Project,
+  snapshot: Snapshot,
+  { adapter, extensions, command }: Formatter,
+): Promise<void> {
   const paths = [...snapshot.files.keys()].filter((path) => isTestCode(path) && extensions.test(path));
   const texts = Object.fromEntries(readTexts(snapshot, paths));
   const copy = createFolder(texts);
-  const result = spawnSync(command[0], [...command.slice(1), '.'], { cwd: copy.root, env: ENV });
-  if (result.error) return console.log(`${label}: not measured, since ${command[0]} did not start`);
+  if (attempt([...command, '.'], { cwd: copy.root }).result.cause)
+    return console.log(`${label}: not measured, since ${command[0]} did not start`);
   const edited = Object.fromEntries(
-    paths.map((path) => [path, copy.read(path)]).filter(([path, text]) => text !== texts[path]),
+    paths.map((path) => [path, copy.read(path)] as const).filter(([path, text]) => text !== texts[path]),
   );
-  const { specs, total } = specsFor(project, snapshot, adapter);
+  const { specs, total } = await specsFor(project, snapshot, adapter);
   const base = overlay(snapshot, specs);
   const { findings } = await intentGate(project, changeBetween(base, overlay(base, edited)));
   console.log(
@@ -117,9 +127,10 @@ async function reformat(label, project, snapshot, { adapter, extensions, command
 }
 
 /** Go as nobody would commit it, so that gofmt has work to do. */
-function untidy(text) {
+function untidy(text: string): string {
   const { length, starts, ends } = tokenize(text);
-  const gapBefore = (index) => text.slice(ends[index - 1] ?? 0, starts[index]).replace(/^[ \t]+(?!\s*\/)/gm, '   ');
+  const gapBefore = (index: number) =>
+    text.slice(ends[index - 1] ?? 0, starts[index]).replace(/^[ \t]+(?!\s*\/)/gm, '   ');
   const tokens = Array.from(
     { length },
     (_, index) =>
@@ -135,7 +146,7 @@ function untidy(text) {
 function goLibrary() {
   const root = join(run(HOME, 'go', 'env', 'GOROOT'), 'src');
   const paths = ['encoding', 'text', 'strings', 'time'].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((path) => `${folder}/${path}`),
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((path) => `${folder}/${path}`),
   );
   const tests = paths.filter((path) => path.endsWith('_test.go'));
   return overlay(
@@ -184,7 +195,7 @@ async function formatters() {
       command: ['black', '-q', ...flags.split(' ')],
     });
   if (!parts.includes('gofmt')) return;
-  if (spawnSync('go', ['version']).error) return console.log('gofmt: not measured, since go did not start');
+  if (attempt(['go', 'version']).result.cause) return console.log('gofmt: not measured, since go did not start');
   await reformat("Go's library, gofmt", projectAt(createFolder().root), goLibrary(), {
     adapter: 'go-test',
     extensions: /\.go$/,
@@ -194,7 +205,7 @@ async function formatters() {
 
 /** What the links and intent gates add to `check --staged`, with 500 accepted behaviors and a warm cache. */
 function cost() {
-  const range = (size) => Array.from({ length: size }, (_, n) => n);
+  const range = (size: number) => Array.from({ length: size }, (_, n) => n);
   const files = range(50).flatMap((file) => [
     [`src/m${file}.js`, `export const f = (n) => n + ${file};\n`],
     [
@@ -212,7 +223,7 @@ function cost() {
       ),
     ],
   ]);
-  const subject = (level, edited) => {
+  const subject = (level: string, edited: string) => {
     const settings = { gates: { behaviors: 'off', links: level, intent: level } };
     const repo = createRepo({ ...Object.fromEntries(files), 'knowledge-base/settings.json': settings }).commit();
     const before = () => repo.write({ [edited]: `${repo.read(edited)}\n// More.` }).git('add', edited);

@@ -1,18 +1,18 @@
 // A lockfile of 2,000 packages against 20,000 advisories of a real record's size, one in fifty of the packages affected.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { advisory, npmLock, zip } from '../support/osv.ts';
-import { BUNDLE, createFolder, createRepo } from '../support/repo.ts';
+import { advisory, npmLock, zip } from '../sandbox/osv.ts';
+import { BUNDLE, createFolder, createRepo } from '../sandbox/repo.ts';
 import { bareNode, medians, report, troth } from './measure.ts';
 
 const [PACKAGES, ADVISORIES, SOURCES] = [2000, 20_000, 300];
-const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+const times = <T>(length: number, make: (index: number) => T): T[] => Array.from({ length }, (_, index) => make(index));
 
 const lock = npmLock(Object.fromEntries(times(PACKAGES, (index) => [`p${index}`, index % 50 ? '5.0.0' : '1.0.0'])));
-lock.packages[''].dependencies = Object.fromEntries(times(40, (index) => [`p${index}`, '*']));
+lock.packages[''] = { name: 'shop', dependencies: Object.fromEntries(times(40, (index) => [`p${index}`, '*'])) };
 for (let index = 0; index < PACKAGES; index++) {
   const needed = times(4, (step) => [`p${(index * (step + 2) + step + 1) % PACKAGES}`, '*']);
-  Object.assign(lock.packages[`node_modules/p${index}`], {
+  Object.assign(lock.packages[`node_modules/p${index}`] ?? {}, {
     dependencies: Object.fromEntries(needed),
     integrity: 'x'.repeat(95),
   });
@@ -35,7 +35,7 @@ const databases = {
   folder: createFolder(records).root,
 };
 
-function peakMegabytes(args) {
+function peakMegabytes(args: readonly string[]): number {
   const probe = createFolder({ 'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS))" });
   const { stderr } = repo.run(process.execPath, ['-r', probe.path('peak.cjs'), join(BUNDLE, 'troth.cjs'), ...args]);
   return Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024);

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { createRepo } from '../support/repo.ts';
+import { createRepo } from '../sandbox/repo.ts';
 import { bareNode, medians, report, troth } from './measure.ts';
 
-const source = (n) =>
+const source = (n: number) =>
   Array.from({ length: 25 }, (_, at) => `export function f${n}_${at}(a) {\n  return db.get('key${at}', a) + ${n};\n}\n`)
     .concat(n % 100 === 0 ? `eval(text${n});\n` : [])
     .join('\n');
@@ -24,7 +24,7 @@ const warm = medians({
 report('security scan, warm / node -e 0', warm.scan, warm.node);
 report('security update after one edit / node -e 0', warm.update, warm.node);
 
-const gated = (secrets) => {
+const gated = (secrets: string) => {
   const small = createRepo({ 'knowledge-base/settings.json': { gates: { secrets } } }).commit();
   const stage = () => small.write({ 'a.js': source(++edits * 100 + 1) }).git('add', '-A');
   return troth(['check', '--staged'], { cwd: small.root, before: stage });
