@@ -15,7 +15,7 @@ import { locateRules, ruleSchema } from './rule.ts';
 
 const additions = z.object({ related_code: namesOf(path), rules: listOf(ruleSchema) });
 
-export interface ForeignAdrRecord extends AdrRecord {
+interface ForeignAdrRecord extends AdrRecord {
   /** Its status as written, when that is none that troth knows. */
   readonly unknown_status?: string | undefined;
 }

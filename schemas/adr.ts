@@ -3,7 +3,7 @@ import { TrothError } from '../lib/base/errors.ts';
 import { markdownText } from '../lib/base/output/markdown.ts';
 import { ADR_STATUSES, type AdrStatus, adrId } from '../lib/base/vocabulary/decisions.ts';
 import { cleaned, id, listOf, namesOf, oneOf, optional, path, text, validate } from './fields.ts';
-import { editLines, formatScalar, readFrontmatter } from './frontmatter.ts';
+import { editLines, formatList, formatScalar, requireFrontmatter } from './frontmatter.ts';
 import { sectionOf } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
@@ -46,9 +46,8 @@ export function withoutComments(markdown: string): string {
 }
 
 export function parse(source: string): Parsed<AdrRecord & { readonly id: string }> {
-  const frontmatter = readFrontmatter(source);
+  const frontmatter = requireFrontmatter(source, 'a decision record');
   if (!frontmatter.ok) return frontmatter;
-  if (!frontmatter.value) return failed(1, 'a decision record must start with "---"');
   const { body, lineOf, endLine } = frontmatter.value;
   if (/^rules:/m.test(body.split(/^#|^```/m)[0] as string))
     return failed(endLine, 'this "---" ends the frontmatter, but rules follow it');
@@ -81,8 +80,6 @@ export interface NewAdr {
 }
 
 export function formatAdr(adr: NewAdr): string {
-  const list = (key: string, items: readonly string[]): string[] =>
-    items.length === 0 ? [`${key}: []`] : [`${key}:`, ...items.map((item) => `  - ${formatScalar(item)}`)];
   const sections = {
     Decision: adr.decision ? markdownText(adr.decision) : '<!-- What was decided, in a sentence or two. -->',
     Rationale: '<!-- Why. -->',
@@ -96,8 +93,8 @@ export function formatAdr(adr: NewAdr): string {
     `status: ${adr.status}`,
     `created: ${adr.date}`,
     ...(adr.supersedes ? [`supersedes: ${formatScalar(adr.supersedes)}`] : []),
-    ...list('tags', adr.tags),
-    ...list('related_code', adr.related_code),
+    ...formatList('tags', adr.tags),
+    ...formatList('related_code', adr.related_code),
     '---',
     '',
     `# ${markdownText(adr.title)}`,

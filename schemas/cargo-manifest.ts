@@ -20,7 +20,7 @@ const manifestSchema = z.object({
 });
 
 /** What the code graph needs of a Cargo.toml. Names are as Rust code spells them. */
-export interface CargoManifest {
+interface CargoManifest {
   readonly library: { readonly name: string | undefined; readonly path: string };
   /** The other crate roots that it states. */
   readonly roots: readonly string[];

@@ -111,13 +111,13 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
   }
 }
 
-export interface Misspelling {
+interface Misspelling {
   readonly path: KeyPath;
   readonly message: string;
 }
 
 /** Unknown keys are allowed, but not one that is nearly a known key which is absent: its value would be lost. */
-export function misspeltKeys(schema: z.core.$ZodType, data: unknown, at: KeyPath = []): Misspelling[] {
+function misspeltKeys(schema: z.core.$ZodType, data: unknown, at: KeyPath = []): Misspelling[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (!data || typeof data !== 'object') return [];
   if (def.type === 'pipe') return misspeltKeys(def.out, data, at);

@@ -30,6 +30,10 @@ export function formatExact(text: string): string {
   return isPlain ? text : quote(text);
 }
 
+export function formatList(key: string, items: readonly string[], format = formatScalar): string[] {
+  return items.length === 0 ? [`${key}: []`] : [`${key}:`, ...items.map((item) => `  - ${format(item)}`)];
+}
+
 function quote(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
@@ -92,6 +96,13 @@ export function readFrontmatter(text: string, dialect: 'records' | 'yaml' = 'rec
       endLine: end + 1,
     },
   };
+}
+
+/** The same, for a kind of file that must have frontmatter. */
+export function requireFrontmatter(text: string, kind: string, dialect?: 'yaml'): Parsed<Frontmatter> {
+  const read = readFrontmatter(text, dialect);
+  if (!read.ok) return read;
+  return read.value ? { ok: true, value: read.value } : failed(1, `${kind} must start with "---"`);
 }
 
 /** Changes a file's lines, keeping its kind of line end. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
-import { formatScalar, readFrontmatter } from './frontmatter.ts';
+import { formatScalar, requireFrontmatter } from './frontmatter.ts';
 import { sectionOf } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 
@@ -18,9 +18,8 @@ export const intentSchema = z.object({
 export type IntentRecord = z.output<typeof intentSchema> & { readonly rationale: string };
 
 export function parse(source: string): Parsed<IntentRecord> {
-  const frontmatter = readFrontmatter(source);
+  const frontmatter = requireFrontmatter(source, 'an intent record');
   if (!frontmatter.ok) return frontmatter;
-  if (!frontmatter.value) return failed(1, 'an intent record must start with "---"');
   const record = validate(intentSchema, frontmatter.value);
   if (!record.ok) return record;
   if (record.value.behaviors.length + record.value.settings.length === 0)

@@ -4,10 +4,10 @@ import { summaryOf } from '../lib/base/markdown-sections.ts';
 import { didYouMean } from '../lib/base/output/closest.ts';
 import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, listOf, namesOf, oneOf, optional, path, unquoted } from './fields.ts';
-import { type Frontmatter, readFrontmatter } from './frontmatter.ts';
+import { type Frontmatter, requireFrontmatter } from './frontmatter.ts';
 import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';
 import { readLines } from './markdown-outline.ts';
-import { failed, type Parsed } from './parsed.ts';
+import type { Parsed } from './parsed.ts';
 
 const tag = name.check(z.overwrite(unquoted));
 
@@ -35,9 +35,7 @@ export type NodeRecord = Omit<z.output<typeof knowledgeNodeSchema>, 'akms_schema
 
 /** Fails only for a file that is no node at all: one without frontmatter, or whose YAML is broken. */
 export function readNodeFile(source: string): Parsed<Frontmatter> {
-  const frontmatter = readFrontmatter(source, 'yaml');
-  if (!frontmatter.ok) return frontmatter;
-  return frontmatter.value ? { ok: true, value: frontmatter.value } : failed(1, 'a node must start with "---"');
+  return requireFrontmatter(source, 'a node', 'yaml');
 }
 
 export function unknownFields(known: readonly string[], document: Frontmatter): Fault[] {

@@ -1,9 +1,6 @@
-import { applyEdits, modify } from 'jsonc-parser';
 import { readJson } from './json.ts';
 import { failed, type Parsed } from './parsed.ts';
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  !!value && typeof value === 'object' && !Array.isArray(value);
+import { isObject, withValue } from './settings-writer.ts';
 
 /** A `.mcp.json` with one more server, and the rest as it was. A server of that name is left alone. */
 export function withServer(source: string, name: string, server: object): Parsed<string> {
@@ -14,8 +11,5 @@ export function withServer(source: string, name: string, server: object): Parsed
   const servers = isObject(data) ? (data.mcpServers ?? {}) : undefined;
   if (!isObject(servers)) return failed(lineOf(['mcpServers']), '"mcpServers" must be an object in an object');
   if (name in servers) return { ok: true, value: source };
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-  const before = text.trim() === '' ? '{}\n' : text;
-  return { ok: true, value: applyEdits(before, modify(before, ['mcpServers', name], server, { formattingOptions })) };
+  return { ok: true, value: withValue(text.trim() === '' ? '{}\n' : text, ['mcpServers', name], server) };
 }

@@ -4,7 +4,7 @@ import type { KeyPath } from './parsed.ts';
 
 type Keys = Record<string, unknown>;
 
-export interface Nested {
+interface Nested {
   readonly data: unknown;
   /** The keys that have no effect, each at its path as written. */
   readonly problems: readonly { readonly path: KeyPath; readonly message: string }[];

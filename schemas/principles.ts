@@ -13,7 +13,7 @@ export interface PrincipleRecord {
   readonly line: number;
 }
 
-export interface PrinciplesRecord {
+interface PrinciplesRecord {
   readonly principles: readonly PrincipleRecord[];
   readonly problems: readonly Problem[];
 }

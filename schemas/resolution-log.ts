@@ -42,7 +42,7 @@ export const resolutionSchema = z.object({
 export type Anchor = z.output<typeof anchorSchema>;
 export type LogEntry = z.output<typeof resolutionSchema>;
 
-export interface LogRecord {
+interface LogRecord {
   readonly entries: readonly (LogEntry & { readonly line: number })[];
   readonly skipped: readonly Problem[];
 }

@@ -2,7 +2,7 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 
 // secretlint's rules are called directly. Its own runner is asynchronous, and keeps a profile that grows with each file.
 
-export interface Secret {
+interface Secret {
   readonly rule: string;
   readonly title: string;
   /** The offsets of the part that must stay secret. */

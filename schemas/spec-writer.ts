@@ -1,7 +1,7 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { markdownText } from '../lib/base/output/markdown.ts';
 import { cleanPath } from '../lib/base/paths.ts';
-import { editLines, type Frontmatter, formatExact, formatScalar, readFrontmatter } from './frontmatter.ts';
+import { editLines, type Frontmatter, formatExact, formatList, formatScalar, readFrontmatter } from './frontmatter.ts';
 import { type BehaviorRecord, parse } from './spec.ts';
 
 // Edits work on lines, so that a hand-written spec keeps its comments, its layout and its line ends.
@@ -34,9 +34,6 @@ function formatBehavior(behavior: NewBehavior, indent: string): string[] {
 }
 
 export function formatSpec(spec: NewSpec): string {
-  const list = (key: string, items: readonly string[]): string[] =>
-    items.length === 0 ? [`${key}: []`] : [`${key}:`, ...items];
-  const texts = (items: readonly string[]): string[] => items.map((item) => `  - ${formatScalar(item)}`);
   return [
     '---',
     `id: ${spec.id}`,
@@ -45,16 +42,11 @@ export function formatSpec(spec: NewSpec): string {
     `status: ${formatScalar(spec.status)}`,
     ...(spec.certainty === undefined ? [] : [`certainty: ${spec.certainty}`]),
     `created: ${spec.date}`,
-    ...list('tags', texts(spec.tags)),
-    ...list(
-      'related_code',
-      spec.related_code.map((path) => `  - ${formatExact(path)}`),
-    ),
+    ...formatList('tags', spec.tags),
+    ...formatList('related_code', spec.related_code, formatExact),
     'intentional_decisions: []',
-    ...list(
-      'behaviors',
-      spec.behaviors.flatMap((behavior) => formatBehavior(behavior, '  ')),
-    ),
+    spec.behaviors.length === 0 ? 'behaviors: []' : 'behaviors:',
+    ...spec.behaviors.flatMap((behavior) => formatBehavior(behavior, '  ')),
     '---',
     '',
     `# ${markdownText(spec.title)}`,
@@ -107,7 +99,7 @@ export function addBehaviors(source: string, behaviors: readonly NewBehavior[]):
   return edited;
 }
 
-export interface FieldEdit {
+interface FieldEdit {
   readonly id: string;
   readonly key: 'behavior_id' | 'state' | 'adapter' | 'locator';
   readonly value: string;

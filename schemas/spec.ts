@@ -18,7 +18,7 @@ import { readFrontmatter } from './frontmatter.ts';
 import { failed, type Parsed } from './parsed.ts';
 import { locateRules, type RuleRecord, ruleSchema } from './rule.ts';
 
-export const behaviorSchema = z.object({
+const behaviorSchema = z.object({
   behavior_id: id('BEH'),
   title: text,
   state: oneOf(STATES),

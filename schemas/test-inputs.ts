@@ -2,7 +2,7 @@ import { parse as parseBehaviorGraph, type StoredInputs } from './behavior-graph
 import type { Parsed } from './parsed.ts';
 
 /** The little of `behavior.json` that choosing tests needs. Every commit loads it from the cache, so it is kept apart. */
-export interface TestInputs {
+interface TestInputs {
   readonly inputs: StoredInputs;
   /** For each behavior, why its coverage is unknown, or an empty text. */
   readonly doubts: Readonly<Record<string, string>>;

@@ -19,7 +19,7 @@ export interface Adr extends AdrRecord {
   readonly foreign: boolean;
 }
 
-export interface Adrs {
+interface Adrs {
   /** Of every status, in order of id. An id that is wrongly used twice is here twice. */
   readonly adrs: readonly Adr[];
   readonly problems: readonly FileProblem[];

@@ -17,7 +17,7 @@ export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
 
 export type Intent = IntentRecord & { readonly id: string; readonly file: string };
 
-export interface Intents {
+interface Intents {
   readonly records: readonly Intent[];
   readonly problems: readonly FileProblem[];
 }

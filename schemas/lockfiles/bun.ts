@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readJson } from '../json.ts';
 import type { Parsed } from '../parsed.ts';
-import { dependencyLists, listed } from './dependency-lists.ts';
+import { dependencyLists, needsIn } from './dependency-lists.ts';
 import { isVersion, type Locked, type Lockfile, readLocked, splitSpec } from './lockfile.ts';
 
 const lists = z.object({ name: z.optional(z.string()), ...dependencyLists });
@@ -15,10 +15,9 @@ function packagesOf({ workspaces = {}, packages = {} }: z.output<typeof lockSche
   /** A key is the names that lead to a package, as in `a/@scope/b`. The longest that exists wins. */
   function needsOf(from: string, entry: z.output<typeof lists>): Locked['needs'] {
     const parents = from.match(/(@[^/]+\/)?[^/]+/g) ?? [];
-    return Object.keys(listed(entry)).flatMap((name) => {
+    return needsIn(entry, (name) => {
       const keys = [name, ...parents.map((_, index) => [...parents.slice(0, index + 1), name].join('/'))];
-      const key = keys.findLast((each) => Object.hasOwn(packages, each));
-      return key === undefined ? [] : [[name, key] as const];
+      return keys.findLast((each) => Object.hasOwn(packages, each));
     });
   }
 
@@ -37,5 +36,5 @@ function packagesOf({ workspaces = {}, packages = {} }: z.output<typeof lockSche
 
 /** bun.lock, the text lockfile of Bun 1.2 and later. */
 export function parse(source: string): Parsed<Lockfile> {
-  return readLocked(readJson(source), lockSchema, (lock) => ({ ok: true, value: { packages: packagesOf(lock) } }));
+  return readLocked(readJson(source), lockSchema, packagesOf);
 }

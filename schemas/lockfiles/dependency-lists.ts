@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { cleaned } from '../fields.ts';
+import type { Locked } from './lockfile.ts';
 
 /** A range or a version. pnpm puts the version beside its range. */
 const wanted = cleaned((value) => (value as { version?: unknown } | null)?.version ?? value, z.string());
@@ -15,6 +16,16 @@ export const dependencyLists = {
 
 type Lists = { readonly [K in keyof typeof dependencyLists]?: Record<string, string> | undefined };
 
-export function listed(lists: Lists): Record<string, string> {
-  return { ...lists.peerDependencies, ...lists.devDependencies, ...lists.optionalDependencies, ...lists.dependencies };
+/** Each listed package that `find` has a key for. */
+export function needsIn(lists: Lists, find: (name: string, wanted: string) => string | undefined): Locked['needs'] {
+  const all = {
+    ...lists.peerDependencies,
+    ...lists.devDependencies,
+    ...lists.optionalDependencies,
+    ...lists.dependencies,
+  };
+  return Object.entries(all).flatMap(([name, wanted]) => {
+    const key = find(name, wanted);
+    return key === undefined ? [] : [[name, key] as const];
+  });
 }

@@ -28,11 +28,14 @@ export interface Lockfile {
 export function readLocked<T extends z.ZodMiniType>(
   document: Parsed<Located>,
   schema: T,
-  read: (data: z.output<T>) => Parsed<Lockfile>,
+  read: (data: z.output<T>) => Locked[] | Parsed<never>,
 ): Parsed<Lockfile> {
   if (!document.ok) return document;
   const result = schema.safeParse(document.value.data, { reportInput: true });
-  if (result.success) return read(result.data);
+  if (result.success) {
+    const packages = read(result.data);
+    return Array.isArray(packages) ? { ok: true, value: { packages } } : packages;
+  }
   const issue = result.error.issues[0] as z.core.$ZodIssue;
   return failed(document.value.lineOf(issue.path), describeIssue(issue));
 }

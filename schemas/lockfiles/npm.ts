@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { readJson } from '../json.ts';
 import { failed, type Parsed } from '../parsed.ts';
-import { dependencyLists, listed } from './dependency-lists.ts';
+import { dependencyLists, needsIn } from './dependency-lists.ts';
 import { isVersion, type Locked, type Lockfile, newerFormat, readLocked, splitSpec } from './lockfile.ts';
 
 const NEWEST = 3;
@@ -57,10 +57,7 @@ function packagesOf(entries: Entries): Locked[] {
       const installed = /^(?:.*\/)?node_modules\/(.+)/.exec(key)?.[1];
       const { version, resolved } = entry;
       const isElsewhere = /^(git|file:)/.test(resolved ?? '') || (version && !isVersion(version));
-      const needs = Object.keys(listed(entry)).flatMap((name) => {
-        const found = resolve(key, name);
-        return found === undefined ? [] : [[name, found] as const];
-      });
+      const needs = needsIn(entry, (name) => resolve(key, name));
       if (installed === undefined) return { key, name: key || (entry.name ?? '.'), origin: 'own', needs };
       return {
         key,
@@ -78,6 +75,6 @@ export function parse(source: string): Parsed<Lockfile> {
     const entries: Entries = new Map(Object.entries(packages ?? {}));
     const isLockfile = (lockfileVersion ?? packages ?? dependencies) !== undefined;
     if (!isLockfile || (!packages && !flatten(dependencies, entries))) return failed(1, 'this is not an npm lockfile');
-    return newerFormat(lockfileVersion ?? 1, NEWEST) ?? { ok: true, value: { packages: packagesOf(entries) } };
+    return newerFormat(lockfileVersion ?? 1, NEWEST) ?? packagesOf(entries);
   });
 }

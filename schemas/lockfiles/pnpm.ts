@@ -3,7 +3,7 @@ import { withLineFeeds } from '../../lib/base/line-ends.ts';
 import { cleaned } from '../fields.ts';
 import { damage, type Parsed } from '../parsed.ts';
 import { readYaml } from '../yaml.ts';
-import { dependencyLists, listed } from './dependency-lists.ts';
+import { dependencyLists, needsIn } from './dependency-lists.ts';
 import { isVersion, type Locked, type Lockfile, newerFormat, readLocked, splitSpec } from './lockfile.ts';
 
 const NEWEST = 9;
@@ -40,10 +40,9 @@ function packagesOf(lock: z.output<typeof lockSchema>): Locked[] {
 
   // Peers that were installed are among the dependencies. Those under their own key are only ranges.
   const needsOf = (entry: z.output<typeof lists>): Locked['needs'] =>
-    Object.entries(listed({ ...entry, peerDependencies: undefined })).flatMap(([name, version]) => {
+    needsIn({ ...entry, peerDependencies: undefined }, (name, version) => {
       const keys = [`${name}@${version}`, `/${name}@${version}`, `/${name}/${version}`, version];
-      const key = keys.find((each) => Object.hasOwn(installed, each));
-      return key === undefined ? [] : [[name, key] as const];
+      return keys.find((each) => Object.hasOwn(installed, each));
     });
 
   const own = Object.entries(importers).map(
@@ -80,7 +79,7 @@ export function parse(source: string): Parsed<Lockfile> {
     const parsed = readLocked(
       readYaml(text, 'failsafe'),
       lockSchema,
-      (lock) => newerFormat(lock.lockfileVersion, NEWEST) ?? { ok: true, value: { packages: packagesOf(lock) } },
+      (lock) => newerFormat(lock.lockfileVersion, NEWEST) ?? packagesOf(lock),
     );
     if (!parsed.ok) return parsed;
     for (const each of parsed.value.packages) packages.push(each);

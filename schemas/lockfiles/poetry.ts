@@ -27,8 +27,5 @@ function packagesOf(all: readonly z.output<typeof packageSchema>[]): Locked[] {
 }
 
 export function parse(source: string): Parsed<Lockfile> {
-  return readLocked(readToml(source), lockSchema, (lock) => ({
-    ok: true,
-    value: { packages: packagesOf(lock.package) },
-  }));
+  return readLocked(readToml(source), lockSchema, (lock) => packagesOf(lock.package));
 }

@@ -46,10 +46,6 @@ export function parse(source: string): Parsed<Lockfile> {
   return readLocked(
     readToml(source),
     lockSchema,
-    (lock) =>
-      newerFormat(lock.version, NEWEST) ?? {
-        ok: true,
-        value: { packages: packagesOf(lock.package ?? lock.distribution ?? []) },
-      },
+    (lock) => newerFormat(lock.version, NEWEST) ?? packagesOf(lock.package ?? lock.distribution ?? []),
   );
 }

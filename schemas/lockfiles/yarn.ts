@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { withLineFeeds } from '../../lib/base/line-ends.ts';
 import { damage, failed, type Located, type Parsed } from '../parsed.ts';
 import { readYaml } from '../yaml.ts';
-import { dependencyLists, listed } from './dependency-lists.ts';
+import { dependencyLists, needsIn } from './dependency-lists.ts';
 import { type Locked, type Lockfile, readLocked, splitSpec } from './lockfile.ts';
 
 const entrySchema = z.object({
@@ -58,10 +58,10 @@ function packagesOf(lock: Record<string, Entry>): Locked[] {
     keyOf.set(splitSpec(key)[0], key);
   }
   return entries.map(([key, entry]): Locked => {
-    const needs = Object.entries(listed({ ...entry, peerDependencies: undefined })).flatMap(([name, range]) => {
-      const found = keyOf.get(`${name}@${range}`) ?? keyOf.get(`${name}@npm:${range}`) ?? keyOf.get(name);
-      return found === undefined ? [] : [[name, found] as const];
-    });
+    const needs = needsIn(
+      { ...entry, peerDependencies: undefined },
+      (name, range) => keyOf.get(`${name}@${range}`) ?? keyOf.get(`${name}@npm:${range}`) ?? keyOf.get(name),
+    );
     return { key, ...identify(key.split(', ')[0] as string, entry), version: entry.version, needs };
   });
 }
@@ -73,8 +73,5 @@ export function parse(text: string): Parsed<Lockfile> {
   const document = /^"?__metadata"?:/m.test(source)
     ? readYaml(source, 'failsafe')
     : (damage(source) ?? readClassic(source));
-  return readLocked(document, z.record(z.string(), entrySchema), (lock) => ({
-    ok: true,
-    value: { packages: packagesOf(lock) },
-  }));
+  return readLocked(document, z.record(z.string(), entrySchema), packagesOf);
 }

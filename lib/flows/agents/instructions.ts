@@ -10,7 +10,7 @@ This project uses troth. A spec in \`knowledge-base/\` names each accepted behav
 4. If the behavior itself should change, stop and ask a person. Only once they agree, run \`${troth} intent new --behavior <id> --approver "<their name>" --rationale "<their reason>"\`.
 5. Never use \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
 
-export interface Skill {
+interface Skill {
   /** What it does and when to use it. An agent sees only this until it opens the skill. */
   readonly description: string;
   body(troth: string): string;

@@ -40,7 +40,7 @@ export function redirectMessage(repository: Repository, draft: Buffer): Buffer {
   return Buffer.from(text, 'latin1');
 }
 
-export type Fold =
+type Fold =
   | { readonly outcome: 'not-needed' }
   | { readonly outcome: 'pushed'; readonly code: string }
   | { readonly outcome: 'folded'; readonly code: string; readonly artifacts: ArtifactCommit | undefined };

@@ -33,7 +33,7 @@ export interface ArtifactCommit {
 export const ARTIFACT_SUBJECT = 'chore(kb): update generated files';
 
 /** A hook runs no test, as the gate's results are there to reuse, and heeds `artifacts.commit`. */
-export type Occasion = 'hook' | 'sync';
+type Occasion = 'hook' | 'sync';
 
 const RUN_POLICY: Readonly<Record<Occasion, RunPolicy>> = { hook: 'never', sync: 'unproved' };
 

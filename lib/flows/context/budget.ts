@@ -8,7 +8,7 @@ export const DEFAULT_EXTRA_TOKENS = 2000;
 /** How many cut items of a section to name, from the most that is useful down to a bare count. */
 const NAMED_CUTS = [25, 5, 0];
 
-export type Fitted =
+type Fitted =
   | {
       readonly fits: true;
       readonly text: string;

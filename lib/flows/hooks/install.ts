@@ -19,7 +19,7 @@ import {
   stopForwarding,
 } from './shared-hooks.ts';
 
-export interface InstalledHooks {
+interface InstalledHooks {
   readonly manager: HookManager;
   readonly folder: string;
   readonly notes: readonly string[];

@@ -22,7 +22,7 @@ import { findWork, type Work } from './work.ts';
 
 export const OPTIONAL_PHASES = ['graph', 'docs', 'specs', 'security'] as const;
 
-export interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
+interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
   readonly base: string | undefined;
   readonly message: string | undefined;
   readonly includeUntracked: boolean;

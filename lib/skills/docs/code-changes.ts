@@ -2,7 +2,7 @@ import { type Cache, remember } from '../../repo/cache.ts';
 import { git, type Repository, readBlobs } from '../../repo/git/git.ts';
 import { decode, readText, type Snapshot } from '../../repo/snapshot.ts';
 
-export interface CodeChange {
+interface CodeChange {
   /** How many lines were added or removed, white space aside. */
   readonly lines: number;
   /** Identifiers that the file had and has lost. */

@@ -8,7 +8,7 @@ import type { Project } from '../../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../../repo/snapshot.ts';
 import { loadDocuments } from './documents.ts';
 
-export interface DocEdge {
+interface DocEdge {
   readonly target: string;
   readonly line: number;
   readonly via: 'citation' | 'link' | 'related_code';

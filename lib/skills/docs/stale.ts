@@ -14,7 +14,7 @@ import { type Edit, lastEditFinder } from './last-edits.ts';
 
 export const DOCS_MARKER = `${KNOWLEDGE_BASE}/.docs-last-update`;
 
-export interface StaleCause {
+interface StaleCause {
   readonly file: string;
   readonly deleted: boolean;
   readonly changed_lines: number;
@@ -31,7 +31,7 @@ export interface StaleSection {
   readonly causes: readonly StaleCause[];
 }
 
-export interface Staleness {
+interface Staleness {
   /** The surest first: a deleted file or a lost name, then by how much the code has changed. */
   readonly stale: readonly StaleSection[];
   /** How many sections cite code at all. The rest cannot be judged. */

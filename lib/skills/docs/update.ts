@@ -17,14 +17,14 @@ export interface Rewrite {
   readonly diff: readonly string[];
 }
 
-export interface DocsUpdateRequest {
+interface DocsUpdateRequest {
   readonly dryRun: boolean;
   readonly pool?: Pool | undefined;
   /** Shows a rewrite to a person, and gives their answer. Without it no rewrite is applied. */
   readonly approve?: (rewrite: Rewrite) => Promise<boolean>;
 }
 
-export interface DocsUpdate {
+interface DocsUpdate {
   /** Documents whose derived parts were refreshed, or would be by a dry run. */
   readonly refreshed: readonly string[];
   readonly rewrites: readonly (Rewrite & { readonly applied: boolean })[];

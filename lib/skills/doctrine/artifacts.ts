@@ -8,7 +8,7 @@ import { artifactFiles, type DoctrineFolder } from './folder.ts';
 
 type Named<T> = T & { readonly urn: string; readonly kind: string; readonly file: string };
 export type Artifact = Named<ArtifactRecord>;
-export type ActionIndex = Named<ActionRecord>;
+type ActionIndex = Named<ActionRecord>;
 
 /** Action indexes name a directive by its slug (`24-small-steps`), and the directive names itself `DIRECTIVE_024`. */
 export function toUrn(kind: string, id: string): string {

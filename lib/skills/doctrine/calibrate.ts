@@ -14,7 +14,7 @@ const LIGHTER = [
   ['tasks', 'implement'],
 ] as const;
 
-export interface Calibration {
+interface Calibration {
   /** The size of each action's scope with all that it requires, by `mission/action`. */
   readonly surfaces: Readonly<Record<string, number>>;
   readonly checked: number;

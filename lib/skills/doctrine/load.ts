@@ -28,7 +28,7 @@ export interface Doctrine {
   readonly threshold: number;
 }
 
-export interface DoctrineRequest {
+interface DoctrineRequest {
   /** Stands in for the project's doctrine, and for the base layers of its settings. */
   readonly graph?: string | undefined;
   readonly base?: string | undefined;

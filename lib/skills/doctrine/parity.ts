@@ -27,7 +27,7 @@ export interface Difference {
   readonly drg_artifacts: readonly string[];
 }
 
-export interface Parity extends Judgment {
+interface Parity extends Judgment {
   readonly cases: number;
   readonly differences: readonly (Difference & { readonly accepted: boolean })[];
 }

@@ -20,7 +20,7 @@ export interface Guidance extends Reach {
   readonly file: string | undefined;
 }
 
-export interface Briefing {
+interface Briefing {
   /** By kind, then URN. */
   readonly guidance: readonly Guidance[];
   readonly glossaryScopes: readonly string[];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { errorMessage, TrothError } from '../../base/errors.ts';
 import type { Finding, Judgment } from '../../base/finding.ts';
+import { parseJson } from '../../base/text.ts';
 import { SCHEMA_VERSION } from '../../base/vocabulary/knowledge.ts';
 import { diskSnapshot, fileSnapshot, isFolder } from '../../repo/disk-snapshot.ts';
 import type { Project } from '../../repo/project.ts';
@@ -27,12 +28,8 @@ function violated(invariant: string, file: string | undefined, message: string, 
 }
 
 function parseObject(text: string): Entry | undefined {
-  try {
-    const data: unknown = JSON.parse(text);
-    return data && typeof data === 'object' ? (data as Entry) : undefined;
-  } catch {
-    return undefined;
-  }
+  const data = parseJson(text);
+  return data && typeof data === 'object' ? (data as Entry) : undefined;
 }
 
 const entriesOf = (value: unknown): Entry[] => (Array.isArray(value) ? value.map((entry) => entry ?? {}) : []);

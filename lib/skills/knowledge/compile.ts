@@ -40,7 +40,7 @@ export interface Link {
   readonly edge_origin: Origin;
 }
 
-export interface Collision {
+interface Collision {
   readonly id: string;
   readonly kept: string;
   readonly skipped: string;

@@ -12,7 +12,7 @@ export interface ConfidenceEvent {
   readonly from?: string;
 }
 
-export interface Reassessment {
+interface Reassessment {
   /** The overlay's entry for each node that changed. */
   readonly experiences: ReadonlyMap<string, Experience>;
   readonly direct: readonly ConfidenceEvent[];

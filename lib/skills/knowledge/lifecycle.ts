@@ -12,7 +12,7 @@ import { readSources, type Sources } from './sources.ts';
 
 type Status = Word<'NodeStatus'>;
 
-export interface Transition {
+interface Transition {
   readonly id: string;
   readonly file: string;
   readonly from: Status;

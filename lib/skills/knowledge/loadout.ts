@@ -11,7 +11,7 @@ import { LAYOUT, writeKnowledgeFile } from './place.ts';
 import { pitfallsAround, SELECTION_CLASSES, type Selected } from './query.ts';
 import { CUT_MARK, chooseMode, fitAdvisory, type Mode, type Reading, readAll } from './readings.ts';
 
-export interface LoadoutRequest {
+interface LoadoutRequest {
   readonly task: string;
   readonly phase: number;
   readonly role: string;
@@ -28,7 +28,7 @@ export interface LoadoutRequest {
   readonly output?: string | undefined;
 }
 
-export interface Loadout {
+interface Loadout {
   readonly path: string;
   readonly text: string;
   readonly mode: Mode;

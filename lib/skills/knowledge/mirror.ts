@@ -17,14 +17,14 @@ import { timestampOf } from './graph-file.ts';
 import { LAYOUT, type Place, requireWritable, writeKnowledgeFile } from './place.ts';
 import type { Sources } from './sources.ts';
 
-export interface MirrorRequest {
+interface MirrorRequest {
   /** Files or folders. None means the whole project. */
   readonly paths: readonly string[];
   readonly phase: number;
   readonly date: string | undefined;
 }
 
-export interface Mirrored {
+interface Mirrored {
   readonly written: readonly string[];
   readonly removed: readonly string[];
   readonly unchanged: number;

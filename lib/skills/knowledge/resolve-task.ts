@@ -11,7 +11,7 @@ import { indexOf } from './search-index.ts';
 import { deriveTags } from './tags.ts';
 import { isDocumentation, looksLikePath, matcherOf, type PathPattern, ResolutionError, toPatterns } from './task.ts';
 
-export interface TaskQuestion {
+interface TaskQuestion {
   readonly task: Task;
   readonly changed: readonly string[];
   readonly routes: RouteIndex;
@@ -20,7 +20,7 @@ export interface TaskQuestion {
   readonly date?: string | undefined;
 }
 
-export interface TaskResolution {
+interface TaskResolution {
   readonly selected: readonly Selected[];
   readonly tags: readonly string[];
   readonly fingerprint: string;

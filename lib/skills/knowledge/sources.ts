@@ -20,7 +20,7 @@ import { findFolder, findVault, LAYOUT, overlayFile, type Place, VAULT_LABEL } f
 export type Origin = 'global' | 'local' | 'code-mirror';
 export type Violation = Fault & FileProblem;
 
-export interface NodeFiles<T> {
+interface NodeFiles<T> {
   /** By file, in order of path. */
   readonly records: ReadonlyMap<string, T>;
   /** Files that say they are nodes, and break the format. */
@@ -29,7 +29,7 @@ export interface NodeFiles<T> {
   readonly skipped: readonly FileProblem[];
 }
 
-export interface Setup {
+interface Setup {
   readonly place: Place;
   readonly config: Config;
   readonly violations: readonly Violation[];

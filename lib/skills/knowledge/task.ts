@@ -3,6 +3,7 @@ import { compareText, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { compileGlob } from '../../base/glob.ts';
 import { cleanPath, isWithin, leavesProject } from '../../base/paths.ts';
+import { parseJson } from '../../base/text.ts';
 import { SAFE_NAME } from '../../base/vocabulary/knowledge.ts';
 import { openChange } from '../../repo/change.ts';
 import { fileSnapshot } from '../../repo/disk-snapshot.ts';
@@ -91,7 +92,7 @@ export function matcherOf({ kind, value }: PathPattern): (path: string) => boole
 export const isDocumentation = ({ value }: PathPattern): boolean =>
   /^(doc|docs|documentation)(\/|$)|(^|\/)readme[^/]*$|\.(mdx?|rst|adoc|asciidoc)$/i.test(value);
 
-export interface ChangeSource {
+interface ChangeSource {
   /** A file of paths: a JSON list, or one to a line. */
   readonly list: string | undefined;
   readonly base: string | undefined;
@@ -102,13 +103,9 @@ function readPathList(file: string): string[] {
   const text = readText(fileSnapshot(file, file), file)?.trim();
   if (text === undefined) throw new ResolutionError('invalid_changed_paths', `there is no list of paths at ${file}`);
   if (!/^\[\s*"|^\{|^\[.*\]$/s.test(text)) return text.split(/\r\n?|\n/).filter((line) => line.trim());
-  try {
-    const data = JSON.parse(text);
-    const paths: unknown = data.changed_paths ?? data;
-    if (Array.isArray(paths) && paths.every((path) => typeof path === 'string')) return paths;
-  } catch {
-    // Reported below, as for JSON of another shape.
-  }
+  const data = parseJson(text) as { changed_paths?: unknown } | undefined;
+  const paths = data?.changed_paths ?? data;
+  if (Array.isArray(paths) && paths.every((path) => typeof path === 'string')) return paths;
   throw new ResolutionError(
     'invalid_changed_paths',
     `${file} must be a JSON list of paths, or have one path to a line`,

@@ -9,7 +9,7 @@ import { REFERENCE_DOCUMENTS, type ReferenceDocument } from './catalogue.ts';
 import { markPart } from './derived-parts.ts';
 import { type Facts, gatherFacts } from './facts.ts';
 
-export interface ReferenceInit {
+interface ReferenceInit {
   readonly created: readonly string[];
   readonly kept: readonly string[];
   /** The documents for which the project shows no facts. */
