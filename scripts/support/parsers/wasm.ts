@@ -38,7 +38,8 @@ function convert(cursor: TreeCursor, text: string, comments: SyntaxNode[], depth
   } while (cursor.gotoNextSibling());
   keepUpTo(end);
   cursor.gotoParent();
-  return { type, field, value: '', start, end, children };
+  // The grammar counts the comments that follow a block as part of it.
+  return { type, field, value: '', start, end: depth === 0 ? end : (children.at(-1)?.end ?? start), children };
 }
 
 /** A parser from one of the bundle's tree-sitter grammars. Each keyword and sign is a node of the type `token`. */
@@ -56,7 +57,7 @@ export async function loadGrammar(name: string): Promise<Parser> {
       const comments: SyntaxNode[] = [];
       return { text, root: convert(cursor, text, comments, 0), comments };
     } catch (error) {
-      if (error instanceof RangeError) return { problem: 'it is nested too deeply' };
+      if (error instanceof RangeError) return { problem: 'it is nested more than 200 deep' };
       throw error;
     } finally {
       cursor.delete();

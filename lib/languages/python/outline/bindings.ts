@@ -1,82 +1,128 @@
-import type { Reference } from '../../../syntax/outline.ts';
-import {
-  findOutside,
-  inside,
-  isProperty,
-  type Source,
-  type Span,
-  split,
-  splitAtCommas,
-  textsOf,
-} from '../../../syntax/source.ts';
-import { NAME } from '../../../syntax/tokens.ts';
-import { childrenOf, definitionOf, type Statement } from './statements.ts';
+import type { Binding } from '../../../syntax/scopes.ts';
+import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { importsOf, partsOf } from './nodes.ts';
 
-export interface Import extends Reference {
-  /** The name that it binds: `a.b` for `import a.b`, and `*` for `from a import *`. */
-  readonly alias: string;
+const COMPREHENSION = /_comprehension$|^generator_expression$/;
+const OWN_SCOPE = /^(function_definition|class_definition|lambda)$/;
+
+/** The plain names in a target or a parameter. */
+function namesIn(node: SyntaxNode | undefined): SyntaxNode[] {
+  if (node?.type === 'identifier') return [node];
+  if (
+    /^(tuple|list|list_splat|dictionary_splat_pattern|as_pattern_target|(lambda_)?parameters|type_parameter)$/.test(
+      node?.type ?? '',
+    )
+  )
+    return partsOf(node).flatMap(namesIn);
+  return /_parameter$|^slice$/.test(node?.type ?? '') ? namesIn(node?.children[0]) : [];
 }
 
-/** What an import statement binds. Nothing for any other statement. */
-export function importsOf(source: Source, { start, end }: Span): Import[] | undefined {
-  const keyword = source.at(start).text;
-  const isPlain = (text: string): boolean => !/["']/.test(text);
-  if ((keyword !== 'import' && keyword !== 'from') || !textsOf(source, { start, end }).every(isPlain)) return undefined;
-  const first = findOutside(source, { start, end }, 'import') + 1;
-  const list = source.at(first).text === '(' ? inside(source, first) : { start: first, end };
-  const from = textsOf(source, { start: start + 1, end: first - 1 }).join('');
-  return splitAtCommas(source, list).map((item) => {
-    const renamed = findOutside(source, item, 'as');
-    const name = textsOf(source, { start: item.start, end: renamed }).join('');
-    const alias = renamed < item.end ? source.at(renamed + 1).text : name;
-    return keyword === 'from' ? { specifier: from, name, alias } : { specifier: name, name: '*', alias };
-  });
+/** The names that a `case` captures. A dotted name is a value to compare with. */
+function capturedBy(pattern: SyntaxNode): SyntaxNode[] {
+  if (pattern.type === 'identifier') return [pattern];
+  if (pattern.type === 'dotted_name' && pattern.children.length > 1) return [];
+  return partsOf(pattern)
+    .slice(/^(class|keyword)_pattern$/.test(pattern.type) ? 1 : 0)
+    .flatMap(capturedBy);
 }
 
-/** The plain names among the targets of an assignment or a loop. */
-function targetNames(source: Source, span: Span): string[] {
-  return splitAtCommas(source, span).flatMap(({ start, end }) => {
-    const first = source.at(start).text === '*' ? start + 1 : start;
-    const { kind, text, partner } = source.at(first);
-    if (partner === end - 1 && partner > first) return targetNames(source, inside(source, first));
-    return kind === NAME && (first + 1 === end || source.at(first + 1).text === ':') ? [text] : [];
-  });
+/** The names to which a node itself gives a value, in the scope around it. */
+function targetsOf(node: SyntaxNode): SyntaxNode[] {
+  switch (node.type) {
+    case 'assignment':
+    case 'augmented_assignment':
+    case 'for_statement':
+      return namesIn(child(node, 'left'));
+    case 'type_alias_statement':
+      return namesIn(child(child(node, 'left'), 'value') ?? child(node, 'left'));
+    case 'function_definition':
+    case 'class_definition':
+    case 'named_expression':
+      return namesIn(child(node, 'name'));
+    case 'as_pattern':
+      return namesIn(child(node, 'alias'));
+    case 'delete_statement':
+      return partsOf(node).flatMap(namesIn);
+    case 'case_clause':
+      return partsOf(node).slice(0, 1).flatMap(capturedBy);
+    case 'import_statement':
+    case 'import_from_statement':
+      return childrenIn(node, 'name').flatMap((item) => namesIn(child(item, 'alias') ?? item.children[0]));
+    default:
+      return [];
+  }
 }
 
-/** The names that a simple statement or a header gives a value. */
-export function assignedBy(source: Source, header: Span): string[] {
-  const { start, end } = header;
-  if (source.at(start).text === 'for')
-    return targetNames(source, { start: start + 1, end: findOutside(source, header, 'in') });
-  if (/^(with|except)$/.test(source.at(start).text))
-    return textsOf(source, header).filter((_, offset) => source.at(start + offset - 1).text === 'as');
-  const parts = split(source, { start, end: findOutside(source, header, 'lambda') }, (token) => token.text === '=');
-  const isAnnotation = source.at(start + 1).text === ':' && start + 1 < end;
-  const targets = parts.filter((part) => source.at(part.end).text === '=' || isAnnotation);
-  return (isAnnotation ? targets.slice(0, 1) : targets).flatMap((part) => targetNames(source, part));
+export function parametersOf(definition: SyntaxNode): SyntaxNode[] {
+  return namesIn(child(definition, 'parameters'));
 }
 
-/** The names that a statement binds in the function, class or file that holds it. */
-export function boundBy(source: Source, statement: Statement): string[] {
-  const definition = definitionOf(source, statement);
-  if (definition) return [source.at(definition.name).text];
-  return [
-    ...statement.clauses.flatMap(
-      ({ header }) => importsOf(source, header)?.map(({ alias }) => alias) ?? assignedBy(source, header),
-    ),
-    ...childrenOf(statement).flatMap((child) => boundBy(source, child)),
-  ];
+/** The names that a statement declares in the function, class or file that holds it. To add to one or delete it is to act on it. */
+export function boundBy(statement: SyntaxNode): string[] {
+  const declares = ({ type }: SyntaxNode): boolean => type !== 'augmented_assignment' && type !== 'delete_statement';
+  return findAll(statement, declares, ({ type }) => !OWN_SCOPE.test(type)).flatMap(
+    (node) => importsOf(node)?.map(({ alias }) => alias) ?? targetsOf(node).map(({ value }) => value),
+  );
 }
 
-/** What stands in the parentheses after the name of a function or a class. */
-export function argumentsOf(source: Source, name: number): Span[] {
-  const opener = source.at(name + 1).text === '[' ? source.after(name + 1) : name + 1;
-  return source.at(opener).text === '(' ? splitAtCommas(source, inside(source, opener)) : [];
+interface Scope {
+  readonly targets: SyntaxNode[];
+  /** The names that stand in it, and not in a function within it. */
+  readonly names: SyntaxNode[];
+  /** For each name that it leaves to an outer scope, `global_statement` or `nonlocal_statement`. */
+  readonly outer: Map<string, string>;
 }
 
-/** The index of each parameter's name. */
-export function parametersOf(source: Source, name: number): number[] {
-  return argumentsOf(source, name)
-    .map(({ start }) => (source.at(start).kind === NAME ? start : start + 1))
-    .filter((index) => source.at(index).kind === NAME && !isProperty(source, index));
+/** A function does not see the names of the class around it, so those have a binding for each place that does see them. */
+export function bindings(root: SyntaxNode): Binding[] {
+  const found: Binding[] = [];
+  const bind = (nodes: readonly SyntaxNode[], start: number, end: number): void => {
+    for (const node of nodes) found.push({ node, start, end });
+  };
+
+  function enter(body: SyntaxNode, owner: SyntaxNode): void {
+    const scope: Scope = { targets: parametersOf(owner), names: [], outer: new Map() };
+    for (const each of body === root ? root.children : [body]) walk(each, scope);
+    const declaredAs = (kind?: string): SyntaxNode[] =>
+      scope.targets.filter(({ value }) => scope.outer.get(value) === kind);
+    bind(declaredAs('global_statement'), 0, Number.POSITIVE_INFINITY);
+    if (owner === root) bind(declaredAs(), 0, Number.POSITIVE_INFINITY);
+    else if (owner.type !== 'class_definition')
+      bind(declaredAs(), (owner.children.at(-2) as SyntaxNode).start, owner.end);
+    else {
+      const firsts = new Map(
+        declaredAs()
+          .toReversed()
+          .map((node) => [node.value, node]),
+      );
+      for (const { value, start, end } of scope.names) bind(namesIn(firsts.get(value)), start, end);
+    }
+  }
+
+  function walk(node: SyntaxNode, scope: Scope): void {
+    if (node.type === 'identifier') scope.names.push(node);
+    if (node.children.length === 0) return;
+    for (const target of targetsOf(node)) scope.targets.push(target);
+    if (/^(global|nonlocal)_statement$/.test(node.type))
+      for (const { value } of partsOf(node)) scope.outer.set(value, node.type);
+    if (COMPREHENSION.test(node.type)) {
+      // What its first loop runs over is read outside it.
+      const loops = node.children.filter(({ type }) => type === 'for_in_clause');
+      const variables = loops.flatMap((loop) => namesIn(child(loop, 'left')));
+      const { start, end } = child(loops[0], 'right') ?? node;
+      bind(variables, node.start, start);
+      bind(variables, end, node.end);
+      const inner = { ...scope, names: [] as SyntaxNode[] };
+      for (const each of node.children) walk(each, inner);
+      for (const name of inner.names) if (name.start >= start && name.end <= end) scope.names.push(name);
+      return;
+    }
+    const body = OWN_SCOPE.test(node.type) ? child(node, 'body') : undefined;
+    const generics = body && child(node, 'type_parameters');
+    if (generics) bind(namesIn(generics), generics.start, node.end);
+    for (const each of node.children) each === body ? enter(each, node) : walk(each, scope);
+  }
+
+  enter(root, root);
+  return found;
 }

@@ -1,90 +1,66 @@
-import { contentOfWords, unlessEmpty } from '../../../syntax/content.ts';
-import type { Content, Reference, Unit } from '../../../syntax/outline.ts';
-import { dottedName, isProperty, type Source, type Span } from '../../../syntax/source.ts';
-import { NAME, STRING } from '../../../syntax/tokens.ts';
-import { boundBy, importsOf, parametersOf } from './bindings.ts';
-import { KEYWORDS, normalise, stringValue } from './normalise.ts';
-import { childrenOf, definitionOf, type Statement, spanOf } from './statements.ts';
+import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
+import type { Code, Content, Reference, Unit } from '../../../syntax/outline.ts';
+import { isLocalTo } from '../../../syntax/scopes.ts';
+import { child, digestOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf, calledName, dottedName, type Import, importsOf, partsOf, stringOf } from './nodes.ts';
 
 const NAMES_FIXTURES = /^(usefixtures|getfixturevalue|lazy_fixture|lf)$/;
 
-function stepsIn(text: string): string[] {
-  return text.split(/\n|\\n/).map((line) => line.trim().replace(/^\S+ +/, ''));
+function sortedImports(node: SyntaxNode): Import[] | undefined {
+  return importsOf(node)?.sort((a, b) => (a.alias < b.alias ? -1 : 1));
 }
 
-/** The names that hide outer ones inside a function: its parameters, and what it assigns without `global`. */
-function localsOf(source: Source, statement: Statement, name: number): string[] {
-  const { start, end } = spanOf(statement);
-  for (let index = start; index < end; index++) if (source.at(index).text === 'global') return [];
-  return [
-    ...parametersOf(source, name).map((index) => source.at(index).text),
-    ...childrenOf(statement).flatMap((child) => boundBy(source, child)),
-  ];
-}
-
-export interface PythonContent extends Content, Pick<Unit, 'requests' | 'steps'> {
-  readonly words: readonly string[];
+export function digestOfFile(root: SyntaxNode): string {
+  return digestOf(root, (node) => JSON.stringify(sortedImports(node)));
 }
 
 /** What a statement says. `headerOnly` leaves out its blocks, whose statements become units of their own. */
-export function contentOf(source: Source, root: Statement, headerOnly = false): PythonContent {
-  const words: string[] = [];
-  const uses = new Set<string>();
-  const requests = new Set<string>();
+export function contentOf(
+  code: Code,
+  statement: SyntaxNode,
+  headerOnly: boolean,
+): Omit<Content, 'line' | 'endLine'> & Pick<Unit, 'requests' | 'steps'> {
+  const [uses, requests] = [new Set<string>(), new Set<string>()];
   const modules: Reference[] = [];
   const steps: string[] = [];
+  /** The parts of a dotted name that was read whole, and names that stand for no value. */
+  const settled = new Set<SyntaxNode | undefined>();
 
-  function addNames({ start, end }: Span, hidden: ReadonlySet<string>, declared: readonly number[]): void {
-    for (let index = start; index < end; index++) {
-      const { kind, text, parent } = source.at(index);
-      if (kind === STRING && NAMES_FIXTURES.test(source.at(parent - 1).text)) requests.add(stringValue(text));
-      if (kind === STRING && source.at(parent - 1).text === 'execute_steps') steps.push(...stepsIn(stringValue(text)));
-      if (kind !== NAME || KEYWORDS.has(text) || declared.includes(index)) continue;
-      const isKeywordArgument = parent !== -1 && source.at(index + 1).text === '=';
-      if (text === 'super' && isProperty(source, index + 4)) uses.add(`super.${source.at(index + 4).text}`);
-      else if (isProperty(source, index) || isKeywordArgument) continue;
-      else if (text === 'self' || text === 'cls') uses.add(dottedName(source, index).replace(/^cls/, 'self'));
-      else if (!hidden.has(text)) uses.add(dottedName(source, index));
-    }
+  function addUse(node: SyntaxNode): void {
+    const name = dottedName(node);
+    const member = child(node, 'attribute');
+    settled.add(member);
+    if (calledName(child(node, 'object')) === 'super') uses.add(`super.${member?.value}`);
+    if (name === undefined || settled.has(node) || name === 'super') return;
+    let first = node;
+    for (; first.children[0]; first = first.children[0]) for (const part of first.children) settled.add(part);
+    const binding = code.resolve(first);
+    // The body of a class reads a name from around it until it has assigned its own.
+    const isOfClass = binding?.start === first.start && binding.end === first.end;
+    if (first.value === 'self' || first.value === 'cls') {
+      if (binding?.node !== first) uses.add(name.replace(/^cls/, 'self'));
+    } else if (isOfClass || !isLocalTo(statement, binding)) uses.add(name);
   }
 
-  function addLine(line: Span, hidden: ReadonlySet<string>, declared: readonly number[] = []): void {
-    const imports = importsOf(source, line);
-    for (const { specifier, name, alias } of imports?.toSorted((a, b) => (a.alias < b.alias ? -1 : 1)) ?? []) {
-      modules.push({ specifier, name });
-      words.push('import', name, alias);
-    }
-    if (imports) return;
-    for (const word of normalise(source, line)) words.push(word);
-    words.push(';');
-    addNames(line, hidden, declared);
+  function standIn(node: SyntaxNode): string | undefined {
+    const { type } = node;
+    if (type === 'identifier' || type === 'attribute' || type === 'dotted_name') addUse(node);
+    else if (type === 'keyword_argument' || type === 'keyword_pattern') settled.add(node.children[0]);
+    else if (type.endsWith('_definition')) settled.add(child(node, 'name'));
+    else if (type === 'block') return headerOnly && node.children[0]?.type !== 'case_clause' ? '' : undefined;
+    else if (type === 'call' && NAMES_FIXTURES.test(calledName(node))) {
+      for (const each of partsOf(child(node, 'arguments'))) requests.add(stringOf(child(each, 'value') ?? each) ?? '');
+      requests.delete('');
+    } else if (type === 'call' && calledName(node) === 'execute_steps')
+      for (const line of stringOf(argumentOf(node, 0))?.split('\n') ?? [])
+        steps.push(line.trim().replace(/^\S+ +/, ''));
+    const imports = sortedImports(node);
+    for (const { specifier, name } of imports ?? []) modules.push({ specifier, name });
+    return imports && JSON.stringify(imports.map(({ name, alias }) => [name, alias]));
   }
 
-  function addStatement(statement: Statement, hidden: ReadonlySet<string>): void {
-    const definition = definitionOf(source, statement);
-    const isFunction = definition?.keyword === 'def';
-    const declared = definition ? [definition.name, ...(isFunction ? parametersOf(source, definition.name) : [])] : [];
-    const inner = isFunction ? new Set([...hidden, ...localsOf(source, statement, definition.name)]) : hidden;
-    for (const decorator of statement.decorators) {
-      words.push('@');
-      addLine(decorator, hidden);
-    }
-    for (const { header, body } of statement.clauses) {
-      addLine(header, hidden, declared);
-      if (!body || headerOnly) continue;
-      words.push('indent');
-      for (const child of body) addStatement(child, inner);
-      words.push('dedent');
-    }
-  }
-
-  addStatement(root, new Set());
-  const { start, end } = spanOf(root);
   return {
-    ...contentOfWords(words),
-    words,
-    line: source.at(start).line,
-    endLine: source.at((headerOnly ? root.clauses[0].header.end : end) - 1).endLine,
+    ...contentOfNode(code.text, statement, { stringOf, standIn }),
     uses: [...uses],
     modules: unlessEmpty(modules),
     requests: unlessEmpty(requests),

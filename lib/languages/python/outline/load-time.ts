@@ -1,9 +1,8 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
 import type { Unit } from '../../../syntax/outline.ts';
-import { dottedName, findOutside, isProperty, type Source, type Span, textsOf } from '../../../syntax/source.ts';
-import { NAME } from '../../../syntax/tokens.ts';
-import { assignedBy, boundBy } from './bindings.ts';
-import { childrenOf, type Statement, spanOf } from './statements.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { boundBy, parametersOf } from './bindings.ts';
+import { calledName, dottedName, leadingName, partsOf, statementsIn } from './nodes.ts';
 
 // What a statement does as its file loads decides which tests it can affect.
 
@@ -16,71 +15,63 @@ const ALTERING =
 const MUTATING =
   /^\w+(\.\w+)*\.(append|extend|insert|pop|remove|clear|update|add|discard|setdefault|popitem|sort|reverse)$/;
 
-/** The dotted names that a span calls, up to any lambda. */
-function callsIn(source: Source, span: Span): string[] {
-  const calls: string[] = [];
-  for (let index = span.start; index < span.end && source.at(index).text !== 'lambda'; index++) {
-    if (source.at(index).kind !== NAME || isProperty(source, index)) continue;
-    const name = dottedName(source, index);
-    if (source.at(index + name.split('.').length * 2 - 1).text === '(') calls.push(name);
-  }
-  return calls;
+const rootOf = (node: SyntaxNode | undefined): string | undefined => leadingName(node).split('.')[0] || undefined;
+
+function callsIn(statement: SyntaxNode): SyntaxNode[] {
+  return findAll(
+    statement,
+    ({ type }) => type === 'call',
+    ({ type }) => type !== 'lambda',
+  );
 }
 
-function alters(source: Source, span: Span): boolean {
-  const startsPatch = /\bpatch\b.* \. start \(/.test(textsOf(source, span).join(' '));
-  return startsPatch || callsIn(source, span).some((name) => ALTERING.test(name));
+function alters(call: SyntaxNode): boolean {
+  const callee = child(call, 'function');
+  const startsPatch = calledName(call) === 'start' && /\bpatch\b/.test(leadingName(callee));
+  return startsPatch || ALTERING.test(dottedName(callee) ?? '');
 }
 
 /** The first name of which a simple statement sets a member or an item. */
-function writtenBy(source: Source, { start, end }: Span): string | undefined {
-  for (let from = start; from < end; ) {
-    const equals = findOutside(source, { start: from, end }, '=');
-    if (equals < end && /^[.[]$/.test(source.at(from + 1).text)) return source.at(from).text;
-    from = equals + 1;
-  }
-  return undefined;
+function writtenBy(statement: SyntaxNode): string | undefined {
+  const targets = findAll(
+    statement,
+    ({ type }) => type === 'assignment',
+    ({ type }) => /^(expression_statement|assignment)$/.test(type),
+  );
+  const isMember = ({ type }: SyntaxNode): boolean => type === 'attribute' || type === 'subscript';
+  return rootOf(targets.flatMap((each) => findAll(child(each, 'left') as SyntaxNode, isMember))[0]);
 }
 
-export function simpleTraits(
-  source: Source,
-  header: Span,
-): Pick<Unit, 'role' | 'amends' | 'isAlias' | 'calls' | 'fileWide'> {
-  const names = assignedBy(source, header);
+export function simpleTraits(statement: SyntaxNode): Pick<Unit, 'role' | 'amends' | 'isAlias' | 'calls' | 'fileWide'> {
+  const [expression] = partsOf(statement);
+  const names = /^(assignment|type_alias_statement)$/.test(
+    (statement.type === 'expression_statement' ? expression : statement)?.type ?? '',
+  )
+    ? boundBy(statement)
+    : [];
   if (names.some((name) => RUNNER_NAME.test(name))) return { role: 'effect' };
   // The body of a class runs as its file loads, so what it does there reaches the tests of other classes.
-  if (alters(source, header)) return { role: 'effect', fileWide: true };
-  const written = writtenBy(source, header);
+  if (callsIn(statement).some(alters)) return { role: 'effect', fileWide: true };
+  const written = writtenBy(statement);
   if (written) return { role: 'effect', amends: written, fileWide: true };
-  const calls = callsIn(source, header);
-  if (names.length > 0) {
-    const value = textsOf(source, { start: findOutside(source, header, '=') + 1, end: header.end }).join('');
+  const calls = callsIn(statement).flatMap((call) => dottedName(child(call, 'function')) ?? []);
+  if (names.length > 0)
     return {
       role: 'declaration',
       amends: calls.find((name) => MUTATING.test(name))?.split('.')[0],
-      isAlias: /^(?!None$|True$|False$)[a-z_][\w.]*$/i.test(value) || undefined,
+      isAlias: dottedName(child(expression, 'right')) !== undefined || undefined,
       calls: unlessEmpty(calls),
     };
-  }
   // It only adds the tests of a feature.
   if (/(^|\.)scenarios$/.test(calls[0] ?? '')) return { role: 'declaration' };
-  const root = source.at(header.start).text === 'del' ? header.start + 1 : header.start;
-  return {
-    role: 'effect',
-    amends: source.at(root + 1).text === '(' ? undefined : source.at(root).text,
-    fileWide: true,
-  };
+  const root = /^(expression|delete)_statement$/.test(statement.type) ? rootOf(expression) : undefined;
+  return { role: 'effect', amends: calls.includes(root ?? '') ? undefined : root, fileWide: true };
 }
 
 /** Whether calling a function patches something outside it. */
-export function setsUp(source: Source, definition: Statement): boolean {
-  const body = childrenOf(definition);
-  const own = new Set([
-    ...textsOf(source, definition.clauses[0].header),
-    ...body.flatMap((child) => boundBy(source, child)),
-  ]);
-  return body.some((child) => {
-    const written = writtenBy(source, child.clauses[0].header);
-    return (written !== undefined && !own.has(written)) || alters(source, spanOf(child));
-  });
+export function setsUp(definition: SyntaxNode): boolean {
+  const body = statementsIn(definition);
+  const header = [child(definition, 'name'), ...parametersOf(definition)];
+  const own = new Set([undefined, ...header.map((name) => name?.value), ...body.flatMap(boundBy)]);
+  return body.some((each) => !own.has(writtenBy(each)) || callsIn(each).some(alters));
 }
