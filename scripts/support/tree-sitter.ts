@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type * as Runtime from 'web-tree-sitter';
 import { errorMessage } from '../../lib/base/errors.ts';
 import type { Parse, TreeSitter, Unusable } from '../../lib/syntax/tree-sitter.ts';
-import { avoidOptimising, firstErrorLine, parseBounded, stepCounter } from './parsers/bounded.ts';
+import { firstErrorLine, loadUnoptimised, parseBounded, stepCounter } from './parsers/bounded.ts';
 
 const RUNTIME = 'web-tree-sitter';
 const GRAMMAR_SET = '@vscode/tree-sitter-wasm';
@@ -36,9 +36,8 @@ function isDeeper(node: Runtime.Node, depth: number): boolean {
 }
 
 async function compile(runtime: typeof Runtime, file: string, source: string): Promise<Parse> {
-  avoidOptimising();
   await runtime.Parser.init();
-  const language = await runtime.Language.load(readFileSync(file));
+  const language = await loadUnoptimised(() => runtime.Language.load(readFileSync(file)));
   const parser = new runtime.Parser().setLanguage(language);
   const query = new runtime.Query(language, source);
   return (text, visit) => {

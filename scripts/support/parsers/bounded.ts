@@ -29,9 +29,22 @@ function chunkAt(text: string, index: number): string {
   return text.slice(index, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }
 
-/** V8's optimising compiler spends seconds and gigabytes on a grammar's one huge function, and holds the exit until done. */
-export function avoidOptimising(): void {
-  if (!('Bun' in globalThis || 'Deno' in globalThis)) setFlagsFromString('--liftoff-only');
+let holders = 0;
+
+/**
+ * V8's optimising compiler spends seconds and gigabytes on a grammar's one huge function, and holds the exit until done.
+ * It is off while a grammar is loaded or run, and only then: V8 rejects compiled code that was saved under other flags.
+ */
+function holdOptimiser(change: 1 | -1): void {
+  holders += change;
+  const no = holders > 0 ? 'no-' : '';
+  if (!process.versions.bun && !process.versions.deno)
+    setFlagsFromString(`--${no}wasm-dynamic-tiering --${no}wasm-tier-up`);
+}
+
+export function loadUnoptimised<T>(load: () => Promise<T>): Promise<T> {
+  holdOptimiser(1);
+  return load().finally(() => holdOptimiser(-1));
 }
 
 /** Gives a function that counts a step of work on a text, and says whether there have been too many. */
@@ -48,7 +61,13 @@ export function parseBounded(
 ): Runtime.Tree | undefined {
   let chunks = Math.min(MAX_CHUNKS, (text.length + CHUNK) * CHUNKS_PER_CHARACTER);
   const read = (index: number): string => (chunks-- > 0 ? chunkAt(text, index) : '');
-  const tree = parser.parse(read, null, { progressCallback: () => chunks < 0 || isSpent() });
+  let tree: Runtime.Tree | null;
+  holdOptimiser(1);
+  try {
+    tree = parser.parse(read, null, { progressCallback: () => chunks < 0 || isSpent() });
+  } finally {
+    holdOptimiser(-1);
+  }
   if (!tree || chunks < 0) {
     tree?.delete();
     parser.reset();

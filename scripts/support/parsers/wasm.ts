@@ -4,16 +4,15 @@ import { Language, type TreeCursor, Parser as TreeSitter } from 'web-tree-sitter
 import { once } from '../../../lib/base/collections.ts';
 import { MAX_DEPTH, type Parser, type SyntaxNode } from '../../../lib/syntax/tree.ts';
 import { BUNDLE } from '../build-info.ts';
-import { avoidOptimising, firstErrorLine, parseBounded } from './bounded.ts';
+import { firstErrorLine, loadUnoptimised, parseBounded } from './bounded.ts';
 
 const GRAMMARS = join(BUNDLE, 'grammars');
 /** A grammar shows the escapes in these as children, and leaves the text between them out of the tree. */
 const WHOLE = /string_(content|literal)$/;
 
-const start = once(() => {
-  avoidOptimising();
-  return TreeSitter.init({ wasmBinary: readFileSync(join(GRAMMARS, 'web-tree-sitter.wasm')) } as never);
-});
+const start = once(() =>
+  TreeSitter.init({ wasmBinary: readFileSync(join(GRAMMARS, 'web-tree-sitter.wasm')) } as never),
+);
 
 function convert(cursor: TreeCursor, text: string, comments: SyntaxNode[], depth: number): SyntaxNode {
   if (depth > MAX_DEPTH) throw new RangeError('too deep');
@@ -32,7 +31,7 @@ function convert(cursor: TreeCursor, text: string, comments: SyntaxNode[], depth
   do {
     const next = convert(cursor, text, comments, depth + 1);
     keepUpTo(next.start);
-    covered = next.end;
+    covered = Math.max(next.end, comments.at(-1)?.end ?? 0);
     if (next.type === 'comment') comments.push(next);
     else if (next.type !== 'line_continuation') children.push(next);
   } while (cursor.gotoNextSibling());
@@ -46,7 +45,7 @@ function convert(cursor: TreeCursor, text: string, comments: SyntaxNode[], depth
 export async function loadGrammar(name: string): Promise<Parser> {
   await start();
   const parser = new TreeSitter().setLanguage(
-    await Language.load(readFileSync(join(GRAMMARS, `tree-sitter-${name}.wasm`))),
+    await loadUnoptimised(() => Language.load(readFileSync(join(GRAMMARS, `tree-sitter-${name}.wasm`)))),
   );
   return (text) => {
     const tree = parseBounded(parser, text);

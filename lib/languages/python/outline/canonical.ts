@@ -73,6 +73,19 @@ function union(left: SyntaxNode, sign: SyntaxNode, right: SyntaxNode): SyntaxNod
   return make('binary_operator', [left, sign, right], ['left', 'operator', 'right']);
 }
 
+/** `type(a).b = c`, which the grammar takes for the statement `type`. */
+function assignmentOf({ children }: SyntaxNode): SyntaxNode {
+  const [keyword, target, ...rest] = children as [SyntaxNode, SyntaxNode];
+  const called = (node: SyntaxNode): SyntaxNode => {
+    const first = node.children[0] as SyntaxNode;
+    if (first.type !== 'token') return { ...node, children: node.children.with(0, placed(called(first), first.field)) };
+    const list = node.type === 'generator_expression' ? node : { ...node, type: 'argument_list' };
+    return make('call', [{ ...keyword, type: 'identifier' }, list], ['function', 'arguments']);
+  };
+  const assignment = make('assignment', [called(target), ...rest], ['left', '', 'right']);
+  return make('expression_statement', [{ ...assignment, start: keyword.start }]);
+}
+
 function reshaped(raw: SyntaxNode, text: string, parent?: SyntaxNode): SyntaxNode {
   const { type } = raw;
   const below = (each: SyntaxNode): SyntaxNode => placed(reshaped(each, text, raw), each.field);
@@ -134,16 +147,8 @@ function reshaped(raw: SyntaxNode, text: string, parent?: SyntaxNode): SyntaxNod
       return make('attribute', kept, ['object', '', 'attribute']);
     case 'union_type':
       return union(first, second, third);
-    case 'type_alias_statement': {
-      // `type(a).b = c`, which the grammar takes for the statement `type`.
-      if (!/^[\s\\]*\(/.test(text.slice(first.end, raw.end))) return node;
-      const called = (each: SyntaxNode): SyntaxNode =>
-        each.start < second.start + 1 && text[each.start] === '(' && each.children[0] && each.type !== 'tuple'
-          ? { ...each, children: each.children.with(0, placed(called(each.children[0]), each.children[0].field)) }
-          : make('call', [{ ...first, type: 'identifier' }, make('argument_list', [each])], ['function', 'arguments']);
-      const assignment = make('assignment', [called(second), ...kept.slice(2)], ['left', '', 'right']);
-      return { ...raw, type: 'expression_statement', children: [{ ...assignment, start: raw.start, end: raw.end }] };
-    }
+    case 'type_alias_statement':
+      return text[raw.children[1]?.start ?? 0] === '(' ? reshaped(assignmentOf(raw), text) : node;
     default:
       return OPERATION.test(type) ? lifted(node, raw) : node;
   }

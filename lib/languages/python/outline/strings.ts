@@ -16,7 +16,7 @@ function decodeEscape(whole: string, body: string): string {
 }
 
 /**
- * A literal, or several side by side, as one `string` or `bytes` with its value, or as an `f_string` or `t_string` of
+ * A literal, or several side by side, as one `string` with its value, or as `bytes`, an `f_string` or a `t_string` of
  * strings and interpolations. The text is read from the source, since the grammar gives some of it to the quotes.
  */
 export function joinStrings(node: SyntaxNode, text: string, canonical: (node: SyntaxNode) => SyntaxNode): SyntaxNode {
@@ -43,5 +43,6 @@ export function joinStrings(node: SyntaxNode, text: string, canonical: (node: Sy
     addUpTo(literal.end - quote.length);
   }
   if (type.endsWith('_string')) return { ...node, type, children };
-  return { ...node, type, value: children[0]?.value ?? '', children: [] };
+  const plain = { ...node, type: 'string', field: '', value: children[0]?.value ?? '', children: [] };
+  return type === 'bytes' ? { ...node, type, children: [plain] } : plain;
 }
