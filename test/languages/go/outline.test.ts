@@ -28,6 +28,10 @@ test('a name is local only where Go lets its declaration be seen', () => {
 test('what gofmt changes outside a function does not count', () => {
   for (const [before, after] of [
     ['package a\nimport ("b"; `a`; "b")', 'package a\nimport (\n"a"\n"b"\n)\n'],
+    [
+      'package a\nvar (a = f(1)); const (b = 1; c = "d")',
+      'package a\nvar (\na = f(1)\n)\nconst (\nb = 1\nc = "d"\n)\n',
+    ],
     ['// +build a,b c\n\npackage a', '//go:build (a && b) || c\n// +build a,b c\n\npackage a'],
     ['package a\nfunc f(a (int)) () { for ;a; {} }', 'package a\nfunc f(a int) { for a {} }'],
     ['package a\nfunc f() { for ;; {;} }', 'package a\nfunc f() { for {} }'],
@@ -38,7 +42,7 @@ test('what gofmt changes outside a function does not count', () => {
 });
 
 test('`new` may be given an expression', () => {
-  assert.equal(usesOf('g(new(a + 1), new([]T), new(T))'), 'T a g new');
+  assert.equal(usesOf('g(new(a + 1), new([]T), new([]T{a}), new([]struct{}), new(T))'), 'T a g new');
   assert.notEqual(unitOf('var a = "new(1)"').digest, unitOf('var a = "NEW(1)"').digest);
 });
 
