@@ -10,6 +10,11 @@ export function sample(items: readonly string[], limit = 5): string {
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
+/** A line that names some items after a label, or no line if there are none. */
+export function listed(label: string, items: readonly string[]): string[] {
+  return items.length > 0 ? [`${label}: ${sample(items)}`] : [];
+}
+
 /** Rows as aligned columns. */
 export function table(cells: readonly (readonly string[])[], indent = ''): string {
   const rows = cells.map((row) => row.map(inLine));

@@ -49,42 +49,23 @@ const ADR_STANDINGS: Readonly<Record<AdrStatus, Statement['standing']>> = {
   rejected: 'retired',
 };
 
+const BARE = { category: undefined, related_code: [], isOutlined: true, supersedes: [], promises: [] };
+
 function ofPrinciple({ number, title, text, file }: Principle): Statement {
-  return {
-    id: `principle:${number}`,
-    tier: 'principle',
-    title,
-    file,
-    standing: 'binding',
-    category: undefined,
-    related_code: [],
-    decisions: [text].filter(Boolean),
-    isOutlined: true,
-    supersedes: [],
-    promises: [],
-  };
+  const decisions = [text].filter(Boolean);
+  return { ...BARE, id: `principle:${number}`, tier: 'principle', title, file, standing: 'binding', decisions };
 }
 
 function ofAdr({ id, title, file, status, related_code, decision, rules, supersedes }: Adr): Statement {
   const decisions = [decision, ...rules.map(describeRule)].filter(Boolean);
-  return {
-    id,
-    tier: 'adr',
-    title,
-    file,
-    standing: ADR_STANDINGS[status],
-    category: undefined,
-    related_code,
-    decisions,
-    promises: [],
-    supersedes,
-    isOutlined: decision !== '',
-  };
+  const [standing, isOutlined] = [ADR_STANDINGS[status], decision !== ''];
+  return { ...BARE, id, tier: 'adr', title, file, standing, related_code, decisions, supersedes, isOutlined };
 }
 
 function ofSpec(spec: Spec): Statement {
   const { id, title, file, category, related_code } = spec;
   return {
+    ...BARE,
     id,
     tier: 'spec',
     title,
@@ -93,8 +74,6 @@ function ofSpec(spec: Spec): Statement {
     category,
     related_code,
     decisions: [...spec.intentional_decisions, ...spec.rules.map(describeRule)],
-    isOutlined: true,
-    supersedes: [],
     promises: spec.behaviors.flatMap((behavior) => (behavior.state === 'deprecated' ? [] : [behavior.title])),
   };
 }

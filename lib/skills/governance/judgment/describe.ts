@@ -1,4 +1,4 @@
-import { count, fileLine, lines, oneLine, sample, table } from '../../../base/output/words.ts';
+import { count, fileLine, lines, listed, oneLine, table } from '../../../base/output/words.ts';
 import type { Assessed } from '../findings/standing.ts';
 import { formatPacket, labelOf, type Packet } from './packet.ts';
 import type { Review } from './review.ts';
@@ -75,7 +75,7 @@ export function describeReview({ checks, outcomes }: Review): string {
     table(rows),
     Object.entries(settled).flatMap(([name, why]) => {
       const ids = [...new Set(outcomes.filter(({ outcome }) => outcome === name).map(({ id }) => id))];
-      return ids.length > 0 ? [`✓ ${name} (${why}): ${sample(ids)}`] : [];
+      return listed(`✓ ${name} (${why})`, ids);
     }),
   );
 }

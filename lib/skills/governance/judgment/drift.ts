@@ -1,5 +1,5 @@
 import { TrothError } from '../../../base/errors.ts';
-import { sample } from '../../../base/output/words.ts';
+import { listed, sample } from '../../../base/output/words.ts';
 import { walk } from '../../../base/walk.ts';
 import { type CodeGraph, internalImports, loadGraph } from '../../../graph/code-graph.ts';
 import { impactOf } from '../../../graph/impact.ts';
@@ -52,7 +52,7 @@ export async function driftPacket(project: Project, change: Change): Promise<Dri
   if (blind.length > 0 && decisions.length > 0)
     notes.push(`changed files only, with no dependents, for what is not in the code graph: ${sample(blind)}`);
   const unanchored = decisions.filter(({ related_code }) => related_code.length === 0).map(({ id }) => id);
-  if (unanchored.length > 0) notes.push(`never checked for drift, having no related_code: ${sample(unanchored)}`);
+  notes.push(...listed('never checked for drift, having no related_code', unanchored));
   const source = unmapped.length === changed.length ? 'changed-only' : 'code-graph';
   return {
     check: 'drift',

@@ -1,6 +1,6 @@
 import type { RuleRecord } from '../../../../schemas/rule.ts';
 import { compilePatterns, expandBraces, lastMatch, type PathTest } from '../../../base/glob.ts';
-import { sample } from '../../../base/output/words.ts';
+import { listed } from '../../../base/output/words.ts';
 import { loadAdrs } from '../../../records/adrs.ts';
 import { loadSpecs, type Spec } from '../../../records/specs.ts';
 import type { Project } from '../../../repo/project.ts';
@@ -79,5 +79,5 @@ export function describeRule({ kind, files, patterns }: RuleRecord): string {
 }
 
 export function describeUnresolved(places: readonly string[]): string[] {
-  return places.length > 0 ? [`no rule was applied to imports that could not be resolved: ${sample(places)}`] : [];
+  return listed('no rule was applied to imports that could not be resolved', places);
 }

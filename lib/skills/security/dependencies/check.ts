@@ -1,6 +1,6 @@
 import { sortedUnique } from '../../../base/collections.ts';
 import type { Finding, Judgment } from '../../../base/finding.ts';
-import { count, oneLine, sample } from '../../../base/output/words.ts';
+import { count, listed, oneLine, sample } from '../../../base/output/words.ts';
 import type { Ecosystem, Release } from '../../../base/vocabulary/ecosystems.ts';
 import { walk } from '../../../base/walk.ts';
 import type { Project } from '../../../repo/project.ts';
@@ -145,7 +145,7 @@ export async function checkDependencies(
     findings,
     notes: [
       ...notes,
-      ...(skipped.length > 0 ? [oneLine(`not checked, since they come from no registry: ${sample(skipped)}`)] : []),
+      ...listed('not checked, since they come from no registry', skipped).map(oneLine),
       ...matches.notes,
       ...(ignored.length > 0 ? [`ignored: ${ignored.join(', ')}`] : []),
       ...(database ?? []).filter(({ advisories }) => advisories > 0).map(describeAge),

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../base/finding.ts';
-import { count, oneLine, sample } from '../../../base/output/words.ts';
+import { count, listed, oneLine, sample } from '../../../base/output/words.ts';
 import type { Vulnerability } from './advisories.ts';
 import type { Hit } from './hits.ts';
 
@@ -21,8 +21,8 @@ export function hitFinding(hit: Hit): Finding {
     ...advisories.slice(0, ADVISORIES_SHOWN).map(advisoryLine),
     more > 0 && `and ${more} more; --format json lists them`,
     chain.length > 1 && `brought in by: ${chain.join(' > ')}`,
-    files.length > 0 && `imported by: ${sample(files)}`,
-    indirect_files.length > 0 && `imported through other packages by: ${sample(indirect_files)}`,
+    ...listed('imported by', files),
+    ...listed('imported through other packages by', indirect_files),
     behaviors.length > 0 && `covered by: ${sample(behaviors, 10)}`,
     files.length + indirect_files.length === 0 && 'no import of it was found',
   ];

@@ -2,7 +2,7 @@ import type { Locked } from '../../../../schemas/lockfiles/lockfile.ts';
 import { groupBy } from '../../../base/collections.ts';
 import { TrothError } from '../../../base/errors.ts';
 import type { FileProblem } from '../../../base/finding.ts';
-import { sample } from '../../../base/output/words.ts';
+import { listed } from '../../../base/output/words.ts';
 import { folderOf, isWithin, joinPath, nameOf } from '../../../base/paths.ts';
 import type { Ecosystem } from '../../../base/vocabulary/ecosystems.ts';
 import { readScope } from '../../../graph/scope.ts';
@@ -75,8 +75,8 @@ function gaps(files: readonly string[], inventories: readonly Inventory[]): stri
   });
   const others = files.filter((path) => OTHER_LOCKFILES.test(path));
   return [
-    ...(unlocked.length > 0 ? [`not checked, for want of a lockfile: ${sample(unlocked)}`] : []),
-    ...(others.length > 0 ? [`not checked, since troth does not read their kind: ${sample(others)}`] : []),
+    ...listed('not checked, for want of a lockfile', unlocked),
+    ...listed('not checked, since troth does not read their kind', others),
   ];
 }
 
@@ -93,10 +93,7 @@ export async function readLockfiles(
 ): Promise<Lockfiles> {
   const { files, outOfScope } = await candidates(project, snapshot, paths);
   const inventories: Inventory[] = [];
-  const notes =
-    outOfScope.length > 0
-      ? [`not checked unless named, since the project's scope leaves them out: ${sample(outOfScope)}`]
-      : [];
+  const notes = listed("not checked unless named, since the project's scope leaves them out", outOfScope);
   const problems: Lockfiles['problems'][number][] = files
     .filter((file) => nameOf(file) === 'bun.lockb' && !snapshot.files.has(file.slice(0, -1)))
     .map((file) => ({
