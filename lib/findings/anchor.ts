@@ -2,6 +2,7 @@ import type { Anchor } from '../../schemas/resolution-log.ts';
 import { digest } from '../base/digest.ts';
 import { TrothError } from '../base/errors.ts';
 import { extensionOf, folderOf, nameOf } from '../base/paths.ts';
+import { languageOf } from '../languages/languages.ts';
 import { readText, readTexts, type Snapshot } from '../repo/snapshot.ts';
 import { follow, nearestFirst, type Place } from './follow.ts';
 import { findParts, partsOf, withoutLayout } from './statements.ts';
@@ -32,16 +33,16 @@ interface Line {
 /** Stands for the digest where the fault is that a file was deleted. */
 const ABSENT = 'absent';
 const CONTEXT_LINES = 2;
-const INDENT_MATTERS = /\.(pyi?|ya?ml)$/;
 
 const short = (text: string): string => digest(text).slice(0, 16);
 const joined = (lines: readonly Line[]): string => lines.map(({ code }) => code).join('');
 
 /** A file's lines without what a formatter may change, so that formatting neither closes a finding nor reopens it. */
 function toCodeLines(path: string, source: string): Line[] {
+  const indentMatters = languageOf(path)?.indentMatters || /\.ya?ml$/.test(path);
   return source.split(/\r\n?|\n/).flatMap((text, index) => {
     const code = withoutLayout(text);
-    const indent = INDENT_MATTERS.test(path) ? text.slice(0, text.search(/\S/)) : '';
+    const indent = indentMatters ? text.slice(0, text.search(/\S/)) : '';
     return code === '' ? [] : [{ number: index + 1, code: indent + code }];
   });
 }

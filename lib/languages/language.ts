@@ -12,6 +12,10 @@ export interface Language {
   readonly manifests?: RegExp;
   /** Where the packages that it imports come from. */
   readonly ecosystem?: Ecosystem;
+  /** The name under which a package of its ecosystem is likely imported, where that is not its own. */
+  importedAs?(): Promise<(name: string) => string>;
+  /** Set if indentation is code. The digests in stored findings rest on this. */
+  readonly indentMatters?: true;
   /** Set if an import names a folder and not a file. */
   readonly importsFolders?: true;
   /** The name of the source file that makes its folder a package. */

@@ -6,6 +6,8 @@ export const python: Language = {
   extensions: { '.py': 'python', '.pyi': 'python' },
   manifests: /^pyproject\.toml$/,
   ecosystem: 'PyPI',
+  importedAs: async () => (await import('./distributions.ts')).importedAs,
+  indentMatters: true,
   packageMark: '__init__.py',
 
   imports: async () => (await import('./imports/imports.ts')).imports,

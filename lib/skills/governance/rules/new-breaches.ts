@@ -10,11 +10,11 @@ import { type Breach, type Inspection, pathTest, type Rule } from './rules.ts';
 import { inspect } from './violations.ts';
 
 /** Kinds of file that no resolver reads. Any other that is not source may be a config. */
-const INERT = /\.(md|mdx|rst|txt|css|scss|less|html|svg|png|jpe?g|gif|webp|ico|woff2?|sql|sh|snap|feature|csv|lock)$/i;
+const INERT = /\.(md|mdx|rst|txt|css|scss|less|html|svg|png|jpe?g|gif|webp|ico|woff2?|sql|sh|snap|csv|lock)$/i;
 
 /** Whether a change to a file can make imports in other files lead elsewhere: a config, a package's mark or a deletion. */
 function mayRedirect({ base, head }: Change, path: string): boolean {
-  if (!hasImports(path)) return !isWithin(path, KNOWLEDGE_BASE) && !INERT.test(path);
+  if (!hasImports(path)) return !isWithin(path, KNOWLEDGE_BASE) && !INERT.test(path) && !languageOf(path);
   return !head.files.has(path) || (nameOf(path) === languageOf(path)?.packageMark && !base.files.has(path));
 }
 

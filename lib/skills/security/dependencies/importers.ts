@@ -1,29 +1,12 @@
 import { append, sortedUnique } from '../../../base/collections.ts';
 import { isWithin } from '../../../base/paths.ts';
-import { type Ecosystem, pythonName } from '../../../base/vocabulary/ecosystems.ts';
+import { pythonName } from '../../../base/vocabulary/ecosystems.ts';
 import { blindSpots, describeBlindSpots, loadWholeGraph } from '../../../graph/code-graph.ts';
-import { languageOf } from '../../../languages/languages.ts';
+import { LANGUAGES, languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { readFingerprints } from '../../../runs/behavior-graph.ts';
 import { folderServed, type Inventory } from './lockfiles.ts';
-
-/** Nothing in a lockfile says what a distribution is imported as. These are the common ones that no rule gives. */
-const PYTHON_MODULES: Readonly<Record<string, string>> = {
-  attrs: 'attr',
-  beautifulsoup4: 'bs4',
-  djangorestframework: 'rest-framework',
-  gitpython: 'git',
-  grpcio: 'grpc',
-  'opencv-python': 'cv2',
-  'opencv-python-headless': 'cv2',
-  pillow: 'pil',
-  protobuf: 'google',
-  pycryptodome: 'crypto',
-  pycryptodomex: 'cryptodome',
-  'scikit-image': 'skimage',
-  'scikit-learn': 'sklearn',
-};
 
 interface Importers {
   /** The files that a lockfile serves and that import a package under one of these names. */
@@ -31,12 +14,6 @@ interface Importers {
   /** The behaviors whose fingerprints hold one of these files. */
   behaviors(files: readonly string[]): string[];
   readonly notes: readonly string[];
-}
-
-function spellings(ecosystem: Ecosystem, name: string): string[] {
-  if (ecosystem !== 'PyPI') return [name];
-  const known = Object.hasOwn(PYTHON_MODULES, name) ? PYTHON_MODULES[name] : undefined;
-  return [name, known ?? name.replace(/^python-|^py|-(python|binary|py)$/g, '')];
 }
 
 /** A Go import belongs to the module with the longest path that starts it. */
@@ -69,12 +46,14 @@ export async function findImporters(
   for (const [id, { exercises }] of Object.entries(stored.fingerprints))
     for (const path of exercises) append(covering, path, id);
 
+  const aliases = new Map<unknown, (name: string) => string>();
+  for (const { ecosystem, importedAs } of LANGUAGES) if (importedAs) aliases.set(ecosystem, await importedAs());
   const unbuilt = covering.size === 0 ? ['no behavior has a fingerprint, so none is listed as covering a file'] : [];
   return {
     files: ({ file, ecosystem }, names) =>
       sortedUnique(
         names
-          .flatMap((name) => spellings(ecosystem, name))
+          .flatMap((name) => [name, aliases.get(ecosystem)?.(name) ?? name])
           .flatMap((name) => importing.get(`${ecosystem} ${name}`) ?? []),
       ).filter((path) => isWithin(path, folderServed(file))),
     behaviors: (files) => sortedUnique(files.flatMap((path) => covering.get(path) ?? [])),
