@@ -3,16 +3,17 @@ export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** Gives the line of an offset, in time linear overall while offsets do not decrease. */
+/** Gives the line, counted from 1, on which an offset of a text lies. */
 export function lineFinder(text: string): (offset: number) => number {
-  let [line, lineStart, nextBreak] = [1, 0, text.indexOf('\n')];
+  const ends: number[] = [];
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) ends.push(at);
   return (offset) => {
-    if (offset < lineStart) [line, lineStart, nextBreak] = [1, 0, text.indexOf('\n')];
-    while (nextBreak !== -1 && nextBreak < offset) {
-      line++;
-      lineStart = nextBreak + 1;
-      nextBreak = text.indexOf('\n', lineStart);
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((ends[middle] as number) < offset) low = middle + 1;
+      else high = middle;
     }
-    return line;
+    return low + 1;
   };
 }

@@ -60,21 +60,6 @@ function lastBefore(text: string, offset: number): number {
   return at;
 }
 
-/** Gives the line, counted from 1, on which an offset of a text lies. */
-export function lineFinder(text: string): (offset: number) => number {
-  const ends: number[] = [];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) ends.push(at);
-  return (offset) => {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((ends[middle] as number) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low + 1;
-  };
-}
-
 /** A file whose structure is not understood is guarded as text. */
 export function unreadableOutline(text: string, problem: string): Outline {
   return { units: [], digest: digest(text.replaceAll('\r\n', '\n').trimEnd()), problem };

@@ -1,5 +1,6 @@
+import { lineFinder } from '../../base/line-ends.ts';
 import { oneLine } from '../../base/output/words.ts';
-import { contentOfNode, lineFinder, unlessEmpty } from '../../syntax/content.ts';
+import { contentOfNode, unlessEmpty } from '../../syntax/content.ts';
 import type { Code, Dialect, Outline, Unit } from '../../syntax/outline.ts';
 import { digestOf, findAll, rewrite, type SyntaxNode } from '../../syntax/tree.ts';
 import { checksIn, partsOf, rowsIn, stepsOf } from './scenario.ts';

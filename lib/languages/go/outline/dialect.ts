@@ -1,5 +1,6 @@
 import { digest } from '../../../base/digest.ts';
-import { lineFinder, unlessEmpty } from '../../../syntax/content.ts';
+import { lineFinder } from '../../../base/line-ends.ts';
+import { unlessEmpty } from '../../../syntax/content.ts';
 import type { Code, Dialect, Outline, Piece, Unit } from '../../../syntax/outline.ts';
 import { child, digestOf, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { bindings } from './bindings.ts';

@@ -1,4 +1,4 @@
-import { lineFinder } from '../../../syntax/content.ts';
+import { lineFinder } from '../../../base/line-ends.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { clauseOf } from './modules.ts';

@@ -1,5 +1,6 @@
 import { digest } from '../../../base/digest.ts';
-import { lineFinder, unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
+import { lineFinder } from '../../../base/line-ends.ts';
+import { unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
 import type { Code, Dialect, Outline, TestBody, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { bindings, boundBy } from './bindings.ts';

@@ -1,10 +1,10 @@
+import { lineFinder } from '../../../base/line-ends.ts';
 import { extensionOf } from '../../../base/paths.ts';
 import { go } from '../../../languages/go/dangerous-calls.ts';
 import { javascript } from '../../../languages/javascript/dangerous-calls.ts';
 import { python } from '../../../languages/python/dangerous-calls.ts';
 import type { Project } from '../../../repo/project.ts';
 import { type Value, watchCalls } from '../../../syntax/calls.ts';
-import { lineFinder } from '../../../syntax/content.ts';
 import type { CallRules, HazardName } from '../../../syntax/hazards.ts';
 import type { Parser, SyntaxTree } from '../../../syntax/tree.ts';
 
