@@ -52,9 +52,10 @@ export async function loadGrammar(name: string): Promise<Parser> {
     if (!tree) return { problem: 'the parser gave up on it' };
     const cursor = tree.walk();
     try {
-      if (tree.rootNode.hasError) return { problem: `line ${firstErrorLine(tree.rootNode)}: it does not parse` };
       const comments: SyntaxNode[] = [];
-      return { text, root: convert(cursor, text, comments, 0), comments };
+      const root = convert(cursor, text, comments, 0);
+      if (tree.rootNode.hasError) return { problem: `line ${firstErrorLine(tree.rootNode)}: it does not parse` };
+      return { text, root, comments };
     } catch (error) {
       if (error instanceof RangeError) return { problem: 'it is nested more than 200 deep' };
       throw error;
