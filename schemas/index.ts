@@ -31,6 +31,7 @@ export const schemas = {
   'npm-lock': () => import('./lockfiles/npm.ts'),
   osv: () => import('./osv.ts'),
   patch: () => import('./patch.ts'),
+  patterns: () => import('./patterns.ts'),
   'pnpm-lock': () => import('./lockfiles/pnpm.ts'),
   'pnpm-workspace': () => import('./pnpm-workspace.ts'),
   'poetry-lock': () => import('./lockfiles/poetry.ts'),

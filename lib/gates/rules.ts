@@ -77,8 +77,8 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
     const fix = `Change the code, or change the rule at ${rule.source.file}:${rule.line} in a commit of its own.`;
     findings.push(...toFindings(rule, breaches, fix), ...uncheckedFindings(rule, found));
     unresolved.push(...found.unresolved.map(fileLine));
-    const idle = isAdded || change.deleted.length > 0 ? idleNote(change.head, rule) : undefined;
-    notes.push(idle ?? unreadNote(rule, change.paths));
+    const idle = isAdded || change.deleted.length > 0 ? await idleNote(project, change.head, rule) : undefined;
+    notes.push(idle ?? (await unreadNote(project, rule, change.paths)));
   }
 
   for (const rule of [...old.values()].filter(({ key }) => !current.has(key))) {
@@ -89,7 +89,7 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
     unresolved.push(...found.unresolved.map(fileLine));
     // A rule that cannot be checked must not stand in the way of the commit that mends it.
     notes.push(...uncheckedFindings(rule, found).map(({ file, message }) => `${file} ${message}`));
-    notes.push(unreadNote(rule, change.paths));
+    notes.push(await unreadNote(project, rule, change.paths));
   }
 
   const gaps = notes.filter((note) => note !== undefined);

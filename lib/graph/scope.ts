@@ -1,4 +1,3 @@
-import { compilePatterns } from '../base/glob.ts';
 import { cleanPath, foldersAbove, leavesProject } from '../base/paths.ts';
 import { languageOf } from '../languages/languages.ts';
 import type { Project } from '../repo/project.ts';
@@ -25,7 +24,7 @@ export async function readScope(project: Project, snapshot: Snapshot): Promise<(
   const { directories = {} } = await readSettings(project, snapshot);
   const roles = new Map(Object.entries(directories).map(([folder, role]) => [cleanPath(folder), role]));
   const patterns = readText(snapshot, IGNORE_FILE)?.split(/\r\n?|\n/);
-  const isIgnored = patterns && compilePatterns(patterns);
+  const isIgnored = patterns && (await project.schemas.patterns()).compilePatterns(patterns);
   return (path) => {
     const folder = roles.size > 0 ? foldersAbove(path).find((above) => roles.has(above)) : undefined;
     if (folder === undefined) return isSourceByDefault(path) && !isIgnored?.(path);

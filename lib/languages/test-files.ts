@@ -1,4 +1,3 @@
-import { compilePatterns } from '../base/glob.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -33,6 +32,7 @@ export function isTestCode(path: string): boolean {
 async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
   const patterns = (await readSettingsOrNone(project, snapshot)).tests?.support ?? [];
   if (patterns.length === 0) return isTestCode;
+  const { compilePatterns } = await project.schemas.patterns();
   const isAdded = compilePatterns(patterns.filter((pattern) => !pattern.startsWith('!')));
   const isExempt = compilePatterns(
     patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),

@@ -1,4 +1,4 @@
-import { compileGlob, lastMatch } from '../base/glob.ts';
+import { compileGlob } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
 
 function compileEntry(entry: string): (path: string) => boolean {
@@ -15,5 +15,9 @@ function compileEntry(entry: string): (path: string) => boolean {
 /** Those of `files` that a record's `related_code` names. An entry is a file, a folder or a pattern; `!` excludes. */
 export function relatedFiles(relatedCode: readonly string[], files: Iterable<string>): string[] {
   if (relatedCode.length === 0) return [];
-  return [...files].filter(lastMatch(relatedCode, compileEntry));
+  const entries = relatedCode.map((entry) => ({
+    includes: !entry.startsWith('!'),
+    matches: compileEntry(entry.replace(/^!/, '')),
+  }));
+  return [...files].filter((path) => entries.findLast(({ matches }) => matches(path))?.includes);
 }

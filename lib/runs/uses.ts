@@ -1,6 +1,5 @@
 import { append } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
-import { compilePatterns } from '../base/glob.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
 import { MODULE, withStemOf } from '../languages/module-stems.ts';
 import type { Change } from '../repo/change.ts';
@@ -69,8 +68,8 @@ export function isTouched({ base, head, paths, added, deleted }: Change, use: st
 /** Whether a test whose reads are unknown might read a path: any but troth's own records and `tests.ignore`. */
 export async function readableMatcher(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
   const patterns = (await readSettings(project, snapshot)).tests?.ignore ?? [];
-  const isIgnored = compilePatterns(patterns);
-  return (path) => !isWithin(path, KNOWLEDGE_BASE) && !isIgnored(path);
+  const isIgnored = patterns.length > 0 ? (await project.schemas.patterns()).compilePatterns(patterns) : undefined;
+  return (path) => !isWithin(path, KNOWLEDGE_BASE) && !isIgnored?.(path);
 }
 
 /** What each test file used when it last ran here. `behavior.json` may lag behind that. */

@@ -41,7 +41,8 @@ export function openProject(io: Io, folder?: string): Project {
     aside: (wait) => wait(),
     parser: loadParser,
     treeSitter: async () => (await import('./tree-sitter.ts')).findTreeSitter(root),
-    workTree: async () => (repository ? workTreeSnapshot(repository) : folderSnapshot(root)),
+    workTree: async () =>
+      repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),
     progress: (message) => say(io, 'stderr', message),
   };
 }

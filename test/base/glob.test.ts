@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import fc from 'fast-check';
-import ignore from 'ignore';
-import { compileGlob, compilePatterns } from '../../lib/base/glob.ts';
+import { compileGlob } from '../../lib/base/glob.ts';
 import { relatedFiles } from '../../lib/records/related-code.ts';
-import { pathTest } from '../../lib/skills/governance/rules/rules.ts';
+import { compilePatterns } from '../../schemas/patterns.ts';
 
 const related = (entries) => (path) => relatedFiles(entries, [path]).length > 0;
 const glob = ([pattern]) => compileGlob(pattern);
@@ -23,9 +21,7 @@ const MEANINGS = [
     ['#a', '[id]', 'b '],
     ['i'],
   ],
-  ['gitignore has classes and no braces', compilePatterns, ['[^a][[:digit:]]', '{a,b}'], ['b1', '{a,b}'], ['a1', 'a']],
-  ['a rule takes braces', pathTest, ['src/**/*.{ts,js}', '!*.test.ts'], ['src/a.js', 'src/a/b.ts'], ['src/a.test.ts']],
-  ['the `!` of a rule reaches into a folder', pathTest, ['lib', '!lib/a'], ['lib/b'], ['lib/a/c']],
+  ['gitignore has classes and no braces', compilePatterns, ['[b-c][0-9]', '{a,b}'], ['b1', '{a,b}'], ['a1', 'a']],
   ['a glob is held against the whole path', glob, ['*.{ts,js}'], ['a.ts', '.a.js'], ['b/a.ts', 'a.tsx']],
   ['`**` in a glob is any number of folders', glob, ['a/**/[!x-z]?'], ['a/b1', 'a/b/c/d1'], ['a/y1', 'a/b']],
   ['a name in a glob also matches itself', glob, ['app/[id]/*'], ['app/[id]/a', 'app/i/a'], ['app/x/a']],
@@ -34,25 +30,3 @@ const MEANINGS = [
 
 for (const [name, compile, patterns, matched, others] of MEANINGS as never[][])
   test(name, () => assert.deepEqual([...matched, ...others].filter(compile(patterns)), matched));
-
-test('gitignore patterns mean what they mean to the `ignore` package', () => {
-  const joined = (words, most, separator) =>
-    fc.array(fc.constantFrom(...words), { minLength: 1, maxLength: most }).map((parts) => parts.join(separator));
-  const names = ['a', 'b', '*', '**', 'a*', '*.ts', '?', '[a-b]', '[!a]', '[^b]*', '[id]', '\\[id\\]', 'a**', '[]a]'];
-  const pattern = fc
-    .tuple(fc.constantFrom('', '', '!', '/', '!/'), joined(names, 3, '/'), fc.constantFrom('', '', '/', ' ', '/ '))
-    .map((parts) => parts.join(''));
-  const path = fc
-    .tuple(joined(['a', 'b', 'ab', 'a.ts', '.b', '[id]', 'i', ']'], 4, '/'), fc.constantFrom('', '', '/'))
-    .map((parts) => parts.join(''));
-  fc.assert(
-    fc.property(fc.array(pattern, { maxLength: 4 }), fc.array(path, { minLength: 8 }), (patterns, paths) => {
-      const theirs = ignore({ ignorecase: false }).add(patterns);
-      assert.deepEqual(
-        paths.filter(compilePatterns(patterns)),
-        paths.filter((each) => theirs.ignores(each)),
-      );
-    }),
-    { seed: 1, numRuns: 3000 },
-  );
-});

@@ -5,6 +5,7 @@ import { folderSnapshot } from '../../lib/repo/folder-snapshot.ts';
 import { findRepository } from '../../lib/repo/git/repository.ts';
 import { commitSnapshot, indexSnapshot, workTreeSnapshot } from '../../lib/repo/git-snapshots.ts';
 import { readTexts } from '../../lib/repo/snapshot.ts';
+import { compilePatterns } from '../../schemas/patterns.ts';
 import { createFolder, createRepo } from '../support/repo.ts';
 
 const contents = (snapshot) => Object.fromEntries(readTexts(snapshot, [...snapshot.files.keys()]));
@@ -37,7 +38,7 @@ test('a plain folder honours its nested .gitignore files', () => {
     'src/c': '',
     b: '',
   });
-  assert.deepEqual([...folderSnapshot(folder.root).files.keys()].sort(), [
+  assert.deepEqual([...folderSnapshot(folder.root, compilePatterns).files.keys()].sort(), [
     '.gitignore',
     'b',
     'src/.gitignore',

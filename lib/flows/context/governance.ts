@@ -27,13 +27,13 @@ export async function gatherPrinciples({ project, snapshot }: Subject): Promise<
 
 /** The rules that cover a changed file, in words, and the files that they cover. */
 export async function rulesOver(
-  { changed }: Subject,
+  { project, changed }: Subject,
   rules: readonly RuleRecord[],
 ): Promise<{ details: string[]; why: string | undefined }> {
   const covered = new Set<string>();
   const details: string[] = [];
   for (const rule of rules) {
-    const files = [...changed].filter(pathTest(rule.files));
+    const files = [...changed].filter(await pathTest(project, rule.files));
     for (const file of files) covered.add(file);
     if (files.length > 0) details.push(`Enforced: ${describeRule(rule)}`);
   }

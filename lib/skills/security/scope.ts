@@ -1,4 +1,3 @@
-import { compilePatterns } from '../../base/glob.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
@@ -21,5 +20,6 @@ export function isOwnCode(path: string): boolean {
 
 /** What `security.exclude` leaves out. */
 export async function exclusionMatcher(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
-  return compilePatterns((await readSettings(project, snapshot)).security?.exclude ?? []);
+  const patterns = (await readSettings(project, snapshot)).security?.exclude ?? [];
+  return patterns.length > 0 ? (await project.schemas.patterns()).compilePatterns(patterns) : () => false;
 }

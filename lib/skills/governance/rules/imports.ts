@@ -1,6 +1,5 @@
 import { groupBy } from '../../../base/collections.ts';
-import type { PathTest } from '../../../base/glob.ts';
-import { compileGlob, lastMatch } from '../../../base/glob.ts';
+import { compileGlob } from '../../../base/glob.ts';
 import { extensionOf, folderOf, isWithin } from '../../../base/paths.ts';
 import { builtin } from '../../../graph/builtin.ts';
 import { unreadConfigs } from '../../../graph/unread-configs.ts';
@@ -8,7 +7,7 @@ import { type Edge, type FileNode, isInternal } from '../../../languages/contrac
 import { languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../../../repo/snapshot.ts';
-import { type Breach, type Inspection, type Inspector, pathTest, type Rule } from './rules.ts';
+import { type Breach, type Inspection, type Inspector, type PathTest, pathTest, type Rule } from './rules.ts';
 
 const EXTERNAL = 'external:';
 const nodesOf = perSnapshot(() => new Map<string, FileNode>());
@@ -76,23 +75,29 @@ function packageNames({ to, specifier }: Edge, file: string): string[] {
 const isPackage = (pattern: string): boolean => pattern.replace(/^!/, '').startsWith(EXTERNAL);
 
 /** Under `allow_imports`, the files that a rule covers may import each other. */
-export function forbiddenFileTest(rule: Rule, isCovered: PathTest): PathTest {
-  const isListed = pathTest(rule.patterns.filter((pattern) => !isPackage(pattern)));
+export async function forbiddenFileTest(project: Project, rule: Rule, isCovered: PathTest): Promise<PathTest> {
+  const isListed = await pathTest(
+    project,
+    rule.patterns.filter((pattern) => !isPackage(pattern)),
+  );
   return rule.kind === 'forbid_imports' ? isListed : (path) => !isListed(path) && !isCovered(path);
 }
 
 function forbiddenPackageTest({ kind, patterns }: Rule): (names: readonly string[]) => boolean {
-  const isListed = lastMatch(patterns.filter(isPackage), (pattern) => {
-    const matches = compileGlob(`${pattern.slice(EXTERNAL.length)}/**`);
-    return (names: readonly string[]) => names.some(matches);
-  });
-  return (names) => isListed(names) === (kind === 'forbid_imports');
+  const packages = patterns.filter(isPackage).map((pattern) => ({
+    includes: !pattern.startsWith('!'),
+    matches: compileGlob(`${pattern.slice(pattern.indexOf(':') + 1)}/**`),
+  }));
+  return (names) => {
+    const isListed = packages.findLast(({ matches }) => names.some(matches))?.includes ?? false;
+    return isListed === (kind === 'forbid_imports');
+  };
 }
 
 /** `forbid_imports` and `allow_imports`. */
 export const inspectImports: Inspector = async (project, snapshot, rule, paths, isCovered) => {
   const nodes = await readNodes(project, snapshot, paths.filter(hasImports).filter(isCovered));
-  const isForbiddenFile = forbiddenFileTest(rule, isCovered);
+  const isForbiddenFile = await forbiddenFileTest(project, rule, isCovered);
   const isForbiddenPackage = forbiddenPackageTest(rule);
   const breaches: Breach[] = [];
   const unresolved: { file: string; line: number }[] = [];

@@ -6,8 +6,8 @@ import type { Change } from '../../../repo/change.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { forbiddenFileTest, hasImports, readNodes, whyUnread, writtenImports } from './imports.ts';
-import { type Breach, type Inspection, pathTest, type Rule } from './rules.ts';
-import { inspect } from './violations.ts';
+import type { Breach, Inspection, Rule } from './rules.ts';
+import { coveredBy, inspect } from './violations.ts';
 
 /** Kinds of file that no resolver reads. Any other that is not source may be a config. */
 const INERT = /\.(md|mdx|rst|txt|css|scss|less|html|svg|png|jpe?g|gif|webp|ico|woff2?|sql|sh|snap|csv|lock)$/i;
@@ -40,7 +40,7 @@ async function suspects(project: Project, change: Change, rule: Rule): Promise<s
   // A new file can draw old imports only to itself.
   const added = change.added.filter((path) => !isWithin(path, KNOWLEDGE_BASE) && !isMarkdown(path));
   if (added.length === 0) return paths;
-  return added.some(forbiddenFileTest(rule, pathTest(rule.files))) ? undefined : paths;
+  return added.some(await forbiddenFileTest(project, rule, await coveredBy(project, rule))) ? undefined : paths;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { RuleRecord } from '../../../../schemas/rule.ts';
-import { compilePatterns, expandBraces, lastMatch, type PathTest } from '../../../base/glob.ts';
+import { expandBraces } from '../../../base/glob.ts';
 import { listed } from '../../../base/output/words.ts';
 import { loadAdrs } from '../../../records/adrs.ts';
 import { loadSpecs, type Spec } from '../../../records/specs.ts';
@@ -33,6 +33,8 @@ export interface Inspection {
   readonly unresolved: readonly { readonly file: string; readonly line: number }[];
 }
 
+export type PathTest = (path: string) => boolean;
+
 /** Finds where `paths` break a rule of one kind. `isCovered` tests a path against the rule's `files`. */
 export type Inspector = (
   project: Project,
@@ -63,8 +65,14 @@ export const loadRules = perSnapshot(async (project: Project, snapshot: Snapshot
  * Gitignore patterns, with two things that people expect and git lacks: `{a,b}`, and a `!` that also reaches into a
  * folder that an earlier pattern named.
  */
-export function pathTest(patterns: readonly string[]): PathTest {
-  return lastMatch(patterns, (pattern) => compilePatterns(expandBraces(pattern)));
+export async function pathTest(project: Project, patterns: readonly string[]): Promise<PathTest> {
+  if (patterns.length === 0) return () => false;
+  const { compilePatterns } = await project.schemas.patterns();
+  const tests = patterns.map((pattern) => ({
+    includes: !pattern.startsWith('!'),
+    matches: compilePatterns(expandBraces(pattern.replace(/^!/, ''))),
+  }));
+  return (path) => tests.findLast(({ matches }) => matches(path))?.includes ?? false;
 }
 
 export function describeRule({ kind, files, patterns }: RuleRecord): string {

@@ -4,7 +4,15 @@ import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { inspectCycles } from './cycles.ts';
 import { hasImports, inspectImports } from './imports.ts';
-import { describeRule, describeUnresolved, type Inspection, loadRules, pathTest, type Rule } from './rules.ts';
+import {
+  describeRule,
+  describeUnresolved,
+  type Inspection,
+  loadRules,
+  type PathTest,
+  pathTest,
+  type Rule,
+} from './rules.ts';
 import { inspectText } from './text.ts';
 
 const INSPECTORS = {
@@ -15,6 +23,12 @@ const INSPECTORS = {
 };
 
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|\.troth)\//;
+const coverage = new WeakMap<Rule, Promise<PathTest>>();
+
+export function coveredBy(project: Project, rule: Rule): Promise<PathTest> {
+  if (!coverage.has(rule)) coverage.set(rule, pathTest(project, rule.files));
+  return coverage.get(rule) as Promise<PathTest>;
+}
 
 /** Where some files, or all, break one rule. */
 export async function inspect(
@@ -23,7 +37,7 @@ export async function inspect(
   rule: Rule,
   paths?: Iterable<string>,
 ): Promise<Inspection> {
-  const isCovered = pathTest(rule.files);
+  const isCovered = await coveredBy(project, rule);
   const present = paths
     ? [...paths].filter((path) => snapshot.files.has(path))
     : [...snapshot.files.keys()].filter(isCovered);
@@ -32,8 +46,8 @@ export async function inspect(
 }
 
 /** Says so when a rule can never fire: a renamed folder must not retire it in silence. */
-export function idleNote(snapshot: Snapshot, rule: Rule): string | undefined {
-  const isCovered = pathTest(rule.files);
+export async function idleNote(project: Project, snapshot: Snapshot, rule: Rule): Promise<string | undefined> {
+  const isCovered = await coveredBy(project, rule);
   let cause = 'matches no file';
   for (const path of snapshot.files.keys()) {
     if (!isCovered(path)) continue;
@@ -44,9 +58,9 @@ export function idleNote(snapshot: Snapshot, rule: Rule): string | undefined {
 }
 
 /** Says so when some of these files are source in a language whose imports troth cannot read. */
-export function unreadNote(rule: Rule, paths: Iterable<string>): string | undefined {
+export async function unreadNote(project: Project, rule: Rule, paths: Iterable<string>): Promise<string | undefined> {
   if (rule.kind === 'forbid_text') return undefined;
-  const isCovered = pathTest(rule.files);
+  const isCovered = await coveredBy(project, rule);
   const { files, extensions } = takeCensus([...paths].filter((path) => !hasImports(path) && isCovered(path)));
   if (files === 0) return undefined;
   return `the import rules of ${rule.source.id} cannot read ${Object.keys(extensions).join(', ')} files`;
@@ -89,8 +103,8 @@ export async function ruleViolations(
     }
     for (const place of found.unresolved) unresolved.add(fileLine(place));
     for (const { file, reason } of found.unchecked) notes.add(`${file} was not checked against ${decision}: ${reason}`);
-    const idle = paths ? undefined : idleNote(snapshot, rule);
-    const gap = idle ?? unreadNote(rule, paths ?? snapshot.files.keys());
+    const idle = paths ? undefined : await idleNote(project, snapshot, rule);
+    const gap = idle ?? (await unreadNote(project, rule, paths ?? snapshot.files.keys()));
     if (gap) notes.add(gap);
   }
   return { violations, notes: [...notes, ...describeUnresolved([...unresolved])] };
