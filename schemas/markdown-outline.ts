@@ -3,14 +3,8 @@ import { bodyOf, type Line, linesOf, type Outline, sections, textOf } from '../l
 import { MAX_NESTING, type Parsed } from './parsed.ts';
 
 // Records are typed loosely: a rule right under a sentence makes no heading of it, and a tag hides none.
-const parser = new MarkdownIt('zero', { maxNesting: MAX_NESTING }).enable([
-  'heading',
-  'fence',
-  'code',
-  'list',
-  'blockquote',
-  'hr',
-]);
+// Quotes are left as text, since their rule can take time in the square of a file's length.
+const parser = new MarkdownIt('zero', { maxNesting: MAX_NESTING }).enable(['heading', 'fence', 'code', 'list', 'hr']);
 
 function outlineOf(markdown: string): Outline {
   const plain = `${markdown.replace(/[^\S\n\t]/g, ' ')}\n`;
@@ -20,7 +14,7 @@ function outlineOf(markdown: string): Outline {
     const line = lines[start] as string;
     if (type === 'heading_open' && /^ {0,3}#/.test(line)) return [[start, 1, { level: markup.length }]];
     if (type !== 'fence') return [];
-    const margin = line.slice(0, line.indexOf(markup)).replace(/[^>\s]/g, ' ');
+    const margin = line.slice(0, line.indexOf(markup)).replace(/\S/g, ' ');
     return [[start, content.split('\n').length, { fence: margin + markup }]];
   });
 }

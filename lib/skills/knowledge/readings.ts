@@ -93,7 +93,7 @@ function cutTo(reading: Reading, room: number): Reading {
     const kept = reading.text
       .slice(0, Math.max(0, length))
       .trimEnd()
-      .replace(/[\ud800-\udbff]$|(^|\n)[ >]*[`~]+$/, '')
+      .replace(/[\ud800-\udbff]$|(^|\n) *[`~]+$/, '')
       .trimEnd();
     text = kept && closed(kept, reading.lines);
   }
