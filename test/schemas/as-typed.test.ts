@@ -5,6 +5,7 @@ import { describe, test } from 'node:test';
 import { readOutlines } from '../../lib/languages/outlines.ts';
 import { openCache } from '../../lib/repo/cache.ts';
 import { schemas } from '../../schemas/index.ts';
+import { loadParser } from '../../scripts/support/parsers/parsers.ts';
 import { ADR_FILE, adrText, PRINCIPLES, places, rulesKey, specWith } from '../skills/governance/records.ts';
 import { K, node, withKnowledge, yamlFile } from '../skills/knowledge/support.ts';
 import { CHECKOUT, createFolder, createRepo } from '../support/repo.ts';
@@ -252,12 +253,13 @@ test('a bare CR ends a comment in a test file, as it does for the runner', async
     'test_a.py': '# One.\ndef test_pays():\n    # Note.\n    assert pay()\n',
     'a.feature': '# One.\nFeature: Pay\n  Scenario: Pays\n    Given a cart\n',
   };
-  const units = (path, text) => {
+  const units = async (path, text) => {
     const snapshot = { files: new Map([[path, 'id']]), read: () => [Buffer.from(text)] };
-    return readOutlines({ cache: openCache(undefined, '') }, snapshot, [path]).get(path).units;
+    return (await readOutlines({ cache: openCache(undefined, ''), parser: loadParser }, snapshot, [path])).get(path)
+      .units;
   };
   for (const [path, text] of Object.entries(texts)) {
-    assert.notEqual(units(path, text).length, 0);
-    assert.deepEqual(units(path, text.replaceAll('\n', '\r')), units(path, text), path);
+    assert.notEqual((await units(path, text)).length, 0);
+    assert.deepEqual(await units(path, text.replaceAll('\n', '\r')), await units(path, text), path);
   }
 });
