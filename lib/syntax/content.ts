@@ -38,7 +38,10 @@ export function contentOfNode(
     const value = other === undefined ? stringOf(node) : undefined;
     if (value === undefined) return other;
     if (PATH_LIKE.test(value)) {
-      const sign = lastBefore(text, node.start);
+      let sign = lastBefore(text, node.start);
+      // Parentheses that follow no callee are a formatter's to add.
+      while (text[sign] === '(' && !/[\w$)\]>]/.test(text.charAt(lastBefore(text, sign))))
+        sign = lastBefore(text, sign);
       // A formatter may put a key in quotes, and the comma before one joins no path.
       const before = node.field === 'key' ? '' : text.charAt(sign);
       const continues = /[,/]/.test(before) && lastBefore(text, sign) + 1 === joinedEnd && joined.length < 200;

@@ -257,3 +257,13 @@ test('JavaScript: the rows of tables and of loops over written arrays are found,
   assert.deepEqual(titles(rows), ['a', 'b', 'c']);
   assert.deepEqual(titles(subtests), ['has ${each}', 'd']);
 });
+
+test('casts nested so that the parser would take exponential time are a problem', () => {
+  assert.match(outline('.ts', `x = ${'<a>('.repeat(40)}1${')'.repeat(40)}`).problem, /generics nested more than 10/);
+});
+
+test('a string is a path as an argument, but not for parentheses or quotes that a formatter adds', () => {
+  const pathsOf = (code) => outline('.js', code).units[0].paths;
+  assert.deepEqual(pathsOf("load('data')"), ['data']);
+  assert.equal(pathsOf("x = [('data'), { a: 1, 'b-c': 2 }]"), undefined);
+});

@@ -19,16 +19,26 @@ const SHARED: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'depreca
 const HARMLESS = /Redeclaration|Duplicate|^Strict|Declare|Abstract|Ambient|Implement|Initializer|Parameter|Modifier/;
 const NO_PART = new Set(['type', 'start', 'end', 'loc', 'extra', 'sourceType', 'interpreter']);
 const MAX_BRACKETS = 200;
+/** The parser reads `<T>(…)` as a function first and then as a cast, so each such level doubles its time. */
+const MAX_GENERICS = 10;
 
 /** Parentheses leave no node, and the depth at which the parser's stack runs out differs between runtimes. */
 function overNested(text: string, extension: string): Unparsed | undefined {
   const { kinds, starts, length } = tokenize(text, extension);
-  for (let [index, depth] = [0, 0]; index < length; index++) {
+  /** For each open bracket, how many of those up to it follow type arguments. */
+  const open: number[] = [];
+  for (let index = 0; index < length; index++) {
     if (kinds[index] !== PUNCTUATOR) continue;
     const offset = starts[index] as number;
-    if (')]}'.includes(text.charAt(offset))) depth--;
-    else if ('([{'.includes(text.charAt(offset)) && ++depth > MAX_BRACKETS)
-      return { problem: `line ${lineFinder(text)(offset)}: nested more than ${MAX_BRACKETS} deep` };
+    if (')]}'.includes(text.charAt(offset))) open.pop();
+    if (!'([{'.includes(text.charAt(offset))) continue;
+    const isGeneric = text[offset] === '(' && kinds[index - 1] === PUNCTUATOR && text[starts[index - 1] ?? 0] === '>';
+    const generics = (open.at(-1) ?? 0) + Number(isGeneric);
+    const excess =
+      open.push(generics) > MAX_BRACKETS
+        ? `nested more than ${MAX_BRACKETS}`
+        : generics > MAX_GENERICS && `generics nested more than ${MAX_GENERICS}`;
+    if (excess) return { problem: `line ${lineFinder(text)(offset)}: ${excess} deep` };
   }
   return undefined;
 }
