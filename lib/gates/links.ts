@@ -4,15 +4,14 @@ import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
 import { didYouMean } from '../base/output/closest.ts';
 import { sample } from '../base/output/words.ts';
 import { leavesProject, nameOf } from '../base/paths.ts';
-import { hasTag } from '../languages/gherkin/features.ts';
+import { mayHideTests } from '../languages/hidden-tests.ts';
 import { areNamesakes, findTests, knownLocators, locatorFor, splitLocator } from '../languages/locator.ts';
 import { readOutlines } from '../languages/outlines.ts';
 import { type Behavior, loadSpecs, type Specs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { mayHideTests } from '../syntax/hidden-tests.ts';
-import type { Outline } from '../syntax/outline.ts';
+import { hasTag, type Outline } from '../syntax/outline.ts';
 import { type Fault, isFeatureFile, orphanTags, tagFault } from './tags.ts';
 
 function testFault(snapshot: Snapshot, behavior: Behavior, outline: Outline | undefined): Fault | undefined {

@@ -1,10 +1,9 @@
 import { groupBy } from '../base/collections.ts';
 import type { Finding } from '../base/finding.ts';
-import { hasTag, isFeature } from '../languages/gherkin/features.ts';
-import { LINK_TAG, SCAFFOLD_MARK } from '../languages/gherkin/outline.ts';
+import { isFeature, isUnwritten, LINK_TAG, SCAFFOLD_MARK } from '../languages/gherkin/features.ts';
 import { findTests } from '../languages/locator.ts';
 import type { Behavior, Specs } from '../records/specs.ts';
-import { inheritedTags, type Outline, testCases } from '../syntax/outline.ts';
+import { hasTag, inheritedTags, type Outline, testCases } from '../syntax/outline.ts';
 
 // A spec leads to a scenario by its locator, and the scenario leads back by its tags.
 
@@ -36,7 +35,7 @@ export function tagFault({ id, spec, state, test }: Behavior, outline: Outline):
       `the feature in ${file} lacks the tag @${spec.id}`,
       `Add @${spec.id} above its "Feature:" line.`,
     ];
-  const unwritten = (own.length > 0 ? own : scenarios).find(({ unit }) => unit.unwritten);
+  const unwritten = (own.length > 0 ? own : scenarios).find(({ unit }) => isUnwritten(unit));
   if (state !== 'accepted' || !unwritten) return undefined;
   return [
     'accepted-but-scaffold',

@@ -1,5 +1,6 @@
 import { append, memoize } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
+import { testsOf } from '../languages/languages.ts';
 import { type Names, type Node, packageFiles } from './names.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -49,7 +50,7 @@ export function effectFinder(code: TestCode, names: Names): Effects {
         calleesOf(node).some((callee) => callee.unit?.registers === 'tests');
       if (addsTests) effects.registrations.push(node);
       else if (unit.role === 'effect' || callsSetUp(node))
-        append(effects.byScope, unit.fileWide ? -1 : (unit.hookScope ?? unit.scope), node);
+        append(effects.byScope, unit.fileWide ? -1 : (testsOf(file).scopeJoinedBy?.(unit) ?? unit.scope), node);
     }
     return effects;
   });

@@ -1,6 +1,7 @@
 import { memoize } from '../base/collections.ts';
 import { compileGlob } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
+import { mayHideTests } from '../languages/hidden-tests.ts';
 import { isOutlined, testsOf } from '../languages/languages.ts';
 import { findTests, type Locator, namesRow } from '../languages/locator.ts';
 import type { Surroundings } from '../languages/test-code.ts';
@@ -10,7 +11,6 @@ import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { aliasTargets, type Config, configFinder, setUpFiles } from '../runners/config/configs.ts';
 import { builtInRunner } from '../runners/runners.ts';
-import { mayHideTests } from '../syntax/hidden-tests.ts';
 import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import { dataFileFinder } from './data-files.ts';

@@ -33,6 +33,8 @@ export function packageFiles(code: TestCode, file: string): string[] {
   return tests.sharesFolder ? code.supportFilesIn(folderOf(file)).filter((path) => testsOf(path) === tests) : [];
 }
 
+export const basesOf = ({ file, unit }: Node): readonly string[] => (unit && testsOf(file).basesOf?.(unit)) ?? [];
+
 export function nameFinder(code: TestCode): Names {
   const nodesOf = memoize((file: string): Node[] => {
     const outline = code.outline(file);
@@ -126,7 +128,7 @@ export function nameFinder(code: TestCode): Names {
     return declarationsOf(method.unit?.amends ?? '', method).length > 0;
   }
 
-  const basesOf = (node: Node): Node[] => (node.unit?.bases ?? []).flatMap((base) => lookUp(base, node, new Set()));
+  const lookUpBases = (node: Node): Node[] => basesOf(node).flatMap((base) => lookUp(base, node, new Set()));
 
   return {
     nodesOf,
@@ -135,6 +137,6 @@ export function nameFinder(code: TestCode): Names {
     declarationsOf,
     lookUp: (name, from) => lookUp(name, from, new Set()),
     imported: (file, reference) => imported(file, reference, [], new Set()),
-    lineageOf: memoize((node: Node) => [...walk([node], basesOf).keys()]),
+    lineageOf: memoize((node: Node) => [...walk([node], lookUpBases).keys()]),
   };
 }

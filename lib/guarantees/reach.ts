@@ -5,7 +5,7 @@ import type { Surroundings } from '../languages/test-code.ts';
 import { stepMatcher } from '../syntax/step-patterns.ts';
 import { satisfies } from '../syntax/tag-expression.ts';
 import type { Effects } from './effects.ts';
-import type { Names, Node } from './names.ts';
+import { basesOf, type Names, type Node } from './names.ts';
 import type { TestCode } from './test-code.ts';
 
 const ownMembersOf = ({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? [];
@@ -46,9 +46,7 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
   ];
 
   const usedBy = (node: Node): Node[] =>
-    (node.unit?.uses ?? [])
-      .filter((name) => !node.unit?.bases?.includes(name))
-      .flatMap((name) => names.lookUp(name, node));
+    (node.unit?.uses ?? []).filter((name) => !basesOf(node).includes(name)).flatMap((name) => names.lookUp(name, node));
 
   /** `lookUp` has already gone through an import, and only to the name that was asked for. */
   const namedBy = memoize((node: Node): Node[] =>
@@ -99,12 +97,13 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
   function setUpIn(file: string, title: string | undefined, tags: readonly string[]): Node[] {
     const outline = code.outline(file);
     if (outline?.problem) return [...names.nodesOf(file)];
+    const { tagLimitOf, scenarioOf } = testsOf(file);
     const hooks = effects
       .inScope(file, -1)
-      .filter(({ unit }) => satisfies(unit?.onlyFor ?? '', (tag) => tags.includes(tag)));
+      .filter(({ unit }) => satisfies((unit && tagLimitOf?.(unit)) ?? '', (tag) => tags.includes(tag)));
     return [
       ...hooks,
-      ...(title === undefined ? [] : names.nodesOf(file).filter(({ unit }) => unit?.scenario === title)),
+      ...(title === undefined ? [] : names.nodesOf(file).filter(({ unit }) => unit && scenarioOf?.(unit) === title)),
     ];
   }
 

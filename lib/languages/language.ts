@@ -1,4 +1,5 @@
 import type { Ecosystem } from '../base/vocabulary/ecosystems.ts';
+import type { CallRules } from '../syntax/hazards.ts';
 import type { ImportReader } from './imports.ts';
 import type { Tests } from './tests.ts';
 import type { Declarations } from './tree-sitter/declaration.ts';
@@ -39,6 +40,7 @@ export interface Language {
   readonly testInputs?: RegExp;
   /** Its files that serve tools and are never run. */
   readonly tooling?: RegExp;
+  dangerousCalls?(): Promise<CallRules>;
   /** Without this, its test files are guarded whole. */
   readonly tests?: Tests;
 }

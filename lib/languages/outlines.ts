@@ -4,7 +4,7 @@ import { deriveLazily } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { unreadableOutline } from '../syntax/content.ts';
-import type { Code, Dialect, Outline, TreeReader } from '../syntax/outline.ts';
+import type { Code, Outline, TreeReader } from '../syntax/outline.ts';
 import { resolver } from '../syntax/scopes.ts';
 import type { Unparsed } from '../syntax/tree.ts';
 import type { Language } from './language.ts';
@@ -30,12 +30,10 @@ export async function outliner(
   project: Pick<Project, 'parser'>,
   { name, tests }: Language,
 ): Promise<(text: string, extension: string) => Outline> {
-  const dialect = (await tests?.reader()) as Dialect;
-  const { reader } = dialect;
-  const read = reader && (await codeReader(project, reader));
+  const reader = (await tests?.reader()) as TreeReader;
+  const read = await codeReader(project, reader);
   return (raw, extension) => {
     const text = tests?.keepsBareReturns ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw);
-    if (!read) return { ...(dialect.outline?.(text, extension) as Outline), language: name };
     const code = read(text, extension);
     return 'problem' in code ? unreadableOutline(text, code.problem) : { ...reader.outline(code), language: name };
   };

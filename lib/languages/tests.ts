@@ -1,11 +1,11 @@
-import type { Dialect, Outline, Reference, TestCase, Unit } from '../syntax/outline.ts';
+import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
 /** What a language says of its tests. Each optional member is a way in which it departs from the usual. */
 export interface Tests {
   /** Those of its extensions that can be outlined. */
   readonly extensions: readonly string[];
-  reader(): Promise<Dialect>;
+  reader(): Promise<TreeReader>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
@@ -46,6 +46,15 @@ export interface Tests {
   surroundings(code: TestFiles, file: string, harness: Harness): Surroundings | Promise<Surroundings>;
   /** A folder whose code may serve a test file that imports none of it. */
   servingFolder?(file: string): string;
+  /** The suite whose tests a hook serves, where that is not the one around it. */
+  scopeJoinedBy?(hook: Unit): number | undefined;
+  /** The tag expression that limits a hook. */
+  tagLimitOf?(hook: Unit): string | undefined;
+  /** The title of the scenario that a unit runs. */
+  scenarioOf?(unit: Unit): string | undefined;
+  /** The names of the suites that a suite extends, and whether it may have tests from them. */
+  basesOf?(suite: Unit): readonly string[] | undefined;
+  inheritsTests?(suite: Unit): boolean;
   /** The members of its class that a unit names. */
   ownMembersOf?(unit: Unit): string[];
   /** The files that may stand in for a mocked module, and what tells any such file. */

@@ -85,7 +85,6 @@ export interface SettingRule {
 
 /** The dangerous calls of one language. */
 export interface CallRules {
-  readonly extensions: RegExp;
   readonly grammar: string;
   readonly syntax: CallSyntax;
   /** A file can hold a finding only if its text fits all of one row, and no other file is parsed. */

@@ -42,6 +42,47 @@ export interface TestBody {
   readonly subtests: readonly Piece[];
 }
 
+/** How a unit is found by the code that needs it. */
+interface Naming {
+  /** `*` for an import that brings in every name of its module. */
+  readonly declares?: readonly string[] | undefined;
+  /** The names under which other files can import it. `*` passes on every name of its module. */
+  readonly exports?: readonly string[] | undefined;
+  /** A declaration that is only another name for something, so that what acts on it acts on that. */
+  readonly isAlias?: true | undefined;
+  /** The name under which a runner hands it to whatever asks, and the names that it asks for. */
+  readonly fixture?: string | undefined;
+  readonly requests?: readonly string[] | undefined;
+  /** The Gherkin steps that it runs, with the examples filled in, and regular expressions for those that it serves. */
+  readonly steps?: readonly string[] | undefined;
+  readonly stepPatterns?: readonly string[] | undefined;
+}
+
+/** What a unit does as its file loads. */
+interface Loading {
+  /** The names that it calls. */
+  readonly calls?: readonly string[] | undefined;
+  /** What calling this declaration does beyond its result: add `tests`, or add `set-up` such as hooks and mocks. */
+  readonly registers?: 'tests' | 'set-up' | undefined;
+  /** For `app.use(…)` or a method, the name that it acts on. If that is a declaration, this unit belongs to it. */
+  readonly amends?: string | undefined;
+  /** For `app.get('/users/:id', …)`, the first step of the path that it serves: `users`. */
+  readonly route?: string | undefined;
+  /** An effect that reaches past its scope, to every test of the file. */
+  readonly fileWide?: true | undefined;
+}
+
+/** How a runner knows and chooses a test or a suite. */
+interface Listing {
+  readonly title?: string | undefined;
+  /** For a title that is filled in at run time, the fixed texts between its gaps. */
+  readonly titleParts?: readonly string[] | undefined;
+  /** Its own tags, with their `@`. */
+  readonly tags?: readonly string[] | undefined;
+  /** Marked so that the runner leaves the other tests out. */
+  readonly focused?: true | undefined;
+}
+
 /**
  * One statement of a test file or a test-support file, in terms that hold for any language.
  *
@@ -49,55 +90,15 @@ export interface TestBody {
  * - `suite`: what encloses tests, less its body. A loop or a condition around tests is a suite with no title.
  * - `declaration` and `import`: guarded for a test that names them, directly or not.
  * - `effect`: a hook, a mock or any other statement. Guarded for every test in its scope, unless it only `amends`.
+ *
+ * What only one language means is in the traits of its folder, and is read only there.
  */
-export interface Unit extends Content {
+export interface Unit extends Content, Naming, Loading, Listing {
   readonly role: 'test' | 'suite' | 'declaration' | 'import' | 'effect';
   /** The index of the enclosing suite, or -1. */
   readonly scope: number;
-  /** `*` for an import that brings in every name of its module. */
-  readonly declares?: readonly string[] | undefined;
-  /** The names under which other files can import it. `*` passes on every name of its module. */
-  readonly exports?: readonly string[] | undefined;
-  /** For `app.use(…)` or a method, the name that it acts on. If that is a declaration, this unit belongs to it. */
-  readonly amends?: string | undefined;
-  /** For `app.get('/users/:id', …)`, the first step of the path that it serves: `users`. */
-  readonly route?: string | undefined;
-  /** A declaration that is only another name for something, so that what acts on it acts on that. */
-  readonly isAlias?: true | undefined;
-  /** The names that it calls as its file loads. */
-  readonly calls?: readonly string[] | undefined;
-  /** What calling this declaration does beyond its result: add `tests`, or add `set-up` such as hooks and mocks. */
-  readonly registers?: 'tests' | 'set-up' | undefined;
-  /** An effect that reaches past its scope, to every test of the file. */
-  readonly fileWide?: true | undefined;
-  /** For a hook in a loop or a condition, the suite that it joins. */
-  readonly hookScope?: number | undefined;
-
   /** For a test, what it is made of. */
   readonly body?: TestBody | undefined;
-  readonly title?: string | undefined;
-  /** For a title that is filled in at run time, the fixed texts between its gaps. */
-  readonly titleParts?: readonly string[] | undefined;
-  /** Marked so that the runner leaves the other tests out. */
-  readonly focused?: true | undefined;
-
-  /** Python: the classes that a class extends, the fixture that a function provides, and the fixtures that it asks for. */
-  readonly bases?: readonly string[] | undefined;
-  readonly fixture?: string | undefined;
-  readonly requests?: readonly string[] | undefined;
-
-  /** Its own tags with their `@`, in Gherkin or Playwright. */
-  readonly tags?: readonly string[] | undefined;
-  /** Gherkin: its steps with the examples filled in. Code may run steps too. */
-  readonly steps?: readonly string[] | undefined;
-  /** A scenario that still holds `TODO(scaffold)`. */
-  readonly unwritten?: true | undefined;
-  /** For a step definition, regular expressions for the steps that it serves. */
-  readonly stepPatterns?: readonly string[] | undefined;
-  /** For a pytest-bdd test, the title of the scenario that it runs. */
-  readonly scenario?: string | undefined;
-  /** For a Cucumber hook, the tag expression that limits it. */
-  readonly onlyFor?: string | undefined;
 }
 
 /** Stands for a tag that is not known until the file runs. */
@@ -111,16 +112,8 @@ export interface Outline {
   readonly problem?: string | undefined;
   /** The name of the language that read it. */
   readonly language?: string | undefined;
-  /** Go: the package whose names the file shares. */
+  /** The package whose names the file shares. */
   readonly namespace?: string | undefined;
-}
-
-/** How the tests of one language are outlined. Outlines are cached by content. */
-export interface Dialect {
-  readonly name: 'javascript' | 'python' | 'go' | 'gherkin';
-  readonly extensions: readonly string[];
-  outline?(text: string, extension: string): Outline;
-  readonly reader?: TreeReader;
 }
 
 /** A file's tree as it stands whichever formatter last ran, with its names resolved. */
@@ -128,7 +121,7 @@ export interface Code extends SyntaxTree {
   readonly resolve: Resolve;
 }
 
-/** How a language's test code is read from its syntax tree. */
+/** How a language's test code is read from its syntax tree. Outlines are cached by content. */
 export interface TreeReader {
   /** The name of its parser. */
   readonly grammar: string;
@@ -152,6 +145,10 @@ export function scopesOf(outline: Outline, unit: Unit): number[] {
   const scopes = [unit.scope];
   while (scopes.at(-1) !== -1) scopes.push((outline.units[scopes.at(-1) as number] as Unit).scope);
   return scopes;
+}
+
+export function hasTag(unit: Unit, id: string): boolean {
+  return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
 }
 
 /** The tags of a unit and of the suites around it. */

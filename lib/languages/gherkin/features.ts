@@ -1,7 +1,18 @@
 import { folderOf, foldersAbove, nameOf } from '../../base/paths.ts';
-import { type Outline, type TestCase, testCases, type Unit } from '../../syntax/outline.ts';
+import { hasTag, type Outline, type TestCase, testCases, type Unit } from '../../syntax/outline.ts';
 
 export const FEATURE = '.feature';
+
+export const SCAFFOLD_MARK = 'TODO(scaffold)';
+/** The tags that tie a feature to its spec. They are links, and no part of a guarantee. */
+export const LINK_TAG = /^@(SPEC|BEH)-\d+$/i;
+
+export interface Traits {
+  /** A scenario that still holds the scaffold's mark. */
+  readonly unwritten?: true | undefined;
+}
+
+export const isUnwritten = (unit: Unit & Traits): boolean => !!unit.unwritten;
 
 export const isFeature = (path: string): boolean => path.endsWith(FEATURE);
 
@@ -15,10 +26,6 @@ export function guardedFolder(file: string): string {
 
 export function slugOf(title: string, separators = /[^\p{L}\p{N}]+/gu): string {
   return title.toLowerCase().replace(separators, '-').replace(/^-|-$/g, '');
-}
-
-export function hasTag(unit: Unit, id: string): boolean {
-  return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
 }
 
 /** The tag does the real linking. The slug serves a scenario that has none, and tells apart several that share one. */

@@ -1,13 +1,10 @@
 import { lineFinder } from '../../base/line-ends.ts';
 import { oneLine } from '../../base/output/words.ts';
 import { contentOfNode, unlessEmpty } from '../../syntax/content.ts';
-import type { Code, Dialect, Outline, Unit } from '../../syntax/outline.ts';
+import type { Code, Outline, TreeReader, Unit } from '../../syntax/outline.ts';
 import { digestOf, findAll, rewrite, type SyntaxNode } from '../../syntax/tree.ts';
+import { LINK_TAG, SCAFFOLD_MARK, type Traits } from './features.ts';
 import { checksIn, partsOf, rowsIn, stepsOf } from './scenario.ts';
-
-export const SCAFFOLD_MARK = 'TODO(scaffold)';
-/** The tags that tie a feature to its spec. They are links, and no part of a guarantee. */
-export const LINK_TAG = /^@(SPEC|BEH)-\d+$/i;
 
 const ROLES: Readonly<Record<string, Unit['role']>> = {
   feature: 'suite',
@@ -33,7 +30,7 @@ function outline({ text, root }: Code): Outline {
   const pieces = (nodes: readonly SyntaxNode[]) => nodes.map(({ start }) => ({ line: lineAt(start) }));
   const sections = findAll(root, ({ type }) => type in ROLES);
   let innermost = -1;
-  const units = sections.map((section, index): Unit => {
+  const units = sections.map((section, index): Unit & Traits => {
     const role = ROLES[section.type] as Unit['role'];
     const scope = section.type === 'rule' ? 0 : innermost;
     if (role === 'suite') innermost = index;
@@ -61,8 +58,4 @@ function outline({ text, root }: Code): Outline {
 }
 
 /** A scenario's titles are its own name alone: runners do not agree on how they report the feature and the rule. */
-export const gherkin: Dialect = {
-  name: 'gherkin',
-  extensions: ['.feature'],
-  reader: { grammar: 'gherkin', canonical: ({ root }) => root, bindings: () => [], outline },
-};
+export const reader: TreeReader = { grammar: 'gherkin', canonical: ({ root }) => root, bindings: () => [], outline };

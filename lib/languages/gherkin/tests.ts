@@ -3,7 +3,7 @@ import { FEATURE, findScenarios, guardedFolder, slugOf } from './features.ts';
 
 export const tests: Tests = {
   extensions: [FEATURE],
-  reader: async () => (await import('./outline.ts')).gherkin,
+  reader: async () => (await import('./outline.ts')).reader,
   testFile: /\.feature$/,
   parseFragment: (text, behaviorId) => ({ fragment: behaviorId ? `#${text} @${behaviorId}` : `#${text}` }),
   spellFragment: (titles) => `#${slugOf(titles.join(' '))}`,

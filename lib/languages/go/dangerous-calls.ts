@@ -7,8 +7,7 @@ function argument(call: Call, position: number): ReturnType<Call['argument']> {
   return call.argument(position + Number(call.callee.endsWith('Context')));
 }
 
-export const go: CallRules = {
-  extensions: /^\.go$/,
+export const rules: CallRules = {
   grammar: 'go',
   syntax: {
     call: /^call_expression$/,

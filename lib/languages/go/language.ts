@@ -13,5 +13,6 @@ export const go: Language = {
   resolverConfig: /^go\.(mod|work)$/,
   passedOver: /(^|\/)(vendor\/|testdata\/|[_.])/,
   testInputs: /(^|\/)testdata\//,
+  dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

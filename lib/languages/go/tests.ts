@@ -6,7 +6,7 @@ const PLATFORM =
 
 export const tests: Tests = {
   extensions: ['.go'],
-  reader: async () => (await import('./outline/dialect.ts')).go,
+  reader: async () => (await import('./outline/dialect.ts')).reader,
   keepsBareReturns: true,
   parseFragment(text) {
     const [, fragment = text, row] = /^([^/]+)\/(.+)$/.exec(text) ?? [];

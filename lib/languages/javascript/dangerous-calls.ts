@@ -31,8 +31,7 @@ function imported(root: SyntaxNode): ReturnType<CallRules['imported']> {
   return (node) => (node.type === 'Identifier' ? names.get(node.value) : moduleOf(node));
 }
 
-export const javascript: CallRules = {
-  extensions: /^\.([cm]?[jt]s|[jt]sx)$/,
+export const rules: CallRules = {
   grammar: 'javascript',
   syntax: {
     call: /^(Call|OptionalCall|New)Expression$/,

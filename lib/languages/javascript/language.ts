@@ -30,5 +30,6 @@ export const javascript: Language = {
   resolverConfig: /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|pnpm-workspace\.yaml)$/,
   moduleSuffix: /(\/index)?\.([cm]?[jt]sx?|json)$/,
   tooling: /\.d\.[cm]?ts$/,
+  dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -2,6 +2,7 @@ import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../base/p
 import { isInternal } from '../contract.ts';
 import type { TestFiles } from '../test-code.ts';
 import type { Tests } from '../tests.ts';
+import type { ScriptUnit } from './traits.ts';
 
 /** jest puts `__mocks__/axios.js` in the place of the package without being asked. */
 async function packageMocks(code: TestFiles, file: string): Promise<string[]> {
@@ -25,13 +26,15 @@ function mocksOf(code: TestFiles, file: string, specifier: string, target: strin
 
 export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  reader: async () => (await import('./outline/dialect.ts')).javascript,
+  reader: async () => (await import('./outline/dialect.ts')).reader,
   packageFile: 'package.json',
   givesGlobals: /^(vitest|@jest\/globals|bun:test|mocha)$/,
   async surroundings(code, file, { setUp, aliased, mocksPackages }) {
     const mocks = [...aliased.filter(code.isSupport), ...(mocksPackages ? await packageMocks(code, file) : [])];
     return { loaded: setUp, standIns: [...setUp, ...mocks] };
   },
+  scopeJoinedBy: ({ hookScope }: ScriptUnit) => hookScope,
+  tagLimitOf: ({ onlyFor }: ScriptUnit) => onlyFor,
   mocksOf,
   mockFile: /__mocks__\//,
   // As jest, vitest, Bun, node:test and Deno store them.

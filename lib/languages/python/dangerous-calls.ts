@@ -17,8 +17,7 @@ function imported(root: SyntaxNode): ReturnType<CallRules['imported']> {
   return ({ value }) => names.get(value);
 }
 
-export const python: CallRules = {
-  extensions: /^\.py$/,
+export const rules: CallRules = {
   grammar: 'python',
   syntax: {
     call: /^call$/,

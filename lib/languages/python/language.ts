@@ -13,5 +13,6 @@ export const python: Language = {
   imports: async () => (await import('./imports/imports.ts')).imports,
   treeSitter: () => import('./tree-sitter.ts'),
   moduleSuffix: /(\/__init__)?\.py$/,
+  dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

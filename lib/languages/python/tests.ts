@@ -1,9 +1,12 @@
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
 import type { Tests } from '../tests.ts';
+import type { PythonUnit } from './traits.ts';
+
+const PLAIN_BASE = /^(object|(unittest\.)?\w*TestCase)$/;
 
 export const tests: Tests = {
   extensions: ['.py'],
-  reader: async () => (await import('./outline/dialect.ts')).python,
+  reader: async () => (await import('./outline/dialect.ts')).reader,
   testFile: /(^|\/)test_[^/]*$/,
   supportFile: /(^|\/)conftest\.py$/i,
   stepHooksFile: /(^|\/)environment\.py$/,
@@ -40,6 +43,9 @@ export const tests: Tests = {
     head: /^# name: ([^[\n]*?)(?:\[.*|\.\d+)?$/gm,
     titleOf: (name) => name.replaceAll('.', ' '),
   },
-  isEmptySuite: ({ bases }) => !bases,
+  isEmptySuite: ({ bases }: PythonUnit) => !bases,
+  basesOf: ({ bases }: PythonUnit) => bases,
+  inheritsTests: ({ bases = [] }: PythonUnit) => bases.some((base) => !PLAIN_BASE.test(base)),
+  scenarioOf: ({ scenario }: PythonUnit) => scenario,
   marksOf: ({ uses }) => uses.flatMap((name) => /(?:^|\.)mark\.(\w+)/.exec(name)?.[1] ?? []),
 };

@@ -6,6 +6,7 @@ import { sample } from '../../base/output/words.ts';
 import { nameOf } from '../../base/paths.ts';
 import type { State } from '../../base/vocabulary/states.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
+import { mayHideTests } from '../../languages/hidden-tests.ts';
 import { testsOf } from '../../languages/languages.ts';
 import { parseLocator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
@@ -19,7 +20,6 @@ import type { Runner, RunnerFailure } from '../../runners/runner.ts';
 import { detectRunners, RUNNERS, runnerNamed } from '../../runners/runners.ts';
 import { causeIn } from '../../runners/shared/failure-cause.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
-import { mayHideTests } from '../../syntax/hidden-tests.ts';
 import { testCases } from '../../syntax/outline.ts';
 import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
 

@@ -2,12 +2,12 @@ import { groupBy, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { oneLine } from '../../base/output/words.ts';
 import { folderOf, nameOf } from '../../base/paths.ts';
+import { mayHideTests } from '../../languages/hidden-tests.ts';
 import { findTests, locatorFor, parseLocator, spellLocator } from '../../languages/locator.ts';
 import type { Behavior } from '../../records/specs.ts';
 import { filesUnder, type Snapshot } from '../../repo/snapshot.ts';
 import type { ReportedTest, Runner } from '../../runners/runner.ts';
 import { isReportOf, reportedFor } from '../../runs/verdict.ts';
-import { mayHideTests } from '../../syntax/hidden-tests.ts';
 import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
 
 /** A test that no behavior names yet. Tests with the same suites and title count as one. */

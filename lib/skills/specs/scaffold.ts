@@ -4,8 +4,7 @@ import { TrothError } from '../../base/errors.ts';
 import { didYouMean } from '../../base/output/closest.ts';
 import { lineEndOf, oneLine } from '../../base/output/words.ts';
 import { extensionOf } from '../../base/paths.ts';
-import { FEATURE, hasTag, isFeature } from '../../languages/gherkin/features.ts';
-import { SCAFFOLD_MARK } from '../../languages/gherkin/outline.ts';
+import { FEATURE, isFeature, SCAFFOLD_MARK } from '../../languages/gherkin/features.ts';
 import { testsNamed } from '../../languages/languages.ts';
 import { spellLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
@@ -17,6 +16,7 @@ import type { Project } from '../../repo/project.ts';
 import { readForEdit, type Snapshot } from '../../repo/snapshot.ts';
 import type { Runner } from '../../runners/runner.ts';
 import { RUNNERS } from '../../runners/runners.ts';
+import { hasTag } from '../../syntax/outline.ts';
 
 const GHERKIN_RUNNERS = RUNNERS.filter(({ steps }) => steps);
 export const GHERKIN_ADAPTERS = GHERKIN_RUNNERS.map(({ name }) => name);

@@ -1,7 +1,7 @@
 import { digest } from '../../../base/digest.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { unlessEmpty } from '../../../syntax/content.ts';
-import type { Code, Dialect, Outline, Piece, Unit } from '../../../syntax/outline.ts';
+import type { Code, Outline, Piece, TreeReader, Unit } from '../../../syntax/outline.ts';
 import { child, digestOf, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { bindings } from './bindings.ts';
 import { canonical } from './canonical.ts';
@@ -106,4 +106,4 @@ function outline(code: Code): Outline {
 }
 
 /** Titles are `[TestName]`. Subtests belong to their parent. */
-export const go: Dialect = { name: 'go', extensions: ['.go'], reader: { grammar: 'go', canonical, bindings, outline } };
+export const reader: TreeReader = { grammar: 'go', canonical, bindings, outline };

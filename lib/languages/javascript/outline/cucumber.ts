@@ -1,9 +1,9 @@
-import type { Unit } from '../../../syntax/outline.ts';
 import { ANY_STEP, fromCucumberExpression } from '../../../syntax/step-patterns.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
+import type { ScriptUnit } from '../traits.ts';
 import { argumentsOf, calleeName, expressionOf, optionOf, stringOf } from './nodes.ts';
 
-type Traits = Pick<Unit, 'role' | 'stepPatterns' | 'onlyFor' | 'fixture' | 'requests'>;
+type Traits = Pick<ScriptUnit, 'role' | 'stepPatterns' | 'onlyFor' | 'fixture' | 'requests'>;
 
 /** What a statement is to cucumber-js, if anything. A parameter type is asked for by name, as a fixture is. */
 export function cucumberTraits(statement: SyntaxNode): Traits | undefined {

@@ -1,7 +1,8 @@
 import { digest } from '../../../base/digest.ts';
 import { unlessEmpty } from '../../../syntax/content.ts';
-import type { Code, Dialect, Outline, Unit } from '../../../syntax/outline.ts';
+import type { Code, Outline, TreeReader } from '../../../syntax/outline.ts';
 import { child, digestOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import type { ScriptUnit } from '../traits.ts';
 import { bindings, declaredBy } from './bindings.ts';
 import { bodyOf } from './body.ts';
 import { canonical } from './canonical.ts';
@@ -15,7 +16,7 @@ import { actionOf, routeOf, runsInPlace } from './steps.ts';
 import { mentionsOnly, type TestCall, testCallOf } from './test-calls.ts';
 
 interface File extends Script {
-  readonly units: Unit[];
+  readonly units: ScriptUnit[];
   /** For each loop or condition around tests, the suite that its hooks join. */
   readonly hookScopes: Map<number, number>;
 }
@@ -135,8 +136,4 @@ function outline(code: Code): Outline {
   return { units: file.units, digest: digestOf(code.root) };
 }
 
-export const javascript = {
-  name: 'javascript',
-  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  reader: { grammar: 'javascript', canonical, bindings, outline },
-} as const satisfies Dialect;
+export const reader: TreeReader = { grammar: 'javascript', canonical, bindings, outline };

@@ -1,8 +1,9 @@
 import { digest } from '../../../base/digest.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
-import type { Code, Dialect, Outline, TestBody, Unit } from '../../../syntax/outline.ts';
+import type { Code, Outline, TestBody, TreeReader } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import type { PythonUnit } from '../traits.ts';
 import { bindings, boundBy } from './bindings.ts';
 import { canonical } from './canonical.ts';
 import { checksIn, isStaticCheck } from './checks.ts';
@@ -40,13 +41,17 @@ function outline(code: Code): Outline {
   const lineOf = lineFinder(text);
   if (root.type === 'ERROR')
     return unreadableOutline(text, `line ${lineOf(root.start)}: it is not indented or continued as Python requires`);
-  const units: Unit[] = [];
+  const units: PythonUnit[] = [];
   /** For each class of this file, its test methods with those that it inherits here. */
-  const testMethods = new Map<string, Map<string, Unit>>();
+  const testMethods = new Map<string, Map<string, PythonUnit>>();
   const testClasses = new Set<string>();
   const members = new Set(findAll(root, ({ field }) => field === 'attribute').map(({ value }) => value));
 
-  function add(statement: SyntaxNode, { scope }: Place, traits: Pick<Unit, 'role'> & Partial<Unit>): number {
+  function add(
+    statement: SyntaxNode,
+    { scope }: Place,
+    traits: Pick<PythonUnit, 'role'> & Partial<PythonUnit>,
+  ): number {
     const isSuite = traits.role === 'suite';
     const { requests = [], ...content } = contentOf(code, statement, isSuite);
     const colon = isSuite
@@ -143,8 +148,4 @@ function outline(code: Code): Outline {
 }
 
 /** Titles are `[function]` or `[Class, method]`, without the `[id]` of a parameterised case. */
-export const python: Dialect = {
-  name: 'python',
-  extensions: ['.py'],
-  reader: { grammar: 'python', canonical, bindings, outline },
-};
+export const reader: TreeReader = { grammar: 'python', canonical, bindings, outline };

@@ -1,7 +1,7 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
-import type { Unit } from '../../../syntax/outline.ts';
 import { ANY_STEP, fromPythonText } from '../../../syntax/step-patterns.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import type { PythonUnit } from '../traits.ts';
 import { parametersOf } from './bindings.ts';
 import { argumentOf, decoratorsOf, leadingName, partsOf, stringOf } from './nodes.ts';
 
@@ -19,7 +19,10 @@ function patternsOf(step: SyntaxNode): string[] {
   return text === undefined ? [ANY_STEP] : fromPythonText(text);
 }
 
-type Traits = Pick<Unit, 'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'scenario' | 'amends' | 'route'>;
+type Traits = Pick<
+  PythonUnit,
+  'role' | 'title' | 'fixture' | 'requests' | 'stepPatterns' | 'scenario' | 'amends' | 'route'
+>;
 
 /** What a function is to the test runners. */
 export function functionTraits(statement: SyntaxNode, definition: SyntaxNode, isMethod: boolean): Traits {

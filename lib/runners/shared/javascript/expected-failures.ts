@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { oneLine } from '../../../base/output/words.ts';
 import { extensionOf } from '../../../base/paths.ts';
-import { javascript } from '../../../languages/javascript/outline/dialect.ts';
+import { reader } from '../../../languages/javascript/outline/dialect.ts';
 import { argumentsOf, calleeName, isCall, optionOf } from '../../../languages/javascript/outline/nodes.ts';
 import { titleOf } from '../../../languages/javascript/outline/test-calls.ts';
 import { codeReader } from '../../../languages/outlines.ts';
@@ -12,7 +12,7 @@ import type { Batch, ReportedTest } from '../../runner.ts';
 async function markedTitles({ project }: Batch, file: string): Promise<string[]> {
   const text = decode(readFileSync(file));
   if (!text.includes('expectFailure')) return [];
-  const code = (await codeReader(project, javascript.reader))(text, extensionOf(file));
+  const code = (await codeReader(project, reader))(text, extensionOf(file));
   return ('root' in code ? findAll(code.root, isCall) : []).flatMap((call) => {
     const args = argumentsOf(call);
     const byOption = args.some((arg) => (optionOf(arg, 'expectFailure')?.value ?? 'false') !== 'false');

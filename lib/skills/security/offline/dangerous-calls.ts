@@ -1,14 +1,11 @@
 import { lineFinder } from '../../../base/line-ends.ts';
-import { extensionOf } from '../../../base/paths.ts';
-import { go } from '../../../languages/go/dangerous-calls.ts';
-import { javascript } from '../../../languages/javascript/dangerous-calls.ts';
-import { python } from '../../../languages/python/dangerous-calls.ts';
+import type { Language } from '../../../languages/language.ts';
+import { isOutlined, languageOf } from '../../../languages/languages.ts';
 import type { Project } from '../../../repo/project.ts';
 import { type Value, watchCalls } from '../../../syntax/calls.ts';
 import type { CallRules, HazardName } from '../../../syntax/hazards.ts';
 import type { Parser, SyntaxTree } from '../../../syntax/tree.ts';
 
-const LANGUAGES = [javascript, python, go];
 /** Longer lines than this, on average, are a minifier's. */
 const MAX_MEAN_LINE_LENGTH = 500;
 
@@ -26,12 +23,7 @@ export interface FileCalls {
   readonly problem?: string | undefined;
 }
 
-const rulesFor = (extension: string): CallRules | undefined =>
-  LANGUAGES.find((language) => language.extensions.test(extension));
-
-export function hasCallRules(path: string): boolean {
-  return rulesFor(extensionOf(path)) !== undefined;
-}
+export const hasCallRules = (path: string): boolean => isOutlined(path) && !!languageOf(path)?.dangerousCalls;
 
 function callsIn(tree: SyntaxTree, rules: CallRules, isThorough: boolean): DangerousCall[] {
   const lineAt = lineFinder(tree.text);
@@ -59,16 +51,18 @@ export async function dangerousCallFinder(
   project: Pick<Project, 'parser'>,
   paths: readonly string[],
 ): Promise<(text: string, extension: string, isThorough?: boolean) => FileCalls> {
-  const parsers = new Map<CallRules, Parser>();
-  for (const rules of new Set(paths.flatMap((path) => rulesFor(extensionOf(path)) ?? [])))
-    parsers.set(rules, await project.parser(rules.grammar));
+  const readers = new Map<Language | undefined, [CallRules, Parser]>();
+  for (const language of new Set(paths.filter(hasCallRules).map(languageOf))) {
+    const rules = (await language?.dangerousCalls?.()) as CallRules;
+    readers.set(language, [rules, await project.parser(rules.grammar)]);
+  }
   return (text, extension, isThorough = false) => {
-    const rules = rulesFor(extension);
+    const [rules, parse] = readers.get(languageOf(`_${extension}`)) ?? [];
     const isMinified = text.length > MAX_MEAN_LINE_LENGTH * (text.split('\n').length + 10);
-    if (!rules || (isMinified && !isThorough)) return { calls: [] };
+    if (!rules || !parse || (isMinified && !isThorough)) return { calls: [] };
     if (!rules.hints.some((row) => row.every((hint) => hint.test(text))))
       return { calls: [], problem: rules.tokenize(text, extension).problem?.message };
-    const tree = (parsers.get(rules) as Parser)(text, extension);
+    const tree = parse(text, extension);
     return 'problem' in tree ? { calls: [], problem: tree.problem } : { calls: callsIn(tree, rules, isThorough) };
   };
 }
