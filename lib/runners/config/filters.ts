@@ -35,16 +35,21 @@ function matchesRegex(pattern: string, text: string): boolean {
   }
 }
 
-/** Whether a glob names a file or a folder above it. */
-function matchesGlob(glob: string, path: string, floats: boolean): boolean {
-  const pattern = cleanPath(glob.replace(/^<rootDir>\/?/, ''));
-  const matches = matcherOf(floats ? `**/${pattern}` : pattern);
-  return pattern === '' || [path, ...foldersAbove(path)].some(matches);
-}
+/** Whether a glob names a file or a folder above it. Each test of a file asks the same. */
+const globTest = memoize((key: string) => {
+  const pattern = cleanPath(key.slice(1).replace(/^<rootDir>\/?/, ''));
+  const matches = matcherOf(key[0] === '*' ? `**/${pattern}` : pattern);
+  return memoize((path: string) => pattern === '' || [path, ...foldersAbove(path)].some(matches));
+});
+
+const matchesGlob = (glob: string, path: string, floats: boolean): boolean =>
+  globTest(`${floats ? '*' : ' '}${glob}`)(path);
 
 function admits(config: Config, entry: Entry, test: Candidate): boolean {
   const { runner, folder, entries } = config;
-  const { name, values, regexes = [], isPartial } = entry;
+  const meaning = entry.name === PROJECT ? 'project' : meaningOf(runner, entry.name);
+  if (!meaning) return true;
+  const { values, regexes = [], isPartial } = entry;
   const path = folder === '' ? test.file : test.file.slice(folder.length + 1);
   const floats = !!runner.floats || entries.some((other) => meaningOf(runner, other.name) === 'base-folder');
   const globs = values.flatMap((value) =>
@@ -67,7 +72,7 @@ function admits(config: Config, entry: Entry, test: Candidate): boolean {
   const negated = globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1));
   const nodeId = [path, ...test.titles].join('::');
 
-  switch (name === PROJECT ? 'project' : meaningOf(runner, name)) {
+  switch (meaning) {
     case 'project':
       return values.every((value) => matchesGlob(value.replace(/\/[^/]*\.\w+$/, ''), path, false));
     case 'only-globs':
