@@ -19,10 +19,11 @@ export async function codeReader(
 ): Promise<(text: string, extension: string) => Code | Unparsed> {
   const parse = await project.parser(reader.grammar);
   return (text, extension) => {
-    const tree = parse(text, extension);
-    if ('problem' in tree) return tree;
+    const first = parse(text, extension);
+    const tree = 'problem' in first && reader.respell ? parse(reader.respell(text), extension) : first;
+    if ('problem' in tree) return first as Unparsed;
     const root = reader.canonical(tree);
-    return { ...tree, root, resolve: resolver(reader.bindings(root)) };
+    return { ...tree, text, root, resolve: resolver(reader.bindings(root)) };
   };
 }
 

@@ -125,6 +125,8 @@ export interface Code extends SyntaxTree {
 export interface TreeReader {
   /** The name of its parser. */
   readonly grammar: string;
+  /** For a text that the grammar refuses, one with the same meaning and offsets that it may accept. */
+  respell?(text: string): string;
   /** Takes out of a tree what a formatter may change, and nothing else. */
   canonical(tree: SyntaxTree): SyntaxNode;
   /** Every name that a canonical tree declares. */

@@ -24,7 +24,9 @@ const oracle = (program, args) => (texts) =>
 function printed({ text, file }) {
   const options = { minifyWhitespace: true, legalComments: 'none', logLevel: 'silent' } as const;
   try {
-    return transformSync(text, { ...options, loader: extname(file).replace(/^\.[cm]?/, '') as never }).code;
+    const { code } = transformSync(text, { ...options, loader: extname(file).replace(/^\.[cm]?/, '') as never });
+    // Empty statements say nothing.
+    return code.replace(/(?<=^|[;{}]);+|;+(?=\})/g, '');
   } catch {
     return null;
   }

@@ -17,6 +17,7 @@ test('spellings that the grammar parses apart, and Python alike, have one digest
     ['x: dict[a, b[c].d] = 1', 'x: (dict[a, b[c].d,]) = 1'],
     ['with a if b else c as d: pass', 'with (a if b else c) as d: pass'],
     ['with a as b: pass', 'with (a as b,): pass'],
+    ['def f():\n    x = (a + # Why.\nb)\n    y', 'def f():\n    x = a + b\n    y'],
     ['with a: pass', 'with (a,): pass'],
     ['x = *a.b(), c', 'x = (*(a.b()), c)'],
     ['f(a for a in b)', 'f((a for a in b),)'],

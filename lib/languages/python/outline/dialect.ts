@@ -9,6 +9,7 @@ import { canonical } from './canonical.ts';
 import { checksIn, isStaticCheck } from './checks.ts';
 import { contentOf, digestOfFile } from './content.ts';
 import { functionTraits } from './functions.ts';
+import { joinLines } from './layout.ts';
 import { setsUp, simpleTraits } from './load-time.ts';
 import { definitionOf, dottedName, importsOf, leadingName, partsOf, statementsIn, stringOf } from './nodes.ts';
 import { rowsIn } from './rows.ts';
@@ -148,4 +149,4 @@ function outline(code: Code): Outline {
 }
 
 /** Titles are `[function]` or `[Class, method]`, without the `[id]` of a parameterised case. */
-export const reader: TreeReader = { grammar: 'python', canonical, bindings, outline };
+export const reader: TreeReader = { grammar: 'python', respell: joinLines, canonical, bindings, outline };

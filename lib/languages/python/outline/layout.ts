@@ -1,4 +1,6 @@
+import { LINE_END } from '../../../syntax/tokens.ts';
 import { type SyntaxNode, type SyntaxTree, visit } from '../../../syntax/tree.ts';
+import { tokenize } from '../imports/lexer.ts';
 
 const HOLDS_LINES = /^(module|block|decorated_definition)$/;
 const BRANCH = /^(elif|else|except|finally)_clause$/;
@@ -30,4 +32,17 @@ export function misplacedAt({ root, text }: SyntaxTree): number | undefined {
     return false;
   });
   return found;
+}
+
+/** Inside brackets, the grammar refuses a line that stands left of its statement. This puts each statement on one line. */
+export function joinLines(text: string): string {
+  const { kinds, starts, ends, length, problem } = tokenize(text);
+  if (problem) return text;
+  let joined = '';
+  for (let index = 0; index < length; index++) {
+    const gap = text.slice(ends[index - 1] ?? 0, starts[index]);
+    joined += index === 0 || kinds[index - 1] === LINE_END ? gap : ' '.repeat(gap.length);
+    joined += text.slice(starts[index], ends[index]);
+  }
+  return joined;
 }
