@@ -21,12 +21,30 @@ const run = (program, args, input = '') =>
 const oracle = (program, args) => (texts) =>
   JSON.parse(run(program, args, JSON.stringify(texts.map(({ text }) => text))));
 
+/** esbuild keeps needless parentheses around a function, as a hint to engines. This drops those that hold one whole value. */
+function withBareFunctions(code) {
+  const pieces = code.match(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|./gs) ?? [];
+  const open = [];
+  for (const [at, piece] of pieces.entries()) {
+    if ('([{'.includes(piece))
+      open.push({ at, isFunction: /^(async ?)?function\b/.test(pieces.slice(at + 1, at + 16).join('')) });
+    else if (piece === ',' && open.length > 0) open.at(-1).isList = true;
+    else if (piece === '>' && pieces[at - 1] === '=' && open.length > 0) open.at(-1).isFunction = true;
+    else if (')]}'.includes(piece)) {
+      const { at: from, isFunction, isList } = open.pop() ?? {};
+      if (piece === ')' && isFunction && !isList && /^[(,=:[>][,;)\]}]$/.test(pieces[from - 1] + pieces[at + 1]))
+        pieces[from] = pieces[at] = '';
+    }
+  }
+  return pieces.join('');
+}
+
 function printed({ text, file }) {
   const options = { minifyWhitespace: true, legalComments: 'none', logLevel: 'silent' } as const;
   try {
     const { code } = transformSync(text, { ...options, loader: extname(file).replace(/^\.[cm]?/, '') as never });
     // Empty statements say nothing.
-    return code.replace(/(?<=^|[;{}]);+|;+(?=\})/g, '');
+    return withBareFunctions(code).replace(/(?<=^|[;{}]);+|;+(?=\})/g, '');
   } catch {
     return null;
   }
