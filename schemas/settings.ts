@@ -46,7 +46,12 @@ export const settingsSchema = z.object({
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
   security: section({ exclude: listOf(text) }),
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
-  tests: section({ timeout: z.number().check(z.positive()), support: listOf(text), ignore: listOf(text) }),
+  tests: section({
+    timeout: z.number().check(z.positive()),
+    guard: listOf(text),
+    support: listOf(text),
+    ignore: listOf(text),
+  }),
   runners: z.optional(z.record(z.string(), runner)),
 });
 

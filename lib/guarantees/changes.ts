@@ -3,11 +3,29 @@ import { testCodeMatcher } from '../languages/test-files.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { compareParts } from './compare.ts';
+import { diffOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
+import { editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
 
+export type Verdict = 'same' | 'stronger' | 'redefined' | 'weaker' | 'removed' | 'unknown';
+
+export const needsRecord = ({ verdict }: { readonly verdict: Verdict }): boolean =>
+  verdict !== 'same' && verdict !== 'stronger';
+
 export interface GuaranteeChange {
+  readonly verdict: Verdict;
+  /** Why it has that verdict, in words that stand alone. */
+  readonly evidence: string;
+  /** As it stands now, with the locator of the test that it was followed to. */
+  readonly successor?: Behavior | undefined;
+  /** The names in the code under test that the test follows to new ones. */
+  readonly renames?: ReadonlyMap<string, string> | undefined;
+  /**
+   * Set on an `unknown` in which every old step stands, and inputs only gained members. Runs can show it to be stronger.
+   * `isInStep` says that each such member shows in what a check expects.
+   */
+  readonly extension?: { readonly isInStep: boolean } | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -25,26 +43,31 @@ export interface GuaranteeChange {
 }
 
 export interface GuaranteeChanges {
+  /** Those that need a record, and those that are free. */
   readonly changes: readonly GuaranteeChange[];
+  readonly free: readonly GuaranteeChange[];
   readonly notes: readonly string[];
 }
+
+const because = (verdict: Verdict, message: string) => ({ verdict, message, evidence: message });
 
 function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | undefined {
   const place = { behavior, file: now.spec.file, line: now.line };
   if (now.state !== behavior.state)
-    return { ...place, rule: 'left-accepted', message: `it went from ${behavior.state} to ${now.state}` };
+    return { ...place, rule: 'left-accepted', ...because('removed', `it went from ${behavior.state} to ${now.state}`) };
   if (now.adapter === behavior.adapter) return undefined;
   const message = `its adapter went from ${behavior.adapter} to ${now.adapter ?? 'none'}`;
-  return { ...place, rule: 'adapter-changed', message };
+  return { ...place, rule: 'adapter-changed', ...because('unknown', message) };
 }
 
 interface Readers {
   readonly before: GuaranteeReader;
   readonly after: GuaranteeReader;
+  readonly readEdit: ReturnType<typeof editReader>;
 }
 
 async function textChange(
-  { before, after }: Readers,
+  { before, after, readEdit }: Readers,
   behavior: Behavior,
   now: Behavior,
   notes: string[],
@@ -55,24 +78,32 @@ async function textChange(
   // A guard that was added takes nothing away, so it binds from the next commit on.
   const keepsGuards = behavior.guards.every((guard) => now.guards.includes(guard));
   const latest = after.read({ ...now, guards: keepsGuards ? behavior.guards : now.guards }, old);
-  const change = await compareParts({ before: before.code, after: after.code }, old.parts, latest.parts);
-  if (!change) {
-    const exclusion = latest.exclusions.find(({ what }) => !old.exclusions.some((known) => known.what === what));
-    if (!exclusion) return undefined;
-    const { what, file, line } = exclusion;
-    return { behavior, rule: 'test-left-out', message: `${what} now leaves its test out`, file, line };
+  const reading = await readEdit(old, latest);
+  const exclusion = latest.exclusions.find(({ what }) => !old.exclusions.some((known) => known.what === what));
+  const [lead] = [...(reading?.after ?? []), ...(reading?.before ?? [])];
+  const about = { behavior, successor: now };
+  const isGone = old.tests.length > 0 && latest.tests.length + latest.notes.length === 0;
+  if (lead && isGone) {
+    const { file, line } = old.parts.find(({ what }) => what === 'its test') ?? lead;
+    return { behavior, rule: 'test-removed', ...because('removed', 'its test was removed or renamed'), file, line };
   }
+  if (exclusion && reading?.verdict !== 'weaker' && reading?.verdict !== 'unknown') {
+    const { what, file, line } = exclusion;
+    return { ...about, rule: 'test-left-out', ...because('weaker', `${what} now leaves its test out`), file, line };
+  }
+  if (!reading || !lead) return undefined;
   notes.push(...latest.notes);
-  const { what, file, line, lines } = change;
-  if (old.tests.length > 0 && latest.tests.length + latest.notes.length === 0)
-    return { behavior, rule: 'test-removed', message: 'its test was removed or renamed', file, line };
+  const { verdict, evidence, renames, isInStep } = reading;
   return {
-    behavior,
+    ...about,
+    ...(verdict === 'extended' ? { verdict: 'unknown', extension: { isInStep } } : { verdict }),
+    evidence,
+    renames,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',
-    message: `${what} changed`,
-    file,
-    line,
-    lines,
+    message: `${lead.what} changed`,
+    file: lead.file,
+    line: lead.line,
+    lines: () => diffOf({ before: before.code, after: after.code }, reading.before, reading.after),
   };
 }
 
@@ -83,7 +114,7 @@ export async function guaranteeChanges(
   after: Snapshot,
   behaviors: readonly Behavior[],
 ): Promise<GuaranteeChanges> {
-  if (behaviors.length === 0) return { changes: [], notes: [] };
+  if (behaviors.length === 0) return { changes: [], free: [], notes: [] };
   const current = (await loadSpecs(project, after)).behaviors;
   const oldIds = new Set((await loadSpecs(project, before)).behaviors.map(({ id }) => id));
   const byId = groupBy(current, ({ id }) => id);
@@ -96,10 +127,11 @@ export async function guaranteeChanges(
   // What a test reads is recorded in the commit after the one that accepts it, so `before` may have no record yet.
   const recorded = await recordedUses(project, [before, after]);
   const isSupport = await testCodeMatcher(project, [before, after]);
-  const readers = {
+  const sides = {
     before: await guaranteeReader(project, before, behaviors, isSupport, recorded),
     after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport, recorded),
   };
+  const readers = { ...sides, readEdit: editReader({ before: sides.before.code, after: sides.after.code }) };
 
   const changes: GuaranteeChange[] = [];
   const notes: string[] = [];
@@ -111,10 +143,12 @@ export async function guaranteeChanges(
     const removal = {
       behavior,
       rule: 'behavior-removed',
-      message: 'it was removed from the specs',
+      ...because('removed', 'it was removed from the specs'),
       file: behavior.spec.file,
     } as const;
-    changes.push((byId.has(behavior.id) && outcomes[0]) || removal);
+    changes.push(
+      outcomes.find((each) => each && !needsRecord(each)) || (byId.has(behavior.id) && outcomes[0]) || removal,
+    );
   }
-  return { changes, notes };
+  return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };
 }

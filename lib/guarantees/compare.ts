@@ -9,14 +9,6 @@ export interface Difference {
   readonly added: readonly GuardedPart[];
 }
 
-export interface TextChange {
-  readonly what: string;
-  readonly file: string;
-  readonly line: number;
-  /** The changed lines. Reads both files, so ask only for a change that will be shown. */
-  lines(): Promise<string[]>;
-}
-
 /** Equal for parts that are the same without any doubt. */
 function keyOf({ digest, targets = [], pointers = [] }: GuardedPart): string {
   return targets.length + pointers.length === 0
@@ -76,7 +68,7 @@ export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): stri
 }
 
 /** The first step whose sequence the earlier parts do not have. */
-function reordered(before: readonly GuardedPart[], after: readonly GuardedPart[]): GuardedPart | undefined {
+export function reordered(before: readonly GuardedPart[], after: readonly GuardedPart[]): GuardedPart | undefined {
   const positionOf = (part: GuardedPart): number => part.sequence?.position ?? 0;
   const sequencesOf = (parts: readonly GuardedPart[]): GuardedPart[][] =>
     [
@@ -90,39 +82,16 @@ function reordered(before: readonly GuardedPart[], after: readonly GuardedPart[]
   return sequencesOf(after).find((steps) => !known.has(spell(steps)))?.[0];
 }
 
-/** How a behavior's guarded text differs between two snapshots, if it does. */
-export async function compareParts(
+/** The lines that differ between some parts and those in their place. It reads both files, so ask only for what is shown. */
+export async function diffOf(
   sides: Sides,
   before: readonly GuardedPart[],
   after: readonly GuardedPart[],
-): Promise<TextChange | undefined> {
-  const { removed, added } = await differenceOf(sides, before, after);
-  const differing = [...added, ...removed];
-  const lead = differing.find((part) => part.what === 'its test') ?? differing[0];
-  if (!lead) {
-    const step = reordered(before, after);
-    return (
-      step && {
-        what: 'the order of the set-up steps of its test',
-        file: step.file,
-        line: step.line,
-        lines: async () => [],
-      }
-    );
-  }
-  const lines = async (): Promise<string[]> => {
-    const { lineDiff } = await sides.after.project.schemas.patch();
-    const replacing = after.filter(
-      (part) => part.mayBeAdded && removed.some((old) => old.mayBeAdded && old.file === part.file),
-    );
-    const changed = lineDiff(
-      linesOf(sides.before.snapshot, removed),
-      linesOf(sides.after.snapshot, [...added, ...replacing]),
-    );
-    const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
-      parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
-    const shown = changed.length > 0 ? changed : [...leads('-', removed), ...leads('+', added)];
-    return shown.length > 0 || lead.what !== 'its snapshot' ? shown : ['only in its indentation or blank lines'];
-  };
-  return { what: lead.what, file: lead.file, line: lead.line, lines };
+): Promise<string[]> {
+  const { lineDiff } = await sides.after.project.schemas.patch();
+  const changed = lineDiff(linesOf(sides.before.snapshot, before), linesOf(sides.after.snapshot, after));
+  const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
+    parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
+  const shown = changed.length > 0 ? changed : [...leads('-', before), ...leads('+', after)];
+  return shown.length > 0 || after[0]?.what !== 'its snapshot' ? shown : ['only in its indentation or blank lines'];
 }

@@ -4,7 +4,7 @@ import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../base/path
 import { testsOf } from '../languages/languages.ts';
 import { isNamedAsTest } from '../languages/test-files.ts';
 import { slugify } from '../records/ids.ts';
-import type { Node } from './names.ts';
+import type { Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 const DATA_FOLDER = /(^|\/)(_*fixtures?_*|test[-_]?data|data|goldens?|expected|cases|samples|_*snapshots_*)(\/|$)/i;

@@ -1,7 +1,8 @@
 import { append, memoize } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
 import { testsOf } from '../languages/languages.ts';
-import { type Names, type Node, packageFiles } from './names.ts';
+import { type Names, packageFiles } from './names.ts';
+import type { Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 /** Says which statements act on a test without being named by it. */

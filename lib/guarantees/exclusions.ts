@@ -7,7 +7,7 @@ import type { Config } from '../runners/config/configs.ts';
 import { leavesOut } from '../runners/config/filters.ts';
 import { builtInRunner } from '../runners/runners.ts';
 import type { Outline, TestCase } from '../syntax/outline.ts';
-import type { Node } from './names.ts';
+import type { Node } from './part.ts';
 import { type Exclusion, MAX_TEXT_BYTES } from './part.ts';
 import type { TestCode } from './test-code.ts';
 

@@ -16,9 +16,9 @@ import { linesOf } from './compare.ts';
 import { dataFileFinder } from './data-files.ts';
 import { effectFinder } from './effects.ts';
 import { exclusionFinder, focusingFiles } from './exclusions.ts';
-import { type Node, nameFinder, packageFiles } from './names.ts';
+import { nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
-import type { Exclusion, Guarantee, GuardedPart } from './part.ts';
+import type { Exclusion, Guarantee, GuardedPart, Node } from './part.ts';
 import { reachFinder } from './reach.ts';
 import {
   fellowReaders,

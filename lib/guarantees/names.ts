@@ -3,14 +3,8 @@ import { folderOf } from '../base/paths.ts';
 import { walk } from '../base/walk.ts';
 import { testsOf } from '../languages/languages.ts';
 import { type Outline, type Reference, scopesOf, type Unit } from '../syntax/outline.ts';
+import type { Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
-
-/** A unit in its file. A file with no outline is one node, with no unit. */
-export interface Node {
-  readonly file: string;
-  readonly index: number;
-  readonly unit: Unit | undefined;
-}
 
 /** Says what the names in test code stand for, within a file and across test-support files. */
 export interface Names {

@@ -1,8 +1,7 @@
 import { folderOf, joinPath } from '../base/paths.ts';
 import { testsOf } from '../languages/languages.ts';
 import type { Unit } from '../syntax/outline.ts';
-import type { Node } from './names.ts';
-import type { GuardedPart } from './part.ts';
+import type { GuardedPart, Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 const WHAT: Readonly<Record<Unit['role'], string>> = {
@@ -42,7 +41,7 @@ export function partsOfNode(code: TestCode, node: Node): GuardedPart[] {
   const sequence =
     unit.role === 'effect' && !unit.declares ? { name: `${file} ${unit.scope}`, position: node.index } : undefined;
   return [
-    { what: describe(unit, file), digest, file, line, endLine, targets, pointers, sequence },
+    { what: describe(unit, file), digest, file, line, endLine, node, targets, pointers, sequence },
     ...stored.map(({ specifier }) => code.wholeFile(joinPath(folderOf(file), specifier), 'its snapshot')),
   ];
 }

@@ -1,3 +1,12 @@
+import type { Unit } from '../syntax/outline.ts';
+
+/** A unit in its file. A file with no outline is one node, with no unit. */
+export interface Node {
+  readonly file: string;
+  readonly index: number;
+  readonly unit: Unit | undefined;
+}
+
 /** A larger file is guarded by its content id, and none of its lines is shown. */
 export const MAX_TEXT_BYTES = 2e6;
 
@@ -22,6 +31,8 @@ export interface GuardedPart {
   readonly file: string;
   readonly line: number;
   readonly endLine: number;
+  /** The unit of code that it is, if it is one. */
+  readonly node?: Node | undefined;
   readonly targets?: readonly Target[] | undefined;
   /** Its strings that may point at a file. */
   readonly pointers?: readonly string[] | undefined;

@@ -5,7 +5,8 @@ import type { Surroundings } from '../languages/test-code.ts';
 import { stepMatcher } from '../syntax/step-patterns.ts';
 import { satisfies } from '../syntax/tag-expression.ts';
 import type { Effects } from './effects.ts';
-import { basesOf, type Names, type Node } from './names.ts';
+import { basesOf, type Names } from './names.ts';
+import type { Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 const ownMembersOf = ({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? [];

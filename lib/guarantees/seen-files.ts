@@ -6,8 +6,7 @@ import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { isRunnerConfig } from '../runners/config/configs.ts';
 import type { Outline, Unit } from '../syntax/outline.ts';
-import type { Node } from './names.ts';
-import type { GuardedPart } from './part.ts';
+import type { GuardedPart, Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 export interface RecordedUses {

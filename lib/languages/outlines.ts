@@ -1,8 +1,10 @@
-import { groupBy } from '../base/collections.ts';
+import { groupBy, memoize } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
 import { withLineFeeds } from '../base/line-ends.ts';
+import { extensionOf } from '../base/paths.ts';
 import { deriveLazily } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
 import { unreadableOutline } from '../syntax/content.ts';
 import type { Code, Outline, TreeReader } from '../syntax/outline.ts';
 import { resolver } from '../syntax/scopes.ts';
@@ -27,17 +29,48 @@ export async function codeReader(
   };
 }
 
+/** A file that was just outlined is often compared next, so the last few trees are kept. */
+const recent = new Map<string, Code | Unparsed>();
+const KEPT_TREES = 12;
+
+async function textReader(project: Pick<Project, 'parser'>, { tests }: Language) {
+  const reader = (await tests?.reader()) as TreeReader;
+  const parse = await codeReader(project, reader);
+  const clean = (raw: string): string => (tests?.keepsBareReturns ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw));
+  const read = (raw: string, extension: string): Code | Unparsed => {
+    const key = `${extension} ${digest(raw)}`;
+    const code = recent.get(key) ?? parse(clean(raw), extension);
+    if (recent.set(key, code).size > KEPT_TREES) recent.delete(recent.keys().next().value as string);
+    return code;
+  };
+  return { reader, read, clean };
+}
+
 export async function outliner(
   project: Pick<Project, 'parser'>,
-  { name, tests }: Language,
+  language: Language,
 ): Promise<(text: string, extension: string) => Outline> {
-  const reader = (await tests?.reader()) as TreeReader;
-  const read = await codeReader(project, reader);
-  return (raw, extension) => {
-    const text = tests?.keepsBareReturns ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw);
+  const { reader, read, clean } = await textReader(project, language);
+  return (text, extension) => {
     const code = read(text, extension);
-    return 'problem' in code ? unreadableOutline(text, code.problem) : { ...reader.outline(code), language: name };
+    if ('problem' in code) return unreadableOutline(clean(text), code.problem);
+    return { ...reader.outline(code), language: language.name };
   };
+}
+
+/** Loads the parsers of some outlined files, and gives the function that reads the tree of one. */
+export async function codeFinder(
+  project: Project,
+  snapshot: Snapshot,
+  files: readonly string[],
+): Promise<(file: string) => Code | undefined> {
+  const readers = new Map<Language | undefined, Awaited<ReturnType<typeof textReader>>>();
+  for (const language of new Set(files.filter(isOutlined).map(languageOf)))
+    readers.set(language, await textReader(project, language as Language));
+  return memoize((file: string) => {
+    const code = readers.get(languageOf(file))?.read(readText(snapshot, file) ?? '', extensionOf(file));
+    return code && 'root' in code ? code : undefined;
+  });
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { MeaningReader } from '../syntax/meaning.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
@@ -6,6 +7,8 @@ export interface Tests {
   /** Those of its extensions that can be outlined. */
   readonly extensions: readonly string[];
   reader(): Promise<TreeReader>;
+  /** Without this, any edit to a unit is in doubt. */
+  meanings?(): Promise<MeaningReader>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 

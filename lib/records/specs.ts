@@ -17,6 +17,25 @@ export interface Behavior extends BehaviorRecord {
   readonly test: Locator | undefined;
 }
 
+const NO_SPEC: Spec = {
+  id: '',
+  file: '',
+  title: '',
+  tags: [],
+  related_code: [],
+  intentional_decisions: [],
+  rules: [],
+  behaviors: [],
+};
+
+/** A test that is guarded though no spec names it, or a whole file of such tests. Its locator is its id. */
+export function unspecified(adapter: string, locator: string, title = locator): Behavior {
+  const record = { behavior_id: locator, title, state: 'accepted', adapter, locator, guards: [], line: 0 } as const;
+  return { ...record, guards: [], id: locator, spec: NO_SPEC, test: parseLocator(locator) };
+}
+
+export const isUnspecified = ({ spec }: Behavior): boolean => spec === NO_SPEC;
+
 export interface Specs {
   /** Where new specs go. */
   readonly folder: string;

@@ -39,7 +39,7 @@ export const withCrlf = (files) => {
  */
 export function gateTable(name, { files, behaviors, blocked = {}, free = {}, gate: only = undefined }) {
   const base = {
-    'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" } }\n',
+    'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" }, "tests.guard": [] }\n',
     [SPEC]: specText(behaviors),
     ...files,
   };

@@ -1,0 +1,158 @@
+import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
+import type { Binding } from '../../syntax/scopes.ts';
+import type { Around, Edit } from './edit.ts';
+
+// An added step can weaken a test as surely as a deleted one: it may leave early, or change what an old check sees.
+
+export interface Addition {
+  readonly step: Meaning;
+  /** The old steps that follow it in its list, and all the steps of that list. */
+  readonly following: readonly Meaning[];
+  readonly siblings: readonly Meaning[];
+  /** Nothing old runs after its list does. */
+  readonly endsTest: boolean;
+}
+
+export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions'> {
+  /** Whether the old version has this variable too. */
+  isOld(binding: Binding): boolean;
+  valueOf(binding: Binding): Meaning | undefined;
+}
+
+const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
+const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
+
+const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
+const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
+
+/** The variables that an assignment sets as a whole, and the other things that it writes into. */
+function targetsOf(target: Meaning): Meaning[] {
+  return ['list', 'record', 'named'].includes(target.kind) ? target.parts.flatMap(targetsOf) : [target];
+}
+
+/** Whether the old steps that follow set a variable afresh before any of them reads it. */
+function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): boolean {
+  // A function that was made earlier can read it at any time.
+  const inFunctions = siblings.flatMap((step) => partsIn(step, ({ kind }) => kind === 'function'));
+  if (following.length > 0 && inFunctions.some((each) => mentions(each, name))) return false;
+  const next = following.find((step) => mentions(step, name));
+  if (!next) return name.binding !== undefined && endsTest;
+  const [target, value] = next.parts;
+  const isOverwritten = next.kind === 'assign' && next.label === '=' && target && value && !mentions(value, name);
+  return !!isOverwritten && targetsOf(target).some((each) => each.kind === 'name' && isAlike(each, name));
+}
+
+/** Finds what an added step could do to the old steps after it. `seen` are the helpers that are being looked into. */
+function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edit | undefined {
+  const isOld = ({ binding }: Meaning): boolean => binding !== undefined && known.isOld(binding);
+  /** A new variable that cannot be another name for something old. A call may hand out an object that is shared. */
+  const isFresh = (name: Meaning | undefined, mayBeShared: boolean, depth = 0): boolean => {
+    const value = name?.binding && !isOld(name) ? known.valueOf(name.binding) : undefined;
+    if (!value || depth > 8) return false;
+    if (namesIn(value).some((each) => each.binding && isOld(each) && !isConstant(known.valueOf(each.binding) ?? each)))
+      return false;
+    const made = value.kind === 'other' && value.parts.length === 1 ? (value.parts[0] as Meaning) : value;
+    if (made.kind === 'call') return made.label === 'new' || mayBeShared;
+    return ['name', 'member', 'other'].includes(made.kind) ? isFresh(rootOf(made), mayBeShared, depth + 1) : true;
+  };
+  const helpersOf = (call: Meaning): readonly Meaning[] => {
+    const name = rootOf(call);
+    const values = name?.binding ? [known.valueOf(name.binding) ?? []].flat() : known.declarationsOf(name?.label ?? '');
+    return values.filter((value) => holds(value, 'function') && (call.parts[0] === name || !holds(value, 'route')));
+  };
+
+  function inHelper(helper: Meaning): Edit | undefined {
+    if (seen.has(helper)) return undefined;
+    const values = declaredValues(helper);
+    const parameters = partsIn(helper, ({ kind }) => kind === 'parameters').flatMap(namesIn);
+    const own = new Set(namesIn(helper).map(({ binding }) => binding));
+    const inner: Knowledge = {
+      ...known,
+      isOld: (binding) =>
+        parameters.some((each) => each.binding === binding) ||
+        (!values.has(binding) && known.isOld(binding)) ||
+        !own.has(binding),
+      valueOf: (binding) => values.get(binding) ?? known.valueOf(binding),
+    };
+    return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.add(helper));
+  }
+
+  function write(target: Meaning): Edit | undefined {
+    const name = rootOf(target);
+    if (target.kind !== 'name')
+      return isFresh(name, false)
+        ? undefined
+        : weaker(`an added line writes into ${name?.label ?? 'a value'} before an old check`);
+    if ((target.binding && !isOld(target)) || isUnread(target, addition)) return undefined;
+    return weaker(`an added line overwrites ${target.label} before an old check`);
+  }
+
+  /** A call whose result is not used is made for what it does. */
+  function effect(part: Meaning): Edit | undefined {
+    const [call] = partsIn(
+      part,
+      ({ kind }) => kind === 'call',
+      ({ kind }) => kind === 'other',
+    );
+    if (!call) return undefined;
+    const isOwnCheck = call.parts[0]?.kind === 'name' && helpersOf(call).some((helper) => holds(helper, 'check'));
+    if (isOwnCheck || (isFresh(rootOf(call), true) && !namesIn(call).some(isOld))) return undefined;
+    return unknown(`an added call of ${rootOf(call)?.label ?? 'a function'} may change what an old check sees`);
+  }
+
+  function look(part: Meaning, isStep: boolean, inSubtest: boolean): Edit | undefined {
+    const { kind, label, parts } = part;
+    const [first, value] = parts;
+    let found: Edit | undefined;
+    if (kind === 'skip' && !inSubtest) found = weaker('an added line skips the test, or excuses its failure');
+    else if (kind === 'patch') found = weaker('an added line puts a mock or a patch in place before an old check');
+    else if (kind === 'assign' && first) found = targetsOf(first).map(write).find(Boolean);
+    else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label))
+      found = unknown(`an added route may answer an old request for /${label}`);
+    else if (kind === 'mutation' && !isFresh(rootOf(first), false))
+      found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
+    else if (kind === 'call') found = helpersOf(part).map(inHelper).find(Boolean);
+    if (isStep && !inSubtest && !found) {
+      const isUnused = (name: Meaning): boolean =>
+        !addition.siblings.some((step) => step !== part && mentions(step, name));
+      const isIdle =
+        part === addition.step && seen.size === 0 && kind === 'declare' && first && namesIn(first).every(isUnused);
+      found = isIdle && value ? effect(value) : effect(part);
+    }
+    for (const each of parts) found ??= look(each, kind === 'steps', inSubtest || kind === 'test');
+    return found;
+  }
+  return look(addition.step, true, false);
+}
+
+/** The first value of each variable that a piece of code declares. */
+export function declaredValues(whole: Meaning): Map<Binding, Meaning> {
+  const values = new Map<Binding, Meaning>();
+  for (const {
+    parts: [target, value],
+  } of partsIn(whole, ({ kind }) => kind === 'declare'))
+    for (const { binding } of target ? namesIn(target) : [])
+      if (binding && value && !values.has(binding)) values.set(binding, value);
+  return values;
+}
+
+/** What one added step does to the promise of a test. */
+export function judgeAddition(addition: Addition, known: Knowledge): Edit {
+  const { step, following, endsTest } = addition;
+  const isOwn = ({ kind }: Meaning): boolean => kind !== 'test';
+  const isLast = endsTest && following.length === 0;
+  const leaves = partsIn(
+    step,
+    ({ kind }) => kind === 'exit',
+    (part) => isOwn(part) && part.kind !== 'function',
+  );
+  const skips = partsIn(step, ({ kind }) => kind === 'skip', isOwn);
+  if (skips.length > 0) return weaker('an added line skips the test, or excuses its failure');
+  if (!isLast && leaves.length > 0) return weaker(`an added ${leaves[0]?.label} can leave before an old check`);
+  const hazard = hazardIn(addition, known, new Set());
+  if (hazard && (!isLast || hazard.evidence.includes('skips the test'))) return hazard;
+  if (holds(step, 'test')) return { verdict: 'stronger', evidence: 'a case was added' };
+  return holds(step, 'check') || step.kind !== 'declare'
+    ? { verdict: 'stronger', evidence: 'a check was added' }
+    : { verdict: 'same', evidence: 'a variable was added' };
+}

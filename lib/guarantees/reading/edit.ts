@@ -1,0 +1,38 @@
+import type { IsSame, Meaning } from '../../syntax/meaning.ts';
+
+/**
+ * What reading alone can say of an edit, the most harmless first. `extended` means that every old step stands and
+ * that inputs only gained members, which a run has to show to be harmless.
+ */
+const ORDER = ['same', 'stronger', 'extended', 'unknown', 'weaker'] as const;
+
+export interface Edit {
+  readonly verdict: (typeof ORDER)[number];
+  /** In words that stand alone, such as "a check was added". */
+  readonly evidence: string;
+  /** For `extended`: what was added, and whether to what a check expects. */
+  readonly added?: { readonly text: string; readonly isExpected: boolean };
+}
+
+export const UNCHANGED: Edit = { verdict: 'same', evidence: 'it differs only in names, types, messages or layout' };
+
+export const rankOf = ({ verdict }: Edit): number => ORDER.indexOf(verdict);
+
+export const isDoubt = ({ verdict }: Edit): boolean => verdict === 'unknown' || verdict === 'weaker';
+
+export const worstOf = (edits: readonly Edit[]): Edit =>
+  edits.reduce((worst, edit) => (rankOf(edit) > rankOf(worst) ? edit : worst), UNCHANGED);
+
+/** What a comparison needs to know of the code around the two versions. */
+export interface Around {
+  /** Whether the second check fails whenever the first does. */
+  tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
+  /** Whether a name from outside the unit, or a member, may have been given this other name by the change. */
+  mayBeRenamed(old: string, current: string): boolean;
+  /** What a name from outside the unit stands for at the head, where that is test code. */
+  declarationsOf(name: string): readonly Meaning[];
+  /** Whether only the head declares it. */
+  isNew(name: string): boolean;
+  /** Whether the old guarded text holds a word. */
+  mentions(word: string): boolean;
+}

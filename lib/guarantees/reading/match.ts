@@ -1,0 +1,350 @@
+import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
+import type { Binding } from '../../syntax/scopes.ts';
+import { type Addition, declaredValues, judgeAddition } from './additions.ts';
+import { type Around, type Edit, isDoubt, rankOf, worstOf } from './edit.ts';
+
+export interface Comparison {
+  readonly edits: readonly Edit[];
+  /** Each name from outside the unit that the old code uses, with the name in its place now. */
+  readonly outer: ReadonlyMap<string, string>;
+}
+
+/** Where two parts stand. Only an input may gain members, and only what a check expects may gain text. */
+interface Place {
+  readonly endsTest: boolean;
+  readonly role: 'input' | 'expected' | 'fixed';
+}
+
+const INPUT: Place = { endsTest: false, role: 'input' };
+const FIXED: Place = { endsTest: false, role: 'fixed' };
+/** Aligning nested lists can take exponential time. Steps are counted, so that every machine stops alike. */
+const MAX_WORK = 400_000;
+const FALSY = /^(undefined|null|None|nil|false|False|0|")$/;
+
+const textOf = (part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' ');
+const isAtRest = (part: Meaning): boolean => part.kind === 'check' && !holds(part, 'mutation', 'assign', 'patch');
+
+/** Lays the old version of a unit over the new one. `mayRename` lets variables and renamed code differ in name. */
+function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: boolean): Comparison {
+  const [forward, backward] = [new Map<Binding | string, Binding | string>(), new Set<Binding | string>()];
+  const values = declaredValues(newWhole);
+  const assigned = new Set(
+    partsIn(newWhole, ({ kind }) => kind === 'assign' || kind === 'mutation')
+      .flatMap(({ parts }) => (parts[0] ? namesIn(parts[0]) : []))
+      .map(({ binding }) => binding),
+  );
+  /** What a new variable or parameter stands for, where it has taken the place of an old expression. */
+  const standIns = new Map<Binding, Meaning>();
+  const edits: Edit[] = [];
+  const additions: Addition[] = [];
+  const paired: (Binding | string)[] = [];
+  let work = 0;
+
+  /** Takes back all that a try concluded, unless it is kept. */
+  function attempt(run: () => boolean, keeps = (made: readonly Edit[]) => !made.some(isDoubt)): boolean {
+    const marks = [edits.length, additions.length, paired.length] as const;
+    if (run() && keeps(edits.slice(marks[0]))) return true;
+    [edits.length, additions.length] = marks;
+    for (const old of paired.splice(marks[2])) {
+      backward.delete(forward.get(old) as Binding);
+      forward.delete(old);
+    }
+    return false;
+  }
+
+  const note = (verdict: Edit['verdict'], evidence: string, added?: Edit['added']): true =>
+    edits.push({ verdict, evidence, added }) > 0 || true;
+  const isSame = (old: Meaning, current: Meaning): boolean =>
+    attempt(
+      () => match(old, current, FIXED),
+      (made) => made.length === 0,
+    );
+
+  function matchNames(old: Meaning, current: Meaning): boolean {
+    const [from, to] = [old.binding ?? old.label, current.binding ?? current.label];
+    if (forward.has(from) || backward.has(to)) return forward.get(from) === to;
+    if (typeof from !== typeof to) return false;
+    const isRenamed = mayRename && (old.binding !== undefined || around.mayBeRenamed(old.label, current.label));
+    if (old.label !== current.label && !isRenamed) return false;
+    forward.set(from, to);
+    backward.add(to);
+    paired.push(from);
+    return true;
+  }
+
+  function standInFor({ binding, label }: Meaning): Meaning | undefined {
+    if (binding && (backward.has(binding) || assigned.has(binding))) return undefined;
+    const declared = binding ? values.get(binding) : around.isNew(label) && around.declarationsOf(label)[0]?.parts[1];
+    return (binding && standIns.get(binding)) || (declared && declared.kind === 'literal' ? declared : undefined);
+  }
+
+  /** The old parts in their order, with none between them but those that `isExtra` allows. */
+  function matchParts(
+    old: Meaning,
+    current: Meaning,
+    placeOf: (index: number) => Place,
+    isExtra?: (part: Meaning, next: Meaning | undefined) => boolean,
+  ): boolean {
+    let index = 0;
+    for (const part of current.parts) {
+      const next = old.parts[index];
+      const fits =
+        next &&
+        (isExtra
+          ? attempt(
+              () => match(next, part, placeOf(index)),
+              () => true,
+            )
+          : match(next, part, placeOf(index)));
+      if (fits) index++;
+      else if (!isExtra?.(part, next)) return false;
+    }
+    return index === old.parts.length;
+  }
+
+  const spreadsNothing = (part: Meaning): boolean => {
+    const [only] = part.kind === 'other' && /spread|splat/i.test(part.label) ? part.parts : [];
+    const value = only?.kind === 'name' ? standInFor(only) : undefined;
+    return !!value && value.parts.length === 0 && (value.kind !== 'literal' || FALSY.test(value.label));
+  };
+
+  function matchValue(old: Meaning, current: Meaning, place: Place): boolean {
+    const { role } = place;
+    const keys = new Set(old.parts.flatMap(({ kind, label }) => (kind === 'named' ? label : [])));
+    const isExtra = (part: Meaning, next: Meaning | undefined): boolean => {
+      if (spreadsNothing(part)) return true;
+      const isNewKey =
+        part.kind === 'named' &&
+        !keys.has(part.label) &&
+        old.parts.every((each, at) => each.kind === 'named' || (at === 0 && old.kind === 'call') || !next);
+      const isLastItem = !next && old.kind !== 'record' && part.kind !== 'named';
+      if (role === 'fixed' || !(isNewKey || isLastItem) || !isConstant(part)) return false;
+      // A further argument in what is expected is as likely a tolerance.
+      if (role === 'expected' && old.kind === 'call') return false;
+      const text = part.kind === 'named' ? part.label : textOf(part);
+      return note('extended', 'an input gained a member', { text, isExpected: role === 'expected' });
+    };
+    const inner = { endsTest: false, role: role === 'expected' && old.kind === 'call' ? 'fixed' : role } as const;
+    return matchParts(old, current, () => inner, current.parts.length > old.parts.length ? isExtra : undefined);
+  }
+
+  function matchCheck(old: Meaning, current: Meaning): boolean {
+    const placeOf = (index: number): Place => (index === 0 ? INPUT : { endsTest: false, role: 'expected' });
+    if (isSame({ ...old, kind: 'other' }, { ...current, kind: 'other' })) return true;
+    if (attempt(() => around.tightens(old, current, isSame))) return note('stronger', 'a check was tightened');
+    if (attempt(() => around.tightens(current, old, (a, b) => isSame(b, a))))
+      return note('weaker', 'a check is looser');
+    if (
+      old.label === current.label &&
+      attempt(
+        () => matchParts(old, current, placeOf),
+        () => true,
+      )
+    )
+      return true;
+    const [before, after] = [old.parts[0], current.parts[0]];
+    return !!before && !!after && isSame(before, after) && note('unknown', 'a check expects something else');
+  }
+
+  function matchRows(old: Meaning, current: Meaning): true {
+    const rest = [...current.parts];
+    const take = (fits: (row: Meaning) => boolean): boolean => {
+      const index = rest.findIndex(fits);
+      return index !== -1 && rest.splice(index, 1).length > 0;
+    };
+    const lost = old.parts
+      .filter((row) => !take((each) => isSame(row, each)))
+      .filter((row) => !take((each) => attempt(() => match(row, each, FIXED))))
+      .filter(
+        (row) => !take((each) => holds(each, 'skip') && !holds(row, 'skip') && note('weaker', 'a row is skipped')),
+      );
+    if (lost.length > rest.length) return note('weaker', 'a row is gone');
+    if (lost.length > 0) return note('unknown', 'a row was changed');
+    if (rest.some((row) => holds(row, 'patch', 'assign', 'mutation')))
+      return note('unknown', 'an added row changes what other rows see');
+    return rest.length === 0 || note('stronger', 'a row was added');
+  }
+
+  /** Why an old step has no equal, going by the new steps that stand where it did. */
+  function explainLoss(step: Meaning, inPlace: readonly Meaning[], place: Place): Meaning | undefined {
+    const heir = inPlace.find((each) =>
+      attempt(
+        () => match(step, each, place),
+        () => true,
+      ),
+    );
+    if (heir) return heir;
+    const what = step.kind === 'test' ? 'a case' : 'a check';
+    const wraps = (part: Meaning): boolean =>
+      partsIn(part, ({ kind }) => kind === 'steps').some(({ parts }) => parts.some((each) => isSame(step, each)));
+    const wrapper = inPlace
+      .flatMap((each) => partsIn(each, ({ kind }) => kind === 'branch' || kind === 'attempt'))
+      .find(wraps);
+    if (!holds(step, 'check', 'test')) note('unknown', inPlace.length > 0 ? 'a step was rewritten' : 'a step is gone');
+    else if (wrapper)
+      note(
+        'weaker',
+        wrapper.kind === 'branch' ? `${what} was made conditional` : `the failure of ${what} can be caught`,
+      );
+    else if (inPlace.length === 0) note('weaker', `${what} is gone`);
+    else note('unknown', `${what} was rewritten`);
+    return undefined;
+  }
+
+  /** A variable with a plain value that nothing reads does nothing. */
+  const isIdle = (step: Meaning): boolean =>
+    step.kind === 'declare' &&
+    step.parts.slice(1).every(isConstant) &&
+    namesIn(step).every(
+      (name) => name.binding && namesIn(oldWhole).filter((each) => each.binding === name.binding).length === 1,
+    );
+
+  const isDead = ({ kind, parts: [condition, , otherwise] }: Meaning): boolean => {
+    const value = kind === 'branch' && condition?.kind === 'name' && !otherwise ? standInFor(condition) : undefined;
+    return value?.kind === 'literal' && FALSY.test(value.label);
+  };
+
+  /** Each old step is found at the first place that it can be. Checks that stand together may change their order. */
+  function matchSteps(old: Meaning, current: Meaning, { endsTest }: Place): true {
+    const [olds, news] = [old.parts.filter((step) => !isIdle(step)), current.parts];
+    const placeOf = (index: number): Place => ({ endsTest: endsTest && index === olds.length - 1, role: 'input' });
+    const kept = new Set<number>();
+    const found: number[] = [];
+    let cursor = 0;
+    for (const [index, step] of olds.entries()) {
+      let from = cursor;
+      const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part) || part.kind === 'test');
+      if (mayMove(step)) while (mayMove(news[from - 1])) from--;
+      const search = (keeps: (made: readonly Edit[]) => boolean): number =>
+        news.findIndex((each, at) => {
+          if (at < from || kept.has(at)) return false;
+          // A variable that was taken out of this very step stands right before it.
+          const [name, value] =
+            news[at - 1]?.kind === 'declare' && !kept.has(at - 1) ? (news[at - 1] as Meaning).parts : [];
+          const binding =
+            name?.kind === 'name' && value && !standIns.has(name.binding as Binding) ? name.binding : undefined;
+          if (binding) standIns.set(binding, value as Meaning);
+          const fits = attempt(() => match(step, each, placeOf(index)), keeps);
+          if (binding) standIns.delete(binding);
+          return fits;
+        });
+      const isRepeated = olds
+        .slice(index + 1)
+        .some((later) => later.kind === step.kind && textOf(later) === textOf(step));
+      const exact = isRepeated ? -1 : search((made) => made.length === 0);
+      const at = exact === -1 ? search((made) => !made.some(isDoubt)) : exact;
+      found.push(at);
+      if (at === -1) continue;
+      kept.add(at);
+      cursor = Math.max(cursor, at + 1);
+    }
+    for (const [index, step] of olds.entries()) {
+      if (found[index] !== -1) continue;
+      const [low, high] = [
+        Math.max(-1, ...found.slice(0, index)),
+        found.slice(index).find((at) => at !== -1) ?? news.length,
+      ];
+      const heir = explainLoss(
+        step,
+        news.filter((_, at) => at > low && at < high && !kept.has(at)),
+        placeOf(index),
+      );
+      if (heir) kept.add(news.indexOf(heir));
+    }
+    for (const [at, step] of news.entries())
+      if (!kept.has(at) && !isDead(step))
+        additions.push({
+          step,
+          following: news.filter((_, later) => later > at && kept.has(later)),
+          siblings: news,
+          endsTest,
+        });
+    return true;
+  }
+
+  function match(old: Meaning, current: Meaning, place: Place): boolean {
+    if (++work > MAX_WORK) return false;
+    if (current.kind === 'name') {
+      if (old.kind === 'name' && matchNames(old, current)) return true;
+      const value = standInFor(current);
+      return !!value && match(old, value, place);
+    }
+    if (old.kind !== current.kind) return false;
+    const { kind, label } = old;
+    if (kind === 'check') return matchCheck(old, current);
+    if (kind === 'literal' && label !== current.label) {
+      const isLonger =
+        place.role === 'expected' && label.length > 1 && label[0] === '"' && current.label.startsWith(label);
+      return (
+        isLonger &&
+        note('extended', 'an expected text grew', { text: current.label.slice(label.length), isExpected: true })
+      );
+    }
+    if (
+      kind === 'test' &&
+      holds({ ...current, parts: current.parts.slice(0, -1).filter((part) => part.kind !== 'rows') }, 'skip')
+    )
+      if (!holds({ ...old, parts: old.parts.slice(0, -1) }, 'skip'))
+        return note('weaker', 'it is skipped, retried or expected to fail');
+    const isRenamed = mayRename && kind === 'member' && around.mayBeRenamed(label, current.label);
+    if (label !== current.label && !isRenamed) return false;
+    if (kind === 'steps') return matchSteps(old, current, place);
+    if (kind === 'rows') return matchRows(old, current);
+    if (kind === 'call' || kind === 'record' || kind === 'list') return matchValue(old, current, place);
+    if (kind === 'parameters')
+      return matchParts(
+        old,
+        current,
+        () => FIXED,
+        ({ kind: added, parts: [name, value] }, next) =>
+          !next && added === 'optional' && !!name?.binding && !!value && !!standIns.set(name.binding, value),
+      );
+    if (kind === 'test') {
+      // Its options decide how it is judged, so they may gain nothing.
+      const last = old.parts.length - 1;
+      const [before, after] = [old.parts[last], current.parts[last]];
+      if (
+        last !== current.parts.length - 1 ||
+        !old.parts.slice(0, -1).every((part, at) => match(part, current.parts[at] as Meaning, FIXED))
+      )
+        return false;
+      if (!before || !after) return true;
+      const inside = { endsTest: old === oldWhole || place.endsTest, role: 'input' } as const;
+      return before.kind === 'function' && after.kind === 'function'
+        ? before.label === after.label && matchParts(before, after, () => inside)
+        : match(before, after, inside);
+    }
+    const isPlain = ['named', 'member', 'declare', 'assign', 'other', 'function', 'route', 'exit'].includes(kind);
+    const inner = {
+      endsTest: kind === 'block' && place.endsTest,
+      role: isPlain || kind === 'block' ? place.role : 'fixed',
+    } as const;
+    return matchParts(old, current, () => inner);
+  }
+
+  if (!match(oldWhole, newWhole, INPUT)) note('unknown', 'it was rewritten');
+  const known = {
+    ...around,
+    isOld: (binding: Binding) => backward.has(binding),
+    valueOf: (binding: Binding) => values.get(binding),
+  };
+  const outer = [...forward].flatMap(([from, to]) => (typeof from === 'string' ? [[from, to as string] as const] : []));
+  return {
+    edits:
+      work > MAX_WORK
+        ? [{ verdict: 'unknown', evidence: 'it is too large to compare' }]
+        : [...edits, ...additions.map((each) => judgeAddition(each, known))],
+    outer: new Map(outer),
+  };
+}
+
+/** Compares two versions of one unit of test code. Names are first taken as they stand, which leaves less to guess. */
+export function compareMeanings(old: Meaning, current: Meaning, around: Around): Comparison {
+  const asNamed = align(old, current, around, false);
+  if (!asNamed.edits.some(isDoubt)) return asNamed;
+  const renamed = align(old, current, around, true);
+  const doubts = ({ edits }: Comparison): number => edits.filter(isDoubt).length;
+  const isBetter =
+    doubts(renamed) < doubts(asNamed) || rankOf(worstOf(renamed.edits)) < rankOf({ verdict: 'unknown', evidence: '' });
+  return isBetter ? renamed : asNamed;
+}

@@ -1,0 +1,111 @@
+import type { Code, Unit } from './outline.ts';
+import type { Binding } from './scopes.ts';
+
+/**
+ * What test code does, in terms that hold for any language. It has no types, titles, messages or logging, and
+ * spellings that the language treats alike are one.
+ *
+ * | Kind | Label | Parts |
+ * |---|---|---|
+ * | `name` | the name | |
+ * | `literal` | its value; a string starts with `"` | |
+ * | `member` | the member's name | what it is taken from |
+ * | `call` | `new` if it constructs | the callee, then the arguments |
+ * | `named` | a key, or an argument's keyword | the value |
+ * | `record`, `list` | any type that shapes the value | `named` parts and spreads; the items |
+ * | `function` | marks that matter, such as `generator` | `parameters`, `steps` |
+ * | `parameters` | | each a pattern, or an `optional` |
+ * | `optional` | | a `name`, and what it is when left out |
+ * | `steps` | | statements, in order. A statement that is an expression is that expression. |
+ * | `declare`, `assign` | for `assign` the operator, `=` if plain | the target, then any value |
+ * | `check` | the matcher, with `not` or `awaited` in it | the subject, then what is expected |
+ * | `rows` | | the rows of a table: each is tried by itself, so more can only test more |
+ * | `test` | its modifiers | any options and `rows`, then a `function` or `steps`. A subtest and a suite are such too. |
+ * | `block` | | any parts, then `steps` that run once and whose failure is not caught, as under `with` |
+ * | `branch` | | the condition, `steps`, and any other `steps` |
+ * | `attempt`, `loop` | | any parts. An `attempt` may swallow a failure. |
+ * | `exit` | `return`, `break`, `done`… | any value. It leaves the function or the loop that it stands in. |
+ * | `skip` | | any parts. It ends or excuses the test from wherever it stands: a skip, an expected failure, a retry, `process.exit`. |
+ * | `patch` | | any parts. It replaces something that other code sees: a mock, a spy, fake timers, `recover`. |
+ * | `mutation` | the method | what it changes in place, then the arguments |
+ * | `route` | the first step of its path | the server, then the arguments |
+ * | `other` | the node's type and marks | its parts. Equal only to its like. |
+ */
+export interface Meaning {
+  readonly kind: Kind;
+  readonly label: string;
+  readonly parts: readonly Meaning[];
+  /** For a `name` that is declared inside the unit. The name of the unit itself has none. */
+  readonly binding?: Binding | undefined;
+}
+
+export type Kind =
+  | 'name'
+  | 'literal'
+  | 'member'
+  | 'call'
+  | 'named'
+  | 'record'
+  | 'list'
+  | 'function'
+  | 'parameters'
+  | 'optional'
+  | 'steps'
+  | 'declare'
+  | 'assign'
+  | 'check'
+  | 'rows'
+  | 'test'
+  | 'block'
+  | 'branch'
+  | 'attempt'
+  | 'loop'
+  | 'exit'
+  | 'skip'
+  | 'patch'
+  | 'mutation'
+  | 'route'
+  | 'other';
+
+export type IsSame = (old: Meaning, current: Meaning) => boolean;
+
+/** How a language says what its test code does. */
+export interface MeaningReader {
+  /**
+   * A test is a `test`. A suite is a `test` with no function, and one that changes nothing for the tests in it has no
+   * label and no parts either. A declaration is a `declare` whose target is a `literal` with no label, since names are
+   * paired outside. A hook is its call, or its `function`. Nothing, for a unit that cannot be read.
+   */
+  of(code: Code, unit: Unit): Meaning | undefined;
+  /** Whether the second `check` fails whenever the first does. `isSame` takes a part of the first, then of the second. */
+  tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
+}
+
+export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []): Meaning => ({ kind, label, parts });
+
+/** The parts at or below one that fit, without looking inside those that `enters` turns down. */
+export function partsIn(
+  whole: Meaning,
+  fits: (part: Meaning) => boolean,
+  enters: (part: Meaning) => boolean = () => true,
+  found: Meaning[] = [],
+): Meaning[] {
+  if (fits(whole)) found.push(whole);
+  if (enters(whole)) for (const part of whole.parts) partsIn(part, fits, enters, found);
+  return found;
+}
+
+export const holds = (whole: Meaning, ...kinds: readonly Kind[]): boolean =>
+  kinds.includes(whole.kind) || whole.parts.some((part) => holds(part, ...kinds));
+
+export const namesIn = (whole: Meaning): Meaning[] => partsIn(whole, ({ kind }) => kind === 'name');
+
+/** The name at the start of `a.b(c).d`, awaited or not. */
+export function rootOf(part: Meaning | undefined): Meaning | undefined {
+  if (!part || part.kind === 'name') return part;
+  return ['member', 'call', 'other', 'mutation', 'route'].includes(part.kind) ? rootOf(part.parts[0]) : undefined;
+}
+
+/** Made of literals alone. */
+export const isConstant = ({ kind, parts }: Meaning): boolean =>
+  ['literal', 'list', 'record', 'named'].includes(kind) && parts.every(isConstant);
