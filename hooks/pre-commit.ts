@@ -18,7 +18,7 @@ function versionOf(file: string): string {
 const gate: Hook = async (project, _args, io) => {
   const repository = requireRepository(project);
   const version = versionOf(indexFile(repository));
-  const change = await openChange(project, { staged: true });
+  const change = { ...(await openChange(project, { staged: true })), atCommit: true };
   const exit = await announce(project, await check(project, change), 'troth', io);
   if (exit !== 0) return exit;
   if (versionOf(indexFile(repository)) === version) {

@@ -1,5 +1,8 @@
 export type Status = 'pass' | 'blocked' | 'unverified';
 
+/** What an edit does to a test's promise. */
+export type Verdict = 'same' | 'stronger' | 'redefined' | 'weaker' | 'removed' | 'unknown';
+
 export interface Finding {
   readonly gate: string;
   readonly rule: string;
@@ -7,6 +10,9 @@ export interface Finding {
   readonly file?: string | undefined;
   readonly line?: number | undefined;
   readonly behavior?: string | undefined;
+  /** The locator of the test concerned. A test that no spec names has this and no `behavior`. */
+  readonly test?: string | undefined;
+  readonly verdict?: Verdict | undefined;
   /** The id of the decision, spec or principle that is broken. */
   readonly decision?: string | undefined;
   /** The title of the behavior or decision concerned. */

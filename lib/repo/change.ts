@@ -16,6 +16,8 @@ export interface Change {
   readonly deleted: readonly string[];
   /** Added, deleted and modified paths. */
   readonly paths: ReadonlySet<string>;
+  /** Set by the pre-commit hook, where a missing runner must not stop work on tests that no spec names. */
+  readonly atCommit?: boolean | undefined;
 }
 
 export interface ChangeRequest {
