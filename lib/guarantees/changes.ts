@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { diffOf } from './compare.ts';
@@ -123,7 +123,8 @@ export async function guaranteeChanges(
     ({ title }) => title,
   );
   // After a merge two behaviors may share an id, and one of them is then given another. Any of these may be the one.
-  const heirsOf = ({ id, title }: Behavior): Behavior[] => [...(byId.get(id) ?? []), ...(newByTitle.get(title) ?? [])];
+  const heirsOf = (old: Behavior): Behavior[] =>
+    isUnspecified(old) ? [old] : [...(byId.get(old.id) ?? []), ...(newByTitle.get(old.title) ?? [])];
   // What a test reads is recorded in the commit after the one that accepts it, so `before` may have no record yet.
   const recorded = await recordedUses(project, [before, after]);
   const isSupport = await testCodeMatcher(project, [before, after]);
@@ -147,7 +148,9 @@ export async function guaranteeChanges(
       file: behavior.spec.file,
     } as const;
     changes.push(
-      outcomes.find((each) => each && !needsRecord(each)) || (byId.has(behavior.id) && outcomes[0]) || removal,
+      outcomes.find((each) => each && !needsRecord(each)) ||
+        ((isUnspecified(behavior) || byId.has(behavior.id)) && outcomes[0]) ||
+        removal,
     );
   }
   return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };
