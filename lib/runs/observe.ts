@@ -29,8 +29,11 @@ export interface Observation extends Judged {
   readonly reused?: boolean;
 }
 
-/** `always` runs every test, `unproved` those with no stored run that nothing failed in, and `never` gives only what is stored. */
-export type RunPolicy = 'always' | 'unproved' | 'never';
+/**
+ * `always` runs every test, `unproved` those with no stored run that nothing failed in, `unseen` those with no stored
+ * run at all, and `never` gives only what is stored.
+ */
+export type RunPolicy = 'always' | 'unproved' | 'unseen' | 'never';
 
 const REASONS = { failed: 'test-failed', skipped: 'locator-selected-nothing', unverified: 'not-run' };
 
@@ -91,7 +94,7 @@ export async function observe(
   for (const target of testFiles) {
     const run = policy === 'never' ? stored.latest(target) : policy === 'always' ? undefined : stored.find(target);
     const earlier = run ? await read(run, target) : [];
-    if (policy === 'never' || (run && earlier.every(([, observation]) => isSettled(observation))))
+    if (policy === 'never' || (run && (policy === 'unseen' || earlier.every(([, seen]) => isSettled(seen)))))
       for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
     else pending.push(target);
   }

@@ -26,6 +26,9 @@ interface StoredRun extends Omit<FileRun, 'tests'> {
   readonly surroundings: string;
 }
 
+/** A base and a head that differ only in data share a key, and a run of one must not cost the other its own. */
+const DISPLACED = '-displaced';
+
 export interface StoredRuns {
   /** The run of this file on the same inputs, if there was one. */
   find(target: TestFile): FileRun | undefined;
@@ -59,8 +62,11 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
     environment(passingVariablesIn(project, snapshot, [...target.code, ...target.configuration, ...usage.uses])) +
     installed(target, packageFolders, runners?.[target.adapter.name]?.program?.[0]);
   const recall = (target: TestFile, holds: (stored: StoredRun) => boolean): FileRun | undefined => {
-    const stored = shelf.get(keyOf(target));
-    if (!stored || stored.state !== stateFor(stored, outputBefore) || !holds(stored)) return undefined;
+    const key = keyOf(target);
+    const stored = [shelf.get(key), shelf.get(key + DISPLACED)].find(
+      (each) => each && each.state === stateFor(each, outputBefore) && holds(each),
+    );
+    if (!stored) return undefined;
     const tests = stored.tests.map(({ places, ...test }) => ({
       ...test,
       file: target.file,
@@ -78,13 +84,10 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
         ...test,
         places: exercised?.map((path) => paths.indexOf(path)),
       }));
-      shelf.set(keyOf(target), {
-        ...run,
-        tests,
-        paths,
-        state: stateFor(run),
-        surroundings: surroundingsOf(target, run),
-      });
+      const [key, state] = [keyOf(target), stateFor(run)];
+      const last = shelf.get(key);
+      if (last && last.state !== stateFor(last)) shelf.set(key + DISPLACED, last);
+      shelf.set(key, { ...run, tests, paths, state, surroundings: surroundingsOf(target, run) });
       const latest = latestUsage(project);
       if (JSON.stringify(latest.get(target.key)) !== JSON.stringify(run.usage)) latest.set(target.key, run.usage);
     },

@@ -60,7 +60,7 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
 export const reportedName = ({ titles, row }: Pick<ReportedTest, 'titles' | 'row'>): string =>
   row === undefined ? joined(titles) : `${joined(titles)} [${row}]`;
 
-const isTest = ({ titles, around }: ReportedTest): boolean => titles.length > 0 && around === undefined;
+export const isTest = ({ titles, around }: ReportedTest): boolean => titles.length > 0 && around === undefined;
 
 /** The reported tests that a locator stands for: the test, with each row of its table and each of its projects. */
 export function reportedFor(
