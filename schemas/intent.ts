@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
-import { formatScalar, requireFrontmatter } from './frontmatter.ts';
+import { formatExact, formatList, formatScalar, requireFrontmatter } from './frontmatter.ts';
 import { sectionOf } from './markdown-outline.ts';
 import { failed, type Parsed } from './parsed.ts';
 
@@ -10,6 +10,7 @@ const asWords = (value: unknown): unknown =>
 export const intentSchema = z.object({
   id: optional(text),
   behaviors: z._default(cleaned(asWords, listOf(id('BEH'))), []),
+  tests: listOf(text),
   settings: z._default(cleaned(asWords, listOf(text)), []),
   approver: optional(text),
   date: optional(text),
@@ -20,12 +21,15 @@ export type IntentRecord = z.output<typeof intentSchema> & { readonly rationale:
 export function parse(source: string): Parsed<IntentRecord> {
   const frontmatter = requireFrontmatter(source, 'an intent record');
   if (!frontmatter.ok) return frontmatter;
-  const record = validate(intentSchema, frontmatter.value);
+  // A key of the user's own that is nearly "tests" must not make a record that names a behavior unreadable.
+  const { data } = frontmatter.value;
+  const isMap = typeof data === 'object' && !Array.isArray(data);
+  const record = validate(intentSchema, { ...frontmatter.value, data: isMap ? { tests: [], ...data } : data });
   if (!record.ok) return record;
-  if (record.value.behaviors.length + record.value.settings.length === 0)
+  if (record.value.behaviors.length + record.value.tests.length + record.value.settings.length === 0)
     return failed(
       frontmatter.value.lineOf(['behaviors']),
-      '"behaviors" must name at least one behavior, or "settings" one setting',
+      '"behaviors" must name at least one behavior, "tests" one test, or "settings" one setting',
     );
   const section = sectionOf(frontmatter.value.body, 'Rationale') ?? '';
   const rationale = section
@@ -49,6 +53,7 @@ export function formatIntent(
     ...(['behaviors', 'settings'] as const).flatMap((key) =>
       record[key]?.length ? [`${key}: [${record[key].join(', ')}]`] : [],
     ),
+    ...(record.tests?.length ? formatList('tests', record.tests, formatExact) : []),
     ...(record.approver ? [`approver: ${formatScalar(record.approver)}`] : []),
     ...(record.date ? [`date: ${record.date}`] : []),
     '---',

@@ -1,8 +1,10 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { lines, table } from '../lib/base/output/words.ts';
 import { check, describePass } from '../lib/gates/check.ts';
+import { changesJson } from '../lib/gates/intent.ts';
 import { loosenedJson } from '../lib/gates/loosening.ts';
 import { compareIds } from '../lib/records/ids.ts';
+import { isAmending } from '../lib/repo/amending.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { parseShard } from '../lib/runs/shard.ts';
 import { ciFormats } from './support/ci-formats.ts';
@@ -33,7 +35,12 @@ export default singleVerb({
       );
     const shard = input.shard === undefined ? undefined : parseShard(input.shard);
     const change = await openChange(project, input);
-    const result = await check(project, change, { ...input, shard });
+    const amended =
+      input.staged && input.base === undefined && isAmending(project.env)
+        ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, change)
+        : undefined;
+    const result = await check(project, change, { ...input, shard, amended });
+    const changes = await changesJson(result.gates.intent);
     const formats = ciFormats(project, change, result);
     const gate = result.gates.behaviors;
     const behaviors = [...(gate?.observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
@@ -43,14 +50,15 @@ export default singleVerb({
       reason: gate?.reasons.get(behavior) ?? '',
     }));
     const loosened = loosenedJson(result.gates.settings);
-    if (!input.explain) return { ...gateResult(result, describePass(result), { loosened, behaviors }), formats };
+    if (!input.explain)
+      return { ...gateResult(result, describePass(result), { changes, loosened, behaviors }), formats };
 
     const notRun = [...(gate?.leftOut() ?? [])].map(([{ id }, reason]) => ({ id, reason }));
     const rows = [
       ...behaviors.map(({ id, verdict, reused, reason }) => [id, reused ? 'passed earlier' : verdict, reason] as const),
       ...notRun.map(({ id, reason }) => [id, 'not run', reason] as const),
     ].sort(([a], [b]) => compareIds(a, b));
-    const report = gateResult(result, describePass(result), { loosened, behaviors, not_run: notRun });
+    const report = gateResult(result, describePass(result), { changes, loosened, behaviors, not_run: notRun });
     return { ...report, text: lines(rows.length > 0 && `${table(rows)}\n`, report.text), formats };
   },
 });

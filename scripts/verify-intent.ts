@@ -1,8 +1,9 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { count } from '../lib/base/output/words.ts';
-import { intentGate } from '../lib/gates/intent.ts';
+import { changesJson, intentGate } from '../lib/gates/intent.ts';
 import { describeLoosened, loosenedJson, looseningGate } from '../lib/gates/loosening.ts';
 import { INTENT_MARKER } from '../lib/records/intents.ts';
+import { isUnspecified } from '../lib/records/specs.ts';
 import { formatTracking, readTracking } from '../lib/records/tracking.ts';
 import { writeProjectFile } from '../lib/repo/atomic-write.ts';
 import { openChange } from '../lib/repo/change.ts';
@@ -26,7 +27,7 @@ async function lastVerified(project: Project): Promise<string | undefined> {
 }
 
 export default singleVerb({
-  summary: 'Check that each changed guarantee has a new intent record',
+  summary: 'Judge each edit to a test, and check that those that weaken or redefine one have a new intent record',
   example: 'troth verify-intent --base origin/main',
   writes: true,
   options: {
@@ -43,7 +44,7 @@ export default singleVerb({
     const base = input.base ?? (forced ? undefined : await lastVerified(project));
     const change = await openChange(project, { ...input, base });
     const settings = await looseningGate(project, change);
-    const intent = await intentGate(project, change);
+    const intent = await project.aside(() => intentGate(project, change));
     const judgment = { ...intent, findings: [...settings.findings, ...intent.findings] };
     const advanced = input.advance && (forced || judgment.findings.length === 0);
     if (advanced)
@@ -54,17 +55,18 @@ export default singleVerb({
           commit: requireCommit(requireRepository(project), input.head ?? 'HEAD'),
         }),
       );
-    const edited = judgment.changes.map(({ behavior }) => behavior.id);
+    const edited = judgment.changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? [] : behavior.id));
     return gateResult(
       judgment,
       [
         ...describeLoosened(settings),
-        edited.length > 0
-          ? `${count(edited.length, 'changed guarantee')}, each with a new intent record`
+        intent.changes.length > 0
+          ? `${count(intent.changes.length, 'changed guarantee')}, each with a new intent record`
           : 'no guarantee changed',
       ].join('; '),
       {
         baseline: change.base.commit ?? null,
+        changes: await changesJson(intent),
         edited_accepted: edited,
         records_in_change: judgment.records.map((record) => record.id),
         authorized: edited.filter((id) => judgment.declared.has(id)),

@@ -65,7 +65,14 @@ export default singleVerb({
     }));
     const workers = pool?.record();
     return {
-      data: { ...result, phases, findings, notes, workers },
+      data: {
+        ...result,
+        phases,
+        findings,
+        changes: result.phases.flatMap((phase) => phase.changes ?? []),
+        notes,
+        workers,
+      },
       text: lines(
         `The work since ${result.base ? `${shortId(result.base)} (${result.since})` : 'the repository began'}`,
         result.phases.map(formatPhase),

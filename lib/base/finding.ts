@@ -1,7 +1,8 @@
 export type Status = 'pass' | 'blocked' | 'unverified';
 
-/** What an edit does to a test's promise. */
-export type Verdict = 'same' | 'stronger' | 'redefined' | 'weaker' | 'removed' | 'unknown';
+/** What an edit does to a test's promise, the gravest first. */
+export const VERDICTS = ['redefined', 'weaker', 'removed', 'unknown', 'stronger', 'same'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 export interface Finding {
   readonly gate: string;
@@ -12,7 +13,13 @@ export interface Finding {
   readonly behavior?: string | undefined;
   /** The locator of the test concerned. A test that no spec names has this and no `behavior`. */
   readonly test?: string | undefined;
+  /** Every such test that the finding stands for, of which `test` is the first. */
+  readonly tests?: readonly string[] | undefined;
   readonly verdict?: Verdict | undefined;
+  /** Why it has that verdict. */
+  readonly evidence?: string | undefined;
+  /** The same for findings that one edit caused. */
+  readonly cause?: string | undefined;
   /** The id of the decision, spec or principle that is broken. */
   readonly decision?: string | undefined;
   /** The title of the behavior or decision concerned. */
@@ -29,19 +36,21 @@ export interface Finding {
 export interface Judgment {
   readonly findings: readonly Finding[];
   readonly notes: readonly string[];
+  /** One line on the edits that need no record. */
+  readonly summary?: string | undefined;
 }
 
 export interface GateReport extends Judgment {
   readonly status: Status;
 }
 
-export function toReport({ findings, notes }: Judgment): GateReport {
+export function toReport({ findings, notes, summary }: Judgment): GateReport {
   const status = findings.some((finding) => !finding.unverified)
     ? 'blocked'
     : findings.length > 0
       ? 'unverified'
       : 'pass';
-  return { status, findings, notes: [...new Set(notes)] };
+  return { status, findings, notes: [...new Set(notes)], ...(summary && { summary }) };
 }
 
 export const EXIT_CODES = { pass: 0, blocked: 1, unverified: 2 } as const;

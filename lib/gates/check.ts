@@ -18,6 +18,8 @@ import { secretsGate } from './secrets.ts';
 export interface CheckOptions extends BehaviorsOptions {
   /** Runs these gates alone. */
   readonly only?: keyof GateSettings | readonly (keyof GateSettings)[];
+  /** For an amend, all that the new commit changes. Records answer for that, and the other gates judge what is staged. */
+  readonly amended?: Change | undefined;
 }
 
 type GateSettings = NonNullable<Settings['gates']>;
@@ -28,7 +30,7 @@ const GATES = {
   secrets: secretsGate,
   links: linksGate,
   adrs: adrsGate,
-  intent: intentGate,
+  intent: (project: Project, change: Change, { amended }: CheckOptions) => intentGate(project, amended ?? change),
   rules: rulesGate,
   doctrine: doctrineGate,
   behaviors: behaviorsGate,
@@ -61,14 +63,14 @@ async function strictnessFinder(
   };
 }
 
-function asNote({ behavior, file, line, message }: Finding, setting: string): string {
-  return `${[behavior, fileLine({ file, line })].filter(Boolean).join(' ')}: ${message} (gates.${setting} is "warn")`;
+function asNote({ behavior, test, file, line, message }: Finding, setting: string): string {
+  return `${[behavior ?? test, fileLine({ file, line })].filter(Boolean).join(' ')}: ${message} (gates.${setting} is "warn")`;
 }
 
 /** Every fact gate on one change. The hooks, CI and the command all come here. */
 export async function check(project: Project, change: Change, options: CheckOptions = {}): Promise<CheckResult> {
   const strictness = await strictnessFinder(project, change);
-  const settings = await looseningGate(project, change);
+  const settings = await looseningGate(project, options.amended ?? change);
   const findings = [...settings.findings];
   const notes = [...(await readSettings(project, change.head)).warnings];
   const gates: Record<string, Judgment> = { settings };
@@ -89,7 +91,8 @@ export async function check(project: Project, change: Change, options: CheckOpti
       else if (!findings.some((earlier) => repeats(earlier, finding))) findings.push(finding);
     }
   }
-  return { findings, notes: [...new Set([...notes, ...describeUnreadConfigs(project, change.head)])], gates };
+  notes.push(...describeUnreadConfigs(project, change.head));
+  return { findings, notes: [...new Set(notes)], summary: gates.intent?.summary, gates };
 }
 
 /** Whether a later gate only meets again what an earlier one reported: an unreadable file, or a test that is not there. */

@@ -1,178 +1,121 @@
-import { groupBy, memoize } from '../base/collections.ts';
+import { groupBy } from '../base/collections.ts';
 import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
+import { isWithin, KNOWLEDGE_BASE } from '../base/paths.ts';
 import { type GuaranteeChange, type GuaranteeChanges, guaranteeChanges } from '../guarantees/changes.ts';
-import { mergedFrom, unchangedBetween } from '../guarantees/merges.ts';
-import { behaviorsAtStake } from '../guarantees/relevance.ts';
-import { hasRationale, type Intent, newIntents, sharedNumbers, snapshotAtRecord } from '../records/intents.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { readChange } from '../guarantees/read-change.ts';
+import { hasRationale, type Intent, newIntents, sharedNumbers } from '../records/intents.ts';
+import { isUnspecified, loadSpecs } from '../records/specs.ts';
 import { type Change, changeBetween } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { SETTINGS_FILE } from '../repo/settings.ts';
+import type { Declaration, Judge } from './declarations.ts';
 
 export interface IntentJudgment extends Judgment {
+  /** The edits that need a record, and those that are free. */
   readonly changes: readonly GuaranteeChange[];
+  readonly free: readonly GuaranteeChange[];
   /** The new records, and the one that covers each changed guarantee that has one. */
   readonly records: readonly Intent[];
   readonly declared: ReadonlyMap<string, Intent>;
 }
 
-/** From this many blocked behaviors on, typing their ids is a chore. */
-const MANY = 3;
-
-const idsOf = (changes: readonly GuaranteeChange[]): string[] => changes.map(({ behavior }) => behavior.id);
-
-/** A merge brings in what its other side already answered for. */
-async function withoutMergedIn(
-  project: Project,
-  { base, head, merging }: Change,
-  changes: readonly GuaranteeChange[],
-): Promise<readonly GuaranteeChange[]> {
-  let rest = changes;
-  const without = (ids: readonly string[]): GuaranteeChange[] =>
-    rest.filter(({ behavior }) => !ids.includes(behavior.id));
-  for (const parent of merging) {
-    rest = without(await unchangedBetween(project, parent, head, idsOf(rest)));
-    rest = without(await mergedFrom(project, base, parent, head, idsOf(rest)));
-  }
-  return rest;
+export interface IntentOptions {
+  /** Judge by reading alone, and run no test. */
+  readonly readOnly?: boolean | undefined;
 }
 
-/**
- * The record that covers each changed guarantee. It covers the guarantee as it stood in the commit that added the
- * record, and what a merge then made of that with the base or with another record's version.
- */
-async function findDeclarations(
+const NOTHING: IntentJudgment = { findings: [], notes: [], changes: [], free: [], records: [], declared: new Map() };
+
+async function replayed(
   project: Project,
   change: Change,
-  changed: readonly string[],
-  records: readonly Intent[],
-): Promise<Map<string, Intent>> {
-  const declared = new Map<string, Intent>();
-  const snapshotOf = memoize((record: Intent) => snapshotAtRecord(project, change, record));
-  const openIn = (record: Intent): string[] =>
-    changed.filter((id) => record.behaviors.includes(id) && !declared.has(id));
-  const declare = (record: Intent, ids: readonly string[]): void => {
-    for (const id of ids) declared.set(id, record);
-  };
-  for (const record of records.toReversed())
-    if (openIn(record).length > 0)
-      declare(record, await unchangedBetween(project, snapshotOf(record), change.head, openIn(record)));
-  for (const record of records.toReversed()) {
-    const mergedWith = async (other: Snapshot, ids: readonly string[]): Promise<void> =>
-      declare(record, await mergedFrom(project, snapshotOf(record), other, change.head, ids));
-    if (openIn(record).length === 0) continue;
-    for (const other of [change.base, ...change.merging]) await mergedWith(other, openIn(record));
-    for (const other of records.filter((each) => each !== record)) {
-      const shared = openIn(record).filter((id) => other.behaviors.includes(id));
-      if (shared.length > 0) await mergedWith(snapshotOf(other), shared);
-    }
-  }
-  return declared;
+  read: GuaranteeChanges,
+): Promise<GuaranteeChanges & { readonly findings: readonly Finding[] }> {
+  const isRecord = (path: string): boolean => isWithin(path, KNOWLEDGE_BASE) && path !== SETTINGS_FILE;
+  if ([...change.paths].every(isRecord)) return { ...read, findings: [] };
+  return (await import('./replay.ts')).withReplay(project, change, read);
 }
 
-async function toFinding(
-  { behavior, rule, message, file, line, lines }: GuaranteeChange,
-  outdated: Intent | undefined,
-  since: string,
-): Promise<Finding> {
-  const cause = outdated ? `${outdated.id} was committed with another version of it` : 'no new intent record names it';
-  return {
-    gate: 'intent',
-    rule,
-    behavior: behavior.id,
-    title: behavior.title,
-    file,
-    line,
-    message: `${message}, and ${cause}`,
-    detail: await lines?.(),
-    fix: `If you meant it:  troth intent new --behavior ${behavior.id}${rule === 'behavior-removed' ? since : ''} --rationale "…"`,
-  };
-}
-
-function offerForAll(since: string, blocked: number): string[] {
-  return blocked < MANY
-    ? []
-    : [`One record can declare all ${blocked}:  troth intent new --changed${since} --rationale "…"`];
-}
-
-/** A changed guarantee, with the record that covers it or else the latest one that names it. */
-interface Verdict {
-  readonly change: GuaranteeChange;
-  readonly record: Intent | undefined;
-  readonly outdated: Intent | undefined;
-}
-
-async function verdictsOn(project: Project, change: Change, changes: readonly GuaranteeChange[]): Promise<Verdict[]> {
+async function declare(
+  project: Project,
+  change: Change,
+  changes: readonly GuaranteeChange[],
+  judge?: Judge,
+): Promise<Declaration[]> {
   if (changes.length === 0) return [];
-  const records = (await newIntents(project, change)).records.filter(hasRationale);
-  const declared = await findDeclarations(project, change, idsOf(changes), records);
-  return changes.map((each) => ({
-    change: each,
-    record: declared.get(each.behavior.id),
-    outdated: records.findLast((record) => record.behaviors.includes(each.behavior.id)),
-  }));
+  const { declarationsOf, withoutMergedIn } = await import('./declarations.ts');
+  return declarationsOf(project, change, await withoutMergedIn(project, change, changes, judge), judge);
 }
 
-async function compare(project: Project, change: Change, behaviors: readonly Behavior[]): Promise<GuaranteeChanges> {
-  const [before, after] = [await loadSpecs(project, change.base), await loadSpecs(project, change.head)];
-  const unread = new Set(after.problems.map((problem) => problem.file));
-  // An unreadable spec blocks by itself. Calling its behaviors removed would point at the wrong remedy.
-  const governed = behaviors.filter(({ state, spec }) => state === 'accepted' && !unread.has(spec.file));
-  const atStake = before.folder === after.folder ? await behaviorsAtStake(project, change, governed) : governed;
-  return guaranteeChanges(project, change.base, change.head, atStake);
-}
-
-/** A behavior that was accepted within a range is judged from that commit on, as the hook judged the commits after it. */
-async function lateVerdicts(project: Project, range: Change): Promise<Verdict[]> {
+/** A guarantee that began within a range is judged from that commit on, as the hook judged the commits after it. */
+async function lateDeclarations(project: Project, range: Change, judge: Judge | undefined): Promise<Declaration[]> {
   const { head, tip } = range;
   const { lateGuarantees, withPublishedEdits } = await import('../guarantees/late.ts');
-  const verdicts: Verdict[] = [];
+  const declarations: Declaration[] = [];
   for await (const { start, behaviors } of lateGuarantees(project, range)) {
     const since = changeBetween(start, head, { tip });
-    let { changes } = await compare(project, since, behaviors);
+    let read = await guaranteeChanges(project, start, head, behaviors);
     for (const published of [range.base, ...range.merging]) {
-      const merged = changes.length > 0 ? withPublishedEdits(project, start, published) : start;
+      const merged = read.changes.length > 0 ? withPublishedEdits(project, start, published) : start;
       if (merged === start) continue;
-      const changed = changes.map(({ behavior }) => behavior);
-      ({ changes } = await guaranteeChanges(project, merged, head, changed));
+      const changed = read.changes.map(({ behavior }) => behavior);
+      read = await guaranteeChanges(project, merged, head, changed);
     }
-    verdicts.push(...(await verdictsOn(project, since, changes)));
+    const ids = new Set(behaviors.map(({ id }) => id));
+    const { changes } = judge && read.changes.length > 0 ? await replayed(project, since, read) : read;
+    const own = changes.filter(({ behavior }) => ids.has(behavior.id));
+    declarations.push(...(await declare(project, since, own, judge)));
   }
-  return verdicts;
+  return declarations;
 }
 
-/** A guarantee that the base or a commit since had may change only with a record that is new after it. */
-export async function intentGate(project: Project, change: Change): Promise<IntentJudgment> {
+/** A guarantee that the base or a commit since had may be weakened or redefined only with a record that is new after it. */
+export async function intentGate(
+  project: Project,
+  change: Change,
+  { readOnly }: IntentOptions = {},
+): Promise<IntentJudgment> {
   const { base, head } = change;
-  if (change.paths.size === 0 && !change.tip)
-    return { findings: [], notes: [], changes: [], records: [], declared: new Map() };
+  if (change.paths.size === 0 && !change.tip) return NOTHING;
   const [before, after] = [await loadSpecs(project, base), await loadSpecs(project, head)];
-  const compared = await compare(project, change, before.behaviors);
+  const wording = () => import('./intent-findings.ts');
+  const judge: Judge | undefined = readOnly
+    ? undefined
+    : async (part) => replayed(project, part, await readChange(project, part));
+
+  const read = await readChange(project, change);
+  if (judge && read.changes.length + read.free.length > 0)
+    await (await wording()).tellReading(project, change, await declare(project, change, read.changes), read.free);
+  const judged = judge ? await replayed(project, change, read) : { ...read, findings: [] };
   const all = [
-    ...(await verdictsOn(project, change, await withoutMergedIn(project, change, compared.changes))),
-    ...(change.tip ? await lateVerdicts(project, change) : []),
+    ...(await declare(project, change, judged.changes, judge)),
+    ...(change.tip ? await lateDeclarations(project, change, judge) : []),
   ];
-  const verdicts = [...groupBy(all, (each) => each.change.behavior.id).values()].flatMap(
-    (group) => group.find(({ record }) => !record) ?? group.slice(0, 1),
+  const byId = groupBy(all, (each) => each.change.behavior.id);
+  const declarations = [...byId.values()].flatMap((group) => group.find(({ record }) => !record) ?? group.slice(0, 1));
+  const declared = new Map(
+    declarations.flatMap((each) => (each.record ? [[each.change.behavior.id, each.record]] : [])),
   );
-  const changes = verdicts.map((each) => each.change);
-  const declared = new Map(verdicts.flatMap((each) => (each.record ? [[each.change.behavior.id, each.record]] : [])));
-  const undeclared = verdicts.filter(({ record }) => !record);
+  const undeclared = declarations.filter(({ record }) => !record);
+  const blocked = undeclared.length > 0 ? await (await wording()).undeclaredFindings(change, undeclared) : NOTHING;
+  const free = judged.free.filter(({ behavior }) => !byId.has(behavior.id));
   const { records, problems } = await newIntents(project, change);
-  const since = change.tip && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
   const isKnown = (id: string): boolean =>
     declared.has(id) || [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
   return {
-    changes,
+    changes: declarations.map((each) => each.change),
+    free,
     records,
     declared,
+    summary: free.length > 0 ? (await wording()).describeFree(free) : undefined,
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
-      ...(await Promise.all(undeclared.map((each) => toFinding(each.change, each.outdated, since)))),
+      ...blocked.findings,
+      ...judged.findings,
     ],
     notes: [
-      ...compared.notes,
+      ...judged.notes,
       ...before.problems.map(
         ({ file }) => `${file} could not be read at the base, so its guarantees there are unknown`,
       ),
@@ -183,7 +126,27 @@ export async function intentGate(project: Project, change: Change): Promise<Inte
         behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
       ...sharedNumbers(change),
-      ...offerForAll(since, undeclared.length),
+      ...blocked.notes,
     ],
   };
+}
+
+/** Every edited test, declared or not, as JSON has it. This computes each diff, which a passing hook never asks for. */
+export async function changesJson({ changes, free, declared }: IntentJudgment = NOTHING): Promise<object[]> {
+  if (changes.length + free.length === 0) return [];
+  const { gravestFirst } = await import('./intent-findings.ts');
+  const entries: object[] = [];
+  for (const { behavior, successor, verdict, evidence, lines, file, line } of [...changes, ...free].sort(gravestFirst))
+    entries.push({
+      test: behavior.locator ?? null,
+      behavior: isUnspecified(behavior) ? null : behavior.id,
+      verdict,
+      evidence,
+      diff: (await lines?.()) ?? [],
+      intent: declared.get(behavior.id)?.id ?? null,
+      successor: successor?.locator ?? null,
+      file,
+      line: line ?? null,
+    });
+  return entries;
 }

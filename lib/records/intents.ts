@@ -78,6 +78,7 @@ export function sharedNumbers({ head, added }: Change): string[] {
 
 export interface IntentDraft {
   readonly behaviors: string[];
+  readonly tests?: string[];
   readonly settings?: string[];
   readonly rationale: string;
   readonly approver: string | undefined;
@@ -86,7 +87,7 @@ export interface IntentDraft {
 
 export async function writeIntent(project: Project, snapshot: Snapshot, draft: IntentDraft): Promise<Intent> {
   const id = idAllocator('INTENT', filesUnder(snapshot, INTENTS_FOLDER).map(nameOf))();
-  const record = { ...draft, settings: draft.settings ?? [], id };
+  const record = { ...draft, tests: draft.tests ?? [], settings: draft.settings ?? [], id };
   const content = (await project.schemas.intent()).formatIntent(record);
   // Two branches may pick one number. With the content in the name, git never sees them as one file.
   const file = `${INTENTS_FOLDER}/${[id, slugify(draft.rationale, 40), digest(content).slice(0, 4)].filter(Boolean).join('-')}.md`;

@@ -18,6 +18,8 @@ export interface Change {
   readonly paths: ReadonlySet<string>;
   /** Set by the pre-commit hook, where a missing runner must not stop work on tests that no spec names. */
   readonly atCommit?: boolean | undefined;
+  /** Set when the base is the parent of a commit that is being amended. */
+  readonly isAmend?: boolean | undefined;
 }
 
 export interface ChangeRequest {

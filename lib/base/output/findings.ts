@@ -1,10 +1,12 @@
 import { groupBy } from '../collections.ts';
 import type { Finding, GateReport } from '../finding.ts';
-import { clipped, count, fileLine, lines } from './words.ts';
+import { inLine } from './terminal.ts';
+import { clipped, count, fileLine, lines, sample } from './words.ts';
 
 const MAX_DETAIL_LINES = 12;
 const MAX_LINE_LENGTH = 200;
 const MAX_HEADINGS = 10;
+const MAX_NAMED_TESTS = 3;
 
 /** As much of a finding's detail as is worth showing. */
 export function detailLines(detail: readonly string[] = []): string[] {
@@ -12,15 +14,86 @@ export function detailLines(detail: readonly string[] = []): string[] {
   return detail.length > shown.length ? [...shown, `… ${count(detail.length - shown.length, 'more line')}`] : shown;
 }
 
-/** Findings with one cause, such as a changed hook, are told once under all their headings. */
-function formatGroup(group: readonly Finding[], fix: string | undefined): string {
+/** The behavior or the test that a finding is about. */
+export function subjectOf({ behavior, title, test }: Finding, gap = ' '): string {
+  return behavior ? [behavior, title].filter(Boolean).join(gap) : test ? inLine(title ?? test) : '';
+}
+
+const namesOf = (group: readonly Finding[]): string[] =>
+  group.flatMap((each) => (each.behavior ? subjectOf(each) : (each.tests ?? each.test ?? [])));
+
+/** Findings with one cause, such as a changed helper. Edits that redefine or weaken a test come first. */
+function byCause(findings: readonly Finding[]): Finding[][] {
+  const rankOf = ({ verdict }: Finding): number => (verdict === 'redefined' ? 0 : verdict === 'weaker' ? 1 : 2);
+  const groups = groupBy(
+    findings.toSorted((a, b) => rankOf(a) - rankOf(b)),
+    ({ cause, rule, file, line, message, detail }) => cause ?? JSON.stringify([rule, file, line, message, detail]),
+  );
+  return [...groups.values()];
+}
+
+/** A fix that several behaviors share names them all. */
+function sharedFix(group: readonly Finding[]): string | undefined {
+  const { fix, behavior, cause } = group[0] as Finding;
+  const all = group.flatMap((finding) => finding.behavior ?? []).join(' ');
+  return cause ? fix : fix?.replace(`--behavior ${behavior}`, () => `--behavior ${all}`);
+}
+
+/** A finding's message, after its verdict and evidence if it has them. */
+function explanationOf({ verdict, evidence = '', message }: Finding): string {
+  if (!verdict) return message;
+  return message.includes(evidence) ? `${verdict}: ${message}` : `${verdict}: ${evidence}; ${message}`;
+}
+
+export interface Cause extends Finding {
+  /** The one behavior or test concerned, or how many there are and the first few. */
+  readonly subject: string;
+}
+
+/** One finding for each cause, for the formats that have a subject and a message. */
+export function causesOf(findings: readonly Finding[]): Cause[] {
+  return byCause(findings).flatMap((group) => {
+    const names = namesOf(group);
+    if (names.length === 0) return group.map((each) => ({ ...each, subject: '' }));
+    const first = group[0] as Finding;
+    const subject =
+      names.length > 1 ? `${count(names.length, 'test')}: ${sample(names, MAX_NAMED_TESTS)}` : subjectOf(first);
+    return { ...first, subject, message: explanationOf(first), fix: sharedFix(group) };
+  });
+}
+
+const indented = (body: readonly (string | false | undefined)[]): string[] =>
+  body.flatMap((text) => (text ? text.split('\n').map((line) => `  ${line}`) : []));
+
+const sentence = (text: string): string =>
+  text.replace(/^(?:a|an|the|its?|no)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+
+function formatEdit(group: readonly Finding[]): string {
   const first = group[0] as Finding;
+  const { verdict, evidence = '', message, unverified } = first;
+  const names = namesOf(group);
+  const subject = names.length > 1 ? count(names.length, 'test') : subjectOf(first, '  ');
+  const saysMore = !message.includes(evidence);
+  return lines(
+    `${unverified ? '?' : '✗'} ${[verdict, subject, fileLine(first)].filter(Boolean).join('  ')}`,
+    indented([
+      sentence(saysMore ? evidence : message),
+      ...detailLines(first.detail),
+      saysMore && sentence(message),
+      names.length > 1 && `Tests: ${sample(names, MAX_NAMED_TESTS)}`,
+      sharedFix(group),
+    ]),
+  );
+}
+
+function formatGroup(group: readonly Finding[]): string {
+  const first = group[0] as Finding;
+  if (first.verdict) return formatEdit(group);
   const mark = first.unverified ? '?' : '✗';
+  const fix = sharedFix(group);
   const message = first.file ? `${fileLine(first)}  ${first.message}` : first.message;
   const body = [...message.split('\n'), ...detailLines(first.detail), ...(fix ? [fix] : [])];
-  const headings = group
-    .filter((finding) => finding.behavior)
-    .map((finding) => `${mark} ${finding.behavior}  ${finding.title ?? ''}`.trimEnd());
+  const headings = group.flatMap((finding) => subjectOf(finding, '  ') || []).map((subject) => `${mark} ${subject}`);
   const more = headings.length - MAX_HEADINGS;
   const top = headings.length > 0 ? headings.slice(0, MAX_HEADINGS) : [`${mark} ${body.shift()}`];
   return lines(
@@ -30,23 +103,13 @@ function formatGroup(group: readonly Finding[], fix: string | undefined): string
   );
 }
 
-/** A fix that several behaviors share names them all. */
-function sharedFix(group: readonly Finding[]): string | undefined {
-  const { fix, behavior } = group[0] as Finding;
-  const all = group.map((finding) => finding.behavior).join(' ');
-  return fix?.replace(`--behavior ${behavior}`, () => `--behavior ${all}`);
-}
-
 export function formatFindings(findings: readonly Finding[]): string {
-  const groups = groupBy(findings, (finding) =>
-    JSON.stringify([finding.rule, finding.file, finding.line, finding.message, finding.detail]),
-  );
-  return [...groups.values()].map((group) => formatGroup(group, sharedFix(group))).join('\n\n');
+  return byCause(findings).map(formatGroup).join('\n\n');
 }
 
 /** `passed` is the line to show when nothing was found. */
-export function formatReport({ status, findings, notes }: GateReport, passed: string): string {
-  const blocking = findings.filter((finding) => !finding.unverified).length;
+export function formatReport({ status, findings, notes, summary }: GateReport, passed: string): string {
+  const blocking = causesOf(findings.filter((finding) => !finding.unverified)).length;
   const verdict = {
     pass: `✓ ${passed}`,
     blocked: `Blocked: ${count(blocking, 'finding')}.`,
@@ -54,6 +117,7 @@ export function formatReport({ status, findings, notes }: GateReport, passed: st
   };
   return lines(
     findings.length > 0 && `${formatFindings(findings)}\n`,
+    summary !== undefined && `✓ ${summary}`,
     notes.map((note) => `! ${note}`),
     verdict[status],
   );

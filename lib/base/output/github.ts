@@ -1,4 +1,5 @@
 import type { GateReport } from '../finding.ts';
+import { causesOf } from './findings.ts';
 import { count, fileLine, lines } from './words.ts';
 
 /** GitHub shows this many annotations of one level for a step, and drops the rest without a word. */
@@ -35,17 +36,17 @@ function annotate(level: string, noun: string, annotations: readonly Annotation[
 }
 
 /** GitHub Actions annotations. `prefix` is the project's folder in the repository, from whose top GitHub counts paths. */
-export function formatAnnotations({ findings, notes }: GateReport, prefix: string, passed: string): string {
-  const errors = findings.map(({ file, line, behavior, title, rule, message, detail, fix }) => ({
+export function formatAnnotations({ findings, notes, summary }: GateReport, prefix: string, passed: string): string {
+  const errors = causesOf(findings).map(({ file, line, subject, title, rule, message, detail, fix }) => ({
     file: file && prefix + file,
     line,
-    title: [behavior, title].filter(Boolean).join(' ') || rule,
+    title: subject || title || rule,
     message: lines(message, detail, fix),
   }));
   const warnings = notes.map((message) => ({ title: 'troth', message }));
   return lines(
     annotate('error', 'finding', errors),
     annotate('warning', 'note', warnings),
-    findings.length === 0 && command('notice', { title: 'troth' }, passed),
+    findings.length === 0 && command('notice', { title: 'troth' }, lines(summary, passed)),
   );
 }

@@ -54,7 +54,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
   const { fingerprints } = await buildBehaviorGraph(project, snapshot, 'never');
   const intents = await readIntents(project, snapshot);
   const status = await gatherStatus(project, snapshot);
-  const judged = change && (await intentGate(project, change));
+  const judged = change && (await intentGate(project, change, { readOnly: true }));
 
   const named = [
     ...[...fingerprints.values()].flatMap(({ exercises }) => exercises),

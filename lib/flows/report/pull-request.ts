@@ -1,11 +1,14 @@
-import { type Finding, toReport } from '../../base/finding.ts';
-import { detailLines } from '../../base/output/findings.ts';
+import { groupBy } from '../../base/collections.ts';
+import { toReport } from '../../base/finding.ts';
+import { type Cause, causesOf, detailLines } from '../../base/output/findings.ts';
 import { markdownCode, markdownFence, markdownTable, markdownText } from '../../base/output/markdown.ts';
 import type { Redact } from '../../base/output/redaction.ts';
-import { clipped, count, fileLine, paragraphs } from '../../base/output/words.ts';
+import { clipped, count, fileLine, paragraphs, sample } from '../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
 import type { CheckResult } from '../../gates/check.ts';
 import type { Impact } from '../../graph/impact.ts';
+import type { GuaranteeChange } from '../../guarantees/changes.ts';
+import { type Behavior, isUnspecified } from '../../records/specs.ts';
 
 const HEADINGS = {
   pass: '✅ troth: every gate passes',
@@ -52,13 +55,13 @@ function list(items: readonly string[], share: number): string {
 const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
-function findingBlock({ behavior, title, file, line, message, detail, fix, gate }: Finding, redact: Redact): string {
+function findingBlock({ subject, file, line, message, detail, fix, gate }: Cause, redact: Redact): string {
   const text = textWith(redact);
-  const subject = behavior ? `**${behavior} ${text(title ?? '')}** ` : '';
+  const heading = subject ? `**${text(subject)}** ` : '';
   const place = file ? `${markdownCode(fileLine({ file, line }))} ` : '';
   const shown = detailLines(detail?.map(redact));
   return paragraphs(
-    `${subject}${place}${text(message)}`,
+    `${heading}${place}${text(message)}`,
     shown.length > 0 && markdownFence(shown, gate === 'intent' ? 'diff' : ''),
     fix && text(fix),
   );
@@ -73,18 +76,27 @@ function looseningsSection({ gates: { settings } }: CheckResult, text: Text): st
   return items.length > 0 ? [items.join('\n')] : [];
 }
 
+const nameOf = (behavior: Behavior): string =>
+  isUnspecified(behavior) ? behavior.id : `${behavior.id} ${behavior.title}`;
+
 function guaranteesSection({ gates: { intent } }: CheckResult, text: Text): string {
   if (!intent) return 'The intent gate did not run.';
-  const rows = intent.changes.map(({ behavior, message }) => {
+  const causes = groupBy(intent.changes, ({ behavior, verdict, rule, file, line, evidence }) =>
+    JSON.stringify([verdict, file, rule === 'test-removed' || line, evidence, intent.declared.get(behavior.id)?.file]),
+  );
+  const rows = [...causes.values()].map((group) => {
+    const { behavior, verdict, evidence } = group[0] as GuaranteeChange;
+    const names = group.map((each) => nameOf(each.behavior));
     const record = intent.declared.get(behavior.id);
     const approval = record?.approver ? ` (approved by ${text(record.approver)})` : '';
     return [
-      `${behavior.id} ${text(behavior.title)}`,
-      text(message),
+      text(names.length > 1 ? `${count(names.length, 'test')}: ${sample(names)}` : nameOf(behavior)),
+      text(`${verdict}: ${evidence}`),
       record ? `${record.id}: ${text(record.rationale)}${approval}` : '**Not declared**',
     ];
   });
-  return table(['Behavior', 'Change', 'Rationale'], rows, SHARES.guarantees) ?? 'None.';
+  const changed = table(['Behavior or test', 'Change', 'Rationale'], rows, SHARES.guarantees) ?? 'None.';
+  return paragraphs(changed, intent.summary && `${intent.summary}.`);
 }
 
 function behaviorsSection({ gates: { behaviors } }: CheckResult, text: Text): string {
@@ -93,7 +105,7 @@ function behaviorsSection({ gates: { behaviors } }: CheckResult, text: Text): st
     ([, a], [, b]) => Number(a.verdict === 'passed') - Number(b.verdict === 'passed'),
   );
   const rows = runs.map(([behavior, { verdict }]) => [
-    `${behavior.id} ${text(behavior.title)}`,
+    text(nameOf(behavior)),
     verdict,
     text(behaviors.reasons.get(behavior) ?? ''),
   ]);
@@ -118,7 +130,7 @@ export function pullRequestSummary(result: CheckResult, impact: Impact, redact: 
   const section = (heading: string, ...blocks: string[]): string[] =>
     blocks.length > 0 ? [`### ${heading}`, ...blocks] : [];
   const { shown, more } = fitting(
-    findings.map((finding) => findingBlock(finding, redact)),
+    causesOf(findings).map((finding) => findingBlock(finding, redact)),
     SHARES.findings,
     MAX_FINDINGS,
   );

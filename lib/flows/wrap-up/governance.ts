@@ -1,7 +1,9 @@
 import { toReport } from '../../base/finding.ts';
+import { causesOf } from '../../base/output/findings.ts';
 import { count, sample } from '../../base/output/words.ts';
 import { check, describePass } from '../../gates/check.ts';
 import { findingsJudgment } from '../../gates/findings.ts';
+import { changesJson } from '../../gates/intent.ts';
 import { surfaceOf } from '../../runs/surface.ts';
 import { CHECKS } from '../../skills/governance/findings/log.ts';
 import { openFindings } from '../../skills/governance/findings/standing.ts';
@@ -16,8 +18,13 @@ export async function factsPhase({ project, change }: Run): Promise<PhaseResult>
     ...result,
     findings: result.findings.filter(({ gate }) => gate !== 'findings'),
   });
-  if (status === 'pass') return { outcome: 'done', summary: describePass(result), notes };
-  return { outcome: status, summary: count(findings.length, 'finding'), findings, notes };
+  const about = {
+    notes,
+    changes: await changesJson(result.gates.intent),
+    detail: result.summary ? [result.summary] : [],
+  };
+  if (status === 'pass') return { ...about, outcome: 'done', summary: describePass(result) };
+  return { ...about, outcome: status, summary: count(causesOf(findings).length, 'finding'), findings };
 }
 
 export async function surfacePhase({ project, change }: Run): Promise<PhaseResult> {

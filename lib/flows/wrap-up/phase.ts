@@ -18,6 +18,8 @@ export interface PhaseResult {
   readonly summary: string;
   /** What is left to a person, a line each. */
   readonly detail?: readonly string[];
+  /** The edited tests, as JSON has them. */
+  readonly changes?: readonly object[];
   readonly findings?: readonly Finding[];
   readonly notes?: readonly string[];
   readonly written?: readonly string[];

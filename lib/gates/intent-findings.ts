@@ -1,0 +1,126 @@
+import { groupBy } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
+import { type Finding, VERDICTS } from '../base/finding.ts';
+import { redacted } from '../base/output/redaction.ts';
+import { inLine } from '../base/output/terminal.ts';
+import { count, fileLine, lines, shellWord } from '../base/output/words.ts';
+import type { GuaranteeChange } from '../guarantees/changes.ts';
+import { isUnspecified } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Declaration } from './declarations.ts';
+import { isFileGone, locatorOf, shortNames } from './record-names.ts';
+
+/** From this many causes on, declaring each by itself is a chore. */
+const MANY = 3;
+/** Longer names than this are given by their place. */
+const MAX_NAMES_LENGTH = 100;
+const MAX_PROGRESS_LINES = 5;
+
+export const gravestFirst = (a: GuaranteeChange, b: GuaranteeChange): number =>
+  VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict);
+
+/** Where a change is shown, which `intent new --test` takes for all the tests shown there. */
+export const placeOf = ({ file, line }: GuaranteeChange): string => `${file}:${line ?? 1}`;
+
+export function describeFree(free: readonly GuaranteeChange[]): string | undefined {
+  if (free.length === 0) return undefined;
+  const kindOf = ({ verdict, rule, renames }: GuaranteeChange): string =>
+    verdict !== 'same' ? verdict : rule !== 'test-changed' || renames?.size ? 'moved or renamed' : 'reworded';
+  const kinds = [...groupBy(free.toSorted(gravestFirst), kindOf)].map(([kind, all]) => `${all.length} ${kind}`);
+  return `${count(free.length, 'edit needs', 'edits need')} no record: ${kinds.join(', ')}`;
+}
+
+/** Tests may run for minutes, and whoever waits can start on these. */
+export async function tellReading(
+  project: Project,
+  { head }: Change,
+  declarations: readonly Declaration[],
+  free: readonly GuaranteeChange[],
+): Promise<void> {
+  const open = declarations.flatMap(({ change, record }) => (record ? [] : change)).sort(gravestFirst);
+  const causes = [...groupBy(open, (each) => (isFileGone(each, head.files) ? each.file : placeOf(each))).values()];
+  const counts = [
+    ...[...groupBy(open, ({ verdict }) => verdict)].map(([verdict, all]) => `${all.length} ${verdict}`),
+    declarations.length > open.length && `${declarations.length - open.length} declared`,
+    free.length > 0 && `${free.length} free`,
+  ];
+  const shown = causes.slice(0, MAX_PROGRESS_LINES).map((group) => {
+    const first = group[0] as GuaranteeChange;
+    const subject = group.length > 1 ? count(group.length, 'test') : inLine(first.behavior.title);
+    return `  ${first.verdict}  ${subject}  ${fileLine(first)}`;
+  });
+  const heading = `troth: read ${count(declarations.length + free.length, 'edit')} to tests: ${counts.filter(Boolean).join(', ')}`;
+  project.progress(await redacted(project.schemas, lines(heading, shown)));
+}
+
+function namesFor(group: readonly GuaranteeChange[], all: readonly GuaranteeChange[], { head }: Change): string {
+  const members = new Set(group);
+  const isTest = ({ behavior }: GuaranteeChange): boolean => isUnspecified(behavior);
+  const ids = group.filter((each) => !isTest(each)).map(({ behavior }) => behavior.id);
+  const others = all.filter((each) => isTest(each) && !members.has(each));
+  const tests = shortNames(group.filter(isTest), head.files, others).map(shellWord);
+  const spelled = [ids.length > 0 && ['--behavior', ...ids], tests.length > 0 && ['--test', ...tests]]
+    .flatMap((words) => words || [])
+    .join(' ');
+  const places = [...new Set(group.map(placeOf))].map(shellWord);
+  const byPlace = `--test ${places.join(' ')}`;
+  const isHardToType = inLine(spelled) !== spelled || spelled.length > Math.max(MAX_NAMES_LENGTH, byPlace.length);
+  return isHardToType ? byPlace : spelled;
+}
+
+/** One finding for each accepted behavior, and one for all the other tests that share a cause. */
+export async function undeclaredFindings(
+  change: Change,
+  undeclared: readonly Declaration[],
+): Promise<{ findings: Finding[]; notes: string[] }> {
+  const { base, head, tip, isAmend } = change;
+  const since = (tip || isAmend) && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
+  const told = [];
+  for (const each of undeclared.toSorted((a, b) => gravestFirst(a.change, b.change)))
+    told.push({ ...each, detail: await each.change.lines?.() });
+  // The diff is part of the cause, so that a test with an edit of its own never hides among those that share a helper.
+  const causes = groupBy(told, ({ change: each, detail, outdated }) =>
+    JSON.stringify([
+      each.file,
+      outdated?.id,
+      isFileGone(each, head.files) || [each.line, detail?.length ? detail : each.message],
+    ]),
+  );
+  const all = undeclared.map((each) => each.change);
+  const findings = [...causes].flatMap(([key, group]) => {
+    const changes = group.map((each) => each.change);
+    const shared = namesFor(changes, all, change);
+    const needsBase = (names: string): boolean =>
+      names.includes('--test ') || changes.some(({ rule }) => rule === 'behavior-removed');
+    const tests = changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? locatorOf(behavior) : []));
+    return group.flatMap(({ change: each, outdated, detail }): Finding[] => {
+      const { behavior, rule, verdict, evidence, file, line } = each;
+      const isTest = isUnspecified(behavior);
+      if (isTest && behavior.id !== tests[0]) return [];
+      const why = outdated
+        ? `${outdated.id} was committed with another version of it`
+        : 'no new intent record names it';
+      const message = isFileGone(each, head.files) && isTest ? 'its file was deleted' : each.message;
+      return [
+        {
+          gate: 'intent',
+          rule,
+          ...(isTest ? { tests } : { behavior: behavior.id }),
+          test: behavior.locator,
+          title: behavior.title,
+          verdict,
+          evidence: evidence === each.message ? message : evidence,
+          cause: digest(key).slice(0, 12),
+          file,
+          line,
+          message: `${message}, and ${why}`,
+          detail,
+          fix: `If you meant it:  troth intent new ${shared}${needsBase(shared) ? since : ''} --rationale "…"`,
+        },
+      ];
+    });
+  });
+  const offer = `One record can declare all ${undeclared.length}:  troth intent new --changed${since} --rationale "…"`;
+  return { findings, notes: causes.size < MANY ? [] : [offer] };
+}
