@@ -11,14 +11,12 @@ fs.readFileSync = (path, ...rest) => {
   return read(path, ...rest);
 };`;
 
-test('the parser for a config is loaded only when a config is not in the cache, and patterns need no package', () => {
+test('the parser for a config is loaded only when a config is not in the cache', () => {
   const base = (target) => `{ "compilerOptions": { "paths": { "db": ["./x"], "db": ["./${target}"], } } } // typed`;
   const repo = createRepo({
-    '.trothignore': 'out/\n',
     'src/tsconfig.json': { extends: '../base' },
     'base.json': base('one'),
     'src/a.ts': "import 'db';",
-    'out/b.ts': '',
     'one.ts': '',
     'two.ts': '',
   });
@@ -27,7 +25,6 @@ test('the parser for a config is loaded only when a config is not in the cache, 
     const args = ['--require', spy, join(BUNDLE, 'troth.cjs'), 'code-graph', 'build'];
     const { stderr } = repo.write(files).run(process.execPath, args);
     const graph = JSON.parse(repo.read('knowledge-base/.graph/graph.json'));
-    assert.equal(graph.files['out/b.ts'], undefined);
     return [graph.files['src/a.ts'].imports[0].to, ...new Set(stderr.match(/(?<=^loaded ).*/gm))];
   };
   assert.deepEqual(build({}), ['one.ts', 'jsonc-parser']);

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { RUNNERS } from '../../lib/runners/runners.ts';
+import { loadParser } from '../../scripts/support/parsers/parsers.ts';
 import { runProgram } from '../../scripts/support/run-program.ts';
 import { BUNDLE, createFolder } from './repo.ts';
 
@@ -15,7 +16,15 @@ export async function reportOf(name, folder, paths, program?) {
   writeFileSync(join(scratch, 'plan.json'), JSON.stringify({ roots: [root], files }));
   const exits = [];
   const report = await RUNNERS.find((adapter) => adapter.name === name).run({
-    ...{ project: { env: folder.env }, root, cwd: root, files, companions: [], scratch, settings: {} },
+    ...{
+      project: { env: folder.env, parser: loadParser },
+      root,
+      cwd: root,
+      files,
+      companions: [],
+      scratch,
+      settings: {},
+    },
     probe: (probe) => join(BUNDLE, 'probes', probe),
     async run(command, args, own) {
       const env = { ...folder.env, ...own, TROTH_RUN: scratch };
