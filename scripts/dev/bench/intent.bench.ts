@@ -1,5 +1,5 @@
-// How narrow the intent gate is on real projects, with every test taken as an accepted behavior, and what it costs.
-// Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=hono,flask,prettier,black,gofmt,cost` picks parts, and
+// What formatters do to real test files, with every test taken as an accepted behavior, and what the intent gate costs.
+// Needs black and go on the PATH for those parts. `TROTH_BENCH_INTENT=prettier,black,gofmt,cost` picks parts, and
 // `TROTH_BENCH_VERBOSE=1` prints each block with its changed lines.
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -24,7 +24,7 @@ const HOME = join(DOWNLOADS, 'intent');
 type Source = readonly [name: string, commit: string];
 const HONO: Source = ['honojs/hono', '28a9c128912de19f3fb28b00ae289c9b93f6f392'];
 const FLASK: Source = ['pallets/flask', '2ac89889f4cc330eabd50f295dcef02828522c69'];
-const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['hono', 'flask', 'prettier', 'black', 'gofmt', 'cost'];
+const parts = process.env.TROTH_BENCH_INTENT?.split(',') ?? ['prettier', 'black', 'gofmt', 'cost'];
 mkdirSync(HOME, { recursive: true });
 
 function corpus([name, commit]: Source) {
@@ -62,38 +62,6 @@ function show(label: string, findings: readonly Finding[]): void {
     console.log(`  ${label} ${group.length}× ${file}:${line} ${message.split(',')[0]}`);
     for (const text of detail.slice(0, 6)) console.log(`      ${text.slice(0, 140)}`);
   }
-}
-
-async function replay(source: Source, adapter: string, ...touching: string[]): Promise<void> {
-  const { folder, project, commit, at } = corpus(source);
-  const commits = run(folder, 'git', 'rev-list', '--first-parent', '-n', '100', commit, '--', ...touching).split('\n');
-  const outcomes = [];
-  for (const id of commits) {
-    const [before, after] = [at(run(folder, 'git', 'rev-parse', `${id}^`)), at(id)];
-    const { specs } = await specsFor(project, before, adapter);
-    const renames = run(folder, 'git', 'diff', '--name-status', '--diff-filter=R', `${id}^`, id)
-      .split('\n')
-      .filter(Boolean);
-    const follow = (text: string) =>
-      renames.map((line) => line.split('\t')).reduce((all, [, from = '', to = '']) => all.replaceAll(from, to), text);
-    const updated = Object.fromEntries(Object.entries(specs).map(([path, text]) => [path, follow(text)]));
-    const change = changeBetween(overlay(before, specs), overlay(after, updated));
-    const { findings } = await intentGate(project, change);
-    outcomes.push({
-      findings,
-      editsTests: [...change.paths].some((path) => isNamedAsTest(path) && before.files.has(path)),
-    });
-    show(id.slice(0, 8), findings);
-  }
-  const blocked = outcomes.filter(({ findings }) => findings.length > 0);
-  console.log(
-    `${source[0]}, ${commits.length} commits: ${outcomes.filter(({ editsTests }) => editsTests).length} edit a test file, ${blocked.length} are blocked`,
-  );
-  const causes = groupBy(
-    blocked.flatMap(({ findings }) => [...new Set(findings.map(({ message }) => message.split(',')[0]))]),
-    (cause) => cause,
-  );
-  for (const [cause, all] of causes) console.log(`  ${String(all.length).padStart(3)}  ${cause}`);
 }
 
 interface Formatter {
@@ -242,7 +210,5 @@ function cost() {
   report('a test edit: what the two gates add / node -e 0', times.test - times.off, times.bareNode);
 }
 
-if (parts.includes('hono')) await replay(HONO, 'vitest');
-if (parts.includes('flask')) await replay(FLASK, 'pytest', 'tests');
 await formatters();
 if (parts.includes('cost')) cost();

@@ -1,0 +1,67 @@
+// Gives real commits to troth, with nothing set up and the projects' own runners, and prints every block to be read.
+// It downloads nothing: each project must stand under TROTH_BENCH_DOWNLOADS as a clone that can run its tests.
+// TROTH_BENCH_HISTORY=hono,flask picks projects, TROTH_BENCH_COMMITS is a number or a list of ids, and
+// TROTH_BENCH_COMMAND=verify-intent leaves out the run of the tests that no replay needs.
+import { join } from 'node:path';
+import { echo, fs } from 'zx';
+import { groupBy } from '../../../lib/base/collections.ts';
+import type { GateReport } from '../../../lib/base/finding.ts';
+import { BUNDLE } from '../sandbox/repo.ts';
+import { attempt, DOWNLOADS, run } from './measure.ts';
+
+const PROJECTS: Readonly<Record<string, string>> = {
+  hono: '28a9c128',
+  flask: '2ac89889',
+  chi: '735ae2b',
+  express: 'a3714473',
+};
+const { TROTH_BENCH_HISTORY, TROTH_BENCH_COMMITS = '100', TROTH_BENCH_COMMAND = 'check' } = process.env;
+const SHOWN = { findings: 6, lines: 10, characters: 150 };
+
+type Answer = GateReport & { readonly changes?: readonly { readonly verdict: string }[] };
+
+function judge(cwd: string, commit: string): Answer {
+  run(cwd, 'git', 'checkout', '--quiet', '--force', '--detach', commit);
+  const words = [
+    process.execPath,
+    join(BUNDLE, 'troth.cjs'),
+    TROTH_BENCH_COMMAND,
+    '--base',
+    'HEAD~1',
+    '--format',
+    'json',
+  ];
+  const { result, wall } = attempt(words, { cwd });
+  const answer: Answer = { status: 'unverified', findings: [], ...JSON.parse(result.stdout || '{}') };
+  const subject = run(cwd, 'git', 'log', '-1', '--format=%h %s');
+  const verdicts = [...groupBy(answer.changes ?? [], ({ verdict }) => verdict)].map(
+    ([name, all]) => `${all.length} ${name}`,
+  );
+  echo(
+    `${answer.status.padEnd(10)} ${(wall / 1000).toFixed(1).padStart(5)} s  ${subject.slice(0, 90)}  [${verdicts.join(', ')}]`,
+  );
+  if (answer.status === 'unverified' && answer.findings.length === 0) echo(`    ${result.stdall.slice(0, 500)}`);
+  for (const { rule, file, line, message, detail = [] } of answer.findings.slice(0, SHOWN.findings)) {
+    echo(`    ${rule} ${file ?? ''}:${line ?? ''} ${message}`);
+    for (const text of detail.slice(0, SHOWN.lines)) echo(`        ${text.slice(0, SHOWN.characters)}`);
+  }
+  return answer;
+}
+
+for (const name of TROTH_BENCH_HISTORY?.split(',') ?? Object.keys(PROJECTS)) {
+  const cwd = join(DOWNLOADS, name);
+  if (!fs.existsSync(cwd)) {
+    echo(`${name}: not measured, since it is not in ${DOWNLOADS}`);
+    continue;
+  }
+  const newest = PROJECTS[name] ?? run(cwd, 'git', 'rev-parse', 'HEAD');
+  const commits = /^\d{1,4}$/.test(TROTH_BENCH_COMMITS)
+    ? run(cwd, 'git', 'rev-list', '--first-parent', '--reverse', '-n', TROTH_BENCH_COMMITS, newest).split('\n')
+    : TROTH_BENCH_COMMITS.split(',');
+  const answers = commits.map((commit) => judge(cwd, commit));
+  run(cwd, 'git', 'checkout', '--quiet', '--force', '--detach', newest);
+  const counts = [...groupBy(answers, ({ status }) => status)].map(([status, all]) => `${all.length} ${status}`);
+  echo(
+    `${name}, ${commits.length} commits, ${answers.filter(({ changes }) => changes?.length).length} edit a guarded test: ${counts.join(', ')}`,
+  );
+}
