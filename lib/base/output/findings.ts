@@ -39,10 +39,10 @@ function sharedFix(group: readonly Finding[]): string | undefined {
   return cause ? fix : fix?.replace(`--behavior ${behavior}`, () => `--behavior ${all}`);
 }
 
-/** A finding's message, after its verdict and evidence if it has them. */
+/** A finding's message, with its verdict and evidence if it has them. */
 function explanationOf({ verdict, evidence = '', message }: Finding): string {
   if (!verdict) return message;
-  return message.includes(evidence) ? `${verdict}: ${message}` : `${verdict}: ${evidence}; ${message}`;
+  return message.includes(evidence) ? `${message} (${verdict})` : `${message} (${verdict}: ${evidence})`;
 }
 
 export interface Cause extends Finding {

@@ -2,12 +2,12 @@
 
 export const agentsBlock = (troth: string): string => `## Intended behavior
 
-This project uses troth. A spec in \`knowledge-base/\` names each accepted behavior and the test that pins it, and the hooks refuse a commit that breaks or redefines one.
+This project uses troth. Every test is a promise, and the hooks refuse a commit that breaks, weakens or redefines one. Specs in \`knowledge-base/\` say why a behavior matters.
 
 1. Before you change files, run \`${troth} context <files>\`. It lists what the change must respect.
 2. Before you commit, run \`${troth} check\`.
-3. When an accepted test fails, mend the code. Do not edit, skip or delete the test, its fixtures or its spec to get a pass.
-4. If the behavior itself should change, stop and ask a person. Only once they agree, run \`${troth} intent new --behavior <id> --approver "<their name>" --rationale "<their reason>"\`.
+3. When a test fails, mend the code. Do not loosen, skip or delete the test, or change its helpers, fixtures, runner config or spec, to get a pass. Adding checks, rows and tests is free, and so is moving or renaming a test.
+4. If the behavior itself should change, stop and ask a person. Only once they agree, run the \`${troth} intent new\` command that the finding gives, with \`--approver "<their name>" --rationale "<their reason>"\`.
 5. Never use \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
 
 interface Skill {
@@ -20,29 +20,31 @@ interface Skill {
 export const SKILLS: Readonly<Record<string, Skill>> = {
   'troth-change': {
     description:
-      'Makes a code change without breaking accepted behaviors. Use before editing source or tests in this project, and whenever troth refuses a commit or a push.',
+      'Makes a code change without breaking or weakening a test. Use before editing source or tests in this project, and whenever troth refuses a commit or a push.',
     body: (troth) => `# Change code under troth
 
 1. Run \`${troth} context <files that you will change>\`. Principles outrank decisions, and decisions outrank specs.
-2. Make the change. New tests are always welcome.
+2. Make the change. New tests, added checks and rows, moves and renames need no record.
 3. Run \`${troth} check\`, and answer each finding by its kind:
 
 | Finding | What to do |
 |---|---|
 | A test failed | The behavior is a promise. Mend the code. |
-| A test changed with no intent record | Undo that edit, unless the task is to change this behavior. |
+| redefined | The old test fails on your code. Mend the code and undo the edit, unless the task is to change this behavior. |
+| weaker, removed | Put the check or the test back. |
+| unknown | troth cannot show that the test is as strong. Keep the old checks as they were, and add yours beside them. |
 | A rule of a decision is broken | Follow the decision, or propose a new one to a person. |
 | Could not check | Mend the cause, such as missing dependencies. It is not a pass. |
 
 ## When a behavior should change
 
-Show a person the behavior's id and title, what it promises now, and what it would promise. Wait for their answer. If they agree:
+Show a person the test or the behavior, what it promises now, and what it would promise. Wait for their answer. If they agree:
 
 \`\`\`sh
 ${troth} intent new --behavior BEH-003 --approver "<their name>" --rationale "<their reason>"
 \`\`\`
 
-Commit the record with the change. Never name an approver who has not agreed.`,
+For a test that no spec names, give \`--test\` as the finding spells it. Commit the record with the change. Never name an approver who has not agreed.`,
   },
   'troth-specify': {
     description:
