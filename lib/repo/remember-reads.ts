@@ -42,8 +42,10 @@ function keyOf(key: string, snapshot: Snapshot): string {
   return digest(`${key}\0${snapshot.files.size}\0${pathsOf(snapshot).join('\0')}`);
 }
 
-function idsOf({ files, links }: Snapshot, marks: string): string {
-  return digest([...files.values(), ...links.values()].filter((_, index) => marks[index] === '1').join());
+/** Looks at no other id, since the snapshot may itself be watched. */
+function idsOf(snapshot: Snapshot, marks: string): string {
+  const marked = pathsOf(snapshot).filter((_, index) => marks[index] === '1');
+  return digest(marked.map((path) => snapshot.files.get(path) ?? snapshot.links.get(path)).join());
 }
 
 /** What was made of an earlier snapshot that had the same paths, and the same content at those that were looked at. */

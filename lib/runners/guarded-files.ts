@@ -1,8 +1,38 @@
-import { isNamedAsTest } from '../languages/test-files.ts';
+import { digest } from '../base/digest.ts';
 import type { Project } from '../repo/project.ts';
+import { rememberByReads } from '../repo/remember-reads.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
-import { detectRunners, RUNNERS } from './runners.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
+import type { Claims, Found } from './discovery/claims.ts';
+
+const discovery = () => import('./discovery/claims.ts');
+
+/** In two steps, so that an edit to a test does not have every config read again. */
+const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
+  const { sure, doubts } = await rememberByReads<Claims>(
+    { shelf: project.cache.shelf('test-claims'), key: '' },
+    snapshot,
+    async (watched) => (await discovery()).claimsIn(project, watched),
+  );
+  if (doubts.length === 0) return sure;
+  // With the ids in the key, a base and its head do not push each other out.
+  const key = digest(JSON.stringify([doubts, doubts.map(({ file }) => snapshot.files.get(file))]));
+  const settled = await rememberByReads<Found[]>(
+    { shelf: project.cache.shelf('test-files'), key },
+    snapshot,
+    async (watched) => (await discovery()).settle(project, watched, doubts),
+  );
+  return [...sure, ...settled].sort(([a], [b]) => (a < b ? -1 : 1));
+});
+
+async function guarded(project: Project, snapshot: Snapshot, settings: readonly Snapshot[]): Promise<readonly Found[]> {
+  const lists = await Promise.all(settings.map(async (each) => (await readSettingsOrNone(project, each)).tests?.guard));
+  if (lists.every((list) => list?.length === 0)) return [];
+  const files = await testFiles(project, snapshot);
+  if (lists.includes(undefined)) return files;
+  const matchers = (lists as string[][]).map((await project.schemas.patterns()).compilePatterns);
+  return files.filter(([file]) => matchers.some((matches) => matches(file)));
+}
 
 /**
  * The test files of a snapshot that its runners run, each with the name of its adapter. A file is guarded if
@@ -13,14 +43,15 @@ export async function guardedFiles(
   snapshot: Snapshot,
   settings: readonly Snapshot[] = [snapshot],
 ): Promise<ReadonlyMap<string, string>> {
-  const lists = await Promise.all(settings.map(async (each) => (await readSettingsOrNone(project, each)).tests?.guard));
-  if (lists.every((list) => list?.length === 0)) return new Map();
-  const matchers = lists.includes(undefined)
-    ? []
-    : (lists as string[][]).map((await project.schemas.patterns()).compilePatterns);
-  const files = [...snapshot.files.keys()]
-    .filter((path) => isNamedAsTest(path) && RUNNERS.some((runner) => runner.isTestFile(path)))
-    .filter((path) => matchers.length === 0 || matchers.some((matches) => matches(path)));
-  const runners = await detectRunners(project, snapshot, files);
-  return new Map([...runners].flatMap(([file, runner]) => (runner ? [[file, runner.name]] : [])));
+  return new Map((await guarded(project, snapshot, settings)).map(([file, adapter]) => [file, adapter]));
+}
+
+/** Those of the guarded files that the project's main test command runs. Only these are run unasked. */
+export async function mainTestFiles(
+  project: Project,
+  snapshot: Snapshot,
+  settings: readonly Snapshot[] = [snapshot],
+): Promise<ReadonlyMap<string, string>> {
+  const files = await guarded(project, snapshot, settings);
+  return new Map(files.filter(([, , isMain]) => isMain).map(([file, adapter]) => [file, adapter]));
 }

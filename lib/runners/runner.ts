@@ -2,6 +2,7 @@ import type { Settings } from '../../schemas/settings.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { RunnerConfig } from './config/meanings.ts';
+import type { Finder } from './discovery/start.ts';
 
 export type RunnerSettings = NonNullable<Settings['runners']>[string];
 
@@ -78,6 +79,8 @@ export interface Runner {
   readonly name: string;
   /** Whether a file's name makes it a test file for this runner. */
   isTestFile(path: string): boolean;
+  /** Which files it takes for tests, by its defaults, its config and its arguments. Without this, `isTestFile` decides. */
+  finder?(): Promise<{ find: Finder }>;
   /** A file that imports one of these packages is this runner's. */
   readonly packages: readonly string[];
   /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */

@@ -1,7 +1,8 @@
 import type { Settings } from '../../schemas/settings.ts';
 import { groupBy, memoize } from '../base/collections.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../base/paths.ts';
-import { runTimeImports } from '../graph/run-time-imports.ts';
+import { builtin } from '../graph/builtin.ts';
+import { type Edge, isInternal } from '../languages/contract.ts';
 import { isTestCode } from '../languages/test-files.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
@@ -54,16 +55,24 @@ export function runnerNamed(name: string | undefined, { runners }: Settings): Ru
   return name === 'command' || (name && runners?.[name]?.command) ? customRunner(name) : builtInRunner(name);
 }
 
+const MANIFESTS = [...new Set(RUNNERS.flatMap(({ manifests }) => manifests ?? []))];
+
+export const isManifest = (name: string): boolean =>
+  name === 'package.json' || MANIFESTS.some((each) => each.test(name));
+
 /** The runner of each test file: the one that it imports, or else the one that the nearest folder is set up for. */
 export async function detectRunners(
   project: Project,
   snapshot: Snapshot,
   files: readonly string[],
 ): Promise<Map<string, Runner | undefined>> {
-  const imports = await runTimeImports(project, snapshot, files);
+  const nodes = new Map(await builtin.extract(project, snapshot, files));
+  const edgesOf = (path: string): readonly Edge[] => nodes.get(path)?.imports ?? [];
+  const helpersOf = (path: string): string[] =>
+    edgesOf(path).flatMap(({ to, typeOnly }) => (!typeOnly && isInternal(to) && isTestCode(to) ? to : []));
+  for (const [path, node] of await builtin.extract(project, snapshot, [...new Set(files.flatMap(helpersOf))]))
+    nodes.set(path, node);
   const inFolder = groupBy(snapshot.files.keys(), folderOf);
-  const isManifest = (name: string): boolean =>
-    name === 'package.json' || RUNNERS.some(({ manifests }) => manifests?.test(name));
   const signsIn = memoize((folder: string) => {
     const own = inFolder.get(folder) ?? [];
     return [
@@ -73,9 +82,7 @@ export async function detectRunners(
     ].join('\n');
   });
   const importedBy = (paths: readonly string[], possible: readonly Runner[]): Runner | undefined => {
-    const specifiers = paths
-      .flatMap(imports.edges)
-      .map(({ specifier }) => specifier.replace(/^(jsr|npm):|(?<=.)@.*/g, ''));
+    const specifiers = paths.flatMap(edgesOf).map(({ specifier }) => specifier.replace(/^(jsr|npm):|(?<=.)@.*/g, ''));
     return possible.find(({ packages }) =>
       packages.some((name) => specifiers.some((specifier) => `${specifier}/`.startsWith(`${name}/`))),
     );
@@ -88,7 +95,7 @@ export async function detectRunners(
     );
     if (imported?.yieldsToSigns && nearest) return nearest;
     // A file may get its `test` from a helper, as Playwright's fixtures have it.
-    const throughHelper = importedBy(imports.loadedBy(file).filter(isTestCode), possible);
+    const throughHelper = importedBy(helpersOf(file), possible);
     return imported ?? throughHelper ?? nearest ?? possible.find(({ isDefault }) => isDefault);
   };
   return new Map(files.map((file) => [file, detect(file)]));

@@ -23,5 +23,6 @@ export const behave: Runner = {
       tags: ['tags', 'default_tags', '--tags', '-t'],
     },
   },
+  finder: () => import('./find.ts'),
   run: throughProbe('behave', 'run_behave.py'),
 };

@@ -19,7 +19,7 @@ export const bun: Runner = {
     const preloads = 'problem' in read ? [] : read.filter(({ name }) => name === 'preload');
     return preloads.flatMap(({ values }) => values.map((path) => joinPath(folder, path)));
   },
-  command: /\bbun test\b/,
+  command: /\bbun test(?![\w:-])/,
   program: 'bun',
   config: {
     files: /^bunfig\.toml$/,
@@ -31,5 +31,6 @@ export const bun: Runner = {
       'set-up': ['preload', '--preload'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

@@ -17,7 +17,7 @@ export interface Candidate {
 }
 
 /** Runners also take `+(a|b)` and `?(a|b)`. Each is read as a choice. */
-const matcherOf = memoize((glob: string) =>
+export const matcherOf = memoize((glob: string) =>
   compileGlob(
     glob.replace(
       /([?*+@]?)\(([^()]*)\)/g,

@@ -31,6 +31,8 @@ export interface RunnerConfig {
   readonly grepsTags?: true;
   /** Globs of the set-up files that it loads unasked. */
   readonly defaultSetUp?: readonly string[];
+  /** The keys that only its `finder` reads. */
+  readonly finderKeys?: readonly string[];
   /** Its keys and flags. */
   readonly settings: Readonly<Partial<Record<Meaning, readonly string[]>>>;
 }

@@ -17,7 +17,9 @@ const LARGE = { maxBytes: 2e6, value: { problem: 'it is over the limit of 2 MB' 
 
 async function readerOf(project: Project, { config }: Runner, file: string): Promise<(text: string) => Reading> {
   const isWanted: IsWanted = (name, section) =>
-    SCRIPTS.includes(section) ? TEST_SCRIPT.test(name) : name === 'invert' || !!(config && meaningOf(config, name));
+    SCRIPTS.includes(section)
+      ? TEST_SCRIPT.test(name)
+      : name === 'invert' || !!(config && (meaningOf(config, name) || config.finderKeys?.includes(name)));
   const language = languageOf(file);
   if (language && config?.code) {
     const [parse, { codeEntries }] = await Promise.all([project.parser(language.name), config.code()]);

@@ -26,5 +26,6 @@ export const cucumber: Runner = {
       'command-line': ['default'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

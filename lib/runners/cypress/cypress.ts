@@ -18,7 +18,9 @@ export const cypress: Runner = {
     code: () => import('../shared/javascript/config.ts'),
     sections: /^e2e$/,
     defaultSetUp: ['cypress/support/e2e.*'],
+    finderKeys: ['specPattern', 'component'],
     settings: { 'skip-globs': ['excludeSpecPattern'], 'set-up': ['supportFile'] },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

@@ -18,5 +18,6 @@ export const deno: Runner = {
     sections: /^(|test)$/,
     settings: { 'only-globs': ['include'], 'skip-globs': ['exclude', '--ignore'] },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

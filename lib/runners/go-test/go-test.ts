@@ -10,5 +10,6 @@ export const goTest: Runner = {
   packageOf: byNearest(['go.mod']),
   program: 'go',
   config: { settings: { 'skip-title-regex': ['-skip'], 'only-title-regex': ['-run'] } },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

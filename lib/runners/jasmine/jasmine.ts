@@ -19,6 +19,12 @@ export const jasmine: Runner = {
     ),
   command: startedAs('jasmine'),
   focusesAcrossFiles: true,
-  config: { defaultSetUp: ['spec/helpers/**'], settings: {} },
+  config: {
+    defaultSetUp: ['spec/helpers/**'],
+    code: () => import('../shared/javascript/config.ts'),
+    finderKeys: ['spec_dir', 'spec_files'],
+    settings: {},
+  },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

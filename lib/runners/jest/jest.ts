@@ -25,5 +25,6 @@ export const jest: Runner = {
       aliases: ['moduleNameMapper'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

@@ -15,6 +15,7 @@ export const mocha: Runner = {
     files: /^\.mocharc\.([cm]?js|jsonc?|ya?ml)$/,
     code: () => import('../shared/javascript/config.ts'),
     sections: /^(|mocha)$/,
+    finderKeys: ['extension', 'recursive'],
     settings: {
       'only-globs': ['spec'],
       'skip-globs': ['ignore', 'exclude', '--ignore', '--exclude'],
@@ -22,5 +23,6 @@ export const mocha: Runner = {
       'set-up': ['require', 'file', '--require', '--file', '-r'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

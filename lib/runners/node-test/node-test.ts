@@ -17,5 +17,6 @@ export const nodeTest: Runner = {
       'set-up': ['--import', '--require', '-r', '--test-global-setup'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

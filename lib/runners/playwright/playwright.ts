@@ -26,5 +26,6 @@ export const playwright: Runner = {
       'set-up': ['globalSetup'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

@@ -24,5 +24,6 @@ export const pytest: Runner = {
       'command-line': ['addopts'],
     },
   },
+  finder: () => import('./find.ts'),
   run: throughProbe('pytest', 'run_pytest.py'),
 };

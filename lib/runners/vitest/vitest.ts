@@ -15,6 +15,7 @@ export const vitest: Runner = {
     files: /^vite(st)?\.(config|workspace)\.[cm]?[jt]s$/,
     code: () => import('../shared/javascript/config.ts'),
     sections: /^(test|resolve)$/,
+    finderKeys: ['name', 'extends', 'enabled'],
     settings: {
       'only-globs': ['include'],
       'skip-globs': ['exclude', '--exclude'],
@@ -24,5 +25,6 @@ export const vitest: Runner = {
       aliases: ['alias'],
     },
   },
+  finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
 };

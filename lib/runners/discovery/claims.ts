@@ -1,0 +1,107 @@
+import { groupBy, memoize } from '../../base/collections.ts';
+import { folderOf, foldersAbove, isWithin, joinPath, KNOWLEDGE_BASE, nameOf } from '../../base/paths.ts';
+import { isNamedAsTest } from '../../languages/test-files.ts';
+import { derive } from '../../repo/derive.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { readConfig } from '../config/read.ts';
+import type { Runner } from '../runner.ts';
+import { detectRunners, RUNNERS } from '../runners.ts';
+import { isAside, isNoTest, mayBeFixture } from './places.ts';
+import type { Matcher } from './start.ts';
+import { areRivals, type KnownStart, startsIn } from './starts.ts';
+
+/** A test file, its adapter, and whether the project's main test command runs it. */
+export type Found = readonly [file: string, adapter: string, isMain: boolean];
+
+/** A file of which only its text can tell whether it holds tests, or whose they are. */
+export interface Doubt {
+  readonly file: string;
+  /** The adapters that it may have, each with whether the main command would then run it. */
+  readonly choices: Readonly<Record<string, boolean>>;
+  /** The adapter that it has unless its imports speak for another. */
+  readonly likely?: string | undefined;
+}
+
+export interface Claims {
+  readonly sure: readonly Found[];
+  readonly doubts: readonly Doubt[];
+}
+
+async function matcherOf(project: Project, snapshot: Snapshot, { runner, folder, args }: KnownStart): Promise<Matcher> {
+  const { find } = (await runner.finder?.()) ?? { find: () => runner.isTestFile };
+  const read = async (file: string | undefined) => {
+    const entries = file && snapshot.files.has(file) ? await readConfig(project, snapshot, runner, file) : [];
+    return 'problem' in entries ? [] : entries;
+  };
+  return find({ snapshot, folder, args, read });
+}
+
+function ownFiles(snapshot: Snapshot): string[] {
+  const paths = [...snapshot.files.keys()];
+  const bundles = paths.filter((path) => nameOf(path) === 'troth.cjs').map(folderOf);
+  const closed = [KNOWLEDGE_BASE, ...bundles.filter((folder) => snapshot.files.has(`${folder}/core.cjs`))];
+  const isOwn = memoize((folder: string) => !isNoTest(`${folder}/`) && !closed.some((each) => isWithin(folder, each)));
+  return paths.filter((path) => isOwn(folderOf(path)));
+}
+
+/** What the names of the files, the configs and the scripts say. No test file is read. */
+export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Claims> {
+  const paths = ownFiles(snapshot);
+  const starts: (KnownStart & { takes: Matcher })[] = [];
+  for (const start of await startsIn(project, snapshot, paths))
+    if (!mayBeFixture(`${start.folder}/`)) starts.push({ ...start, takes: await matcherOf(project, snapshot, start) });
+  const startsAt = groupBy(starts, ({ folder }) => folder);
+  const over = memoize((folder: string) =>
+    foldersAbove(joinPath(folder, '_')).flatMap((each) => startsAt.get(each) ?? []),
+  );
+  const sure: Found[] = [];
+  const doubts: Doubt[] = [];
+  for (const file of paths) {
+    const above = over(folderOf(file));
+    const takers = above.filter(({ takes }) => takes(file));
+    const [likely] = [...takers.filter(({ isMain }) => isMain), ...takers];
+    if (likely) {
+      const runs = (runner: Runner): boolean => takers.some((each) => each.runner === runner && each.isMain);
+      const choices = Object.fromEntries(takers.map(({ runner }) => [runner.name, runs(runner)]));
+      if (takers.some(({ isGuess }) => !isGuess) && Object.keys(choices).length === 1 && isNamedAsTest(file))
+        sure.push([file, likely.runner.name, likely.isMain]);
+      else {
+        const others = takers.every(({ isGuess }) => isGuess) ? unstarted(file, above) : {};
+        doubts.push({ file, choices: { ...others, ...choices }, likely: likely.runner.name });
+      }
+    } else if (isNamedAsTest(file) && !mayBeFixture(file)) doubts.push({ file, choices: unstarted(file, above) });
+  }
+  return { sure, doubts: doubts.filter(({ choices }) => Object.keys(choices).length > 0) };
+}
+
+/** The runners that could take a file by its name. One that is known to be started above it has passed it over. */
+function unstarted(file: string, above: readonly KnownStart[]): Doubt['choices'] {
+  const known = above.filter(({ isGuess }) => !isGuess);
+  const isMain = (runner: Runner): boolean =>
+    !runner.unobserved && !isAside(file) && !known.some((start) => start.isMain && areRivals(start.runner, runner));
+  const possible = RUNNERS.filter(
+    (runner) => runner.isTestFile(file) && !known.some((start) => start.runner === runner),
+  );
+  return Object.fromEntries(possible.map((runner) => [runner.name, isMain(runner)]));
+}
+
+const DECLARES_TESTS =
+  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|Deno\.test)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|Scenario)/m;
+
+/** Reads the files in doubt. A helper that a runner loads along with the tests declares none, and is left out. */
+export async function settle(project: Project, snapshot: Snapshot, doubts: readonly Doubt[]): Promise<Found[]> {
+  const unnamed = doubts.map(({ file }) => file).filter((file) => !isNamedAsTest(file));
+  const declares = derive(project.cache, snapshot, 'declares-tests', unnamed, (text) => DECLARES_TESTS.test(text));
+  const tests = doubts.filter(({ file }) => declares.get(file) !== false);
+  const open = tests.filter(({ choices, likely }) => !likely || Object.keys(choices).length > 1);
+  const detected = await detectRunners(
+    project,
+    snapshot,
+    open.map(({ file }) => file),
+  );
+  return tests.flatMap(({ file, choices, likely }): Found[] => {
+    const adapter = [detected.get(file)?.name, likely].find((name) => name && name in choices);
+    return adapter ? [[file, adapter, choices[adapter] as boolean]] : [];
+  });
+}
