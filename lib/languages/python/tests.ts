@@ -7,6 +7,7 @@ const PLAIN_BASE = /^(object|(unittest\.)?\w*TestCase)$/;
 export const tests: Tests = {
   extensions: ['.py'],
   reader: async () => (await import('./outline/dialect.ts')).reader,
+  meanings: async () => (await import('./meaning/reader.ts')).meanings,
   testFile: /(^|\/)test_[^/]*$/,
   supportFile: /(^|\/)conftest\.py$/i,
   stepHooksFile: /(^|\/)environment\.py$/,

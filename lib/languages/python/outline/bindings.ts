@@ -27,7 +27,7 @@ function capturedBy(pattern: SyntaxNode): SyntaxNode[] {
 }
 
 /** The names to which a node itself gives a value, in the scope around it. */
-function targetsOf(node: SyntaxNode): SyntaxNode[] {
+export function targetsOf(node: SyntaxNode): SyntaxNode[] {
   switch (node.type) {
     case 'assignment':
     case 'augmented_assignment':

@@ -12,7 +12,7 @@ export interface Row {
 const assignments = new WeakMap<Code, Map<SyntaxNode | undefined, SyntaxNode | undefined>>();
 
 /** The value of a name that is assigned only once. */
-function valueBehind(name: SyntaxNode, code: Code): SyntaxNode | undefined {
+export function valueBehind(name: SyntaxNode, code: Code): SyntaxNode | undefined {
   const values = assignments.get(code) ?? new Map();
   if (!assignments.has(code))
     for (const each of findAll(code.root, ({ type }) => type.endsWith('assignment'))) {

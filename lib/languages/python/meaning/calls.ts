@@ -1,0 +1,106 @@
+import { holds, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
+import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { calledName, dottedName, partsOf } from '../outline/nodes.ts';
+import { type Context, literal, other, textOf } from './context.ts';
+import { formatted } from './formats.ts';
+
+const SKIPS =
+  /^(pytest\.(skip|xfail|importorskip|exit)|unittest\.(case\.)?(skip\w*|SkipTest|expectedFailure)|sys\.exit|os\._exit|exit|quit|SystemExit|(flaky\.)?flaky|(tenacity|retry|retrying)\.retry)(\.|$)|(^|\.)mark\.(skip|skipif|xfail|flaky)$/;
+const PATCHES =
+  /^(unittest\.mock\.patch(\.\w+)?|setattr|delattr|exec|eval|globals|locals|vars|os\.(putenv|unsetenv|chdir)|sys\.set\w+|importlib\.reload|warnings\.(simplefilter|filterwarnings)|freezegun\.freeze_time|time_machine\.travel)$/;
+const PATCHING_METHODS =
+  /^(monkeypatch\.\w+|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
+const MUTATES =
+  /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|write(_text|_bytes)?|unlink)$/;
+const CONTAINERS = /^(list|tuple|set)$/;
+const READS = /^(len|repr|str|type|int|float|bool|id|dir|format|isinstance)$/;
+const READING_METHODS = /^(format|join|decode|strip|keys|values|items|json|dumps|getvalue)$/;
+
+export const isSkip = (node: SyntaxNode | undefined, { origins }: Context): boolean => SKIPS.test(origins.of(node));
+
+/** Whether working a value out leaves everything as it was. */
+export function isInert(value: Meaning): boolean {
+  const reads = ({ parts: [callee] }: Meaning): boolean =>
+    callee?.kind === 'member'
+      ? READING_METHODS.test(callee.label)
+      : callee?.kind === 'name' && !callee.binding && READS.test(callee.label);
+  return (
+    !holds(value, 'skip', 'patch', 'assign', 'declare', 'mutation', 'exit', 'check') &&
+    partsIn(value, ({ kind }) => kind === 'call').every(reads)
+  );
+}
+
+/** Keywords are put in order where that cannot change what any of them is. */
+export function argumentsOf(call: SyntaxNode | undefined, context: Context): Meaning[] {
+  const all = partsOf(child(call, 'arguments')).map((each) => context.value(each, context));
+  const named = all.filter(({ kind }) => kind === 'named');
+  // To `dict` and its like, the order of the keywords is the order of the keys.
+  if (/dict|^update$/i.test(calledName(call)) || !named.every(isInert) || all.some(({ label }) => /splat/.test(label)))
+    return all;
+  return [...all.filter(({ kind }) => kind !== 'named'), ...named.sort((a, b) => (a.label < b.label ? -1 : 1))];
+}
+
+/** A call of a built-in that has a shorter spelling. */
+function respelled(name: string, values: readonly Meaning[]): Meaning | undefined {
+  const [first] = values;
+  const only = values.length === 1 ? first : undefined;
+  if (name === 'dict' && values.every(({ kind }) => kind === 'named')) return meaning('record', 'dict', values);
+  if (name === 'str' && (!first || textOf(only) !== undefined)) return only ?? literal('"');
+  if (CONTAINERS.test(name) && (!first || (only?.kind === 'list' && only.label !== 'set')))
+    return meaning('list', name, only?.parts);
+  if (
+    /^(list|set)$/.test(name) &&
+    only?.kind === 'other' &&
+    /^(generator_expression|list_comprehension)$/.test(only.label)
+  )
+    return other(`${name}_comprehension`, ...only.parts);
+  return undefined;
+}
+
+/** `super(Cart, self)` in a method of `Cart`. */
+function isPlainSuper(call: SyntaxNode, { origins, owner }: Context): boolean {
+  const [type, instance] = partsOf(child(call, 'arguments'));
+  let holder = origins.parentOf(owner);
+  while (holder && !/^(class|function)_definition$/.test(holder.type)) holder = origins.parentOf(holder);
+  const isOwnClass = holder?.type === 'class_definition' && child(holder, 'name')?.value === type?.value;
+  return isOwnClass && instance?.value === partsOf(child(owner, 'parameters'))[0]?.value;
+}
+
+/** A call that is no check. */
+export function plainCall(call: SyntaxNode, context: Context): Meaning {
+  const node = child(call, 'function');
+  const [origin, name, dotted = ''] = [context.origins.of(node), calledName(call), dottedName(node)];
+  if (origin === 'super' && isPlainSuper(call, context)) return meaning('call', '', [meaning('name', 'super')]);
+  const callee = context.value(node, context);
+  const values = argumentsOf(call, context);
+  const [object] = callee.kind === 'member' ? callee.parts : [];
+  if (callee.kind === 'skip') return { ...callee, parts: values.filter(({ label }) => label !== 'reason') };
+  if (name === 'skipTest') return meaning('skip', name);
+  if (PATCHES.test(origin)) return meaning('patch', origin, values);
+  if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
+  const template = name === 'format' ? textOf(object) : undefined;
+  const short = template === undefined ? respelled(origin, values) : formatted(template, values);
+  if (short) return short;
+  if (origin === 'open' && textOf(values[1]) === 'r') values.splice(1, 1);
+  if (origin === 'next' && values[0]) return meaning('mutation', origin, values);
+  if (object && MUTATES.test(name) && !/^(self|cls)\.\w+$/.test(dotted))
+    return meaning('mutation', name, [object, ...values]);
+  // A method of the test's own class is a helper like any other, and is found by its name.
+  if (object && /^(self|cls)\.\w+$/.test(dotted) && !object.binding)
+    return meaning('call', '', [meaning('name', name), literal('self'), ...values]);
+  return meaning('call', /^_*[A-Z].*[a-z]/.test(origin.split('.').at(-1) || name) ? 'new' : '', [callee, ...values]);
+}
+
+/** A call that only prints or logs. */
+export function isOutput(call: SyntaxNode, context: Context): boolean {
+  const callee = child(call, 'function');
+  const prints = /^(print|pprint\.pp(rint)?)$/.test(context.origins.of(callee));
+  const logs = /^_?(logging|logger|log)\.(debug|info|warning|error)$/i.test(dottedName(callee) ?? '');
+  if (!context.isUnheard || !(prints || logs)) return false;
+  const values = partsOf(child(call, 'arguments'));
+  const isKept = (each: SyntaxNode): boolean =>
+    child(each, 'name')?.value === 'file' && !/^sys\.std(out|err)$/.test(context.origins.of(child(each, 'value')));
+  return (
+    !values.some(isKept) && values.every((each) => each.type !== 'list_splat' && isInert(context.value(each, context)))
+  );
+}

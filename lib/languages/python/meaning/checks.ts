@@ -1,0 +1,157 @@
+import { holds, isConstant, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
+import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { isCheck } from '../outline/checks.ts';
+import { argumentOf, calledName, dottedName, partsOf } from '../outline/nodes.ts';
+import { argumentsOf, isInert, plainCall } from './calls.ts';
+import { type Context, literal, NONE, numberOf, other } from './context.ts';
+
+/** The methods of unittest that say what an operator does. */
+const OPERATORS: readonly (readonly [RegExp, string])[] = [
+  [/^(assertEquals?|failUnlessEqual)$/, '=='],
+  [/^(assertNotEquals?|failIfEqual)$/, '!='],
+  [/^assertIs(None)?$/, 'is'],
+  [/^assertIsNot(None)?$/, 'is not'],
+  [/^assertIn$/, 'in'],
+  [/^assertNotIn$/, 'not in'],
+  [/^assertLess$/, '<'],
+  [/^assertLessEqual$/, '<='],
+  [/^assertGreater$/, '>'],
+  [/^assertGreaterEqual$/, '>='],
+];
+const MIRRORED: Readonly<Record<string, string>> = {
+  '==': '==',
+  '!=': '!=',
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
+const COMPARES = /^([<>=!]=|[<>]|is|is not|in|not in)$/;
+const WITH_TWO_VALUES = /^assert((Not)?Regex|(Count|Dict|List|Set|Tuple|MultiLine)Equal)$/;
+const OF_MOCK = /^assert_(not_|any_|has_)?(call|await)/;
+
+const check = (label: string, ...parts: Meaning[]): Meaning => meaning('check', label, parts);
+const keyword = (values: readonly Meaning[], name: string): Meaning | undefined =>
+  values.find(({ kind, label }) => kind === 'named' && label === name)?.parts[0];
+/** Arguments as one part, to which none can be added unnoticed. */
+const bundled = (values: readonly Meaning[]): Meaning => meaning('call', '', [literal(''), ...values]);
+const tolerance = (value: Meaning): Meaning => (Number.isNaN(numberOf(value)) ? value : literal(`${numberOf(value)}`));
+
+function compared(operator: string, left: Meaning, right: Meaning): Meaning {
+  const isApproximate = ({ kind, label }: Meaning): boolean => kind === 'other' && label === 'approx';
+  const mirrored = MIRRORED[operator];
+  if (mirrored && (isConstant(left) || isApproximate(left)) && !isConstant(right) && !isApproximate(right))
+    return compared(mirrored, right, left);
+  return operator === '==' && isApproximate(right)
+    ? check('approx', left, ...right.parts)
+    : check(operator, left, right);
+}
+
+/** The checks that a condition holds. */
+function asserted(condition: Meaning): Meaning[] {
+  const { kind, label, parts } = condition;
+  const [first, second] = parts as [Meaning, Meaning];
+  if (kind === 'other' && label === 'and') return parts.flatMap(asserted);
+  if (kind === 'other' && label === 'not') return [check('falsy', first)];
+  return [kind === 'other' && COMPARES.test(label) ? compared(label, first, second) : check('truthy', condition)];
+}
+
+export function negated(value: Meaning): Meaning {
+  const opposite = value.kind === 'other' && { in: 'not in', is: 'is not' }[value.label];
+  return typeof opposite === 'string' ? { ...value, label: opposite } : other('not', value);
+}
+
+/** A message is code too, and may skip the test just as it fails. */
+function withMessage(checks: Meaning[], message: Meaning | undefined): Meaning[] {
+  if (!message) return checks;
+  const isLocalCall = (part: Meaning): boolean =>
+    part.kind === 'call' && part.parts[0]?.kind === 'name' && !isInert({ ...part, parts: part.parts.slice(0, 1) });
+  const acts =
+    holds(message, 'skip', 'patch', 'assign', 'mutation', 'exit') || partsIn(message, isLocalCall).length > 0;
+  return acts ? [check('explained', ...checks, message)] : checks;
+}
+
+export function assertion(statement: SyntaxNode, context: Context): Meaning[] {
+  const [condition, message] = partsOf(statement).map((each) => context.value(each, context));
+  return withMessage(asserted(condition as Meaning), message);
+}
+
+/** pytest's `approx`, with the tolerances that it takes when one or both are left out. */
+export function approximation(call: SyntaxNode, context: Context): Meaning | undefined {
+  if (context.origins.of(child(call, 'function')) !== 'pytest.approx') return undefined;
+  const given = [argumentOf(call, 0, 'expected'), argumentOf(call, 1, 'rel'), argumentOf(call, 2, 'abs')];
+  if (partsOf(child(call, 'arguments')).some((each) => !given.includes(child(each, 'value')) && !given.includes(each)))
+    return undefined;
+  const [expected = NONE, relative, absolute] = given.map((each) => each && context.value(each, context));
+  const tolerances = [relative ?? literal(absolute ? '0' : '1e-6'), absolute ?? literal('1e-12')];
+  return other('approx', expected, ...tolerances.map(tolerance));
+}
+
+/**
+ * A check that some code raises or warns. `body` is left out for the form that is handed a function. The code is no
+ * `steps`, since a step added to it could be the one that raises.
+ */
+export function expectation(
+  call: SyntaxNode | undefined,
+  context: Context,
+  body?: () => Meaning[],
+): Meaning | undefined {
+  const callee = child(call, 'function');
+  const [, own, hasPattern] = /^self\.assert(Raises|Warns)(Regexp?)?$/.exec(dottedName(callee) ?? '') ?? [];
+  const label = own?.toLowerCase() ?? /^pytest\.(raises|warns)$/.exec(context.origins.of(callee))?.[1];
+  if (!label) return undefined;
+  const values = argumentsOf(call, context);
+  const [type = NONE] = values.splice(0, 1);
+  const given = hasPattern ? values.splice(0, 1)[0] : undefined;
+  if (!body) return check(label, other('body', meaning('call', '', values)), type, given ?? NONE, bundled([]));
+  const rest = values.filter(({ kind, label }) => kind !== 'named' || (label !== 'match' && label !== 'msg'));
+  return check(label, other('body', ...body()), type, given ?? keyword(values, 'match') ?? NONE, bundled(rest));
+}
+
+function ofUnittest(name: string, all: readonly Meaning[]): Meaning[] | undefined {
+  const values = all.filter(({ kind }) => kind !== 'named');
+  const [first, second] = values;
+  const [places, delta] = [keyword(all, 'places'), keyword(all, 'delta')];
+  const isAlmost = /^assertAlmostEquals?$/.test(name);
+  const keywords = isAlmost ? /^(msg|places|delta)$/ : /^msg$/;
+  if (
+    !first ||
+    all.some(({ kind, label }) => (kind === 'named' ? !keywords.test(label) : kind === 'other' && /splat/.test(label)))
+  )
+    return undefined;
+  const said = (count: number, ...checks: Meaning[]) => withMessage(checks, keyword(all, 'msg') ?? values[count]);
+  const operator = OPERATORS.find(([pattern]) => pattern.test(name))?.[1];
+  if (/^(assertTrue|assert_|failUnless)$/.test(name)) return said(1, ...asserted(first));
+  if (/^(assertFalse|failIf)$/.test(name)) return said(1, ...asserted(negated(first)));
+  if (operator && name.endsWith('None')) return said(1, check(operator, first, NONE));
+  if (!second) return undefined;
+  if (operator) return said(2, compared(operator, first, second));
+  if (/^assert(Not)?IsInstance$/.test(name)) {
+    const call = meaning('call', '', [meaning('name', 'isinstance'), first, second]);
+    return said(2, check(name.includes('Not') ? 'falsy' : 'truthy', call));
+  }
+  if (isAlmost && !(delta && (places ?? values[2])))
+    return said(
+      3,
+      check(delta ? 'delta' : 'places', first, second, tolerance(delta ?? places ?? values[2] ?? literal('7'))),
+    );
+  const modern = name.replace('RegexpMatches', 'Regex');
+  return WITH_TWO_VALUES.test(modern) ? said(2, check(modern, first, bundled([second]))) : undefined;
+}
+
+/** The checks that a call makes. Nothing, if it is no check. */
+export function checksOf(call: SyntaxNode, context: Context): Meaning[] | undefined {
+  const [callee, name] = [child(call, 'function'), calledName(call)];
+  const [origin, isOwn] = [context.origins.of(callee), dottedName(callee) === `self.${name}`];
+  const expected = expectation(call, context);
+  if (expected) return [expected];
+  if (origin === 'pytest.fail' || (isOwn && name === 'fail'))
+    return withMessage([check('truthy', literal('False'))], meaning('list', '', argumentsOf(call, context)));
+  if (!isCheck(call)) return undefined;
+  const standard = isOwn ? ofUnittest(name, argumentsOf(call, context)) : undefined;
+  if (standard) return standard;
+  if (callee?.type === 'attribute' && !isOwn && OF_MOCK.test(name))
+    return [check(name, context.value(child(callee, 'object'), context), bundled(argumentsOf(call, context)))];
+  const helper = plainCall(call, context);
+  return [check('helper', helper.parts[0] ?? NONE, helper)];
+}

@@ -1,0 +1,101 @@
+import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf, decoratorsOf, definitionOf, partsOf, stringOf } from '../outline/nodes.ts';
+import { argumentsOf } from './calls.ts';
+import { type Context, literal, other } from './context.ts';
+
+const ROUTES = /^(route|get|post|put|patch|delete)$/;
+/** These take no notice of annotations, as a decorator of FastAPI or Typer does. */
+const PLAIN_DECORATOR = /^(staticmethod|classmethod|property|contextlib\.\w+|functools\.(wraps|cache|lru_cache))$/;
+
+/** `async` and `generator`, either of which keeps a call from running the body. */
+export function marksOf(definition: SyntaxNode): string {
+  const isOwn = (node: SyntaxNode): boolean => node === definition || !/^(function_definition|lambda)$/.test(node.type);
+  const yields = findAll(definition, ({ type }) => type === 'yield', isOwn).length > 0;
+  return [definition.children[0]?.value === 'async' && 'async', yields && 'generator'].filter(Boolean).join(' ');
+}
+
+function parameter(node: SyntaxNode, context: Context, keepsTypes: boolean): Meaning {
+  const read = (each: SyntaxNode | undefined): Meaning => context.value(each, context);
+  const type = keepsTypes ? child(node, 'type') : undefined;
+  if (type) return other('typed', parameter(node, context, false), read(type));
+  if (node.type === 'typed_parameter') return read(node.children[0]);
+  if (!node.type.endsWith('default_parameter')) return read(node);
+  // Its callers may well give it by name.
+  return meaning('optional', child(node, 'name')?.value, [read(child(node, 'name')), read(child(node, 'value'))]);
+}
+
+export function signatureOf(definition: SyntaxNode, context: Context, keepsTypes = false): Meaning {
+  const parameters = partsOf(child(definition, 'parameters'));
+  return meaning(
+    'parameters',
+    '',
+    parameters.map((each) => parameter(each, context, keepsTypes)),
+  );
+}
+
+export function functionOf(definition: SyntaxNode, context: Context, keepsTypes = false): Meaning {
+  const signature = signatureOf(definition, context, keepsTypes);
+  const inner = { ...context, isStraight: true, isUnheard: false, owner: definition };
+  const body = child(definition, 'body');
+  const steps =
+    definition.type === 'lambda'
+      ? [meaning('exit', 'return', [context.value(body, inner)])]
+      : context.steps(body, inner);
+  return meaning('function', marksOf(definition), [signature, meaning('steps', '', steps)]);
+}
+
+export function basesOf(definition: SyntaxNode, context: Context): Meaning[] {
+  const bases = partsOf(child(definition, 'superclasses')).filter((base) => context.origins.of(base) !== 'object');
+  return bases.map((base) => context.value(base, context));
+}
+
+/** The value in `name = value`. The annotation of a field is part of it, since dataclasses and their like act on it. */
+export function fieldOf(statement: SyntaxNode, context: Context, keepsType: boolean): Meaning | undefined {
+  const [node] = partsOf(statement);
+  const [name, type, source] = ['left', 'type', 'right'].map((field) => child(node, field));
+  if (node?.type !== 'assignment' || name?.type !== 'identifier' || source?.type === 'assignment') return undefined;
+  const value = source ? context.value(source, context) : other('unset');
+  return meaning('named', name.value, [
+    type && keepsType ? other('typed', value, context.value(type, context)) : value,
+  ]);
+}
+
+function classOf(definition: SyntaxNode, context: Context): Meaning {
+  const members = partsOf(child(definition, 'body')).flatMap((each) => {
+    const name = child(definitionOf(each), 'name');
+    if (name) return meaning('named', name.value, [definedBy(each, context)]);
+    return (
+      fieldOf(each, context, true) ?? context.steps({ ...each, children: [each] }, { ...context, isStraight: false })
+    );
+  });
+  return other('class', other('bases', ...basesOf(definition, context)), ...members);
+}
+
+/** `@app.route("/cart")` and `@app.before_request` add the function to `app`. */
+function decorated(value: Meaning, decorator: SyntaxNode, context: Context): Meaning {
+  const callee = child(decorator, 'function') ?? decorator;
+  const method = child(callee, 'attribute')?.value;
+  if (
+    method === undefined ||
+    /^(pytest|unittest|functools|contextlib|dataclasses|click)\./.test(context.origins.of(callee))
+  )
+    return meaning('call', '', [context.value(decorator, context), value]);
+  const given = callee === decorator ? literal('bare') : other('given', ...argumentsOf(decorator, context));
+  const parts = [context.value(child(callee, 'object'), context), literal(method), given, value];
+  const step = ROUTES.test(method)
+    ? /^\/([\w.-]+)(\/|$)/.exec(stringOf(argumentOf(decorator, 0)) ?? '')?.[1]
+    : undefined;
+  return step === undefined ? meaning('mutation', method, parts) : meaning('route', step, parts);
+}
+
+/** What a `def` or a `class` gives its name. */
+export function definedBy(statement: SyntaxNode, context: Context): Meaning {
+  const [definition, decorators] = [definitionOf(statement) as SyntaxNode, decoratorsOf(statement)];
+  const keepsTypes = decorators.some(
+    (each) => !PLAIN_DECORATOR.test(context.origins.of(child(each, 'function') ?? each)),
+  );
+  const value =
+    definition.type === 'class_definition' ? classOf(definition, context) : functionOf(definition, context, keepsTypes);
+  return decorators.reduceRight((inner, decorator) => decorated(inner, decorator, context), value);
+}

@@ -1,0 +1,75 @@
+import { groupBy } from '../../../base/collections.ts';
+import type { Code } from '../../../syntax/outline.ts';
+import { child, childrenIn, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { targetsOf } from '../outline/bindings.ts';
+import { importsOf } from '../outline/nodes.ts';
+
+/** What the names of one file stand for. */
+export interface Origins {
+  /** `pytest.raises` however it was imported, or `dict` for a built-in. Empty for what the file itself gives a value. */
+  of(node: SyntaxNode | undefined): string;
+  /** The same, but only for what is imported. */
+  imported(node: SyntaxNode | undefined): string | undefined;
+  /** Every place in the file that spells a name, as a variable, a member or a keyword. */
+  placesOf(name: string): readonly SyntaxNode[];
+  parentOf(node: SyntaxNode | undefined): SyntaxNode | undefined;
+}
+
+const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
+  [/^(IOError|EnvironmentError|socket\.error|select\.error)$/, 'OSError'],
+  [/^io\.open$/, 'open'],
+  [/^builtins\./, ''],
+  [/^mock(?=\.|$)/, 'unittest.mock'],
+  [/^pytest\.yield_fixture$/, 'pytest.fixture'],
+];
+
+function read({ root, resolve }: Code): Origins {
+  /** By the name where it is first declared. Empty if it is given anything but one import. */
+  const declared = new Map<SyntaxNode | undefined, string>();
+  const parents = new Map<SyntaxNode | undefined, SyntaxNode | undefined>();
+  const identifiers: SyntaxNode[] = [];
+  let hasStar = false;
+  visit(root, (node, parent) => {
+    parents.set(node, parent);
+    if (node.type === 'identifier') identifiers.push(node);
+    if (node.children.length === 0) return;
+    const imports = importsOf(node);
+    hasStar ||= imports?.[0]?.alias === '*';
+    for (const [index, target] of targetsOf(node).entries()) {
+      const { specifier = '', name = '*' } = imports?.[index] ?? {};
+      const isAliased = child(childrenIn(node, 'name')[index], 'alias') !== undefined;
+      const whole = isAliased ? specifier : (specifier.split('.')[0] as string);
+      const origin = name === '*' ? whole : `${specifier.replace(/[^.]$/, '$&.')}${name}`;
+      const first = resolve(target)?.node;
+      declared.set(first, (declared.get(first) ?? origin) === origin ? origin : '');
+    }
+  });
+  const places = groupBy(identifiers, ({ value }) => value);
+
+  function spelled(node: SyntaxNode | undefined, mayBeBuiltIn: boolean): string {
+    if (node?.type === 'attribute') {
+      const object = spelled(child(node, 'object'), mayBeBuiltIn);
+      return object && `${object}.${child(node, 'attribute')?.value}`;
+    }
+    if (node?.type !== 'identifier') return '';
+    const binding = resolve(node);
+    // `from a import *` may bring in any name.
+    if (!binding) return mayBeBuiltIn && !hasStar ? node.value : '';
+    const origin = declared.get(binding.node) ?? '';
+    return hasStar && origin !== node.value && origin !== 'unittest.mock' ? '' : origin;
+  }
+  const modern = (name: string): string => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name);
+  return {
+    of: (node) => modern(spelled(node, true)),
+    imported: (node) => modern(spelled(node, false)) || undefined,
+    placesOf: (name) => places.get(name) ?? [],
+    parentOf: (node) => parents.get(node),
+  };
+}
+
+const known = new WeakMap<Code, Origins>();
+
+export function originsOf(code: Code): Origins {
+  if (!known.has(code)) known.set(code, read(code));
+  return known.get(code) as Origins;
+}

@@ -1,0 +1,57 @@
+import { type Meaning, type MeaningReader, meaning } from '../../../syntax/meaning.ts';
+import type { Code, Unit } from '../../../syntax/outline.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { parametersOf } from '../outline/bindings.ts';
+import { decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
+import { type Context, literal, other } from './context.ts';
+import { basesOf, definedBy, fieldOf } from './definitions.ts';
+import { expression, otherOf } from './expressions.ts';
+import { originsOf } from './origins.ts';
+import { statement, stepsOf } from './statements.ts';
+import { rowsOf, tableBehind } from './tables.ts';
+import { fixtureOf, optionsOf, testOf } from './test-functions.ts';
+import { tightens } from './tightens.ts';
+import { variablesOf } from './variables.ts';
+
+const declared = (value: Meaning): Meaning => meaning('declare', '', [literal(''), value]);
+
+function suiteOf(node: SyntaxNode, context: Context): Meaning {
+  const definition = definitionOf(node);
+  const parts = definition
+    ? [...optionsOf(decoratorsOf(node), context), ...basesOf(definition, context)]
+    : [otherOf(node, { ...context, steps: () => [] })];
+  // The last part of a test is taken for its body.
+  return meaning('test', '', parts.length > 0 ? [...parts, meaning('steps')] : []);
+}
+
+function of(code: Code, unit: Unit): Meaning | undefined {
+  const { start = -1, end = -1, role } = unit;
+  const [node] = findAll(
+    code.root,
+    (each) => each.start === start && each.end === end && /_(statement|definition)$/.test(each.type),
+    (each) => each === code.root || (each.start <= start && each.end >= end),
+  );
+  if (!node) return undefined;
+  if (role === 'import') return declared(other('import'));
+  const [origins, variables] = [originsOf(code), variablesOf(code, node)];
+  const context = { code, origins, variables, isStraight: false, isUnheard: false, value: expression, steps: stepsOf };
+  if (role === 'suite') return suiteOf(node, context);
+  const definition = definitionOf(node);
+  if (definition) {
+    // What a method does to its instance, other methods see.
+    const [first] = parametersOf(definition);
+    if (first && /^(self|cls)$/.test(first.value)) variables.release(first);
+    if (role === 'test') return testOf(node, context);
+    const fixture = fixtureOf(node, context);
+    if (role === 'declaration') return declared(fixture ?? definedBy(node, context));
+    // The name of a hook says when it runs.
+    return fixture ?? other(`hook ${child(definition, 'name')?.value}`, definedBy(node, context));
+  }
+  const field = role === 'declaration' ? fieldOf(node, context, unit.scope !== -1) : undefined;
+  const rows = field && rowsOf(tableBehind(child(partsOf(node)[0], 'left'), context), context);
+  if (field) return declared(rows ?? (field.parts[0] as Meaning));
+  const steps = statement(node, context);
+  return steps.length === 1 ? steps[0] : other('statement', ...steps);
+}
+
+export const meanings: MeaningReader = { of, tightens };
