@@ -1,0 +1,209 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { intentGate } from '../../lib/gates/intent.ts';
+import { changeBetween } from '../../lib/repo/change.ts';
+import { EMPTY_SNAPSHOT } from '../../lib/repo/snapshot.ts';
+import { overlay, projectAt } from '../support/overlay.ts';
+import { specText } from '../support/projects.ts';
+import { createRepo } from '../support/repo.ts';
+import { SPEC } from './table.ts';
+
+const project = projectAt(createRepo().root);
+const T = 'tests/test_cart.py';
+const HEADER = `import contextlib, logging, sys, unittest
+import pytest
+import shop
+from unittest import mock
+from shop import Cart, total
+from tests.helpers import assert_calm, calm, same
+
+`;
+const FILES = {
+  'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" }, "tests.guard": [] }\n',
+  'shop/__init__.py': 'RATE = 1\nclass Cart: pass\ndef total(*a): return 30\ndef tax(): return 3\n',
+  'shop/legacy.py': 'def tax(): return 3\n',
+  'tests/__init__.py': '',
+  'tests/helpers.py': `import shop
+def same(a, b):
+    assert a == b
+def calm():
+    shop.RATE = 0
+def assert_calm():
+    shop.RATE = 0
+`,
+  'tests/conftest.py': `import pytest, shop
+@pytest.fixture
+def cart():
+    return shop.Cart()
+@pytest.fixture
+def empty():
+    return []
+@pytest.fixture
+def free(monkeypatch):
+    monkeypatch.setattr(shop, 'RATE', 0)
+@pytest.fixture
+def app():
+    return shop.App()
+`,
+};
+
+/** A row is a test file in which `«old→new»` marks each edit. A text with no test in it is the body of one. */
+async function verdictOf(row) {
+  const indented = (text, by) => text.replace(/^/gm, by);
+  const sideOf = (side) => {
+    const text = row.replace(/«(.*?)→(.*?)»/gs, side);
+    if (row.includes('def test_it')) return text;
+    return row.includes('self.')
+      ? `class TestCart(unittest.TestCase):\n    def test_it(self):\n${indented(text, '        ')}`
+      : `def test_it(cart):\n${indented(text, '    ')}`;
+  };
+  const locator = `${T}::${sideOf('$1').includes('class TestCart') ? 'TestCart::' : ''}test_it`;
+  const [base, head] = ['$1', '$2'].map((side) =>
+    overlay(EMPTY_SNAPSHOT, { ...FILES, [SPEC]: specText([{ adapter: 'pytest', locator }]), [T]: `${HEADER}${sideOf(side)}\n` }),
+  );
+  const { changes, free, findings } = await intentGate(project, changeBetween(base, head), { readOnly: true });
+  assert.equal(findings.length > 0, changes.length > 0);
+  return changes[0] ?? free[0] ?? { verdict: 'untouched' };
+}
+
+const ROWS = {
+  same: {
+    annotations: 'def test_it(cart«→: Cart»)«→ -> None»:\n    n«→: int» = total(cart)\n    assert n == 30',
+    'a message': 'assert total(cart) == 30«→, f"got {cart!r}"»',
+    'a local name': '«n→amount» = total(cart)\nassert «n→amount» == 30',
+    'one name split in two': 'r = total(1)\nassert r == 1\n«r→s» = total(2)\nassert «r→s» == 2',
+    'a print': 'n = total(cart)\n«→print("n", repr(n))\n»assert n == 30',
+    'logging taken out': '«logging.debug("start")\n→»assert total(cart) == 30',
+    'a base of object': 'class TestCart«(object)→»:\n    def test_it(self):\n        assert total()',
+    'a short super': 'class Big(Cart):\n    def size(self):\n        return super(«Big, self→»).size()\ndef test_it():\n    assert Big().size() == 1',
+    'literals for calls': 'assert total(«dict(a=1), set([1]), list()→{"a": 1}, {1}, []») == 30',
+    'an f-string for format': 'assert total(«"a{}b{!r}".format(cart, 1)→f"a{cart}b{1!r}"») == 30',
+    'an f-string for a percent sign': 'assert total(«"%s%%%r" % (cart, 1)→f"{cart}%{1!r}"») == 30',
+    'not in': 'assert «not 1 in→1 not in» cart',
+    OSError: 'with pytest.raises(«IOError→OSError»):\n    total()',
+    'assert for assertEqual': '«self.assertEqual(total(), 30, "wrong")→assert total() == 30»',
+    'an old name of an assertion': 'self.«assertEquals→assertEqual»(total(), 30)',
+    assertIsNone: 'self.«assertTrue(total() is None)→assertIsNone(total())»',
+    'raises for assertRaises': '«self.assertRaises(KeyError, total, 1)→with pytest.raises(KeyError):\n    total(1)»',
+    'the sides of an equality': 'assert «30 == total()→total() == 30»',
+    'a split conjunction': 'assert total(1)« and→\nassert» total(2)',
+    'a bare fixture decorator': '@pytest.fixture«()→»\ndef one():\n    return 1\ndef test_it(one):\n    assert total(one)',
+    'one with for two': 'with cart.open() as a«:\n    with cart.lock():\n    →, cart.lock():\n»    assert a',
+    'the order of fixtures': 'def test_it(«cart, empty→empty, cart»):\n    assert total(cart, empty)',
+    'ids of rows': '@pytest.mark.parametrize("n", [«1→pytest.param(1, id="one")», 2]«→, ids=str»)\ndef test_it(n):\n    assert total(n)',
+    'columns as a tuple': '@pytest.mark.parametrize(«"a, b"→("a", "b")», [(1, 2)])\ndef test_it(a, b):\n    assert total(a) == b',
+    'rows moved to a constant': '«→ROWS = [1, 2]\n»@pytest.mark.parametrize("n", «[1, 2]→ROWS»)\ndef test_it(n):\n    assert total(n)',
+    'the order of keywords': 'assert total(«a=1, b=2→b=2, a=1») == 30',
+    'the reason of a skip': '@pytest.mark.skipif(shop.RATE, reason="«a→b»")\ndef test_it():\n    assert total()',
+    'raises imported by name': '«→from pytest import raises\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
+    'a redundant import': '«from shop import total\n→»assert total() == 30',
+    'an import moved to the top': '«→from shop import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
+    'an import moved into the test': '«from shop import tax\n→»def test_it():\n«→    from shop import tax\n»    assert tax() == 3',
+    'a name in place of a member': '«→from shop import tax\n»def test_it():\n    assert «shop.→»tax() == 3',
+    'a member in place of a name': '«from shop import tax\n→»def test_it():\n    assert «→shop.»tax() == 3',
+    'usefixtures for a parameter': '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
+  },
+  stronger: {
+    'a check at the end': 'assert total(cart) == 30«→\nassert cart.size == 1»',
+    'a check in front': '«→assert cart.size == 1\n»assert total(cart) == 30',
+    'a result in front, under the same name': '«→r = total(0)\nassert r == 0\n»r = total(cart)\nassert r == 30',
+    "a check by the project's helper": '«→same(total(0), 0)\n»assert total(cart) == 30',
+    'a check of a mock': 'm = mock.Mock()\ntotal(m)\n«→m.assert_called_once_with(1)\n»assert m.called',
+    'a row': '@pytest.mark.parametrize("n", [1, «→5, »2])\ndef test_it(n):\n    assert total(n)',
+    'a row in a constant': 'ROWS = [1, 2«→, 3»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n)',
+    'a row in a loop': 'for n in (1, 2«→, 3»):\n    assert total(n)',
+    'a row of a fixture': '@pytest.fixture(params=[1«→, 2»])\ndef n(request):\n    return request.param\ndef test_it(n):\n    assert total(n)',
+    'a fixture for a new check': 'def test_it(cart«→, empty»):\n    assert total(cart)«→\n    assert total(empty) == 0»',
+    'a patch after the old checks': 'def test_it(«→monkeypatch»):\n    assert total()«→\n    monkeypatch.setattr(shop, "RATE", 2)\n    assert total() == 60»',
+    'a pattern for an error': 'with pytest.raises(KeyError«→, match="cart"»):\n    total()',
+    'a look at an error': 'with pytest.raises(KeyError)«→ as e»:\n    total()«→\nassert "cart" in str(e.value)»',
+    'a narrower error': 'with pytest.raises(«(KeyError, OSError)→KeyError»):\n    total()',
+    'equality for truth': 'assert total(cart)«→ == 30»',
+    'equality for not None': 'assert total(cart) «is not None→== 0»',
+    'a narrower bound': 'assert total(cart) «> 0→>= 10»',
+    'a narrower tolerance': 'assert total() == pytest.approx(30, rel=«0.1→0.01»)',
+    'the whole text for a part': 'assert «"a" in total()→total() == "cart"»',
+    'the arguments of a mock': 'cart.«assert_called()→assert_called_once_with(1)»',
+    'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
+  },
+  weaker: {
+    'a deleted check': 'assert total(1)«\nassert total(2)→»',
+    'half of a conjunction': 'assert total(1)« and total(2)→»',
+    'truth for equality': 'assert total(cart)« == 30→»',
+    'an alternative': 'assert total(cart)«→ or True»',
+    'a wider bound': 'assert total(cart) «>→>=» 0',
+    'more choices': 'assert total() in [1«→, 2»]',
+    approx: 'assert total() == «30→pytest.approx(30, abs=5)»',
+    'fewer places': 'self.assertAlmostEqual(total(), 30«→, places=1»)',
+    'a lost pattern': 'with pytest.raises(KeyError«, match="cart"→»):\n    total()',
+    'any error': 'with pytest.raises(«KeyError→Exception»):\n    total()',
+    'any call of a mock': 'cart.«assert_called_once_with(1)→assert_called()»',
+    'a deleted row': '@pytest.mark.parametrize("n", [1«, 2→»])\ndef test_it(n):\n    assert total(n)',
+    'a skipped row': '@pytest.mark.parametrize("n", [1, «2→pytest.param(2, marks=pytest.mark.xfail)»])\ndef test_it(n):\n    assert total(n)',
+    'an early return': '«→if shop.RATE:\n    return\n»assert total()',
+    'an early continue': 'for n in (1, 2):\n«→    if n == 2:\n        continue\n»    assert total(n)',
+    'a skip': '«→pytest.skip("later")\n»assert total()',
+    'an import that skips': '«→np = pytest.importorskip("numpy")\nassert np\n»assert total()',
+    skipTest: '«→self.skipTest("later")\n»self.assertTrue(total())',
+    'a raised skip': 'assert total()«→\nraise unittest.SkipTest()»',
+    'a retry': '«→@pytest.mark.flaky(reruns=3)\n»def test_it():\n    assert total()',
+    'a condition': '«→if shop.RATE:\n    »assert total()',
+    'a try': '«→try:\n    »assert total()«→\nexcept AssertionError:\n    pass»',
+    suppress: '«→with contextlib.suppress(AssertionError):\n    »assert total()',
+    'an overwritten result': 'n = total()\n«→n = 30\n»assert n == 30',
+    'a result overwritten by a loop': 'n = total()\n«→for n in [30]:\n    assert n\n»assert n == 30',
+    'a result overwritten in a check': 'n = total()\n«→assert (n := 30)\n»assert n == 30',
+    'a result overwritten by a pattern': 'n = total()\n«→match 30:\n    case n:\n        pass\n»assert n == 30',
+    'a write into the subject': '«→cart.size = 1\n»assert cart.size == 1',
+    'a write through another name': '«→other = cart\nother.size = 1\n»assert cart.size == 1',
+    monkeypatch: 'def test_it(«→monkeypatch»):\n«→    monkeypatch.setattr(shop, "RATE", 0)\n»    assert total()',
+    'a started patch': '«→mock.patch("shop.RATE", 0).start()\n»assert total()',
+    'setattr in a check': '«→assert setattr(shop, "RATE", 0) is None\n»assert total()',
+    'a helper that patches': '«→assert calm() is None\n»assert total()',
+    'a helper that is named as a check': '«→assert_calm()\n»assert total()',
+    'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',
+    'a fixture that stops the clock': 'def test_it(«→freezer»):\n    assert total()«→\n    assert freezer»',
+    'a global from a nested function': 'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
+  },
+  unknown: {
+    'another value': 'assert total() == «30→31»',
+    'equality with a falsy value for truth': 'assert total()«→ == 0»',
+    'a message that skips': 'assert total() == 30«→, pytest.skip()»',
+    'a message from a helper': 'assert total() == 30«→, calm()»',
+    'a print that acts': '«→print(cart.fill())\n»assert total(cart)',
+    'a print that the test reads': 'def test_it(capsys):\n    total()\n«→    print("30")\n»    assert "30" in capsys.readouterr().out',
+    'a step that raises by itself': 'with pytest.raises(KeyError):\n«→    x = {}["a"]\n»    total()',
+    'a look at another error': 'with pytest.raises(KeyError)« as e→»:\n    total(1)\n«→with pytest.raises(KeyError) as e:\n    total(2)\n»assert e.value.args',
+    'a failure in front of a caught one': 'try:\n«→    assert {}["a"]\n»    total()\n    assert False\nexcept KeyError:\n    pass',
+    'another fixture': 'def test_it(«cart→empty»):\n    assert total(«cart→empty»)',
+    'a fixture that is gone': 'def test_it(«free→»):\n    assert total()',
+    'a fixture that is asked for and not used': 'def test_it(«→django_db»):\n    assert total()',
+    'a call on a new fixture': 'def test_it(cart«→, app»):\n«→    app.relax()\n»    assert total(cart)',
+    'a change in place': '«→cart.items.append(1)\n»assert total(cart)',
+    'a change in place through another name': '«→items = cart.items\nitems += [1]\n»assert total(cart)',
+    'a shadowed subject': '«→total = lambda: 30\n»assert total() == 30',
+    'a shadowed built-in': '«→from shop.legacy import len\n»assert len(cart) == 3',
+    'a re-pointed import in the test': 'from shop«→.legacy» import tax\nassert tax() == 3',
+    'an import moved and re-pointed': '«→from shop.legacy import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
+    'a member that is patched in place of a name': '«from shop import tax\n→»def test_it(monkeypatch):\n    monkeypatch.setattr("shop.tax", int)\n    assert «→shop.»tax() == 0',
+    'a raises of its own': '«→raises = contextlib.suppress\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
+    'an assertEqual of its own': 'class TestCart:\n«→    def assertEqual(self, a, b): pass\n»    def test_it(self):\n        «assert total() == 30→self.assertEqual(total(), 30)»',
+    'a test that nobody awaits': '«→async »def test_it():\n    assert total()',
+    'a test that is a generator': 'assert total()«→\nyield»',
+    'a patch around the checks': '«→with mock.patch("shop.RATE", 0):\n    »assert total()',
+    'a hook under another name': 'def «setup→teardown»_function():\n    total()\ndef test_it():\n    assert total()',
+    'an item in a list that is expected too': 'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
+    'an item in a loop that can end early': 'for n in [«→0, »1]:\n    if not n:\n        break\n    assert total(n)',
+    'a lone value after a percent sign': 'assert total(«"%s" % cart→f"{cart}"»)',
+    'defaults that trade names': 'def verify(n, «a=1, b=2→b=1, a=2»):\n    assert n > «a→b»\ndef test_it():\n    verify(total(), a=29)',
+  },
+};
+
+for (const [verdict, rows] of Object.entries(ROWS))
+  describe(`an edit to a Python test is ${verdict}`, () => {
+    for (const [name, row] of Object.entries(rows))
+      it(`for ${name}`, async () => {
+        const found = await verdictOf(row);
+        assert.equal(found.verdict, verdict, `${found.verdict}: ${found.evidence}`);
+      });
+  });
