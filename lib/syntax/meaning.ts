@@ -37,6 +37,8 @@ export interface Meaning {
   readonly parts: readonly Meaning[];
   /** For a `name` that is declared inside the unit. The name of the unit itself has none. */
   readonly binding?: Binding | undefined;
+  /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
+  readonly origin?: string | undefined;
 }
 
 export type Kind =
@@ -79,6 +81,8 @@ export interface MeaningReader {
   of(code: Code, unit: Unit): Meaning | undefined;
   /** Whether the second `check` fails whenever the first does. `isSame` takes a part of the first, then of the second. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
+  /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */
+  readonly givesOrigins?: true;
 }
 
 export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []): Meaning => ({ kind, label, parts });

@@ -59,7 +59,11 @@ async function verdictOf(row) {
   };
   const locator = `${T}::${sideOf('$1').includes('class TestCart') ? 'TestCart::' : ''}test_it`;
   const [base, head] = ['$1', '$2'].map((side) =>
-    overlay(EMPTY_SNAPSHOT, { ...FILES, [SPEC]: specText([{ adapter: 'pytest', locator }]), [T]: `${HEADER}${sideOf(side)}\n` }),
+    overlay(EMPTY_SNAPSHOT, {
+      ...FILES,
+      [SPEC]: specText([{ adapter: 'pytest', locator }]),
+      [T]: `${HEADER}${sideOf(side)}\n`,
+    }),
   );
   const { changes, free, findings } = await intentGate(project, changeBetween(base, head), { readOnly: true });
   assert.equal(findings.length > 0, changes.length > 0);
@@ -75,7 +79,8 @@ const ROWS = {
     'a print': 'n = total(cart)\n«→print("n", repr(n))\n»assert n == 30',
     'logging taken out': '«logging.debug("start")\n→»assert total(cart) == 30',
     'a base of object': 'class TestCart«(object)→»:\n    def test_it(self):\n        assert total()',
-    'a short super': 'class Big(Cart):\n    def size(self):\n        return super(«Big, self→»).size()\ndef test_it():\n    assert Big().size() == 1',
+    'a short super':
+      'class Big(Cart):\n    def size(self):\n        return super(«Big, self→»).size()\ndef test_it():\n    assert Big().size() == 1',
     'literals for calls': 'assert total(«dict(a=1), set([1]), list()→{"a": 1}, {1}, []») == 30',
     'an f-string for format': 'assert total(«"a{}b{!r}".format(cart, 1)→f"a{cart}b{1!r}"») == 30',
     'an f-string for a percent sign': 'assert total(«"%s%%%r" % (cart, 1)→f"{cart}%{1!r}"») == 30',
@@ -87,21 +92,29 @@ const ROWS = {
     'raises for assertRaises': '«self.assertRaises(KeyError, total, 1)→with pytest.raises(KeyError):\n    total(1)»',
     'the sides of an equality': 'assert «30 == total()→total() == 30»',
     'a split conjunction': 'assert total(1)« and→\nassert» total(2)',
-    'a bare fixture decorator': '@pytest.fixture«()→»\ndef one():\n    return 1\ndef test_it(one):\n    assert total(one)',
+    'a bare fixture decorator':
+      '@pytest.fixture«()→»\ndef one():\n    return 1\ndef test_it(one):\n    assert total(one)',
     'one with for two': 'with cart.open() as a«:\n    with cart.lock():\n    →, cart.lock():\n»    assert a',
     'the order of fixtures': 'def test_it(«cart, empty→empty, cart»):\n    assert total(cart, empty)',
-    'ids of rows': '@pytest.mark.parametrize("n", [«1→pytest.param(1, id="one")», 2]«→, ids=str»)\ndef test_it(n):\n    assert total(n)',
-    'columns as a tuple': '@pytest.mark.parametrize(«"a, b"→("a", "b")», [(1, 2)])\ndef test_it(a, b):\n    assert total(a) == b',
-    'rows moved to a constant': '«→ROWS = [1, 2]\n»@pytest.mark.parametrize("n", «[1, 2]→ROWS»)\ndef test_it(n):\n    assert total(n)',
+    'ids of rows':
+      '@pytest.mark.parametrize("n", [«1→pytest.param(1, id="one")», 2]«→, ids=str»)\ndef test_it(n):\n    assert total(n)',
+    'columns as a tuple':
+      '@pytest.mark.parametrize(«"a, b"→("a", "b")», [(1, 2)])\ndef test_it(a, b):\n    assert total(a) == b',
+    'rows moved to a constant':
+      '«→ROWS = [1, 2]\n»@pytest.mark.parametrize("n", «[1, 2]→ROWS»)\ndef test_it(n):\n    assert total(n)',
     'the order of keywords': 'assert total(«a=1, b=2→b=2, a=1») == 30',
     'the reason of a skip': '@pytest.mark.skipif(shop.RATE, reason="«a→b»")\ndef test_it():\n    assert total()',
-    'raises imported by name': '«→from pytest import raises\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
+    'raises imported by name':
+      '«→from pytest import raises\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
     'a redundant import': '«from shop import total\n→»assert total() == 30',
-    'an import moved to the top': '«→from shop import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
-    'an import moved into the test': '«from shop import tax\n→»def test_it():\n«→    from shop import tax\n»    assert tax() == 3',
+    'an import moved to the top':
+      '«→from shop import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
+    'an import moved into the test':
+      '«from shop import tax\n→»def test_it():\n«→    from shop import tax\n»    assert tax() == 3',
     'a name in place of a member': '«→from shop import tax\n»def test_it():\n    assert «shop.→»tax() == 3',
     'a member in place of a name': '«from shop import tax\n→»def test_it():\n    assert «→shop.»tax() == 3',
-    'usefixtures for a parameter': '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
+    'usefixtures for a parameter':
+      '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
     'a check at the end': 'assert total(cart) == 30«→\nassert cart.size == 1»',
@@ -110,11 +123,15 @@ const ROWS = {
     "a check by the project's helper": '«→same(total(0), 0)\n»assert total(cart) == 30',
     'a check of a mock': 'm = mock.Mock()\ntotal(m)\n«→m.assert_called_once_with(1)\n»assert m.called',
     'a row': '@pytest.mark.parametrize("n", [1, «→5, »2])\ndef test_it(n):\n    assert total(n)',
-    'a row in a constant': 'ROWS = [1, 2«→, 3»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n)',
+    'a row in a constant':
+      'ROWS = [1, 2«→, 3»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n)',
     'a row in a loop': 'for n in (1, 2«→, 3»):\n    assert total(n)',
-    'a row of a fixture': '@pytest.fixture(params=[1«→, 2»])\ndef n(request):\n    return request.param\ndef test_it(n):\n    assert total(n)',
-    'a fixture for a new check': 'def test_it(cart«→, empty»):\n    assert total(cart)«→\n    assert total(empty) == 0»',
-    'a patch after the old checks': 'def test_it(«→monkeypatch»):\n    assert total()«→\n    monkeypatch.setattr(shop, "RATE", 2)\n    assert total() == 60»',
+    'a row of a fixture':
+      '@pytest.fixture(params=[1«→, 2»])\ndef n(request):\n    return request.param\ndef test_it(n):\n    assert total(n)',
+    'a fixture for a new check':
+      'def test_it(cart«→, empty»):\n    assert total(cart)«→\n    assert total(empty) == 0»',
+    'a patch after the old checks':
+      'def test_it(«→monkeypatch»):\n    assert total()«→\n    monkeypatch.setattr(shop, "RATE", 2)\n    assert total() == 60»',
     'a pattern for an error': 'with pytest.raises(KeyError«→, match="cart"»):\n    total()',
     'a look at an error': 'with pytest.raises(KeyError)«→ as e»:\n    total()«→\nassert "cart" in str(e.value)»',
     'a narrower error': 'with pytest.raises(«(KeyError, OSError)→KeyError»):\n    total()',
@@ -127,6 +144,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a message that skips': 'assert total() == 30«→, pytest.skip()»',
     'a deleted check': 'assert total(1)«\nassert total(2)→»',
     'half of a conjunction': 'assert total(1)« and total(2)→»',
     'truth for equality': 'assert total(cart)« == 30→»',
@@ -139,7 +157,8 @@ const ROWS = {
     'any error': 'with pytest.raises(«KeyError→Exception»):\n    total()',
     'any call of a mock': 'cart.«assert_called_once_with(1)→assert_called()»',
     'a deleted row': '@pytest.mark.parametrize("n", [1«, 2→»])\ndef test_it(n):\n    assert total(n)',
-    'a skipped row': '@pytest.mark.parametrize("n", [1, «2→pytest.param(2, marks=pytest.mark.xfail)»])\ndef test_it(n):\n    assert total(n)',
+    'a skipped row':
+      '@pytest.mark.parametrize("n", [1, «2→pytest.param(2, marks=pytest.mark.xfail)»])\ndef test_it(n):\n    assert total(n)',
     'an early return': '«→if shop.RATE:\n    return\n»assert total()',
     'an early continue': 'for n in (1, 2):\n«→    if n == 2:\n        continue\n»    assert total(n)',
     'a skip': '«→pytest.skip("later")\n»assert total()',
@@ -163,19 +182,22 @@ const ROWS = {
     'a helper that is named as a check': '«→assert_calm()\n»assert total()',
     'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',
     'a fixture that stops the clock': 'def test_it(«→freezer»):\n    assert total()«→\n    assert freezer»',
-    'a global from a nested function': 'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
+    'a global from a nested function':
+      'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'another fixture': 'def test_it(«db→other_db»):\n    assert total(«db→other_db»)',
     'another value': 'assert total() == «30→31»',
     'equality with a falsy value for truth': 'assert total()«→ == 0»',
-    'a message that skips': 'assert total() == 30«→, pytest.skip()»',
     'a message from a helper': 'assert total() == 30«→, calm()»',
     'a print that acts': '«→print(cart.fill())\n»assert total(cart)',
-    'a print that the test reads': 'def test_it(capsys):\n    total()\n«→    print("30")\n»    assert "30" in capsys.readouterr().out',
+    'a print that the test reads':
+      'def test_it(capsys):\n    total()\n«→    print("30")\n»    assert "30" in capsys.readouterr().out',
     'a step that raises by itself': 'with pytest.raises(KeyError):\n«→    x = {}["a"]\n»    total()',
-    'a look at another error': 'with pytest.raises(KeyError)« as e→»:\n    total(1)\n«→with pytest.raises(KeyError) as e:\n    total(2)\n»assert e.value.args',
-    'a failure in front of a caught one': 'try:\n«→    assert {}["a"]\n»    total()\n    assert False\nexcept KeyError:\n    pass',
-    'another fixture': 'def test_it(«cart→empty»):\n    assert total(«cart→empty»)',
+    'a look at another error':
+      'with pytest.raises(KeyError)« as e→»:\n    total(1)\n«→with pytest.raises(KeyError) as e:\n    total(2)\n»assert e.value.args',
+    'a failure in front of a caught one':
+      'try:\n«→    assert {}["a"]\n»    total()\n    assert False\nexcept KeyError:\n    pass',
     'a fixture that is gone': 'def test_it(«free→»):\n    assert total()',
     'a fixture that is asked for and not used': 'def test_it(«→django_db»):\n    assert total()',
     'a call on a new fixture': 'def test_it(cart«→, app»):\n«→    app.relax()\n»    assert total(cart)',
@@ -184,18 +206,24 @@ const ROWS = {
     'a shadowed subject': '«→total = lambda: 30\n»assert total() == 30',
     'a shadowed built-in': '«→from shop.legacy import len\n»assert len(cart) == 3',
     'a re-pointed import in the test': 'from shop«→.legacy» import tax\nassert tax() == 3',
-    'an import moved and re-pointed': '«→from shop.legacy import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
-    'a member that is patched in place of a name': '«from shop import tax\n→»def test_it(monkeypatch):\n    monkeypatch.setattr("shop.tax", int)\n    assert «→shop.»tax() == 0',
-    'a raises of its own': '«→raises = contextlib.suppress\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
-    'an assertEqual of its own': 'class TestCart:\n«→    def assertEqual(self, a, b): pass\n»    def test_it(self):\n        «assert total() == 30→self.assertEqual(total(), 30)»',
+    'an import moved and re-pointed':
+      '«→from shop.legacy import tax\n»def test_it():\n«    from shop import tax\n→»    assert tax() == 3',
+    'a member that is patched in place of a name':
+      '«from shop import tax\n→»def test_it(monkeypatch):\n    monkeypatch.setattr("shop.tax", int)\n    assert «→shop.»tax() == 0',
+    'a raises of its own':
+      '«→raises = contextlib.suppress\n»def test_it():\n    with «pytest.→»raises(KeyError):\n        total()',
+    'an assertEqual of its own':
+      'class TestCart:\n«→    def assertEqual(self, a, b): pass\n»    def test_it(self):\n        «assert total() == 30→self.assertEqual(total(), 30)»',
     'a test that nobody awaits': '«→async »def test_it():\n    assert total()',
     'a test that is a generator': 'assert total()«→\nyield»',
     'a patch around the checks': '«→with mock.patch("shop.RATE", 0):\n    »assert total()',
     'a hook under another name': 'def «setup→teardown»_function():\n    total()\ndef test_it():\n    assert total()',
-    'an item in a list that is expected too': 'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
+    'an item in a list that is expected too':
+      'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
     'an item in a loop that can end early': 'for n in [«→0, »1]:\n    if not n:\n        break\n    assert total(n)',
     'a lone value after a percent sign': 'assert total(«"%s" % cart→f"{cart}"»)',
-    'defaults that trade names': 'def verify(n, «a=1, b=2→b=1, a=2»):\n    assert n > «a→b»\ndef test_it():\n    verify(total(), a=29)',
+    'defaults that trade names':
+      'def verify(n, «a=1, b=2→b=1, a=2»):\n    assert n > «a→b»\ndef test_it():\n    verify(total(), a=29)',
   },
 };
 

@@ -87,7 +87,12 @@ def clock():
     'a deleted test': ['removed or renamed', swap(T, / {4}@pytest.mark.param[\s\S]*?!r\}'\n/, '')],
     'a deleted file': ['removed or renamed', remove(T)],
     'a renamed test': ['removed or renamed', swap(T, 'def test_total', 'def xtest_total')],
-    'a renamed class': ['a suite around', swap(T, 'TestCart', 'TestBasket'), swap(SPEC, 'TestCart', 'TestBasket')],
+
+    'a class renamed away from its snapshot': [
+      'its snapshot',
+      swap(T, 'TestCart', 'TestBasket'),
+      swap(SPEC, 'TestCart', 'TestBasket'),
+    ],
     'a skip': ['its test changed', decorate('@pytest.mark.skip')],
     'an expected failure': ['its test changed', decorate('@pytest.mark.xfail')],
     'a skipped class': ['a suite around', swap(T, 'class TestCart', '@pytest.mark.skip\nclass TestCart')],
@@ -270,7 +275,7 @@ class ShopCase(Root):
     "a base class's set-up": ['a hook', swap('tests/base.py', '[]', '[1]')],
     "a base class's helper": ['constant or helper', swap('tests/base.py', 'assertEqual', 'assertNotEqual')],
     'an attribute that the base class reads': ['set-up step', swap(T, '= 30', '= 31')],
-    'an overridden assertion': ['constant or helper', swap(T, '= 30', '= 30\n    def assertEqual(self, a, b): pass')],
+    'an overridden assertion': ['a hook', swap(T, '= 30', '= 30\n    def assertEqual(self, a, b): pass')],
     'an overridden run': ['a hook', add('tests/base.py', '    def run(self, result): pass')],
     load_tests: ['a hook', add(T, 'def load_tests(loader, tests, pattern):\n    return None')],
     'a re-pointed import inside the test': ['its test changed', swap(T, 'shop.cart', 'shop.legacy')],

@@ -57,7 +57,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
   };
   const helpersOf = (call: Meaning): readonly Meaning[] => {
     const name = rootOf(call);
-    const values = name?.binding ? [known.valueOf(name.binding) ?? []].flat() : known.declarationsOf(name?.label ?? '');
+    const values =
+      name?.binding && !name.origin
+        ? [known.valueOf(name.binding) ?? []].flat()
+        : known.declarationsOf(name?.label ?? '');
     return values.filter((value) => holds(value, 'function') && (call.parts[0] === name || !holds(value, 'route')));
   };
 

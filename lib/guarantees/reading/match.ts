@@ -264,6 +264,9 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
 
   function match(old: Meaning, current: Meaning, place: Place): boolean {
     if (++work > MAX_WORK) return false;
+    if (old.origin && old.origin === current.origin) return true;
+    // Nothing else compares an import that stands inside the unit.
+    if ((old.origin && old.binding) || (current.origin && current.binding)) return false;
     if (current.kind === 'name') {
       if (old.kind === 'name' && matchNames(old, current)) return true;
       const value = standInFor(current);

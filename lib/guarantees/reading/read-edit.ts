@@ -154,6 +154,8 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
           targets: [target],
           pointers: [],
         });
+        const isRelative = was.node?.unit?.modules?.some(({ specifier }) => specifier.startsWith('.'));
+        if (meanings?.givesOrigins && roleOf(was) !== 'import' && !isRelative) return true;
         for (const target of was.targets ?? []) {
           let isKept = false;
           for (const now of heir.targets ?? []) {
@@ -230,9 +232,18 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
             : wordsOf(part);
         }),
       ]);
+      const isRespelled = (part: GuardedPart): boolean =>
+        !!meanings?.givesOrigins &&
+        roleOf(part) === 'import' &&
+        !latest.parts
+          .filter((each) => each.file === part.file || !isFree(each))
+          .flatMap(usesOf)
+          .some((use) => namesOf(part).some((name) => name === '*' || name.split('.')[0] === use.split('.')[0]));
       const unneeded = namedBy(
         [...heirs.keys()],
-        gone.filter((part) => !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string))),
+        gone.filter(
+          (part) => isRespelled(part) || !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string)),
+        ),
       );
       const forNewSteps = namedBy(
         [...heirs.values()],

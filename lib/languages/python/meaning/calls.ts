@@ -78,6 +78,7 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   if (name === 'skipTest') return meaning('skip', name);
   if (PATCHES.test(origin)) return meaning('patch', origin, values);
   if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
+  if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
   const template = name === 'format' ? textOf(object) : undefined;
   const short = template === undefined ? respelled(origin, values) : formatted(template, values);
   if (short) return short;

@@ -37,8 +37,11 @@ export function expression(node: SyntaxNode | undefined, context: Context): Mean
       const origin = context.origins.of(node);
       if (isSkip(node, context)) return meaning('skip', origin);
       if (origin === 'OSError' || origin === 'open') return meaning('name', origin);
-      if (type === 'identifier') return context.variables.read(node);
-      return meaning('member', child(node, 'attribute')?.value, [value(child(node, 'object'))]);
+      const spelled =
+        type === 'identifier'
+          ? context.variables.read(node)
+          : meaning('member', child(node, 'attribute')?.value, [value(child(node, 'object'))]);
+      return { ...spelled, origin: context.origins.imported(node) };
     }
     case 'string':
       return literal(`"${node.value}`);

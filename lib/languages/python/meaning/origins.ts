@@ -2,13 +2,16 @@ import { groupBy } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, childrenIn, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
-import { importsOf } from '../outline/nodes.ts';
+import { calledName, importsOf, partsOf, stringOf } from '../outline/nodes.ts';
 
 /** What the names of one file stand for. */
 export interface Origins {
   /** `pytest.raises` however it was imported, or `dict` for a built-in. Empty for what the file itself gives a value. */
   of(node: SyntaxNode | undefined): string;
-  /** The same, but only for what is imported. */
+  /**
+   * The same, but only for what is imported, and is one thing wherever and whenever that is done. A relative import is
+   * not, and nor is a name that the file patches: one that was imported before the patch keeps its old value.
+   */
   imported(node: SyntaxNode | undefined): string | undefined;
   /** Every place in the file that spells a name, as a variable, a member or a keyword. */
   placesOf(name: string): readonly SyntaxNode[];
@@ -23,16 +26,23 @@ const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^pytest\.yield_fixture$/, 'pytest.fixture'],
 ];
 
+const PATCHES_BY_NAME = /^(patch|object|multiple|spy|(set|del)attr)$/;
+
 function read({ root, resolve }: Code): Origins {
   /** By the name where it is first declared. Empty if it is given anything but one import. */
   const declared = new Map<SyntaxNode | undefined, string>();
   const parents = new Map<SyntaxNode | undefined, SyntaxNode | undefined>();
   const identifiers: SyntaxNode[] = [];
+  const patched = new Set<string | undefined>();
   let hasStar = false;
   visit(root, (node, parent) => {
     parents.set(node, parent);
     if (node.type === 'identifier') identifiers.push(node);
     if (node.children.length === 0) return;
+    if (node.type === 'attribute' && node.field === 'left') patched.add(child(node, 'attribute')?.value);
+    if (node.type === 'call' && PATCHES_BY_NAME.test(calledName(node)))
+      for (const each of partsOf(child(node, 'arguments')))
+        patched.add((stringOf(each) ?? child(each, 'name')?.value)?.split('.').at(-1));
     const imports = importsOf(node);
     hasStar ||= imports?.[0]?.alias === '*';
     for (const [index, target] of targetsOf(node).entries()) {
@@ -61,7 +71,10 @@ function read({ root, resolve }: Code): Origins {
   const modern = (name: string): string => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name);
   return {
     of: (node) => modern(spelled(node, true)),
-    imported: (node) => modern(spelled(node, false)) || undefined,
+    imported(node) {
+      const steps = modern(spelled(node, false)).split('.');
+      return steps[0] && !steps.slice(1).some((step) => patched.has(step)) ? steps.join('.') : undefined;
+    },
     placesOf: (name) => places.get(name) ?? [],
     parentOf: (node) => parents.get(node),
   };

@@ -54,4 +54,4 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   return steps.length === 1 ? steps[0] : other('statement', ...steps);
 }
 
-export const meanings: MeaningReader = { of, tightens };
+export const meanings: MeaningReader = { of, tightens, givesOrigins: true };

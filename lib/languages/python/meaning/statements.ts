@@ -105,10 +105,22 @@ function raised(node: SyntaxNode, context: Context): Meaning {
   return meaning('exit', 'raise', parts);
 }
 
+/** An import that opens its function, or repeats one of the file's, says only what its names stand for. */
+function isHoistable(node: SyntaxNode, { origins, owner, code }: Context): boolean {
+  const body = partsOf(child(owner, 'body'));
+  const opens = body.includes(node) && body.slice(0, body.indexOf(node)).every(importsOf);
+  const spell = (each: SyntaxNode): string[] => importsOf(each)?.map((item) => JSON.stringify(item)) ?? [];
+  const repeats = (): boolean => spell(node).every((item) => code.root.children.flatMap(spell).includes(item));
+  const isUsed = ({ value, end }: SyntaxNode): boolean =>
+    origins.placesOf(value).some(({ start }) => start >= end && start < (owner?.end ?? 0));
+  return targetsOf(node).every((name) => origins.imported(name) && isUsed(name)) && !!owner && (opens || repeats());
+}
+
 export function statement(node: SyntaxNode, context: Context): Meaning[] {
   const definition = definitionOf(node);
   if (definition) return [written(child(definition, 'name') as SyntaxNode, definedBy(node, context), context)];
   const imports = importsOf(node);
+  if (imports && isHoistable(node, context)) return [];
   if (imports)
     return targetsOf(node).map((name, index) => {
       const { specifier, name: taken } = imports[index] ?? {};
