@@ -91,7 +91,17 @@ export async function intentGate(
     ...(await declare(project, change, judged.changes, judge)),
     ...(change.tip ? await lateDeclarations(project, change, judge) : []),
   ];
-  const byId = groupBy(all, (each) => each.change.behavior.id);
+  // A test that was accepted within the range is told as that behavior, where a record for the one would do for both.
+  const isToldAsBehavior = ({ change: { behavior }, record }: Declaration): boolean =>
+    isUnspecified(behavior) && (accepted.get(behavior.id) ?? []).some((other) => !other.record || record !== undefined);
+  const accepted = groupBy(
+    all.filter((each) => !isUnspecified(each.change.behavior)),
+    (each) => each.change.behavior.locator,
+  );
+  const byId = groupBy(
+    all.filter((each) => !isToldAsBehavior(each)),
+    (each) => each.change.behavior.id,
+  );
   const declarations = [...byId.values()].flatMap((group) => group.find(({ record }) => !record) ?? group.slice(0, 1));
   const declared = new Map(
     declarations.flatMap((each) => (each.record ? [[each.change.behavior.id, each.record]] : [])),

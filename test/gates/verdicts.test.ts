@@ -137,6 +137,19 @@ test('over a range, a record covers a test only as it stood when the record was 
   assert.deepEqual(await blocked(repo, '--base', base), [`${FILE}::adds 1`]);
 });
 
+test('a test that a range accepts and then weakens is told once', async () => {
+  const repo = plain();
+  const base = repo.git('rev-parse', 'HEAD');
+  weaken(repo.write({ 'knowledge-base/specs/SPEC-001.md': specText([`${FILE}::adds 1`]) }).commit(), 1);
+  const { changes } = await repo.json('verify-intent', '--base', base);
+  assert.deepEqual(
+    changes.map(({ behavior }) => behavior),
+    ['BEH-001'],
+  );
+  await declare(repo, '--changed', '--base', base);
+  await repo.ok('verify-intent', '--base', base);
+});
+
 test('any title stays text in a record, and a key of its own does not spoil an old one', () => {
   const tests = [
     "a.js::it's: #1, [x] {y: z}",

@@ -70,17 +70,19 @@ const sentence = (text: string): string =>
 
 function formatEdit(group: readonly Finding[]): string {
   const first = group[0] as Finding;
-  const { verdict, evidence = '', message, unverified } = first;
-  const names = namesOf(group);
-  const subject = names.length > 1 ? count(names.length, 'test') : subjectOf(first, '  ');
-  const saysMore = !message.includes(evidence);
+  const { verdict, evidence = '', message, title, test, unverified } = first;
+  const mark = unverified ? '?' : '✗';
+  const total = namesOf(group).length;
+  const behaviors = group.flatMap(({ behavior }) => behavior ?? []);
+  const tests = namesOf(group.filter(({ behavior }) => !behavior));
+  const subject = total > 1 ? count(total, 'test') : inLine(title ?? test ?? '');
   return lines(
-    `${unverified ? '?' : '✗'} ${[verdict, subject, fileLine(first)].filter(Boolean).join('  ')}`,
+    `${mark} ${[verdict, subject, fileLine(first)].filter(Boolean).join('  ')}`,
     indented([
-      sentence(saysMore ? evidence : message),
+      !message.includes(evidence) && sentence(evidence),
       ...detailLines(first.detail),
-      saysMore && sentence(message),
-      names.length > 1 && `Tests: ${sample(names, MAX_NAMED_TESTS)}`,
+      behaviors.length > 0 ? `${mark} ${sample(behaviors, MAX_HEADINGS)}: ${message}` : sentence(message),
+      total > 1 && tests.length > 0 && `Tests: ${sample(tests, MAX_NAMED_TESTS)}`,
       sharedFix(group),
     ]),
   );

@@ -56,7 +56,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     command: 'intent',
     verb: 'new',
     use: 'Call it only after a person has agreed that these guarantees should change, and give their name as approver. Never call it just to get past a failing check.',
-    options: ['behavior', 'rationale', 'approver'],
-    required: ['behavior', 'approver'],
+    options: ['behavior', 'test', 'rationale', 'approver'],
+    required: ['approver'],
   },
 };

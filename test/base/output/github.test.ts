@@ -45,7 +45,7 @@ test('a summary fits in a comment, keeps every section and counts what it leaves
   const long = '<é>'.repeat(3000);
   const behaviors = many(300, (index) => ({ id: `BEH-${index}`, title: long }));
   const gates = {
-    intent: { changes: behaviors.map((behavior) => ({ behavior, message: long })), declared: new Map() },
+    intent: { changes: behaviors.map((behavior, line) => ({ behavior, line, evidence: long })), declared: new Map() },
     behaviors: {
       accepted: 300,
       reasons: new Map(),
