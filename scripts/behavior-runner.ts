@@ -1,17 +1,22 @@
 import { count, lines, table } from '../lib/base/output/words.ts';
 import { STATES } from '../lib/base/vocabulary/states.ts';
 import { judgeTestsNow } from '../lib/gates/test-findings.ts';
-import { type Behavior, cleanIds, loadAllSpecs, requireBehavior } from '../lib/records/specs.ts';
+import { type Behavior, loadAllSpecs } from '../lib/records/specs.ts';
 import type { Project } from '../lib/repo/project.ts';
 import type { Snapshot } from '../lib/repo/snapshot.ts';
 import { MANUAL } from '../lib/runners/runners.ts';
 import { fingerprintJson } from '../lib/runs/fingerprint.ts';
 import { observe } from '../lib/runs/observe.ts';
+import { typedTests } from '../lib/runs/typed-tests.ts';
 import { type Command, gateResult, type Input, verb } from './support/cli/command.ts';
 import { runIfStarted } from './support/run-script.ts';
 
 const SELECTION = {
-  only: { type: 'texts', value: 'ID', help: 'only these behaviors, in whatever state' },
+  only: {
+    type: 'texts',
+    value: 'ID',
+    help: 'only these behaviors, in whatever state, or the tests with these locators',
+  },
   states: { type: 'texts', value: 'STATE', choices: STATES, help: 'only these states (default: accepted)' },
   level: { type: 'text', help: 'only this level, such as unit or e2e' },
 } as const;
@@ -22,7 +27,7 @@ async function select(
   { only, states, level }: Input<typeof SELECTION>,
 ): Promise<Behavior[]> {
   const { behaviors } = await loadAllSpecs(project, snapshot);
-  if (only.length > 0) return cleanIds(only).map((id) => requireBehavior(behaviors, id));
+  if (only.length > 0) return typedTests(project, snapshot, only);
   return behaviors.filter(
     (behavior) =>
       (states.length > 0 ? states : ['accepted']).includes(behavior.state) && (!level || behavior.level === level),

@@ -16,9 +16,9 @@ export default singleVerb({
   example: 'troth check --base origin/main',
   options: {
     ...CHANGE_OPTIONS,
-    all: { type: 'flag', help: 'run every accepted test, affected or not' },
+    all: { type: 'flag', help: 'run every guarded test, affected or not' },
     shard: { type: 'text', value: 'I/N', help: 'run only the I-th of N equal shares of the test files' },
-    explain: { type: 'flag', help: 'say why each accepted behavior ran or did not' },
+    explain: { type: 'flag', help: 'say why each accepted behavior and each test file ran or did not' },
     files: {
       type: 'texts',
       positional: true,
@@ -49,16 +49,19 @@ export default singleVerb({
       reused,
       reason: gate?.reasons.get(behavior) ?? '',
     }));
+    const files = gate?.files ?? [];
     const loosened = loosenedJson(result.gates.settings);
     if (!input.explain)
-      return { ...gateResult(result, describePass(result), { changes, loosened, behaviors }), formats };
+      return { ...gateResult(result, describePass(result), { changes, loosened, behaviors, files }), formats };
 
-    const notRun = [...(gate?.leftOut() ?? [])].map(([{ id }, reason]) => ({ id, reason }));
+    const notRun = [...((await gate?.leftOut()) ?? [])].map(([{ id }, reason]) => ({ id, reason }));
     const rows = [
-      ...behaviors.map(({ id, verdict, reused, reason }) => [id, reused ? 'passed earlier' : verdict, reason] as const),
+      ...[...behaviors, ...files.map((each) => ({ ...each, id: each.file }))].map(
+        ({ id, verdict, reused, reason }) => [id, reused ? 'passed earlier' : verdict, reason] as const,
+      ),
       ...notRun.map(({ id, reason }) => [id, 'not run', reason] as const),
     ].sort(([a], [b]) => compareIds(a, b));
-    const report = gateResult(result, describePass(result), { changes, loosened, behaviors, not_run: notRun });
+    const report = gateResult(result, describePass(result), { changes, loosened, behaviors, files, not_run: notRun });
     return { ...report, text: lines(rows.length > 0 && `${table(rows)}\n`, report.text), formats };
   },
 });

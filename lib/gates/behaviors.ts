@@ -1,91 +1,187 @@
 import { groupBy } from '../base/collections.ts';
 import { unreadable } from '../base/finding.ts';
-import { count, sample } from '../base/output/words.ts';
-import { isNamedAsTest } from '../languages/test-files.ts';
+import { count, listed, sample } from '../base/output/words.ts';
 import { readTestInputs } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
 import type { Observation } from '../runs/observe.ts';
 import { type Selection, selectBehaviors } from '../runs/select.ts';
+import { guardedSuite, needsCompany, recordUsage, type Suite, selectFiles } from '../runs/select-files.ts';
 import { inShard, type Shard } from '../runs/shard.ts';
 import type { TestJudgment } from './test-findings.ts';
+import type { FileOutcome, Named } from './unspecified-tests.ts';
 
 export interface BehaviorsOptions {
-  /** Run every accepted test afresh. */
+  /** Run every guarded test afresh. */
   readonly all?: boolean | undefined;
   readonly shard?: Shard | undefined;
 }
 
-export interface BehaviorsJudgment extends TestJudgment {
-  readonly accepted: number;
-  /** Why each affected behavior was chosen. */
-  readonly reasons: ReadonlyMap<Behavior, string>;
-  readonly observations: ReadonlyMap<Behavior, Observation>;
-  /** Why each other accepted behavior was not. */
-  leftOut(): Map<Behavior, string>;
+/** A file with tests that no spec names, why it was chosen, and how those fared. */
+export interface FileResult extends FileOutcome {
+  readonly file: string;
+  readonly reason: string;
 }
 
-function widenedNotes({ widened }: Selection): string[] {
+interface Runs extends TestJudgment {
+  readonly observations: ReadonlyMap<Behavior, Observation>;
+  readonly files: readonly FileResult[];
+}
+
+export interface BehaviorsJudgment extends Runs {
+  readonly accepted: number;
+  /** How many test files are guarded. */
+  readonly guarded: number;
+  /** Why each affected behavior was chosen. */
+  readonly reasons: ReadonlyMap<Behavior, string>;
+  /** Why each other accepted behavior was not, and each other file with tests that no spec names. */
+  leftOut(): Promise<Map<Behavior, string>>;
+}
+
+const NO_RUNS: Runs = { findings: [], notes: [], redBeside: 0, observations: new Map(), files: [] };
+
+function widenedNotes(widened: readonly (readonly [Behavior, string])[]): string[] {
   return [...groupBy(widened, ([, why]) => why)].map(([why, entries]) => {
     const files = [...new Set(entries.map(([{ test }]) => test?.file as string))];
     return `checked on every change, since a test there ${why}: ${sample(files)}; tests.ignore narrows that`;
   });
 }
 
-/** Whoever asks for all tests must not take the answer for that of the whole suite. */
-function unguardedNotes(snapshot: Snapshot, accepted: readonly Behavior[]): string[] {
-  const guarded = new Set(accepted.map(({ test }) => test?.file));
-  const files = [...snapshot.files.keys()].filter((path) => isNamedAsTest(path) && !guarded.has(path)).sort();
-  return files.length > 0
-    ? [`${count(files.length, 'test file')} with no accepted behavior did not run: ${sample(files)}`]
-    : [];
+/** One run serves the accepted behaviors of a file and its other tests. */
+async function runChosen(
+  project: Project,
+  change: Change,
+  { suite, named }: { readonly suite: Suite; readonly named: Named },
+  chosen: { readonly behaviors: Selection; readonly files: Selection },
+  all: boolean,
+): Promise<Runs> {
+  const { base, head } = change;
+  const { observe } = await import('../runs/observe.ts');
+  const { judgeTests } = await import('./test-findings.ts');
+  const { judgeUnspecified, withUnnamedTests } = await import('./unspecified-tests.ts');
+  const behaviors = [...chosen.behaviors.reasons.keys()];
+  const files = await withUnnamedTests(project, head, named, [...chosen.files.reasons.keys()]);
+  const policy = all || needsCompany(project, files) ? 'always' : 'unproved';
+  const seen = await observe(project, head, [...behaviors, ...files], policy);
+  const only = (some: readonly Behavior[]) => new Map(some.map((each) => [each, seen.get(each) as Observation]));
+  const observations = only(behaviors);
+
+  const shown = [...observations.values()].filter(({ verdict }) => verdict === 'failed' || verdict === 'unverified');
+  const rest = await judgeUnspecified(
+    project,
+    change,
+    named,
+    only(files),
+    new Set(shown.map(({ message }) => message)),
+  );
+  const judged = await judgeTests(project, base, head, observations, rest.told);
+  for (const entry of suite) {
+    const usage = seen.get(entry[0])?.usage;
+    if (usage) recordUsage(project, head, entry, usage, rest.blocked.get(entry[0]));
+  }
+  const isTold = (message: string): boolean =>
+    judged.findings.some((told) => told.unverified && message.startsWith(told.message));
+  const widened = [...chosen.behaviors.widened, ...[...chosen.files.widened].filter(([each]) => seen.has(each))];
+  return {
+    observations,
+    files: [...rest.outcomes].map(([whole, outcome]) => ({
+      file: whole.id,
+      ...outcome,
+      reason: chosen.files.reasons.get(whole) as string,
+    })),
+    redBeside: judged.redBeside + rest.stillRed,
+    findings: [
+      ...judged.findings,
+      ...rest.findings.filter(({ unverified, message }) => !unverified || !isTold(message)),
+    ],
+    notes: [
+      ...judged.notes,
+      ...rest.notes,
+      ...(all ? (await import('../runs/script-notes.ts')).unrunStepNotes(head, seen) : []),
+      ...widenedNotes(widened),
+    ],
+  };
 }
 
-/** The accepted tests that a change may affect must pass. */
+/** The guarded tests that a change may affect must pass. */
 export async function behaviorsGate(
   project: Project,
   change: Change,
-  { all, shard }: BehaviorsOptions = {},
+  { all = false, shard }: BehaviorsOptions = {},
 ): Promise<BehaviorsJudgment> {
   const { behaviors, problems } = await loadSpecs(project, change.head);
   const accepted = behaviors.filter((behavior) => behavior.state === 'accepted');
-  const runnable = shard ? inShard(accepted.filter(isRunnable), shard) : accepted.filter(isRunnable);
-  const selection: Selection = all
-    ? {
-        reasons: new Map(runnable.map((behavior) => [behavior, 'every accepted test was asked for'])),
-        widened: new Map(),
-      }
-    : await selectBehaviors(project, change, runnable);
-  const { reasons } = selection;
-  const runner = reasons.size > 0 ? await import('../runs/observe.ts') : undefined;
-  const observations =
-    (await runner?.observe(project, change.head, [...reasons.keys()], all ? 'always' : 'unproved')) ?? new Map();
-  const judged = runner
-    ? await (await import('./test-findings.ts')).judgeTests(project, change.base, change.head, observations)
-    : { findings: [], notes: [], redBeside: 0 };
-  const manual = accepted.filter((behavior) => !isRunnable(behavior)).map((behavior) => behavior.id);
+  const guarded = await guardedSuite(project, change);
+  const candidates = [...accepted.filter(isRunnable), ...guarded.keys()];
+  const share = new Set(shard ? inShard(candidates, shard) : candidates);
+  const runnable = accepted.filter((behavior) => share.has(behavior));
+  const suite = new Map([...guarded].filter(([whole]) => share.has(whole)));
+  const everyOne = (some: Iterable<Behavior>, reason: string): Selection => ({
+    reasons: new Map([...some].map((behavior) => [behavior, reason])),
+    widened: new Map(),
+  });
+  const chosen = {
+    behaviors: all
+      ? everyOne(runnable, 'every accepted test was asked for')
+      : await selectBehaviors(project, change, runnable),
+    files: all ? everyOne(suite.keys(), 'every test was asked for') : await selectFiles(project, change, suite),
+  };
+  const { reasons } = chosen.behaviors;
+  const named = (): Named => groupBy(behaviors, ({ test }) => test?.file);
+  const runs =
+    reasons.size + chosen.files.reasons.size > 0
+      ? await runChosen(project, change, { suite, named: named() }, chosen, all)
+      : NO_RUNS;
 
   const whyLeftOut = (behavior: Behavior): string => {
     if (!isRunnable(behavior)) return 'it is manual, so it is never run';
-    return runnable.includes(behavior) ? 'nothing that its test loads or reads changed' : 'it is in another shard';
+    return share.has(behavior) ? 'nothing that its test loads or reads changed' : 'it is in another shard';
+  };
+  const leftOut = async (): Promise<Map<Behavior, string>> => {
+    const { withUnnamedTests } = await import('./unspecified-tests.ts');
+    const files = [...guarded.keys()].filter((whole) => !chosen.files.reasons.has(whole));
+    const rest = [
+      ...accepted.filter((each) => !reasons.has(each)),
+      ...(await withUnnamedTests(project, change.head, named(), files)),
+    ];
+    return new Map(rest.map((each) => [each, whyLeftOut(each)]));
   };
   return {
+    ...runs,
     accepted: accepted.length,
+    guarded: guarded.size,
     reasons,
-    observations,
-    redBeside: judged.redBeside,
-    leftOut: () => new Map(accepted.filter((each) => !reasons.has(each)).map((each) => [each, whyLeftOut(each)])),
-    findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...judged.findings],
+    leftOut,
+    findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...runs.findings],
     notes: [
-      ...judged.notes,
-      ...(all ? (await import('../runs/script-notes.ts')).unrunStepNotes(change.head, observations) : []),
-      ...(all ? unguardedNotes(change.head, accepted) : []),
+      ...runs.notes,
       ...(await readTestInputs(project, change.head)).notes,
-      ...widenedNotes(selection),
-      ...(manual.length > 0 ? [`manual, so never run: ${sample(manual)}`] : []),
+      ...listed(
+        'manual, so never run',
+        accepted.filter((behavior) => !isRunnable(behavior)).map(({ id }) => id),
+      ),
     ],
   };
+}
+
+/** The parts of a pass's summary that say what was chosen and how it fared. */
+export function describeRuns({ accepted, guarded, observations, files }: BehaviorsJudgment): string[] {
+  const tally = (verdict: 'passed' | 'skipped', isReused?: boolean): number => {
+    const fits = ({ reused = false }: { reused?: boolean }): boolean => reused === (isReused ?? reused);
+    const behaviors = [...observations.values()].filter((seen) => seen.verdict === verdict && fits(seen));
+    return files.filter(fits).reduce((sum, file) => sum + file[verdict], behaviors.length);
+  };
+  const [ran, reused, skipped] = [tally('passed', false), tally('passed', true), tally('skipped')];
+  const tests = files.reduce((sum, file) => sum + file.tests, 0);
+  const named = `${observations.size} of ${count(accepted, 'accepted behavior')} affected`;
+  return [
+    accepted === 0 && guarded > 0
+      ? `${files.length} of ${count(guarded, 'test file')} affected`
+      : `${named}${tests > 0 ? `, and ${count(tests, 'test')} that no spec names` : ''}`,
+    ...(ran > 0 ? [`${ran} ran and passed`] : []),
+    ...(reused > 0 ? [`${reused} passed earlier on the same inputs`] : []),
+    ...(skipped > 0 ? [`${skipped} skipped on this machine`] : []),
+  ];
 }

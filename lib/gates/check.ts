@@ -6,7 +6,7 @@ import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettings, readSettingsOrNone } from '../repo/settings.ts';
 import { adrsGate } from './adrs.ts';
-import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate } from './behaviors.ts';
+import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate, describeRuns } from './behaviors.ts';
 import { doctrineGate } from './doctrine.ts';
 import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
@@ -104,20 +104,11 @@ function repeats(earlier: Finding, later: Finding): boolean {
 }
 
 export function describePass({ gates }: CheckResult): string {
-  const observations = [...(gates.behaviors?.observations.values() ?? [])];
-  const passed = observations.filter((observation) => observation.verdict === 'passed');
-  const reused = passed.filter((observation) => observation.reused).length;
-  const skipped = observations.filter(({ verdict }) => verdict === 'skipped').length;
   const redBeside = gates.behaviors?.redBeside ?? 0;
   const declared = gates.intent?.declared.size ?? 0;
   return [
     ...(gates.settings ? describeLoosened(gates.settings) : []),
-    gates.behaviors
-      ? `${observations.length} of ${count(gates.behaviors.accepted, 'accepted behavior')} affected`
-      : 'no test was run',
-    passed.length > reused && `${passed.length - reused} ran and passed`,
-    reused > 0 && `${reused} passed earlier on the same inputs`,
-    skipped > 0 && `${skipped} skipped on this machine`,
+    ...(gates.behaviors ? describeRuns(gates.behaviors) : ['no test was run']),
     declared > 0 && `${count(declared, 'changed guarantee')} declared`,
     redBeside > 0 && `but ${count(redBeside, 'other test')} failed`,
   ]

@@ -1,12 +1,13 @@
 import { groupBy } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
-import { clipped, count, sample } from '../base/output/words.ts';
+import { clipped, count, sample, shellWord } from '../base/output/words.ts';
 import { findTests } from '../languages/locator.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import { findCommit } from '../repo/git/repository.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import type { Project } from '../repo/project.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
+import type { ReportedTest } from '../runners/runner.ts';
 import { flakyAmong } from '../runs/flaky.ts';
 import type { Observation } from '../runs/observe.ts';
 import { judgeSkips, type Skip } from '../runs/skips.ts';
@@ -19,7 +20,7 @@ export interface TestJudgment extends Judgment {
   readonly redBeside: number;
 }
 
-const SHORTFALLS: Readonly<Record<Shortfall, string>> = {
+export const SHORTFALLS: Readonly<Record<Shortfall, string>> = {
   skipped: 'the runner skipped its test',
   'expected-failure': 'its test is marked as expected to fail, so it has not passed',
   'not-run': 'its test did not run, since the run ended before it',
@@ -28,8 +29,21 @@ const SHORTFALLS: Readonly<Record<Shortfall, string>> = {
 const MAX_RED_NOTES = 10;
 const MAX_CAUSE_LENGTH = 160;
 
-const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
-const quarantine = (id: string): string => `troth spec set-state ${id} quarantined --rationale "…"`;
+export const INSTALL = "Install the project's dependencies, or set runners.<adapter>.args in the settings.";
+
+export const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
+export const quarantine = (id: string): string => `troth spec set-state ${shellWord(id)} quarantined --rationale "…"`;
+
+/** The first line of a failure, in brackets after a space. */
+export function causeOf(message: string | undefined): string {
+  const cause = clipped(linesIn(message)[0]?.trim() ?? '', MAX_CAUSE_LENGTH);
+  return cause && ` (${cause})`;
+}
+
+export const redNotes = (words: string, names: readonly string[]): string[] => [
+  ...names.slice(0, MAX_RED_NOTES).map((name) => `${words}: ${name}`),
+  ...(names.length > MAX_RED_NOTES ? [`and ${count(names.length - MAX_RED_NOTES, 'more test')} failed`] : []),
+];
 
 function unitOf(outline: Outline | undefined, { test }: Behavior): Unit | undefined {
   return outline && test?.fragment ? findTests(outline, test.fragment)[0]?.unit : undefined;
@@ -43,14 +57,12 @@ function findingOf(
 ): Finding | undefined {
   if (skip ? skip.isAllowed : verdict === 'passed') return undefined;
   const { id, title, test } = behavior;
-  const about = { gate: 'behaviors', behavior: id, title };
+  const about = { gate: 'behaviors', ...(isUnspecified(behavior) ? { test: id } : { behavior: id }), title };
   const unverified = { ...about, rule: 'runner-failed', unverified: true };
   if (failure) return { ...unverified, message: failure.failure, detail: failure.detail, fix: failure.fix };
   const place = { ...about, file: test?.file, detail: message === undefined ? undefined : linesIn(message) };
-  if (verdict === 'unverified') {
-    const fix = "Install the project's dependencies, or set runners.<adapter>.args in the settings.";
-    return { ...place, ...unverified, message: 'its test file could not be loaded', fix };
-  }
+  if (verdict === 'unverified')
+    return { ...place, ...unverified, message: 'its test file could not be loaded', fix: INSTALL };
   const line = around ? undefined : unitOf(outline, behavior)?.line;
   if (verdict === 'failed') {
     const what = `${around ?? 'its test'} failed`;
@@ -61,18 +73,19 @@ function findingOf(
           message: `${what}. It is flaky: it has both passed and failed on the same inputs`,
           fix: `Mend it, or set it aside:  ${quarantine(id)}`,
         }
-      : { ...failed, message: what, fix: `To run it again:  troth behavior-runner run --only ${id}` };
+      : { ...failed, message: what, fix: `To run it again:  troth behavior-runner run --only ${shellWord(id)}` };
   }
   const notRun = { ...place, line, rule: 'test-not-run', fix: `Make it run, or:  ${quarantine(id)}` };
   if (shortfall) return { ...notRun, message: SHORTFALLS[shortfall] };
   return { ...notRun, message: 'the runner now skips a part of its test that passed before', detail: skip?.rows };
 }
 
-/** The failures that the runs showed in tests which no accepted behavior names. */
+/** The failures that the runs showed in tests which nothing guards, such as those of proposed behaviors. */
 async function redBeside(
   project: Project,
   snapshot: Snapshot,
   observations: ReadonlyMap<Behavior, Observation>,
+  told: ReadonlySet<ReportedTest>,
 ): Promise<string[]> {
   const { behaviors } = await loadSpecs(project, snapshot);
   const named = [...groupBy(observations, ([, { report }]) => report)].flatMap(([report = [], members]) => {
@@ -85,29 +98,29 @@ async function redBeside(
     );
     const shown = new Set(members.map(([, { message }]) => message ?? ''));
     return failures
-      .filter((failure) => !own.includes(failure))
+      .filter((failure) => !own.includes(failure) && !told.has(failure))
       .filter(({ elsewhere, titles, around, message = '' }) =>
         elsewhere ? !reused : !((around || titles.length === 0) && shown.has(message)),
       )
       .map((failure) => {
         const name = failure.elsewhere ?? `${test.file}: ${reportedName(failure)}`;
-        const cause = clipped(linesIn(failure.message)[0]?.trim() ?? '', MAX_CAUSE_LENGTH);
-        return `${failure.around ? `${failure.around} in ` : ''}${name}${cause && ` (${cause})`}`;
+        return `${failure.around ? `${failure.around} in ` : ''}${name}${causeOf(failure.message)}`;
       });
   });
   return [...new Set(named)];
 }
 
-/** What the runs of some behaviors' tests mean for a change from `base`. */
+/** What the runs of some behaviors' tests mean for a change from `base`. `told` are failures that are judged elsewhere. */
 export async function judgeTests(
   project: Project,
   base: Snapshot,
   head: Snapshot,
   observations: ReadonlyMap<Behavior, Observation>,
+  told: ReadonlySet<ReportedTest> = new Set(),
 ): Promise<TestJudgment> {
   const skips = await judgeSkips(project, base, head, observations);
   const flaky = await flakyAmong(project, head, observations.keys());
-  const red = await redBeside(project, head, observations);
+  const red = await redBeside(project, head, observations, told);
   const listed = (words: string, isMeant: (behavior: Behavior, seen: Observation) => boolean): string[] => {
     const ids = [...observations].filter((entry) => isMeant(...entry)).map(([{ id }]) => id);
     return ids.length > 0 ? [`${words}: ${sample(ids)}`] : [];
@@ -124,8 +137,7 @@ export async function judgeTests(
       ([behavior, seen]) => findingOf(behavior, seen, skips.get(behavior), flaky.has(behavior)) ?? [],
     ),
     notes: [
-      ...red.slice(0, MAX_RED_NOTES).map((name) => `failed, but no accepted behavior names it: ${name}`),
-      ...(red.length > MAX_RED_NOTES ? [`and ${count(red.length - MAX_RED_NOTES, 'more test')} failed`] : []),
+      ...redNotes('failed, but no accepted behavior names it', red),
       ...listed(
         'skipped on this machine, so not checked here; the text stays guarded',
         (behavior, { verdict }) => isSkipped(behavior) && verdict !== 'passed',

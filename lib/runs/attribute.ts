@@ -1,7 +1,7 @@
 import { sortedUnique } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
 import { type RunTimeImports, runTimeImports } from '../graph/run-time-imports.ts';
-import { isInternal } from '../languages/contract.ts';
+import { type Edge, isInternal } from '../languages/contract.ts';
 import type { Project } from '../repo/project.ts';
 import { readTexts, type Snapshot } from '../repo/snapshot.ts';
 import type { Sighting, Trace } from '../runners/shared/trace.ts';
@@ -11,17 +11,22 @@ import type { Usage } from './uses.ts';
 /** Modules that reach no file of the project. */
 const INERT =
   /^(bun:test|(node:)?(test|assert|path|url|util|buffer|crypto|events|stream|timers|querystring)(\/.*)?|(jsr:)?@std\/(assert|expect|testing(@[^/]*)?\/(bdd|mock|time))\b.*|vitest|chai)$/;
-const READING_CODE = /\b(Deno\.(?!test\b)\w+|Bun\.\w+|fetch(?=\()|Worker(?=\()|getBuiltinModule|import\.meta\.require)/;
+export const READING_CODE =
+  /\b(Deno\.(?!test\b)\w+|Bun\.\w+|fetch(?=\()|Worker(?=\()|getBuiltinModule|import\.meta\.require)/;
 
 const named = (trace: Trace, kind: Sighting['kind']): string[] =>
   trace.flatMap((sighting) => (sighting.kind === kind ? [sighting.what] : []));
 
+/** An import of something outside the project that could open its files. */
+export const outsideImport = (imports: RunTimeImports, modules: readonly string[]): Edge | undefined =>
+  modules
+    .flatMap(imports.edges)
+    .find(({ to, specifier, typeOnly }) => !typeOnly && !isInternal(to) && !INERT.test(specifier));
+
 /** With no probe in the runner, the imports are the whole story only if no code among them could open a file. */
 function whyUnseen(snapshot: Snapshot, imports: RunTimeImports, { code, configuration }: TestFile): string | undefined {
   const modules = [...code, ...configuration].filter((path) => imports.node(path));
-  const outside = modules
-    .flatMap(imports.edges)
-    .find(({ to, specifier, typeOnly }) => !typeOnly && !isInternal(to) && !INERT.test(specifier));
+  const outside = outsideImport(imports, modules);
   if (outside) return `imports "${outside.specifier}" under a runner that cannot be watched`;
   for (const [, text] of readTexts(snapshot, modules)) {
     const [use] = READING_CODE.exec(text) ?? [];

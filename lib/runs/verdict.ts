@@ -8,7 +8,7 @@ import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
 export type Verdict = 'passed' | 'failed' | 'skipped' | 'unverified';
 
 /** A missing dependency or loader is a fault of the machine, and says nothing of the change. */
-const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
+export const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
 
 const joined = (titles: readonly string[]): string => titles.map(oneLine).join(' > ');
 

@@ -63,7 +63,7 @@ export const fix = verb({
 
     const judgment = await applyFix(project, snapshot, proposal.patch);
     const report = toReport(judgment);
-    const ran = judgment.observations.size;
+    const ran = judgment.files.reduce((sum, { passed }) => sum + passed, judgment.observations.size);
     const text = lines(
       shown,
       `Applied to ${patch.file}.`,

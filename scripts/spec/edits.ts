@@ -3,7 +3,7 @@ import { didYouMean } from '../../lib/base/output/closest.ts';
 import { lines } from '../../lib/base/output/words.ts';
 import { STATES } from '../../lib/base/vocabulary/states.ts';
 import { createSpec, specIds } from '../../lib/records/spec-files.ts';
-import { cleanIds, loadAllSpecs } from '../../lib/records/specs.ts';
+import { loadAllSpecs } from '../../lib/records/specs.ts';
 import { setState as changeState } from '../../lib/skills/specs/set-state.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
@@ -61,7 +61,7 @@ export const setState = verb({
       positional: true,
       required: true,
       value: 'ID… STATE',
-      help: `behavior ids, then one of: ${STATES.join(', ')}`,
+      help: `behavior ids or locators of tests, then one of: ${STATES.join(', ')}`,
     },
     rationale: { type: 'text', value: 'TEXT', help: 'also write the intent record that leaving accepted needs' },
     approver: { type: 'text', value: 'NAME', help: 'who agreed to it' },
@@ -75,12 +75,11 @@ export const setState = verb({
         `"${typed}" is not a state${didYouMean(typed, STATES)}; end with one of: ${STATES.join(', ')}`,
       );
     if (words.length < 2) throw new TrothError('name a behavior before the state', 'troth spec set-state --help');
-    const { changed, intent, undeclared } = await changeState(
-      project,
-      cleanIds(words.slice(0, -1)),
-      state,
-      rationale?.trim() ? { rationale, approver, date } : undefined,
-    );
+    const { changed, intent, undeclared } = await changeState(project, words.slice(0, -1), state, {
+      rationale,
+      approver,
+      date,
+    });
     return {
       data: {
         changed: changed.map(({ id, state: from, spec }) => ({ id, from, to: state, file: spec.file })),
@@ -91,10 +90,7 @@ export const setState = verb({
           changed.map((behavior) => `${behavior.id}  ${behavior.state} -> ${state}`),
           intent && `${intent.id} declares it: ${intent.file}`,
         ) || `Already ${state}.`,
-      warnings:
-        undeclared.length > 0
-          ? [`leaving accepted needs a record:  troth intent new --behavior ${undeclared.join(' ')} --rationale "…"`]
-          : [],
+      warnings: undeclared ? [`leaving accepted needs a record:  troth intent new ${undeclared} --rationale "…"`] : [],
     };
   },
 });

@@ -11,14 +11,14 @@ const THIRTY = "it('gives thirty', () => assert.equal(days(), 30));\n";
 const CODE = 'exports.days = () => 30;\n';
 const notesOf = (report) => report.notes.join('\n');
 
-async function project(tests = THIRTY, code = CODE) {
-  const repo = runnerRepo({ 'src/p.js': code, 'test/p.test.js': HEAD + tests });
+async function project(tests = THIRTY, files = {}) {
+  const repo = runnerRepo({ ...files, 'src/p.js': CODE, 'test/p.test.js': HEAD + tests });
   repo.states = await adoptAll(repo, 'test');
   return repo;
 }
 
-test('a red test that no behavior names is shown, also when the pass is a stored one', async () => {
-  const repo = await project();
+test('a red test that nothing guards is shown, also when the pass is a stored one', async () => {
+  const repo = await project(THIRTY, { 'knowledge-base/settings.json': { tests: { guard: [] } } });
   repo.write({ 'test/p.test.js': `${HEAD}${THIRTY}it('zero', () => assert.equal(days(), 0));\n` });
   for (const _ of ['run', 'stored']) {
     const { exit, stdout } = await repo.troth('check');
@@ -27,10 +27,13 @@ test('a red test that no behavior names is shown, also when the pass is a stored
   }
 });
 
-test('check --all names the test files that it did not run', async () => {
+test('check --all runs a test file that has no behavior', async () => {
   const repo = await project();
   const report = await repo.write({ 'test/q.test.js': "throw new Error('no');" }).json('check', '--all');
-  assert.match(notesOf(report), /1 test file with no accepted behavior did not run: test\/q\.test\.js/);
+  assert.deepEqual(
+    report.findings.map(({ rule, test }) => [rule, test]),
+    [['test-failed', 'test/q.test.js']],
+  );
 });
 
 test('a failing teardown blocks and is named, though a test that nobody accepted is red too', async () => {

@@ -20,6 +20,9 @@ export function notInstalled(
   return { failure: `${name} is not installed in this project`, fix };
 }
 
+export const isMissingRunner = ({ failure }: RunnerFailure): boolean =>
+  /( is not installed in this project| could not be started)$/.test(failure);
+
 export function noReport(name: string, result: ProgramResult): RunnerFailure {
   if (result.outcome === 'timed-out')
     return {

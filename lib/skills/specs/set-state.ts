@@ -1,29 +1,77 @@
 import { groupBy } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import type { State } from '../../base/vocabulary/states.ts';
-import { type Intent, type IntentDraft, writeIntent } from '../../records/intents.ts';
-import { planEdits } from '../../records/spec-files.ts';
-import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../../records/specs.ts';
+import { findTests } from '../../languages/locator.ts';
+import { readOutline } from '../../languages/outlines.ts';
+import { type Intent, writeIntent } from '../../records/intents.ts';
+import { createSpec, planEdits, specIds } from '../../records/spec-files.ts';
+import { type Behavior, isUnspecified, loadAllSpecs, loadSpecs } from '../../records/specs.ts';
 import { findCommit } from '../../repo/git/repository.ts';
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import type { Project } from '../../repo/project.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../../repo/snapshot.ts';
+import { typedTests } from '../../runs/typed-tests.ts';
 
 export interface StateChange {
+  /** In the state that they left. */
   readonly changed: readonly Behavior[];
   readonly intent: Intent | undefined;
-  /** Behaviors that give up a committed guarantee with no record written, so that the commit will be refused. */
-  readonly undeclared: readonly string[];
+  /** If a committed guarantee is given up with no record written, the options of the `intent new` that declares it. */
+  readonly undeclared: string | undefined;
 }
 
+interface Declaration {
+  readonly rationale: string | undefined;
+  readonly approver: string | undefined;
+  readonly date: string;
+}
+
+/** A state is kept in a spec, so tests that none names get one for their file. */
+async function specify(
+  project: Project,
+  snapshot: Snapshot,
+  tests: readonly Behavior[],
+  { state, date }: { readonly state: State; readonly date: string },
+): Promise<Behavior[]> {
+  if (tests.length === 0) return [];
+  const known = await loadAllSpecs(project, snapshot);
+  const ids = await specIds(project, snapshot, known);
+  const made: Behavior[] = [];
+  for (const [title, group] of groupBy(tests, ({ test }) => `Tests in ${test?.file}`)) {
+    const named = group.map((test) => ({ ...test, id: ids.nextBehavior() }));
+    const behaviors = named.map(({ id, title, adapter, locator }) => ({
+      behavior_id: id,
+      title,
+      state,
+      adapter,
+      locator,
+    }));
+    const draft = {
+      id: ids.nextSpec(),
+      title,
+      category: 'features',
+      status: 'draft',
+      date,
+      tags: [],
+      related_code: [],
+    };
+    const file = await createSpec(project, known, { ...draft, behaviors });
+    made.push(...named.map((test) => ({ ...test, spec: { ...test.spec, file } })));
+  }
+  return made;
+}
+
+/** `words` are ids of behaviors, or locators of tests. */
 export async function setState(
   project: Project,
-  ids: readonly string[],
+  words: readonly string[],
   state: State,
-  declaration: Omit<IntentDraft, 'behaviors'> | undefined,
+  { rationale, approver, date }: Declaration,
 ): Promise<StateChange> {
   const snapshot = await project.workTree();
-  const { behaviors } = await loadAllSpecs(project, snapshot);
-  const changed = ids.map((id) => requireBehavior(behaviors, id)).filter((behavior) => behavior.state !== state);
+  const targets = await typedTests(project, snapshot, words);
+  const tests = targets.filter(isUnspecified);
+  const changed = targets.filter((behavior) => !isUnspecified(behavior) && behavior.state !== state);
   const unlinked = changed.find(
     (behavior) => state === 'accepted' && behavior.adapter !== 'manual' && !(behavior.adapter && behavior.locator),
   );
@@ -46,17 +94,23 @@ export async function setState(
         ),
     ]),
   );
+  const names = { behaviors: changed.map(({ id }) => id), tests: tests.map(({ id }) => id) };
   const intent =
-    declaration && changed.length > 0
-      ? await writeIntent(project, snapshot, { ...declaration, behaviors: changed.map(({ id }) => id) })
+    rationale?.trim() && changed.length + tests.length > 0
+      ? await writeIntent(project, snapshot, { ...names, rationale, approver, date })
       : undefined;
   write();
+  const result = { changed: [...changed, ...(await specify(project, snapshot, tests, { state, date }))], intent };
+  if (intent || state === 'accepted') return { ...result, undeclared: undefined };
 
   const { repository } = project;
-  const committed = repository
-    ? (await loadSpecs(project, commitSnapshot(repository, findCommit(repository, 'HEAD')))).behaviors
-    : [];
-  const losesGuarantee = (id: string): boolean =>
-    state !== 'accepted' && committed.some((old) => old.id === id && old.state === 'accepted');
-  return { changed, intent, undeclared: intent ? [] : changed.map(({ id }) => id).filter(losesGuarantee) };
+  const last = repository ? commitSnapshot(repository, findCommit(repository, 'HEAD')) : EMPTY_SNAPSHOT;
+  for (const { test } of tests) {
+    const outline = test && (await readOutline(project, last, test.file));
+    if (outline && (!test.fragment || findTests(outline, test.fragment).length > 0))
+      return { ...result, undeclared: '--changed' };
+  }
+  const committed = (await loadSpecs(project, last)).behaviors;
+  const lost = names.behaviors.filter((id) => committed.some((old) => old.id === id && old.state === 'accepted'));
+  return { ...result, undeclared: lost.length > 0 ? `--behavior ${lost.join(' ')}` : undefined };
 }

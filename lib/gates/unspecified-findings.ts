@@ -1,0 +1,140 @@
+import { groupBy } from '../base/collections.ts';
+import type { Finding, Judgment } from '../base/finding.ts';
+import { count, listed, sample, shellWord } from '../base/output/words.ts';
+import type { Behavior } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
+import { isMissingRunner } from '../runners/shared/reports.ts';
+import type { Comparison } from '../runs/regressions.ts';
+import { type FileVerdicts, type TestVerdict, verdictsByFile } from '../runs/test-verdicts.ts';
+import { LACKS_TOOLING, reportedName } from '../runs/verdict.ts';
+import { heldTo, type Suspect } from './past-runs.ts';
+import { causeOf, INSTALL, linesIn, quarantine, redNotes, SHORTFALLS } from './test-findings.ts';
+
+interface Sorted {
+  readonly blocking: ReadonlyMap<Suspect, Comparison>;
+  readonly stillRed: readonly Suspect[];
+  /** Red, and then green on the same inputs. */
+  readonly flaky: readonly Suspect[];
+  /** Red only beside other files. */
+  readonly together: ReadonlySet<Suspect>;
+  readonly retried: readonly TestVerdict[];
+  readonly knownFlaky: ReadonlySet<Behavior>;
+}
+
+const gate = 'behaviors';
+const runAgain = (locator: string): string =>
+  `To run it again:  troth behavior-runner run --only ${shellWord(locator)}`;
+
+function nameOf({ whole, trouble }: Suspect): string {
+  return trouble.kind === 'around' ? `${trouble.entries[0].around ?? 'loading'} in ${whole.id}` : trouble.test.test.id;
+}
+
+/** Suspects with one cause, such as a module that many files load, stand together. */
+const byCause = (suspects: Iterable<Suspect>): Suspect[][] => [
+  ...groupBy(suspects, (suspect) => {
+    const { kind, entries } = suspect.trouble;
+    return kind === 'around' && entries[0].message ? `${entries[0].around}\0${entries[0].message}` : suspect;
+  }).values(),
+];
+
+function aroundFinding(group: readonly Suspect[]): Finding {
+  const files = [...new Set(group.map(({ whole }) => whole.id))];
+  // Where a runner gives up at the first file that throws, its words name that file.
+  const { around, message = '', titles } = (group[0] as Suspect).trouble.entries[0] as ReportedTest;
+  const file = files.find((each) => message.includes(each)) ?? (files[0] as string);
+  const others = files.length > 1 ? `, and with it ${count(files.length - 1, 'more test file')}` : '';
+  const about = { gate, test: file, title: reportedName({ titles }) || file, file, detail: linesIn(message) };
+  if (LACKS_TOOLING.test(message)) {
+    const words = `the file could not be loaded${others}`;
+    return { ...about, rule: 'runner-failed', unverified: true, message: words, fix: INSTALL };
+  }
+  return { ...about, rule: 'test-failed', message: `${around ?? 'the file'} failed${others}`, fix: runAgain(file) };
+}
+
+function testFinding(suspect: Suspect, { test, line, shortfall }: TestVerdict, sorted: Sorted): Finding {
+  const { standing, entries } = sorted.blocking.get(suspect) as Comparison;
+  const about = { gate, test: test.id, title: test.title, file: suspect.whole.id, line };
+  const setAside = quarantine(test.id);
+  if (suspect.trouble.kind === 'unpassed') {
+    const what = shortfall ? SHORTFALLS[shortfall] : 'the runner now skips a part of its test';
+    return {
+      ...about,
+      rule: 'test-not-run',
+      message: `${what}, though it passed at the base`,
+      detail: shortfall ? undefined : entries.map(reportedName),
+      fix: `Make it run, or:  ${setAside}`,
+    };
+  }
+  const failure = entries.find(({ row }) => row !== undefined) ?? (entries[0] as ReportedTest);
+  const row = failure.row === undefined && failure.titles.at(-1) === test.title ? [] : [reportedName(failure)];
+  const failed = { ...about, rule: 'test-failed', detail: [...row, ...linesIn(failure.message)] };
+  if (sorted.together.has(suspect)) {
+    const message = 'it fails when the other test files run with it, and passes alone';
+    return { ...failed, message, fix: 'To run them again:  troth check --all' };
+  }
+  if (sorted.knownFlaky.has(test)) {
+    const message = 'it failed twice. It is flaky: it has both passed and failed on the same inputs';
+    return { ...failed, message, fix: `Mend it, or set it aside:  ${setAside}` };
+  }
+  if (standing === 'broken') return { ...failed, message: 'it fails, and did not at the base', fix: runAgain(test.id) };
+  const propose = `If its code is yet to be written:  troth spec set-state ${shellWord(test.id)} proposed`;
+  return { ...failed, message: 'it is new, and it fails', fix: `${runAgain(test.id)}\n  ${propose}` };
+}
+
+export function describeSuspects(sorted: Sorted): Judgment {
+  const findings = byCause(sorted.blocking.keys()).map((group) => {
+    const first = group[0] as Suspect;
+    return first.trouble.kind === 'around' ? aroundFinding(group) : testFinding(first, first.trouble.test, sorted);
+  });
+  const stillRed = byCause(sorted.stillRed).map(
+    (group) => sample(group.map(nameOf), 3) + causeOf(group[0]?.trouble.entries[0]?.message),
+  );
+  return {
+    findings,
+    notes: [
+      ...redNotes('failed, and did not pass at the base either', stillRed),
+      ...listed('flaky: failed, and then passed on the same inputs', sorted.flaky.map(nameOf)),
+      ...listed(
+        'flaky: passed only on a retry',
+        sorted.retried.map(({ test }) => test.id),
+      ),
+    ],
+  };
+}
+
+/** What it means that a runner gave no verdict on some files. */
+export async function judgeUnrun(
+  project: Project,
+  change: Change,
+  runs: ReadonlyMap<Behavior, FileVerdicts>,
+): Promise<Judgment> {
+  const unrun = [...runs].flatMap(([whole, { failure }]) => (failure ? [{ whole, failure }] : []));
+  const findings: Finding[] = [];
+  const notes: string[] = [];
+  for (const group of groupBy(unrun, ({ whole, failure }) => `${whole.adapter}\0${failure.failure}`).values()) {
+    const failure = group[0]?.failure as RunnerFailure;
+    const files = new Map(group.map(({ whole }) => [whole.id, whole.adapter as string]));
+    const message = `${failure.failure}, so ${count(files.size, 'test file')} did not run: ${sample([...files.keys()], 3)}`;
+    const couldNotBefore = async (): Promise<boolean> => {
+      const base = heldTo(project, change);
+      const old = new Map([...files].filter(([file]) => base.files.has(file)));
+      const before = [...(await verdictsByFile(project, base, old, 'unseen')).values()];
+      return before.length > 0 && before.every((run) => run.failure?.failure === failure.failure);
+    };
+    // Outside a commit, a pass would be taken to mean that the tests ran.
+    const isNote = change.atCommit && (isMissingRunner(failure) || (await couldNotBefore()));
+    if (isNote) notes.push(`not checked: ${message}. ${failure.fix}`);
+    else
+      findings.push({
+        gate,
+        rule: 'runner-failed',
+        unverified: true,
+        message,
+        detail: failure.detail,
+        fix: failure.fix,
+      });
+  }
+  return { findings, notes };
+}
