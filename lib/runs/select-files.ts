@@ -10,7 +10,7 @@ import type { Project } from '../repo/project.ts';
 import { rememberByReads } from '../repo/remember-reads.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { guardedFiles } from '../runners/guarded-files.ts';
+import { mainTestFiles } from '../runners/guarded-files.ts';
 import { reachedByChange } from './reach.ts';
 import type { Selection } from './select.ts';
 import type { Blindness } from './unrecorded.ts';
@@ -40,7 +40,7 @@ const PROSE =
   /^(?:[^/]*|docs?\/.*|\.[^/]+\/.*)\.(?:mdx?|markdown|rst|adoc)$|(?:^|\/)(?:readme|changelog|licen[cs]e)(?:\.(?:md|rst|txt))?$|^\.(?:github|husky|troth)\//i;
 
 export async function guardedSuite(project: Project, { base, head }: Change): Promise<Suite> {
-  const guarded = await guardedFiles(project, head, [base, head]);
+  const guarded = await mainTestFiles(project, head, [base, head]);
   if (guarded.size === 0) return new Map();
   const memory = { shelf: project.cache.shelf<never>('guarded-suite'), key: JSON.stringify([...guarded]) };
   const rows = await rememberByReads<Row[]>(memory, head, async (snapshot) => {
