@@ -8,6 +8,8 @@ export interface Binding {
   /** The offsets between which it is seen. */
   readonly start: number;
   readonly end: number;
+  /** It declares nothing, and only says that the name is the file's there, whatever the functions around have. */
+  readonly isGlobal?: true | undefined;
 }
 
 /** Gives the declaration that a use of a name stands for, or nothing for one from beyond the file. */
@@ -49,7 +51,8 @@ export function resolver(bindings: readonly Binding[]): Resolve {
       if ((namesakes[middle] as Binding).start <= name.start) low = middle + 1;
       else high = middle;
     }
-    return firstOf.get(name) ?? outward(namesakes[low - 1], name.start);
+    const found = firstOf.get(name) ?? outward(namesakes[low - 1], name.start);
+    return found?.isGlobal ? namesakes.find(({ end }) => end === Number.POSITIVE_INFINITY) : found;
   };
 }
 

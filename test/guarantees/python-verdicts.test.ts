@@ -72,6 +72,11 @@ async function verdictOf(row) {
 
 const ROWS = {
   same: {
+    'raise for a division by zero': 'def fail():\n    «1 // 0→raise ZeroDivisionError()»\nassert total(fail)',
+    'is for the equality of types': 'assert type(total()) «==→is» int',
+    'a zip that is not strict': 'assert total(zip(cart, cart«→, strict=False»))',
+    'a pattern for a look at the error':
+      'with pytest.raises(KeyError«) as e→, match="no cart")»:\n    total()«\nassert "no cart" in str(e.value)→»',
     annotations: 'def test_it(cart«→: Cart»)«→ -> None»:\n    n«→: int» = total(cart)\n    assert n == 30',
     'a message': 'assert total(cart) == 30«→, f"got {cart!r}"»',
     'a local name': '«n→amount» = total(cart)\nassert «n→amount» == 30',
@@ -117,6 +122,9 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a look at an error taken out of the block, where it never ran':
+      'with pytest.raises(KeyError) as e:\n    total()\n«    →»assert e.value.args',
+    'a name for what with gives': 'with cart.open()«→ as f»:\n    assert total()«→\n    assert f.name»',
     'a check at the end': 'assert total(cart) == 30«→\nassert cart.size == 1»',
     'a check in front': '«→assert cart.size == 1\n»assert total(cart) == 30',
     'a result in front, under the same name': '«→r = total(0)\nassert r == 0\n»r = total(cart)\nassert r == 30',
@@ -186,6 +194,10 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a look at an error that raises it by itself':
+      'with pytest.raises(AssertionError) as e:\n    total()«→\n    assert e.value»',
+    'a pattern that finds more than the text did':
+      'with pytest.raises(KeyError«) as e→, match="a|b")»:\n    total()«\nassert "a|b" in str(e.value)→»',
     'another fixture': 'def test_it(«db→other_db»):\n    assert total(«db→other_db»)',
     'another value': 'assert total() == «30→31»',
     'equality with a falsy value for truth': 'assert total()«→ == 0»',

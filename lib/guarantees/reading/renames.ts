@@ -7,11 +7,11 @@ import type { TestCode } from '../test-code.ts';
 
 /** A name where it is declared or called. A key of a result is none: to rename that changes what callers get. */
 const CODE_NAME =
-  /\b(?:class|const|let|var|type)\s+([\p{L}_$][\p{L}\p{N}_$]*)|(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)(?=\(|<[\w ,]{1,80}>\(| ?[=:] ?(?:async |function\b|\())/gu;
+  /\b(?:class|const|let|var|type)\s+([\p{L}_$][\p{L}\p{N}_$]*)|(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)(?=\(|<[\w ,]{1,80}>\(| ?[=:] ?(?:async |function\b|\())|^([\p{L}_][\p{L}\p{N}_]*)(?= ?[=:])/gmu;
 
 function namesIn({ project, snapshot }: TestCode, files: readonly string[]): Set<string> {
   const list = (text: string): string[] => [
-    ...new Set([...text.matchAll(CODE_NAME)].map(([, a, b]) => (a ?? b) as string)),
+    ...new Set([...text.matchAll(CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string)),
   ];
   const large = { maxBytes: MAX_TEXT_BYTES, value: [] };
   return new Set([...derive<string[]>(project.cache, snapshot, 'code-names', files, list, large).values()].flat());

@@ -83,6 +83,7 @@ test('a test uses the names that Python would look up outside it', () => {
     ['f = lambda a=b: a; a', ['b', 'a']],
     ['[(a := c) for c in b]; a', ['b']],
     ['global a; a = b = 1; b', ['a']],
+    ['a = 1\n  def f():\n        global a\n        return a.b', ['a', 'a.b']],
     ['class A:\n    a = 1\n    def f(self): return a.b', ['a', 'a.b']],
     ['with a as (b, c): b(c=d)', ['a', 'd']],
     ['match a:\n    case B(c, d=e.F): c', ['a', 'B', 'e.F']],

@@ -2,7 +2,7 @@ import { holds, type Meaning, meaning, partsIn } from '../../../syntax/meaning.t
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName, partsOf } from '../outline/nodes.ts';
 import { type Context, literal, other, textOf } from './context.ts';
-import { formatted } from './formats.ts';
+import { formatted, patternFor } from './formats.ts';
 
 const SKIPS =
   /^(pytest\.(skip|xfail|importorskip|exit)|unittest\.(case\.)?(skip\w*|SkipTest|expectedFailure)|sys\.exit|os\._exit|exit|quit|SystemExit|(flaky\.)?flaky|(tenacity|retry|retrying)\.retry)(\.|$)|(^|\.)mark\.(skip|skipif|xfail|flaky)$/;
@@ -46,6 +46,7 @@ function respelled(name: string, values: readonly Meaning[]): Meaning | undefine
   const only = values.length === 1 ? first : undefined;
   if (name === 'dict' && values.every(({ kind }) => kind === 'named')) return meaning('record', 'dict', values);
   if (name === 'str' && (!first || textOf(only) !== undefined)) return only ?? literal('"');
+  if (name === 're.escape' && textOf(only) !== undefined) return patternFor(textOf(only) as string);
   if (CONTAINERS.test(name) && (!first || (only?.kind === 'list' && only.label !== 'set')))
     return meaning('list', name, only?.parts);
   if (
@@ -83,6 +84,7 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   const short = template === undefined ? respelled(origin, values) : formatted(template, values);
   if (short) return short;
   if (origin === 'open' && textOf(values[1]) === 'r') values.splice(1, 1);
+  if (origin === 'zip' && values.at(-1)?.label === 'strict' && values.at(-1)?.parts[0]?.label === 'False') values.pop();
   if (origin === 'next' && values[0]) return meaning('mutation', origin, values);
   if (object && MUTATES.test(name) && !/^(self|cls)\.\w+$/.test(dotted))
     return meaning('mutation', name, [object, ...values]);

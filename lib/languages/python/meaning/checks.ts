@@ -39,6 +39,8 @@ const tolerance = (value: Meaning): Meaning => (Number.isNaN(numberOf(value)) ? 
 
 function compared(operator: string, left: Meaning, right: Meaning): Meaning {
   const isApproximate = ({ kind, label }: Meaning): boolean => kind === 'other' && label === 'approx';
+  const [callee] = left.kind === 'call' && left.parts.length === 2 ? left.parts : [];
+  if (operator === 'is' && callee?.kind === 'name' && callee.label === 'type') return check('==', left, right);
   const mirrored = MIRRORED[operator];
   if (mirrored && (isConstant(left) || isApproximate(left)) && !isConstant(right) && !isApproximate(right))
     return compared(mirrored, right, left);

@@ -48,3 +48,6 @@ export function percentFormatted(template: string, right: Meaning): Meaning | un
   const braced = template.replace(/[{}]/g, '$&$&').replace(/%(.)/g, (_, sign) => (sign === '%' ? '%' : `{!${sign}}`));
   return formatted(braced, isTuple ? right.parts : [right]);
 }
+
+/** The regular expression that finds a text. */
+export const patternFor = (text: string): Meaning => literal(`"${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}`);

@@ -7,6 +7,7 @@ import { isInert, isOutput } from './calls.ts';
 import { assertion, checksOf, expectation } from './checks.ts';
 import { type Context, conditional, literal, other } from './context.ts';
 import { definedBy } from './definitions.ts';
+import { withoutEarlyLooks, withPatterns } from './error-texts.ts';
 import { otherOf } from './expressions.ts';
 import { rowsOf, tableBehind, triesEach } from './tables.ts';
 import { drawnFrom, written } from './targets.ts';
@@ -29,9 +30,13 @@ function assignment(node: SyntaxNode, context: Context): Meaning[] {
   return [first, ...targets.slice(1).map((target) => written(target, first.parts[0] as Meaning, context))];
 }
 
+const dividesByZero = ({ type, children: [left, sign, right] }: SyntaxNode): boolean =>
+  type === 'binary_operator' && left?.type === 'integer' && /^\/\/?$/.test(sign?.value ?? '') && right?.value === '0';
+
 function simple(node: SyntaxNode, context: Context): Meaning[] {
   if (node.type === 'assignment') return assignment(node, context);
   if (node.type === 'ellipsis' || (node.type === 'call' && isOutput(node, context))) return [];
+  if (dividesByZero(node)) return [meaning('exit', 'raise', [meaning('name', 'ZeroDivisionError')])];
   if (node.type !== 'augmented_assignment')
     return (node.type === 'call' && checksOf(node, context)) || [context.value(node, context)];
   const [target, value] = ['left', 'right'].map((field) => context.value(child(node, field), context)) as [
@@ -53,17 +58,18 @@ function within([item, ...rest]: readonly SyntaxNode[], statement: SyntaxNode, c
   if (!item) return stepsOf(child(statement, 'body'), context);
   const [manager, alias] = item.type === 'as_pattern' ? (partsOf(item) as [SyntaxNode, SyntaxNode]) : [item];
   const guarded = (): Meaning[] => within(rest, statement, { ...context, isStraight: false, isUnheard: false });
-  const expected = expectation(manager, context, guarded);
+  const expected = expectation(manager, context, () => withoutEarlyLooks(guarded(), manager, alias));
   if (expected)
     return alias ? [expected, written(alias, drawnFrom('caught', expected.parts[0] as Meaning), context)] : [expected];
   const value = context.value(manager, context);
-  const entry = alias ? written(alias, other('entered', value), context) : value;
+  const entered = value.kind === 'patch' ? other('entered') : other('entered', value);
+  const named = alias ? [written(alias, entered, context)] : [];
   if (context.origins.of(child(manager, 'function')) === 'contextlib.suppress')
-    return [meaning('attempt', 'suppress', [entry, ...caught(guarded())])];
-  if (value.kind === 'check') return [meaning('check', 'around', [other('body', ...guarded()), entry])];
-  const body = steps(within(rest, statement, context));
+    return [meaning('attempt', 'suppress', [value, ...named, ...caught(guarded())])];
+  if (value.kind === 'check') return [meaning('check', 'around', [other('body', ...guarded()), value]), ...named];
+  const body = steps([...named, ...within(rest, statement, context)]);
   if (isSubtest(manager) && !alias && value.parts.every(isInert)) return [meaning('block', 'subtest', [body])];
-  return [meaning('block', statement.children[0]?.value, [entry, body])];
+  return [meaning('block', statement.children[0]?.value, [value, body])];
 }
 
 function branch(node: SyntaxNode, [next, ...rest]: readonly SyntaxNode[], context: Context): Meaning {
@@ -102,7 +108,8 @@ function raised(node: SyntaxNode, context: Context): Meaning {
   const fails = context.origins.of(child(error, 'function') ?? error) === 'AssertionError';
   if (fails && (parts[0] as Meaning).parts.slice(1).every(isInert))
     return meaning('check', 'truthy', [literal('False')]);
-  return meaning('exit', 'raise', parts);
+  const isBare = parts[0]?.label === 'new' && parts[0].kind === 'call' && parts[0].parts.length === 1;
+  return meaning('exit', 'raise', isBare ? parts.with(0, parts[0]?.parts[0] as Meaning) : parts);
 }
 
 /** An import that opens its function, or repeats one of the file's, says only what its names stand for. */
@@ -170,5 +177,10 @@ export function statement(node: SyntaxNode, context: Context): Meaning[] {
 }
 
 export function stepsOf(block: SyntaxNode | undefined, context: Context): Meaning[] {
-  return partsOf(block).flatMap((each) => statement(each, context));
+  const isReadLater = (name: string): boolean =>
+    context.origins.placesOf(name).some(({ start }) => start >= (block?.end ?? 0) && start < (context.owner?.end ?? 0));
+  return withPatterns(
+    partsOf(block).flatMap((each) => statement(each, context)),
+    isReadLater,
+  );
 }

@@ -12,7 +12,8 @@ const IMPLIED: Readonly<Record<string, readonly string[]>> = {
   assert_awaited_with: ['assert_awaited', 'assert_any_await'],
   assert_awaited_once_with: ['assert_awaited', 'assert_awaited_once', 'assert_any_await', 'assert_awaited_with'],
 };
-const PLAIN_PATTERN = /^[^\\^$*+?()[\]{}|]*$/;
+/** One that has no choices and no repeats, and so finds a text only if each stretch of it does. */
+const PLAIN_PATTERN = /^([^\\^$*+?()[\]{}|]|\\\W)*$/;
 
 const isWord = (part: Meaning | undefined, word: string): boolean => part?.kind === 'literal' && part.label === word;
 const hasSpread = ({ parts }: Meaning): boolean => parts.some(({ kind }) => kind === 'other');
@@ -44,7 +45,7 @@ function tightensExpectation(old: Meaning, current: Meaning, isSame: IsSame): bo
   const [, type, pattern, rest] = old.parts as [Meaning, Meaning, Meaning, Meaning];
   const [, newType, newPattern, newRest] = current.parts as [Meaning, Meaning, Meaning, Meaning];
   const [was, is] = [textOf(pattern), textOf(newPattern)];
-  const isLonger = was !== undefined && !!is?.includes(was) && PLAIN_PATTERN.test(is);
+  const isLonger = was !== undefined && !!is?.includes(was) && PLAIN_PATTERN.test(is) && PLAIN_PATTERN.test(was);
   const isAny = type.kind === 'name' && /^(Base)?Exception$/.test(type.label) && /Error$/.test(newType.label);
   return (
     (isAny || narrows(type, newType, isSame)) &&
@@ -64,7 +65,7 @@ function tightensMatcher(old: Meaning, current: Meaning, isSame: IsSame): boolea
     case 'falsy':
       return pins && truthOf(is) === (before === 'truthy');
     case '==':
-      return after === 'is' && is.kind === 'literal' && /^(True|False|None)$/.test(is.label) && isSame(was, is);
+      return after === 'is' && isSame(was, is);
     case 'is not':
       return isWord(was, 'None') && (after === 'truthy' || (pins && truthOf(is) !== undefined && !isWord(is, 'None')));
     case '!=':

@@ -71,6 +71,7 @@ interface Scope {
   readonly names: SyntaxNode[];
   /** For each name that it leaves to an outer scope, `global_statement` or `nonlocal_statement`. */
   readonly outer: Map<string, string>;
+  readonly globals: SyntaxNode[];
 }
 
 /** A function does not see the names of the class around it, so those have a binding for each place that does see them. */
@@ -81,11 +82,13 @@ export function bindings(root: SyntaxNode): Binding[] {
   };
 
   function enter(body: SyntaxNode, owner: SyntaxNode): void {
-    const scope: Scope = { targets: parametersOf(owner), names: [], outer: new Map() };
+    const scope: Scope = { targets: parametersOf(owner), names: [], outer: new Map(), globals: [] };
     for (const each of body === root ? root.children : [body]) walk(each, scope);
     const declaredAs = (kind?: string): SyntaxNode[] =>
       scope.targets.filter(({ value }) => scope.outer.get(value) === kind);
     bind(declaredAs('global_statement'), 0, Number.POSITIVE_INFINITY);
+    if (owner.type === 'function_definition')
+      for (const node of scope.globals) found.push({ node, start: body.start, end: owner.end, isGlobal: true });
     if (owner === root) bind(declaredAs(), 0, Number.POSITIVE_INFINITY);
     else if (owner.type !== 'class_definition')
       bind(declaredAs(), (owner.children.at(-2) as SyntaxNode).start, owner.end);
@@ -105,6 +108,7 @@ export function bindings(root: SyntaxNode): Binding[] {
     for (const target of targetsOf(node)) scope.targets.push(target);
     if (/^(global|nonlocal)_statement$/.test(node.type))
       for (const { value } of partsOf(node)) scope.outer.set(value, node.type);
+    if (node.type === 'global_statement') scope.globals.push(...partsOf(node));
     if (COMPREHENSION.test(node.type)) {
       // What its first loop runs over is read outside it.
       const loops = node.children.filter(({ type }) => type === 'for_in_clause');
