@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections.ts';
 import { unreadable } from '../base/finding.ts';
 import { count, listed, sample } from '../base/output/words.ts';
+import { followedBehaviors } from '../guarantees/locators.ts';
 import { readTestInputs } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
@@ -111,7 +112,8 @@ export async function behaviorsGate(
   change: Change,
   { all = false, shard }: BehaviorsOptions = {},
 ): Promise<BehaviorsJudgment> {
-  const { behaviors, problems } = await loadSpecs(project, change.head);
+  const { problems } = await loadSpecs(project, change.head);
+  const behaviors = await followedBehaviors(project, change);
   const accepted = behaviors.filter((behavior) => behavior.state === 'accepted');
   const guarded = await guardedSuite(project, change);
   const candidates = [...accepted.filter(isRunnable), ...guarded.keys()];

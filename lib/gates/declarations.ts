@@ -32,7 +32,7 @@ export async function withoutMergedIn(
     rest.filter(({ behavior }) => !ids.includes(behavior.id));
   for (const parent of merging) {
     rest = without(await standingSince(project, parent, { base, head }, rest, judge));
-    rest = without(await mergedFrom(project, base, parent, head, idsOf(rest)));
+    rest = without(await mergedFrom(project, base, parent, head, idsOf(rest), base));
   }
   return rest;
 }
@@ -41,12 +41,12 @@ export async function withoutMergedIn(
 async function standingSince(
   project: Project,
   snapshot: Snapshot,
-  { head }: Pick<Change, 'base' | 'head'>,
+  { base, head }: Pick<Change, 'base' | 'head'>,
   changes: readonly GuaranteeChange[],
   judge: Judge | undefined,
 ): Promise<string[]> {
   const ids = idsOf(changes);
-  const read = new Set(await unchangedBetween(project, snapshot, head, ids));
+  const read = new Set(await unchangedBetween(project, snapshot, head, ids, base));
   // Reading misses a later edit to the harness, and doubts an edit that only runs show to be stronger.
   const isSettled = ({ behavior, verdict }: GuaranteeChange): boolean =>
     read.has(behavior.id) && verdict !== 'redefined';
@@ -94,7 +94,7 @@ export async function declarationsOf(
       declare(record, await standingSince(project, snapshotOf(record), change, openIn(record), judge));
   for (const record of records.toReversed()) {
     const mergedWith = async (other: Snapshot, open: readonly GuaranteeChange[]): Promise<void> =>
-      declare(record, await mergedFrom(project, snapshotOf(record), other, head, idsOf(open)));
+      declare(record, await mergedFrom(project, snapshotOf(record), other, head, idsOf(open), base));
     if (openIn(record).length === 0) continue;
     for (const other of [base, ...change.merging]) await mergedWith(other, openIn(record));
     for (const other of records.filter((each) => each !== record)) {

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.ts';
 import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
 import { isWithin, KNOWLEDGE_BASE } from '../base/paths.ts';
-import { type GuaranteeChange, type GuaranteeChanges, guaranteeChanges } from '../guarantees/changes.ts';
+import type { GuaranteeChange, GuaranteeChanges } from '../guarantees/changes.ts';
 import { readChange } from '../guarantees/read-change.ts';
 import { hasRationale, type Intent, newIntents, sharedNumbers } from '../records/intents.ts';
 import { isUnspecified, loadSpecs } from '../records/specs.ts';
@@ -54,12 +54,12 @@ async function lateDeclarations(project: Project, range: Change, judge: Judge | 
   const declarations: Declaration[] = [];
   for await (const { start, behaviors } of lateGuarantees(project, range)) {
     const since = changeBetween(start, head, { tip });
-    let read = await guaranteeChanges(project, start, head, behaviors);
+    let read = await readChange(project, since, behaviors);
     for (const published of [range.base, ...range.merging]) {
       const merged = read.changes.length > 0 ? withPublishedEdits(project, start, published) : start;
       if (merged === start) continue;
       const changed = read.changes.map(({ behavior }) => behavior);
-      read = await guaranteeChanges(project, merged, head, changed);
+      read = await readChange(project, changeBetween(merged, head), changed);
     }
     const ids = new Set(behaviors.map(({ id }) => id));
     const { changes } = judge && read.changes.length > 0 ? await replayed(project, since, read) : read;

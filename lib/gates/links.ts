@@ -4,6 +4,7 @@ import { type Finding, type Judgment, unreadable } from '../base/finding.ts';
 import { didYouMean } from '../base/output/closest.ts';
 import { sample } from '../base/output/words.ts';
 import { leavesProject, nameOf } from '../base/paths.ts';
+import { followedBehaviors, locatedBehaviors } from '../guarantees/locators.ts';
 import { mayHideTests } from '../languages/hidden-tests.ts';
 import { areNamesakes, findTests, knownLocators, locatorFor, splitLocator } from '../languages/locator.ts';
 import { readOutlines } from '../languages/outlines.ts';
@@ -106,7 +107,11 @@ function linkedFiles(snapshot: Snapshot, behaviors: readonly Behavior[]): Set<st
 
 /** Records are valid, ids are unique, and each locator names one real test. A deprecated behavior may outlive its test. */
 export async function verifyLinks(project: Project, snapshot: Snapshot): Promise<Judgment> {
-  const specs = await loadSpecs(project, snapshot);
+  return verifyFollowed(project, snapshot, await locatedBehaviors(project, snapshot));
+}
+
+async function verifyFollowed(project: Project, snapshot: Snapshot, behaviors: readonly Behavior[]): Promise<Judgment> {
+  const specs = { ...(await loadSpecs(project, snapshot)), behaviors };
   const live = specs.behaviors.filter((behavior) => behavior.state !== 'deprecated');
   const outlines = await readOutlines(project, snapshot, linkedFiles(snapshot, live));
   const faults = live.flatMap((behavior): Finding[] => {
@@ -142,15 +147,19 @@ export async function verifyLinks(project: Project, snapshot: Snapshot): Promise
 }
 
 /** The same, but links that held are not read again while their files stay as they are. */
-async function verifyOnce(project: Project, snapshot: Snapshot): Promise<Judgment> {
-  const { specs, behaviors, problems } = await loadSpecs(project, snapshot);
+async function verifyOnce(project: Project, change: Change): Promise<Judgment> {
+  const snapshot = change.head;
+  const { specs, problems } = await loadSpecs(project, snapshot);
+  const behaviors = await followedBehaviors(project, change);
   const files = [...[...specs, ...problems].map(({ file }) => file), ...linkedFiles(snapshot, behaviors)];
   const hasEntries = behaviors.map(({ entry }) => !entry || snapshot.files.has(entry));
-  const key = digest(`${files.map((file) => `${file}\0${snapshot.files.get(file)}`).join('\0')}${hasEntries}`);
+  const key = digest(
+    `${files.map((file) => `${file}\0${snapshot.files.get(file)}`).join('\0')}${hasEntries}${behaviors.map(({ locator }) => locator)}`,
+  );
   const held = project.cache.shelf<readonly string[]>('links-held');
   const notes = held.get(key);
   if (notes) return { findings: [], notes };
-  const judgment = await verifyLinks(project, snapshot);
+  const judgment = await verifyFollowed(project, snapshot, behaviors);
   if (judgment.findings.length === 0) held.set(key, judgment.notes);
   return judgment;
 }
@@ -160,7 +169,7 @@ async function verifyOnce(project: Project, snapshot: Snapshot): Promise<Judgmen
  * having gained a namesake: all the tests that it names are then guarded.
  */
 export async function linksGate(project: Project, change: Change): Promise<Judgment> {
-  const { findings, notes } = await verifyOnce(project, change.head);
+  const { findings, notes } = await verifyOnce(project, change);
   if (findings.length === 0) return { findings, notes };
   const linkOf = ({ id, locator, entry, spec_id }: Behavior): string => JSON.stringify([id, locator, entry, spec_id]);
   const old = new Set((await loadSpecs(project, change.base)).behaviors.map(linkOf));

@@ -1,7 +1,7 @@
 import { TrothError } from '../base/errors.ts';
 import { didYouMean } from '../base/output/closest.ts';
 import type { GuaranteeChange } from '../guarantees/changes.ts';
-import { fileBehaviors, unspecifiedTests } from '../guarantees/unspecified.ts';
+import { unspecifiedTests } from '../guarantees/unspecified.ts';
 import { parseLocator } from '../languages/locator.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
@@ -36,7 +36,7 @@ export function namesOfChanges(
 async function testsIn(project: Project, snapshot: Snapshot, file: string): Promise<Behavior[]> {
   const adapter = (await guardedFiles(project, snapshot)).get(file);
   const specified = (await loadSpecs(project, snapshot)).behaviors.filter(({ test }) => test?.file === file);
-  const others = adapter ? await unspecifiedTests(project, snapshot, fileBehaviors(new Map([[file, adapter]]))) : [];
+  const others = adapter ? await unspecifiedTests(project, snapshot, new Map([[file, adapter]])) : [];
   return [...specified, ...others];
 }
 

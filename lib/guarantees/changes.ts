@@ -1,10 +1,12 @@
-import { groupBy } from '../base/collections.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
-import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { diffOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
+import { type Heir, heirFinder } from './heirs.ts';
+import type { GuardedPart } from './part.ts';
+import { withoutPlainCalls } from './plain-calls.ts';
 import { editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
 
@@ -35,7 +37,8 @@ export interface GuaranteeChange {
     | 'guards-changed'
     | 'test-removed'
     | 'test-left-out'
-    | 'test-changed';
+    | 'test-changed'
+    | 'test-moved';
   readonly message: string;
   readonly file: string;
   readonly line?: number | undefined;
@@ -55,7 +58,7 @@ function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | unde
   const place = { behavior, file: now.spec.file, line: now.line };
   if (now.state !== behavior.state)
     return { ...place, rule: 'left-accepted', ...because('removed', `it went from ${behavior.state} to ${now.state}`) };
-  if (now.adapter === behavior.adapter) return undefined;
+  if (now.adapter === behavior.adapter || isUnspecified(behavior)) return undefined;
   const message = `its adapter went from ${behavior.adapter} to ${now.adapter ?? 'none'}`;
   return { ...place, rule: 'adapter-changed', ...because('unknown', message) };
 }
@@ -69,7 +72,7 @@ interface Readers {
 async function textChange(
   { before, after, readEdit }: Readers,
   behavior: Behavior,
-  now: Behavior,
+  { behavior: now, tests, release }: Heir,
   notes: string[],
 ): Promise<GuaranteeChange | undefined> {
   const old = before.read(behavior);
@@ -77,21 +80,32 @@ async function textChange(
   if (old.parts.length === 0) return undefined;
   // A guard that was added takes nothing away, so it binds from the next commit on.
   const keepsGuards = behavior.guards.every((guard) => now.guards.includes(guard));
-  const latest = after.read({ ...now, guards: keepsGuards ? behavior.guards : now.guards }, old);
-  const reading = await readEdit(old, latest);
+  const latest = after.read({ ...now, guards: keepsGuards ? behavior.guards : now.guards }, old, tests);
+  const place = old.parts.find(({ what }) => what === 'its test') ?? (old.parts[0] as GuardedPart);
+  const isGone = tests
+    ? tests.length === 0
+    : latest.parts.length === 0 || (old.tests.length > 0 && latest.tests.length + latest.notes.length === 0);
+  if (isGone || release) {
+    const { file, line } = place;
+    const cause = isGone || !release ? 'its test was removed or renamed beyond recognition' : release;
+    return { behavior, rule: isGone ? 'test-removed' : 'test-left-out', ...because('removed', cause), file, line };
+  }
+  const reading =
+    old.calls?.length === latest.calls?.length
+      ? await readEdit(old, latest)
+      : await readEdit(await withoutPlainCalls(before.code, old), await withoutPlainCalls(after.code, latest));
   const exclusion = latest.exclusions.find(({ what }) => !old.exclusions.some((known) => known.what === what));
   const [lead] = [...(reading?.after ?? []), ...(reading?.before ?? [])];
   const about = { behavior, successor: now };
-  const isGone = old.tests.length > 0 && latest.tests.length + latest.notes.length === 0;
-  if (lead && isGone) {
-    const { file, line } = old.parts.find(({ what }) => what === 'its test') ?? lead;
-    return { behavior, rule: 'test-removed', ...because('removed', 'its test was removed or renamed'), file, line };
-  }
   if (exclusion && reading?.verdict !== 'weaker' && reading?.verdict !== 'unknown') {
     const { what, file, line } = exclusion;
     return { ...about, rule: 'test-left-out', ...because('weaker', `${what} now leaves its test out`), file, line };
   }
-  if (!reading || !lead) return undefined;
+  if (!reading || !lead) {
+    if (!tests || now.locator === behavior.locator) return undefined;
+    const { file, line } = latest.parts.find(({ what }) => what === 'its test') ?? place;
+    return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
+  }
   notes.push(...latest.notes);
   const { verdict, evidence, renames, isInStep } = reading;
   return {
@@ -115,22 +129,19 @@ export async function guaranteeChanges(
   behaviors: readonly Behavior[],
 ): Promise<GuaranteeChanges> {
   if (behaviors.length === 0) return { changes: [], free: [], notes: [] };
-  const current = (await loadSpecs(project, after)).behaviors;
-  const oldIds = new Set((await loadSpecs(project, before)).behaviors.map(({ id }) => id));
-  const byId = groupBy(current, ({ id }) => id);
-  const newByTitle = groupBy(
-    current.filter(({ id }) => !oldIds.has(id)),
-    ({ title }) => title,
-  );
-  // After a merge two behaviors may share an id, and one of them is then given another. Any of these may be the one.
-  const heirsOf = (old: Behavior): Behavior[] =>
-    isUnspecified(old) ? [old] : [...(byId.get(old.id) ?? []), ...(newByTitle.get(old.title) ?? [])];
+  const heirsOf = await heirFinder(project, before, after, behaviors);
+  const places = behaviors
+    .flatMap(heirsOf)
+    .flatMap(({ behavior, tests = [] }) => [
+      behavior,
+      ...tests.map(({ file }) => ({ ...behavior, test: { file, fragment: undefined } })),
+    ]);
   // What a test reads is recorded in the commit after the one that accepts it, so `before` may have no record yet.
   const recorded = await recordedUses(project, [before, after]);
   const isSupport = await testCodeMatcher(project, [before, after]);
   const sides = {
     before: await guaranteeReader(project, before, behaviors, isSupport, recorded),
-    after: await guaranteeReader(project, after, behaviors.flatMap(heirsOf), isSupport, recorded),
+    after: await guaranteeReader(project, after, places, isSupport, recorded),
   };
   const readers = { ...sides, readEdit: editReader({ before: sides.before.code, after: sides.after.code }) };
 
@@ -138,8 +149,12 @@ export async function guaranteeChanges(
   const notes: string[] = [];
   for (const behavior of behaviors) {
     const outcomes: (GuaranteeChange | undefined)[] = [];
-    for (const now of heirsOf(behavior))
-      outcomes.push(recordChange(behavior, now) ?? (await textChange(readers, behavior, now, notes)));
+    const heirs = heirsOf(behavior);
+    for (const heir of heirs) {
+      const outcome = recordChange(behavior, heir.behavior) ?? (await textChange(readers, behavior, heir, notes));
+      outcomes.push(outcome);
+      if (!outcome || !needsRecord(outcome)) break;
+    }
     if (outcomes.includes(undefined)) continue;
     const removal = {
       behavior,
@@ -147,11 +162,8 @@ export async function guaranteeChanges(
       ...because('removed', 'it was removed from the specs'),
       file: behavior.spec.file,
     } as const;
-    changes.push(
-      outcomes.find((each) => each && !needsRecord(each)) ||
-        ((isUnspecified(behavior) || byId.has(behavior.id)) && outcomes[0]) ||
-        removal,
-    );
+    const isKept = heirs[0]?.behavior.id === behavior.id;
+    changes.push(outcomes.find((each) => each && !needsRecord(each)) || (isKept && outcomes[0]) || removal);
   }
   return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };
 }

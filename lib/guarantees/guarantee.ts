@@ -3,7 +3,7 @@ import { compileGlob } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
 import { mayHideTests } from '../languages/hidden-tests.ts';
 import { isOutlined, testsOf } from '../languages/languages.ts';
-import { findTests, type Locator, namesRow } from '../languages/locator.ts';
+import { type Locator, namesRow } from '../languages/locator.ts';
 import type { Surroundings } from '../languages/test-code.ts';
 import type { Behavior } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
@@ -11,11 +11,11 @@ import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { aliasTargets, type Config, configFinder, setUpFiles } from '../runners/config/configs.ts';
 import { builtInRunner } from '../runners/runners.ts';
-import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import { dataFileFinder } from './data-files.ts';
 import { effectFinder } from './effects.ts';
 import { exclusionFinder, focusingFiles } from './exclusions.ts';
+import { type Listed, testLister } from './listing.ts';
 import { nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
 import type { Exclusion, Guarantee, GuardedPart, Node } from './part.ts';
@@ -33,8 +33,8 @@ import { openTestCode, type TestCode } from './test-code.ts';
 
 export interface GuaranteeReader {
   readonly code: TestCode;
-  /** With `earlier`, a test that has joined those that the locator named then is left out. */
-  read(behavior: Behavior, earlier?: Guarantee): Guarantee;
+  /** With `earlier`, a test that has joined those that the locator named then is left out. With `tests`, those are read instead. */
+  read(behavior: Behavior, earlier?: Guarantee, tests?: readonly Listed[]): Guarantee;
 }
 
 interface Setting {
@@ -48,22 +48,30 @@ type Reading = Omit<Guarantee, 'mentions'>;
 
 const NOTHING: Reading = { tests: [], parts: [], exclusions: [], notes: [] };
 
+const joined = (first: Reading, second: Reading): Reading => ({
+  ...first,
+  tests: [...first.tests, ...second.tests],
+  parts: [...new Set([...first.parts, ...second.parts])],
+  calls: [...(first.calls ?? []), ...(second.calls ?? [])],
+  exclusions: [...first.exclusions, ...second.exclusions],
+});
+
 /** Each entry of a behavior's `guards` is a file, a folder or a glob. */
 export const guardMatcher = memoize((guard: string): ((path: string) => boolean) => {
   const matches = compileGlob(guard);
   return (path) => isWithin(path, guard) || matches(path);
 });
 
-const identify = ({ titles, unit }: TestCase): Guarantee['tests'][number] => ({
+const identify = ({ titles, digest }: Listed): Guarantee['tests'][number] => ({
   titles: JSON.stringify(titles),
-  digest: unit.digest,
+  digest,
 });
 
 /** Those of the tests that stand for the earlier ones: by their titles and, among several, by their text. */
-function successors(found: readonly TestCase[], earlier: Guarantee | undefined): readonly TestCase[] {
+function successors(found: readonly Listed[], earlier: Guarantee | undefined): readonly Listed[] {
   const kept = (earlier?.tests ?? []).flatMap(({ titles, digest }) => {
     const namesakes = found.filter((test) => identify(test).titles === titles);
-    const same = namesakes.filter((test) => test.unit.digest === digest);
+    const same = namesakes.filter((test) => test.digest === digest);
     return same.length > 0 ? same : namesakes;
   });
   return kept.length > 0 ? [...new Set(kept)] : found;
@@ -112,8 +120,9 @@ export async function guaranteeReader(
   ]);
   const names = nameFinder(code);
   const effects = effectFinder(code, names);
+  const listing = testLister(code, names);
   const [reach, dataFilesOf, exclusionsOf] = [
-    reachFinder(code, names, effects),
+    reachFinder(code, names, effects, listing.isHelper),
     dataFileFinder(code),
     exclusionFinder(code),
   ];
@@ -121,34 +130,35 @@ export async function guaranteeReader(
   const partsOf = memoize((node: Node) => partsOfNode(code, node));
 
   /** A locator with no fragment also covers what makes tests that have no outline of their own. */
-  function unlistedTests(file: string, outline: Outline): Node[] {
-    const hasTests = new Set(
-      testCases(outline).flatMap((test) => names.suitesOf(names.nodesOf(file)[test.index] as Node)),
-    );
+  function unlistedTests(file: string, listed: readonly Listed[]): Node[] {
+    const places = listed.flatMap(({ node, via }) => [node, ...via.map(({ site }) => site)]);
+    const hasTests = new Set(places.flatMap((node) => [node, ...names.suitesOf(node)]));
     const isOpaque = (node: Node): boolean =>
       node.unit?.role === 'suite' && !hasTests.has(node) && !testsOf(file).isEmptySuite?.(node.unit);
     const opaque = names.nodesOf(file).filter(isOpaque);
     const contents = opaque.flatMap((suite) => effects.inScope(file, suite.index));
-    return hasTests.size + testCases(outline).length === 0
+    return listed.length === 0
       ? [...names.nodesOf(file)]
-      : [...effects.registrationsIn(file), ...opaque, ...contents];
+      : [...effects.registrationsIn(file).filter((node) => !hasTests.has(node)), ...opaque, ...contents];
   }
 
   const seenIn = memoize((setting: Setting) => {
     const { file, around } = setting;
     const readAll = (): TestReading[] =>
-      testCases(code.outline(file) as Outline).map((test) => {
-        const node = names.nodesOf(file)[test.index] as Node;
-        const reached = reach(node, around);
+      listing.testsIn(file).map(({ node, via }) => {
+        const reached = reach(node, around, via);
         return { reached, files: dataFilesOf(node, reached) };
       });
     return seenFileFinder(code, setting, recorded, readAll);
   });
 
+  const byKey = memoize((file: string) => new Map(listing.testsIn(file).map((test) => [test.key, test])));
+
   function readTests(
     adapter: string | undefined,
     { file, fragment, row }: Locator,
     earlier: Guarantee | undefined,
+    given: readonly Listed[] | undefined,
   ): Reading {
     const outline = code.outline(file);
     if (!snapshot.files.has(file)) return NOTHING;
@@ -168,10 +178,14 @@ export async function guaranteeReader(
     const setting = settings.get(keyOf(adapter, file)) as Setting;
     const { configs, around } = setting;
     const unread = configs.filter(({ problem }) => problem);
-    const tests = successors(fragment === undefined ? testCases(outline) : findTests(outline, fragment), earlier);
-    const isHidden = fragment !== undefined && tests.length === 0 && mayHideTests(outline);
+    const tests = given
+      ? given.flatMap((test) => (test.file === file && byKey(file).get(test.key)) || [])
+      : successors(listing.named(file, fragment), earlier);
+    const isHidden = !given && fragment !== undefined && tests.length === 0 && mayHideTests(outline);
+    // A hidden locator may name any test that a helper registers.
+    const listed = listing.testsIn(file).filter(({ via }) => !isHidden || via.length === 0);
     const nodes = new Set(
-      fragment === undefined || isHidden ? unlistedTests(file, outline).flatMap((node) => reach(node, around)) : [],
+      fragment === undefined || isHidden ? unlistedTests(file, listed).flatMap((node) => reach(node, around)) : [],
     );
     const exclusions: Exclusion[] = [];
     const parts: GuardedPart[] = isHidden ? [{ what: 'its locator', digest: fragment, file, line: 1, endLine: 0 }] : [];
@@ -179,15 +193,16 @@ export async function guaranteeReader(
       tests.length === 0 && nodes.size > 0 ? seenIn(setting)({ reached: [...nodes], files: [] }) : [],
     );
     for (const test of tests) {
-      const node = names.nodesOf(file)[test.index] as Node;
-      const reached = reach(node, around, earlier && isNewRoute(earlier));
+      const { node, via } = test;
+      const reached = reach(node, around, via, earlier && isNewRoute(earlier));
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
       parts.push(...snapshotParts(code, file, test));
       const files = dataFilesOf(node, reached);
       for (const path of seenIn(setting)({ reached, files })) seen.add(path);
       for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
-      const chosen = fragment !== undefined && namesRow(outline, test, fragment) ? fragment : row;
+      const filled = fragment !== undefined && namesRow(outline, test, fragment) && fragment.split(' > ');
+      const chosen = filled ? filled.filter((title) => !test.titles.includes(title)).join(' > ') : row;
       if (chosen)
         parts.push({ what: 'the row that its locator names', digest: chosen, file, line: test.unit.line, endLine: 0 });
     }
@@ -198,6 +213,7 @@ export async function guaranteeReader(
         ...parts,
         ...unread.map((each) => code.wholeFile(each.file, "the runner's config")),
       ],
+      calls: tests.flatMap(({ via }) => via),
       exclusions,
       notes: unread.map((each) => `all of ${each.file} is guarded, since it could not be read (${each.problem})`),
       seen: { by: file, files: [...seen] },
@@ -220,8 +236,11 @@ export async function guaranteeReader(
 
   return {
     code,
-    read({ adapter, test, guards }, earlier) {
-      const guarantee = test ? readTests(adapter, test, earlier) : NOTHING;
+    read({ adapter, test, guards }, earlier, tests) {
+      const elsewhere = [...new Set(tests?.map(({ file }) => file))].filter((file) => file !== test?.file);
+      const guarantee = elsewhere
+        .map((file) => readTests(adapter, { file, fragment: '' }, earlier, tests))
+        .reduce(joined, test ? readTests(adapter, test, earlier, tests) : NOTHING);
       const { by, files } = (earlier ?? guarantee).seen ?? { by: '', files: [] };
       const seen = files.flatMap((path) => {
         const now = movedWith(code, path, by, test?.file ?? by);

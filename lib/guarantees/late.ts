@@ -1,15 +1,20 @@
 import type { BehaviorRecord } from '../../schemas/spec.ts';
 import { groupBy } from '../base/collections.ts';
 import { isMarkdown } from '../base/paths.ts';
+import { testCodeMatcher } from '../languages/test-files.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import { readRecords } from '../repo/derive.ts';
+import { readCommit } from '../repo/git/commits.ts';
 import { askGit } from '../repo/git/git.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
 import { editsIn, versionName, versionsOf } from '../repo/range.ts';
 import { readFromGit } from '../repo/reading.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
+import { guardedFiles } from '../runners/guarded-files.ts';
+import { followerBetween } from './follow.ts';
+import { unspecifiedAt } from './standing.ts';
 
 /** Guarantees that begin inside a range, with the commit in which they do. */
 export interface LateGuarantees {
@@ -29,10 +34,10 @@ const promiseOf = ({ behavior_id, title, locator, guards }: BehaviorRecord): str
 const isAccepted = ({ state }: BehaviorRecord): boolean => state === 'accepted';
 
 /**
- * What the commits of a change came to guarantee beyond its base. Each version of a spec is read once, and each
+ * The behaviors that the commits of a change accepted. Each version of a spec is read once, and each
  * guarantee is given once, so only the commits that accept something are opened.
  */
-export async function* lateGuarantees(project: Project, change: Change): AsyncGenerator<LateGuarantees> {
+async function* acceptedLate(project: Project, change: Change): AsyncGenerator<LateGuarantees> {
   const edits = editsIn(project, change).filter(({ path, commit }) => mayBeSpec(path) && commit !== change.head.commit);
   if (edits.length === 0) return;
   const seen = new Set<string>();
@@ -60,6 +65,45 @@ export async function* lateGuarantees(project: Project, change: Change): AsyncGe
     for (const behavior of behaviors) seen.add(promiseOf(behavior));
     yield { start, behaviors };
   }
+}
+
+/**
+ * The tests that each commit of a change added, and that no spec names there. A commit is opened only if it wrote test
+ * code, and only what it wrote is read.
+ */
+async function* addedLate(project: Project, change: Change): AsyncGenerator<LateGuarantees> {
+  const { base, head } = change;
+  const [isTestCode, atHead] = [
+    await testCodeMatcher(project, [base]),
+    await guardedFiles(project, head, [base, head]),
+  ];
+  const edits = editsIn(project, change).filter(
+    ({ path, commit }) => commit !== head.commit && (isTestCode(path) || atHead.has(path)),
+  );
+  let start = base;
+  for (const commit of new Set(edits.map((edit) => edit.commit))) {
+    const [repository, previous] = [requireRepository(project), start];
+    start = commitSnapshot(repository, commit);
+    const guarded = await guardedFiles(project, start);
+    if (guarded.size === 0) continue;
+    const parents = readCommit(repository, commit).parents.map((id) =>
+      id === previous.commit ? previous : commitSnapshot(repository, id),
+    );
+    let added: string[] | undefined;
+    for (const parent of parents.length > 0 ? parents : [EMPTY_SNAPSHOT]) {
+      const tests = (await followerBetween(project, parent, start)).added.filter(({ file }) => guarded.has(file));
+      const locators = new Set(tests.map(({ locator }) => locator));
+      added = added?.filter((locator) => locators.has(locator)) ?? [...locators];
+    }
+    const behaviors = await unspecifiedAt(project, start, added ?? []);
+    if (behaviors.length > 0) yield { start, behaviors };
+  }
+}
+
+/** What the commits of a change came to guarantee beyond its base. */
+export async function* lateGuarantees(project: Project, change: Change): AsyncGenerator<LateGuarantees> {
+  yield* acceptedLate(project, change);
+  yield* addedLate(project, change);
 }
 
 /** A commit with the files that only a published branch has changed since the two parted, as a merge would bring them. */

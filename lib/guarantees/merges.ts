@@ -1,5 +1,5 @@
 import { testCodeMatcher } from '../languages/test-files.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import type { Behavior } from '../records/specs.ts';
 import { askGit } from '../repo/git/git.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
@@ -9,31 +9,44 @@ import { differenceOf, linesOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import type { Guarantee } from './part.ts';
 import { recordedUses } from './seen-files.ts';
+import { standingIn, unspecifiedAt } from './standing.ts';
 
-async function acceptedIn(
+/** A snapshot that parted from the base before a test was written lacks it without having removed it. */
+async function writtenSince(
   project: Project,
-  snapshot: Snapshot,
+  base: Snapshot,
+  other: Snapshot,
   ids: readonly string[],
-): Promise<Map<string, Behavior>> {
-  const wanted = new Set(ids);
-  const { behaviors } = await loadSpecs(project, snapshot);
-  return new Map(
-    behaviors.filter(({ id, state }) => wanted.has(id) && state === 'accepted').map((each) => [each.id, each]),
-  );
+): Promise<string[]> {
+  const tests = base.commit && other.commit ? await unspecifiedAt(project, base, ids) : [];
+  if (tests.length === 0) return [];
+  const repository = requireRepository(project);
+  const fork = askGit(repository, ['merge-base', base.commit as string, other.commit as string]);
+  if (fork === base.commit) return [];
+  const known = await standingIn(project, base, commitSnapshot(repository, fork), ids);
+  return tests.map(({ id }) => id).filter((id) => !known.has(id));
 }
 
-/** Those of some behaviors that stand in `after` as they do in `before`. One that neither accepts counts. */
+/**
+ * Those of some behaviors that stand in `after` as they do in `before`. One that neither guarantees counts. The id of a
+ * test that no spec names is its locator in `base`.
+ */
 export async function unchangedBetween(
   project: Project,
   before: Snapshot,
   after: Snapshot,
   ids: readonly string[],
+  base: Snapshot,
 ): Promise<string[]> {
   if (ids.length === 0 || before === after) return [...ids];
-  const [old, current] = [await acceptedIn(project, before, ids), await acceptedIn(project, after, ids)];
+  const [old, current] = [await standingIn(project, base, before, ids), await standingIn(project, base, after, ids)];
   const { changes } = await guaranteeChanges(project, before, after, [...old.values()]);
-  const changed = new Set(changes.map(({ behavior }) => behavior.id));
-  return ids.filter((id) => old.has(id) === current.has(id) && !changed.has(id));
+  const absent = ids.filter((id) => !old.has(id));
+  const changed = new Set([
+    ...changes.map(({ behavior }) => behavior.id),
+    ...(await writtenSince(project, base, before, absent)),
+  ]);
+  return ids.filter((id) => (old.has(id) || !current.has(id)) && !changed.has(id));
 }
 
 interface Version {
@@ -96,6 +109,7 @@ export async function mergedFrom(
   theirs: Snapshot,
   head: Snapshot,
   ids: readonly string[],
+  origin: Snapshot,
 ): Promise<string[]> {
   if (ids.length === 0 || !ours.commit || !theirs.commit) return [];
   const repository = requireRepository(project);
@@ -106,7 +120,7 @@ export async function mergedFrom(
   const recorded = await recordedUses(project, snapshots);
   const sides = await Promise.all(
     snapshots.map(async (snapshot) => {
-      const accepted = await acceptedIn(project, snapshot, ids);
+      const accepted = await standingIn(project, origin, snapshot, ids);
       return {
         accepted,
         reader: await guaranteeReader(project, snapshot, [...accepted.values()], isSupport, recorded),

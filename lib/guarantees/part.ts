@@ -7,6 +7,12 @@ export interface Node {
   readonly unit: Unit | undefined;
 }
 
+/** A statement and the helper through which it registers tests, or a class and the base from which it has them. */
+export interface Call {
+  readonly site: Node;
+  readonly helper: Node;
+}
+
 /** A larger file is guarded by its content id, and none of its lines is shown. */
 export const MAX_TEXT_BYTES = 2e6;
 
@@ -54,6 +60,7 @@ export interface Guarantee {
   /** The tests that the locator names, each by its titles and its digest. */
   readonly tests: readonly { readonly titles: string; readonly digest: string }[];
   readonly parts: readonly GuardedPart[];
+  readonly calls?: readonly Call[] | undefined;
   readonly exclusions: readonly Exclusion[];
   /** The files that are guarded because its test was seen to read them, and the test's file at that time. */
   readonly seen?: { readonly by: string; readonly files: readonly string[] } | undefined;

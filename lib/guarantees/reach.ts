@@ -6,16 +6,21 @@ import { stepMatcher } from '../syntax/step-patterns.ts';
 import { satisfies } from '../syntax/tag-expression.ts';
 import type { Effects } from './effects.ts';
 import { basesOf, type Names } from './names.ts';
-import type { Node } from './part.ts';
+import type { Call, Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 const ownMembersOf = ({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? [];
 
-/** `isBeside` tells the amendments that cannot matter to the test. */
-export type Reach = (test: Node, around: Surroundings, isBeside?: (amendment: Node) => boolean) => Node[];
+/** `via` are the calls that register the test. `isBeside` tells the amendments that cannot matter to it. */
+export type Reach = (
+  test: Node,
+  around: Surroundings,
+  via?: readonly Call[],
+  isBeside?: (amendment: Node) => boolean,
+) => Node[];
 
 /** Gives all that a test stands on: itself, its suites and hooks, and what those name or ask for, however indirectly. */
-export function reachFinder(code: TestCode, names: Names, effects: Effects): Reach {
+export function reachFinder(code: TestCode, names: Names, effects: Effects, isHelper: (node: Node) => boolean): Reach {
   const membersOf = memoize((suite: Node): Node[] =>
     suite.unit?.role === 'suite' ? names.nodesOf(suite.file).filter(({ unit }) => unit?.scope === suite.index) : [],
   );
@@ -108,27 +113,37 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects): Rea
     ];
   }
 
-  return (test, around, isBeside) => {
-    const suites = names.suitesOf(test).flatMap(names.lineageOf);
+  const contentsOf = memoize((helper: Node): Node[] =>
+    names.nodesOf(helper.file).filter((node) => names.suitesOf(node).includes(helper)),
+  );
+  /** A helper that a test names for itself, such as a wrapper of `it`, counts with all that is in it. */
+  const withContents = (node: Node): Node[] => [...namedBy(node), ...(isHelper(node) ? contentsOf(node) : [])];
+
+  return (test, around, via = [], isBeside = undefined) => {
+    const sites = via.map(({ site }) => site);
+    const suites = [...sites, ...[...sites, test].flatMap(names.suitesOf)].flatMap(names.lineageOf);
     const members = suites.flatMap(membersOf);
-    const files = effects.loadedWith([test.file, ...around.loaded]);
+    const files = effects.loadedWith([...sites.map(({ file }) => file), test.file, ...around.loaded]);
     const tags = [test, ...suites].flatMap(({ unit }) => unit?.tags ?? []);
     const scenario = testsOf(test.file).servingFolder ? test.unit?.title : undefined;
     const starts = [
       test,
       ...suites,
-      ...[test, ...names.suitesOf(test)].flatMap(namesakesOf),
+      ...[test, ...sites, ...names.suitesOf(test)].flatMap(namesakesOf),
       ...suites.flatMap((suite) => effects.inScope(suite.file, suite.index)),
       ...files.flatMap((file) => setUpIn(file, scenario, tags)),
       ...around.standIns.flatMap(wholeModule),
     ];
     const neighbours = (node: Node): Node[] => [
       ...namedBy(node),
+      ...(isHelper(node) ? effects.inScope(node.file, node.index) : []),
       ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
       ...ownMembersOf(node).flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
       ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
       ...stepDefinitionsFor(node, files),
     ];
-    return [...walk(starts, neighbours).keys()];
+    const reached = [...walk(starts, neighbours).keys()];
+    if (!reached.some((node) => isHelper(node) && !suites.includes(node))) return reached;
+    return [...walk([...starts, ...walk([test], withContents).keys()], neighbours).keys()];
   };
 }

@@ -1,9 +1,9 @@
-import { groupBy, memoize } from '../base/collections.ts';
+import { groupBy, memoize, once } from '../base/collections.ts';
 import { folderOf, isWithin, nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { isOutlined, LANGUAGES, testsOf } from '../languages/languages.ts';
 import { isNamedAsTest, testCodeMatcher } from '../languages/test-files.ts';
-import type { Behavior } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
@@ -11,6 +11,7 @@ import { SETTINGS_FILE } from '../repo/settings.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
 import { builtInRunner } from '../runners/runners.ts';
 import { isInDataFolder } from './data-files.ts';
+import { mayFocusIn } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
 import { MAX_TEXT_BYTES } from './part.ts';
 
@@ -61,20 +62,22 @@ function withFileSnapshots(
 /** Tells the behaviors that a change to some test files can reach. */
 async function reachOfTests(
   project: Project,
-  { head }: Change,
+  { base, head }: Change,
   behaviors: readonly Behavior[],
   changed: readonly string[],
 ): Promise<(behavior: Behavior) => boolean> {
   if (changed.length === 0) return () => false;
-  const imports = await runTimeImports(
-    project,
-    head,
-    behaviors.flatMap(({ test }) => test?.file ?? []),
+  const files = behaviors.flatMap(({ test }) => test?.file ?? []);
+  const present = changed.filter((path) => head.files.has(path));
+  const sides = present.length < changed.length ? [base, head] : [head];
+  const imports = await Promise.all(sides.map((side) => runTimeImports(project, side, files)));
+  const loadsChanged = memoize((file: string) =>
+    imports.some(({ closure }) => changed.some((path) => closure(file).has(path))),
   );
-  const loadsChanged = memoize((file: string) => changed.some((path) => imports.closure(file).has(path)));
+  const mayFocus = once(() => mayFocusIn(project, head, present).length > 0);
   // Files may share their folder's names, and steps are found by their text.
   const needsNoImport = ({ adapter, test }: Behavior): boolean =>
-    !!(builtInRunner(adapter)?.focusesAcrossFiles || testsOf(test?.file ?? '').servingFolder);
+    !!((builtInRunner(adapter)?.focusesAcrossFiles && mayFocus()) || testsOf(test?.file ?? '').servingFolder);
   const sharesPackage = (file: string): boolean =>
     !!testsOf(file).sharesFolder && changed.some((path) => folderOf(path) === folderOf(file));
   return (behavior) =>
@@ -90,24 +93,30 @@ export async function behaviorsAtStake(
   project: Project,
   change: Change,
   behaviors: readonly Behavior[],
+  guarded: ReadonlyMap<string, string>,
 ): Promise<readonly Behavior[]> {
-  const { base, paths, deleted } = change;
+  const { base, head, paths } = change;
   const changed = [...paths];
   if (behaviors.length === 0 || changed.some(isConfig)) return behaviors;
-  const testCode = changed.filter(await testCodeMatcher(project, [base]));
+  const isTestCode = await testCodeMatcher(project, [base]);
+  const testCode = changed.filter((path) => isTestCode(path) || guarded.has(path));
   const isShared = (path: string): boolean =>
-    !isNamedAsTest(path) || !isOutlined(path) || isInDataFolder(path) || deleted.includes(path);
+    !(isNamedAsTest(path) || guarded.has(path)) || !isOutlined(path) || isInDataFolder(path);
   if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
 
   const isReached = await reachOfTests(project, change, behaviors, testCode);
   const snapshotUsers = withFileSnapshots(project, change, behaviors);
   const isGuardTouched = memoize((guard: string) => changed.some(guardMatcher(guard)));
+  // A spec that comes to name a test may set it free.
+  const { behaviors: current } = await loadSpecs(project, head);
+  const named = new Set(current.flatMap(({ spec, test }) => (test && paths.has(spec.file) ? test.file : [])));
   return behaviors.filter((behavior) => {
     const { spec, test, guards } = behavior;
     const file = test?.file ?? '';
     return (
       paths.has(spec.file) ||
       paths.has(file) ||
+      (isUnspecified(behavior) && named.has(file)) ||
       snapshotUsers.get(file) ||
       guards.some(isGuardTouched) ||
       isReached(behavior)

@@ -10,6 +10,7 @@ import type { TestCode } from './test-code.ts';
 
 interface Entry {
   readonly name: string;
+  /** Of all but its name. */
   readonly digest: string;
   readonly line: number;
   readonly endLine: number;
@@ -23,7 +24,7 @@ function readEntries(raw: string, format: SnapshotFormat): Entry[] {
     const entry = text.slice(head.index, heads[index + 1]?.index).trimEnd();
     return {
       name: format.titleOf(head[1] as string),
-      digest: digest(entry),
+      digest: digest(entry.replace(head[1] as string, '')),
       line: lineAt(head.index),
       endLine: lineAt(head.index + entry.length),
     };
@@ -38,6 +39,15 @@ function namesOf({ chain }: TestCase): { title: string; titleParts: string[] | u
   return [titles.join(' '), titles.join(' > ')]
     .flatMap((name) => [name, `${name}: ${GAP}`, `${name} > ${GAP}`])
     .map((title) => ({ title, titleParts: title.includes(GAP) ? title.split(GAP) : undefined }));
+}
+
+/** What the name of an entry adds to its test's titles: a hint, or the values of a row. */
+function ownWords(name: string, { chain }: TestCase): string {
+  const fixed = chain.flatMap((unit) => unit.titleParts ?? unit.title ?? []);
+  return fixed
+    .reduce((rest, text) => rest.replace(text.trim(), ''), name)
+    .replace(/[\s>]+/g, ' ')
+    .trim();
 }
 
 /** The stored snapshots of one test. */
@@ -58,6 +68,12 @@ export function snapshotParts(
   return [...stored].flatMap(([file, entries]) =>
     entries
       .filter((entry) => !taken.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
-      .map(({ digest, line, endLine }) => ({ what: 'its snapshot', digest, file, line, endLine })),
+      .map(({ name, digest, line, endLine }) => ({
+        what: 'its snapshot',
+        digest: digest + ownWords(name, test),
+        file,
+        line,
+        endLine,
+      })),
   );
 }

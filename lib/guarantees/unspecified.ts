@@ -1,38 +1,58 @@
-import { findTests, locatorFor } from '../languages/locator.ts';
-import { readOutlines } from '../languages/outlines.ts';
-import { type Behavior, loadSpecs, unspecified } from '../records/specs.ts';
+import { groupBy, memoize } from '../base/collections.ts';
+import { mayHideTests } from '../languages/hidden-tests.ts';
+import type { Locator } from '../languages/locator.ts';
+import { testCodeMatcher } from '../languages/test-files.ts';
+import { type Behavior, unspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { testCases } from '../syntax/outline.ts';
+import { type Listed, type Listing, sharesTests, testLister } from './listing.ts';
+import { locatedBehaviors } from './locators.ts';
+import { nameFinder } from './names.ts';
+import { openTestCode } from './test-code.ts';
 
-export const fileBehaviors = (files: ReadonlyMap<string, string>): Behavior[] =>
-  [...files].map(([file, adapter]) => unspecified(adapter, file));
+/** Gives the behaviors whose locators name a test. */
+export function specFinder(listing: Listing, behaviors: readonly Behavior[]): (test: Listed) => Behavior[] {
+  const byFile = groupBy(behaviors, ({ test }) => test?.file);
+  const byKey = memoize((file: string) =>
+    groupBy(
+      (byFile.get(file) ?? []).flatMap((behavior) =>
+        listing.named(file, (behavior.test as Locator).fragment).map(({ key }) => ({ key, behavior })),
+      ),
+      ({ key }) => key,
+    ),
+  );
+  return ({ file, key }) => (byKey(file).get(key) ?? []).map(({ behavior }) => behavior);
+}
 
-/** The tests in some guarded files that no spec names. */
+/** Namesakes are one behavior, since no locator could tell them apart. */
+export function asBehaviors(tests: readonly Listed[], adapters: ReadonlyMap<string, string>): Behavior[] {
+  const distinct = new Map(tests.filter(({ file }) => adapters.has(file)).map((test) => [test.locator, test]));
+  return [...distinct.values()].map(({ file, locator, unit }) =>
+    unspecified(adapters.get(file) as string, locator, unit.title),
+  );
+}
+
+/** The tests that no spec names in some files, given with their adapters. A file whose tests cannot be listed is one. */
 export async function unspecifiedTests(
   project: Project,
   snapshot: Snapshot,
-  files: readonly Behavior[],
+  files: ReadonlyMap<string, string>,
 ): Promise<Behavior[]> {
-  if (files.length === 0) return [];
-  const outlines = await readOutlines(
-    project,
-    snapshot,
-    files.map(({ id }) => id),
-  );
-  const { behaviors } = await loadSpecs(project, snapshot);
-  return files.flatMap((whole) => {
-    const outline = outlines.get(whole.id);
-    const named = behaviors.flatMap(({ test }) => (test?.file === whole.id ? [test] : []));
-    if (named.some(({ fragment }) => fragment === undefined)) return [];
-    if (!outline || outline.problem) return [whole];
-    const taken = new Set(named.flatMap(({ fragment }) => findTests(outline, fragment as string)));
-    const titles = new Map(
-      testCases(outline).flatMap((test) => {
-        const locator = taken.has(test) ? undefined : locatorFor(whole.id, outline, test);
-        return locator ? [[locator, test.unit.title]] : [];
-      }),
-    );
-    return [...titles].map(([locator, title]) => unspecified(whole.adapter as string, locator, title));
+  if (files.size === 0) return [];
+  const code = openTestCode(project, snapshot, await testCodeMatcher(project, [snapshot]));
+  await code.load(files.keys());
+  const listing = testLister(code, nameFinder(code));
+  const behaviors = await locatedBehaviors(project, snapshot);
+  const specsOf = specFinder(listing, behaviors);
+  const linked = new Set(behaviors.map(({ test }) => test?.file));
+  return [...files].flatMap(([file, adapter]) => {
+    const [outline, tests] = [code.outline(file), listing.testsIn(file)];
+    if (tests.length > 0)
+      return asBehaviors(
+        tests.filter((test) => specsOf(test).length === 0),
+        files,
+      );
+    const mayHaveTests = !outline || !!outline.problem || (mayHideTests(outline) && !sharesTests(code, file));
+    return mayHaveTests && !linked.has(file) ? [unspecified(adapter, file)] : [];
   });
 }

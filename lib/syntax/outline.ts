@@ -95,7 +95,7 @@ interface Listing {
  */
 export interface Unit extends Content, Naming, Loading, Listing {
   readonly role: 'test' | 'suite' | 'declaration' | 'import' | 'effect';
-  /** The index of the enclosing suite, or -1. */
+  /** The index of the enclosing suite, or of the declaration of a helper that registers tests, or -1. */
   readonly scope: number;
   /** For a test, what it is made of. */
   readonly body?: TestBody | undefined;
@@ -149,6 +149,11 @@ export function scopesOf(outline: Outline, unit: Unit): number[] {
   return scopes;
 }
 
+/** The index of the innermost helper in whose body a unit stands, or -1. */
+export function helperAround(outline: Outline, unit: Unit): number {
+  return scopesOf(outline, unit).find((scope) => outline.units[scope]?.role !== 'suite') ?? -1;
+}
+
 export function hasTag(unit: Unit, id: string): boolean {
   return unit.tags?.some((own) => own.toUpperCase() === `@${id}`) ?? false;
 }
@@ -160,11 +165,12 @@ export function inheritedTags(outline: Outline, unit: Unit): string[] {
 
 const casesOf = new WeakMap<Outline, readonly TestCase[]>();
 
+/** The tests that a file registers by itself. Those in a helper run only where it is called. */
 export function testCases(outline: Outline): readonly TestCase[] {
   const cases =
     casesOf.get(outline) ??
     outline.units.flatMap((unit, index) => {
-      if (unit.role !== 'test') return [];
+      if (unit.role !== 'test' || helperAround(outline, unit) !== -1) return [];
       const suites = scopesOf(outline, unit).flatMap((scope) => outline.units[scope] ?? []);
       const chain = [...suites.reverse(), unit].filter((link) => link.title !== undefined);
       return [{ index, unit, chain, titles: chain.map((link) => link.title as string) }];

@@ -123,7 +123,7 @@ gateTable('node:test', {
   blocked: {
     'any test of a whole file': ['its test changed', swap(T, 'only: false', 'todo: true')],
     'a test deleted from a whole file': ['its test changed', swap(T, /check\('second.*/, '')],
-    'a test that a helper adds': ['constant or helper', swap('test/shared.js', 'assert(n)', 'n')],
+    'a test that a helper adds': ['its test changed', swap('test/shared.js', 'assert(n)', 'n')],
     'another assertion module': ['an import', swap(T, "'assert'", "'soft-assert'")],
     'a skip pattern': ["runner's config", swap('package.json', '--test', '--test --test-skip-pattern=/named/')],
     'a preloaded patch': [

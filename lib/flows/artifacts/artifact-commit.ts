@@ -1,6 +1,7 @@
 import { blobId } from '../../base/digest.ts';
 import { shortId } from '../../base/output/words.ts';
 import { KNOWLEDGE_BASE, nameOf } from '../../base/paths.ts';
+import { loadSpecs } from '../../records/specs.ts';
 import {
   type Commit,
   changedFiles,
@@ -19,6 +20,7 @@ import { readSettings } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { RunPolicy } from '../../runs/observe.ts';
 import { generateFiles } from './generated-files.ts';
+import { updatedSpecs, withTexts } from './locators.ts';
 import { moveHead } from './move-head.ts';
 import { type StaleFile, staleFilesMemory } from './settled.ts';
 
@@ -37,19 +39,24 @@ type Occasion = 'hook' | 'sync';
 
 const RUN_POLICY: Readonly<Record<Occasion, RunPolicy>> = { hook: 'never', sync: 'unproved' };
 
-/** The generated files that a commit has wrong, with their right content stored as blobs. */
+/** The generated files and the locators that a commit has wrong, with their right content stored as blobs. */
 export async function staleFiles(project: Project, commit: string, occasion: Occasion): Promise<TreeEdit[]> {
   const repository = requireRepository(project);
-  const snapshot = commitSnapshot(repository, commit);
-  if (occasion === 'hook' && (await readSettings(project, snapshot)).artifacts?.commit === 'manual') return [];
-  const findStale = async (from: Snapshot): Promise<StaleFile[]> =>
-    [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
+  const committed = commitSnapshot(repository, commit);
+  if (occasion === 'hook' && (await readSettings(project, committed)).artifacts?.commit === 'manual') return [];
+  const specs = await updatedSpecs(project, committed);
+  const snapshot = withTexts(committed, specs);
+  const findStale = async (from: Snapshot): Promise<StaleFile[]> => {
+    // Looking at a test file marks it as read, so that a commit which renames a test in it is never taken as settled.
+    for (const { test } of (await loadSpecs(project, from)).behaviors) if (test) from.files.get(test.file);
+    return [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
       ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), commit),
     );
+  };
   const stale = await (occasion === 'hook'
     ? rememberByReads(staleFilesMemory(project), snapshot, findStale)
     : findStale(snapshot));
-  return stale.map(([path, input]) => [
+  return [...specs, ...stale].map(([path, input]) => [
     repository.prefix + path,
     git(repository, ['hash-object', '-w', '--stdin'], { input }),
   ]);

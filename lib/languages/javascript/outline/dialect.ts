@@ -8,6 +8,7 @@ import { bodyOf } from './body.ts';
 import { canonical } from './canonical.ts';
 import { contentOf, linesOf } from './content.ts';
 import { cucumberTraits } from './cucumber.ts';
+import { functionBodyOf } from './helpers.ts';
 import { deedsAtLoad, registeredBy } from './load-time.ts';
 import { clauseOf, commonJsExports, type ModuleClause } from './modules.ts';
 import { dottedName, isMarked, oneOf } from './nodes.ts';
@@ -52,10 +53,11 @@ function addDeclaration(file: File, node: SyntaxNode, scope: number, declares: s
   const isOnlyName = node.type === 'Identifier' && node.value === exports?.[0];
   const [variable, more] = node.type === 'VariableDeclaration' ? node.children : [];
   const original = !more && child(variable, 'id')?.type === 'Identifier' && dottedName(child(variable, 'init'));
-  file.units.push({
+  const bodies = [functionBodyOf(node) ?? []].flat().filter((body) => holdsTests(file, body));
+  const next = file.units.push({
     role: isOnlyName ? 'import' : addsHook || fileWide ? 'effect' : 'declaration',
     scope,
-    ...contentOf(file, node),
+    ...contentOf(file, node, bodies),
     declares,
     exports,
     amends: addsHook || mocks ? undefined : (writes ?? mutates),
@@ -63,8 +65,10 @@ function addDeclaration(file: File, node: SyntaxNode, scope: number, declares: s
     isAlias: (!!original && original !== 'undefined') || undefined,
     calls: unlessEmpty(calls),
     registers: registeredBy(file, node),
-    focused: mentionsOnly(file, node),
+    focused: bodies.length > 0 ? undefined : mentionsOnly(file, node),
   });
+  for (const body of bodies)
+    for (const each of isBlock(body) ? body.children : [body]) addStatement(file, each, next - 1);
 }
 
 function addEffect(file: File, node: SyntaxNode, scope: number): void {

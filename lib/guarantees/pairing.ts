@@ -1,0 +1,87 @@
+import { groupBy, once } from '../base/collections.ts';
+import type { Listed } from './listing.ts';
+
+/** What a test says, whatever it is called and wherever it stands. */
+export interface Bodies {
+  /** Equal for equal bodies. */
+  keyOf(test: Listed): string;
+  /** Its pairs of neighbouring words. */
+  phrasesOf(test: Listed): ReadonlySet<string>;
+}
+
+export interface Pairing {
+  readonly successors: ReadonlyMap<Listed, Listed>;
+  /** For a test that was edited under its title, a new one with its old body. */
+  readonly copies: ReadonlyMap<Listed, Listed>;
+  /** For a test with no successor, those of the old tests that had the same body. */
+  twinsOf(test: Listed): readonly Listed[];
+}
+
+/** The share of their phrases below which two bodies are taken for different tests. */
+const NEAR = 0.6;
+const MAX_COMPARISONS = 250_000;
+
+function likeness(old: ReadonlySet<string>, current: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const phrase of old) if (current.has(phrase)) shared++;
+  // A test may have grown to several times its size.
+  return Math.max((2 * shared) / (old.size + current.size), shared === 0 ? 0 : (0.7 * shared) / old.size);
+}
+
+type Key = (test: Listed) => string;
+
+const locator: Key = (test) => test.locator;
+const titles: Key = (test) => test.titles.join('\0');
+const title: Key = (test) => test.titles.at(-1) ?? '';
+const suite: Key = (test) => test.titles.slice(0, -1).join('\0');
+const file: Key = (test) => test.file;
+
+/** Gives each old test at most one successor, and each new one at most one predecessor, by the surest sign first. */
+export function pairTests(old: readonly Listed[], current: readonly Listed[], bodies: Bodies): Pairing {
+  const successors = new Map<Listed, Listed>();
+  const free = new Set(current);
+  const open = (): Listed[] => old.filter((test) => !successors.has(test));
+  const take = (test: Listed, heir: Listed): void => {
+    successors.set(test, heir);
+    free.delete(heir);
+  };
+  function pairBy(tests: readonly Listed[], ...keys: Key[]): void {
+    if (tests.length === 0 || free.size === 0) return;
+    const keyOf: Key = (test) => keys.map((key) => key(test)).join('\n');
+    const heirs = groupBy(free, keyOf);
+    for (const test of tests) {
+      const heir = heirs.get(keyOf(test))?.shift();
+      if (heir) take(test, heir);
+    }
+  }
+
+  pairBy(old, locator, ({ digest }) => digest);
+  pairBy(open(), locator, ({ unit }) => unit.digest);
+  const body = bodies.keyOf;
+  for (const place of [[locator], [titles], [file, title], [file, suite], [title], [suite], [file], []])
+    pairBy(open(), body, ...place);
+
+  // Two tests that swap titles each find the other's taken. Otherwise a test stays with its title.
+  const copies = new Map([...successors].filter(([test, heir]) => test.locator !== heir.locator));
+  pairBy(open(), locator);
+  pairBy([...copies.keys()], locator);
+  for (const [test, copy] of copies) if (successors.get(test) === copy) copies.delete(test);
+  pairBy(open(), titles);
+
+  const left = open();
+  const byTitle = groupBy(free, title);
+  const isFew = left.length * free.size <= MAX_COMPARISONS;
+  const scored = left.flatMap((test) =>
+    (isFew ? [...free] : (byTitle.get(title(test)) ?? [])).flatMap((heir) => {
+      const score = likeness(bodies.phrasesOf(test), bodies.phrasesOf(heir)) + Number(title(test) === title(heir)) / 2;
+      return score >= NEAR ? { test, heir, score: score + Number(suite(test) === suite(heir)) / 10 } : [];
+    }),
+  );
+  for (const { test, heir } of scored.sort((a, b) => b.score - a.score))
+    if (!successors.has(test) && free.has(heir)) take(test, heir);
+
+  const byBody = once(() => groupBy(successors.keys(), body));
+  const twinsOf = (test: Listed): Listed[] =>
+    (byBody().get(body(test)) ?? []).map((twin) => successors.get(twin) as Listed);
+  return { successors, copies, twinsOf };
+}

@@ -1,0 +1,84 @@
+import { groupBy, memoize } from '../base/collections.ts';
+import { leavesProject } from '../base/paths.ts';
+import { mayHideTests } from '../languages/hidden-tests.ts';
+import { findTests, type Locator } from '../languages/locator.ts';
+import { readOutlines } from '../languages/outlines.ts';
+import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { gitList } from '../repo/git/git.ts';
+import { findCommit, mergeHeads } from '../repo/git/repository.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
+import { type Edit, versionName, versionsOf } from '../repo/range.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import type { Outline } from '../syntax/outline.ts';
+
+/** How many edits of a test file a locator may lag behind. */
+const MAX_EDITS = 50;
+
+const namesTest = (outline: Outline | undefined, { fragment }: Locator): boolean =>
+  !outline || !!outline.problem || fragment === undefined || findTests(outline, fragment).length > 0;
+
+function tipsOf(project: Project, { kind, commit }: Snapshot): string[] {
+  if (!project.repository || kind === 'folder') return [];
+  if (kind === 'commit') return commit ? [commit] : [];
+  const head = findCommit(project.repository, 'HEAD');
+  return head ? [head, ...mergeHeads(project.repository)] : [];
+}
+
+/** The versions that a file had, the latest first, each with the last commit that held it. */
+function historyOf(project: Project, tips: readonly string[], path: string): Edit[] {
+  const format = ['--raw', '--no-abbrev', '--no-renames', '--no-show-signature', '--format=%H', '-z'];
+  const args = ['--literal-pathspecs', 'log', `-${MAX_EDITS}`, ...format, ...tips, '--', path];
+  const records = gitList(requireRepository(project), args).map((record) => record.trim());
+  return records.flatMap((record, at) => {
+    const [mode, newMode, id, newId] = record.split(' ') as [string, string, string, string];
+    if (!mode.startsWith(':')) return [];
+    return [
+      ...(at === 1 && newMode.startsWith('100') ? [{ commit: tips[0] as string, path, id: newId }] : []),
+      ...(mode.startsWith(':100') ? [{ commit: `${records[at - 1]}^`, path, id }] : []),
+    ];
+  });
+}
+
+/**
+ * Follows each locator that names no test from the last commit in which it did. `isFinal` says that none is stale, and
+ * that no other history would change that.
+ */
+export async function findStale(
+  project: Project,
+  snapshot: Snapshot,
+  behaviors: readonly Behavior[],
+): Promise<{ moved: Map<Behavior, Behavior>; isFinal: boolean }> {
+  const testOf = ({ test }: Behavior): Locator => test as Locator;
+  const outlines = await readOutlines(
+    project,
+    snapshot,
+    behaviors.map((each) => testOf(each).file),
+  );
+  const lost = behaviors.filter((each) => {
+    const { file } = testOf(each);
+    return !snapshot.files.has(file) || !namesTest(outlines.get(file), testOf(each));
+  });
+  const moved = new Map<Behavior, Behavior>();
+  const tips = lost.length > 0 ? tipsOf(project, snapshot) : [];
+  const snapshotAt = memoize((commit: string) => commitSnapshot(requireRepository(project), commit));
+  for (const [file, group] of groupBy(tips.length > 0 ? lost : [], (each) => testOf(each).file)) {
+    const history = file === '' || leavesProject(file) ? [] : historyOf(project, tips, file);
+    const versions = await readOutlines(project, versionsOf(project, history), history.map(versionName));
+    for (const behavior of group) {
+      const last = history.find((edit) => namesTest(versions.get(versionName(edit)), testOf(behavior)));
+      if (!last) continue;
+      const then = snapshotAt(last.commit);
+      const isSameLink = ({ id, locator }: Behavior): boolean => id === behavior.id && locator === behavior.locator;
+      if (!(await loadSpecs(project, then)).behaviors.some(isSameLink)) continue;
+      const [{ followerBetween }, { relocated }] = [await import('./follow.ts'), await import('./respell.ts')];
+      const now = relocated(await followerBetween(project, then, snapshot), behavior);
+      if (now !== behavior) moved.set(behavior, now);
+    }
+  }
+  const isHidden = (each: Behavior): boolean => {
+    const outline = outlines.get(testOf(each).file);
+    return !!outline && mayHideTests(outline);
+  };
+  return { moved, isFinal: moved.size === 0 && lost.every(isHidden) };
+}
