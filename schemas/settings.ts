@@ -9,7 +9,7 @@ const FORMAT_VERSION = 1;
 const section = <T extends z.core.$ZodShape>(shape: T) => z.optional(z.partial(z.object(shape)));
 const strictness = oneOf(['block', 'warn', 'off']);
 
-// Arguments that are not given come from the project's test script, so a missing list must not turn into an empty one.
+// Missing arguments come from the test script, and a missing `guard` takes every test, so neither may turn into an empty list.
 const words = cleaned((value) => (typeof value === 'string' ? [value] : value), z.array(z.string()));
 const runner = z.partial(
   z.object({
@@ -48,7 +48,7 @@ export const settingsSchema = z.object({
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
   tests: section({
     timeout: z.number().check(z.positive()),
-    guard: listOf(text),
+    guard: words,
     support: listOf(text),
     ignore: listOf(text),
   }),

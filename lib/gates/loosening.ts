@@ -67,6 +67,15 @@ const LISTS: Record<string, { of(settings: Settings): List; loosenedBy(before: L
   'doctrine.base': { of: ({ doctrine }) => doctrine?.base, loosenedBy: (before, after) => absentFrom(after, before) },
 };
 
+/** Without `tests.guard`, every test is guarded. */
+function guardSteps({ tests: before }: Settings, { tests: after }: Settings): Step[] {
+  const [from, to] = [before?.guard, after?.guard];
+  if (!to || from?.length === 0 || (/^\*\*?$/.test(to.at(-1) ?? '') && !to.some(isNegated))) return [];
+  if (from && widening(to, from).length === 0) return [];
+  const message = `tests.guard went from ${from ? JSON.stringify(from) : 'every test'} to ${JSON.stringify(to)}`;
+  return [{ setting: 'tests.guard', message }];
+}
+
 function stepsBetween(before: Settings, after: Settings): Step[] {
   const names = Object.keys({ ...before.gates, ...after.gates }).sort() as (keyof NonNullable<Settings['gates']>)[];
   const levels = names.flatMap((name) => {
@@ -80,7 +89,7 @@ function stepsBetween(before: Settings, after: Settings): Step[] {
       return { setting, item, message: `${setting} ${verb} ${JSON.stringify(item)}` };
     }),
   );
-  return [...levels, ...lists];
+  return [...levels, ...lists, ...guardSteps(before, after)];
 }
 
 /** Mending a settings file that could not be read is measured against the last one that could. */
@@ -157,5 +166,5 @@ export function loosenedJson(judgment: LooseningJudgment | undefined): object[] 
 /** The settings that a record can name. */
 export async function loosenableSettings(project: Project): Promise<string[]> {
   const { GATE_SETTINGS } = await project.schemas.settings();
-  return [...GATE_SETTINGS.map((name) => `gates.${name}`), ...Object.keys(LISTS)];
+  return [...GATE_SETTINGS.map((name) => `gates.${name}`), ...Object.keys(LISTS), 'tests.guard'];
 }

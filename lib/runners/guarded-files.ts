@@ -7,8 +7,8 @@ import type { Claims, Found } from './discovery/claims.ts';
 
 const discovery = () => import('./discovery/claims.ts');
 
-/** In two steps, so that an edit to a test does not have every config read again. */
-const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
+/** Every test file, guarded or not. It takes two steps, so that an edit to a test does not have every config read again. */
+export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
   const { sure, doubts } = await rememberByReads<Claims>(
     { shelf: project.cache.shelf('test-claims'), key: '' },
     snapshot,

@@ -27,6 +27,12 @@ const LOOSER = {
   'an exception is dropped': ['security.exclude', exclude('*.pem', '!a.pem'), exclude('*.pem')],
   'an exception is overridden': ['security.exclude', exclude('*.pem', '!a.pem'), exclude('!a.pem', '*.pem')],
   'files are said not to be read': ['tests.ignore', {}, { tests: { ignore: 'data/' } }],
+  'only the tests in specs are guarded': ['tests.guard', {}, { 'tests.guard': [] }],
+  'a folder of tests is left unguarded': [
+    'tests.guard',
+    { 'tests.guard': ['*.js'] },
+    { 'tests.guard': ['*.js', '!old/**'] },
+  ],
   'support files are exempted': ['tests.support', {}, { tests: { support: ['!test/helpers/'] } }],
   'the file that lists support files is deleted': ['tests.support', { tests: { support: ['kit/'] } }, null],
   'a layer of doctrine is dropped': ['doctrine.base', { doctrine: { base: ['base'] } }, {}],
