@@ -1,7 +1,6 @@
 import { groupBy } from '../lib/base/collections.ts';
-import { count, lines, sample, shellWord, table } from '../lib/base/output/words.ts';
-import { folderOf, isWithin } from '../lib/base/paths.ts';
-import { LAUNCHER, TROTH_FOLDER } from '../lib/base/vocabulary/hooks.ts';
+import { count, lines, sample, table } from '../lib/base/output/words.ts';
+import { LAUNCHER } from '../lib/base/vocabulary/hooks.ts';
 import { installAgentFiles } from '../lib/flows/agents/install.ts';
 import { installHooks } from '../lib/flows/hooks/install.ts';
 import { HOOK_MANAGERS } from '../lib/flows/hooks/managers.ts';
@@ -11,7 +10,8 @@ import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-gra
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
 import { writeMergeRules } from '../lib/records/merge-rules.ts';
-import { detectRunners, RUNNERS } from '../lib/runners/runners.ts';
+import { readSettingsOrNone } from '../lib/repo/settings.ts';
+import { testFiles } from '../lib/runners/guarded-files.ts';
 import { writeStarterDoctrine } from '../lib/skills/doctrine/starter.ts';
 import { singleVerb } from './support/cli/command.ts';
 import { runIfStarted } from './support/run-script.ts';
@@ -44,20 +44,18 @@ export default singleVerb({
     const graph = await loadGraph(project, snapshot);
     saveGraph(project.root, graph);
     const { languages, edges } = summarize(graph);
-    const testFiles = [...snapshot.files.keys()]
-      .filter((path) => !isWithin(path, TROTH_FOLDER) && RUNNERS.some((adapter) => adapter.isTestFile(path)))
-      .sort();
-    const detected = [...(await detectRunners(project, snapshot, testFiles))].filter(([, adapter]) => adapter);
+    const found = await testFiles(project, snapshot);
     const runners = Object.fromEntries(
-      [...groupBy(detected, ([, adapter]) => adapter?.name)].map(([name, files]) => [name, files.length]),
+      [...groupBy(found, ([, adapter]) => adapter)].map(([name, files]) => [name, files.length]),
     );
+    const isNarrowed = (await readSettingsOrNone(project, snapshot)).tests?.guard !== undefined;
+    const promise = isNarrowed
+      ? 'The tests that specs name are guarded, and those that tests.guard takes.'
+      : 'Every test is guarded from now on, new ones too.';
     const tally = (counts: Readonly<Record<string, number>>, noun: string): string =>
       Object.entries(counts)
         .map(([name, files]) => `${name} (${count(files, noun)})`)
         .join(', ') || 'none found';
-    // The folder with the most tests is the main suite, and not a benchmark's or an example's.
-    const [example] =
-      [...groupBy(detected, ([file]) => folderOf(file) || '.')].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
     return {
       data: {
         created,
@@ -82,7 +80,8 @@ export default singleVerb({
           ['Test runners', tally(runners, 'test file')],
         ]),
         '',
-        `Next:  ${example ? `troth spec adopt ${shellWord(example)} --accept` : 'troth spec new --title "…"'}`,
+        found.length > 0 && promise,
+        `Next:  ${found.length > 0 ? 'git add knowledge-base && git commit' : 'troth spec new --title "…"'}`,
       ),
       warnings: [
         ...(project.repository

@@ -1,7 +1,7 @@
 import { count } from '../../lib/base/output/words.ts';
 import { type Child, element, fill, pagedList, searchBox } from './dom.ts';
 import { draw, type Scene } from './drawing.ts';
-import { behaviorsById, behaviorsIn, blastRadius, data, pathOf } from './model.ts';
+import { behaviorsById, behaviorsIn, blastRadius, data, pathOf, testsIn } from './model.ts';
 import { badge, behaviorDetails, behaviorLink, fileLink } from './parts.ts';
 
 /** All that the drawing shows is in the panel too, as links, so the graph can be walked by keyboard. */
@@ -17,6 +17,7 @@ function blastRadiusOf(title: string, files: readonly number[]): Selection {
   const reached = blastRadius(files);
   const dependents = [...reached.keys()].slice(files.length);
   const behaviors = behaviorsIn(files);
+  const tests = testsIn(reached.keys());
   return {
     scene: {
       files: [...reached.keys()],
@@ -28,6 +29,10 @@ function blastRadiusOf(title: string, files: readonly number[]): Selection {
       files.length > 1 && pagedList(files, fileLink),
       element('h4', {}, `Exercised by ${count(behaviors.length, 'behavior')}`),
       pagedList(behaviors, behaviorLink),
+      tests.length > 0 && [
+        element('h4', {}, 'Tests with no spec'),
+        pagedList(tests, (each) => [fileLink(each.file), ` ${count(each.tests, 'test')}`]),
+      ],
       element('h4', {}, `Blast radius: ${count(dependents.length, 'file')}`),
       pagedList(dependents, (file) => [fileLink(file), reached.get(file)?.depth === 1 && [' ', badge('direct')]]),
       files.length === 1 && [element('h4', {}, 'Imports'), pagedList(data.imports[files[0] as number] ?? [], fileLink)],

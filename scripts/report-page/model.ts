@@ -1,5 +1,5 @@
 import { type Step, walk } from '../../lib/base/walk.ts';
-import type { ReportBehavior, ReportData } from '../../lib/flows/report/report-data.ts';
+import type { ReportBehavior, ReportData, ReportTests } from '../../lib/flows/report/report-data.ts';
 
 export const data: ReportData = JSON.parse(document.getElementById('data')?.textContent ?? '');
 
@@ -20,4 +20,10 @@ export function behaviorsIn(files: Iterable<number>): ReportBehavior[] {
   return data.behaviors.filter(
     (behavior) => wanted.has(behavior.test) || behavior.exercises.some((file) => wanted.has(file)),
   );
+}
+
+/** The files of tests with no spec that are among some files, or were seen to run one. */
+export function testsIn(files: Iterable<number>): ReportTests[] {
+  const wanted = new Set(files);
+  return data.tests.filter(({ file, exercises }) => wanted.has(file) || exercises.some((each) => wanted.has(each)));
 }

@@ -36,6 +36,11 @@ export function overview(): Child {
       { class: 'figures' },
       figure(data.specs.length, 'specs', '#trace'),
       STATES.map((state) => figure(inState(state), state, `#trace/${state}`)),
+      figure(
+        data.tests.reduce((sum, { tests }) => sum + tests, 0),
+        'tests with no spec',
+        '#graph',
+      ),
       figure(data.findings.length, 'findings', '#findings'),
       figure(data.files.length, 'files', '#graph'),
     ),

@@ -4,6 +4,16 @@ import { RUNNERS } from '../../lib/runners/runners.ts';
 import { adopt as adoptTests } from '../../lib/skills/specs/adopt.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
+const SPECS_SHOWN = 5;
+
+const idRange = (behaviors: readonly { id: string }[]): string =>
+  [...new Set([behaviors[0]?.id, behaviors.at(-1)?.id])].join(' … ');
+
+function states(behaviors: readonly { state: string }[]): string {
+  const groups = [...groupBy(behaviors, ({ state }) => state)];
+  return groups.map(([state, { length }]) => (behaviors.length > 1 ? `${length} ${state}` : state)).join(', ');
+}
+
 export const adopt = verb({
   summary: 'Turn existing tests into behaviors; no test is rewritten',
   example: 'troth spec adopt test/auth.test.ts --accept',
@@ -33,14 +43,10 @@ export const adopt = verb({
     });
     const { adopted, unchanged, notes, failures } = adoption;
     const accepted = adopted.filter(({ state }) => state === 'accepted').length;
+    const specs = [...groupBy(adopted, (behavior) => behavior.spec_file)];
     const text = lines(
-      [...groupBy(adopted, (behavior) => behavior.spec_file)].flatMap(([file, behaviors]) => [
-        file,
-        table(
-          behaviors.map(({ id, state, title }) => [id, state, title]),
-          '  ',
-        ),
-      ]),
+      table(specs.slice(0, SPECS_SHOWN).map(([file, behaviors]) => [file, idRange(behaviors), states(behaviors)])),
+      specs.length > SPECS_SHOWN && `and ${count(specs.length - SPECS_SHOWN, 'more spec')}`,
       `${count(accepted, 'behavior')} accepted, ${adopted.length - accepted} proposed, ${unchanged} already adopted.`,
       accepted > 0 && 'Their guarantees start with the commit that adds them:  git add knowledge-base && git commit',
       !input.accept && adopted.length > 0 && 'To accept those that pass, run this again with --accept.',

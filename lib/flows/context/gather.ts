@@ -12,6 +12,7 @@ import { gatherDecisions, gatherFindings, gatherPrinciples } from './governance.
 import { type Gathered, type Item, SECTIONS, type Section, type Subject } from './item.ts';
 import { gatherKnowledge } from './knowledge.ts';
 import { gatherSpecs } from './specs.ts';
+import { gatherTests } from './tests.ts';
 
 export interface Request extends Work {
   readonly snapshot: Snapshot;
@@ -68,6 +69,7 @@ export async function gatherContext(project: Project, request: Request): Promise
     doctrine: await gatherDoctrine(subject, request),
     knowledge: await gatherKnowledge(subject, { tags: [...request.tags, ...specs.tags], isReview }),
     docs: await gatherDocs(subject),
+    tests: await gatherTests(subject),
   };
   const requiredFirst = (a: Item, b: Item): number => Number(b.need === 'required') - Number(a.need === 'required');
   const notes = [

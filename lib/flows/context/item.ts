@@ -5,7 +5,16 @@ import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 
 /** In order of authority. */
-export const SECTIONS = ['principles', 'decisions', 'specs', 'findings', 'doctrine', 'knowledge', 'docs'] as const;
+export const SECTIONS = [
+  'principles',
+  'decisions',
+  'specs',
+  'findings',
+  'doctrine',
+  'knowledge',
+  'docs',
+  'tests',
+] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** A `required` item is never cut. The budget goes to the `near` ones, and then to the `far`. */

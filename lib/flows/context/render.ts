@@ -11,6 +11,7 @@ const HEADINGS: Readonly<Record<Section, string>> = {
   doctrine: 'Doctrine',
   knowledge: 'Knowledge',
   docs: 'Docs to check afterwards',
+  tests: 'Other tests that guard this',
 };
 
 const MAX_NOTES = 8;

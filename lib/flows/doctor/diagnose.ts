@@ -11,8 +11,10 @@ import { privateFolder } from '../../repo/private-folder.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import { readSettings, SETTINGS_FILE } from '../../repo/settings.ts';
 import { filesUnder, type Snapshot } from '../../repo/snapshot.ts';
+import { guardedFiles } from '../../runners/guarded-files.ts';
 import { isRunnable } from '../../runs/behavior-graph.ts';
 import { observe } from '../../runs/observe.ts';
+import { describeGuarded, gatherGuarded, sumUp } from '../status/guarded-tests.ts';
 import { type Diagnosis, fault, healthy, warning } from './diagnosis.ts';
 import { diagnoseHooks } from './hooks.ts';
 
@@ -76,7 +78,7 @@ async function runners(project: Project, snapshot: Snapshot): Promise<Diagnosis[
   const samples = [...groupBy(behaviors.filter(isRunnable), ({ adapter }) => adapter).values()].flatMap((group) =>
     group.slice(0, 1),
   );
-  if (samples.length === 0)
+  if (samples.length === 0 && (await guardedFiles(project, snapshot)).size === 0)
     return [...unread, warning('runners', 'no accepted behavior has a test to run', 'troth spec adopt --help')];
   const observations = await observe(project, snapshot, samples, 'always');
   const tried = [...observations].map(([{ id, adapter }, { verdict, failure }]) => {
@@ -93,6 +95,17 @@ async function runners(project: Project, snapshot: Snapshot): Promise<Diagnosis[
   return [...unread, ...tried];
 }
 
+/** The tests that no spec names, by runner. None is run. */
+async function tests(project: Project, snapshot: Snapshot): Promise<Diagnosis[]> {
+  return [...groupBy(await gatherGuarded(project, snapshot), ({ adapter }) => adapter)].map(([adapter, files]) => {
+    const sum = sumUp(files);
+    const message = `${adapter}, guarded with no spec: ${describeGuarded(sum)}`;
+    return sum.red.length + sum.flaky.length === 0
+      ? healthy('tests', message)
+      : warning('tests', `${message}; ${sum.red.length} red, ${sum.flaky.length} flaky`, 'troth status');
+  });
+}
+
 const CHECKS: Readonly<Record<string, Check>> = {
   runtime,
   git: gitItself,
@@ -101,6 +114,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
   settings,
   backend,
   runners,
+  tests,
 };
 
 /** A check that cannot be made is a fault, and the others still run. */

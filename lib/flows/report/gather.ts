@@ -13,6 +13,7 @@ import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { buildBehaviorGraph } from '../../runs/behavior-graph.ts';
 import { describeCause } from '../../skills/docs/stale.ts';
+import { type GuardedFile, gatherGuarded } from '../status/guarded-tests.ts';
 import { gatherStatus, type Status } from '../status/status.ts';
 import type { ReportData, ReportFinding, ReportIntent } from './report-data.ts';
 
@@ -45,6 +46,11 @@ function findingsOf({ worklists, broken_links, rule_violations, stale_docs }: St
   ].flatMap<ReportFinding>((findings) => findings ?? []);
 }
 
+const troubleIn = ({ file, red, flaky }: GuardedFile): ReportFinding[] => [
+  ...red.map((message) => ({ kind: 'red', message, file })),
+  ...flaky.map((message) => ({ kind: 'flaky', message, file })),
+];
+
 /** All that the report shows, from the work tree. It runs no test, and holds no source text. */
 export async function gatherReport(project: Project, base: string | undefined): Promise<ReportData> {
   const change = base === undefined ? undefined : await openChange(project, { base });
@@ -54,9 +60,11 @@ export async function gatherReport(project: Project, base: string | undefined): 
   const { fingerprints } = await buildBehaviorGraph(project, snapshot, 'never');
   const intents = await readIntents(project, snapshot);
   const status = await gatherStatus(project, snapshot);
+  const guarded = await gatherGuarded(project, snapshot);
   const judged = change && (await intentGate(project, change, { readOnly: true }));
 
   const named = [
+    ...guarded.map(({ file }) => file),
     ...[...fingerprints.values()].flatMap(({ exercises }) => exercises),
     ...behaviors.flatMap(({ test }) => test?.file ?? []),
   ];
@@ -93,7 +101,12 @@ export async function gatherReport(project: Project, base: string | undefined): 
         intents: history,
       };
     }),
-    findings: findingsOf(status),
+    tests: guarded.map(({ file, tests, exercises }) => ({
+      file: indexOf.get(file) as number,
+      tests,
+      exercises: indexes(exercises),
+    })),
+    findings: [...guarded.flatMap(troubleIn), ...findingsOf(status)],
     uncovered: indexes(status.gaps?.ranked.map(({ file }) => file) ?? []),
     change: change && base ? { base, files: indexes(change.paths), guarantees } : undefined,
     notes: [...status.notes, ...describeProblems(intents.problems)],

@@ -21,6 +21,14 @@ export interface ReportBehavior {
   readonly intents: readonly ReportIntent[];
 }
 
+/** A file of tests that no spec names. */
+export interface ReportTests {
+  readonly file: number;
+  readonly tests: number;
+  /** Empty where no run was watched. */
+  readonly exercises: readonly number[];
+}
+
 export interface ReportSpec {
   readonly id: string;
   readonly title: string;
@@ -29,7 +37,7 @@ export interface ReportSpec {
 }
 
 export interface ReportFinding {
-  /** `link`, `rule`, `review`, `docs` or a security severity. */
+  /** `red`, `flaky`, `link`, `rule`, `review`, `docs` or a security severity. */
   readonly kind: string;
   readonly id?: string | undefined;
   readonly message: string;
@@ -54,8 +62,9 @@ export interface ReportData {
   readonly imports: readonly (readonly number[])[];
   readonly specs: readonly ReportSpec[];
   readonly behaviors: readonly ReportBehavior[];
+  readonly tests: readonly ReportTests[];
   readonly findings: readonly ReportFinding[];
-  /** Source files that no behavior covers, the widest blast radius first. */
+  /** Source files that no behavior and no guarded test covers, the widest blast radius first. */
   readonly uncovered: readonly number[];
   readonly change?: ReportChange | undefined;
   /** What could not be read. */

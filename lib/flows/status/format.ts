@@ -1,5 +1,6 @@
 import { count, fileLine, lines, oneLine, paragraphs, table } from '../../base/output/words.ts';
 import { describeCause } from '../../skills/docs/stale.ts';
+import { describeGuarded } from './guarded-tests.ts';
 import type { Status } from './status.ts';
 import { describeCounts, type WorkItem } from './worklists.ts';
 
@@ -16,12 +17,18 @@ const itemRow = ({ behavior_id, title, reason }: WorkItem): string[] => [
 ];
 
 /** In the order to act on them: what blocks, what is owed, what is worth knowing. */
-function partsOf({ worklists, flaky, broken_links, rule_violations, gaps, stale_docs }: Status): Part[] {
+function partsOf(status: Status): Part[] {
+  const { worklists, flaky, guarded_tests: guarded, broken_links, rule_violations, gaps, stale_docs } = status;
   return [
     {
       heading: '✗ Red',
       rows: worklists?.red.map(({ behavior_id, title }) => [behavior_id, title]),
       next: 'troth behavior-runner run --only ID',
+    },
+    {
+      heading: '✗ Red tests',
+      rows: guarded?.red.map((locator) => [locator]),
+      next: 'troth check --all',
     },
     {
       heading: '✗ Broken links',
@@ -41,6 +48,11 @@ function partsOf({ worklists, flaky, broken_links, rule_violations, gaps, stale_
       heading: '! Flaky',
       rows: flaky?.map(itemRow),
       next: 'mend the test, or: troth spec set-state ID quarantined --rationale "…"',
+    },
+    {
+      heading: '! Flaky tests',
+      rows: guarded?.flaky.map((locator) => [locator]),
+      next: 'mend the test',
     },
     {
       heading: '! Security findings',
@@ -87,7 +99,7 @@ function partsOf({ worklists, flaky, broken_links, rule_violations, gaps, stale_
       heading: 'Uncovered code',
       total: gaps?.total,
       rows: gaps?.ranked.map(({ file, blast_radius }) => [file, `reaches ${count(blast_radius, 'file')}`]),
-      next: 'troth spec adopt TESTS --accept',
+      next: 'write a test that runs it',
     },
   ];
 }
@@ -107,7 +119,10 @@ function formatPart({ heading, rows = [], total = rows.length, next }: Part, lim
 export function formatStatus(status: Status, limit: number): string {
   const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
   return paragraphs(
-    `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
+    lines(
+      `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
+      !!status.guarded_tests?.tests && `Guarded with no spec: ${describeGuarded(status.guarded_tests)}`,
+    ),
     ...partsOf(status).map((part) => formatPart(part, limit)),
     notes.length > 0 && lines('? Not read, or not known', notes),
   );

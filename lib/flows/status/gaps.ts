@@ -21,7 +21,7 @@ export interface Gaps {
 /** Each ranked file costs a walk of up to the whole graph. */
 const MAX_STEPS = 2_000_000;
 
-/** The source files that no behavior covers. */
+/** The source files that no behavior and no guarded test covers. */
 export function rankGaps(cache: Cache, code: CodeGraph, covered: ReadonlySet<string>): Gaps {
   const uncovered = uncoveredFiles(code, covered);
   const candidates = uncovered.slice(0, Math.ceil(MAX_STEPS / Math.max(1, code.files.size)));

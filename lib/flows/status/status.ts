@@ -15,6 +15,7 @@ import { memoryUntilNextRun } from '../../runs/memory.ts';
 import { type StaleSection, staleSections } from '../../skills/docs/stale.ts';
 import { ruleViolations, type Violation } from '../../skills/governance/rules/violations.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
+import { coveredBy, type GuardedTests, gatherGuarded, sumUp } from './guarded-tests.ts';
 import { gatherWorklists, toItem, type WorkItem, type Worklists } from './worklists.ts';
 
 /** Where a project stands. A part that could not be read is null, and `notes` says why. */
@@ -22,6 +23,8 @@ export interface Status {
   readonly worklists: Worklists | null;
   /** Accepted behaviors whose tests have both passed and failed on the same inputs, on this machine. */
   readonly flaky: readonly WorkItem[] | null;
+  /** The tests that no spec names. */
+  readonly guarded_tests: GuardedTests | null;
   /** Broken links of behaviors and decisions. */
   readonly broken_links: readonly Finding[] | null;
   readonly rule_violations: readonly Violation[] | null;
@@ -54,6 +57,11 @@ async function behaviorStatus(project: Project, snapshot: Snapshot) {
   return { worklists, flaky, covered: [...coveredFiles(graph)], notes };
 }
 
+async function guardedStatus(project: Project, snapshot: Snapshot) {
+  const files = await gatherGuarded(project, snapshot);
+  return { sum: sumUp(files), covered: await coveredBy(project, snapshot, files) };
+}
+
 /** Runs no test and writes nothing. */
 export async function gatherStatus(project: Project, snapshot: Snapshot): Promise<Status> {
   const notes: string[] = [];
@@ -80,6 +88,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   );
   const behaviors = await attempt(() => remembered(project, snapshot, 'behavior-status', behaviorStatus), own);
   const worklists = behaviors?.worklists;
+  const guarded = await attempt(() => remembered(project, snapshot, 'guarded-status', guardedStatus));
   const code = await attempt(
     () => loadGraph(project, snapshot),
     (graph) => describeBlindSpots(blindSpots(graph)),
@@ -94,10 +103,14 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   return {
     worklists: worklists ?? null,
     flaky: behaviors?.flaky ?? null,
+    guarded_tests: guarded?.sum ?? null,
     broken_links:
       links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
     rule_violations: rules?.violations ?? null,
-    gaps: code && behaviors ? rankGaps(project.cache, code, new Set(behaviors.covered)) : null,
+    gaps:
+      code && behaviors
+        ? rankGaps(project.cache, code, new Set([...behaviors.covered, ...(guarded?.covered ?? [])]))
+        : null,
     stale_docs: docs?.stale ?? null,
     notes: withoutRepeats(notes),
   };
