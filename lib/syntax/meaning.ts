@@ -20,13 +20,14 @@ import type { Binding } from './scopes.ts';
  * | `declare`, `assign` | for `assign` the operator, `=` if plain | the target, then any value |
  * | `check` | the matcher, with `not` or `awaited` in it | the subject, then what is expected |
  * | `rows` | | the rows of a table: each is tried by itself, so more can only test more |
- * | `test` | its modifiers | any options and `rows`, then a `function` or `steps`. A subtest and a suite are such too. |
+ * | `row` | | a row whose columns are variables of the code that tries it: an `optional` for each, with its value |
+ * | `test` | its modifiers; `alone` if it shares no state with the steps around it | any options and `rows`, then a `function` or `steps`. A subtest and a suite are such too. |
  * | `block` | | any parts, then `steps` that run once and whose failure is not caught, as under `with` |
  * | `branch` | | the condition, `steps`, and any other `steps` |
  * | `attempt`, `loop` | | any parts. An `attempt` may swallow a failure. |
  * | `exit` | `return`, `break`, `done`… | any value. It leaves the function or the loop that it stands in. |
  * | `skip` | | any parts. It ends or excuses the test from wherever it stands: a skip, an expected failure, a retry, `process.exit`. |
- * | `patch` | | any parts. It replaces something that other code sees: a mock, a spy, fake timers, `recover`. |
+ * | `patch` | `scoped` if it ends with the subtest that it stands in | any parts. It replaces something that other code sees: a mock, a spy, fake timers, `recover`. |
  * | `mutation` | the method | what it changes in place, then the arguments |
  * | `route` | the first step of its path | the server, then the arguments |
  * | `other` | the node's type and marks | its parts. Equal only to its like. |
@@ -57,6 +58,7 @@ export type Kind =
   | 'assign'
   | 'check'
   | 'rows'
+  | 'row'
   | 'test'
   | 'block'
   | 'branch'
@@ -71,6 +73,14 @@ export type Kind =
 
 export type IsSame = (old: Meaning, current: Meaning) => boolean;
 
+/** The file of a unit and the project around it, for code whose meaning depends on a manifest or a config. */
+export interface Whereabouts {
+  readonly file: string;
+  paths(): Iterable<string>;
+  /** Nothing, for a file that is missing or very large. */
+  read(path: string): string | undefined;
+}
+
 /** How a language says what its test code does. */
 export interface MeaningReader {
   /**
@@ -78,7 +88,7 @@ export interface MeaningReader {
    * label and no parts either. A declaration is a `declare` whose target is a `literal` with no label, since names are
    * paired outside. A hook is its call, or its `function`. Nothing, for a unit that cannot be read.
    */
-  of(code: Code, unit: Unit): Meaning | undefined;
+  of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefined;
   /** Whether the second `check` fails whenever the first does. `isSame` takes a part of the first, then of the second. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */

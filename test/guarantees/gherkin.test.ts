@@ -58,7 +58,6 @@ Before('@browser', function () { this.page = 1; });
     'a changed example': ['its test changed', swap(F, '40 ', '41 ')],
     'a deleted example': ['its test changed', swap(F, /.*\| 2 .*\n/, '')],
     'a step turned into a comment': ['its test changed', swap(F, '    When', '    # When')],
-    'a renamed scenario': ['its test changed', swap(F, 'Prices add up', 'Sums')],
     'a deleted file': ['removed or renamed', remove(F)],
     'a tag that may skip it': ['its test changed', swap(F, '@money', '@money @wip')],
     'a tag on its examples': ['its test changed', swap(F, '    Examples', '    @wip\n    Examples')],
@@ -102,6 +101,7 @@ Before('@browser', function () { this.page = 1; });
       swap(S, 'coupon = 1', 'coupon = 2'),
     ],
     'a hook for another tag': swap(S, 'page = 1', 'page = 2'),
+    'a renamed scenario': swap(F, 'Prices add up', 'Sums'),
     'comments and descriptions': [
       swap(F, 'fill carts', 'buy things'),
       swap(F, '    When', '    # Tea is dear.\n    When'),

@@ -61,7 +61,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       name?.binding && !name.origin
         ? [known.valueOf(name.binding) ?? []].flat()
         : known.declarationsOf(name?.label ?? '');
-    return values.filter((value) => holds(value, 'function') && (call.parts[0] === name || !holds(value, 'route')));
+    const methods = call.parts[0]?.kind === 'member' ? known.declarationsOf(`.${call.parts[0].label}`) : [];
+    return [...values, ...methods].filter(
+      (value) => holds(value, 'function') && (call.parts[0] === name || !holds(value, 'route')),
+    );
   };
 
   function inHelper(helper: Meaning): Edit | undefined {
@@ -108,7 +111,8 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     const [first, value] = parts;
     let found: Edit | undefined;
     if (kind === 'skip' && !inSubtest) found = weaker('an added line skips the test, or excuses its failure');
-    else if (kind === 'patch') found = weaker('an added line puts a mock or a patch in place before an old check');
+    else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
+      found = weaker('an added line puts a mock or a patch in place before an old check');
     else if (kind === 'assign' && first) found = targetsOf(first).map(write).find(Boolean);
     else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label))
       found = unknown(`an added route may answer an old request for /${label}`);

@@ -146,6 +146,30 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
     return !!before && !!after && isSame(before, after) && note('unknown', 'a check expects something else');
   }
 
+  /** A row may gain columns. Which they are is settled by `settleColumns`. */
+  function matchRow(old: Meaning, current: Meaning): boolean {
+    const rest = new Set(current.parts);
+    const isKept = (cell: Meaning): boolean => {
+      const namesakes = [...rest].filter(({ parts }) => parts[0]?.label === cell.parts[0]?.label);
+      const heir = (namesakes.length > 0 ? namesakes : [...rest]).find((each) =>
+        attempt(() => match(cell, each, FIXED)),
+      );
+      return !!heir && rest.delete(heir);
+    };
+    return old.parts.every(isKept) && ![...rest].some((cell) => holds(cell, 'patch', 'assign', 'mutation', 'skip'));
+  }
+
+  /** A new column that is the same in every old row stands for that value. */
+  function settleColumns(heirs: readonly Meaning[]): void {
+    for (const [at, { parts }] of (heirs[0]?.kind === 'row' ? heirs[0].parts : []).entries()) {
+      const [name, value] = parts as [Meaning, Meaning];
+      const isShared = heirs.every(
+        (row) => row.parts[at]?.parts[1]?.kind === 'literal' && row.parts[at].parts[1].label === value.label,
+      );
+      if (isShared && name.binding) standIns.set(name.binding, value);
+    }
+  }
+
   function matchRows(old: Meaning, current: Meaning): true {
     const rest = [...current.parts];
     const take = (fits: (row: Meaning) => boolean): boolean => {
@@ -158,6 +182,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
       .filter(
         (row) => !take((each) => holds(each, 'skip') && !holds(row, 'skip') && note('weaker', 'a row is skipped')),
       );
+    settleColumns(current.parts.filter((row) => !rest.includes(row)));
     if (lost.length > rest.length) return note('weaker', 'a row is gone');
     if (lost.length > 0) return note('unknown', 'a row was changed');
     if (rest.some((row) => holds(row, 'patch', 'assign', 'mutation')))
@@ -293,6 +318,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
     if (label !== current.label && !isRenamed) return false;
     if (kind === 'steps') return matchSteps(old, current, place);
     if (kind === 'rows') return matchRows(old, current);
+    if (kind === 'row') return matchRow(old, current);
     if (kind === 'call' || kind === 'record' || kind === 'list') return matchValue(old, current, place);
     if (kind === 'parameters')
       return matchParts(
@@ -312,7 +338,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
       )
         return false;
       if (!before || !after) return true;
-      const inside = { endsTest: old === oldWhole || place.endsTest, role: 'input' } as const;
+      const inside = { endsTest: old === oldWhole || label === 'alone' || place.endsTest, role: 'input' } as const;
       return before.kind === 'function' && after.kind === 'function'
         ? before.label === after.label && matchParts(before, after, () => inside)
         : match(before, after, inside);

@@ -177,7 +177,8 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
       }
 
       /** Tests and steps come first, since they show which name now stands for which. */
-      const isNamed = (part: GuardedPart): boolean => roleOf(part) === 'declaration' || roleOf(part) === 'import';
+      const isNamed = (part: GuardedPart): boolean =>
+        roleOf(part) === 'import' || (roleOf(part) === 'declaration' && oldMeaning(part.node)?.kind !== 'test');
       const isPlainSuite = (part: GuardedPart, of: typeof oldMeaning): boolean => {
         const found = roleOf(part) === 'suite' ? of(part.node) : undefined;
         return found?.kind === 'test' && found.label === '' && found.parts.length === 0;
@@ -245,8 +246,9 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
           (part) => isRespelled(part) || !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string)),
         ),
       );
+      const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
       const forNewSteps = namedBy(
-        [...heirs.values()],
+        [...heirs.values(), ...newCases],
         come.filter((part) => !namesOf(part).some((name) => oldNames.has(name) || [...outer.values()].includes(name))),
       );
       for (const part of gone) {
@@ -259,8 +261,7 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
                 !old.parts.some(({ digest }) => digest === each.digest),
             );
         const isCheck = part.node
-          ? holds(oldMeaning(part.node) ?? ({ kind: 'other', parts: [] } as never), 'check', 'test') &&
-            roleOf(part) !== 'declaration'
+          ? holds(oldMeaning(part.node) ?? ({ kind: 'other', parts: [] } as never), 'check', 'test') && !isNamed(part)
           : !heir && !!part.content;
         const edit: Edit =
           unneeded.has(part) && !part.node?.unit?.stepPatterns
@@ -289,6 +290,9 @@ function judgeNewPart(
   around: Around,
 ): Edit {
   if (part.what === 'its snapshot' && hasNewChecks) return { verdict: 'stronger', evidence: 'a snapshot was added' };
+  // A method of a suite that its runner finds by name.
+  if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
+    return { verdict: 'stronger', evidence: 'a case was added' };
   const { fixture, stepPatterns } = part.node?.unit ?? {};
   if (isForNewSteps && !fixture && !stepPatterns) return UNCHANGED;
   const values = meaning && declaredValues(meaning);

@@ -4,6 +4,7 @@ import { FEATURE, findScenarios, guardedFolder, slugOf } from './features.ts';
 export const tests: Tests = {
   extensions: [FEATURE],
   reader: async () => (await import('./outline.ts')).reader,
+  meanings: async () => (await import('./meaning.ts')).meanings,
   testFile: /\.feature$/,
   parseFragment: (text, behaviorId) => ({ fragment: behaviorId ? `#${text} @${behaviorId}` : `#${text}` }),
   spellFragment: (titles) => `#${slugOf(titles.join(' '))}`,

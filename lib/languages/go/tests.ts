@@ -7,6 +7,7 @@ const PLATFORM =
 export const tests: Tests = {
   extensions: ['.go'],
   reader: async () => (await import('./outline/dialect.ts')).reader,
+  meanings: async () => (await import('./meaning/reader.ts')).meanings,
   keepsBareReturns: true,
   parseFragment(text) {
     const [, fragment = text, row] = /^([^/]+)\/(.+)$/.exec(text) ?? [];

@@ -1,0 +1,105 @@
+import { groupBy } from '../../../base/collections.ts';
+import { holds, type Meaning, namesIn, partsIn, rootOf } from '../../../syntax/meaning.ts';
+import type { Code } from '../../../syntax/outline.ts';
+import { isLocalTo } from '../../../syntax/scopes.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { declaredWith } from '../outline/bindings.ts';
+import { partsOf } from '../outline/nodes.ts';
+import { ACTION } from './calls.ts';
+import { bracesOf, itemTypeOf } from './composites.ts';
+import { type Context, steps, type Table, unwritten } from './context.ts';
+import { isAsserter, isHandle } from './handles.ts';
+import { fieldsOf, underlying } from './types.ts';
+
+interface Within {
+  readonly subtest?: boolean;
+  readonly function?: boolean;
+  readonly breakable?: boolean;
+}
+
+/** Whether some steps in a loop can end it, or leave something behind for its later turns or the code after it. */
+export function outlastsTurn(part: Meaning, loop: SyntaxNode, within: Within = {}): boolean {
+  const isInner = (name: Meaning | undefined): boolean =>
+    !!name?.binding && name.binding.node.start >= loop.start && name.binding.node.end <= loop.end;
+  const isForEffect = ({ kind, parts: [callee] }: Meaning): boolean =>
+    kind === 'call' &&
+    !isInner(rootOf(callee)) &&
+    ((callee?.kind === 'member' && !!rootOf(callee)?.binding) || ACTION.test(callee?.label ?? ''));
+  const { kind, label, parts } = part;
+  const [first] = parts;
+  if (kind === 'exit' && !within.function && label !== 'continue' && !(label === 'break' && within.breakable))
+    return true;
+  if ((kind === 'skip' && !within.subtest) || (kind === 'patch' && !(within.subtest && label === 'scoped')))
+    return true;
+  if ((kind === 'assign' || kind === 'mutation') && first)
+    if (!(first.kind === 'list' ? first.parts : [first]).map(rootOf).every(isInner)) return true;
+  if (kind === 'steps' && parts.some(isForEffect)) return true;
+  const inside = {
+    subtest: within.subtest || kind === 'test',
+    function: within.function || kind === 'function',
+    breakable: within.breakable || kind === 'loop' || /^(\w+_switch|select)_statement/.test(label),
+  };
+  return parts.some((each) => outlastsTurn(each, loop, inside));
+}
+
+const rangedBy = (loop: SyntaxNode): SyntaxNode | undefined =>
+  partsOf(loop)[0]?.type === 'range_clause' ? child(partsOf(loop)[0], 'right') : undefined;
+
+/** What one loop takes from its rows, unless they are not tried one by one. */
+function usageIn({ code, statements }: Context, loop: SyntaxNode) {
+  const clause = partsOf(loop)[0] as SyntaxNode;
+  const body = steps(statements(child(loop, 'body')));
+  const canFail = (node: SyntaxNode): boolean => isHandle(code, node) || isAsserter(code, node);
+  if (clause.children.some(({ value }) => value === '=') || outlastsTurn(body, loop)) return undefined;
+  // A loop that only hands `t` to a helper may be setting up what the code after it checks.
+  const isLast = /^\s*\}/.test(code.text.slice(loop.end, loop.end + 80));
+  if (!holds(body, 'check', 'test') && !(isLast && findAll(loop, canFail).length > 0)) return undefined;
+  const [key, row] = partsOf(child(clause, 'left')).map(code.resolve);
+  const names = namesIn(body).filter(({ binding }) => binding);
+  const members = partsIn(body, ({ kind, parts }) => kind === 'member' && !!row && parts[0]?.binding === row);
+  return {
+    row,
+    readsKey: names.some(({ binding }) => binding === key),
+    fields: members.map(({ label }) => label),
+    takesWhole: names.filter(({ binding }) => binding === row).length > members.length,
+  };
+}
+
+function tableOf(plain: Context, literal: SyntaxNode, loops: SyntaxNode[], isLocal: boolean): Table | undefined {
+  const { code } = plain;
+  const type = underlying(code, child(literal, 'type'));
+  const itemType = itemTypeOf(type);
+  const usages = loops.flatMap((loop) => usageIn(plain, loop) ?? []);
+  const readsKey = usages.some((usage) => usage.readsKey);
+  // A row whose number is used means something else once another stands before it.
+  if (!itemType || usages.length < loops.length || (readsKey && type?.type !== 'map_type')) return undefined;
+  const rowType = underlying(code, itemType.type === 'pointer_type' ? partsOf(itemType)[0] : itemType);
+  const struct = rowType?.type === 'struct_type' ? rowType : undefined;
+  const known = fieldsOf(struct).map(({ name }) => name);
+  const fields = new Set(usages.flatMap((usage) => usage.fields));
+  const takesWhole = usages.some((usage) => usage.takesWhole) || [...fields].some((name) => !known.includes(name));
+  // A table at the top of a file may have loops in other files too.
+  const reads = (field: string): boolean =>
+    takesWhole || fields.has(field) || (!isLocal && !/^(name|title|desc|description)$/i.test(field));
+  const row = usages[0]?.row;
+  const hasColumns = isLocal && struct && row && loops.length === 1 && !takesWhole;
+  const names = new Map([...fields].map((field) => [field, unwritten(field, loops[0] as SyntaxNode)]));
+  const columns = hasColumns && partsOf(child(literal, 'body')).every(bracesOf) ? { row, names } : undefined;
+  return { literal, loops, struct, readsKey, reads, columns };
+}
+
+/** The tables that are written in a unit. `plainIn` reads some code as if it had none. */
+export function tablesOf(code: Code, root: SyntaxNode, plainIn: (root: SyntaxNode) => Context): Table[] {
+  const searched = root.type === 'var_spec' ? code.root : root;
+  const literalOf = (loop: SyntaxNode): SyntaxNode | undefined => declaredWith(code, rangedBy(loop)) ?? rangedBy(loop);
+  const loops = findAll(searched, ({ type }) => type === 'for_statement');
+  return [...groupBy(loops, literalOf)].flatMap(([literal, own]) => {
+    if (literal?.type !== 'composite_literal' || !isLocalTo(root, { ...literal, node: literal })) return [];
+    const range = rangedBy(own[0] as SyntaxNode) as SyntaxNode;
+    const binding = range === literal ? undefined : code.resolve(range);
+    const isUse = (node: SyntaxNode): boolean =>
+      node.type === 'identifier' && node !== binding?.node && code.resolve(node) === binding;
+    if (binding && findAll(searched, isUse).length > own.length) return [];
+    return tableOf(plainIn(searched), literal, own, binding?.start !== -1) ?? [];
+  });
+}
