@@ -33,42 +33,59 @@ function run(expected: 'works' | 'is refused', program: 'git' | 'troth', ...args
 
 function edit(path: string, from: string, to: string): void {
   fs.writeFileSync(join(cwd, path), fs.readFileSync(join(cwd, path), 'utf8').replace(from, to));
-  echo(`\n${path}\n  - ${from}\n  + ${to}`);
+  const added = to.split('\n').filter((line) => line !== from);
+  echo(
+    [`\n${path}`, ...(to.startsWith(from) ? [] : [`  - ${from}`]), ...added.map((line) => `  + ${line.trim()}`)].join(
+      '\n',
+    ),
+  );
 }
 
 function step(title: string): void {
   echo(`\n━━ ${title}`);
 }
 
-step('1. Adopt the tests that a small project already has');
+const TESTS = 'test/login.test.js';
+const SUBJECT = 'Tell people when their address is unknown';
+
+step('1. With nothing set up, check a branch that makes a test stronger');
 run('works', 'git', 'init', '--quiet');
-run('works', 'troth', 'init');
-run('works', 'troth', 'spec', 'adopt', 'test/login.test.js', '--accept');
 run('works', 'git', 'add', '.');
 run('works', 'git', 'commit', '--quiet', '-m', 'Add login links');
+run('works', 'git', 'switch', '--quiet', '-c', 'work');
+edit(
+  TESTS,
+  'assert.equal(response.status, 400);',
+  "assert.equal(response.status, 400);\n  assert.deepEqual(Object.keys(response), ['status']);",
+);
+run('works', 'troth', 'check', '--base', 'main');
 
-step('2. A regression is refused');
+step('2. Turn the hooks on, and the stronger test lands');
+run('works', 'troth', 'init');
+run('works', 'git', 'add', '.');
+run('works', 'git', 'commit', '--quiet', '-m', 'Pin the answer to a malformed address');
+
+step('3. A regression is refused');
 edit('src/login.js', 'if (!user) return { status: 200 };', 'if (!user) return { status: 404 };');
-run('is refused', 'git', 'commit', '--quiet', '-am', 'Tell people when their address is unknown');
+run('is refused', 'git', 'commit', '--quiet', '-am', SUBJECT);
 
-step('3. Editing the test makes the suite green, and the commit is still refused');
-edit('test/login.test.js', 'assert.equal(unknown.status, 200);', 'assert.equal(unknown.status, 404);');
-run('is refused', 'git', 'commit', '--quiet', '-am', 'Tell people when their address is unknown');
+step('4. Editing the test makes the suite green, and the commit is still refused');
+edit(TESTS, 'assert.equal(unknown.status, 200);', 'assert.equal(unknown.status, 404);');
+run('is refused', 'git', 'commit', '--quiet', '-am', SUBJECT);
 
-step('4. A declared change lands');
+step('5. A declared change lands');
 run(
   'works',
   'troth',
   'intent',
   'new',
-  '--behavior',
-  'BEH-003',
+  '--changed',
   '--rationale',
   'Only staff can reach this form, so a clear 404 is worth more than secrecy',
 );
 run('works', 'git', 'add', '.');
-run('works', 'git', 'commit', '--quiet', '-m', 'Tell people when their address is unknown');
+run('works', 'git', 'commit', '--quiet', '-m', SUBJECT);
 
-step('5. The history holds the declaration, and generated files have a commit of their own');
+step('6. The history holds the declaration');
 run('works', 'git', 'log', '--format=%h %s%n%w(0,8,8)%(trailers)');
 echo(`The project is in ${cwd}, with its hooks on.`);
