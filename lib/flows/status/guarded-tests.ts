@@ -2,7 +2,7 @@ import { groupBy, sortedUnique } from '../../base/collections.ts';
 import { count } from '../../base/output/words.ts';
 import { walk } from '../../base/walk.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
-import { fileBehaviors, unspecifiedTests } from '../../guarantees/unspecified.ts';
+import { unspecifiedTests } from '../../guarantees/unspecified.ts';
 import { loadSpecs } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
@@ -33,7 +33,7 @@ export async function gatherGuarded(
   if (files.size === 0) return [];
   const main = await mainTestFiles(project, snapshot);
   const specified = new Set((await loadSpecs(project, snapshot)).behaviors.map(({ test }) => test?.file));
-  const written = groupBy(await unspecifiedTests(project, snapshot, fileBehaviors(files)), ({ test }) => test?.file);
+  const written = groupBy(await unspecifiedTests(project, snapshot, files), ({ test }) => test?.file);
   const open = new Map([...files].filter(([file]) => written.has(file) || !specified.has(file)));
   const runs = await verdictsByFile(project, snapshot, open, 'never');
   const found: GuardedFile[] = [];
