@@ -1,6 +1,7 @@
 // The first file that every entry of the bundle loads. It is built by itself, and loads `core.cjs`.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { memoize } from '../../lib/base/collections.ts';
@@ -48,6 +49,12 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
+/** The first `import()` starts Node's loader of ES modules, which Node's own modules do not need. */
+async function importOutside(specifier: string): Promise<unknown> {
+  if (!isBuiltin(specifier)) return import(specifier);
+  return Object.create(require(specifier), { default: { value: require(specifier) } });
+}
+
 /**
  * Compiling takes longer than most commands do, so Node keeps the functions of a file that were seen to be called.
  * `label` names them.
@@ -61,7 +68,7 @@ function loadCompiled(path: string, label: string): unknown {
   if (file && (!cachedData || script.cachedDataRejected))
     unsaved.push(() => saveCompiled(file, script.createCachedData()));
   // Code that comes from a cache cannot use `import()` itself.
-  const loaded = { exports: {}, importOutside: (specifier: string) => import(specifier) };
+  const loaded = { exports: {}, importOutside };
   script.runInThisContext()(loaded, loaded.exports, requireCompiled, __dirname, path);
   return loaded.exports;
 }

@@ -11,7 +11,10 @@ function sortedImports(node: SyntaxNode): Import[] | undefined {
 }
 
 export function digestOfFile(root: SyntaxNode): string {
-  return digestOf(root, (node) => JSON.stringify(sortedImports(node)));
+  return digestOf(root, (node) => {
+    const imports = sortedImports(node);
+    return imports && JSON.stringify(imports);
+  });
 }
 
 /** What a statement says. `headerOnly` leaves out its blocks, whose statements become units of their own. */

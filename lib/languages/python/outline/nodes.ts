@@ -63,7 +63,7 @@ export interface Import {
 
 /** Nothing for a statement that is no import. */
 export function importsOf(statement: SyntaxNode): Import[] | undefined {
-  if (!/^import_(from_)?statement$/.test(statement.type)) return undefined;
+  if (statement.type !== 'import_statement' && statement.type !== 'import_from_statement') return undefined;
   const spelled = (node: SyntaxNode): string => node.value + node.children.map(spelled).join('');
   const from = child(statement, 'module_name');
   const items = childrenIn(statement, 'name');
