@@ -13,11 +13,17 @@ import type { Inputs, TestFile } from './inputs.ts';
 export type Blindness = 'none' | 'prose' | 'source';
 
 /** A string that could be the path of a document. One with a space or a colon is a sentence or a URL. */
-const NAMES_PROSE =
-  /["'`](?:[^\s"'`:]{0,200}[./*])?(?:md|mdx|markdown|rst|adoc|docs?|readme|changelog|changes|history|licen[cs]e|github|husky|troth)(?:[/.][^\s"'`:]{0,200})?["'`]/i;
+const NAMES_PROSE = [
+  /["'`](?:[^\s"'`:]{0,200}\.)?(?:mdx?|rst|adoc)["'`]|[\w*}]\.markdown["'`]/,
+  /["'`](?:[^\s"'`:]{0,200}\/)?(?:docs?|\.github|\.husky|\.troth)(?:\/[^\s"'`:]{0,200})?["'`]/,
+  /["'`/](?:README|Readme|CHANGELOG|LICEN[CS]E)(?:\.\w+)?["'`]/,
+];
 /** Code that finds files without naming them, or starts a program that may. */
-const ROAMS =
-  /child_process|subprocess|os\/exec|\b(?:execa|zx|shelljs|(?:fast-|tiny)?globby|doctest|Worker)\b|\b(?:readdir|opendir|listdir|scandir|iterdir|[ri]?glob|walk(?:dir)?|spawn|popen|system|command)(?:sync)?\(|Bun\.\$/i;
+const ROAMS = [
+  /child_process|worker_threads|\bsubprocess\b|os\/exec|new Worker\(|Deno\.Command|Bun\.(?:\$|spawn|Glob)|\bos\.(?:system|popen)\(/,
+  /["'](?:execa|zx|shelljs|cross-spawn|(?:fast-|tiny)?glob(?:by)?)["']|import doctest/,
+  /\b(?:readdir|opendir|listdir|scandir|iterdir|[ri]?glob|walkdir|(?:os|filepath)\.walk)(?:sync)?\(/i,
+];
 const LOADS_UNSEEN = /import\.meta\.glob|import(?:Actual|Mock)|[fF]ileSnapshot|loadEnvFile|require\.resolve|\beval\(/;
 /** How a config or a test script has a runner load or build what no test imports. */
 const SETS_UP = /setup|require|import|preload|loader|alias|plugin|workspace|projects|pretest|&&|\s-r\s/i;
@@ -36,7 +42,7 @@ export async function blindnessFinder(
     'reading-signs',
     [...paths].filter((path) => !LOCKFILE.test(path) || languageOf(path)),
     (text) => ({
-      seesProse: NAMES_PROSE.test(text) || ROAMS.test(text),
+      seesProse: [...NAMES_PROSE, ...ROAMS].some((pattern) => pattern.test(text)),
       reads: READING_CODE.test(text) || LOADS_UNSEEN.test(text),
       setsUp: SETS_UP.test(text),
     }),
