@@ -1,8 +1,9 @@
 import { groupBy } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
 import { clipped, count, sample, shellWord } from '../base/output/words.ts';
+import { locatedBehaviors } from '../guarantees/locators.ts';
 import { findTests } from '../languages/locator.ts';
-import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified } from '../records/specs.ts';
 import { findCommit } from '../repo/git/repository.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import type { Project } from '../repo/project.ts';
@@ -87,7 +88,7 @@ async function redBeside(
   observations: ReadonlyMap<Behavior, Observation>,
   told: ReadonlySet<ReportedTest>,
 ): Promise<string[]> {
-  const { behaviors } = await loadSpecs(project, snapshot);
+  const behaviors = await locatedBehaviors(project, snapshot);
   const named = [...groupBy(observations, ([, { report }]) => report)].flatMap(([report = [], members]) => {
     const failures = report.filter(({ outcome }) => outcome === 'failed');
     const [[{ test }, { reused, outline }]] = members as [[Behavior, Observation]];
@@ -118,7 +119,7 @@ export async function judgeTests(
   observations: ReadonlyMap<Behavior, Observation>,
   told: ReadonlySet<ReportedTest> = new Set(),
 ): Promise<TestJudgment> {
-  const skips = await judgeSkips(project, base, head, observations);
+  const skips = await judgeSkips(project, base, head, observations, () => locatedBehaviors(project, base));
   const flaky = await flakyAmong(project, head, observations.keys());
   const red = await redBeside(project, head, observations, told);
   const listed = (words: string, isMeant: (behavior: Behavior, seen: Observation) => boolean): string[] => {

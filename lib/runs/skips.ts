@@ -1,5 +1,5 @@
 import { findTests } from '../languages/locator.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import type { Behavior } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import { type Outline, scopesOf, type Unit } from '../syntax/outline.ts';
@@ -58,12 +58,13 @@ export async function judgeSkips(
   base: Snapshot,
   head: Snapshot,
   observations: ReadonlyMap<Behavior, Observation>,
+  oldBehaviors: () => Promise<readonly Behavior[]>,
 ): Promise<Map<Behavior, Skip>> {
   const affected = [...observations].filter(([, seen]) =>
     seen.verdict === 'passed' ? namesOf(seen, false).length > 0 : seen.shortfall && seen.shortfall !== 'not-run',
   );
   if (affected.length === 0) return new Map();
-  const accepted = (await loadSpecs(project, base)).behaviors.filter(({ state }) => state === 'accepted');
+  const accepted = (await oldBehaviors()).filter(({ state }) => state === 'accepted');
   const oldOf = new Map(accepted.map((old) => [old.id, old]));
   const olds = affected.flatMap(([{ id }]) => oldOf.get(id) ?? []);
   const atBase = await observe(project, base, olds, 'unproved');

@@ -29,7 +29,7 @@ test('a red test that nothing guards is shown, also when the pass is a stored on
 
 test('check --all runs a test file that has no behavior', async () => {
   const repo = await project();
-  const report = await repo.write({ 'test/q.test.js': "throw new Error('no');" }).json('check', '--all');
+  const report = await repo.write({ 'test/q.test.js': `${HEAD}throw new Error('no');` }).json('check', '--all');
   assert.deepEqual(
     report.findings.map(({ rule, test }) => [rule, test]),
     [['test-failed', 'test/q.test.js']],
