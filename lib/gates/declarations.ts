@@ -1,8 +1,9 @@
 import { memoize } from '../base/collections.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../guarantees/changes.ts';
 import { mergedFrom, unchangedBetween } from '../guarantees/merges.ts';
+import { asKnownAt } from '../guarantees/standing.ts';
 import { hasRationale, type Intent, newIntents, snapshotAtRecord } from '../records/intents.ts';
-import { isUnspecified, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import { type Change, changeBetween } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -78,12 +79,19 @@ export async function declarationsOf(
   const records = (await newIntents(project, change)).records.filter(hasRationale);
   const specified = [...(await loadSpecs(project, base)).behaviors, ...(await loadSpecs(project, head)).behaviors];
   const unspecified = changes.filter(({ behavior }) => isUnspecified(behavior));
-  const namedBy = memoize(({ behaviors, tests }: Intent) => {
+  const snapshotOf = memoize((record: Intent) => snapshotAtRecord(project, change, record));
+  const formerly = new Map<Intent, Behavior[]>();
+  for (const record of change.tip ? records : [])
+    formerly.set(record, await asKnownAt(project, base, snapshotOf(record), idsOf(unspecified)));
+  const namedBy = memoize((record: Intent) => {
+    const { behaviors, tests } = record;
+    const known = (formerly.get(record) ?? []).map((behavior) => ({ behavior }));
+    const idsFor = (name: string): string[] =>
+      [...coveredBy(name, unspecified), ...coveredBy(name, known)].map(({ behavior }) => behavior.id);
     const linked = specified.flatMap(({ id, locator }) => (locator && behaviors.includes(id) ? locator : []));
-    return new Set([...behaviors, ...[...tests, ...linked].flatMap((name) => idsOf(coveredBy(name, unspecified)))]);
+    return new Set([...behaviors, ...[...tests, ...linked].flatMap(idsFor)]);
   });
   const declared = new Map<string, Intent>();
-  const snapshotOf = memoize((record: Intent) => snapshotAtRecord(project, change, record));
   const openIn = (record: Intent): GuaranteeChange[] =>
     changes.filter(({ behavior: { id } }) => namedBy(record).has(id) && !declared.has(id));
   const declare = (record: Intent, ids: readonly string[]): void => {

@@ -9,6 +9,7 @@ import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
+import { guardedFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
 import { isInDataFolder } from './data-files.ts';
 import { mayFocusIn } from './exclusions.ts';
@@ -16,9 +17,7 @@ import { guardMatcher } from './guarantee.ts';
 import { MAX_TEXT_BYTES } from './part.ts';
 
 const isConfig = (path: string): boolean =>
-  path === SETTINGS_FILE ||
-  isRunnerConfig(path) ||
-  LANGUAGES.some(({ resolverConfig }) => resolverConfig?.test(nameOf(path)));
+  isRunnerConfig(path) || LANGUAGES.some(({ resolverConfig }) => resolverConfig?.test(nameOf(path)));
 
 /** Whether a change touches a file that some runner loads for its tests, wherever that lies. */
 async function touchesSetUp(
@@ -97,12 +96,18 @@ export async function behaviorsAtStake(
 ): Promise<readonly Behavior[]> {
   const { base, head, paths } = change;
   const changed = [...paths];
-  if (behaviors.length === 0 || changed.some(isConfig)) return behaviors;
+  if (behaviors.length === 0 || paths.has(SETTINGS_FILE)) return behaviors;
   const isTestCode = await testCodeMatcher(project, [base]);
   const testCode = changed.filter((path) => isTestCode(path) || guarded.has(path));
+  const hasNewFile = testCode.some((path) => !base.files.has(path));
+  const guardedNow = hasNewFile ? await guardedFiles(project, head, [base, head]) : guarded;
   const isShared = (path: string): boolean =>
-    !(isNamedAsTest(path) || guarded.has(path)) || !isOutlined(path) || isInDataFolder(path);
+    !(isNamedAsTest(path) || guarded.has(path) || guardedNow.has(path)) || !isOutlined(path) || isInDataFolder(path);
   if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
+  if (changed.some(isConfig)) {
+    const { isReconfigured } = await import('./reconfigured.ts');
+    if (await isReconfigured(project, change, behaviors, guarded, isTestCode)) return behaviors;
+  }
 
   const isReached = await reachOfTests(project, change, behaviors, testCode);
   const snapshotUsers = withFileSnapshots(project, change, behaviors);

@@ -1,6 +1,8 @@
 import { parseLocator } from '../languages/locator.ts';
 import type { Behavior } from '../records/specs.ts';
-import type { Project } from '../repo/project.ts';
+import { findCommit } from '../repo/git/repository.ts';
+import { commitSnapshot } from '../repo/git-snapshots.ts';
+import { type Project, requireRepository } from '../repo/project.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
 import { guardedFiles } from '../runners/guarded-files.ts';
 import { heirFinder } from './heirs.ts';
@@ -38,4 +40,23 @@ export async function standingIn(
     if (isThere && !heir.release) standing.set(test.id, heir.behavior);
   }
   return standing;
+}
+
+/**
+ * Some tests of `base` as a commit and its parent had them, with their ids. A record that the commit added names them
+ * so, whatever they were called earlier or later.
+ */
+export async function asKnownAt(
+  project: Project,
+  base: Snapshot,
+  commit: Snapshot,
+  ids: readonly string[],
+): Promise<Behavior[]> {
+  if (ids.length === 0) return [];
+  const repository = requireRepository(project);
+  const parent = commitSnapshot(repository, findCommit(repository, commit.commit ? `${commit.commit}^` : 'HEAD'));
+  return [
+    ...(await standingIn(project, base, parent, ids)).values(),
+    ...(await standingIn(project, base, commit, ids)).values(),
+  ];
 }

@@ -66,8 +66,10 @@ describe('a test that no spec names', () => {
     assert.deepEqual(await blocked(TWO, { 'vitest.config.js': config }), both);
   });
 
-  it('is not read for a change to product code', async () => {
-    const change = changeOf({ [A]: file(test('never read', 77)) }, { 'src/shop.js': 'export const price = () => 0;' });
+  it('is not read for a change to product code, or for a new version', async () => {
+    const bumped = PACKAGE['package.json'].replace('{', '{ "version": "2.0.0",\n');
+    const edits = { 'src/shop.js': 'export const price = () => 0;', 'package.json': bumped };
+    const change = changeOf({ [A]: file(test('never read', 77)) }, edits);
     const noParser = { ...project, parser: () => assert.fail('a parser was loaded') };
     assert.deepEqual(await readChange(noParser, change), { changes: [], free: [], notes: [] });
   });
