@@ -27,8 +27,9 @@ function mocksOf(code: TestFiles, file: string, specifier: string, target: strin
 export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   reader: async () => (await import('./outline/dialect.ts')).reader,
+  meanings: async () => (await import('./meaning/reader.ts')).meanings,
   packageFile: 'package.json',
-  givesGlobals: /^(vitest|@jest\/globals|bun:test|mocha)$/,
+  givesGlobals: /^(vitest|@jest\/globals|bun:test|mocha|(node:)?(buffer|url|perf_hooks))$/,
   async surroundings(code, file, { setUp, aliased, mocksPackages }) {
     const mocks = [...aliased.filter(code.isSupport), ...(mocksPackages ? await packageMocks(code, file) : [])];
     return { loaded: setUp, standIns: [...setUp, ...mocks] };

@@ -10,7 +10,7 @@ import type { Script } from './script.ts';
 const NO_USE = new Set(['label', 'meta', 'parameters', 'qualifier', 'imported', 'exported', 'id', 'params']);
 const isText = oneOf('StringLiteral TemplateElement');
 
-function isUse({ type, field, value }: SyntaxNode, parent: SyntaxNode | undefined): boolean {
+export function isUse({ type, field, value }: SyntaxNode, parent: SyntaxNode | undefined): boolean {
   if (type === 'JSXIdentifier')
     return field === 'object' || (parent?.type === 'JSXOpeningElement' && !/^[a-z]/.test(value));
   if (type !== 'Identifier' || NO_USE.has(field)) return false;

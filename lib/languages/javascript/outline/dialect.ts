@@ -1,7 +1,7 @@
 import { digest } from '../../../base/digest.ts';
 import { unlessEmpty } from '../../../syntax/content.ts';
 import type { Code, Outline, TreeReader } from '../../../syntax/outline.ts';
-import { child, digestOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { child, digestOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import type { ScriptUnit } from '../traits.ts';
 import { bindings, declaredBy } from './bindings.ts';
 import { bodyOf } from './body.ts';
@@ -14,7 +14,7 @@ import { clauseOf, commonJsExports, type ModuleClause } from './modules.ts';
 import { dottedName, isMarked, oneOf } from './nodes.ts';
 import { type Script, scriptOf } from './script.ts';
 import { actionOf, routeOf, runsInPlace } from './steps.ts';
-import { mentionsOnly, type TestCall, testCallOf } from './test-calls.ts';
+import { mentionsOnly, registrationIn } from './test-calls.ts';
 
 interface File extends Script {
   readonly units: ScriptUnit[];
@@ -26,7 +26,6 @@ interface File extends Script {
 const isInert = oneOf(
   'Directive TSTypeAliasDeclaration TSInterfaceDeclaration TypeAlias OpaqueType InterfaceDeclaration',
 );
-const isBlock = oneOf('BlockStatement CaseBody');
 const isDefaultExport = oneOf('ExportDefaultDeclaration TSExportAssignment');
 
 /** Each name of an import is a unit, so that a test is not tied to the names that only its neighbours use. */
@@ -89,27 +88,12 @@ function addEffect(file: File, node: SyntaxNode, scope: number): void {
   });
 }
 
-function holdsTests(file: File, block: SyntaxNode): boolean {
-  let found = false;
-  visit(block, (node) => {
-    found ||= testCallOf(file, node) !== undefined;
-    return !found;
-  });
-  return found;
-}
-
 /** Adds a statement that registers a test or a suite, or whose blocks do, as those of a loop may. Any other is an effect. */
 function addTestsOrEffect(file: File, statement: SyntaxNode, scope: number): void {
-  const blocks: SyntaxNode[] = [];
-  let call = undefined as TestCall | undefined;
-  visit(statement, (node) => {
-    call ??= testCallOf(file, node);
-    if (!call && isBlock(node) && holdsTests(file, node)) blocks.push(node);
-    return !call && !isBlock(node);
-  });
-  if (call || blocks.length > 0) {
-    const { node, block, ...naming } = call ?? { role: 'suite' as const, node: statement, block: undefined };
-    const bodies = call ? (naming.role === 'suite' && block ? [block] : []) : blocks;
+  const registration = registrationIn(file, statement);
+  if (registration) {
+    const { call, bodies } = registration;
+    const { node, block: _, ...naming } = call ?? { role: 'suite' as const, node: statement, block: undefined };
     const body = naming.role === 'test' ? bodyOf(file, statement, node) : undefined;
     const index = file.units.push({ ...naming, scope, ...contentOf(file, statement, bodies), body }) - 1;
     if (!call && runsInPlace(statement)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);

@@ -1,7 +1,7 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
 import { COMPUTED_TAG, type Unit } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentsOf, isCall, isFunction, isMember, keyOf, optionOf, stringOf } from './nodes.ts';
+import { child, findAll, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { argumentsOf, isCall, isFunction, isMember, keyOf, oneOf, optionOf, stringOf } from './nodes.ts';
 import { MODIFIER, type Role, registrarOf, type Script } from './script.ts';
 import { readTitle, type Title } from './titles.ts';
 
@@ -63,4 +63,35 @@ export function testCallOf({ text, roles }: Script, node: SyntaxNode): TestCall 
     tags: unlessEmpty(args.flatMap((arg) => tagsIn(optionOf(arg, 'tag')))),
     block: args.map((arg) => child(arg, 'body')).findLast((body) => body?.type === 'BlockStatement'),
   };
+}
+
+const isBlock = oneOf('BlockStatement CaseBody');
+
+function holdsTests(script: Script, block: SyntaxNode): boolean {
+  let found = false;
+  visit(block, (node) => {
+    found ||= testCallOf(script, node) !== undefined;
+    return !found;
+  });
+  return found;
+}
+
+export interface Registration {
+  /** None for a loop or a condition around tests. */
+  readonly call: TestCall | undefined;
+  /** The blocks whose statements are units of their own. */
+  readonly bodies: readonly SyntaxNode[];
+}
+
+/** How a statement registers tests, if it does. */
+export function registrationIn(script: Script, statement: SyntaxNode): Registration | undefined {
+  const blocks: SyntaxNode[] = [];
+  let call = undefined as TestCall | undefined;
+  visit(statement, (node) => {
+    call ??= testCallOf(script, node);
+    if (!call && isBlock(node) && holdsTests(script, node)) blocks.push(node);
+    return !call && !isBlock(node);
+  });
+  if (call) return { call, bodies: call.role === 'suite' && call.block ? [call.block] : [] };
+  return blocks.length > 0 ? { call, bodies: blocks } : undefined;
 }

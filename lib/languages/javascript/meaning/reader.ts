@@ -1,0 +1,71 @@
+import { type Meaning, type MeaningReader, meaning } from '../../../syntax/meaning.ts';
+import type { Code, Unit } from '../../../syntax/outline.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { checkAt } from '../outline/checks.ts';
+import { registrationIn } from '../outline/test-calls.ts';
+import { isFunction, oneOf } from '../outline/nodes.ts';
+import { expressionAt } from './expressions.ts';
+import { type Reading, type Source, sourceOf } from './source.ts';
+import { stepsIn } from './statements.ts';
+import { tightens } from './tightens.ts';
+import { NOTHING } from './values.ts';
+
+const NOWHERE = { start: 0, end: 0 };
+const MAY_CHECK_TYPES = /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|(Expect|Assert)(True|False)?\s*<)/;
+const writes = oneOf('AssignmentExpression UpdateExpression ArrayPattern ObjectProperty ForOfStatement');
+
+function nodeOf(root: SyntaxNode, { start = -1, end = -1 }: Unit): SyntaxNode | undefined {
+  let node: SyntaxNode | undefined = root;
+  do node = node.children.find((each) => each.start <= start && each.end >= end);
+  while (node && (node.start !== start || node.end !== end));
+  return node;
+}
+
+/** Whether a check of types stands in a test, or anywhere that can see a unit of another kind. */
+function isTypeChecked(source: Source, node: SyntaxNode, { role }: Unit): boolean {
+  let around = node;
+  while (role !== 'test' && around !== source.root && (around === node || !isFunction(around)))
+    around = source.parentOf(around) as SyntaxNode;
+  if (!MAY_CHECK_TYPES.test(source.text.slice(around.start, around.end))) return false;
+  return findAll(around, (each) => !!checkAt(source, each, source.parentOf(each))?.isStatic).length > 0;
+}
+
+/** A declaration without its name. What is assigned again elsewhere does not stand for its first value. */
+function declared(reading: Reading, node: SyntaxNode): Meaning {
+  const { source } = reading;
+  const isNamed = /Declaration$/.test(node.type) && (node.type === 'VariableDeclaration' || child(node, 'id'));
+  if (!isNamed) return meaning('declare', '', [NOTHING, reading.read(node)]);
+  const steps = stepsIn(reading, node);
+  const [only] = steps;
+  if (steps.length !== 1 || only?.kind !== 'declare' || only.parts[0]?.kind !== 'name')
+    return meaning('steps', '', steps);
+  const name = child(node.type === 'VariableDeclaration' ? node.children[0] : node, 'id') as SyntaxNode;
+  const varies = node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => writes(source.parentOf(use)));
+  const values = only.parts.slice(1);
+  return { ...only, parts: [NOTHING, ...(varies ? [meaning('other', 'at first', values)] : values)] };
+}
+
+function of(code: Code, unit: Unit): Meaning | undefined {
+  const [source, node] = [sourceOf(code), nodeOf(code.root, unit)];
+  if (!node) return undefined;
+  const bodies = unit.role === 'suite' ? (registrationIn(source, node)?.bodies ?? []) : [];
+  // The tests of a suite know its variables by name.
+  const home = unit.role === 'suite' ? NOWHERE : node;
+  const reading: Reading = {
+    source,
+    keepsTypes: isTypeChecked(source, node, unit),
+    isLeftOut: (each) => bodies.includes(each),
+    read: (each) => (each ? expressionAt(reading, each, home) : NOTHING),
+    steps: (each) => meaning('steps', '', each ? stepsIn(reading, each) : []),
+  };
+  if (unit.role === 'declaration' || unit.declares?.length || unit.exports) return declared(reading, node);
+  const steps = reading.steps(node);
+  const whole = steps.parts.length === 1 ? (steps.parts[0] as Meaning) : steps;
+  const isAwaited = whole.kind === 'other' && whole.label === 'await' && whole.parts[0]?.kind === 'test';
+  if (isAwaited) return whole.parts[0];
+  if (unit.role !== 'suite' || whole.kind !== 'test') return unit.role === 'suite' ? meaning('test', '', [whole]) : whole;
+  // Which runner a suite is from shows in its tests.
+  return { ...whole, label: whole.label.replace(/ ?(node:test|@playwright\/test) ?/, '') };
+}
+
+export const meanings: MeaningReader = { of, tightens };
