@@ -13,7 +13,8 @@ const EXCUSES = /^(skip|todo|fixme|fails?|failing|retries|runOnly|runnable|test|
 const ENDS_RUN = /^(process\.(exit|reallyExit|abort|kill)|Deno\.exit|jest\.retryTimes|pending|skip)$/;
 const CATCHES_ALL = /^process\.(on|once|(add|prepend)Listener|removeAllListeners|setUncaught\w+)$/;
 const CHANGES_CHECKS = /^(expect\.(extend|add\w+|setState)|chai\.use|vi\.setConfig)$/;
-const MORE_MOCKS = /^((vi|jest)\.(?!fn$|mocked$|waitFor$|waitUntil$|isMock|get|(import|require)Actual)\w+|sinon\.(replace\w*|mock|restore)|(\w+\.)?mock\.(setter|property|reset|restoreAll|timers\.\w+)|nock)$/;
+const MORE_MOCKS =
+  /^((vi|jest)\.(?!fn$|mocked$|waitFor$|waitUntil$|isMock|get|(import|require)Actual)\w+|sinon\.(replace\w*|mock|restore)|(\w+\.)?mock\.(setter|property|reset|restoreAll|timers\.\w+)|nock)$/;
 const SETS_MOCK = /^mock(Implementation|Re(turn|solved|jected)\w+|Clear|Reset|Restore)(Once)?$/;
 const ASSERTS = /^(expect|assert|chai|should)$/;
 const LOGS = /^console\.(log|info|debug|warn|error|trace|dir|table|time|timeEnd)$/;
@@ -89,8 +90,7 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
     return writeTo(source, first, meaning('assign', name, [meaning('member', '', [args[0]]), ...args.slice(1)]));
   if (!isMember(bare(node.children[0])) || callee.kind !== 'member') return call;
   const route = /^(get|post|put|patch|delete|options|head|all|use)$/.test(method) && args.length > 1 && routeOf(node);
-  if (route && args.at(-1)?.kind === 'function')
-    return meaning('route', route.toLowerCase(), [callee, ...args]);
+  if (route && args.at(-1)?.kind === 'function') return meaning('route', route.toLowerCase(), [callee, ...args]);
   const isOnVariable = !links.slice(0, -1).includes('()') && head.type === 'Identifier';
   const isRequest = method === 'delete' && first?.type === 'StringLiteral' && first.value.startsWith('/');
   return isOnVariable && !isRequest && MUTATES.test(`a.${method}`)

@@ -100,7 +100,8 @@ export function expressionAt(reading: Reading, node: SyntaxNode, home: Home): Me
       return nameAt(reading, node, home);
     case 'JSXIdentifier':
       // A tag in lower case and an attribute are text, and any other names a variable.
-      return node.field === 'object' || (/Element$/.test(source.parentOf(node)?.type ?? '') && !/^[a-z]/.test(node.value))
+      return node.field === 'object' ||
+        (/Element$/.test(source.parentOf(node)?.type ?? '') && !/^[a-z]/.test(node.value))
         ? nameAt(reading, node, home)
         : otherAt(reading, node);
     case 'NewExpression':

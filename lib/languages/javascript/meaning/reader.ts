@@ -2,8 +2,8 @@ import { type Meaning, type MeaningReader, meaning } from '../../../syntax/meani
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
-import { registrationIn } from '../outline/test-calls.ts';
 import { isFunction, oneOf } from '../outline/nodes.ts';
+import { registrationIn } from '../outline/test-calls.ts';
 import { expressionAt } from './expressions.ts';
 import { type Reading, type Source, sourceOf } from './source.ts';
 import { stepsIn } from './statements.ts';
@@ -40,7 +40,8 @@ function declared(reading: Reading, node: SyntaxNode): Meaning {
   if (steps.length !== 1 || only?.kind !== 'declare' || only.parts[0]?.kind !== 'name')
     return meaning('steps', '', steps);
   const name = child(node.type === 'VariableDeclaration' ? node.children[0] : node, 'id') as SyntaxNode;
-  const varies = node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => writes(source.parentOf(use)));
+  const varies =
+    node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => writes(source.parentOf(use)));
   const values = only.parts.slice(1);
   return { ...only, parts: [NOTHING, ...(varies ? [meaning('other', 'at first', values)] : values)] };
 }
@@ -63,7 +64,8 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   const whole = steps.parts.length === 1 ? (steps.parts[0] as Meaning) : steps;
   const isAwaited = whole.kind === 'other' && whole.label === 'await' && whole.parts[0]?.kind === 'test';
   if (isAwaited) return whole.parts[0];
-  if (unit.role !== 'suite' || whole.kind !== 'test') return unit.role === 'suite' ? meaning('test', '', [whole]) : whole;
+  if (unit.role !== 'suite' || whole.kind !== 'test')
+    return unit.role === 'suite' ? meaning('test', '', [whole]) : whole;
   // Which runner a suite is from shows in its tests.
   return { ...whole, label: whole.label.replace(/ ?(node:test|@playwright\/test) ?/, '') };
 }

@@ -38,7 +38,8 @@ function conditional(reading: Reading, node: SyntaxNode): Meaning {
     const [, error] = exit.label === 'done' ? (exit.parts[0]?.parts ?? []) : [];
     if (condition.kind === 'name' && error?.kind === 'name' && error.label === condition.label)
       return meaning('check', 'noError', [condition]);
-    if (exit.label === 'throw') return meaning('check', 'throwsIf', [condition, meaning('other', 'thrown', exit.parts)]);
+    if (exit.label === 'throw')
+      return meaning('check', 'throwsIf', [condition, meaning('other', 'thrown', exit.parts)]);
   }
   return meaning('branch', '', [condition, then, ...(otherwise ? [reading.steps(otherwise)] : [])]);
 }
@@ -66,7 +67,9 @@ function typeDeclaration({ keepsTypes, read }: Reading, node: SyntaxNode): Meani
   if (!keepsTypes) return [];
   const [name = NOTHING, ...parts] = node.children.map(read);
   const type = meaning('other', node.type, parts);
-  return [holds(type, 'check') && parts.length === 1 ? (parts[0] as Meaning) : meaning('declare', 'type', [name, type])];
+  return [
+    holds(type, 'check') && parts.length === 1 ? (parts[0] as Meaning) : meaning('declare', 'type', [name, type]),
+  ];
 }
 
 /** The steps that a statement is. It may be none, or several. */
@@ -108,7 +111,8 @@ export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
       return [attempt(reading, node)];
     case 'ForOfStatement': {
       const left = child(node, 'left') as SyntaxNode;
-      const item = left.type === 'VariableDeclaration' ? stepsIn(reading, left) : [meaning('assign', '=', [read(left)])];
+      const item =
+        left.type === 'VariableDeclaration' ? stepsIn(reading, left) : [meaning('assign', '=', [read(left)])];
       const label = `of${isMarked(node, 'await') ? ' await' : ''}${left.value === 'var' ? ' var' : ''}`;
       return [meaning('loop', label, [...item, read(child(node, 'right')), steps(child(node, 'body'))])];
     }
@@ -116,4 +120,3 @@ export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
       return expression(reading, node);
   }
 }
-

@@ -69,12 +69,14 @@ export function testAt(reading: Reading, node: SyntaxNode): Meaning | undefined 
     if (isFunction(arg)) {
       const parameters = parametersOf(reading, arg);
       if (!reading.isLeftOut(child(arg, 'body') as SyntaxNode)) bodies.push(testFunction(reading, arg));
-      else if (parameters.parts.length > 0 || isMarked(arg, 'generator')) options.push(meaning('other', 'given', [parameters]));
+      else if (parameters.parts.length > 0 || isMarked(arg, 'generator'))
+        options.push(meaning('other', 'given', [parameters]));
       hasBody = true;
       continue;
     }
     const value = reading.read(arg);
-    const isTitle = at === 0 && value.kind !== 'record' && (isInert(value) || (isText(value) && call?.role === 'suite'));
+    const isTitle =
+      at === 0 && value.kind !== 'record' && (isInert(value) || (isText(value) && call?.role === 'suite'));
     const isTimeout = hasBody && !isWrapper && (!Number.isNaN(numberIn(value)) || isDuration(value));
     if (value.kind === 'record' && !isWrapper) {
       options.push(...optionsIn(value));

@@ -22,7 +22,8 @@ const STRICTER: Readonly<Record<string, RegExp>> = {
 };
 const BOUND = /^toBe(Greater|Less)Than(OrEqual)?$/;
 
-const isFalsy = (part: Meaning): boolean => isPrimitive(part) && /^(undefined|null|false|-?0n?|NaN|")$/.test(part.label);
+const isFalsy = (part: Meaning): boolean =>
+  isPrimitive(part) && /^(undefined|null|false|-?0n?|NaN|")$/.test(part.label);
 const isObject = ({ kind, label }: Meaning): boolean =>
   kind === 'record' || kind === 'list' || (kind === 'call' && label === 'new');
 
@@ -83,7 +84,9 @@ function follows(loose: Claim, tight: Claim, isSame: IsSame): boolean {
     case 'toEqual':
       if (!isAlike) return false;
       if (containedIn(wanted)) return covers(containedIn(wanted), containedIn(given), isSame, false);
-      return wanted?.parts.length === given?.parts.length && covers(wanted, given, isSame, false) && hasKeysOnce(wanted);
+      return (
+        wanted?.parts.length === given?.parts.length && covers(wanted, given, isSame, false) && hasKeysOnce(wanted)
+      );
     case 'toBeCloseTo': {
       const digits = (part: Meaning | undefined): number => (part ? numberIn(part) : 2);
       return startsAlike && (tight.name === 'toBe' || (isAlike && digits(newMargin) >= digits(margin)));

@@ -33,7 +33,8 @@ const FORMATS = /^(String|stringify|inspect|format|toString|toFixed|join|to(Uppe
 
 /** Whether working out a title, a message or a line of a log changes nothing, so that it can be left out. */
 export function isInert({ kind, label, parts }: Meaning): boolean {
-  if (kind === 'call') return (label === 'new' ? /Error$/ : FORMATS).test(parts[0]?.label ?? '') && parts.every(isInert);
+  if (kind === 'call')
+    return (label === 'new' ? /Error$/ : FORMATS).test(parts[0]?.label ?? '') && parts.every(isInert);
   const isValue = ['name', 'literal', 'member', 'named', 'record', 'list', 'other'].includes(kind);
   return isValue && !(kind === 'other' && label === 'await') && parts.every(isInert);
 }

@@ -13,7 +13,8 @@ const TDD_HOOK = /^(suite)?([sS]etup|[tT]eardown)$/;
 export const MOCK =
   /^(\w+\.)*(spyOn|stub|stubGlobal|stubEnv|useFakeTimers|setSystemTime|replaceProperty)$|^((vi|jest)\.(mock|doMock|hoisted|setConfig|retryTimes)|(t\.)?mock\.(method|module|getter|timers\.enable)|expect\.(extend|add\w+)|chai\.use|process\.exit)$/;
 export const MUTATES = /^\w+(\.\w+)*\.(push|pop|shift|unshift|splice|fill|sort|reverse|clear|delete|set|add|use)$/;
-export const WRITES_TO_ARGUMENT = /^(Object\.(assign|definePropert(y|ies)|setPrototypeOf)|Reflect\.(set|defineProperty))$/;
+export const WRITES_TO_ARGUMENT =
+  /^(Object\.(assign|definePropert(y|ies)|setPrototypeOf)|Reflect\.(set|defineProperty))$/;
 const SHARED_BY_ALL = /^(globalThis|global|window|process|assert|expect|Date|Math|JSON|Object|Array|Promise)$/;
 
 export interface Deeds {
