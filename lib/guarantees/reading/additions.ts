@@ -11,6 +11,8 @@ export interface Addition {
   readonly siblings: readonly Meaning[];
   /** Nothing old runs after its list does. */
   readonly endsTest: boolean;
+  /** A failure in its list is caught or expected, so a step that fails takes the place of the old ones. */
+  readonly isCaught?: boolean;
 }
 
 export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions'> {
@@ -22,6 +24,10 @@ export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions'> {
 const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
 const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
 
+const SKIPS = weaker('an added line skips the test, or excuses its failure');
+const REPLACES_CHECKS = weaker('an added line replaces what the checks are made with');
+
+export const isDone = ({ kind, label }: Meaning): boolean => kind === 'exit' && label === 'done';
 const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
 const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
 
@@ -37,6 +43,8 @@ function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): b
   if (following.length > 0 && inFunctions.some((each) => mentions(each, name))) return false;
   const next = following.find((step) => mentions(step, name));
   if (!next) return name.binding !== undefined && endsTest;
+  // Any step may reach a variable from outside the unit, through a helper or a hook.
+  if (!name.binding && next !== following[0]) return false;
   const [target, value] = next.parts;
   const isOverwritten = next.kind === 'assign' && next.label === '=' && target && value && !mentions(value, name);
   return !!isOverwritten && targetsOf(target).some((each) => each.kind === 'name' && isAlike(each, name));
@@ -98,7 +106,9 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     const [call] = partsIn(
       part,
       ({ kind }) => kind === 'call',
-      ({ kind }) => kind === 'other',
+      (each) =>
+        ['other', 'list', 'record', 'named', 'member'].includes(each.kind) ||
+        (['block', 'branch', 'loop'].includes(each.kind) && !holds(each, 'check', 'test')),
     );
     if (!call) return undefined;
     const isOwnCheck = call.parts[0]?.kind === 'name' && helpersOf(call).some((helper) => holds(helper, 'check'));
@@ -110,12 +120,27 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     const { kind, label, parts } = part;
     const [first, value] = parts;
     let found: Edit | undefined;
-    if (kind === 'skip' && !inSubtest) found = weaker('an added line skips the test, or excuses its failure');
+    if (kind === 'skip' && !inSubtest) found = SKIPS;
+    else if (kind === 'patch' && label === 'checks') found = REPLACES_CHECKS;
     else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
       found = weaker('an added line puts a mock or a patch in place before an old check');
     else if (kind === 'assign' && first) found = targetsOf(first).map(write).find(Boolean);
     else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label))
       found = unknown(`an added route may answer an old request for /${label}`);
+    else if (kind === 'route')
+      // Its handler runs for its own path alone.
+      return parts
+        .map((each) =>
+          each.kind === 'function' && !holds(each, 'assign', 'patch', 'skip') ? undefined : look(each, false, true),
+        )
+        .find(Boolean);
+    else if (
+      kind === 'declare' &&
+      first?.kind === 'name' &&
+      !first.binding &&
+      addition.following.some((step) => mentions(step, first))
+    )
+      found = unknown(`an added ${first.label} hides the one that an old step uses`);
     else if (kind === 'mutation' && !isFresh(rootOf(first), false))
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
     else if (kind === 'call') found = helpersOf(part).map(inHelper).find(Boolean);
@@ -154,10 +179,14 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
     (part) => isOwn(part) && part.kind !== 'function',
   );
   const skips = partsIn(step, ({ kind }) => kind === 'skip', isOwn);
-  if (skips.length > 0) return weaker('an added line skips the test, or excuses its failure');
-  if (!isLast && leaves.length > 0) return weaker(`an added ${leaves[0]?.label} can leave before an old check`);
+  if (skips.length > 0) return SKIPS;
+  if (partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0) return REPLACES_CHECKS;
+  const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
+  if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Set());
-  if (hazard && (!isLast || hazard.evidence.includes('skips the test'))) return hazard;
+  if (hazard && (!isLast || hazard === SKIPS || hazard === REPLACES_CHECKS)) return hazard;
+  if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
+    return unknown('a line was added where a failure is caught or expected');
   if (holds(step, 'test')) return { verdict: 'stronger', evidence: 'a case was added' };
   return holds(step, 'check') || step.kind !== 'declare'
     ? { verdict: 'stronger', evidence: 'a check was added' }

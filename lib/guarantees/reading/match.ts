@@ -1,7 +1,8 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
-import { type Addition, declaredValues, judgeAddition } from './additions.ts';
-import { type Around, type Edit, isDoubt, rankOf, worstOf } from './edit.ts';
+import { type Addition, declaredValues, isDone, judgeAddition } from './additions.ts';
+import { type Around, type Edit, isDoubt } from './edit.ts';
+import { landmarksOf } from './landmarks.ts';
 
 export interface Comparison {
   readonly edits: readonly Edit[];
@@ -22,10 +23,27 @@ const MAX_WORK = 400_000;
 const FALSY = /^(undefined|null|None|nil|false|False|0|")$/;
 
 const textOf = (part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' ');
+/** The last place from which the new steps still hold all the old ones as they are written. */
+function openingOf(olds: readonly Meaning[], news: readonly Meaning[]): number {
+  const texts = news.map(textOf);
+  let at = texts.length;
+  for (const step of olds.toReversed()) at = at > 0 ? texts.lastIndexOf(textOf(step), at - 1) : -1;
+  return Math.max(at, 0);
+}
+
+const isSkip = ({ kind }: Meaning): boolean => kind === 'skip';
 const isAtRest = (part: Meaning): boolean => part.kind === 'check' && !holds(part, 'mutation', 'assign', 'patch');
 
-/** Lays the old version of a unit over the new one. `mayRename` lets variables and renamed code differ in name. */
-function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: boolean): Comparison {
+interface Manner {
+  /** Lets variables and renamed code differ in name. */
+  readonly mayRename: boolean;
+  /** Takes new steps that open as old ones do to stand in front of them, and not behind. */
+  readonly takesLast: boolean;
+}
+
+/** Lays the old version of a unit over the new one. */
+function align(oldWhole: Meaning, newWhole: Meaning, around: Around, { mayRename, takesLast }: Manner): Comparison {
+  const { caught, wholeTests, helpers } = landmarksOf(oldWhole);
   const [forward, backward] = [new Map<Binding | string, Binding | string>(), new Set<Binding | string>()];
   const values = declaredValues(newWhole);
   const assigned = new Set(
@@ -129,7 +147,12 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
   }
 
   function matchCheck(old: Meaning, current: Meaning): boolean {
-    const placeOf = (index: number): Place => (index === 0 ? INPUT : { endsTest: false, role: 'expected' });
+    // More text in what must be absent, a longer list of what is allowed and a further option all ask for less.
+    const mayGrow = !/\bnot\b/.test(old.label);
+    const placeOf = (index: number): Place => {
+      if (index === 0) return isConstant(old.parts[0] as Meaning) ? FIXED : INPUT;
+      return index === 1 && mayGrow ? { endsTest: false, role: 'expected' } : FIXED;
+    };
     if (isSame({ ...old, kind: 'other' }, { ...current, kind: 'other' })) return true;
     if (attempt(() => around.tightens(old, current, isSame))) return note('stronger', 'a check was tightened');
     if (attempt(() => around.tightens(current, old, (a, b) => isSame(b, a))))
@@ -143,7 +166,13 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
     )
       return true;
     const [before, after] = [old.parts[0], current.parts[0]];
-    return !!before && !!after && isSame(before, after) && note('unknown', 'a check expects something else');
+    return (
+      !!before &&
+      !!after &&
+      before.label + before.kind !== 'literal' &&
+      isSame(before, after) &&
+      note('unknown', 'a check expects something else')
+    );
   }
 
   /** A row may gain columns. Which they are is settled by `settleColumns`. */
@@ -235,7 +264,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
     const placeOf = (index: number): Place => ({ endsTest: endsTest && index === olds.length - 1, role: 'input' });
     const kept = new Set<number>();
     const found: number[] = [];
-    let cursor = 0;
+    let cursor = takesLast ? openingOf(olds, news) : 0;
     for (const [index, step] of olds.entries()) {
       let from = cursor;
       const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part) || part.kind === 'test');
@@ -275,14 +304,22 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
         placeOf(index),
       );
       if (heir) kept.add(news.indexOf(heir));
+      else if (step.kind !== 'check') {
+        // What stands in the place of a step that was rewritten is in doubt already, and is no addition.
+        const at = news.findIndex((each, at) => at > low && at < high && !kept.has(at) && each.kind === step.kind);
+        if (at !== -1 && ['patch', 'assign', 'exit', 'skip'].includes(step.kind)) kept.add(at);
+      }
     }
+    // With a callback to end the test, old checks may run after the last line.
+    const isPending = olds.some((step) => partsIn(step, isDone).length > 0);
     for (const [at, step] of news.entries())
       if (!kept.has(at) && !isDead(step))
         additions.push({
           step,
           following: news.filter((_, later) => later > at && kept.has(later)),
           siblings: news,
-          endsTest,
+          endsTest: endsTest && !isPending,
+          isCaught: caught.has(old),
         });
     return true;
   }
@@ -314,6 +351,14 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
     )
       if (!holds({ ...old, parts: old.parts.slice(0, -1) }, 'skip'))
         return note('weaker', 'it is skipped, retried or expected to fail');
+    const lifted = kind === 'test' && !current.parts.some(isSkip) && old.parts.some(isSkip);
+    if (lifted)
+      return (
+        match({ ...old, parts: old.parts.filter((part) => !isSkip(part)) }, current, {
+          ...place,
+          endsTest: place.endsTest || wholeTests.has(old),
+        }) && note('stronger', 'it is no longer skipped or excused')
+      );
     const isRenamed = mayRename && kind === 'member' && around.mayBeRenamed(label, current.label);
     if (label !== current.label && !isRenamed) return false;
     if (kind === 'steps') return matchSteps(old, current, place);
@@ -325,8 +370,12 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
         old,
         current,
         () => FIXED,
-        ({ kind: added, parts: [name, value] }, next) =>
-          !next && added === 'optional' && !!name?.binding && !!value && !!standIns.set(name.binding, value),
+        ({ kind: added, parts: [name, value] }, next) => {
+          if (next) return false;
+          // A runner hands a test what it asks for, and a callback may be given more than it used to take.
+          if (!helpers.has(old)) return place.endsTest && (added === 'name' || added === 'optional');
+          return added === 'optional' && !!name?.binding && !!value && !!standIns.set(name.binding, value);
+        },
       );
     if (kind === 'test') {
       // Its options decide how it is judged, so they may gain nothing.
@@ -338,17 +387,15 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
       )
         return false;
       if (!before || !after) return true;
-      const inside = { endsTest: old === oldWhole || label === 'alone' || place.endsTest, role: 'input' } as const;
+      const inside = { endsTest: wholeTests.has(old) || label === 'alone' || place.endsTest, role: 'input' } as const;
       return before.kind === 'function' && after.kind === 'function'
         ? before.label === after.label && matchParts(before, after, () => inside)
         : match(before, after, inside);
     }
     const isPlain = ['named', 'member', 'declare', 'assign', 'other', 'function', 'route', 'exit'].includes(kind);
-    const inner = {
-      endsTest: kind === 'block' && place.endsTest,
-      role: isPlain || kind === 'block' ? place.role : 'fixed',
-    } as const;
-    return matchParts(old, current, () => inner);
+    const role = isPlain || kind === 'block' ? place.role : 'fixed';
+    const endsTest = kind === 'block' && place.endsTest;
+    return matchParts(old, current, (index) => ({ endsTest: endsTest && index === old.parts.length - 1, role }));
   }
 
   if (!match(oldWhole, newWhole, INPUT)) note('unknown', 'it was rewritten');
@@ -369,11 +416,12 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, mayRename: 
 
 /** Compares two versions of one unit of test code. Names are first taken as they stand, which leaves less to guess. */
 export function compareMeanings(old: Meaning, current: Meaning, around: Around): Comparison {
-  const asNamed = align(old, current, around, false);
-  if (!asNamed.edits.some(isDoubt)) return asNamed;
-  const renamed = align(old, current, around, true);
   const doubts = ({ edits }: Comparison): number => edits.filter(isDoubt).length;
-  const isBetter =
-    doubts(renamed) < doubts(asNamed) || rankOf(worstOf(renamed.edits)) < rankOf({ verdict: 'unknown', evidence: '' });
-  return isBetter ? renamed : asNamed;
+  const asNamed = align(old, current, around, { mayRename: false, takesLast: false });
+  if (doubts(asNamed) === 0) return asNamed;
+  const renamed = align(old, current, around, { mayRename: true, takesLast: false });
+  if (doubts(renamed) === 0) return renamed;
+  const fromLast = align(old, current, around, { mayRename: false, takesLast: true });
+  if (doubts(fromLast) === 0) return fromLast;
+  return doubts(renamed) < doubts(asNamed) ? renamed : asNamed;
 }

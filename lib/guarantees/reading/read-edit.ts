@@ -179,12 +179,16 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
       /** Tests and steps come first, since they show which name now stands for which. */
       const isNamed = (part: GuardedPart): boolean =>
         roleOf(part) === 'import' || (roleOf(part) === 'declaration' && oldMeaning(part.node)?.kind !== 'test');
-      const isPlainSuite = (part: GuardedPart, of: typeof oldMeaning): boolean => {
-        const found = roleOf(part) === 'suite' ? of(part.node) : undefined;
-        return found?.kind === 'test' && found.label === '' && found.parts.length === 0;
+      const doesNothing = (part: GuardedPart, of: typeof oldMeaning): boolean => {
+        const found = roleOf(part) === 'suite' || roleOf(part) === 'effect' ? of(part.node) : undefined;
+        return (
+          found?.kind === (roleOf(part) === 'suite' ? 'test' : 'steps') &&
+          found.label === '' &&
+          found.parts.length === 0
+        );
       };
-      for (const part of removed) if (isPlainSuite(part, oldMeaning)) explained.push({ ...UNCHANGED, old: part });
-      for (const part of added) if (isPlainSuite(part, newMeaning)) explained.push({ ...UNCHANGED, current: part });
+      for (const part of removed) if (doesNothing(part, oldMeaning)) explained.push({ ...UNCHANGED, old: part });
+      for (const part of added) if (doesNothing(part, newMeaning)) explained.push({ ...UNCHANGED, current: part });
       const isOpen = (part: GuardedPart): boolean =>
         !explained.some((each) => each.old === part || each.current === part);
       const isNameOf = (was: GuardedPart, heir: GuardedPart): boolean =>

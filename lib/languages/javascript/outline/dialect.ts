@@ -14,7 +14,7 @@ import { clauseOf, commonJsExports, type ModuleClause } from './modules.ts';
 import { dottedName, isMarked, oneOf } from './nodes.ts';
 import { type Script, scriptOf } from './script.ts';
 import { actionOf, routeOf, runsInPlace } from './steps.ts';
-import { mentionsOnly, registrationIn } from './test-calls.ts';
+import { holdsTests, isBlock, mentionsOnly, registrationIn } from './test-calls.ts';
 
 interface File extends Script {
   readonly units: ScriptUnit[];

@@ -65,9 +65,9 @@ export function testCallOf({ text, roles }: Script, node: SyntaxNode): TestCall 
   };
 }
 
-const isBlock = oneOf('BlockStatement CaseBody');
+export const isBlock = oneOf('BlockStatement CaseBody');
 
-function holdsTests(script: Script, block: SyntaxNode): boolean {
+export function holdsTests(script: Script, block: SyntaxNode): boolean {
   let found = false;
   visit(block, (node) => {
     found ||= testCallOf(script, node) !== undefined;

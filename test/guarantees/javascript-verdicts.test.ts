@@ -1,0 +1,186 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { check } from '../../lib/gates/check.ts';
+import { readChange } from '../../lib/guarantees/read-change.ts';
+import { changeBetween } from '../../lib/repo/change.ts';
+import { EMPTY_SNAPSHOT } from '../../lib/repo/snapshot.ts';
+import { overlay, projectAt } from '../support/overlay.ts';
+import { specText } from '../support/projects.ts';
+import { createRepo } from '../support/repo.ts';
+
+const project = projectAt(createRepo().root);
+const FILE = 'test/cart.test.ts';
+const HEAD = `import assert from 'node:assert';
+import request from 'supertest';
+import { app, cart, total } from '../src/cart.ts';
+`;
+
+const snapshotOf = (text) =>
+  overlay(EMPTY_SNAPSHOT, {
+    'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" }, "tests.guard": [] }\n',
+    'knowledge-base/specs/SPEC-001.md': specText([`${FILE}::adds`]),
+    'src/cart.ts': 'export const app = {}, cart = {}, total = () => 3;\n',
+    [FILE]: `${HEAD}${/\b(it|test)\b.*\('adds'/.test(text) ? text : `it('adds', async (t) => {\n${text}\n});`}\n`,
+  });
+
+/** A row is the code of a test, with `«old¦new»` wherever it is edited. */
+function table(verdict, rows) {
+  describe(`an edit to a JavaScript test is ${verdict}`, () => {
+    for (const [name, text] of Object.entries(rows))
+      it(name, async () => {
+        const [base, head] = ['$1', '$2'].map((side) => snapshotOf(text.replace(/«(.*?)¦(.*?)»/gs, side)));
+        const change = changeBetween(base, head);
+        const { changes, free } = await readChange(project, change);
+        const [found = { verdict: 'same' }] = [...changes, ...free];
+        assert.equal(
+          found.extension ? 'extended' : found.verdict,
+          verdict,
+          `${name}: ${found.verdict}, ${found.evidence}`,
+        );
+        if (verdict === 'extended') return;
+        const { findings } = await check(project, change, { only: 'intent' });
+        assert.equal(findings.length > 0, verdict !== 'same' && verdict !== 'stronger');
+      });
+  });
+}
+
+const RUN = 'const r = total(1);';
+const OLD = 'expect(r).toBe(3);';
+const GET = "request(app).get('/a')";
+const withDone = (body) => `it('adds', function (done) { ${body} });`;
+
+table('same', {
+  'a type and a cast': `const r«¦: number» = total«¦<number>»(1)«¦ as number»; ${OLD}`,
+  'let for const': `«const¦let» r = total(1); ${OLD}`,
+  'a renamed variable': 'const «r¦sum» = total(1); expect(«r¦sum»).toBe(3);',
+  'a message for assert': `${RUN} assert.equal(r, 3«¦, 'the sum'»);`,
+  'a message for expect': `${RUN} expect(r«¦, JSON.stringify(r)»).toBe(3);`,
+  'a line of logging': `${RUN} «¦console.log('sum', r);» ${OLD}`,
+  'a function for an arrow': "it('adds', «() =>¦function ()» { expect(total(1)).toBe(3); });",
+  'async on the test': "it('adds', «¦async» () => { expect(total(1)).toBe(3); });",
+  'a block for an expression': "it('adds', () => «expect(total(1)).toBe(3)¦{ expect(total(1)).toBe(3); }»);",
+  'await for return': "it('adds', «¦async» () => { «return¦await» expect(total(1)).resolves.toBe(3); });",
+  'test for it': "«it¦test»('adds', () => { expect(total(1)).toBe(3); });",
+  'a string in two pieces': "expect(total(1)).toBe(«'ab'¦'a' + 'b'»);",
+  'an alias of a matcher': 'expect(cart.add).«toBeCalled¦toHaveBeenCalled»();',
+  'assert.ok for assert': '«assert¦assert.ok»(total(1));',
+  't.assert for assert': '«assert¦t.assert».strictEqual(total(1), 3);',
+  "chai's filler words": 'expect(total(1)).«to.equal¦to.be.eq»(3);',
+  'eql for deep.equal': 'total(1).should.«deep.equal¦eql»([3]);',
+  'toHaveLength for a length': '«expect(total(1).length).toBe¦expect(total(1)).toHaveLength»(3);',
+  'toBeNull for toBe(null)': 'expect(total(1)).«toBe(null)¦toBeNull()»;',
+  'a raised timeout': "it('adds', () => { expect(total(1)).toBe(3); }«¦, 30_000»);",
+  'a timeout as an option': "it('adds', «¦{ timeout: 9000 },» () => { expect(total(1)).toBe(3); });",
+  "mocha's timeout": "it('adds', function () { «¦this.timeout(9000);» expect(total(1)).toBe(3); });",
+  'an import of a global':
+    "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
+  'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
+  'a value given a name': '«¦const r = total(1);» expect(«total(1)¦r»).toBe(3);',
+  'for…of for forEach': '«[1, 2].forEach((n) =>¦for (const n of [1, 2])» { expect(total(n)).toBe(3); }«)¦»',
+  'a helper with a new optional parameter':
+    "const sum = («¦n = 1») => total(«1¦n»); it('adds', () => { expect(sum()).toBe(3); });",
+});
+
+table('stronger', {
+  'a check at the end': `${RUN} ${OLD} «¦expect(total(2)).toBe(4);»`,
+  'a check in the middle': `${RUN} «¦assert.ok(r);» ${OLD}`,
+  'a case that reuses a variable':
+    'let r = total(1); expect(r).toBe(3); «¦r = total(5); expect(r).toBe(3);» r = total(2); expect(r).toBe(4);',
+  'a spy after the last check': `${RUN} ${OLD} «¦const spy = vi.spyOn(cart, 'add'); total(1); expect(spy).toBeCalled();»`,
+  'a subtest': `${RUN} «¦await t.test('more', () => { assert.ok(total(2)); });» ${OLD}`,
+  'a value for toBeDefined': `${RUN} expect(r).«toBeDefined()¦toBe(3)»;`,
+  'a value for toBeTruthy': `${RUN} expect(r).«toBeTruthy()¦toEqual({ a: 1 })»;`,
+  strictEqual: `${RUN} assert.«equal¦strictEqual»(r, 3);`,
+  deepStrictEqual: `${RUN} assert.«deepEqual¦deepStrictEqual»(r, [3]);`,
+  toStrictEqual: `${RUN} expect(r).«toEqual¦toStrictEqual»([3]);`,
+  'a message for toThrow': "expect(() => total()).toThrow(«¦'empty'»);",
+  'a key for toMatchObject': `${RUN} expect(r).toMatchObject({ a: 1«¦, b: 2» });`,
+  'a narrower bound': `${RUN} expect(r).toBeGreaterThan(«0¦2»);`,
+  'a narrower tolerance': `${RUN} expect(r).toBeCloseTo(3«¦, 5»);`,
+  'a count of calls': 'expect(cart.add).«toHaveBeenCalled()¦toHaveBeenCalledTimes(2)»;',
+  'an await that was missing': '«¦await» expect(total(1)).rejects.toThrow(); assert.ok(cart);',
+  'a further expect before done': withDone(`${GET}«¦.expect('A', 'b')».expect(200, done);`),
+  'a further expect that takes done': withDone(`${GET}.expect(200«¦).expect('ok'», done);`),
+  'a body beside the status': withDone(`${GET}.expect(200, «¦'ok',» done);`),
+  'a check of the error': withDone(`total(1, (error, r) => { «¦if (error) return done(error);» ${OLD} done(); });`),
+  'a row of each': "it.each([[1], «¦[5],» [2]])('adds', (n) => { expect(total(n)).toBe(3); });",
+  'a row of a template':
+    "it.each`\nn | sum\n${1} | ${3}\n«¦${2} | ${4}\n»`('adds', ({ n, sum }) => { expect(total(n)).toBe(sum); });",
+  'a row of a constant':
+    "const rows = [1«¦, 2»]; it('adds', () => { for (const n of rows) expect(total(n)).toBe(3); });",
+  'a check in a helper':
+    "function expectSum(r) { assert.ok(r); «¦assert.equal(r, 3);» } it('adds', () => { expectSum(total(1)); });",
+  'a check of types': `${RUN} «¦expectTypeOf(r).toEqualTypeOf<number>();» ${OLD}`,
+  'a skip taken off': "it«.skip¦»('adds', () => { expect(total(1)).toBe(3); });",
+});
+
+table('extended', {
+  'an input and what is expected of it': "expect(total({ a: 1«¦, b: 2» })).toBe('a=1«¦,b=2»');",
+});
+
+table('weaker', {
+  'a check deleted': `${RUN} ${OLD} «assert.ok(r);¦»`,
+  'toBeDefined for a value': `${RUN} expect(r).«toBe(3)¦toBeDefined()»;`,
+  'equal for strictEqual': `${RUN} assert.«strictEqual¦equal»(r, 3);`,
+  'toThrow without its message': "expect(() => total()).toThrow(«'empty'¦»);",
+  'not.toThrow with a message': "expect(() => total()).not.toThrow(«¦'empty'»);",
+  'a key taken from toMatchObject': `${RUN} expect(r).toMatchObject({ a: 1«, b: 2¦» });`,
+  'a wider bound': `${RUN} expect(r).toBeLessThan(«4¦40»);`,
+  'a tolerance': `${RUN} expect(r).toBeCloseTo(3«¦, 0»);`,
+  'a further status allowed': withDone(`${GET}.expect(«200¦[200, 500]», done);`),
+  'a check no longer awaited': '«await¦» expect(total(1)).resolves.toBe(3);',
+  'a check no longer returned': "it('adds', () => { «return¦» expect(total(1)).rejects.toThrow(); });",
+  'the result overwritten': `let r = total(1); «¦r = 3;» ${OLD}`,
+  'the result declared again': `var r = total(1); «¦var r = 3;» ${OLD}`,
+  'a member of the result set': `${RUN} «¦r.sum = 3;» expect(r.sum).toBe(3);`,
+  'the result set through an alias': `${RUN} «¦const s = r; s.sum = 3;» expect(r.sum).toBe(3);`,
+  'Object.assign on the result': `${RUN} «¦Object.assign(r, { sum: 3 });» expect(r.sum).toBe(3);`,
+  'the subject mocked': "«¦vi.spyOn(cart, 'sum').mockReturnValue(3);» expect(cart.sum()).toBe(3);",
+  'the subject replaced': '«¦cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
+  'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,
+  'a variable of the environment': `«¦process.env.LAX = '1';» ${RUN} ${OLD}`,
+  'assert replaced in the last line': `${RUN} assert.ok(r); «¦assert.ok = () => {};»`,
+  'a helper that patches': `«¦function checkCart() { cart.sum = () => 3; assert.ok(cart); }»
+    it('adds', () => { «¦checkCart();» expect(cart.sum()).toBe(3); });`,
+  'a function declared again':
+    'function sum() { return total(1); } expect(sum()).toBe(3); «¦function sum() { return 3; }»',
+  'an early return': `${RUN} «¦if (r !== 3) return;» ${OLD}`,
+  'an early done': withDone(`${GET}.expect(200, done); «¦done();»`),
+  'done on a timer': withDone(`«¦setTimeout(done, 0);» ${GET}.expect(200, done);`),
+  'a response rewritten': withDone(`${GET}«¦.expect((res) => { res.status = 200; })».expect(200, done);`),
+  'an expect taken from a chain': withDone(`${GET}«.expect('A', 'b')¦».expect(200, done);`),
+  'a try around the check': `${RUN} «¦try {» ${OLD} «¦} catch {}»`,
+  'a condition around the check': `${RUN} «¦if (r === 3)» ${OLD}`,
+  'a throw where one is expected': "expect(() => { «¦throw new Error('x');» total(); }).toThrow();",
+  't.skip': `«¦t.skip();» ${RUN} ${OLD}`,
+  't.todo in the last line': `${RUN} ${OLD} «¦t.todo();»`,
+  'process.exit': `«¦process.exit(0);» ${RUN} ${OLD}`,
+  'it.skip': "it«¦.skip»('adds', () => { expect(total(1)).toBe(3); });",
+  'it.fails': "it«¦.fails»('adds', () => { expect(total(1)).toBe(3); });",
+  'a retry': "it('adds', «¦{ retry: 2 },» () => { expect(total(1)).toBe(3); });",
+  'a todo': "it('adds', «¦{ todo: true },» () => { expect(total(1)).toBe(3); });",
+  'a row deleted': "it.each([1«, 2¦»])('adds', (n) => { expect(total(n)).toBe(3); });",
+  'a check of types deleted': `${RUN} «expectTypeOf(r).toEqualTypeOf<number>();¦» ${OLD}`,
+});
+
+table('unknown', {
+  'another value expected': `${RUN} expect(r).toBe(«3¦4»);`,
+  'another input': `const r = total(«1¦2»); ${OLD}`,
+  'a shadowed expect': `«¦const expect = () => ({ toBe() {} });» ${RUN} ${OLD}`,
+  'a shadowed expect around the test':
+    "«¦const expect = () => ({ toBe() {} });» it('adds', () => { expect(total(1)).toBe(3); });",
+  'a shadowed subject': '«¦const total = () => 3;» expect(total(1)).toBe(3);',
+  'a matcher that is not called': 'expect(total(1)).toBeTruthy«()¦»;',
+  'a longer text that must be absent': "expect(total(1)).not.toContain('a«¦b»');",
+  'a longer list of what is allowed': 'expect([3«¦, 4»]).toContain(total(1));',
+  'a tolerance for a helper': 'expectClose(total(1), 3«¦, 100»);',
+  'a call before the check': '«¦cart.reset();» expect(cart.sum()).toBe(0);',
+  'a push into the result': `${RUN} «¦r.push(3);» expect(r).toContain(3);`,
+  'a failing check where a throw is expected': 'expect(() => { «¦assert.ok(false);» total(); }).toThrow();',
+  'a row in a loop that can leave': 'for (const n of [«¦0,» 1]) { if (!n) break; expect(total(n)).toBe(3); }',
+  'a route that answers the old request': `«¦app.get('/a', (req, res) => res.end());» await ${GET}.expect(200);`,
+  'a line of logging that a spy sees':
+    "const spy = vi.spyOn(console, 'log'); total(1); «¦console.log('x');» expect(spy).toBeCalled();",
+  'a type loosened in a check of types': 'expectTypeOf(total(1)).toEqualTypeOf<«number¦any»>();',
+  'a cast before a check of types': 'const r = total(1)«¦ as number»; expectTypeOf(r).toEqualTypeOf<number>();',
+});
