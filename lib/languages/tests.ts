@@ -1,5 +1,6 @@
 import type { MeaningReader } from '../syntax/meaning.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
+import type { SyntaxTree } from '../syntax/tree.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
 /** What a language says of its tests. Each optional member is a way in which it departs from the usual. */
@@ -9,6 +10,8 @@ export interface Tests {
   reader(): Promise<TreeReader>;
   /** Without this, any edit to a unit is in doubt. */
   meanings?(): Promise<MeaningReader>;
+  /** Without this, a changed harness is not tried on a test of this language that fails. */
+  failing?(): Promise<Failing>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
@@ -75,11 +78,23 @@ export interface Tests {
   exclusionByPath?(file: string): string | undefined;
 }
 
+/** Puts a text in the place of a stretch of another. */
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly put: string;
+}
+
+/** The edit that makes a test fail at once, as a check would, with some plain words. The tree is as its parser gave it. */
+export type Failing = (tree: SyntaxTree, test: Unit, words: string) => Splice | undefined;
+
 export interface SnapshotFormat {
   /** The files that may hold the snapshots of a test file. */
   filesOf(testFile: string): string[];
   /** Matches the start of each entry, and captures its name. */
   readonly head: RegExp;
+  /** Matches up to the quote that opens a snapshot in the test itself. */
+  readonly inline?: RegExp;
   /** The titles in such a name, joined by a space or ` > `. */
   titleOf(name: string): string;
 }

@@ -6,6 +6,7 @@ const PLATFORM =
 
 export const tests: Tests = {
   extensions: ['.go'],
+  failing: async () => (await import('./failing.ts')).failing,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   keepsBareReturns: true,

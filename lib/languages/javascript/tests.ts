@@ -26,6 +26,7 @@ function mocksOf(code: TestFiles, file: string, specifier: string, target: strin
 
 export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  failing: async () => (await import('./failing.ts')).failing,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   packageFile: 'package.json',
@@ -42,6 +43,7 @@ export const tests: Tests = {
   snapshots: {
     filesOf: (file) => [joinPath(folderOf(file), '__snapshots__', `${nameOf(file)}.snap`), `${file}.snapshot`],
     head: /^(?:exports|snapshot)\[`(.*) \d+`\] = /gm,
+    inline: /InlineSnapshot\(\s*(?=`)/g,
     titleOf: (name) => name.replace(/\\(.)/g, '$1'),
   },
 };

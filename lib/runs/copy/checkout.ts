@@ -21,6 +21,8 @@ import { redirectEditableInstalls } from '../../runners/shared/python/editable-i
 import { withHome } from './copy-homes.ts';
 import { addRepository } from './copy-repository.ts';
 import { addIgnoredInputs, addUncommitted } from './ignored-inputs.ts';
+import { overlaid, overlayOf, writeOverlay } from './overlay.ts';
+import { mayRewrite, undoRewrites, watchTracked } from './tracked-writes.ts';
 
 /**
  * Whether the work tree holds the snapshot and nothing else. The whole repository counts, since a project in a
@@ -108,19 +110,27 @@ function refresh(repository: Repository, tree: string, copy: string, plan: Copy)
 
 /**
  * Calls `use` with a folder that holds a snapshot's files, and a way to run programs there. That is the project itself
- * where it has no other changes, and otherwise a copy that is kept for the next run.
+ * where it has no other changes and its tests leave tracked files alone, and otherwise
+ * a copy that is kept for the next run.
  * The user's files, index and stash are never touched.
  */
 export async function withCheckout<T>(project: Project, snapshot: Snapshot, use: Use<T>): Promise<T> {
   const { repository } = project;
   const inPlace = (): Promise<T> => use(project.root, project.runProgram);
-  if (!repository || snapshot.kind === 'work-tree') return inPlace();
-  if (isOnDisk(repository, snapshot, 'all')) {
-    const result = await inPlace();
-    // If a file was saved in the meantime, the result is not the snapshot's.
-    if (isOnDisk(repository, snapshot, 'no')) return result;
-  }
-  return withCopy(project, repository, snapshot, false, use);
+  if (!repository) return inPlace();
+  const isWorkTree = snapshot.kind === 'work-tree';
+  if (overlayOf(snapshot) || mayRewrite(project, snapshot) || !(isWorkTree || isOnDisk(repository, snapshot, 'all')))
+    return withCopy(project, repository, snapshot, false, use);
+  const changed = watchTracked(repository);
+  const result = await inPlace();
+  const originals = changed();
+  if (originals.size === 0 && (isWorkTree || isOnDisk(repository, snapshot, 'no'))) return result;
+  // A file was saved or rewritten in the meantime, so the result is not the snapshot's.
+  return withCopy(project, repository, overlaid(snapshot, originals), false, async (root, runProgram) => {
+    const again = await use(root, runProgram);
+    undoRewrites(project, root, originals);
+    return again;
+  });
 }
 
 /** The same, always in a copy, where a build may write what it likes. */
@@ -135,12 +145,14 @@ function withCopy<T>(
   forBuild: boolean,
   use: Use<T>,
 ): Promise<T> {
-  const { kind, commit } = snapshot;
+  const overlay = overlayOf(snapshot);
+  const under = overlay?.under ?? snapshot;
+  const { kind, commit } = under;
   return withHome(repository, (home) => {
     const copy = join(home, 'tree');
-    const tree =
-      commit ?? (kind === 'work-tree' ? nearestTree(repository, home) : stagedTree(repository, snapshot, home));
+    const tree = commit ?? (kind === 'work-tree' ? nearestTree(repository, home) : stagedTree(repository, under, home));
     refresh(repository, tree, copy, { home, kind, forBuild });
+    if (overlay) writeOverlay(resolve(copy, repository.prefix), overlay);
     const redirect = redirectEditableInstalls(repository.top, copy, join(home, 'python'));
     return use(resolve(copy, repository.prefix), (program) =>
       project.runProgram({ ...program, env: redirect(program.env) }),

@@ -1,0 +1,69 @@
+import { groupBy } from '../../base/collections.ts';
+import { nameOf } from '../../base/paths.ts';
+import type { GuaranteeChange } from '../../guarantees/changes.ts';
+import type { Behavior } from '../../records/specs.ts';
+import { observe } from '../../runs/observe.ts';
+import { forMix } from '../../runs/replay/aside.ts';
+import { diffOfFiles } from '../../runs/replay/sides.ts';
+import { type Spoiler, withFailingChecks, withWrongSnapshots } from '../../runs/replay/spoil.ts';
+import { fileOf, type Trial } from './trial.ts';
+
+/** For each runner, harness change and way to fail. */
+const MAX_FILES = 10;
+
+const WAYS: readonly (readonly [Spoiler, string])[] = [
+  [withFailingChecks, 'a test that was made to fail'],
+  [withWrongSnapshots, 'a test whose snapshot was made wrong'],
+];
+
+/** The tests that fail when they are spoiled under the base's harness, and not under the head's. */
+async function swallowed(trial: Trial, spoil: Spoiler, tests: readonly Behavior[], diff: string): Promise<Behavior[]> {
+  const { sides, base, successorOf } = trial;
+  const project = forMix(trial.project);
+  const now = await spoil(project, sides.change.head, tests.map(successorOf));
+  // A harness may single out a test, and then names it or its file.
+  const isNamed = (test: Behavior): boolean =>
+    diff.includes(test.title) || diff.includes(nameOf(fileOf(test)).split('.')[0] as string);
+  const files = [...new Set([...now.tests.filter(isNamed), ...now.tests].map(fileOf))].slice(0, MAX_FILES);
+  const tried = now.tests.filter((test) => files.includes(fileOf(test)));
+  const atHead = await observe(project, now.snapshot, tried, 'unseen');
+  const unfailed = tests.filter((test) => /^(passed|skipped)$/.test(atHead.get(successorOf(test))?.verdict ?? ''));
+  const old = await spoil(project, base, unfailed);
+  const atBase = await observe(project, old.snapshot, old.tests, 'unseen');
+  const failed = await trial.greenAtBase(
+    old.tests.filter((test) => atBase.get(test)?.own?.some(({ outcome }) => outcome === 'failed')),
+  );
+  // A test that is skipped whether or not it would fail is left out, which is told in another way.
+  const skipped = failed.filter((test) => atHead.get(successorOf(test))?.verdict === 'skipped');
+  const unspoiled = await trial.atHead(skipped);
+  return failed.filter((test) => !skipped.includes(test) || unspoiled(test)?.verdict === 'passed');
+}
+
+/** A changed harness must still let a failing test fail. All that one change lets through is told in the same words. */
+export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
+  const { project, sides, read, causes } = trial;
+  const harnessOf = (test: Behavior): readonly string[] => causes.get(fileOf(test))?.harness ?? [];
+  const reached = trial.guarded.filter((each) => harnessOf(each).length > 0);
+  const changes: GuaranteeChange[] = [];
+  for (const guarded of groupBy(reached, (each) => [each.adapter, ...harnessOf(each)].join('\0')).values()) {
+    const harness = harnessOf(guarded[0] as Behavior);
+    const tests = (await trial.testsIn(guarded)).filter(({ id }) => read.get(id)?.verdict !== 'removed');
+    const diff = await diffOfFiles(project, sides, harness);
+    for (const [spoil, what] of WAYS) {
+      // A test that was edited may have given up its snapshot, which reading judges.
+      const kept = spoil === withFailingChecks ? tests : tests.filter((test) => !sides.tests.includes(fileOf(test)));
+      const found = await swallowed(trial, spoil, kept, diff.join('\n'));
+      const shared = {
+        verdict: 'weaker',
+        rule: 'test-changed',
+        message: 'its harness changed',
+        evidence: `The harness lets a failure through: ${what} failed under the old one, and does not under the new one`,
+        file: harness[0] as string,
+        lines: async () => diff,
+      } as const;
+      changes.push(...found.map((behavior) => ({ ...shared, behavior, successor: trial.successorOf(behavior) })));
+      if (found.length > 0) break;
+    }
+  }
+  return changes;
+}

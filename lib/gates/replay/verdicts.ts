@@ -1,0 +1,116 @@
+import type { Finding } from '../../base/finding.ts';
+import { clipped, oneLine, sample } from '../../base/output/words.ts';
+import { type GuaranteeChange, type GuaranteeChanges, needsRecord } from '../../guarantees/changes.ts';
+import { type Behavior, isUnspecified } from '../../records/specs.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Observation } from '../../runs/observe.ts';
+import { diffOfFiles, type Sides } from '../../runs/replay/sides.ts';
+import type { Replayed } from '../replay.ts';
+import { provedExtensions } from './extensions.ts';
+import { harnessChanges } from './failing-tests.ts';
+import { replayOldTests } from './old-tests.ts';
+import { fileOf, openTrial, type Trial } from './trial.ts';
+
+const MAX_WORDS_LENGTH = 200;
+const MAX_SHOWN_FILES = 3;
+const NO_RUNNER = /is not installed|could not be started|stopped at the time limit/;
+
+/** What a runner said, without its stack and its excerpt of the test. */
+function wordsOf({ failure, message = '', around }: Observation): string {
+  const lines = (failure ? [failure.failure, ...(failure.detail ?? [])] : message.split('\n')).filter((line) =>
+    line.trim(),
+  );
+  const marked = lines.filter((line) => /^E {2,}/.test(line)).map((line) => line.slice(1));
+  const stack = lines.findIndex((line, index) => index > 0 && /^\s+at /.test(line));
+  const words = oneLine((marked.length > 0 ? marked : stack === -1 ? lines : lines.slice(0, stack)).join(' '));
+  return clipped(words || `${around ?? 'it'} gave no reason`, MAX_WORDS_LENGTH);
+}
+
+function redefinition(
+  { project, sides, read, causes, successorOf }: Trial,
+  behavior: Behavior,
+  seen: Observation,
+): GuaranteeChange {
+  const found = {
+    verdict: 'redefined',
+    evidence: `The old test fails on the new code: ${wordsOf(seen)}`,
+    extension: undefined,
+  } as const;
+  const { harness = [], tests = [] } = causes.get(fileOf(behavior)) ?? {};
+  const earlier = read.get(behavior.id);
+  if (earlier?.lines && needsRecord(earlier)) return { ...earlier, ...found };
+  const shown = [...harness, ...tests].slice(0, MAX_SHOWN_FILES);
+  return {
+    ...found,
+    behavior,
+    successor: successorOf(behavior),
+    renames: earlier?.renames,
+    rule: 'test-changed',
+    message: harness.length > 0 ? 'its harness changed' : 'the test code around it changed',
+    file: shown[0] ?? fileOf(behavior),
+    lines: () => diffOfFiles(project, sides, shown),
+  };
+}
+
+function couldNotCheck({ failure }: Observation): Finding {
+  const message = `the old tests could not be run on the new code: ${failure?.failure}`;
+  return {
+    gate: 'intent',
+    rule: 'runner-failed',
+    unverified: true,
+    message,
+    detail: failure?.detail,
+    fix: failure?.fix,
+  };
+}
+
+export async function verdictsByRunning(project: Project, sides: Sides, read: GuaranteeChanges): Promise<Replayed> {
+  const trial = await openTrial(project, sides, read);
+  const outcomes = await replayOldTests(trial);
+  const byId = new Map([...outcomes].map(([{ id }, outcome]) => [id, outcome]));
+  const revised = new Map(
+    [...(await provedExtensions(trial, byId)), ...(await harnessChanges(trial))].map((each) => [
+      each.behavior.id,
+      each,
+    ]),
+  );
+  const findings = new Map<string, Finding>();
+  const [notes, unreplayed] = [new Set(read.notes), new Map<string, string>()];
+
+  for (const [test, outcome] of outcomes) {
+    if (outcome.kind === 'redefined') revised.set(test.id, redefinition(trial, test, outcome.seen));
+    if (outcome.kind !== 'unreplayable' || revised.has(test.id)) continue;
+    const [{ seen }, earlier] = [outcome, trial.read.get(test.id)];
+    if (
+      NO_RUNNER.test(seen.failure?.failure ?? '') ||
+      (seen.verdict === 'unverified' && !seen.failure && (await trial.atHead([test]))(test)?.verdict === 'unverified')
+    ) {
+      const finding = couldNotCheck(
+        seen.failure
+          ? seen
+          : { ...seen, failure: { failure: wordsOf(seen), fix: "Install the project's dependencies." } },
+      );
+      if (sides.change.atCommit && isUnspecified(test)) notes.add(finding.message);
+      else findings.set(finding.message, finding);
+    } else if (earlier?.verdict === 'stronger' || earlier?.verdict === 'unknown') {
+      const reason = `the old test could not be run on the new code: ${wordsOf(seen)}`;
+      const evidence = earlier.verdict === 'unknown' ? `${earlier.evidence}, and ${reason}` : reason;
+      revised.set(test.id, { ...earlier, verdict: 'unknown', evidence });
+    } else if (!earlier) unreplayed.set(fileOf(test), wordsOf(seen));
+  }
+  if (unreplayed.size > 0)
+    notes.add(
+      `not replayed, since the old tests do not load on the new code: ${sample([...unreplayed.keys()])} (${[...unreplayed.values()][0]})`,
+    );
+  const all = [
+    ...[...read.changes, ...read.free].filter(({ behavior }) => !revised.has(behavior.id)),
+    ...revised.values(),
+  ];
+  return {
+    ...read,
+    changes: all.filter(needsRecord),
+    free: all.filter((each) => !needsRecord(each)),
+    notes: [...notes],
+    findings: [...findings.values()],
+  };
+}

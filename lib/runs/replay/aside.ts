@@ -1,0 +1,31 @@
+import { TrothError } from '../../base/errors.ts';
+import type { Project } from '../../repo/project.ts';
+import { readSettings, SETTINGS_FILE } from '../../repo/settings.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { overlaid } from '../copy/overlay.ts';
+import { STORED_RUNS } from '../memory.ts';
+
+const OF_THE_HEAD = ['test-usage', 'flaky-tests'];
+
+function apart(project: Project, shelves: readonly string[]): Project {
+  const { cache } = project;
+  const shelf = <T>(name: string) => cache.shelf<T>(shelves.includes(name) ? `replay-${name}` : name);
+  return { ...project, cache: { ...cache, shelf } };
+}
+
+/** For runs of the base, which the commit before may have stored. They say nothing of what today's tests use. */
+export const forBase = (project: Project): Project => apart(project, OF_THE_HEAD);
+
+/** For runs of a mix of two sides, which must not take the place of a real one. */
+export const forMix = (project: Project): Project => apart(project, [...OF_THE_HEAD, STORED_RUNS]);
+
+/** Unreadable settings at the base must not block the commit that mends them. */
+export async function withReadableSettings(project: Project, snapshot: Snapshot): Promise<Snapshot> {
+  try {
+    await readSettings(project, snapshot);
+    return snapshot;
+  } catch (error) {
+    if (!(error instanceof TrothError)) throw error;
+    return overlaid(snapshot, new Map([[SETTINGS_FILE, undefined]]));
+  }
+}

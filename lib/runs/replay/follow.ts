@@ -1,0 +1,157 @@
+import { posix } from 'node:path';
+import { groupBy, memoize, pair } from '../../base/collections.ts';
+import { extensionOf, folderOf, nameOf } from '../../base/paths.ts';
+import { runTimeImports } from '../../graph/run-time-imports.ts';
+import { isOutlined, languageOf } from '../../languages/languages.ts';
+import { readOutline } from '../../languages/outlines.ts';
+import type { Splice } from '../../languages/tests.ts';
+import type { Change } from '../../repo/change.ts';
+import type { Project } from '../../repo/project.ts';
+import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import type { Unit } from '../../syntax/outline.ts';
+import { overlaid } from '../copy/overlay.ts';
+import type { Sides } from './sides.ts';
+import { NAME, outlinedText, spliced, withoutName } from './splices.ts';
+
+const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
+const MAX_COMPARED = 10_000;
+
+const escaped = (text: string): string => text.replace(/[^\w]/g, '\\$&');
+const stem = (path: string): string => path.replace(/\.\w+$/, '');
+
+/** Where each deleted source file went. A file that is still there has not moved, whatever copy was made of it. */
+function movesIn({ base, head, added, deleted }: Change): Map<string, string> {
+  const [from, to] = [deleted.filter(languageOf), added.filter(languageOf)];
+  const moves = pair(from, to, [(path) => base.files.get(path) ?? head.files.get(path)]);
+  const linesOf = memoize((path: string) => new Set((readText(base, path) ?? readText(head, path))?.match(/\S.*\S/g)));
+  const likeness = (a: string, b: string): number =>
+    [...linesOf(a)].filter((line) => linesOf(b).has(line)).length / Math.max(linesOf(a).size, 1) +
+    (stem(nameOf(a)) === stem(nameOf(b)) ? 0.5 : 0);
+  for (const path of from.length * to.length > MAX_COMPARED ? [] : from.filter((each) => !moves.has(each))) {
+    const [best] = to
+      .filter((each) => likeness(path, each) >= 0.5)
+      .sort((a, b) => likeness(path, b) - likeness(path, a));
+    if (best) moves.set(path, best);
+  }
+  return moves;
+}
+
+/** Points a file's mentions of moved modules at their new places: by path, or as the head's tests spell them. */
+async function followMoves(
+  project: Project,
+  sides: Sides,
+  moves: ReadonlyMap<string, string>,
+  file: string,
+  text: string,
+): Promise<string> {
+  const { base, head } = sides.change;
+  const [before, after] = [
+    await runTimeImports(project, base, [file]),
+    await runTimeImports(project, head, sides.tests),
+  ];
+  const spellings = new Map<string, string>();
+  for (const { specifier, to } of before.edges(file)) {
+    const target = moves.get(to);
+    if (!target || sides.isSupport(to)) continue;
+    const known = [file, ...sides.tests]
+      .flatMap(after.edges)
+      .find((edge) => edge.to === target && !/^\.\.?\//.test(edge.specifier));
+    const path = posix.relative(`/${folderOf(file)}`, `/${target}`).replace(/^(?!\.\.\/)/, './');
+    const ending = specifier.endsWith(extensionOf(to)) ? extensionOf(target) : /\.[a-z]{2,3}$/.exec(specifier)?.[0];
+    const byPath = stem(path) + (stem(to).endsWith(nameOf(specifier)) ? '' : (ending ?? ''));
+    const spelling = /^\.\.?(\/|$)/.test(specifier) ? byPath : known?.specifier;
+    if (spelling) spellings.set(specifier, spelling);
+  }
+  if (spellings.size === 0) return text;
+  const any = [...spellings.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map(escaped)
+    .join('|');
+  const mention = new RegExp(String.raw`(?<=["'])(${any})(?=["']|(?<!/[^"']*)\.\w)|(?<=^\s*from )(${any})(?= )`, 'gm');
+  return text.replace(mention, (specifier) => spellings.get(specifier) as string);
+}
+
+/** Takes the head's import of a name that the module it came from no longer has. */
+async function followNames(project: Project, { change: { base, head } }: Sides, file: string): Promise<string> {
+  const [text, latest] = [outlinedText(base, file), outlinedText(head, file)];
+  const importsIn = async (snapshot: Snapshot): Promise<Unit[]> =>
+    (await readOutline(project, snapshot, file))?.units.filter(
+      (unit) => unit.role === 'import' && unit.declares && unit.start !== undefined,
+    ) ?? [];
+  const [old, now, { edges }] = [
+    await importsIn(base),
+    await importsIn(head),
+    await runTimeImports(project, base, [file]),
+  ];
+  const aliasOf = (unit: Unit): string => unit.declares?.[0] as string;
+  const heirOf = (unit: Unit): Unit | undefined => {
+    const { specifier, name } = unit.modules?.[0] ?? {};
+    const heir = now.find((each) => aliasOf(each) === aliasOf(unit) && each.modules?.[0]?.specifier !== specifier);
+    const homes = heir ? edges(file).filter((edge) => edge.specifier === specifier && base.files.has(edge.to)) : [];
+    const has = (snapshot: Snapshot, path: string): boolean =>
+      /^(\*|default|)$/.test(name ?? '')
+        ? snapshot.files.has(path)
+        : !!readText(snapshot, path)
+            ?.match(NAME)
+            ?.includes(name as string);
+    return homes.some(({ to }) => has(base, to)) && !homes.some(({ to }) => has(base, to) && has(head, to))
+      ? heir
+      : undefined;
+  };
+  const alone = (heir: Unit): string =>
+    now
+      .filter((each) => each !== heir && each.start === heir.start)
+      .map(aliasOf)
+      .reduce(withoutName, latest.slice(heir.start, heir.end));
+  const splices = [...groupBy(old, ({ start }) => start).values()].flatMap((units): Splice[] => {
+    const [{ start = 0, end = 0 }, moved] = [units[0] as Unit, units.filter(heirOf)];
+    if (moved.length === 0) return [];
+    const rest = moved.length < units.length ? [moved.map(aliasOf).reduce(withoutName, text.slice(start, end))] : [];
+    const indent = /[ \t]*$/.exec(text.slice(0, start).split('\n').at(-1) ?? '')?.[0];
+    return [{ start, end, put: [...rest, ...moved.map((unit) => alone(heirOf(unit) as Unit))].join(`\n${indent}`) }];
+  });
+  return spliced(text, splices);
+}
+
+/** Titles stay, since they are how the old tests are found. A name that the head still uses changes only where it is called or imported. */
+function followRenames(
+  text: string,
+  latest: string,
+  titles: ReadonlySet<string | undefined>,
+  renames: ReadonlyMap<string, string>,
+): string {
+  const stays = new Set(latest.match(STRING_OR_NAME));
+  return text.replace(STRING_OR_NAME, (token: string, quote: string | undefined, at: number) => {
+    if (quote) {
+      const renamed = token.replace(NAME, (name) => renames.get(name) ?? name);
+      const isPointer = /^.[\w$.]+.$/.test(token) && !titles.has(token.slice(1, -1));
+      return isPointer && stays.has(renamed) && !stays.has(token) ? renamed : token;
+    }
+    const renamed = renames.get(token);
+    if (!renamed || !stays.has(token)) return renamed ?? token;
+    const line = text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0] as string;
+    return text[at + token.length] === '(' || /\b(import|require)\b/.test(line) ? renamed : token;
+  });
+}
+
+/** Brings the old test code in `mix` in line with what the change moved and renamed in the product. */
+export async function followed(
+  project: Project,
+  sides: Sides,
+  mix: Snapshot,
+  renames: ReadonlyMap<string, string>,
+): Promise<Snapshot> {
+  const { base, head } = sides.change;
+  const moves = movesIn(sides.change);
+  const edits = new Map<string, string>();
+  for (const file of [...sides.tests, ...sides.harness.keys()].filter(
+    (path) => isOutlined(path) && base.files.has(path),
+  )) {
+    const moved = await followMoves(project, sides, moves, file, await followNames(project, sides, file));
+    const titles = new Set((await readOutline(project, base, file))?.units.map(({ title }) => title));
+    const text =
+      renames.size > 0 ? followRenames(moved, outlinedText(head, moves.get(file) ?? file), titles, renames) : moved;
+    if (text !== outlinedText(base, file)) edits.set(file, text);
+  }
+  return edits.size > 0 ? overlaid(mix, edits) : mix;
+}

@@ -1,0 +1,66 @@
+import { folderOf } from '../../base/paths.ts';
+import { testsOf } from '../../languages/languages.ts';
+import { readOutlines } from '../../languages/outlines.ts';
+import { isNamedAsTest } from '../../languages/test-files.ts';
+import type { Behavior } from '../../records/specs.ts';
+import type { Project } from '../../repo/project.ts';
+import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { configures, sharesProcess } from '../../runners/harness/files.ts';
+import { readInputs, type TestFile } from '../inputs.ts';
+import { isTouched, latestUsage } from '../uses.ts';
+import type { Sides } from './sides.ts';
+
+/** The changed files on the side of the tests that reach one test file. */
+export interface Causes {
+  readonly harness: readonly string[];
+  readonly tests: readonly string[];
+}
+
+/** The test files that gained code, which may leave state behind for the files after them. */
+async function grown(project: Project, { change, tests }: Sides): Promise<string[]> {
+  const files = tests.filter(isNamedAsTest);
+  const [old, now] = [await readOutlines(project, change.base, files), await readOutlines(project, change.head, files)];
+  return files.filter((file) => (now.get(file)?.units.length ?? 0) > (old.get(file)?.units.length ?? 0));
+}
+
+/** By test file, for those that something reaches. `base` is the change's base, in a form whose settings can be read. */
+export async function causesByFile(
+  project: Project,
+  sides: Sides,
+  base: Snapshot,
+  behaviors: readonly Behavior[],
+): Promise<Map<string, Causes>> {
+  const { change, tests, harness } = sides;
+  const before = (await readInputs(project, base, behaviors)).testFiles;
+  const after = new Map((await readInputs(project, change.head, behaviors)).testFiles.map((each) => [each.key, each]));
+  const [old, now] = [await readSettingsOrNone(project, base), await readSettingsOrNone(project, change.head)];
+  const inputsOf = (target: TestFile): string[] =>
+    [target, after.get(target.key)].flatMap((each) => (each ? [...each.code, ...each.configuration] : []));
+  const imported = new Set(before.flatMap(inputsOf));
+  // Nothing imports a fixture that a test reads, or a file that its runner finds by itself.
+  const loose = tests.filter((path) => !imported.has(path) && !isNamedAsTest(path));
+  const gained = await grown(project, sides);
+
+  const causesOf = (target: TestFile): Causes => {
+    const { file, adapter, key } = target;
+    const [inputs, usage] = [new Set(inputsOf(target)), latestUsage(project).get(key)];
+    const isSetDifferently =
+      JSON.stringify(old.runners?.[adapter.name]) !== JSON.stringify(now.runners?.[adapter.name]);
+    const applies = ([path, configs]: [string, readonly string[]]): boolean =>
+      path === SETTINGS_FILE
+        ? isSetDifferently
+        : inputs.has(path) || configs.some((config) => configures(config, adapter, file));
+    const mayUse = (path: string): boolean =>
+      !usage || !!usage.unobserved || !base.files.has(path) || usage.uses.some((use) => isTouched(change, use));
+    const reaches = (path: string): boolean =>
+      inputs.has(path) ||
+      (!!testsOf(file).sharesFolder && folderOf(path) === folderOf(file)) ||
+      (loose.includes(path) && mayUse(path)) ||
+      (sharesProcess(adapter) && gained.includes(path) && adapter.isTestFile(path));
+    const nearestFirst = tests.filter(reaches).sort((a, b) => Number(inputs.has(b)) - Number(inputs.has(a)));
+    return { harness: [...harness].filter(applies).map(([path]) => path), tests: nearestFirst };
+  };
+  const all = before.map((target) => [target.file, causesOf(target)] as const);
+  return new Map(all.filter(([, causes]) => causes.harness.length + causes.tests.length > 0));
+}

@@ -1,0 +1,94 @@
+import { extensionOf, isMarkdown, isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
+import { runTimeImports } from '../../graph/run-time-imports.ts';
+import { isNamedAsTest, testCodeMatcher } from '../../languages/test-files.ts';
+import type { Change } from '../../repo/change.ts';
+import type { Project } from '../../repo/project.ts';
+import { SETTINGS_FILE } from '../../repo/settings.ts';
+import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import { harnessCandidates, isInSourceFolder, isOwnConfig } from '../../runners/harness/files.ts';
+import { isManifest, openManifests } from '../../runners/harness/manifests.ts';
+import { overlaid, takenFrom } from '../copy/overlay.ts';
+
+/** The paths of a change by whose they are. A manifest may be both the product's and the harness's. */
+export interface Sides {
+  readonly change: Change;
+  readonly product: readonly string[];
+  /** Tests and their support files. */
+  readonly tests: readonly string[];
+  /** Each with the configs that lead to it. */
+  readonly harness: ReadonlyMap<string, readonly string[]>;
+  isSupport(path: string): boolean;
+}
+
+/** A config names source files for many reasons. One that is named like this is there to be loaded. */
+const SERVES_TESTS = /set-?up|teardown|serializ|test|jest|mock|stub|polyfill|matcher|global|preload/i;
+
+async function importedByTests(project: Project, snapshot: Snapshot): Promise<Set<string>> {
+  const reached = new Set([...snapshot.files.keys()].filter(isNamedAsTest));
+  const { loadedBy } = await runTimeImports(project, snapshot, reached);
+  for (const path of reached) for (const next of loadedBy(path)) reached.add(next);
+  return reached;
+}
+
+export async function splitChange(project: Project, change: Change): Promise<Sides> {
+  const { base, head } = change;
+  const isSupport = await testCodeMatcher(project, [base, head]);
+  const paths = [...change.paths]
+    .filter((path) => !isWithin(path, KNOWLEDGE_BASE) || path === SETTINGS_FILE)
+    .filter((path) => !base.links.has(path) && !head.links.has(path) && (isSupport(path) || !isMarkdown(path)));
+  const isOpen = (path: string): boolean =>
+    isOwnConfig(path) || (!isNamedAsTest(path) && (!isInSourceFolder(path) || SERVES_TESTS.test(path)));
+  const open = paths.filter((path) => isOpen(path) && !isManifest(path));
+  const harness = new Map<string, readonly string[]>();
+  for (const snapshot of open.length > 0 ? [base, head] : []) {
+    const candidates = await harnessCandidates(project, snapshot);
+    const named = open.filter((path) => candidates.has(path));
+    const isSure = (path: string): boolean => isOwnConfig(path) || isSupport(path);
+    const imported = named.every(isSure) ? undefined : await importedByTests(project, snapshot);
+    // A config that starts to name a file of the product does not make it its own.
+    const isProducts = (path: string): boolean =>
+      !isSure(path) && (!!imported?.has(path) || (snapshot === head && base.files.has(path) && !harness.has(path)));
+    for (const path of named.filter((each) => !isProducts(each)))
+      harness.set(path, [...(harness.get(path) ?? []), ...(candidates.get(path) ?? [])]);
+  }
+  const product = paths.filter((path) => !harness.has(path) && !isSupport(path) && !isManifest(path));
+  const tests = paths.filter((path) => !harness.has(path) && isSupport(path));
+  for (const path of paths.filter((each) => isManifest(each) && !isSupport(each))) {
+    const { partsOf } = await openManifests(project);
+    const [old, now] = [base, head].map((side) => partsOf(readText(side, path) ?? '', extensionOf(path)));
+    if (old?.harness !== now?.harness) harness.set(path, [path]);
+    if (old?.product !== now?.product && path !== SETTINGS_FILE) product.push(path);
+  }
+  return { change, product, tests, harness, isSupport };
+}
+
+/** The product code of one side of a change with the tests and harness of the other. */
+export async function crossed(project: Project, sides: Sides, productOf: 'base' | 'head'): Promise<Snapshot> {
+  const { change, product, tests, harness } = sides;
+  const [code, judge] = productOf === 'head' ? [change.head, change.base] : [change.base, change.head];
+  const edits = new Map(takenFrom(change.base, productOf === 'head' ? [...tests, ...harness.keys()] : product));
+  for (const path of [...harness.keys()].filter(isManifest)) {
+    const { join } = await openManifests(project);
+    const isGone = !code.files.has(path) && !judge.files.has(path);
+    edits.set(path, isGone ? undefined : join(path, readText(code, path) ?? '', readText(judge, path) ?? ''));
+  }
+  return overlaid(change.head, edits);
+}
+
+/** The changed lines of some files on the side of the tests, each under its name. */
+export async function diffOfFiles(
+  project: Project,
+  { change, harness }: Sides,
+  paths: readonly string[],
+): Promise<string[]> {
+  const [{ lineDiff }, { partsOf }] = [await project.schemas.patch(), await openManifests(project)];
+  const linesIn = (snapshot: Snapshot, path: string): string[] => {
+    const text = readText(snapshot, path) ?? '';
+    const own = isManifest(path) && harness.has(path) ? partsOf(text, extensionOf(path)).harness : text;
+    return own.includes('\0') ? [] : own.split('\n').flatMap((line) => line.trim() || []);
+  };
+  return paths.flatMap((path) => [
+    ...(paths.length > 1 ? [`${path}:`] : []),
+    ...lineDiff(linesIn(change.base, path), linesIn(change.head, path)),
+  ]);
+}
