@@ -89,7 +89,7 @@ const TWO = {
 };
 const STRONGER = THIRTY.replace('30);', '30); assert.ok(days() > 0);');
 const options = (extra, expected = '30') =>
-  NODE + IMPORT + `it('gives thirty', () => { assert.equal(days({ plan: 'a'${extra} }), ${expected}); });\n`;
+  `${NODE}${IMPORT}it('gives thirty', () => { assert.equal(days({ plan: 'a'${extra} }), ${expected}); });\n`;
 
 /** A name, the tool, the base, the edit, the verdicts that it gets, and what its finding shows. */
 const CASES = [

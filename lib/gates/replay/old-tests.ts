@@ -14,6 +14,7 @@ import { followed } from '../../runs/replay/follow.ts';
 import { pruned } from '../../runs/replay/prune.ts';
 import { crossed } from '../../runs/replay/sides.ts';
 import { selectBehaviors } from '../../runs/select.ts';
+import { selectFiles } from '../../runs/select-files.ts';
 import { verdictsIn } from '../../runs/test-verdicts.ts';
 import { stateOfAll } from '../../runs/uses.ts';
 import { reportedFor } from '../../runs/verdict.ts';
@@ -71,7 +72,8 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
   const project = forMix(trial.project);
   const runs = new Map<Behavior, Run>();
   const run = async (mix: Snapshot, tests: readonly Behavior[]): Promise<void> => {
-    const wholes = guarded.filter((each) => isUnspecified(each) && tests.some((test) => fileOf(test) === each.id));
+    const inParts = new Set(tests.filter(({ test }) => test?.fragment).map(fileOf));
+    const wholes = guarded.filter((each) => isUnspecified(each) && inParts.has(each.id));
     const all = await observe(project, mix, [...tests, ...wholes], 'unseen');
     const strays = await straysIn(trial, new Map([...all].filter(([each]) => wholes.includes(each))));
     const more = await observe(project, mix, strays, 'unseen');
@@ -128,9 +130,22 @@ export async function replayOldTests(trial: Trial): Promise<Map<Behavior, Outcom
   const touched = trial.guarded.filter((each) => causes.has(fileOf(each)) || edited.has(fileOf(each)));
   if (sides.product.length === 0 || touched.length === 0) return outcomes;
   const plain = await withReadableSettings(project, await crossed(project, sides, 'head'));
-  const { reasons } = await selectBehaviors(project, changeBetween(base, plain), touched);
+  const ofProduct = changeBetween(base, plain);
+  const named = await selectBehaviors(
+    project,
+    ofProduct,
+    touched.filter((each) => !isUnspecified(each)),
+  );
+  const files = await selectFiles(
+    project,
+    ofProduct,
+    new Map([...trial.suite].filter(([whole]) => touched.includes(whole))),
+  );
   const renames = new Map([...read.values()].flatMap((each) => [...(each.renames ?? [])]));
-  const runs = await runOld(trial, await followed(project, sides, plain, renames), [...reasons.keys()]);
+  const runs = await runOld(trial, await followed(project, sides, plain, renames), [
+    ...named.reasons.keys(),
+    ...files.reasons.keys(),
+  ]);
 
   const red = [...runs].filter(([test, { seen }]) => isRed(trial, test, seen)).map(([test]) => test);
   const atHead = await trial.atHead(red);

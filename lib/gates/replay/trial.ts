@@ -1,14 +1,19 @@
+import { compareText } from '../../base/collections.ts';
+import { testsOf } from '../../languages/languages.ts';
+import { isNamedAsTest } from '../../languages/test-files.ts';
+import { sharesProcess } from '../../runners/harness/files.ts';
+import { builtInRunner } from '../../runners/runners.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../../guarantees/changes.ts';
-import { fileBehaviors, unspecifiedTests } from '../../guarantees/unspecified.ts';
+import { unspecifiedTests } from '../../guarantees/unspecified.ts';
 import { isRunnable } from '../../records/manual.ts';
-import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { guardedFiles } from '../../runners/guarded-files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
 import { type Causes, causesByFile } from '../../runs/replay/reach.ts';
 import type { Sides } from '../../runs/replay/sides.ts';
+import { guardedSuite, type Suite } from '../../runs/select-files.ts';
 
 /** What the runs for one change share. Tests are always named as the base has them. */
 export interface Trial {
@@ -19,6 +24,7 @@ export interface Trial {
   readonly read: ReadonlyMap<string, GuaranteeChange>;
   /** The accepted behaviors, and each guarded file as a whole. */
   readonly guarded: readonly Behavior[];
+  readonly suite: Suite;
   readonly causes: ReadonlyMap<string, Causes>;
   /** Puts its tests in the place of each whole file. */
   testsIn(guarded: readonly Behavior[]): Promise<Behavior[]>;
@@ -38,27 +44,40 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
   const accepted = (await loadSpecs(project, base)).behaviors.filter(
     (each) => each.state === 'accepted' && each.test && isRunnable(each),
   );
-  const guarded = [...accepted, ...fileBehaviors(await guardedFiles(project, base, [base, head]))];
+  const suite = await guardedSuite(project, { ...sides.change, base: head, head: base });
+  const guarded = [...accepted, ...suite.keys()];
   const current = new Map((await loadSpecs(project, head)).behaviors.map((each) => [each.id, each]));
   const successorOf = (test: Behavior): Behavior => read.get(test.id)?.successor ?? current.get(test.id) ?? test;
+  const causes = await causesByFile(project, sides, base, guarded);
   return {
     project,
     sides,
     base,
     read,
     guarded,
-    causes: await causesByFile(project, sides, base, guarded),
+    suite,
+    causes,
     successorOf,
     async testsIn(some) {
       const named = some.filter((each) => !isUnspecified(each));
-      return [...named, ...(await unspecifiedTests(project, base, some.filter(isUnspecified)))];
+      const files = new Map(some.filter(isUnspecified).map(({ id, adapter }) => [id, adapter as string]));
+      return [...named, ...(await unspecifiedTests(project, base, files))];
     },
     async greenAtBase(tests) {
       const seen = await observe(forBase(project), base, tests, 'unproved');
       return tests.filter((test) => seen.get(test)?.verdict === 'passed');
     },
     async atHead(tests) {
-      const seen = await observe(project, head, [...new Set(tests.map(successorOf))], 'unproved');
+      // What turned a test green may be another file in the same process.
+      const company = tests.flatMap((test) => {
+        const runner = builtInRunner(test.adapter);
+        if (!runner || !(sharesProcess(runner) || testsOf(fileOf(test)).sharesFolder)) return [];
+        const others = causes.get(fileOf(test))?.tests.filter((path) => path !== fileOf(test) && head.files.has(path));
+        return others?.filter((path) => isNamedAsTest(path) && runner.isTestFile(path)).map((path) => [path, runner.name] as const) ?? [];
+      });
+      const all = [...new Set(tests.map(successorOf)), ...[...new Map(company)].map(([file, adapter]) => unspecified(adapter, file))];
+      const inOrder = all.sort((a, b) => compareText(fileOf(a), fileOf(b)));
+      const seen = await observe(project, head, inOrder, company.length > 0 ? 'always' : 'unproved');
       return (test) => seen.get(successorOf(test));
     },
   };
