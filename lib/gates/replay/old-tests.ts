@@ -43,7 +43,7 @@ const failedItself = ({ own = [] }: Observation): boolean => own.some(({ outcome
 const didNotStart = (seen: Observation): boolean =>
   seen.verdict === 'unverified' ||
   seen.shortfall === 'not-run' ||
-  (seen.verdict === 'failed' && !failedItself(seen) && !seen.own?.length);
+  (seen.verdict === 'failed' && !failedItself(seen) && !seen.own?.some(({ outcome }) => outcome === 'passed'));
 
 /** Where only the harness differs, a file that throws as it loads has met a fault. Old test code may just be out of date. */
 function isRed({ causes }: Trial, test: Behavior, seen: Observation): boolean {

@@ -1,14 +1,14 @@
 import { compareText } from '../../base/collections.ts';
-import { testsOf } from '../../languages/languages.ts';
-import { isNamedAsTest } from '../../languages/test-files.ts';
-import { sharesProcess } from '../../runners/harness/files.ts';
-import { builtInRunner } from '../../runners/runners.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../../guarantees/changes.ts';
 import { unspecifiedTests } from '../../guarantees/unspecified.ts';
+import { testsOf } from '../../languages/languages.ts';
+import { isNamedAsTest } from '../../languages/test-files.ts';
 import { isRunnable } from '../../records/manual.ts';
 import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { sharesProcess } from '../../runners/harness/files.ts';
+import { builtInRunner } from '../../runners/runners.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
 import { type Causes, causesByFile } from '../../runs/replay/reach.ts';
@@ -73,9 +73,16 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
         const runner = builtInRunner(test.adapter);
         if (!runner || !(sharesProcess(runner) || testsOf(fileOf(test)).sharesFolder)) return [];
         const others = causes.get(fileOf(test))?.tests.filter((path) => path !== fileOf(test) && head.files.has(path));
-        return others?.filter((path) => isNamedAsTest(path) && runner.isTestFile(path)).map((path) => [path, runner.name] as const) ?? [];
+        return (
+          others
+            ?.filter((path) => isNamedAsTest(path) && runner.isTestFile(path))
+            .map((path) => [path, runner.name] as const) ?? []
+        );
       });
-      const all = [...new Set(tests.map(successorOf)), ...[...new Map(company)].map(([file, adapter]) => unspecified(adapter, file))];
+      const all = [
+        ...new Set(tests.map(successorOf)),
+        ...[...new Map(company)].map(([file, adapter]) => unspecified(adapter, file)),
+      ];
       const inOrder = all.sort((a, b) => compareText(fileOf(a), fileOf(b)));
       const seen = await observe(project, head, inOrder, company.length > 0 ? 'always' : 'unproved');
       return (test) => seen.get(successorOf(test));
