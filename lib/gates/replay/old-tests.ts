@@ -85,19 +85,25 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
     (await trial.testsIn(guarded)).filter(({ id }) => read.get(id)?.verdict !== 'removed'),
   );
 
-  const judged = [...read.values()].filter((each) => needsRecord(each) && !each.extension);
-  const isStuck = ([test, { seen }]: [Behavior, Run]): boolean =>
-    didNotStart(seen) && !judged.some(({ behavior }) => behavior.id === test.id);
-  const stuck = (): Behavior[] => [...runs].filter(isStuck).map(([test]) => test);
-  if (stuck().length === 0) return runs;
-  const ofTests = judged.filter(({ rule }) => rule.startsWith('test-') || rule === 'behavior-removed');
-  const mix = await pruned(
-    project,
-    sides,
-    whole,
-    ofTests.flatMap(({ behavior }) => behavior.test ?? []),
+  const judged = [...read.values()].filter(
+    (each) =>
+      needsRecord(each) && !each.extension && (each.rule.startsWith('test-') || each.rule === 'behavior-removed'),
   );
-  if (mix !== whole) await run(mix, stuck());
+  let [mix, leftOut] = [whole, [] as typeof judged];
+  const stuck = (): Behavior[] =>
+    [...runs].flatMap(([test, { seen }]) =>
+      didNotStart(seen) && !leftOut.some(({ behavior }) => behavior.id === test.id) ? [test] : [],
+    );
+  for (leftOut of [judged.filter(({ verdict }) => verdict === 'removed'), judged]) {
+    if (stuck().length === 0) return runs;
+    mix = await pruned(
+      project,
+      sides,
+      whole,
+      leftOut.flatMap(({ behavior }) => behavior.test ?? []),
+    );
+    if (mix !== whole) await run(mix, stuck());
+  }
   const dragged = stuck().filter((test) => {
     const runner = builtInRunner(test.adapter);
     return runner && sharesProcess(runner) && !runs.get(test)?.seen.failure;
