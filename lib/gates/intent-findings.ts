@@ -11,7 +11,7 @@ import type { Project } from '../repo/project.ts';
 import type { Declaration } from './declarations.ts';
 import { isFileGone, locatorOf, shortNames } from './record-names.ts';
 
-/** From this many blocked tests on, typing their names is a chore. */
+/** From this many findings on, typing their names is a chore. */
 const MANY = 3;
 /** Longer names than this are given by their place. */
 const MAX_NAMES_LENGTH = 100;
@@ -122,5 +122,5 @@ export async function undeclaredFindings(
     });
   });
   const offer = `One record can declare all ${undeclared.length}:  troth intent new --changed${since} --rationale "…"`;
-  return { findings, notes: undeclared.length < MANY ? [] : [offer] };
+  return { findings, notes: findings.length < MANY ? [] : [offer] };
 }
