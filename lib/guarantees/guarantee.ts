@@ -201,7 +201,8 @@ export async function guaranteeReader(
       const files = dataFilesOf(node, reached);
       for (const path of seenIn(setting)({ reached, files })) seen.add(path);
       for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
-      const filled = fragment !== undefined && namesRow(outline, test, fragment) && fragment.split(' > ');
+      const hasGaps = test.chain.some((unit) => unit.titleParts);
+      const filled = hasGaps && fragment !== undefined && namesRow(outline, test, fragment) && fragment.split(' > ');
       const chosen = filled ? filled.filter((title) => !test.titles.includes(title)).join(' > ') : row;
       if (chosen)
         parts.push({ what: 'the row that its locator names', digest: chosen, file, line: test.unit.line, endLine: 0 });

@@ -75,13 +75,14 @@ gateTable('vitest', {
     'an assertion turned into a comment': ['its test changed', swap(T, '    expect(total', '    // expect(total')],
     'a deleted test': ['removed or renamed', swap(T, / {2}it\('adds up'[\s\S]*?\n {2}\}\);/, '')],
     'a deleted file': ['removed or renamed', remove(T)],
-    'a renamed test': ['removed or renamed', swap(T, "'adds up'", "'sums'")],
-    'a renamed test with its locator': ['its test changed', swap(T, 'adds up', 'sums'), swap(SPEC, 'adds up', 'sums')],
     'a skip': ['its test changed', swap(T, "it('adds", "it.skip('adds")],
     'a conditional skip': ['its test changed', swap(T, "it('adds", "it.skipIf(true)('adds")],
     'an expected failure': ['its test changed', swap(T, "it('adds", "it.fails('adds")],
     'a skipped suite': ['a suite around', swap(T, "describe('cart'", "describe.skip('cart'")],
-    'a renamed suite': ['a suite around', swap(T, "describe('cart'", "describe('basket'")],
+    'a renamed suite that leaves its snapshot behind': [
+      'its snapshot',
+      swap(T, "describe('cart'", "describe('basket'"),
+    ],
     'a condition around the suite': [
       'a suite around',
       swap(T, /describe\('cart'[\s\S]*?\n\}\);/, 'if (false) {\n$&\n}'),
@@ -201,6 +202,12 @@ gateTable('vitest', {
     ],
   },
   free: {
+    'a renamed test': [swap(T, "'adds up'", "'sums'"), swap('test/__snapshots__/cart.test.js.snap', 'adds up', 'sums')],
+    'a renamed test with its locator': [
+      swap(T, 'adds up', 'sums'),
+      swap(SPEC, 'adds up', 'sums'),
+      swap('test/__snapshots__/cart.test.js.snap', 'adds up', 'sums'),
+    ],
     'a new test with its own import and helper': [
       add(T, "import { spare } from './helpers.js';\nconst twice = (n) => n * 2;\nit('new', () => twice(spare));"),
     ],
