@@ -1,4 +1,4 @@
-import { once, sortedUnique } from '../base/collections.ts';
+import { memoize, once, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { languageOf } from '../languages/languages.ts';
 import { isNamedAsTest, isTestCode } from '../languages/test-files.ts';
@@ -78,6 +78,7 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
   const [stored, storedBefore] = [await readTestInputs(project, head), await readTestInputs(project, base)];
   const hasNewSettings = await changesRuns(project, change);
   const readable = [...paths].filter(await readableMatcher(project, head));
+  const touches = memoize((use: string) => isTouched(change, use));
   const suspects = once((): Record<Blindness, string | undefined> => {
     const files = new Set([...suite.keys()].map(({ id }) => id));
     const isTests = (path: string): boolean => files.has(path) || (!head.files.has(path) && isNamedAsTest(path));
@@ -89,7 +90,7 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
     const key = keyOf(whole);
     const [own, shared] = [recordsOf(project).get(key), stored.inputs[key]];
     const usages = [own, shared, storedBefore.inputs[key]].filter((usage) => usage !== undefined);
-    const touched = usages.flatMap(({ uses }) => uses).find((use) => isTouched(change, use));
+    const touched = usages.flatMap(({ uses }) => uses).find(touches);
     const reason =
       reached.get(whole) ||
       (touched && `${touched} changed, which its test used when it last ran`) ||
