@@ -4,6 +4,7 @@ import { count, listed, sample, shellWord } from '../base/output/words.ts';
 import type { Behavior } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
+import { SETTINGS_FILE } from '../repo/settings.ts';
 import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
 import { isMissingRunner } from '../runners/shared/reports.ts';
 import type { Comparison } from '../runs/regressions.ts';
@@ -104,6 +105,21 @@ export function describeSuspects(sorted: Sorted): Judgment {
   };
 }
 
+/** Whether a runner's failure is no doing of the change. The settings can name a program that is not there. */
+async function isTheMachines(
+  project: Project,
+  change: Change,
+  files: ReadonlyMap<string, string>,
+  failure: RunnerFailure,
+): Promise<boolean> {
+  const isMissing = isMissingRunner(failure);
+  if (isMissing && !change.paths.has(SETTINGS_FILE)) return true;
+  const base = heldTo(project, change);
+  const old = new Map([...files].filter(([file]) => base.files.has(file)));
+  const before = [...(await verdictsByFile(project, base, old, 'unseen')).values()];
+  return before.length > 0 ? before.every((run) => run.failure?.failure === failure.failure) : isMissing;
+}
+
 /** What it means that a runner gave no verdict on some files. */
 export async function judgeUnrun(
   project: Project,
@@ -117,14 +133,8 @@ export async function judgeUnrun(
     const failure = group[0]?.failure as RunnerFailure;
     const files = new Map(group.map(({ whole }) => [whole.id, whole.adapter as string]));
     const message = `${failure.failure}, so ${count(files.size, 'test file')} did not run: ${sample([...files.keys()], 3)}`;
-    const couldNotBefore = async (): Promise<boolean> => {
-      const base = heldTo(project, change);
-      const old = new Map([...files].filter(([file]) => base.files.has(file)));
-      const before = [...(await verdictsByFile(project, base, old, 'unseen')).values()];
-      return before.length > 0 && before.every((run) => run.failure?.failure === failure.failure);
-    };
     // Outside a commit, a pass would be taken to mean that the tests ran.
-    const isNote = change.atCommit && (isMissingRunner(failure) || (await couldNotBefore()));
+    const isNote = change.atCommit && (await isTheMachines(project, change, files, failure));
     if (isNote) notes.push(`not checked: ${message}. ${failure.fix}`);
     else
       findings.push({

@@ -40,8 +40,8 @@ function continued(
   now: readonly ReportedTest[],
   nowAll: readonly ReportedTest[],
   beforeAll: readonly ReportedTest[],
-  before = beforeAll.filter(isFailure),
 ): Map<ReportedTest, ReportedTest> {
+  const before = beforeAll.filter(isFailure);
   const [oldNames, names] = [new Set(beforeAll.map(reportedName)), new Set(nowAll.map(reportedName))];
   const byName = pair(now, before, [(entry) => [entry.around, reportedName(entry)]]);
   const [fresh, gone] = [
@@ -56,6 +56,23 @@ function continued(
     [({ around, row }) => [around, row], ({ around }) => around],
   );
   return new Map([...renamed, ...byName]);
+}
+
+/** The same for failures around tests. One that has moved to another suite, or stops tests that passed, continues none. */
+function continuedAround(
+  now: readonly ReportedTest[],
+  before: readonly ReportedTest[],
+): Map<ReportedTest, ReportedTest> {
+  const failures = failuresAroundIn(now);
+  const pairs = [...continued(failures, failures, failuresAroundIn(before))].filter(([failure, old]) => {
+    const [earlier, later] = [before, now].map((report) =>
+      report.filter(({ titles }) => failure.titles.every((title, at) => titles[at] === title)),
+    ) as [ReportedTest[], ReportedTest[]];
+    const hasPassed = ({ outcome }: ReportedTest): boolean => outcome === 'passed';
+    const hasMoved = earlier.length > 0 && reportedName(failure) !== reportedName(old);
+    return !hasMoved && (later.some(hasPassed) || !earlier.some(hasPassed));
+  });
+  return new Map(pairs);
 }
 
 /** A trouble's test, or its file, as it was at the base. */
@@ -94,7 +111,7 @@ export function compareWithPast(trouble: Trouble, now: FileVerdicts, past: Past 
   const neverLoaded = around.length > 0 && !run.report.some(({ titles }) => titles.length > 0);
   const isAround = trouble.kind === 'around';
   const excused = isAround
-    ? continued(failuresAroundIn(now.report), failuresAroundIn(now.report), around)
+    ? continuedAround(now.report, run.report)
     : continued(entries, trouble.test.own, test?.own ?? []);
   const fresh = entries.filter((entry) => !excused.has(entry));
   if (fresh.length === 0)

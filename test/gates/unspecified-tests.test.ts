@@ -133,6 +133,14 @@ test('a failure around tests is one finding, and a note if the base has it', asy
   assert.deepEqual(told(await repo.write({ 'src/p.js': 'exports.days = (;\n' }).json('check')), told(report));
 });
 
+test('a hook that failed at the base excuses none in another suite', async () => {
+  const suite = (name) =>
+    `describe('${name}', () => { after(() => assert.notEqual(p.open, '${name}')); it('is there', () => {}); });\n`;
+  const tests = `const { describe } = require('node:test');\n${suite('a')}${suite('b')}`;
+  const repo = project(tests, { 'src/p.js': "exports.open = 'a';\n" }).write({ 'src/p.js': "exports.open = 'b';\n" });
+  assert.deepEqual(told(await repo.json('check')), ['test-failed test/p.test.js']);
+});
+
 test('with no record, a file runs for what it might read, and a record holds only for its code', async () => {
   const reads = (path) => `${HEAD}it('reads', () => assert.ok(require('node:fs').readFileSync('${path}').length));\n`;
   const repo = project(THIRTY, { 'test/r.test.js': reads('a.json'), 'a.json': '1', 'b.json': '1', 'src/q.js': '' });
