@@ -1,10 +1,15 @@
 /** A matcher for the globs of build tools: `*`, `**`, `?`, `[a-z]` and `{a,b}`, against a whole path. */
 export function compileGlob(glob: string): (path: string) => boolean {
-  const patterns = expandBraces(glob).map((pattern) => pattern.split('/'));
-  return (path) => {
-    const segments = path.split('/');
-    return patterns.some((pattern) => matchSequence(pattern, segments, '**', matchSegment));
-  };
+  // Most paths are turned down by the plain text at a pattern's ends, which is far quicker to compare.
+  const patterns = expandBraces(glob).map((pattern) => {
+    const plain = pattern.split(/\/?[*?[\]]\/?/);
+    return { head: plain[0] as string, tail: plain.at(-1) as string, segments: pattern.split('/') };
+  });
+  return (path) =>
+    patterns.some(
+      ({ head, tail, segments }) =>
+        path.endsWith(tail) && path.startsWith(head) && matchSequence(segments, path.split('/'), '**', matchSegment),
+    );
 }
 
 const MAX_ALTERNATIVES = 256;

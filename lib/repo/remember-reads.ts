@@ -1,6 +1,6 @@
 import { digest } from '../base/digest.ts';
 import type { Shelf } from './cache.ts';
-import type { Snapshot } from './snapshot.ts';
+import { perSnapshot, type Snapshot } from './snapshot.ts';
 
 /** A listing that notes which content ids are looked at. Asking which paths exist notes nothing. */
 function watched(listing: ReadonlyMap<string, string>, seen: Set<string>): ReadonlyMap<string, string> {
@@ -36,11 +36,15 @@ export interface Memory<T> {
   readonly key: string;
 }
 
-const pathsOf = ({ files, links }: Snapshot): string[] => [...files.keys(), ...links.keys()];
+/** Several memories ask about one snapshot, and in a large project this is most of what a recall costs. */
+const listingOf = perSnapshot((_: undefined, { files, links }: Snapshot) => {
+  const paths = [...files.keys(), ...links.keys()];
+  return { paths, id: digest(`${files.size}\0${paths.join('\0')}`) };
+});
 
-function keyOf(key: string, snapshot: Snapshot): string {
-  return digest(`${key}\0${snapshot.files.size}\0${pathsOf(snapshot).join('\0')}`);
-}
+const pathsOf = (snapshot: Snapshot): string[] => listingOf(undefined, snapshot).paths;
+
+const keyOf = (key: string, snapshot: Snapshot): string => digest(`${key}\0${listingOf(undefined, snapshot).id}`);
 
 /** Looks at no other id, since the snapshot may itself be watched. */
 function idsOf(snapshot: Snapshot, marks: string): string {

@@ -1,4 +1,5 @@
-import { cleanPath, foldersAbove, joinPath } from '../../base/paths.ts';
+import { memoize } from '../../base/collections.ts';
+import { cleanPath, folderOf, joinPath } from '../../base/paths.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Entry } from '../config/entries.ts';
 import { matcherOf } from '../config/filters.ts';
@@ -56,11 +57,14 @@ export const anyOf =
   (path) =>
     matchers.some((matches) => matches(path));
 
+/** `[jt]s` as `{j,t}s`, which leaves plain text at the end of a glob, by which most files are quickly turned down. */
+const spelledOut = (glob: string): string => glob.replace(/\[(\w)(\w)\]/g, '{$1,$2}');
+
 /** Files that match a glob, and none that starts with `!`. */
 export function globs(base: string, list: readonly string[]): Matcher {
   const isNegated = (glob: string): boolean => /^!(?!\()/.test(glob);
   // `!(a)` is read as `*`, which errs towards guarding.
-  const compile = (glob: string): Matcher => matcherOf(from(base, glob.replace(/!\([^()]*\)\*?/g, '*')));
+  const compile = (glob: string): Matcher => matcherOf(from(base, spelledOut(glob.replace(/!\([^()]*\)\*?/g, '*'))));
   const taken = anyOf(list.filter((glob) => !isNegated(glob)).map(compile));
   const left = anyOf(list.filter(isNegated).map((glob) => compile(glob.slice(1))));
   return (path) => taken(path) && !left(path);
@@ -70,7 +74,10 @@ export function globs(base: string, list: readonly string[]): Matcher {
 export function trees(base: string, list: readonly string[]): Matcher {
   if (list.length === 0) return () => false;
   const matches = globs(base, list);
-  return (path) => matches(path) || foldersAbove(path).some(matches);
+  const isInside = memoize(
+    (folder: string): boolean => matches(folder) || (folder !== '' && isInside(folderOf(folder))),
+  );
+  return (path) => isInside(folderOf(path)) || matches(path);
 }
 
 /** Files that a command names itself, and those that `isTest` takes in the folders that it names. */
