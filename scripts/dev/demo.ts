@@ -86,6 +86,11 @@ run(
 run('works', 'git', 'add', '.');
 run('works', 'git', 'commit', '--quiet', '-m', SUBJECT);
 
-step('6. The history holds the declaration');
-run('works', 'git', 'log', '--format=%h %s%n%w(0,8,8)%(trailers)');
+step('6. Specs are optional, and say why a behavior matters');
+run('works', 'troth', 'spec', 'adopt', TESTS, '--accept');
+run('works', 'git', 'add', '.');
+run('works', 'git', 'commit', '--quiet', '-m', 'Specify the login links');
+
+step('7. The history holds the declaration, and generated files have a commit of their own');
+run('works', 'git', 'log', '--reverse', '--format=%h %s%n%w(0,8,8)%(trailers)');
 echo(`The project is in ${cwd}, with its hooks on.`);
