@@ -48,7 +48,7 @@ export const adopt = verb({
       table(specs.slice(0, SPECS_SHOWN).map(([file, behaviors]) => [file, idRange(behaviors), states(behaviors)])),
       specs.length > SPECS_SHOWN && `and ${count(specs.length - SPECS_SHOWN, 'more spec')}`,
       `${count(accepted, 'behavior')} accepted, ${adopted.length - accepted} proposed, ${unchanged} already adopted.`,
-      accepted > 0 && 'Their guarantees start with the commit that adds them:  git add knowledge-base && git commit',
+      accepted > 0 && 'Next:  git add knowledge-base && git commit',
       !input.accept && adopted.length > 0 && 'To accept those that pass, run this again with --accept.',
     );
     return {
