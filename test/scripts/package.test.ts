@@ -98,5 +98,8 @@ test('npm start shows each step, with no git identity', () => {
     env: { HOME: home.root, GIT_CONFIG_GLOBAL: undefined },
   });
   assert.equal(exit, 0, output);
-  assert.match(output, /1 stronger[\s\S]*it fails, and did not at the base[\s\S]*no new intent record[\s\S]*Intent: INTENT-001[\s\S]*Artifacts-For: /);
+  assert.match(
+    output,
+    /1 stronger[\s\S]*it fails, and did not at the base[\s\S]*no new intent record[\s\S]*Intent: INTENT-001[\s\S]*Artifacts-For: /,
+  );
 });
