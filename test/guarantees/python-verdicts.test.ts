@@ -72,6 +72,7 @@ async function verdictOf(row) {
 
 const ROWS = {
   same: {
+    'a message from a result': 'r = total(cart)\nassert r.ok«→, r.get_data(as_text=True)»',
     'raise for a division by zero': 'def fail():\n    «1 // 0→raise ZeroDivisionError()»\nassert total(fail)',
     'is for the equality of types': 'assert type(total()) «==→is» int',
     'a zip that is not strict': 'assert total(zip(cart, cart«→, strict=False»))',
@@ -122,6 +123,12 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check under try and finally':
+      'try:\n    assert total(cart)«→\n    assert cart.size»\nfinally:\n    cart.close()',
+    'a skip taken off': '«@pytest.mark.skipif(shop.RATE, reason="later")\n→»def test_it():\n    assert total()',
+    'a skip taken off the file': '«pytestmark = pytest.mark.skip\n→»def test_it():\n    assert total()',
+    'a block in front that opens as the old one does':
+      '«→c = Cart()\nc.fill(2)\nassert total(c) == 2\n»c = Cart()\nc.fill(1)\nassert total(c) == 1',
     'a look at an error taken out of the block, where it never ran':
       'with pytest.raises(KeyError) as e:\n    total()\n«    →»assert e.value.args',
     'a name for what with gives': 'with cart.open()«→ as f»:\n    assert total()«→\n    assert f.name»',
@@ -152,6 +159,10 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a mark that is added as it runs':
+      'def test_it(request):\n«→    assert not request.node.add_marker("xfail")\n»    assert total()',
+    'a write in front of a check under finally':
+      'try:\n    total(cart)«→\n    cart.size = 0»\nfinally:\n    assert cart.size == 0',
     'a message that skips': 'assert total() == 30«→, pytest.skip()»',
     'a deleted check': 'assert total(1)«\nassert total(2)→»',
     'half of a conjunction': 'assert total(1)« and total(2)→»',
@@ -194,6 +205,14 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'the other end of a slice': 'assert total(cart)[«1:→:1»] == []',
+    'another format': 'assert total() == f"{cart:«.2f→.1f»}"',
+    'a print that uses up an iterator':
+      'rows = total()\n«→print([row for row in rows])\n»for row in rows:\n    assert row',
+    'a message that is always worked out': 'self.assertTrue(total()«→, shop.relax()»)\nself.assertTrue(total(1))',
+    'a message from a module': 'assert total()«→, shop.excuse()»',
+    'an annotation that runs': 'def test_it()«→ -> calm()»:\n    assert total()',
+    'ids that run': '@pytest.mark.parametrize("n", [1]«→, ids=calm»)\ndef test_it(n):\n    assert total(n)',
     'a look at an error that raises it by itself':
       'with pytest.raises(AssertionError) as e:\n    total()«→\n    assert e.value»',
     'a pattern that finds more than the text did':

@@ -13,8 +13,10 @@ const PATCHING_METHODS =
 const MUTATES =
   /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|write(_text|_bytes)?|unlink)$/;
 const CONTAINERS = /^(list|tuple|set)$/;
+/** These may use up an iterator. */
+const CONSUMES = /^(for_in_clause|list_splat)/;
 const READS = /^(len|repr|str|type|int|float|bool|id|dir|format|isinstance)$/;
-const READING_METHODS = /^(format|join|decode|strip|keys|values|items|json|dumps|getvalue)$/;
+const READING_METHODS = /^(format|decode|strip|keys|values|items|json|dumps|getvalue)$/;
 
 export const isSkip = (node: SyntaxNode | undefined, { origins }: Context): boolean => SKIPS.test(origins.of(node));
 
@@ -25,10 +27,20 @@ export function isInert(value: Meaning): boolean {
       ? READING_METHODS.test(callee.label)
       : callee?.kind === 'name' && !callee.binding && READS.test(callee.label);
   return (
-    !holds(value, 'skip', 'patch', 'assign', 'declare', 'mutation', 'exit', 'check') &&
+    !holds(value, 'skip', 'patch', 'assign', 'declare', 'mutation', 'check') &&
+    partsIn(
+      value,
+      ({ kind, label }) => (kind === 'exit' && label !== 'return') || (kind === 'other' && CONSUMES.test(label)),
+    ).length === 0 &&
     partsIn(value, ({ kind }) => kind === 'call').every(reads)
   );
 }
+
+/** Whether the `ids` of a table only name its rows. A function among them is called as the tests are collected. */
+export const onlyNames = (ids: Meaning): boolean =>
+  ids.kind === 'name'
+    ? READS.test(ids.label) || /^[A-Z_]+$|^ids$|_ids$/.test(ids.label)
+    : ids.kind !== 'member' && isInert(ids);
 
 /** Keywords are put in order where that cannot change what any of them is. */
 export function argumentsOf(call: SyntaxNode | undefined, context: Context): Meaning[] {
@@ -75,8 +87,10 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   const callee = context.value(node, context);
   const values = argumentsOf(call, context);
   const [object] = callee.kind === 'member' ? callee.parts : [];
-  if (callee.kind === 'skip') return { ...callee, parts: values.filter(({ label }) => label !== 'reason') };
+  if (callee.kind === 'skip')
+    return { ...callee, parts: values.filter(({ label, parts }) => label !== 'reason' || !parts.every(isInert)) };
   if (name === 'skipTest') return meaning('skip', name);
+  if (/^(add_marker|applymarker)$/.test(name)) return meaning('skip', name, [callee, ...values]);
   if (PATCHES.test(origin)) return meaning('patch', origin, values);
   if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
@@ -103,7 +117,5 @@ export function isOutput(call: SyntaxNode, context: Context): boolean {
   const values = partsOf(child(call, 'arguments'));
   const isKept = (each: SyntaxNode): boolean =>
     child(each, 'name')?.value === 'file' && !/^sys\.std(out|err)$/.test(context.origins.of(child(each, 'value')));
-  return (
-    !values.some(isKept) && values.every((each) => each.type !== 'list_splat' && isInert(context.value(each, context)))
-  );
+  return !values.some(isKept) && values.every((each) => isInert(context.value(each, context)));
 }

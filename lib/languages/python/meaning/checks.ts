@@ -1,4 +1,4 @@
-import { holds, isConstant, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
+import { holds, isConstant, type Meaning, meaning, partsIn, rootOf } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
 import { argumentOf, calledName, dottedName, partsOf } from '../outline/nodes.ts';
@@ -63,19 +63,28 @@ export function negated(value: Meaning): Meaning {
   return typeof opposite === 'string' ? { ...value, label: opposite } : other('not', value);
 }
 
-/** A message is code too, and may skip the test just as it fails. */
-function withMessage(checks: Meaning[], message: Meaning | undefined): Meaning[] {
-  if (!message) return checks;
-  const isLocalCall = (part: Meaning): boolean =>
-    part.kind === 'call' && part.parts[0]?.kind === 'name' && !isInert({ ...part, parts: part.parts.slice(0, 1) });
-  const acts =
-    holds(message, 'skip', 'patch', 'assign', 'mutation', 'exit') || partsIn(message, isLocalCall).length > 0;
-  return acts ? [check('explained', ...checks, message)] : checks;
+/** Whether the message of an `assert`, which is worked out only on failure, could turn that into a skip. */
+function mayExcuse(message: Meaning): boolean {
+  const isForeign = (part: Meaning): boolean => {
+    const root = part.kind === 'call' ? rootOf(part) : undefined;
+    const isMethodOfLocal = !!root?.binding && !root.origin && part.parts[0] !== root;
+    return !!root && !isMethodOfLocal && !isInert({ ...part, parts: part.parts.slice(0, 1) });
+  };
+  return holds(message, 'skip', 'patch') || partsIn(message, isForeign).length > 0;
+}
+
+/** A message is code too, and is left out only if it does nothing. */
+function withMessage(
+  checks: Meaning[],
+  message: Meaning | undefined,
+  acts = (each: Meaning) => !isInert(each),
+): Meaning[] {
+  return message && acts(message) ? [check('explained', ...checks, message)] : checks;
 }
 
 export function assertion(statement: SyntaxNode, context: Context): Meaning[] {
   const [condition, message] = partsOf(statement).map((each) => context.value(each, context));
-  return withMessage(asserted(condition as Meaning), message);
+  return withMessage(asserted(condition as Meaning), message, mayExcuse);
 }
 
 /** pytest's `approx`, with the tolerances that it takes when one or both are left out. */
@@ -106,7 +115,9 @@ export function expectation(
   const [type = NONE] = values.splice(0, 1);
   const given = hasPattern ? values.splice(0, 1)[0] : undefined;
   if (!body) return check(label, other('body', meaning('call', '', values)), type, given ?? NONE, bundled([]));
-  const rest = values.filter(({ kind, label }) => kind !== 'named' || (label !== 'match' && label !== 'msg'));
+  const rest = values.filter(
+    (each) => each.kind !== 'named' || (each.label !== 'match' && (each.label !== 'msg' || !isInert(each))),
+  );
   return check(label, other('body', ...body()), type, given ?? keyword(values, 'match') ?? NONE, bundled(rest));
 }
 
@@ -148,7 +159,7 @@ export function checksOf(call: SyntaxNode, context: Context): Meaning[] | undefi
   const expected = expectation(call, context);
   if (expected) return [expected];
   if (origin === 'pytest.fail' || (isOwn && name === 'fail'))
-    return withMessage([check('truthy', literal('False'))], meaning('list', '', argumentsOf(call, context)));
+    return withMessage([check('truthy', literal('False'))], meaning('list', '', argumentsOf(call, context)), mayExcuse);
   if (!isCheck(call)) return undefined;
   const standard = isOwn ? ofUnittest(name, argumentsOf(call, context)) : undefined;
   if (standard) return standard;

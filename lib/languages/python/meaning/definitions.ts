@@ -8,6 +8,9 @@ const ROUTES = /^(route|get|post|put|patch|delete)$/;
 /** These take no notice of annotations, as a decorator of FastAPI or Typer does. */
 const PLAIN_DECORATOR = /^(staticmethod|classmethod|property|contextlib\.\w+|functools\.(wraps|cache|lru_cache))$/;
 
+const runs = (type: SyntaxNode): boolean =>
+  findAll(type, (each) => /^(call|named_expression)$/.test(each.type)).length > 0;
+
 /** `async` and `generator`, either of which keeps a call from running the body. */
 export function marksOf(definition: SyntaxNode): string {
   const isOwn = (node: SyntaxNode): boolean => node === definition || !/^(function_definition|lambda)$/.test(node.type);
@@ -23,6 +26,15 @@ function parameter(node: SyntaxNode, context: Context, keepsTypes: boolean): Mea
   if (!node.type.endsWith('default_parameter')) return read(node);
   // Its callers may well give it by name.
   return meaning('optional', child(node, 'name')?.value, [read(child(node, 'name')), read(child(node, 'value'))]);
+}
+
+/** The annotations that hold a call, which is made as the function is defined. */
+export function activeTypesOf(definition: SyntaxNode, context: Context): Meaning[] {
+  const types = [
+    ...partsOf(child(definition, 'parameters')).map((each) => child(each, 'type')),
+    child(definition, 'return_type'),
+  ];
+  return types.flatMap((each) => (each && runs(each) ? context.value(each, context) : []));
 }
 
 export function signatureOf(definition: SyntaxNode, context: Context, keepsTypes = false): Meaning {
@@ -42,7 +54,9 @@ export function functionOf(definition: SyntaxNode, context: Context, keepsTypes 
     definition.type === 'lambda'
       ? [meaning('exit', 'return', [context.value(body, inner)])]
       : context.steps(body, inner);
-  return meaning('function', marksOf(definition), [signature, meaning('steps', '', steps)]);
+  const made = meaning('function', marksOf(definition), [signature, meaning('steps', '', steps)]);
+  const types = activeTypesOf(definition, context);
+  return types.length > 0 ? other('annotated', made, ...types) : made;
 }
 
 export function basesOf(definition: SyntaxNode, context: Context): Meaning[] {
@@ -57,7 +71,7 @@ export function fieldOf(statement: SyntaxNode, context: Context, keepsType: bool
   if (node?.type !== 'assignment' || name?.type !== 'identifier' || source?.type === 'assignment') return undefined;
   const value = source ? context.value(source, context) : other('unset');
   return meaning('named', name.value, [
-    type && keepsType ? other('typed', value, context.value(type, context)) : value,
+    type && (keepsType || runs(type)) ? other('typed', value, context.value(type, context)) : value,
   ]);
 }
 

@@ -23,7 +23,9 @@ export function otherOf(node: SyntaxNode, context: Context): Meaning {
   const parts = partsOf(node).map((each) =>
     each.type === 'block' ? meaning('steps', '', context.steps(each, inner)) : context.value(each, inner),
   );
-  const marks = /_comprehension$|^generator_expression$/.test(node.type) ? [] : [signsOf(node), node.value];
+  // Where the signs stand tells `a[1:]` from `a[:1]`.
+  const shape = node.children.map(({ type, value }) => (type === 'token' ? value : '_')).join(' ');
+  const marks = /_comprehension$|^generator_expression$/.test(node.type) ? [] : [shape, node.value];
   return other([node.type, ...marks].filter(Boolean).join(' '), ...parts);
 }
 

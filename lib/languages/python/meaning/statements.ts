@@ -96,8 +96,7 @@ function attempt(node: SyntaxNode, context: Context): Meaning {
   const clauses = partsOf(node).filter(({ type }) => type !== 'block');
   const parts = clauses.map((clause) => otherOf(clause, context));
   const leaves = findAll(clauses[0] as SyntaxNode, ({ type }) => /^(return|break|continue)_statement$/.test(type));
-  if (clauses[0]?.type === 'finally_clause' && leaves.length === 0)
-    return meaning('block', 'finally', [...parts, steps(body)]);
+  if (clauses[0]?.type === 'finally_clause' && leaves.length === 0) return other('try', steps(body), ...parts);
   return meaning('attempt', 'try', [...caught(body), ...parts]);
 }
 

@@ -2,9 +2,9 @@ import { isConstant, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { argumentOf, decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
-import { argumentsOf } from './calls.ts';
+import { argumentsOf, onlyNames } from './calls.ts';
 import { type Context, literal, other, textOf } from './context.ts';
-import { marksOf, signatureOf } from './definitions.ts';
+import { activeTypesOf, marksOf, signatureOf } from './definitions.ts';
 import { columnsOf, isParametrize, rowsOf, tableBehind } from './tables.ts';
 
 /** To ask for one of these changes nothing until it is used. */
@@ -27,7 +27,12 @@ function requested(name: string, variable: Meaning): Meaning {
 
 function table(call: SyntaxNode, context: Context, variableOf: (name: string) => Meaning): Meaning[] {
   const [columns, source] = [columnsOf(call), argumentOf(call, 1, 'argvalues')];
-  const given = [argumentOf(call, 0, 'argnames'), source, argumentOf(call, -1, 'ids')];
+  const ids = argumentOf(call, -1, 'ids');
+  const given = [
+    argumentOf(call, 0, 'argnames'),
+    source,
+    ...(ids && onlyNames(context.value(ids, context)) ? [ids] : []),
+  ].filter(Boolean);
   const rest = partsOf(child(call, 'arguments')).filter(
     (each) => !given.includes(each) && !given.includes(child(each, 'value')),
   );
@@ -88,7 +93,12 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
     owner: definition,
   });
   const body = [meaning('parameters'), meaning('steps', '', [...requests, ...steps])];
-  return [...signature, ...options, meaning('function', marksOf(definition), body)];
+  return [
+    ...signature,
+    ...activeTypesOf(definition, context),
+    ...options,
+    meaning('function', marksOf(definition), body),
+  ];
 }
 
 export function testOf(statement: SyntaxNode, context: Context): Meaning {
@@ -101,7 +111,7 @@ export function fixtureOf(statement: SyntaxNode, context: Context): Meaning | un
   if (!first || originOf(first, context) !== 'pytest.fixture') return undefined;
   const rows = rowsOf(argumentOf(first, -1, 'params'), context);
   const isDefault = ({ label, parts: [value] }: Meaning): boolean =>
-    label === 'ids' ||
+    (label === 'ids' && !!value && onlyNames(value)) ||
     (label === 'scope' && textOf(value) === 'function') ||
     (label === 'autouse' && value?.label === 'False');
   const options = argumentsOf(first, context)
