@@ -209,7 +209,7 @@ const ROWS = {
     'another format': 'assert total() == f"{cart:«.2f→.1f»}"',
     'a print that uses up an iterator':
       'rows = total()\n«→print([row for row in rows])\n»for row in rows:\n    assert row',
-    'a message that is always worked out': 'self.assertTrue(total()«→, shop.relax()»)\nself.assertTrue(total(1))',
+    'a message that is always worked out': 'self.assertTrue(total()«→, shop.relax()»)',
     'a message from a module': 'assert total()«→, shop.excuse()»',
     'an annotation that runs': 'def test_it()«→ -> calm()»:\n    assert total()',
     'ids that run': '@pytest.mark.parametrize("n", [1]«→, ids=calm»)\ndef test_it(n):\n    assert total(n)',

@@ -244,8 +244,9 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
           .filter((each) => each.file === part.file || !isFree(each))
           .flatMap(usesOf)
           .some((use) => namesOf(part).some((name) => name === '*' || name.split('.')[0] === use.split('.')[0]));
+      const liftedSkips = gone.filter((part) => roleOf(part) === 'effect' && oldMeaning(part.node)?.kind === 'skip');
       const unneeded = namedBy(
-        [...heirs.keys()],
+        [...heirs.keys(), ...liftedSkips],
         gone.filter(
           (part) => isRespelled(part) || !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string)),
         ),
@@ -255,7 +256,8 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
         [...heirs.values(), ...newCases],
         come.filter((part) => !namesOf(part).some((name) => oldNames.has(name) || [...outer.values()].includes(name))),
       );
-      for (const part of gone) {
+      for (const old of liftedSkips) explained.push({ verdict: 'stronger', evidence: 'a skip was taken off', old });
+      for (const part of gone.filter(isOpen)) {
         const heir = part.node
           ? undefined
           : latest.parts.find(

@@ -51,6 +51,8 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   const rows = field && rowsOf(tableBehind(child(partsOf(node)[0], 'left'), context), context);
   if (field) return declared(rows ?? (field.parts[0] as Meaning));
   const steps = statement(node, context);
+  const [target, value] = steps[0]?.parts ?? [];
+  if (steps.length === 1 && target?.label === 'pytestmark' && value?.kind === 'skip') return value;
   return steps.length === 1 ? steps[0] : other('statement', ...steps);
 }
 
