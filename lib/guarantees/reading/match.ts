@@ -23,12 +23,16 @@ const MAX_WORK = 400_000;
 const FALSY = /^(undefined|null|None|nil|false|False|0|")$/;
 
 const textOf = (part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' ');
-/** The last place from which the new steps still hold all the old ones as they are written. */
-function openingOf(olds: readonly Meaning[], news: readonly Meaning[]): number {
+/** For each old step, the last place from which the new steps still hold it and those after it as they are written. */
+function lastPlacesOf(olds: readonly Meaning[], news: readonly Meaning[]): number[] {
   const texts = news.map(textOf);
   let at = texts.length;
-  for (const step of olds.toReversed()) at = at > 0 ? texts.lastIndexOf(textOf(step), at - 1) : -1;
-  return Math.max(at, 0);
+  const places: number[] = [];
+  for (const step of olds.toReversed()) {
+    at = at > 0 ? texts.lastIndexOf(textOf(step), at - 1) : -1;
+    places.unshift(at);
+  }
+  return places;
 }
 
 const isSkip = ({ kind }: Meaning): boolean => kind === 'skip';
@@ -264,9 +268,10 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, { mayRename
     const placeOf = (index: number): Place => ({ endsTest: endsTest && index === olds.length - 1, role: 'input' });
     const kept = new Set<number>();
     const found: number[] = [];
-    let cursor = takesLast ? openingOf(olds, news) : 0;
+    const lastPlaces = takesLast ? lastPlacesOf(olds, news) : [];
+    let cursor = 0;
     for (const [index, step] of olds.entries()) {
-      let from = cursor;
+      let from = Math.max(cursor, lastPlaces[index] ?? 0);
       const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part) || part.kind === 'test');
       if (mayMove(step)) while (mayMove(news[from - 1])) from--;
       const search = (keeps: (made: readonly Edit[]) => boolean): number =>
