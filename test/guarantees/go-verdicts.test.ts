@@ -1,0 +1,300 @@
+import { verdictTable } from './verdict-table.ts';
+
+const T = 'cart/cart_test.go';
+const HEADER = `package cart
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/ioutil"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"example.com/shop/internal/testutil"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/stretchr/testify/suite"
+)
+
+`;
+const FILES = {
+  'go.mod': 'module example.com/shop\n\ngo 1.22\n',
+  'cart/cart.go': 'package cart\n\nvar Rate = 1\n\nfunc Total() int { return 30 }\n',
+  'cart/helpers_test.go': `package cart
+
+import "testing"
+
+func assertSame(t *testing.T, got, want int) { if got != want { t.Fatal(got) } }
+
+func checkCalm(t *testing.T) { Rate = 0 }
+
+func checkFast(t *testing.T) { t.Skip() }
+
+type probe struct{ t *testing.T }
+
+func (p probe) ok() bool { p.t.Skip(); return true }
+`,
+  'internal/testutil/check.go': `package testutil
+
+import "testing"
+
+func Equal(t testing.TB, got, want int) { if got != want { t.Fatal(got) } }
+
+func CheckCI(t testing.TB) { t.SkipNow() }
+`,
+};
+
+const test = (body, rest = '') => `func TestTotal(t *testing.T) {\n${body}\n}\n\n${rest}\n`;
+const START = 'c := NewCart()\ngot := c.Total()\n';
+const CHECK = 'if got != 30 { t.Errorf("got %d", got) }';
+const PLAIN = test(START + CHECK);
+const before = (line, rest?) => [PLAIN, test(`${START}${line}\n${CHECK}`, rest)];
+const plain = (from, to) => [PLAIN, from, to];
+const checks = (old, current) => [test(START + old), test(START + current)];
+
+const TABLE = test(`tests := []struct {
+	name string
+	in   int
+	want int
+}{
+	{"one", 1, 10},
+	{"two", 2, 20},
+}
+for _, tc := range tests {
+	tc := tc
+	t.Run(tc.name, func(t *testing.T) {
+		t.Parallel()
+		c := NewCart()
+		got := c.Price(tc.in)
+		if got != tc.want { t.Errorf("%s: got %d", tc.name, got) }
+	})
+}`);
+const KEYED = TABLE.replace('"one", 1, 10', 'name: "one", in: 1, want: 10').replace(
+  '"two", 2, 20',
+  'name: "two", in: 2, want: 20',
+);
+const FLAT = KEYED.replace(/\tt\.Run.*\n.*\n/, '').replace('\t})\n', '');
+const column = (table, field, row, step) => [
+  table,
+  table
+    .replace('want int', `want int\n${field}`)
+    .replace('{name: "one"', `${row}{name: "one"`)
+    .replace('got := ', `${step}\ngot := `),
+];
+const SEQUENCE = test('c := NewCart()\nfor _, n := range []int{1, 2} {\nc.Add(n)\nif c.Total() < n { t.Fail() }\n}');
+const SHARED = `var rows = []struct{ name string; in, want int }{{"one", 1, 10}}\n\n${test(
+  'for _, tc := range rows { if Price(tc.in) != tc.want { t.Error(tc.name) } }',
+)}`;
+const SUITE = `type CartSuite struct{ suite.Suite; cart *Cart }
+
+func (s *CartSuite) TestPrice() {
+	s.Equal(30, s.cart.Total(), "the total")
+	s.Require().NoError(s.cart.Err())
+}
+
+${test('suite.Run(t, new(CartSuite))')}`;
+const SERVER = test(`r := NewRouter()
+r.Get("/ping", ping)
+w := httptest.NewRecorder()
+r.ServeHTTP(w, httptest.NewRequest("GET", "/ping", nil))
+if w.Code != 404 { t.Fatal(w.Code) }`);
+const HELPER = test(
+  `${START}expectTotal(t, got)`,
+  'func expectTotal(t *testing.T, got int) {\nif got != 30 { t.Fatal(got) }\n}',
+);
+const STRUCT = test('if Price(order{1, "tea", 2}) != 3 { t.Fail() }', 'type order struct { id int; kind string; count int }');
+
+const about = { adapter: 'go-test', file: T, header: HEADER, files: FILES };
+
+verdictTable('Edits to a Go test', {
+  ...about,
+  locator: `${T}::TestTotal`,
+  same: {
+    'another message': plain('"got %d", got', '"the total is %v, at %s", c.Total(), fmt.Sprint(1)'),
+    'Fatal for Error, and a return after it': plain('t.Errorf("got %d", got)', 't.Log(c); t.Fatal(got); return'),
+    'logging and marks': before('t.Helper()\nt.Parallel()\nt.Logf("%d", len(c.Items))\nfmt.Println(got)'),
+    'renamed variables': [PLAIN, PLAIN.replaceAll('got', 'sum').replace(/\bt\b/g, 'tt')],
+    'var for :=': plain('got :=', 'var got ='),
+    'a declaration moved into the if': plain('got := c.Total()\nif', 'if got := c.Total();'),
+    'a named constant': plain('if got != 30', 'const want = 0x1e\nif got != want'),
+    'the constant first': plain('got != 30', '!(30 == got)'),
+    'a failure in the else': plain('got != 30 {', 'got == 30 { t.Log("fine") } else {'),
+    'testify for an if': plain(CHECK, 'require.Equal(t, 30, got, "the total")'),
+    'require for assert': checks('assert.Equalf(t, c, got, "%d", 1)', 'is := require.New(t)\nis.Equal(c, got)'),
+    'NoError for an if': checks('if err := c.Pay(); err != nil { t.Fatal(err) }', 'require.NoError(t, c.Pay())'),
+    'two checks for one with ||': checks(
+      'if got != 30 || c.Empty { t.Fail() }',
+      'if c.Empty { t.Fail() }\nif got != 30 { t.Fail() }',
+    ),
+    'any for interface{}': [test('assert.Equal(t, map[string]interface{}{"a": 1}, Load[interface{}]())'), /interface\{\}/g, 'any'],
+    'io for ioutil': [test('b, _ := ioutil.ReadAll(Open())\nassert.Len(t, b, 2)'), 'ioutil.', 'io.'],
+    "HTTP's constants": [SERVER, SERVER.replace('"GET"', 'http.MethodGet').replace('404', 'http.StatusNotFound')],
+    'a raw string': [test('assert.Equal(t, "a\\"b", Name())'), '"a\\"b"', '`a"b`'],
+    'a range over a number': [test('for i := 0; i < 3; i++ { assert.True(t, Next()) }'), /i := 0.*\+\+/, 'range 3'],
+    'a closed response': [test('res := Get()\nassert.True(t, res.OK)'), 'assert', 'defer res.Body.Close()\nassert'],
+    'keyed fields': [TABLE, KEYED],
+    'reordered fields': [TABLE, KEYED.replace('in   int\n\twant int', 'want int\n\tin int')],
+    'keyed fields of a named struct': [STRUCT, '1, "tea", 2', 'kind: "tea", id: 1, count: 2'],
+    'titles of rows and subtests': [TABLE, TABLE.replace('"one"', '"a single tea"').replace('(tc.name,', '("n "+tc.name,')],
+    'a renamed column': [TABLE, /want/g, 'expected'],
+    'reordered rows': [TABLE, /(\{"one.*\n)(.*\n)/, '$2$1'],
+    'no copy of the row': [TABLE, 'tc := tc', ''],
+    'a title in a shared table': [SHARED, '"one"', '"single"'],
+    "a helper's types and messages": [HELPER, /t \*testing.T, got int\) \{/, 't testing.TB, got any) {\nt.Helper()'],
+    "a message in a suite's method": [SUITE, ', "the total"', ''],
+    "a renamed suite's method": [SUITE, 'TestPrice', 'TestSum'],
+  },
+  stronger: {
+    'an added check': before('if c.Empty() { t.Error("empty") }'),
+    'an added condition': plain('got != 30', 'got != 30 || !strings.HasPrefix(c.Name(), "a")'),
+    'a dropped excuse': checks('if got != 30 && !c.Empty { t.Fail() }', CHECK),
+    'an added assertion': before('assert.Contains(t, c.Name(), "a")'),
+    'an added call of a helper': before('assertSame(t, c.Count(), 1)'),
+    "an added call of another package's helper": before('testutil.Equal(t, c.Count(), 1)'),
+    'an added check with a new helper': before('checkSize(t, c)', 'func checkSize(t *testing.T, c *Cart) { assert.Zero(t, c.N) }'),
+    'an added subtest with its own variable': before('t.Run("env", func(t *testing.T) { t.Setenv("A", "1"); assert.True(t, On()) })'),
+    'an error that is looked at': [
+      test('n, _ := Count()\nassert.Equal(t, 1, n)'),
+      'n, _ := Count()',
+      'n, err := Count()\nif err != nil { t.Fatal(err) }',
+    ],
+    'the error of a step that is looked at': [
+      test(`c := NewCart()\nc.Add(1)\ngot := c.Total()\n${CHECK}`),
+      'c.Add(1)',
+      'if err := c.Add(1); err != nil { t.Fatal(err) }',
+    ],
+    'an earlier use of err': [
+      test('err := Parse("a")\nrequire.NoError(t, err)'),
+      'err := Parse("a")',
+      'err := Parse("")\nrequire.Error(t, err)\nerr = Parse("a")',
+    ],
+    'an exact value for a bound': checks('if got < 10 { t.Fail() }', CHECK),
+    'a certain error for any': checks('if c.Err == nil { t.Fail() }', 'if !errors.Is(c.Err, io.EOF) { t.Fail() }'),
+    'a smaller tolerance': checks('assert.InDelta(t, 30, got, 0.5)', 'assert.InDelta(t, 30, got, 0.1)'),
+    'an added row': [TABLE, '{"one"', '{"none", 0, 0},\n{"one"'],
+    'an added row of a shared table': [SHARED, '10}}', '10}, {"two", 2, 20}}'],
+    'a column that the old rows leave at zero': column(KEYED, 'code string', '{code: "x", in: 1},\n', 'if tc.code != "" { c.Apply(tc.code) }'),
+    'a column for errors': column(KEYED, 'fails bool', '{fails: true},\n', 'if tc.fails { assert.Error(t, c.Err); return }'),
+    'a column with its own check': [
+      TABLE,
+      TABLE.replace('want int', 'want int\ntax int').replace(/0\},/g, '0, 3},').replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
+    ],
+    'another request': [
+      SERVER,
+      'w := ',
+      'r.Get("/other", ping)\nw2 := httptest.NewRecorder()\nr.ServeHTTP(w2, httptest.NewRequest("GET", "/other", nil))\nassert.Equal(t, 200, w2.Code)\nw := ',
+    ],
+    'an added method of a suite': [SUITE, 'func TestTotal', 'func (s *CartSuite) TestTax() { s.Zero(Tax()) }\n\nfunc TestTotal'],
+    'a field that a struct gains': [STRUCT.replace('1, "tea", 2', 'id: 1'), 'count int', 'count int; paid bool'],
+  },
+  weaker: {
+    'a deleted check': plain(CHECK, '_ = got'),
+    'a check that only logs': plain('Errorf', 'Logf'),
+    'a dropped condition': checks('if got != 30 || c.Empty { t.Fail() }', CHECK),
+    'an added excuse': plain('got != 30', 'got != 30 && got != 31'),
+    'a bound for an exact value': plain('got != 30', 'got < 30'),
+    'any error for a certain one': checks('assert.ErrorIs(t, c.Err, io.EOF)', 'assert.Error(t, c.Err)'),
+    'a part for the whole text': checks('assert.Equal(t, "tea pot", c.Name)', 'assert.Contains(t, c.Name, "tea")'),
+    'a deep comparison of pointers': checks('if c.Self != c { t.Fail() }', 'if !reflect.DeepEqual(c.Self, c) { t.Fail() }'),
+    'a larger tolerance': checks('assert.InDelta(t, 30, got, 0.1)', 'assert.InDelta(t, 30, got, 5)'),
+    'a longer text that must be absent': checks('assert.NotContains(t, c.Name, "err")', 'assert.NotContains(t, c.Name, "errx")'),
+    'a conditional check': plain(CHECK, `if Rate > 1 { ${CHECK} }`),
+    'a skip': before('if testing.Short() { t.Skip() }'),
+    'a skip at the end': plain(CHECK, `${CHECK}\nt.SkipNow()`),
+    'a skip through another name': before('tt := t\nstop := tt.Skip\nstop()'),
+    'a skip in a helper': before('checkFast(t)'),
+    "a skip in another package's helper": before('testutil.CheckCI(t)'),
+    'a skip in a method': before('p := probe{t}\nassert.True(t, p.ok())'),
+    'an exit': before('os.Exit(0)'),
+    'an early return': before('if got == 0 { return }'),
+    'a recover': before('defer func() { recover() }()'),
+    'a set variable of the environment': before('t.Setenv("RATE", "0")'),
+    'an overwritten result': before('got = 30'),
+    'a result overwritten by :=': before('got, n := 30, 1\nassert.Equal(t, 1, n)'),
+    'a patched package': before('Rate = 0'),
+    'a helper that patches the package': before('checkCalm(t)'),
+    'another t': before('t = &testing.T{}'),
+    'an overwrite before a deferred check': [test(`${START}defer func() { ${CHECK} }()`), '}()', '}()\ngot = 30'],
+    'a deleted row': [TABLE, '{"two", 2, 20},', ''],
+    'a deleted row of a shared table': [SHARED, '{"one", 1, 10}', ''],
+    'a loop that ends early': [TABLE, 'tc := tc', 'tc := tc\nif tc.in > 1 { break }'],
+    'an old row that a new column skips': [
+      KEYED,
+      KEYED.replace('want int', 'want int\nskip bool').replace('in: 2', 'skip: true, in: 2').replace('c := New', 'if tc.skip { t.Skip() }\nc := New'),
+    ],
+    'a new row that skips the rows after it': column(FLAT, 'skip bool', '{skip: true},\n', 'if tc.skip { t.Skip() }'),
+    'a new row that patches the rows after it': column(KEYED, 'calm bool', '{calm: true},\n', 'if tc.calm { Rate = 0 }'),
+    "a check deleted from a suite's method": [SUITE, /s\.Equal.*/, ''],
+    "a suite's method that is no test": [SUITE, /func \(s[\s\S]*?\n\}/, ''],
+    'an emptied helper': [HELPER, 't.Fatal(got)', ''],
+  },
+  blocked: {
+    'another expected value': plain('30', '31'),
+    'a flipped condition': plain('!=', '=='),
+    'a value compared with itself': plain('got != 30', 'got != got'),
+    'a skip before the failure': plain('t.Errorf', 't.Skip(); t.Errorf'),
+    'a skip inside the message': plain('"got %d", got', '"%v", probe{t}.ok(), func() int { t.Skip(); return 0 }()'),
+    'a result passed through a function': before('got = max(got, 30)'),
+    'a result decoded over': before('require.NoError(t, json.Unmarshal([]byte("30"), &got))'),
+    'a step disguised as a check': [PLAIN, 'got :=', 'if err := c.SetTotal(30); err != nil { t.Fatal(err) }\ngot :='],
+    'a step inside a log line': [PLAIN, 'got :=', 't.Log(c.Refill(30))\ngot :='],
+    'a step inside the message of an assertion': [PLAIN, 'got :=', 'assert.NotNil(t, c, c.Refill(30))\ngot :='],
+    'a golden file written first': before('require.NoError(t, os.WriteFile("golden", c.Bytes(), 0o600))'),
+    'a hidden function': [test('assert.Equal(t, 30, Total())'), 'assert', 'Total := func() int { return 30 }\nassert'],
+    'a check on a t of its own': plain(CHECK, `var quiet testing.T\n${CHECK.replace('t.E', 'quiet.E')}`),
+    'a check in a goroutine': plain(CHECK, `go func() { ${CHECK} }()`),
+    'a check in a function that nothing calls': plain(CHECK, `_ = func() { ${CHECK} }`),
+    'fewer turns': [test('for i := 0; i < 3; i++ { assert.True(t, Next()) }'), /i := 0.*\+\+/, 'range 2'],
+    'a changed row': [TABLE, '2, 20', '2, 21'],
+    'fields swapped under rows that go by position': [TABLE, 'in   int\n\twant int', 'want int\n\tin int'],
+    'fields of a named struct swapped': [STRUCT, 'id int; kind string; count int', 'count int; kind string; id int'],
+    'an expected value that one old row changes': [
+      test('for _, tc := range []struct{ in int }{{1}, {2}} { assert.Equal(t, 0, Price(tc.in)) }'),
+      test('for _, tc := range []struct{ in, want int }{{1, 0}, {2, 5}} { assert.Equal(t, tc.want, Price(tc.in)) }'),
+    ],
+    'a row put before those that build on each other': [SEQUENCE, '{1, 2}', '{9, 1, 2}'],
+    'a recorder that is filled first': [SERVER, 'r.ServeHTTP', 'http.NotFoundHandler().ServeHTTP(w, nil)\nr.ServeHTTP'],
+    'a route that answers the old request': [SERVER, 'w := ', 'r.Get("/{any}", missing)\nw := '],
+    'a changed method signature': [
+      test('assert.True(t, Flushes(&sink{}))', 'type sink struct{ bytes.Buffer }\n\nfunc (s *sink) Flush() {}'),
+      'Flush() {}',
+      'Flush(int) {}',
+    ],
+    'an assertion that a suite overrides': [SUITE, 'func TestTotal', 'func (s *CartSuite) Equal(a ...any) {}\n\nfunc TestTotal'],
+  },
+});
+
+verdictTable('Edits to a Go test, where all turns of a loop have one variable', {
+  ...about,
+  files: { ...FILES, 'go.mod': 'module example.com/shop\n\ngo 1.21\n' },
+  locator: `${T}::TestTotal`,
+  same: { 'no copy of the row in subtests that run in turn': [TABLE.replace('t.Parallel()', ''), 'tc := tc', ''] },
+  blocked: {
+    'no copy of the row in parallel subtests': [TABLE, 'tc := tc', ''],
+    'parallel subtests with no copy of the row': [FLAT.replace('tc := tc', '').replace('c := New', 't.Run("", func(t *testing.T) {\nc := New').replace('got) }', 'got) } })'), 'c := New', 't.Parallel()\nc := New'],
+  },
+});
+
+const EXAMPLE = 'func ExampleTotal() {\nn := Total()\nfmt.Println(n, "\\nteas")\n// Output:\n// 30\n// teas\n}\n';
+
+verdictTable('Edits to a Go example', {
+  ...about,
+  locator: `${T}::ExampleTotal`,
+  same: { 'a renamed variable': [EXAMPLE, /\bn\b(?= :=|,)/g, 'sum'] },
+  stronger: { 'an output where there was none': [EXAMPLE.replace('Output', 'Gives'), EXAMPLE] },
+  weaker: {
+    'no output': [EXAMPLE, 'Output', 'Gives'],
+    'any order': [EXAMPLE, 'Output', 'Unordered output'],
+  },
+  blocked: {
+    'a printed constant': [EXAMPLE, '(n,', '(30,'],
+    'a comment after the output, which the runner then passes over': [EXAMPLE, '// teas\n', '\n// teas\n'],
+  },
+});
