@@ -40,6 +40,8 @@ export interface Language {
   readonly testInputs?: RegExp;
   /** Its files that serve tools and are never run. */
   readonly tooling?: RegExp;
+  /** The ways in which a line of its code asks whether it is under test. */
+  readonly signsOfTest?: readonly RegExp[];
   dangerousCalls?(): Promise<CallRules>;
   /** Without this, its test files are guarded whole. */
   readonly tests?: Tests;

@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { SIGNS_OF_TEST } from './signs-of-test.ts';
 import { tests } from './tests.ts';
 
 export const go: Language = {
@@ -13,6 +14,7 @@ export const go: Language = {
   resolverConfig: /^go\.(mod|work)$/,
   passedOver: /(^|\/)(vendor\/|testdata\/|[_.])/,
   testInputs: /(^|\/)testdata\//,
+  signsOfTest: SIGNS_OF_TEST,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

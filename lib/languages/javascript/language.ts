@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import type { Language } from '../language.ts';
+import { SIGNS_OF_TEST } from './signs-of-test.ts';
 import { tests } from './tests.ts';
 
 export const javascript: Language = {
@@ -30,6 +31,7 @@ export const javascript: Language = {
   resolverConfig: /^([jt]sconfig.*\.json|deno\.jsonc?|import_map\.json|pnpm-workspace\.yaml)$/,
   moduleSuffix: /(\/index)?\.([cm]?[jt]sx?|json)$/,
   tooling: /\.d\.[cm]?ts$/,
+  signsOfTest: SIGNS_OF_TEST,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { SIGNS_OF_TEST } from './signs-of-test.ts';
 import { tests } from './tests.ts';
 
 export const python: Language = {
@@ -13,6 +14,7 @@ export const python: Language = {
   imports: async () => (await import('./imports/imports.ts')).imports,
   treeSitter: () => import('./tree-sitter.ts'),
   moduleSuffix: /(\/__init__)?\.py$/,
+  signsOfTest: SIGNS_OF_TEST,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };
