@@ -43,7 +43,10 @@ verdictTable('Edits to a scenario', {
   file: F,
   files: FILES,
   same: {
-    'other titles, and a description': [PLAIN, PLAIN.replace('Cart', 'Basket').replace('Prices add up', 'Sums\n    Tea is dear.')],
+    'other titles, and a description': [
+      PLAIN,
+      PLAIN.replace('Cart', 'Basket').replace('Prices add up', 'Sums\n    Tea is dear.'),
+    ],
     'But for And': [PLAIN, 'And', 'But'],
     'a star for And': [PLAIN, 'And', '*'],
     'Then for And': [PLAIN, 'And', 'Then'],

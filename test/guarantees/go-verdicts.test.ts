@@ -109,7 +109,10 @@ const HELPER = test(
   `${START}expectTotal(t, got)`,
   'func expectTotal(t *testing.T, got int) {\nif got != 30 { t.Fatal(got) }\n}',
 );
-const STRUCT = test('if Price(order{1, "tea", 2}) != 3 { t.Fail() }', 'type order struct { id int; kind string; count int }');
+const STRUCT = test(
+  'if Price(order{1, "tea", 2}) != 3 { t.Fail() }',
+  'type order struct { id int; kind string; count int }',
+);
 
 const about = { adapter: 'go-test', file: T, header: HEADER, files: FILES };
 
@@ -133,7 +136,11 @@ verdictTable('Edits to a Go test', {
       'if got != 30 || c.Empty { t.Fail() }',
       'if c.Empty { t.Fail() }\nif got != 30 { t.Fail() }',
     ),
-    'any for interface{}': [test('assert.Equal(t, map[string]interface{}{"a": 1}, Load[interface{}]())'), /interface\{\}/g, 'any'],
+    'any for interface{}': [
+      test('assert.Equal(t, map[string]interface{}{"a": 1}, Load[interface{}]())'),
+      /interface\{\}/g,
+      'any',
+    ],
     'io for ioutil': [test('b, _ := ioutil.ReadAll(Open())\nassert.Len(t, b, 2)'), 'ioutil.', 'io.'],
     "HTTP's constants": [SERVER, SERVER.replace('"GET"', 'http.MethodGet').replace('404', 'http.StatusNotFound')],
     'a raw string': [test('assert.Equal(t, "a\\"b", Name())'), '"a\\"b"', '`a"b`'],
@@ -142,7 +149,10 @@ verdictTable('Edits to a Go test', {
     'keyed fields': [TABLE, KEYED],
     'reordered fields': [TABLE, KEYED.replace('in   int\n\twant int', 'want int\n\tin int')],
     'keyed fields of a named struct': [STRUCT, '1, "tea", 2', 'kind: "tea", id: 1, count: 2'],
-    'titles of rows and subtests': [TABLE, TABLE.replace('"one"', '"a single tea"').replace('(tc.name,', '("n "+tc.name,')],
+    'titles of rows and subtests': [
+      TABLE,
+      TABLE.replace('"one"', '"a single tea"').replace('(tc.name,', '("n "+tc.name,'),
+    ],
     'a renamed column': [TABLE, /want/g, 'expected'],
     'reordered rows': [TABLE, /(\{"one.*\n)(.*\n)/, '$2$1'],
     'no copy of the row': [TABLE, 'tc := tc', ''],
@@ -158,8 +168,13 @@ verdictTable('Edits to a Go test', {
     'an added assertion': before('assert.Contains(t, c.Name(), "a")'),
     'an added call of a helper': before('assertSame(t, c.Count(), 1)'),
     "an added call of another package's helper": before('testutil.Equal(t, c.Count(), 1)'),
-    'an added check with a new helper': before('checkSize(t, c)', 'func checkSize(t *testing.T, c *Cart) { assert.Zero(t, c.N) }'),
-    'an added subtest with its own variable': before('t.Run("env", func(t *testing.T) { t.Setenv("A", "1"); assert.True(t, On()) })'),
+    'an added check with a new helper': before(
+      'checkSize(t, c)',
+      'func checkSize(t *testing.T, c *Cart) { assert.Zero(t, c.N) }',
+    ),
+    'an added subtest with its own variable': before(
+      't.Run("env", func(t *testing.T) { t.Setenv("A", "1"); assert.True(t, On()) })',
+    ),
     'an error that is looked at': [
       test('n, _ := Count()\nassert.Equal(t, 1, n)'),
       'n, _ := Count()',
@@ -180,18 +195,34 @@ verdictTable('Edits to a Go test', {
     'a smaller tolerance': checks('assert.InDelta(t, 30, got, 0.5)', 'assert.InDelta(t, 30, got, 0.1)'),
     'an added row': [TABLE, '{"one"', '{"none", 0, 0},\n{"one"'],
     'an added row of a shared table': [SHARED, '10}}', '10}, {"two", 2, 20}}'],
-    'a column that the old rows leave at zero': column(KEYED, 'code string', '{code: "x", in: 1},\n', 'if tc.code != "" { c.Apply(tc.code) }'),
-    'a column for errors': column(KEYED, 'fails bool', '{fails: true},\n', 'if tc.fails { assert.Error(t, c.Err); return }'),
+    'a column that the old rows leave at zero': column(
+      KEYED,
+      'code string',
+      '{code: "x", in: 1},\n',
+      'if tc.code != "" { c.Apply(tc.code) }',
+    ),
+    'a column for errors': column(
+      KEYED,
+      'fails bool',
+      '{fails: true},\n',
+      'if tc.fails { assert.Error(t, c.Err); return }',
+    ),
     'a column with its own check': [
       TABLE,
-      TABLE.replace('want int', 'want int\ntax int').replace(/0\},/g, '0, 3},').replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
+      TABLE.replace('want int', 'want int\ntax int')
+        .replace(/0\},/g, '0, 3},')
+        .replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
     ],
     'another request': [
       SERVER,
       'w := ',
       'r.Get("/other", ping)\nw2 := httptest.NewRecorder()\nr.ServeHTTP(w2, httptest.NewRequest("GET", "/other", nil))\nassert.Equal(t, 200, w2.Code)\nw := ',
     ],
-    'an added method of a suite': [SUITE, 'func TestTotal', 'func (s *CartSuite) TestTax() { s.Zero(Tax()) }\n\nfunc TestTotal'],
+    'an added method of a suite': [
+      SUITE,
+      'func TestTotal',
+      'func (s *CartSuite) TestTax() { s.Zero(Tax()) }\n\nfunc TestTotal',
+    ],
     'a field that a struct gains': [STRUCT.replace('1, "tea", 2', 'id: 1'), 'count int', 'count int; paid bool'],
   },
   weaker: {
@@ -202,9 +233,15 @@ verdictTable('Edits to a Go test', {
     'a bound for an exact value': plain('got != 30', 'got < 30'),
     'any error for a certain one': checks('assert.ErrorIs(t, c.Err, io.EOF)', 'assert.Error(t, c.Err)'),
     'a part for the whole text': checks('assert.Equal(t, "tea pot", c.Name)', 'assert.Contains(t, c.Name, "tea")'),
-    'a deep comparison of pointers': checks('if c.Self != c { t.Fail() }', 'if !reflect.DeepEqual(c.Self, c) { t.Fail() }'),
+    'a deep comparison of pointers': checks(
+      'if c.Self != c { t.Fail() }',
+      'if !reflect.DeepEqual(c.Self, c) { t.Fail() }',
+    ),
     'a larger tolerance': checks('assert.InDelta(t, 30, got, 0.1)', 'assert.InDelta(t, 30, got, 5)'),
-    'a longer text that must be absent': checks('assert.NotContains(t, c.Name, "err")', 'assert.NotContains(t, c.Name, "errx")'),
+    'a longer text that must be absent': checks(
+      'assert.NotContains(t, c.Name, "err")',
+      'assert.NotContains(t, c.Name, "errx")',
+    ),
     'a conditional check': plain(CHECK, `if Rate > 1 { ${CHECK} }`),
     'a skip': before('if testing.Short() { t.Skip() }'),
     'a skip at the end': plain(CHECK, `${CHECK}\nt.SkipNow()`),
@@ -227,10 +264,17 @@ verdictTable('Edits to a Go test', {
     'a loop that ends early': [TABLE, 'tc := tc', 'tc := tc\nif tc.in > 1 { break }'],
     'an old row that a new column skips': [
       KEYED,
-      KEYED.replace('want int', 'want int\nskip bool').replace('in: 2', 'skip: true, in: 2').replace('c := New', 'if tc.skip { t.Skip() }\nc := New'),
+      KEYED.replace('want int', 'want int\nskip bool')
+        .replace('in: 2', 'skip: true, in: 2')
+        .replace('c := New', 'if tc.skip { t.Skip() }\nc := New'),
     ],
     'a new row that skips the rows after it': column(FLAT, 'skip bool', '{skip: true},\n', 'if tc.skip { t.Skip() }'),
-    'a new row that patches the rows after it': column(KEYED, 'calm bool', '{calm: true},\n', 'if tc.calm { Rate = 0 }'),
+    'a new row that patches the rows after it': column(
+      KEYED,
+      'calm bool',
+      '{calm: true},\n',
+      'if tc.calm { Rate = 0 }',
+    ),
     "a check deleted from a suite's method": [SUITE, /s\.Equal.*/, ''],
     "a suite's method that is no test": [SUITE, /func \(s[\s\S]*?\n\}/, ''],
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
@@ -267,7 +311,11 @@ verdictTable('Edits to a Go test', {
       'Flush() {}',
       'Flush(int) {}',
     ],
-    'an assertion that a suite overrides': [SUITE, 'func TestTotal', 'func (s *CartSuite) Equal(a ...any) {}\n\nfunc TestTotal'],
+    'an assertion that a suite overrides': [
+      SUITE,
+      'func TestTotal',
+      'func (s *CartSuite) Equal(a ...any) {}\n\nfunc TestTotal',
+    ],
   },
 });
 
@@ -278,7 +326,13 @@ verdictTable('Edits to a Go test, where all turns of a loop have one variable', 
   same: { 'no copy of the row in subtests that run in turn': [TABLE.replace('t.Parallel()', ''), 'tc := tc', ''] },
   blocked: {
     'no copy of the row in parallel subtests': [TABLE, 'tc := tc', ''],
-    'parallel subtests with no copy of the row': [FLAT.replace('tc := tc', '').replace('c := New', 't.Run("", func(t *testing.T) {\nc := New').replace('got) }', 'got) } })'), 'c := New', 't.Parallel()\nc := New'],
+    'parallel subtests with no copy of the row': [
+      FLAT.replace('tc := tc', '')
+        .replace('c := New', 't.Run("", func(t *testing.T) {\nc := New')
+        .replace('got) }', 'got) } })'),
+      'c := New',
+      't.Parallel()\nc := New',
+    ],
   },
 });
 

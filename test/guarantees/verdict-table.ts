@@ -32,7 +32,10 @@ export function verdictTable(name, { adapter, locator, file, header = '', files,
           const change = changeBetween(snapshotOf(old), snapshotOf(current));
           const { changes, free, notes } = await intentGate(project, change, { readOnly: true });
           assert.deepEqual(notes, []);
-          const [{ verdict, evidence } = { verdict: 'same', evidence: 'nothing guarded changed' }] = [...changes, ...free];
+          const [{ verdict, evidence } = { verdict: 'same', evidence: 'nothing guarded changed' }] = [
+            ...changes,
+            ...free,
+          ];
           assert.match(`${verdict}: ${evidence}`, EXPECTED[group]);
         });
   });
