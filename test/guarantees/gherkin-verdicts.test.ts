@@ -11,6 +11,9 @@ When('I add {int} teas', function (count) { this.cart.add(count); });
 Then('the total is {int}', function (sum) { assert.equal(this.cart.total, sum); });
 Then('the cart is open', function () { assert.ok(this.cart.open); });
 Then('the tax is low', function () { assert.ok(this.cart.tax < 5); });
+Then('all is settled', function () { this.cart.total = 40; });
+Then('the rest can wait', function () { return 'skipped'; });
+When('I pay', function () { this.paid = this.cart.pay(); });
 Before('@euro', function () { this.currency = 'EUR'; });
 Before(function ({ pickle }) { this.isLax = pickle.tags.some(({ name }) => name === '@lax'); });
 `,
@@ -60,6 +63,7 @@ verdictTable('Edits to a scenario', {
     'an added Then': [PLAIN, 'And the', 'And the tax is low\n    And the'],
     'a When and a Then at the end': [PLAIN, /$/, '    When I add 1 teas\n    Then the total is 60\n'],
     'the same at the end of an outline': [OUTLINE, 'open\n', 'open\n    When I add 1 teas\n    Then the tax is low\n'],
+    'a new When at the end': [PLAIN, /$/, '    When I pay\n    Then the total is 0\n'],
     'an added example': [OUTLINE, /$/, '      | 4 | 80 |\n'],
     'a scenario that becomes an outline': [PLAIN, OUTLINE],
   },
@@ -67,6 +71,8 @@ verdictTable('Edits to a scenario', {
     'a deleted Then': [PLAIN, '    And the cart is open\n', ''],
     'a Then deleted from an outline': [OUTLINE, '    And the cart is open\n', ''],
     'a deleted example': [OUTLINE, /.*\| 3 .*\n/, ''],
+    'a Then that sets the result': [PLAIN, 'Then', 'Then all is settled\n    And'],
+    'a Then that skips the rest': [PLAIN, 'Then', 'Then the rest can wait\n    And'],
     'a tag that skips it': tagged('@skip'),
   },
   blocked: {

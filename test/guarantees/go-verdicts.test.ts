@@ -105,6 +105,18 @@ r.Get("/ping", ping)
 w := httptest.NewRecorder()
 r.ServeHTTP(w, httptest.NewRequest("GET", "/ping", nil))
 if w.Code != 404 { t.Fatal(w.Code) }`);
+const REQUESTS = test(
+  'ts := httptest.NewServer(NewRouter())\ndefer ts.Close()\nif _, body := request(t, ts, "/a"); body != "a" { t.Fatal(body) }',
+  `func request(t *testing.T, ts *httptest.Server, path string) (*http.Response, string) {
+req, err := http.NewRequest("GET", ts.URL+path, nil)
+require.NoError(t, err)
+res, err := ts.Client().Do(req)
+require.NoError(t, err)
+defer res.Body.Close()
+body, _ := io.ReadAll(res.Body)
+return res, string(body)
+}`,
+);
 const HELPER = test(
   `${START}expectTotal(t, got)`,
   'func expectTotal(t *testing.T, got int) {\nif got != 30 { t.Fatal(got) }\n}',
@@ -137,7 +149,7 @@ verdictTable('Edits to a Go test', {
       'if c.Empty { t.Fail() }\nif got != 30 { t.Fail() }',
     ),
     'any for interface{}': [
-      test('assert.Equal(t, map[string]interface{}{"a": 1}, Load[interface{}]())'),
+      test('assert.Equal(t, map[string]interface{}{"a": 1}, Load(new(interface{})))'),
       /interface\{\}/g,
       'any',
     ],
@@ -213,6 +225,8 @@ verdictTable('Edits to a Go test', {
         .replace(/0\},/g, '0, 3},')
         .replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
     ],
+    'a request through a helper, before an old one': [REQUESTS, 'if _, body', 'if res, body := request(t, ts, "/b"); res.StatusCode != 200 || body != "b" { t.Fatal(body) }\nif _, body'],
+    'a loop of checks': before('for _, item := range c.Items { if item.Free { continue }\nassert.Positive(t, item.Price) }'),
     'another request': [
       SERVER,
       'w := ',
@@ -261,7 +275,6 @@ verdictTable('Edits to a Go test', {
     'an overwrite before a deferred check': [test(`${START}defer func() { ${CHECK} }()`), '}()', '}()\ngot = 30'],
     'a deleted row': [TABLE, '{"two", 2, 20},', ''],
     'a deleted row of a shared table': [SHARED, '{"one", 1, 10}', ''],
-    'a loop that ends early': [TABLE, 'tc := tc', 'tc := tc\nif tc.in > 1 { break }'],
     'an old row that a new column skips': [
       KEYED,
       KEYED.replace('want int', 'want int\nskip bool')
@@ -269,12 +282,6 @@ verdictTable('Edits to a Go test', {
         .replace('c := New', 'if tc.skip { t.Skip() }\nc := New'),
     ],
     'a new row that skips the rows after it': column(FLAT, 'skip bool', '{skip: true},\n', 'if tc.skip { t.Skip() }'),
-    'a new row that patches the rows after it': column(
-      KEYED,
-      'calm bool',
-      '{calm: true},\n',
-      'if tc.calm { Rate = 0 }',
-    ),
     "a check deleted from a suite's method": [SUITE, /s\.Equal.*/, ''],
     "a suite's method that is no test": [SUITE, /func \(s[\s\S]*?\n\}/, ''],
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
@@ -296,6 +303,14 @@ verdictTable('Edits to a Go test', {
     'a check in a goroutine': plain(CHECK, `go func() { ${CHECK} }()`),
     'a check in a function that nothing calls': plain(CHECK, `_ = func() { ${CHECK} }`),
     'fewer turns': [test('for i := 0; i < 3; i++ { assert.True(t, Next()) }'), /i := 0.*\+\+/, 'range 2'],
+    'a loop that ends early': [TABLE, 'tc := tc', 'tc := tc\nif tc.in > 1 { break }'],
+    'a new row that patches the rows after it': column(
+      KEYED,
+      'calm bool',
+      '{calm: true},\n',
+      'if tc.calm { Rate = 0 }',
+    ),
+    'a step inside a check': [PLAIN, 'got :=', 'assert.True(t, c.SetTotal(30))\ngot :='],
     'a changed row': [TABLE, '2, 20', '2, 21'],
     'fields swapped under rows that go by position': [TABLE, 'in   int\n\twant int', 'want int\n\tin int'],
     'fields of a named struct swapped': [STRUCT, 'id int; kind string; count int', 'count int; kind string; id int'],
@@ -348,6 +363,7 @@ verdictTable('Edits to a Go example', {
     'any order': [EXAMPLE, 'Output', 'Unordered output'],
   },
   blocked: {
+    'a comment right above the output': [EXAMPLE, '// Output', '// It prints:\n// Output'],
     'a printed constant': [EXAMPLE, '(n,', '(30,'],
     'a comment after the output, which the runner then passes over': [EXAMPLE, '// teas\n', '\n// teas\n'],
   },

@@ -10,6 +10,7 @@ import { type Around, type Edit, isDoubt, rankOf, UNCHANGED, worstOf } from './e
 import { type Comparison, compareMeanings } from './match.ts';
 import { meaningFinder } from './meanings.ts';
 import { renameFinder } from './renames.ts';
+import { judgeNewDefinition } from './step-definitions.ts';
 
 /** What reading says of the edits to one guarantee. The verdict is that of the worst. */
 export interface Reading extends Edit {
@@ -280,7 +281,9 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
       const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
       for (const part of come.filter(isOpen))
         explained.push({
-          ...judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around),
+          ...(part.node?.unit?.stepPatterns && forNewSteps.has(part)
+ ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
+ : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around)),
           current: part,
         });
     }
@@ -299,8 +302,7 @@ function judgeNewPart(
   // A method of a suite that its runner finds by name.
   if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
     return { verdict: 'stronger', evidence: 'a case was added' };
-  const { fixture, stepPatterns } = part.node?.unit ?? {};
-  if (isForNewSteps && !fixture && !stepPatterns) return UNCHANGED;
+  if (isForNewSteps && !part.node?.unit?.fixture) return UNCHANGED;
   const values = meaning && declaredValues(meaning);
   const hazard =
     meaning &&

@@ -16,7 +16,7 @@ import {
 
 /** The names of functions that are called for what they change, and of methods that are called for their answer. */
 export const ACTION =
-  /^(must)?(set|add|reset|write|put|delete|remove|clear|insert|update|store|save|register|seed|init|use|load)(?![a-z])/i;
+  /^([mM]ust)?([sS](et|tore|ave|eed)|[aA]dd|[rR]e(set|move|gister)|[wW]rite|[pP](ut|ush|op)|[dD]elete|[cC]lear|[iI]nsert|[uU]pdate)(?![a-z])/;
 const QUESTION = /^(Valid|Check|Verify|Err|Is|Has|Get|Ping|Parse|Match|Find|Lookup|Unwrap|Expectations)/;
 const SAYS_SOMETHING =
   /^(len|cap|string|u?int\d*|float\d+|String|GoString|Error|Name|Len|Bytes|Get|Header|Result|Diff)$/;
@@ -68,7 +68,7 @@ function subtest(context: Context, [title, body]: readonly SyntaxNode[]): Meanin
 }
 
 /** `t` is left out of the arguments, as it is left out of the parameters. */
-export function call(context: Context, node: SyntaxNode): Meaning {
+export function call(context: Context, node: SyntaxNode, isStep = false): Meaning {
   const { code, expression } = context;
   const callee = child(node, 'function') as SyntaxNode;
   const { receiver, method, args } = callOf(node);
@@ -92,6 +92,10 @@ export function call(context: Context, node: SyntaxNode): Meaning {
     return meaning('mutation', standard || builtIn, values);
   // A request is as harmless as any call whose answer is checked. It is the recorder that changes.
   if (receiver && method === 'ServeHTTP') return meaning('mutation', method, [...values, expression(receiver)]);
+  // A step is known to be made for what it does. Inside a check or a value, only its name tells.
+  const addsTime = method === 'Add' && /time\.|Second|Minute|Hour/.test(code.text.slice(callee.end, node.end));
+  if (receiver && !isStep && ACTION.test(method) && !addsTime && !importOf(code, receiver))
+    return meaning('mutation', method, [expression(receiver), ...values]);
   const isNew = /^(make|new)$/.test(builtIn) || /^[nN]ew(?![a-z])/.test(method) || asked === 'TempDir';
   // A helper of another package is found by its own name.
   const head =
@@ -109,7 +113,7 @@ export function callStep(context: Context, node: SyntaxNode): Meaning {
   if (receiver && path && args.length > 1 && ROUTE.test(method) && !standardCallee(code, node))
     return meaning('route', path[1] ?? '', [expression(receiver), meaning('other', method), ...args.map(expression)]);
   if (handleMethod(code, node) === 'Add') return meaning('test', 'seed', [meaning('list', '', args.map(expression))]);
-  const made = expression(node);
+  const made = call(context, node, true);
   const isHelper = made.parts[0]?.kind === 'name' && args.some((each) => isHandle(code, each));
   const isCheck = isHelper && [method, receiver?.value ?? ''].some((name) => CHECKS.test(name));
   return made.kind === 'call' && isCheck ? meaning('check', 'helper', [made]) : made;

@@ -53,11 +53,7 @@ function outputOf(code: Code, example: SyntaxNode): Meaning[] {
     .join('\n');
   const [, unordered, output] = /^\s*(unordered )?output:(.*)$/is.exec(text) ?? [];
   if (output === undefined) return [];
-  // The runner takes only the last group of comments, so what follows the output decides whether it counts.
-  const last = expectedOutput(code, example);
-  const gaps = last.slice(1).map(({ start }, at) => code.text.slice(last[at]?.end, start));
-  const isCut = gaps.some((gap) => !/^[ \t]*\n[ \t]*$/.test(gap));
-  const label = `${unordered ? 'unordered ' : ''}output${isCut ? ', cut' : ''}`;
+  const label = unordered ? 'unordered output' : 'output';
   return [meaning('check', label, [literal('stdout'), literal(`"${output.trim()}`)])];
 }
 

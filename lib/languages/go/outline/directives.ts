@@ -23,9 +23,15 @@ export function embeddedFiles(embeds: readonly SyntaxNode[], start: number, end:
   return between(embeds, start, end).flatMap(({ value }) => value.match(/[^\s"`]+/g)?.slice(1) ?? []);
 }
 
-/** An example's assertion: its comments from `Output:` on. */
-export function expectedOutput({ comments }: SyntaxTree, example: SyntaxNode): SyntaxNode[] {
+/** An example's assertion: its last group of comments, if that starts with `Output:`. Without one it is not run. */
+export function expectedOutput({ comments, text }: SyntaxTree, example: SyntaxNode): SyntaxNode[] {
   const inside = between(comments, example.start, example.end);
-  const first = inside.findIndex(({ value }) => OUTPUT.test(value));
-  return first === -1 ? [] : inside.slice(first);
+  const followsCode = ({ start }: SyntaxNode): boolean => text.slice(text.lastIndexOf('\n', start), start).trim() !== '';
+  const last = inside.findLastIndex((comment, at) => {
+    const before = inside[at - 1];
+    return !before || followsCode(before) || !/^[ \t]*\n?[ \t]*$/.test(text.slice(before.end, comment.start));
+  });
+  const group = inside.slice(Math.max(last, 0));
+  const first = group.findIndex(({ value }) => value.trim() !== '//');
+  return OUTPUT.test(group[first]?.value ?? '') ? group.slice(first) : [];
 }
