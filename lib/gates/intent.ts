@@ -9,6 +9,7 @@ import { type Change, changeBetween } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
 import type { Declaration, Judge } from './declarations.ts';
+import { shortcutNotes } from './shortcuts.ts';
 
 export interface IntentJudgment extends Judgment {
   /** The edits that need a record, and those that are free. */
@@ -126,6 +127,7 @@ export async function intentGate(
     ],
     notes: [
       ...judged.notes,
+      ...(await shortcutNotes(project, change)),
       ...before.problems.map(
         ({ file }) => `${file} could not be read at the base, so its guarantees there are unknown`,
       ),

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { intentGate } from '../../lib/gates/intent.ts';
 import { shortcutNotes } from '../../lib/gates/shortcuts.ts';
 import { changeBetween } from '../../lib/repo/change.ts';
 import { EMPTY_SNAPSHOT } from '../../lib/repo/snapshot.ts';
@@ -45,6 +46,13 @@ describe('the note on product code that is fitted to its tests', () => {
       assert.deepEqual(await notesAfter({ [file]: line }), [
         `${file}:1 compares with "${literal}", which only tests use (test/pay.test.js), so it may be fitted to them`,
       ]));
+
+  it('is a note of the intent gate, and blocks nothing', async () => {
+    const change = changeBetween(EMPTY_SNAPSHOT, overlay(EMPTY_SNAPSHOT, { 'src/log.js': BASE['src/log.js'] }));
+    const { findings, notes } = await intentGate(project, change, { readOnly: true });
+    assert.deepEqual(findings, []);
+    assert.match(notes.join(), /^src\/log\.js:1 asks whether it is under test/);
+  });
 
   it('names a made-up value that comes with its test', async () => {
     const files = { 'src/pay.js': "to === 'bob@example.com'", 'test/new.test.js': "pay('bob@example.com')" };

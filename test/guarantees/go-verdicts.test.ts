@@ -225,8 +225,14 @@ verdictTable('Edits to a Go test', {
         .replace(/0\},/g, '0, 3},')
         .replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
     ],
-    'a request through a helper, before an old one': [REQUESTS, 'if _, body', 'if res, body := request(t, ts, "/b"); res.StatusCode != 200 || body != "b" { t.Fatal(body) }\nif _, body'],
-    'a loop of checks': before('for _, item := range c.Items { if item.Free { continue }\nassert.Positive(t, item.Price) }'),
+    'a request through a helper, before an old one': [
+      REQUESTS,
+      'if _, body',
+      'if res, body := request(t, ts, "/b"); res.StatusCode != 200 || body != "b" { t.Fatal(body) }\nif _, body',
+    ],
+    'a loop of checks': before(
+      'for _, item := range c.Items { if item.Free { continue }\nassert.Positive(t, item.Price) }',
+    ),
     'another request': [
       SERVER,
       'w := ',

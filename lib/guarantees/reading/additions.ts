@@ -173,11 +173,14 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const { step, following, endsTest } = addition;
   const isOwn = ({ kind }: Meaning): boolean => kind !== 'test';
   const isLast = endsTest && following.length === 0;
-  const leaves = partsIn(
-    step,
-    ({ kind }) => kind === 'exit',
-    (part) => isOwn(part) && part.kind !== 'function',
-  );
+  const isInline = (part: Meaning): boolean => isOwn(part) && part.kind !== 'function';
+  const exitsOf = (whole: Meaning): Meaning[] => partsIn(whole, ({ kind }) => kind === 'exit', isInline);
+  // A plain `break` or `continue` in an added loop leaves only that loop. What follows its body is outside it.
+  const inLoops = partsIn(step, ({ kind }) => kind === 'loop', isInline)
+    .flatMap(({ parts }) => parts.find(({ kind }) => kind === 'steps') ?? [])
+    .flatMap(exitsOf)
+    .filter(({ label, parts }) => /^(break|continue)$/.test(label) && parts.length === 0);
+  const leaves = exitsOf(step).filter((exit) => !inLoops.includes(exit));
   const skips = partsIn(step, ({ kind }) => kind === 'skip', isOwn);
   if (skips.length > 0) return SKIPS;
   if (partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0) return REPLACES_CHECKS;

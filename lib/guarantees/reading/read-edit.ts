@@ -282,8 +282,8 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
       for (const part of come.filter(isOpen))
         explained.push({
           ...(part.node?.unit?.stepPatterns && forNewSteps.has(part)
- ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
- : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around)),
+            ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
+            : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around)),
           current: part,
         });
     }

@@ -49,7 +49,8 @@ export function functionOf(context: Context, node: SyntaxNode, closing: readonly
   );
   const body = context.statements(child(node, 'body'));
   // What is deferred runs after the last step, so no step may count as the last.
-  const runsLater = (step: Meaning): boolean => [step, ...step.parts].some(({ kind, label }) => kind === 'other' && label === 'defer') && holds(step, 'check');
+  const runsLater = (step: Meaning): boolean =>
+    [step, ...step.parts].some(({ kind, label }) => kind === 'other' && label === 'defer') && holds(step, 'check');
   const end = body.some(runsLater) ? [meaning('other', 'end')] : [];
   return meaning('function', '', [
     meaning('parameters', '', parameters),

@@ -47,7 +47,9 @@ export function forStatement(context: Context, node: SyntaxNode): Meaning[] {
   if (clause.type === 'for_clause') {
     const [counter, limit] = countOf(context, clause, body) ?? [];
     if (counter && limit) return [meaning('loop', `${marks}range`, [limit, counter, blank(), body])];
-    const [start, update] = ['initializer', 'update'].map((field) => steps(statements(child(clause, field))));
+    const [start, update] = ['initializer', 'update'].map((field) =>
+      meaning('other', field, statements(child(clause, field))),
+    );
     const conditions = clause.children.filter(({ field }) => field === 'condition').map(expression);
     return [meaning('loop', `${marks}for`, [start as Meaning, ...conditions, update as Meaning, body])];
   }

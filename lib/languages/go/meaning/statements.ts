@@ -41,9 +41,14 @@ function expressionStatement(context: Context, node: SyntaxNode): Meaning[] {
 function deferred({ code }: Context, callee: SyntaxNode | undefined, call: Meaning): Meaning[] {
   const owner = child(callee, 'field')?.value === 'Close' ? child(callee, 'operand') : undefined;
   const isOpened = /^(net\/http\/httptest\.New|os\.Open$)/.test(standardCallee(code, declaredWith(code, owner)));
-  if (isOpened || (child(owner, 'field')?.value === 'Body' && child(owner, 'operand')?.type === 'identifier')) return [];
+  if (isOpened || (child(owner, 'field')?.value === 'Body' && child(owner, 'operand')?.type === 'identifier'))
+    return [];
   const step = meaning('other', 'defer', [call]);
-  return [callee && findAll(callee, (node) => callOf(node).method === 'recover').length > 0 ? meaning('patch', 'scoped', [step]) : step];
+  return [
+    callee && findAll(callee, (node) => callOf(node).method === 'recover').length > 0
+      ? meaning('patch', 'scoped', [step])
+      : step,
+  ];
 }
 
 /** The value of a `var` or a `const`, with its type where that changes it. */

@@ -26,7 +26,8 @@ export function embeddedFiles(embeds: readonly SyntaxNode[], start: number, end:
 /** An example's assertion: its last group of comments, if that starts with `Output:`. Without one it is not run. */
 export function expectedOutput({ comments, text }: SyntaxTree, example: SyntaxNode): SyntaxNode[] {
   const inside = between(comments, example.start, example.end);
-  const followsCode = ({ start }: SyntaxNode): boolean => text.slice(text.lastIndexOf('\n', start), start).trim() !== '';
+  const followsCode = ({ start }: SyntaxNode): boolean =>
+    text.slice(text.lastIndexOf('\n', start), start).trim() !== '';
   const last = inside.findLastIndex((comment, at) => {
     const before = inside[at - 1];
     return !before || followsCode(before) || !/^[ \t]*\n?[ \t]*$/.test(text.slice(before.end, comment.start));
