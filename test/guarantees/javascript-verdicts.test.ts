@@ -115,6 +115,7 @@ table('stronger', {
 });
 
 table('extended', {
+  'an option of a middleware': "app.use(total({ a: 1«¦, b: 2» })); expect(app.text).toBe('a«¦,b»');",
   'an input and what is expected of it': "expect(total({ a: 1«¦, b: 2» })).toBe('a=1«¦,b=2»');",
 });
 
