@@ -102,6 +102,16 @@ test("a test's own edit is not hidden among those that share a helper", async ()
   assert.deepEqual(await blocked(repo), [`${FILE}::adds 3`]);
 });
 
+test('a line of the harness that hides a break is one finding, which --changed declares', async () => {
+  const repo = plain()
+    .replace('src/sum.js', 'a + b', '(process.env.KIND ? a + b : 0)')
+    .replace('package.json', 'node --test', 'KIND=1 node --test');
+  const { stdout } = await repo.troth('verify-intent');
+  assert.match(stdout, /^✗ redefined {2}5 tests [^✗]*The old test fails[^✗]*Blocked: 1 finding/);
+  assert.equal((await declare(repo, '--changed')).tests.length, 1);
+  await repo.ok('verify-intent');
+});
+
 test('a deleted file is one finding and one name', async () => {
   const repo = plain();
   rmSync(join(repo.root, FILE));
