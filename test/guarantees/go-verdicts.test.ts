@@ -155,6 +155,11 @@ verdictTable('Edits to a Go test', {
     ],
     'io for ioutil': [test('b, _ := ioutil.ReadAll(Open())\nassert.Len(t, b, 2)'), 'ioutil.', 'io.'],
     "HTTP's constants": [SERVER, SERVER.replace('"GET"', 'http.MethodGet').replace('404', 'http.StatusNotFound')],
+    "a recorder's text": [
+      test('w := Get()\nassert.Equal(t, "a", string(w.Body.Bytes()))'),
+      'string(w.Body.Bytes())',
+      'w.Body.String()',
+    ],
     'a raw string': [test('assert.Equal(t, "a\\"b", Name())'), '"a\\"b"', '`a"b`'],
     'a range over a number': [test('for i := 0; i < 3; i++ { assert.True(t, Next()) }'), /i := 0.*\+\+/, 'range 3'],
     'a closed response': [test('res := Get()\nassert.True(t, res.OK)'), 'assert', 'defer res.Body.Close()\nassert'],
@@ -229,6 +234,11 @@ verdictTable('Edits to a Go test', {
       REQUESTS,
       'if _, body',
       'if res, body := request(t, ts, "/b"); res.StatusCode != 200 || body != "b" { t.Fatal(body) }\nif _, body',
+    ],
+    'a router of its own': [
+      SERVER,
+      'w := ',
+      'sub := NewRouter()\nsub.NotFound(func(w http.ResponseWriter, r *http.Request) { w.WriteHeader(410) })\nr.Mount("/sub", sub)\nw := ',
     ],
     'a loop of checks': before(
       'for _, item := range c.Items { if item.Free { continue }\nassert.Positive(t, item.Price) }',
@@ -317,6 +327,7 @@ verdictTable('Edits to a Go test', {
       'if tc.calm { Rate = 0 }',
     ),
     'a step inside a check': [PLAIN, 'got :=', 'assert.True(t, c.SetTotal(30))\ngot :='],
+    'a fallback that answers the old request': [SERVER, 'w := ', 'r.NotFound(missing)\nw := '],
     'a changed row': [TABLE, '2, 20', '2, 21'],
     'fields swapped under rows that go by position': [TABLE, 'in   int\n\twant int', 'want int\n\tin int'],
     'fields of a named struct swapped': [STRUCT, 'id int; kind string; count int', 'count int; kind string; id int'],

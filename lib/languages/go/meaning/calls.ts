@@ -22,6 +22,7 @@ const SAYS_SOMETHING =
   /^(len|cap|string|u?int\d*|float\d+|String|GoString|Error|Name|Len|Bytes|Get|Header|Result|Diff)$/;
 const CHECKS = /assert|check|expect|require|verify|equal|compare|^(ok|eq|is|want)$/i;
 const ROUTE = /^(Get|Head|Post|Put|Patch|Delete|Options|Connect|Trace|Any|Handle|HandleFunc|Mount|Route)$/i;
+const FALLBACK = /^(NotFound|MethodNotAllowed|NoRoute|NoMethod)$/;
 
 const isCall = ({ type }: SyntaxNode): boolean => type === 'call_expression';
 
@@ -80,6 +81,11 @@ export function call(context: Context, node: SyntaxNode, isStep = false): Meanin
     return isLent ? meaning('mutation', 'pointer', value.parts) : value;
   });
   const builtIn = !receiver && !code.resolve(callee) ? method : '';
+  // The body of a recorder is a buffer, whose text is its bytes.
+  const [only] = builtIn === 'string' ? values : [];
+  const [bytes] = only?.kind === 'call' ? only.parts : [];
+  if (bytes?.label === 'Bytes' && bytes.parts[0]?.label === 'Body')
+    return meaning('call', '', [{ ...bytes, label: 'String' }]);
   const isHanded = given.length < args.length;
   if (/^Skip(f|Now)$/.test(method) || asked === 'Skip' || (isHanded && /skip/i.test(`${receiver?.value}${method}`)))
     return meaning('skip', '', isHanded ? [expression(callee), ...values] : []);
@@ -110,8 +116,9 @@ export function callStep(context: Context, node: SyntaxNode): Meaning {
   const { code, expression } = context;
   const { receiver, method, args } = callOf(node);
   const path = /^(?:[A-Z]+ )?\/([\w.-]+(?=\/|$))?/.exec(stringOf(args[0]) ?? '');
-  if (receiver && path && args.length > 1 && ROUTE.test(method) && !standardCallee(code, node))
-    return meaning('route', path[1] ?? '', [expression(receiver), meaning('other', method), ...args.map(expression)]);
+  const isRoute = (path && args.length > 1 && ROUTE.test(method)) || (args.length === 1 && FALLBACK.test(method));
+  if (receiver && isRoute && !importOf(code, receiver))
+    return meaning('route', path?.[1] ?? '', [expression(receiver), meaning('other', method), ...args.map(expression)]);
   if (handleMethod(code, node) === 'Add') return meaning('test', 'seed', [meaning('list', '', args.map(expression))]);
   const made = call(context, node, true);
   const isHelper = made.parts[0]?.kind === 'name' && args.some((each) => isHandle(code, each));
