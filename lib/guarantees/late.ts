@@ -9,7 +9,7 @@ import { readCommit } from '../repo/git/commits.ts';
 import { askGit } from '../repo/git/git.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
-import { editsIn, versionName, versionsOf } from '../repo/range.ts';
+import { editsIn, isGoverned, versionName, versionsOf } from '../repo/range.ts';
 import { readFromGit } from '../repo/reading.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
 import { guardedFiles } from '../runners/guarded-files.ts';
@@ -84,6 +84,8 @@ async function* addedLate(project: Project, change: Change): AsyncGenerator<Late
   for (const commit of new Set(edits.map((edit) => edit.commit))) {
     const [repository, previous] = [requireRepository(project), start];
     start = commitSnapshot(repository, commit);
+    // Before troth was set up no hook judged a commit, and a branch was free to rework its own new tests.
+    if (!isGoverned(start)) continue;
     const guarded = await guardedFiles(project, start);
     if (guarded.size === 0) continue;
     const parents = readCommit(repository, commit).parents.map((id) =>

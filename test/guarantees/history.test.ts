@@ -38,6 +38,20 @@ test('a range blocks a test that one commit adds and the next guts, until that i
   assert.deepEqual(await inRange(repo.write({ [B]: null }).commit()), ['test-removed']);
 });
 
+test('with nothing set up, a branch may rework a test that it added', async () => {
+  const repo = createRepo({
+    'package.json': { type: 'module' },
+    'src/shop.js': 'export const price = (n) => n;\n',
+  }).commit();
+  repo.git('switch', '-qc', 'topic');
+  repo
+    .write({ [A]: text('costs', FIRST, SECOND) })
+    .commit()
+    .replace(A, SECOND, '')
+    .commit();
+  assert.deepEqual(await inRange(repo), []);
+});
+
 test('a record covers its test whatever the test is called before and after', async () => {
   const repo = branched().replace(A, 'costs', 'has a price').commit().replace(A, SECOND, '');
   await declare(repo);

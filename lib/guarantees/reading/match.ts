@@ -397,7 +397,9 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, { mayRename
         ? before.label === after.label && matchParts(before, after, () => inside)
         : match(before, after, inside);
     }
-    const isPlain = ['named', 'member', 'declare', 'assign', 'other', 'function', 'route', 'mutation', 'exit'].includes(kind);
+    const isPlain = ['named', 'member', 'declare', 'assign', 'other', 'function', 'route', 'mutation', 'exit'].includes(
+      kind,
+    );
     const role = isPlain || kind === 'block' ? place.role : 'fixed';
     const endsTest = kind === 'block' && place.endsTest;
     return matchParts(old, current, (index) => ({ endsTest: endsTest && index === old.parts.length - 1, role }));
