@@ -202,7 +202,6 @@ const CASES = [
   ['a dry run alone', 'mocha', MOCHA, { '.mocharc.json': { 'dry-run': true } }, ['weaker'], /dry-run/],
   ['ignored snapshots alone', '@playwright/test', PLAYWRIGHT, IGNORING, ['weaker']],
   ['updated snapshots alone', 'pytest', PYTEST_SNAPSHOT, UPDATING, ['weaker']],
-  ['a config that updates snapshots alone', 'vitest', SNAPSHOT, vitestConfig('update: true'), ['weaker']],
   [
     'a hook that swallows failures',
     'pytest',
@@ -366,6 +365,13 @@ describe('the replay', () => {
       .write({ 'src/p.js': code(60) })
       .ok('check');
     assert.equal(runs(), 2);
+  });
+
+  it('lets no vitest config update a snapshot', async () => {
+    const repo = project('vitest', { ...SNAPSHOT, ...vitestConfig('update: true') });
+    const { findings } = await repo.write({ 'src/p.js': code(60) }).json('check');
+    assert.equal(findings[0].rule, 'test-failed');
+    assert.equal(repo.git('diff', '--name-only'), 'src/p.js');
   });
 
   it('says that it could not check where the runner is missing', async () => {
