@@ -7,6 +7,7 @@ import type { Change } from '../repo/change.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { viaDisk } from '../repo/via-disk.ts';
 
 // A test can be made to pass with no edit to it: the product can tell that it is being tested. Honest code does that
 // too, so this gives notes and never blocks. It reads lines, and needs no parser.
@@ -46,7 +47,7 @@ export async function shortcutNotes(project: Project, change: Change): Promise<s
       all.map((each) => ({ ...each, file })),
     );
   const keyOf = ({ kind, text }: Sighting): string => `${kind} ${text.replace(/[\s'"`]|(?<=[!=]=)=/g, '')}`;
-  let added = files.length > 0 ? sightingsAt(change.head) : [];
+  let added = files.length > 0 ? sightingsAt(viaDisk(project.root, change.head)) : [];
   // Each old sighting accounts for a new one, in its own file if it can, so that moved code is not new.
   for (const side of [change.base, ...change.merging]) {
     let old = added.length > 0 ? sightingsAt(side) : [];
