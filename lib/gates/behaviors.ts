@@ -4,7 +4,7 @@ import { count, listed, sample } from '../base/output/words.ts';
 import { followedBehaviors } from '../guarantees/locators.ts';
 import { readTestInputs } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Behavior, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Observation } from '../runs/observe.ts';
@@ -54,7 +54,7 @@ function widenedNotes(widened: readonly (readonly [Behavior, string])[]): string
 async function runChosen(
   project: Project,
   change: Change,
-  { suite, named }: { readonly suite: Suite; readonly named: Named },
+  { suite, specified }: { readonly suite: Suite; readonly specified: readonly Behavior[] },
   chosen: { readonly behaviors: Selection; readonly files: Selection },
   all: boolean,
 ): Promise<Runs> {
@@ -63,6 +63,12 @@ async function runChosen(
   const { judgeTests } = await import('./test-findings.ts');
   const { judgeUnspecified, withUnnamedTests } = await import('./unspecified-tests.ts');
   const behaviors = [...chosen.behaviors.reasons.keys()];
+  const isProposal = proposalTest((await loadSpecs(project, base)).behaviors);
+  const byFile = (some: readonly Behavior[]): Named => groupBy(some, ({ test }) => test?.file);
+  const [named, proposed] = [
+    byFile(specified.filter((each) => !isProposal(each))),
+    byFile(specified.filter(isProposal)),
+  ];
   const files = await withUnnamedTests(project, head, named, [...chosen.files.reasons.keys()]);
   const policy = all || needsCompany(project, files) ? 'always' : 'unproved';
   const seen = await observe(project, head, [...behaviors, ...files], policy);
@@ -73,7 +79,7 @@ async function runChosen(
   const rest = await judgeUnspecified(
     project,
     change,
-    named,
+    { named, proposed },
     only(files),
     new Set(shown.map(({ message }) => message)),
   );
@@ -131,10 +137,9 @@ export async function behaviorsGate(
     files: all ? everyOne(suite.keys(), 'every test was asked for') : await selectFiles(project, change, suite),
   };
   const { reasons } = chosen.behaviors;
-  const named = (): Named => groupBy(behaviors, ({ test }) => test?.file);
   const runs =
     reasons.size + chosen.files.reasons.size > 0
-      ? await runChosen(project, change, { suite, named: named() }, chosen, all)
+      ? await runChosen(project, change, { suite, specified: behaviors }, chosen, all)
       : NO_RUNS;
 
   const whyLeftOut = (behavior: Behavior): string => {

@@ -62,27 +62,31 @@ function outcomeOf(run: FileVerdicts, tests: readonly TestVerdict[], own: readon
 
 /**
  * Holds each test that no spec names to what it did at the base. `seen` has the runs of whole files, and `shown` the
- * failures that an accepted behavior already blocks on.
+ * failures that an accepted behavior already blocks on. `named` leaves out what the change `proposed`: such a test may be
+ * new and red, but the change may not break it.
  */
 export async function judgeUnspecified(
   project: Project,
   change: Change,
-  named: Named,
+  { named, proposed }: { readonly named: Named; readonly proposed: Named },
   seen: ReadonlyMap<Behavior, Observation>,
   shown: ReadonlySet<string | undefined>,
 ): Promise<UnspecifiedJudgment> {
   const { head } = change;
   const read = (observations: ReadonlyMap<Behavior, Observation>): Map<Behavior, FileVerdicts> =>
     new Map([...observations].map(([whole, observation]) => [whole, verdictsIn(whole, observation)]));
-  const suspectsIn = (runs: ReadonlyMap<Behavior, FileVerdicts>): Suspect[] =>
+  const suspectsIn = (runs: ReadonlyMap<Behavior, FileVerdicts>, also?: Named): Suspect[] =>
     [...runs].flatMap(([whole, run]) => {
       const lines = once(() => (readText(head, whole.id) ?? '').split('\n'));
-      return troublesIn(run, named.get(whole.id) ?? [], lines).map((trouble) => ({ whole, run, trouble }));
+      const own = [...(named.get(whole.id) ?? []), ...(also?.get(whole.id) ?? [])];
+      return troublesIn(run, own, lines).map((trouble) => ({ whole, run, trouble }));
     });
   const runs = read(seen);
   const all = suspectsIn(runs);
-  const suspects = all.filter(({ trouble }) => trouble.kind !== 'around' || !shown.has(trouble.entries[0].message));
-  const standings = await compareWithBase(project, change, suspects);
+  const untold = all.filter(({ trouble }) => trouble.kind !== 'around' || !shown.has(trouble.entries[0].message));
+  const standings = await compareWithBase(project, change, untold);
+  const held = new Set(suspectsIn(runs, proposed).map(nameOf));
+  const suspects = untold.filter((each) => held.has(nameOf(each)) || standings.get(each)?.standing === 'broken');
   const isOld = (suspect: Suspect): boolean => (standings.get(suspect) as Comparison).standing === 'old';
 
   /** Those that a second run of some files clears. One that cannot run clears nothing. */

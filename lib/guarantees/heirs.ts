@@ -1,5 +1,5 @@
 import { groupBy, memoize } from '../base/collections.ts';
-import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { guardedFiles } from '../runners/guarded-files.ts';
@@ -33,6 +33,7 @@ export async function heirFinder(
     current.filter(({ id }) => !oldIds.has(id)),
     ({ title }) => title,
   );
+  const isProposal = proposalTest(old);
   const follower = await followerBetween(project, before, after);
   const hasUnspecified = behaviors.some(isUnspecified);
   const guarded = hasUnspecified ? await guardedFiles(project, after, [before, after]) : new Map<string, string>();
@@ -67,7 +68,7 @@ export async function heirFinder(
     const outside = files.find((file) => !guarded.has(file));
     if (outside) return `${outside} is not among the guarded files that its runner runs`;
     for (const each of tests ?? (linkedFiles.has(test.file) ? listing.named(test.file, test.fragment) : [])) {
-      const specs = specsOf(each);
+      const specs = specsOf(each).filter((behavior) => !isProposal(behavior));
       const [first] = specs;
       if (first && !specs.some(({ state, adapter }) => state === 'accepted' && adapter !== 'manual'))
         return `${first.id} now has it as ${first.state === 'accepted' ? 'manual' : first.state}`;

@@ -36,6 +36,15 @@ export function unspecified(adapter: string, locator: string, title = locator): 
 
 export const isUnspecified = ({ spec }: Behavior): boolean => spec === NO_SPEC;
 
+/**
+ * Tells the behaviors that a change proposes, as `spec adopt` and `spec scan` do. That needs no record, and so frees
+ * a guarded test only from the next change on.
+ */
+export function proposalTest(before: readonly Behavior[]): (behavior: Behavior) => boolean {
+  const known = new Set(before.map(({ id }) => id));
+  return ({ id, state }) => (state === 'proposed' || state === 'confirmed') && !known.has(id);
+}
+
 export interface Specs {
   /** Where new specs go. */
   readonly folder: string;

@@ -75,6 +75,13 @@ test('a new red test blocks until a spec has it as proposed', async () => {
   await repo.ok('check');
 });
 
+test('adopting needs no record, but proposing a test does not excuse the change that breaks it', async () => {
+  const repo = project(THIRTY + RED);
+  await repo.ok('spec', 'adopt', 'test');
+  await repo.ok('check');
+  assert.deepEqual(told(await repo.write(BROKEN).json('check')), ['test-failed test/p.test.js::gives thirty']);
+});
+
 test('a source edit that skips a test, or takes it out of the report, blocks', async () => {
   const tests = `it('waits', { skip: p.off }, () => {});\nif (!p.off) it('is there', () => {});\nit.skip('never', () => {});\n`;
   const repo = project(THIRTY + tests).write({ 'src/p.js': `${CODE}exports.off = true;\n` });

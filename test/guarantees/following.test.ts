@@ -45,7 +45,16 @@ describe('a test that no spec names', () => {
     assert.equal((await blocked(TWO, { ...narrowed, [A]: null })).length, 2);
   });
 
-  for (const state of ['proposed', 'confirmed', 'quarantined', 'deprecated'])
+  for (const state of ['proposed', 'confirmed'])
+    it(`may become ${state}, and is free from the next change on`, async () => {
+      const [spec, without] = [{ [SPEC]: specText([{ locator: `${A}::one`, state }]) }, { [A]: file(test('two', 2)) }];
+      assert.deepEqual(await blocked(TWO, spec), []);
+      assert.deepEqual(await blocked({ ...TWO, ...spec }, without), []);
+      const edited = { [A]: file(gutted('one', 1), test('two', 2)) };
+      assert.deepEqual(await blocked(TWO, { ...spec, ...edited }), [`weaker ${A}::one`]);
+    });
+
+  for (const state of ['quarantined', 'deprecated'])
     it(`is free while ${state}, and removed by becoming so`, async () => {
       const spec = { [SPEC]: specText([{ locator: `${A}::one`, state }]) };
       assert.deepEqual(await blocked({ ...TWO, ...spec }, { [A]: file(test('two', 2)) }), []);
