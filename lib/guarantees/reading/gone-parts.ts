@@ -1,0 +1,69 @@
+import { holds, partsIn } from '../../syntax/meaning.ts';
+import type { GuardedPart } from '../part.ts';
+import { UNCHANGED } from './edit.ts';
+import { isNamed } from './heirs.ts';
+import { type Explained, type Inquiry, isHeir, isOpen } from './inquiry.ts';
+import { namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
+
+/** The words that the old parts which live on need as they run, and not only for types or messages. */
+function runTimeWords({ old, removed, heirs, oldMeaning }: Inquiry): Set<string> {
+  const kept = old.parts.filter((part) => !removed.includes(part));
+  return new Set([
+    ...kept.flatMap(wordsOf),
+    ...[...heirs.keys()].flatMap((part) => {
+      const found = roleOf(part) === 'import' ? undefined : oldMeaning(part.node);
+      return found
+        ? partsIn(found, ({ kind, binding }) => (kind === 'name' && !binding) || kind === 'member').map(
+            ({ label }) => label,
+          )
+        : wordsOf(part);
+    }),
+  ]);
+}
+
+const isRespelled = (inquiry: Inquiry, part: GuardedPart): boolean =>
+  !!inquiry.reader?.givesOrigins &&
+  roleOf(part) === 'import' &&
+  !inquiry.latest.parts
+    .filter((each) => each.file === part.file || isHeir(inquiry, each))
+    .flatMap(usesOf)
+    .some((use) => namesOf(part).some((name) => name === '*' || name.split('.')[0] === use.split('.')[0]));
+
+function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean): Explained {
+  const { old, latest, oldMeaning } = inquiry;
+  const heir = part.node
+    ? undefined
+    : latest.parts.find(
+        (each) =>
+          each.what === part.what && each.file === part.file && !old.parts.some(({ digest }) => digest === each.digest),
+      );
+  const sides = { old: part, current: heir };
+  if (isUnneeded && !part.node?.unit?.stepPatterns) return { ...UNCHANGED, ...sides };
+  const meaning = oldMeaning(part.node);
+  const isCheck = part.node
+    ? !!meaning && holds(meaning, 'check', 'test') && !isNamed(inquiry, part)
+    : !heir && !!part.content;
+  return isCheck
+    ? { verdict: 'weaker', evidence: `${part.what} is gone`, ...sides }
+    : { verdict: 'unknown', evidence: `${part.what} ${heir ? 'was edited' : 'is gone or replaced'}`, ...sides };
+}
+
+/** A part that was taken out whole is free only if no old step needs it. */
+export function judgeGoneParts(inquiry: Inquiry): Explained[] {
+  const { removed, heirs, oldMeaning } = inquiry;
+  const gone = removed.filter((part) => isOpen(inquiry, part));
+  const runTime = runTimeWords(inquiry);
+  const liftedSkips = gone.filter((part) => roleOf(part) === 'effect' && oldMeaning(part.node)?.kind === 'skip');
+  const unneeded = namedBy(
+    [...heirs.keys(), ...liftedSkips],
+    gone.filter(
+      (part) => isRespelled(inquiry, part) || !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string)),
+    ),
+  );
+  return [
+    ...liftedSkips.map((old): Explained => ({ verdict: 'stronger', evidence: 'a skip was taken off', old })),
+    ...gone
+      .filter((part) => !liftedSkips.includes(part))
+      .map((part) => judgeGonePart(inquiry, part, unneeded.has(part))),
+  ];
+}

@@ -1,0 +1,90 @@
+import { testsOf } from '../../languages/languages.ts';
+import type { MeaningReader } from '../../syntax/meaning.ts';
+import type { Difference } from '../compare.ts';
+import type { Sides } from '../moves.ts';
+import type { Guarantee, GuardedPart } from '../part.ts';
+import type { Around, Edit } from './edit.ts';
+import { type MeaningOf, meaningFinder } from './meanings.ts';
+import { declares, namesOf, roleOf, usesOf } from './part-names.ts';
+
+export interface Explained extends Edit {
+  readonly old?: GuardedPart | undefined;
+  readonly current?: GuardedPart | undefined;
+}
+
+/** Two versions of a guarantee, with the parts that only one of them has. */
+export interface Versions extends Difference {
+  readonly sides: Sides;
+  readonly old: Guarantee;
+  readonly latest: Guarantee;
+  /** Whether the code under test lost one name and gained the other. */
+  isRenamed(from: string, to: string): boolean;
+}
+
+/** The reading of one guarantee's edits, with what it has concluded so far. */
+export interface Inquiry extends Versions {
+  readonly oldMeaning: MeaningOf;
+  readonly newMeaning: MeaningOf;
+  /** Of the test's own language. */
+  readonly reader: MeaningReader | undefined;
+  readonly around: Around;
+  /** The names that the old parts declare or use. */
+  readonly oldNames: ReadonlySet<string>;
+  readonly explained: Explained[];
+  /** Each old part with the new one in its place. */
+  readonly heirs: Map<GuardedPart, GuardedPart>;
+  /** Each name that the old parts take from around them, with the name in its place. */
+  readonly outer: Map<string, string>;
+  /** The names in the code under test that the test follows to new ones. */
+  readonly renames: Map<string, string>;
+}
+
+export const isOpen = ({ explained }: Inquiry, part: GuardedPart): boolean =>
+  !explained.some((each) => each.old === part || each.current === part);
+
+export const isHeir = ({ heirs }: Inquiry, part: GuardedPart): boolean => [...heirs.values()].includes(part);
+
+const filesOf = (parts: readonly GuardedPart[]): string[] => [
+  ...new Set(parts.flatMap(({ node }) => node?.file ?? [])),
+];
+
+export async function openInquiry(versions: Versions): Promise<Inquiry> {
+  const { sides, old, latest, removed, added, isRenamed } = versions;
+  const oldMeaning = await meaningFinder(sides.before, filesOf(old.parts));
+  const newMeaning = await meaningFinder(sides.after, filesOf(latest.parts));
+  const renames = new Map<string, string>();
+  const oldNames = new Set(
+    old.parts.flatMap((part) => [...namesOf(part), ...usesOf(part).map((use) => use.split('.')[0] as string)]),
+  );
+  const file = (added[0] ?? removed[0])?.file as string;
+  const reader = await testsOf(latest.parts.find(({ what }) => what === 'its test')?.file ?? file).meanings?.();
+  const tighteners = await Promise.all(
+    [...new Set(added.map((part) => part.file))].map((each) => testsOf(each).meanings?.()),
+  );
+  const around: Around = {
+    tightens: (a, b, isSame) => [...new Set([reader, ...tighteners])].some((each) => each?.tightens(a, b, isSame)),
+    mayBeRenamed(from, to) {
+      if (declares(removed, from) && declares(added, to)) return true;
+      return isRenamed(from, to) && !!renames.set(from, to);
+    },
+    declarationsOf: (name) =>
+      latest.parts.flatMap(
+        (part) => (roleOf(part) === 'declaration' && namesOf(part).includes(name) && newMeaning(part.node)) || [],
+      ),
+    isNew: (name) => !oldNames.has(name),
+    mentions: old.mentions,
+  };
+
+  return {
+    ...versions,
+    oldMeaning,
+    newMeaning,
+    reader,
+    around,
+    oldNames,
+    renames,
+    explained: [],
+    heirs: new Map(),
+    outer: new Map(),
+  };
+}

@@ -1,0 +1,49 @@
+import { holds, type Meaning } from '../../syntax/meaning.ts';
+import { type Alignment, attempt, FIXED, isSame, note } from './alignment.ts';
+
+/** A row may gain columns. Which they are is settled by `settleColumns`. */
+export function matchRow(state: Alignment, old: Meaning, current: Meaning): boolean {
+  const rest = new Set(current.parts);
+  const isKept = (cell: Meaning): boolean => {
+    const namesakes = [...rest].filter(({ parts }) => parts[0]?.label === cell.parts[0]?.label);
+    const heir = (namesakes.length > 0 ? namesakes : [...rest]).find((each) =>
+      attempt(state, () => state.match(cell, each, FIXED)),
+    );
+    return !!heir && rest.delete(heir);
+  };
+  return old.parts.every(isKept) && ![...rest].some((cell) => holds(cell, 'patch', 'assign', 'mutation', 'skip'));
+}
+
+/** A new column that is the same in every old row stands for that value. */
+function settleColumns(state: Alignment, heirs: readonly Meaning[]): void {
+  for (const [at, { parts }] of (heirs[0]?.kind === 'row' ? heirs[0].parts : []).entries()) {
+    const [name, value] = parts as [Meaning, Meaning];
+    const isShared = heirs.every(
+      (row) => row.parts[at]?.parts[1]?.kind === 'literal' && row.parts[at].parts[1].label === value.label,
+    );
+    if (isShared && name.binding) state.standIns.set(name.binding, value);
+  }
+}
+
+export function matchRows(state: Alignment, old: Meaning, current: Meaning): true {
+  const rest = [...current.parts];
+  const take = (fits: (row: Meaning) => boolean): boolean => {
+    const index = rest.findIndex(fits);
+    return index !== -1 && rest.splice(index, 1).length > 0;
+  };
+  const lost = old.parts
+    .filter((row) => !take((each) => isSame(state, row, each)))
+    .filter((row) => !take((each) => attempt(state, () => state.match(row, each, FIXED))))
+    .filter(
+      (row) => !take((each) => holds(each, 'skip') && !holds(row, 'skip') && note(state, 'weaker', 'a row is skipped')),
+    );
+  settleColumns(
+    state,
+    current.parts.filter((row) => !rest.includes(row)),
+  );
+  if (lost.length > rest.length) return note(state, 'weaker', 'a row is gone');
+  if (lost.length > 0) return note(state, 'unknown', 'a row was changed');
+  if (rest.some((row) => holds(row, 'patch', 'assign', 'mutation')))
+    return note(state, 'unknown', 'an added row changes what other rows see');
+  return rest.length === 0 || note(state, 'stronger', 'a row was added');
+}

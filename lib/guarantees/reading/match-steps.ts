@@ -1,0 +1,116 @@
+import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
+import type { Binding } from '../../syntax/scopes.ts';
+import { isDone } from './additions.ts';
+import { type Alignment, attempt, type Keeps, NO_DOUBT, NO_EDITS, type Place, textOf } from './alignment.ts';
+import { explainLoss } from './losses.ts';
+import { isFalsy, standInFor } from './match-names.ts';
+
+/** Two lists of steps, and the places of the new ones that an old one has claimed. */
+interface Lists {
+  readonly olds: readonly Meaning[];
+  readonly news: readonly Meaning[];
+  readonly kept: Set<number>;
+  placeOf(index: number): Place;
+}
+
+/** For each old step, the last place from which the new steps still hold it and those after it as they are written. */
+function lastPlacesOf(olds: readonly Meaning[], news: readonly Meaning[]): number[] {
+  const texts = news.map(textOf);
+  let at = texts.length;
+  const places: number[] = [];
+  for (const step of olds.toReversed()) {
+    at = at > 0 ? texts.lastIndexOf(textOf(step), at - 1) : -1;
+    places.unshift(at);
+  }
+  return places;
+}
+
+const isAtRest = (part: Meaning): boolean => part.kind === 'check' && !holds(part, 'mutation', 'assign', 'patch');
+
+const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part) || part.kind === 'test');
+
+/** A variable with a plain value that nothing reads does nothing. */
+const isIdle = (state: Alignment, step: Meaning): boolean =>
+  step.kind === 'declare' &&
+  step.parts.slice(1).every(isConstant) &&
+  namesIn(step).every(
+    (name) => name.binding && namesIn(state.oldWhole).filter((each) => each.binding === name.binding).length === 1,
+  );
+
+const isDead = (state: Alignment, { kind, parts: [condition, , otherwise] }: Meaning): boolean => {
+  const value =
+    kind === 'branch' && condition?.kind === 'name' && !otherwise ? standInFor(state, condition) : undefined;
+  return isFalsy(value);
+};
+
+function fitsAt(
+  state: Alignment,
+  { olds, news, kept, placeOf }: Lists,
+  index: number,
+  at: number,
+  keeps: Keeps,
+): boolean {
+  // A variable that was taken out of this very step stands right before it.
+  const [name, value] = news[at - 1]?.kind === 'declare' && !kept.has(at - 1) ? (news[at - 1] as Meaning).parts : [];
+  const binding =
+    name?.kind === 'name' && value && !state.standIns.has(name.binding as Binding) ? name.binding : undefined;
+  if (binding) state.standIns.set(binding, value as Meaning);
+  const fits = attempt(state, () => state.match(olds[index] as Meaning, news[at] as Meaning, placeOf(index)), keeps);
+  if (binding) state.standIns.delete(binding);
+  return fits;
+}
+
+/** The first place that each old step can have, or -1. Checks that stand together may change their order. */
+function findSteps(state: Alignment, lists: Lists): number[] {
+  const { olds, news, kept } = lists;
+  const lastPlaces = state.manner.takesLast ? lastPlacesOf(olds, news) : [];
+  let cursor = 0;
+  return olds.map((step, index) => {
+    let from = Math.max(cursor, lastPlaces[index] ?? 0);
+    if (mayMove(step)) while (mayMove(news[from - 1])) from--;
+    const search = (keeps: Keeps): number =>
+      news.findIndex((_, at) => at >= from && !kept.has(at) && fitsAt(state, lists, index, at, keeps));
+    const isRepeated = olds
+      .slice(index + 1)
+      .some((later) => later.kind === step.kind && textOf(later) === textOf(step));
+    const exact = isRepeated ? -1 : search(NO_EDITS);
+    const at = exact === -1 ? search(NO_DOUBT) : exact;
+    if (at !== -1) kept.add(at);
+    cursor = Math.max(cursor, at + 1);
+    return at;
+  });
+}
+
+function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, found: readonly number[]): void {
+  for (const [index, step] of olds.entries()) {
+    if (found[index] !== -1) continue;
+    const low = Math.max(-1, ...found.slice(0, index));
+    const high = found.slice(index).find((at) => at !== -1) ?? news.length;
+    const inPlace = news.filter((_, at) => at > low && at < high && !kept.has(at));
+    // What stands in the place of a step that was rewritten is in doubt already, and is no addition.
+    const isRewrite = ({ kind }: Meaning): boolean =>
+      kind === step.kind && ['patch', 'assign', 'exit', 'skip'].includes(kind);
+    const heir = explainLoss(state, step, inPlace, placeOf(index)) ?? inPlace.find(isRewrite);
+    if (heir) kept.add(news.indexOf(heir));
+  }
+}
+
+export function matchSteps(state: Alignment, old: Meaning, current: Meaning, { endsTest }: Place): true {
+  const [olds, news] = [old.parts.filter((step) => !isIdle(state, step)), current.parts];
+  const placeOf = (index: number): Place => ({ endsTest: endsTest && index === olds.length - 1, role: 'input' });
+  const kept = new Set<number>();
+  const lists = { olds, news, kept, placeOf };
+  explainLosses(state, lists, findSteps(state, lists));
+  // With a callback to end the test, old checks may run after the last line.
+  const isPending = olds.some((step) => partsIn(step, isDone).length > 0);
+  for (const [at, step] of news.entries())
+    if (!kept.has(at) && !isDead(state, step))
+      state.additions.push({
+        step,
+        following: news.filter((_, later) => later > at && kept.has(later)),
+        siblings: news,
+        endsTest: endsTest && !isPending,
+        isCaught: state.caught.has(old),
+      });
+  return true;
+}

@@ -1,0 +1,70 @@
+import { isConstant, type Meaning } from '../../syntax/meaning.ts';
+import { type Alignment, ANY_EDITS, attempt, FIXED, note, type Place, textOf } from './alignment.ts';
+import { isFalsy, standInFor } from './match-names.ts';
+
+/** The old parts in their order, with none between them but those that `isExtra` allows. */
+export function matchParts(
+  state: Alignment,
+  old: Meaning,
+  current: Meaning,
+  placeOf: (index: number) => Place,
+  isExtra?: (part: Meaning, next: Meaning | undefined) => boolean,
+): boolean {
+  let index = 0;
+  for (const part of current.parts) {
+    const next = old.parts[index];
+    const fits =
+      next &&
+      (isExtra
+        ? attempt(state, () => state.match(next, part, placeOf(index)), ANY_EDITS)
+        : state.match(next, part, placeOf(index)));
+    if (fits) index++;
+    else if (!isExtra?.(part, next)) return false;
+  }
+  return index === old.parts.length;
+}
+
+const spreadsNothing = (state: Alignment, part: Meaning): boolean => {
+  const [only] = part.kind === 'other' && /spread|splat/i.test(part.label) ? part.parts : [];
+  const value = only?.kind === 'name' ? standInFor(state, only) : undefined;
+  return !!value && value.parts.length === 0 && (value.kind !== 'literal' || isFalsy(value));
+};
+
+export function matchValue(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  const { role } = place;
+  const keys = new Set(old.parts.flatMap(({ kind, label }) => (kind === 'named' ? label : [])));
+  const isExtra = (part: Meaning, next: Meaning | undefined): boolean => {
+    if (spreadsNothing(state, part)) return true;
+    const isNewKey =
+      part.kind === 'named' &&
+      !keys.has(part.label) &&
+      old.parts.every((each, at) => each.kind === 'named' || (at === 0 && old.kind === 'call') || !next);
+    const isLastItem = !next && old.kind !== 'record' && part.kind !== 'named';
+    if (role === 'fixed' || !(isNewKey || isLastItem) || !isConstant(part)) return false;
+    // A further argument in what is expected is as likely a tolerance.
+    if (role === 'expected' && old.kind === 'call') return false;
+    const text = part.kind === 'named' ? part.label : textOf(part);
+    return note(state, 'extended', 'an input gained a member', { text, isExpected: role === 'expected' });
+  };
+  const inner = { endsTest: false, role: role === 'expected' && old.kind === 'call' ? 'fixed' : role } as const;
+  return matchParts(state, old, current, () => inner, current.parts.length > old.parts.length ? isExtra : undefined);
+}
+
+export function matchLiteral(state: Alignment, { label }: Meaning, current: Meaning, { role }: Place): boolean {
+  if (label === current.label) return true;
+  const isLonger = role === 'expected' && label.length > 1 && label[0] === '"' && current.label.startsWith(label);
+  return (
+    isLonger &&
+    note(state, 'extended', 'an expected text grew', { text: current.label.slice(label.length), isExpected: true })
+  );
+}
+
+export function matchParameters(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  const isExtra = ({ kind, parts: [name, value] }: Meaning, next: Meaning | undefined): boolean => {
+    if (next) return false;
+    // A runner hands a test what it asks for, and a callback may be given more than it used to take.
+    if (!state.helpers.has(old)) return place.endsTest && (kind === 'name' || kind === 'optional');
+    return kind === 'optional' && !!name?.binding && !!value && !!state.standIns.set(name.binding, value);
+  };
+  return matchParts(state, old, current, () => FIXED, isExtra);
+}

@@ -1,0 +1,53 @@
+import type { Meaning } from '../../syntax/meaning.ts';
+import type { GuardedPart } from '../part.ts';
+import { declaredValues, judgeAddition } from './additions.ts';
+import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
+import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
+import { namedBy, namesOf, roleOf } from './part-names.ts';
+import { judgeNewDefinition } from './step-definitions.ts';
+
+/** `isForNewSteps` says that only added steps name it. */
+function judgeNewPart(
+  part: GuardedPart,
+  meaning: Meaning | undefined,
+  isForNewSteps: boolean,
+  hasNewChecks: boolean,
+  around: Around,
+): Edit {
+  if (part.what === 'its snapshot' && hasNewChecks) return { verdict: 'stronger', evidence: 'a snapshot was added' };
+  // A method of a suite that its runner finds by name.
+  if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
+    return { verdict: 'stronger', evidence: 'a case was added' };
+  if (isForNewSteps && !part.node?.unit?.fixture) return UNCHANGED;
+  const values = meaning && declaredValues(meaning);
+  const hazard =
+    meaning &&
+    values &&
+    worstOf([
+      judgeAddition(
+        { step: meaning, following: [], siblings: [], endsTest: false },
+        { ...around, isOld: (binding) => !values.has(binding), valueOf: (binding) => values.get(binding) },
+      ),
+    ]);
+  if (hazard?.verdict === 'weaker' && (roleOf(part) === 'effect' || isForNewSteps)) return hazard;
+  if (isForNewSteps && hazard && !isDoubt(hazard)) return UNCHANGED;
+  return { verdict: 'unknown', evidence: `${part.what} was added, or now leads elsewhere` };
+}
+
+/** A part that was added whole is free only if it changes no old step. */
+export function judgeNewParts(inquiry: Inquiry): Explained[] {
+  const { old, latest, added, heirs, outer, oldNames, explained, newMeaning, around } = inquiry;
+  const come = added.filter((part) => isOpen(inquiry, part));
+  const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
+  const forNewSteps = namedBy(
+    [...heirs.values(), ...newCases],
+    come.filter((part) => !namesOf(part).some((name) => oldNames.has(name) || [...outer.values()].includes(name))),
+  );
+  const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
+  return come.map((part) => ({
+    ...(part.node?.unit?.stepPatterns && forNewSteps.has(part)
+      ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
+      : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around)),
+    current: part,
+  }));
+}
