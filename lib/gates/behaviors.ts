@@ -50,6 +50,8 @@ function widenedNotes(widened: readonly (readonly [Behavior, string])[]): string
   });
 }
 
+const byFile = (some: readonly Behavior[]): Named => groupBy(some, ({ test }) => test?.file);
+
 /** One run serves the accepted behaviors of a file and its other tests. */
 async function runChosen(
   project: Project,
@@ -64,7 +66,6 @@ async function runChosen(
   const { judgeUnspecified, withUnnamedTests } = await import('./unspecified-tests.ts');
   const behaviors = [...chosen.behaviors.reasons.keys()];
   const isProposal = proposalTest((await loadSpecs(project, base)).behaviors);
-  const byFile = (some: readonly Behavior[]): Named => groupBy(some, ({ test }) => test?.file);
   const [named, proposed] = [
     byFile(specified.filter((each) => !isProposal(each))),
     byFile(specified.filter(isProposal)),
@@ -151,7 +152,7 @@ export async function behaviorsGate(
     const files = [...guarded.keys()].filter((whole) => !chosen.files.reasons.has(whole));
     const rest = [
       ...accepted.filter((each) => !reasons.has(each)),
-      ...(await withUnnamedTests(project, change.head, named(), files)),
+      ...(await withUnnamedTests(project, change.head, byFile(behaviors), files)),
     ];
     return new Map(rest.map((each) => [each, whyLeftOut(each)]));
   };
