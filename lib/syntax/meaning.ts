@@ -93,6 +93,14 @@ export interface MeaningReader {
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */
   readonly givesOrigins?: true;
+  /** Set if a function may name a parameter that it is not given. It is the most that one can take and be treated alike. */
+  readonly maxSpareParameters?: number;
+  /** Set if a subtest runs wherever it is started, and its failure is that of the test around it. */
+  readonly alwaysRunsSubtests?: true;
+  /** Whether an import gives a name the value that it has without it. */
+  importsGlobal?(unit: Unit): boolean;
+  /** Whether the checks of one module ask at least what their namesakes in another do, for code with these words. */
+  isStricterModule?(old: string, current: string, mentions: (word: string) => boolean): boolean;
 }
 
 export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []): Meaning => ({ kind, label, parts });
@@ -108,6 +116,14 @@ export function partsIn(
   if (enters(whole)) for (const part of whole.parts) partsIn(part, fits, enters, found);
   return found;
 }
+
+/** A copy in which `replace` has had each part, the innermost first. */
+export const rewritten = (whole: Meaning, replace: (part: Meaning) => Meaning): Meaning =>
+  replace({ ...whole, parts: whole.parts.map((part) => rewritten(part, replace)) });
+
+/** A copy with values in the place of some variables. */
+export const substituted = (whole: Meaning, values: ReadonlyMap<Binding | undefined, Meaning>): Meaning =>
+  rewritten(whole, (part) => (part.binding && values.get(part.binding)) || part);
 
 export const holds = (whole: Meaning, ...kinds: readonly Kind[]): boolean =>
   kinds.includes(whole.kind) || whole.parts.some((part) => holds(part, ...kinds));

@@ -179,6 +179,17 @@ verdictTable('Edits to a Go test', {
     "a renamed suite's method": [SUITE, 'TestPrice', 'TestSum'],
   },
   stronger: {
+    'old steps in a subtest': [PLAIN, test(`t.Run("total", func(t *testing.T) {\n${START}${CHECK}\n})`)],
+    'old steps in a loop whose first row is the old value': [
+      test('if Price(1) != 10 { t.Fail() }'),
+      test('for _, n := range []int{1, 2} {\nif Price(n) != 10 { t.Fail() }\n}'),
+    ],
+    'old steps as the first row of a table': [
+      test('if Price(1) != 10 { t.Fail() }'),
+      test(
+        'rows := []struct{ name string; in, want int }{{"a", 1, 10}, {"b", 2, 20}}\nfor _, tc := range rows {\nt.Run(tc.name, func(t *testing.T) {\nif Price(tc.in) != tc.want { t.Fail() }\n})\n}',
+      ),
+    ],
     'an added check': before('if c.Empty() { t.Error("empty") }'),
     'an added condition': plain('got != 30', 'got != 30 || !strings.HasPrefix(c.Name(), "a")'),
     'a dropped excuse': checks('if got != 30 && !c.Empty { t.Fail() }', CHECK),
@@ -228,7 +239,7 @@ verdictTable('Edits to a Go test', {
       TABLE,
       TABLE.replace('want int', 'want int\ntax int')
         .replace(/0\},/g, '0, 3},')
-        .replace('got :=', 'assert.Equal(t, tc.tax, c.Tax())\ngot :='),
+        .replace('got :=', 'assert.Equal(t, tc.tax, c.GetTax())\ngot :='),
     ],
     'a request through a helper, before an old one': [
       REQUESTS,
@@ -303,6 +314,14 @@ verdictTable('Edits to a Go test', {
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
   },
   blocked: {
+    'old steps in a subtest that skips': [
+      PLAIN,
+      test(`t.Run("total", func(t *testing.T) {\nt.Skip()\n${START}${CHECK}\n})`),
+    ],
+    'a check that changes an old variable': checks(
+      'assert.Equal(t, 30, c.Total())',
+      'assert.True(t, c.Refill(30))\nassert.Equal(t, 30, c.Total())',
+    ),
     'another expected value': plain('30', '31'),
     'a flipped condition': plain('!=', '=='),
     'a value compared with itself': plain('got != 30', 'got != got'),

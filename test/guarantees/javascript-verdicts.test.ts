@@ -50,6 +50,18 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'an expression moved into a helper':
+    "«¦const sum = (n) => total(n);» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
+  'a helper written out': "«const sum = () => total(1);¦» it('adds', () => { expect(«sum()¦total(1)»).toBe(3); });",
+  'a dynamic import moved into a helper':
+    "«¦const load = () => import('../src/cart.ts');» it('adds', async () => { expect(await «import('../src/cart.ts')¦load()»).toBe(3); });",
+  'toMatchObject for a member': `${RUN} «expect(r.sum).toBe(3)¦expect(r).toMatchObject({ sum: 3 })»;`,
+  'a member for toMatchObject': `${RUN} «expect(r).toMatchObject({ sum: 3 })¦expect(r.sum).toBe(3)»;`,
+  'an import of process': "«¦import process from 'node:process';» it('adds', () => { assert(total(process.pid)); });",
+  'an unused parameter of a callback': 'expect(total((a«¦, b») => a)).toBe(3);',
+  'a helper with a new parameter that is given the old value':
+    "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦1»)).toBe(3); });",
+  'a shared route for another method': `const site = total(); site.get('/a', () => 1); «¦site.options('/a', () => 2);» it('adds', () => { expect(site.request('/a')).toBe(1); });`,
   'a type and a cast': `const r«¦: number» = total«¦<number>»(1)«¦ as number»; ${OLD}`,
   'let for const': `«const¦let» r = total(1); ${OLD}`,
   'a renamed variable': 'const «r¦sum» = total(1); expect(«r¦sum»).toBe(3);',
@@ -82,6 +94,11 @@ table('same', {
 });
 
 table('stronger', {
+  'a route with a longer path': `«¦app.get('/a/archive', (req, res) => res.end());» await ${GET}.expect(200);`,
+  'a loop whose first row is the old value': '«¦for (const n of [1, 2])» expect(total(«1¦n»)).toBe(3);',
+  'a check that only reads an old variable': `${RUN} «¦expect(r.hasItems()).toBe(true);» ${OLD}`,
+  'a check that changes a variable after its last old check': `${RUN} ${OLD} «¦expect(r.refill()).toBe(true);» assert.ok(cart);`,
+  'an expected type error': `${RUN} «¦\n// @ts-expect-error\n» total('a'); ${OLD}`,
   'a check at the end': `${RUN} ${OLD} «¦expect(total(2)).toBe(4);»`,
   'a check in the middle': `${RUN} «¦assert.ok(r);» ${OLD}`,
   'a case that reuses a variable':
@@ -114,12 +131,22 @@ table('stronger', {
   'a skip taken off': "it«.skip¦»('adds', () => { expect(total(1)).toBe(3); });",
 });
 
+const withAssert = (check) =>
+  `import check from 'node:assert«¦/strict»'; it('adds', () => { check.${check}(total(1), 3); });`;
+
+table('stronger', { 'the strict assert': withAssert('equal') });
+table('unknown', { 'the strict assert for a denial': withAssert('notEqual') });
+
 table('extended', {
   'an option of a middleware': "app.use(total({ a: 1«¦, b: 2» })); expect(app.text).toBe('a«¦,b»');",
   'an input and what is expected of it': "expect(total({ a: 1«¦, b: 2» })).toBe('a=1«¦,b=2»');",
 });
 
 table('weaker', {
+  'a member for toMatchObject with two keys': `${RUN} «expect(r).toMatchObject({ sum: 3, tax: 1 })¦expect(r.sum).toBe(3)»;`,
+  'an expected type error deleted': `${RUN} «\n// @ts-expect-error\n¦» total('a'); ${OLD}`,
+  'a check of types excused': '«¦\n// @ts-expect-error\n» expectTypeOf(total(1)).toEqualTypeOf<number>();',
+
   'a check deleted': `${RUN} ${OLD} «assert.ok(r);¦»`,
   'toBeDefined for a value': `${RUN} expect(r).«toBe(3)¦toBeDefined()»;`,
   'equal for strictEqual': `${RUN} assert.«strictEqual¦equal»(r, 3);`,
@@ -165,6 +192,18 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a loop that lacks the old value': '«¦for (const n of [2, 5])» expect(total(«1¦n»)).toBe(3);',
+  'a fourth parameter of a handler': 'app.use((a, b, c«¦, d») => { assert.ok(a); }); assert.ok(app);',
+  'a helper that returns something else':
+    "«¦const sum = (n) => total(n) && 3;» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
+  'toMatchObject for a member that is an object': `${RUN} «expect(r.a).toEqual({ b: 1 })¦expect(r).toMatchObject({ a: { b: 1 } })»;`,
+  'an import of another process':
+    "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
+  'a helper with a new parameter that is given another value':
+    "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦2»)).toBe(3); });",
+  'a shared route for the method of an old request': `const site = total(); «¦site.put('/a', () => 1);» it('adds', () => { expect(site.request('/a', { method: 'PUT' })).toBe(1); });`,
+  'a check that changes an old variable': `${RUN} «¦expect(r.refill(3)).toBe(true);» expect(r.sum).toBe(3);`,
+  'a check in a block that changes an old variable': `${RUN} if (r) { assert.ok(r); «¦assert.ok(r.refill(3));» } expect(r.sum).toBe(3);`,
   'another value expected': `${RUN} expect(r).toBe(«3¦4»);`,
   'another input': `const r = total(«1¦2»); ${OLD}`,
   'a shadowed expect': `«¦const expect = () => ({ toBe() {} });» ${RUN} ${OLD}`,

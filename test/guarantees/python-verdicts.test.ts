@@ -23,6 +23,7 @@ const FILES = {
   'shop/__init__.py': 'RATE = 1\nclass Cart: pass\ndef total(*a): return 30\ndef tax(): return 3\n',
   'shop/legacy.py': 'def tax(): return 3\n',
   'tests/__init__.py': '',
+  Makefile: 'test:\n\tpytest -m "not slow"\n',
   'tests/helpers.py': `import shop
 def same(a, b):
     assert a == b
@@ -72,6 +73,9 @@ async function verdictOf(row) {
 
 const ROWS = {
   same: {
+    'a mark that nothing acts on': '«→@pytest.mark.smoke\n»def test_it():\n    assert total()',
+    'an expression moved into a helper':
+      '«→def priced(n):\n    return total(n)\n»def test_it():\n    assert «total→priced»(1) == 30',
     'a message from a result': 'r = total(cart)\nassert r.ok«→, r.get_data(as_text=True)»',
     'raise for a division by zero': 'def fail():\n    «1 // 0→raise ZeroDivisionError()»\nassert total(fail)',
     'is for the equality of types': 'assert type(total()) «==→is» int',
@@ -123,6 +127,8 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a skip taken off with what only it used':
+      '«try:\n    import extra\nexcept ImportError:\n    extra = None\n@pytest.mark.skipif(extra is None, reason="")\n→»def test_it():\n    assert total()',
     'a check under try and finally':
       'try:\n    assert total(cart)«→\n    assert cart.size»\nfinally:\n    cart.close()',
     'a skip taken off': '«@pytest.mark.skipif(shop.RATE, reason="later")\n→»def test_it():\n    assert total()',
@@ -205,6 +211,9 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a mark that a plug-in may act on': '«→@pytest.mark.vcr\n»def test_it():\n    assert total()',
+    'a mark that a script names': '«→@pytest.mark.slow\n»def test_it():\n    assert total()',
+    'a check that changes an old variable': '«→assert cart.refill() is None\n»assert total(cart) == 30',
     'the other end of a slice': 'assert total(cart)[«1:→:1»] == []',
     'another format': 'assert total() == f"{cart:«.2f→.1f»}"',
     'a print that uses up an iterator':

@@ -1,6 +1,8 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import type { Around, Edit } from './edit.ts';
+import { isUnasked } from './routes.ts';
+import { changedBy, isCheckedIn } from './state-changes.ts';
 
 // An added step can weaken a test as surely as a deleted one: it may leave early, or change what an old check sees.
 
@@ -15,7 +17,11 @@ export interface Addition {
   readonly isCaught?: boolean;
 }
 
-export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions'> {
+export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions' | 'says'> {
+  /** The methods that the old version calls, where there is one. */
+  readonly oldMethods?: ReadonlySet<string>;
+  /** The new version, in which a nested list of steps has others after it. */
+  readonly whole?: Meaning;
   /** Whether the old version has this variable too. */
   isOld(binding: Binding): boolean;
   valueOf(binding: Binding): Meaning | undefined;
@@ -48,6 +54,26 @@ function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): b
   const [target, value] = next.parts;
   const isOverwritten = next.kind === 'assign' && next.label === '=' && target && value && !mentions(value, name);
   return !!isOverwritten && targetsOf(target).some((each) => each.kind === 'name' && isAlike(each, name));
+}
+
+/** The steps that come after the list in which one stands. */
+function stepsAfter(step: Meaning, whole: Meaning): Meaning[] {
+  const leadsThere = (part: Meaning): boolean => part === step || part.parts.some(leadsThere);
+  return partsIn(whole, (part) => part.kind === 'steps' && leadsThere(part), leadsThere)
+    .reverse()
+    .map(({ parts }) => parts.slice(parts.findIndex(leadsThere) + 1))
+    .slice(1)
+    .flat();
+}
+
+/** A call inside an added check can change an old variable as well as one that stands alone. */
+function stateChange(call: Meaning, { step, following, endsTest }: Addition, known: Knowledge): Edit | undefined {
+  const [name, method = ''] = [changedBy(call), call.parts[0]?.label];
+  if (!name || name.origin || !known.whole || known.oldMethods?.has(method)) return undefined;
+  const isOld = name.binding ? known.isOld(name.binding) : known.declarationsOf(name.label).length > 0;
+  return isOld && isCheckedIn([...following, ...(endsTest ? [] : stepsAfter(step, known.whole))], name)
+    ? unknown(`an added call of ${method} may change ${name.label} before an old check`)
+    : undefined;
 }
 
 /** Finds what an added step could do to the old steps after it. `seen` are the helpers that are being looked into. */
@@ -125,7 +151,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
       found = weaker('an added line puts a mock or a patch in place before an old check');
     else if (kind === 'assign' && first) found = targetsOf(first).map(write).find(Boolean);
-    else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label))
+    else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label) && !isUnasked(part, known.says))
       found = unknown(`an added route may answer an old request for /${label}`);
     else if (kind === 'route')
       // Its handler runs for its own path alone.
@@ -143,7 +169,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       found = unknown(`an added ${first.label} hides the one that an old step uses`);
     else if (kind === 'mutation' && !isFresh(rootOf(first), false))
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
-    else if (kind === 'call') found = helpersOf(part).map(inHelper).find(Boolean);
+    else if (kind === 'call')
+      found =
+        helpersOf(part).map(inHelper).find(Boolean) ??
+        (seen.size === 0 ? stateChange(part, addition, known) : undefined);
     if (isStep && !inSubtest && !found) {
       const isUnused = (name: Meaning): boolean =>
         !addition.siblings.some((step) => step !== part && mentions(step, name));

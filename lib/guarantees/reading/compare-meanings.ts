@@ -4,6 +4,7 @@ import { type Alignment, INPUT, type Manner, note } from './alignment.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
 import { landmarksOf } from './landmarks.ts';
 import { match } from './match.ts';
+import { methodsIn } from './state-changes.ts';
 
 export interface Comparison {
   readonly edits: readonly Edit[];
@@ -44,6 +45,8 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, manner: Man
   const { forward, backward, values, edits, additions } = state;
   const known: Knowledge = {
     ...around,
+    oldMethods: methodsIn(oldWhole),
+    whole: newWhole,
     isOld: (binding) => backward.has(binding),
     valueOf: (binding) => values.get(binding),
   };

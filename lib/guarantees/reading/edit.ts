@@ -35,4 +35,8 @@ export interface Around {
   isNew(name: string): boolean;
   /** Whether the old guarded text holds a word. */
   mentions(word: string): boolean;
+  /** Whether its code has the word as a whole one, alone or in a longer name. */
+  says(word: string): boolean;
+  /** A function with no more parameters than this may gain one that it does not use. */
+  readonly maxSpareParameters: number;
 }

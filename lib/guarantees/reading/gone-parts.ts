@@ -1,4 +1,4 @@
-import { holds, partsIn } from '../../syntax/meaning.ts';
+import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
 import { UNCHANGED } from './edit.ts';
 import { isNamed } from './heirs.ts';
@@ -6,17 +6,15 @@ import { type Explained, type Inquiry, isHeir, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
 
 /** The words that the old parts which live on need as they run, and not only for types or messages. */
-function runTimeWords({ old, removed, heirs, oldMeaning }: Inquiry): Set<string> {
+function runTimeWords({ old, removed, heirs, compared, newMeaning }: Inquiry): Set<string> {
   const kept = old.parts.filter((part) => !removed.includes(part));
   return new Set([
     ...kept.flatMap(wordsOf),
-    ...[...heirs.keys()].flatMap((part) => {
-      const found = roleOf(part) === 'import' ? undefined : oldMeaning(part.node);
-      return found
-        ? partsIn(found, ({ kind, binding }) => (kind === 'name' && !binding) || kind === 'member').map(
-            ({ label }) => label,
-          )
-        : wordsOf(part);
+    ...[...heirs].flatMap(([part, heir]) => {
+      const [before, after] = [compared.get(part), roleOf(heir) === 'import' ? undefined : newMeaning(heir.node)];
+      const isLifted = ({ kind }: Meaning): boolean => kind === 'skip' && !!after && !holds(after, 'skip');
+      const isWord = ({ kind, binding }: Meaning): boolean => (kind === 'name' && !binding) || kind === 'member';
+      return before ? partsIn(before, isWord, (each) => !isLifted(each)).map(({ label }) => label) : wordsOf(part);
     }),
   ]);
 }

@@ -1,38 +1,78 @@
+import type { Meaning } from '../../syntax/meaning.ts';
 import { leadsToSame } from '../moves.ts';
 import type { GuardedPart, Target } from '../part.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
-import { isDoubt, UNCHANGED } from './edit.ts';
+import { type Edit, isDoubt, UNCHANGED } from './edit.ts';
+import { inlined } from './inlining.ts';
 import { type Inquiry, isOpen } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
+import { unwrapped } from './unwrapping.ts';
 
+/** An old part laid over a new one. */
 interface Candidate extends Comparison {
   readonly heir: GuardedPart;
+  /** What the old part was taken to mean. */
+  readonly meaning?: Meaning | undefined;
+  /** The two parts, each with all the modules that it was taken to name. */
+  readonly naming: readonly [GuardedPart, GuardedPart];
 }
 
 const only = (part: GuardedPart, target: Target): GuardedPart => ({ ...part, targets: [target], pointers: [] });
 
-async function keepsTargets(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Promise<boolean> {
-  const { sides, reader, renames } = inquiry;
-  const isRelative = was.node?.unit?.modules?.some(({ specifier }) => specifier.startsWith('.'));
-  if (reader?.givesOrigins && roleOf(was) !== 'import' && !isRelative) return true;
-  for (const target of was.targets ?? []) {
-    let isKept = false;
-    for (const now of heir.targets ?? []) {
-      const isRenamed = target.name !== now.name && inquiry.isRenamed(target.name, now.name);
-      if (isRenamed) renames.set(target.name, now.name);
-      isKept ||=
-        (target.name === now.name || isRenamed) && (await leadsToSame(sides, only(was, target), only(heir, now)));
-    }
-    if (!isKept) return false;
+async function judgeTarget(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart, target: Target): Promise<Edit[]> {
+  const { sides, old, reader, renames } = inquiry;
+  for (const now of heir.targets ?? []) {
+    const isRenamed = target.name !== now.name && inquiry.isRenamed(target.name, now.name);
+    if (isRenamed) renames.set(target.name, now.name);
+    else if (target.name !== now.name) continue;
+    if (await leadsToSame(sides, only(was, target), only(heir, now))) return [];
+    if (reader?.isStricterModule?.(target.specifier, now.specifier, old.mentions))
+      return [{ verdict: 'stronger', evidence: 'its checks come from a stricter module' }];
   }
-  return true;
+  return [{ verdict: 'unknown', evidence: 'an import leads to other code' }];
 }
 
-function compare({ oldMeaning, newMeaning, around }: Inquiry, was: GuardedPart, heir: GuardedPart): Comparison {
-  if (roleOf(was) === 'import') return { edits: [], outer: new Map() };
+async function judgeTargets(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Promise<Edit[]> {
+  const isRelative = was.node?.unit?.modules?.some(({ specifier }) => specifier.startsWith('.'));
+  if (inquiry.reader?.givesOrigins && roleOf(was) !== 'import' && !isRelative) return [];
+  const edits: Edit[] = [];
+  for (const target of was.targets ?? []) edits.push(...(await judgeTarget(inquiry, was, heir, target)));
+  return edits;
+}
+
+const isFree = ({ edits }: Comparison): boolean => !edits.some(isDoubt);
+
+/** Where the two differ as they are written, they may be alike without their helpers, or without what wraps the new steps. */
+function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candidate {
+  const { old, latest, oldMeaning, newMeaning, around, reader } = inquiry;
+  const pair = { heir, naming: [was, heir] } as const;
+  if (roleOf(was) === 'import') return { ...pair, edits: [], outer: new Map() };
   const [before, after] = [oldMeaning(was.node), newMeaning(heir.node)];
-  if (before && after) return compareMeanings(before, after, around);
-  return { edits: [{ verdict: 'unknown', evidence: 'troth cannot compare such code' }], outer: new Map() };
+  if (!before || !after)
+    return {
+      ...pair,
+      meaning: before,
+      edits: [{ verdict: 'unknown', evidence: 'troth cannot compare such code' }],
+      outer: new Map(),
+    };
+  const asWritten = { ...pair, meaning: before, ...compareMeanings(before, after, around) };
+  if (isFree(asWritten)) return asWritten;
+
+  const opened = unwrapped(after, reader);
+  const asOpened = opened && compareMeanings(before, opened, around);
+  if (asOpened && isFree(asOpened))
+    return {
+      ...asWritten,
+      ...asOpened,
+      edits: [...asOpened.edits, { verdict: 'stronger', evidence: 'its steps became one of its cases' }],
+    };
+
+  const [a, b] = [inlined(was, before, old.parts, oldMeaning), inlined(heir, after, latest.parts, newMeaning)];
+  const asInlined =
+    was.file === heir.file && (a || b) && compareMeanings(a?.meaning ?? before, b?.meaning ?? after, around);
+  return asInlined && isFree(asInlined)
+    ? { heir, meaning: a?.meaning ?? before, naming: [a?.part ?? was, b?.part ?? heir], ...asInlined }
+    : asWritten;
 }
 
 /** Whether a part is known by its name, and not by what it does. */
@@ -48,22 +88,21 @@ function likeliestHeir(inquiry: Inquiry, was: GuardedPart): Candidate | undefine
     isOpen(inquiry, part) && roleOf(part) === roleOf(was) && (!isNamed(inquiry, was) || isNameOf(inquiry, was, part));
   const costOf = ({ heir, edits }: Candidate): number =>
     edits.filter(isDoubt).length + Number(heir.node?.unit?.title !== was.node?.unit?.title) / 2;
-  const candidates = inquiry.added.filter(mayInherit).map((heir) => ({ heir, ...compare(inquiry, was, heir) }));
+  const candidates = inquiry.added.filter(mayInherit).map((heir) => compare(inquiry, was, heir));
   return candidates.sort((a, b) => costOf(a) - costOf(b))[0];
 }
 
 async function inherit(inquiry: Inquiry, was: GuardedPart, best: Candidate): Promise<void> {
   const { outer, heirs, explained } = inquiry;
   const { heir } = best;
-  const edits = [...best.edits];
-  if (!(await keepsTargets(inquiry, was, heir)))
-    edits.push({ verdict: 'unknown', evidence: 'an import leads to other code' });
+  const edits = [...best.edits, ...(await judgeTargets(inquiry, ...best.naming))];
   for (const [from, to] of best.outer) {
     if ((outer.get(from) ?? to) !== to)
       edits.push({ verdict: 'unknown', evidence: `${from} was replaced in some places only` });
     outer.set(from, to);
   }
   heirs.set(was, heir);
+  inquiry.compared.set(was, best.meaning);
   explained.push(...[UNCHANGED, ...edits].map((edit) => ({ ...edit, old: was, current: heir })));
 }
 

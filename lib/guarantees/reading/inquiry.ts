@@ -1,11 +1,14 @@
+import { once } from '../../base/collections.ts';
 import { testsOf } from '../../languages/languages.ts';
-import type { MeaningReader } from '../../syntax/meaning.ts';
-import type { Difference } from '../compare.ts';
+import type { Meaning, MeaningReader } from '../../syntax/meaning.ts';
+import { type Difference, linesOf } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
 import type { Around, Edit } from './edit.ts';
+import { withGainsAsDefaults } from './gained-parameters.ts';
 import { type MeaningOf, meaningFinder } from './meanings.ts';
 import { declares, namesOf, roleOf, usesOf } from './part-names.ts';
+import { wordFinder } from './routes.ts';
 
 export interface Explained extends Edit {
   readonly old?: GuardedPart | undefined;
@@ -33,6 +36,8 @@ export interface Inquiry extends Versions {
   readonly explained: Explained[];
   /** Each old part with the new one in its place. */
   readonly heirs: Map<GuardedPart, GuardedPart>;
+  /** The old parts that have an heir, as they were compared with it. */
+  readonly compared: Map<GuardedPart, Meaning | undefined>;
   /** Each name that the old parts take from around them, with the name in its place. */
   readonly outer: Map<string, string>;
   /** The names in the code under test that the test follows to new ones. */
@@ -51,7 +56,9 @@ const filesOf = (parts: readonly GuardedPart[]): string[] => [
 export async function openInquiry(versions: Versions): Promise<Inquiry> {
   const { sides, old, latest, removed, added, isRenamed } = versions;
   const oldMeaning = await meaningFinder(sides.before, filesOf(old.parts));
-  const newMeaning = await meaningFinder(sides.after, filesOf(latest.parts));
+  const asWritten = await meaningFinder(sides.after, filesOf(latest.parts));
+  const newMeaning = withGainsAsDefaults(versions, latest.parts, oldMeaning, asWritten);
+  const oldWords = once(() => wordFinder(linesOf(sides.before.snapshot, old.parts)));
   const renames = new Map<string, string>();
   const oldNames = new Set(
     old.parts.flatMap((part) => [...namesOf(part), ...usesOf(part).map((use) => use.split('.')[0] as string)]),
@@ -73,6 +80,8 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
       ),
     isNew: (name) => !oldNames.has(name),
     mentions: old.mentions,
+    says: (word) => oldWords()(word),
+    maxSpareParameters: reader?.maxSpareParameters ?? 0,
   };
 
   return {
@@ -85,6 +94,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
     renames,
     explained: [],
     heirs: new Map(),
+    compared: new Map(),
     outer: new Map(),
   };
 }

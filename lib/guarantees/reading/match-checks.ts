@@ -10,10 +10,11 @@ export function matchCheck(state: Alignment, old: Meaning, current: Meaning): bo
     return index === 1 && mayGrow ? { endsTest: false, role: 'expected' } : FIXED;
   };
   if (isSame(state, { ...old, kind: 'other' }, { ...current, kind: 'other' })) return true;
+  const isLooser = (): boolean =>
+    attempt(state, () => state.around.tightens(current, old, (a, b) => isSame(state, b, a)));
   if (attempt(state, () => state.around.tightens(old, current, (a, b) => isSame(state, a, b))))
-    return note(state, 'stronger', 'a check was tightened');
-  if (attempt(state, () => state.around.tightens(current, old, (a, b) => isSame(state, b, a))))
-    return note(state, 'weaker', 'a check is looser');
+    return isLooser() || note(state, 'stronger', 'a check was tightened');
+  if (isLooser()) return note(state, 'weaker', 'a check is looser');
   if (old.label === current.label && attempt(state, () => matchParts(state, old, current, placeOf), ANY_EDITS))
     return true;
   const [before, after] = [old.parts[0], current.parts[0]];

@@ -1,4 +1,4 @@
-import { isConstant, type Meaning } from '../../syntax/meaning.ts';
+import { isConstant, type Meaning, namesIn } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, FIXED, note, type Place, textOf } from './alignment.ts';
 import { isFalsy, standInFor } from './match-names.ts';
 
@@ -60,8 +60,17 @@ export function matchLiteral(state: Alignment, { label }: Meaning, current: Mean
 }
 
 export function matchParameters(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
-  const isExtra = ({ kind, parts: [name, value] }: Meaning, next: Meaning | undefined): boolean => {
+  const isSpare = ({ binding }: Meaning): boolean =>
+    !!binding &&
+    current.parts.length <= state.around.maxSpareParameters &&
+    namesIn(state.newWhole).filter((name) => name.binding === binding).length === 1;
+  const isExtra = (parameter: Meaning, next: Meaning | undefined): boolean => {
+    const {
+      kind,
+      parts: [name, value],
+    } = parameter;
     if (next) return false;
+    if (isSpare(parameter)) return true;
     // A runner hands a test what it asks for, and a callback may be given more than it used to take.
     if (!state.helpers.has(old)) return place.endsTest && (kind === 'name' || kind === 'optional');
     return kind === 'optional' && !!name?.binding && !!value && !!state.standIns.set(name.binding, value);

@@ -4,6 +4,7 @@ import { declaredValues, judgeAddition } from './additions.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf } from './part-names.ts';
+import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
 
 /** `isForNewSteps` says that only added steps name it. */
@@ -30,7 +31,8 @@ function judgeNewPart(
       ),
     ]);
   if (hazard?.verdict === 'weaker' && (roleOf(part) === 'effect' || isForNewSteps)) return hazard;
-  if (isForNewSteps && hazard && !isDoubt(hazard)) return UNCHANGED;
+  const isIdleRoute = meaning?.kind === 'route' && isUnasked(meaning, around.says);
+  if ((isForNewSteps || isIdleRoute) && hazard && !isDoubt(hazard)) return UNCHANGED;
   return { verdict: 'unknown', evidence: `${part.what} was added, or now leads elsewhere` };
 }
 

@@ -33,7 +33,8 @@ function isInStep(edits: readonly Edit[]): boolean {
   return inputs.length > 0 && inputs.every((text) => text !== '' && expected.includes(text));
 }
 
-const doesNothing = (part: GuardedPart, of: MeaningOf): boolean => {
+const doesNothing = (part: GuardedPart, of: MeaningOf, { reader }: Inquiry): boolean => {
+  if (part.node?.unit?.role === 'import') return !!reader?.importsGlobal?.(part.node.unit);
   const found = roleOf(part) === 'suite' || roleOf(part) === 'effect' ? of(part.node) : undefined;
   return (
     found?.kind === (roleOf(part) === 'suite' ? 'test' : 'steps') && found.label === '' && found.parts.length === 0
@@ -45,8 +46,8 @@ async function explain(versions: Versions): Promise<Conclusions> {
   if (removed.length + added.length === 0) return { explained: [], heirs: new Map(), renames: new Map() };
   const inquiry = await openInquiry(versions);
   const { explained, oldMeaning, newMeaning } = inquiry;
-  for (const part of removed) if (doesNothing(part, oldMeaning)) explained.push({ ...UNCHANGED, old: part });
-  for (const part of added) if (doesNothing(part, newMeaning)) explained.push({ ...UNCHANGED, current: part });
+  for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
+  for (const part of added) if (doesNothing(part, newMeaning, inquiry)) explained.push({ ...UNCHANGED, current: part });
   await pairParts(inquiry);
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));

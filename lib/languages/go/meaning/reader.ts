@@ -95,4 +95,4 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
   return declare(marks.length > 0 ? meaning('other', marks.join(' '), [value]) : value);
 }
 
-export const meanings: MeaningReader = { of, tightens };
+export const meanings: MeaningReader = { of, tightens, alwaysRunsSubtests: true };

@@ -55,6 +55,7 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   const reading: Reading = {
     source,
     keepsTypes: isTypeChecked(source, node, unit),
+    expectsErrors: unit.role === 'test',
     isLeftOut: (each) => bodies.includes(each),
     read: (each) => (each ? expressionAt(reading, each, home) : NOTHING),
     steps: (each) => meaning('steps', '', each ? stepsIn(reading, each) : []),
@@ -70,4 +71,18 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   return { ...whole, label: whole.label.replace(/ ?(node:test|@playwright\/test) ?/, '') };
 }
 
-export const meanings: MeaningReader = { of, tightens };
+export const meanings: MeaningReader = {
+  of,
+  tightens,
+  // Express takes a function of four for an error handler.
+  maxSpareParameters: 3,
+  importsGlobal: ({ declares, modules: [module] = [] }) =>
+    declares?.join() === 'process' &&
+    /^(node:)?process$/.test(module?.specifier ?? '') &&
+    /^(default|\*)$/.test(module?.name ?? ''),
+  // What is not strictly equal may be loosely equal, so the denials ask for less there.
+  isStricterModule: (old, current, mentions) =>
+    /^(node:)?assert$/.test(old) &&
+    /^(node:)?assert\/strict$/.test(current) &&
+    !['notEqual', 'notDeepEqual', 'assert['].some(mentions),
+};

@@ -1,5 +1,6 @@
 import { holds, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { checkAt, expectedErrorsIn } from '../outline/checks.ts';
 import { bare, isMarked, oneOf } from '../outline/nodes.ts';
 import { isAside, isContext } from './effects.ts';
 import { functionOf, parametersOf } from './functions.ts';
@@ -72,6 +73,19 @@ function typeDeclaration({ keepsTypes, read }: Reading, node: SyntaxNode): Meani
   ];
 }
 
+/** A step for each `@ts-expect-error` from an offset to the end of a statement. On a check of types, it excuses a failure. */
+function expectedErrors({ source, expectsErrors }: Reading, statement: SyntaxNode, start: number): Meaning[] {
+  const comments = expectsErrors ? expectedErrorsIn(source, { ...statement, start }) : [];
+  if (comments.length === 0) return [];
+  const isInBlock = (node: SyntaxNode): boolean => node.type === 'BlockStatement';
+  const blocks = findAll(statement, isInBlock);
+  const checksTypes = (node: SyntaxNode): boolean => !!checkAt(source, node, source.parentOf(node))?.isStatic;
+  const isExcuse = findAll(statement, checksTypes, (node) => !isInBlock(node)).length > 0;
+  return comments
+    .filter(({ at }) => !blocks.some((block) => block.start <= at && at < block.end))
+    .map(() => (isExcuse ? meaning('skip', 'type error') : meaning('check', 'doesNotCompile', [NOTHING])));
+}
+
 /** The steps that a statement is. It may be none, or several. */
 export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
   const { read, steps } = reading;
@@ -89,7 +103,10 @@ export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
   switch (node.type) {
     case 'BlockStatement':
     case 'CaseBody':
-      return node.children.flatMap((each) => stepsIn(reading, each));
+      return node.children.flatMap((each, at) => [
+        ...expectedErrors(reading, each, node.children[at - 1]?.end ?? node.start),
+        ...stepsIn(reading, each),
+      ]);
     case 'Directive':
     case 'EmptyStatement':
     case 'DebuggerStatement':

@@ -1,4 +1,4 @@
-import { type IsSame, isConstant, type Meaning, partsIn } from '../../../syntax/meaning.ts';
+import { type IsSame, isConstant, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
 import { isPrimitive, numberIn, textIn } from './values.ts';
 
 /** A matcher and what it is given. */
@@ -126,7 +126,22 @@ function claimOf({ label, parts }: Meaning) {
   return { name, args: parts.slice(1), manner, isNegated: words.includes('not'), isAwaited: words.includes('awaited') };
 }
 
-export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean {
+/** `expect(a.b).toBe(1)` as `expect(a).toMatchObject({ b: 1 })`. The two differ on an object, and on a missing key. */
+function asMatchOfOwner(check: Meaning, other: Meaning): Meaning {
+  const [subject, value] = check.parts;
+  const isAlike =
+    check.label === 'toBe' && subject?.kind === 'member' && isPrimitive(value) && value.label !== 'undefined';
+  if (!isAlike || other.label !== 'toMatchObject') return check;
+  return meaning('check', other.label, [
+    ...subject.parts,
+    meaning('record', '', [meaning('named', subject.label, [value])]),
+  ]);
+}
+
+export const tightens = (old: Meaning, current: Meaning, isSame: IsSame): boolean =>
+  asksMore(asMatchOfOwner(old, current), asMatchOfOwner(current, old), isSame);
+
+function asksMore(old: Meaning, current: Meaning, isSame: IsSame): boolean {
   const [loose, tight] = [claimOf(old), claimOf(current)];
   const [[before], [after]] = [old.parts, current.parts];
   if (loose.manner !== tight.manner || (loose.isAwaited && !tight.isAwaited)) return false;

@@ -1,7 +1,9 @@
+import { digest } from '../../../base/digest.ts';
 import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
 import type { Content, Reference } from '../../../syntax/outline.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { expectedErrorsIn } from './checks.ts';
 import { referenceOf } from './modules.ts';
 import { chainOf, isMarked, isMember, leadingName, oneOf } from './nodes.ts';
 import type { Script } from './script.ts';
@@ -47,11 +49,15 @@ export function contentOf(script: Script, root: SyntaxNode, bodies: readonly Syn
     }
     return true;
   });
+  const content = contentOfNode(script.text, root, {
+    stringOf: (node) => (isText(node) ? node.value : undefined),
+    standIn: (node) => (leftOut.has(node) ? '' : undefined),
+  });
+  // These comments are checks, though they are no tokens.
+  const expectedErrors = bodies.length === 0 ? expectedErrorsIn(script, root).length : 0;
   return {
-    ...contentOfNode(script.text, root, {
-      stringOf: (node) => (isText(node) ? node.value : undefined),
-      standIn: (node) => (leftOut.has(node) ? '' : undefined),
-    }),
+    ...content,
+    ...(expectedErrors > 0 && { digest: digest(`${content.digest} ${expectedErrors}`) }),
     ...linesOf(script, root),
     ...(bodies[0] && { endLine: script.lineAt(bodies[0].start) }),
     uses: [...uses],

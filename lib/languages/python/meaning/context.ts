@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { type Meaning, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import type { Origins } from './origins.ts';
@@ -7,6 +7,7 @@ import type { Variables } from './variables.ts';
 /** Where some code stands, and the way to read what is within it. */
 export interface Context {
   readonly code: Code;
+  readonly whereabouts: Whereabouts;
   readonly origins: Origins;
   readonly variables: Variables;
   /** It runs exactly once whenever its function runs to the end. */

@@ -1,4 +1,4 @@
-import { type Meaning, type MeaningReader, meaning } from '../../../syntax/meaning.ts';
+import { type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
@@ -24,7 +24,7 @@ function suiteOf(node: SyntaxNode, context: Context): Meaning {
   return meaning('test', '', parts.length > 0 ? [...parts, meaning('steps')] : []);
 }
 
-function of(code: Code, unit: Unit): Meaning | undefined {
+function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefined {
   const { start = -1, end = -1, role } = unit;
   const [node] = findAll(
     code.root,
@@ -34,7 +34,16 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   if (!node) return undefined;
   if (role === 'import') return declared(other('import'));
   const [origins, variables] = [originsOf(code), variablesOf(code, node)];
-  const context = { code, origins, variables, isStraight: false, isUnheard: false, value: expression, steps: stepsOf };
+  const context = {
+    code,
+    whereabouts,
+    origins,
+    variables,
+    isStraight: false,
+    isUnheard: false,
+    value: expression,
+    steps: stepsOf,
+  };
   if (role === 'suite') return suiteOf(node, context);
   const definition = definitionOf(node);
   if (definition) {

@@ -5,6 +5,7 @@ import { argumentOf, decoratorsOf, definitionOf, partsOf } from '../outline/node
 import { argumentsOf, onlyNames } from './calls.ts';
 import { type Context, literal, other, textOf } from './context.ts';
 import { activeTypesOf, marksOf, signatureOf } from './definitions.ts';
+import { isLabel } from './marks.ts';
 import { columnsOf, isParametrize, rowsOf, tableBehind } from './tables.ts';
 
 /** To ask for one of these changes nothing until it is used. */
@@ -50,7 +51,10 @@ export function optionsOf(decorators: readonly SyntaxNode[], context: Context, v
     if (isParametrize(each, context)) return table(each, context, variableOf);
     const [origin, option] = [originOf(each, context), context.value(each, context)];
     if (option.kind === 'skip' || !origin.startsWith('pytest.mark.')) return option;
-    return other(origin, ...argumentsOf(each, context));
+    const given = argumentsOf(each, context);
+    return given.length === 0 && isLabel(origin.slice('pytest.mark.'.length), context.whereabouts)
+      ? []
+      : other(origin, ...given);
   });
 }
 

@@ -1,0 +1,47 @@
+import { holds, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
+
+const anyOf = (words: string): string => words.trim().split(/\s+/).join('|');
+
+/** How the name of a method that only answers starts, whatever follows. */
+const READER_START = anyOf(`get has is to as can should contains includes find count index last first starts ends match
+  equal equals compare lookup search query peek request fetch parse format valid check verify exists called assert`);
+/** The whole names of others. */
+const READER_NAME =
+  anyOf(`json text html string str bytes blob arrayBuffer formData clone copy len length size keys values
+  entries items at slice map filter some every join concat split rsplit splitlines trim strip lstrip rstrip lower upper
+  startswith endswith isdigit isfile isdir getvalue getlist decode encode test name title path url header headers cookies status code
+  result body error err unwrap value valueOf total sum min max empty list all param params locator read_text read_bytes`);
+const READER = new RegExp(`^(?:(?:${READER_START})(?![a-z])|(?:${READER_NAME})$)`);
+
+const isReader = (method: string): boolean =>
+  READER.test(
+    method
+      .replace(/^(\?\.)?\$?(.)/, (_all, _mark, first: string) => first.toLowerCase())
+      .replace(/^[a-z][A-Z]+$/, (all) => all.toLowerCase()),
+  );
+
+/** The variable at the start of `a.b.c`. */
+const ownerOf = (part: Meaning | undefined): Meaning | undefined =>
+  part?.kind === 'member' ? ownerOf(part.parts[0]) : part?.kind === 'name' ? part : undefined;
+
+/** The methods that some code calls. */
+export const methodsIn = (whole: Meaning): Set<string> =>
+  new Set(
+    partsIn(whole, ({ kind, parts }) => kind === 'call' && parts[0]?.kind === 'member').map(
+      ({ parts }) => parts[0]?.label ?? '',
+    ),
+  );
+
+/** The variable that a call may change, going by the name of its method. A request for a path is no such call. */
+export function changedBy({ parts: [callee, first] }: Meaning): Meaning | undefined {
+  if (callee?.kind !== 'member' || isReader(callee.label)) return undefined;
+  const isRequest =
+    /^(post|put|patch|delete|head|options|trace|open)$/i.test(callee.label) && /^"(\/|http)/.test(first?.label ?? '');
+  return isRequest ? undefined : ownerOf(callee);
+}
+
+/** Whether one of some steps reads a variable, and is a check or stands before one. */
+export function isCheckedIn(steps: readonly Meaning[], { binding, label }: Meaning): boolean {
+  const at = steps.findIndex((step) => namesIn(step).some((name) => name.binding === binding && name.label === label));
+  return at !== -1 && steps.slice(at).some((step) => holds(step, 'check'));
+}
