@@ -1,6 +1,6 @@
 import { TrothError } from '../base/errors.ts';
 import { findCommit, mergeHeads, requireCommit, requireMergeBase } from './git/repository.ts';
-import { commitSnapshot, indexSnapshot } from './git-snapshots.ts';
+import { commitAndIndex, commitSnapshot } from './git-snapshots.ts';
 import { type Project, requireRepository } from './project.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -67,9 +67,11 @@ export async function openChange(project: Project, request: ChangeRequest = {}):
   const named = request.base === undefined ? undefined : requireCommit(repository, request.base);
   const base = named && tip ? requireMergeBase(repository, named, tip) : (named ?? tip);
   const history = { tip: base === tip ? undefined : tip };
-  const before = commitSnapshot(repository, base);
-  if (request.head !== undefined) return changeBetween(before, commitSnapshot(repository, tip), history);
-  const head = request.staged ? indexSnapshot(repository) : await project.workTree();
+  if (request.head !== undefined)
+    return changeBetween(commitSnapshot(repository, base), commitSnapshot(repository, tip), history);
+  const [before, head] = request.staged
+    ? commitAndIndex(repository, base)
+    : [commitSnapshot(repository, base), await project.workTree()];
   const merging = mergeHeads(repository).map((commit) => commitSnapshot(repository, commit));
   return changeBetween(before, head, { ...history, merging });
 }

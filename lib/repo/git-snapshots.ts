@@ -56,8 +56,8 @@ export function commitSnapshot(repository: Repository, commit: string | undefine
   return { kind: 'commit', commit, ...fromObjects(repository, listing) };
 }
 
-/** What a commit made now would hold. Inside a hook this follows git's temporary index. */
-export function indexSnapshot(repository: Repository): Snapshot {
+/** `isWhole` unless the listing leaves out some entry of the index. */
+function readIndex(repository: Repository): { readonly listing: Listing; readonly isWhole: boolean } {
   const listing = newListing();
   let hasEmptyFile = false;
   // <mode> <id> <stage>\t<path>
@@ -66,12 +66,63 @@ export function indexSnapshot(repository: Repository): Snapshot {
     hasEmptyFile ||= EMPTY_BLOBS.has(id);
     (fields.startsWith('100') ? listing.files : listing.links).set(path, id);
   });
-  if (hasEmptyFile) {
-    // `git add -N` lists a path as an empty file, but a commit leaves it out.
-    const announced = gitList(repository, ['diff-files', '--relative', '--name-only', '--diff-filter=A', '-z']);
-    for (const path of announced) listing.files.delete(path);
+  // `git add -N` lists a path as an empty file, but a commit leaves it out.
+  const announced = hasEmptyFile
+    ? gitList(repository, ['diff-files', '--relative', '--name-only', '--diff-filter=A', '-z'])
+    : [];
+  for (const path of announced) listing.files.delete(path);
+  return { listing, isWhole: announced.length === 0 };
+}
+
+/** What a commit made now would hold. Inside a hook this follows git's temporary index. */
+export function indexSnapshot(repository: Repository): Snapshot {
+  return { kind: 'index', ...fromObjects(repository, readIndex(repository).listing) };
+}
+
+/** Two sorted listings as one. */
+function merged(ids: Map<string, string>, others: Map<string, string>): Map<string, string> {
+  if (others.size === 0) return ids;
+  const waiting = [...others].reverse();
+  const all = new Map<string, string>();
+  for (const [path, id] of ids) {
+    while ((waiting.at(-1)?.[0] ?? path) < path) all.set(...(waiting.pop() as [string, string]));
+    all.set(path, id);
   }
-  return { kind: 'index', ...fromObjects(repository, listing) };
+  for (const [path, id] of waiting.reverse()) all.set(path, id);
+  return all;
+}
+
+/** Such a path may sort otherwise as text than as bytes or, if it is not UTF-8, read like another. */
+const IRREGULAR = /[\uD800-\uFFFF]/;
+
+/** The index with its staged changes taken back, or nothing where that might not give the commit's own listing. */
+function unstaged(repository: Repository, index: Listing, commit: string): Listing | undefined {
+  const options = ['--cached', '--raw', '--no-abbrev', '--no-renames', '--relative', '--ignore-submodules=none', '-z'];
+  const entries = gitList(repository, ['diff-index', ...options, commit, '--']);
+  const kept = { files: new Map(index.files), links: new Map(index.links) };
+  const deleted = newListing();
+  // :<old mode> <mode> <old id> <id> <status>, and then the path
+  for (let at = 0; at < entries.length; at += 2) {
+    const [oldMode, mode, oldId, id, status] = (entries[at] as string).slice(1).split(' ');
+    const path = entries[at + 1] as string;
+    const kind = (status === 'D' ? oldMode : mode)?.startsWith('100') ? 'files' : 'links';
+    if (IRREGULAR.test(path) || kept[kind].get(path) !== (status === 'D' ? undefined : id)) return undefined;
+    if (status === 'A') kept[kind].delete(path);
+    else if (status === 'M') kept[kind].set(path, oldId as string);
+    else if (status === 'D') deleted[kind].set(path, oldId as string);
+    else return undefined;
+  }
+  return { files: merged(kept.files, deleted.files), links: merged(kept.links, deleted.links) };
+}
+
+/** A commit and the index. They mostly differ in a few files, which git finds much faster than it lists a commit. */
+export function commitAndIndex(repository: Repository, commit: string | undefined): [Snapshot, Snapshot] {
+  const { listing, isWhole } = readIndex(repository);
+  const old = commit && isWhole ? unstaged(repository, listing, commit) : undefined;
+  return [
+    commit && old ? { kind: 'commit', commit, ...fromObjects(repository, old) } : commitSnapshot(repository, commit),
+    { kind: 'index', ...fromObjects(repository, listing) },
+  ];
 }
 
 /** Tracked and untracked files as they are on disk, less the ignored ones. Only changed files are read to get ids. */

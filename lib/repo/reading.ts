@@ -29,14 +29,7 @@ function sizeIn(header: string): number {
 }
 
 /** Nearly every batch is small, so git is asked for sizes, which takes another process, only once one has overflowed. */
-export function readFromGit(
-  repository: Repository,
-  paths: readonly string[],
-  idOf: (path: string) => string,
-  budget?: number,
-): Buffer[] {
-  if (paths.length === 0) return [];
-  const ids = paths.map(idOf);
+function askGit(repository: Repository, paths: readonly string[], ids: readonly string[], budget?: number): Buffer[] {
   const request = { input: `${ids.join('\n')}\n`, maxBytes: Math.min(budget ?? BATCH_BYTES, BATCH_BYTES) };
   const { status, stdout } = spawnGit(repository, ['cat-file', '--batch', '--buffer'], request);
   if (status === 0 && stdout.length <= request.maxBytes) {
@@ -55,4 +48,34 @@ export function readFromGit(
       countWithin(paths, (index) => sizeIn(headers[index] as string), budget),
     ),
   );
+}
+
+const KEPT_BYTES = 4e6;
+const recent = new WeakMap<Repository, { readonly blobs: Map<string, Buffer>; bytes: number }>();
+
+const sizeOfAll = (blobs: readonly Buffer[]): number => blobs.reduce((sum, { length }) => sum + length, 0);
+
+function keep(repository: Repository, ids: readonly string[], blobs: readonly Buffer[]): void {
+  const bytes = sizeOfAll(blobs);
+  if (bytes > KEPT_BYTES) return;
+  const known = recent.get(repository);
+  const kept = known && known.bytes + bytes <= KEPT_BYTES ? known : { blobs: new Map<string, Buffer>(), bytes: 0 };
+  for (const [at, blob] of blobs.entries()) kept.blobs.set(ids[at] as string, blob);
+  kept.bytes += bytes;
+  recent.set(repository, kept);
+}
+
+/** Several gates read the same edited files, each time at the cost of a process, so the last blobs are kept. */
+export function readFromGit(
+  repository: Repository,
+  paths: readonly string[],
+  idOf: (path: string) => string,
+  budget?: number,
+): Buffer[] {
+  const ids = paths.map(idOf);
+  const known = ids.flatMap((id) => recent.get(repository)?.blobs.get(id) ?? []);
+  if (known.length === ids.length && sizeOfAll(known) <= (budget ?? Number.POSITIVE_INFINITY)) return known;
+  const blobs = askGit(repository, paths, ids, budget);
+  keep(repository, ids, blobs);
+  return blobs;
 }
