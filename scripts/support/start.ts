@@ -20,23 +20,33 @@ const KEPT_FILES = 100;
 
 const unsaved: (() => void)[] = [];
 
+const packagesLoaded: string[] = [];
+
+interface Compiled {
+  readonly code: Buffer;
+  /** The packages that were loaded by the runs whose functions are in `code`. */
+  readonly packages: readonly string[];
+}
+
 const checksum = (bytes: Uint8Array): Buffer => createHash('sha1').update(bytes).digest();
 
 /** V8 checks its own version and flags, but would run damaged code. */
-function readCompiled(file: string): Buffer | undefined {
+function readCompiled(file: string): Compiled | undefined {
   if (!statSync(file, { throwIfNoEntry: false })) return undefined;
   const stored = readFileSync(file);
-  const code = stored.subarray(CHECKSUM_BYTES);
-  return checksum(code).equals(stored.subarray(0, CHECKSUM_BYTES)) ? code : undefined;
+  if (!checksum(stored.subarray(CHECKSUM_BYTES)).equals(stored.subarray(0, CHECKSUM_BYTES))) return undefined;
+  const end = stored.lastIndexOf('\n');
+  return { code: stored.subarray(CHECKSUM_BYTES, end), packages: stored.toString('latin1', end + 1).split(' ') };
 }
 
-function saveCompiled(file: string, code: Buffer): void {
+function saveCompiled(file: string, { code, packages }: Compiled): void {
   const folder = dirname(file);
   const newestFirst = readdirSync(folder)
     .map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(KEPT_FILES)) rmSync(path, { force: true });
-  writeFileSync(`${file}.${process.pid}`, Buffer.concat([checksum(code), code]));
+  const body = Buffer.concat([code, Buffer.from(`\n${packages.join(' ')}`)]);
+  writeFileSync(`${file}.${process.pid}`, Buffer.concat([checksum(body), body]));
   renameSync(`${file}.${process.pid}`, file);
 }
 
@@ -57,23 +67,31 @@ async function importOutside(specifier: string): Promise<unknown> {
 
 /**
  * Compiling takes longer than most commands do, so Node keeps the functions of a file that were seen to be called.
- * `label` names them.
+ * `label` names them. A run that loads a package for the first time has taken a new path, such as reading a test, so
+ * its functions are added to those of the core.
  */
 function loadCompiled(path: string, label: string): unknown {
   const name = [label, TROTH_BUILD_ID, statSync(path).mtimeMs, process.version, process.arch].join('-');
   const file = attempt(() => join(privateFolder('code'), name));
-  const cachedData = file === undefined ? undefined : attempt(() => readCompiled(file));
+  const stored = file === undefined ? undefined : attempt(() => readCompiled(file));
   const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(path, 'latin1')}\n})`;
-  const script = new Script(source, { filename: path, cachedData });
-  if (file && (!cachedData || script.cachedDataRejected))
-    unsaved.push(() => saveCompiled(file, script.createCachedData()));
+  const script = new Script(source, { filename: path, cachedData: stored?.code });
+  const known = script.cachedDataRejected ? undefined : stored?.packages;
+  unsaved.push(() => {
+    const added = path === CORE ? packagesLoaded.filter((each) => !known?.includes(each)) : [];
+    if (file && (!known || added.length > 0))
+      saveCompiled(file, { code: script.createCachedData(), packages: [...(known ?? []), ...added] });
+  });
   // Code that comes from a cache cannot use `import()` itself.
   const loaded = { exports: {}, importOutside };
   script.runInThisContext()(loaded, loaded.exports, requireCompiled, __dirname, path);
   return loaded.exports;
 }
 
-const loadPackage = memoize((path: string) => loadCompiled(join(__dirname, path), basename(path)));
+const loadPackage = memoize((path: string) => {
+  packagesLoaded.push(basename(path));
+  return loadCompiled(join(__dirname, path), basename(path));
+});
 
 function requireCompiled(specifier: string): unknown {
   return specifier.startsWith('./packages/') ? loadPackage(specifier) : require(specifier);
