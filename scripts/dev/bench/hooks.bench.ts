@@ -1,5 +1,6 @@
 // A commit that affects none of 500 accepted behaviors, beside a bare Node and beside husky with lint-staged,
-// and one that adds a test. `TROTH_BENCH_AGAINST` names the folder of another bundle, which takes turns with this one.
+// one that adds a test, and one that edits five.
+// `TROTH_BENCH_AGAINST` names the folder of another bundle, which takes turns with this one.
 import assert from 'node:assert/strict';
 import { join, resolve } from 'node:path';
 import { specText } from '../sandbox/records.ts';
@@ -84,13 +85,24 @@ function measure(label: string, limits: { hook?: number; commit: number }): void
   if (times.peer) report('  with husky and a no-op lint-staged in place of troth', times.peer, times.node);
 }
 
-/** Each round adds a new test beside accepted ones. `verify-intent` starts no runner, so none need be installed. */
-function addingTest({ path, adapter, head, test, title }: TestFile, bundle: string): Subject {
-  const numbers = Array.from({ length: 25 }, (_, number) => number);
-  const text = head + numbers.map(test).join('');
-  const behaviors = numbers.map((number) => ({ adapter, locator: `${path}::${title(number)}` }));
-  const repo = createRepo({ [path]: text, 'knowledge-base/specs/SPEC-001-cart.md': specText(behaviors) }).commit();
-  const before = () => repo.write({ [path]: text + test(numbers.length + ++serial) }).git('add', path);
+const NUMBERS = Array.from({ length: 25 }, (_, number) => number);
+
+/** Each gives a file's tests as a round leaves them, and never the same text twice. */
+const TEST_EDITS: Readonly<Record<string, (file: TestFile) => string[]>> = {
+  'a test added to': ({ test }) => [...NUMBERS, NUMBERS.length + ++serial].map((each) => test(each)),
+  'five tests edited in': ({ test, check }) => NUMBERS.map((each) => test(each, each < 5 ? check(++serial) : '')),
+};
+
+/** With the behaviors gate off, `verify-intent` starts no runner, so none need be installed. */
+function editingTests(file: TestFile, edit: (file: TestFile) => string[], bundle: string): Subject {
+  const { path, adapter, head, test, title } = file;
+  const behaviors = NUMBERS.map((number) => ({ adapter, locator: `${path}::${title(number)}` }));
+  const repo = createRepo({
+    [path]: head + NUMBERS.map((number) => test(number)).join(''),
+    'knowledge-base/specs/SPEC-001-cart.md': specText(behaviors),
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+  }).commit();
+  const before = () => repo.write({ [path]: head + edit(file).join('') }).git('add', path);
   const subject = troth(['verify-intent', '--staged'], { cwd: repo.root, before }, bundle);
   // This fills the cache of the base and of the compiled code, as the commit before would have.
   subject();
@@ -98,14 +110,15 @@ function addingTest({ path, adapter, head, test, title }: TestFile, bundle: stri
 }
 
 measure('1,000 files', { hook: 3, commit: 6 });
-for (const [language, file] of Object.entries(TEST_FILES)) {
-  const times = medians({
-    node: bareNode,
-    own: addingTest(file, BUNDLE),
-    other: AGAINST ? addingTest(file, AGAINST) : ABSENT,
-  });
-  report(`verify-intent on a test added to a ${language} file / node -e 0`, times.own, times.node);
-  if (AGAINST) report('  more than the other bundle / node -e 0', times.own - times.other, times.node, 2);
-}
+for (const [language, file] of Object.entries(TEST_FILES))
+  for (const [what, edit] of Object.entries(TEST_EDITS)) {
+    const times = medians({
+      node: bareNode,
+      own: editingTests(file, edit, BUNDLE),
+      other: AGAINST ? editingTests(file, edit, AGAINST) : ABSENT,
+    });
+    report(`verify-intent on ${what} a ${language} file / node -e 0`, times.own, times.node);
+    if (AGAINST) report('  more than the other bundle / node -e 0', times.own - times.other, times.node, 2);
+  }
 for (const repo of [gated, other]) repo?.write(sources(19_900)).commit('Grow');
 measure('20,000 files', { commit: 15 });

@@ -4,7 +4,9 @@ export interface TestFile {
   readonly adapter: string;
   readonly head: string;
   readonly title: (number: number) => string;
-  readonly test: (number: number) => string;
+  /** `more` is put after the test's last line. */
+  readonly test: (number: number, more?: string) => string;
+  readonly check: (number: number) => string;
 }
 
 export const TEST_FILES: Readonly<Record<string, TestFile>> = {
@@ -23,7 +25,8 @@ beforeEach(async () => {
 });
 `,
     title: (number) => `charges for order ${number}`,
-    test: (number) => `
+    check: (number) => `  assert.notEqual(receipt.id, ${number});\n`,
+    test: (number, more = '') => `
 test('charges for order ${number}', async () => {
   const cart = shop.cartOf({ id: 'user-${number}', country: 'DE' });
   for (const each of [line('tea', ${number}), line('cup', 1)]) cart.add(each);
@@ -34,7 +37,7 @@ test('charges for order ${number}', async () => {
     ['tea', 'cup'],
   );
   await assert.rejects(() => cart.checkOut(), /already paid/);
-});
+${more}});
 `,
   },
   Python: {
@@ -52,7 +55,8 @@ def shop():
         yield opened
 `,
     title: (number) => `test_charges_for_order_${number}`,
-    test: (number) => `
+    check: (number) => `    assert response.id != ${number}\n`,
+    test: (number, more = '') => `
 
 def test_charges_for_order_${number}(shop):
     cart = shop.cart_of(id="user-${number}", country="DE")
@@ -64,6 +68,6 @@ def test_charges_for_order_${number}(shop):
     assert response.receipt.total == ${number} * 300 + 1200
     with pytest.raises(AlreadyPaid, match="already paid"):
         cart.check_out()
-`,
+${more}`,
   },
 };
