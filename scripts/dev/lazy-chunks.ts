@@ -20,6 +20,8 @@ export async function withLazyChunks(
       outExtension: { '.js': '.cjs' },
       format: 'esm',
       splitting: true,
+      // A chunk's name is spelled out wherever it is used.
+      chunkNames: '[hash]',
       metafile: true,
     });
     for (const chunk of Object.keys(metafile.outputs).filter((path) => path.endsWith('.cjs')))
