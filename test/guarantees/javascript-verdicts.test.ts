@@ -61,7 +61,7 @@ table('same', {
   'an unused parameter of a callback': 'expect(total((a«¦, b») => a)).toBe(3);',
   'a helper with a new parameter that is given the old value':
     "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦1»)).toBe(3); });",
-  'a shared route for another method': `const site = total(); site.get('/a', () => 1); «¦site.options('/a', () => 2);» it('adds', () => { expect(site.request('/a')).toBe(1); });`,
+  'a shared route for another method': `const options = {}; const site = total(options); site.get('/a', () => 1); «¦site.options('/a', () => 2);» it('adds', () => { expect(site.request('/a')).toBe(1); });`,
   'a type and a cast': `const r«¦: number» = total«¦<number>»(1)«¦ as number»; ${OLD}`,
   'let for const': `«const¦let» r = total(1); ${OLD}`,
   'a renamed variable': 'const «r¦sum» = total(1); expect(«r¦sum»).toBe(3);',

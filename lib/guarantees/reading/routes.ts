@@ -13,9 +13,12 @@ const wordsIn = (text: string): string[] =>
     .toLowerCase()
     .split(/\P{L}+/u);
 
-/** Tells whether some lines use a word, alone or in a longer name. One that stands between other words is prose. */
+/** A word amid others is prose, and a bare `options` is a variable. */
+const NO_REQUEST = /(?<=\b[a-z]+ )[a-z]+(?= [a-z]+ [a-z])|(?<![\w.$/'"`])options\b/g;
+
+/** Tells whether some lines use a word, alone or in a longer name. */
 export function wordFinder(lines: readonly string[]): (word: string) => boolean {
-  const words = new Set(lines.flatMap((line) => wordsIn(line.replace(/(?<=\b[a-z]+ )[a-z]+(?= [a-z]+ [a-z])/g, ''))));
+  const words = new Set(lines.flatMap((line) => wordsIn(line.replace(NO_REQUEST, ''))));
   return (word) => words.has(word.toLowerCase());
 }
 
