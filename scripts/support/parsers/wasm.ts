@@ -13,7 +13,8 @@ const WHOLE = /string_(content|literal)$/;
 
 const startRuntime = once(async () => {
   const runtime = { wasmBinary: readFileSync(join(GRAMMARS, 'web-tree-sitter.wasm')) };
-  await TreeSitter.init(runtime as never);
+  // Optimising the runtime takes longer than a hook's parsing does, and the exit would wait for it.
+  await loadUnoptimised(() => TreeSitter.init(runtime as never));
   return runtime as unknown as Runtime;
 });
 
