@@ -58,6 +58,19 @@ test('compiled code is reused, and replaced when it is damaged', () => {
   assert.notDeepEqual(readFileSync(file), damaged);
 });
 
+test('compiled code grows once when a command first takes a path that needs a package', () => {
+  const { temp, compiled, help } = withOwnTemp();
+  help();
+  const [file] = compiled();
+  const small = statSync(file).size;
+  const repo = createRepo({ 'knowledge-base/settings.json': { gates: { behaviors: 'off' } } }).commit();
+  const check = () => repo.run(process.execPath, [join(BUNDLE, 'check.mjs')], { env: { TMPDIR: temp.root } });
+  assert.equal(check().exit, 0);
+  const { ino, size } = statSync(file);
+  assert.ok(size > small);
+  assert.deepEqual([check().exit, help().exit, statSync(file).ino], [0, 0, ino]);
+});
+
 test('no compiled code is kept in a folder that others can write to', () => {
   const { temp, home, compiled, help } = withOwnTemp();
   temp.write({ [`troth-${process.getuid()}/code/other`]: '' });
