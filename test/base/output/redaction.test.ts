@@ -15,7 +15,7 @@ test('a token in a test line, a failure, a title or a rationale reaches no forma
   repo.replace(SPEC_FILE, 'title: Unknown email', `title: Unknown ${token} email`).commit();
   const file = 'test/login.test.js';
   const added = `assert.equal('${token}', 'x'); assert.ok('${'y'.repeat(110)} ${token}');`;
-  repo.write({ [file]: repo.read(file).replaceAll('  assert.', `  ${added} assert.`) });
+  repo.write({ [file]: repo.read(file).replaceAll('  assert.', `  ${added} if (false) assert.`) });
   for (const isDeclared of [false, true]) {
     if (isDeclared)
       assert.ok(!shows((await repo.ok('intent', 'new', '--changed', '--rationale', `For ${token}`)).output));
