@@ -3,9 +3,9 @@ import type { Project } from '../repo/project.ts';
 import { rememberByReads } from '../repo/remember-reads.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
-import type { Claims, Found } from './discovery/claims.ts';
+import type { Claims, Found } from './shared/discovery/claims.ts';
 
-const discovery = () => import('./discovery/claims.ts');
+const discovery = () => import('./shared/discovery/claims.ts');
 
 /** Every test file, guarded or not. It takes two steps, so that an edit to a test does not have every config read again. */
 export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {

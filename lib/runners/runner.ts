@@ -2,7 +2,7 @@ import type { Settings } from '../../schemas/settings.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { RunnerConfig } from './config/meanings.ts';
-import type { Finder } from './discovery/start.ts';
+import type { Finder } from './shared/discovery/start.ts';
 
 export type RunnerSettings = NonNullable<Settings['runners']>[string];
 

@@ -6,8 +6,8 @@ import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts'
 import { changeBetween } from '../../repo/change.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { sharesProcess } from '../../runners/harness/files.ts';
 import { builtInRunner } from '../../runners/runners.ts';
+import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forMix, withReadableSettings } from '../../runs/replay/aside.ts';
 import { followed } from '../../runs/replay/follow.ts';

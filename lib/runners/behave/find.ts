@@ -1,5 +1,5 @@
 import { joinPath } from '../../base/paths.ts';
-import { type Finder, regexes, setting, trees } from '../discovery/start.ts';
+import { type Finder, regexes, setting, trees } from '../shared/discovery/start.ts';
 import { isFeature } from '../shared/gherkin.ts';
 import { SHARED_FILES } from '../shared/python/runners.ts';
 

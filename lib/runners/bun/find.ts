@@ -1,4 +1,4 @@
-import { type Finder, filters, firstFile, globs, parseArguments, setting, trees } from '../discovery/start.ts';
+import { type Finder, filters, firstFile, globs, parseArguments, setting, trees } from '../shared/discovery/start.ts';
 import { isScript } from '../shared/javascript/runners.ts';
 
 const VALUED = `-t --test-name-pattern --timeout -r --preload --reporter --reporter-outfile --coverage-reporter --coverage-dir

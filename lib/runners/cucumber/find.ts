@@ -1,4 +1,4 @@
-import { type Finder, firstFile, orElse, parseArguments, setting, trees } from '../discovery/start.ts';
+import { type Finder, firstFile, orElse, parseArguments, setting, trees } from '../shared/discovery/start.ts';
 import { isFeature } from '../shared/gherkin.ts';
 import { shellWords } from '../shared/shell-words.ts';
 

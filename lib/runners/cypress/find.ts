@@ -1,4 +1,4 @@
-import { type Finder, firstFile, from, globs, parseArguments, setting } from '../discovery/start.ts';
+import { type Finder, firstFile, from, globs, parseArguments, setting } from '../shared/discovery/start.ts';
 import { isScript, withExtensions } from '../shared/javascript/runners.ts';
 
 const DEFAULTS = { e2e: 'cypress/e2e/**/*.cy.{js,jsx,ts,tsx}', component: '**/*.cy.{js,jsx,ts,tsx}' };

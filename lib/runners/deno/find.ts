@@ -1,5 +1,5 @@
 import { folderOf } from '../../base/paths.ts';
-import { type Finder, firstFile, named, parseArguments, setting, trees } from '../discovery/start.ts';
+import { type Finder, firstFile, named, parseArguments, setting, trees } from '../shared/discovery/start.ts';
 import { isScript } from '../shared/javascript/runners.ts';
 
 const VALUED = '-c --config --filter --import-map --reporter --junit-path --seed --cert --location --ext --preload';

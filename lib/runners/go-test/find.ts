@@ -1,4 +1,4 @@
-import { below, type Finder } from '../discovery/start.ts';
+import { below, type Finder } from '../shared/discovery/start.ts';
 import { byNearest } from '../shared/package-folder.ts';
 
 const moduleOf = byNearest(['go.mod']);

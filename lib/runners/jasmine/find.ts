@@ -1,4 +1,4 @@
-import { type Finder, firstFile, from, globs, parseArguments, setting } from '../discovery/start.ts';
+import { type Finder, firstFile, from, globs, parseArguments, setting } from '../shared/discovery/start.ts';
 import { isScript } from '../shared/javascript/runners.ts';
 
 const CONFIGS = ['mjs', 'json', 'js'].map((extension) => `spec/support/jasmine.${extension}`);

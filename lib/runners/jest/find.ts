@@ -12,7 +12,7 @@ import {
   regexes,
   setting,
   trees,
-} from '../discovery/start.ts';
+} from '../shared/discovery/start.ts';
 import { isScript, withExtensions } from '../shared/javascript/runners.ts';
 
 const VALUED = `-c --config --rootDir --roots --testMatch --testRegex --testPathIgnorePatterns --testPathPattern

@@ -1,4 +1,4 @@
-import { type Finder, firstFile, globs, orElse, parseArguments, setting } from '../discovery/start.ts';
+import { type Finder, firstFile, globs, orElse, parseArguments, setting } from '../shared/discovery/start.ts';
 import { isScript } from '../shared/javascript/runners.ts';
 
 const VALUED = `-r --require -R --reporter -O --reporter-option --reporter-options -u --ui -t --timeout --timeouts -s --slow

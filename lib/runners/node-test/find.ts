@@ -1,4 +1,4 @@
-import { below, type Finder, named, parseArguments } from '../discovery/start.ts';
+import { below, type Finder, named, parseArguments } from '../shared/discovery/start.ts';
 import { isScript } from '../shared/javascript/runners.ts';
 
 const VALUED = `--import -r --require --loader --experimental-loader --env-file -C --conditions --test-reporter

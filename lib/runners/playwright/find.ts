@@ -11,7 +11,7 @@ import {
   regexes,
   setting,
   trees,
-} from '../discovery/start.ts';
+} from '../shared/discovery/start.ts';
 import { isScript, withExtensions } from '../shared/javascript/runners.ts';
 
 const VALUED = `-c --config -g --grep --grep-invert --project --reporter -j --workers --retries --timeout --shard --output

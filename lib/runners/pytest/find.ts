@@ -1,5 +1,15 @@
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../base/paths.ts';
-import { anyOf, below, type Finder, globs, named, orElse, parseArguments, setting, trees } from '../discovery/start.ts';
+import {
+  anyOf,
+  below,
+  type Finder,
+  globs,
+  named,
+  orElse,
+  parseArguments,
+  setting,
+  trees,
+} from '../shared/discovery/start.ts';
 import { isPython, SHARED_FILES } from '../shared/python/runners.ts';
 import { shellWords } from '../shared/shell-words.ts';
 

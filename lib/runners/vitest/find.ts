@@ -12,7 +12,7 @@ import {
   parseArguments,
   setting,
   trees,
-} from '../discovery/start.ts';
+} from '../shared/discovery/start.ts';
 import { isScript, withExtensions } from '../shared/javascript/runners.ts';
 
 const VALUED = `-c --config -r --root --dir --project --exclude -t --testNamePattern --reporter --outputFile --environment

@@ -6,7 +6,7 @@ import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { configures, sharesProcess } from '../../runners/harness/files.ts';
+import { configures, sharesProcess } from '../../runners/shared/harness/files.ts';
 import { readInputs, type TestFile } from '../inputs.ts';
 import { isTouched, latestUsage } from '../uses.ts';
 import type { Sides } from './sides.ts';

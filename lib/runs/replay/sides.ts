@@ -5,8 +5,8 @@ import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
-import { harnessCandidates, isInSourceFolder, isOwnConfig } from '../../runners/harness/files.ts';
-import { isManifest, openManifests } from '../../runners/harness/manifests.ts';
+import { harnessCandidates, isInSourceFolder, isOwnConfig } from '../../runners/shared/harness/files.ts';
+import { isManifest, openManifests } from '../../runners/shared/harness/manifests.ts';
 import { overlaid, takenFrom } from '../copy/overlay.ts';
 
 /** The paths of a change by whose they are. A manifest may be both the product's and the harness's. */

@@ -1,9 +1,9 @@
-import { extensionOf, nameOf } from '../../base/paths.ts';
-import type { Project } from '../../repo/project.ts';
-import { SETTINGS_FILE } from '../../repo/settings.ts';
-import { SCRIPTS } from '../config/read.ts';
-import { RUNNERS } from '../runners.ts';
-import { commandsIn } from '../shared/shell-words.ts';
+import { extensionOf, nameOf } from '../../../base/paths.ts';
+import type { Project } from '../../../repo/project.ts';
+import { SETTINGS_FILE } from '../../../repo/settings.ts';
+import { SCRIPTS } from '../../config/read.ts';
+import { RUNNERS } from '../../runners.ts';
+import { commandsIn } from '../shell-words.ts';
 
 type Data = Record<string, unknown>;
 

@@ -1,10 +1,10 @@
-import { groupBy } from '../../base/collections.ts';
-import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
-import { derive, deriveLazily } from '../../repo/derive.ts';
-import type { Project } from '../../repo/project.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Runner } from '../runner.ts';
-import { isManifest, RUNNERS } from '../runners.ts';
+import { groupBy } from '../../../base/collections.ts';
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../../base/paths.ts';
+import { derive, deriveLazily } from '../../../repo/derive.ts';
+import type { Project } from '../../../repo/project.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Runner } from '../../runner.ts';
+import { isManifest, RUNNERS } from '../../runners.ts';
 import { isAside } from './places.ts';
 import { type Scripts, scriptStarts } from './scripts.ts';
 

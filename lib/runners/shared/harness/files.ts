@@ -1,14 +1,14 @@
-import { append } from '../../base/collections.ts';
-import { folderOf, isWithin, joinPath, nameOf } from '../../base/paths.ts';
-import { runTimeImports } from '../../graph/run-time-imports.ts';
-import { languageOf } from '../../languages/languages.ts';
-import { isTestCode } from '../../languages/test-files.ts';
-import { derive, deriveLazily } from '../../repo/derive.ts';
-import type { Project } from '../../repo/project.ts';
-import { SETTINGS_FILE } from '../../repo/settings.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Runner } from '../runner.ts';
-import { RUNNERS } from '../runners.ts';
+import { append } from '../../../base/collections.ts';
+import { folderOf, isWithin, joinPath, nameOf } from '../../../base/paths.ts';
+import { runTimeImports } from '../../../graph/run-time-imports.ts';
+import { languageOf } from '../../../languages/languages.ts';
+import { isTestCode } from '../../../languages/test-files.ts';
+import { derive, deriveLazily } from '../../../repo/derive.ts';
+import type { Project } from '../../../repo/project.ts';
+import { SETTINGS_FILE } from '../../../repo/settings.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Runner } from '../../runner.ts';
+import { RUNNERS } from '../../runners.ts';
 import { isManifest, openManifests } from './manifests.ts';
 
 const OWN_NAME = new RegExp(`${RUNNERS.map(({ name }) => name).join('|')}|^vite\\.|^conftest|^\\.env.*test`);

@@ -1,8 +1,8 @@
-import { memoize } from '../../base/collections.ts';
-import { cleanPath, folderOf, joinPath } from '../../base/paths.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Entry } from '../config/entries.ts';
-import { matcherOf } from '../config/filters.ts';
+import { memoize } from '../../../base/collections.ts';
+import { cleanPath, folderOf, joinPath } from '../../../base/paths.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Entry } from '../../config/entries.ts';
+import { matcherOf } from '../../config/filters.ts';
 
 /** One way in which a project starts a runner. Its paths are project paths. */
 export interface Start {

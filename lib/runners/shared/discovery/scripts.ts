@@ -1,7 +1,7 @@
-import { compileGlob } from '../../base/glob.ts';
-import { joinPath } from '../../base/paths.ts';
-import { RUNNERS } from '../runners.ts';
-import { commandsIn } from '../shared/shell-words.ts';
+import { compileGlob } from '../../../base/glob.ts';
+import { joinPath } from '../../../base/paths.ts';
+import { RUNNERS } from '../../runners.ts';
+import { commandsIn } from '../shell-words.ts';
 import type { KnownStart } from './starts.ts';
 
 export type Scripts = Readonly<Record<string, string>>;
