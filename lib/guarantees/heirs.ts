@@ -2,7 +2,7 @@ import { groupBy, memoize } from '../base/collections.ts';
 import { type Behavior, isUnspecified, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { guardedFiles } from '../runners/guarded-files.ts';
+import { guardedFiles, mainTestFiles } from '../runners/guarded-files.ts';
 import { followerBetween } from './follow.ts';
 import type { Listed } from './listing.ts';
 import { locatedBehaviors } from './locators.ts';
@@ -37,6 +37,8 @@ export async function heirFinder(
   const follower = await followerBetween(project, before, after);
   const hasUnspecified = behaviors.some(isUnspecified);
   const guarded = hasUnspecified ? await guardedFiles(project, after, [before, after]) : new Map<string, string>();
+  const mainOf = async (side: Snapshot) => (hasUnspecified ? mainTestFiles(project, side, [before, after]) : guarded);
+  const [wasMain, isMain] = [await mainOf(before), await mainOf(after)];
   const links = new Set(old.map(({ id, locator }) => `${id} ${locator}`));
   const isNewLink = ({ id, locator }: Behavior): boolean => !links.has(`${id} ${locator}`);
   const located = current.some(isNewLink) ? await locatedBehaviors(project, after) : current;
@@ -62,11 +64,13 @@ export async function heirFinder(
   const namesOwnTest = ({ behavior: { test }, tests: [first] = [] }: Heir): boolean =>
     !first || test?.fragment === undefined || listing.named(test.file, test.fragment).includes(first);
 
-  function releaseOf({ behavior: { test }, tests }: Heir): string | undefined {
+  function releaseOf({ test: origin }: Behavior, { behavior: { test }, tests }: Heir): string | undefined {
     if (!test) return undefined;
     const files = tests ? tests.map(({ file }) => file) : [test.file].filter((file) => after.files.has(file));
     const outside = files.find((file) => !guarded.has(file));
     if (outside) return `${outside} is not among the guarded files that its runner runs`;
+    const unrun = wasMain.has(origin?.file ?? '') && files.find((file) => !isMain.has(file));
+    if (unrun) return `the project's main test command does not run ${unrun}`;
     for (const each of tests ?? (linkedFiles.has(test.file) ? listing.named(test.file, test.fragment) : [])) {
       const specs = specsOf(each).filter((behavior) => !isProposal(behavior));
       const [first] = specs;
@@ -80,7 +84,7 @@ export async function heirFinder(
     if (isUnspecified(behavior))
       return followed(behavior).map((heir) => {
         const adapter = guarded.get(heir.behavior.test?.file ?? '') ?? behavior.adapter;
-        return { ...heir, behavior: { ...heir.behavior, adapter }, release: releaseOf(heir) };
+        return { ...heir, behavior: { ...heir.behavior, adapter }, release: releaseOf(behavior, heir) };
       });
     const { id, title, locator, test } = behavior;
     // After a merge two behaviors may share an id, and one of them is then given another. Any of these may be the one.

@@ -5,7 +5,7 @@ import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { type Config, configFinder, setUpFiles } from '../runners/config/configs.ts';
-import { guardedFiles } from '../runners/guarded-files.ts';
+import { guardedFiles, mainTestFiles } from '../runners/guarded-files.ts';
 
 const spell = ({ files }: Snapshot, configs: readonly Config[]): string =>
   JSON.stringify(
@@ -41,6 +41,9 @@ export async function isReconfigured(
   }
   const stillGuarded = await guardedFiles(project, head, [base, head]);
   if ([...guarded].some(([file, adapter]) => !paths.has(file) && stillGuarded.get(file) !== adapter)) return true;
+  const mainOf = (side: Snapshot) => mainTestFiles(project, side, [base, head]);
+  const [wasMain, isMain] = [await mainOf(base), await mainOf(head)];
+  if ([...wasMain.keys()].some((file) => !paths.has(file) && !isMain.has(file))) return true;
   const kept = [...files].filter((path) => isOutlined(path) && head.files.has(path) && !paths.has(path));
   const [was, is] = [await builtin.extract(project, base, kept), await builtin.extract(project, head, kept)];
   const targets = (nodes: typeof was, path: string): string => `${nodes.get(path)?.imports.map(({ to }) => to)}`;

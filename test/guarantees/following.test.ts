@@ -75,6 +75,15 @@ describe('a test that no spec names', () => {
     assert.deepEqual(await blocked(TWO, { 'vitest.config.js': config }), both);
   });
 
+  it('is removed when it is left to another script, or to a package that the main command does not run', async () => {
+    const both = [`removed ${A}::one`, `removed ${A}::two`];
+    const manifest = (scripts) => JSON.stringify({ scripts, devDependencies: { vitest: '3' } });
+    assert.deepEqual(await blocked(TWO, { 'package.json': manifest({ test: 'true', 'test:e2e': 'vitest' }) }), both);
+    const narrow = { ...TWO, 'package.json': manifest({ test: 'vitest run --dir test' }), [B]: file(test('three', 3)) };
+    const moved = { [A]: null, 'legacy/a.test.js': TWO[A], 'legacy/package.json': manifest({ test: 'vitest' }) };
+    assert.deepEqual(await blocked(narrow, moved), both);
+  });
+
   it('is not read for a change to product code, or for a new version', async () => {
     const bumped = PACKAGE['package.json'].replace('{', '{ "version": "2.0.0",\n');
     const edits = { 'src/shop.js': 'export const price = () => 0;', 'package.json': bumped };
