@@ -88,7 +88,7 @@ export async function bundleCode(out: string, options: BuildOptions): Promise<st
       buildScript(join(out, 'core.cjs'), {
         ...mapped,
         entryPoints: [entry],
-        minifySyntax: true,
+        minify: true,
         plugins: [PACKAGES_AS_WRITTEN],
       }),
   );
