@@ -25,7 +25,7 @@ export const scan = verb({
     ]);
     const text = lines(
       rows.length > 0 && table(rows),
-      `${count(rows.length, 'spec')} ${dryRun ? 'would be ' : ''}proposed. Nothing is guarded until it is accepted; troth status lists what to confirm.`,
+      `${count(rows.length, 'spec')} ${dryRun ? 'would be ' : ''}proposed. A proposed behavior blocks nothing until it is accepted; troth status lists what to confirm.`,
       pool && describeRecord(pool.record()),
     );
     return {

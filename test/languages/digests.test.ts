@@ -23,7 +23,7 @@ const oracle = (program, args) => (texts) =>
 
 /** esbuild keeps needless parentheses around a function, as a hint to engines. This drops those that hold one whole value. */
 function withBareFunctions(code) {
-  const pieces = code.match(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|./gs) ?? [];
+  const pieces = code.match(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|`(\\.|[^`\\])*`|./gs) ?? [];
   const open = [];
   for (const [at, piece] of pieces.entries()) {
     if ('([{'.includes(piece))

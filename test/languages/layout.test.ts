@@ -50,10 +50,8 @@ const NAMING = new RegExp(
 /** What a text names, outside its comments and the `.ts` of its imports. */
 function namedIn(text) {
   const code = text.replace(/^\s*(\/\/|\/\*|\* ).*$/gm, '');
-  const lines = code.split('\n').map((line) => {
-    const path = /(?:from |import\()('\.[^']*')/.exec(line)?.[1];
-    return path && !new RegExp(`/(${languages}|${runners})/`).test(path) ? line.replace(path, '') : line;
-  });
+  const home = new RegExp(`/(${languages}|${runners})/`);
+  const lines = code.replace(/(?<=from |import\()'\.[^']*'/g, (path) => (home.test(path) ? path : '')).split('\n');
   return lines.filter((line) => NAMING.test(line)).map((line) => line.trim());
 }
 
