@@ -29,7 +29,8 @@ export async function main([folder, name = '', ...args]: readonly string[], io: 
     if (args[0] === PROBE) return answerProbe(io);
     const hook = await HOOKS[name as HookName]?.();
     if (!hook) throw new TrothError(`there is no "${name}" hook`, 'troth init');
-    const project = { ...openProject(io, folder), progress: (message: string) => advise(io, 'stderr', message) };
+    const progress = (message: string, quoted?: readonly string[]): void => advise(io, 'stderr', message, quoted);
+    const project = { ...openProject(io, folder), progress };
     try {
       return await hook.default(project, args, io);
     } finally {

@@ -20,7 +20,7 @@ const gate: Hook = async (project, _args, io) => {
   const repository = requireRepository(project);
   const version = versionOf(indexFile(repository));
   const change = { ...(await openChange(project, { staged: true })), atCommit: true };
-  const amended = isAmending(project.env)
+  const amended = (await isAmending(project))
     ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, change)
     : undefined;
   const exit = await announce(project, await check(project, change, { amended }), 'troth', io);

@@ -51,7 +51,7 @@ export async function tellReading(
     return `  ${first.verdict}  ${subject}  ${fileLine(first)}`;
   });
   const heading = `troth: read ${count(declarations.length + free.length, 'edit')} to tests: ${counts.filter(Boolean).join(', ')}`;
-  project.progress(await redacted(project.schemas, lines(heading, shown)));
+  project.progress(await redacted(project.schemas, lines(heading, shown)), shown);
 }
 
 function namesFor(group: readonly GuaranteeChange[], all: readonly GuaranteeChange[], { head }: Change): string {

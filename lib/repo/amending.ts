@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Environment } from './git/git.ts';
+import type { Project } from './project.ts';
 
 // Git tells no hook of an amend. It exports the old author date, but so does `commit -C HEAD`, and two commits within one
 // second share theirs. Only the command line of the git that runs the hook says it for certain.
@@ -16,14 +15,16 @@ const VALUE_OPTIONS = `--message --file --author --date --reuse-message --reedit
 /** Hook managers put a few processes between git and troth. */
 const MAX_ANCESTORS = 16;
 const FRESH_MS = 3000;
+const PS_SECONDS = 5;
 
 function fromProc(id: number): Process {
   const parent = /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${id}/status`, 'utf8'))?.[1];
   return { parent: Number(parent), words: readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0') };
 }
 
-function fromPs(id: number): Process {
-  const { stdout } = spawnSync('ps', ['-ww', '-o', 'ppid=', '-o', 'args=', '-p', String(id)], { encoding: 'utf8' });
+async function fromPs({ runProgram, root, env }: Project, id: number): Promise<Process> {
+  const args = ['-ww', '-o', 'ppid=', '-o', 'args=', '-p', String(id)];
+  const { stdout } = await runProgram({ command: 'ps', args, cwd: root, env, timeoutSeconds: PS_SECONDS });
   const [parent, ...words] = stdout.trim().split(/\s+/);
   // `ps` loses the quoting, so whatever follows the start of a message or another value may be part of it.
   const value = words.findIndex((word, at) => at > words.indexOf('commit') && startsValue(word));
@@ -46,15 +47,15 @@ export function asksToAmend(words: readonly string[]): boolean {
 }
 
 /** Whether this process runs in a hook of `git commit --amend`. Where the system does not say, it does not. */
-export function isAmending(env: Environment): boolean {
-  const seconds = /^@(\d+)/.exec(env.GIT_AUTHOR_DATE ?? '')?.[1];
+export async function isAmending(project: Project): Promise<boolean> {
+  const seconds = /^@(\d+)/.exec(project.env.GIT_AUTHOR_DATE ?? '')?.[1];
   if (!seconds) return false;
   const hasProc = existsSync('/proc/self/cmdline');
   // An ordinary commit is dated now, and must not pay for starting `ps`.
   if (!hasProc && performance.timeOrigin - Number(seconds) * 1000 < FRESH_MS) return false;
   try {
     for (let [id, left] = [process.ppid, MAX_ANCESTORS]; id > 1 && left > 0; left--) {
-      const { parent, words } = hasProc ? fromProc(id) : fromPs(id);
+      const { parent, words } = hasProc ? fromProc(id) : await fromPs(project, id);
       if (basename(words[0] ?? '') === 'git') return asksToAmend(words);
       id = parent;
     }

@@ -45,8 +45,8 @@ export interface Project {
   treeSitter(): Promise<TreeSitter | Unusable>;
   /** Reads the work tree afresh, so that it shows what a command has just written. */
   workTree(): Promise<Snapshot>;
-  /** Tells a waiting person what is going on. Never part of a result. */
-  progress(message: string): void;
+  /** Tells a waiting person what is going on. Never part of a result. `quoted` are the lines that hold the user's text. */
+  progress(message: string, quoted?: readonly string[]): void;
 }
 
 export function requireRepository(project: Project): Repository {

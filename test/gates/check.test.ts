@@ -89,12 +89,12 @@ test('each broken link is named', async () => {
   ]);
 });
 
-test("renaming a proposed behavior's test is a note, not a block", async () => {
+test("removing a proposed behavior's test is a note, not a block", async () => {
   const repo = createRepo({
     'a.test.js': "it('old', () => {});",
     'knowledge-base/specs/SPEC-001.md': specText([{ locator: 'a.test.js::old', state: 'proposed' }]),
   }).commit();
-  const report = await repo.replace('a.test.js', 'old', 'new').json('check');
+  const report = await repo.write({ 'a.test.js': '' }).json('check');
   assert.equal(report.status, 'pass');
   assert.match(report.notes[0], /BEH-001/);
 });

@@ -51,7 +51,8 @@ test("the user's own text is not rewritten, in titles or in diffs", async () => 
     assert.deepEqual([...new Set(stdout.match(/\.troth\/troth \w+/g))], ['.troth/troth intent'], stdout);
   }
   const { output } = repo.tryCommit();
-  assert.ok(output.includes(`BEH-001  ${title}`) && output.includes('`run:  troth init`'), output);
+  assert.ok(output.includes(`✗ unknown  ${title}`) && output.includes('`run:  troth init`'), output);
+  assert.doesNotMatch(output, /\.troth\/troth check/);
   assert.ok((await repo.ok('spec', 'show', 'SPEC-001')).stdout.includes(title));
   assert.doesNotMatch((await repo.ok('spec', 'show', 'SPEC-001')).stdout, /\.troth\/troth check/);
   assert.doesNotMatch((await repo.ok('completions', 'bash')).stdout, /\.troth/);

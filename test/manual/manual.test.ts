@@ -29,10 +29,19 @@ test("the README's commands run as written, and print what it shows", () => {
     assert.equal(exit, 0, output);
   };
   repo.commit();
+  const prints = (block) => {
+    const [command, ...shown] = block.trim().split('\n');
+    const { output } = repo.run('sh', ['-c', command.slice(2)]);
+    assert.ok(output.includes(shown.join('\n')), output);
+  };
+  const [stronger, redefined] = blocks(readme, 'text');
+  const check = 'assert.equal(unknown.status, 200);';
+  repo.replace('test/login.test.js', check, `${check}\n  assert.equal(typeof unknown, 'object');`);
+  prints(stronger);
+  repo.git('checkout', '--', '.');
+  redefineLogin(repo);
+  prints(redefined);
   run(adopt);
-  const [command, ...shown] = blocks(readme, 'text')[0].trim().split('\n');
-  const { output } = redefineLogin(repo).run('sh', ['-c', command.slice(2)]);
-  assert.ok(output.includes(shown.join('\n')), output);
   run(declare);
   run(look);
   assert.match(repo.git('log', '--format=%B'), /Intent: INTENT-001/);

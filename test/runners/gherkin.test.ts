@@ -80,7 +80,9 @@ for (const [name, { tool, packages, source, right, wrong, files }] of Object.ent
     assert.match(repo.read(repo.adopted[0].spec_file), new RegExp(`adapter: ${name}`));
     assert.ok(exercisedBy(repo, 'One (and only) item').includes(source));
     assert.deepEqual(await afterChange(repo, UNRELATED), NOTHING);
-    assert.deepEqual((await afterChange(repo, { [source]: wrong })).failed, ['Doubling <n>']);
+    // pytest-bdd binds its scenarios in a test file, which is guarded as well.
+    const asTest = name === 'pytest-bdd' ? ['test-failed: it fails, and did not at the base'] : [];
+    assert.deepEqual((await afterChange(repo, { [source]: wrong })).failed, ['Doubling <n>', ...asTest]);
     assert.equal((await afterChange(repo, { [source]: '(' })).failed[1], 'Doubling <n>');
   });
 }

@@ -88,7 +88,7 @@ test('the tarball, unpacked with tar, guards a project with no npm, and is vendo
   }
   Object.assign(teammate.env, bare);
   assert.equal(teammate.run('sh', ['.troth/troth', 'init']).exit, 0);
-  assertRefused(teammate.replace('test_price.py', '2', '3').tryCommit(), /BEH-002[\s\S]*price\( \) == 3/);
+  assertRefused(teammate.replace('test_price.py', '2', '3').tryCommit(), /price\( \) == 3[\s\S]*BEH-002/);
 });
 
 test('npm start shows each step, with no git identity', () => {

@@ -37,7 +37,7 @@ export async function afterChange(repo, changes) {
   repo.git('clean', '-fdq');
   const files = report.affected.map((id) => adoptedAs(repo, id).locator.replace(/(::|#).*/, ''));
   const failed = report.findings.map(({ rule, behavior, message }) =>
-    rule === 'test-failed' ? adoptedAs(repo, behavior).title : `${rule}: ${message}`,
+    rule === 'test-failed' && adoptedAs(repo, behavior) ? adoptedAs(repo, behavior).title : `${rule}: ${message}`,
   );
   return { files: [...new Set(files)], failed };
 }

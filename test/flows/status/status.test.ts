@@ -82,7 +82,9 @@ test('a second status sees an edit, and a test run that left no file changed', a
   await repo.ok('behavior-runner', 'run');
   assert.deepEqual(await seen(), [[], ['src/a.js'], 0]);
   repo.replace('test/login.test.js', 'A malformed address', 'A bad address');
-  assert.equal((await seen())[2], 1);
+  assert.equal((await seen())[2], 0, 'a renamed test is followed');
+  repo.write({ 'test/login.test.js': '' });
+  assert.equal((await seen())[2], 3);
 });
 
 test('a source that cannot be read is named, and the rest is still shown', async () => {

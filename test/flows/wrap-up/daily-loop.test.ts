@@ -90,7 +90,7 @@ const WITHOUT = {
   ],
   [`${BASE}/specs`]: [
     ['status', /Behaviors: none/],
-    ['check', /0 of 0 accepted behaviors/],
+    ['check', /✓ 1 of 1 test file affected; 3 ran and passed/],
     ['wrap-up --dry-run', /- specs +there are no specs/],
   ],
   [PRINCIPLES_FILE]: [['principles context', /there are no principles/]],
