@@ -61,6 +61,8 @@ table('same', {
   'an unused parameter of a callback': 'expect(total((a«¦, b») => a)).toBe(3);',
   'a helper with a new parameter that is given the old value':
     "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦1»)).toBe(3); });",
+  'a helper with a new flag that the test leaves out':
+    "function sum(n«¦, raw») { «¦if (raw) { return n; } else { »return total(n);«¦ }» } it('adds', () => { expect(sum(1)).toBe(3); });",
   'a shared route for another method': `const options = {}; const site = total(options); site.get('/a', () => 1); «¦site.options('/a', () => 2);» it('adds', () => { expect(site.request('/a')).toBe(1); });`,
   'a type and a cast': `const r«¦: number» = total«¦<number>»(1)«¦ as number»; ${OLD}`,
   'let for const': `«const¦let» r = total(1); ${OLD}`,
@@ -201,6 +203,12 @@ table('unknown', {
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':
     "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦2»)).toBe(3); });",
+  'a helper with a new flag that a spread may fill':
+    "const ARGS = [1, true]; function sum(n«¦, raw») { «¦if (raw) { total(3); } else { »total(n);«¦ }» } it('adds', () => { expect(sum(...ARGS)).toBe(3); });",
+  'a helper with a new flag that it sets itself':
+    "function sum(n«¦, raw») { «¦raw = true; if (raw) { total(3); } else { »total(n);«¦ }» } it('adds', () => { expect(sum(1)).toBe(3); });",
+  'a helper with a new flag whose other branch differs':
+    "function sum(n«¦, raw») { «¦if (raw) { total(n); } else { »total(«n¦3»);«¦ }» } it('adds', () => { expect(sum(1)).toBe(3); });",
   'a shared route for the method of an old request': `const site = total(); «¦site.put('/a', () => 1);» it('adds', () => { expect(site.request('/a', { method: 'PUT' })).toBe(1); });`,
   'a check that changes an old variable': `${RUN} «¦expect(r.refill(3)).toBe(true);» expect(r.sum).toBe(3);`,
   'a check in a block that changes an old variable': `${RUN} if (r) { assert.ok(r); «¦assert.ok(r.refill(3));» } expect(r.sum).toBe(3);`,

@@ -1,11 +1,11 @@
 import { memoize } from '../../base/collections.ts';
-import { type Meaning, meaning, partsIn, rewritten } from '../../syntax/meaning.ts';
+import { type Meaning, meaning, namesIn, partsIn, rewritten } from '../../syntax/meaning.ts';
 import type { Difference } from '../compare.ts';
 import type { GuardedPart, Node } from '../part.ts';
 import type { MeaningOf } from './meanings.ts';
 import { namesOf, roleOf, wordsOf } from './part-names.ts';
 
-/** A helper whose last parameters are new, with the literals that every call passes for them. */
+/** A helper whose last parameters are new, with the literals that every call passes for them, if any does. */
 interface Gain {
   readonly node: Node | undefined;
   readonly name: string;
@@ -50,7 +50,29 @@ function gainOf(
   const passesThem = ({ parts: [, ...args] }: Meaning): boolean =>
     args.length === parameters.length &&
     args.slice(count).every(({ kind, label }, at) => kind === 'literal' && label === values[at]?.label);
-  return calls.length > 0 && calls.every(passesThem) ? { node: helper.node, name, count, values } : undefined;
+  // A spread may hold any number of arguments.
+  const omitsThem = ({ parts: [, ...args] }: Meaning): boolean =>
+    args.length <= count && args.every(({ kind }) => kind !== 'other' && kind !== 'named');
+  const isAlike = calls.every(passesThem) || calls.every(omitsThem);
+  return calls.length > 0 && isAlike ? { node: helper.node, name, count, values } : undefined;
+}
+
+/** A function as it runs when its last parameters are left out, if those only choose between branches. */
+function withoutFlags(run: Meaning, count: number): Meaning {
+  const [parameters, body] = run.parts as [Meaning, Meaning];
+  const flags = new Set(parameters.parts.slice(count).map(({ binding }) => binding));
+  const isFlag = (part: Meaning | undefined): boolean =>
+    part?.kind === 'name' && !!part.binding && flags.has(part.binding);
+  const taken = (step: Meaning): readonly Meaning[] => {
+    const [condition, , otherwise] = step.parts;
+    if (step.kind !== 'branch' || !isFlag(condition)) return [step];
+    return otherwise?.kind === 'steps' ? otherwise.parts : step.parts.slice(2);
+  };
+  const rest = rewritten(body, (part) =>
+    part.kind === 'steps' ? { ...part, parts: part.parts.flatMap(taken) } : part,
+  );
+  if (namesIn(rest).some(isFlag)) return run;
+  return { ...run, parts: [{ ...parameters, parts: parameters.parts.slice(0, count) }, rest] };
 }
 
 function withDefaults(whole: Meaning, node: Node | undefined, { node: helper, name, count, values }: Gain): Meaning {
@@ -60,13 +82,14 @@ function withDefaults(whole: Meaning, node: Node | undefined, { node: helper, na
   const [target, run] = shortened.parts;
   const parameters = parametersOf(shortened);
   if (node !== helper || !target || !run || !parameters) return shortened;
+  if (values.length === 0) return { ...shortened, parts: [target, withoutFlags(run, count)] };
   const parts = parameters.parts.map((each, at) =>
     at < count ? each : meaning('optional', '', [each, values[at - count] as Meaning]),
   );
   return { ...shortened, parts: [target, { ...run, parts: run.parts.with(0, { ...parameters, parts }) }] };
 }
 
-/** Reads a new parameter to which every call passes one literal as if that were its default, and no call passed it. */
+/** Reads a new parameter to which every call passes one literal as if that were its default, and no call passed it. One that no call passes is false. */
 export function withGainsAsDefaults(
   { removed, added }: Difference,
   parts: readonly GuardedPart[],
