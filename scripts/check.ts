@@ -36,7 +36,7 @@ export default singleVerb({
     const shard = input.shard === undefined ? undefined : parseShard(input.shard);
     const change = await openChange(project, input);
     const amended =
-      input.staged && input.base === undefined && isAmending(project.env)
+      input.staged && input.base === undefined && (await isAmending(project))
         ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, change)
         : undefined;
     const result = await check(project, change, { ...input, shard, amended });
