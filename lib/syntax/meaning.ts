@@ -104,6 +104,8 @@ export interface MeaningReader {
 }
 
 export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []): Meaning => ({ kind, label, parts });
+export const literal = (label: string): Meaning => meaning('literal', label);
+export const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
 
 /** The parts at or below one that fit, without looking inside those that `enters` turns down. */
 export function partsIn(

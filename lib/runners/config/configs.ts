@@ -100,7 +100,8 @@ export const configFinder = perSnapshot(async (project: Project, snapshot: Snaps
   return (adapter, testFile) => find(`${adapter}\0${joinPath(folderOf(testFile), '_')}`);
 });
 
-const ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.tsx', '.jsx', '/index.ts', '/index.js'];
+/** What a config may leave off the path of a module. */
+export const ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.tsx', '.jsx', '/index.ts', '/index.js'];
 
 /** The project files that a config's value names. A package names none. */
 function filesNamed(snapshot: Snapshot, folder: string, value: string): string[] {

@@ -1,10 +1,10 @@
-import { holds, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { holds, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { callOf, partsOf } from '../outline/nodes.ts';
 import { mayAvert } from './calls.ts';
 import { assertion, demand, isFailure } from './checks.ts';
-import { type Context, steps } from './context.ts';
+import type { Context } from './context.ts';
 import { handleMethod } from './handles.ts';
 import { outlastsTurn } from './tables.ts';
 import { fieldsOf, zeroOf } from './types.ts';

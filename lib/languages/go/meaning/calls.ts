@@ -1,8 +1,8 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { callOf, stringOf } from '../outline/nodes.ts';
-import { type Context, steps } from './context.ts';
+import type { Context } from './context.ts';
 import { handleMethod, isHandle, isSuite } from './handles.ts';
 import {
   CHANGES_ITS_ARGUMENT,

@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { Binding } from '../../../syntax/scopes.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
@@ -40,11 +40,7 @@ export interface Context {
   statements(node: SyntaxNode | undefined): Meaning[];
 }
 
-export const literal = (label: string): Meaning => meaning('literal', label);
-
 export const NIL = literal('nil');
-
-export const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
 
 /** A variable that the text does not declare, or not under a name. */
 export const unwritten = (label: string, node: SyntaxNode): Meaning => ({

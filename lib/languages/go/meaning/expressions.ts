@@ -1,9 +1,9 @@
-import { holds, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { holds, literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
 import { partsOf } from '../outline/nodes.ts';
 import { call } from './calls.ts';
 import { composite, rowsOf } from './composites.ts';
-import { type Context, literal, steps, unwritten } from './context.ts';
+import { type Context, unwritten } from './context.ts';
 import { isHandle, isHandleType } from './handles.ts';
 import { constantOf, standardName } from './library.ts';
 import { structMeaning, zeroOf } from './types.ts';

@@ -1,9 +1,9 @@
-import { type Meaning, meaning, namesIn, partsIn, rootOf } from '../../../syntax/meaning.ts';
+import { type Meaning, meaning, namesIn, partsIn, rootOf, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { partsOf, targetsOf } from '../outline/nodes.ts';
 import { ifColumnIsSet } from './branches.ts';
-import { type Context, steps, unwritten } from './context.ts';
+import { type Context, unwritten } from './context.ts';
 import { handleMethod } from './handles.ts';
 
 /** Whether code that runs after the loop has ended sees only its last turn, as it does before Go 1.22. */

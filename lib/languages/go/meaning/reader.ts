@@ -1,11 +1,11 @@
 import { once } from '../../../base/collections.ts';
 import { foldersAbove, joinPath } from '../../../base/paths.ts';
-import { type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { buildConstraint, expectedOutput } from '../outline/directives.ts';
 import { partsOf, TEST_NAME } from '../outline/nodes.ts';
-import { type Context, literal, type Table } from './context.ts';
+import type { Context, Table } from './context.ts';
 import { expression, functionOf, generic } from './expressions.ts';
 import { isSuiteType } from './handles.ts';
 import { statements, typeOfSpec, valueOfSpec } from './statements.ts';

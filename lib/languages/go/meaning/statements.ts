@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from '../outline/bindings.ts';
@@ -7,7 +7,7 @@ import { ifStatement } from './branches.ts';
 import { callStep, callsWithin, mayAvert } from './calls.ts';
 import { assertion, isFailure, outcomeOf } from './checks.ts';
 import { composite } from './composites.ts';
-import { type Context, literal, NIL } from './context.ts';
+import { type Context, NIL } from './context.ts';
 import { generic } from './expressions.ts';
 import { handleMethod, isAsserter, isHandle } from './handles.ts';
 import { standardCallee } from './library.ts';

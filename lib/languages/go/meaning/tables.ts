@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/collections.ts';
-import { holds, type Meaning, namesIn, partsIn, rootOf } from '../../../syntax/meaning.ts';
+import { holds, type Meaning, namesIn, partsIn, rootOf, steps } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
@@ -7,7 +7,7 @@ import { declaredWith } from '../outline/bindings.ts';
 import { partsOf } from '../outline/nodes.ts';
 import { ACTION } from './calls.ts';
 import { bracesOf, itemTypeOf } from './composites.ts';
-import { type Context, steps, type Table, unwritten } from './context.ts';
+import { type Context, type Table, unwritten } from './context.ts';
 import { isAsserter, isHandle } from './handles.ts';
 import { fieldsOf, underlying } from './types.ts';
 

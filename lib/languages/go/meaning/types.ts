@@ -1,9 +1,9 @@
 import { append, compareText } from '../../../base/collections.ts';
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, childrenIn, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { partsOf } from '../outline/nodes.ts';
-import { type Context, literal, NIL, steps } from './context.ts';
+import { type Context, NIL } from './context.ts';
 
 export interface Field {
   readonly name: string;

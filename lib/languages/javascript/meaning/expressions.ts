@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
@@ -10,7 +10,7 @@ import { requestAt } from './requests.ts';
 import type { Reading } from './source.ts';
 import { isTable } from './tables.ts';
 import { testAt } from './tests.ts';
-import { isText, joined, literal, NOTHING, numberIn } from './values.ts';
+import { isText, joined, NOTHING, numberIn } from './values.ts';
 
 /** The code whose variables may be renamed freely. */
 type Home = Pick<SyntaxNode, 'start' | 'end'>;

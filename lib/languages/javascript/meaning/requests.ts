@@ -1,8 +1,8 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentsOf, bare, calleeName, chainOf, isCall, isMember } from '../outline/nodes.ts';
 import type { Reading } from './source.ts';
-import { literal, NOTHING, numberIn } from './values.ts';
+import { NOTHING, numberIn } from './values.ts';
 
 const isNumber = (part: Meaning | undefined): boolean => !Number.isNaN(numberIn(part));
 const isCallback = (part: Meaning | undefined): boolean =>

@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
 import { bare, calleeName, forEachCallback, isCall, isFunction, isMarked, oneOf } from '../outline/nodes.ts';
@@ -6,7 +6,6 @@ import { rowsAt } from '../outline/rows.ts';
 import { subtestAt } from '../outline/subtests.ts';
 import { testCallOf } from '../outline/test-calls.ts';
 import type { Reading, Source } from './source.ts';
-import { literal } from './values.ts';
 
 const leaves = oneOf('ReturnStatement BreakStatement ContinueStatement');
 const writes = oneOf('AssignmentExpression UpdateExpression');

@@ -1,6 +1,5 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 
-export const literal = (label: string): Meaning => meaning('literal', label);
 export const NOTHING = literal('');
 export const UNDEFINED = literal('undefined');
 

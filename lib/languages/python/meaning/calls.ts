@@ -1,7 +1,7 @@
-import { holds, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
+import { holds, literal, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName, partsOf } from '../outline/nodes.ts';
-import { type Context, literal, other, textOf } from './context.ts';
+import { type Context, other, textOf } from './context.ts';
 import { formatted, patternFor } from './formats.ts';
 
 const SKIPS =

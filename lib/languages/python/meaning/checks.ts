@@ -1,9 +1,9 @@
-import { holds, isConstant, type Meaning, meaning, partsIn, rootOf } from '../../../syntax/meaning.ts';
+import { holds, isConstant, literal, type Meaning, meaning, partsIn, rootOf } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
 import { argumentOf, calledName, dottedName, partsOf } from '../outline/nodes.ts';
 import { argumentsOf, isInert, plainCall } from './calls.ts';
-import { type Context, literal, NONE, numberOf, other } from './context.ts';
+import { type Context, NONE, numberOf, other } from './context.ts';
 
 /** The methods of unittest that say what an operator does. */
 const OPERATORS: readonly (readonly [RegExp, string])[] = [

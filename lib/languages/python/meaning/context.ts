@@ -1,4 +1,4 @@
-import { type Meaning, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import type { Origins } from './origins.ts';
@@ -20,7 +20,6 @@ export interface Context {
   steps(block: SyntaxNode | undefined, context: Context): Meaning[];
 }
 
-export const literal = (label: string): Meaning => meaning('literal', label);
 export const other = (label: string, ...parts: readonly Meaning[]): Meaning => meaning('other', label, parts);
 export const NONE = literal('None');
 

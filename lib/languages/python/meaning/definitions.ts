@@ -1,8 +1,8 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentOf, decoratorsOf, definitionOf, partsOf, stringOf } from '../outline/nodes.ts';
 import { argumentsOf } from './calls.ts';
-import { type Context, literal, other } from './context.ts';
+import { type Context, other } from './context.ts';
 
 const ROUTES = /^(route|get|post|put|patch|delete)$/;
 /** These take no notice of annotations, as a decorator of FastAPI or Typer does. */

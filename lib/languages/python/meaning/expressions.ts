@@ -1,9 +1,9 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { partsOf } from '../outline/nodes.ts';
 import { isSkip, plainCall } from './calls.ts';
 import { approximation, checksOf, negated } from './checks.ts';
-import { type Context, conditional, literal, NONE, other, textOf } from './context.ts';
+import { type Context, conditional, NONE, other, textOf } from './context.ts';
 import { functionOf } from './definitions.ts';
 import { interpolated, percentFormatted } from './formats.ts';
 import { written } from './targets.ts';

@@ -1,7 +1,8 @@
 import type { Meaning } from '../../../syntax/meaning.ts';
+import { literal } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { partsOf } from '../outline/nodes.ts';
-import { type Context, literal, other, textOf } from './context.ts';
+import { type Context, other, textOf } from './context.ts';
 
 // An f-string, `str.format` and `%` are brought to one form. Nothing is given where that is not certain.
 

@@ -1,9 +1,9 @@
-import { type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
-import { type Context, literal, other } from './context.ts';
+import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
 import { expression, otherOf } from './expressions.ts';
 import { originsOf } from './origins.ts';

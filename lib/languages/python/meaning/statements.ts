@@ -1,18 +1,17 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
 import { definitionOf, importsOf, partsOf } from '../outline/nodes.ts';
 import { isSubtest } from '../outline/subtests.ts';
 import { isInert, isOutput } from './calls.ts';
 import { assertion, checksOf, expectation } from './checks.ts';
-import { type Context, conditional, literal, other } from './context.ts';
+import { type Context, conditional, other } from './context.ts';
 import { definedBy } from './definitions.ts';
 import { withoutEarlyLooks, withPatterns } from './error-texts.ts';
 import { otherOf } from './expressions.ts';
 import { rowsOf, tableBehind, triesEach } from './tables.ts';
 import { drawnFrom, written } from './targets.ts';
 
-const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
 const bodyOf = (block: SyntaxNode | undefined, context: Context): Meaning =>
   steps(stepsOf(block, conditional(context)));
 

@@ -1,7 +1,7 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { partsOf } from '../outline/nodes.ts';
-import { type Context, literal, other } from './context.ts';
+import { type Context, other } from './context.ts';
 
 /** A value that is taken out of another, which may be shared however that one was made. */
 export const drawnFrom = (how: string, source: Meaning): Meaning => other(how, literal(''), source);

@@ -1,9 +1,9 @@
-import { isConstant, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { isConstant, literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { argumentOf, decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
 import { argumentsOf, onlyNames } from './calls.ts';
-import { type Context, literal, other, textOf } from './context.ts';
+import { type Context, other, textOf } from './context.ts';
 import { activeTypesOf, marksOf, signatureOf } from './definitions.ts';
 import { isLabel } from './marks.ts';
 import { columnsOf, isParametrize, rowsOf, tableBehind } from './tables.ts';

@@ -7,13 +7,13 @@ import { derive, deriveLazily } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import { SETTINGS_FILE } from '../../../repo/settings.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
+import { ENDINGS } from '../../config/configs.ts';
 import type { Runner } from '../../runner.ts';
 import { RUNNERS } from '../../runners.ts';
 import { isManifest, openManifests } from './manifests.ts';
 
 const OWN_NAME = new RegExp(`${RUNNERS.map(({ name }) => name).join('|')}|^vite\\.|^conftest|^\\.env.*test`);
 const SOURCE_FOLDER = /(^|\/)(src|source|lib|app|bin|cmd|pkg|internal)\//;
-const ENDINGS = ['', '.ts', '.js', '.mjs', '.cjs', '.mts', '.tsx', '.jsx', '/index.ts', '/index.js'];
 const LARGE = { maxBytes: 2e6, value: [] };
 
 /** A file that configures a runner and nothing else, unlike a lockfile or the options of a compiler. */
