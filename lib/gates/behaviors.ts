@@ -58,7 +58,7 @@ async function runChosen(
   change: Change,
   { suite, specified }: { readonly suite: Suite; readonly specified: readonly Behavior[] },
   chosen: { readonly behaviors: Selection; readonly files: Selection },
-  all: boolean,
+  { all = false, shard }: BehaviorsOptions,
 ): Promise<Runs> {
   const { base, head } = change;
   const { observe } = await import('../runs/observe.ts');
@@ -92,6 +92,19 @@ async function runChosen(
   const isTold = (message: string): boolean =>
     judged.findings.some((told) => told.unverified && message.startsWith(told.message));
   const widened = [...chosen.behaviors.widened, ...[...chosen.files.widened].filter(([each]) => seen.has(each))];
+  const findings = [
+    ...judged.findings,
+    ...rest.findings.filter(({ unverified, message }) => !unverified || !isTold(message)),
+  ];
+  const redBeside = judged.redBeside + rest.stillRed;
+  const beyond =
+    change.atCommit && !all
+      ? NO_RUNS
+      : await (await import('./test-command.ts')).beyondTests(project, change, seen, {
+          all,
+          // A red test would fail the command too, and has been judged. One shard answers for all.
+          mayRun: findings.length + redBeside === 0 && (shard?.index ?? 1) === 1,
+        });
   return {
     observations,
     files: [...rest.outcomes].map(([whole, outcome]) => ({
@@ -99,17 +112,9 @@ async function runChosen(
       ...outcome,
       reason: chosen.files.reasons.get(whole) as string,
     })),
-    redBeside: judged.redBeside + rest.stillRed,
-    findings: [
-      ...judged.findings,
-      ...rest.findings.filter(({ unverified, message }) => !unverified || !isTold(message)),
-    ],
-    notes: [
-      ...judged.notes,
-      ...rest.notes,
-      ...(all ? (await import('../runs/script-notes.ts')).unrunStepNotes(head, seen) : []),
-      ...widenedNotes(widened),
-    ],
+    redBeside,
+    findings: [...findings, ...beyond.findings],
+    notes: [...judged.notes, ...rest.notes, ...beyond.notes, ...widenedNotes(widened)],
   };
 }
 
@@ -140,7 +145,7 @@ export async function behaviorsGate(
   const { reasons } = chosen.behaviors;
   const runs =
     reasons.size + chosen.files.reasons.size > 0
-      ? await runChosen(project, change, { suite, specified: behaviors }, chosen, all)
+      ? await runChosen(project, change, { suite, specified: behaviors }, chosen, { all, shard })
       : NO_RUNS;
 
   const whyLeftOut = (behavior: Behavior): string => {

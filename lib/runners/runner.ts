@@ -73,6 +73,8 @@ export interface RunnerFailure {
 
 export type Report = readonly ReportedTest[] | RunnerFailure;
 
+export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
+
 /** All that is known of a test runner. */
 export interface Runner {
   /** The `adapter` of a behavior. */
@@ -93,6 +95,12 @@ export interface Runner {
   readonly isDefault?: true;
   /** How a script in `package.json` starts it. */
   readonly command?: RegExp;
+  /** A plain run of the whole suite, for a project with no test script: as people type it, and for `sh`. */
+  plainCommand?(
+    project: Project,
+    folder: string,
+    settings: RunnerSettings | undefined,
+  ): Promise<ShellCommand> | ShellCommand;
   /** The program that it takes from the PATH, if that is not Node. */
   readonly program?: string;
   /** How its config chooses tests and sets them up. */

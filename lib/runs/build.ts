@@ -12,6 +12,8 @@ export function needsBuild(steps: readonly Step[], usage: Usage | undefined): bo
   return usage?.unobserved === BUILT ? steps.length > 0 : usage?.unobserved !== undefined && steps.some(isBuild);
 }
 
+export const COMMAND_NOT_FOUND = 127;
+
 export interface FailedStep {
   readonly step: Step;
   readonly result: ProgramResult;
@@ -31,6 +33,7 @@ export async function runSteps(
     const env = {
       ...inherited,
       NODE_TEST_CONTEXT: undefined,
+      NODE_V8_COVERAGE: '',
       PWD: cwd,
       INIT_CWD: cwd,
       PATH: [...programs, inherited.PATH].join(delimiter),
@@ -39,7 +42,7 @@ export async function runSteps(
       npm_package_name: Reflect.get(readManifest(cwd), 'name'),
       npm_package_version: readManifest(cwd).version,
     };
-    project.progress(`troth: building with: ${step.command}`);
+    project.progress(`troth: running: ${step.command}`);
     const result = await project.runProgram({ command: 'sh', args: ['-c', step.line], cwd, env, timeoutSeconds });
     if (result.outcome !== 'exited' || result.exitCode !== 0) return { step, result };
   }

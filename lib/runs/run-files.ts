@@ -11,7 +11,7 @@ import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
 import { statsOf } from '../runners/shared/installed.ts';
 import { failedFile, noReport, notInstalled, outputOf } from '../runners/shared/reports.ts';
 import { timeLimit } from './batch.ts';
-import { type FailedStep, needsBuild, runSteps } from './build.ts';
+import { COMMAND_NOT_FOUND, type FailedStep, needsBuild, runSteps } from './build.ts';
 import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
 import { withBuildCopy, withCheckout } from './copy/checkout.ts';
 import { type FileRun, MAX_MESSAGE_LENGTH, runBatch } from './file-runs.ts';
@@ -59,8 +59,6 @@ async function runGroup(project: Project, snapshot: Snapshot, root: string, grou
     rmSync(scratch, { recursive: true, force: true });
   }
 }
-
-const COMMAND_NOT_FOUND = 127;
 
 function failedBuild({ file }: TestFile, root: string, { step, result }: FailedStep): FileRun | RunnerFailure {
   const around = `the step \`${step.command}\` of the test script`;

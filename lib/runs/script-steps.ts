@@ -19,13 +19,21 @@ export interface Steps {
   readonly preparing: readonly Step[];
   /** The rest, less the runners. */
   readonly others: readonly Step[];
+  /** The one that starts the runner. */
+  readonly runner?: Step | undefined;
 }
 
 type Scripts = Readonly<Record<string, unknown>>;
 
-/** Programs that only judge the code, and those that act on more than the project's files. */
-const NO_BUILD =
-  /^(\w+=\S*\s+)*((npx|bunx|pnpm( exec)?|yarn)\s+)?((vue-)?tsc\b.*--noEmit(?! false)\b|(eslint|oxlint|tslint|jshint|stylelint|markdownlint|biome|prettier|dprint|xo|standard|tsd|flow|knip|publint|attw|cspell|svelte-check|echo|docker|docker-compose|podman|playwright install|deno (lint|fmt|check)|(npm|pnpm|yarn|bun) (ci|install|i|audit))(\s|$))/;
+const program = (names: RegExp): RegExp =>
+  new RegExp(`^(\\w+=\\S*\\s+)*((npx|bunx|pnpm( exec)?|yarn)\\s+)?(${names.source})(\\s|$)`);
+const JUDGE = program(
+  /(vue-)?tsc\b.*--noEmit(?! false)\b.*|eslint|oxlint|tslint|jshint|stylelint|markdownlint|biome|prettier|dprint|xo|standard|tsd|flow|knip|publint|attw|cspell|svelte-check|deno (lint|fmt|check)/,
+);
+/** Programs that act on more than the project's files, or on nothing. */
+const OUTWARD = program(
+  /echo|docker|docker-compose|podman|playwright install|(npm|pnpm|yarn|bun) (ci|install|i|audit)/,
+);
 const CHECKING_SCRIPT = /(^|[:_-])(lint|format|fmt|type-?check)($|[:_-])/;
 const BUILDING = /build|compile|bundle|generate|\b(tsc|rollup|webpack|vite|babel|swc|tsup|tsdown|parcel|gulp|make)\b/;
 const CALL = /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run|pnpm|yarn|npm(?= test$)) ([\w:.-]+)$/;
@@ -90,6 +98,12 @@ function onlyChecksTypes(snapshot: Snapshot, { folder, line }: Step): boolean {
   return isPlain !== undefined && ask(joinPath(folder, named));
 }
 
+/** Whether a step only passes judgment on the code, as a type checker or a linter does. */
+export const judgesCode = (snapshot: Snapshot, step: Step): boolean =>
+  JUDGE.test(step.command) ||
+  (CHECKING_SCRIPT.test(step.script) && !OUTWARD.test(step.command)) ||
+  onlyChecksTypes(snapshot, step);
+
 const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => runner.command?.test(command));
 
 function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {
@@ -105,11 +119,8 @@ function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {
   const runner = all.find(isOwn) ?? all.find(startsRunner) ?? all.findLast(({ script }) => script !== 'posttest');
   const steps = all.filter((step) => step !== runner && !startsRunner(step));
   const prepares = (step: Step): boolean =>
-    all.indexOf(step) < all.indexOf(runner as Step) &&
-    !NO_BUILD.test(step.command) &&
-    !CHECKING_SCRIPT.test(step.script) &&
-    !onlyChecksTypes(snapshot, step);
-  return { preparing: steps.filter(prepares), others: steps.filter((step) => !prepares(step)) };
+    all.indexOf(step) < all.indexOf(runner as Step) && !OUTWARD.test(step.command) && !judgesCode(snapshot, step);
+  return { preparing: steps.filter(prepares), others: steps.filter((step) => !prepares(step)), runner };
 }
 
 /** What `npm test` runs beside the runner, in a package and, where that builds nothing, in the workspace above it. */
@@ -118,5 +129,6 @@ export function stepsAround(snapshot: Snapshot, folder: string, adapter: Runner)
   const found = folders.map((each) => stepsIn(snapshot, each, adapter));
   const preparing = found.find((steps) => steps.preparing.length > 0)?.preparing ?? [];
   const others = found.flatMap((steps) => [...steps.preparing, ...steps.others]);
-  return { preparing, others: others.filter((step) => !preparing.includes(step)) };
+  const runner = found.find((steps) => steps.runner)?.runner;
+  return { preparing, others: others.filter((step) => !preparing.includes(step)), runner };
 }

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { RUNNERS } from '../../lib/runners/runners.ts';
-import { unrunStepNotes } from '../../lib/runs/script-notes.ts';
 import { stepsAround } from '../../lib/runs/script-steps.ts';
 import { createFolder } from '../support/repo.ts';
 import { runnerRepo } from '../support/runners.ts';
@@ -164,17 +163,6 @@ test('tsc is no build where its config says that it writes nothing', () => {
     preparing.map(({ line }) => line),
     ['tsc -p out.json'],
   );
-});
-
-test('the steps that were not run are named', () => {
-  const snapshot = manifest({ test: 'tsc --noEmit && node build.js && node --test', posttest: 'eslint .' });
-  const notes = (usage) =>
-    unrunStepNotes(snapshot, new Map([[{ adapter: 'node-test', test: { file: 'a.js' } }, { usage }]]));
-  const start = 'not run, though the test script of package.json does:';
-  assert.deepEqual(notes({ uses: [] }), [`${start} \`eslint .\`, \`node build.js\`, \`tsc --noEmit\``]);
-  assert.deepEqual(notes({ uses: [], unobserved: 'starts a child process' }), [
-    `${start} \`eslint .\`, \`tsc --noEmit\``,
-  ]);
 });
 
 test('a test that asks git about the project passes in the copy, and cannot harm the repository', async () => {

@@ -19,6 +19,7 @@ export const bun: Runner = {
     const preloads = 'problem' in read ? [] : read.filter(({ name }) => name === 'preload');
     return preloads.flatMap(({ values }) => values.map((path) => joinPath(folder, path)));
   },
+  plainCommand: () => ({ command: 'bun test', line: 'bun test' }),
   command: /\bbun test(?![\w:-])/,
   program: 'bun',
   config: {

@@ -9,6 +9,7 @@ export const jest: Runner = {
   sign: /"jest"|^jest\.config\./m,
   configFiles: configFiles(/jest[.-].*\.\w+/),
   packageOf: byNearest(withExtensions('jest.config'), ['package.json']),
+  plainCommand: () => ({ command: 'jest', line: 'jest' }),
   command: startedAs('jest'),
   mocksPackages: true,
   config: {

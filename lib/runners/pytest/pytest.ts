@@ -24,6 +24,7 @@ export const pytest: Runner = {
       'command-line': ['addopts'],
     },
   },
+  plainCommand: async (...args) => (await import('../shared/python/run.ts')).moduleCommand('pytest', ...args),
   finder: () => import('./find.ts'),
   run: throughProbe('pytest', 'run_pytest.py'),
 };

@@ -9,6 +9,7 @@ export const vitest: Runner = {
   sign: /"vitest"|^vitest\.config\./m,
   configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),
   packageOf: byNearest(withExtensions('vitest.config', 'vite.config'), ['package.json']),
+  plainCommand: () => ({ command: 'vitest run', line: 'vitest run' }),
   command: startedAs('vitest'),
   fileSnapshotCall: 'toMatchFileSnapshot',
   config: {

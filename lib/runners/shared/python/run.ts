@@ -1,8 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { shellWord } from '../../../base/output/words.ts';
 import { projectPath } from '../../../base/paths.ts';
-import type { ProgramResult } from '../../../repo/project.ts';
-import type { Batch, Report, ReportedTest } from '../../runner.ts';
+import type { ProgramResult, Project } from '../../../repo/project.ts';
+import type { Batch, Report, ReportedTest, RunnerSettings, ShellCommand } from '../../runner.ts';
 import { endedEarly, writeTrace } from '../crash.ts';
 import { VIRTUAL_ENVIRONMENTS } from '../installed.ts';
 import { foldersUpFrom } from '../package-folder.ts';
@@ -16,8 +17,8 @@ type Entry = Omit<ReportedTest, 'outcome'> & Partial<ReportedTest> & { readonly 
 type JournalLine = Entry | { readonly status: number };
 
 /** The project's own virtual environment comes first, since a hook often runs where none is activated. */
-function findPython({ project, root, cwd }: Batch): string {
-  const folders = foldersUpFrom(join(project.root, relative(root, cwd))).filter(
+function findPython(project: Project, start: string): string {
+  const folders = foldersUpFrom(join(project.root, start)).filter(
     (folder) => projectPath(project.root, folder) !== undefined,
   );
   const environments = [
@@ -26,6 +27,12 @@ function findPython({ project, root, cwd }: Batch): string {
   ];
   const found = environments.flatMap((folder) => (folder ? [join(folder, INTERPRETER)] : [])).find(existsSync);
   return found ?? (process.platform === 'win32' ? 'python' : 'python3');
+}
+
+export function moduleCommand(name: string, project: Project, folder: string, settings?: RunnerSettings): ShellCommand {
+  const variables = Object.entries(settings?.env ?? {}).map((pair) => pair.join('='));
+  const words = ['env', ...variables, ...(settings?.program ?? [findPython(project, folder)]), '-m', name];
+  return { command: name, line: [...words, ...(settings?.args ?? [])].map(shellWord).join(' ') };
 }
 
 /** `crashed` is the file that was running when the runner came to a sudden end. */
@@ -58,7 +65,7 @@ export async function runProbe(
   probe: string,
   modules?: readonly string[],
 ): Promise<Report> {
-  const python = findPython(batch);
+  const python = findPython(batch.project, relative(batch.root, batch.cwd));
   const inScratch = (name: string): string => join(batch.scratch, name);
   const settled: ReportedTest[] = [];
   for (let files = batch.files; files.length > 0; ) {
