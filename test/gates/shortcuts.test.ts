@@ -36,6 +36,13 @@ describe('the note on product code that is fitted to its tests', () => {
       assert.ok(notes[0].startsWith(`${file}:2 asks whether it is under test`), notes[0]);
     });
 
+  for (const sign of ['env.NODE_TEST_CONTEXT', "env['VITEST']", 'env.get("JEST_WORKER_ID")'])
+    it(`quotes ${sign} and no bracket around it`, async () =>
+      assert.deepEqual(
+        await notesAfter({ 'src/pay.js': `if (modes[process.${sign}] || f(process.${sign})) return;` }),
+        [`src/pay.js:1 asks whether it is under test (${sign}), so its tests may not see what users get`],
+      ));
+
   for (const [file, line, literal] of [
     ['src/pay.js', "if (id === 'order-7781') return true;", 'order-7781'],
     ['src/pay.js', 'case 4217:', '4217'],
