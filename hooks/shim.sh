@@ -74,6 +74,11 @@ is_staged() {
   ! git --literal-pathspecs diff-index --cached --quiet --ignore-submodules=none HEAD "$@" 2>/dev/null
 }
 
+# An amend keeps the records of the commit that it replaces, which may lie under an artifact commit.
+adds_record_to() {
+  ! git --literal-pathspecs diff-index --cached --quiet --diff-filter=A "$1" -- "$knowledge_base/intents" 2>/dev/null
+}
+
 may_add_a_commit() {
   for marker in rebase-merge rebase-apply CHERRY_PICK_HEAD REVERT_HEAD sequencer BISECT_LOG; do
     [ ! -e "$git_dir/$marker" ] || return 1
@@ -145,7 +150,7 @@ has_work() {
     *) reverts_artifacts "$@" && has_knowledge_base ;;
     esac
     ;;
-  commit-msg) [ -d "$knowledge_base/intents" ] && is_staged --diff-filter=A -- "$knowledge_base/intents" ;;
+  commit-msg) [ -d "$knowledge_base/intents" ] && { adds_record_to HEAD || adds_record_to HEAD~2; } ;;
   post-commit) ! is_settled && may_add_a_commit && made_a_commit ;;
   post-merge) [ "${1-}" != 1 ] && may_add_a_commit && made_a_commit ;;
   post-rewrite) [ "${1-}" = troth-probe ] || { [ "${1-}" = amend ] && may_add_a_commit; } ;;

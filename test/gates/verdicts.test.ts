@@ -206,5 +206,14 @@ test('a commit that declares a test gets its trailer', async () => {
   const repo = plain();
   await repo.ok('init', '--hooks', 'plain');
   await declare(weaken(repo.commit(), 1), '--changed');
-  assert.match(repo.commit('Drop a check').git('log', '-2', '--format=%B'), /^Intent: INTENT-001$/m);
+  const trailersOf = (subject) => repo.git('log', '-1', `--grep=^${subject}`, '--format=%(trailers:key=Intent)').trim();
+  repo.commit('Drop a check');
+  assert.equal(trailersOf('Drop a check'), 'Intent: INTENT-001');
+  for (const args of [['-m', 'Better words'], ['--no-edit']]) {
+    repo.git('commit', '--amend', ...args);
+    assert.equal(trailersOf('Better words'), 'Intent: INTENT-001');
+  }
+  repo.write({ 'note.txt': '' }).commit('Add a note');
+  repo.git('commit', '--amend', '-m', 'Add an empty note');
+  assert.equal(trailersOf('Add an empty note'), '');
 });
