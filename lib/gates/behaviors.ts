@@ -80,7 +80,7 @@ async function runChosen(
   const rest = await judgeUnspecified(
     project,
     change,
-    { named, proposed },
+    { named, proposed, chosen: [...chosen.files.reasons.keys()] },
     only(files),
     new Set(shown.map(({ message }) => message)),
   );

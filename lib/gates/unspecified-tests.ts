@@ -6,6 +6,7 @@ import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { ReportedTest } from '../runners/runner.ts';
+import { builtInRunner } from '../runners/runners.ts';
 import { flakyAmong } from '../runs/flaky.ts';
 import { type Observation, observe } from '../runs/observe.ts';
 import { type Comparison, troublesIn } from '../runs/regressions.ts';
@@ -35,6 +36,13 @@ export interface UnspecifiedJudgment extends Judgment {
 
 /** The behaviors of the specs, by the file of their test. */
 export type Named = ReadonlyMap<string | undefined, readonly Behavior[]>;
+
+interface Scope {
+  readonly named: Named;
+  readonly proposed: Named;
+  /** The files of which every test is judged, by a spec or here. */
+  readonly chosen: readonly Behavior[];
+}
 
 /** Leaves out the files in which specs name every test. */
 export async function withUnnamedTests(
@@ -68,7 +76,7 @@ function outcomeOf(run: FileVerdicts, tests: readonly TestVerdict[], own: readon
 export async function judgeUnspecified(
   project: Project,
   change: Change,
-  { named, proposed }: { readonly named: Named; readonly proposed: Named },
+  { named, proposed, chosen }: Scope,
   seen: ReadonlyMap<Behavior, Observation>,
   shown: ReadonlySet<string | undefined>,
 ): Promise<UnspecifiedJudgment> {
@@ -83,7 +91,13 @@ export async function judgeUnspecified(
     });
   const runs = read(seen);
   const all = suspectsIn(runs);
-  const untold = all.filter(({ trouble }) => trouble.kind !== 'around' || !shown.has(trouble.entries[0].message));
+  // A scenario is judged in its feature, and not again in the module that binds it.
+  const bound = new Set(chosen.flatMap(({ id, adapter }) => (builtInRunner(adapter)?.steps?.binder ? id : [])));
+  const untold = all.filter(({ trouble: { kind, entries } }) =>
+    kind === 'around'
+      ? !shown.has(entries[0].message)
+      : entries.length === 0 || !entries.every(({ feature }) => feature && bound.has(feature)),
+  );
   const standings = await compareWithBase(project, change, untold);
   const held = new Set(suspectsIn(runs, proposed).map(nameOf));
   const suspects = untold.filter((each) => held.has(nameOf(each)) || standings.get(each)?.standing === 'broken');

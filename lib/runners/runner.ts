@@ -58,6 +58,8 @@ export interface ReportedTest {
   /** Set by troth on a failure in a file that it did not ask for, to the name of that test. It fails no other. */
   readonly elsewhere?: string | undefined;
   readonly message?: string | undefined;
+  /** Set on a test of a module that only binds a scenario, to the file of that scenario. */
+  readonly feature?: string | undefined;
   /** Its name in the trace. */
   readonly key?: string | undefined;
   /** The files in which a function ran during the test. Absent where that cannot be observed. */

@@ -94,7 +94,8 @@ export async function runBatch(
       const sightings = seen({ ...test, key });
       const message = test.message && stripVTControlCharacters(test.message).replaceAll(`${place.root}/`, '');
       const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files)).filter(isOwn);
-      return { ...test, file, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
+      const feature = test.feature && find(test.feature).at(-1);
+      return { ...test, file, feature, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
     });
     const tracked = uses.filter((use) => !ignored.has(use));
     const local = sortedUnique([...uses, ...(outside.get(target) ?? [])]).filter((use) => ignored.has(use));

@@ -80,9 +80,23 @@ for (const [name, { tool, packages, source, right, wrong, files }] of Object.ent
     assert.match(repo.read(repo.adopted[0].spec_file), new RegExp(`adapter: ${name}`));
     assert.ok(exercisedBy(repo, 'One (and only) item').includes(source));
     assert.deepEqual(await afterChange(repo, UNRELATED), NOTHING);
-    // pytest-bdd binds its scenarios in a test file, which is guarded as well.
-    const asTest = name === 'pytest-bdd' ? ['test-failed: it fails, and did not at the base'] : [];
-    assert.deepEqual((await afterChange(repo, { [source]: wrong })).failed, ['Doubling <n>', ...asTest]);
+    assert.deepEqual((await afterChange(repo, { [source]: wrong })).failed, ['Doubling <n>']);
     assert.equal((await afterChange(repo, { [source]: '(' })).failed[1], 'Doubling <n>');
   });
 }
+
+test('a pytest-bdd scenario fails once: in its feature, or else in its module', needs('pytest-bdd'), async () => {
+  const { files, source, right, wrong } = RUNNERS['pytest-bdd'];
+  for (const [guard, file] of [
+    ['*', 'features/cart.feature'],
+    ['*.py', 'tests/test_cart.py'],
+  ]) {
+    const settings = { 'knowledge-base/settings.json': { 'tests.guard': [guard] } };
+    const repo = runnerRepo({ ...files, ...settings, 'features/cart.feature': FEATURE, [source]: right }).commit();
+    const { findings } = await repo.write({ [source]: wrong }).json('check');
+    assert.deepEqual(
+      findings.map((finding) => [finding.rule, finding.file]),
+      [['test-failed', file]],
+    );
+  }
+});

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import traceback
+import types
 
 import pytest
 import run_journal as journal
@@ -19,20 +20,24 @@ RETRIES = ("rerun", "retried")
 
 def scenario_of(item):
     """pytest-bdd keeps it on the test function until version 8, and in a registry after that."""
+    if "pytest_bdd" not in sys.modules:
+        return None
     function = getattr(item, "obj", None)
     registry = getattr(sys.modules.get("pytest_bdd.scenario"), "scenario_wrapper_template_registry", None)
-    return getattr(function, "__scenario__", None) or (registry and function and registry.get(function))
+    is_function = isinstance(function, types.FunctionType)
+    return getattr(function, "__scenario__", None) or (registry and is_function and registry.get(function))
 
 
 def identify(item):
-    scenario = HAS_FEATURES and scenario_of(item)
+    scenario = scenario_of(item)
     feature = scenario and os.path.realpath(scenario.feature.filename)
     if feature in FILES:
         return {"file": feature, "titles": [scenario.name]}
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     name = getattr(item, "originalname", None) or item.name
     module = str(getattr(item, "path", None) or item.fspath)
-    return {"file": module, "titles": classes + [name], "row": item.name[len(name) + 1 : -1] or None}
+    row = item.name[len(name) + 1 : -1] or None
+    return {"file": module, "titles": classes + [name], "row": row, "feature": feature or None}
 
 
 def message_of(report):
