@@ -1,8 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
 import { TrothError } from '../lib/base/errors.ts';
 import { markIfSettled } from '../lib/flows/artifacts/settled.ts';
+import { amendOf } from '../lib/flows/hooks/amending.ts';
 import { check } from '../lib/gates/check.ts';
-import { isAmending } from '../lib/repo/amending.ts';
 import { changeBetween, openChange } from '../lib/repo/change.ts';
 import { indexFile } from '../lib/repo/git/repository.ts';
 import { indexSnapshot } from '../lib/repo/git-snapshots.ts';
@@ -20,9 +20,7 @@ const gate: Hook = async (project, _args, io) => {
   const repository = requireRepository(project);
   const version = versionOf(indexFile(repository));
   const change = { ...(await openChange(project, { staged: true })), atCommit: true };
-  const amended = (await isAmending(project))
-    ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, change)
-    : undefined;
+  const amended = await amendOf(project, change);
   const exit = await announce(project, await check(project, change, { amended }), 'troth', io);
   if (exit !== 0) return exit;
   if (versionOf(indexFile(repository)) === version) {

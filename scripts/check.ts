@@ -1,10 +1,10 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { lines, table } from '../lib/base/output/words.ts';
+import { amendOf } from '../lib/flows/hooks/amending.ts';
 import { check, describePass } from '../lib/gates/check.ts';
 import { changesJson } from '../lib/gates/intent.ts';
 import { loosenedJson } from '../lib/gates/loosening.ts';
 import { compareIds } from '../lib/records/ids.ts';
-import { isAmending } from '../lib/repo/amending.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { parseShard } from '../lib/runs/shard.ts';
 import { ciFormats } from './support/ci-formats.ts';
@@ -35,10 +35,7 @@ export default singleVerb({
       );
     const shard = input.shard === undefined ? undefined : parseShard(input.shard);
     const change = await openChange(project, input);
-    const amended =
-      input.staged && input.base === undefined && (await isAmending(project))
-        ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, change)
-        : undefined;
+    const amended = input.staged && input.base === undefined ? await amendOf(project, change) : undefined;
     const result = await check(project, change, { ...input, shard, amended });
     const changes = await changesJson(result.gates.intent);
     const formats = ciFormats(project, change, result);

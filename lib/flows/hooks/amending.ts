@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Project } from './project.ts';
+import type { Change } from '../../repo/change.ts';
+import type { Project } from '../../repo/project.ts';
 
 // Git tells no hook of an amend. It exports the old author date, but so does `commit -C HEAD`, and two commits within one
 // second share theirs. Only the command line of the git that runs the hook says it for certain.
@@ -36,7 +37,7 @@ const startsValue = (word: string): boolean =>
   /^-[a-zA-Z]*[mFCct]/.test(word) || isValueOption(word.replace(/=.*/s, ''));
 
 /** Whether git's command line asks for an amend, and does not merely hold the word in a message or a path. */
-export function asksToAmend(words: readonly string[]): boolean {
+function asksToAmend(words: readonly string[]): boolean {
   let amends = false;
   for (let at = words.indexOf('commit') + 1; at > 0 && at < words.length && words[at] !== '--'; at++) {
     const word = words[at] as string;
@@ -47,7 +48,7 @@ export function asksToAmend(words: readonly string[]): boolean {
 }
 
 /** Whether this process runs in a hook of `git commit --amend`. Where the system does not say, it does not. */
-export async function isAmending(project: Project): Promise<boolean> {
+async function isAmending(project: Project): Promise<boolean> {
   const seconds = /^@(\d+)/.exec(project.env.GIT_AUTHOR_DATE ?? '')?.[1];
   if (!seconds) return false;
   const hasProc = existsSync('/proc/self/cmdline');
@@ -63,4 +64,9 @@ export async function isAmending(project: Project): Promise<boolean> {
     // The commit is then judged against HEAD, as any other is.
   }
   return false;
+}
+
+/** In a hook of an amend, all that the new commit changes. */
+export async function amendOf(project: Project, staged: Change): Promise<Change | undefined> {
+  return (await isAmending(project)) ? (await import('./amended-change.ts')).amendedChange(project, staged) : undefined;
 }
