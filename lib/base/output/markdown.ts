@@ -1,5 +1,5 @@
 import { printable } from './terminal.ts';
-import { oneLine } from './words.ts';
+import { oneLine, paragraphs } from './words.ts';
 
 const MAX_ROWS = 60;
 
@@ -21,13 +21,25 @@ export function markdownCode(text: string): string {
   return fence.length > 1 ? `${fence} ${flat} ${fence}` : `${fence}${flat || ' '}${fence}`;
 }
 
+/** A paragraph, or a heading and its body. */
+export type Part = string | false | undefined | readonly [heading: string, body: string | undefined];
+
+/** Leaves out what is empty, a heading with its body. `gap` stands between the two. */
+export function markdownPage(parts: readonly Part[], gap = '\n\n'): string {
+  return paragraphs(...parts.map((part) => (typeof part === 'object' ? part[1] && `## ${part.join(gap)}` : part)));
+}
+
 /** Nothing when there are no rows. Cells are Markdown already. */
-export function markdownTable(headings: readonly string[], rows: readonly (readonly string[])[]): string | undefined {
+export function markdownTable(
+  headings: readonly string[],
+  rows: readonly string[][],
+  most = MAX_ROWS,
+): string | undefined {
   if (rows.length === 0) return undefined;
-  const lines = [headings, headings.map(() => '---'), ...rows.slice(0, MAX_ROWS)].map(
+  const lines = [headings, headings.map(() => '---'), ...rows.slice(0, most)].map(
     (cells) => `| ${cells.join(' | ')} |`,
   );
-  return rows.length > MAX_ROWS ? `${lines.join('\n')}\n\nAnd ${rows.length - MAX_ROWS} more.` : lines.join('\n');
+  return paragraphs(lines.join('\n'), rows.length > most && `And ${rows.length - most} more.`);
 }
 
 /** Lines in a fence that none of them can close. */

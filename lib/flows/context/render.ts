@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
-import { bullet, count, lines, oneLine, paragraphs, sample } from '../../base/output/words.ts';
+import { markdownPage, type Part } from '../../base/output/markdown.ts';
+import { bullet, count, lines, oneLine, sample } from '../../base/output/words.ts';
 import type { Context, PlacedItem } from './gather.ts';
 import type { Section } from './item.ts';
 
@@ -22,13 +23,13 @@ export function renderItem({ id, title, why, file, details }: PlacedItem, showWh
 }
 
 /** A reason that holds for a whole section is given once. */
-function renderSection(section: Section, items: readonly PlacedItem[]): string {
+function renderSection(section: Section, items: readonly PlacedItem[]): Part {
   const why = items[0]?.why;
   const isShared = items.length > 1 && items.every((item) => item.why === why);
-  return lines(
-    `## ${HEADINGS[section]}${isShared ? ` [each: ${why}]` : ''}`,
-    items.map((item) => renderItem(item, !isShared)),
-  );
+  return [
+    HEADINGS[section] + (isShared ? ` [each: ${why}]` : ''),
+    lines(items.map((item) => renderItem(item, !isShared))),
+  ];
 }
 
 function renderTitle({ impact }: Context): string {
@@ -55,11 +56,12 @@ export function renderContext(context: Context, shown: ReadonlySet<PlacedItem>, 
     ...(notes.length > MAX_NOTES ? [`! and ${count(notes.length - MAX_NOTES, 'more note')}, in --format json`] : []),
     ...(absent.length > 0 ? [`This project records no ${absent.join(', ')}.`] : []),
   ];
-  return paragraphs(
+  const parts: Part[] = [
     renderTitle(context),
     items.length === 0 && 'Nothing on record bears on this.',
     ...bySection(true).map(([section, members]) => renderSection(section, members)),
-    cuts.length > 0 && lines('## Cut to fit the budget', cuts),
+    ['Cut to fit the budget', lines(cuts)],
     lines(caveats),
-  );
+  ];
+  return markdownPage(parts, '\n');
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
-import { bullet, lines, oneLine, paragraphs } from '../../base/output/words.ts';
+import { markdownPage, type Part } from '../../base/output/markdown.ts';
+import { bullet, lines, oneLine } from '../../base/output/words.ts';
 import { folderOf, joinPath } from '../../base/paths.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText } from '../../repo/snapshot.ts';
@@ -74,20 +75,17 @@ function renderGuidance(guidance: Guidance): string {
 
 function headingOf(kind: string): string {
   const plural = kind === 'glossary' ? 'glossaries' : `${kind.replaceAll('_', ' ')}s`;
-  return `## ${plural.charAt(0).toUpperCase()}${plural.slice(1)}`;
+  return plural.charAt(0).toUpperCase() + plural.slice(1);
 }
 
 export function renderBriefing({ action }: Question, { guidance, glossaryScopes, guidelines }: Briefing): string {
   const groups = [...groupBy(guidance, ({ urn }) => kindOf(urn))];
-  return paragraphs(
+  const parts: Part[] = [
     `# Doctrine for ${idOf(action)}`,
-    ...groups.map(([kind, members]) => lines(headingOf(kind), members.map(renderGuidance))),
+    ...groups.map(([kind, members]): Part => [headingOf(kind), lines(members.map(renderGuidance))]),
     guidance.length === 0 && 'The graph gives this action no scope.',
-    glossaryScopes.length > 0 &&
-      lines(
-        '## Vocabulary',
-        glossaryScopes.map((urn) => `- ${idOf(urn)}`),
-      ),
-    guidelines && lines('## Guidelines', guidelines),
-  );
+    ['Vocabulary', lines(glossaryScopes.map((urn) => `- ${idOf(urn)}`))],
+    ['Guidelines', guidelines],
+  ];
+  return markdownPage(parts, '\n');
 }

@@ -1,7 +1,7 @@
-import { compareText, sortedUnique } from '../../base/collections.ts';
+import { compareText, groupBy, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { CHARACTERS_PER_TOKEN, estimateTokens } from '../../base/output/budget.ts';
-import { markdownText } from '../../base/output/markdown.ts';
+import { markdownPage, markdownTable, markdownText, type Part } from '../../base/output/markdown.ts';
 import { count, lines, oneLine } from '../../base/output/words.ts';
 import { SCHEMA_VERSION } from '../../base/vocabulary/knowledge.ts';
 import type { Project } from '../../repo/project.ts';
@@ -76,10 +76,9 @@ function headerOf(request: LoadoutRequest, mode: Mode, demoted: readonly string[
   };
 }
 
-function section(heading: string, readings: readonly Reading[]): string[] {
-  if (readings.length === 0) return [];
+function bodyOf(readings: readonly Reading[]): string {
   const rows = readings.map(({ node, kind, readMode }, index) => [
-    index + 1,
+    `${index + 1}`,
     code(node.id).replaceAll('|', '\\|'),
     kind,
     markdownText(node.domain),
@@ -97,11 +96,7 @@ function section(heading: string, readings: readonly Reading[]): string[] {
     ),
     isCut ? `${text}\n\n${CUT_MARK}` : text,
   ]);
-  return [
-    `## ${heading}`,
-    lines([columns, columns.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)),
-    ...entries,
-  ];
+  return [markdownTable(columns, rows, rows.length), ...entries].join('\n\n');
 }
 
 /** Prerequisites first. Nodes that require each other keep the order of the list. */
@@ -122,9 +117,7 @@ function readingOrder({ links }: Knowledge, ids: readonly string[]): string[] {
   return order;
 }
 
-function closingSections(knowledge: Knowledge, listed: readonly Selected[]): string[] {
-  const list = (heading: string, items: readonly string[]): string[] =>
-    items.length > 0 ? [`## ${heading}`, lines(items)] : [];
+function closingSections(knowledge: Knowledge, listed: readonly Selected[]): Part[] {
   const pitfalls = pitfallsAround(knowledge.links, listed).map(
     ({ source, target, note }) => `- ${code(source)} → ${code(target)}: ${oneLine(note)}`,
   );
@@ -136,9 +129,9 @@ function closingSections(knowledge: Knowledge, listed: readonly Selected[]): str
     listed.map(({ node }) => node.id),
   ).map((id, index) => `${index + 1}. ${code(id)}`);
   return [
-    ...list('Pitfall Warnings', pitfalls),
-    ...list('Session History', history),
-    ...list('Suggested Reading Order', order),
+    ['Pitfall Warnings', lines(pitfalls)],
+    ['Session History', lines(history)],
+    ['Suggested Reading Order', lines(order)],
   ];
 }
 
@@ -156,17 +149,14 @@ export async function composeLoadout(
   const closing = closingSections(knowledge, selected.toSorted(byClassThenId));
 
   function render(shown: readonly Reading[]): string {
-    const listed = shown.toSorted(byClassThenId);
-    const sections = fingerprint
-      ? SELECTION_CLASSES.flatMap((kind) =>
-          section(
-            HEADINGS[kind],
-            listed.filter((reading) => reading.kind === kind),
-          ),
-        )
-      : section(HEADINGS.advisory, listed);
-    const body = sections.length > 0 ? sections : ['No node was selected. That does not show that none applies.'];
-    return `${[`---\n${header}---`, `# Loadout: ${task}`, ...body, ...closing].join('\n\n')}\n`;
+    const classes = groupBy(shown.toSorted(byClassThenId), ({ kind }) => (fingerprint ? kind : 'advisory'));
+    return `${markdownPage([
+      `---\n${header}---`,
+      `# Loadout: ${task}`,
+      ...[...classes].map(([kind, members]): Part => [HEADINGS[kind], bodyOf(members)]),
+      shown.length === 0 && 'No node was selected. That does not show that none applies.',
+      ...closing,
+    ])}\n`;
   }
 
   const budget = request.budget ?? config.loadout.max_loadout_tokens;

@@ -1,4 +1,4 @@
-import { markdownText } from '../../base/output/markdown.ts';
+import { markdownPage, markdownText } from '../../base/output/markdown.ts';
 import { count, lines } from '../../base/output/words.ts';
 import type { SecurityFinding } from './ledger.ts';
 import { placeOf, type Sighting } from './sighting.ts';
@@ -70,7 +70,7 @@ export function formatSecurityReport(account: RunAccount, findings: readonly Sec
   const parts = [
     `# Security report, ${date}`,
     `${commit ? `Code commit \`${commit}\`${dirt}.` : 'The code is in no commit.'} Findings: ${describeTally(findings)}.`,
-    ...Object.entries(sections).flatMap(([heading, content]) => (content ? [`## ${heading}`, content] : [])),
+    ...Object.entries(sections),
   ];
-  return `${parts.join('\n\n')}\n`;
+  return `${markdownPage(parts)}\n`;
 }
