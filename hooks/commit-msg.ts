@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { amendOf } from '../lib/flows/hooks/amending.ts';
 import { newIntents } from '../lib/records/intents.ts';
-import { isAmending } from '../lib/repo/amending.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { git } from '../lib/repo/git/git.ts';
 import { requireRepository } from '../lib/repo/project.ts';
@@ -10,10 +10,7 @@ import type { Hook } from './hook.ts';
 /** Points the commit at the intent records that it adds. The gates read the records, never the trailer. */
 export default (async (project, [messageFile = ''], io) => {
   const staged = await openChange(project, { staged: true });
-  const amended = (await isAmending(project))
-    ? (await import('../lib/flows/hooks/amended-change.ts')).amendedChange(project, staged)
-    : undefined;
-  const { records } = await newIntents(project, amended ?? staged);
+  const { records } = await newIntents(project, (await amendOf(project, staged)) ?? staged);
   if (records.length === 0) return 0;
   const repository = requireRepository(project);
   const file = resolve(io.cwd, messageFile);

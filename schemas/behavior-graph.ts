@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { validate } from './fields.ts';
-import { readJson } from './json.ts';
-import { type Parsed, tooNew } from './parsed.ts';
+import { readVersioned } from './json.ts';
+import type { Parsed } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -35,10 +35,8 @@ export type StoredFingerprints = Readonly<Record<string, Fingerprint>>;
 export type StoredInputs = z.output<typeof behaviorGraphSchema>['inputs'];
 
 export function parse(source: string): Parsed<{ fingerprints: StoredFingerprints; inputs: StoredInputs }> {
-  const json = readJson(source);
+  const json = readVersioned(source, FORMAT_VERSION);
   if (!json.ok) return json;
-  const refusal = tooNew(json.value, FORMAT_VERSION);
-  if (refusal) return refusal;
   const graph = validate(behaviorGraphSchema, json.value);
   if (!graph.ok) return graph;
   const entries = Object.entries(graph.value.behaviors).map(([id, { coverage, reason, exercises }]) => [

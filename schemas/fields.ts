@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { closest, didYouMean } from '../lib/base/output/closest.ts';
 import { cleanPath } from '../lib/base/paths.ts';
-import type { KeyPath, Located, Parsed, Problem } from './parsed.ts';
+import { isObject, type KeyPath, type Located, type Parsed, type Problem } from './parsed.ts';
 
 // The kinds of field that records share, each forgiving in the ways that people's typing varies.
 
@@ -12,7 +12,7 @@ export function cleaned<T extends z.ZodMiniType>(clean: (value: unknown) => unkn
 
 /** `- note: like this` in a list of sentences is a sentence, although YAML reads a map. */
 function asText(value: unknown): unknown {
-  const entries = value && typeof value === 'object' && !Array.isArray(value) ? Object.entries(value) : [];
+  const entries = isObject(value) ? Object.entries(value) : [];
   const [key, rest] = entries.length === 1 ? (entries[0] as [string, unknown]) : [];
   const flat = typeof rest === 'string' ? `${key}: ${rest}` : value;
   return typeof flat === 'string' ? flat.trim() : flat;

@@ -8,7 +8,7 @@ import {
 } from 'jsonc-parser';
 import { once } from '../lib/base/collections.ts';
 import { lineFinder } from '../lib/base/line-ends.ts';
-import { damage, failed, type KeyPath, type Located, lineAt, MAX_NESTING, type Parsed } from './parsed.ts';
+import { damage, failed, type KeyPath, type Located, lineAt, MAX_NESTING, type Parsed, tooNew } from './parsed.ts';
 
 const MAX_MEGABYTES = 256;
 
@@ -65,4 +65,12 @@ export function readJson(text: string, repeats: Repeats = 'refused'): Parsed<Loc
     return 1;
   };
   return { ok: true, value: { data, lineOf } };
+}
+
+/** A document that troth stores. One that a later troth wrote is refused, before any of its keys can be misread. */
+export function readVersioned(text: string, newest: number): Parsed<Located> {
+  const json = readJson(text);
+  if (!json.ok) return json;
+  const { version } = json.value.data as { version?: unknown };
+  return Number(version) > newest ? tooNew(json.value.lineOf(['version']), version, newest) : json;
 }

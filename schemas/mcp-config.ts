@@ -1,6 +1,6 @@
 import { readJson } from './json.ts';
-import { failed, type Parsed } from './parsed.ts';
-import { isObject, withValue } from './settings-writer.ts';
+import { failed, isObject, type Parsed } from './parsed.ts';
+import { withValue } from './settings-writer.ts';
 
 /** A `.mcp.json` with one more server, and the rest as it was. A server of that name is left alone. */
 export function withServer(source: string, name: string, server: object): Parsed<string> {

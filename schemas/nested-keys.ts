@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import { didYouMean } from '../lib/base/output/closest.ts';
-import type { KeyPath } from './parsed.ts';
+import { isObject, type KeyPath } from './parsed.ts';
 
 type Keys = Record<string, unknown>;
 
@@ -13,8 +13,6 @@ interface Nested {
 
 /** The keys in which people keep comments and an editor's hints. */
 const REMARK = /^([$_#]|\/\/)/;
-
-const isKeys = (value: unknown): value is Keys => !!value && typeof value === 'object' && !Array.isArray(value);
 
 function containerOf(schema: z.core.$ZodType): z.core.$ZodObjectDef | z.core.$ZodRecordDef | undefined {
   const { def } = (schema as z.core.$ZodTypes)._zod;
@@ -29,7 +27,7 @@ function firstName(container: z.core.$ZodObjectDef | z.core.$ZodRecordDef, key: 
   const inner = containerOf(container.valueType);
   if (inner?.type !== 'object') return key;
   const end = names.findIndex((name, at) => at > 0 && Object.hasOwn(inner.shape, name));
-  return end === -1 && (isKeys(value) || names.length === 1) ? key : names.slice(0, end).join('.');
+  return end === -1 && (isObject(value) || names.length === 1) ? key : names.slice(0, end).join('.');
 }
 
 /** Reads `{ "a.b": 1 }` as `{ "a": { "b": 1 } }`, at any depth, and names each key that the schema does not know. */
@@ -49,22 +47,22 @@ export function nestKeys(schema: z.core.$ZodType, source: unknown): Nested {
       return;
     }
     const entries = name !== key ? { [key.slice(name.length + 1)]: value } : containerOf(inner) && value;
-    if (name in target && !(isKeys(entries) && isKeys(target[name])))
+    if (name in target && !(isObject(entries) && isObject(target[name])))
       problems.push({ path, message: `"${here.join('.')}" is set twice, and this one applies` });
     spellings.set(JSON.stringify(here), path);
-    if (!isKeys(entries)) {
+    if (!isObject(entries)) {
       target[name] = value;
       return;
     }
-    if (!isKeys(target[name])) target[name] = Object.create(null);
+    if (!isObject(target[name])) target[name] = Object.create(null);
     for (const [next, item] of Object.entries(entries))
       place(inner, target[name] as Keys, here, next, item, name === key ? [...path, next] : path);
   }
 
   const data: Keys = Object.create(null);
-  if (isKeys(source)) for (const [key, value] of Object.entries(source)) place(schema, data, [], key, value, [key]);
+  if (isObject(source)) for (const [key, value] of Object.entries(source)) place(schema, data, [], key, value, [key]);
   return {
-    data: isKeys(source) ? data : source,
+    data: isObject(source) ? data : source,
     problems,
     asWritten: (path) => spellings.get(JSON.stringify(path.filter((key) => typeof key === 'string'))) ?? path,
   };

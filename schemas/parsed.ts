@@ -19,6 +19,9 @@ export function failed(line: number, message: string): Parsed<never> {
   return { ok: false, problems: [{ line, message }] };
 }
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  !!value && typeof value === 'object' && !Array.isArray(value);
+
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
@@ -40,9 +43,6 @@ export function damage(text: string, maxMegabytes = 8): Parsed<never> | undefine
   return undefined;
 }
 
-/** Refuses a JSON document that a later troth wrote, before any of its keys can be misread. */
-export function tooNew({ data, lineOf }: Located, newest: number): Parsed<never> | undefined {
-  const { version } = data as { version?: unknown };
-  const message = `format version ${version} is newer than this troth reads (${newest}); upgrade troth`;
-  return Number(version) > newest ? failed(lineOf(['version']), message) : undefined;
+export function tooNew(line: number, version: unknown, newest: number): Parsed<never> {
+  return failed(line, `format version ${version} is newer than this troth reads (${newest}); upgrade troth`);
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { parseJson } from '../lib/base/text.ts';
 import { LOG_VERSION, VERDICTS } from '../lib/base/vocabulary/answers.ts';
 import { describeIssue, listOf, oneOf, optional, path, text, wholeNumber } from './fields.ts';
-import { failed, type Parsed, type Problem } from './parsed.ts';
+import { type Parsed, type Problem, tooNew } from './parsed.ts';
 
 /** What was flagged, in a form that lets troth find it again. */
 const anchorSchema = z.object({
@@ -47,14 +48,6 @@ interface LogRecord {
   readonly skipped: readonly Problem[];
 }
 
-function readJsonLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A damaged line, a conflict marker among them, costs that line alone. */
 export function parse(source: string): Parsed<LogRecord> {
   const entries: (LogEntry & { line: number })[] = [];
@@ -62,12 +55,8 @@ export function parse(source: string): Parsed<LogRecord> {
   for (const [index, content] of source.split(/\r\n?|\n/).entries()) {
     const line = index + 1;
     if (content.trim() === '') continue;
-    const data = readJsonLine(content.trim()) as { version?: unknown } | undefined;
-    if (typeof data?.version === 'number' && data.version > LOG_VERSION)
-      return failed(
-        line,
-        `format version ${data.version} is newer than this troth reads (${LOG_VERSION}); upgrade troth`,
-      );
+    const data = parseJson(content.trim()) as { version?: unknown } | undefined;
+    if (typeof data?.version === 'number' && data.version > LOG_VERSION) return tooNew(line, data.version, LOG_VERSION);
     const result = resolutionSchema.safeParse(data, { reportInput: true });
     const [issue] = result.error?.issues ?? [];
     if (result.success) entries.push({ ...result.data, line });

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { LENSES, SEVERITIES } from '../lib/base/vocabulary/security.ts';
 import { cleaned, id, listOf, oneOf, optional, path, text, validate, wholeNumber, word } from './fields.ts';
-import { readJson } from './json.ts';
-import { failed, type Parsed, tooNew } from './parsed.ts';
+import { readVersioned } from './json.ts';
+import { failed, type Parsed } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -69,10 +69,8 @@ export interface Ledger {
 }
 
 export function parse(source: string): Parsed<Ledger> {
-  const json = readJson(source);
+  const json = readVersioned(source, FORMAT_VERSION);
   if (!json.ok) return json;
-  const refusal = tooNew(json.value, FORMAT_VERSION);
-  if (refusal) return refusal;
   const ledger = validate(securityLedgerSchema, json.value);
   const seen = new Set<string>();
   for (const [index, finding] of ledger.ok ? ledger.value.findings.entries() : []) {

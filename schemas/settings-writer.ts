@@ -1,5 +1,6 @@
 import { applyEdits, modify, parse } from 'jsonc-parser';
 import { lineEndOf } from '../lib/base/output/words.ts';
+import { isObject } from './parsed.ts';
 
 /** JSON with one value set. Its comments, layout and other keys stay. */
 export function withValue(text: string, path: string[], value: unknown): string {
@@ -7,9 +8,6 @@ export function withValue(text: string, path: string[], value: unknown): string 
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: lineEndOf(text) };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  !!value && typeof value === 'object' && !Array.isArray(value);
 
 export function withSetting(text: string, section: string, key: string, value: string): string {
   const edited = isObject(parse(text)?.[section])

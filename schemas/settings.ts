@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { cleaned, describeIssue, listOf, oneOf, path, text, word } from './fields.ts';
-import { readJson } from './json.ts';
+import { readVersioned } from './json.ts';
 import { nestKeys } from './nested-keys.ts';
-import { failed, type KeyPath, type Parsed, tooNew } from './parsed.ts';
+import { failed, type KeyPath, type Parsed } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -68,10 +68,8 @@ function remove(data: unknown, path: KeyPath): void {
 
 /** A bad value is a warning, and its default applies. The defaults of the gates are their strictest settings. */
 export function parse(source: string): Parsed<Settings> {
-  const json = readJson(source);
+  const json = readVersioned(source, FORMAT_VERSION);
   if (!json.ok) return json;
-  const refusal = tooNew(json.value, FORMAT_VERSION);
-  if (refusal) return refusal;
   const { data, problems, asWritten } = nestKeys(settingsSchema, json.value.data);
   const issues = settingsSchema.safeParse(data, { reportInput: true }).error?.issues ?? [];
   const warnings = [

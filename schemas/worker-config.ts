@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { oneOf, optional, text, validate, wholeNumber } from './fields.ts';
-import { readJson } from './json.ts';
-import { type Parsed, tooNew } from './parsed.ts';
+import { readVersioned } from './json.ts';
+import type { Parsed } from './parsed.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -19,7 +19,6 @@ export const workerConfigSchema = z.object({
 export type WorkerConfig = z.output<typeof workerConfigSchema>;
 
 export function parse(source: string): Parsed<WorkerConfig> {
-  const json = readJson(source);
-  if (!json.ok) return json;
-  return tooNew(json.value, FORMAT_VERSION) ?? validate(workerConfigSchema, json.value);
+  const json = readVersioned(source, FORMAT_VERSION);
+  return json.ok ? validate(workerConfigSchema, json.value) : json;
 }

@@ -1,9 +1,6 @@
 import { sortedUnique } from '../lib/base/collections.ts';
-import { TrothError } from '../lib/base/errors.ts';
 import { count, lines, sample, shortId } from '../lib/base/output/words.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
-import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
-import { openChange } from '../lib/repo/change.ts';
 import { filesUnder } from '../lib/repo/snapshot.ts';
 import { describeSection, loadDocGraph } from '../lib/skills/docs/doc-graph.ts';
 import { countEdges, DOCS_FILE, saveDocGraph } from '../lib/skills/docs/docs-file.ts';
@@ -13,6 +10,7 @@ import { DOCS_MARKER, describeCause, type StaleSection, staleSections } from '..
 import { markDocsReviewed, type Rewrite, updateDocs } from '../lib/skills/docs/update.ts';
 import { verifyDocs } from '../lib/skills/docs/verify.ts';
 import { describeRecord } from '../lib/workers/record.ts';
+import { CHANGED_FILES, openImpact } from './support/changed-files.ts';
 import { type Command, gateResult, verb } from './support/cli/command.ts';
 import { say } from './support/cli/print.ts';
 import { runIfStarted } from './support/run-script.ts';
@@ -57,23 +55,12 @@ export default {
     impact: verb({
       summary: 'List the sections that a change may outdate',
       example: 'troth docs impact src/auth.ts',
-      options: {
-        files: {
-          type: 'paths',
-          positional: true,
-          value: 'FILE',
-          help: 'the changed files or folders (default: the uncommitted changes)',
-        },
-        base: { type: 'text', value: 'REV', help: 'take the files changed since this revision' },
-      },
-      async run(project, { files, base }) {
-        if (files.length > 0 && base) throw new TrothError('give files or --base, not both');
-        const change = files.length > 0 ? undefined : await openChange(project, { base });
-        const snapshot = change?.head ?? (await project.workTree());
+      options: CHANGED_FILES,
+      async run(project, input) {
+        const { snapshot, impact } = await openImpact(project, input);
         const [code, docs] = [await loadGraph(project, snapshot), await loadDocGraph(project, snapshot)];
-        const impact = await (change ? impactOfChange(project, change) : impactOfPaths(project, snapshot, files));
         const sections = sectionsOutdatedBy(docs, impact);
-        const absent = files
+        const absent = input.files
           .filter((file) => filesUnder(snapshot, file).length === 0)
           .map((file) => `${file} is not a file of this project`);
         const notes = [...absent, ...docs.notes, ...describeBlindSpots(blindSpots(code))];

@@ -19,13 +19,30 @@ export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
   else groups.set(key, [item]);
 }
 
+type Results<K, V> = Pick<Map<K, V>, 'has' | 'get'> & { set(key: K, value: V): unknown };
+
 /** Remembers a function's result for each argument. */
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new Map<K, V>();
+export function memoize<K, V>(compute: (key: K) => V, results: Results<K, V> = new Map()): (key: K) => V {
   return (key) => {
     if (!results.has(key)) results.set(key, compute(key));
     return results.get(key) as V;
   };
+}
+
+/** Remembers a function's result for as long as its argument lives. */
+export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  return memoize(compute, new WeakMap<K, V>());
+}
+
+/** How many items stand before the first that is not `isBefore`, in a list that is sorted so. */
+export function countBefore<T>(sorted: readonly T[], isBefore: (item: T) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(sorted[middle] as T)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Computes a value when it is first asked for. */

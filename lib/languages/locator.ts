@@ -1,4 +1,4 @@
-import { append } from '../base/collections.ts';
+import { append, perObject } from '../base/collections.ts';
 import { oneLine } from '../base/output/words.ts';
 import { cleanPath } from '../base/paths.ts';
 import { type Outline, type TestCase, testCases, type Unit } from '../syntax/outline.ts';
@@ -51,18 +51,13 @@ export function fitsTitle({ title, titleParts }: Pick<Unit, 'title' | 'titlePart
   return text.endsWith(last) && text.length - last.length >= position;
 }
 
-const indexes = new WeakMap<Outline, Map<string, TestCase[]>>();
-
 /** The tests by their title, alone and after each number of their suites. */
-function indexOf(outline: Outline): Map<string, TestCase[]> {
-  let index = indexes.get(outline);
-  if (index) return index;
-  index = new Map();
+const indexOf = perObject((outline: Outline) => {
+  const index = new Map<string, TestCase[]>();
   for (const test of testCases(outline))
     for (const start of test.titles.keys()) append(index, test.titles.slice(start).join(SEPARATOR), test);
-  indexes.set(outline, index);
   return index;
-}
+});
 
 /** The tests that a fragment names. A full path wins over the tail of a longer one, and a written title over a filled-in one. */
 export function findTests(outline: Outline, fragment: string): readonly TestCase[] {

@@ -107,6 +107,10 @@ export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []):
 export const literal = (label: string): Meaning => meaning('literal', label);
 export const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
 
+/** The text of a string, whose label starts with a quote. */
+export const textIn = (part: Meaning | undefined): string | undefined =>
+  part?.kind === 'literal' && part.label[0] === '"' ? part.label.slice(1) : undefined;
+
 /** The parts at or below one that fit, without looking inside those that `enters` turns down. */
 export function partsIn(
   whole: Meaning,

@@ -1,3 +1,4 @@
+import { perObject } from '../base/collections.ts';
 import type { Binding, Resolve } from './scopes.ts';
 import type { SyntaxNode, SyntaxTree } from './tree.ts';
 
@@ -163,18 +164,12 @@ export function inheritedTags(outline: Outline, unit: Unit): string[] {
   return [...(unit.tags ?? []), ...scopesOf(outline, unit).flatMap((scope) => outline.units[scope]?.tags ?? [])];
 }
 
-const casesOf = new WeakMap<Outline, readonly TestCase[]>();
-
 /** The tests that a file registers by itself. Those in a helper run only where it is called. */
-export function testCases(outline: Outline): readonly TestCase[] {
-  const cases =
-    casesOf.get(outline) ??
-    outline.units.flatMap((unit, index) => {
-      if (unit.role !== 'test' || helperAround(outline, unit) !== -1) return [];
-      const suites = scopesOf(outline, unit).flatMap((scope) => outline.units[scope] ?? []);
-      const chain = [...suites.reverse(), unit].filter((link) => link.title !== undefined);
-      return [{ index, unit, chain, titles: chain.map((link) => link.title as string) }];
-    });
-  casesOf.set(outline, cases);
-  return cases;
-}
+export const testCases = perObject((outline: Outline): readonly TestCase[] =>
+  outline.units.flatMap((unit, index) => {
+    if (unit.role !== 'test' || helperAround(outline, unit) !== -1) return [];
+    const suites = scopesOf(outline, unit).flatMap((scope) => outline.units[scope] ?? []);
+    const chain = [...suites.reverse(), unit].filter((link) => link.title !== undefined);
+    return [{ index, unit, chain, titles: chain.map((link) => link.title as string) }];
+  }),
+);

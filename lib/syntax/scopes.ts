@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.ts';
+import { countBefore, groupBy } from '../base/collections.ts';
 import type { SyntaxNode } from './tree.ts';
 
 /** A name that some code declares. */
@@ -45,13 +45,8 @@ export function resolver(bindings: readonly Binding[]): Resolve {
   }
   return (name) => {
     const namesakes = byName.get(name.value) ?? [];
-    let [low, high] = [0, namesakes.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((namesakes[middle] as Binding).start <= name.start) low = middle + 1;
-      else high = middle;
-    }
-    const found = firstOf.get(name) ?? outward(namesakes[low - 1], name.start);
+    const last = namesakes[countBefore(namesakes, ({ start }) => start <= name.start) - 1];
+    const found = firstOf.get(name) ?? outward(last, name.start);
     return found?.isGlobal ? namesakes.find(({ end }) => end === Number.POSITIVE_INFINITY) : found;
   };
 }

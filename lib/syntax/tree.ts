@@ -41,6 +41,11 @@ export function childrenIn(node: SyntaxNode | undefined, field: string): SyntaxN
   return node?.children.filter((each) => each.field === field) ?? [];
 }
 
+/** A node's children, without its keywords and signs. */
+export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
+  return node?.children.filter(({ type }) => type !== 'token') ?? [];
+}
+
 /** Shows `see` a node and all below it, in the order of the text. Where that returns false, it goes no deeper. */
 export function visit(
   node: SyntaxNode,

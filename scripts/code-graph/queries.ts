@@ -12,9 +12,8 @@ import {
 } from '../../lib/graph/code-graph.ts';
 import { fileDiagram, folderDiagram, neighbourhood } from '../../lib/graph/diagram.ts';
 import { edgeJson } from '../../lib/graph/graph-file.ts';
-import { impactOfChange, impactOfPaths } from '../../lib/graph/impact.ts';
 import type { Edge, FileNode } from '../../lib/languages/contract.ts';
-import { openChange } from '../../lib/repo/change.ts';
+import { CHANGED_FILES, openImpact } from '../support/changed-files.ts';
 import { type Result, verb } from '../support/cli/command.ts';
 import { answer, currentGraph, DIAGRAM_FORMATS, FOLDER_DEPTH } from './answer.ts';
 
@@ -95,22 +94,11 @@ export const query = verb({
 export const impact = verb({
   summary: 'List every file that a change can reach',
   example: 'troth code-graph impact src/auth.ts',
-  options: {
-    files: {
-      type: 'paths',
-      positional: true,
-      value: 'FILE',
-      help: 'the changed files or folders (default: the uncommitted changes)',
-    },
-    base: { type: 'text', value: 'REV', help: 'take the files changed since this revision' },
-  },
+  options: CHANGED_FILES,
   formats: DIAGRAM_FORMATS,
-  async run(project, { files, base }) {
-    if (files.length > 0 && base) throw new TrothError('give files or --base, not both');
-    const change = files.length > 0 ? undefined : await openChange(project, { base });
-    const head = change?.head ?? (await project.workTree());
-    const graph = await loadGraph(project, head);
-    const found = change ? await impactOfChange(project, change) : await impactOfPaths(project, head, files);
+  async run(project, input) {
+    const { snapshot, impact: found } = await openImpact(project, input);
+    const graph = await loadGraph(project, snapshot);
     const text = lines(
       listing('Changed', found.input_files),
       listing('Direct dependents', found.direct_dependents),

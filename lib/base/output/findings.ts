@@ -15,7 +15,7 @@ export function detailLines(detail: readonly string[] = []): string[] {
 }
 
 /** The behavior or the test that a finding is about. */
-export function subjectOf({ behavior, title, test }: Finding, gap = ' '): string {
+function subjectOf({ behavior, title, test }: Finding, gap = ' '): string {
   return behavior ? [behavior, title].filter(Boolean).join(gap) : test ? inLine(title ?? test) : '';
 }
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { sortedUnique } from '../../base/collections.ts';
 import { redacted } from '../../base/output/redaction.ts';
 import { intentGate } from '../../gates/intent.ts';
 import { internalImports, loadGraph } from '../../graph/code-graph.ts';
@@ -68,7 +69,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
     ...[...fingerprints.values()].flatMap(({ exercises }) => exercises),
     ...behaviors.flatMap(({ test }) => test?.file ?? []),
   ];
-  const files = [...new Set([...graph.files.keys(), ...named.filter((path) => snapshot.files.has(path))])].sort();
+  const files = sortedUnique([...graph.files.keys(), ...named.filter((path) => snapshot.files.has(path))]);
   const indexOf = new Map(files.map((path, index) => [path, index]));
   const indexes = (paths: Iterable<string>): number[] => [...paths].flatMap((path) => indexOf.get(path) ?? []);
   const guarantees = (judged?.changes ?? []).map(({ behavior, message }) => {

@@ -1,6 +1,6 @@
 import { toReport } from '../../base/finding.ts';
 import { causesOf } from '../../base/output/findings.ts';
-import { count, sample } from '../../base/output/words.ts';
+import { count, listed } from '../../base/output/words.ts';
 import { check, describePass } from '../../gates/check.ts';
 import { findingsJudgment } from '../../gates/findings.ts';
 import { changesJson } from '../../gates/intent.ts';
@@ -29,8 +29,6 @@ export async function factsPhase({ project, change }: Run): Promise<PhaseResult>
 
 export async function surfacePhase({ project, change }: Run): Promise<PhaseResult> {
   const { candidates, gaps } = await surfaceOf(project, await change());
-  const listed = (label: string, items: readonly string[]): string[] =>
-    items.length > 0 ? [`${label}: ${sample(items)}`] : [];
   return {
     outcome: 'done',
     summary: `${count(candidates.length, 'behavior')} to confirm or accept; ${count(gaps.length, 'changed file')} with no behavior`,

@@ -1,3 +1,4 @@
+import { sortedUnique } from '../../base/collections.ts';
 import { isWithin } from '../../base/paths.ts';
 import { type Meaning, meaning, type Whereabouts } from '../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../syntax/tree.ts';
@@ -30,7 +31,7 @@ export function tagsThatAct(section: SyntaxNode, { file, paths, read }: Whereabo
   const texts = [...paths()]
     .filter((path) => (MAY_CHOOSE.test(path) || isWithin(path, folder)) && !isFeature(path) && !NOT_CODE.test(path))
     .map((path) => read(path) ?? '');
-  return [...new Set(tags)].sort().flatMap((tag) => {
+  return sortedUnique(tags).flatMap((tag) => {
     if (EXCUSES.test(tag)) return meaning('skip', tag);
     return DIRECTIVE.test(tag) || texts.some((text) => isNamedIn(text, tag)) ? meaning('literal', tag) : [];
   });

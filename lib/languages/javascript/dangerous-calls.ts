@@ -1,6 +1,7 @@
 import { type CallRules, isBuiltSql, isLiteral, SQL_HINT, varies } from '../../syntax/hazards.ts';
-import { child, childrenIn, type SyntaxNode, visit } from '../../syntax/tree.ts';
+import { child, type SyntaxNode, visit } from '../../syntax/tree.ts';
 import { tokenize } from './imports/lexer.ts';
+import { listedNames, takenNames } from './outline/modules.ts';
 
 const WATCHED = /^(?:node:)?(child_process|vm|fs|node-serialize|jsonwebtoken)(?:\/promises)?$/;
 
@@ -22,11 +23,8 @@ function imported(root: SyntaxNode): ReturnType<CallRules['imported']> {
     const module = moduleOf(child(node, 'source') ?? node.children.at(-1));
     if (!module) return;
     const target = child(node, 'id') ?? child(node, 'left');
-    if (target?.type === 'Identifier') names.set(target.value, module);
-    for (const each of [...childrenIn(node, 'specifiers'), ...childrenIn(target, 'properties')]) {
-      const name = (child(each, 'imported') ?? child(each, 'key'))?.value ?? 'default';
-      names.set(each.children.at(-1)?.value, name === 'default' ? module : `${module}.${name}`);
-    }
+    for (const { original, alias } of target ? takenNames(target) : listedNames(node))
+      names.set(alias, /^(\*|default)$/.test(original) ? module : `${module}.${original}`);
   });
   return (node) => (node.type === 'Identifier' ? names.get(node.value) : moduleOf(node));
 }

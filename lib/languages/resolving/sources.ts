@@ -1,4 +1,4 @@
-import { append, memoize } from '../../base/collections.ts';
+import { countBefore, groupBy, memoize, once } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
 import { folderOf } from '../../base/paths.ts';
 import { derive } from '../../repo/derive.ts';
@@ -33,27 +33,15 @@ export interface Sources extends Surroundings {
   config<T>(path: string, format: ConfigFormat<T>): T | undefined;
 }
 
-function firstNotBefore(sorted: readonly string[], value: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as string) < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function openSources(project: Project, snapshot: Snapshot, surroundings: Surroundings): Sources {
   const { covers, outside, consulted } = surroundings;
   const links = readLinks(project, snapshot);
-  let sortedPaths: string[] | undefined;
-  let byFolder: Map<string, string[]> | undefined;
-  const sorted = (): string[] => (sortedPaths ??= [...snapshot.files.keys()].sort());
+  const sorted = once(() => [...snapshot.files.keys()].sort());
+  const byFolder = once(() => groupBy(sorted(), folderOf));
+  const placeOf = (path: string): number => countBefore(sorted(), (each) => each < path);
   // "0" is the character after "/".
   const range = (folder: string): [number, number] =>
-    folder === ''
-      ? [0, sorted().length]
-      : [firstNotBefore(sorted(), `${folder}/`), firstNotBefore(sorted(), `${folder}0`)];
+    folder === '' ? [0, sorted().length] : [placeOf(`${folder}/`), placeOf(`${folder}0`)];
   const outsideFile = memoize((path: string) => outsideTag(project.root, outside, path, 'file'));
   const outsideFolder = memoize((path: string) => outsideTag(project.root, outside, path, 'folder'));
 
@@ -74,13 +62,7 @@ export function openSources(project: Project, snapshot: Snapshot, surroundings: 
       return start < end || outsideFolder(path) !== undefined;
     }),
     filesUnder: (folder) => sorted().slice(...range(folder)),
-    filesIn(folder) {
-      if (!byFolder) {
-        byFolder = new Map();
-        for (const path of sorted()) append(byFolder, folderOf(path), path);
-      }
-      return byFolder.get(folder) ?? [];
-    },
+    filesIn: (folder) => byFolder().get(folder) ?? [],
     named: memoize((name) => {
       const ending = `/${name}`;
       const found: string[] = [];

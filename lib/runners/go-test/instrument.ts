@@ -1,7 +1,7 @@
 import { tokenize } from '../../languages/go/imports/lexer.ts';
-import { FUNCTION, partsOf, TEST_NAME } from '../../languages/go/outline/nodes.ts';
+import { FUNCTION, TEST_NAME } from '../../languages/go/outline/nodes.ts';
 import { textOf } from '../../syntax/tokens.ts';
-import { child, findAll, type Parser, type SyntaxNode } from '../../syntax/tree.ts';
+import { child, findAll, type Parser, partsOf, type SyntaxNode } from '../../syntax/tree.ts';
 
 /** Where calls to the probe go in a file, by offset. */
 export interface Sites {

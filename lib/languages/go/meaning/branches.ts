@@ -1,7 +1,7 @@
 import { holds, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { callOf, partsOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { callOf } from '../outline/nodes.ts';
 import { mayAvert } from './calls.ts';
 import { assertion, demand, isFailure } from './checks.ts';
 import type { Context } from './context.ts';

@@ -1,7 +1,7 @@
 import { isConstant, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from '../outline/bindings.ts';
-import { callOf, partsOf } from '../outline/nodes.ts';
+import { callOf } from '../outline/nodes.ts';
 import { callStep, callsWithin, isAction } from './calls.ts';
 import { type Context, NIL, unwritten } from './context.ts';
 import { handleMethod, isAsserter, isHandle, isTestify } from './handles.ts';

@@ -1,7 +1,6 @@
 import { compareText } from '../../../base/collections.ts';
 import { type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { type Context, NIL, type Table } from './context.ts';
 import { standardName } from './library.ts';
 import { fieldsOf, underlying, zeroOf } from './types.ts';

@@ -1,6 +1,6 @@
+import { escapedCode } from '../../../syntax/escapes.ts';
 import { holds, literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
-import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
+import { child, childrenIn, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { call } from './calls.ts';
 import { composite, rowsOf } from './composites.ts';
 import { type Context, unwritten } from './context.ts';
@@ -8,16 +8,14 @@ import { isHandle, isHandleType } from './handles.ts';
 import { constantOf, standardName } from './library.ts';
 import { structMeaning, zeroOf } from './types.ts';
 
-const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const ESCAPE = /\\(?:x(\w\w)|(\d{3})|u(\w{4})|U(\w{8})|(.))/g;
+const ESCAPE = /\\(x\w\w|\d{3}|u\w{4}|U\w{8}|\D)/g;
 
 /** A byte past ASCII is no character by itself, so a lone surrogate stands for it. */
 function unescaped(text: string): string {
-  return text.replace(ESCAPE, (whole, hex, octal, short, long, sign) => {
-    if (sign) return ESCAPES[sign] ?? sign;
-    const value = octal ? Number.parseInt(octal, 8) : Number.parseInt(hex ?? short ?? long, 16);
-    if (!(value <= 0x10ffff)) return whole;
-    return String.fromCodePoint((hex || octal) && value > 127 ? 0xdc00 + value : value);
+  return text.replace(ESCAPE, (whole, body) => {
+    const code = escapedCode(body);
+    if (!(code <= 0x10ffff)) return body.length === 1 ? body : whole;
+    return String.fromCodePoint(/^[x\d]/.test(body) && code > 127 ? 0xdc00 + code : code);
   });
 }
 

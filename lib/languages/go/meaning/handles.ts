@@ -1,7 +1,7 @@
 import type { Code } from '../../../syntax/outline.ts';
-import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, childrenIn, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from '../outline/bindings.ts';
-import { callOf, partsOf } from '../outline/nodes.ts';
+import { callOf } from '../outline/nodes.ts';
 import { importOf, standardName } from './library.ts';
 import { fieldsNamed, underlying } from './types.ts';
 

@@ -1,6 +1,7 @@
+import { perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { importName, partsOf, stringOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { importName, stringOf } from '../outline/nodes.ts';
 
 // What is known of the standard library.
 
@@ -39,18 +40,17 @@ const STATUSES = new Map(
   }).flatMap(([first, names]) => names.split(' ').map((name, at) => [`net/http.Status${name}`, `${+first + at}`])),
 );
 
-const importsIn = new WeakMap<SyntaxNode, Map<string, string | undefined>>();
+const importsIn = perObject((root: SyntaxNode) => {
+  const specs = root.children
+    .filter(({ type }) => type === 'import_declaration')
+    .flatMap((each) => findAll(each, ({ type }) => type === 'import_spec'));
+  return new Map(specs.map((spec) => [importName(spec).value, stringOf(child(spec, 'path'))]));
+});
 
 /** The path of the package that a name stands for. */
 export function importOf({ root, resolve }: Code, name: SyntaxNode | undefined): string | undefined {
   if (!name?.type.endsWith('identifier') || resolve(name)?.start !== -1) return undefined;
-  if (!importsIn.has(root)) {
-    const specs = root.children
-      .filter(({ type }) => type === 'import_declaration')
-      .flatMap((each) => findAll(each, ({ type }) => type === 'import_spec'));
-    importsIn.set(root, new Map(specs.map((spec) => [importName(spec).value, stringOf(child(spec, 'path'))])));
-  }
-  return importsIn.get(root)?.get(name.value);
+  return importsIn(root).get(name.value);
 }
 
 /** As `net/http.Get`, however the file imports it. Empty for anything else. */

@@ -1,7 +1,7 @@
 import { type Meaning, meaning, namesIn, partsIn, rootOf, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf, targetsOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { targetsOf } from '../outline/nodes.ts';
 import { ifColumnIsSet } from './branches.ts';
 import { type Context, unwritten } from './context.ts';
 import { handleMethod } from './handles.ts';

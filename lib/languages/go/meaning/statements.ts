@@ -1,8 +1,8 @@
 import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, childrenIn, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from '../outline/bindings.ts';
-import { callOf, FUNCTION, partsOf } from '../outline/nodes.ts';
+import { callOf, FUNCTION } from '../outline/nodes.ts';
 import { ifStatement } from './branches.ts';
 import { callStep, callsWithin, mayAvert } from './calls.ts';
 import { assertion, isFailure, outcomeOf } from './checks.ts';

@@ -1,8 +1,7 @@
-import { append, compareText } from '../../../base/collections.ts';
+import { append, compareText, perObject } from '../../../base/collections.ts';
 import { literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
-import { child, childrenIn, type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
+import { child, childrenIn, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { type Context, NIL } from './context.ts';
 
 export interface Field {
@@ -19,18 +18,14 @@ interface Declared {
   readonly fields: Map<string | undefined, SyntaxNode[]>;
 }
 
-const declaredIn = new WeakMap<SyntaxNode, Declared>();
-
-function declarations({ root }: Code): Declared {
-  const found = declaredIn.get(root) ?? { types: new Map(), fields: new Map() };
-  if (!declaredIn.has(root))
-    visit(root, (node) => {
-      if (/^type_(spec|alias)$/.test(node.type)) found.types.set(child(node, 'name'), child(node, 'type'));
-      for (const { name, type } of fieldsOf(node)) append(found.fields, name, type);
-    });
-  declaredIn.set(root, found);
+const declarations = perObject(({ root }: Code) => {
+  const found: Declared = { types: new Map(), fields: new Map() };
+  visit(root, (node) => {
+    if (/^type_(spec|alias)$/.test(node.type)) found.types.set(child(node, 'name'), child(node, 'type'));
+    for (const { name, type } of fieldsOf(node)) append(found.fields, name, type);
+  });
   return found;
-}
+});
 
 /** The fields of a struct type, in their order. */
 export function fieldsOf(struct: SyntaxNode | undefined): Field[] {

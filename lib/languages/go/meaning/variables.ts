@@ -2,8 +2,8 @@ import { append } from '../../../base/collections.ts';
 import { meaning } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { type Binding, isLocalTo } from '../../../syntax/scopes.ts';
-import { child, findAll, type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { partsOf, targetsOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { targetsOf } from '../outline/nodes.ts';
 import { unwritten, type Variables } from './context.ts';
 
 /** The variables that a function or a pointer can reach at any later time. */

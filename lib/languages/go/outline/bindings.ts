@@ -1,7 +1,8 @@
+import { perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { Binding } from '../../../syntax/scopes.ts';
-import { child, findAll, type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { importName, partsOf, targetsOf } from './nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { importName, targetsOf } from './nodes.ts';
 
 interface Block {
   readonly node: SyntaxNode;
@@ -52,18 +53,18 @@ export function bindings(root: SyntaxNode): Binding[] {
   return found;
 }
 
-const givenIn = new WeakMap<SyntaxNode, Map<SyntaxNode, SyntaxNode | undefined>>();
+const givenIn = perObject((root: SyntaxNode) => {
+  const given = new Map<SyntaxNode, SyntaxNode | undefined>();
+  visit(root, (node) => {
+    if (!/^(var_spec|short_var_declaration|parameter_declaration)$/.test(node.type)) return;
+    const values = partsOf(child(node, 'right') ?? child(node, 'value'));
+    for (const [index, target] of targetsOf(node).entries()) given.set(target, values[index] ?? child(node, 'type'));
+  });
+  return given;
+});
 
 /** What a name was declared with: the value of a variable, or the type of a parameter. */
 export function declaredWith({ root, resolve }: Code, name: SyntaxNode | undefined): SyntaxNode | undefined {
-  const given = givenIn.get(root) ?? new Map<SyntaxNode, SyntaxNode | undefined>();
-  if (!givenIn.has(root))
-    visit(root, (node) => {
-      if (!/^(var_spec|short_var_declaration|parameter_declaration)$/.test(node.type)) return;
-      const values = partsOf(child(node, 'right') ?? child(node, 'value'));
-      for (const [index, target] of targetsOf(node).entries()) given.set(target, values[index] ?? child(node, 'type'));
-    });
-  givenIn.set(root, given);
   const binding = name?.type === 'identifier' ? resolve(name) : undefined;
-  return binding && given.get(binding.node);
+  return binding && givenIn(root).get(binding.node);
 }

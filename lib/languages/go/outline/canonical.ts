@@ -1,5 +1,4 @@
-import { child, rewrite, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
-import { partsOf } from './nodes.ts';
+import { child, partsOf, rewrite, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 
 /** gofmt drops the parentheses in a statement's header and in a signature, and adds them to a conversion. */
 function isRedundant({ field }: SyntaxNode, inner: SyntaxNode, parent: SyntaxNode): boolean {

@@ -1,7 +1,7 @@
 import type { Code } from '../../../syntax/outline.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from './bindings.ts';
-import { callOf, partsOf } from './nodes.ts';
+import { callOf } from './nodes.ts';
 
 export interface Check {
   /** The `if` or the `case` that leads to `t.Error` or its like, or else the call. */

@@ -1,8 +1,8 @@
 import { contentOfNode } from '../../../syntax/content.ts';
 import type { Code, Content } from '../../../syntax/outline.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { partsOf, stringOf } from './nodes.ts';
+import { partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { stringOf } from './nodes.ts';
 
 /** The grammar has nodes of their own for the predeclared names, which a file may declare again. */
 const NAME = /^((type_|package_)?identifier|nil|true|false|iota)$/;

@@ -2,13 +2,13 @@ import { digest } from '../../../base/digest.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { unlessEmpty } from '../../../syntax/content.ts';
 import type { Code, Outline, Piece, TreeReader, Unit } from '../../../syntax/outline.ts';
-import { child, digestOf, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, digestOf, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { bindings } from './bindings.ts';
 import { canonical } from './canonical.ts';
 import { checksIn } from './checks.ts';
 import { contentOf } from './content.ts';
 import { buildConstraint, embeddedFiles, expectedOutput } from './directives.ts';
-import { FUNCTION, importName, partsOf, stringOf, TEST_NAME, targetsOf } from './nodes.ts';
+import { FUNCTION, importName, stringOf, TEST_NAME, targetsOf } from './nodes.ts';
 import { rowsIn } from './rows.ts';
 import { subtestsIn } from './subtests.ts';
 

@@ -1,12 +1,7 @@
-import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, childrenIn, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 
 export const TEST_NAME = /^(Test|Example|Fuzz)(?!\p{Ll})/u;
 export const FUNCTION = /^(function_declaration|method_declaration|func_literal)$/;
-
-/** A node's children, less its keywords and signs. */
-export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.filter(({ type }) => type !== 'token') ?? [];
-}
 
 /** What stands between the quotes of a string. */
 export function stringOf(node: SyntaxNode | undefined): string | undefined {

@@ -1,8 +1,8 @@
 import type { Code } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredWith } from './bindings.ts';
 import { checksIn } from './checks.ts';
-import { partsOf, stringOf } from './nodes.ts';
+import { stringOf } from './nodes.ts';
 import { handleCalls, subtestsIn, type Titled } from './subtests.ts';
 
 const TITLE_FIELD = /^(name|title|desc|description)$/i;
@@ -18,7 +18,7 @@ function titleOf(row: SyntaxNode): string | undefined {
 }
 
 /** The literals that some code loops over to check or to start subtests, wherever in the file they are written. */
-export function tablesIn(code: Code, root: SyntaxNode): SyntaxNode[] {
+function tablesIn(code: Code, root: SyntaxNode): SyntaxNode[] {
   const tables = findAll(root, ({ type }) => type === 'for_statement').flatMap((loop) => {
     const range = child(partsOf(loop)[0], 'right');
     const table = declaredWith(code, range) ?? range;

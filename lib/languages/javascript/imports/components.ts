@@ -1,3 +1,4 @@
+import { sortedUnique } from '../../../base/collections.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { type ModuleScan, type RawImport, scanModule } from './scan.ts';
 
@@ -58,7 +59,7 @@ export function scanComponent(text: string, extension: string): ModuleScan {
   }
   return {
     imports: scans.flatMap((scan) => scan.imports),
-    exports: [...new Set(['default', ...scans.flatMap((scan) => scan.exports)])].sort(),
+    exports: sortedUnique(['default', ...scans.flatMap((scan) => scan.exports)]),
     problem: scans.find((scan) => scan.problem)?.problem,
   };
 }

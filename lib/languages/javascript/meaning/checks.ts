@@ -1,8 +1,8 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentsOf, bare, isCall, isMember, keyOf } from '../outline/nodes.ts';
 import type { Reading } from './source.ts';
-import { isInert, isPrimitive, NOTHING, textIn, UNDEFINED } from './values.ts';
+import { isInert, isPrimitive, NOTHING, UNDEFINED } from './values.ts';
 
 // A check's label is its flags and then its matcher. Matchers that mean the same go by the name that jest gives them.
 

@@ -1,4 +1,4 @@
-import { append, once } from '../../../base/collections.ts';
+import { append, once, perObject } from '../../../base/collections.ts';
 import type { Meaning } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { Binding } from '../../../syntax/scopes.ts';
@@ -76,9 +76,4 @@ function readSource(code: Code): Source {
   };
 }
 
-const sources = new WeakMap<SyntaxNode, Source>();
-
-export function sourceOf(code: Code): Source {
-  if (!sources.has(code.root)) sources.set(code.root, readSource(code));
-  return sources.get(code.root) as Source;
-}
+export const sourceOf = perObject(readSource);

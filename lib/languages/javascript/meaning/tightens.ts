@@ -1,5 +1,5 @@
-import { type IsSame, isConstant, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
-import { isPrimitive, numberIn, textIn } from './values.ts';
+import { type IsSame, isConstant, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { isPrimitive, numberIn } from './values.ts';
 
 /** A matcher and what it is given. */
 interface Claim {

@@ -1,10 +1,7 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 
 export const NOTHING = literal('');
 export const UNDEFINED = literal('undefined');
-
-export const textIn = (part: Meaning | undefined): string | undefined =>
-  part?.kind === 'literal' && part.label[0] === '"' ? part.label.slice(1) : undefined;
 
 /** `NaN` for anything but a number, so that no comparison holds. */
 export const numberIn = (part: Meaning | undefined): number =>

@@ -26,6 +26,23 @@ export interface ModuleClause {
 const isImportCall = (node: SyntaxNode | undefined): boolean => child(node, 'callee')?.type === 'Import';
 const isForTypes = (node: SyntaxNode): boolean => isMarked(node, 'type') || isMarked(node, 'typeof');
 
+/** The names in an import's or an export's list, less those of types. */
+export const listedNames = (node: SyntaxNode): ModuleClause['names'] =>
+  childrenIn(node, 'specifiers').flatMap((each) => {
+    const [first, last] = [each.children[0]?.value ?? '', each.children.at(-1)?.value ?? ''];
+    const original = each.type.includes('Default') ? 'default' : each.type.includes('Namespace') ? '*' : first;
+    return isForTypes(each) ? [] : { original, alias: last };
+  });
+
+/** The names that `a` or `{ a, b: c }` takes from a module. `...rest` stands for all of it. */
+export function takenNames(target: SyntaxNode): ModuleClause['names'] {
+  if (target.type === 'Identifier') return [{ original: '*', alias: target.value }];
+  return childrenIn(target, 'properties').flatMap((entry) => {
+    const alias = entry.children.at(-1);
+    return alias?.type === 'Identifier' ? { original: keyOf(entry) || '*', alias: alias.value } : [];
+  });
+}
+
 /** Reads `const a = require('x')`, `const { a, b: c } = await import('x')` and `const a = require('x').b`. */
 function requireClause(variable: SyntaxNode | undefined): ModuleClause | undefined {
   const [target, value] = [child(variable, 'id'), child(variable, 'init')];
@@ -36,10 +53,7 @@ function requireClause(variable: SyntaxNode | undefined): ModuleClause | undefin
   if (!target || specifier === undefined || more || !original) return undefined;
   if (target.type === 'Identifier')
     return { direction: 'import', specifier, names: [{ original, alias: target.value }] };
-  const names = target.children.flatMap((entry) => {
-    const [key, alias] = [keyOf(entry), child(entry, 'value')];
-    return key && alias?.type === 'Identifier' ? { original: key, alias: alias.value } : [];
-  });
+  const names = takenNames(target).filter((name) => name.original !== '*');
   const isPlain = original === '*' && names.length > 0 && names.length === target.children.length;
   return isPlain ? { direction: 'import', specifier, names } : undefined;
 }
@@ -51,11 +65,7 @@ export function clauseOf(node: SyntaxNode): ModuleClause | undefined {
   const required = child(child(node, 'moduleReference'), 'expression');
   const specifier = stringOf(required ?? child(node, 'source'));
   const direction = node.type.startsWith('Export') ? 'export' : 'import';
-  const names = childrenIn(node, 'specifiers').flatMap((each) => {
-    const [first, last] = [each.children[0]?.value ?? '', each.children.at(-1)?.value ?? ''];
-    const original = each.type.includes('Default') ? 'default' : each.type.includes('Namespace') ? '*' : first;
-    return isForTypes(each) ? [] : { original, alias: last };
-  });
+  const names = [...listedNames(node)];
   if (required || node.type === 'ExportAllDeclaration')
     names.push({ original: '*', alias: child(node, 'id')?.value ?? '*' });
   const isList = node.type === 'ExportNamedDeclaration' && !child(node, 'declaration') && specifier === undefined;

@@ -1,7 +1,7 @@
-import { holds, literal, type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
-import { calledName, dottedName, partsOf } from '../outline/nodes.ts';
-import { type Context, other, textOf } from './context.ts';
+import { holds, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { calledName, dottedName } from '../outline/nodes.ts';
+import { type Context, other } from './context.ts';
 import { formatted, patternFor } from './formats.ts';
 
 const SKIPS =
@@ -57,8 +57,8 @@ function respelled(name: string, values: readonly Meaning[]): Meaning | undefine
   const [first] = values;
   const only = values.length === 1 ? first : undefined;
   if (name === 'dict' && values.every(({ kind }) => kind === 'named')) return meaning('record', 'dict', values);
-  if (name === 'str' && (!first || textOf(only) !== undefined)) return only ?? literal('"');
-  if (name === 're.escape' && textOf(only) !== undefined) return patternFor(textOf(only) as string);
+  if (name === 'str' && (!first || textIn(only) !== undefined)) return only ?? literal('"');
+  if (name === 're.escape' && textIn(only) !== undefined) return patternFor(textIn(only) as string);
   if (CONTAINERS.test(name) && (!first || (only?.kind === 'list' && only.label !== 'set')))
     return meaning('list', name, only?.parts);
   if (
@@ -94,10 +94,10 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   if (PATCHES.test(origin)) return meaning('patch', origin, values);
   if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
-  const template = name === 'format' ? textOf(object) : undefined;
+  const template = name === 'format' ? textIn(object) : undefined;
   const short = template === undefined ? respelled(origin, values) : formatted(template, values);
   if (short) return short;
-  if (origin === 'open' && textOf(values[1]) === 'r') values.splice(1, 1);
+  if (origin === 'open' && textIn(values[1]) === 'r') values.splice(1, 1);
   if (origin === 'zip' && values.at(-1)?.label === 'strict' && values.at(-1)?.parts[0]?.label === 'False') values.pop();
   if (origin === 'next' && values[0]) return meaning('mutation', origin, values);
   if (object && MUTATES.test(name) && !/^(self|cls)\.\w+$/.test(dotted))

@@ -1,7 +1,7 @@
 import { holds, isConstant, literal, type Meaning, meaning, partsIn, rootOf } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
-import { argumentOf, calledName, dottedName, partsOf } from '../outline/nodes.ts';
+import { argumentOf, calledName, dottedName } from '../outline/nodes.ts';
 import { argumentsOf, isInert, plainCall } from './calls.ts';
 import { type Context, NONE, numberOf, other } from './context.ts';
 

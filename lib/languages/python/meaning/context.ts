@@ -25,8 +25,5 @@ export const NONE = literal('None');
 
 export const conditional = (context: Context): Context => ({ ...context, isStraight: false });
 
-export const textOf = (part: Meaning | undefined): string | undefined =>
-  part?.kind === 'literal' && part.label[0] === '"' ? part.label.slice(1) : undefined;
-
 export const numberOf = (part: Meaning | undefined): number =>
   part?.kind === 'literal' && /^-?\d/.test(part.label) ? Number(part.label) : Number.NaN;

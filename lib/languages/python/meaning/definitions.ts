@@ -1,6 +1,6 @@
 import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentOf, decoratorsOf, definitionOf, partsOf, stringOf } from '../outline/nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf, decoratorsOf, definitionOf, stringOf } from '../outline/nodes.ts';
 import { argumentsOf } from './calls.ts';
 import { type Context, other } from './context.ts';
 

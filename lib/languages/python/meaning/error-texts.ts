@@ -1,8 +1,7 @@
-import { type Meaning, namesIn, partsIn } from '../../../syntax/meaning.ts';
-import type { SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentOf, partsOf } from '../outline/nodes.ts';
+import { type Meaning, namesIn, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf } from '../outline/nodes.ts';
 import { isInert } from './calls.ts';
-import { textOf } from './context.ts';
 import { patternFor } from './formats.ts';
 
 /** The text in `assert "text" in str(error.value)`. */
@@ -10,7 +9,7 @@ function soughtIn(check: Meaning | undefined, error: Meaning): string | undefine
   const [text, call] = check?.kind === 'check' && check.label === 'in' ? check.parts : [];
   const [callee, value, ...rest] = call?.kind === 'call' ? call.parts : [];
   const isOfError = value?.kind === 'member' && value.label === 'value' && value.parts[0]?.binding === error.binding;
-  return isOfError && callee?.kind === 'name' && callee.label === 'str' && rest.length === 0 ? textOf(text) : undefined;
+  return isOfError && callee?.kind === 'name' && callee.label === 'str' && rest.length === 0 ? textIn(text) : undefined;
 }
 
 /** Spells a `raises` that is followed by a look for a text in its error as one with `match`. */

@@ -1,9 +1,8 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
+import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isSkip, plainCall } from './calls.ts';
 import { approximation, checksOf, negated } from './checks.ts';
-import { type Context, conditional, NONE, other, textOf } from './context.ts';
+import { type Context, conditional, NONE, other } from './context.ts';
 import { functionOf } from './definitions.ts';
 import { interpolated, percentFormatted } from './formats.ts';
 import { written } from './targets.ts';
@@ -66,7 +65,7 @@ export function expression(node: SyntaxNode | undefined, context: Context): Mean
       return meaning('record', 'dict', partsOf(node).map(value));
     case 'pair': {
       const [key, item] = partsOf(node).map(value) as [Meaning, Meaning];
-      return textOf(key) === undefined ? other('pair', key, item) : meaning('named', textOf(key), [item]);
+      return textIn(key) === undefined ? other('pair', key, item) : meaning('named', textIn(key), [item]);
     }
     case 'keyword_argument':
       return meaning('named', child(node, 'name')?.value, [value(child(node, 'value'))]);
@@ -93,7 +92,7 @@ export function expression(node: SyntaxNode | undefined, context: Context): Mean
     case 'comparison_operator': {
       const operands = partsOf(node).filter(({ field }) => field !== 'operators');
       const [sign, parts] = [signsOf(node), operands.map(value)];
-      const template = sign === '%' ? textOf(parts[0]) : undefined;
+      const template = sign === '%' ? textIn(parts[0]) : undefined;
       const text = template === undefined ? undefined : percentFormatted(template, parts[1] as Meaning);
       return text ?? other(parts.length > 2 ? `chain ${sign}` : sign, ...parts);
     }

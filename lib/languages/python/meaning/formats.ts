@@ -1,8 +1,6 @@
-import type { Meaning } from '../../../syntax/meaning.ts';
-import { literal } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
-import { type Context, other, textOf } from './context.ts';
+import { literal, type Meaning, textIn } from '../../../syntax/meaning.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { type Context, other } from './context.ts';
 
 // An f-string, `str.format` and `%` are brought to one form. Nothing is given where that is not certain.
 
@@ -10,7 +8,7 @@ function joined(pieces: readonly (string | Meaning)[]): Meaning {
   const parts: Meaning[] = [];
   for (const piece of pieces)
     if (typeof piece !== 'string') parts.push(piece);
-    else if (piece) parts.push(literal(`"${textOf(parts.at(-1)) === undefined ? '' : textOf(parts.pop())}${piece}`));
+    else if (piece) parts.push(literal(`"${textIn(parts.at(-1)) === undefined ? '' : textIn(parts.pop())}${piece}`));
   return parts.some(({ kind }) => kind !== 'literal') ? other('format', ...parts) : (parts[0] ?? literal('"'));
 }
 

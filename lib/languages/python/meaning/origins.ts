@@ -1,8 +1,8 @@
-import { groupBy } from '../../../base/collections.ts';
+import { groupBy, perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
-import { child, childrenIn, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { child, childrenIn, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
-import { calledName, importsOf, partsOf, stringOf } from '../outline/nodes.ts';
+import { calledName, importsOf, stringOf } from '../outline/nodes.ts';
 
 /** What the names of one file stand for. */
 export interface Origins {
@@ -80,9 +80,4 @@ function read({ root, resolve }: Code): Origins {
   };
 }
 
-const known = new WeakMap<Code, Origins>();
-
-export function originsOf(code: Code): Origins {
-  if (!known.has(code)) known.set(code, read(code));
-  return known.get(code) as Origins;
-}
+export const originsOf = perObject(read);

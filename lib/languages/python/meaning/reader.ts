@@ -1,8 +1,8 @@
 import { literal, type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
-import { decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
+import { decoratorsOf, definitionOf } from '../outline/nodes.ts';
 import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
 import { expression, otherOf } from './expressions.ts';

@@ -1,7 +1,7 @@
 import { literal, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
-import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, childrenIn, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
-import { definitionOf, importsOf, partsOf } from '../outline/nodes.ts';
+import { definitionOf, importsOf } from '../outline/nodes.ts';
 import { isSubtest } from '../outline/subtests.ts';
 import { isInert, isOutput } from './calls.ts';
 import { assertion, checksOf, expectation } from './checks.ts';

@@ -1,7 +1,7 @@
 import { holds, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
-import { argumentOf, calledName, partsOf, stringOf } from '../outline/nodes.ts';
+import { argumentOf, calledName, stringOf } from '../outline/nodes.ts';
 import { valueBehind } from '../outline/rows.ts';
 import { isInert } from './calls.ts';
 import { type Context, other } from './context.ts';

@@ -1,6 +1,5 @@
 import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import type { SyntaxNode } from '../../../syntax/tree.ts';
-import { partsOf } from '../outline/nodes.ts';
+import { partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { type Context, other } from './context.ts';
 
 /** A value that is taken out of another, which may be shared however that one was made. */

@@ -1,9 +1,9 @@
-import { isConstant, literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { isConstant, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
-import { argumentOf, decoratorsOf, definitionOf, partsOf } from '../outline/nodes.ts';
+import { argumentOf, decoratorsOf, definitionOf } from '../outline/nodes.ts';
 import { argumentsOf, onlyNames } from './calls.ts';
-import { type Context, other, textOf } from './context.ts';
+import { type Context, other } from './context.ts';
 import { activeTypesOf, marksOf, signatureOf } from './definitions.ts';
 import { isLabel } from './marks.ts';
 import { columnsOf, isParametrize, rowsOf, tableBehind } from './tables.ts';
@@ -74,7 +74,7 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
   const columns = marks.filter(isDirect).flatMap((each) => columnsOf(each) ?? []);
   const fixtures = parameters.filter(({ value }) => !columns.includes(value));
   for (const each of fixtures) if (IDLE_FIXTURE.test(each.value)) variables.release(each);
-  const used = decorators.filter(isUse).flatMap((each) => argumentsOf(each, context).map((name) => textOf(name) ?? ''));
+  const used = decorators.filter(isUse).flatMap((each) => argumentsOf(each, context).map((name) => textIn(name) ?? ''));
   const unnamed = (name: string): Meaning => ({
     ...meaning('name', name),
     binding: { node: statement, start: 0, end: 0 },
@@ -116,7 +116,7 @@ export function fixtureOf(statement: SyntaxNode, context: Context): Meaning | un
   const rows = rowsOf(argumentOf(first, -1, 'params'), context);
   const isDefault = ({ label, parts: [value] }: Meaning): boolean =>
     (label === 'ids' && !!value && onlyNames(value)) ||
-    (label === 'scope' && textOf(value) === 'function') ||
+    (label === 'scope' && textIn(value) === 'function') ||
     (label === 'autouse' && value?.label === 'False');
   const options = argumentsOf(first, context)
     .filter((each) => each.kind !== 'named' || !isDefault(each))

@@ -1,5 +1,5 @@
-import { type IsSame, isConstant, type Meaning } from '../../../syntax/meaning.ts';
-import { numberOf, textOf } from './context.ts';
+import { type IsSame, isConstant, type Meaning, textIn } from '../../../syntax/meaning.ts';
+import { numberOf } from './context.ts';
 
 /** For a check of a mock, the others that it implies. */
 const IMPLIED: Readonly<Record<string, readonly string[]>> = {
@@ -44,7 +44,7 @@ function isWithin(bound: string, limit: number, operator: string, value: number)
 function tightensExpectation(old: Meaning, current: Meaning, isSame: IsSame): boolean {
   const [, type, pattern, rest] = old.parts as [Meaning, Meaning, Meaning, Meaning];
   const [, newType, newPattern, newRest] = current.parts as [Meaning, Meaning, Meaning, Meaning];
-  const [was, is] = [textOf(pattern), textOf(newPattern)];
+  const [was, is] = [textIn(pattern), textIn(newPattern)];
   const isLonger = was !== undefined && !!is?.includes(was) && PLAIN_PATTERN.test(is) && PLAIN_PATTERN.test(was);
   const isAny = type.kind === 'name' && /^(Base)?Exception$/.test(type.label) && /Error$/.test(newType.label);
   return (
@@ -69,7 +69,7 @@ function tightensMatcher(old: Meaning, current: Meaning, isSame: IsSame): boolea
     case 'is not':
       return isWord(was, 'None') && (after === 'truthy' || (pins && truthOf(is) !== undefined && !isWord(is, 'None')));
     case '!=':
-      if (textOf(was) !== undefined) return after === '==' && textOf(is) !== undefined && was.label !== is.label;
+      if (textIn(was) !== undefined) return after === '==' && textIn(is) !== undefined && was.label !== is.label;
       return after === '==' && Math.abs(numberOf(was) - numberOf(is)) > 0;
     case '<':
     case '<=':
@@ -109,7 +109,7 @@ function pinsWhole(old: Meaning, subject: Meaning, value: Meaning, isSame: IsSam
     return numberOf(second) === value.parts.length && isSame(measured, subject);
   if (old.label !== 'in' || !isConstant(first) || !isSame(second, subject)) return false;
   if (value.kind === 'record')
-    return value.parts.some(({ kind, label }) => kind === 'named' && label === textOf(first));
+    return value.parts.some(({ kind, label }) => kind === 'named' && label === textIn(first));
   if (value.kind === 'list') return value.parts.some((each) => isSame(first, each));
   const [opening] = /^b?"/.exec(first.kind === 'literal' ? first.label : '') ?? [];
   const isText = !!opening && value.kind === 'literal' && value.label.startsWith(opening);

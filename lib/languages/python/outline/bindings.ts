@@ -1,6 +1,6 @@
 import type { Binding } from '../../../syntax/scopes.ts';
-import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { importsOf, partsOf } from './nodes.ts';
+import { child, childrenIn, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { importsOf } from './nodes.ts';
 
 const COMPREHENSION = /_comprehension$|^generator_expression$/;
 const OWN_SCOPE = /^(function_definition|class_definition|lambda)$/;

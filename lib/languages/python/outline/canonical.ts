@@ -1,6 +1,5 @@
-import { child, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
+import { child, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { misplacedAt } from './layout.ts';
-import { partsOf } from './nodes.ts';
 import { joinStrings } from './strings.ts';
 
 /** The shape of the tree says all that these do. */

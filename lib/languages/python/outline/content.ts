@@ -1,8 +1,8 @@
 import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
 import type { Code, Content, Reference, Unit } from '../../../syntax/outline.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { child, digestOf, type SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentOf, calledName, dottedName, type Import, importsOf, partsOf, stringOf } from './nodes.ts';
+import { child, digestOf, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf, calledName, dottedName, type Import, importsOf, stringOf } from './nodes.ts';
 
 const NAMES_FIXTURES = /^(usefixtures|getfixturevalue|lazy_fixture|lf)$/;
 

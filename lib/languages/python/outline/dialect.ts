@@ -2,7 +2,7 @@ import { digest } from '../../../base/digest.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
 import type { Code, Outline, TestBody, TreeReader } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import type { PythonUnit } from '../traits.ts';
 import { bindings, boundBy } from './bindings.ts';
 import { canonical } from './canonical.ts';
@@ -11,7 +11,7 @@ import { contentOf, digestOfFile } from './content.ts';
 import { functionTraits } from './functions.ts';
 import { joinLines } from './layout.ts';
 import { setsUp, simpleTraits } from './load-time.ts';
-import { definitionOf, dottedName, importsOf, leadingName, partsOf, statementsIn, stringOf } from './nodes.ts';
+import { definitionOf, dottedName, importsOf, leadingName, statementsIn, stringOf } from './nodes.ts';
 import { rowsIn } from './rows.ts';
 import { subtestsIn, subtestTitle } from './subtests.ts';
 

@@ -1,9 +1,9 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
 import { ANY_STEP, fromPythonText } from '../../../syntax/step-patterns.ts';
-import { child, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import type { PythonUnit } from '../traits.ts';
 import { parametersOf } from './bindings.ts';
-import { argumentOf, decoratorsOf, leadingName, partsOf, stringOf } from './nodes.ts';
+import { argumentOf, decoratorsOf, leadingName, stringOf } from './nodes.ts';
 
 /** Functions that pytest, unittest or behave calls by name. */
 const MODULE_HOOK =

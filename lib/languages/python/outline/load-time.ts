@@ -1,8 +1,8 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
 import type { Unit } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { boundBy, parametersOf } from './bindings.ts';
-import { calledName, dottedName, leadingName, partsOf, statementsIn } from './nodes.ts';
+import { calledName, dottedName, leadingName, statementsIn } from './nodes.ts';
 
 // What a statement does as its file loads decides which tests it can affect.
 

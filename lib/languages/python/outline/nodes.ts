@@ -1,9 +1,4 @@
-import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
-
-/** A node's children, less its keywords and signs. */
-export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.filter(({ type }) => type !== 'token') ?? [];
-}
+import { child, childrenIn, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 
 /** The name that an expression starts with, and the members that follow it: `a.b` for `a.b(c).d`. */
 export function leadingName(node: SyntaxNode | undefined): string {

@@ -1,6 +1,7 @@
+import { perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
-import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentOf, calledName, partsOf, stringOf } from './nodes.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { argumentOf, calledName, stringOf } from './nodes.ts';
 
 export interface Row {
   readonly node: SyntaxNode;
@@ -9,18 +10,18 @@ export interface Row {
   readonly title: string | undefined;
 }
 
-const assignments = new WeakMap<Code, Map<SyntaxNode | undefined, SyntaxNode | undefined>>();
+const assignments = perObject(({ root, resolve }: Code) => {
+  const values = new Map<SyntaxNode | undefined, SyntaxNode | undefined>();
+  for (const each of findAll(root, ({ type }) => type.endsWith('assignment'))) {
+    const declared = resolve(child(each, 'left') as SyntaxNode)?.node;
+    if (declared) values.set(declared, declared === child(each, 'left') ? child(each, 'right') : undefined);
+  }
+  return values;
+});
 
 /** The value of a name that is assigned only once. */
 export function valueBehind(name: SyntaxNode, code: Code): SyntaxNode | undefined {
-  const values = assignments.get(code) ?? new Map();
-  if (!assignments.has(code))
-    for (const each of findAll(code.root, ({ type }) => type.endsWith('assignment'))) {
-      const declared = code.resolve(child(each, 'left') as SyntaxNode)?.node;
-      if (declared) values.set(declared, declared === child(each, 'left') ? child(each, 'right') : undefined);
-    }
-  assignments.set(code, values);
-  return values.get(code.resolve(name)?.node);
+  return assignments(code).get(code.resolve(name)?.node);
 }
 
 /** The items of a collection that is written out, in place or under a name. */
@@ -32,7 +33,7 @@ function itemsOf(node: SyntaxNode | undefined, code: Code): SyntaxNode[] {
 }
 
 /** The rows of a `parametrize` call, or of a loop over a literal. Any other node has none. */
-export function rowsOf(table: SyntaxNode, code: Code): Row[] {
+function rowsOf(table: SyntaxNode, code: Code): Row[] {
   const isLoop = table.type === 'for_statement';
   if (!isLoop && (table.type !== 'call' || calledName(table) !== 'parametrize')) return [];
   const ids = itemsOf(argumentOf(table, 3, 'ids'), code);

@@ -1,16 +1,15 @@
+import { escapedCode } from '../../../syntax/escapes.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 
 const OPENING = /^([a-z]*)("""|'''|.)/i;
 const TEXT_ESCAPE = /\\(x[\da-fA-F]{2}|[0-7]{1,3}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|.)/gs;
 const BYTES_ESCAPE = /\\(x[\da-fA-F]{2}|[0-7]{1,3}|.)/gs;
-const LETTERS: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 /** Stands before an escape that is kept as written: a character's name, or half of a surrogate pair. */
 const UNDECODED = '\uffff';
 
 function decodeEscape(whole: string, body: string): string {
-  if (/^\D$/.test(body)) return LETTERS[body] ?? (`\\'"\n`.includes(body) ? body.trim() : whole);
-  if (/^[89]/.test(body)) return whole;
-  const code = /^\d/.test(body) ? Number.parseInt(body, 8) : Number.parseInt(body.slice(1), 16);
+  const code = escapedCode(body);
+  if (body.length === 1 && Number.isNaN(code)) return `\\'"\n`.includes(body) ? body.trim() : whole;
   const isCharacter = code < 0xd800 || (code > 0xdfff && code <= 0x10ffff);
   return isCharacter ? String.fromCodePoint(code) : UNDECODED + body.toUpperCase();
 }
