@@ -70,6 +70,14 @@ function specFiles(snapshot: Snapshot): { folder: string; files: string[] } {
   return { folder: SPECS_FOLDER, files: own };
 }
 
+/** The snapshots of a change mostly have the very same records, from the cache. */
+const locators = new WeakMap<BehaviorRecord, Locator>();
+
+function locatorOf(record: BehaviorRecord): Locator | undefined {
+  if (record.locator && !locators.has(record)) locators.set(record, parseLocator(record.locator, record.behavior_id));
+  return locators.get(record);
+}
+
 export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Specs> => {
   const { folder, files } = specFiles(snapshot);
   const { records: specs, problems } = await collectRecords(project, snapshot, 'spec', files);
@@ -84,7 +92,7 @@ export const loadSpecs = perSnapshot(async (project: Project, snapshot: Snapshot
     spec.behaviors.map((record) => ({
       id: record.behavior_id,
       spec,
-      test: record.locator ? parseLocator(record.locator, record.behavior_id) : undefined,
+      test: locatorOf(record),
       // Last, since V8 is several times slower at adding keys to a spread.
       ...record,
     })),

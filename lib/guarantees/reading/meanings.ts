@@ -3,7 +3,7 @@ import { testsOf } from '../../languages/languages.ts';
 import { codeFinder } from '../../languages/outlines.ts';
 import { decode, perSnapshot, readEach } from '../../repo/snapshot.ts';
 import type { Meaning } from '../../syntax/meaning.ts';
-import type { Code } from '../../syntax/outline.ts';
+import type { Code, Unit } from '../../syntax/outline.ts';
 import { MAX_TEXT_BYTES, type Node } from '../part.ts';
 import type { TestCode } from '../test-code.ts';
 
@@ -11,8 +11,9 @@ import type { TestCode } from '../test-code.ts';
 export type MeaningOf = (node: Node | undefined) => Meaning | undefined;
 
 const parsedIn = perSnapshot(() => new Map<string, Code | undefined>());
+const knownIn = perSnapshot(() => memoize((_file: string) => new Map<Unit, Meaning | undefined>()));
 
-/** A file is parsed when it is first asked about, and once for all the finders of a snapshot. */
+/** A file is parsed, and a unit read, when it is first asked about, and once for all the finders of a snapshot. */
 export async function meaningFinder({ project, snapshot }: TestCode, files: readonly string[]): Promise<MeaningOf> {
   const [parse, parsed] = [await codeFinder(project, snapshot, files), parsedIn(undefined, snapshot)];
   const codeOf = (file: string): Code | undefined => parsed.get(file) ?? parsed.set(file, parse(file)).get(file);
@@ -24,8 +25,12 @@ export async function meaningFinder({ project, snapshot }: TestCode, files: read
     const [[, bytes] = []] = snapshot.files.has(path) ? readEach(snapshot, [path], MAX_TEXT_BYTES) : [];
     return bytes && decode(bytes);
   });
-  return memoize((node: Node | undefined) => {
-    const code = node?.unit && codeOf(node.file);
-    return code && node.unit && readers.get(node.file)?.of(code, node.unit, { file: node.file, paths, read });
-  });
+  return (node) => {
+    const reader = node && readers.get(node.file);
+    if (!reader || !node.unit) return undefined;
+    const { file, unit } = node;
+    const [code, known] = [codeOf(file), knownIn(undefined, snapshot)(file)];
+    if (!known.has(unit)) known.set(unit, code && reader.of(code, unit, { file, paths, read }));
+    return known.get(unit);
+  };
 }

@@ -87,14 +87,14 @@ function measure(label: string, limits: { hook?: number; commit: number }): void
 
 const NUMBERS = Array.from({ length: 25 }, (_, number) => number);
 
-/** Each gives a file's tests as a round leaves them, and never the same text twice. */
-const TEST_EDITS: Readonly<Record<string, (file: TestFile) => string[]>> = {
-  'a test added to': ({ test }) => [...NUMBERS, NUMBERS.length + ++serial].map((each) => test(each)),
-  'five tests edited in': ({ test, check }) => NUMBERS.map((each) => test(each, each < 5 ? check(++serial) : '')),
-};
+/** Gives a file's tests as a round leaves them, and never the same text twice. */
+type Edit = (file: TestFile) => string[];
+
+const addTest: Edit = ({ test }) => [...NUMBERS, NUMBERS.length + ++serial].map((each) => test(each));
+const editFive: Edit = ({ test, check }) => NUMBERS.map((each) => test(each, each < 5 ? check(++serial) : ''));
 
 /** With the behaviors gate off, `verify-intent` starts no runner, so none need be installed. */
-function editingTests(file: TestFile, edit: (file: TestFile) => string[], bundle: string): Subject {
+function editingTests(file: TestFile, edit: Edit, bundle: string): Subject {
   const { path, adapter, head, test, title } = file;
   const behaviors = NUMBERS.map((number) => ({ adapter, locator: `${path}::${title(number)}` }));
   const repo = createRepo({
@@ -110,15 +110,18 @@ function editingTests(file: TestFile, edit: (file: TestFile) => string[], bundle
 }
 
 measure('1,000 files', { hook: 3, commit: 6 });
-for (const [language, file] of Object.entries(TEST_FILES))
-  for (const [what, edit] of Object.entries(TEST_EDITS)) {
-    const times = medians({
-      node: bareNode,
-      own: editingTests(file, edit, BUNDLE),
-      other: AGAINST ? editingTests(file, edit, AGAINST) : ABSENT,
-    });
-    report(`verify-intent on ${what} a ${language} file / node -e 0`, times.own, times.node);
-    if (AGAINST) report('  more than the other bundle / node -e 0', times.own - times.other, times.node, 2);
-  }
+for (const [language, file] of Object.entries(TEST_FILES)) {
+  const times = medians({
+    node: bareNode,
+    added: editingTests(file, addTest, BUNDLE),
+    // The five edits are not given to the other bundle, since one that has no verdicts by reading blocks them.
+    other: AGAINST ? editingTests(file, addTest, AGAINST) : ABSENT,
+    edited: editingTests(file, editFive, BUNDLE),
+  });
+  report(`verify-intent on a test added to a ${language} file / node -e 0`, times.added, times.node);
+  if (AGAINST) report('  more than the other bundle / node -e 0', times.added - times.other, times.node, 2);
+  report(`verify-intent on five tests edited in a ${language} file / node -e 0`, times.edited, times.node);
+  report('  more than a test added / node -e 0', times.edited - times.added, times.node, 2);
+}
 for (const repo of [gated, other]) repo?.write(sources(19_900)).commit('Grow');
 measure('20,000 files', { commit: 15 });
