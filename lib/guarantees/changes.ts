@@ -7,7 +7,7 @@ import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import { type Heir, heirFinder } from './heirs.ts';
 import type { GuardedPart } from './part.ts';
 import { withoutPlainCalls } from './plain-calls.ts';
-import { editReader } from './reading/read-edit.ts';
+import { type Extension, editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
 
 export type Verdict = 'same' | 'stronger' | 'redefined' | 'weaker' | 'removed' | 'unknown';
@@ -23,11 +23,8 @@ export interface GuaranteeChange {
   readonly successor?: Behavior | undefined;
   /** The names in the code under test that the test follows to new ones. */
   readonly renames?: ReadonlyMap<string, string> | undefined;
-  /**
-   * Set on an `unknown` in which every old step stands, and inputs only gained members. Runs can show it to be stronger.
-   * `isInStep` says that each such member shows in what a check expects.
-   */
-  readonly extension?: { readonly isInStep: boolean } | undefined;
+  /** Set on an `unknown` in which every old step stands, and inputs only gained members. Runs can show it to be stronger. */
+  readonly extension?: Extension | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -107,10 +104,10 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const { verdict, evidence, renames, isInStep } = reading;
+  const { verdict, evidence, renames, extension } = reading;
   return {
     ...about,
-    ...(verdict === 'extended' ? { verdict: 'unknown', extension: { isInStep } } : { verdict }),
+    ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),
     evidence,
     renames,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',

@@ -12,6 +12,8 @@ export interface Tests {
   meanings?(): Promise<MeaningReader>;
   /** Without this, a changed harness is not tried on a test of this language that fails. */
   failing?(): Promise<Failing>;
+  /** Without this, no run can show that a test does not call a function of the test code. */
+  tripwire?(): Promise<Tripwire>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
@@ -87,6 +89,9 @@ export interface Splice {
 
 /** The edit that makes a test fail at once, as a check would, with some plain words. The tree is as its parser gave it. */
 export type Failing = (tree: SyntaxTree, test: Unit, words: string) => Splice | undefined;
+
+/** The edit that makes a call of the function at an offset fail the run, even where the caller catches errors. */
+export type Tripwire = (tree: SyntaxTree, start: number, words: string) => Splice | undefined;
 
 export interface SnapshotFormat {
   /** The files that may hold the snapshots of a test file. */

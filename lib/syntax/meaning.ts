@@ -40,6 +40,8 @@ export interface Meaning {
   readonly binding?: Binding | undefined;
   /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
   readonly origin?: string | undefined;
+  /** For a `function` whose body runs as soon as it is called, its offset in the file. */
+  readonly start?: number | undefined;
 }
 
 export type Kind =
@@ -95,6 +97,8 @@ export interface MeaningReader {
   readonly givesOrigins?: true;
   /** Set if a function may name a parameter that it is not given. It is the most that one can take and be treated alike. */
   readonly maxSpareParameters?: number;
+  /** Set if a value is neither copied nor converted when it is put in a variable. */
+  readonly hasUntypedVariables?: true;
   /** Set if a subtest runs wherever it is started, and its failure is that of the test around it. */
   readonly alwaysRunsSubtests?: true;
   /** Whether an import gives a name the value that it has without it. */

@@ -92,6 +92,14 @@ const options = (extra, expected = '30') =>
   `${NODE}${IMPORT}it('gives thirty', () => { assert.equal(days({ plan: 'a'${extra} }), ${expected}); });\n`;
 
 /** A name, the tool, the base, the edit, the verdicts that it gets, and what its finding shows. */
+const sharedStub = (tool, more, other) => ({
+  'test/p.test.js': `${tool === 'node' ? NODE : NODE.replace('node:test', tool)}${IMPORT}
+const stub = { name: () => 1, plan: () => ({ paid: true${more} }) };
+it('has a name', () => { ${other} });
+it('gives thirty', () => { assert.equal(days(stub.plan()), 30); });
+`,
+});
+
 const CASES = [
   [
     'a changed expectation',
@@ -309,6 +317,23 @@ const CASES = [
     { 'src/p.js': code('15 * 2'), 'test/p.test.js': options(', trial: true') },
     ['unknown'],
   ],
+  ...['node', 'vitest'].flatMap((tool) =>
+    [
+      ['never calls', 'assert.equal(stub.name(), 1);', ['same', 'stronger']],
+      ['calls', 'assert.ok(stub.plan());', ['stronger', 'unknown']],
+      ['calls, catching any error', 'try { stub.plan(); } catch {} assert.ok(stub);', ['stronger', 'unknown']],
+    ].map(([how, other, verdicts]) => [
+      `a shared stub that gains a member, which another test of ${tool} ${how}`,
+      tool,
+      {
+        ...(tool === 'node' ? PLAIN : VITEST),
+        'src/p.js': 'export const days = (o) => (Object.keys(o).length === 1 ? 30 : 0);\n',
+        ...sharedStub(tool, '', other),
+      },
+      { 'src/p.js': code(30), ...sharedStub(tool, ', trial: true', other) },
+      verdicts,
+    ]),
+  ),
 ];
 
 function project(tool, files) {
@@ -328,7 +353,11 @@ describe('the replay', () => {
         const report = await repo.json('check');
         const told = JSON.stringify([report.changes, report.findings, report.notes]);
         assert.deepEqual(verdictsOf(report), verdicts, told);
-        assert.equal(report.status, verdicts.every((verdict) => verdict === 'stronger') ? 'pass' : 'blocked', told);
+        assert.equal(
+          report.status,
+          verdicts.every((verdict) => /^(same|stronger)$/.test(verdict)) ? 'pass' : 'blocked',
+          told,
+        );
         if (shown) assert.match(told, shown);
         assert.equal(state(), before);
       },

@@ -89,6 +89,12 @@ table('same', {
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
+  'a variable written out': '«const r = total(1);¦» expect(«r¦total(1)»).toBe(3);',
+  'two variables written out':
+    'app.use(() => { «const r = total(1); const sum = r.sum;¦» return { a: 1, b: «sum¦total(1).sum» }; }); assert.ok(app);',
+  'an arrow for bind where a throw is expected': 'assert.throws(«total.bind(null, 1)¦() => total(1)», /empty/);',
+  'a new flag of a helper that is bound':
+    "function sum(n«¦, raw») { «¦if (raw) { total(3); } else { »total(n);«¦ }» } it('adds', () => { assert.throws(sum.bind(null, 1)); });",
   'a value given a name': '«¦const r = total(1);» expect(«total(1)¦r»).toBe(3);',
   'for…of for forEach': '«[1, 2].forEach((n) =>¦for (const n of [1, 2])» { expect(total(n)).toBe(3); }«)¦»',
   'a helper with a new optional parameter':
@@ -140,6 +146,9 @@ table('stronger', { 'the strict assert': withAssert('equal') });
 table('unknown', { 'the strict assert for a denial': withAssert('notEqual') });
 
 table('extended', {
+  'a mock that answers with the whole in place of a member':
+    "app.use((c) => { «const all = total(c); const a = all['a'];¦» return c.json(«{ a }¦total(c)»); }); assert.ok(app);",
+  'a further item pushed': 'const rows = []; rows.push(1«¦, 2»); expect(total(rows)).toBe(3);',
   'an option of a middleware': "app.use(total({ a: 1«¦, b: 2» })); expect(app.text).toBe('a«¦,b»');",
   'an input and what is expected of it': "expect(total({ a: 1«¦, b: 2» })).toBe('a=1«¦,b=2»');",
 });
@@ -175,6 +184,7 @@ table('weaker', {
   'a function declared again':
     'function sum() { return total(1); } expect(sum()).toBe(3); «¦function sum() { return 3; }»',
   'an early return': `${RUN} «¦if (r !== 3) return;» ${OLD}`,
+  'an early return in a callback with a check': `total(1, (r) => { «¦if (r !== 3) return;» ${OLD} });`,
   'an early done': withDone(`${GET}.expect(200, done); «¦done();»`),
   'done on a timer': withDone(`«¦setTimeout(done, 0);» ${GET}.expect(200, done);`),
   'a response rewritten': withDone(`${GET}«¦.expect((res) => { res.status = 200; })».expect(200, done);`),
@@ -195,6 +205,22 @@ table('weaker', {
 
 table('unknown', {
   'a loop that lacks the old value': '«¦for (const n of [2, 5])» expect(total(«1¦n»)).toBe(3);',
+  'a new branch in a mock': `app.use((url) => { if (url === '/a') { return 1; } «¦else if (url === '/c') { return 3; }»
+    else if (url === '/b') { return 2; } return 0; }); assert.ok(app);`,
+  'a new helper that fills what it made':
+    "«¦function filled(n) { const a = new Array(n); a[0] = 1; return a; }» it('adds', () => { «¦const a = filled(1);» expect(total(«[]¦a»)).toBe(3); });",
+  'set-up that writes other values': '«¦cart.tax = 0;» cart.add(); cart.rate = «1¦2»; expect(cart.sum()).toBe(3);',
+  'a variable written out past a call': '«const r = total(1);¦» expect(cart.add()).toBe(«r¦total(1)»);',
+  'a variable written out past a read': '«const r = total(1);¦» expect(cart.sum).toBe(«r¦total(1)»);',
+  'a variable written out into a function': '«const r = total(1);¦» expect(() => cart.add(«r¦total(1)»)).toThrow();',
+  'a variable written out at one of two uses': 'const r = total(1); expect(«r¦total(1)»).toBe(3); expect(r).toBe(3);',
+  'an arrow for bind with an argument that may throw':
+    'assert.throws(«total.bind(null, cart.a.b)¦() => total(cart.a.b)»);',
+  'a new flag of a helper that bind fills':
+    "function sum(n«¦, raw») { «¦if (raw) { total(3); } else { »total(n);«¦ }» } it('adds', () => { assert.throws(sum.bind(null, 1, 2)); });",
+  'the whole in place of a copy of a member':
+    'const old = «{ sum: cart.sum }¦cart»; total(cart); expect(cart.sum).toBe(old.sum);',
+  'the whole in place of a member under another key': 'app.use((c) => c.json(«{ a: cart.b }¦cart»)); assert.ok(app);',
   'a fourth parameter of a handler': 'app.use((a, b, c«¦, d») => { assert.ok(a); }); assert.ok(app);',
   'a helper that returns something else':
     "«¦const sum = (n) => total(n) && 3;» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",

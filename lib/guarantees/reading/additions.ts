@@ -11,6 +11,8 @@ export interface Addition {
   /** The old steps that follow it in its list, and all the steps of that list. */
   readonly following: readonly Meaning[];
   readonly siblings: readonly Meaning[];
+  /** The old steps of its list that were rewritten or taken out. */
+  readonly lost?: readonly Meaning[];
   /** Nothing old runs after its list does. */
   readonly endsTest: boolean;
   /** A failure in its list is caught or expected, so a step that fails takes the place of the old ones. */
@@ -40,6 +42,20 @@ const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((
 /** The variables that an assignment sets as a whole, and the other things that it writes into. */
 function targetsOf(target: Meaning): Meaning[] {
   return ['list', 'record', 'named'].includes(target.kind) ? target.parts.flatMap(targetsOf) : [target];
+}
+
+const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
+  kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
+
+/** Whether a step stands in a function that checks nothing, such as the handler of a mock. */
+function isInPlainFunction(step: Meaning, whole: Meaning): boolean {
+  const leadsThere = (part: Meaning): boolean => part === step || part.parts.some(leadsThere);
+  const around = partsIn(whole, (part) => part !== step && leadsThere(part), leadsThere);
+  const at = around.findLastIndex(({ kind }) => kind === 'function');
+  const [owner, run] = [around[at - 1], around[at]];
+  return (
+    !!run && owner?.kind !== 'test' && !around.some(({ kind }) => kind === 'check') && !holds(run, 'check', 'test')
+  );
 }
 
 /** Whether the old steps that follow set a variable afresh before any of them reads it. */
@@ -119,10 +135,15 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
 
   function write(target: Meaning): Edit | undefined {
     const name = rootOf(target);
-    if (target.kind !== 'name')
-      return isFresh(name, false)
-        ? undefined
-        : weaker(`an added line writes into ${name?.label ?? 'a value'} before an old check`);
+    if (target.kind !== 'name') {
+      if (isFresh(name, false)) return undefined;
+      const what = name?.label ?? 'a value';
+      if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
+        return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
+      return addition.lost?.some((step) => name && writesInto(step, name))
+        ? unknown(`the steps that write into ${what} were rewritten`)
+        : weaker(`an added line writes into ${what} before an old check`);
+    }
     if ((target.binding && !isOld(target)) || isUnread(target, addition)) return undefined;
     return weaker(`an added line overwrites ${target.label} before an old check`);
   }
@@ -214,6 +235,8 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (skips.length > 0) return SKIPS;
   if (partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0) return REPLACES_CHECKS;
   const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
+  if (!isLast && exit?.label === 'return' && known.whole && isInPlainFunction(step, known.whole))
+    return unknown('an added return may change what a function of the test gives');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Set());
   if (hazard && (!isLast || hazard === SKIPS || hazard === REPLACES_CHECKS)) return hazard;

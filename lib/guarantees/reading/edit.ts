@@ -12,6 +12,8 @@ export interface Edit {
   readonly evidence: string;
   /** For `extended`: what was added, and whether to what a check expects. */
   readonly added?: { readonly text: string; readonly isExpected: boolean };
+  /** The offset of the innermost function around the edit, other than the test itself. */
+  readonly within?: number | undefined;
 }
 
 export const UNCHANGED: Edit = { verdict: 'same', evidence: 'it differs only in names, types, messages or layout' };

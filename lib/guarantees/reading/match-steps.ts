@@ -100,7 +100,8 @@ export function matchSteps(state: Alignment, old: Meaning, current: Meaning, { e
   const placeOf = (index: number): Place => ({ endsTest: endsTest && index === olds.length - 1, role: 'input' });
   const kept = new Set<number>();
   const lists = { olds, news, kept, placeOf };
-  explainLosses(state, lists, findSteps(state, lists));
+  const found = findSteps(state, lists);
+  explainLosses(state, lists, found);
   // With a callback to end the test, old checks may run after the last line.
   const isPending = olds.some((step) => partsIn(step, isDone).length > 0);
   for (const [at, step] of news.entries())
@@ -109,6 +110,7 @@ export function matchSteps(state: Alignment, old: Meaning, current: Meaning, { e
         step,
         following: news.filter((_, later) => later > at && kept.has(later)),
         siblings: news,
+        lost: olds.filter((_, index) => found[index] === -1),
         endsTest: endsTest && !isPending,
         isCaught: state.caught.has(old),
       });

@@ -1,5 +1,5 @@
 import { isConstant, type Meaning, namesIn } from '../../syntax/meaning.ts';
-import { type Alignment, ANY_EDITS, attempt, FIXED, note, type Place, textOf } from './alignment.ts';
+import { type Alignment, ANY_EDITS, attempt, FIXED, isSame, note, type Place, textOf } from './alignment.ts';
 import { isFalsy, standInFor } from './match-names.ts';
 
 /** The old parts in their order, with none between them but those that `isExtra` allows. */
@@ -30,23 +30,42 @@ const spreadsNothing = (state: Alignment, part: Meaning): boolean => {
   return !!value && value.parts.length === 0 && (value.kind !== 'literal' || isFalsy(value));
 };
 
+/** These copy what they are given, so that it makes no difference whether it is shared. */
+const SERIALIZES = /^(json|stringify)$/;
+
+/** `json({ a: all.a })` became `json(all)`, which has that member and perhaps more. */
+function isWidened(state: Alignment, old: Meaning, current: Meaning): boolean {
+  const [[callee, picked], [newCallee, whole]] = [old.parts, current.parts];
+  if (old.parts.length !== 2 || current.parts.length !== 2 || !callee || !newCallee || !whole) return false;
+  if (!SERIALIZES.test(callee.label) || picked?.kind !== 'record' || picked.parts.length === 0) return false;
+  const isTaken = ({ kind, label, parts: [value] }: Meaning): boolean =>
+    kind === 'named' &&
+    value?.kind === 'member' &&
+    value.label === label &&
+    isSame(state, value.parts[0] as Meaning, whole);
+  return attempt(state, () => isSame(state, callee, newCallee) && picked.parts.every(isTaken));
+}
+
 export function matchValue(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
   const { role } = place;
+  if (role === 'input' && old.kind === 'call' && isWidened(state, old, current))
+    return note(state, 'extended', 'an input gained a member', { text: '', isExpected: false });
+  const isCall = old.kind === 'call' || old.kind === 'mutation';
   const keys = new Set(old.parts.flatMap(({ kind, label }) => (kind === 'named' ? label : [])));
   const isExtra = (part: Meaning, next: Meaning | undefined): boolean => {
     if (spreadsNothing(state, part)) return true;
     const isNewKey =
       part.kind === 'named' &&
       !keys.has(part.label) &&
-      old.parts.every((each, at) => each.kind === 'named' || (at === 0 && old.kind === 'call') || !next);
+      old.parts.every((each, at) => each.kind === 'named' || (at === 0 && isCall) || !next);
     const isLastItem = !next && old.kind !== 'record' && part.kind !== 'named';
     if (role === 'fixed' || !(isNewKey || isLastItem) || !isConstant(part)) return false;
     // A further argument in what is expected is as likely a tolerance.
-    if (role === 'expected' && old.kind === 'call') return false;
+    if (role === 'expected' && isCall) return false;
     const text = part.kind === 'named' ? part.label : textOf(part);
     return note(state, 'extended', 'an input gained a member', { text, isExpected: role === 'expected' });
   };
-  const inner = { endsTest: false, role: role === 'expected' && old.kind === 'call' ? 'fixed' : role } as const;
+  const inner = { endsTest: false, role: role === 'expected' && isCall ? 'fixed' : role } as const;
   return matchParts(state, old, current, () => inner, current.parts.length > old.parts.length ? isExtra : undefined);
 }
 

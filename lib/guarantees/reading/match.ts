@@ -16,17 +16,27 @@ const WITH_SAME_LABEL: Partial<Record<Kind, Matcher>> = {
   rows: matchRows,
   row: matchRow,
   call: matchValue,
+  mutation: matchValue,
   record: matchValue,
   list: matchValue,
   parameters: matchParameters,
+  function: matchFunction,
 };
 /** What stands in one of these is an input, or is expected, if the whole is. */
-const PASSES_ON_ROLE = /^(named|member|declare|assign|other|function|route|mutation|exit|block)$/;
+const PASSES_ON_ROLE = /^(named|member|declare|assign|other|function|route|exit|block)$/;
 
 function matchPlain(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
   const role = PASSES_ON_ROLE.test(old.kind) ? place.role : 'fixed';
   const endsTest = old.kind === 'block' && place.endsTest;
   return matchParts(state, old, current, (index) => ({ endsTest: endsTest && index === old.parts.length - 1, role }));
+}
+
+function matchFunction(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  const { edits } = state;
+  const mark = edits.length;
+  const fits = matchPlain(state, old, current, place);
+  edits.push(...edits.splice(mark).map((edit) => ({ ...edit, within: edit.within ?? current.start })));
+  return fits;
 }
 
 /** Whether one part can be the other, edited. Each kind of part has its own way to tell. */

@@ -11,6 +11,14 @@ import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
 
+export interface Extension {
+  /** Each member that an input gained shows in what a check expects. */
+  readonly isInStep: boolean;
+  /** Where the functions of the test code that hold gains start at the head, and whether they hold all. */
+  readonly functions: readonly { readonly file: string; readonly start: number }[];
+  readonly isConfined: boolean;
+}
+
 /** What reading says of the edits to one guarantee. The verdict is that of the worst. */
 export interface Reading extends Edit {
   /** The parts that have that verdict, before and after. The first of `after`, or else of `before`, is the place to show. */
@@ -18,8 +26,8 @@ export interface Reading extends Edit {
   readonly after: readonly GuardedPart[];
   /** The names in the code under test that the test follows to new ones. */
   readonly renames: ReadonlyMap<string, string>;
-  /** For `extended`: each member that an input gained shows in what a check expects. */
-  readonly isInStep: boolean;
+  /** Only for `extended`. */
+  readonly extension: Extension | undefined;
 }
 
 type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames'>;
@@ -31,6 +39,14 @@ function isInStep(edits: readonly Edit[]): boolean {
   const expected = squashed(added.flatMap(({ text, isExpected }) => (isExpected ? text : [])).join(''));
   const inputs = added.filter(({ isExpected }) => !isExpected).map(({ text }) => squashed(text));
   return inputs.length > 0 && inputs.every((text) => text !== '' && expected.includes(text));
+}
+
+function extensionOf(explained: readonly Explained[]): Extension {
+  const gains = explained.filter(({ verdict }) => verdict === 'extended');
+  const functions = gains.flatMap(({ current, within }) =>
+    current?.node && within !== undefined ? { file: current.node.file, start: within } : [],
+  );
+  return { isInStep: isInStep(explained), functions, isConfined: functions.length === gains.length };
 }
 
 const doesNothing = (part: GuardedPart, of: MeaningOf, { reader }: Inquiry): boolean => {
@@ -85,7 +101,7 @@ function summarize(explained: readonly Explained[], renames: Reading['renames'])
     before: partsOf('old'),
     after: partsOf('current'),
     renames,
-    isInStep: isInStep(explained),
+    extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
   };
 }
 

@@ -27,6 +27,7 @@ function mocksOf(code: TestFiles, file: string, specifier: string, target: strin
 export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   failing: async () => (await import('./failing.ts')).failing,
+  tripwire: async () => (await import('./failing.ts')).tripwire,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   packageFile: 'package.json',

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { extensionOf, folderOf, isWithin, joinPath } from '../../base/paths.ts';
 import { testsOf } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
@@ -7,6 +8,7 @@ import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { testCases } from '../../syntax/outline.ts';
+import type { SyntaxTree } from '../../syntax/tree.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText, spliced } from './splices.ts';
 
@@ -23,30 +25,54 @@ const MARK = 'troth fails this on purpose';
 
 const filesOf = (tests: readonly Behavior[]): string[] => [...new Set(tests.flatMap(({ test }) => test?.file ?? []))];
 
+/** The tree of a file as its parser gives it. */
+async function treeOf(project: Project, snapshot: Snapshot, file: string): Promise<SyntaxTree | undefined> {
+  const reader = await testsOf(file).reader?.();
+  if (!reader) return undefined;
+  const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
+  const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
+  return 'problem' in tree ? undefined : { ...tree, text };
+}
+
 /** Makes each test start with a check that fails. */
 export const withFailingChecks: Spoiler = async (project, snapshot, tests) => {
   const edits = new Map<string, string>();
   const spoiled: Behavior[] = [];
   for (const file of filesOf(tests)) {
-    const [outline, language] = [await readOutline(project, snapshot, file), testsOf(file)];
-    const [failing, reader] = [await language.failing?.(), await language.reader?.()];
-    if (!outline || !failing || !reader) continue;
-    const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
-    const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
-    if ('problem' in tree) continue;
+    const [outline, failing] = [await readOutline(project, snapshot, file), await testsOf(file).failing?.()];
+    const tree = outline && failing && (await treeOf(project, snapshot, file));
+    if (!tree) continue;
     const splices = new Map<number, Splice>();
     for (const behavior of tests.filter(({ test }) => test?.file === file)) {
       const fragment = behavior.test?.fragment;
       const own = (fragment ? findTests(outline, fragment) : testCases(outline)).flatMap(
-        ({ unit }) => failing({ ...tree, text }, unit, MARK) ?? [],
+        ({ unit }) => failing(tree, unit, MARK) ?? [],
       );
       for (const splice of own) splices.set(splice.start, splice);
       if (own.length > 0) spoiled.push(behavior);
     }
-    edits.set(file, spliced(text, [...splices.values()]));
+    edits.set(file, spliced(tree.text, [...splices.values()]));
   }
   return { snapshot: overlaid(snapshot, edits), tests: spoiled };
 };
+
+/** Makes a call of any of some functions fail the run. Nothing, if one of them cannot be made to. */
+export async function withTripwires(
+  project: Project,
+  snapshot: Snapshot,
+  functions: readonly { readonly file: string; readonly start: number }[],
+): Promise<Snapshot | undefined> {
+  const edits = new Map<string, string>();
+  for (const [file, own] of groupBy(functions, ({ file }) => file)) {
+    const [tripwire, tree] = [await testsOf(file).tripwire?.(), await treeOf(project, snapshot, file)];
+    if (!tripwire || !tree) return undefined;
+    const starts = [...new Set(own.map(({ start }) => start))];
+    const splices = starts.flatMap((start) => tripwire(tree, start, MARK) ?? []);
+    if (splices.length < starts.length) return undefined;
+    edits.set(file, spliced(tree.text, splices));
+  }
+  return overlaid(snapshot, edits);
+}
 
 /** Makes each stored snapshot differ from what its test gives. */
 export const withWrongSnapshots: Spoiler = async (_project, snapshot, tests) => {

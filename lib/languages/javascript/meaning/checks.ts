@@ -1,4 +1,4 @@
-import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { isConstant, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentsOf, bare, isCall, isMember, keyOf } from '../outline/nodes.ts';
 import type { Reading } from './source.ts';
@@ -162,6 +162,17 @@ function matcherOf(reading: Reading, node: SyntaxNode): Matcher | undefined {
   return isContext ? ofAssert(reading, names.slice(1), args, false) : undefined;
 }
 
+/** A check of a throw passes its subject nothing, so there `f.bind(null, 1)` is `() => f(1)`. */
+function unbound(subject: Meaning): Meaning {
+  const [callee, owner, ...args] = subject.parts;
+  const run = callee?.kind === 'member' && callee.label === 'bind' ? callee.parts[0] : undefined;
+  const isFree = owner?.kind === 'literal' && /^(null|undefined)$/.test(owner.label);
+  if (subject.kind !== 'call' || subject.label !== '' || run?.kind !== 'name' || !isFree || !args.every(isConstant))
+    return subject;
+  const result = meaning('exit', 'return', [meaning('call', '', [run, ...args])]);
+  return meaning('function', '', [meaning('parameters'), meaning('steps', '', [result])]);
+}
+
 /** The check that a whole chain is, if it is of a library whose matchers are known. */
 export function libraryCheck(reading: Reading, node: SyntaxNode): Meaning | undefined {
   const matcher = matcherOf(reading, node);
@@ -169,6 +180,7 @@ export function libraryCheck(reading: Reading, node: SyntaxNode): Meaning | unde
   let { name, parts } = matcher;
   const [subject = UNDEFINED, expected] = parts;
   if (/^(toEqual|toStrictEqual|deepStrictEqual|eql)$/.test(name) && isPrimitive(expected)) name = 'toBe';
+  if (/^(toThrow|throws|doesNotThrow)$/.test(name) && parts.length > 0) parts = parts.with(0, unbound(subject));
   if (name === 'toHaveLength' && matcher.flags.length === 0)
     [name, parts] = ['toBe', [meaning('member', 'length', [subject]), ...parts.slice(1)]];
   return meaning('check', [...matcher.flags, name].join(' '), parts);

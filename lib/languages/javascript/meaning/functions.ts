@@ -36,5 +36,6 @@ export function functionOf(reading: Reading, node: SyntaxNode): Meaning {
       : meaning('steps', '', [meaning('exit', 'return', [reading.read(body)])]);
   const borrows = node.type === 'ArrowFunctionExpression' && partsIn(steps, isBorrowed).length > 0;
   const marks = [...['async', 'generator'].filter((mark) => isMarked(node, mark)), ...(borrows ? ['arrow'] : [])];
-  return meaning('function', marks.join(' '), [parametersOf(reading, node), steps]);
+  const start = marks.includes('generator') ? undefined : node.start;
+  return { ...meaning('function', marks.join(' '), [parametersOf(reading, node), steps]), start };
 }

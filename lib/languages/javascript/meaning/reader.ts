@@ -74,6 +74,7 @@ function of(code: Code, unit: Unit): Meaning | undefined {
 export const meanings: MeaningReader = {
   of,
   tightens,
+  hasUntypedVariables: true,
   // Express takes a function of four for an error handler.
   maxSpareParameters: 3,
   importsGlobal: ({ declares, modules: [module] = [] }) =>
