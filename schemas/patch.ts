@@ -47,3 +47,19 @@ function wholeFile(before: string, after: string) {
     lines: [...removed, ...added],
   };
 }
+
+/** The numbers of the lines of `after` that are new or changed. Indentation does not count. */
+export function changedLines(before: string, after: string): number[] {
+  const [old, now] = [before, after].map((text) =>
+    withLineFeeds(text)
+      .split('\n')
+      .map((line) => line.trim()),
+  ) as [string[], string[]];
+  let next = 1;
+  return (diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? [{ added: true, removed: false, value: now }]).flatMap(
+    ({ added, removed, value }) => {
+      const numbers = removed ? [] : value.map(() => next++);
+      return added ? numbers : [];
+    },
+  );
+}

@@ -1,4 +1,5 @@
 import type { MeaningReader } from '../syntax/meaning.ts';
+import type { Instrumenter, Splice } from '../syntax/mutation.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
 import type { SyntaxTree } from '../syntax/tree.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
@@ -14,6 +15,8 @@ export interface Tests {
   failing?(): Promise<Failing>;
   /** Without this, no run can show that a test does not call a function of the test code. */
   tripwire?(): Promise<Tripwire>;
+  /** Without this, its code gets no mutants. */
+  instrumenter?(): Promise<Instrumenter>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
@@ -78,13 +81,6 @@ export interface Tests {
   marksOf?(unit: Unit): string[];
   /** What in a file's path keeps its tests from running. */
   exclusionByPath?(file: string): string | undefined;
-}
-
-/** Puts a text in the place of a stretch of another. */
-export interface Splice {
-  readonly start: number;
-  readonly end: number;
-  readonly put: string;
 }
 
 /** The edit that makes a test fail at once, as a check would, with some plain words. The tree is as its parser gave it. */

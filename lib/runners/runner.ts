@@ -1,8 +1,9 @@
 import type { Settings } from '../../schemas/settings.ts';
-import type { ProgramResult, Project } from '../repo/project.ts';
+import type { Program, ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { RunnerConfig } from './config/meanings.ts';
 import type { Finder } from './shared/discovery/start.ts';
+import type { Trial } from './shared/trial.ts';
 
 export type RunnerSettings = NonNullable<Settings['runners']>[string];
 
@@ -32,6 +33,10 @@ export interface Batch {
     env?: Readonly<Record<string, string>>,
     files?: readonly string[],
   ): Promise<ProgramResult>;
+  /** Runs a program that the runner has built, with `env` added to that of a run. */
+  runBuilt(program: Program): Promise<ProgramResult>;
+  /** Set if the files are rewritten for mutants: the folder of the trial's files, and whether one failure settles it. */
+  readonly trial?: { readonly folder: string; readonly bail: boolean } | undefined;
 }
 
 /** Paths are absolute as a runner gives them, and project paths once stored. */
@@ -74,6 +79,20 @@ export interface RunnerFailure {
 }
 
 export type Report = readonly ReportedTest[] | RunnerFailure;
+
+/** A trial is `hung` if it had to be stopped, and `invalid` if its mutant does not compile. */
+export type TrialReport = ({ readonly tests: readonly ReportedTest[] } | { readonly end: 'hung' | 'invalid' }) & {
+  readonly seconds: number;
+};
+export type SeriesReport = ReadonlyMap<Trial, TrialReport>;
+
+/** What a runner can do for mutants beyond a `run` for each. */
+export interface Trials {
+  /** Runs many trials for the price of few starts. One that it leaves out, since it cannot vouch for it, gets a `run`. */
+  series(batch: Batch, trials: readonly Trial[], runner: Runner): Promise<SeriesReport>;
+  /** Takes the mutants that do not compile out of some rewritten files, and gives their numbers. */
+  sift?(batch: Batch, sources: readonly string[]): Promise<number[]>;
+}
 
 export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
 
@@ -124,6 +143,7 @@ export interface Runner {
   /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
   companions?(project: Project, snapshot: Snapshot, file: string): readonly string[] | Promise<readonly string[]>;
   run(batch: Batch): Promise<Report>;
+  trials?(): Promise<Trials>;
 }
 
 /** Every hook loads every runner's object, so the code that runs one is imported only when it is needed. */

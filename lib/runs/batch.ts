@@ -59,5 +59,8 @@ export function openBatch(
     return result;
   };
   const probe = (name: string): string => join(project.bundle, 'probes', name);
-  return { batch: { project, root, cwd, scratch, files, companions, settings: own, probe, run }, mentioned, endings };
+  const runBuilt: Batch['runBuilt'] = (program) =>
+    project.runProgram({ ...program, env: { ...inherited, PWD: program.cwd, ...program.env, ...own.env } });
+  const batch = { project, root, cwd, scratch, files, companions, settings: own, probe, run, runBuilt };
+  return { batch, mentioned, endings };
 }

@@ -36,7 +36,7 @@ const stampOf = ([, , stamp]: Row, { files }: Snapshot, { uses }: Usage): string
   uses.length === 0 ? stamp : digest([stamp, ...uses.map((use) => languageOf(use) && files.get(use))].join());
 
 /** Documents and the files that `troth init` writes, in the places where they are not a program's data. */
-const PROSE =
+export const PROSE =
   /^(?:[^/]*|docs?\/.*|\.[^/]+\/.*)\.(?:mdx?|markdown|rst|adoc)$|(?:^|\/)(?:readme|changelog|licen[cs]e)(?:\.(?:md|rst|txt))?$|^\.(?:github|husky|troth)\//i;
 
 export async function guardedSuite(project: Project, { base, head }: Change): Promise<Suite> {

@@ -41,8 +41,10 @@ const define = {
 async function buildProbes(): Promise<void> {
   const outdir = join(OUT, 'probes');
   const names = fs.readdirSync(PROBES, { recursive: true, encoding: 'utf8' });
-  const entries = names.filter((name) => /-(setup|reporter|preload)\.ts$/.test(name)).map((name) => join(PROBES, name));
-  const isCommonJs = (path: string): boolean => /(-preload|mocha-reporter)\.ts$/.test(path);
+  const entries = names
+    .filter((name) => /-(setup|reporter|preload|series)\.ts$/.test(name))
+    .map((name) => join(PROBES, name));
+  const isCommonJs = (path: string): boolean => /(-preload|mocha-(reporter|series)|jest-series)\.ts$/.test(path);
   const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
   const logOverride = { 'commonjs-variable-in-esm': 'silent' } as const;
   await Promise.all([

@@ -7,6 +7,7 @@ const PLATFORM =
 export const tests: Tests = {
   extensions: ['.go'],
   failing: async () => (await import('./failing.ts')).failing,
+  instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   keepsBareReturns: true,

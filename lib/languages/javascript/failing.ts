@@ -1,5 +1,6 @@
+import type { Splice } from '../../syntax/mutation.ts';
 import { child, findAll, type SyntaxNode } from '../../syntax/tree.ts';
-import type { Failing, Splice, Tripwire } from '../tests.ts';
+import type { Failing, Tripwire } from '../tests.ts';
 
 const isFunction = ({ type }: SyntaxNode): boolean => /^(Arrow)?FunctionExpression$|^ObjectMethod$/.test(type);
 

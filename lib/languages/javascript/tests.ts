@@ -28,6 +28,7 @@ export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   failing: async () => (await import('./failing.ts')).failing,
   tripwire: async () => (await import('./failing.ts')).tripwire,
+  instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   packageFile: 'package.json',

@@ -7,6 +7,7 @@ const PLAIN_BASE = /^(object|(unittest\.)?\w*TestCase)$/;
 export const tests: Tests = {
   extensions: ['.py'],
   failing: async () => (await import('./failing.ts')).failing,
+  instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   testFile: /(^|\/)test_[^/]*$/,

@@ -11,6 +11,7 @@ import { commandIn, flagsOf, type TestScript } from '../shared/javascript/test-s
 import { readJunit } from '../shared/junit.ts';
 import { foldersUpFrom } from '../shared/package-folder.ts';
 import { failedFile, noReport } from '../shared/reports.ts';
+import { TRIAL_VARIABLE } from '../shared/trial.ts';
 
 const CONFIGS = ['deno.json', 'deno.jsonc'];
 const PERMISSIONS = /^(-[ARWNESP]+(=|$)|--(allow-|deny-|unstable|no-check|permission-set|env-file))/;
@@ -54,6 +55,23 @@ function reported(file: string, cases: readonly JunitCase[], output: string): Re
   return only ? [...tests, { ...failedFile(file, only), around: 'the run of deno test' }] : tests;
 }
 
+/** Rewritten code has no true types, and its switch reads and writes the files of its trial. */
+function forTrial({ trial, probe }: Batch, own: readonly string[]): string[] {
+  if (!trial) return [];
+  const needs = [
+    ['E', 'env', TRIAL_VARIABLE],
+    ['R', 'read', `${trial.folder},${probe('')}`],
+    ['W', 'write', trial.folder],
+  ].filter(
+    ([letter, name]) =>
+      !own.some((flag) => new RegExp(`^(-[A-Z]*[A${letter}][A-Z]*|--allow-(all|${name}))$`).test(flag)),
+  );
+  return [
+    ...(own.includes('--no-check') ? [] : ['--no-check']),
+    ...needs.map(([, name, what]) => `--allow-${name}=${what}`),
+  ];
+}
+
 export async function run(batch: Batch, runner: Runner): Promise<Report> {
   const task = await testTask(batch, runner);
   const own = batch.settings.args ?? flagsOf(task, ['--config', '-c', '--import-map', '--preload'], PERMISSIONS);
@@ -62,7 +80,14 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
   for (const [index, file] of batch.files.entries()) {
     const report = join(batch.scratch, `report-${index}.xml`);
     // Deno reads a path as a glob, and a URL as it is.
-    const args = ['test', ...own, lockFlag(batch), `--junit-path=${report}`, pathToFileURL(file).href];
+    const args = [
+      'test',
+      ...own,
+      ...forTrial(batch, own),
+      lockFlag(batch),
+      `--junit-path=${report}`,
+      pathToFileURL(file).href,
+    ];
     const result = await batch.run('deno', args, task.env, [file]);
     if (result.outcome !== 'exited') return noReport('deno test', result);
     const cases = (await readJunit(batch, [report])) ?? [];

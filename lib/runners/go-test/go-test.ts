@@ -12,4 +12,5 @@ export const goTest: Runner = {
   config: { settings: { 'skip-title-regex': ['-skip'], 'only-title-regex': ['-run'] } },
   finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
+  trials: () => import('./series.ts'),
 };

@@ -28,4 +28,5 @@ export const jest: Runner = {
   },
   finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
+  trials: () => import('./run.ts'),
 };

@@ -25,4 +25,5 @@ export const mocha: Runner = {
   },
   finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
+  trials: () => import('./run.ts'),
 };

@@ -1,9 +1,13 @@
-import type { Batch, Report, Runner } from '../runner.ts';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Batch, Report, Runner, SeriesReport } from '../runner.ts';
 import { inParts } from '../shared/command-line.ts';
 import { runWithJournal } from '../shared/javascript/journal.ts';
 import { findBin, NODE } from '../shared/javascript/programs.ts';
-import { flagsOf, testScript } from '../shared/javascript/test-script.ts';
+import { flagsOf, type TestScript, testScript } from '../shared/javascript/test-script.ts';
 import { notInstalled, sharedProcessReport } from '../shared/reports.ts';
+import { runSeries } from '../shared/series.ts';
+import type { Trial } from '../shared/trial.ts';
 
 const LOADING = [
   '--require',
@@ -20,6 +24,14 @@ const LOADING = [
   '--retries',
 ];
 
+const argumentsFor = (batch: Batch, script: TestScript, reporter: string): string[] => [
+  ...(batch.settings.args ?? flagsOf(script, LOADING, /^--(async-only|check-leaks|exit|forbid-only|forbid-pending)$/)),
+  `--reporter=${batch.probe(reporter)}`,
+  '--no-parallel',
+  batch.trial?.bail ? '--bail' : '--no-bail',
+  '--no-watch',
+];
+
 export async function run(batch: Batch, runner: Runner): Promise<Report> {
   const bin = findBin(batch.cwd, 'mocha');
   if (!bin) return notInstalled('mocha');
@@ -27,12 +39,7 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
   const args = [
     bin,
     `--require=${batch.probe('suite-preload.cjs')}`,
-    ...(batch.settings.args ??
-      flagsOf(script, LOADING, /^--(async-only|check-leaks|exit|forbid-only|forbid-pending)$/)),
-    `--reporter=${batch.probe('mocha-reporter.cjs')}`,
-    '--no-parallel',
-    '--no-bail',
-    '--no-watch',
+    ...argumentsFor(batch, script, 'mocha-reporter.cjs'),
   ];
   return runWithJournal(batch, {
     name: 'mocha',
@@ -40,4 +47,14 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
     start: (files) => batch.run(NODE, [...args, ...files], script.env, files),
     withoutJournal: sharedProcessReport,
   });
+}
+
+export async function series(batch: Batch, trials: readonly Trial[], runner: Runner): Promise<SeriesReport> {
+  const [bin, script] = [findBin(batch.cwd, 'mocha'), testScript(batch.cwd, runner)];
+  if (!bin) return new Map();
+  // mocha needs some file to start on.
+  const empty = join(batch.scratch, 'empty.cjs');
+  writeFileSync(empty, '');
+  const args = [bin, ...argumentsFor(batch, script, 'mocha-series.cjs'), empty];
+  return runSeries(batch, trials, (files, env) => batch.run(NODE, args, { ...script.env, ...env }, files));
 }

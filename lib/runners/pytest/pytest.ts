@@ -1,5 +1,5 @@
 import type { Runner } from '../runner.ts';
-import { isPythonTest, PYTHON, SHARED_FILES, throughProbe } from '../shared/python/runners.ts';
+import { isPythonTest, PYTHON, SHARED_FILES, seriesThrough, throughProbe } from '../shared/python/runners.ts';
 
 export const pytest: Runner = {
   ...PYTHON,
@@ -27,4 +27,5 @@ export const pytest: Runner = {
   plainCommand: async (...args) => (await import('../shared/python/run.ts')).moduleCommand('pytest', ...args),
   finder: () => import('./find.ts'),
   run: throughProbe('pytest', 'run_pytest.py'),
+  trials: seriesThrough('run_pytest.py'),
 };

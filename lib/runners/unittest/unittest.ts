@@ -1,6 +1,6 @@
 import { nameOf } from '../../base/paths.ts';
 import type { Runner } from '../runner.ts';
-import { isPythonTest, PYTHON, throughProbe } from '../shared/python/runners.ts';
+import { isPythonTest, PYTHON, seriesThrough, throughProbe } from '../shared/python/runners.ts';
 
 export const unittest: Runner = {
   ...PYTHON,
@@ -10,4 +10,5 @@ export const unittest: Runner = {
   // pytest runs its classes too, and a file may import it only for its mocks.
   yieldsToSigns: true,
   run: throughProbe('unittest', 'run_unittest.py'),
+  trials: seriesThrough('run_unittest.py'),
 };

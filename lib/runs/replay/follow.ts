@@ -4,14 +4,15 @@ import { extensionOf, folderOf, nameOf } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { isOutlined, languageOf } from '../../languages/languages.ts';
 import { readOutline } from '../../languages/outlines.ts';
-import type { Splice } from '../../languages/tests.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import type { Splice } from '../../syntax/mutation.ts';
 import type { Unit } from '../../syntax/outline.ts';
 import { overlaid } from '../copy/overlay.ts';
+import { outlinedText } from '../source-trees.ts';
 import type { Sides } from './sides.ts';
-import { NAME, outlinedText, spliced, withoutName } from './splices.ts';
+import { NAME, spliced, withoutName } from './splices.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
 const MAX_COMPARED = 10_000;

@@ -4,13 +4,14 @@ import { isOutlined, languageOf, testsOf } from '../../languages/languages.ts';
 import { findTests, type Locator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { isNamedAsTest } from '../../languages/test-files.ts';
-import type { Splice } from '../../languages/tests.ts';
 import type { Project } from '../../repo/project.ts';
 import { readTexts, type Snapshot } from '../../repo/snapshot.ts';
+import type { Splice } from '../../syntax/mutation.ts';
 import type { Outline, Unit } from '../../syntax/outline.ts';
 import { overlaid } from '../copy/overlay.ts';
+import { outlinedText } from '../source-trees.ts';
 import type { Sides } from './sides.ts';
-import { NAME, outlinedText, spliced, withoutName } from './splices.ts';
+import { NAME, spliced, withoutName } from './splices.ts';
 
 type Placed = Unit & { readonly start: number; readonly end: number };
 

@@ -1,15 +1,6 @@
-import { withLineFeeds } from '../../base/line-ends.ts';
-import { testsOf } from '../../languages/languages.ts';
-import type { Splice } from '../../languages/tests.ts';
-import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import type { Splice } from '../../syntax/mutation.ts';
 
 export const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
-
-/** The text in which the offsets of a file's outline count. */
-export function outlinedText(snapshot: Snapshot, file: string): string {
-  const text = readText(snapshot, file) ?? '';
-  return testsOf(file).keepsBareReturns ? text.replaceAll('\r\n', '\n') : withLineFeeds(text);
-}
 
 /** A splice that lies within an earlier one is left out. */
 export function spliced(text: string, splices: readonly Splice[]): string {

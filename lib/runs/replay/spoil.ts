@@ -1,16 +1,16 @@
 import { groupBy } from '../../base/collections.ts';
-import { extensionOf, folderOf, isWithin, joinPath } from '../../base/paths.ts';
+import { folderOf, isWithin, joinPath } from '../../base/paths.ts';
 import { testsOf } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
-import type { Splice } from '../../languages/tests.ts';
 import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import type { Splice } from '../../syntax/mutation.ts';
 import { testCases } from '../../syntax/outline.ts';
-import type { SyntaxTree } from '../../syntax/tree.ts';
 import { overlaid } from '../copy/overlay.ts';
-import { outlinedText, spliced } from './splices.ts';
+import { outlinedText, treeOf } from '../source-trees.ts';
+import { spliced } from './splices.ts';
 
 /** A snapshot in which some tests should fail. */
 export interface Spoiled {
@@ -24,15 +24,6 @@ export type Spoiler = (project: Project, snapshot: Snapshot, tests: readonly Beh
 const MARK = 'troth fails this on purpose';
 
 const filesOf = (tests: readonly Behavior[]): string[] => [...new Set(tests.flatMap(({ test }) => test?.file ?? []))];
-
-/** The tree of a file as its parser gives it. */
-async function treeOf(project: Project, snapshot: Snapshot, file: string): Promise<SyntaxTree | undefined> {
-  const reader = await testsOf(file).reader?.();
-  if (!reader) return undefined;
-  const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
-  const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
-  return 'problem' in tree ? undefined : { ...tree, text };
-}
 
 /** Makes each test start with a check that fails. */
 export const withFailingChecks: Spoiler = async (project, snapshot, tests) => {

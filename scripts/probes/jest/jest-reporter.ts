@@ -1,29 +1,13 @@
 import { fileURLToPath } from 'node:url';
-import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from '../shared/journal.ts';
 import { isInProject } from '../shared/scratch.ts';
 import { theWatcher } from '../shared/watcher.ts';
+import { type FileResult, reported } from './results.ts';
 
 interface Config {
   readonly setupFiles: string[];
   readonly setupFilesAfterEnv: string[];
   readonly transform: readonly (readonly [pattern: string, path: string])[];
-}
-
-interface FileResult {
-  readonly testFilePath: string;
-  readonly testExecError?: { readonly message?: string; readonly stack?: string };
-  readonly snapshot: { readonly uncheckedKeys: readonly string[] };
-  readonly failureMessage?: string;
-  readonly testResults: readonly {
-    readonly ancestorTitles: readonly string[];
-    readonly title: string;
-    readonly fullName: string;
-    readonly status: string;
-    readonly failing?: boolean;
-    readonly invocations?: number;
-    readonly failureMessages: readonly string[];
-  }[];
 }
 
 interface RunResult {
@@ -38,21 +22,6 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 function noteModules(config: object, keys: readonly string[], more: readonly string[] = []): void {
   for (const what of [...keys.map((key) => Reflect.get(config, key)), ...more])
     if (typeof what === 'string' && isInProject(what)) theWatcher().noteForAll({ kind: 'load', what });
-}
-
-function reported({ testFilePath: file, testExecError, failureMessage, testResults }: FileResult): ReportedTest[] {
-  const tests = testResults.map(
-    ({ ancestorTitles, title, fullName, status, failing, invocations = 1, failureMessages }): ReportedTest => {
-      const about = { file, titles: [...ancestorTitles, title], key: fullName };
-      if (status === 'failed') return { ...about, outcome: 'failed', message: failureMessages.join('\n') };
-      if (status !== 'passed') return { ...about, outcome: 'skipped' };
-      return { ...about, outcome: failing ? 'expected-failure' : 'passed', retried: invocations > 1 || undefined };
-    },
-  );
-  if (!testExecError) return tests;
-  if (tests.length === 0) return [failure(file, [], 'the test file', failureMessage)];
-  const message = testExecError.message || testExecError.stack || failureMessage;
-  return [...tests, failure(file, [], 'an afterAll hook, or code outside any test', message)];
 }
 
 export default class Reporter {

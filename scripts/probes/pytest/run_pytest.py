@@ -9,6 +9,7 @@ import types
 
 import pytest
 import run_journal as journal
+import run_trials as trials
 import watcher
 from _pytest.assertion import rewrite
 
@@ -38,6 +39,22 @@ def identify(item):
     module = str(getattr(item, "path", None) or item.fspath)
     row = item.name[len(name) + 1 : -1] or None
     return {"file": module, "titles": classes + [name], "row": row, "feature": feature or None}
+
+
+def is_wanted(item, files):
+    test = identify(item)
+    return test["file"] in files and trials.switch.wants(test["titles"])
+
+
+def run_trial(session, trial):
+    items = [item for item in session.items if is_wanted(item, [trial["file"]])]
+    session.testsfailed = 0
+    for item, following in zip(items, items[1:] + [None]):
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        if trial["bail"] and session.testsfailed:
+            session._setupstate.teardown_exact(None)
+            break
+    return journal.report(trial["file"])
 
 
 def message_of(report):
@@ -134,10 +151,16 @@ class Plugin:
                 journal.Entry(file=file, titles=[], outcome="failed", message=str(report.longrepr))
 
     def pytest_collection_modifyitems(self, items):
-        items[:] = [item for item in items if identify(item)["file"] in FILES]
+        items[:] = [item for item in items if is_wanted(item, FILES)]
 
     def pytest_collection_finish(self, session):
-        self.waiting = {item: self.new_entry(item) for item in session.items}
+        if not trials.ORDER:
+            self.waiting = {item: self.new_entry(item) for item in session.items}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session):
+        if trials.ORDER:
+            trials.run_series(lambda trial: run_trial(session, trial))
 
     def new_entry(self, item):
         return journal.Entry(**identify(item), key=item.nodeid, outcome="not-run")
@@ -210,7 +233,19 @@ def argument_for(module):
 def ignore_old_bytecode():
     """pytest keeps bytecode of its own for the modules whose assertions it rewrites."""
     read = rewrite._read_pyc
-    rewrite._read_pyc = lambda source, *rest: None if journal.is_own_source(source) else read(source, *rest)
+
+    def unless_own(source, *rest):
+        return None if journal.is_own_source(source) else read(source, *rest)
+
+    rewrite._read_pyc = unless_own
+
+
+def remember_rewritten():
+    make = rewrite._rewrite_test
+    rewrite._rewrite_test = lambda path, config: (
+        os.stat(path),
+        trials.compiled_once(f"{path} asserts", lambda: make(path, config)[1]),
+    )
 
 
 def main():
@@ -220,6 +255,10 @@ def main():
     plugins = [Plugin()] + ([OnlyModules()] if any(map(os.path.isdir, paths)) else [])
     cache = os.path.join(watcher.SCRATCH, "pytest-cache")
     flags = ["--maxfail=0", "--continue-on-collection-errors", "--tb=short", "-o", "cache_dir=" + cache]
+    if trials.IS_TRIAL:
+        stop = "--maxfail=1" if trials.switch.plan["bail"] else "--maxfail=0"
+        flags += [stop, "--tb=native", "--basetemp=" + os.path.join(watcher.SCRATCH, "pytest-tmp")]
+        remember_rewritten()
     ignore_old_bytecode()
     journal.start()
     try:

@@ -12,6 +12,7 @@ from importlib.machinery import SourceFileLoader
 from json import dumps, load
 from os import write
 
+import run_trials as trials
 import watcher
 
 with open(os.path.join(watcher.SCRATCH, "python-run.json"), encoding="utf-8") as _order:
@@ -39,6 +40,8 @@ class Entry:
 
     def update(self, **fields):
         self.fields.update(fields)
+        if trials.IS_TRIAL and fields.get("running") and self.fields["titles"]:
+            trials.switch.enter(self.fields["titles"])
         _append(self.fields)
 
     def add_subtest(self, name, outcome):
@@ -70,6 +73,12 @@ def has_entries():
     return bool(_entries)
 
 
+def report(file):
+    """Every entry so far that bears on a file and has an outcome."""
+    own = [each.fields for each in _entries if each.outcome and each.fields["file"] in (file, "")]
+    return [{key: value for key, value in fields.items() if value is not None} for fields in own]
+
+
 def has_failures():
     return any(entry.outcome == "failed" for entry in _entries)
 
@@ -95,6 +104,8 @@ def _ignore_old_bytecode():
 
 def start():
     _ignore_old_bytecode()
+    if trials.IS_TRIAL:
+        trials.prepare(is_own_source)
     watcher.start()
 
 

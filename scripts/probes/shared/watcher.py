@@ -44,6 +44,8 @@ HIDDEN_OPENS = (
     ("_sqlite3", rb"(?i)\battach\s+(database\b|[\\'\"?:{%])", "attaches a database to SQLite"),
     ("_ssl", rb"\bload_(cert_chain|verify_locations)\(|\bcafile\s*=", "has OpenSSL read a certificate"),
 )
+# Rewritten code tells for itself what it ran.
+IS_TRIAL = bool(os.environ.get("TROTH_TRIAL"))
 MONITORING = getattr(sys, "monitoring", None)
 MONITORING_TOOL = 4
 
@@ -177,6 +179,8 @@ def _traced(frame, _event, _arg):
 
 
 def _trace(is_on):
+    if IS_TRIAL:
+        return
     """Before Python 3.12, watching calls halves the speed of all code, so it is on only while a test runs."""
     if not MONITORING:
         sys.settrace(_traced if is_on else None)
@@ -201,6 +205,8 @@ def start():
     sys.path[0] = os.getcwd()
     # The project may have a module of the same name as this one.
     del sys.modules[__name__]
+    if IS_TRIAL:
+        return
     _watch_question("stat")
     _watch_question("access")
     sys.addaudithook(_audit)
@@ -285,6 +291,8 @@ def _note_native_code():
 def finish():
     global _is_over
     _is_over = True
+    if IS_TRIAL:
+        return
     _note_native_code()
     for folder in sys.path:
         if str(folder).endswith(("site-packages", "dist-packages")):

@@ -3,6 +3,7 @@ import inspector from 'node:inspector';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import type { Sighting } from '../../../lib/runners/shared/trace.ts';
+import { TRIAL_VARIABLE } from '../../../lib/runners/shared/trial.ts';
 import { findCaller } from './caller.ts';
 import { startCoverage } from './coverage.ts';
 import { type Access, intercept, NATIVE, unwatchedModules } from './intercept.ts';
@@ -11,6 +12,8 @@ import { SCRATCH } from './scratch.ts';
 // Taken now, since a test may put a mock in their place.
 const { closeSync, openSync, writeSync } = { closeSync: close, openSync: open, writeSync: write };
 const { stringify } = JSON;
+/** Rewritten code tells for itself what it ran. */
+const IS_TRIAL = !!process.env[TRIAL_VARIABLE];
 
 /** Writes each sighting once, and at once: a runner may end its workers without warning. */
 class TraceFile {
@@ -20,6 +23,7 @@ class TraceFile {
   private descriptor: number | undefined;
 
   add(sighting: Sighting): void {
+    if (IS_TRIAL) return;
     const line = `${stringify(sighting)}\n`;
     if (this.seen.has(line)) return;
     this.seen.add(line);
@@ -46,6 +50,7 @@ export class Watcher {
   watchesRunner = false;
 
   constructor() {
+    if (IS_TRIAL) return;
     intercept((access, what) => {
       if (this.isBusy || !(this.tests || this.watchesRunner)) return;
       this.isBusy = true;
@@ -81,7 +86,7 @@ export class Watcher {
 
   /** Starts a trace for tests that share their modules, unless one is open. */
   open(): void {
-    if (this.tests) return;
+    if (this.tests || IS_TRIAL) return;
     this.takeCoverage ??= startCoverage();
     this.tests = new TraceFile();
   }

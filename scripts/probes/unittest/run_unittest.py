@@ -6,6 +6,7 @@ import sys
 import unittest
 
 import run_journal as journal
+import run_trials as trials
 import watcher
 
 
@@ -28,6 +29,10 @@ def cases_in(suite):
         yield from cases_in(test) if isinstance(test, unittest.BaseTestSuite) else [test]
 
 
+def titles_of(test):
+    return [type(test).__name__, getattr(test, "_testMethodName", test.id())]
+
+
 class Result(unittest.TestResult):
     def __init__(self, file, suite):
         super().__init__()
@@ -36,8 +41,7 @@ class Result(unittest.TestResult):
         self.waiting = {key: self.new_entry(test) for key, test in by_id.items()}
 
     def new_entry(self, test):
-        titles = [type(test).__name__, getattr(test, "_testMethodName", test.id())]
-        return journal.Entry(file=self.file, titles=titles, key=test.id(), outcome="not-run")
+        return journal.Entry(file=self.file, titles=titles_of(test), key=test.id(), outcome="not-run")
 
     def startTest(self, test):
         super().startTest(test)
@@ -58,6 +62,8 @@ class Result(unittest.TestResult):
     def settle(self, outcome, message=None):
         if self.entry.outcome != "failed":
             self.entry.update(outcome=outcome, message=message)
+        if outcome == "failed" and trials.switch.plan.get("bail"):
+            self.stop()
 
     def addSuccess(self, test):
         self.settle("passed")
@@ -107,14 +113,23 @@ def hook_of(holder):
     return hook, [owner.rstrip(")").split(".")[-1]] if hook.endswith("Class") else []
 
 
+def run(file, suite):
+    if "tests" in trials.switch.plan:
+        suite = unittest.TestSuite(test for test in cases_in(suite) if trials.switch.wants(titles_of(test)))
+    suite.run(Result(file, suite))
+    return journal.report(file)
+
+
 def main():
     journal.start()
+    if trials.ORDER:
+        suites = {file: load(file) for file in journal.FILES}
+        trials.run_series(lambda trial: run(trial["file"], suites[trial["file"]]))
     for file in journal.FILES:
         watcher.note("test-file", file)
         whole = journal.Entry(file=file, titles=[], running=True)
         try:
-            suite = load(file)
-            suite.run(Result(file, suite))
+            run(file, load(file))
         except unittest.SkipTest:
             pass
         except (Exception, SystemExit) as error:

@@ -1,34 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import type { Sighting } from '../../../lib/runners/shared/trace.ts';
 import { beginRun, endRun, failure, record } from '../shared/journal.ts';
 import { SCRATCH } from '../shared/scratch.ts';
 import { theWatcher } from '../shared/watcher.ts';
-
-// The parts of vitest's objects that are the same from version 1 to 4.
-
-interface TaskError {
-  readonly message?: string;
-  readonly VITEST_TEST_PATH?: string;
-}
-
-interface Task {
-  readonly name: string;
-  readonly tasks?: readonly Task[];
-  readonly fails?: boolean;
-  readonly id: string;
-  readonly mode: string;
-  readonly meta?: { readonly typecheck?: boolean };
-  readonly result?: {
-    state: string;
-    errors?: readonly TaskError[] | undefined;
-    readonly retryCount?: number;
-    readonly hooks?: Readonly<Record<string, string>>;
-  };
-}
-
-type File = Task & { readonly filepath: string };
+import { type File, isObsolete, reported, type Task, type TaskError } from './tasks.ts';
 
 interface Config {
   setupFiles: string[];
@@ -48,46 +24,11 @@ interface Vitest {
 /** Pools in which a test can open Node's inspector. */
 const OBSERVABLE_POOLS: readonly unknown[] = [undefined, 'forks', 'threads', 'vmForks', 'vmThreads'];
 
-const failedHook = ({ result }: Task): string | undefined =>
-  Object.entries(result?.hooks ?? {}).find(([, state]) => state !== 'pass')?.[0];
-
-function outcomeOf({ result, mode, fails }: Task, isCutOff: boolean): ReportedTest['outcome'] {
-  if (result?.state === 'fail') return 'failed';
-  if (result?.state === 'pass') return fails ? 'expected-failure' : 'passed';
-  return !isCutOff && [mode, result?.state].some((state) => state === 'skip' || state === 'todo')
-    ? 'skipped'
-    : 'not-run';
-}
-
-/** vitest calls the tests after a failed `beforeAll` skipped, and `isCutOff` says that these are such. */
-function* reported(file: File, task: Task, titles: readonly string[], isCutOff = false): Generator<ReportedTest> {
-  const message = task.result?.errors?.map((error) => error.message).join('\n') || undefined;
-  const hook = message && failedHook(task);
-  if (task.tasks) {
-    const what = hook ? `the ${hook} hook` : task === file ? 'the test file' : 'the suite';
-    if (message) yield failure(file.filepath, titles, what, message);
-    for (const child of task.tasks)
-      yield* reported(file, child, [...titles, child.name], isCutOff || hook === 'beforeAll');
-    return;
-  }
-  const outcome = outcomeOf(task, isCutOff);
-  yield {
-    file: file.filepath,
-    titles,
-    key: task.id,
-    outcome,
-    retried: (outcome === 'passed' && !!task.result?.retryCount) || undefined,
-    ...(file.meta?.typecheck ? { typeChecked: true } : {}),
-    message: outcome !== 'failed' ? undefined : hook ? `the ${hook} hook failed: ${message}` : message,
-  };
-}
-
 const hasFailure = ({ tasks, result }: Task): boolean =>
   tasks ? !!result?.errors?.length || tasks.some(hasFailure) : result?.state === 'fail';
 
 /** Forbidding new snapshots also makes obsolete ones an error, which they are not in the project's own run. */
 function forgiveObsoleteSnapshots(files: readonly File[]): void {
-  const isObsolete = ({ message }: TaskError): boolean => !!message?.startsWith('Obsolete snapshots found');
   const affected = files.filter(({ result }) => result?.errors?.some(isObsolete));
   for (const file of affected) {
     if (!file.result) continue;

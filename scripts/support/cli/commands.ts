@@ -11,6 +11,7 @@ export const COMMANDS: CommandTable = {
   check: () => import('../../check.ts'),
   'verify-links': () => import('../../verify-links.ts'),
   'verify-intent': () => import('../../verify-intent.ts'),
+  prove: () => import('../../prove.ts'),
 
   // Specs and behaviors
   spec: () => import('../../spec.ts'),

@@ -3,12 +3,14 @@ import { join, relative } from 'node:path';
 import { shellWord } from '../../../base/output/words.ts';
 import { projectPath } from '../../../base/paths.ts';
 import type { ProgramResult, Project } from '../../../repo/project.ts';
-import type { Batch, Report, ReportedTest, RunnerSettings, ShellCommand } from '../../runner.ts';
+import type { Batch, Report, ReportedTest, RunnerSettings, SeriesReport, ShellCommand } from '../../runner.ts';
 import { endedEarly, writeTrace } from '../crash.ts';
 import { VIRTUAL_ENVIRONMENTS } from '../installed.ts';
 import { foldersUpFrom } from '../package-folder.ts';
 import { noReport, notInstalled } from '../reports.ts';
+import { runSeries } from '../series.ts';
 import { readJsonLines } from '../trace.ts';
+import type { Trial } from '../trial.ts';
 
 const INTERPRETER = process.platform === 'win32' ? join('Scripts', 'python.exe') : join('bin', 'python');
 
@@ -86,4 +88,13 @@ export async function runProbe(
     files = files.filter((file) => file !== crashed);
   }
   return settled;
+}
+
+/** The probe collects the tests once, and forks for each trial. */
+export function forkedSeries(batch: Batch, trials: readonly Trial[], probe: string): Promise<SeriesReport> {
+  const python = findPython(batch.project, relative(batch.root, batch.cwd));
+  return runSeries(batch, trials, (files, env) => {
+    writeFileSync(join(batch.scratch, 'python-run.json'), JSON.stringify({ files, modules: files }));
+    return batch.run(python, ['-B', batch.probe(probe), ...(batch.settings.args ?? [])], env, files);
+  });
 }

@@ -1,5 +1,5 @@
 import { nameOf } from '../../../base/paths.ts';
-import type { Batch, Report, Runner } from '../../runner.ts';
+import type { Batch, Report, Runner, Trials } from '../../runner.ts';
 import { byNearest } from '../package-folder.ts';
 
 // What the runners of Python tests have in common.
@@ -22,3 +22,9 @@ export const throughProbe =
   (name: string, probe: string) =>
   async (batch: Batch, modules?: readonly string[]): Promise<Report> =>
     (await import('./run.ts')).runProbe(batch, name, probe, modules);
+
+/** The `trials` of a runner whose probe can fork for each. */
+export const seriesThrough = (probe: string) => async (): Promise<Trials> => {
+  const { forkedSeries } = await import('./run.ts');
+  return { series: (batch, trials) => forkedSeries(batch, trials, probe) };
+};

@@ -1,0 +1,190 @@
+import { memoize } from '../../base/collections.ts';
+import { sample } from '../../base/output/words.ts';
+import type { Project } from '../../repo/project.ts';
+import { hunt } from '../../runs/mutants/hunt.ts';
+import { type Lab, withLab } from '../../runs/mutants/lab.ts';
+import { type Mutant, mutantsIn } from '../../runs/mutants/mutants.ts';
+import { distance } from '../../runs/mutants/nearness.ts';
+import { keepStrengths } from '../../runs/mutants/stored-strengths.ts';
+import { type Strength, type Subject, strengthOf } from '../../runs/mutants/strength.ts';
+import type { Survey } from '../../runs/mutants/survey.ts';
+import { type Notice, Tally } from '../../runs/mutants/tally.ts';
+import { type Target, targetsFor } from '../../runs/mutants/targets.ts';
+import type { Scope } from './scope.ts';
+
+export interface ProvedTest extends Strength {
+  readonly locator: string;
+  readonly behavior: string | undefined;
+  readonly file: string;
+  readonly line: number | undefined;
+}
+
+export interface Fate {
+  readonly mutant: Mutant;
+  /** A mutant that is `unreached` survives too. */
+  readonly fate: 'noticed' | 'survived' | 'unreached' | 'invalid';
+  readonly notice?: Notice | undefined;
+}
+
+export interface Proof {
+  readonly tests: readonly ProvedTest[];
+  readonly mutants: readonly Fate[];
+  /** What could not be read or run. */
+  readonly notes: readonly string[];
+  /** No test could be run at all. */
+  readonly isUnverified: boolean;
+}
+
+/** `settled` of `total` mutants have their verdict, after `runs` runs of tests. It is worked out only if it is shown. */
+export type OnProgress = (progress: () => { settled: number; total: number; runs: number }) => void;
+
+async function chosenMutants(
+  project: Project,
+  { snapshot, sources, linesOf }: Scope,
+  notes: string[],
+): Promise<Mutant[]> {
+  const [chosen, unread] = [[] as Mutant[][], [] as string[]];
+  for (const file of sources) {
+    const [all, lines] = [await mutantsIn(project, snapshot, file), linesOf?.(file)];
+    if (!all) unread.push(file);
+    // A whole function or block is a change only if it begins on a changed line.
+    chosen.push(
+      (all ?? []).filter(
+        ({ line, endLine, kind }) =>
+          !lines ||
+          lines.has(line) ||
+          (kind !== 'function' && [...lines].some((each) => each > line && each <= endLine) && kind !== 'call'),
+      ),
+    );
+  }
+  if (unread.length > 0) notes.push(`no mutants were made in ${sample(unread)}, which does not parse or is too long`);
+  return chosen.flat();
+}
+
+/** The tests that were asked about. Where only sources were, those of their own test files that run them. */
+function subjectsIn({ surveys }: Lab, { tests, linesOf }: Scope, mutants: readonly Mutant[]): Subject[] {
+  const changedIn = memoize((file: string) => [...(linesOf?.(file) ?? [])]);
+  return surveys.flatMap((survey) => {
+    const { file } = survey.target;
+    const own = tests.size === 0 && !linesOf ? mutants.filter((mutant) => survey.reaches(mutant)) : [];
+    const isAsked = ({ locator, line = 0, endLine = line }: Subject['test']): boolean =>
+      tests.has(file) &&
+      (tests.get(file)?.has(locator) ?? true) &&
+      (!linesOf || changedIn(file).some((each) => each >= line && each <= endLine));
+    const isNamesake = own.some((mutant) => distance(survey.target, mutant.file) === 0);
+    return survey.tests
+      .filter((test) => isAsked(test) || isNamesake || own.some((mutant) => survey.reaches(mutant, test)))
+      .map((test) => ({ survey, test }));
+  });
+}
+
+/** With no source asked about, what some tests run of the code that they are about. */
+function mutantsRunBy(subjects: readonly Subject[]): Mutant[] {
+  const all = new Map(
+    subjects.flatMap(({ survey, test }) => survey.around(test).map((mutant) => [mutant, survey] as const)),
+  );
+  const near = [...all].filter(
+    ([{ file }, { target }]) =>
+      distance(target, file) < 2 || subjects.some(({ survey }) => survey.target.direct.includes(file)),
+  );
+  return (near.length > 0 ? near : [...all]).map(([mutant]) => mutant);
+}
+
+function notesOn(surveys: readonly Survey[]): string[] {
+  const red = surveys.flatMap(({ tests }) => tests.filter(({ isRed }) => isRed).map(({ locator }) => locator));
+  return [
+    ...surveys.flatMap(({ target, failure }) => (failure ? `${target.file} could not be run: ${failure}` : [])),
+    ...(red.length > 0 ? [`these tests fail with no mutant on, and so notice none: ${sample(red, 3)}`] : []),
+  ];
+}
+
+/** A source's own test files run first. The others that load it start only if a mutant is left. */
+export async function prove(project: Project, scope: Scope, onProgress: OnProgress): Promise<Proof> {
+  const { snapshot, suite, sources, tests, behaviors } = scope;
+  const notes: string[] = [];
+  let mutants = await chosenMutants(project, scope, notes);
+  const mutated = [...new Set(mutants.map(({ file }) => file))];
+  const targets = await targetsFor(
+    project,
+    snapshot,
+    mutated.length > 0 ? suite : new Map([...suite].filter(([file]) => tests.has(file))),
+  );
+  const loading = (files: readonly string[]): Target[] =>
+    targets.filter(({ product }) => files.some((file) => product.includes(file)));
+  const own = mutated.flatMap((file) => {
+    const near = loading([file]).filter((target) => distance(target, file) < 2);
+    return near.length > 0 ? near : loading([file]);
+  });
+  const first = targets.filter((target) => tests.has(target.file) || own.includes(target));
+
+  const [tally, invalid, surveys] = [new Tally(), new Set<string>(), [] as Survey[]];
+  let runs = 0;
+  const failed = new Set<string>();
+  const onRun = (noticed?: Mutant): void => {
+    runs++;
+    if (noticed) failed.add(noticed.id);
+    onProgress(() => ({
+      settled: mutants.filter(({ id }) => failed.has(id) || tally.noticed.has(id)).length,
+      total: mutants.length,
+      runs,
+    }));
+  };
+  const strengths = await withLab(project, snapshot, { targets: first, sources: mutated, onRun }, async (lab) => {
+    const subjects = subjectsIn(lab, scope, mutants);
+    if (sources.length === 0 && !scope.linesOf) mutants = mutantsRunBy(subjects);
+    await hunt(lab, mutants, tally);
+    const found = await strengthOf(lab, subjects, tally);
+    for (const id of lab.invalid) invalid.add(id);
+    surveys.push(...lab.surveys);
+    return found;
+  });
+  const left = mutants.filter(({ id }) => !tally.noticed.has(id) && !invalid.has(id));
+  const rest =
+    sources.length === 0
+      ? []
+      : loading([...new Set(left.map(({ file }) => file))]).filter((target) => !first.includes(target));
+  if (rest.length > 0)
+    await withLab(project, snapshot, { targets: rest, only: left, onRun }, async (lab) => {
+      await hunt(lab, left, tally);
+      for (const id of lab.invalid) invalid.add(id);
+      surveys.push(...lab.surveys);
+    });
+
+  const judged = [...strengths].map(([{ survey, test }, strength]): ProvedTest => {
+    const { file } = survey.target;
+    return {
+      ...strength,
+      locator: test.locator,
+      behavior: behaviors.get(test.locator) ?? behaviors.get(file),
+      file,
+      line: test.line,
+    };
+  });
+  const unrun = surveys
+    .filter(({ target, failure }) => failure && tests.has(target.file))
+    .map(
+      ({ target: { file }, failure }): ProvedTest => ({
+        strength: 'unknown',
+        reason: `its file could not be run: ${failure}`,
+        locator: file,
+        behavior: behaviors.get(file),
+        file,
+        line: undefined,
+      }),
+    );
+  await keepStrengths(project, snapshot, judged);
+  const fateOf = ({ id }: Mutant): Fate['fate'] =>
+    tally.noticed.has(id) ? 'noticed' : invalid.has(id) ? 'invalid' : tally.reached.has(id) ? 'survived' : 'unreached';
+  const isUnverified =
+    surveys.length > 0 &&
+    surveys.every(({ tests: all }) => all.every(({ isRed }) => isRed)) &&
+    surveys.some(({ failure, tests: all }) => failure || all.length > 0);
+  return {
+    tests: [...judged, ...unrun],
+    mutants: isUnverified
+      ? []
+      : mutants.map((mutant) => ({ mutant, fate: fateOf(mutant), notice: tally.noticed.get(mutant.id) })),
+    notes: [...notes, ...notesOn(surveys)],
+    isUnverified,
+  };
+}

@@ -1,0 +1,42 @@
+// A trial is one run of one rewritten test file, with at most one mutant switched on. The variable TROTH_TRIAL holds the
+// path of its `TrialPlan`. Where that is set the probes watch nothing, and where it is not, rewritten code acts as plain.
+
+export const TRIAL_VARIABLE = 'TROTH_TRIAL';
+
+export interface TrialPlan {
+  /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */
+  readonly mutant: number;
+  /** The marks of the only tests to run. Absent for the whole file. */
+  readonly tests?: readonly string[] | undefined;
+  /** The first failure settles it, so the runner may stop there. */
+  readonly bail: boolean;
+  /** A test that takes more steps than this is made to fail. Each switch that is asked and each turn of a loop is one. */
+  readonly limit: number;
+  /** The file to which the run appends its `TrialEvent`s, one line of JSON each. */
+  readonly events: string;
+}
+
+export interface TrialEvent {
+  /** Of the test that was running, of the suite that was being built, or empty. */
+  readonly mark: string;
+  /** The mutants whose place was reached. Under a mutant, only that one is told, and once is enough. */
+  readonly reached?: readonly number[] | undefined;
+  /** How many more checks began. */
+  readonly checks?: number | undefined;
+  /** The steps of this test so far. */
+  readonly steps?: number | undefined;
+  /** A check found a wrong value, as against code that crashed while the check was under way. */
+  readonly checkFailed?: true | undefined;
+  readonly looped?: true | undefined;
+}
+
+/** One trial, as a runner gets it. */
+export interface Trial extends TrialPlan {
+  /** The test file, and the file that holds this plan. Absolute. */
+  readonly file: string;
+  readonly path: string;
+  /** After this long it has hung. Only a mutant that waits for ever meets this, since one that loops meets `limit`. */
+  readonly seconds: number;
+  /** For a mutant that has no switch, the source with the edit in it. */
+  readonly written?: { readonly file: string; readonly text: string } | undefined;
+}

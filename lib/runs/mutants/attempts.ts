@@ -1,0 +1,129 @@
+import { digest } from '../../base/digest.ts';
+import { woven } from '../../syntax/weave.ts';
+import { outlinedText } from '../source-trees.ts';
+import type { Bench } from './bench.ts';
+import type { Mutant } from './mutants.ts';
+import { isNoticed, NOTHING, type Outcome, outcomeOf } from './outcome.ts';
+import { type Client, schedule } from './schedule.ts';
+import type { Survey, Surveyed } from './survey.ts';
+import type { Order, Ran } from './trials.ts';
+
+/** Some tests of one file against one mutant. */
+export interface Attempt {
+  readonly survey: Survey;
+  /** With none, it is a control. */
+  readonly mutant?: Mutant | undefined;
+  /** Absent for the whole file. */
+  readonly tests?: readonly Surveyed[] | undefined;
+  /** One failure is all that is asked for. */
+  readonly bail?: boolean | undefined;
+}
+
+/** It is `unsound` if its tests fail without their neighbours, whatever the mutant. */
+export type Result = Outcome | 'unsound';
+
+/** A mutant loops if a test takes this many times the steps that the longest did, and waits for ever after this many times its time. */
+const LIMITS = { steps: 100, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
+
+const marksOf = ({ tests }: Attempt): string[] | undefined =>
+  tests?.every(({ mark }) => mark) ? tests.map(({ mark }) => mark as string) : undefined;
+
+export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set<string>) {
+  const { project, snapshot, settings, lanes } = bench;
+  const shelf = project.cache.shelf<Outcome>('mutant-trials');
+  const surveyOf = new Map(surveys.map((survey) => [survey.target, survey]));
+  // A red test would end the run before the others had their say.
+  const bails = ({ survey, bail }: Attempt): boolean => !!bail && !survey.tests.some(({ isRed }) => isRed);
+  const keyOf = (attempt: Attempt): string => {
+    const { survey, mutant } = attempt;
+    return digest(
+      JSON.stringify([
+        survey.target.state(),
+        mutant?.id,
+        mutant && snapshot.files.get(mutant.file),
+        marksOf(attempt),
+        bails(attempt),
+      ]),
+    );
+  };
+  const attempts = new WeakMap<Order, Attempt>();
+
+  function orderFor(attempt: Attempt): Order {
+    const { survey, mutant } = attempt;
+    const order: Order = {
+      target: survey.target,
+      mutant: mutant ? bench.numberOf(mutant) : bench.unused,
+      tests: marksOf(attempt),
+      bail: bails(attempt),
+      limit: Math.max(LIMITS.leastSteps, survey.steps * LIMITS.steps),
+      seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
+      written: mutant?.isWritten && { file: mutant.file, text: woven(outlinedText(snapshot, mutant.file), [mutant]) },
+    };
+    attempts.set(order, attempt);
+    return order;
+  }
+
+  const about = (order: Order): Attempt => attempts.get(order) as Attempt;
+  const isFailure = (order: Order, ran: Ran): boolean => isNoticed(outcomeOf(about(order).survey, ran));
+  const missed = (order: Order, { events }: Ran): boolean =>
+    !!about(order).mutant && !order.written && !events.some(({ reached }) => reached?.includes(order.mutant));
+  const client: Client = {
+    costOf: (order) => (order.written ? 1 : 0) + (order.tests ? 0.04 : 0.03 + about(order).survey.seconds / 3),
+    maySeries: (order) => !about(order).survey.isAlone,
+    // A mutant that was never reached broke nothing, and a whole file that misses what it once reached has stale modules.
+    believes: (order, ran) => !missed(order, ran) || (!isFailure(order, ran) && order.tests !== undefined),
+    controlFor: (target) => orderFor({ survey: surveyOf.get(target) as Survey }),
+    isFailure,
+    take(order, ran) {
+      shelf.set(keyOf(about(order)), missed(order, ran) ? NOTHING : outcomeOf(about(order).survey, ran));
+      bench.onRun(isFailure(order, ran) ? about(order).mutant : undefined);
+    },
+    save: () => project.cache.flush(),
+  };
+
+  const flakyIn = (survey: Survey): string[] => {
+    const { checked, crashed } = shelf.get(keyOf({ survey })) ?? NOTHING;
+    return [...checked, ...crashed];
+  };
+  const controlOf = (attempt: Attempt): Attempt => ({ survey: attempt.survey, tests: attempt.tests });
+
+  function resultOf(attempt: Attempt): Result | undefined {
+    const [outcome, control] = [shelf.get(keyOf(attempt)), shelf.get(keyOf(controlOf(attempt)))];
+    if (outcome?.end === 'invalid') invalid.add(attempt.mutant?.id as string);
+    if (!outcome || outcome.end === 'invalid') return outcome;
+    if (marksOf(attempt) && control && isNoticed(control)) return 'unsound';
+    const flaky = flakyIn(attempt.survey);
+    const steady = (locators: readonly string[]): string[] => locators.filter((each) => !flaky.includes(each));
+    return {
+      checked: steady(outcome.checked),
+      crashed: steady(outcome.crashed),
+      end: control?.end ? undefined : outcome.end,
+    };
+  }
+
+  return {
+    flaky: () => new Set(surveys.flatMap(flakyIn)),
+    async attempt(wanted: readonly Attempt[]): Promise<Map<Attempt, Result>> {
+      // A series ends in a control of its own, and elsewhere one run with no mutant shows what is flaky.
+      const controls = wanted.flatMap((attempt) => [
+        ...(marksOf(attempt) ? [controlOf(attempt)] : []),
+        ...(attempt.survey.isAlone || !attempt.survey.target.adapter.trials ? [{ survey: attempt.survey }] : []),
+      ]);
+      const open = [...new Map([...controls, ...wanted].map((attempt) => [keyOf(attempt), attempt]))].filter(
+        ([key]) => !shelf.get(key),
+      );
+      await schedule(
+        lanes,
+        settings,
+        open.map(([, attempt]) => orderFor(attempt)),
+        client,
+      );
+      return new Map(
+        wanted.flatMap((attempt) => {
+          const result = resultOf(attempt);
+          return result ? [[attempt, result]] : [];
+        }),
+      );
+    },
+  };
+}

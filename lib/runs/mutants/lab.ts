@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import { groupBy, memoize, once, sortedUnique } from '../../base/collections.ts';
+import { digest } from '../../base/digest.ts';
+import { TrothError } from '../../base/errors.ts';
+import type { Project } from '../../repo/project.ts';
+import { readSettings } from '../../repo/settings.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { outputOf } from '../../runners/shared/reports.ts';
+import { timeLimit } from '../batch.ts';
+import { runSteps } from '../build.ts';
+import { type Attempt, attempter, type Result } from './attempts.ts';
+import type { Bench } from './bench.ts';
+import { type Lane, openLanes } from './lanes.ts';
+import { type Mutant, mutantsIn } from './mutants.ts';
+import { rewritten } from './rewrite.ts';
+import type { Survey } from './survey.ts';
+import { surveyAll } from './surveys.ts';
+import type { Target } from './targets.ts';
+import { withBatch } from './trials.ts';
+
+/** Some test files, ready to be run with any one mutant on. */
+export interface Lab {
+  /** Of each test file. */
+  readonly surveys: readonly Survey[];
+  /** The ids of the mutants that do not compile. */
+  readonly invalid: ReadonlySet<string>;
+  /** An attempt has no result if another with the same mutant made it needless. */
+  attempt(attempts: readonly Attempt[]): Promise<Map<Attempt, Result>>;
+  /** The locators of the tests that have failed with no mutant on since their survey. */
+  flaky(): Set<string>;
+}
+
+export interface LabPlan {
+  readonly targets: readonly Target[];
+  /** The mutants that get a switch, where that is not all. */
+  readonly only?: readonly Mutant[] | undefined;
+  /** Source files to rewrite though no target imports them. */
+  readonly sources?: readonly string[] | undefined;
+  /** Told of each run that ends, with the mutant that it noticed. */
+  onRun?(noticed?: Mutant): void;
+}
+
+/** The work tree is never written to: all runs are in copies, and none is made if the cache has every answer. */
+export async function withLab<T>(
+  project: Project,
+  snapshot: Snapshot,
+  plan: LabPlan,
+  use: (lab: Lab) => Promise<T>,
+): Promise<T> {
+  const { targets, sources = [] } = plan;
+  const settings = await readSettings(project, snapshot);
+  const only = plan.only && groupBy(plan.only, ({ file }) => file);
+  const files = only ? [...only.keys()] : sortedUnique([...targets.flatMap(({ product }) => product), ...sources]);
+  const byFile = new Map<string, readonly Mutant[]>();
+  for (const file of files) byFile.set(file, (await mutantsIn(project, snapshot, file)) ?? []);
+  const switched = plan.only ?? [...byFile.values()].flat();
+  const numbers = new Map(switched.map(({ id }, index) => [id, index + 1]));
+  const switchedIn = memoize(
+    (file: string) =>
+      only
+        ?.get(file)
+        ?.map(({ ordinal }) => ordinal)
+        .sort((a, b) => a - b)
+        .join() ?? '',
+  );
+
+  const invalidShelf = project.cache.shelf<string[]>('invalid-mutants');
+  const wholeKey = digest(
+    JSON.stringify([
+      targets.map((target) => target.state()),
+      files.map((file) => [snapshot.files.get(file), switchedIn(file)]),
+    ]),
+  );
+  const invalid = new Set(invalidShelf.get(wholeKey));
+  async function prepare(lane: Lane): Promise<void> {
+    const groups = [...groupBy(targets, ({ adapter, folder }) => `${adapter.name}\0${folder}`).values()];
+    for (const steps of new Set(targets.map(({ builds }) => JSON.stringify(builds)))) {
+      const failed = await runSteps(lane.project, lane.root, JSON.parse(steps), timeLimit(settings));
+      if (failed)
+        throw new TrothError(
+          `the step \`${failed.step.command}\` fails on the code that is rewritten for mutants`,
+          outputOf(failed.result).slice(0, 400),
+        );
+    }
+    for (const group of groups) {
+      const sift = (await group[0]?.adapter.trials?.())?.sift;
+      const refused =
+        sift &&
+        (await withBatch(lane, settings, group, {}, (batch) =>
+          sift(
+            batch,
+            files.map((file) => join(lane.root, file)),
+          ),
+        ));
+      for (const number of refused ?? []) invalid.add(switched[number - 1]?.id as string);
+    }
+    invalidShelf.set(wholeKey, [...invalid]);
+  }
+  const inFiles = new Map([...byFile].map(([file, own]) => [file, own.map(({ id }) => numbers.get(id))]));
+  const lanes = openLanes(
+    project,
+    once(() => rewritten(project, snapshot, targets, inFiles)),
+    prepare,
+  );
+  const bench: Bench = {
+    project,
+    snapshot,
+    settings,
+    lanes,
+    numberOf: ({ id }) => numbers.get(id) as number,
+    mutantOf: (number) => switched[number - 1],
+    mutantsOf: (file) => byFile.get(file) ?? [],
+    unused: switched.length + 1,
+    scopeOf: (target) => (only ? digest(target.product.map((file) => switchedIn(file)).join(';')) : ''),
+    onRun: plan.onRun ?? (() => {}),
+  };
+  try {
+    // The compiler has its say before anything is counted.
+    if (!invalidShelf.get(wholeKey) && (await needsCompiler(targets))) await lanes.each([0], async () => {});
+    const surveys = await surveyAll(bench, targets);
+    return await use({ surveys, invalid, ...attempter(bench, surveys, invalid) });
+  } finally {
+    await lanes.close();
+  }
+}
+
+async function needsCompiler(targets: readonly Target[]): Promise<boolean> {
+  for (const adapter of new Set(targets.map((target) => target.adapter)))
+    if ((await adapter.trials?.())?.sift) return true;
+  return false;
+}

@@ -1,0 +1,51 @@
+import { perObject } from '../../base/collections.ts';
+import type { ReportedTest } from '../../runners/runner.ts';
+import { isTest } from '../verdict.ts';
+import { nameOf, type Survey, type Surveyed } from './survey.ts';
+import type { Ran } from './trials.ts';
+
+/** What the tests of one file made of a mutant. Those that vouch for nothing are in neither list. */
+export interface Outcome {
+  /** The locators of the tests that a check of their own failed, and of those that failed in another way. */
+  readonly checked: readonly string[];
+  readonly crashed: readonly string[];
+  /** The run as a whole went wrong. It is `invalid` if the mutant does not compile. */
+  readonly end?: 'broken' | 'looped' | 'hung' | 'invalid' | undefined;
+}
+
+export const NOTHING: Outcome = { checked: [], crashed: [] };
+
+export const isNoticed = ({ checked, crashed, end }: Outcome): boolean =>
+  end !== 'invalid' && (end !== undefined || checked.length + crashed.length > 0);
+
+/** How assertion libraries begin. The switch sees the rest, as a check throws. */
+const OF_A_CHECK = /^(Error: )?(\w*Assert\w*\b|assert |Failed: |expect|Expected |Snapshot )/;
+
+const testsByName = perObject(
+  ({ tests }: Survey) => new Map(tests.flatMap((test) => test.names.map((name) => [name, test] as const))),
+);
+
+export function outcomeOf(survey: Survey, ran: Ran): Outcome {
+  if ('end' in ran) return { ...NOTHING, end: ran.end };
+  if (ran.events.some(({ looped }) => looped)) return { ...NOTHING, end: 'looped' };
+  if ('failure' in ran) return { ...NOTHING, end: 'broken' };
+  const failedChecks = new Set(ran.events.flatMap(({ mark, checkFailed }) => (checkFailed ? mark : [])));
+  const [checked, crashed] = [new Set<string>(), new Set<string>()];
+  const testOf = (failure: ReportedTest): Surveyed | undefined =>
+    isTest(failure) ? testsByName(survey).get(nameOf(failure)) : undefined;
+  let isBroken = false;
+  for (const failure of ran.tests.filter(({ outcome, elsewhere }) => outcome === 'failed' && !elsewhere)) {
+    const test = testOf(failure);
+    // What failed around the tests with no mutant on may well fail again.
+    if (!test) isBroken ||= !survey.tests.some(({ isRed }) => isRed) || failure.titles.length === 0;
+    else if (!test.doubt)
+      (failedChecks.has(test.mark ?? '?') || OF_A_CHECK.test(failure.message ?? '') ? checked : crashed).add(
+        test.locator,
+      );
+  }
+  return {
+    checked: [...checked],
+    crashed: [...crashed].filter((each) => !checked.has(each)),
+    end: isBroken ? 'broken' : undefined,
+  };
+}

@@ -1,0 +1,93 @@
+import type { Settings } from '../../../schemas/settings.ts';
+import { groupBy, inGroups } from '../../base/collections.ts';
+import { type Lanes, MAX_LANES } from './lanes.ts';
+import type { Target } from './targets.ts';
+import { inOneRun, inSeries, type Order, type Ran } from './trials.ts';
+
+/** What the scheduler must know of some orders, and what it tells. */
+export interface Client {
+  /** A guess at the seconds that an order takes in a live runner. */
+  costOf(order: Order): number;
+  /** Whether it may run in a series at all, and whether its result there can be believed. */
+  maySeries(order: Order): boolean;
+  believes(order: Order, ran: Ran): boolean;
+  /** A run of a whole file with no mutant on, to end its trials in a series. If it fails, they have left something behind. */
+  controlFor(target: Target): Order | undefined;
+  isFailure(order: Order, ran: Ran): boolean;
+  take(order: Order, ran: Ran, wasAlone: boolean): void;
+  /** Called whenever a runner has ended. */
+  save(): void;
+}
+
+/** A series is long enough to be worth its start, and short enough that stopping it loses little. */
+const SECONDS = { least: 1.5, most: 25 };
+const MAX_ORDERS = 400;
+/** Another lane has the same port. */
+const IS_BUSY = /EADDRINUSE|[aA]ddress already in use/;
+
+const runnerOf = ({ target }: Order): string => `${target.adapter.name}\0${target.folder}`;
+const isBusy = (ran: Ran): boolean => 'tests' in ran && ran.tests.some(({ message = '' }) => IS_BUSY.test(message));
+
+function chunksOf(orders: readonly Order[], client: Client): Order[][] {
+  const total = orders.reduce((sum, order) => sum + client.costOf(order), 0);
+  const shares = Math.ceil(total / SECONDS.most / MAX_LANES) * MAX_LANES;
+  const limit = Math.max(SECONDS.least, (total / shares) * 1.1);
+  return [...groupBy(orders, runnerOf).values()].flatMap((own) =>
+    inGroups([...groupBy(own, ({ target }) => target).values()].flat(), limit, (order) =>
+      Math.max(client.costOf(order), limit / MAX_ORDERS),
+    ),
+  );
+}
+
+/** Runs orders in series where their runner can, and the rest with a start each. */
+export async function schedule(
+  lanes: Lanes,
+  settings: Settings,
+  orders: readonly Order[],
+  client: Client,
+): Promise<void> {
+  const [open, busy] = [new Set(orders), [] as Order[]];
+  const take = (order: Order, ran: Ran, wasAlone: boolean): void => {
+    open.delete(order);
+    client.take(order, ran, wasAlone);
+  };
+  const live = orders.filter((order) => order.target.adapter.trials && client.maySeries(order));
+  await lanes.each(chunksOf(live, client), async (chunk, lane) => {
+    const byFile = groupBy(chunk, ({ target }) => target);
+    const controls = new Map(
+      [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
+    );
+    const all = [...byFile].flatMap(([target, own]) => [...own, controls.get(target) ?? []].flat());
+    const results = await inSeries(lane, settings, all);
+    for (const [target, own] of byFile) {
+      const control = controls.get(target);
+      const after = control && results.get(control);
+      const isClean = !control || (after && !client.isFailure(control, after));
+      // A test that fails by itself now and then must not be taken for one that noticed.
+      if (
+        !isClean &&
+        ![...open].some((order) => order.target === target && order.mutant === control.mutant && !order.tests)
+      )
+        open.add(control);
+      for (const order of own) {
+        const ran = results.get(order);
+        if (ran && !isBusy(ran) && client.believes(order, ran) && (isClean || !client.isFailure(order, ran)))
+          take(order, ran, false);
+      }
+    }
+    client.save();
+  });
+
+  const rest = [...open];
+  const together = (order: Order): unknown =>
+    order.mutant === 0 || order.tests ? order : [runnerOf(order), order.mutant, order.bail].join();
+  await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
+    for (const [order, ran] of await inOneRun(lane, settings, group))
+      if (isBusy(ran)) busy.push(order);
+      else take(order, ran, true);
+    client.save();
+  });
+  await lanes.each(busy.length > 0 ? [busy] : [], async (all, lane) => {
+    for (const order of all) for (const [, ran] of await inOneRun(lane, settings, [order])) take(order, ran, true);
+  });
+}

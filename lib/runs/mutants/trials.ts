@@ -1,0 +1,102 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Settings } from '../../../schemas/settings.ts';
+import { sortedUnique } from '../../base/collections.ts';
+import type { Batch, ReportedTest, RunnerFailure, TrialReport } from '../../runners/runner.ts';
+import { readJsonLines } from '../../runners/shared/trace.ts';
+import { TRIAL_VARIABLE, type Trial, type TrialEvent, type TrialPlan } from '../../runners/shared/trial.ts';
+import { openBatch } from '../batch.ts';
+import { trueReport } from '../true-report.ts';
+import type { Lane } from './lanes.ts';
+import type { Target } from './targets.ts';
+
+/** A trial before it has a place to run. The path of `written` is a project's. */
+export interface Order extends Omit<Trial, 'file' | 'path' | 'events'> {
+  readonly target: Target;
+}
+
+export type Ran = (TrialReport | RunnerFailure) & { readonly events: readonly TrialEvent[] };
+
+/** For what runs before the first trial of a series. */
+const IDLE: TrialPlan = { mutant: 0, bail: false, limit: Number.MAX_SAFE_INTEGER, events: '' };
+
+function planned({ root, folder }: Lane, { target, written, ...plan }: Order, name: string | number): Trial {
+  const [path, events] = [join(folder, `${name}.json`), join(folder, `${name}.jsonl`)];
+  writeFileSync(path, JSON.stringify({ ...plan, events }));
+  rmSync(events, { force: true });
+  return {
+    ...plan,
+    file: join(root, target.file),
+    path,
+    events,
+    written: written && { ...written, file: join(root, written.file) },
+  };
+}
+
+/** Gives `use` a batch whose programs have a trial's plan, or else the idle one. */
+export async function withBatch<T>(
+  { project, root, folder }: Lane,
+  settings: Settings,
+  targets: readonly Target[],
+  { path, seconds, bail = false }: Partial<Trial>,
+  use: (batch: Batch, opened: ReturnType<typeof openBatch>) => Promise<T>,
+): Promise<T> {
+  const [scratch, idle] = [mkdtempSync(join(folder, 'run-')), join(folder, 'idle.json')];
+  writeFileSync(idle, JSON.stringify(IDLE));
+  const planning = { ...project, env: { ...project.env, [TRIAL_VARIABLE]: path ?? idle } };
+  const limited = seconds ? { ...settings, tests: { ...settings.tests, timeout: seconds } } : settings;
+  const opened = openBatch(planning, limited, targets, { root, cwd: join(root, targets[0]?.folder ?? ''), scratch });
+  try {
+    return await use({ ...opened.batch, trial: { folder, bail } }, opened);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** The orders must share a runner and a folder. Those that the runner does not vouch for are left out. */
+export async function inSeries(lane: Lane, settings: Settings, orders: readonly Order[]): Promise<Map<Order, Ran>> {
+  const targets = [...new Set(orders.map(({ target }) => target))];
+  const { adapter } = targets[0] as Target;
+  const trials = orders.map((order, index) => planned(lane, order, index));
+  const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 60);
+  const reports = await withBatch(lane, settings, targets, { seconds }, async (batch) =>
+    (await adapter.trials?.())?.series(batch, trials, adapter),
+  );
+  return new Map(
+    trials.flatMap((trial, index) => {
+      const report = reports?.get(trial);
+      return report ? [[orders[index] as Order, { ...report, events: readJsonLines<TrialEvent>(trial.events) }]] : [];
+    }),
+  );
+}
+
+/**
+ * One run of the runner, for orders that differ only in their files. If that stops at a failure, the files that it
+ * says nothing of are left out.
+ */
+export async function inOneRun(lane: Lane, settings: Settings, orders: readonly Order[]): Promise<Map<Order, Ran>> {
+  const [first, targets] = [orders[0] as Order, orders.map(({ target }) => target)];
+  const limits = {
+    seconds: orders.reduce((sum, { seconds }) => sum + seconds, 0),
+    limit: Math.max(...orders.map(({ limit }) => limit)),
+  };
+  const trial = planned(lane, { ...first, ...limits }, 'alone');
+  const since = performance.now();
+  const told = await withBatch<RunnerFailure | { end: 'hung' } | { tests: ReportedTest[] }>(lane, settings, targets, trial, async (batch, { endings }) => {
+    const report = await first.target.adapter.run(batch);
+    if ([...endings.values()].some(({ outcome }) => outcome === 'timed-out')) return { end: 'hung' } as const;
+    return 'failure' in report ? report : { tests: trueReport(first.target.adapter.name, report, endings) };
+  });
+  const about = {
+    seconds: (performance.now() - since) / 1000 / orders.length,
+    events: readJsonLines<TrialEvent>(trial.events),
+  };
+  if (!('tests' in told)) return new Map([[first, { ...told, ...about }]]);
+  const testsOf = ({ file }: Target): ReportedTest[] =>
+    told.tests.filter((test) => test.file === join(lane.root, file));
+  const red = sortedUnique(told.tests.flatMap(({ file, outcome }) => (outcome === 'failed' ? file : [])));
+  const known = orders.filter(
+    ({ target }) => !first.bail || red.length === 0 || red.includes(join(lane.root, target.file)),
+  );
+  return new Map(known.map((order) => [order, { ...about, tests: testsOf(order.target) }]));
+}

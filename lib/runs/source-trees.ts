@@ -1,0 +1,21 @@
+import { withLineFeeds } from '../base/line-ends.ts';
+import { extensionOf } from '../base/paths.ts';
+import { testsOf } from '../languages/languages.ts';
+import type { Project } from '../repo/project.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
+import type { SyntaxTree } from '../syntax/tree.ts';
+
+/** The text in which the offsets of a file's outline count. */
+export function outlinedText(snapshot: Snapshot, file: string): string {
+  const text = readText(snapshot, file) ?? '';
+  return testsOf(file).keepsBareReturns ? text.replaceAll('\r\n', '\n') : withLineFeeds(text);
+}
+
+/** The tree of a file as its parser gives it. */
+export async function treeOf(project: Project, snapshot: Snapshot, file: string): Promise<SyntaxTree | undefined> {
+  const reader = await testsOf(file).reader?.();
+  if (!reader) return undefined;
+  const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
+  const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
+  return 'problem' in tree ? undefined : { ...tree, text };
+}

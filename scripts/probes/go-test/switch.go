@@ -1,0 +1,106 @@
+// Package trothswitch is what rewritten Go calls. troth adds it to the copy of a module in which mutants run.
+// lib/runners/shared/trial.ts describes what it reads and writes. It keeps to what every Go version since 1.16 has.
+package trothswitch
+
+import (
+	"encoding/json"
+	"os"
+	"sync"
+	"sync/atomic"
+)
+
+type event map[string]interface{}
+
+var (
+	plan = struct {
+		Mutant int
+		Limit  int64
+		Events string
+	}{Mutant: -1}
+	events = openEvents()
+	lock   sync.Mutex
+	mark   string
+	known  = map[int]bool{}
+	steps  int64
+)
+
+func openEvents() *os.File {
+	text, _ := os.ReadFile(os.Getenv("TROTH_TRIAL"))
+	json.Unmarshal(text, &plan)
+	file, _ := os.OpenFile(plan.Events, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	return file
+}
+
+func write(fields event) {
+	lock.Lock()
+	defer lock.Unlock()
+	fields["mark"] = mark
+	line, _ := json.Marshal(fields)
+	events.Write(append(line, '\n'))
+}
+
+// Step ends the process if a mutant loops. A panic would not do, since code may recover from it and go on.
+func Step() {
+	count := atomic.AddInt64(&steps, 1)
+	if plan.Limit > 0 && count > plan.Limit {
+		write(event{"looped": true})
+		os.Exit(3)
+	}
+	if plan.Mutant == 0 && count&(count-1) == 0 {
+		write(event{"steps": count})
+	}
+}
+
+func note(number int) {
+	lock.Lock()
+	isKnown := known[number]
+	if !isKnown {
+		known[number] = true
+	}
+	lock.Unlock()
+	if !isKnown {
+		write(event{"reached": []int{number}})
+	}
+}
+
+// Reach stands where some mutants would take effect.
+func Reach(numbers ...int) bool {
+	Step()
+	if plan.Mutant == 0 {
+		for _, number := range numbers {
+			note(number)
+		}
+	}
+	return true
+}
+
+// Is tells whether a mutant is on.
+func Is(number int) bool {
+	if plan.Mutant == number {
+		note(number)
+	}
+	return plan.Mutant == number
+}
+
+// On is Reach and Is in one place.
+func On(number int) bool {
+	return Reach(number) && Is(number)
+}
+
+// Enter starts every test function.
+func Enter(name string) {
+	lock.Lock()
+	mark, known = name, map[int]bool{}
+	lock.Unlock()
+	atomic.StoreInt64(&steps, 0)
+	if plan.Mutant == 0 {
+		write(event{})
+	}
+}
+
+// Check stands before each check.
+func Check() {
+	if plan.Mutant == 0 {
+		write(event{"checks": 1})
+	}
+}

@@ -1,0 +1,138 @@
+import { appendFileSync as append, readFileSync as read } from 'node:fs';
+import os from 'node:os';
+import { TRIAL_VARIABLE, type TrialEvent, type TrialPlan } from '../../../lib/runners/shared/trial.ts';
+
+// Taken now, since a test may put a mock in their place.
+const [appendFileSync, readFileSync, { parse, stringify }, settled] = [append, read, JSON, Promise.resolve()];
+
+const NO_TRIAL: TrialPlan = { mutant: -1, bail: false, limit: Number.POSITIVE_INFINITY, events: '' };
+
+function isAssertion(error: unknown): boolean {
+  const { name = '', code, message = '' } = Object(error);
+  return (
+    /Assert/.test(name) || code === 'ERR_ASSERTION' || 'matcherResult' in Object(error) || /^expect/i.test(message)
+  );
+}
+
+export class Switch {
+  plan = NO_TRIAL;
+  /** The left side of the logical operator that was last asked about. */
+  left: unknown;
+  /** Whether any product code has run in this thread. */
+  hasRun = false;
+  private mark = '';
+  private steps = 0;
+  private checks = 0;
+  private hasLooped = false;
+  private known = new Set<number>();
+  private fresh: number[] = [];
+  private isDue = false;
+
+  /** A runner that stays alive calls this for each trial. */
+  start(plan: TrialPlan & { readonly path?: string }): void {
+    this.moveTo('');
+    this.plan = plan;
+    if (plan.path) process.env[TRIAL_VARIABLE] = plan.path;
+  }
+
+  private write(event: Omit<TrialEvent, 'mark'>): void {
+    if (this.plan.events) appendFileSync(this.plan.events, `${stringify({ mark: this.mark, ...event })}\n`);
+  }
+
+  private flush(): void {
+    if (this.isDue) this.write({ reached: this.fresh, checks: this.checks, steps: this.steps });
+    [this.isDue, this.fresh, this.checks] = [false, [], 0];
+  }
+
+  /** A runner may end its workers without warning, so nothing waits for the end. */
+  private flushSoon(): void {
+    if (!this.isDue) settled.then(() => this.flush());
+    this.isDue = true;
+  }
+
+  private moveTo(mark: string): void {
+    this.flush();
+    [this.mark, this.steps, this.hasLooped, this.known] = [mark, 0, false, new Set()];
+  }
+
+  step(): void {
+    const steps = ++this.steps;
+    if (steps > this.plan.limit) {
+      if (!this.hasLooped) this.write({ looped: true });
+      this.hasLooped = true;
+      throw new RangeError('troth stopped a mutant that loops');
+    }
+    if (this.plan.mutant === 0 && (steps & (steps - 1)) === 0) this.flushSoon();
+  }
+
+  on(number: number): boolean {
+    this.step();
+    this.hasRun = true;
+    const { mutant } = this.plan;
+    if ((mutant === 0 || mutant === number) && !this.known.has(number)) {
+      this.known.add(number);
+      this.fresh.push(number);
+      this.flushSoon();
+      if (mutant === number) this.flush();
+    }
+    return mutant === number;
+  }
+
+  /** Stands for brackets, which at the start of a line would continue the line before. */
+  is<T>(value: T): T {
+    return value;
+  }
+
+  /** Whether the right side of `&&`, `||` or `??` is to be evaluated. */
+  goesOn(number: number, operator: string, left: unknown): boolean {
+    const isOn = this.on(number);
+    this.left = left;
+    if (operator === '&&') return isOn ? !left : !!left;
+    if (isOn) return !!left;
+    return operator === '||' ? !left : left === undefined || left === null;
+  }
+
+  /** Whether a test or a suite is to be registered. */
+  wants(mark: string): boolean {
+    const isSuite = mark.endsWith(' > ');
+    if (isSuite) this.moveTo(mark);
+    return this.plan.tests?.some((each) => (isSuite ? each.startsWith(mark) : each === mark)) ?? true;
+  }
+
+  enter(mark: string): void {
+    this.moveTo(mark);
+    if (this.plan.mutant === 0) this.flushSoon();
+  }
+
+  check(): void {
+    if (this.plan.mutant !== 0) return;
+    this.checks++;
+    this.flushSoon();
+  }
+
+  /** `isOwn` says that the test's own code throws it. */
+  failed(error: unknown, isOwn = false): unknown {
+    if (isOwn || isAssertion(error)) this.write({ checkFailed: true });
+    return error;
+  }
+
+  checking<T>(run: () => T): T {
+    this.check();
+    try {
+      return run();
+    } catch (error) {
+      throw this.failed(error);
+    }
+  }
+}
+
+/** The thread's one switch. It hangs on a built-in module, which is the same in every sandbox. */
+export function theSwitch(): Switch {
+  const home = os as unknown as Record<symbol, Switch>;
+  const [key, path] = [Symbol.for('troth.switch'), process.env[TRIAL_VARIABLE]];
+  if (!home[key]) {
+    home[key] = new Switch();
+    if (path) home[key].start(parse(readFileSync(path, 'utf8')));
+  }
+  return home[key];
+}

@@ -1,0 +1,88 @@
+"""What rewritten Python calls. lib/runners/shared/trial.ts describes what it reads and writes."""
+
+import os
+
+# Bound now, since a test may put mocks in their place.
+from json import dumps, load
+from os import write
+
+VARIABLE = "TROTH_TRIAL"
+
+plan = {}
+# The mutants whose place was reached since the last mark.
+known = set()
+_mutant, _limit, _events, _mark, _steps = -1, float("inf"), None, "", 0
+
+
+class Looped(BaseException):
+    """It is no Exception, so that the code under test does not catch it and go on."""
+
+
+def _write(**event):
+    if _events is not None:
+        write(_events, (dumps({"mark": _mark, **event}) + "\n").encode())
+
+
+def start(trial):
+    """A process that was forked for a trial calls this again. What it reached before then counts for every test."""
+    global plan, _mutant, _limit, _events
+    plan, _mutant, _limit = trial, trial["mutant"], trial["limit"]
+    _events = os.open(trial["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT) if trial["events"] else None
+    if "path" in trial:
+        os.environ[VARIABLE] = trial["path"]
+    if _mutant == 0:
+        _write(reached=sorted(known), steps=_steps)
+
+
+def enter(titles):
+    global _mark, _steps
+    _mark, _steps = " > ".join(titles), 0
+    known.clear()
+    if _mutant == 0:
+        _write()
+
+
+def wants(titles):
+    return "tests" not in plan or " > ".join(titles) in plan["tests"]
+
+
+def step():
+    global _steps
+    _steps += 1
+    if _steps > _limit:
+        _write(looped=True)
+        raise Looped("troth stopped a mutant that loops")
+    if _mutant == 0 and _steps & (_steps - 1) == 0:
+        _write(steps=_steps)
+
+
+def on(number):
+    step()
+    if (_mutant == 0 or _mutant == number) and number not in known:
+        known.add(number)
+        _write(reached=[number])
+    return _mutant == number
+
+
+def check():
+    if _mutant == 0:
+        _write(checks=1)
+
+
+class _Settled:
+    def __init__(self, value):
+        self.value = value
+
+
+def settled(number, stops_if, left):
+    """The left side of `and` or `or` in a box, if it settles the matter."""
+    return _Settled(left) if bool(left) == (stops_if != on(number)) else None
+
+
+def opened(value):
+    return value.value if type(value) is _Settled else value
+
+
+if os.environ.get(VARIABLE):
+    with open(os.environ[VARIABLE], encoding="utf-8") as _file:
+        start(load(_file))

@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { FARES } from '../support/fares.ts';
+import { runnerRepo } from '../support/runners.ts';
+import { needs } from '../support/tools.ts';
+
+describe('prove gives the same answer under', () => {
+  for (const [name, { files, packages = [], programs = [] }] of Object.entries(FARES))
+    it(name, needs(...packages.filter((each) => each !== 'vitest'), ...programs), async () => {
+      const repo = runnerRepo(files, packages);
+      repo.commit('Start');
+      const { tests, survivors, notes } = await repo.json('prove');
+      assert.deepEqual(notes, []);
+      assert.deepEqual(
+        tests.map(({ strength }) => strength),
+        ['proved', 'proved', 'proved', 'hollow', 'hollow', 'hollow'],
+        JSON.stringify(tests, null, 1),
+      );
+      // No test is at the boundary, none calls the last function, and the log line has no mutant.
+      assert.deepEqual(
+        survivors.filter(({ reached }) => reached).map(({ from, to }) => `${from} to ${to}`).sort(),
+        ['64 to 63', '64 to 65', '> to >='],
+      );
+      assert.deepEqual(survivors.filter(({ reached }) => !reached).map(({ kind }) => kind).sort(), ['function', 'string']);
+      assert.equal(repo.git('status', '--porcelain', '--ignored').replace('!! node_modules/', '').trim(), '');
+    });
+});
