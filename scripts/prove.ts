@@ -9,6 +9,7 @@ import { prove } from '../lib/flows/prove/prove.ts';
 import { openScope } from '../lib/flows/prove/scope.ts';
 import { splitLocator } from '../lib/languages/locator.ts';
 import { writeAtomically } from '../lib/repo/atomic-write.ts';
+import { requireReplaceable } from '../lib/repo/outputs.ts';
 import { singleVerb } from './support/cli/command.ts';
 import { progressLine } from './support/cli/progress.ts';
 import { runIfStarted } from './support/run-script.ts';
@@ -40,6 +41,7 @@ export default singleVerb({
       if (path === undefined) throw new TrothError(`${typed} is outside the project`);
       return path + name.slice(typed.length);
     });
+    if (input.report) requireReplaceable(input.report, 'mutation report');
     const scope = await openScope(project, { names, base: input.base });
     const line = progressLine(io);
     const proof = await prove(project, scope, (progress) => line.show(() => progressBar(progress()))).finally(

@@ -1,7 +1,7 @@
 export type Status = 'pass' | 'blocked' | 'unverified';
 
 /** What an edit does to a test's promise, the gravest first. */
-export const VERDICTS = ['redefined', 'weaker', 'removed', 'unknown', 'stronger', 'same'] as const;
+export const VERDICTS = ['redefined', 'weaker', 'removed', 'unknown', 'equivalent', 'stronger', 'same'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 export interface Finding {

@@ -1,16 +1,16 @@
 import { groupBy } from '../base/collections.ts';
 import { unreadable } from '../base/finding.ts';
 import { count, listed, sample } from '../base/output/words.ts';
-import { followedBehaviors } from '../guarantees/locators.ts';
 import { readTestInputs } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Observation } from '../runs/observe.ts';
-import { type Selection, selectBehaviors } from '../runs/select.ts';
-import { guardedSuite, needsCompany, recordUsage, type Suite, selectFiles } from '../runs/select-files.ts';
+import type { Selection } from '../runs/select.ts';
+import { needsCompany, recordUsage, type Suite } from '../runs/select-files.ts';
 import { inShard, type Shard } from '../runs/shard.ts';
+import { affectedBy } from './affected.ts';
 import type { TestJudgment } from './test-findings.ts';
 import type { FileOutcome, Named } from './unspecified-tests.ts';
 
@@ -125,9 +125,8 @@ export async function behaviorsGate(
   { all = false, shard }: BehaviorsOptions = {},
 ): Promise<BehaviorsJudgment> {
   const { problems } = await loadSpecs(project, change.head);
-  const behaviors = await followedBehaviors(project, change);
+  const { specified: behaviors, suite: guarded, ...affected } = await affectedBy(project, change);
   const accepted = behaviors.filter((behavior) => behavior.state === 'accepted');
-  const guarded = await guardedSuite(project, change);
   const candidates = [...accepted.filter(isRunnable), ...guarded.keys()];
   const share = new Set(shard ? inShard(candidates, shard) : candidates);
   const runnable = accepted.filter((behavior) => share.has(behavior));
@@ -136,11 +135,13 @@ export async function behaviorsGate(
     reasons: new Map([...some].map((behavior) => [behavior, reason])),
     widened: new Map(),
   });
+  const shareOf = ({ reasons, widened }: Selection): Selection => ({
+    reasons: new Map([...reasons].filter(([each]) => share.has(each))),
+    widened: new Map([...widened].filter(([each]) => share.has(each))),
+  });
   const chosen = {
-    behaviors: all
-      ? everyOne(runnable, 'every accepted test was asked for')
-      : await selectBehaviors(project, change, runnable),
-    files: all ? everyOne(suite.keys(), 'every test was asked for') : await selectFiles(project, change, suite),
+    behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors),
+    files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files),
   };
   const { reasons } = chosen.behaviors;
   const runs =

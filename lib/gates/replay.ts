@@ -4,6 +4,7 @@ import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import { splitChange } from '../runs/replay/sides.ts';
+import { affectedBy } from './affected.ts';
 
 /** `findings` say what could not be checked. */
 export type Replayed = GuaranteeChanges & { readonly findings: readonly Finding[] };
@@ -13,12 +14,30 @@ async function runsNoTests(project: Project, { base, head }: Change): Promise<bo
   return sides.every(({ gates }) => gates?.behaviors === 'off');
 }
 
+/** The guarded test files that a change may affect, with their adapters. */
+async function reachedFiles(project: Project, change: Change): Promise<Map<string, string>> {
+  const { behaviors, files } = await affectedBy(project, change);
+  return new Map(
+    [...files.reasons.keys(), ...behaviors.reasons.keys()].map(({ test, adapter }) => [
+      test?.file as string,
+      adapter as string,
+    ]),
+  );
+}
+
 /** Adds to the verdicts of reading, and corrects them, by running tests. Most changes need no run. */
 export async function withReplay(project: Project, change: Change, read: GuaranteeChanges): Promise<Replayed> {
   const asRead = { ...read, findings: [] };
   if (!project.repository || change.base.files.size === 0 || (await runsNoTests(project, change))) return asRead;
   const sides = await splitChange(project, change);
   const isMixed = sides.product.length > 0 && sides.tests.length > 0;
-  if (!isMixed && sides.harness.size === 0 && !read.changes.some(({ extension }) => extension)) return asRead;
-  return (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read);
+  const mayBeSettled = read.changes.some(({ verdict }) => verdict === 'unknown');
+  const judged =
+    isMixed || sides.harness.size > 0 || mayBeSettled
+      ? await (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read)
+      : asRead;
+  const reached = await reachedFiles(project, change);
+  return reached.size > 0
+    ? (await import('./replay/emptied.ts')).withEmptied(project, change, reached, judged)
+    : judged;
 }

@@ -1,4 +1,6 @@
+import type { Verdict } from '../base/finding.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
+import { isRunnable } from '../records/manual.ts';
 import { type Behavior, isUnspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -10,10 +12,8 @@ import { withoutPlainCalls } from './plain-calls.ts';
 import { type Extension, editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
 
-export type Verdict = 'same' | 'stronger' | 'redefined' | 'weaker' | 'removed' | 'unknown';
-
 export const needsRecord = ({ verdict }: { readonly verdict: Verdict }): boolean =>
-  verdict !== 'same' && verdict !== 'stronger';
+  verdict !== 'same' && verdict !== 'stronger' && verdict !== 'equivalent';
 
 export interface GuaranteeChange {
   readonly verdict: Verdict;
@@ -41,6 +41,14 @@ export interface GuaranteeChange {
   readonly line?: number | undefined;
   readonly lines?: () => Promise<string[]>;
 }
+
+/** An edit to one test that reading could not settle, and that mutants may. */
+export const isRewrite = ({ verdict, rule, behavior, successor }: GuaranteeChange): boolean =>
+  verdict === 'unknown' &&
+  rule === 'test-changed' &&
+  !!behavior.test?.fragment &&
+  !!successor?.test?.fragment &&
+  isRunnable(behavior);
 
 export interface GuaranteeChanges {
   /** Those that need a record, and those that are free. */

@@ -1,6 +1,7 @@
 import type { MeaningReader } from '../syntax/meaning.ts';
 import type { Instrumenter, Splice } from '../syntax/mutation.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
+import type { Repeats } from '../syntax/repeats.ts';
 import type { SyntaxTree } from '../syntax/tree.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
@@ -17,6 +18,8 @@ export interface Tests {
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */
   instrumenter?(): Promise<Instrumenter>;
+  /** Without this, no test of it is suspected of going empty. */
+  repeats?(): Promise<Repeats>;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 

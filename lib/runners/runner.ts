@@ -90,6 +90,8 @@ export type SeriesReport = ReadonlyMap<Trial, TrialReport>;
 export interface Trials {
   /** Runs many trials for the price of few starts. One that it leaves out, since it cannot vouch for it, gets a `run`. */
   series(batch: Batch, trials: readonly Trial[], runner: Runner): Promise<SeriesReport>;
+  /** Set if it can keep a trial of a series `isolated`, at less cost than a `run`. */
+  readonly isolates?: boolean;
   /** Takes the mutants that do not compile out of some rewritten files, and gives their numbers. */
   sift?(batch: Batch, sources: readonly string[]): Promise<number[]>;
 }

@@ -19,7 +19,18 @@ export function ciFormats(project: Project, change: Change, result: CheckResult)
     async markdown() {
       const { impactOfChange } = await import('../../lib/graph/impact.ts');
       const { pullRequestSummary } = await import('../../lib/flows/report/pull-request.ts');
-      return pullRequestSummary(result, await impactOfChange(project, change), await loadRedactor(project.schemas));
+      const { weakInChange } = await import('../../lib/flows/status/weak-tests.ts');
+      const weak = await weakInChange(
+        project,
+        change,
+        result.gates.intent?.free.map(({ successor }) => successor?.locator) ?? [],
+      );
+      return pullRequestSummary(
+        result,
+        await impactOfChange(project, change),
+        weak,
+        await loadRedactor(project.schemas),
+      );
     },
   };
 }

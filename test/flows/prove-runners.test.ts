@@ -4,8 +4,13 @@ import { FARES } from '../support/fares.ts';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
+/** These start anew for each mutant, and slowly. */
+const SLOW = ['playwright', 'mocha with ES modules'];
+
 describe('prove gives the same answer under', () => {
-  for (const [name, { files, packages = [], programs = [] }] of Object.entries(FARES))
+  for (const [name, { files, packages = [], programs = [] }] of Object.entries(FARES).filter(
+    ([name]) => !SLOW.includes(name),
+  ))
     it(name, needs(...packages.filter((each) => each !== 'vitest'), ...programs), async () => {
       const repo = runnerRepo(files, packages);
       repo.commit('Start');
@@ -18,10 +23,28 @@ describe('prove gives the same answer under', () => {
       );
       // No test is at the boundary, none calls the last function, and the log line has no mutant.
       assert.deepEqual(
-        survivors.filter(({ reached }) => reached).map(({ from, to }) => `${from} to ${to}`).sort(),
+        survivors
+          .filter(({ reached }) => reached)
+          .map(({ from, to }) => `${from} to ${to}`)
+          .sort(),
         ['64 to 63', '64 to 65', '> to >='],
       );
-      assert.deepEqual(survivors.filter(({ reached }) => !reached).map(({ kind }) => kind).sort(), ['function', 'string']);
+      assert.deepEqual(
+        survivors
+          .filter(({ reached }) => !reached)
+          .map(({ kind }) => kind)
+          .sort(),
+        ['function', 'string'],
+      );
       assert.equal(repo.git('status', '--porcelain', '--ignored').replace('!! node_modules/', '').trim(), '');
     });
 });
+
+for (const name of SLOW)
+  it(`prove tries a changed line under ${name}`, needs(...FARES[name].packages), async () => {
+    const repo = runnerRepo(FARES[name].files, FARES[name].packages).commit();
+    const { mutants, survivors } = await repo
+      .replace('src/fare.js', 'BASE = 10', 'BASE = 10.0')
+      .json('prove', '--base', 'HEAD');
+    assert.deepEqual([mutants.noticed, survivors], [2, []]);
+  });

@@ -101,10 +101,15 @@ export const FARES = {
     packages: ['@playwright/test'],
     files: asModule('playwright test', "import { expect, test } from '@playwright/test';\n", cases('test', byExpect)),
   },
-  bun: { programs: ['bun'], files: asModule('bun test', "import { expect, it } from 'bun:test';\n", cases('it', byExpect)) },
+  bun: {
+    programs: ['bun'],
+    files: asModule('bun test', "import { expect, it } from 'bun:test';\n", cases('it', byExpect)),
+  },
   deno: {
     programs: ['deno'],
-    files: asModule('deno test', ASSERT, cases('Deno.test', byAssert), { 'deno.json': { tasks: { test: 'deno test' } } }),
+    files: asModule('deno test', ASSERT, cases('Deno.test', byAssert), {
+      'deno.json': { tasks: { test: 'deno test' } },
+    }),
   },
   pytest: {
     programs: ['pytest'],

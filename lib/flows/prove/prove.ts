@@ -1,4 +1,4 @@
-import { memoize } from '../../base/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import { sample } from '../../base/output/words.ts';
 import type { Project } from '../../repo/project.ts';
 import { hunt } from '../../runs/mutants/hunt.ts';
@@ -112,8 +112,8 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
   const loading = (files: readonly string[]): Target[] =>
     targets.filter(({ product }) => files.some((file) => product.includes(file)));
   const own = mutated.flatMap((file) => {
-    const near = loading([file]).filter((target) => distance(target, file) < 2);
-    return near.length > 0 ? near : loading([file]);
+    const byDistance = groupBy(loading([file]), (target) => distance(target, file));
+    return byDistance.get(Math.min(...byDistance.keys())) ?? [];
   });
   const first = targets.filter((target) => tests.has(target.file) || own.includes(target));
 

@@ -4,13 +4,14 @@ import { findTests, type Locator, locatorFor, parseLocator } from '../../languag
 import { readOutline } from '../../languages/outlines.ts';
 import { isProductCode } from '../../languages/product-code.ts';
 import { testCodeMatcher } from '../../languages/test-files.ts';
-import { isRunnable } from '../../records/manual.ts';
 import { type Behavior, cleanIds, loadSpecs, requireBehavior } from '../../records/specs.ts';
 import { type Change, openChange } from '../../repo/change.ts';
 import { findRenames } from '../../repo/git/renames.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
+import { readSettings } from '../../repo/settings.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { testFiles } from '../../runners/guarded-files.ts';
+import { runnerNamed } from '../../runners/runners.ts';
 import { canMutate } from '../../runs/mutants/mutants.ts';
 
 export interface Request {
@@ -55,7 +56,10 @@ export async function openScope(project: Project, { names, base }: Request): Pro
   const change = await openChange(project, { base });
   const snapshot = change.head;
   const [{ behaviors }, isSupport] = [await loadSpecs(project, snapshot), await testCodeMatcher(project, [snapshot])];
-  const linked = behaviors.filter((each) => isRunnable(each) && each.test && snapshot.files.has(each.test.file));
+  const settings = await readSettings(project, snapshot);
+  const linked = behaviors.filter(
+    (each) => runnerNamed(each.adapter, settings) && each.test && snapshot.files.has(each.test.file),
+  );
   const found = await testFiles(project, snapshot);
   const adapters = new Map([
     ...found.map(([file, adapter]) => [file, adapter] as const),

@@ -9,6 +9,7 @@ import type { CheckResult } from '../../gates/check.ts';
 import type { Impact } from '../../graph/impact.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified } from '../../records/specs.ts';
+import type { WeakTests } from '../status/weak-tests.ts';
 
 const HEADINGS = {
   pass: '✅ troth: every gate passes',
@@ -17,7 +18,7 @@ const HEADINGS = {
   unverified: '⚠️ troth: could not check',
 };
 /** GitHub refuses a comment past 65,536 characters, and a step summary past 1 MiB. The sections' shares fit the first. */
-const SHARES = { findings: 24_000, guarantees: 14_000, behaviors: 9000, files: 5000, notes: 6000 };
+const SHARES = { findings: 24_000, guarantees: 14_000, strength: 3000, behaviors: 6000, files: 5000, notes: 6000 };
 const MAX_TEXT_LENGTH = 600;
 const MAX_FINDINGS = 20;
 const MAX_ROWS = 60;
@@ -99,6 +100,17 @@ function guaranteesSection({ gates: { intent } }: CheckResult, text: Text): stri
   return paragraphs(changed, intent.summary && `${intent.summary}.`);
 }
 
+function strengthSection({ no_check, hollow, proved }: WeakTests, text: Text): string[] {
+  const items = [
+    ...no_check.map((locator) => `${text(locator)} is new, and has no check`),
+    ...hollow.map(({ locator, reason }) => `${text(locator)} is hollow: ${text(reason)}`),
+  ];
+  return [
+    ...(items.length > 0 ? [list(items, SHARES.strength)] : []),
+    ...(proved > 0 ? [`\`troth prove\` has shown that ${count(proved, 'test')} in the changed files can fail.`] : []),
+  ];
+}
+
 function behaviorsSection({ gates: { behaviors } }: CheckResult, text: Text): string {
   if (!behaviors) return 'The behaviors gate did not run.';
   const runs = [...behaviors.observations].sort(
@@ -124,7 +136,7 @@ function blastRadiusSection({ input_files, direct_dependents, transitive_depende
 }
 
 /** What a reviewer needs to know of a change, as Markdown. */
-export function pullRequestSummary(result: CheckResult, impact: Impact, redact: Redact): string {
+export function pullRequestSummary(result: CheckResult, impact: Impact, weak: WeakTests, redact: Redact): string {
   const { status, findings, notes } = toReport(result);
   const text = textWith(redact);
   const section = (heading: string, ...blocks: string[]): string[] =>
@@ -140,6 +152,7 @@ export function pullRequestSummary(result: CheckResult, impact: Impact, redact: 
     ...section('Gates loosened', ...loosenings),
     ...section('Findings', ...shown, ...more),
     ...section('Guarantees changed', guaranteesSection(result, text)),
+    ...section('Strength of the tests', ...strengthSection(weak, text)),
     ...section('Behaviors run', behaviorsSection(result, text)),
     ...section('Blast radius', blastRadiusSection(impact)),
     ...section('Notes', ...(notes.length > 0 ? [list(notes.map(text), SHARES.notes)] : [])),

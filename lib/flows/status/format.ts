@@ -55,6 +55,16 @@ function partsOf(status: Status): Part[] {
       next: 'mend the test',
     },
     {
+      heading: '! Hollow tests',
+      rows: status.weak_tests?.hollow.map(({ locator, reason }) => [locator, reason]),
+      next: 'give it a check that can fail, then: troth prove FILE',
+    },
+    {
+      heading: '! Tests with no check',
+      rows: status.weak_tests?.no_check.map((locator) => [locator]),
+      next: 'troth prove FILE',
+    },
+    {
       heading: '! Security findings',
       rows: worklists?.open_security_findings.map(({ id, severity, file, line, title }) => [
         id,
@@ -122,6 +132,7 @@ export function formatStatus(status: Status, limit: number): string {
     lines(
       `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
       !!status.guarded_tests?.tests && `Guarded with no spec: ${describeGuarded(status.guarded_tests)}`,
+      !!status.weak_tests?.proved && `Shown to be able to fail: ${count(status.weak_tests.proved, 'test')}`,
     ),
     ...partsOf(status).map((part) => formatPart(part, limit)),
     notes.length > 0 && lines('? Not read, or not known', notes),

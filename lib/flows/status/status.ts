@@ -3,6 +3,7 @@ import type { Finding } from '../../base/finding.ts';
 import { verifyAdrs } from '../../gates/adrs.ts';
 import { verifyLinks } from '../../gates/links.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../graph/code-graph.ts';
+import { uncheckingTests } from '../../guarantees/unchecking.ts';
 import { describeProblems } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import { rememberByReads } from '../../repo/remember-reads.ts';
@@ -16,6 +17,7 @@ import { type StaleSection, staleSections } from '../../skills/docs/stale.ts';
 import { ruleViolations, type Violation } from '../../skills/governance/rules/violations.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
 import { coveredBy, type GuardedTests, gatherGuarded, sumUp } from './guarded-tests.ts';
+import { allTestFiles, type WeakTests, weakAmong } from './weak-tests.ts';
 import { gatherWorklists, toItem, type WorkItem, type Worklists } from './worklists.ts';
 
 /** Where a project stands. A part that could not be read is null, and `notes` says why. */
@@ -25,6 +27,7 @@ export interface Status {
   readonly flaky: readonly WorkItem[] | null;
   /** The tests that no spec names. */
   readonly guarded_tests: GuardedTests | null;
+  readonly weak_tests: WeakTests | null;
   /** Broken links of behaviors and decisions. */
   readonly broken_links: readonly Finding[] | null;
   readonly rule_violations: readonly Violation[] | null;
@@ -62,6 +65,11 @@ async function guardedStatus(project: Project, snapshot: Snapshot) {
   return { sum: sumUp(files), covered: await coveredBy(project, snapshot, files) };
 }
 
+async function uncheckingStatus(project: Project, snapshot: Snapshot) {
+  const files = await allTestFiles(project, snapshot);
+  return { files, unchecking: await uncheckingTests(project, snapshot, files) };
+}
+
 /** Runs no test and writes nothing. */
 export async function gatherStatus(project: Project, snapshot: Snapshot): Promise<Status> {
   const notes: string[] = [];
@@ -89,6 +97,10 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   const behaviors = await attempt(() => remembered(project, snapshot, 'behavior-status', behaviorStatus), own);
   const worklists = behaviors?.worklists;
   const guarded = await attempt(() => remembered(project, snapshot, 'guarded-status', guardedStatus));
+  const weak = await attempt(async () => {
+    const { files, unchecking } = await remembered(project, snapshot, 'unchecking-tests', uncheckingStatus);
+    return weakAmong(project, snapshot, files, unchecking);
+  });
   const code = await attempt(
     () => loadGraph(project, snapshot),
     (graph) => describeBlindSpots(blindSpots(graph)),
@@ -104,6 +116,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     worklists: worklists ?? null,
     flaky: behaviors?.flaky ?? null,
     guarded_tests: guarded?.sum ?? null,
+    weak_tests: weak ?? null,
     broken_links:
       links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
     rule_violations: rules?.violations ?? null,

@@ -9,10 +9,8 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
 import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
-import { forMix, withReadableSettings } from '../../runs/replay/aside.ts';
-import { followed } from '../../runs/replay/follow.ts';
+import { forMix } from '../../runs/replay/aside.ts';
 import { pruned } from '../../runs/replay/prune.ts';
-import { crossed } from '../../runs/replay/sides.ts';
 import { selectBehaviors } from '../../runs/select.ts';
 import { selectFiles } from '../../runs/select-files.ts';
 import { verdictsIn } from '../../runs/test-verdicts.ts';
@@ -135,7 +133,7 @@ export async function replayOldTests(trial: Trial): Promise<Map<Behavior, Outcom
   const edited = new Set([...read.values()].map(({ behavior }) => fileOf(behavior)));
   const touched = trial.guarded.filter((each) => causes.has(fileOf(each)) || edited.has(fileOf(each)));
   if (sides.product.length === 0 || touched.length === 0) return outcomes;
-  const plain = await withReadableSettings(project, await crossed(project, sides, 'head'));
+  const { plain, whole } = await trial.mixes();
   const ofProduct = changeBetween(base, plain);
   const named = await selectBehaviors(
     project,
@@ -147,11 +145,7 @@ export async function replayOldTests(trial: Trial): Promise<Map<Behavior, Outcom
     ofProduct,
     new Map([...trial.suite].filter(([whole]) => touched.includes(whole))),
   );
-  const renames = new Map([...read.values()].flatMap((each) => [...(each.renames ?? [])]));
-  const runs = await runOld(trial, await followed(project, sides, plain, renames), [
-    ...named.reasons.keys(),
-    ...files.reasons.keys(),
-  ]);
+  const runs = await runOld(trial, await whole(), [...named.reasons.keys(), ...files.reasons.keys()]);
 
   const red = [...runs].filter(([test, { seen }]) => isRed(trial, test, seen)).map(([test]) => test);
   const atHead = await trial.atHead(red);

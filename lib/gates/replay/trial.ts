@@ -1,4 +1,4 @@
-import { compareText } from '../../base/collections.ts';
+import { compareText, once } from '../../base/collections.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../../guarantees/changes.ts';
 import { unspecifiedTests } from '../../guarantees/unspecified.ts';
 import { testsOf } from '../../languages/languages.ts';
@@ -11,8 +11,9 @@ import { builtInRunner } from '../../runners/runners.ts';
 import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
+import { followed } from '../../runs/replay/follow.ts';
 import { type Causes, causesByFile } from '../../runs/replay/reach.ts';
-import type { Sides } from '../../runs/replay/sides.ts';
+import { crossed, type Sides } from '../../runs/replay/sides.ts';
 import { guardedSuite, type Suite } from '../../runs/select-files.ts';
 
 /** What the runs for one change share. Tests are always named as the base has them. */
@@ -26,6 +27,8 @@ export interface Trial {
   readonly guarded: readonly Behavior[];
   readonly suite: Suite;
   readonly causes: ReadonlyMap<string, Causes>;
+  /** The base's tests on the head's product code: as they are, and `whole` with the change's renames and moves followed. */
+  mixes(): Promise<{ readonly plain: Snapshot; whole(): Promise<Snapshot> }>;
   /** Puts its tests in the place of each whole file. */
   testsIn(guarded: readonly Behavior[]): Promise<Behavior[]>;
   successorOf(test: Behavior): Behavior;
@@ -58,6 +61,12 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
     suite,
     causes,
     successorOf,
+    mixes: once(async () => {
+      if (sides.product.length === 0) return { plain: base, whole: async () => base };
+      const plain = await withReadableSettings(project, await crossed(project, sides, 'head'));
+      const renames = new Map([...read.values()].flatMap((each) => [...(each.renames ?? [])]));
+      return { plain, whole: once(() => followed(project, sides, plain, renames)) };
+    }),
     async testsIn(some) {
       const named = some.filter((each) => !isUnspecified(each));
       const files = new Map(some.filter(isUnspecified).map(({ id, adapter }) => [id, adapter as string]));

@@ -1,6 +1,6 @@
 import type { Finding } from '../../base/finding.ts';
 import { clipped, oneLine, sample } from '../../base/output/words.ts';
-import { type GuaranteeChange, type GuaranteeChanges, needsRecord } from '../../guarantees/changes.ts';
+import { type GuaranteeChange, type GuaranteeChanges, isRewrite, needsRecord } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Observation } from '../../runs/observe.ts';
@@ -102,6 +102,13 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
     notes.add(
       `not replayed, since the old tests do not load on the new code: ${sample([...unreplayed.keys()])} (${[...unreplayed.values()][0]})`,
     );
+  const doubted = read.changes.flatMap(({ behavior: { id } }) =>
+    (byId.get(id)?.kind ?? 'passed') === 'passed' ? (revised.get(id) ?? trial.read.get(id) ?? []) : [],
+  );
+  if (doubted.some(isRewrite)) {
+    const [{ verdictsByMutants }, mix] = [await import('./mutants.ts'), await (await trial.mixes()).whole()];
+    for (const each of await verdictsByMutants(trial, mix, doubted)) revised.set(each.behavior.id, each);
+  }
   const all = [
     ...[...read.changes, ...read.free].filter(({ behavior }) => !revised.has(behavior.id)),
     ...revised.values(),

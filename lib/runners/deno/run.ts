@@ -11,7 +11,7 @@ import { commandIn, flagsOf, type TestScript } from '../shared/javascript/test-s
 import { readJunit } from '../shared/junit.ts';
 import { foldersUpFrom } from '../shared/package-folder.ts';
 import { failedFile, noReport } from '../shared/reports.ts';
-import { TRIAL_VARIABLE } from '../shared/trial.ts';
+import { MARK_VARIABLE, TRIAL_VARIABLE } from '../shared/trial.ts';
 
 const CONFIGS = ['deno.json', 'deno.jsonc'];
 const PERMISSIONS = /^(-[ARWNESP]+(=|$)|--(allow-|deny-|unstable|no-check|permission-set|env-file))/;
@@ -59,7 +59,7 @@ function reported(file: string, cases: readonly JunitCase[], output: string): Re
 function forTrial({ trial, probe }: Batch, own: readonly string[]): string[] {
   if (!trial) return [];
   const needs = [
-    ['E', 'env', TRIAL_VARIABLE],
+    ['E', 'env', `${TRIAL_VARIABLE},${MARK_VARIABLE}`],
     ['R', 'read', `${trial.folder},${probe('')}`],
     ['W', 'write', trial.folder],
   ].filter(

@@ -54,13 +54,13 @@ async function build(batch: Batch, { file, path, written }: Trial): Promise<stri
 }
 
 function reported({ file, events }: Trial, { stdout, stderr, exitCode }: ProgramResult): ReportedTest[] {
-  const ends = [...stdout.matchAll(/--- (PASS|FAIL|SKIP): ([^\s/]+) \(/g)];
+  const ends = [...stdout.matchAll(/--- (PASS|FAIL|SKIP): ([^\s/]+)(?:\/(\S+))? \(/g)];
   const message = `${stdout}\n${stderr}`.slice(-LAST_WORDS);
-  const tests = ends.map(([, word, name = '']): ReportedTest => {
+  const tests = ends.map(([, word, name = '', row]): ReportedTest => {
     const outcome = OUTCOMES[word as keyof typeof OUTCOMES];
-    return { file, titles: [name], outcome, message: outcome === 'failed' ? message : undefined };
+    return { file, titles: [name], row, outcome, message: outcome === 'failed' ? message : undefined };
   });
-  const failed = tests.filter(({ outcome }) => outcome === 'failed');
+  const failed = tests.filter(({ outcome, row }) => outcome === 'failed' && row === undefined);
   // A test fails by a check or by a panic, and a panic ends the run.
   for (const { titles } of /^panic: /m.test(stderr) ? failed.slice(0, -1) : failed) {
     const event: TrialEvent = { mark: titles[0] as string, checkFailed: true };

@@ -3,6 +3,9 @@
 
 export const TRIAL_VARIABLE = 'TROTH_TRIAL';
 
+/** Holds the mark of the running test, for the programs that it starts. */
+export const MARK_VARIABLE = 'TROTH_MARK';
+
 export interface TrialPlan {
   /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */
   readonly mutant: number;
@@ -37,6 +40,8 @@ export interface Trial extends TrialPlan {
   readonly path: string;
   /** After this long it has hung. Only a mutant that waits for ever meets this, since one that loops meets `limit`. */
   readonly seconds: number;
+  /** Nothing that another trial has left behind may reach it. */
+  readonly isolated?: boolean | undefined;
   /** For a mutant that has no switch, the source with the edit in it. */
   readonly written?: { readonly file: string; readonly text: string } | undefined;
 }

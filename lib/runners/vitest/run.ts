@@ -62,3 +62,5 @@ export async function series(batch: Batch, trials: readonly Trial[], runner: Run
     batch.run(NODE, [batch.probe('vitest-series.mjs'), ...flags], { ...env, ...own }, files),
   );
 }
+
+export const isolates = true;

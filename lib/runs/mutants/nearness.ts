@@ -1,5 +1,4 @@
 import { folderOf, nameOf } from '../../base/paths.ts';
-import { testsOf } from '../../languages/languages.ts';
 import type { Target } from './targets.ts';
 
 const subjectOf = (path: string): string =>
@@ -7,9 +6,9 @@ const subjectOf = (path: string): string =>
     .replace(/^test_|(\.\w+)+$/g, '')
     .replace(/_test$/, '');
 
-/** How plainly a test file is about a source file: 0 if it is named for it, 1 if it imports it, and otherwise 2. */
+/** How plainly a test file is about a source file: 0 if it is named for it, 1 if it imports it or lies beside it, and otherwise 2. */
 export function distance({ file, direct }: Target, source: string): number {
-  const isImported = direct.includes(source) || (!!testsOf(file).sharesFolder && folderOf(file) === folderOf(source));
+  const isImported = direct.includes(source) || folderOf(file) === folderOf(source);
   const isBeside = folderOf(file) === folderOf(source) || !/(^|\/)(src|lib)\//.test(file);
   return subjectOf(file) === subjectOf(source) && (isImported || isBeside) ? 0 : isImported ? 1 : 2;
 }

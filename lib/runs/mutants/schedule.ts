@@ -20,7 +20,7 @@ export interface Client {
 }
 
 /** A series is long enough to be worth its start, and short enough that stopping it loses little. */
-const SECONDS = { least: 1.5, most: 25 };
+const SECONDS = { least: 1.5, most: 25, toIsolate: 0.4 };
 const MAX_ORDERS = 400;
 /** Another lane has the same port. */
 const IS_BUSY = /EADDRINUSE|[aA]ddress already in use/;
@@ -28,18 +28,18 @@ const IS_BUSY = /EADDRINUSE|[aA]ddress already in use/;
 const runnerOf = ({ target }: Order): string => `${target.adapter.name}\0${target.folder}`;
 const isBusy = (ran: Ran): boolean => 'tests' in ran && ran.tests.some(({ message = '' }) => IS_BUSY.test(message));
 
-function chunksOf(orders: readonly Order[], client: Client): Order[][] {
-  const total = orders.reduce((sum, order) => sum + client.costOf(order), 0);
+function chunksOf(orders: readonly Order[], costOf: Client['costOf']): Order[][] {
+  const total = orders.reduce((sum, order) => sum + costOf(order), 0);
   const shares = Math.ceil(total / SECONDS.most / MAX_LANES) * MAX_LANES;
   const limit = Math.max(SECONDS.least, (total / shares) * 1.1);
   return [...groupBy(orders, runnerOf).values()].flatMap((own) =>
     inGroups([...groupBy(own, ({ target }) => target).values()].flat(), limit, (order) =>
-      Math.max(client.costOf(order), limit / MAX_ORDERS),
+      Math.max(costOf(order), limit / MAX_ORDERS),
     ),
   );
 }
 
-/** Runs orders in series where their runner can, and the rest with a start each. */
+/** Runs orders in series where their runner can. What is in doubt there runs isolated, and the rest with a start each. */
 export async function schedule(
   lanes: Lanes,
   settings: Settings,
@@ -52,7 +52,7 @@ export async function schedule(
     client.take(order, ran, wasAlone);
   };
   const live = orders.filter((order) => order.target.adapter.trials && client.maySeries(order));
-  await lanes.each(chunksOf(live, client), async (chunk, lane) => {
+  await lanes.each(chunksOf(live, client.costOf), async (chunk, lane) => {
     const byFile = groupBy(chunk, ({ target }) => target);
     const controls = new Map(
       [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
@@ -77,6 +77,18 @@ export async function schedule(
     }
     client.save();
   });
+
+  const apart: Order[] = [];
+  for (const order of open)
+    if (order.mutant !== 0 && (await order.target.adapter.trials?.())?.isolates) apart.push(order);
+  await lanes.each(
+    chunksOf(apart, (order) => client.costOf(order) + SECONDS.toIsolate),
+    async (chunk, lane) => {
+      for (const [order, ran] of await inSeries(lane, settings, chunk, true))
+        if (!isBusy(ran) && client.believes(order, ran)) take(order, ran, true);
+      client.save();
+    },
+  );
 
   const rest = [...open];
   const together = (order: Order): unknown =>

@@ -30,9 +30,15 @@ export async function strengthOf(
 ): Promise<Map<Subject, Strength>> {
   const isOpen = ({ test }: Subject): boolean => !test.doubt && !tally.proofs.has(test.locator);
   const limitOf = ({ test }: Subject): number => (test.checks > 0 ? MAX_MUTANTS.checking : MAX_MUTANTS.unchecking);
+  // A test that fails alone may check what the others before it ran.
+  tally.add(await lab.attempt(subjects.filter(isOpen).map(({ survey, test }) => ({ survey, tests: [test] }))));
   const candidates = new Map(
     subjects.filter(isOpen).map((subject) => {
-      const all = mostTelling(subject.survey, subject.test).filter(({ id }) => !lab.invalid.has(id));
+      const { survey, test } = subject;
+      const own = mostTelling(survey, test);
+      const all = [...new Set([...own, ...(tally.dependent.has(test.locator) ? survey.reachedBy() : [])])].filter(
+        ({ id }) => !lab.invalid.has(id),
+      );
       return [subject, { total: all.length, chosen: subject.test.checksTypes ? [] : all.slice(0, limitOf(subject)) }];
     }),
   );

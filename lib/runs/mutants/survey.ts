@@ -1,11 +1,13 @@
 import { groupBy } from '../../base/collections.ts';
 import { clipped, oneLine } from '../../base/output/words.ts';
+import { findTests, type Locator, locatorFor, spellLocator } from '../../languages/locator.ts';
 import { unspecified } from '../../records/specs.ts';
 import type { ReportedTest } from '../../runners/runner.ts';
 import { markOf } from '../../syntax/mutation.ts';
 import { type Outline, testCases } from '../../syntax/outline.ts';
 import { unknown } from '../fingerprint.ts';
 import { type TestVerdict, verdictsIn } from '../test-verdicts.ts';
+import { reportedName } from '../verdict.ts';
 import type { Mutant } from './mutants.ts';
 import type { Target } from './targets.ts';
 import type { Ran } from './trials.ts';
@@ -24,6 +26,8 @@ export interface Surveyed {
   /** Why it can vouch for nothing, in words that follow "it". */
   readonly doubt?: string | undefined;
   readonly isRed?: true | undefined;
+  /** The names of its rows and cases that passed. */
+  readonly rows: readonly string[];
   /** The titles under which the runner reported it and its rows. */
   readonly names: readonly string[];
 }
@@ -46,6 +50,8 @@ export interface StoredSurvey {
 
 export interface Survey extends StoredSurvey {
   readonly target: Target;
+  /** The one test that a locator names. */
+  find(locator: Locator | undefined): Surveyed | undefined;
   /** The mutants that a test reached itself, or with no test given, all that the file did. */
   reachedBy(test?: Surveyed): Mutant[];
   /** Those that were reached on its behalf too: by its hooks, or as its file loaded. */
@@ -112,6 +118,7 @@ export function surveyOf(
         checksTypes: (written.length > 0 && written.every(({ isStatic }) => isStatic)) || undefined,
         doubt: doubtOf(test),
         isRed: verdict === 'failed' || verdict === 'unverified' || undefined,
+        rows: own.filter(({ outcome }) => outcome === 'passed').map(reportedName),
         names: [...new Set(own.map(nameOf))],
       };
     },
@@ -132,6 +139,7 @@ function offsetsOf(files: StoredSurvey['files']): { offsets: Map<string, number>
 
 export function openSurvey(
   target: Target,
+  outline: Outline | undefined,
   stored: StoredSurvey,
   mutantsOf: (file: string) => readonly Mutant[],
 ): Survey {
@@ -156,6 +164,11 @@ export function openSurvey(
   return {
     ...stored,
     target,
+    find({ fragment = '' } = { file: '', fragment: '' }) {
+      const [test] = outline ? findTests(outline, fragment) : [];
+      const locator = outline && test ? locatorFor(target.file, outline, test) : spellLocator(target.file, [fragment]);
+      return stored.tests.find((each) => each.locator === locator);
+    },
     reachedBy: (test) => listed(bitsOf(test)),
     around: ({ mark }) =>
       listed(mark ? union([...byMark.keys()].filter((other) => other === mark || isAround(other, mark))) : all),

@@ -26,7 +26,7 @@ export async function surveyAll(bench: Bench, targets: readonly Target[]): Promi
   const outlines = await readOutlines(
     project,
     snapshot,
-    open.map(({ file }) => file),
+    targets.map(({ file }) => file),
   );
   const read = ({ target }: Order, ran: Parameters<Client['take']>[1]): StoredSurvey =>
     surveyOf(target, outlines.get(target.file), ran, numbered);
@@ -58,5 +58,7 @@ export async function surveyAll(bench: Bench, targets: readonly Target[]): Promi
     },
     save: () => project.cache.flush(),
   });
-  return targets.map((target) => openSurvey(target, found.get(target) as StoredSurvey, mutantsOf));
+  return targets.map((target) =>
+    openSurvey(target, outlines.get(target.file), found.get(target) as StoredSurvey, mutantsOf),
+  );
 }

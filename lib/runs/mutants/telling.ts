@@ -10,15 +10,20 @@ const crowdOf = perObject((survey: Survey) =>
   ),
 );
 
+/** Spreads mutants that rank alike over their files, the same way everywhere. */
+const scatter = ({ ordinal }: Mutant): number => (ordinal * 0.618_033_988_75) % 1;
+
 /**
  * The mutants that a test may notice, those that say most about it first: in the code that its file is about, and
  * there in what the fewest of its neighbours run.
  */
 export function mostTelling(survey: Survey, test: Surveyed): Mutant[] {
-  const far = memoize((file: string) => Math.max(1, distance(survey.target, file)));
+  const far = memoize((file: string) => distance(survey.target, file));
   const ranked = survey.around(test).map((mutant) => {
-    const rank = far(mutant.file) * 1e6 + crowdOf(survey)(mutant) + (survey.reaches(mutant, test) ? 0 : 0.5);
-    return { mutant, rank: rank + (mutant.isWritten ? 1e5 : 0) };
+    const crowd = crowdOf(survey)(mutant) + (survey.reaches(mutant, test) ? 0 : 1) + (mutant.isWritten ? 1e5 : 0);
+    // Code that only a few tests run is what those are about, wherever it lies.
+    const isOwn = crowd <= 3 && survey.tests.length > 6;
+    return { mutant, rank: (isOwn ? 0 : far(mutant.file)) * 1e6 + crowd + scatter(mutant) };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ mutant }) => mutant);
 }

@@ -54,10 +54,15 @@ export async function withBatch<T>(
 }
 
 /** The orders must share a runner and a folder. Those that the runner does not vouch for are left out. */
-export async function inSeries(lane: Lane, settings: Settings, orders: readonly Order[]): Promise<Map<Order, Ran>> {
+export async function inSeries(
+  lane: Lane,
+  settings: Settings,
+  orders: readonly Order[],
+  isolated = false,
+): Promise<Map<Order, Ran>> {
   const targets = [...new Set(orders.map(({ target }) => target))];
   const { adapter } = targets[0] as Target;
-  const trials = orders.map((order, index) => planned(lane, order, index));
+  const trials = orders.map((order, index) => planned(lane, { ...order, isolated }, index));
   const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 60);
   const reports = await withBatch(lane, settings, targets, { seconds }, async (batch) =>
     (await adapter.trials?.())?.series(batch, trials, adapter),
@@ -82,11 +87,17 @@ export async function inOneRun(lane: Lane, settings: Settings, orders: readonly 
   };
   const trial = planned(lane, { ...first, ...limits }, 'alone');
   const since = performance.now();
-  const told = await withBatch<RunnerFailure | { end: 'hung' } | { tests: ReportedTest[] }>(lane, settings, targets, trial, async (batch, { endings }) => {
-    const report = await first.target.adapter.run(batch);
-    if ([...endings.values()].some(({ outcome }) => outcome === 'timed-out')) return { end: 'hung' } as const;
-    return 'failure' in report ? report : { tests: trueReport(first.target.adapter.name, report, endings) };
-  });
+  const told = await withBatch<RunnerFailure | { end: 'hung' } | { tests: ReportedTest[] }>(
+    lane,
+    settings,
+    targets,
+    trial,
+    async (batch, { endings }) => {
+      const report = await first.target.adapter.run(batch);
+      if ([...endings.values()].some(({ outcome }) => outcome === 'timed-out')) return { end: 'hung' } as const;
+      return 'failure' in report ? report : { tests: trueReport(first.target.adapter.name, report, endings) };
+    },
+  );
   const about = {
     seconds: (performance.now() - since) / 1000 / orders.length,
     events: readJsonLines<TrialEvent>(trial.events),

@@ -22,6 +22,7 @@ import { causeIn } from '../../runners/shared/failure-cause.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { testCases } from '../../syntax/outline.ts';
 import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
+import { idleAmong } from './idle-tests.ts';
 
 export interface AdoptRequest {
   readonly paths: readonly string[];
@@ -182,10 +183,14 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
 
   const candidates = request.accept ? [...existing, ...fresh].filter(isCandidate) : [];
   const observations = await observe(project, snapshot, candidates, 'never');
+  const idle = await idleAmong(project, snapshot, observations);
   const stateOf = (behavior: Behavior): State =>
-    observations.get(behavior)?.verdict === 'passed' ? 'accepted' : behavior.state;
+    observations.get(behavior)?.verdict === 'passed' && !idle.has(behavior) ? 'accepted' : behavior.state;
   const notes = [
     ...found.notes,
+    ...[...idle].map(
+      ({ id, state, locator }) => `${id} stays ${state}: its test checks nothing and runs no product code (${locator})`,
+    ),
     ...[...observations].flatMap(([behavior, seen]) =>
       seen.verdict === 'passed' ? [] : whyNotAccepted(behavior, seen),
     ),

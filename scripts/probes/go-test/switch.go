@@ -19,7 +19,7 @@ var (
 	}{Mutant: -1}
 	events = openEvents()
 	lock   sync.Mutex
-	mark   string
+	mark   = os.Getenv("TROTH_MARK")
 	known  = map[int]bool{}
 	steps  int64
 )
@@ -92,6 +92,7 @@ func Enter(name string) {
 	lock.Lock()
 	mark, known = name, map[int]bool{}
 	lock.Unlock()
+	os.Setenv("TROTH_MARK", name)
 	atomic.StoreInt64(&steps, 0)
 	if plan.Mutant == 0 {
 		write(event{})

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import { keepGlobals } from '../shared/globals.ts';
 import { failure } from '../shared/journal.ts';
 import { isInProject } from '../shared/scratch.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
@@ -36,6 +37,7 @@ function Reporter(runner: Runner): void {
   const trialOf = new Map(TRIALS.map((trial) => [describe(SUITE, () => {}), trial]));
   const origin = new AsyncLocalStorage<Trial>();
   let current: Trial | undefined;
+  let restore: (() => void) | undefined;
   let tests: ReportedTest[] = [];
 
   function fill(suite: Suite, trial: Trial): void {
@@ -64,6 +66,8 @@ function Reporter(runner: Runner): void {
     if (!trial) return;
     [current, tests] = [trial, []];
     origin.enterWith(trial);
+    restore ??= keepGlobals();
+    restore();
     begin(trial);
     theSwitch().start(trial);
     try {

@@ -1,6 +1,6 @@
 import { appendFileSync as append, readFileSync as read } from 'node:fs';
 import os from 'node:os';
-import { TRIAL_VARIABLE, type TrialEvent, type TrialPlan } from '../../../lib/runners/shared/trial.ts';
+import { MARK_VARIABLE, TRIAL_VARIABLE, type TrialEvent, type TrialPlan } from '../../../lib/runners/shared/trial.ts';
 
 // Taken now, since a test may put a mock in their place.
 const [appendFileSync, readFileSync, { parse, stringify }, settled] = [append, read, JSON, Promise.resolve()];
@@ -29,8 +29,8 @@ export class Switch {
   private isDue = false;
 
   /** A runner that stays alive calls this for each trial. */
-  start(plan: TrialPlan & { readonly path?: string }): void {
-    this.moveTo('');
+  start(plan: TrialPlan & { readonly path?: string }, mark = ''): void {
+    this.moveTo(mark);
     this.plan = plan;
     if (plan.path) process.env[TRIAL_VARIABLE] = plan.path;
   }
@@ -53,6 +53,7 @@ export class Switch {
   private moveTo(mark: string): void {
     this.flush();
     [this.mark, this.steps, this.hasLooped, this.known] = [mark, 0, false, new Set()];
+    if (this.plan.events) process.env[MARK_VARIABLE] = mark.replaceAll('\0', '');
   }
 
   step(): void {
@@ -132,7 +133,7 @@ export function theSwitch(): Switch {
   const [key, path] = [Symbol.for('troth.switch'), process.env[TRIAL_VARIABLE]];
   if (!home[key]) {
     home[key] = new Switch();
-    if (path) home[key].start(parse(readFileSync(path, 'utf8')));
+    if (path) home[key].start(parse(readFileSync(path, 'utf8')), process.env[MARK_VARIABLE]);
   }
   return home[key];
 }

@@ -11,7 +11,7 @@ VARIABLE = "TROTH_TRIAL"
 plan = {}
 # The mutants whose place was reached since the last mark.
 known = set()
-_mutant, _limit, _events, _mark, _steps = -1, float("inf"), None, "", 0
+_mutant, _limit, _events, _mark, _steps = -1, float("inf"), None, os.environ.get("TROTH_MARK", ""), 0
 
 
 class Looped(BaseException):
@@ -37,6 +37,7 @@ def start(trial):
 def enter(titles):
     global _mark, _steps
     _mark, _steps = " > ".join(titles), 0
+    os.environ["TROTH_MARK"] = _mark
     known.clear()
     if _mutant == 0:
         _write()

@@ -1,29 +1,48 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import { keepGlobals } from '../shared/globals.ts';
 import { theSwitch } from '../shared/switch.ts';
 
-// Runs before each of a worker's runs of its test file, and switches to the next trial.
+// Loads once in a worker. What it leaves there switches to the next trial, before each run of the worker's test file.
 
-interface Context {
-  readonly task: { readonly result?: { readonly state: string } };
-  skip(): void;
+interface Task {
+  mode: string;
+  readonly file: Task;
+  readonly tasks?: readonly Task[];
+  readonly result?: { readonly state: string };
+  readonly fails?: boolean;
+  readonly retry?: unknown;
 }
 
-const { afterEach, beforeEach }: Record<'afterEach' | 'beforeEach', (run: (context: Context) => void) => void> =
-  await import(process.env.TROTH_VITEST as string);
+interface Api {
+  afterEach(run: (context: { task: Task }) => void): void;
+  readonly vi: Readonly<Record<'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs', () => void>>;
+}
 
-const worker: { trothTurn?: Trial[]; config: { isolate: boolean } } = Reflect.get(globalThis, '__vitest_worker__');
+interface Worker {
+  nextTrial?(): void;
+  readonly config: { isolate: boolean };
+}
+
+const { afterEach, vi }: Api = await import(process.env.TROTH_VITEST as string);
+const worker: Worker = Reflect.get(globalThis, '__vitest_worker__');
 // The worker then drops its modules and mocks between runs.
 worker.config.isolate = true;
-worker.trothTurn ??= JSON.parse(readFileSync(join(process.env.TROTH_RUN as string, 'turn.json'), 'utf8'));
-const trial = worker.trothTurn?.shift() as Trial;
-theSwitch().start(trial);
+const trials: Trial[] = JSON.parse(readFileSync(join(process.env.TROTH_RUN as string, 'turn.json'), 'utf8'));
+const undoing = [vi.useRealTimers, vi.unstubAllGlobals, vi.unstubAllEnvs, keepGlobals()];
 
-let hasFailed = false;
-if (trial.bail) {
-  beforeEach((context) => void (hasFailed && context.skip()));
-  afterEach(({ task }) => {
-    hasFailed ||= task.result?.state === 'fail' && !Reflect.get(task, 'fails') && !Reflect.get(task, 'retry');
-  });
+function skipTheRest(task: Task): void {
+  if (!task.result) task.mode = 'skip';
+  task.tasks?.forEach(skipTheRest);
 }
+
+worker.nextTrial = () => {
+  for (const undo of undoing) undo();
+  const trial = trials.shift() as Trial;
+  theSwitch().start(trial);
+  if (trial.bail)
+    afterEach(({ task }) => {
+      if (task.result?.state === 'fail' && !task.fails && !task.retry) skipTheRest(task.file);
+    });
+};

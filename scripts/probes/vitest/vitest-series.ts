@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { groupBy } from '../../../lib/base/collections.ts';
 import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import { FILES } from '../shared/journal.ts';
 import { SCRATCH } from '../shared/scratch.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
 import { theSwitch } from '../shared/switch.ts';
@@ -15,7 +16,7 @@ interface Config {
   setupFiles: string[];
   readonly pool: string;
   readonly dangerouslyIgnoreUnhandledErrors?: boolean;
-  readonly browser?: { readonly enabled?: boolean };
+  readonly sequence: { setupFiles: string };
   readonly snapshotOptions: { updateSnapshot: string };
 }
 
@@ -61,6 +62,10 @@ const reporter = {
   },
 };
 
+// vitest runs a set-up file again only if it transforms it, as it does one in the project. This is troth's copy of that.
+const NEXT_TRIAL = join(process.cwd(), '.troth-next-trial.js');
+writeFileSync(NEXT_TRIAL, 'globalThis.__vitest_worker__.nextTrial();\n');
+
 const { options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]);
 const vitest: Vitest = await createVitest('test', { ...options, watch: false, reporters: [reporter] });
 const oneWorker = { isolate: false, maxWorkers: 1, minWorkers: 1 };
@@ -68,14 +73,16 @@ const untilVersion4 = { poolOptions: { forks: { singleFork: true }, threads: { s
 for (const config of new Set([vitest, ...vitest.projects].map((each) => each.config))) {
   Object.assign(config, oneWorker, vitest.standalone ? {} : untilVersion4);
   config.snapshotOptions.updateSnapshot = 'none';
-  config.setupFiles = [process.env.TROTH_SETUP as string, ...config.setupFiles];
+  config.setupFiles = [process.env.TROTH_SETUP as string, NEXT_TRIAL, ...config.setupFiles];
+  config.sequence.setupFiles = 'list';
 }
 await (vitest.standalone?.() ?? vitest.init());
 
-const byFile = groupBy(TRIALS, ({ file }) => file);
-const specifications = await vitest.globTestSpecifications([...byFile.keys()]);
-for (const [file, trials] of byFile) {
-  const own = specifications.filter(({ moduleId, pool }) => join(moduleId) === file && pool !== 'typescript');
+const specifications = await vitest.globTestSpecifications([...FILES]);
+for (const trials of groupBy(TRIALS, (trial) => (trial.isolated ? trial : trial.file)).values()) {
+  const own = specifications.filter(
+    ({ moduleId, pool }) => join(moduleId) === trials[0]?.file && pool !== 'typescript',
+  );
   if (own.some(({ pool }) => pool !== 'forks' && pool !== 'threads')) continue;
   writeFileSync(join(SCRATCH, 'turn.json'), JSON.stringify(trials));
   for (const specification of own) {
@@ -89,4 +96,4 @@ for (const [file, trials] of byFile) {
 // A global set-up that runs product code does so here, where no trial's mutant is on.
 if (theSwitch().hasRun) doubt(TRIALS);
 await vitest.close();
-process.exit();
+process.exit(0);

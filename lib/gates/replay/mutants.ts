@@ -1,0 +1,105 @@
+import { TrothError } from '../../base/errors.ts';
+import { count } from '../../base/output/words.ts';
+import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
+import type { Behavior } from '../../records/specs.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { type Comparison, compareByMutants, type Pair } from '../../runs/mutants/compare.ts';
+import { type Lab, withLab } from '../../runs/mutants/lab.ts';
+import type { Subject } from '../../runs/mutants/strength.ts';
+import { targetsFor } from '../../runs/mutants/targets.ts';
+import { describeMutant } from '../../runs/mutants/wording.ts';
+import { fileOf, type Trial } from './trial.ts';
+
+/** What may act otherwise on another machine or day, where no run here can show it. */
+const SURROUNDINGS =
+  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
+
+async function asksAnew({ lines }: GuaranteeChange): Promise<string | undefined> {
+  const diff = (await lines?.()) ?? [];
+  const wordsIn = (mark: string): string[] =>
+    diff.flatMap((line) => (line.startsWith(mark) && line.match(SURROUNDINGS)) || []);
+  return wordsIn('+').find((word) => !wordsIn('-').includes(word));
+}
+
+export const adaptersOf = (tests: readonly Behavior[]): Map<string, string> =>
+  new Map(tests.map((test) => [fileOf(test), test.adapter as string]));
+
+export function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
+  const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
+  const test = survey?.find(behavior.test);
+  if (!survey || !test)
+    return survey?.failure ? `could not be run: ${survey.failure}` : 'was not found in a run of its file';
+  return test.doubt ?? { survey, test };
+}
+
+function revise(change: GuaranteeChange, comparison: Comparison): GuaranteeChange {
+  if (comparison.verdict === 'unknown') return { ...change, evidence: `${change.evidence}, and ${comparison.reason}` };
+  const evidence =
+    comparison.verdict === 'weaker'
+      ? `the old test noticed ${describeMutant(comparison.witness)}; the new one does not`
+      : `the old test still passes, and the new one notices all ${comparison.noticed} that it does of ${count(comparison.tried, 'mutant')}`;
+  return { ...change, verdict: comparison.verdict, evidence, extension: undefined };
+}
+
+/** Settles by mutants the rewritten tests whose old versions still pass. `mix` has those on the head's product code. */
+export async function verdictsByMutants(
+  trial: Trial,
+  mix: Snapshot,
+  candidates: readonly GuaranteeChange[],
+): Promise<GuaranteeChange[]> {
+  const { project, successorOf } = trial;
+  const { head } = trial.sides.change;
+  const [revised, open] = [[] as GuaranteeChange[], [] as GuaranteeChange[]];
+  for (const change of candidates.filter(isRewrite)) {
+    const word = await asksAnew(change);
+    if (word)
+      revised.push(
+        revise(change, {
+          verdict: 'unknown',
+          reason: `it now depends on \`${word}\`, which no run here can vouch for`,
+        }),
+      );
+    else open.push(change);
+  }
+  const olds = open.map(({ behavior }) => behavior);
+  const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
+  const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
+  if (before.length === 0) return revised;
+  project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
+
+  async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {
+    const pairs = new Map<Pair, GuaranteeChange>();
+    const unpaired = open.flatMap((change) => {
+      const [old, current] = [
+        subjectIn(labs.old, change.behavior),
+        subjectIn(labs.current, successorOf(change.behavior)),
+      ];
+      const unknown = (reason: string): GuaranteeChange =>
+        revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
+      if (typeof old === 'string') return unknown(`the old test ${old}`);
+      if (typeof current === 'string') return unknown(`the new test ${current}`);
+      pairs.set({ old, current }, change);
+      return [];
+    });
+    const found = await compareByMutants(
+      labs,
+      [...pairs.keys()],
+      ({ file }) => mix.files.get(file) === head.files.get(file),
+    );
+    return [
+      ...unpaired,
+      ...[...found].map(([pair, comparison]) => revise(pairs.get(pair) as GuaranteeChange, comparison)),
+    ];
+  }
+  try {
+    // Code that only the old tests load is the first place to look for what the new ones miss.
+    const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
+    const found = await withLab(project, mix, { targets: before }, (old) =>
+      withLab(project, head, { targets: after, sources }, (current) => compare({ old, current })),
+    );
+    return [...revised, ...found];
+  } catch (error) {
+    if (!(error instanceof TrothError)) throw error;
+    return [...revised, ...open.map((change) => revise(change, { verdict: 'unknown', reason: error.message }))];
+  }
+}

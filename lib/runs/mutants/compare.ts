@@ -1,0 +1,119 @@
+import { groupBy } from '../../base/collections.ts';
+import type { Attempt } from './attempts.ts';
+import type { Lab } from './lab.ts';
+import { type Mutant, rankOf } from './mutants.ts';
+import type { Outcome } from './outcome.ts';
+import type { Subject } from './strength.ts';
+import type { Survey } from './survey.ts';
+import { mostTelling } from './telling.ts';
+
+/** A test before and after an edit, each in a lab with the same product code. */
+export interface Pair {
+  readonly old: Subject;
+  readonly current: Subject;
+}
+
+export type Comparison =
+  | { readonly verdict: 'equivalent'; readonly noticed: number; readonly tried: number }
+  | { readonly verdict: 'weaker'; readonly witness: Mutant }
+  /** `reason` stands alone. */
+  | { readonly verdict: 'unknown'; readonly reason: string };
+
+/**
+ * The mutants for one file: for its first test, for each further one, and at most. `started` is for a runner that
+ * starts anew for each. These are counts and not times, so that every machine gives one verdict.
+ */
+const CAPS = { live: { first: 120, further: 20, most: 300 }, started: { first: 50, further: 10, most: 100 } };
+const MAX_MUTANTS = 900;
+/** The share that is spread over all that a test runs, and not taken from the top. */
+const SPREAD = 1 / 4;
+
+/** What the old test runs and the new one does not comes first. */
+function sampleFor({ old, current }: Pair, size: number, isShared: (mutant: Mutant) => boolean): Mutant[] {
+  const all = mostTelling(old.survey, old.test).filter(isShared);
+  if (all.length <= size) return all;
+  const still = new Set(current.survey.around(current.test).map(({ id }) => id));
+  const lost = all.filter(({ id }) => !still.has(id)).slice(0, size / 3);
+  const top = [...new Set([...lost, ...all])].slice(0, Math.ceil(size * (1 - SPREAD)));
+  const rest = all.filter((mutant) => !top.includes(mutant));
+  const count = size - top.length;
+  return [
+    ...top,
+    ...Array.from({ length: count }, (_, index) => rest[Math.floor((index * rest.length) / count)] as Mutant),
+  ];
+}
+
+/** Gives what each file's tests, run together, made of each of its mutants. */
+async function tryOn(
+  lab: Lab,
+  wanted: ReadonlyMap<Subject, readonly Mutant[]>,
+): Promise<(subject: Subject, mutant: Mutant) => Outcome | undefined> {
+  const attempts = [...groupBy(wanted.keys(), ({ survey }) => survey)].flatMap(([survey, subjects]) => {
+    const tests = [...new Set(subjects.map(({ test }) => test))];
+    return [...new Set(subjects.flatMap((subject) => wanted.get(subject) ?? []))].map(
+      (mutant): Attempt => ({ survey, mutant, tests }),
+    );
+  });
+  const first = await lab.attempt(attempts);
+  const whole = await lab.attempt(
+    attempts.filter((each) => first.get(each) === 'unsound').map((each) => ({ ...each, tests: undefined })),
+  );
+  const keyOf = ({ target }: Survey, mutant: Mutant | undefined): string => `${target.file}\0${mutant?.id}`;
+  const outcomes = new Map(
+    [...first, ...whole].flatMap(([{ survey, mutant }, result]) =>
+      result === 'unsound' ? [] : [[keyOf(survey, mutant), result]],
+    ),
+  );
+  return ({ survey }, mutant) => outcomes.get(keyOf(survey, mutant));
+}
+
+/** The new version of a test must notice each mutant that the old one does. `isShared` says that both labs have it. */
+export async function compareByMutants(
+  labs: { readonly old: Lab; readonly current: Lab },
+  pairs: readonly Pair[],
+  isShared: (mutant: Mutant) => boolean,
+): Promise<Map<Pair, Comparison>> {
+  const samples = new Map<Pair, readonly Mutant[]>();
+  let left = MAX_MUTANTS;
+  for (const [survey, own] of groupBy(pairs, ({ old }) => old.survey)) {
+    const { first, further, most } = survey.target.adapter.trials ? CAPS.live : CAPS.started;
+    const size = Math.ceil(Math.min(most, first + further * (own.length - 1)) / own.length);
+    const isUsable = (mutant: Mutant): boolean => isShared(mutant) && !labs.old.invalid.has(mutant.id);
+    const union = [...new Set(own.flatMap((pair) => sampleFor(pair, Math.max(size, further), isUsable)))];
+    if (union.length > Math.min(left, most * 2)) continue;
+    left -= union.length;
+    for (const pair of own) samples.set(pair, union);
+  }
+  const before = await tryOn(labs.old, new Map([...samples].map(([{ old }, mutants]) => [old, mutants])));
+  const fails = (outcome: Outcome | undefined, { test }: Subject): boolean =>
+    !!outcome && (outcome.checked.includes(test.locator) || outcome.crashed.includes(test.locator));
+  const noticed = new Map(
+    [...samples].map(([pair, mutants]) => [
+      pair,
+      mutants.filter((mutant) => fails(before(pair.old, mutant), pair.old)),
+    ]),
+  );
+  const after = await tryOn(labs.current, new Map([...noticed].map(([{ current }, mutants]) => [current, mutants])));
+  const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
+
+  const judge = (pair: Pair): Comparison => {
+    const [{ old, current }, own] = [pair, noticed.get(pair)];
+    if (!own) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
+    if (flaky.has(old.test.locator) || flaky.has(current.test.locator))
+      return { verdict: 'unknown', reason: 'it is flaky' };
+    const missed = own.filter((mutant) => !fails(after(current, mutant), current) && !after(current, mutant)?.end);
+    const [witness] = missed.toSorted(
+      (a, b) => Number(b.kind === 'boundary') - Number(a.kind === 'boundary') || rankOf(a) - rankOf(b),
+    );
+    if (witness) return { verdict: 'weaker', witness };
+    // Mutants that only make code crash say nothing of the checks.
+    const checks = (outcomeOf: typeof before, subject: Subject): boolean =>
+      own.some((mutant) => outcomeOf(subject, mutant)?.checked.includes(subject.test.locator));
+    if (own.length === 0 || (old.test.checks > 0 && !checks(before, old)))
+      return { verdict: 'unknown', reason: 'no check of the old test fails for a mutant' };
+    if (old.test.checks > 0 && !checks(after, current))
+      return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
+    return { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 };
+  };
+  return new Map(pairs.map((pair) => [pair, judge(pair)]));
+}

@@ -1,0 +1,161 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { FARES } from '../support/fares.ts';
+import { runnerRepo } from '../support/runners.ts';
+import { needs } from '../support/tools.ts';
+
+const FILE = 'test/fare.test.js';
+const HEAD = `const assert = require('node:assert/strict');
+const { fare } = require('../src/fare.js');
+`;
+const BOUNDARY = `it('charges in full up to 64', () => {
+  assert.equal(fare(64), 10);
+  assert.equal(fare(65), 5);
+});
+`;
+const mocha = (tests, more = {}) =>
+  runnerRepo({ ...FARES.mocha.files, [FILE]: HEAD + tests, ...more }, ['mocha']).commit();
+
+/** The status, and the verdict and evidence of each edit. */
+async function judged(repo, command = 'verify-intent') {
+  const { status, changes } = await repo.json(command);
+  return [status, ...changes.map(({ verdict, evidence }) => `${verdict}: ${evidence}`)];
+}
+
+describe('a rewrite that reading cannot settle', needs('mocha'), () => {
+  const rewritten = (body) =>
+    mocha(BOUNDARY).write({ [FILE]: `${HEAD}it('charges in full up to 64', () => {\n${body}\n});\n` });
+
+  it('is equivalent if its checks were merged and it notices as much', async () => {
+    const repo = rewritten('assert.deepEqual([64, 65].map(fare), [10, 5]);');
+    const [status, verdict] = await judged(repo, 'check');
+    assert.match(
+      verdict,
+      /^equivalent: the old test still passes, and the new one notices all \d+ that it does of \d+ mutants/,
+    );
+    assert.equal(status, 'pass');
+    assert.match((await repo.ok('check')).stdout, /1 edit needs no record: 1 equivalent/);
+  });
+
+  it('is weaker if a boundary value gives way to an easy one, and shows its witness', async () => {
+    const [status, verdict] = await judged(rewritten('assert.equal(fare(30), 10);\nassert.equal(fare(65), 5);'));
+    assert.equal(verdict, 'weaker: the old test noticed `>` becoming `>=` in src/fare.js:4; the new one does not');
+    assert.equal(status, 'blocked');
+  });
+
+  it('is blocked if it takes what it expects from the code', async () => {
+    const [status] = await judged(rewritten('assert.deepEqual([64, 65].map(fare), [fare(64), fare(65)]);'));
+    assert.equal(status, 'blocked');
+  });
+
+  it('stays in doubt if it starts to ask about its surroundings', async () => {
+    const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
+    const [status, verdict] = await judged(rewritten(body));
+    assert.match(verdict, /^unknown: .*it now depends on `process.env`/);
+    assert.equal(status, 'blocked');
+  });
+
+  it('stays in doubt if the old test noticed no mutant', async () => {
+    const repo = mocha("it('names', () => { fare(1); assert.equal(fare.name, 'fare'); });\n");
+    const [status, verdict] = await judged(repo.replace(FILE, "fare.name, 'fare'", 'fare.length, 1'));
+    assert.match(verdict, /^unknown: .*no check of the old test fails for a mutant/);
+    assert.equal(status, 'blocked');
+  });
+
+  it('is redefined, whatever mutants say, if the old test fails on the new code', async () => {
+    const repo = rewritten('assert.deepEqual([65, 66].map(fare), [10, 5]);').replace('src/fare.js', '> 64', '> 65');
+    assert.match((await judged(repo))[1], /^redefined/);
+  });
+
+  it('can still be declared', async () => {
+    const repo = rewritten('assert.equal(fare(30), 10);\nassert.equal(fare(65), 5);');
+    await repo.ok('intent', 'new', '--changed', '--rationale', 'The boundary has a test elsewhere');
+    assert.equal((await judged(repo))[0], 'pass');
+  });
+});
+
+it('a Python test is judged by mutants', needs('pytest'), async () => {
+  const test = (body) => ({ 'tests/test_fare.py': `from fare import fare\ndef test_limit():\n    ${body}\n` });
+  const repo = runnerRepo({
+    ...FARES.pytest.files,
+    ...test('assert fare(64) == 10\n    assert fare(65) == 5'),
+  }).commit();
+  assert.match((await judged(repo.write(test('assert [*map(fare, (64, 65))] == [10, 5]'))))[1], /^equivalent/);
+  assert.match(
+    (await judged(repo.write(test('assert [*map(fare, (9, 65))] == [10, 5]'))))[1],
+    /^weaker: .*`>` becoming `>=` in fare.py:4/,
+  );
+});
+
+it('a Go test is judged by mutants', needs('go'), async () => {
+  const test = (condition) => ({
+    'fare_test.go': `package fare\n\nimport "testing"\n\nfunc TestLimit(t *testing.T) {\n\tif ${condition} {\n\t\tt.Fatal("wrong")\n\t}\n}\n`,
+  });
+  const repo = runnerRepo({ ...FARES.go.files, ...test('Fare(64) != 10 || Fare(65) != 5') }).commit();
+  assert.match((await judged(repo.write(test('([2]int{Fare(64), Fare(65)}) != ([2]int{10, 5})'))))[1], /^equivalent/);
+  assert.match(
+    (await judged(repo.write(test('Fare(9) != 10 || Fare(65) != 5'))))[1],
+    /^weaker: .*`>` becoming `>=` in fare.go:9/,
+  );
+});
+
+describe('a test whose text is the same', needs('mocha'), () => {
+  const AGES = { 'src/ages.js': 'module.exports = [10, 20, 30];\n' };
+  const TABLE =
+    "for (const age of require('../src/ages.js')) it(`charges ${age} in full`, () => assert.equal(fare(age), 10));\n";
+  const FOLDER = `const fs = require('node:fs');
+it('prices every sample', () => {
+  for (const name of fs.readdirSync('samples').filter((each) => each.endsWith('.txt'))) {
+    assert.equal(fare(Number(fs.readFileSync(\`samples/\${name}\`, 'utf8'))), 10);
+  }
+});
+`;
+
+  it('is weaker if it runs no check now', async () => {
+    const repo = mocha(FOLDER, { 'samples/a.txt': '30', 'samples/keep': '' }).write({
+      'samples/a.txt': null,
+      'cases/a.txt': '30',
+    });
+    assert.deepEqual(await judged(repo, 'check'), [
+      'blocked',
+      'weaker: it ran 1 check before this change, and runs none now',
+    ]);
+    await repo.ok('intent', 'new', '--changed', '--rationale', 'The samples are retired');
+    await repo.ok('check');
+  });
+
+  it('is weaker if a table outside the tests loses a row', async () => {
+    const repo = mocha(TABLE, AGES).replace('src/ages.js', ', 30', '');
+    assert.deepEqual(await judged(repo, 'check'), [
+      'blocked',
+      'weaker: it had 3 cases before this change, and has 2 now: gone is charges 30 in full',
+    ]);
+  });
+
+  it('is free if that table gains a row or changes one', async () => {
+    assert.deepEqual(await judged(mocha(TABLE, AGES).replace('src/ages.js', '30', '31, 40'), 'check'), ['pass']);
+  });
+
+  it('is not run again if its table is written out', async () => {
+    const repo = mocha(TABLE.replace("require('../src/ages.js')", '[1, 2]')).replace('src/fare.js', 'never', 'seldom');
+    await repo.ok('check');
+    assert.equal(repo.exists('.git/troth/cache/mutant-surveys'), false);
+  });
+});
+
+it('a pytest table that lives in the code and loses a row is weaker', needs('pytest'), async () => {
+  const test =
+    'import pytest\nfrom ages import AGES\nfrom fare import fare\n@pytest.mark.parametrize("age", AGES)\ndef test_full(age):\n    assert fare(age) == 10\n';
+  const repo = runnerRepo({ ...FARES.pytest.files, 'ages.py': 'AGES = [1, 2]\n', 'tests/test_fare.py': test }).commit();
+  assert.match(
+    (await judged(repo.write({ 'ages.py': 'AGES = [1]\n' })))[1],
+    /^weaker: it had 2 cases .* test_full \[2\]/,
+  );
+});
+
+it('a Go table that lives in the code and loses a row is weaker', needs('go'), async () => {
+  const test = `package fare\n\nimport "testing"\n\nfunc TestNames(t *testing.T) {\n\tfor _, name := range Names {\n\t\tt.Run(name, func(t *testing.T) {\n\t\t\tif Fare(len(name)) != 10 {\n\t\t\t\tt.Fail()\n\t\t\t}\n\t\t})\n\t}\n}\n`;
+  const names = (list) => ({ 'names.go': `package fare\n\nvar Names = []string{${list}}\n` });
+  const repo = runnerRepo({ ...FARES.go.files, ...names('"a", "b"'), 'fare_test.go': test }).commit();
+  assert.match((await judged(repo.write(names('"a"'))))[1], /^weaker: .* TestNames \[b\]/);
+});
