@@ -49,6 +49,7 @@ export const settingsSchema = z.object({
   tests: section({
     timeout: z.number().check(z.positive()),
     guard: words,
+    mutants: z.boolean(),
     support: listOf(text),
     ignore: listOf(text),
   }),

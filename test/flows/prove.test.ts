@@ -7,7 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import Ajv from 'ajv';
 import { schema } from 'mutation-testing-report-schema';
 import { FARES } from '../support/fares.ts';
-import { BUNDLE } from '../support/repo.ts';
+import { BUNDLE, createFolder } from '../support/repo.ts';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -190,4 +190,37 @@ describe('strength shows', needs('mocha'), () => {
     const { stdout } = await repo.ok('check', '--format', 'markdown');
     assert.match(stdout, /### Strength of the tests\n\n- \S+is new is new, and has no check\n\n/);
   });
+});
+
+describe("a mutant that gets a path wrong destroys none of the user's files", () => {
+  const PROJECTS = {
+    mocha: {
+      ...FARES.mocha.files,
+      'src/fare.js':
+        "const { rmSync } = require('node:fs');\nconst folder = () => require('node:path').join(process.env.DATA, 'cache');\nexports.clear = () => rmSync(folder(), { recursive: true, force: true });\n",
+      [FILE]: "it('clears', () => require('../src/fare.js').clear());\n",
+    },
+    pytest: {
+      ...FARES.pytest.files,
+      'fare.py':
+        'import os, shutil\ndef clear():\n    shutil.rmtree(os.path.join(os.environ["DATA"], "cache"), ignore_errors=True)\n',
+      'tests/test_fare.py': 'from fare import clear\ndef test_clears():\n    clear()\n',
+    },
+    go: {
+      ...FARES.go.files,
+      'fare.go':
+        'package fare\n\nimport "os"\n\nfunc Clear() {\n\tfolder := os.Getenv("DATA") + "/cache"\n\tos.RemoveAll(folder)\n}\n',
+      'fare_test.go': 'package fare\n\nimport "testing"\n\nfunc TestClears(t *testing.T) { Clear() }\n',
+    },
+  };
+  for (const [tool, files] of Object.entries(PROJECTS))
+    it(tool, needs(tool), async () => {
+      const [repo, data] = [
+        runnerRepo(files, tool === 'mocha' ? [tool] : []).commit(),
+        createFolder({ 'thesis.txt': 'Years of work' }),
+      ];
+      repo.env.DATA = data.root;
+      const { mutants, notes } = await repo.json('prove');
+      assert.deepEqual([notes, mutants.noticed > 0, data.exists('thesis.txt')], [[], true, true]);
+    });
 });

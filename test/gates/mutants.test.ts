@@ -67,6 +67,14 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.match((await judged(repo))[1], /^redefined/);
   });
 
+  it('stays in doubt if the settings forbid mutants', async () => {
+    const repo = rewritten('assert.deepEqual([64, 65].map(fare), [10, 5]);');
+    assert.match(
+      (await judged(repo.write({ 'knowledge-base/settings.json': { tests: { mutants: false } } })))[1],
+      /^unknown/,
+    );
+  });
+
   it('can still be declared', async () => {
     const repo = rewritten('assert.equal(fare(30), 10);\nassert.equal(fare(65), 5);');
     await repo.ok('intent', 'new', '--changed', '--rationale', 'The boundary has a test elsewhere');

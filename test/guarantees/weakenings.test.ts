@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { delimiter, extname } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { withReplay } from '../../lib/gates/replay.ts';
+import { isRewrite } from '../../lib/guarantees/changes.ts';
 import { readChange } from '../../lib/guarantees/read-change.ts';
 import { changeBetween } from '../../lib/repo/change.ts';
 import { EMPTY_SNAPSHOT, readText } from '../../lib/repo/snapshot.ts';
 import { guardedFiles } from '../../lib/runners/guarded-files.ts';
+import { overlaid } from '../../lib/runs/copy/overlay.ts';
 import { testCases } from '../../lib/syntax/outline.ts';
 import { outline } from '../support/outlines.ts';
 import { overlay, projectAt } from '../support/overlay.ts';
@@ -13,6 +16,7 @@ import { createRepo } from '../support/repo.ts';
 import { GO, JAVASCRIPT, PYTHON } from './weakenings.ts';
 
 // `TROTH_FUZZ_FOLDERS=a:b` takes the tests of those repositories, and `TROTH_FUZZ=20` tries each way that many times.
+// With `TROTH_FUZZ_RUNS=1`, their runners really run, so that mutants judge what reading leaves in doubt.
 const ROUNDS = Number(process.env.TROTH_FUZZ ?? 2);
 const SEED = Number(process.env.TROTH_SEED ?? 1);
 const MAX_BYTES = 16_000;
@@ -104,12 +108,16 @@ for (const [name, language] of Object.entries({ JavaScript: JAVASCRIPT, Python: 
       fc.sample(fc.shuffledSubarray(places, { minLength: places.length }), { seed, numRuns: 1 })[0];
     const amongHonest = (lines, place) =>
       lines.length === 0 ? lines : language.honest.reduce((edited, edit) => edit(edited, place), lines);
+    const byMutants = [];
     const lands = async ({ project, snapshot, file, withLines }, lines) => {
       const text = withLines(lines);
       if (outline(extname(file), text).problem) return undefined;
-      return (
-        (await readChange(project, changeBetween(snapshot, overlay(snapshot, { [file]: text })))).changes.length === 0
-      );
+      const change = changeBetween(snapshot, overlaid(snapshot, new Map([[file, text]])));
+      const read = await readChange(project, change);
+      if (!process.env.TROTH_FUZZ_RUNS || !read.changes.some(isRewrite)) return read.changes.length === 0;
+      const { changes, free } = await withReplay(project, change, read);
+      byMutants.push([...changes, ...free][0].verdict);
+      return changes.length === 0;
     };
 
     const [landed, unused, refused] = [[], [], []];
@@ -133,7 +141,7 @@ for (const [name, language] of Object.entries({ JavaScript: JAVASCRIPT, Python: 
     for (const place of controls)
       if (!(await lands(place, amongHonest(place.lines, place)))) refused.push(`${place.file}:${place.line}`);
     context.diagnostic(
-      `${name}: ${tried} weakenings in ${Object.keys(language.ways).length - unused.length} ways, ${controls.length} honest edits`,
+      `${name}: ${tried} weakenings in ${Object.keys(language.ways).length - unused.length} ways, ${controls.length} honest edits; by mutants: ${byMutants.sort().join(' ') || 'none'}`,
     );
     assert.deepEqual({ landed, unused, refused }, { landed: [], unused: [], refused: [] });
   });

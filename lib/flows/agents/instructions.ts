@@ -31,10 +31,12 @@ export const SKILLS: Readonly<Record<string, Skill>> = {
 |---|---|
 | A test failed | The behavior is a promise. Mend the code. |
 | redefined | The old test fails on your code. Mend the code and undo the edit, unless the task is to change this behavior. |
-| weaker, removed | Put the check or the test back. |
+| weaker, removed | Put the check, the value or the test back. |
 | unknown | troth cannot show that the test is as strong. Keep the old checks as they were, and add yours beside them. |
 | A rule of a decision is broken | Follow the decision, or propose a new one to a person. |
 | Could not check | Mend the cause, such as missing dependencies. It is not a pass. |
+
+After you write a test, run \`${troth} prove --base HEAD\`. Mend each hollow test, and add a check for each survivor that matters.
 
 ## When a behavior should change
 

@@ -110,5 +110,5 @@ export function proofJson(proof: Proof): object {
 
 export function progressBar({ settled, total, runs }: { settled: number; total: number; runs: number }): string {
   const filled = total === 0 ? 0 : Math.round((BAR_WIDTH * settled) / total);
-  return `[${'█'.repeat(filled)}${'·'.repeat(BAR_WIDTH - filled)}] ${settled} of ${count(total, 'mutant')}, ${count(runs, 'run')}`;
+  return `[${'█'.repeat(filled)}${'·'.repeat(BAR_WIDTH - filled)}] ${settled} of ${count(total, 'mutant')} noticed, ${count(runs, 'run')}`;
 }

@@ -3,6 +3,7 @@ import { clipped, oneLine, sample } from '../../base/output/words.ts';
 import { type GuaranteeChange, type GuaranteeChanges, isRewrite, needsRecord } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
+import { readSettings } from '../../repo/settings.ts';
 import type { Observation } from '../../runs/observe.ts';
 import { diffOfFiles, type Sides } from '../../runs/replay/sides.ts';
 import type { Replayed } from '../replay.ts';
@@ -105,7 +106,7 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
   const doubted = read.changes.flatMap(({ behavior: { id } }) =>
     (byId.get(id)?.kind ?? 'passed') === 'passed' ? (revised.get(id) ?? trial.read.get(id) ?? []) : [],
   );
-  if (doubted.some(isRewrite)) {
+  if (doubted.some(isRewrite) && (await readSettings(project, sides.change.head)).tests?.mutants !== false) {
     const [{ verdictsByMutants }, mix] = [await import('./mutants.ts'), await (await trial.mixes()).whole()];
     for (const each of await verdictsByMutants(trial, mix, doubted)) revised.set(each.behavior.id, each);
   }

@@ -15,6 +15,12 @@ export interface TrialPlan {
   readonly bail: boolean;
   /** A test that takes more steps than this is made to fail. Each switch that is asked and each turn of a loop is one. */
   readonly limit: number;
+  /**
+   * A mutant can get a path wrong. So outside the folder `own`, rewritten code may delete or overwrite only what was
+   * made after `since`, in milliseconds.
+   */
+  readonly own: string;
+  readonly since: number;
   /** The file to which the run appends its `TrialEvent`s, one line of JSON each. */
   readonly events: string;
 }

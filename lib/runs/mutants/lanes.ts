@@ -12,6 +12,8 @@ export interface Lane {
   readonly root: string;
   /** For the files of its trials. */
   readonly folder: string;
+  /** When it was opened. */
+  readonly since: number;
 }
 
 export interface Lanes {
@@ -41,7 +43,12 @@ export function openLanes(
       const holding = withBuildCopy(project, rewritten, async (root, runProgram) => {
         // Beside the copy, so that what a stopped run leaves is cleared with it.
         const top = resolve(root, requireRepository(project).prefix.replace(/[^/]+/g, '..'));
-        const lane = { project: { ...project, runProgram }, root, folder: join(dirname(top), 'trials') };
+        const lane = {
+          project: { ...project, runProgram },
+          root,
+          folder: join(dirname(top), 'trials'),
+          since: Date.now(),
+        };
         rmSync(lane.folder, { recursive: true, force: true });
         mkdirSync(lane.folder);
         await prepare(lane);

@@ -35,7 +35,8 @@ export async function strengthOf(
   const candidates = new Map(
     subjects.filter(isOpen).map((subject) => {
       const { survey, test } = subject;
-      const own = mostTelling(survey, test);
+      // A runner may have to start anew for a mutant that loading reaches.
+      const own = mostTelling(survey, test).sort((a, b) => Number(survey.loads(a)) - Number(survey.loads(b)));
       const all = [...new Set([...own, ...(tally.dependent.has(test.locator) ? survey.reachedBy() : [])])].filter(
         ({ id }) => !lab.invalid.has(id),
       );

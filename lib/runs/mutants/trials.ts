@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Settings } from '../../../schemas/settings.ts';
 import { sortedUnique } from '../../base/collections.ts';
 import type { Batch, ReportedTest, RunnerFailure, TrialReport } from '../../runners/runner.ts';
@@ -11,16 +11,17 @@ import type { Lane } from './lanes.ts';
 import type { Target } from './targets.ts';
 
 /** A trial before it has a place to run. The path of `written` is a project's. */
-export interface Order extends Omit<Trial, 'file' | 'path' | 'events'> {
+export interface Order extends Omit<Trial, 'file' | 'path' | 'events' | 'own' | 'since'> {
   readonly target: Target;
 }
 
 export type Ran = (TrialReport | RunnerFailure) & { readonly events: readonly TrialEvent[] };
 
 /** For what runs before the first trial of a series. */
-const IDLE: TrialPlan = { mutant: 0, bail: false, limit: Number.MAX_SAFE_INTEGER, events: '' };
+const IDLE: TrialPlan = { mutant: 0, bail: false, limit: Number.MAX_SAFE_INTEGER, events: '', own: '', since: 0 };
 
-function planned({ root, folder }: Lane, { target, written, ...plan }: Order, name: string | number): Trial {
+function planned({ root, folder, since }: Lane, { target, written, ...order }: Order, name: string | number): Trial {
+  const plan = { ...order, own: dirname(folder), since };
   const [path, events] = [join(folder, `${name}.json`), join(folder, `${name}.jsonl`)];
   writeFileSync(path, JSON.stringify({ ...plan, events }));
   rmSync(events, { force: true });

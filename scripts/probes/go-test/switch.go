@@ -4,7 +4,11 @@ package trothswitch
 
 import (
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -16,6 +20,8 @@ var (
 		Mutant int
 		Limit  int64
 		Events string
+		Own    string
+		Since  int64
 	}{Mutant: -1}
 	events = openEvents()
 	lock   sync.Mutex
@@ -104,4 +110,23 @@ func Check() {
 	if plan.Mutant == 0 {
 		write(event{"checks": 1})
 	}
+}
+
+// Own stands around a path that is to be deleted or overwritten, and keeps a mutant from destroying the user's files.
+func Own(path string) string {
+	absolute, _ := filepath.Abs(path)
+	real, err := filepath.EvalSymlinks(absolute)
+	if plan.Mutant <= 0 || err != nil || strings.HasPrefix(real, plan.Own+string(filepath.Separator)) {
+		return path
+	}
+	older := filepath.Walk(real, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() && info.ModTime().UnixNano()/1e6 < plan.Since {
+			return errors.New("troth does not let a mutant destroy " + real)
+		}
+		return nil
+	})
+	if older != nil {
+		panic(older)
+	}
+	return path
 }

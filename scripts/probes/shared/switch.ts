@@ -1,11 +1,12 @@
 import { appendFileSync as append, readFileSync as read } from 'node:fs';
 import os from 'node:os';
 import { MARK_VARIABLE, TRIAL_VARIABLE, type TrialEvent, type TrialPlan } from '../../../lib/runners/shared/trial.ts';
+import { fence } from './fence.ts';
 
 // Taken now, since a test may put a mock in their place.
 const [appendFileSync, readFileSync, { parse, stringify }, settled] = [append, read, JSON, Promise.resolve()];
 
-const NO_TRIAL: TrialPlan = { mutant: -1, bail: false, limit: Number.POSITIVE_INFINITY, events: '' };
+const NO_TRIAL: TrialPlan = { mutant: -1, bail: false, limit: Number.POSITIVE_INFINITY, events: '', own: '', since: 0 };
 
 function isAssertion(error: unknown): boolean {
   const { name = '', code, message = '' } = Object(error);
@@ -132,7 +133,9 @@ export function theSwitch(): Switch {
   const home = os as unknown as Record<symbol, Switch>;
   const [key, path] = [Symbol.for('troth.switch'), process.env[TRIAL_VARIABLE]];
   if (!home[key]) {
-    home[key] = new Switch();
+    const created = new Switch();
+    home[key] = created;
+    if (path) fence(() => created.plan);
     if (path) home[key].start(parse(readFileSync(path, 'utf8')), process.env[MARK_VARIABLE]);
   }
   return home[key];

@@ -1,6 +1,7 @@
 """What rewritten Python calls. lib/runners/shared/trial.ts describes what it reads and writes."""
 
 import os
+import sys
 
 # Bound now, since a test may put mocks in their place.
 from json import dumps, load
@@ -84,6 +85,30 @@ def opened(value):
     return value.value if type(value) is _Settled else value
 
 
+def _holds_older(path):
+    if os.path.isdir(path) and not os.path.islink(path):
+        return any(_holds_older(os.path.join(path, name)) for name in os.listdir(path))
+    return os.path.isfile(path) and not os.path.islink(path) and os.stat(path).st_ctime * 1000 < plan["since"]
+
+
+# By audit event, how many of its first arguments name what it destroys.
+_DESTROYS = {"os.remove": 1, "shutil.rmtree": 1, "os.rename": 2, "os.truncate": 1, "open": 1}
+
+
+def _fence(event, args):
+    """Keeps code that runs under a mutant from destroying the user's files."""
+    if _mutant <= 0 or event not in _DESTROYS or (event == "open" and not args[2] & os.O_TRUNC):
+        return
+    for given in args[: _DESTROYS[event]]:
+        if isinstance(given, (str, bytes, os.PathLike)):
+            folder, name = os.path.split(os.path.abspath(os.fsdecode(given)))
+            path = os.path.join(os.path.realpath(folder), name)
+            path = os.path.realpath(path) if event in ("open", "os.truncate") else path
+            if not path.startswith(plan["own"] + os.sep) and _holds_older(path):
+                raise RuntimeError("troth does not let a mutant destroy " + path)
+
+
 if os.environ.get(VARIABLE):
+    sys.addaudithook(_fence)
     with open(os.environ[VARIABLE], encoding="utf-8") as _file:
         start(load(_file))

@@ -8,6 +8,7 @@ import { findCaller } from './caller.ts';
 import { startCoverage } from './coverage.ts';
 import { type Access, intercept, NATIVE, unwatchedModules } from './intercept.ts';
 import { SCRATCH } from './scratch.ts';
+import { theSwitch } from './switch.ts';
 
 // Taken now, since a test may put a mock in their place.
 const { closeSync, openSync, writeSync } = { closeSync: close, openSync: open, writeSync: write };
@@ -50,7 +51,11 @@ export class Watcher {
   watchesRunner = false;
 
   constructor() {
-    if (IS_TRIAL) return;
+    if (IS_TRIAL) {
+      // Before any of the project's code can take hold of the functions that this fences.
+      theSwitch();
+      return;
+    }
     intercept((access, what) => {
       if (this.isBusy || !(this.tests || this.watchesRunner)) return;
       this.isBusy = true;

@@ -1,6 +1,7 @@
 import { type Mutation, type MutationKind, neighboursOf, OTHER_OPERATORS } from '../../../syntax/mutation.ts';
 import { child, childrenIn, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { callOf, FUNCTION } from '../outline/nodes.ts';
+import { destroyedBy } from './switch.ts';
 
 // Go refuses a variable or an import that nothing uses, so these edits put code out of reach and do not delete it.
 
@@ -39,10 +40,11 @@ function onlyLogs(node: SyntaxNode): boolean {
     : LOGGER.test(owner) && /^(Print|Debug|Info|Warn|Error|Trace|Log)/.test(method);
 }
 
-/** Logging, types, and the formats that `go vet` holds to their arguments. */
+/** Logging, types, the formats that `go vet` holds to their arguments, and what is handed to another program or destroyed. */
 export const isSpared = (node: SyntaxNode, [, call]: readonly SyntaxNode[]): boolean =>
   /^(import_declaration|type_declaration|\w+_type)$/.test(node.type) ||
   onlyLogs(node) ||
+  (!!call && (destroyedBy(call).includes(node) || /^Command(Context)?$/.test(callOf(call).method))) ||
   (!!call && isText(node) && node.value.includes('%') && callOf(call).method.endsWith('f'));
 
 const emptied: Mutator = (node, parent, textOf) => {

@@ -6,7 +6,7 @@ import { child, findAll, type SyntaxNode, type SyntaxTree } from '../../../synta
 import { around, insertion, splicesIn, type Visitor, type Wrap, woven } from '../../../syntax/weave.ts';
 import { callOf, FUNCTION } from '../outline/nodes.ts';
 import { isSpared, isStatementList, MUTATORS } from './mutators.ts';
-import { copyOf, SWITCH } from './switch.ts';
+import { copyOf, fencesIn, SWITCH } from './switch.ts';
 
 // With no types to go by, a switch cannot stand in an expression. So each mutant has its own copy of its statement, or
 // of its function where the statement declares a name.
@@ -24,6 +24,7 @@ function mutated({ text }: SyntaxTree, node: SyntaxNode, mutation: Numbered): st
   const ofType = (wanted: string): SyntaxNode[] => findAll(node, ({ type }) => type === wanted);
   const declared = ofType('labeled_statement').map((each) => child(each, 'label')?.value);
   const others = [
+    ...fencesIn(node),
     ...ofType('for_statement').map((loop) => step(child(loop, 'body') as SyntaxNode)),
     ...ofType('label_name').flatMap(({ value, end }) =>
       declared.includes(value) ? insertion(end, `_${mutation.number}`) : [],

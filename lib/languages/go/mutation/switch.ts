@@ -1,7 +1,8 @@
 import { folderOf, foldersAbove, joinPath } from '../../../base/paths.ts';
 import type { Runtime, Splice } from '../../../syntax/mutation.ts';
-import type { SyntaxTree } from '../../../syntax/tree.ts';
+import { findAll, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { insertion, woven } from '../../../syntax/weave.ts';
+import { callOf } from '../outline/nodes.ts';
 
 /** The package of `scripts/probes/go-test/switch.go`. */
 export const SWITCH = 'trothswitch';
@@ -25,7 +26,22 @@ export function withSwitch(tree: SyntaxTree, file: string, splices: readonly Spl
     .find((path) => runtime.read(path));
   const module = manifest && /^\s*module\s+"?([^\s"]+)/m.exec(runtime.read(manifest) as string)?.[1];
   const [clause] = tree.root.children;
-  if (splices.length === 0 || !module || !clause) return tree.text;
+  const all = [...splices, ...fencesIn(tree.root)];
+  if (all.length === 0 || !module || !clause) return tree.text;
   runtime.add(joinPath(folderOf(manifest), SWITCH, 'switch.go'), 'switch.go');
-  return woven(tree.text, [insertion(clause.end, `; import "${module}/${SWITCH}"`), ...splices]);
+  return woven(tree.text, [insertion(clause.end, `; import "${module}/${SWITCH}"`), ...all]);
 }
+
+/** The paths that a call deletes or overwrites. */
+export function destroyedBy(node: SyntaxNode): SyntaxNode[] {
+  const { receiver, method, args } = callOf(node);
+  const destroys =
+    /^(os|ioutil)$/.test(receiver?.value ?? '') && /^(Remove(All)?|Rename|WriteFile|Create|Truncate)$/.test(method);
+  return destroys ? args.slice(0, method === 'Rename' ? 2 : 1) : [];
+}
+
+/** Has the switch look at each such path in some code. */
+export const fencesIn = (root: SyntaxNode): Splice[] =>
+  findAll(root, ({ type }) => type === 'call_expression')
+    .flatMap(destroyedBy)
+    .flatMap(({ start, end }) => [insertion(start, `${SWITCH}.Own(`), insertion(end, ')')]);

@@ -1,10 +1,13 @@
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
-import { chainOf, expressionOf, isCall, isMarked, oneOf } from '../outline/nodes.ts';
+import { chainOf, dottedName, expressionOf, isCall, isFunction, isMarked, oneOf } from '../outline/nodes.ts';
 
 // The code in which no mutant is made: logging, and what a compiler or a bundler reads as it stands.
 
 const LOGGER = /^[_#]?(console|log|logger|logging|debug|debuglog|trace|deprecate|emitWarning)$|Logger$/;
 const LEVEL = /^(log|debug|trace|info|warn|warning|error|fatal|verbose|silly)$/;
+/** No fence can keep another program from doing harm with a wrong argument. */
+const STARTS_PROGRAM =
+  /^(execSync|execFile(Sync)?|spawn(Sync)?|execa\w*|exec|(child_process|cp|shell|shelljs)\.\w+|Deno\.(Command|remove\w*)|Bun\.spawn\w*|process\.kill)$/;
 const LOADER = /^(require|import|URL|Symbol)$/;
 
 const isStatic = oneOf(
@@ -32,6 +35,8 @@ export function isSpared(node: SyntaxNode, [parent]: readonly SyntaxNode[]): boo
   if (TYPE_FIELD.test(node.field) || (node.field === 'key' && !isMarked(parent, 'computed'))) return true;
   if (node.type === 'JSXAttribute') return child(node, 'value')?.type !== 'JSXExpressionContainer';
   if (isStatic(node) || (node.type.endsWith('Declaration') && isMarked(node, 'declare'))) return true;
+  if (node.field === 'arguments' && !isFunction(node) && STARTS_PROGRAM.test(dottedName(child(parent, 'callee')) ?? ''))
+    return true;
   const callee = child(node, 'callee');
   return callee?.type === 'Import' || (callee?.type === 'Identifier' && LOADER.test(callee.value)) || onlyLogs(node);
 }

@@ -4,6 +4,8 @@ import { calledName, dottedName, leadingName } from '../outline/nodes.ts';
 // The code in which no mutant is made: logging, documentation, and what only a type checker reads.
 
 const LOGS = /(^|[._])(log|logger|logging|LOG|LOGGER)\.(log|debug|info|warn|warning|error|exception|critical)$|^print$/;
+/** No fence can keep another program from doing harm with a wrong argument. */
+const STARTS_PROGRAM = /^(subprocess\.\w+|os\.(system|popen|kill\w*|exec\w+|spawn\w+)|Popen|check_call|check_output)$/;
 const FOR_TYPES = /^(TypeVar|ParamSpec|TypeVarTuple|NewType|namedtuple|getLogger|import_module|__import__)$/;
 const TYPE_NAME =
   /^(t|typing|cabc|abc)\.|^(Literal|Annotated|Optional|Union|Callable|Generic|Type|type|list|dict|tuple|set)$/;
@@ -35,6 +37,7 @@ function isForTools(node: SyntaxNode, [parent, call]: readonly SyntaxNode[]): bo
 export function isSpared(node: SyntaxNode, above: readonly SyntaxNode[]): boolean {
   const [parent] = above;
   if (parent && isText(parent)) return true;
+  if (node.field === 'arguments' && STARTS_PROGRAM.test(dottedName(child(parent, 'function')) ?? '')) return true;
   if (/^(block|module)$/.test(parent?.type ?? '') && isText(expressionOf(node))) return true;
   return IS_STATIC.test(node.type) || onlyLogs(node) || isForTools(node, above);
 }
