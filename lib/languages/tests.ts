@@ -18,6 +18,8 @@ export interface Tests {
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */
   instrumenter?(): Promise<Instrumenter>;
+  /** The files that nobody writes by hand or that hold no code, which get none. */
+  readonly generatedFile?: RegExp;
   /** Without this, no test of it is suspected of going empty. */
   repeats?(): Promise<Repeats>;
   /** Set if a bare carriage return ends no line, and so no comment. */

@@ -62,8 +62,10 @@ export function createPool(project: Project, worker: Worker, options: PoolOption
     const reason = open.length > 0 ? await refusal(open) : undefined;
     if (!reason) queued += open.length;
 
+    // Loaded first, so that the questions reach the budget in their order.
+    const { redact } = await project.schemas.secrets();
     async function send(question: Question): Promise<Answer<T>> {
-      const prompt = (await project.schemas.secrets()).redact(question.prompt);
+      const prompt = redact(question.prompt);
       const answer = await caller.answer({
         label: question.label,
         prompt: (objection) => fullPrompt(prompt, jsonSchema, objection),

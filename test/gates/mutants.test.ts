@@ -95,6 +95,14 @@ it('a Python test is judged by mutants', needs('pytest'), async () => {
   );
 });
 
+it('mutants do not excuse a new build constraint', needs('go'), async () => {
+  const repo = runnerRepo(FARES.go.files)
+    .commit()
+    .replace('fare_test.go', 'package fare', '//go:build !ci\n\npackage fare');
+  const [status, ...verdicts] = await judged(repo);
+  assert.deepEqual([status, verdicts.filter((each) => /^equivalent/.test(each))], ['blocked', []]);
+});
+
 it('a Go test is judged by mutants', needs('go'), async () => {
   const test = (condition) => ({
     'fare_test.go': `package fare\n\nimport "testing"\n\nfunc TestLimit(t *testing.T) {\n\tif ${condition} {\n\t\tt.Fatal("wrong")\n\t}\n}\n`,

@@ -315,7 +315,7 @@ const CASES = [
     'node',
     { ...PLAIN, 'test/p.test.js': options('') },
     { 'src/p.js': code('15 * 2'), 'test/p.test.js': options(', trial: true') },
-    ['unknown'],
+    ['equivalent'],
   ],
   ...['node', 'vitest'].flatMap((tool) =>
     [

@@ -129,6 +129,6 @@ it('gives something', () => { expectTypeOf(days).toBeFunction(); expect(days()).
 
 test('check --all names the steps of the test script that it did not run', async () => {
   const repo = await project();
-  repo.write({ 'package.json': { scripts: { test: 'tsc --noEmit && node --test' } } }).commit();
-  assert.match(notesOf(await repo.json('check', '--all')), /not run, though the test script .* `tsc --noEmit`/);
+  repo.write({ 'package.json': { scripts: { test: 'eslint . && node --test' } } }).commit();
+  assert.match(notesOf(await repo.json('check', '--all')), /not run, though the test script .* `eslint \.`/);
 });

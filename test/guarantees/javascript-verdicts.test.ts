@@ -154,6 +154,7 @@ table('extended', {
 });
 
 table('weaker', {
+  'set-up that writes other values': '«¦cart.tax = 0;» cart.add(); cart.rate = «1¦2»; expect(cart.sum()).toBe(3);',
   'a member for toMatchObject with two keys': `${RUN} «expect(r).toMatchObject({ sum: 3, tax: 1 })¦expect(r.sum).toBe(3)»;`,
   'an expected type error deleted': `${RUN} «\n// @ts-expect-error\n¦» total('a'); ${OLD}`,
   'a check of types excused': '«¦\n// @ts-expect-error\n» expectTypeOf(total(1)).toEqualTypeOf<number>();',
@@ -209,7 +210,6 @@ table('unknown', {
     else if (url === '/b') { return 2; } return 0; }); assert.ok(app);`,
   'a new helper that fills what it made':
     "«¦function filled(n) { const a = new Array(n); a[0] = 1; return a; }» it('adds', () => { «¦const a = filled(1);» expect(total(«[]¦a»)).toBe(3); });",
-  'set-up that writes other values': '«¦cart.tax = 0;» cart.add(); cart.rate = «1¦2»; expect(cart.sum()).toBe(3);',
   'a variable written out past a call': '«const r = total(1);¦» expect(cart.add()).toBe(«r¦total(1)»);',
   'a variable written out past a read': '«const r = total(1);¦» expect(cart.sum).toBe(«r¦total(1)»);',
   'a variable written out into a function': '«const r = total(1);¦» expect(() => cart.add(«r¦total(1)»)).toThrow();',

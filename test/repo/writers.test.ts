@@ -76,6 +76,7 @@ test('a test run keeps no writer waiting, and its command reads again what that 
 import { test } from 'node:test';
 test('waits', async () => {
   fs.writeFileSync(${running}, '');
+  if (!fs.existsSync(${running})) throw new Error('lost');
   while (!fs.existsSync(${done})) await new Promise((resolve) => setTimeout(resolve, 20));
 });
 `,

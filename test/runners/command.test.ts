@@ -72,7 +72,8 @@ test('cypress is started with its JUnit reporter, whose first suite names the fi
   // Cypress downloads its program apart from its package, so this stands in for it.
   const repo = runnerRepo({
     'cypress.config.js': '',
-    'a.cy.js': "describe('shop', () => { it('opens', () => {}); it('closes', () => {}); });",
+    'a.cy.js':
+      "describe('shop', () => { it('opens', () => { cy.title().should('eq', 'Shop'); }); it('closes', () => {}); });",
     'node_modules/cypress/package.json': { bin: { cypress: 'bin.js' } },
     'node_modules/cypress/bin.js': `require('fs').writeFileSync(process.argv.at(-1).replace('mochaFile=', ''), \`${report}\`);`,
   });

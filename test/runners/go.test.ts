@@ -82,7 +82,8 @@ test('any change runs a test whose dependency reads files unseen', needs('go'), 
   const libc = createFolder({ 'go.mod': 'module modernc.org/libc\n', 'libc.go': 'package libc\n' });
   const repo = runnerRepo({
     'go.mod': `module example.com/shop\n\nrequire modernc.org/libc v1.0.0\n\nreplace modernc.org/libc => ${libc.root}\n`,
-    'a_test.go': 'package shop\n\nimport (\n\t_ "modernc.org/libc"\n\t"testing"\n)\n\nfunc TestA(t *testing.T) {}\n',
+    'a_test.go':
+      'package shop\n\nimport (\n\t_ "modernc.org/libc"\n\t"testing"\n)\n\nfunc TestA(t *testing.T) { if t == nil { t.Fail() } }\n',
   });
   await adoptAll(repo, '.');
   assert.deepEqual((await afterChange(repo, { 'shop.db': '' })).files, ['a_test.go']);

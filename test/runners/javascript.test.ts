@@ -128,7 +128,7 @@ test('under mocha, what a shared module remembers counts for every file that use
       'rate.txt': '20',
       'test/a.js': check('first'),
       'test/b.js': check('second'),
-      'test/c.js': "it('third', () => {});",
+      'test/c.js': "it('third', () => require('assert').ok(true));",
     },
     ['mocha'],
   );

@@ -67,6 +67,7 @@ export function formatProof(proof: Proof, snapshot: Snapshot): string {
     survived: 'survived',
     unreached: 'in code that no test runs',
     invalid: 'left out as they do not compile',
+    untried: 'not tried, as the tests failed before they got there',
   });
   return paragraphs(
     describeTests(tests),
@@ -103,6 +104,7 @@ export function proofJson(proof: Proof): object {
       survived: total('survived'),
       unreached: total('unreached'),
       invalid: total('invalid'),
+      untried: total('untried'),
     },
     notes: proof.notes,
   };

@@ -5,7 +5,13 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
 import type { Fate, Proof } from './prove.ts';
 
-const STATUSES = { noticed: 'Killed', survived: 'Survived', unreached: 'NoCoverage', invalid: 'CompileError' };
+const STATUSES = {
+  noticed: 'Killed',
+  survived: 'Survived',
+  unreached: 'NoCoverage',
+  invalid: 'CompileError',
+  untried: 'RuntimeError',
+};
 
 /** The report that Stryker's viewers and dashboards read: `mutation-testing-report-schema`, version 2 of the format. */
 export function mutationReport({ mutants, tests }: Proof, snapshot: Snapshot): object {

@@ -21,8 +21,8 @@ export interface ProvedTest extends Strength {
 
 export interface Fate {
   readonly mutant: Mutant;
-  /** A mutant that is `unreached` survives too. */
-  readonly fate: 'noticed' | 'survived' | 'unreached' | 'invalid';
+  /** A mutant that is `unreached` survives too. One is `untried` if a run failed before it had got there. */
+  readonly fate: 'noticed' | 'survived' | 'unreached' | 'invalid' | 'untried';
   readonly notice?: Notice | undefined;
 }
 
@@ -117,7 +117,8 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
   });
   const first = targets.filter((target) => tests.has(target.file) || own.includes(target));
 
-  const [tally, invalid, surveys] = [new Tally(), new Set<string>(), [] as Survey[]];
+  const [tally, labs] = [new Tally(), [] as Lab[]];
+  const isIn = (set: 'invalid' | 'untried', id: string): boolean => labs.some((lab) => lab[set].has(id));
   let runs = 0;
   const failed = new Set<string>();
   const onRun = (noticed?: Mutant): void => {
@@ -134,11 +135,10 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
     if (sources.length === 0 && !scope.linesOf) mutants = mutantsRunBy(subjects);
     await hunt(lab, mutants, tally);
     const found = await strengthOf(lab, subjects, tally);
-    for (const id of lab.invalid) invalid.add(id);
-    surveys.push(...lab.surveys);
+    labs.push(lab);
     return found;
   });
-  const left = mutants.filter(({ id }) => !tally.noticed.has(id) && !invalid.has(id));
+  const left = mutants.filter(({ id }) => !tally.noticed.has(id) && !isIn('invalid', id));
   const rest =
     sources.length === 0
       ? []
@@ -146,10 +146,10 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
   if (rest.length > 0)
     await withLab(project, snapshot, { targets: rest, only: left, onRun }, async (lab) => {
       await hunt(lab, left, tally);
-      for (const id of lab.invalid) invalid.add(id);
-      surveys.push(...lab.surveys);
+      labs.push(lab);
     });
 
+  const surveys = labs.flatMap((lab) => lab.surveys);
   const judged = [...strengths].map(([{ survey, test }, strength]): ProvedTest => {
     const { file } = survey.target;
     return {
@@ -173,8 +173,13 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
       }),
     );
   await keepStrengths(project, snapshot, judged);
-  const fateOf = ({ id }: Mutant): Fate['fate'] =>
-    tally.noticed.has(id) ? 'noticed' : invalid.has(id) ? 'invalid' : tally.reached.has(id) ? 'survived' : 'unreached';
+  const fateOf = ({ id }: Mutant): Fate['fate'] => {
+    if (tally.noticed.has(id)) return 'noticed';
+    return (
+      (['invalid', 'untried'] as const).find((set) => isIn(set, id)) ??
+      (tally.reached.has(id) ? 'survived' : 'unreached')
+    );
+  };
   const isUnverified =
     surveys.length > 0 &&
     surveys.every(({ tests: all }) => all.every(({ isRed }) => isRed)) &&

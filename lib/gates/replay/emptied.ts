@@ -63,8 +63,8 @@ function riskOf(
 
 function lossOf(old: Surveyed | undefined, current: Surveyed | undefined): string | undefined {
   // A test that fails or is skipped is the behaviors gate's to judge.
-  if (!old || old.doubt || !current || (current.doubt && current.names.length > 0)) return undefined;
-  if (old.checks > 0 && current.checks === 0 && !current.doubt)
+  if (!old || old.doubt || !current || current.doubt) return undefined;
+  if (old.checks > 0 && current.checks === 0)
     return `it ran ${count(old.checks, 'check')} before this change, and runs none now`;
   if (current.rows.length >= old.rows.length) return undefined;
   const lost = old.rows.filter((row) => !current.rows.includes(row));

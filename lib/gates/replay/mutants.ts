@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { count } from '../../base/output/words.ts';
 import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
@@ -14,17 +15,25 @@ import { fileOf, type Trial } from './trial.ts';
 const SURROUNDINGS =
   /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
 
+/** What decides whether a test runs or counts, which no mutant shows. */
+const MARKS =
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@\w+$/g;
+
+/** The first such thing that an edit has more of than before. */
 async function asksAnew({ lines }: GuaranteeChange): Promise<string | undefined> {
   const diff = (await lines?.()) ?? [];
-  const wordsIn = (mark: string): string[] =>
-    diff.flatMap((line) => (line.startsWith(mark) && line.match(SURROUNDINGS)) || []);
-  return wordsIn('+').find((word) => !wordsIn('-').includes(word));
+  const wordsIn = (sign: string): string[] =>
+    diff
+      .filter((line) => line.startsWith(sign))
+      .flatMap((line) => [SURROUNDINGS, MARKS].flatMap((words) => line.slice(2).match(words) ?? []));
+  const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
+  return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
 }
 
-export const adaptersOf = (tests: readonly Behavior[]): Map<string, string> =>
+const adaptersOf = (tests: readonly Behavior[]): Map<string, string> =>
   new Map(tests.map((test) => [fileOf(test), test.adapter as string]));
 
-export function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
+function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
   const test = survey?.find(behavior.test);
   if (!survey || !test)

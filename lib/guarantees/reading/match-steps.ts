@@ -86,7 +86,9 @@ function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, f
     if (found[index] !== -1) continue;
     const low = Math.max(-1, ...found.slice(0, index));
     const high = found.slice(index).find((at) => at !== -1) ?? news.length;
-    const inPlace = news.filter((_, at) => at > low && at < high && !kept.has(at));
+    // Of two equal steps, either may be the one that was rewritten.
+    const hasTwin = olds.some((other, at) => found[at] !== -1 && textOf(other) === textOf(step));
+    const inPlace = news.filter((_, at) => (hasTwin || (at > low && at < high)) && !kept.has(at));
     // What stands in the place of a step that was rewritten is in doubt already, and is no addition.
     const isRewrite = ({ kind }: Meaning): boolean =>
       kind === step.kind && ['patch', 'assign', 'exit', 'skip'].includes(kind);

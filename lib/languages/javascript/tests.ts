@@ -29,6 +29,7 @@ export const tests: Tests = {
   failing: async () => (await import('./failing.ts')).failing,
   tripwire: async () => (await import('./failing.ts')).tripwire,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
+  generatedFile: /\.(d\.[cm]?ts|min\.js)$/,
   repeats: async () => (await import('./repeats.ts')).repeats,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,

@@ -8,6 +8,7 @@ export const tests: Tests = {
   extensions: ['.py'],
   failing: async () => (await import('./failing.ts')).failing,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
+  generatedFile: /_pb2(_grpc)?\.py$/,
   repeats: async () => (await import('./repeats.ts')).repeats,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,

@@ -46,6 +46,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       ]),
     );
   };
+  const untried = new Set<string>();
   const attempts = new WeakMap<Order, Attempt>();
 
   function orderFor(attempt: Attempt): Order {
@@ -75,8 +76,11 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
     controlFor: (target) => orderFor({ survey: surveyOf.get(target) as Survey }),
     isFailure,
     take(order, ran) {
-      shelf.set(keyOf(about(order)), missed(order, ran) ? NOTHING : outcomeOf(about(order).survey, ran));
-      bench.onRun(isFailure(order, ran) ? about(order).mutant : undefined);
+      const { survey, mutant } = about(order);
+      const isUntried = missed(order, ran) && isFailure(order, ran);
+      if (isUntried) untried.add(mutant?.id as string);
+      else shelf.set(keyOf(about(order)), outcomeOf(survey, ran));
+      bench.onRun(isFailure(order, ran) && !isUntried ? mutant : undefined);
     },
     save: () => project.cache.flush(),
   };
@@ -102,6 +106,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
   }
 
   return {
+    untried,
     flaky: () => new Set(surveys.flatMap(flakyIn)),
     async attempt(wanted: readonly Attempt[]): Promise<Map<Attempt, Result>> {
       // A series ends in a control of its own, and elsewhere one run with no mutant shows what is flaky.

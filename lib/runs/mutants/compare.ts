@@ -101,6 +101,8 @@ export async function compareByMutants(
     if (!own) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
     if (flaky.has(old.test.locator) || flaky.has(current.test.locator))
       return { verdict: 'unknown', reason: 'it is flaky' };
+    if (samples.get(pair)?.some(({ id }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
+      return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
     const missed = own.filter((mutant) => !fails(after(current, mutant), current) && !after(current, mutant)?.end);
     const [witness] = missed.toSorted(
       (a, b) => Number(b.kind === 'boundary') - Number(a.kind === 'boundary') || rankOf(a) - rankOf(b),

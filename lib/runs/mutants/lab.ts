@@ -24,7 +24,9 @@ export interface Lab {
   readonly surveys: readonly Survey[];
   /** The ids of the mutants that do not compile. */
   readonly invalid: ReadonlySet<string>;
-  /** An attempt has no result if another with the same mutant made it needless. */
+  /** The ids of those for which a run failed before it had reached them. */
+  readonly untried: ReadonlySet<string>;
+  /** An attempt has no result if its mutant is untried, or another with the same mutant made it needless. */
   attempt(attempts: readonly Attempt[]): Promise<Map<Attempt, Result>>;
   /** The locators of the tests that have failed with no mutant on since their survey. */
   flaky(): Set<string>;

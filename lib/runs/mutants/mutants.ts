@@ -24,7 +24,7 @@ const MAX_CHARACTERS = 500_000;
 const NO_RUNTIME: Runtime = { probe: String, read: () => undefined, add() {} };
 
 export const canMutate = (file: string): boolean =>
-  !!testsOf(file).instrumenter && !/\.(d\.[cm]?ts|min\.js|pb\.go)$/.test(file);
+  !!testsOf(file).instrumenter && !testsOf(file).generatedFile?.test(file);
 
 const listed = perSnapshot(() => new Map<string, readonly Mutant[] | undefined>());
 

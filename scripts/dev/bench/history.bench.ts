@@ -14,6 +14,8 @@ const PROJECTS: Readonly<Record<string, string>> = {
   flask: '2ac89889',
   chi: '735ae2b',
   express: 'a3714473',
+  starlette: 'cb8f84f5',
+  commander: '63eed4aa',
 };
 const { TROTH_BENCH_HISTORY, TROTH_BENCH_COMMITS = '100', TROTH_BENCH_COMMAND = 'check' } = process.env;
 const SHOWN = { findings: 6, lines: 10, characters: 150 };

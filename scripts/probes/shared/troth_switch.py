@@ -104,6 +104,9 @@ def _fence(event, args):
             folder, name = os.path.split(os.path.abspath(os.fsdecode(given)))
             path = os.path.join(os.path.realpath(folder), name)
             path = os.path.realpath(path) if event in ("open", "os.truncate") else path
+            # A folder is opened only to make a file with no name in it.
+            if event == "open" and os.path.isdir(path):
+                continue
             if not path.startswith(plan["own"] + os.sep) and _holds_older(path):
                 raise RuntimeError("troth does not let a mutant destroy " + path)
 

@@ -6,7 +6,7 @@ import type { Io } from './command.ts';
 
 /** Not taken from the table of commands, which imports the scripts that print. A test keeps the two equal. */
 export const COMMAND_NAMES =
-  `init doctor uninstall check verify-links verify-intent spec intent behavior-graph behavior-runner
+  `init doctor uninstall check verify-links verify-intent prove spec intent behavior-graph behavior-runner
   code-graph status wrap-up sync undo adr principles contradictions drift review docs security security-resolver
   dependency-check context doctrine knowledge mcp report completions`.split(/\s+/);
 

@@ -58,7 +58,12 @@ test('a summary fits in a comment, keeps every section and counts what it leaves
     direct_dependents: many(500, (index) => `${'a/'.repeat(100)}${index}`),
     transitive_dependents: [],
   };
-  const summary = pullRequestSummary({ findings, notes: many(300, (index) => index + long), gates }, impact, String);
+  const summary = pullRequestSummary(
+    { findings, notes: many(300, (index) => index + long), gates },
+    impact,
+    { no_check: [], hollow: [], proved: 0 },
+    String,
+  );
   assert.ok(Buffer.byteLength(summary) < 65_536, String(summary.length));
   assert.equal(summary.match(/And \d+ more\./g).length, 5);
 });
@@ -70,7 +75,12 @@ test('a loosened gate leads the summary, with its record or the lack of one', ()
   ];
   const impact = { input_files: [], direct_dependents: [], transitive_dependents: [] };
   assert.match(
-    pullRequestSummary({ findings: [], notes: [], gates: { settings: { loosened } } }, impact, String),
+    pullRequestSummary(
+      { findings: [], notes: [], gates: { settings: { loosened } } },
+      impact,
+      { no_check: [], hollow: [], proved: 0 },
+      String,
+    ),
     /^## .*passes, and loosens a gate\n\n### Gates loosened\n\n- one is off: INTENT-001: Moving\n- two is off: \*\*Not declared/,
   );
 });

@@ -33,7 +33,7 @@ test(
 );
 
 test('--adapter applies to tests that were already proposed', async () => {
-  const repo = runnerRepo({ 'a.test.js': `${HEAD}it('a', () => {});` });
+  const repo = runnerRepo({ 'a.test.js': `${HEAD}it('a', () => require('node:assert').ok(1));` });
   await repo.ok('spec', 'adopt', 'a.test.js', '--adapter', 'jest');
   const { adopted } = await repo.json('spec', 'adopt', 'a.test.js', '--adapter', 'node-test', '--accept');
   assert.equal(adopted[0].state, 'accepted');
@@ -61,11 +61,11 @@ test("Playwright's grep sees tags", needs('@playwright/test'), async () => {
   const repo = runnerRepo(
     {
       ...config(''),
-      'a.spec.js': `const { test } = require('@playwright/test');
+      'a.spec.js': `const { expect, test } = require('@playwright/test');
         const SMOKE = '@smoke';
-        test('own', { tag: '@smoke' }, () => {});
-        test('named', { tag: SMOKE }, () => {});
-        test.describe('suite', { tag: ['@slow', '@smoke'] }, () => { test('inner', () => {}); });`,
+        test('own', { tag: '@smoke' }, () => expect(1).toBe(1));
+        test('named', { tag: SMOKE }, () => expect(1).toBe(1));
+        test.describe('suite', { tag: ['@slow', '@smoke'] }, () => { test('inner', () => expect(1).toBe(1)); });`,
     },
     ['@playwright/test'],
   );

@@ -3,13 +3,14 @@ import { test } from 'node:test';
 import { adoptedExample, SPEC_FILE } from '../../support/projects.ts';
 import { createRepo } from '../../support/repo.ts';
 
-const TESTS = `import { describe, it } from 'node:test';
+const TESTS = `import assert from 'node:assert';
+import { describe, it } from 'node:test';
 describe('a', () => {
-  it('same', () => {});
-  it('passes: #1 (really)', () => {});
+  it('same', () => assert.ok(1));
+  it('passes: #1 (really)', () => assert.ok(2));
 });
 describe('b', () => {
-  it('same', () => {});
+  it('same', () => assert.ok(3));
   it('fails', () => { throw new Error('no'); });
   it.skip('is skipped', () => {});
 });
