@@ -146,6 +146,8 @@ export interface Runner {
   companions?(project: Project, snapshot: Snapshot, file: string): readonly string[] | Promise<readonly string[]>;
   run(batch: Batch): Promise<Report>;
   trials?(): Promise<Trials>;
+  /** Set if its series loads the code once, so that a mutant which loading reaches needs a `run`. */
+  readonly loadsOnce?: true;
 }
 
 /** Every hook loads every runner's object, so the code that runs one is imported only when it is needed. */

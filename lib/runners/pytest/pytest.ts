@@ -27,5 +27,6 @@ export const pytest: Runner = {
   plainCommand: async (...args) => (await import('../shared/python/run.ts')).moduleCommand('pytest', ...args),
   finder: () => import('./find.ts'),
   run: throughProbe('pytest', 'run_pytest.py'),
+  loadsOnce: true,
   trials: seriesThrough('run_pytest.py'),
 };

@@ -10,5 +10,6 @@ export const unittest: Runner = {
   // pytest runs its classes too, and a file may import it only for its mocks.
   yieldsToSigns: true,
   run: throughProbe('unittest', 'run_unittest.py'),
+  loadsOnce: true,
   trials: seriesThrough('run_unittest.py'),
 };

@@ -27,10 +27,14 @@ const CAPS = { live: { first: 120, further: 20, most: 300 }, started: { first: 5
 const MAX_MUTANTS = 900;
 /** The share that is spread over all that a test runs, and not taken from the top. */
 const SPREAD = 1 / 4;
+/** The largest share for those that each take a start or a build. */
+const DEAR = 1 / 15;
 
 /** What the old test runs and the new one does not comes first. */
 function sampleFor({ old, current }: Pair, size: number, isShared: (mutant: Mutant) => boolean): Mutant[] {
-  const all = mostTelling(old.survey, old.test).filter(isShared);
+  const telling = mostTelling(old.survey, old.test).filter(isShared);
+  const dear = telling.filter(old.survey.isDear).slice(0, Math.ceil(size * DEAR));
+  const all = telling.filter((mutant) => !old.survey.isDear(mutant) || dear.includes(mutant));
   if (all.length <= size) return all;
   const still = new Set(current.survey.around(current.test).map(({ id }) => id));
   const lost = all.filter(({ id }) => !still.has(id)).slice(0, size / 3);

@@ -36,7 +36,7 @@ export async function hunt(lab: Lab, mutants: readonly Mutant[], tally: Tally): 
   const chosen = new Map<Surveyed, number>();
 
   const firstTries = [...files].flatMap(([mutant, [survey]]): Attempt[] => {
-    if (!survey || survey.tests.length <= FEW_TESTS || mutant.isWritten) return [];
+    if (!survey || survey.tests.length <= FEW_TESTS || survey.isDear(mutant)) return [];
     // Spread over the tests, so that many are proved on the way.
     const [test] = usable(survey)
       .filter((each) => each.mark && each.checks > 0 && survey.reaches(mutant, each))

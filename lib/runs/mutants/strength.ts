@@ -35,8 +35,7 @@ export async function strengthOf(
   const candidates = new Map(
     subjects.filter(isOpen).map((subject) => {
       const { survey, test } = subject;
-      // A runner may have to start anew for a mutant that loading reaches.
-      const own = mostTelling(survey, test).sort((a, b) => Number(survey.loads(a)) - Number(survey.loads(b)));
+      const own = mostTelling(survey, test).sort((a, b) => Number(survey.isDear(a)) - Number(survey.isDear(b)));
       const all = [...new Set([...own, ...(tally.dependent.has(test.locator) ? survey.reachedBy() : [])])].filter(
         ({ id }) => !lab.invalid.has(id),
       );

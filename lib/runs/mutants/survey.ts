@@ -57,8 +57,8 @@ export interface Survey extends StoredSurvey {
   /** Those that were reached on its behalf too: by its hooks, or as its file loaded. */
   around(test: Surveyed): Mutant[];
   reaches(mutant: Mutant, test?: Surveyed): boolean;
-  /** Whether it is reached before any test starts. */
-  loads(mutant: Mutant): boolean;
+  /** Whether it takes a start or a build of its own, where others take neither. */
+  isDear(mutant: Mutant): boolean;
 }
 
 export const nameOf = ({ titles }: ReportedTest): string => titles.join('\0');
@@ -175,6 +175,7 @@ export function openSurvey(
     around: ({ mark }) =>
       listed(mark ? union([...byMark.keys()].filter((other) => other === mark || isAround(other, mark))) : all),
     reaches: (mutant, test) => has(bitsOf(test), mutant),
-    loads: (mutant) => byMark.has('') && has(byMark.get('') as Buffer, mutant),
+    isDear: (mutant) =>
+      !!mutant.isWritten || (!!target.adapter.loadsOnce && byMark.has('') && has(byMark.get('') as Buffer, mutant)),
   };
 }

@@ -20,7 +20,7 @@ const scatter = ({ ordinal }: Mutant): number => (ordinal * 0.618_033_988_75) % 
 export function mostTelling(survey: Survey, test: Surveyed): Mutant[] {
   const far = memoize((file: string) => distance(survey.target, file));
   const ranked = survey.around(test).map((mutant) => {
-    const crowd = crowdOf(survey)(mutant) + (survey.reaches(mutant, test) ? 0 : 1) + (mutant.isWritten ? 1e5 : 0);
+    const crowd = crowdOf(survey)(mutant) + (survey.reaches(mutant, test) ? 0 : 1);
     // Code that only a few tests run is what those are about, wherever it lies.
     const isOwn = crowd <= 3 && survey.tests.length > 6;
     return { mutant, rank: (isOwn ? 0 : far(mutant.file)) * 1e6 + crowd + scatter(mutant) };
