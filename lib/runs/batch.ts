@@ -59,8 +59,10 @@ export function openBatch(
     return result;
   };
   const probe = (name: string): string => join(project.bundle, 'probes', name);
-  const runBuilt: Batch['runBuilt'] = (program) =>
-    project.runProgram({ ...program, env: { ...inherited, PWD: program.cwd, ...program.env, ...own.env } });
+  const runBuilt: Batch['runBuilt'] = async (program) =>
+    performance.now() > deadline
+      ? { outcome: 'not-started', exitCode: null, stdout: '', stderr: 'the time limit has passed' }
+      : project.runProgram({ ...program, env: { ...inherited, PWD: program.cwd, ...program.env, ...own.env } });
   const batch = { project, root, cwd, scratch, files, companions, settings: own, probe, run, runBuilt };
   return { batch, mentioned, endings };
 }

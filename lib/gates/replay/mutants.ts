@@ -11,6 +11,10 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { fileOf, type Trial } from './trial.ts';
 
+const MAX_FILES = 6;
+/** The commit hook gives up after this long. That can only leave an edit in doubt, so no later gate is stricter for it. */
+const SECONDS_AT_COMMIT = 45;
+
 /** What may act otherwise on another machine or day, where no run here can show it. */
 const SURROUNDINGS =
   /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
@@ -71,6 +75,13 @@ export async function verdictsByMutants(
     else open.push(change);
   }
   const olds = open.map(({ behavior }) => behavior);
+  if (adaptersOf(olds).size > MAX_FILES)
+    return [
+      ...revised,
+      ...open.map((change) =>
+        revise(change, { verdict: 'unknown', reason: 'too many test files are in doubt to try mutants on each' }),
+      ),
+    ];
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   if (before.length === 0) return revised;
@@ -103,8 +114,9 @@ export async function verdictsByMutants(
   try {
     // Code that only the old tests load is the first place to look for what the new ones miss.
     const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
-    const found = await withLab(project, mix, { targets: before }, (old) =>
-      withLab(project, head, { targets: after, sources }, (current) => compare({ old, current })),
+    const deadline = trial.sides.change.atCommit ? performance.now() + SECONDS_AT_COMMIT * 1000 : undefined;
+    const found = await withLab(project, mix, { targets: before, deadline }, (old) =>
+      withLab(project, head, { targets: after, sources, deadline }, (current) => compare({ old, current })),
     );
     return [...revised, ...found];
   } catch (error) {

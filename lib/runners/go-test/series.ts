@@ -99,6 +99,7 @@ export async function series(batch: Batch, trials: readonly Trial[]): Promise<Se
         env,
         timeoutSeconds: trial.seconds,
       });
+      if (result.outcome === 'not-started') return reports;
       const seconds = (performance.now() - since) / 1000;
       reports.set(
         trial,

@@ -46,6 +46,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       ]),
     );
   };
+  let isCutShort = false;
   const untried = new Set<string>();
   const attempts = new WeakMap<Order, Attempt>();
 
@@ -69,7 +70,10 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
   const missed = (order: Order, { events }: Ran): boolean =>
     !!about(order).mutant && !order.written && !events.some(({ reached }) => reached?.includes(order.mutant));
   const client: Client = {
-    costOf: (order) => (order.written ? 1 : 0) + (order.tests ? 0.04 : 0.03 + about(order).survey.seconds / 3),
+    costOf(order) {
+      const { survey, tests = survey.tests } = about(order);
+      return (order.written ? 1 : 0.04) + (survey.seconds * tests.length) / Math.max(1, survey.tests.length) / 2;
+    },
     maySeries: (order) => !about(order).survey.isAlone,
     // A mutant that was never reached broke nothing, and a whole file that misses what it once reached has stale modules.
     believes: (order, ran) => !missed(order, ran) || (!isFailure(order, ran) && order.tests !== undefined),
@@ -82,6 +86,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       else shelf.set(keyOf(about(order)), outcomeOf(survey, ran));
       bench.onRun(isFailure(order, ran) && !isUntried ? mutant : undefined);
     },
+    secondsLeft: () => (bench.deadline - performance.now()) / 1000,
     save: () => project.cache.flush(),
   };
 
@@ -107,6 +112,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
 
   return {
     untried,
+    isCutShort: () => isCutShort,
     flaky: () => new Set(surveys.flatMap(flakyIn)),
     async attempt(wanted: readonly Attempt[]): Promise<Map<Attempt, Result>> {
       // A series ends in a control of its own, and elsewhere one run with no mutant shows what is flaky.
@@ -123,6 +129,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
         open.map(([, attempt]) => orderFor(attempt)),
         client,
       );
+      isCutShort ||= client.secondsLeft() <= 0 && open.some(([key]) => !shelf.get(key));
       return new Map(
         wanted.flatMap((attempt) => {
           const result = resultOf(attempt);

@@ -23,12 +23,12 @@ export type Comparison =
  * The mutants for one file: for its first test, for each further one, and at most. `started` is for a runner that
  * starts anew for each. These are counts and not times, so that every machine gives one verdict.
  */
-const CAPS = { live: { first: 120, further: 20, most: 300 }, started: { first: 50, further: 10, most: 100 } };
-const MAX_MUTANTS = 900;
+const CAPS = { live: { first: 80, further: 15, most: 160 }, started: { first: 40, further: 10, most: 80 } };
+const MAX_MUTANTS = 500;
 /** The share that is spread over all that a test runs, and not taken from the top. */
 const SPREAD = 1 / 4;
 /** The largest share for those that each take a start or a build. */
-const DEAR = 1 / 15;
+const DEAR = 1 / 16;
 
 /** What the old test runs and the new one does not comes first. */
 function sampleFor({ old, current }: Pair, size: number, isShared: (mutant: Mutant) => boolean): Mutant[] {
@@ -103,6 +103,11 @@ export async function compareByMutants(
   const judge = (pair: Pair): Comparison => {
     const [{ old, current }, own] = [pair, noticed.get(pair)];
     if (!own) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
+    if (labs.old.isCutShort() || labs.current.isCutShort())
+      return {
+        verdict: 'unknown',
+        reason: 'its mutants take longer than a commit should wait; `troth check` tries them all',
+      };
     if (flaky.has(old.test.locator) || flaky.has(current.test.locator))
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (samples.get(pair)?.some(({ id }) => labs.old.untried.has(id) || labs.current.untried.has(id)))

@@ -30,6 +30,8 @@ export interface Lab {
   attempt(attempts: readonly Attempt[]): Promise<Map<Attempt, Result>>;
   /** The locators of the tests that have failed with no mutant on since their survey. */
   flaky(): Set<string>;
+  /** Whether the deadline has kept an attempt from running. */
+  isCutShort(): boolean;
 }
 
 export interface LabPlan {
@@ -38,6 +40,8 @@ export interface LabPlan {
   readonly only?: readonly Mutant[] | undefined;
   /** Source files to rewrite though no target imports them. */
   readonly sources?: readonly string[] | undefined;
+  /** No attempt goes on after this time of `performance.now()`. */
+  readonly deadline?: number | undefined;
   /** Told of each run that ends, with the mutant that it noticed. */
   onRun?(noticed?: Mutant): void;
 }
@@ -114,6 +118,7 @@ export async function withLab<T>(
     mutantsOf: (file) => byFile.get(file) ?? [],
     unused: switched.length + 1,
     scopeOf: (target) => (only ? digest(target.product.map((file) => switchedIn(file)).join(';')) : ''),
+    deadline: plan.deadline ?? Number.POSITIVE_INFINITY,
     onRun: plan.onRun ?? (() => {}),
   };
   try {

@@ -15,6 +15,7 @@ export interface Client {
   controlFor(target: Target): Order | undefined;
   isFailure(order: Order, ran: Ran): boolean;
   take(order: Order, ran: Ran, wasAlone: boolean): void;
+  secondsLeft(): number;
   /** Called whenever a runner has ended. */
   save(): void;
 }
@@ -58,7 +59,7 @@ export async function schedule(
       [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
     );
     const all = [...byFile].flatMap(([target, own]) => [...own, controls.get(target) ?? []].flat());
-    const results = await inSeries(lane, settings, all);
+    const results = await inSeries(lane, settings, all, client.secondsLeft());
     for (const [target, own] of byFile) {
       const control = controls.get(target);
       const after = control && results.get(control);
@@ -84,7 +85,7 @@ export async function schedule(
   await lanes.each(
     chunksOf(apart, (order) => client.costOf(order) + SECONDS.toIsolate),
     async (chunk, lane) => {
-      for (const [order, ran] of await inSeries(lane, settings, chunk, true))
+      for (const [order, ran] of await inSeries(lane, settings, chunk, client.secondsLeft(), true))
         if (!isBusy(ran) && client.believes(order, ran)) take(order, ran, true);
       client.save();
     },
@@ -94,6 +95,7 @@ export async function schedule(
   const together = (order: Order): unknown =>
     order.mutant === 0 || order.tests ? order : [runnerOf(order), order.mutant, order.bail].join();
   await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
+    if (client.secondsLeft() <= 0) return;
     for (const [order, ran] of await inOneRun(lane, settings, group))
       if (isBusy(ran)) busy.push(order);
       else take(order, ran, true);

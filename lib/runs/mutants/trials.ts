@@ -59,12 +59,17 @@ export async function inSeries(
   lane: Lane,
   settings: Settings,
   orders: readonly Order[],
+  secondsLeft: number,
   isolated = false,
 ): Promise<Map<Order, Ran>> {
+  if (secondsLeft <= 0) return new Map();
   const targets = [...new Set(orders.map(({ target }) => target))];
   const { adapter } = targets[0] as Target;
   const trials = orders.map((order, index) => planned(lane, { ...order, isolated }, index));
-  const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 60);
+  const seconds = Math.min(
+    secondsLeft,
+    trials.reduce((sum, trial) => sum + trial.seconds, 60),
+  );
   const reports = await withBatch(lane, settings, targets, { seconds }, async (batch) =>
     (await adapter.trials?.())?.series(batch, trials, adapter),
   );

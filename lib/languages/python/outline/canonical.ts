@@ -1,5 +1,6 @@
 import { child, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { misplacedAt } from './layout.ts';
+import { dottedName } from './nodes.ts';
 import { joinStrings } from './strings.ts';
 
 /** The shape of the tree says all that these do. */
@@ -85,6 +86,19 @@ function assignmentOf({ children }: SyntaxNode): SyntaxNode {
   return make('expression_statement', [{ ...assignment, start: keyword.start }]);
 }
 
+const isForTypes = (node: SyntaxNode, text: string): boolean =>
+  /^((typing|t)\.)?TYPE_CHECKING$/.test(dottedName(child(node, 'condition')) ?? '') &&
+  !/TYPE_CHECKING\s*(=|:.*=|['"])|\bas TYPE_CHECKING/.test(text);
+
+/** A class that only a type checker sees is a type, and its body never runs. */
+function withBareClasses(branch: SyntaxNode): SyntaxNode {
+  if (branch.field !== 'consequence') return branch;
+  const emptied = (part: SyntaxNode): SyntaxNode => (part.field === 'body' ? { ...part, children: [] } : part);
+  const bare = (each: SyntaxNode): SyntaxNode =>
+    each.type === 'class_definition' ? { ...each, children: each.children.map(emptied) } : each;
+  return { ...branch, children: branch.children.map(bare) };
+}
+
 function reshaped(raw: SyntaxNode, text: string, parent?: SyntaxNode): SyntaxNode {
   const { type } = raw;
   const below = (each: SyntaxNode): SyntaxNode => placed(reshaped(each, text, raw), each.field);
@@ -118,6 +132,8 @@ function reshaped(raw: SyntaxNode, text: string, parent?: SyntaxNode): SyntaxNod
         ...node,
         children: kept.filter((each) => each.type !== 'expression_statement' || each.children[0]?.type !== 'string'),
       };
+    case 'if_statement':
+      return isForTypes(node, text) ? { ...node, children: kept.map(withBareClasses) } : node;
     case 'class_definition':
       return { ...node, children: kept.filter((each) => each.field !== 'superclasses' || each.children.length > 0) };
     case 'with_clause':
