@@ -275,3 +275,10 @@ for (const [verdict, rows] of Object.entries(ROWS))
         assert.equal(found.verdict, verdict, `${found.verdict}: ${found.evidence}`);
       });
   });
+
+it('the body of a class that only a type checker sees is free, unless the file sets that flag itself', async () => {
+  const row = (flag) =>
+    `${flag}\nif TYPE_CHECKING:\n    class Shape:\n        rate = «1→0»\nelse:\n    class Shape: ...\ndef test_it():\n    assert total(Shape) == 30`;
+  assert.match((await verdictOf(row('from typing import TYPE_CHECKING'))).verdict, /^(untouched|same)$/);
+  assert.match((await verdictOf(row('TYPE_CHECKING = True'))).verdict, /^(unknown|weaker)$/);
+});
