@@ -1,3 +1,5 @@
+import { lineFinder } from '../base/line-ends.ts';
+import { nameOf } from '../base/paths.ts';
 import type { Outline } from './outline.ts';
 import type { SyntaxTree } from './tree.ts';
 
@@ -94,3 +96,20 @@ export const OTHER_OPERATORS: Readonly<Record<string, readonly (readonly [string
   '/': [['*', 'operator']],
   '%': [['*', 'operator']],
 };
+
+/** Gives, as a string in code, how a trial names the place of a check: `cart.test.js:12-14`. */
+export function placeSpeller(
+  { text }: SyntaxTree,
+  file: string,
+): (node: { readonly start: number; readonly end: number }) => string {
+  const lineOf = lineFinder(text);
+  return ({ start, end }) => JSON.stringify(`${nameOf(file)}:${lineOf(start)}-${lineOf(end)}`);
+}
+
+/** The lines of such a place, if it is in this file. */
+export function linesAt(place: string, file: string): number[] {
+  const [, name, first, last] = /^(.*):(\d+)-(\d+)$/s.exec(place) ?? [];
+  return name === nameOf(file)
+    ? Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index)
+    : [];
+}

@@ -48,10 +48,24 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.equal(status, 'blocked');
   });
 
+  for (const [way, last, reason] of [
+    ['never runs', '[].forEach(() => assert.ok(fare(65) < 6));', /a check of the new test never runs/],
+    ['cannot fail', 'assert.ok([fare(65) < 6]);', /its edited check at line 5 fails for none/],
+  ])
+    it(`stays in doubt if a check ${way}, though the others notice as much`, async () => {
+      const test = (check) =>
+        `it('has a limit', () => {\nassert.deepEqual([fare(64), fare(65)], [10, 5]);\n${check}\n});\n`;
+      const [status, verdict] = await judged(
+        mocha(test('assert.ok(fare(65) < 6);')).write({ [FILE]: HEAD + test(last) }),
+      );
+      assert.match(verdict, reason);
+      assert.equal(status, 'blocked');
+    });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));
-    assert.match(verdict, /^unknown: .*it now depends on `process.env`/);
+    assert.match(verdict, /^unknown: .*it gains `process.env`/);
     assert.equal(status, 'blocked');
   });
 

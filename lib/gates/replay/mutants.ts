@@ -9,6 +9,7 @@ import { type Lab, withLab } from '../../runs/mutants/lab.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
+import { outlinedText } from '../../runs/source-trees.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 const MAX_FILES = 6;
@@ -23,13 +24,16 @@ const SURROUNDINGS =
 const MARKS =
   /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@\w+$/g;
 
+/** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
+const LOOSE =
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
+
 /** The first such thing that an edit has more of than before. */
-async function asksAnew({ lines }: GuaranteeChange): Promise<string | undefined> {
-  const diff = (await lines?.()) ?? [];
+function asksAnew(diff: readonly string[]): string | undefined {
   const wordsIn = (sign: string): string[] =>
     diff
       .filter((line) => line.startsWith(sign))
-      .flatMap((line) => [SURROUNDINGS, MARKS].flatMap((words) => line.slice(2).match(words) ?? []));
+      .flatMap((line) => [SURROUNDINGS, MARKS, LOOSE].flatMap((words) => line.slice(2).match(words) ?? []));
   const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
   return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
 }
@@ -63,13 +67,15 @@ export async function verdictsByMutants(
   const { project, successorOf } = trial;
   const { head } = trial.sides.change;
   const [revised, open] = [[] as GuaranteeChange[], [] as GuaranteeChange[]];
+  const diffs = new Map<GuaranteeChange, readonly string[]>();
   for (const change of candidates.filter(isRewrite)) {
-    const word = await asksAnew(change);
+    diffs.set(change, (await change.lines?.()) ?? []);
+    const word = asksAnew(diffs.get(change) ?? []);
     if (word)
       revised.push(
         revise(change, {
           verdict: 'unknown',
-          reason: `it now depends on \`${word}\`, which no run here can vouch for`,
+          reason: `it gains \`${word}\`, which mutants cannot vouch for`,
         }),
       );
     else open.push(change);
@@ -98,7 +104,9 @@ export async function verdictsByMutants(
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
-      pairs.set({ old, current }, change);
+      const written = new Set(diffs.get(change)?.flatMap((line) => (line.startsWith('+') ? line.slice(1).trim() : [])));
+      const lines = outlinedText(head, current.survey.target.file).split('\n');
+      pairs.set({ old, current, isEdited: (line) => written.has(lines[line - 1]?.trim() ?? '') }, change);
       return [];
     });
     const found = await compareByMutants(

@@ -63,8 +63,13 @@ function reported({ file, events }: Trial, { stdout, stderr, exitCode }: Program
   const failed = tests.filter(({ outcome, row }) => outcome === 'failed' && row === undefined);
   // A test fails by a check or by a panic, and a panic ends the run.
   for (const { titles } of /^panic: /m.test(stderr) ? failed.slice(0, -1) : failed) {
-    const event: TrialEvent = { mark: titles[0] as string, checkFailed: true };
-    appendFileSync(events, `${JSON.stringify(event)}\n`);
+    const places = [...stdout.matchAll(/^\s+(\S+_test\.go):(\d+): /gm)].map(
+      ([, name, line]) => `${name}:${line}-${line}`,
+    );
+    const found = [undefined, ...new Set(places)].map(
+      (at): TrialEvent => ({ mark: titles[0] as string, checkFailed: true, at }),
+    );
+    appendFileSync(events, found.map((event) => `${JSON.stringify(event)}\n`).join(''));
   }
   return exitCode !== 0 && failed.length === 0 ? [...tests, failedFile(file, message)] : tests;
 }

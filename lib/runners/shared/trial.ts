@@ -32,6 +32,8 @@ export interface TrialEvent {
   readonly reached?: readonly number[] | undefined;
   /** How many more checks began. */
   readonly checks?: number | undefined;
+  /** The place of a check that began, or that failed where a failed check does not end its test. */
+  readonly at?: string | undefined;
   /** The steps of this test so far. */
   readonly steps?: number | undefined;
   /** A check found a wrong value, as against code that crashed while the check was under way. */

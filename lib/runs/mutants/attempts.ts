@@ -104,6 +104,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
     const flaky = flakyIn(attempt.survey);
     const steady = (locators: readonly string[]): string[] => locators.filter((each) => !flaky.includes(each));
     return {
+      ...outcome,
       checked: steady(outcome.checked),
       crashed: steady(outcome.crashed),
       end: control?.end ? undefined : outcome.end,

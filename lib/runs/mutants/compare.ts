@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
+import { linesAt } from '../../syntax/mutation.ts';
 import type { Attempt } from './attempts.ts';
 import type { Lab } from './lab.ts';
 import { type Mutant, rankOf } from './mutants.ts';
@@ -11,6 +12,8 @@ import { mostTelling } from './telling.ts';
 export interface Pair {
   readonly old: Subject;
   readonly current: Subject;
+  /** Whether the edit wrote this line of the new test's file. */
+  isEdited(line: number): boolean;
 }
 
 export type Comparison =
@@ -124,6 +127,21 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'no check of the old test fails for a mutant' };
     if (old.test.checks > 0 && !checks(after, current))
       return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
+    // Its other checks may notice all that an emptied one did, so each edited check has to show that it can fail.
+    if (current.test.idleChecks > old.test.idleChecks)
+      return { verdict: 'unknown', reason: 'a check of the new test never runs' };
+    const { file } = current.survey.target;
+    const isRewritten = current.test.places.some((place) => linesAt(place, file).some(pair.isEdited));
+    if (current.test.checks < old.test.checks && !isRewritten)
+      return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
+    const failing = new Set(
+      own.flatMap((mutant) => after(current, mutant)?.places ?? []).flatMap((place) => linesAt(place, file)),
+    );
+    const unproved = current.test.places
+      .map((place) => linesAt(place, file))
+      .find((lines) => lines.some(pair.isEdited) && !lines.some((line) => failing.has(line)));
+    if (unproved)
+      return { verdict: 'unknown', reason: `its edited check at line ${unproved[0]} fails for none of the mutants` };
     return { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 };
   };
   return new Map(pairs.map((pair) => [pair, judge(pair)]));

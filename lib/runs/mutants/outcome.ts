@@ -1,5 +1,6 @@
 import { perObject } from '../../base/collections.ts';
 import type { ReportedTest } from '../../runners/runner.ts';
+import type { TrialEvent } from '../../runners/shared/trial.ts';
 import { isTest } from '../verdict.ts';
 import { nameOf, type Survey, type Surveyed } from './survey.ts';
 import type { Ran } from './trials.ts';
@@ -9,6 +10,8 @@ export interface Outcome {
   /** The locators of the tests that a check of their own failed, and of those that failed in another way. */
   readonly checked: readonly string[];
   readonly crashed: readonly string[];
+  /** The places of the checks that may have failed. */
+  readonly places?: readonly string[] | undefined;
   /** The run as a whole went wrong. It is `invalid` if the mutant does not compile. */
   readonly end?: 'broken' | 'looped' | 'hung' | 'invalid' | undefined;
 }
@@ -24,6 +27,15 @@ const OF_A_CHECK = /^(Error: )?(\w*Assert\w*\b|assert |Failed: |expect|Expected 
 const testsByName = perObject(
   ({ tests }: Survey) => new Map(tests.flatMap((test) => test.names.map((name) => [name, test] as const))),
 );
+
+/** A failed check is the last that its test began, unless the runner names it. */
+function failedPlaces(events: readonly TrialEvent[], marks: ReadonlySet<string | undefined>): string[] {
+  const isStart = (event: TrialEvent): boolean => Object.keys(event).length === 1;
+  const own = events.filter((event) => (marks.has(event.mark) || marks.has(undefined)) && (event.at || isStart(event)));
+  return [
+    ...new Set(own.flatMap(({ at, checkFailed }, index) => (at && (checkFailed || !own[index + 1]?.at) ? at : []))),
+  ];
+}
 
 export function outcomeOf(survey: Survey, ran: Ran): Outcome {
   if ('end' in ran) return { ...NOTHING, end: ran.end };
@@ -45,6 +57,10 @@ export function outcomeOf(survey: Survey, ran: Ran): Outcome {
   }
   return {
     checked: [...checked],
+    places: failedPlaces(
+      ran.events,
+      new Set(survey.tests.filter(({ locator }) => checked.has(locator)).map(({ mark }) => mark)),
+    ),
     crashed: [...crashed].filter((each) => !checked.has(each)),
     end: isBroken ? 'broken' : undefined,
   };

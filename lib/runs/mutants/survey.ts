@@ -3,7 +3,7 @@ import { clipped, oneLine } from '../../base/output/words.ts';
 import { findTests, type Locator, locatorFor, spellLocator } from '../../languages/locator.ts';
 import { unspecified } from '../../records/specs.ts';
 import type { ReportedTest } from '../../runners/runner.ts';
-import { markOf } from '../../syntax/mutation.ts';
+import { linesAt, markOf } from '../../syntax/mutation.ts';
 import { type Outline, testCases } from '../../syntax/outline.ts';
 import { unknown } from '../fingerprint.ts';
 import { type TestVerdict, verdictsIn } from '../test-verdicts.ts';
@@ -21,6 +21,9 @@ export interface Surveyed {
   readonly mark?: string | undefined;
   /** How many checks it ran. */
   readonly checks: number;
+  /** The places of the checks that it ran, and how many of those in its text it did not. */
+  readonly places: readonly string[];
+  readonly idleChecks: number;
   /** Its text checks types, and nothing else. */
   readonly checksTypes?: true | undefined;
   /** Why it can vouch for nothing, in words that follow "it". */
@@ -111,12 +114,17 @@ export function surveyOf(
       const { unit, line, own, verdict } = test;
       const mark = [unit && marks.get(unit), own[0] && markOf(own[0].titles)].find((each) => each && byMark.has(each));
       const written = unit?.body?.checks ?? [];
+      const events = mark ? (byMark.get(mark) ?? []) : ran.events;
+      const places = [...new Set(events.flatMap(({ at }) => at ?? []))];
+      const run = new Set(places.flatMap((place) => linesAt(place, target.file)));
       return {
         locator,
         line,
         endLine: unit?.endLine,
         mark,
-        checks: (mark ? (byMark.get(mark) ?? []) : ran.events).reduce((sum, { checks = 0 }) => sum + checks, 0),
+        places,
+        idleChecks: written.filter((each) => !each.isStatic && !run.has(each.line)).length,
+        checks: events.reduce((sum, { checks = 0 }) => sum + checks, 0),
         checksTypes: (written.length > 0 && written.every(({ isStatic }) => isStatic)) || undefined,
         doubt: doubtOf(test),
         isRed: verdict === 'failed' || verdict === 'unverified' || undefined,

@@ -106,9 +106,9 @@ func Enter(name string) {
 }
 
 // Check stands before each check.
-func Check() {
+func Check(at string) {
 	if plan.Mutant == 0 {
-		write(event{"checks": 1})
+		write(event{"checks": 1, "at": at})
 	}
 }
 

@@ -22,6 +22,7 @@ export class Switch {
   /** Whether any product code has run in this thread. */
   hasRun = false;
   private mark = '';
+  private lastCheck = '';
   private steps = 0;
   private checks = 0;
   private hasLooped = false;
@@ -53,6 +54,7 @@ export class Switch {
 
   private moveTo(mark: string): void {
     this.flush();
+    this.lastCheck = '';
     [this.mark, this.steps, this.hasLooped, this.known] = [mark, 0, false, new Set()];
     if (this.plan.events) process.env[MARK_VARIABLE] = mark.replaceAll('\0', '');
   }
@@ -103,10 +105,12 @@ export class Switch {
 
   enter(mark: string): void {
     this.moveTo(mark);
-    if (this.plan.mutant === 0) this.flushSoon();
+    this.write({});
   }
 
-  check(): void {
+  check(at: string): void {
+    if (at !== this.lastCheck) this.write({ at });
+    this.lastCheck = at;
     if (this.plan.mutant !== 0) return;
     this.checks++;
     this.flushSoon();
@@ -118,8 +122,8 @@ export class Switch {
     return error;
   }
 
-  checking<T>(run: () => T): T {
-    this.check();
+  checking<T>(at: string, run: () => T): T {
+    this.check(at);
     try {
       return run();
     } catch (error) {

@@ -40,8 +40,7 @@ def enter(titles):
     _mark, _steps = " > ".join(titles), 0
     os.environ["TROTH_MARK"] = _mark
     known.clear()
-    if _mutant == 0:
-        _write()
+    _write()
 
 
 def wants(titles):
@@ -66,9 +65,8 @@ def on(number):
     return _mutant == number
 
 
-def check():
-    if _mutant == 0:
-        _write(checks=1)
+def check(at):
+    _write(checks=1, at=at)
 
 
 class _Settled:

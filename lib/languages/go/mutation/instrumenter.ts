@@ -1,4 +1,4 @@
-import type { Instrumenter, Splice } from '../../../syntax/mutation.ts';
+import { type Instrumenter, placeSpeller, type Splice } from '../../../syntax/mutation.ts';
 import { resolver } from '../../../syntax/scopes.ts';
 import { child, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { insertion, splicesIn } from '../../../syntax/weave.ts';
@@ -15,11 +15,12 @@ function testName(node: SyntaxNode | undefined): string | undefined {
 }
 
 /** A count before each statement that checks, and a mark where a test starts or goes on after `t.Parallel()`. */
-function testSplices(tree: SyntaxTree): Splice[] {
+function testSplices(tree: SyntaxTree, file: string): Splice[] {
   const root = reader.canonical(tree);
   const checks = new Set(
     checksIn({ ...tree, root, resolve: resolver(reader.bindings(root)) }, root).map(({ node }) => node.start),
   );
+  const placeOf = placeSpeller(tree, file);
   const counted = new Set<SyntaxNode>();
   const splices: Splice[] = [];
   splicesIn(
@@ -40,11 +41,11 @@ function testSplices(tree: SyntaxTree): Splice[] {
       return [];
     },
   );
-  return [...splices, ...[...counted].map(({ start }) => insertion(start, `${SWITCH}.Check();`))];
+  return [...splices, ...[...counted].map((node) => insertion(node.start, `${SWITCH}.Check(${placeOf(node)});`))];
 }
 
 export const instrumenter: Instrumenter = {
   grammar: 'go',
   product: (tree, file, numberOf, runtime) => withSwitch(tree, file, productSplices(tree, file, numberOf), runtime),
-  tests: (tree, file, _outline, runtime) => withSwitch(tree, file, testSplices(tree), runtime),
+  tests: (tree, file, _outline, runtime) => withSwitch(tree, file, testSplices(tree, file), runtime),
 };

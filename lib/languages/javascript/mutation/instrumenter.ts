@@ -10,5 +10,5 @@ export const instrumenter: Instrumenter = {
   product: (tree, file, numberOf, runtime) =>
     withSwitch(tree, file, splicesIn(tree, isSpared, wrapsBy(MUTATORS, tree, numberOf)), runtime),
   tests: (tree, file, outline, runtime) =>
-    withSwitch(tree, file, splicesIn(tree, isLifted, testMarker(tree, outline)), runtime),
+    withSwitch(tree, file, splicesIn(tree, isLifted, testMarker(tree, file, outline)), runtime),
 };

@@ -1,4 +1,4 @@
-import { markOf, type Splice, suiteMarkOf, UNTITLED } from '../../../syntax/mutation.ts';
+import { markOf, placeSpeller, type Splice, suiteMarkOf, UNTITLED } from '../../../syntax/mutation.ts';
 import { helperAround, type Outline, scopesOf, type Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { around, insertion, type Visitor, type Wrap } from '../../../syntax/weave.ts';
@@ -38,7 +38,8 @@ function holdsCheck(script: Script, root: SyntaxNode): boolean {
 }
 
 /** Gives what goes around a node of test code: a gate before each test, a mark in its callback, and a count of each check. */
-export function testMarker(tree: SyntaxTree, outline: Outline): Visitor<Wrap[]> {
+export function testMarker(tree: SyntaxTree, file: string, outline: Outline): Visitor<Wrap[]> {
+  const placeOf = placeSpeller(tree, file);
   const script = scriptOf({ ...tree, resolve: () => undefined });
   const titled = outline.units.filter(
     ({ role, title }) => title !== undefined && (role === 'test' || role === 'suite'),
@@ -69,14 +70,20 @@ export function testMarker(tree: SyntaxTree, outline: Outline): Visitor<Wrap[]> 
     if (mark && !isBlock) wraps.push(around(node, `(${SWITCH}.enter(${mark}),`, ')'));
     if (node.field === 'body' && isFunction(parent) && !isBlock && holdsCheck(script, node)) {
       const waits = findAll(node, isWait, isOwnLevel).length > 0;
-      wraps.push(waits ? around(node, `(${SWITCH}.check(),`, ')') : around(node, `${SWITCH}.checking(()=>(`, '))'));
+      wraps.push(
+        waits
+          ? around(node, `(${SWITCH}.check(${placeOf(node)}),`, ')')
+          : around(node, `${SWITCH}.checking(${placeOf(node)},()=>(`, '))'),
+      );
     }
     if (isTried(node) && holdsCheck(script, node))
-      wraps.push(around(node, ` try{${SWITCH}.check();`, `}catch($error){throw ${SWITCH}.failed($error)}`));
+      wraps.push(
+        around(node, ` try{${SWITCH}.check(${placeOf(node)});`, `}catch($error){throw ${SWITCH}.failed($error)}`),
+      );
     if (node.type === 'VariableDeclaration' && isStatementList(parent) && holdsCheck(script, node))
-      wraps.push({ open: [insertion(node.start, `;${SWITCH}.check();`)] });
+      wraps.push({ open: [insertion(node.start, `;${SWITCH}.check(${placeOf(node)});`)] });
     if (node.type === 'IfStatement' && checkAt(script, node, parent)) {
-      wraps.push(around(node, `{${SWITCH}.check();`, '}'));
+      wraps.push(around(node, `{${SWITCH}.check(${placeOf(node)});`, '}'));
       for (const each of findAll(node, ({ type }) => type === 'ThrowStatement', isOwnLevel))
         ownThrows.add(each.children[0]);
     }
