@@ -24,6 +24,10 @@ const SURROUNDINGS =
 const MARKS =
   /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@\w+$/g;
 
+/** What can run a check where its failure is lost. */
+const ASIDE =
+  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|try|catch|except|suppress|recover)\b|\btesting\.T\{/g;
+
 /** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
 const LOOSE =
   /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
@@ -33,7 +37,7 @@ function asksAnew(diff: readonly string[]): string | undefined {
   const wordsIn = (sign: string): string[] =>
     diff
       .filter((line) => line.startsWith(sign))
-      .flatMap((line) => [SURROUNDINGS, MARKS, LOOSE].flatMap((words) => line.slice(2).match(words) ?? []));
+      .flatMap((line) => [SURROUNDINGS, MARKS, ASIDE, LOOSE].flatMap((words) => line.slice(2).match(words) ?? []));
   const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
   return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
 }
@@ -106,7 +110,10 @@ export async function verdictsByMutants(
       if (typeof current === 'string') return unknown(`the new test ${current}`);
       const written = new Set(diffs.get(change)?.flatMap((line) => (line.startsWith('+') ? line.slice(1).trim() : [])));
       const lines = outlinedText(head, current.survey.target.file).split('\n');
-      pairs.set({ old, current, isEdited: (line) => written.has(lines[line - 1]?.trim() ?? '') }, change);
+      pairs.set(
+        { old, current, editAt: (line) => [lines[line - 1]?.trim() ?? ''].find((text) => written.has(text)) },
+        change,
+      );
       return [];
     });
     const found = await compareByMutants(

@@ -12,8 +12,8 @@ import { mostTelling } from './telling.ts';
 export interface Pair {
   readonly old: Subject;
   readonly current: Subject;
-  /** Whether the edit wrote this line of the new test's file. */
-  isEdited(line: number): boolean;
+  /** The text of a line of the new test's file, if the edit wrote such a line. */
+  editAt(line: number): string | undefined;
 }
 
 export type Comparison =
@@ -131,7 +131,9 @@ export async function compareByMutants(
     if (current.test.idleChecks > old.test.idleChecks)
       return { verdict: 'unknown', reason: 'a check of the new test never runs' };
     const { file } = current.survey.target;
-    const isRewritten = current.test.places.some((place) => linesAt(place, file).some(pair.isEdited));
+    const isRewritten = current.test.places.some((place) =>
+      linesAt(place, file).some((line) => /\w/.test(pair.editAt(line) ?? '')),
+    );
     if (current.test.checks < old.test.checks && !isRewritten)
       return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
     const failing = new Set(
@@ -139,7 +141,7 @@ export async function compareByMutants(
     );
     const unproved = current.test.places
       .map((place) => linesAt(place, file))
-      .find((lines) => lines.some(pair.isEdited) && !lines.some((line) => failing.has(line)));
+      .find((lines) => lines.some(pair.editAt) && !lines.some((line) => failing.has(line)));
     if (unproved)
       return { verdict: 'unknown', reason: `its edited check at line ${unproved[0]} fails for none of the mutants` };
     return { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 };
