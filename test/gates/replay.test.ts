@@ -355,7 +355,7 @@ describe('the replay', () => {
         assert.deepEqual(verdictsOf(report), verdicts, told);
         assert.equal(
           report.status,
-          verdicts.every((verdict) => /^(same|stronger)$/.test(verdict)) ? 'pass' : 'blocked',
+          verdicts.every((verdict) => /^(same|stronger|equivalent)$/.test(verdict)) ? 'pass' : 'blocked',
           told,
         );
         if (shown) assert.match(told, shown);
