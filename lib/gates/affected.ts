@@ -17,7 +17,7 @@ export interface Affected {
 
 async function choose(project: Project, change: Change): Promise<Affected> {
   const [specified, suite] = [await followedBehaviors(project, change), await guardedSuite(project, change)];
-  const runnable = specified.filter((each) => each.state === 'accepted' && isRunnable(each));
+  const runnable = specified.filter(isRunnable);
   return {
     specified,
     suite,

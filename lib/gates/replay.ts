@@ -14,15 +14,10 @@ async function runsNoTests(project: Project, { base, head }: Change): Promise<bo
   return sides.every(({ gates }) => gates?.behaviors === 'off');
 }
 
-/** The guarded test files that a change may affect, with their adapters. */
-async function reachedFiles(project: Project, change: Change): Promise<Map<string, string>> {
+/** The guarded test files that a change may affect. */
+async function reachedFiles(project: Project, change: Change): Promise<string[]> {
   const { behaviors, files } = await affectedBy(project, change);
-  return new Map(
-    [...files.reasons.keys(), ...behaviors.reasons.keys()].map(({ test, adapter }) => [
-      test?.file as string,
-      adapter as string,
-    ]),
-  );
+  return [...new Set([...files.reasons.keys(), ...behaviors.reasons.keys()].flatMap(({ test }) => test?.file ?? []))];
 }
 
 /** Adds to the verdicts of reading, and corrects them, by running tests. Most changes need no run. */
@@ -37,7 +32,7 @@ export async function withReplay(project: Project, change: Change, read: Guarant
       ? await (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read)
       : asRead;
   const reached = await reachedFiles(project, change);
-  return reached.size > 0
+  return reached.length > 0
     ? (await import('./replay/emptied.ts')).withEmptied(project, change, reached, judged)
     : judged;
 }

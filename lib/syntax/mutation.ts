@@ -66,9 +66,13 @@ export const suiteMarkOf = (titles: readonly string[]): string => markOf([...tit
 /** The mark of any test whose titles its text does not give, as when a helper registers it. */
 export const UNTITLED = '?';
 
-/** The numbers next to a number. */
-export const neighboursOf = (value: number): string[] =>
-  [1, -1].map((step) => Number((value + step).toPrecision(15))).map((each) => (each < 0 ? `(${each})` : String(each)));
+/** The numbers next to a number. With `isFloat`, a whole one is written with its point. */
+export const neighboursOf = (value: number, isFloat = false): string[] =>
+  [1, -1].map((step) => {
+    const near = Number((value + step).toPrecision(15));
+    const text = isFloat ? String(near).replace(/^-?\d+$/, '$&.0') : String(near);
+    return near < 0 ? `(${text})` : text;
+  });
 
 /** What may stand for each operator that the languages share. */
 export const OTHER_OPERATORS: Readonly<Record<string, readonly (readonly [string, MutationKind])[]>> = {

@@ -1,12 +1,11 @@
 import { groupBy } from '../../base/collections.ts';
-import { TrothError } from '../../base/errors.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
 import { count, sample } from '../../base/output/words.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import { languageOf, testsOf } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
 import { codeReader, readOutlines } from '../../languages/outlines.ts';
-import { type Behavior, loadSpecs } from '../../records/specs.ts';
+import { loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import { deriveLazily } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
@@ -71,38 +70,15 @@ function lossOf(old: Surveyed | undefined, current: Surveyed | undefined): strin
   return `it had ${old.rows.length} cases before this change, and has ${current.rows.length} now${lost.length > 0 ? `: gone is ${sample(lost, 3)}` : ''}`;
 }
 
-/** Gives each of some tests as a run with no mutants shows it. */
-async function surveyed(
-  project: Project,
-  snapshot: Snapshot,
-  tests: readonly Behavior[],
-): Promise<(test: Behavior) => Surveyed | undefined> {
-  const [{ withLab }, { targetsFor }] = [
-    await import('../../runs/mutants/lab.ts'),
-    await import('../../runs/mutants/targets.ts'),
-  ];
-  const targets = await targetsFor(
-    project,
-    snapshot,
-    new Map(tests.map(({ test, adapter }) => [test?.file as string, adapter as string])),
-  );
-  const surveys = await withLab(project, snapshot, { targets, only: [] }, async (lab) => lab.surveys).catch((error) => {
-    // A build that fails is told by the behaviors gate.
-    if (error instanceof TrothError) return [];
-    throw error;
-  });
-  return ({ test }) => surveys.find(({ target }) => target.file === test?.file)?.find(test);
-}
-
 /** Calls `weaker` each test that runs no check now, or has fewer cases. `reached` are the head's files that the change affects. */
 export async function withEmptied(
   project: Project,
   change: Change,
-  reached: ReadonlyMap<string, string>,
+  reached: readonly string[],
   judged: Replayed,
 ): Promise<Replayed> {
   const { base, head } = change;
-  const stretches = await stretchesIn(project, head, [...reached.keys()]);
+  const stretches = await stretchesIn(project, head, reached);
   const outlines = await readOutlines(project, head, stretches.keys());
   const risky = [...outlines].filter(([file, outline]) =>
     testCases(outline).some((test) => riskOf(test, stretches.get(file) ?? [])),
@@ -138,22 +114,23 @@ export async function withEmptied(
     return risk ? { behavior, successor, risk, file, line: test.unit.line } : [];
   });
   if (suspects.length === 0) return judged;
+  const { surveyed } = await import('../../runs/mutants/subjects.ts');
   const now = await surveyed(
     project,
     head,
     suspects.map(({ successor }) => successor),
+    [],
   );
-  const open = suspects.filter(({ successor, risk }) => risk === 'rows' || now(successor)?.checks === 0);
-  const before =
-    open.length > 0
-      ? await surveyed(
-          project,
-          await withReadableSettings(project, base),
-          open.map(({ behavior }) => behavior),
-        )
-      : undefined;
+  const open = suspects.filter(({ successor, risk }) => risk === 'rows' || now(successor)?.test.checks === 0);
+  if (open.length === 0) return judged;
+  const before = await surveyed(
+    project,
+    await withReadableSettings(project, base),
+    open.map(({ behavior }) => behavior),
+    [],
+  );
   const emptied = open.flatMap(({ risk: _, ...about }): GuaranteeChange[] => {
-    const evidence = lossOf(before?.(about.behavior), now(about.successor));
+    const evidence = lossOf(before(about.behavior)?.test, now(about.successor)?.test);
     return evidence
       ? [{ ...about, verdict: 'weaker', rule: 'test-changed', message: 'what its test runs on changed', evidence }]
       : [];

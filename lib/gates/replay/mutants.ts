@@ -7,6 +7,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Comparison, compareByMutants, type Pair } from '../../runs/mutants/compare.ts';
 import { type Lab, withLab } from '../../runs/mutants/lab.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
+import { adaptersOf } from '../../runs/mutants/subjects.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
@@ -41,9 +42,6 @@ function asksAnew(diff: readonly string[]): string | undefined {
   const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
   return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
 }
-
-const adaptersOf = (tests: readonly Behavior[]): Map<string, string> =>
-  new Map(tests.map((test) => [fileOf(test), test.adapter as string]));
 
 function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
@@ -93,8 +91,8 @@ export async function verdictsByMutants(
       ),
     ];
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
-  const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   if (before.length === 0) return revised;
+  const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
   async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {

@@ -1,4 +1,3 @@
-import { TrothError } from '../../base/errors.ts';
 import { uncheckingTests } from '../../guarantees/unchecking.ts';
 import { findTests } from '../../languages/locator.ts';
 import { isTestCode } from '../../languages/test-files.ts';
@@ -28,24 +27,10 @@ export async function idleAmong(
       : [];
   });
   if (suspects.length === 0 || !project.repository) return new Set();
-  const [{ withLab }, { targetsFor }] = [
-    await import('../../runs/mutants/lab.ts'),
-    await import('../../runs/mutants/targets.ts'),
-  ];
-  const targets = await targetsFor(
-    project,
-    snapshot,
-    new Map(suspects.map(({ test, adapter }) => [test?.file as string, adapter as string])),
-  );
-  const surveys = await withLab(project, snapshot, { targets }, async (lab) => lab.surveys).catch((error) => {
-    // Doubt is no reason to hold a test back.
-    if (error instanceof TrothError) return [];
-    throw error;
-  });
+  const subjectOf = await (await import('../../runs/mutants/subjects.ts')).surveyed(project, snapshot, suspects);
   return new Set(
-    suspects.filter(({ test: locator }) => {
-      const survey = surveys.find(({ target }) => target.file === locator?.file);
-      const test = survey?.find(locator);
+    suspects.filter((behavior) => {
+      const { survey, test } = subjectOf(behavior) ?? {};
       return test && !test.doubt && test.checks === 0 && survey?.reachedBy(test).length === 0;
     }),
   );

@@ -179,9 +179,9 @@ def _traced(frame, _event, _arg):
 
 
 def _trace(is_on):
+    """Before Python 3.12, watching calls halves the speed of all code, so it is on only while a test runs."""
     if IS_TRIAL:
         return
-    """Before Python 3.12, watching calls halves the speed of all code, so it is on only while a test runs."""
     if not MONITORING:
         sys.settrace(_traced if is_on else None)
 

@@ -5,7 +5,7 @@ import { insertion, splicesIn } from '../../../syntax/weave.ts';
 import { checksIn } from '../outline/checks.ts';
 import { reader } from '../outline/dialect.ts';
 import { callOf, TEST_NAME } from '../outline/nodes.ts';
-import { isStatementList } from './mutators.ts';
+import { statementAt } from './mutators.ts';
 import { productSplices } from './product.ts';
 import { SWITCH, withSwitch } from './switch.ts';
 
@@ -33,10 +33,7 @@ function testSplices(tree: SyntaxTree, file: string): Splice[] {
       if (name && node.type === 'expression_statement' && callOf(node.children[0] as SyntaxNode).method === 'Parallel')
         splices.push(insertion(node.end, enter));
       if (!checks.has(node.start) || !/^(call_expression|if_statement|\w+_case)$/.test(node.type)) return [];
-      const statement = [node, ...above].find((each, index) => {
-        const list = above[index];
-        return each.field === '' && each.type !== 'statement_list' && list && isStatementList(list);
-      });
+      const statement = statementAt(node, above);
       if (statement) counted.add(statement);
       return [];
     },

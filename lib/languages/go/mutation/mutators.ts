@@ -15,11 +15,18 @@ const replaced = ({ start, end }: SyntaxNode, kind: MutationKind, put: string, g
   gist,
 });
 
-export const isStatementList = ({ type }: SyntaxNode): boolean => /^(block|statement_list)$|_case$/.test(type);
+const isStatementList = ({ type }: SyntaxNode): boolean => /^(block|statement_list)$|_case$/.test(type);
 const statementsIn = (block: SyntaxNode | undefined): SyntaxNode[] =>
   partsOf(block).flatMap((each) => (each.type === 'statement_list' ? partsOf(each) : each));
 const isText = (node: SyntaxNode): boolean =>
   node.type === 'binary_expression' ? node.children.some(isText) : node.type.endsWith('string_literal');
+
+/** The innermost statement that a node is or lies in. */
+export const statementAt = (node: SyntaxNode, above: readonly SyntaxNode[]): SyntaxNode | undefined =>
+  [node, ...above].find((each, index) => {
+    const list = above[index];
+    return each.field === '' && each.type !== 'statement_list' && list && isStatementList(list);
+  });
 
 const LOGGER = /(^|[a-z])(s?log|[lL]ogger)$/;
 
@@ -104,9 +111,7 @@ const literal: Mutator = (node) => {
   if (type === 'true' || type === 'false') return [replaced(node, 'boolean', type === 'true' ? 'false' : 'true')];
   if (type.endsWith('string_literal')) return [replaced(node, 'string', value.length === 2 ? '"troth"' : '""')];
   if (!/^(int|float)_literal$/.test(type) || !/^(0|[1-9]\d{0,14})(\.\d+)?$/.test(value)) return [];
-  const spelled = (each: string): string =>
-    type === 'float_literal' ? each.replace(/^(\(?-?\d+)(\)?)$/, '$1.0$2') : each;
-  return neighboursOf(Number(value)).map((each) => replaced(node, 'number', spelled(each)));
+  return neighboursOf(Number(value), type === 'float_literal').map((each) => replaced(node, 'number', each));
 };
 
 export const MUTATORS: readonly Mutator[] = [emptied, removed, returned, condition, binary, negation, literal];

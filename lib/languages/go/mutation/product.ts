@@ -5,7 +5,7 @@ import type { Mutation, NumberOf, Splice } from '../../../syntax/mutation.ts';
 import { child, findAll, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { around, insertion, splicesIn, type Visitor, type Wrap, woven } from '../../../syntax/weave.ts';
 import { callOf, FUNCTION } from '../outline/nodes.ts';
-import { isSpared, isStatementList, MUTATORS } from './mutators.ts';
+import { isSpared, MUTATORS, statementAt } from './mutators.ts';
 import { copyOf, fencesIn, SWITCH } from './switch.ts';
 
 // With no types to go by, a switch cannot stand in an expression. So each mutant has its own copy of its statement, or
@@ -59,12 +59,8 @@ function placesIn(tree: SyntaxTree, numberOf: NumberOf): Places {
   splicesIn(tree, isSpared, (node, above) => {
     const [parent] = above;
     for (const found of parent ? MUTATORS.flatMap((mutator) => mutator(node, parent, textOf)) : []) {
-      const chain = [node, ...above];
       const body = child(above.find(isFunction), 'body');
-      const statement = chain.find((each, index) => {
-        const list = chain[index + 1];
-        return each.field === '' && each.type !== 'statement_list' && list && isStatementList(list);
-      });
+      const statement = statementAt(node, above);
       const isAlone = statement && found.kind !== 'function' && !declares(statement);
       if (body && !isAlone && found.kind !== 'function' && recovers(body)) continue;
       const mutation: Mutation = body ? found : { ...found, isWritten: true };

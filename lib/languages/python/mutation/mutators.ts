@@ -92,8 +92,7 @@ const literal: Mutator = (site) => {
   }
   const number = type === 'integer' || type === 'float' ? Number(value.replaceAll('_', '')) : Number.NaN;
   if (!(number <= Number.MAX_SAFE_INTEGER)) return undefined;
-  const spelled = (each: string): string => (type === 'float' ? each.replace(/^(\(?-?\d+)(\)?)$/, '$1.0$2') : each);
-  return values(site, 'number', neighboursOf(number).map(spelled));
+  return values(site, 'number', neighboursOf(number, type === 'float'));
 };
 
 const workOf = (body: SyntaxNode | undefined): SyntaxNode[] =>
