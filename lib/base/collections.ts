@@ -51,6 +51,14 @@ export function once<V>(compute: () => V): () => V {
   return () => remembered(undefined);
 }
 
+/** As `Promise.all`, but a failure is thrown only when nothing is under way any more. */
+export async function allOf<const T extends readonly unknown[]>(
+  jobs: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}
+
 /** Neighbours in groups of at most `limit` in size. A larger item stands alone. */
 export function inGroups<T>(items: readonly T[], limit: number, sizeOf: (item: T) => number): T[][] {
   const groups: T[][] = [[]];

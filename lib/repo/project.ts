@@ -13,6 +13,8 @@ export interface Program {
   readonly env: Environment;
   readonly input?: string;
   readonly timeoutSeconds: number;
+  /** Stops it sooner, as the time limit would. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface ProgramResult {

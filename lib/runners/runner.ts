@@ -92,6 +92,8 @@ export interface Trials {
   series(batch: Batch, trials: readonly Trial[], runner: Runner): Promise<SeriesReport>;
   /** Set if it can keep a trial of a series `isolated`, at less cost than a `run`. */
   readonly isolates?: boolean;
+  /** Set if its runner waits for the next series of the same batch. */
+  readonly stays?: boolean;
   /** Takes the mutants that do not compile out of some rewritten files, and gives their numbers. */
   sift?(batch: Batch, sources: readonly string[]): Promise<number[]>;
 }

@@ -78,7 +78,8 @@ export const NO_SHELL = {
 } satisfies Partial<Options>;
 
 /** Runs a program in a process group of its own, and leaves none of that group behind. */
-export async function runProgram({ command, args, cwd, env, input, timeoutSeconds }: Program): Promise<ProgramResult> {
+export async function runProgram(program: Program): Promise<ProgramResult> {
+  const { command, args, cwd, env, input, timeoutSeconds, signal } = program;
   const started = $({
     ...NO_SHELL,
     cwd,
@@ -98,15 +99,15 @@ export async function runProgram({ command, args, cwd, env, input, timeoutSecond
 
   // zx's own time limit looks for a program's children with `ps`, which may be absent too.
   let timedOut = false;
-  const timer = setTimeout(
-    () => {
-      timedOut = true;
-      if (child) stop(child);
-    },
-    Math.min(timeoutSeconds * 1000, 2 ** 31 - 1),
-  );
+  const giveUp = (): void => {
+    timedOut = true;
+    if (child) stop(child);
+  };
+  const timer = setTimeout(giveUp, signal?.aborted ? 0 : Math.min(timeoutSeconds * 1000, 2 ** 31 - 1));
+  signal?.addEventListener('abort', giveUp);
   const { exitCode, stdout, stderr, cause } = await started;
   clearTimeout(timer);
+  signal?.removeEventListener('abort', giveUp);
   if (cause) return { outcome: 'not-started', exitCode, stdout, stderr: errorMessage(cause) };
   return { outcome: timedOut ? 'timed-out' : 'exited', exitCode, stdout, stderr };
 }

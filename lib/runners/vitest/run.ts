@@ -58,9 +58,10 @@ export async function series(batch: Batch, trials: readonly Trial[], runner: Run
   const installed = findInstalled(batch.cwd, 'vitest');
   if (!installed || Number.parseInt(readManifest(installed).version ?? '0', 10) < 3) return new Map();
   const { env, flags } = startOf(batch, runner, installed, 'vitest-series-setup.mjs');
-  return runSeries(batch, trials, (files, own) =>
-    batch.run(NODE, [batch.probe('vitest-series.mjs'), ...flags], { ...env, ...own }, files),
-  );
+  const start = (files: string[], own: Record<string, string>) =>
+    batch.run(NODE, [batch.probe('vitest-series.mjs'), ...flags], { ...env, ...own }, files);
+  return runSeries(batch, trials, start, true);
 }
 
 export const isolates = true;
+export const stays = true;

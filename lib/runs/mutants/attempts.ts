@@ -72,7 +72,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
   const client: Client = {
     costOf(order) {
       const { survey, tests = survey.tests } = about(order);
-      return (order.written ? 1 : 0.04) + (survey.seconds * tests.length) / Math.max(1, survey.tests.length) / 2;
+      return (order.written ? 1 : 0.015) + (survey.seconds * tests.length) / Math.max(1, survey.tests.length) / 2;
     },
     maySeries: (order) => !about(order).survey.isAlone,
     // A mutant that was never reached broke nothing, and a whole file that misses what it once reached has stale modules.

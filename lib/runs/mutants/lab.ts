@@ -9,14 +9,14 @@ import { outputOf } from '../../runners/shared/reports.ts';
 import { timeLimit } from '../batch.ts';
 import { runSteps } from '../build.ts';
 import { type Attempt, attempter, type Result } from './attempts.ts';
+import { withBatch } from './batches.ts';
 import type { Bench } from './bench.ts';
 import { type Lane, openLanes } from './lanes.ts';
 import { type Mutant, mutantsIn } from './mutants.ts';
 import { rewritten } from './rewrite.ts';
 import type { Survey } from './survey.ts';
 import { surveyAll } from './surveys.ts';
-import type { Target } from './targets.ts';
-import { withBatch } from './trials.ts';
+import { runnerOf, type Target } from './targets.ts';
 
 /** Some test files, ready to be run with any one mutant on. */
 export interface Lab {
@@ -79,7 +79,7 @@ export async function withLab<T>(
   );
   const invalid = new Set(invalidShelf.get(wholeKey));
   async function prepare(lane: Lane): Promise<void> {
-    const groups = [...groupBy(targets, ({ adapter, folder }) => `${adapter.name}\0${folder}`).values()];
+    const groups = [...groupBy(targets, runnerOf).values()];
     for (const steps of new Set(targets.map(({ builds }) => JSON.stringify(builds)))) {
       const failed = await runSteps(lane.project, lane.root, JSON.parse(steps), timeLimit(settings));
       if (failed)
@@ -129,6 +129,28 @@ export async function withLab<T>(
   } finally {
     await lanes.close();
   }
+}
+
+/** Two labs, whose surveys run side by side. */
+export async function withLabs<T>(
+  project: Project,
+  first: readonly [Snapshot, LabPlan],
+  second: readonly [Snapshot, LabPlan],
+  use: (first: Lab, second: Lab) => Promise<T>,
+): Promise<T> {
+  let lend = (_lab: Lab): void => {};
+  const lent = new Promise<Lab>((resolve) => {
+    lend = resolve;
+  });
+  const using = withLab(project, ...first, async (lab) =>
+    use(lab, await Promise.race([lent, lending as Promise<never>])),
+  );
+  const lending: Promise<unknown> = withLab(project, ...second, (lab) => {
+    lend(lab);
+    return using;
+  });
+  await Promise.allSettled([using, lending]);
+  return using;
 }
 
 async function needsCompiler(targets: readonly Target[]): Promise<boolean> {

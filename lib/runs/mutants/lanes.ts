@@ -1,9 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { allOf } from '../../base/collections.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { withBuildCopy } from '../copy/checkout.ts';
+import type { Staying } from './batches.ts';
 
 /** A copy of the rewritten project, in which one runner works at a time. */
 export interface Lane {
@@ -14,16 +16,48 @@ export interface Lane {
   readonly folder: string;
   /** When it was opened. */
   readonly since: number;
+  /** The batch whose runner waits here for its next series. */
+  staying?: Staying | undefined;
 }
 
 export interface Lanes {
   /** Does some jobs, side by side where there are several. */
   each<Job>(jobs: readonly Job[], work: (job: Job, lane: Lane) => Promise<void>): Promise<void>;
+  /** Does a job while no other lane of any lab works or keeps a runner. */
+  alone(work: (lane: Lane) => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 
 /** Each has a copy of the project and a runner of its own. */
 export const MAX_LANES = Math.min(availableParallelism(), 8);
+
+/** Of all the labs of this process: the lanes, the jobs under way, and the last job that must be alone. */
+const everyLane = new Set<Lane>();
+const underWay = new Set<Promise<unknown>>();
+let solo: Promise<unknown> = Promise.resolve();
+
+async function withOthers(work: () => Promise<void>): Promise<void> {
+  for (let awaited: unknown; awaited !== solo; await awaited) awaited = solo;
+  const job = work();
+  underWay.add(job);
+  await job.finally(() => underWay.delete(job));
+}
+
+function withNoOther(work: () => Promise<void>): Promise<void> {
+  const job = solo.then(async () => {
+    await Promise.allSettled(underWay);
+    await Promise.all([...everyLane].map(vacate));
+    await work();
+  });
+  solo = job.catch(() => {});
+  return job;
+}
+
+export async function vacate(lane: Lane): Promise<void> {
+  const { staying } = lane;
+  lane.staying = undefined;
+  await staying?.close();
+}
 
 /** No copy is made before a job needs it. `prepare` is called once in each. */
 export function openLanes(
@@ -43,7 +77,7 @@ export function openLanes(
       const holding = withBuildCopy(project, rewritten, async (root, runProgram) => {
         // Beside the copy, so that what a stopped run leaves is cleared with it.
         const top = resolve(root, requireRepository(project).prefix.replace(/[^/]+/g, '..'));
-        const lane = {
+        const lane: Lane = {
           project: { ...project, runProgram },
           root,
           folder: join(dirname(top), 'trials'),
@@ -52,8 +86,11 @@ export function openLanes(
         rmSync(lane.folder, { recursive: true, force: true });
         mkdirSync(lane.folder);
         await prepare(lane);
+        everyLane.add(lane);
         opened(lane);
         await released;
+        everyLane.delete(lane);
+        await vacate(lane);
         rmSync(lane.folder, { recursive: true, force: true });
       });
       copies.push(holding.catch(failed));
@@ -66,9 +103,14 @@ export function openLanes(
       const workers = Array.from({ length: Math.min(MAX_LANES, jobs.length) }, async (_, index) => {
         lanes[index] ??= open();
         const lane = await lanes[index];
-        for (const job of waiting) await work(job, lane);
+        for (const job of waiting) await withOthers(() => work(job, lane));
       });
-      for (const result of await Promise.allSettled(workers)) if (result.status === 'rejected') throw result.reason;
+      await allOf(workers);
+    },
+    async alone(work) {
+      lanes[0] ??= open();
+      const lane = await lanes[0];
+      await withNoOther(() => work(lane));
     },
     async close() {
       release();

@@ -1,7 +1,7 @@
 import type { Settings } from '../../../schemas/settings.ts';
 import { groupBy, inGroups } from '../../base/collections.ts';
 import { type Lanes, MAX_LANES } from './lanes.ts';
-import type { Target } from './targets.ts';
+import { runnerOf, type Target } from './targets.ts';
 import { inOneRun, inSeries, type Order, type Ran } from './trials.ts';
 
 /** What the scheduler must know of some orders, and what it tells. */
@@ -26,14 +26,16 @@ const MAX_ORDERS = 400;
 /** Another lane has the same port. */
 const IS_BUSY = /EADDRINUSE|[aA]ddress already in use/;
 
-const runnerOf = ({ target }: Order): string => `${target.adapter.name}\0${target.folder}`;
-const isBusy = (ran: Ran): boolean => 'tests' in ran && ran.tests.some(({ message = '' }) => IS_BUSY.test(message));
+const isBusy = (ran: Ran): boolean =>
+  'tests' in ran
+    ? ran.tests.some(({ message = '' }) => IS_BUSY.test(message))
+    : 'failure' in ran && IS_BUSY.test(ran.detail?.join() ?? '');
 
 function chunksOf(orders: readonly Order[], costOf: Client['costOf']): Order[][] {
   const total = orders.reduce((sum, order) => sum + costOf(order), 0);
   const shares = Math.ceil(total / SECONDS.most / MAX_LANES) * MAX_LANES;
   const limit = Math.max(SECONDS.least, (total / shares) * 1.1);
-  return [...groupBy(orders, runnerOf).values()].flatMap((own) =>
+  return [...groupBy(orders, ({ target }) => runnerOf(target)).values()].flatMap((own) =>
     inGroups([...groupBy(own, ({ target }) => target).values()].flat(), limit, (order) =>
       Math.max(costOf(order), limit / MAX_ORDERS),
     ),
@@ -93,7 +95,7 @@ export async function schedule(
 
   const rest = [...open];
   const together = (order: Order): unknown =>
-    order.mutant === 0 || order.tests ? order : [runnerOf(order), order.mutant, order.bail].join();
+    order.mutant === 0 || order.tests ? order : [runnerOf(order.target), order.mutant, order.bail].join();
   await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
     if (client.secondsLeft() <= 0) return;
     for (const [order, ran] of await inOneRun(lane, settings, group))
@@ -101,7 +103,8 @@ export async function schedule(
       else take(order, ran, true);
     client.save();
   });
-  await lanes.each(busy.length > 0 ? [busy] : [], async (all, lane) => {
-    for (const order of all) for (const [, ran] of await inOneRun(lane, settings, [order])) take(order, ran, true);
-  });
+  for (const order of busy)
+    await lanes.alone(async (lane) => {
+      for (const [, ran] of await inOneRun(lane, settings, [order])) take(order, ran, true);
+    });
 }

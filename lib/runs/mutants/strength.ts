@@ -18,8 +18,11 @@ export interface Strength {
   readonly proof?: Mutant | undefined;
 }
 
-/** For one test. A test that ran no check that troth knows gets a few, in case it has another kind. */
-const MAX_MUTANTS = { checking: 400, unchecking: 8 };
+/**
+ * For one test. Only `all` of its mutants can show it hollow, so of more than that just the `nearest` are tried. A test
+ * that ran no check that troth knows gets a few, in case it has another kind.
+ */
+const MAX_MUTANTS = { all: 400, nearest: 100, unchecking: 8 };
 const GROWTH = 4;
 
 /** Tries mutants on each test until one of its own checks fails. */
@@ -29,7 +32,8 @@ export async function strengthOf(
   tally: Tally,
 ): Promise<Map<Subject, Strength>> {
   const isOpen = ({ test }: Subject): boolean => !test.doubt && !tally.proofs.has(test.locator);
-  const limitOf = ({ test }: Subject): number => (test.checks > 0 ? MAX_MUTANTS.checking : MAX_MUTANTS.unchecking);
+  const limitOf = ({ test }: Subject, total: number): number =>
+    test.checks === 0 ? MAX_MUTANTS.unchecking : total > MAX_MUTANTS.all ? MAX_MUTANTS.nearest : total;
   // A test that fails alone may check what the others before it ran.
   tally.add(await lab.attempt(subjects.filter(isOpen).map(({ survey, test }) => ({ survey, tests: [test] }))));
   const candidates = new Map(
@@ -39,7 +43,10 @@ export async function strengthOf(
       const all = [...new Set([...own, ...(tally.dependent.has(test.locator) ? survey.reachedBy() : [])])].filter(
         ({ id }) => !lab.invalid.has(id),
       );
-      return [subject, { total: all.length, chosen: subject.test.checksTypes ? [] : all.slice(0, limitOf(subject)) }];
+      return [
+        subject,
+        { total: all.length, chosen: test.checksTypes ? [] : all.slice(0, limitOf(subject, all.length)) },
+      ];
     }),
   );
   const attemptFor = ({ survey, test }: Subject, mutant: Mutant): Attempt => ({
@@ -52,7 +59,10 @@ export async function strengthOf(
     if (open.length === 0) break;
     const round = (): Attempt[] =>
       open.flatMap(([subject, { chosen }]) =>
-        isOpen(subject) ? chosen.slice(from, from + size).map((mutant) => attemptFor(subject, mutant)) : [],
+        chosen
+          .slice(from, from + size)
+          .filter((mutant) => isOpen(subject) && !tally.hasPassed(subject.survey, mutant))
+          .map((mutant) => attemptFor(subject, mutant)),
       );
     const known = tally.dependent.size;
     tally.add(await lab.attempt(round()));

@@ -32,6 +32,9 @@ export interface Target extends TestFile {
   state(): string;
 }
 
+/** The same for the test files that one process can run. */
+export const runnerOf = ({ adapter, folder }: Target): string => `${adapter.name}\0${folder}`;
+
 const FOREIGN = /(^|\/)(node_modules|vendor|third_party|dist)\/|\.config\.\w+$/;
 const STARTS_PROGRAMS = /child_process|execa|subprocess|os\/exec|cross-spawn|worker_threads|^zx/;
 

@@ -1,12 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Settings } from '../../../schemas/settings.ts';
 import { sortedUnique } from '../../base/collections.ts';
-import type { Batch, ReportedTest, RunnerFailure, TrialReport } from '../../runners/runner.ts';
+import type { ReportedTest, RunnerFailure, TrialReport, Trials } from '../../runners/runner.ts';
 import { readJsonLines } from '../../runners/shared/trace.ts';
-import { TRIAL_VARIABLE, type Trial, type TrialEvent, type TrialPlan } from '../../runners/shared/trial.ts';
-import { openBatch } from '../batch.ts';
+import type { Trial, TrialEvent } from '../../runners/shared/trial.ts';
 import { trueReport } from '../true-report.ts';
+import { withBatch, withStayingBatch } from './batches.ts';
 import type { Lane } from './lanes.ts';
 import type { Target } from './targets.ts';
 
@@ -16,9 +16,6 @@ export interface Order extends Omit<Trial, 'file' | 'path' | 'events' | 'own' | 
 }
 
 export type Ran = (TrialReport | RunnerFailure) & { readonly events: readonly TrialEvent[] };
-
-/** For what runs before the first trial of a series. */
-const IDLE: TrialPlan = { mutant: 0, bail: false, limit: Number.MAX_SAFE_INTEGER, events: '', own: '', since: 0 };
 
 function planned({ root, folder, since }: Lane, { target, written, ...order }: Order, name: string | number): Trial {
   const plan = { ...order, own: dirname(folder), since };
@@ -32,26 +29,6 @@ function planned({ root, folder, since }: Lane, { target, written, ...order }: O
     events,
     written: written && { ...written, file: join(root, written.file) },
   };
-}
-
-/** Gives `use` a batch whose programs have a trial's plan, or else the idle one. */
-export async function withBatch<T>(
-  { project, root, folder }: Lane,
-  settings: Settings,
-  targets: readonly Target[],
-  { path, seconds, bail = false }: Partial<Trial>,
-  use: (batch: Batch, opened: ReturnType<typeof openBatch>) => Promise<T>,
-): Promise<T> {
-  const [scratch, idle] = [mkdtempSync(join(folder, 'run-')), join(folder, 'idle.json')];
-  writeFileSync(idle, JSON.stringify(IDLE));
-  const planning = { ...project, env: { ...project.env, [TRIAL_VARIABLE]: path ?? idle } };
-  const limited = seconds ? { ...settings, tests: { ...settings.tests, timeout: seconds } } : settings;
-  const opened = openBatch(planning, limited, targets, { root, cwd: join(root, targets[0]?.folder ?? ''), scratch });
-  try {
-    return await use({ ...opened.batch, trial: { folder, bail } }, opened);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  }
 }
 
 /** The orders must share a runner and a folder. Those that the runner does not vouch for are left out. */
@@ -70,12 +47,12 @@ export async function inSeries(
     secondsLeft,
     trials.reduce((sum, trial) => sum + trial.seconds, 60),
   );
-  const reports = await withBatch(lane, settings, targets, { seconds }, async (batch) =>
-    (await adapter.trials?.())?.series(batch, trials, adapter),
-  );
+  const own = (await adapter.trials?.()) as Trials;
+  const withOne = own.stays ? withStayingBatch : withBatch;
+  const reports = await withOne(lane, settings, targets, { seconds }, (batch) => own.series(batch, trials, adapter));
   return new Map(
     trials.flatMap((trial, index) => {
-      const report = reports?.get(trial);
+      const report = reports.get(trial);
       return report ? [[orders[index] as Order, { ...report, events: readJsonLines<TrialEvent>(trial.events) }]] : [];
     }),
   );

@@ -18,14 +18,14 @@ function peer(): void {
   const cwd = freshAt('hono', commit);
   const stryker = join(cwd, 'node_modules/@stryker-mutator/core/bin/stryker.js');
   if (!fs.existsSync(stryker)) return void echo('StrykerJS: not measured, since it is not installed there');
+  // Both get the same tests. These need packages that a plain install of hono lacks, and one red test would stop Stryker.
+  for (const file of run(cwd, 'git', 'ls-files', 'runtime-tests/*.test.*').split('\n')) fs.removeSync(join(cwd, file));
   const own = proved(cwd, ...FOLDERS);
   const [config, found] = [join(cwd, '.git', 'stryker.json'), join(cwd, '.git', 'stryker-report.json')];
   fs.writeJsonSync(config, {
     testRunner: 'vitest',
     coverageAnalysis: 'perTest',
     mutate: [...FOLDERS.map((folder) => `${folder}/**/*.ts`), '!**/*.test.ts'],
-    // These need packages that a plain install of hono lacks, and one red test would stop it.
-    ignorePatterns: ['runtime-tests/**/*.test.*'],
     reporters: ['json'],
     jsonReporter: { fileName: found },
     cleanTempDir: 'always',

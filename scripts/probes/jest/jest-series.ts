@@ -1,11 +1,11 @@
-import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import type { Listed } from '../../../lib/runners/shared/series.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
 import { theSwitch } from '../shared/switch.ts';
 import { type FileResult, reported } from './results.ts';
 
 // jest takes this as its sequencer and as its reporter. It runs in band, and gives each trial a new sandbox.
 
-let turns: { readonly trial: Trial; readonly isLastPart: boolean }[] = [];
+let turns: { readonly trial: Listed; readonly isLastPart: boolean }[] = [];
 
 module.exports = class {
   sort<Test extends { readonly path: string }>(tests: readonly Test[]): Test[] {
@@ -26,7 +26,7 @@ module.exports = class {
   }
 
   onTestFileStart(): void {
-    const trial = turns[0]?.trial as Trial;
+    const trial = turns[0]?.trial as Listed;
     begin(trial);
     theSwitch().start(trial);
   }

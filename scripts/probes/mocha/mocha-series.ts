@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
-import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import type { Listed } from '../../../lib/runners/shared/series.ts';
 import { keepGlobals } from '../shared/globals.ts';
 import { failure } from '../shared/journal.ts';
 import { isInProject } from '../shared/scratch.ts';
@@ -35,12 +35,12 @@ function Reporter(runner: Runner): void {
   if (!describe || theSwitch().hasRun) process.exit();
   const loaded = new Set(Object.keys(require.cache));
   const trialOf = new Map(TRIALS.map((trial) => [describe(SUITE, () => {}), trial]));
-  const origin = new AsyncLocalStorage<Trial>();
-  let current: Trial | undefined;
+  const origin = new AsyncLocalStorage<Listed>();
+  let current: Listed | undefined;
   let restore: (() => void) | undefined;
   let tests: ReportedTest[] = [];
 
-  function fill(suite: Suite, trial: Trial): void {
+  function fill(suite: Suite, trial: Listed): void {
     for (const path of Object.keys(require.cache))
       if (!loaded.has(path) && isInProject(path)) delete require.cache[path];
     const filled = describe?.(SUITE, () => require(trial.file)) as Suite;
@@ -84,7 +84,7 @@ function Reporter(runner: Runner): void {
   });
   runner.on('suite end', (suite) => {
     if (!trialOf.has(suite)) return;
-    end(current as Trial, tests);
+    end(current as Listed, tests);
     suite.suites = [];
   });
   runner.on('pass', (test) => add(test, 'passed'));

@@ -1,16 +1,17 @@
-import { appendFileSync as append, readFileSync } from 'node:fs';
+import { appendFileSync as append } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
-import type { SeriesLine } from '../../../lib/runners/shared/series.ts';
-import type { Trial } from '../../../lib/runners/shared/trial.ts';
+import { posted } from '../../../lib/runners/shared/mailbox.ts';
+import type { Listed, SeriesLine } from '../../../lib/runners/shared/series.ts';
 
 // Taken now, since a test may put a mock in their place.
 const [appendFileSync, stringify, now] = [append, JSON.stringify, performance.now.bind(performance)];
 
-const ORDER = process.env.TROTH_SERIES as string;
+export const ORDER = process.env.TROTH_SERIES as string;
 const LINES = `${ORDER}l`;
 
-export const TRIALS: readonly Trial[] = JSON.parse(readFileSync(ORDER, 'utf8'));
+/** The first series. */
+export const TRIALS = posted<readonly Listed[]>(ORDER);
 
 /** It has a thread of its own, since a trial that hangs may never let go of this one. */
 const WATCHDOG = `let timer;
@@ -22,13 +23,13 @@ require('node:worker_threads').parentPort.on('message', ({ path, line, seconds }
   }, seconds * 1000);
 });`;
 
-const lineOf = (trial: Trial, rest: Omit<SeriesLine, 'trial'>): string =>
-  `${stringify({ trial: TRIALS.indexOf(trial), ...rest })}\n`;
+const lineOf = (trial: Listed, rest: Omit<SeriesLine, 'trial'>): string =>
+  `${stringify({ trial: trial.place, ...rest })}\n`;
 
 let watchdog: Worker | undefined;
 let since = 0;
 
-export function begin(trial: Trial): void {
+export function begin(trial: Listed): void {
   watchdog ??= new Worker(WATCHDOG, { eval: true, execArgv: [], env: {} });
   watchdog.unref();
   watchdog.postMessage({ path: LINES, line: lineOf(trial, { state: 'hung' }), seconds: trial.seconds });
@@ -36,7 +37,7 @@ export function begin(trial: Trial): void {
   since = now();
 }
 
-export function end(trial: Trial, tests: readonly ReportedTest[], isLastPart = true): void {
+export function end(trial: Listed, tests: readonly ReportedTest[], isLastPart = true): void {
   watchdog?.postMessage({});
   // Under a mutant only failures matter.
   const told = trial.mutant === 0 ? tests : tests.filter(({ outcome }) => outcome === 'failed');
@@ -47,6 +48,6 @@ export function end(trial: Trial, tests: readonly ReportedTest[], isLastPart = t
 }
 
 /** These trials are to run in a process of their own. */
-export function doubt(trials: readonly Trial[]): void {
+export function doubt(trials: readonly Listed[]): void {
   appendFileSync(LINES, trials.map((trial) => lineOf(trial, { state: 'doubted' })).join(''));
 }
