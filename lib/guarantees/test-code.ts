@@ -6,11 +6,11 @@ import { builtin } from '../graph/builtin.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { type Edge, isInternal } from '../languages/contract.ts';
 import { testsNamed } from '../languages/languages.ts';
-import { readOutlines } from '../languages/outlines.ts';
+import { readOutlines, scriptDigest } from '../languages/outlines.ts';
 import type { TestFiles } from '../languages/test-code.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { Outline, Reference } from '../syntax/outline.ts';
 import { type Module, resolveModule } from './modules.ts';
 import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
@@ -24,9 +24,13 @@ export interface TestCode extends TestFiles {
 }
 
 /** Formatters lay out JSON too. */
-function textDigest(text: string, extension: string): { digest: string; mayBeLossy: boolean } {
+function textDigest(text: string, extension: string): { digest: string; mayBeLossy: boolean; isScript: boolean } {
   const kept = extension === '.json' ? text.replace(/("(?:\\.|[^"\\])*")|\s+/g, '$1') : text;
-  return { digest: digest(kept.replaceAll('\r\n', '\n')), mayBeLossy: text.includes('\ufffd') };
+  return {
+    digest: digest(kept.replaceAll('\r\n', '\n')),
+    mayBeLossy: text.includes('\ufffd'),
+    isScript: extension === '' && text.startsWith('#!'),
+  };
 }
 
 export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (path: string) => boolean): TestCode {
@@ -62,6 +66,8 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
       maxBytes: MAX_TEXT_BYTES,
       value: null,
     }).get(file);
+    const script = text?.isScript && (await scriptDigest(project, readText(snapshot, file) ?? ''));
+    if (script) return script;
     // Bytes that are not text all decode alike, so such a file goes by its content id.
     const isText = text && (!text.mayBeLossy || isUtf8(snapshot.read([file])[0] as Buffer));
     return isText ? text.digest : (snapshot.files.get(file) ?? 'absent');

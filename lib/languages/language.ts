@@ -9,6 +9,8 @@ export interface Language {
   readonly name: string;
   /** Its extensions, each with the name that the graph reports for it. */
   readonly extensions: Readonly<Record<string, string>>;
+  /** The programs by which the first line of a script with no extension says that it is in this language, and as which. */
+  readonly scripts?: { readonly program: RegExp; readonly extension: string };
   /** The names of the files that decide how the code below them is found and compiled. */
   readonly manifests?: RegExp;
   /** Where the packages that it imports come from. */

@@ -10,7 +10,7 @@ import type { Code, Outline, TreeReader } from '../syntax/outline.ts';
 import { resolver } from '../syntax/scopes.ts';
 import type { Unparsed } from '../syntax/tree.ts';
 import type { Language } from './language.ts';
-import { isOutlined, languageOf } from './languages.ts';
+import { isOutlined, LANGUAGES, languageOf } from './languages.ts';
 
 const MAX_BYTES = 2e6;
 
@@ -102,4 +102,12 @@ export async function readOutlines(
 
 export async function readOutline(project: Project, snapshot: Snapshot, file: string): Promise<Outline | undefined> {
   return (await readOutlines(project, snapshot, [file])).get(file);
+}
+
+/** A digest of a script that has no extension, which is the same however its code is laid out. */
+export async function scriptDigest(project: Project, text: string): Promise<string | undefined> {
+  const [first = ''] = /^#!.*/.exec(text) ?? [];
+  const language = LANGUAGES.find(({ scripts }) => scripts?.program.test(first));
+  const outline = language?.scripts && (await outliner(project, language))(text, language.scripts.extension);
+  return outline?.digest && digest(first + outline.digest);
 }

@@ -62,6 +62,20 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
       assert.equal(status, 'blocked');
     });
 
+  it('is equivalent if a step and a check that no mutant fails only join the old ones', async () => {
+    const repo = rewritten('fare(1);\nassert.equal(fare(64), 10);\nassert.equal(fare(65), 5);\nassert.ok(fare.name);');
+    assert.match((await judged(repo))[1], /^equivalent/);
+  });
+
+  it('frees a skipped test whose set-up is equivalent for the tests that run', async () => {
+    const tests = (ages) =>
+      `let ages;\nbeforeEach(() => { ages = ${ages}; });\nit('runs', () => assert.deepEqual(ages.map(fare), [10, 5]));\nit.skip('waits', () => assert.ok(fare(ages[0])));\n`;
+    const repo = mocha(tests('[64, 65]'));
+    assert.equal((await judged(repo.write({ [FILE]: HEAD + tests('Array.of(64, 65)') })))[0], 'pass');
+    const [, ...verdicts] = await judged(repo.write({ [FILE]: HEAD + tests('Array.of(30, 65)') }));
+    assert.deepEqual(verdicts.map((each) => each.split(':')[0]).sort(), ['unknown', 'weaker']);
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));
@@ -94,6 +108,40 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     await repo.ok('intent', 'new', '--changed', '--rationale', 'The boundary has a test elsewhere');
     assert.equal((await judged(repo))[0], 'pass');
   });
+});
+
+describe('a test that is aimed at a new option', needs('mocha'), () => {
+  const code = (parameter, step = '') =>
+    `exports.fare = (age, base = 10${parameter}) => {\n${step}  if (age < 6) return 0;\n  if (age > 64) return base / 2;\n  return base * 1 + 0;\n};\n`;
+  const test = (rest) =>
+    `it('has limits', () => {\nconst of = (age) => ${rest ? `fare.call(null, age${rest})` : 'fare(age)'};\nassert.deepEqual([5, 6, 64, 65].map(of), [0, 10, 10, 5]);\n});\n`;
+  const DEFAULT = "it('has a default', () => assert.equal(fare(30), 10));\n";
+  const aimed = (sibling, rest) =>
+    mocha(test('') + sibling, { 'src/fare.js': code('') }).write({
+      [FILE]: HEAD + test(rest) + sibling,
+      'src/fare.js': code(', off = 0', '  base -= off;\n'),
+    });
+
+  it('may leave the default to a neighbour', async () => {
+    assert.match((await judged(aimed(DEFAULT, ', 12, 2')))[1], /^equivalent: .*its neighbours notice/);
+  });
+
+  it('is weaker if no neighbour tries the default', async () => {
+    assert.match((await judged(aimed('', ', 12, 2')))[1], /^weaker: the old test noticed `10`/);
+  });
+
+  it('is weaker if it passes on the old code as well', async () => {
+    assert.match((await judged(aimed(DEFAULT, ', 10, 0')))[1], /^weaker: the old test noticed `10`/);
+  });
+});
+
+it('a script with no extension that a test starts may be formatted, and not changed', needs('mocha'), async () => {
+  const test =
+    "it('runs', () => assert.equal(`${require('node:child_process').execFileSync('node', ['test/fixtures/cli'])}`, '2\\n'));\n";
+  const repo = mocha(test, { 'test/fixtures/cli': '#!/usr/bin/env node\nconsole.log([1].map(a=>a+1).join())\n' });
+  repo.write({ 'test/fixtures/cli': '#!/usr/bin/env node\nconsole.log(\n  [1].map((a) => a + 1).join(),\n);\n' });
+  assert.equal((await judged(repo))[0], 'pass');
+  assert.equal((await judged(repo.replace('test/fixtures/cli', 'a + 1', "'2'")))[0], 'blocked');
 });
 
 it('a Python test is judged by mutants', needs('pytest'), async () => {

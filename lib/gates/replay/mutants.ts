@@ -5,43 +5,28 @@ import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
 import type { Behavior } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Comparison, compareByMutants, type Pair } from '../../runs/mutants/compare.ts';
-import { type Lab, withLab } from '../../runs/mutants/lab.ts';
+import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
+import { SKIPPED } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
-import { outlinedText } from '../../runs/source-trees.ts';
+import { asksAnew, editedLines } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 const MAX_FILES = 6;
 /** The commit hook gives up after this long. That can only leave an edit in doubt, so no later gate is stricter for it. */
 const SECONDS_AT_COMMIT = 45;
 
-/** What may act otherwise on another machine or day, where no run here can show it. */
-const SURROUNDINGS =
-  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
+const AIMED =
+  'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
+const ASLEEP = 'it is skipped as before, and the edit to its set-up is equivalent for every test that runs';
 
-/** What decides whether a test runs or counts, which no mutant shows. */
-const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@\w+$/g;
-
-/** What can run a check where its failure is lost. */
-const ASIDE =
-  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|try|catch|except|suppress|recover)\b|\btesting\.T\{/g;
-
-/** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
-const LOOSE =
-  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
-
-/** The first such thing that an edit has more of than before. */
-function asksAnew(diff: readonly string[]): string | undefined {
-  const wordsIn = (sign: string): string[] =>
-    diff
-      .filter((line) => line.startsWith(sign))
-      .flatMap((line) => [SURROUNDINGS, MARKS, ASIDE, LOOSE].flatMap((words) => line.slice(2).match(words) ?? []));
-  const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
-  return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
-}
+const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
+  ...change,
+  verdict: 'equivalent',
+  evidence,
+});
 
 function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
@@ -95,8 +80,9 @@ export async function verdictsByMutants(
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
+  const [covered, asleep] = [[] as Behavior[], [] as Behavior[]];
   async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {
-    const pairs = new Map<Pair, GuaranteeChange>();
+    const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
     const unpaired = open.flatMap((change) => {
       const [old, current] = [
         subjectIn(labs.old, change.behavior),
@@ -104,14 +90,11 @@ export async function verdictsByMutants(
       ];
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
+      if (old === SKIPPED && current === SKIPPED && change.message !== 'its test changed') asleep.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
-      const written = new Set(diffs.get(change)?.flatMap((line) => (line.startsWith('+') ? line.slice(1).trim() : [])));
-      const lines = outlinedText(head, current.survey.target.file).split('\n');
-      pairs.set(
-        { old, current, editAt: (line) => [lines[line - 1]?.trim() ?? ''].find((text) => written.has(text)) },
-        change,
-      );
+      const lines = editedLines([mix, old], [head, current], diffs.get(change) ?? [], changedLines);
+      pairs.set({ old, current, ...lines, mayTrade: trial.sides.product.length > 0 }, change);
       return [];
     });
     const found = await compareByMutants(
@@ -119,6 +102,9 @@ export async function verdictsByMutants(
       [...pairs.keys()],
       ({ file }) => mix.files.get(file) === head.files.get(file),
     );
+    for (const [pair, comparison] of found)
+      if (comparison.verdict === 'weaker' && comparison.isCovered)
+        covered.push((pairs.get(pair) as GuaranteeChange).behavior);
     return [
       ...unpaired,
       ...[...found].map(([pair, comparison]) => revise(pairs.get(pair) as GuaranteeChange, comparison)),
@@ -128,10 +114,22 @@ export async function verdictsByMutants(
     // Code that only the old tests load is the first place to look for what the new ones miss.
     const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
     const deadline = trial.sides.change.atCommit ? performance.now() + SECONDS_AT_COMMIT * 1000 : undefined;
-    const found = await withLab(project, mix, { targets: before, deadline }, (old) =>
-      withLab(project, head, { targets: after, sources, deadline }, (current) => compare({ old, current })),
+    const found = await withLabs(
+      project,
+      [mix, { targets: before, deadline }],
+      [head, { targets: after, sources, deadline }],
+      (old, current) => compare({ old, current }),
     );
-    return [...revised, ...found];
+    const aimed = await trial.redOnOldCode(covered);
+    const judged = found.map((each) => (aimed.includes(each.behavior) ? freed(each, AIMED) : each));
+    const diffOf = new Map([...diffs].map(([{ behavior }, lines]) => [behavior, lines.join('\n')]));
+    const awake = groupBy(
+      judged.filter(({ behavior }) => !asleep.includes(behavior)),
+      ({ behavior }) => diffOf.get(behavior),
+    );
+    const isVouchedFor = ({ behavior }: GuaranteeChange): boolean =>
+      asleep.includes(behavior) && !!awake.get(diffOf.get(behavior))?.every(({ verdict }) => verdict === 'equivalent');
+    return [...revised, ...judged.map((each) => (isVouchedFor(each) ? freed(each, ASLEEP) : each))];
   } catch (error) {
     if (!(error instanceof TrothError)) throw error;
     return [...revised, ...open.map((change) => revise(change, { verdict: 'unknown', reason: error.message }))];

@@ -10,7 +10,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
 import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
-import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
+import { forBase, forMix, withReadableSettings } from '../../runs/replay/aside.ts';
 import { followed } from '../../runs/replay/follow.ts';
 import { type Causes, causesByFile } from '../../runs/replay/reach.ts';
 import { crossed, type Sides } from '../../runs/replay/sides.ts';
@@ -34,6 +34,8 @@ export interface Trial {
   successorOf(test: Behavior): Behavior;
   /** Those of some tests that pass at the base. */
   greenAtBase(tests: readonly Behavior[]): Promise<Behavior[]>;
+  /** Those whose successors fail on the base's product code. A file that does not load there says nothing of a test. */
+  redOnOldCode(tests: readonly Behavior[]): Promise<Behavior[]>;
   /** The run is the one that the behaviors gate uses. */
   atHead(tests: readonly Behavior[]): Promise<(test: Behavior) => Observation | undefined>;
 }
@@ -75,6 +77,16 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
     async greenAtBase(tests) {
       const seen = await observe(forBase(project), base, tests, 'unproved');
       return tests.filter((test) => seen.get(test)?.verdict === 'passed');
+    },
+    async redOnOldCode(tests) {
+      if (tests.length === 0) return [];
+      const seen = await observe(
+        forMix(project),
+        await crossed(project, sides, 'base'),
+        tests.map(successorOf),
+        'unseen',
+      );
+      return tests.filter((test) => seen.get(successorOf(test))?.own?.some(({ outcome }) => outcome === 'failed'));
     },
     async atHead(tests) {
       // What turned a test green may be another file in the same process.

@@ -104,7 +104,7 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
       `not replayed, since the old tests do not load on the new code: ${sample([...unreplayed.keys()])} (${[...unreplayed.values()][0]})`,
     );
   const doubted = read.changes.flatMap(({ behavior: { id } }) =>
-    (byId.get(id)?.kind ?? 'passed') === 'passed' ? (revised.get(id) ?? trial.read.get(id) ?? []) : [],
+    /^(passed|excused)$/.test(byId.get(id)?.kind ?? 'passed') ? (revised.get(id) ?? trial.read.get(id) ?? []) : [],
   );
   if (doubted.some(isRewrite) && (await readSettings(project, sides.change.head)).tests?.mutants !== false) {
     const [{ verdictsByMutants }, mix] = [await import('./mutants.ts'), await (await trial.mixes()).whole()];

@@ -18,6 +18,7 @@ export const javascript: Language = {
     '.svelte': 'svelte',
     '.astro': 'astro',
   },
+  scripts: { program: /\b(node|nodejs|bun|deno)\b/, extension: '.js' },
   manifests: /^(package\.json|[jt]sconfig\.json|\.babelrc.*|\.swcrc)$/,
   ecosystem: 'npm',
   packageNames(name) {

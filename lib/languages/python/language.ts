@@ -5,6 +5,7 @@ import { tests } from './tests.ts';
 export const python: Language = {
   name: 'python',
   extensions: { '.py': 'python', '.pyi': 'python' },
+  scripts: { program: /\bpython[\d.]*\b/, extension: '.py' },
   manifests: /^pyproject\.toml$/,
   ecosystem: 'PyPI',
   importedAs: async () => (await import('./distributions.ts')).importedAs,

@@ -1,9 +1,9 @@
-import { groupBy } from '../../base/collections.ts';
+import { allOf, groupBy } from '../../base/collections.ts';
 import { linesAt } from '../../syntax/mutation.ts';
 import type { Attempt } from './attempts.ts';
 import type { Lab } from './lab.ts';
 import { type Mutant, rankOf } from './mutants.ts';
-import type { Outcome } from './outcome.ts';
+import { isNoticed, type Outcome } from './outcome.ts';
 import type { Subject } from './strength.ts';
 import type { Survey } from './survey.ts';
 import { mostTelling } from './telling.ts';
@@ -12,13 +12,19 @@ import { mostTelling } from './telling.ts';
 export interface Pair {
   readonly old: Subject;
   readonly current: Subject;
-  /** The text of a line of the new test's file, if the edit wrote such a line. */
-  editAt(line: number): string | undefined;
+  /** Whether the edit wrote a line of the new test's file, and whether it wrote all of some. */
+  isEditedAt(line: number): boolean;
+  areAllNew(lines: readonly number[]): boolean;
+  /** Whether the edit took out or rewrote a line of the old test's file. */
+  isGoneAt(line: number): boolean;
+  /** The change touches product code too, so the new test may have been aimed at something new. */
+  readonly mayTrade: boolean;
 }
 
 export type Comparison =
   | { readonly verdict: 'equivalent'; readonly noticed: number; readonly tried: number }
-  | { readonly verdict: 'weaker'; readonly witness: Mutant }
+  /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
+  | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
   /** `reason` stands alone. */
   | { readonly verdict: 'unknown'; readonly reason: string };
 
@@ -32,6 +38,9 @@ const MAX_MUTANTS = 500;
 const SPREAD = 1 / 4;
 /** The largest share for those that each take a start or a build. */
 const DEAR = 1 / 16;
+
+/** The largest share of the old test's mutants that the new one may leave to its neighbours. */
+const MOST_TRADED = 1 / 4;
 
 /** What the old test runs and the new one does not comes first. */
 function sampleFor({ old, current }: Pair, size: number, isShared: (mutant: Mutant) => boolean): Mutant[] {
@@ -74,6 +83,9 @@ async function tryOn(
   return ({ survey }, mutant) => outcomes.get(keyOf(survey, mutant));
 }
 
+const keepsChecks = ({ old: { test, survey }, isGoneAt }: Pair): boolean =>
+  test.places.length > 0 && !test.places.some((place) => linesAt(place, survey.target.file).some(isGoneAt));
+
 /** The new version of a test must notice each mutant that the old one does. `isShared` says that both labs have it. */
 export async function compareByMutants(
   labs: { readonly old: Lab; readonly current: Lab },
@@ -91,7 +103,16 @@ export async function compareByMutants(
     left -= union.length;
     for (const pair of own) samples.set(pair, union);
   }
-  const before = await tryOn(labs.old, new Map([...samples].map(([{ old }, mutants]) => [old, mutants])));
+  // Where a trial is cheap, the new tests need not wait to learn which mutants the old ones notice.
+  const cheap = [...samples].flatMap(([{ old, current }, mutants]) =>
+    current.survey.target.adapter.trials
+      ? [[current, mutants.filter((each) => !old.survey.isDear(each) && !current.survey.isDear(each))] as const]
+      : [],
+  );
+  const [before] = await allOf([
+    tryOn(labs.old, new Map([...samples].map(([{ old }, mutants]) => [old, mutants]))),
+    tryOn(labs.current, new Map(cheap)),
+  ]);
   const fails = (outcome: Outcome | undefined, { test }: Subject): boolean =>
     !!outcome && (outcome.checked.includes(test.locator) || outcome.crashed.includes(test.locator));
   const noticed = new Map(
@@ -101,6 +122,20 @@ export async function compareByMutants(
     ]),
   );
   const after = await tryOn(labs.current, new Map([...noticed].map(([{ current }, mutants]) => [current, mutants])));
+  const missedBy = (pair: Pair): Mutant[] =>
+    (noticed.get(pair) ?? []).filter(
+      (mutant) => !fails(after(pair.current, mutant), pair.current) && !after(pair.current, mutant)?.end,
+    );
+  const covered = new Set<Pair>();
+  for (const pair of pairs.filter((each) => each.mayTrade && keepsChecks(each))) {
+    const missed = missedBy(pair);
+    if (missed.length > (noticed.get(pair)?.length ?? 0) * MOST_TRADED) continue;
+    const tried = await labs.current.attempt(
+      missed.map((mutant) => ({ survey: pair.current.survey, mutant, bail: true })),
+    );
+    if ([...tried.values()].filter((each) => each !== 'unsound' && isNoticed(each)).length === missed.length)
+      covered.add(pair);
+  }
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
 
   const judge = (pair: Pair): Comparison => {
@@ -115,11 +150,15 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (samples.get(pair)?.some(({ id }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
-    const missed = own.filter((mutant) => !fails(after(current, mutant), current) && !after(current, mutant)?.end);
-    const [witness] = missed.toSorted(
+    const [witness] = missedBy(pair).toSorted(
       (a, b) => Number(b.kind === 'boundary') - Number(a.kind === 'boundary') || rankOf(a) - rankOf(b),
     );
-    if (witness) return { verdict: 'weaker', witness };
+    if (witness)
+      return {
+        verdict: 'weaker',
+        witness,
+        isCovered: covered.has(pair) && current.test.idleChecks <= old.test.idleChecks,
+      };
     // Mutants that only make code crash say nothing of the checks.
     const checks = (outcomeOf: typeof before, subject: Subject): boolean =>
       own.some((mutant) => outcomeOf(subject, mutant)?.checked.includes(subject.test.locator));
@@ -131,17 +170,17 @@ export async function compareByMutants(
     if (current.test.idleChecks > old.test.idleChecks)
       return { verdict: 'unknown', reason: 'a check of the new test never runs' };
     const { file } = current.survey.target;
-    const isRewritten = current.test.places.some((place) =>
-      linesAt(place, file).some((line) => /\w/.test(pair.editAt(line) ?? '')),
-    );
+    const isRewritten = current.test.places.some((place) => linesAt(place, file).some(pair.isEditedAt));
     if (current.test.checks < old.test.checks && !isRewritten)
       return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
     const failing = new Set(
       own.flatMap((mutant) => after(current, mutant)?.places ?? []).flatMap((place) => linesAt(place, file)),
     );
+    // A check that only joins the old ones takes nothing away.
+    const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
     const unproved = current.test.places
       .map((place) => linesAt(place, file))
-      .find((lines) => lines.some(pair.editAt) && !lines.some((line) => failing.has(line)));
+      .find((lines) => lines.some(pair.isEditedAt) && !joins(lines) && !lines.some((line) => failing.has(line)));
     if (unproved)
       return { verdict: 'unknown', reason: `its edited check at line ${unproved[0]} fails for none of the mutants` };
     return { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 };

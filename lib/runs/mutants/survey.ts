@@ -66,9 +66,11 @@ export interface Survey extends StoredSurvey {
 
 export const nameOf = ({ titles }: ReportedTest): string => titles.join('\0');
 
+export const SKIPPED = 'is skipped';
+
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
   if (verdict === 'skipped')
-    return own.some(({ outcome }) => outcome === 'expected-failure') ? 'is expected to fail' : 'is skipped';
+    return own.some(({ outcome }) => outcome === 'expected-failure') ? 'is expected to fail' : SKIPPED;
   if (verdict !== 'passed') return `fails with no mutant: ${clipped(oneLine(message), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;

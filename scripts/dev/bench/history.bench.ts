@@ -15,12 +15,13 @@ const PROJECTS: Readonly<Record<string, string>> = {
   chi: '735ae2b',
   express: 'a3714473',
   starlette: 'cb8f84f5',
+  httpx: 'ae1b9f66',
   commander: '63eed4aa',
 };
 const { TROTH_BENCH_HISTORY, TROTH_BENCH_COMMITS = '100', TROTH_BENCH_COMMAND = 'check' } = process.env;
 const SHOWN = { findings: 6, lines: 10, characters: 150 };
 
-type Answer = GateReport & { readonly changes?: readonly { readonly verdict: string }[] };
+type Answer = GateReport & { readonly changes?: readonly Record<'verdict' | 'evidence', string>[] };
 
 function judge(cwd: string, commit: string): Answer {
   run(cwd, 'git', 'checkout', '--quiet', '--force', '--detach', commit);
@@ -43,6 +44,12 @@ function judge(cwd: string, commit: string): Answer {
     `${answer.status.padEnd(10)} ${(wall / 1000).toFixed(1).padStart(5)} s  ${subject.slice(0, 90)}  [${verdicts.join(', ')}]`,
   );
   if (answer.status === 'unverified' && answer.findings.length === 0) echo(`    ${result.stdall.slice(0, 500)}`);
+  const doubts = (answer.changes ?? []).filter(({ verdict }) => !/^(same|stronger|equivalent)$/.test(verdict));
+  for (const text of [...new Set(doubts.map(({ verdict, evidence }) => `${verdict}: ${evidence}`))].slice(
+    0,
+    SHOWN.findings,
+  ))
+    echo(`    ${text.slice(0, SHOWN.characters * 2)}`);
   for (const { rule, file, line, message, detail = [] } of answer.findings.slice(0, SHOWN.findings)) {
     echo(`    ${rule} ${file ?? ''}:${line ?? ''} ${message}`);
     for (const text of detail.slice(0, SHOWN.lines)) echo(`        ${text.slice(0, SHOWN.characters)}`);

@@ -1,0 +1,68 @@
+import { groupBy } from '../../base/collections.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Pair } from '../../runs/mutants/compare.ts';
+import type { Subject } from '../../runs/mutants/strength.ts';
+import { outlinedText } from '../../runs/source-trees.ts';
+
+// What the text of a rewrite says, beside what mutants show.
+
+/** What may act otherwise on another machine or day, where no run here can show it. */
+const SURROUNDINGS =
+  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
+
+/** What decides whether a test runs or counts, which no mutant shows. */
+const MARKS =
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@\w+$/g;
+
+/** What can run a check where its failure is lost. */
+const ASIDE =
+  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|try|catch|except|suppress|recover)\b|\btesting\.T\{/g;
+
+/** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
+const LOOSE =
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
+
+const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+
+/** The first such thing that an edit has more of than before. */
+export function asksAnew(diff: readonly string[]): string | undefined {
+  const wordsIn = (sign: string): string[] =>
+    diff
+      .filter((line) => line.startsWith(sign))
+      .flatMap((line) => {
+        const [text, code] = [line.slice(2), line.slice(2).replace(STRING, '""')];
+        return [text.match(SURROUNDINGS), text.match(MARKS), code.match(ASIDE), code.match(LOOSE)].flatMap(
+          (all) => all ?? [],
+        );
+      });
+  const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
+  return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
+}
+
+type Side = readonly [Snapshot, Subject];
+
+/** `diff` holds the test's edited lines as text. Outside the test itself, an equal line may be another's. */
+export function editedLines(
+  old: Side,
+  current: Side,
+  diff: readonly string[],
+  changedLines: (from: string, to: string) => Iterable<number>,
+): Pick<Pair, 'isEditedAt' | 'areAllNew' | 'isGoneAt'> {
+  const textOf = ([snapshot, { survey }]: Side): string => outlinedText(snapshot, survey.target.file);
+  function open(side: Side, other: Side, sign: string) {
+    const [lines, changed] = [textOf(side).split('\n'), new Set(changedLines(textOf(other), textOf(side)))];
+    const edited = new Set(diff.flatMap((line) => (line.startsWith(sign) ? line.slice(1).trim() : [])));
+    const { line: first = 0, endLine: last = Number.POSITIVE_INFINITY } = side[1].test;
+    const textAt = (line: number): string => lines[line - 1]?.trim() ?? '';
+    const isBare = (line: number): boolean => /^[\s()[\]{};,]*$/.test(textAt(line));
+    const isEdited = (line: number): boolean =>
+      !isBare(line) && edited.has(textAt(line)) && (changed.has(line) || (line >= first && line <= last));
+    return { isEdited, isBare };
+  }
+  const [before, after] = [open(old, current, '-'), open(current, old, '+')];
+  return {
+    isGoneAt: before.isEdited,
+    isEditedAt: after.isEdited,
+    areAllNew: (lines) => lines.every((line) => after.isEdited(line) || after.isBare(line)),
+  };
+}
