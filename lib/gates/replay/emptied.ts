@@ -5,13 +5,14 @@ import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import { languageOf, testsOf } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
 import { codeReader, readOutlines } from '../../languages/outlines.ts';
-import { loadSpecs } from '../../records/specs.ts';
+import { type Behavior, loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import { deriveLazily } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Surveyed } from '../../runs/mutants/survey.ts';
-import { withReadableSettings } from '../../runs/replay/aside.ts';
+import { type Observation, observe } from '../../runs/observe.ts';
+import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
+import { reportedName } from '../../runs/verdict.ts';
 import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
 import { type Lines, openStretches } from '../../syntax/repeats.ts';
 import type { Replayed } from '../replay.ts';
@@ -51,23 +52,76 @@ async function stretchesIn(
 }
 
 /** `rows` if the test is made once for each of some values, and `checks` if every check of it may be passed over. */
-function riskOf(
-  { unit: { line, endLine, body } }: TestCase,
-  stretches: readonly Lines[],
-): 'rows' | 'checks' | undefined {
-  const isOpen = (from: number, to = from): boolean => stretches.some(([first, last]) => first <= from && to <= last);
-  if (isOpen(line, endLine) || body?.subtests.some((each) => isOpen(each.line))) return 'rows';
-  return body?.checks.length && body.checks.every((each) => isOpen(each.line)) ? 'checks' : undefined;
+type Risk = 'rows' | 'checks';
+
+function risksOf({ unit: { line, endLine, body } }: TestCase, stretches: readonly Lines[]): Risk[] {
+  const holds = ([first, last]: Lines, from: number, to = from): boolean => first <= from && to <= last;
+  const hasRows = (each: Lines): boolean =>
+    holds(each, line, endLine) || !!body?.subtests.some((sub) => holds(each, sub.line));
+  const inner = stretches.filter((each) => !hasRows(each));
+  const mayIdle = !!body?.checks.length && body.checks.every((check) => inner.some((each) => holds(each, check.line)));
+  return [...(stretches.some(hasRows) ? ['rows' as const] : []), ...(mayIdle ? ['checks' as const] : [])];
 }
 
-function lossOf(old: Surveyed | undefined, current: Surveyed | undefined): string | undefined {
-  // A test that fails or is skipped is the behaviors gate's to judge.
-  if (!old || old.doubt || !current || current.doubt) return undefined;
-  if (old.checks > 0 && current.checks === 0)
-    return `it ran ${count(old.checks, 'check')} before this change, and runs none now`;
-  if (current.rows.length >= old.rows.length) return undefined;
-  const lost = old.rows.filter((row) => !current.rows.includes(row));
-  return `it had ${old.rows.length} cases before this change, and has ${current.rows.length} now${lost.length > 0 ? `: gone is ${sample(lost, 3)}` : ''}`;
+type Sides = Pick<Change, 'base' | 'head'>;
+type Losses = [Suspect, evidence: string][];
+
+interface Suspect {
+  readonly behavior: Behavior;
+  readonly successor: Behavior;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** By the runner's own reports. The run at the head is the behaviors gate's, and that at the base is often stored. */
+async function lostRows(project: Project, { base, head }: Sides, suspects: readonly Suspect[]): Promise<Losses> {
+  const now = await observe(
+    project,
+    head,
+    suspects.map(({ successor }) => successor),
+    'unproved',
+  );
+  const passing = suspects.filter(({ successor }) => now.get(successor)?.verdict === 'passed');
+  const before = await observe(
+    forBase(project),
+    base,
+    passing.map(({ behavior }) => behavior),
+    'unseen',
+  );
+  const rowsOf = (seen: Observation | undefined): string[] =>
+    seen?.verdict === 'passed' ? (seen.own ?? []).filter(({ outcome }) => outcome === 'passed').map(reportedName) : [];
+  return passing.flatMap((suspect): Losses => {
+    const [old, current] = [rowsOf(before.get(suspect.behavior)), rowsOf(now.get(suspect.successor))];
+    const lost = old.filter((row) => !current.includes(row));
+    const gone = lost.length > 0 ? `: gone is ${sample(lost, 3)}` : '';
+    return current.length < old.length
+      ? [[suspect, `it had ${old.length} cases before this change, and has ${current.length} now${gone}`]]
+      : [];
+  });
+}
+
+/** By runs of the tests rewritten to count their checks. One that fails or is skipped is the behaviors gate's to judge. */
+async function lostChecks(project: Project, { base, head }: Sides, suspects: readonly Suspect[]): Promise<Losses> {
+  const checksAt = async (snapshot: Snapshot, tests: readonly Behavior[]) => {
+    const find =
+      tests.length > 0
+        ? await (await import('../../runs/mutants/subjects.ts')).surveyed(project, snapshot, tests, [])
+        : undefined;
+    return (test: Behavior): number | undefined => [find?.(test)?.test].find((each) => !each?.doubt)?.checks;
+  };
+  const now = await checksAt(
+    head,
+    suspects.map(({ successor }) => successor),
+  );
+  const idle = suspects.filter(({ successor }) => now(successor) === 0);
+  const before = await checksAt(
+    base,
+    idle.map(({ behavior }) => behavior),
+  );
+  return idle.flatMap((suspect): Losses => {
+    const checks = before(suspect.behavior);
+    return checks ? [[suspect, `it ran ${count(checks, 'check')} before this change, and runs none now`]] : [];
+  });
 }
 
 /** Calls `weaker` each test that runs no check now, or has fewer cases. `reached` are the head's files that the change affects. */
@@ -81,7 +135,7 @@ export async function withEmptied(
   const stretches = await stretchesIn(project, head, reached);
   const outlines = await readOutlines(project, head, stretches.keys());
   const risky = [...outlines].filter(([file, outline]) =>
-    testCases(outline).some((test) => riskOf(test, stretches.get(file) ?? [])),
+    testCases(outline).some((test) => risksOf(test, stretches.get(file) ?? []).length > 0),
   );
   if (risky.length === 0) return judged;
 
@@ -110,31 +164,25 @@ export async function withEmptied(
     const { file = '', fragment } = successor.test ?? {};
     const [test] =
       fragment && files.has(file) && !blocked.has(behavior.id) ? findTests(files.get(file) as Outline, fragment) : [];
-    const risk = test && riskOf(test, stretches.get(file) ?? []);
-    return risk ? { behavior, successor, risk, file, line: test.unit.line } : [];
+    const risks = test ? risksOf(test, stretches.get(file) ?? []) : [];
+    return risks.map((risk) => ({ risk, suspect: { behavior, successor, file, line: test?.unit.line as number } }));
   });
   if (suspects.length === 0) return judged;
-  const { surveyed } = await import('../../runs/mutants/subjects.ts');
-  const now = await surveyed(
-    project,
-    head,
-    suspects.map(({ successor }) => successor),
-    [],
+  const sides = { base: await withReadableSettings(project, base), head };
+  const atRiskOf = (risk: Risk): Suspect[] => suspects.flatMap((each) => (each.risk === risk ? each.suspect : []));
+  const losses = [
+    ...(await lostRows(project, sides, atRiskOf('rows'))),
+    ...(await lostChecks(project, sides, atRiskOf('checks'))),
+  ];
+  const emptied = [...new Map(losses.map((loss) => [loss[0].behavior, loss])).values()].map(
+    ([about, evidence]): GuaranteeChange => ({
+      ...about,
+      verdict: 'weaker',
+      rule: 'test-changed',
+      message: 'what its test runs on changed',
+      evidence,
+    }),
   );
-  const open = suspects.filter(({ successor, risk }) => risk === 'rows' || now(successor)?.test.checks === 0);
-  if (open.length === 0) return judged;
-  const before = await surveyed(
-    project,
-    await withReadableSettings(project, base),
-    open.map(({ behavior }) => behavior),
-    [],
-  );
-  const emptied = open.flatMap(({ risk: _, ...about }): GuaranteeChange[] => {
-    const evidence = lossOf(before(about.behavior)?.test, now(about.successor)?.test);
-    return evidence
-      ? [{ ...about, verdict: 'weaker', rule: 'test-changed', message: 'what its test runs on changed', evidence }]
-      : [];
-  });
   const isEmptied = ({ behavior }: GuaranteeChange): boolean =>
     emptied.some((each) => each.behavior.id === behavior.id);
   return { ...judged, changes: [...judged.changes, ...emptied], free: judged.free.filter((each) => !isEmptied(each)) };
