@@ -48,3 +48,33 @@ for (const name of SLOW)
       .json('prove', '--base', 'HEAD');
     assert.deepEqual([mutants.noticed, survivors], [2, []]);
   });
+
+it('two versions of a test that wait for a server on one fixed port take turns', needs('pytest'), async () => {
+  const test = `import socket, threading, time
+from fare import fare
+def test_served():
+    bound = []
+    def serve():
+        server = socket.socket()
+        server.bind(("127.0.0.1", ${20000 + (process.pid % 9000)}))
+        server.listen()
+        bound.append(server)
+    threading.Thread(target=serve).start()
+    while not bound:
+        time.sleep(0.01)
+    time.sleep(0.1)
+    bound[0].close()
+    assert fare(30) == 10
+`;
+  const repo = runnerRepo({
+    'fare.py': 'def fare(age):\n    return 10\n',
+    'pytest.ini': '[pytest]\npythonpath = .\n',
+    'tests/test_a.py': test,
+  }).commit();
+  repo.write({ 'tests/test_a.py': test.replace('fare(30) == 10', '[*map(fare, [30])] == [10]') });
+  const { changes } = await repo.json('verify-intent');
+  assert.deepEqual(
+    changes.map(({ verdict }) => verdict),
+    ['equivalent'],
+  );
+});

@@ -6,6 +6,9 @@ export const TRIAL_VARIABLE = 'TROTH_TRIAL';
 /** Holds the mark of the running test, for the programs that it starts. */
 export const MARK_VARIABLE = 'TROTH_MARK';
 
+/** The file that a trial leaves beside its events if it gave up because its port was taken. */
+export const PORT_TAKEN = 'port-taken';
+
 export interface TrialPlan {
   /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */
   readonly mutant: number;
@@ -21,6 +24,8 @@ export interface TrialPlan {
    */
   readonly own: string;
   readonly since: number;
+  /** No other trial runs meanwhile, so a port that is taken is no reason to give up. */
+  readonly isAlone?: boolean | undefined;
   /** The file to which the run appends its `TrialEvent`s, one line of JSON each. */
   readonly events: string;
 }

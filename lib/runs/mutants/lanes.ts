@@ -18,39 +18,41 @@ export interface Lane {
   readonly since: number;
   /** The batch whose runner waits here for its next series. */
   staying?: Staying | undefined;
+  /** No other lane works during its present job. */
+  isAlone?: boolean;
 }
 
 export interface Lanes {
   /** Does some jobs, side by side where there are several. */
   each<Job>(jobs: readonly Job[], work: (job: Job, lane: Lane) => Promise<void>): Promise<void>;
-  /** Does a job while no other lane of any lab works or keeps a runner. */
-  alone(work: (lane: Lane) => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 
 /** Each has a copy of the project and a runner of its own. */
 export const MAX_LANES = Math.min(availableParallelism(), 8);
 
-/** Of all the labs of this process: the lanes, the jobs under way, and the last job that must be alone. */
+/** Of all the labs of this process: the lanes, and the jobs under way. */
 const everyLane = new Set<Lane>();
 const underWay = new Set<Promise<unknown>>();
-let solo: Promise<unknown> = Promise.resolve();
+let inTurns = false;
 
-async function withOthers(work: () => Promise<void>): Promise<void> {
-  for (let awaited: unknown; awaited !== solo; await awaited) awaited = solo;
-  const job = work();
-  underWay.add(job);
-  await job.finally(() => underWay.delete(job));
+/** From now on a job waits until no other lane of any lab works or keeps a runner, as tests with a fixed port need. */
+export function takeTurns(): void {
+  inTurns = true;
 }
 
-function withNoOther(work: () => Promise<void>): Promise<void> {
-  const job = solo.then(async () => {
-    await Promise.allSettled(underWay);
-    await Promise.all([...everyLane].map(vacate));
+async function doJob(lane: Lane, work: () => Promise<void>): Promise<void> {
+  const [before, isAlone] = [[...underWay], inTurns];
+  const job = (async () => {
+    if (isAlone) {
+      await Promise.allSettled(before);
+      await Promise.all([...everyLane].filter((other) => other !== lane).map(vacate));
+    }
+    lane.isAlone = isAlone;
     await work();
-  });
-  solo = job.catch(() => {});
-  return job;
+  })();
+  underWay.add(job);
+  await job.finally(() => underWay.delete(job));
 }
 
 export async function vacate(lane: Lane): Promise<void> {
@@ -100,17 +102,12 @@ export function openLanes(
   return {
     async each(jobs, work) {
       const waiting = jobs.values();
-      const workers = Array.from({ length: Math.min(MAX_LANES, jobs.length) }, async (_, index) => {
+      const workers = Array.from({ length: Math.min(inTurns ? 1 : MAX_LANES, jobs.length) }, async (_, index) => {
         lanes[index] ??= open();
         const lane = await lanes[index];
-        for (const job of waiting) await withOthers(() => work(job, lane));
+        for (const job of waiting) await doJob(lane, () => work(job, lane));
       });
       await allOf(workers);
-    },
-    async alone(work) {
-      lanes[0] ??= open();
-      const lane = await lanes[0];
-      await withNoOther(() => work(lane));
     },
     async close() {
       release();

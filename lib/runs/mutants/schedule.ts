@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Settings } from '../../../schemas/settings.ts';
 import { groupBy, inGroups } from '../../base/collections.ts';
-import { type Lanes, MAX_LANES } from './lanes.ts';
+import { PORT_TAKEN } from '../../runners/shared/trial.ts';
+import { type Lane, type Lanes, MAX_LANES, takeTurns } from './lanes.ts';
 import { runnerOf, type Target } from './targets.ts';
 import { inOneRun, inSeries, type Order, type Ran } from './trials.ts';
 
@@ -31,6 +34,13 @@ const isBusy = (ran: Ran): boolean =>
     ? ran.tests.some(({ message = '' }) => IS_BUSY.test(message))
     : 'failure' in ran && IS_BUSY.test(ran.detail?.join() ?? '');
 
+/** Whether some runs met another lane on a port. Then none of them counts, and the lanes take turns. */
+function metAnother(lane: Lane, results: ReadonlyMap<Order, Ran>): boolean {
+  const hasMet = !lane.isAlone && (existsSync(join(lane.folder, PORT_TAKEN)) || [...results.values()].some(isBusy));
+  if (hasMet) takeTurns();
+  return hasMet;
+}
+
 function chunksOf(orders: readonly Order[], costOf: Client['costOf']): Order[][] {
   const total = orders.reduce((sum, order) => sum + costOf(order), 0);
   const shares = Math.ceil(total / SECONDS.most / MAX_LANES) * MAX_LANES;
@@ -49,7 +59,12 @@ export async function schedule(
   orders: readonly Order[],
   client: Client,
 ): Promise<void> {
-  const [open, busy] = [new Set(orders), [] as Order[]];
+  const [open, busy] = [new Set(orders), new Set<Order>()];
+  const unlessBusy = (lane: Lane, asked: readonly Order[], results: Map<Order, Ran>): Map<Order, Ran> | undefined => {
+    if (!metAnother(lane, results)) return results;
+    for (const order of asked) if (open.delete(order)) busy.add(order);
+    return undefined;
+  };
   const take = (order: Order, ran: Ran, wasAlone: boolean): void => {
     open.delete(order);
     client.take(order, ran, wasAlone);
@@ -61,7 +76,8 @@ export async function schedule(
       [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
     );
     const all = [...byFile].flatMap(([target, own]) => [...own, controls.get(target) ?? []].flat());
-    const results = await inSeries(lane, settings, all, client.secondsLeft());
+    const results = unlessBusy(lane, chunk, await inSeries(lane, settings, all, client.secondsLeft()));
+    if (!results) return;
     for (const [target, own] of byFile) {
       const control = controls.get(target);
       const after = control && results.get(control);
@@ -74,8 +90,7 @@ export async function schedule(
         open.add(control);
       for (const order of own) {
         const ran = results.get(order);
-        if (ran && !isBusy(ran) && client.believes(order, ran) && (isClean || !client.isFailure(order, ran)))
-          take(order, ran, false);
+        if (ran && client.believes(order, ran) && (isClean || !client.isFailure(order, ran))) take(order, ran, false);
       }
     }
     client.save();
@@ -87,8 +102,9 @@ export async function schedule(
   await lanes.each(
     chunksOf(apart, (order) => client.costOf(order) + SECONDS.toIsolate),
     async (chunk, lane) => {
-      for (const [order, ran] of await inSeries(lane, settings, chunk, client.secondsLeft(), true))
-        if (!isBusy(ran) && client.believes(order, ran)) take(order, ran, true);
+      const results = await inSeries(lane, settings, chunk, client.secondsLeft(), true);
+      for (const [order, ran] of unlessBusy(lane, chunk, results) ?? [])
+        if (client.believes(order, ran)) take(order, ran, true);
       client.save();
     },
   );
@@ -98,13 +114,9 @@ export async function schedule(
     order.mutant === 0 || order.tests ? order : [runnerOf(order.target), order.mutant, order.bail].join();
   await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
     if (client.secondsLeft() <= 0) return;
-    for (const [order, ran] of await inOneRun(lane, settings, group))
-      if (isBusy(ran)) busy.push(order);
-      else take(order, ran, true);
+    for (const [order, ran] of unlessBusy(lane, group, await inOneRun(lane, settings, group)) ?? [])
+      take(order, ran, true);
     client.save();
   });
-  for (const order of busy)
-    await lanes.alone(async (lane) => {
-      for (const [, ran] of await inOneRun(lane, settings, [order])) take(order, ran, true);
-    });
+  if (busy.size > 0) await schedule(lanes, settings, [...busy], client);
 }

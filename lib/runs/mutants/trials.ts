@@ -17,8 +17,12 @@ export interface Order extends Omit<Trial, 'file' | 'path' | 'events' | 'own' | 
 
 export type Ran = (TrialReport | RunnerFailure) & { readonly events: readonly TrialEvent[] };
 
-function planned({ root, folder, since }: Lane, { target, written, ...order }: Order, name: string | number): Trial {
-  const plan = { ...order, own: dirname(folder), since };
+function planned(
+  { root, folder, since, isAlone }: Lane,
+  { target, written, ...order }: Order,
+  name: string | number,
+): Trial {
+  const plan = { ...order, own: dirname(folder), since, isAlone };
   const [path, events] = [join(folder, `${name}.json`), join(folder, `${name}.jsonl`)];
   writeFileSync(path, JSON.stringify({ ...plan, events }));
   rmSync(events, { force: true });

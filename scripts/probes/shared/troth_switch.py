@@ -109,7 +109,31 @@ def _fence(event, args):
                 raise RuntimeError("troth does not let a mutant destroy " + path)
 
 
+def _give_way(event, args):
+    """A server in a thread can fail to get its port without a word, while its test waits for it for ever."""
+    if event != "socket.bind" or not plan["events"] or plan.get("isAlone") or args[0] in _trying:
+        return
+    own, address = args
+    if not isinstance(address, tuple) or len(address) < 2 or not address[1]:
+        return
+    import socket
+
+    with socket.socket(own.family, own.type) as other:
+        _trying.append(other)
+        other.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            other.bind(address)
+        except OSError:
+            os.close(os.open(os.path.join(os.path.dirname(plan["events"]), "port-taken"), os.O_CREAT))
+            os._exit(1)
+        finally:
+            _trying.remove(other)
+
+
+_trying = []
+
 if os.environ.get(VARIABLE):
+    sys.addaudithook(_give_way)
     sys.addaudithook(_fence)
     with open(os.environ[VARIABLE], encoding="utf-8") as _file:
         start(load(_file))
