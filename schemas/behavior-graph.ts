@@ -3,7 +3,7 @@ import { validate } from './fields.ts';
 import { readVersioned } from './json.ts';
 import type { Parsed } from './parsed.ts';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 export const behaviorGraphSchema = z.object({
   version: z.int(),
@@ -16,10 +16,7 @@ export const behaviorGraphSchema = z.object({
       exercises: z._default(z.array(z.object({ path: z.string() })), []),
     }),
   ),
-  inputs: z._default(
-    z.record(z.string(), z.object({ uses: z.array(z.string()), unobserved: z.optional(z.string()), seal: z.string() })),
-    {},
-  ),
+  inputs: z._default(z.record(z.string(), z.object({ uses: z.array(z.string()) })), {}),
 });
 
 /** The files that a behavior's test exercises, and how that is known. `reason` says why it is not known better. */
@@ -31,7 +28,7 @@ export interface Fingerprint {
 
 export type StoredFingerprints = Readonly<Record<string, Fingerprint>>;
 
-/** What each test file was seen to use beyond its imports, by `<adapter>:<file>`. */
+/** The test-support files that each test file was seen to read, by `<adapter>:<file>`. Version 1 lists all that it used. */
 export type StoredInputs = z.output<typeof behaviorGraphSchema>['inputs'];
 
 export function parse(source: string): Parsed<{ fingerprints: StoredFingerprints; inputs: StoredInputs }> {

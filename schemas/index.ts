@@ -4,6 +4,7 @@ import type { Parsed } from './parsed.ts';
 export const schemas = {
   adr: () => import('./adr.ts'),
   'adr-foreign': () => import('./adr-foreign.ts'),
+  'behavior-doubts': () => import('./behavior-doubts.ts'),
   'behavior-graph': () => import('./behavior-graph.ts'),
   'bun-lock': () => import('./lockfiles/bun.ts'),
   drafts: () => import('./drafts.ts'),
@@ -48,7 +49,7 @@ export const schemas = {
   'settings-writer': () => import('./settings-writer.ts'),
   spec: () => import('./spec.ts'),
   'spec-writer': () => import('./spec-writer.ts'),
-  'test-inputs': () => import('./test-inputs.ts'),
+  'test-times': () => import('./test-times.ts'),
   'uv-lock': () => import('./lockfiles/uv.ts'),
   versions: () => import('./versions.ts'),
   'worker-answer': () => import('./worker-answer.ts'),

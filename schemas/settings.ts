@@ -48,6 +48,7 @@ export const settingsSchema = z.object({
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),
   tests: section({
     timeout: z.number().check(z.positive()),
+    budget: z.number().check(z.gte(0)),
     guard: words,
     mutants: z.boolean(),
     support: listOf(text),

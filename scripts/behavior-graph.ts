@@ -1,7 +1,10 @@
+import { compareText } from '../lib/base/collections.ts';
 import { TrothError } from '../lib/base/errors.ts';
 import { formatFindings } from '../lib/base/output/findings.ts';
 import { count, lines, sample, table } from '../lib/base/output/words.ts';
+import { behaviorFiles } from '../lib/flows/artifacts/behavior-files.ts';
 import { writeGeneratedFile } from '../lib/flows/artifacts/journal.ts';
+import { affectedBy } from '../lib/gates/affected.ts';
 import { behaviorsGate } from '../lib/gates/behaviors.ts';
 import { describePass } from '../lib/gates/check.ts';
 import { judgeTestsNow } from '../lib/gates/test-findings.ts';
@@ -12,7 +15,7 @@ import { type Behavior, loadAllSpecs, loadSpecs, requireBehavior } from '../lib/
 import { openChange } from '../lib/repo/change.ts';
 import type { Project } from '../lib/repo/project.ts';
 import type { Snapshot } from '../lib/repo/snapshot.ts';
-import { type BehaviorGraph, buildBehaviorGraph, formatBehaviorGraph } from '../lib/runs/behavior-graph.ts';
+import { type BehaviorGraph, buildBehaviorGraph } from '../lib/runs/behavior-graph.ts';
 import {
   behaviorsCovering,
   behaviorsMeeting,
@@ -68,14 +71,16 @@ export default {
         const snapshot = await project.workTree();
         await loadAllSpecs(project, snapshot);
         const graph = await buildBehaviorGraph(project, snapshot, 'unproved');
-        const changed = writeGeneratedFile(project, BEHAVIOR_FILE, formatBehaviorGraph(graph));
+        const files = [...(await behaviorFiles(project, snapshot, graph))];
+        const changed = files.filter(([path, content]) => writeGeneratedFile(project, path, content)).length > 0;
+        const [file = BEHAVIOR_FILE] = files[0] ?? [];
         const coverage = { observed: 0, static: 0, unknown: 0 };
         for (const fingerprint of graph.fingerprints.values()) coverage[fingerprint.coverage]++;
         const { findings, notes } = await judgeTestsNow(project, snapshot, graph.observations);
-        const summary = `${BEHAVIOR_FILE}: ${count(graph.fingerprints.size, 'behavior')}; ${coverage.observed} observed, ${coverage.static} static, ${coverage.unknown} unknown`;
+        const summary = `${file}: ${count(graph.fingerprints.size, 'behavior')}; ${coverage.observed} observed, ${coverage.static} static, ${coverage.unknown} unknown`;
         const exit = findings.some((finding) => finding.unverified) ? 2 : 0;
         return {
-          data: { file: BEHAVIOR_FILE, changed, coverage, findings },
+          data: { file, changed, coverage, findings },
           text: lines(findings.length > 0 && `${formatFindings(findings)}\n`, summary),
           warnings: [...graph.notes, ...notes],
           exit,
@@ -95,6 +100,22 @@ export default {
           failed,
           changed: [...change.paths],
         });
+      },
+    }),
+    choose: verb({
+      summary: 'List the test files that a change may affect, and why; runs none',
+      example: 'troth behavior-graph choose --base origin/main',
+      options: CHANGE_OPTIONS,
+      async run(project, input) {
+        const { behaviors, files } = await affectedBy(project, await openChange(project, input));
+        const reasons = new Map(
+          [...behaviors.reasons, ...files.reasons].map(([{ test }, reason]) => [test?.file ?? '', reason]),
+        );
+        const rows = [...reasons].sort(([a], [b]) => compareText(a, b));
+        return {
+          data: { files: rows.map(([file, reason]) => ({ file, reason })) },
+          text: table(rows) || 'No test is affected.',
+        };
       },
     }),
     surface: verb({

@@ -4,8 +4,10 @@ import { amendOf } from '../lib/flows/hooks/amending.ts';
 import { check, describePass } from '../lib/gates/check.ts';
 import { changesJson } from '../lib/gates/intent.ts';
 import { loosenedJson } from '../lib/gates/loosening.ts';
+import { readTimes, saveTimes } from '../lib/gates/times-file.ts';
 import { compareIds } from '../lib/records/ids.ts';
 import { openChange } from '../lib/repo/change.ts';
+import { requireReplaceable } from '../lib/repo/outputs.ts';
 import { parseShard } from '../lib/runs/shard.ts';
 import { ciFormats } from './support/ci-formats.ts';
 import { CHANGE_OPTIONS, gateResult, singleVerb } from './support/cli/command.ts';
@@ -17,7 +19,18 @@ export default singleVerb({
   options: {
     ...CHANGE_OPTIONS,
     all: { type: 'flag', help: 'run every guarded test, affected or not' },
-    shard: { type: 'text', value: 'I/N', help: 'run only the I-th of N equal shares of the test files' },
+    shard: { type: 'text', value: 'I/N', help: 'run only the I-th of N shares of the test files' },
+    times: {
+      type: 'file',
+      value: 'FILE',
+      help: 'balance the shares by the times in this file, which every job must get',
+    },
+    'save-times': {
+      type: 'file',
+      value: 'FILE',
+      output: 'file of test times',
+      help: 'write how long each test file last took here',
+    },
     explain: { type: 'flag', help: 'say why each accepted behavior and each test file ran or did not' },
     files: {
       type: 'texts',
@@ -33,10 +46,15 @@ export default singleVerb({
         `unexpected argument "${input.files[0]}": a change is judged as a whole`,
         'troth check --help',
       );
-    const shard = input.shard === undefined ? undefined : parseShard(input.shard);
+    if (input.times && input.shard === undefined) throw new TrothError('--times needs --shard', 'troth check --help');
+    const saved = input['save-times'];
+    if (saved) requireReplaceable(saved, 'file of test times');
+    const times = input.times ? await readTimes(project, input.times) : undefined;
+    const shard = input.shard === undefined ? undefined : { ...parseShard(input.shard), times };
     const change = await openChange(project, input);
     const amended = input.staged && input.base === undefined ? await amendOf(project, change) : undefined;
     const result = await check(project, change, { ...input, shard, amended });
+    if (saved) await saveTimes(project, change, saved);
     const changes = await changesJson(result.gates.intent);
     const formats = ciFormats(project, change, result);
     const gate = result.gates.behaviors;

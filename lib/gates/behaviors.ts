@@ -1,16 +1,17 @@
 import { groupBy } from '../base/collections.ts';
 import { unreadable } from '../base/finding.ts';
 import { count, listed, sample } from '../base/output/words.ts';
-import { readTestInputs } from '../records/behavior-file.ts';
+import { readDoubts } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Observation } from '../runs/observe.ts';
-import type { Selection } from '../runs/select.ts';
-import { needsCompany, recordUsage, type Suite } from '../runs/select-files.ts';
+import { keyOf, type Selection } from '../runs/select-files.ts';
 import { inShard, type Shard } from '../runs/shard.ts';
-import { affectedBy } from './affected.ts';
+import { noteStanding, standingOf } from '../runs/standings.ts';
+import { secondsOf } from '../runs/times.ts';
+import { affectedBy, narrowedTo } from './affected.ts';
 import type { TestJudgment } from './test-findings.ts';
 import type { FileOutcome, Named } from './unspecified-tests.ts';
 
@@ -35,11 +36,18 @@ export interface BehaviorsJudgment extends Runs {
   readonly accepted: number;
   /** How many test files are guarded. */
   readonly guarded: number;
+  /** What did not fit the budget of a commit. */
+  readonly deferred: Readonly<Record<'files' | 'seconds', number>>;
   /** Why each affected behavior was chosen. */
   readonly reasons: ReadonlyMap<Behavior, string>;
   /** Why each other accepted behavior was not, and each other file with tests that no spec names. */
   leftOut(): Promise<Map<Behavior, string>>;
 }
+
+type Chosen = Readonly<Record<'behaviors' | 'files', Selection>>;
+
+/** A second start is worth it if the other tests would take longer than this. */
+const SECONDS_TO_WAIT = 5;
 
 const NO_RUNS: Runs = { findings: [], notes: [], redBeside: 0, observations: new Map(), files: [] };
 
@@ -56,8 +64,8 @@ const byFile = (some: readonly Behavior[]): Named => groupBy(some, ({ test }) =>
 async function runChosen(
   project: Project,
   change: Change,
-  { suite, specified }: { readonly suite: Suite; readonly specified: readonly Behavior[] },
-  chosen: { readonly behaviors: Selection; readonly files: Selection },
+  specified: readonly Behavior[],
+  chosen: Chosen,
   { all = false, shard }: BehaviorsOptions,
 ): Promise<Runs> {
   const { base, head } = change;
@@ -71,7 +79,8 @@ async function runChosen(
     byFile(specified.filter(isProposal)),
   ];
   const files = await withUnnamedTests(project, head, named, [...chosen.files.reasons.keys()]);
-  const policy = all || needsCompany(project, files) ? 'always' : 'unproved';
+  // One that last failed only beside others would now be left to run alone by their stored passes.
+  const policy = all || files.some((whole) => standingOf(project, keyOf(whole)) === 'together') ? 'always' : 'unproved';
   const seen = await observe(project, head, [...behaviors, ...files], policy);
   const only = (some: readonly Behavior[]) => new Map(some.map((each) => [each, seen.get(each) as Observation]));
   const observations = only(behaviors);
@@ -85,9 +94,9 @@ async function runChosen(
     new Set(shown.map(({ message }) => message)),
   );
   const judged = await judgeTests(project, base, head, observations, rest.told);
-  for (const entry of suite) {
-    const usage = seen.get(entry[0])?.usage;
-    if (usage) recordUsage(project, head, entry, usage, rest.blocked.get(entry[0]));
+  for (const whole of files) {
+    const isRed = rest.outcomes.get(whole)?.verdict === 'failed';
+    noteStanding(project, keyOf(whole), rest.blocked.get(whole) ?? (isRed ? 'red-before' : undefined));
   }
   const isTold = (message: string): boolean =>
     judged.findings.some((told) => told.unverified && message.startsWith(told.message));
@@ -118,6 +127,24 @@ async function runChosen(
   };
 }
 
+/** Runs first the files that blocked the last try, where the others would keep a person waiting. Gives that run if it blocks again. */
+async function stillBlocked(
+  project: Project,
+  change: Change,
+  specified: readonly Behavior[],
+  { behaviors, files }: Chosen,
+): Promise<Runs | undefined> {
+  const keys = new Set([...behaviors.reasons.keys(), ...files.reasons.keys()].map(keyOf));
+  const isFirst = (key: string): boolean => standingOf(project, key) === 'alone';
+  const others = [...keys].filter((key) => !isFirst(key));
+  if (others.length === keys.size || others.reduce((sum, key) => sum + secondsOf(project, key), 0) < SECONDS_TO_WAIT)
+    return undefined;
+  const first = (selection: Selection): Selection => narrowedTo(selection, (each) => isFirst(keyOf(each)));
+  const runs = await runChosen(project, change, specified, { behaviors: first(behaviors), files: first(files) }, {});
+  const note = `${count(others.length, 'other test file')} will run once these pass`;
+  return runs.findings.some(({ unverified }) => !unverified) ? { ...runs, notes: [...runs.notes, note] } : undefined;
+}
+
 /** The guarded tests that a change may affect must pass. */
 export async function behaviorsGate(
   project: Project,
@@ -134,24 +161,27 @@ export async function behaviorsGate(
   const everyOne = (some: Iterable<Behavior>, reason: string): Selection => ({
     reasons: new Map([...some].map((behavior) => [behavior, reason])),
     widened: new Map(),
+    spared: new Set(),
   });
-  const shareOf = ({ reasons, widened }: Selection): Selection => ({
-    reasons: new Map([...reasons].filter(([each]) => share.has(each))),
-    widened: new Map([...widened].filter(([each]) => share.has(each))),
-  });
+  const shareOf = (selection: Selection): Selection => narrowedTo(selection, (each) => share.has(each));
   const chosen = {
     behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors),
     files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files),
   };
   const { reasons } = chosen.behaviors;
+  const early = change.atCommit ? await stillBlocked(project, change, behaviors, chosen) : undefined;
   const runs =
-    reasons.size + chosen.files.reasons.size > 0
-      ? await runChosen(project, change, { suite, specified: behaviors }, chosen, { all, shard })
-      : NO_RUNS;
+    early ??
+    (reasons.size + chosen.files.reasons.size > 0
+      ? await runChosen(project, change, behaviors, chosen, { all, shard })
+      : NO_RUNS);
+  const deferred = all ? [] : [...affected.deferred];
 
   const whyLeftOut = (behavior: Behavior): string => {
     if (!isRunnable(behavior)) return 'it is manual, so it is never run';
-    return share.has(behavior) ? 'nothing that its test loads or reads changed' : 'it is in another shard';
+    if (!share.has(behavior)) return 'it is in another shard';
+    const isSpared = affected.behaviors.spared.has(behavior) || affected.files.spared.has(behavior);
+    return isSpared ? 'no function that its test runs changed' : 'nothing that its test loads or reads changed';
   };
   const leftOut = async (): Promise<Map<Behavior, string>> => {
     const { withUnnamedTests } = await import('./unspecified-tests.ts');
@@ -166,12 +196,16 @@ export async function behaviorsGate(
     ...runs,
     accepted: accepted.length,
     guarded: guarded.size,
+    deferred: {
+      files: deferred.length,
+      seconds: deferred.reduce((sum, file) => sum + secondsOf(project, keyOf(file)), 0),
+    },
     reasons,
     leftOut,
     findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...runs.findings],
     notes: [
       ...runs.notes,
-      ...(await readTestInputs(project, change.head)).notes,
+      ...(await readDoubts(project, change.head)).notes,
       ...listed(
         'manual, so never run',
         accepted.filter((behavior) => !isRunnable(behavior)).map(({ id }) => id),
@@ -181,7 +215,7 @@ export async function behaviorsGate(
 }
 
 /** The parts of a pass's summary that say what was chosen and how it fared. */
-export function describeRuns({ accepted, guarded, observations, files }: BehaviorsJudgment): string[] {
+export function describeRuns({ accepted, guarded, observations, files, deferred }: BehaviorsJudgment): string[] {
   const tally = (verdict: 'passed' | 'skipped', isReused?: boolean): number => {
     const fits = ({ reused = false }: { reused?: boolean }): boolean => reused === (isReused ?? reused);
     const behaviors = [...observations.values()].filter((seen) => seen.verdict === verdict && fits(seen));
@@ -192,10 +226,15 @@ export function describeRuns({ accepted, guarded, observations, files }: Behavio
   const named = `${observations.size} of ${count(accepted, 'accepted behavior')} affected`;
   return [
     accepted === 0 && guarded > 0
-      ? `${files.length} of ${count(guarded, 'test file')} affected`
+      ? `${files.length + deferred.files} of ${count(guarded, 'test file')} affected`
       : `${named}${tests > 0 ? `, and ${count(tests, 'test')} that no spec names` : ''}`,
     ...(ran > 0 ? [`${ran} ran and passed`] : []),
     ...(reused > 0 ? [`${reused} passed earlier on the same inputs`] : []),
     ...(skipped > 0 ? [`${skipped} skipped on this machine`] : []),
+    ...(deferred.files > 0
+      ? [
+          `${count(deferred.files, 'test file')} left to the push and CI (about ${Math.ceil(deferred.seconds)} s, over tests.budget)`,
+        ]
+      : []),
   ];
 }

@@ -10,6 +10,7 @@ import type { Project } from '../repo/project.ts';
 import { adoptionIn } from '../repo/range.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { type Comparison, compareWithPast, type Trouble } from '../runs/regressions.ts';
+import { forBase } from '../runs/replay/aside.ts';
 import { type FileVerdicts, verdictsByFile } from '../runs/test-verdicts.ts';
 
 /** One trouble in one file of the head. */
@@ -89,14 +90,14 @@ async function compareAt(
   };
   const others = company.filter(({ id }) => base.files.has(id)).map(({ id, adapter = '' }) => [id, adapter] as const);
   const files = new Map([...others, ...filesOf(suspects)]);
-  const runs = await verdictsByFile(project, base, files, others.length > 0 ? 'always' : 'unseen');
+  const runs = await verdictsByFile(forBase(project), base, files, others.length > 0 ? 'always' : 'unseen');
   const found = new Map(suspects.map((suspect) => [suspect, compare(suspect, runs)]));
 
   // A server or the clock may have changed since a remembered run, so it decides only where it failed in the same words.
   const doubted = suspects.filter(
     (each) => runs.get(origins.get(each)?.file ?? '')?.reused && !found.get(each)?.isAlike,
   );
-  const again = await verdictsByFile(project, base, filesOf(doubted), 'always');
+  const again = await verdictsByFile(forBase(project), base, filesOf(doubted), 'always');
   for (const suspect of doubted) {
     const second = compare(suspect, again);
     const couldNotRun = again.get(origins.get(suspect)?.file ?? '')?.failure;

@@ -1,7 +1,7 @@
 import { append, memoize, once } from '../base/collections.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../base/paths.ts';
 import { isOutlined } from '../languages/languages.ts';
-import { inputsKey, readTestInputs } from '../records/behavior-file.ts';
+import { inputsKey, readDoubts } from '../records/behavior-file.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { isRunnerConfig } from '../runners/config/configs.ts';
@@ -26,7 +26,7 @@ const isShared = (path: string): boolean => /\.(snap|snapshot|ambr)$/.test(path)
 
 /** What `behavior.json` says that each test file used, from the first snapshot that has a record of it. */
 export async function recordedUses(project: Project, snapshots: readonly Snapshot[]): Promise<RecordedUses> {
-  const records = await Promise.all(snapshots.map((snapshot) => readTestInputs(project, snapshot)));
+  const records = await Promise.all(snapshots.map((snapshot) => readDoubts(project, snapshot)));
   const inputs = new Map(records.toReversed().flatMap((record) => Object.entries(record.inputs)));
   const users = once(() => {
     const byUse = new Map<string, string[]>();

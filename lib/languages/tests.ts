@@ -1,3 +1,4 @@
+import type { FunctionRules } from '../syntax/functions.ts';
 import type { MeaningReader } from '../syntax/meaning.ts';
 import type { Instrumenter, Splice } from '../syntax/mutation.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
@@ -18,6 +19,12 @@ export interface Tests {
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */
   instrumenter?(): Promise<Instrumenter>;
+  /** Without this, tests are chosen by its files and never by its functions. */
+  functions?(): Promise<FunctionRules>;
+  /** Set if a probe sees every file of it that a run loads, and none is read in any other way unseen. */
+  readonly isSeenLoading?: true;
+  /** Set if its parser takes code that its compiler refuses. */
+  readonly needsCompiling?: true;
   /** The files that nobody writes by hand or that hold no code, which get none. */
   readonly generatedFile?: RegExp;
   /** Without this, no test of it is suspected of going empty. */

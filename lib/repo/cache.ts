@@ -47,7 +47,7 @@ const MAX_APPENDED_CHARACTERS = 300_000;
 const CHECKSUM_LENGTH = 32;
 
 /** A line of JSON for the version, the header and each row. It is gzip with no compression, whose checksum is faster than a hash. */
-function openSlot<Header, Row>(file: string | undefined, version: string): Slot<Header, Row> {
+function openSlot<Header, Row>(file: string | undefined, versions: readonly string[]): Slot<Header, Row> {
   return {
     read() {
       try {
@@ -58,13 +58,13 @@ function openSlot<Header, Row>(file: string | undefined, version: string): Slot<
           while (starts.length <= number + 1) starts.push(bytes.indexOf(10, starts.at(-1)) + 1);
           return JSON.parse(bytes.toString('utf8', starts[number], starts[number + 1]));
         };
-        return line(0) === version ? { header: line(1), row: (number) => line(number + 2) } : undefined;
+        return versions.includes(line(0)) ? { header: line(1), row: (number) => line(number + 2) } : undefined;
       } catch {
         return undefined;
       }
     },
     write(header, rows) {
-      const text = [version, header, ...rows].map((value) => `${JSON.stringify(value)}\n`).join('');
+      const text = [versions[0], header, ...rows].map((value) => `${JSON.stringify(value)}\n`).join('');
       try {
         if (file) writeAtomically(file, gzipSync(text, { level: 0, chunkSize: 1 << 20 }));
       } catch {
@@ -75,14 +75,14 @@ function openSlot<Header, Row>(file: string | undefined, version: string): Slot<
 }
 
 /**
- * A shelf is a file of appended lines, each a checksum and a batch of entries. The checksum covers `version`, so a
- * torn, damaged or foreign line is simply absent. Without a folder the cache lasts for one run.
+ * A shelf is a file of appended lines, each a checksum and a batch of entries. The checksum covers the first of
+ * `versions`, and a line is read if it fits any. So a torn, damaged or foreign line is simply absent. Without a folder the cache lasts for one run.
  */
-export function openCache(folder: string | undefined, version: string): Cache {
+export function openCache(folder: string | undefined, ...versions: readonly string[]): Cache {
   const shelves = new Map<string, OpenShelf>();
   const segment = (entries: Iterable<[string, unknown]>): string => {
     const body = JSON.stringify([...entries]);
-    return `${digest(version + body)}${body}\n`;
+    return `${digest(versions[0] + body)}${body}\n`;
   };
 
   function load(name: string): OpenShelf {
@@ -98,7 +98,7 @@ export function openCache(folder: string | undefined, version: string): Cache {
     shelf.needsRewrite = lines.length >= MAX_SEGMENTS || growth > Math.max(first, MAX_APPENDED_CHARACTERS);
     for (const line of lines) {
       const body = line.slice(CHECKSUM_LENGTH);
-      if (!line.startsWith(digest(version + body))) shelf.needsRewrite = true;
+      if (!versions.some((version) => line.startsWith(digest(version + body)))) shelf.needsRewrite = true;
       else for (const [key, value] of JSON.parse(body) as [string, unknown][]) shelf.entries.set(key, value);
     }
     return shelf;
@@ -134,7 +134,7 @@ export function openCache(folder: string | undefined, version: string): Cache {
         },
       };
     },
-    slot: (name) => openSlot(folder && join(folder, name), version),
+    slot: (name) => openSlot(folder && join(folder, name), versions),
     stamp(name) {
       try {
         const { size, mtimeMs } = statSync(join(folder as string, name));

@@ -8,6 +8,7 @@ const MARKS = {
   report: /^<!doctype html>\s[\s\S]{0,2000}: troth report<\/title>/,
   'doctrine graph': /^(?=[\s\S]*\n(?:nodes|edges):)(?:(?:#.*|---)?\r?\n)*(?:schema_version|generated_\w+|nodes|edges):/,
   'mutation report': /^\s*\{[\s\S]*"schemaVersion"\s*:[\s\S]*"mutants"\s*:|^\{"schemaVersion":/,
+  'file of test times': /^\s*\{\s*"version"\s*:\s*\d+,\s*"seconds"/,
   loadout: /^---\r?\n(?:(?!---).*\r?\n){0,1000}?loadout_mode:/,
   manifest: /^\s*\{[\s\S]*"resolved_seeds"\s*:/,
 };

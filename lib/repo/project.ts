@@ -49,6 +49,8 @@ export interface Project {
   workTree(): Promise<Snapshot>;
   /** Tells a waiting person what is going on. Never part of a result. `quoted` are the lines that hold the user's text. */
   progress(message: string, quoted?: readonly string[]): void;
+  /** Shows on a terminal how far a wait of about so many seconds has come, until the function that it gives is called. */
+  waiting(seconds: number): () => void;
 }
 
 export function requireRepository(project: Project): Repository {

@@ -98,6 +98,14 @@ export interface Trials {
   sift?(batch: Batch, sources: readonly string[]): Promise<number[]>;
 }
 
+/** How a project has set up a runner in one package. `configuration` are the paths of its config files. */
+export interface SetUp {
+  readonly snapshot: Snapshot;
+  readonly folder: string;
+  readonly settings: RunnerSettings | undefined;
+  readonly configuration: readonly string[];
+}
+
 export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
 
 /** All that is known of a test runner. */
@@ -140,6 +148,12 @@ export interface Runner {
   readonly steps?: { readonly language: string; readonly binder?: RegExp };
   /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
   readonly configFiles: RegExp;
+  /** The language into which its probes put their calls as it reads the files. Other probes need no such help. */
+  readonly weaves?: string;
+  /** Whether a source text compiles, where that can be told without a run. */
+  compiles?(project: Project, folder: string, settings: RunnerSettings | undefined, text: string): Promise<boolean>;
+  /** The variables of each of several processes, where the project has this runner share its files out to so many. */
+  workers?(setUp: SetUp): Promise<Record<string, string>[]>;
   /** Why it is never known what its tests read. */
   readonly unobserved?: string;
   /** The folder to run a test file from. */

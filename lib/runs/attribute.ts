@@ -1,4 +1,4 @@
-import { sortedUnique } from '../base/collections.ts';
+import { append, groupBy, perObject, sortedUnique } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
 import { type RunTimeImports, runTimeImports } from '../graph/run-time-imports.ts';
 import { type Edge, isInternal } from '../languages/contract.ts';
@@ -14,8 +14,27 @@ const INERT =
 export const READING_CODE =
   /\b(Deno\.(?!test\b)\w+|Bun\.\w+|fetch(?=\()|Worker(?=\()|getBuiltinModule|import\.meta\.require)/;
 
+const NATIVE = /C extension|C library|C code|native add-on|node:sqlite|SQLite|OpenSSL/;
+
 const named = (trace: Trace, kind: Sighting['kind']): string[] =>
   trace.flatMap((sighting) => (sighting.kind === kind ? [sighting.what] : []));
+
+/** A trace that many files share is read once for them all. `general` may concern a file whose test was not running. */
+const indexOf = perObject((trace: Trace) => {
+  const files = new Set(named(trace, 'test-file'));
+  const loads = trace.filter(
+    ({ kind, what, isChilds, during }) => kind === 'load' && !(isChilds && during) && !files.has(what),
+  );
+  const general = trace.filter(({ kind, during }) => kind === 'read' || (kind === 'unobserved' && !during));
+  return {
+    files,
+    loaded: sortedUnique(named(loads, 'load')),
+    general: [
+      ...new Map(general.map((each) => [`${each.kind} ${each.what} ${each.by} ${!each.during}`, each])).values(),
+    ],
+    during: groupBy(trace, ({ during }) => during),
+  };
+});
 
 /** An import of something outside the project that could open its files. */
 export const outsideImport = (imports: RunTimeImports, modules: readonly string[]): Edge | undefined =>
@@ -46,11 +65,10 @@ function modulesFor(
   explained: ReadonlySet<string>,
   seenDuring: Trace,
 ): string[] {
-  const others = new Set(named(trace, 'test-file').filter((file) => file !== target.file));
-  const loaded = named(trace, 'load').filter((path) => !others.has(path));
-  if (others.size === 0) return loaded;
-  const own = seenDuring.flatMap(({ kind, what, during, files = [] }) =>
-    during === target.file ? [...files, ...(kind === 'load' ? [what] : [])] : [],
+  const { files, loaded } = indexOf(trace);
+  if (files.size <= 1) return named(trace, 'load');
+  const own = seenDuring.flatMap(({ kind, what, during, functions = {} }) =>
+    during === target.file ? [...Object.keys(functions), ...(kind === 'load' ? [what] : [])] : [],
   );
   const seeds = [...target.code, ...target.configuration, ...own, ...loaded.filter((path) => !explained.has(path))];
   // An import that the graph cannot follow may be computed, or go through an alias.
@@ -63,9 +81,25 @@ function modulesFor(
   return [...walk(seeds, (path) => [...imports.loadedBy(path), ...mayMean(path)]).keys()];
 }
 
+/** The traces of the processes that ran each test file. Under `undefined` are the runner's own. */
+export function tracesByFile(traces: readonly Trace[]): Map<string | undefined, Trace[]> {
+  const found = new Map<string | undefined, Trace[]>();
+  for (const trace of traces) {
+    const { files } = indexOf(trace);
+    for (const file of files.size > 0 ? files : [undefined]) append(found, file, trace);
+  }
+  return found;
+}
+
+export const isShared = (trace: Trace): boolean => indexOf(trace).files.size > 1;
+
 export interface Attribution extends Usage {
   /** False of code that only another test file leads to. If that ran during a test, it was a callback left behind. */
   isOwn(path: string): boolean;
+  /** Whatever escaped the probes was native code, which runs no function of the project unseen. */
+  readonly sawAllCalls: boolean;
+  /** What its runner's own process loads. */
+  readonly forAll: readonly string[];
 }
 
 /** Works out from a batch's traces, whose paths are project paths, what each of its files used. */
@@ -75,20 +109,24 @@ export async function attribute(
   targets: readonly TestFile[],
   traces: readonly Trace[],
 ): Promise<(target: TestFile) => Attribution> {
-  const filesOf = new Map(traces.map((trace) => [trace, named(trace, 'test-file')]));
-  const runnersOwn = traces.filter((trace) => filesOf.get(trace)?.length === 0).flat();
-  const shared = traces.filter((trace) => new Set(filesOf.get(trace)).size > 1);
+  const tracesOf = tracesByFile(traces);
+  const runnersOwn = (tracesOf.get(undefined) ?? []).flat();
+  const shared = traces.filter(isShared);
   const imports = await runTimeImports(project, snapshot, [
     ...targets.flatMap(({ code, configuration }) => [...code, ...configuration]),
     ...[runnersOwn, ...shared].flatMap((trace) => [...named(trace, 'load'), ...named(trace, 'test-file')]),
   ]);
   const closureOf = (paths: readonly string[]): string[] => [...walk(paths, imports.loadedBy).keys()];
-  const explained = new Set(closureOf(shared.flatMap((trace) => filesOf.get(trace) ?? [])));
+  const explained = new Set(closureOf(shared.flatMap((trace) => [...indexOf(trace).files])));
   const forAll = closureOf(named(runnersOwn, 'load'));
 
   return (target) => {
-    const own = traces.filter((trace) => filesOf.get(trace)?.includes(target.file));
-    const modules = new Set(own.flatMap((trace) => modulesFor(target, trace, imports, explained, trace)));
+    const own = tracesOf.get(target.file) ?? [];
+    const modules = new Set(
+      own.flatMap((trace) =>
+        modulesFor(target, trace, imports, explained, indexOf(trace).during.get(target.file) ?? []),
+      ),
+    );
     // What a module read for another file's test, it may have kept for this one's.
     const concerns = ({ kind, during, by }: Sighting): boolean => {
       if (during === target.file || (by === undefined && during === undefined)) return true;
@@ -96,7 +134,11 @@ export async function attribute(
     };
     const sightings = [
       ...runnersOwn,
-      ...own.flatMap((trace) => (shared.includes(trace) ? trace.filter(concerns) : trace)),
+      ...own.flatMap((trace) =>
+        isShared(trace)
+          ? [...indexOf(trace).general, ...(indexOf(trace).during.get(target.file) ?? [])].filter(concerns)
+          : trace,
+      ),
     ];
     const known = new Set([...target.code, ...target.configuration]);
     const uses = sortedUnique([...forAll, ...modules, ...named(sightings, 'read')]).filter((path) => !known.has(path));
@@ -107,6 +149,8 @@ export async function attribute(
       ...own.flatMap((trace) => modulesFor(target, trace, imports, explained, [])),
       ...named(sightings, 'read'),
     ]);
-    return { uses, unobserved, isOwn: (path) => !explained.has(path) || reachable.has(path) };
+    const sawAllCalls =
+      own.length > 0 && !target.adapter.unobserved && named(sightings, 'unobserved').every((why) => NATIVE.test(why));
+    return { uses, unobserved, sawAllCalls, forAll, isOwn: (path) => !explained.has(path) || reachable.has(path) };
   };
 }

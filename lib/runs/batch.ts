@@ -29,7 +29,7 @@ export function openBatch(
   const own = settings.runners?.[(targets[0] as TestFile).adapter.name] ?? {};
   const files = targets.map(({ file }) => join(root, file));
   const companions = sortedUnique(targets.flatMap((target) => target.companions)).map((path) => join(root, path));
-  const plan: Plan = { roots: [...new Set([root, project.root])], files };
+  const plan: Plan = { roots: [...new Set([root, project.root])], files, probes: join(project.bundle, 'probes') };
   writeFileSync(join(scratch, 'plan.json'), JSON.stringify(plan));
   // Tests get the environment of a plain run, less what git and any runner around troth have put there.
   const inherited = {
@@ -58,7 +58,7 @@ export function openBatch(
     for (const file of subjects ?? (named.length > 0 ? named : files)) endings.set(file, result);
     return result;
   };
-  const probe = (name: string): string => join(project.bundle, 'probes', name);
+  const probe = (name: string): string => join(plan.probes, name);
   const runBuilt: Batch['runBuilt'] = async (program) =>
     performance.now() > deadline
       ? { outcome: 'not-started', exitCode: null, stdout: '', stderr: 'the time limit has passed' }

@@ -1,22 +1,20 @@
 import type { Fingerprint, StoredInputs } from '../../schemas/behavior-graph.ts';
 import { groupBy, sortedUnique } from '../base/collections.ts';
-import { nameOf } from '../base/paths.ts';
+import { folderOf, nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
-import { languageOf } from '../languages/languages.ts';
+import { isOutlined } from '../languages/languages.ts';
+import { testCodeMatcher } from '../languages/test-files.ts';
 import { inputsKey, readFingerprints } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { fingerprintJson, mergeByTrust, staticFingerprint, unknown } from './fingerprint.ts';
+import { mergeByTrust, staticFingerprint, unknown } from './fingerprint.ts';
 import { type Observation, observe, type RunPolicy } from './observe.ts';
-import { sealOf } from './uses.ts';
+import { isFolder } from './uses.ts';
 
 export { readFingerprints } from '../records/behavior-file.ts';
 export { isRunnable } from '../records/manual.ts';
-
-const isSource = (use: string): boolean =>
-  !!languageOf(use) && !use.includes('*.') && nameOf(use) !== languageOf(use)?.packageMark;
 
 /** A test may skip itself on one machine and run on the next, and the record must be the same on both. */
 const isSettled = ({ verdict, shortfall }: Observation): boolean =>
@@ -31,27 +29,29 @@ export interface BehaviorGraph {
 }
 
 /**
- * What each test file uses. One with an accepted test that failed or was not reached gets no record, so that it keeps running. What
- * it used once stays listed, less source files that are gone: a run can show more or less, by machine and by what ran with it.
+ * The support files that each test file reads, which are part of its guarantee, so that every clone must know them. What
+ * it read once stays listed for as long as it exists: a run can show more or less, by machine and by what ran with it.
  */
-function mergeInputs(
+async function mergeInputs(
+  project: Project,
   snapshot: Snapshot,
   stored: StoredInputs,
   runnable: readonly Behavior[],
   observations: ReadonlyMap<Behavior, Observation>,
-): StoredInputs {
+): Promise<StoredInputs> {
+  const isSupport = await testCodeMatcher(project, [snapshot]);
+  const isGuarded = (use: string): boolean =>
+    nameOf(use).startsWith('*')
+      ? isFolder(snapshot, folderOf(use)) && (use.endsWith('**') || isSupport(`${folderOf(use)}/_`))
+      : snapshot.files.has(use) && isSupport(use) && !isOutlined(use);
   const inputs: StoredInputs = {};
   const byFile = groupBy(runnable, ({ adapter, test }) => inputsKey(adapter, test?.file));
   for (const key of [...byFile.keys()].sort()) {
-    const seen = (byFile.get(key) ?? []).flatMap((behavior) => observations.get(behavior) ?? []);
-    const prior = stored[key] && stored[key].seal === sealOf(key, stored[key]) ? stored[key] : undefined;
-    const latest = seen.find(isSettled)?.usage;
-    if (seen.some((each) => each.verdict !== 'unverified' && !isSettled(each))) continue;
-    if (latest) {
-      const kept = prior?.uses.filter((use) => snapshot.files.has(use) || !isSource(use)) ?? [];
-      const usage = { uses: sortedUnique([...latest.uses, ...kept]), unobserved: latest.unobserved };
-      inputs[key] = { ...usage, seal: sealOf(key, usage) };
-    } else if (prior) inputs[key] = prior;
+    const latest = (byFile.get(key) ?? [])
+      .flatMap((behavior) => observations.get(behavior) ?? [])
+      .find(isSettled)?.usage;
+    const uses = sortedUnique([...(latest?.uses ?? []), ...(stored[key]?.uses ?? [])]).filter(isGuarded);
+    if (uses.length > 0) inputs[key] = { uses };
   }
   return inputs;
 }
@@ -85,17 +85,8 @@ export async function buildBehaviorGraph(
   const unread = problems.map(({ file, line, message }) => `${file}:${line}  ${message}; its behaviors are left out`);
   return {
     fingerprints: new Map(members.map((behavior) => [behavior, fingerprintOf(behavior)])),
-    inputs: mergeInputs(snapshot, stored.inputs, members.filter(isRunnable), observations),
+    inputs: await mergeInputs(project, snapshot, stored.inputs, members.filter(isRunnable), observations),
     observations,
     notes: [...stored.notes, ...unread],
   };
-}
-
-/** One edge to a line, and no commit id or time: the file changes only when a fact does. */
-export function formatBehaviorGraph({ fingerprints, inputs }: BehaviorGraph): string {
-  const behaviors = Object.fromEntries(
-    [...fingerprints].map(([behavior, fingerprint]) => [behavior.id, fingerprintJson(behavior, fingerprint)]),
-  );
-  const json = JSON.stringify({ version: 1, behaviors, inputs }, null, 2);
-  return `${json.replace(/\{\n {10}("path": .*)\n {10}(.*)\n {10}(.*)\n {8}\}/g, '{ $1 $2 $3 }')}\n`;
 }

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { memoize, once } from '../base/collections.ts';
-import { digest } from '../base/digest.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, leavesProject, nameOf } from '../base/paths.ts';
 import type { RunTimeImports } from '../graph/run-time-imports.ts';
 import { isTestCode } from '../languages/test-files.ts';
@@ -10,7 +9,7 @@ import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { RunnerFailure } from '../runners/runner.ts';
 import { CODE, LOCAL } from '../runners/shared/ignored-files.ts';
-import { stampOf, statsOf } from '../runners/shared/installed.ts';
+import { contentStamp, statsOf } from '../runners/shared/installed.ts';
 import { isOutputFolder } from './copy/ignored-inputs.ts';
 import { isFolder } from './uses.ts';
 
@@ -57,13 +56,13 @@ function entriesBelow(folder: string): string[] {
 }
 
 /** A digest of the ignored build output and `.env` files, any of which a test whose reads are unknown may have used. */
-export function outputState({ repository, root }: Project): string {
+export function outputState({ repository, root, cache }: Project): string {
   const listing = ['ls-files', '-z', '--others', '--ignored', '--directory', '--exclude-standard'];
   const outputs = (repository ? gitList(repository, listing) : [])
     .map((entry) => entry.replace(/\/$/, ''))
     .filter((path) => isOutputFolder(path) || nameOf(path).startsWith('.env'));
   const entries = outputs.flatMap((path) => entriesBelow(join(root, path)));
-  return digest(entries.map(stampOf).join());
+  return contentStamp(cache, entries);
 }
 
 const bare = (path: string): string => path.replace(/(\.(min|cpython-[\w-]+|abi3))?\.\w+$/, '');

@@ -10,9 +10,9 @@ import type { Snapshot } from '../repo/snapshot.ts';
 // No probe sees a variable that a runtime, native code or a child process reads. So every variable counts as an input,
 // but for those that only tell how troth was started.
 
-/** What git, hook managers, package managers, shells and terminals set anew for each command or window. */
+/** What git, hook managers, package managers, shells, terminals and CI services set anew for each command, window or job. */
 const PASSING =
-  /^(GIT_\w+|GITHEAD_\w+|HUSKY\w*|LEFTHOOK\w*|_?PRE_COMMIT\w*|TROTH\w*|npm_\w+|PNPM_\w+|INIT_CWD|NODE|COLOR|_|__CF\w+|SHLVL|PWD|OLDPWD|TERM\w*|COLORTERM|COLUMNS|LINES|EDITOR|PAGER|LESS|LV|MANPATH|SDKROOT|CPATH|LIBRARY_PATH|SSH_\w+|GPG_TTY|TMUX\w*|STY|WINDOW(ID)?|(ITERM|KITTY|WEZTERM|WT|VSCODE|XPC|STARSHIP|ATUIN|DIRENV)_\w+|XDG_SESSION_\w+|NODE_(V8_COVERAGE|TEST_CONTEXT)|DENO_NO_UPDATE_CHECK)$/;
+  /^(GIT_\w+|GITHEAD_\w+|HUSKY\w*|LEFTHOOK\w*|_?PRE_COMMIT\w*|TROTH\w*|npm_\w+|PNPM_\w+|INIT_CWD|NODE|COLOR|_|__CF\w+|SHLVL|PWD|OLDPWD|TERM\w*|COLORTERM|COLUMNS|LINES|EDITOR|PAGER|LESS|LV|MANPATH|SDKROOT|CPATH|LIBRARY_PATH|SSH_\w+|GPG_TTY|TMUX\w*|STY|WINDOW(ID)?|(ITERM|KITTY|WEZTERM|WT|VSCODE|XPC|STARSHIP|ATUIN|DIRENV)_\w+|XDG_SESSION_\w+|NODE_(V8_COVERAGE|TEST_CONTEXT)|DENO_NO_UPDATE_CHECK|(GITHUB|ACTIONS|CI|GITLAB|CIRCLE|BUILDKITE|BITBUCKET|BUILD|CHANGE|JOB|SYSTEM|AGENT)_\w+|RUNNER_(?!OS|ARCH)\w+|BRANCH_NAME|HOSTNAME|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID)$/;
 /** troth sets or removes these for every test. */
 const REPLACED = /^(PWD|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|AUTHOR_DATE)|NODE_(V8_COVERAGE|TEST_CONTEXT))$/;
 /** A name as code asks for it: `env.NAME`, in quotes, or taken apart from an object. */

@@ -7,9 +7,12 @@ import { readSettings } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
 import { readTraces, type Trace } from '../runners/shared/trace.ts';
-import { type Attribution, attribute } from './attribute.ts';
+import { type Attribution, attribute, tracesByFile } from './attribute.ts';
 import { openBatch, type Place } from './batch.ts';
 import { BUILT, importedFromOutside, isTrackedOutput, mayBeBuilt } from './built-files.ts';
+import { withChildren } from './children.ts';
+import { type FunctionRecord, recordFinder } from './functions/records.ts';
+import { writeWatched } from './functions/watched.ts';
 import type { TestFile } from './inputs.ts';
 import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
 import { trueReport } from './true-report.ts';
@@ -24,6 +27,12 @@ export interface FileRun {
   readonly ignored: readonly string[];
   /** The folders of installed packages that its interpreter named. Absolute. */
   readonly packageFolders?: readonly string[] | undefined;
+  /** Absent where its calls were not all seen. */
+  readonly functions?: FunctionRecord | undefined;
+  /** The time that its tests took, without the runner's own. */
+  readonly seconds?: number | undefined;
+  /** It failed in a way that the probes in its code may have caused. */
+  readonly doubtsProbes?: boolean | undefined;
 }
 
 /** An absolute path in a config, or an install that troth cannot redirect, can lead a test out of the staged copy. */
@@ -44,20 +53,31 @@ async function findUnstaged(
   };
 }
 
-/** Runs one runner process, and gives what it showed of each file. `hasBuild` says that the test script builds. */
+/** How a failure reads that a compiler found in the probes, or in which they show. */
+const OF_THE_PROBES = /\$troth|\bTS\d{4}\b|SyntaxError|Transform failed/;
+
+export interface Manner {
+  /** The test script builds. */
+  readonly hasBuild: boolean;
+  /** No probe is put into the code. */
+  readonly isPlain?: boolean | undefined;
+}
+
+/** Runs one runner process, and gives what it showed of each file. */
 export async function runBatch(
   project: Project,
   snapshot: Snapshot,
   targets: readonly TestFile[],
   place: Place,
-  hasBuild: boolean,
+  { hasBuild, isPlain }: Manner,
 ): Promise<RunnerFailure | ((target: TestFile) => FileRun)> {
   const { batch, mentioned, endings } = openBatch(project, await readSettings(project, snapshot), targets, place);
   const { adapter } = targets[0] as TestFile;
+  const isWoven = !isPlain && (await writeWatched(project, snapshot, targets, place));
   const told = await adapter.run(batch);
   if ('failure' in told) return told;
   const report = trueReport(adapter.name, told, endings);
-  const raw = readTraces(place.scratch);
+  const raw = withChildren(readTraces(place.scratch));
   const unstaged = place.root === project.root ? undefined : await findUnstaged(project, snapshot, raw);
   if (unstaged) return unstaged;
 
@@ -69,6 +89,8 @@ export async function runBatch(
   ];
   const usageOf = await attribute(project, snapshot, targets, traces);
   const usages = new Map(targets.map((target) => [target, usageOf(target)]));
+  const recordOf = await recordFinder(project, snapshot, usages, traces);
+  const tracesOf = tracesByFile(traces);
   const imports = await runTimeImports(project, snapshot, []);
   const outside = new Map(
     targets.map((target) => [target, importedFromOutside(place.root, snapshot, imports, target.code)]),
@@ -78,9 +100,10 @@ export async function runBatch(
     ...[...outside.values()].flat(),
   ]);
   const ran = groupBy(
-    traces.flatMap((trace: Trace) => trace.filter(({ kind }) => kind === 'ran')),
+    traces.flatMap((trace: Trace) => trace.filter(({ kind, what }) => kind === 'ran' && what)),
     ({ during, what }) => `${during}\0${what}`,
   );
+  const timed = groupBy([...ran.values()].flat(), ({ during }) => during);
   const packageFolders = sortedUnique(raw.flat().flatMap(({ kind, what }) => (kind === 'packages' ? what : [])));
   const byFile = groupBy(report, (test) => (test.file ? find(test.file).at(-1) : undefined));
 
@@ -93,7 +116,8 @@ export async function runBatch(
     const tests = [...(byFile.get(file) ?? []), ...strays].map(({ key, ...test }) => {
       const sightings = seen({ ...test, key });
       const message = test.message && stripVTControlCharacters(test.message).replaceAll(`${place.root}/`, '');
-      const exercised = sightings && sortedUnique(sightings.flatMap(({ files = [] }) => files)).filter(isOwn);
+      const exercised =
+        sightings && sortedUnique(sightings.flatMap(({ functions = {} }) => Object.keys(functions))).filter(isOwn);
       const feature = test.feature && find(test.feature).at(-1);
       return { ...test, file, feature, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
     });
@@ -103,6 +127,22 @@ export async function runBatch(
       local.some((use) => mayBeBuilt(place.root, use)) ||
       (hasBuild && [...target.code, ...tracked].some(isTrackedOutput));
     const usage = { uses: tracked, unobserved: usesBuilt ? BUILT : unobserved };
-    return { tests, usage, ignored: local, packageFolders };
+    const failures = tests.filter(({ outcome }) => outcome === 'failed');
+    const readsCode = (): boolean =>
+      !!tracesOf.get(file)?.some((trace) => trace.some(({ kind, what }) => kind === 'text' && what));
+    const isWhole = !usesBuilt && !tests.some(({ outcome, around }) => outcome === 'not-run' || around);
+    return {
+      tests,
+      usage,
+      ignored: local,
+      packageFolders,
+      functions: isWhole ? recordOf(target) : undefined,
+      seconds: timed.get(file)?.reduce((sum, { seconds = 0 }) => sum + seconds, 0),
+      doubtsProbes:
+        (isWoven &&
+          failures.length > 0 &&
+          (failures.some(({ message = '' }) => OF_THE_PROBES.test(message)) || readsCode())) ||
+        undefined,
+    };
   };
 }

@@ -30,7 +30,7 @@ export function mergeByTrust(prior: Fingerprint | undefined, incoming: Fingerpri
 
 const CONFIDENCE = { observed: 0.8, static: 0.5, unknown: 0 } as const;
 
-/** A behavior's entry as `behavior.json` and `behavior-runner` give it. */
+/** A behavior's entry as `behavior-runner` gives it. */
 export function fingerprintJson(
   { spec, state, level, adapter, locator }: Behavior,
   { coverage, reason, exercises }: Fingerprint,

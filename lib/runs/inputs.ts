@@ -19,6 +19,8 @@ export interface TestFile {
   readonly file: string;
   readonly behaviors: readonly Behavior[];
   readonly companions: readonly string[];
+  /** The `entry` of each of its behaviors, which may run in a server that no probe is in. */
+  readonly entries: readonly string[];
   /** The file, its behaviors' entries, its companions, snapshots and mocks, and all that those load. */
   readonly code: readonly string[];
   /** The runner's config, manifests and lockfiles above it, what those load, and the manifests above its code. */
@@ -64,7 +66,7 @@ export async function readInputs(
     const configs = foldersAbove(file)
       .flatMap((folder) => inFolder.get(folder) ?? [])
       .filter((path) => adapter.configFiles.test(nameOf(path)));
-    return [{ key, adapter, file, behaviors: members, companions, roots, configs }];
+    return [{ key, adapter, file, behaviors: members, companions, entries, roots, configs }];
   });
   const drafts = (await Promise.all(drafting)).flat();
   const imports = await runTimeImports(project, snapshot, [

@@ -3,7 +3,7 @@ import { sortedUnique } from '../base/collections.ts';
 import type { RunTimeImports } from '../graph/run-time-imports.ts';
 import type { Locator } from '../languages/locator.ts';
 import { readOutline } from '../languages/outlines.ts';
-import type { Behavior } from '../records/specs.ts';
+import { type Behavior, isUnspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
@@ -12,6 +12,7 @@ import { staticFingerprint, unknown } from './fingerprint.ts';
 import { noteFlakes } from './flaky.ts';
 import { readInputs, type TestFile } from './inputs.ts';
 import type { FileRun } from './run-files.ts';
+import { standingOf } from './standings.ts';
 import { openStoredRuns } from './stored-runs.ts';
 import type { Usage } from './uses.ts';
 import { type Judged, reportedFor, verdictOf } from './verdict.ts';
@@ -92,11 +93,16 @@ export async function observe(
 
   const pending: TestFile[] = [];
   for (const target of testFiles) {
-    const run = policy === 'never' ? stored.latest(target) : policy === 'always' ? undefined : stored.find(target);
+    const run =
+      policy === 'always' ? undefined : await (policy === 'never' ? stored.latest(target) : stored.find(target));
     const earlier = run ? await read(run, target) : [];
-    if (policy === 'never' || (run && (policy === 'unseen' || earlier.every(([, seen]) => isSettled(seen)))))
-      for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
-    else pending.push(target);
+    const isEnough = ([behavior, seen]: [Behavior, Observation]): boolean =>
+      policy !== 'unproved' ||
+      isSettled(seen) ||
+      (isUnspecified(behavior) && standingOf(project, target.key) === 'red-before');
+    if (policy !== 'never' && !(run && earlier.every(isEnough))) pending.push(target);
+    else for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
+    if (run && policy !== 'never') stored.noteUsage(target, run.usage);
   }
   if (policy === 'never') return found;
 
@@ -105,7 +111,7 @@ export async function observe(
   for (const [target, run] of runs) {
     if ('failure' in run) for (const behavior of target.behaviors) found.set(behavior, notRun(run));
     else {
-      noteFlakes(project, target.key, await outlineOf(target), run.tests, stored.find(target)?.tests);
+      noteFlakes(project, target.key, await outlineOf(target), run.tests, (await stored.find(target))?.tests);
       stored.keep(target, run);
       for (const [behavior, observation] of await read(run, target)) found.set(behavior, observation);
     }

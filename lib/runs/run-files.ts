@@ -1,9 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { groupBy, memoize, once } from '../base/collections.ts';
-import { count } from '../base/output/words.ts';
-import { readTestInputs } from '../records/behavior-file.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -14,21 +10,13 @@ import { timeLimit } from './batch.ts';
 import { COMMAND_NOT_FOUND, type FailedStep, needsBuild, runSteps } from './build.ts';
 import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
 import { withBuildCopy, withCheckout } from './copy/checkout.ts';
-import { type FileRun, MAX_MESSAGE_LENGTH, runBatch } from './file-runs.ts';
+import { type FileRun, MAX_MESSAGE_LENGTH } from './file-runs.ts';
+import { eachGroup, type Group, type Runs, runGroup } from './groups.ts';
 import type { TestFile } from './inputs.ts';
 import { isBuild, type Step, stepsAround } from './script-steps.ts';
 import { latestUsage } from './uses.ts';
 
 export type { FileRun };
-
-type Runs = Map<TestFile, FileRun | RunnerFailure>;
-
-/** The test files that one runner process gets, and what their test script does first. */
-interface Group {
-  readonly targets: readonly TestFile[];
-  readonly folder: string;
-  readonly steps: readonly Step[];
-}
 
 /** A run on an ignored file that is out of date says nothing of the snapshot, whether it passed or failed. */
 async function refuseStale(
@@ -44,19 +32,6 @@ async function refuseStale(
     const old = 'failure' in run ? [] : run.ignored.filter(isOld);
     const stale = old.length > 0 && old.map(await finder()).find(Boolean);
     if (stale) runs.set(target, stale);
-  }
-}
-
-async function runGroup(project: Project, snapshot: Snapshot, root: string, group: Group): Promise<Runs> {
-  const { targets, folder, steps } = group;
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'troth-run-')));
-  project.progress(`troth: running ${count(targets.length, 'test file')} with ${targets[0]?.adapter.name}`);
-  try {
-    const place = { root, cwd: join(root, folder), scratch };
-    const result = await runBatch(project, snapshot, targets, place, steps.some(isBuild));
-    return new Map(targets.map((target) => [target, 'failure' in result ? result : result(target)]));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
   }
 }
 
@@ -96,10 +71,9 @@ export async function runTestFiles(project: Project, snapshot: Snapshot, targets
       steps: project.repository ? stepsAround(snapshot, folder, first.adapter).preparing : [],
     };
   });
-  const { inputs } = await readTestInputs(project, snapshot);
   const isKnownToNeed = ({ targets: batch, steps }: Group): boolean =>
     batch.some(({ key, adapter: { unobserved } }) =>
-      needsBuild(steps, latestUsage(project).get(key) ?? inputs[key] ?? { uses: [], unobserved }),
+      needsBuild(steps, latestUsage(project).get(key) ?? { uses: [], unobserved }),
     );
   const toBuild = new Set(groups.filter(isKnownToNeed));
   const plain = groups.filter((group) => !toBuild.has(group));
@@ -107,13 +81,13 @@ export async function runTestFiles(project: Project, snapshot: Snapshot, targets
 
   if (plain.length > 0)
     await withCheckout(project, snapshot, async (root, runProgram) => {
-      for (const group of plain) {
+      await eachGroup(snapshot, plain, async (group) => {
         const since = Date.now();
         const found = await runGroup({ ...project, runProgram }, snapshot, root, group);
         if ([...found.values()].some((run) => showsNeed(group.steps, run))) toBuild.add(group);
         else await refuseStale(project, snapshot, root, since, found);
         for (const [target, run] of found) runs.set(target, run);
-      }
+      });
     });
   if (toBuild.size > 0)
     await withBuildCopy(project, snapshot, async (root, runProgram) => {
@@ -130,5 +104,5 @@ export async function runTestFiles(project: Project, snapshot: Snapshot, targets
         for (const [target, run] of found) runs.set(target, run);
       }
     });
-  return runs;
+  return new Map(targets.map((target) => [target, runs.get(target) as FileRun | RunnerFailure]));
 }

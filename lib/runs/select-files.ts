@@ -1,10 +1,9 @@
-import { memoize, once, sortedUnique } from '../base/collections.ts';
-import { digest } from '../base/digest.ts';
+import { groupBy, memoize, once } from '../base/collections.ts';
 import { languageOf } from '../languages/languages.ts';
 import { isNamedAsTest, isTestCode } from '../languages/test-files.ts';
-import { inputsKey, readTestInputs } from '../records/behavior-file.ts';
+import { inputsKey } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
-import { type Behavior, loadSpecs, unspecified } from '../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { rememberByReads } from '../repo/remember-reads.ts';
@@ -12,32 +11,41 @@ import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { mainTestFiles } from '../runners/guarded-files.ts';
 import { reachedByChange } from './reach.ts';
-import type { Selection } from './select.ts';
+import { hasBlocked } from './standings.ts';
 import type { Blindness } from './unrecorded.ts';
-import { isTouched, readableMatcher, sealOf, type Usage } from './uses.ts';
+import { isTouched, latestUsage, loadStamp, readableMatcher, usageStamp } from './uses.ts';
 
 /** What is known of a test file before it runs. `stamp` is a digest of all that it loads. */
 type Row = readonly [file: string, adapter: string, stamp: string, blindness: Blindness];
 
-/** The guarded test files of a change's head, each as one behavior. */
+/** Some tests, each with the row of its file. For the guarded files of a change's head, each file is one behavior. */
 export type Suite = ReadonlyMap<Behavior, Row>;
 
-/** What a file used when the gate last ran it here. */
-interface FileRecord extends Usage {
-  /** A pull or a checkout can change what a file reads, so the record holds only for the code that it was made of. */
-  readonly stamp: string;
-  /** It blocked the change, `together` only when other files ran with it. */
-  readonly blocked?: 'alone' | 'together' | undefined;
+export interface Selection {
+  /** The tests that the change may affect, each with the reason. */
+  readonly reasons: ReadonlyMap<Behavior, string>;
+  /** Those among them that were chosen only because what they read is unknown, and why it is. */
+  readonly widened: ReadonlyMap<Behavior, string>;
+  /** Those that load a changed file, but run nothing of what changed in it. */
+  readonly spared: ReadonlySet<Behavior>;
 }
 
-const recordsOf = ({ cache }: Project) => cache.shelf<FileRecord>('test-file-usage');
-const keyOf = ({ adapter, id }: Behavior): string => inputsKey(adapter, id);
-const stampOf = ([, , stamp]: Row, { files }: Snapshot, { uses }: Usage): string =>
-  uses.length === 0 ? stamp : digest([stamp, ...uses.map((use) => languageOf(use) && files.get(use))].join());
+export const keyOf = ({ adapter, test }: Behavior): string => inputsKey(adapter, test?.file);
 
 /** Documents and the files that `troth init` writes, in the places where they are not a program's data. */
 export const PROSE =
   /^(?:[^/]*|docs?\/.*|\.[^/]+\/.*)\.(?:mdx?|markdown|rst|adoc)$|(?:^|\/)(?:readme|changelog|licen[cs]e)(?:\.(?:md|rst|txt))?$|^\.(?:github|husky|troth)\//i;
+
+async function readRows(project: Project, snapshot: Snapshot, tests: readonly Behavior[]): Promise<Row[]> {
+  const inputs = await (await import('./inputs.ts')).readInputs(project, snapshot, tests);
+  const blindnessOf = await (await import('./unrecorded.ts')).blindnessFinder(project, snapshot, inputs);
+  return inputs.testFiles.map((target) => [
+    target.file,
+    target.adapter.name,
+    loadStamp(snapshot, target),
+    blindnessOf(target),
+  ]);
+}
 
 export async function guardedSuite(project: Project, { base, head }: Change): Promise<Suite> {
   const guarded = await mainTestFiles(project, head, [base, head]);
@@ -52,76 +60,87 @@ export async function guardedSuite(project: Project, { base, head }: Change): Pr
     const wholes = [...guarded]
       .filter(([file]) => !namedWhole.has(file))
       .map(([file, adapter]) => unspecified(adapters.get(file) ?? adapter, file));
-    const inputs = await (await import('./inputs.ts')).readInputs(project, snapshot, wholes);
-    const blindnessOf = await (await import('./unrecorded.ts')).blindnessFinder(project, snapshot, inputs);
-    return inputs.testFiles.map((target) => {
-      const ids = sortedUnique([...target.code, ...target.configuration]).map((path) => snapshot.files.get(path));
-      return [target.file, target.adapter.name, digest(ids.join()).slice(0, 12), blindnessOf(target)];
-    });
+    return readRows(project, snapshot, wholes);
   });
   return new Map(rows.map((row) => [unspecified(row[1], row[0]), row]));
+}
+
+/** A behavior whose file is gone, or whose adapter is unknown, is taken to read anything. */
+export async function rowsFor(project: Project, head: Snapshot, behaviors: readonly Behavior[]): Promise<Suite> {
+  if (behaviors.length === 0) return new Map();
+  const memory = {
+    shelf: project.cache.shelf<never>('guarded-suite'),
+    key: [...new Set(behaviors.map(keyOf))].join('\0'),
+  };
+  const rows = await rememberByReads<Row[]>(memory, head, (snapshot) => readRows(project, snapshot, behaviors));
+  const byKey = new Map(rows.map((row) => [inputsKey(row[1], row[0]), row]));
+  return new Map(behaviors.map((each) => [each, byKey.get(keyOf(each)) ?? [each.test?.file ?? '', '', '', 'none']]));
 }
 
 async function changesRuns(project: Project, { base, head, paths }: Change): Promise<boolean> {
   if (!paths.has(SETTINGS_FILE)) return false;
   const [before, after] = [await readSettingsOrNone(project, base), await readSettingsOrNone(project, head)];
-  return JSON.stringify([before.runners, before.tests]) !== JSON.stringify([after.runners, after.tests]);
+  const [old, now] = [before, after].map(({ runners, tests }) =>
+    JSON.stringify([runners, { ...tests, budget: undefined }]),
+  );
+  return old !== now;
 }
 
-/** Chooses whole files, so that a change which affects none reads no outline. */
+/**
+ * Chooses whole files, so that a change which affects none reads no outline. Imports are worked out afresh, and what a
+ * file was seen to use adds to them. Only then may a stored run show that none of the changed code runs.
+ */
 export async function selectFiles(project: Project, change: Change, suite: Suite): Promise<Selection> {
-  const { base, head, paths } = change;
-  const reasons = new Map<Behavior, string>();
-  const widened = new Map<Behavior, string>();
-  if (suite.size === 0 || paths.size === 0) return { reasons, widened };
+  const { head, paths } = change;
+  const [reasons, widened, spared] = [new Map<Behavior, string>(), new Map<Behavior, string>(), new Set<Behavior>()];
+  if (suite.size === 0 || paths.size === 0) return { reasons, widened, spared };
+  const byFile = groupBy(suite.keys(), keyOf);
   const reached = await reachedByChange(project, change, [...suite.keys()]);
-  const [stored, storedBefore] = [await readTestInputs(project, head), await readTestInputs(project, base)];
   const hasNewSettings = await changesRuns(project, change);
   const readable = [...paths].filter(await readableMatcher(project, head));
   const touches = memoize((use: string) => isTouched(change, use));
   const suspects = once((): Record<Blindness, string | undefined> => {
-    const files = new Set([...suite.keys()].map(({ id }) => id));
-    const isTests = (path: string): boolean => files.has(path) || (!head.files.has(path) && isNamedAsTest(path));
+    // Where only some behaviors are asked about, the other test files are known by their names.
+    const isWhole = [...suite.keys()].every(isUnspecified);
+    const files = new Set([...suite.values()].map(([file]) => file));
+    const isTests = (path: string): boolean =>
+      files.has(path) || ((!head.files.has(path) || !isWhole) && isNamedAsTest(path));
     const rest = readable.filter((path) => !isTests(path) && (!PROSE.test(path) || isTestCode(path)));
     return { none: readable[0], prose: rest[0], source: rest.find((path) => !languageOf(path)) };
   });
 
-  for (const [whole, row] of suite) {
-    const key = keyOf(whole);
-    const [own, shared] = [recordsOf(project).get(key), stored.inputs[key]];
-    const usages = [own, shared, storedBefore.inputs[key]].filter((usage) => usage !== undefined);
-    const touched = usages.flatMap(({ uses }) => uses).find(touches);
-    const reason =
-      reached.get(whole) ||
+  for (const [key, tests] of byFile) {
+    const [[, , stamp, blindness], usage] = [suite.get(tests[0] as Behavior) as Row, latestUsage(project).get(key)];
+    const touched = usage?.uses.find(touches);
+    const sure =
+      reached.get(tests[0] as Behavior) ||
       (touched && `${touched} changed, which its test used when it last ran`) ||
       (hasNewSettings && 'the settings changed');
-    if (reason) reasons.set(whole, reason);
-    if (reason || readable.length === 0) continue;
-    const unobserved = usages.find((usage) => usage.unobserved)?.unobserved;
-    const isKnown = own?.blocked
-      ? false
-      : (own && own.stamp === stampOf(row, head, own)) || (shared && shared.seal === sealOf(key, shared));
-    const suspect = !isKnown && suspects()[row[3]];
-    if (unobserved) {
-      reasons.set(whole, `${readable[0]} changed, and its test ${unobserved}, so it might read that`);
-      widened.set(whole, unobserved);
-    } else if (suspect) reasons.set(whole, `${suspect} changed, and no run here has shown what its tests read`);
+    const unobserved = !sure && readable.length > 0 && usage?.unobserved;
+    const isKnown = (): boolean =>
+      !!usage && !hasBlocked(project, key) && usage.stamp === usageStamp(head, stamp, usage);
+    const suspect = !sure && readable.length > 0 && !isKnown() && suspects()[blindness];
+    const reason =
+      sure ||
+      (unobserved && `${readable[0]} changed, and its test ${unobserved}, so it might read that`) ||
+      (suspect && `${suspect} changed, and no run here has shown what its tests read`);
+    for (const test of tests) {
+      if (reason) reasons.set(test, reason);
+      if (unobserved) widened.set(test, unobserved);
+    }
   }
-  return { reasons, widened };
-}
 
-/** Whether one of the files last failed only beside others, whose stored passes would now leave it to run alone. */
-export const needsCompany = (project: Project, files: Iterable<Behavior>): boolean =>
-  [...files].some((whole) => recordsOf(project).get(keyOf(whole))?.blocked === 'together');
-
-export function recordUsage(
-  project: Project,
-  head: Snapshot,
-  [whole, row]: readonly [Behavior, Row],
-  usage: Usage,
-  blocked: FileRecord['blocked'],
-): void {
-  const record = { uses: usage.uses, unobserved: usage.unobserved, stamp: stampOf(row, head, usage), blocked };
-  const records = recordsOf(project);
-  if (JSON.stringify(records.get(keyOf(whole))) !== JSON.stringify(record)) records.set(keyOf(whole), record);
+  const open = [...reasons.keys()].filter(
+    (test) => latestUsage(project).get(keyOf(test)) && !hasBlocked(project, keyOf(test)),
+  );
+  if (open.length === 0 || hasNewSettings) return { reasons, widened, spared };
+  const narrowed = await (await import('./functions/narrow.ts')).narrow(project, change, open);
+  for (const test of open) {
+    const named = narrowed.reasons.get(keyOf(test));
+    if (named) reasons.set(test, named);
+    if (narrowed.spared.has(keyOf(test))) spared.add(test);
+    if (named || spared.has(test)) widened.delete(test);
+    if (spared.has(test)) reasons.delete(test);
+  }
+  return { reasons, widened, spared };
 }

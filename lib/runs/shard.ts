@@ -6,6 +6,8 @@ export interface Shard {
   /** From 1. */
   readonly index: number;
   readonly total: number;
+  /** The seconds that each test file takes. */
+  readonly times?: Readonly<Record<string, number>> | undefined;
 }
 
 export function parseShard(text: string): Shard {
@@ -15,9 +17,23 @@ export function parseShard(text: string): Shard {
   return { index, total };
 }
 
-/** Test files are dealt out in turn, so that every job makes the same split and no file runs in two. */
-export function inShard(behaviors: readonly Behavior[], { index, total }: Shard): Behavior[] {
+/** Deals out items, the longest first, each to the part that has least so far. A part keeps the order of the items. */
+export function balanced<T>(items: readonly T[], total: number, secondsOf: (item: T) => number): T[][] {
+  const [loads, parts] = [Array.from({ length: total }, () => 0), new Map<T, number>()];
+  for (const item of items.toSorted((a, b) => secondsOf(b) - secondsOf(a))) {
+    const part = loads.indexOf(Math.min(...loads));
+    loads[part] = (loads[part] as number) + secondsOf(item);
+    parts.set(item, part);
+  }
+  return loads.map((_, part) => items.filter((item) => parts.get(item) === part));
+}
+
+/** Every job must make the same split, so it rests on nothing that one machine alone knows. No file runs in two. */
+export function inShard(behaviors: readonly Behavior[], { index, total, times = {} }: Shard): Behavior[] {
   const fileOf = ({ test }: Behavior): string => test?.file ?? '';
-  const own = new Set(sortedUnique(behaviors.map(fileOf)).filter((_, position) => position % total === index - 1));
+  const known = Object.values(times).sort((a, b) => a - b);
+  const secondsOf = (file: string): number =>
+    Math.max(0.001, (Object.hasOwn(times, file) ? times[file] : known[known.length >> 1]) ?? 1);
+  const own = new Set(balanced(sortedUnique(behaviors.map(fileOf)), total, secondsOf)[index - 1]);
   return behaviors.filter((behavior) => own.has(fileOf(behavior)));
 }

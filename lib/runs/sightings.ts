@@ -8,6 +8,8 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import type { Sighting, Trace } from '../runners/shared/trace.ts';
 import { isFolder } from './uses.ts';
 
+const MAX_PATH = 1024;
+
 /** Gives the project paths that a path on disk stands for: its own, or a link's on the way and where that leads. */
 export function pathFinder(project: Project, snapshot: Snapshot, root: string): (absolute: string) => string[] {
   const inProject = (absolute: string): string[] => {
@@ -44,14 +46,20 @@ export function inProjectTerms(
     written.some((made) => (made.endsWith('*') ? path.startsWith(made.slice(0, -1)) : isWithin(path, made))),
   );
   const one = (path: string | undefined): string | undefined => path && find(path).at(-1);
-  const convert = ({ kind, what, during, by, files }: Sighting): Sighting[] => {
-    const about = { kind, during: one(during), by: one(by) };
+  const convert = ({ kind, what, during, by, functions = {}, seconds, isChilds }: Sighting): Sighting[] => {
+    const about = { kind, during: one(during), by: one(by), isChilds };
     if (kind === 'write' || kind === 'packages') return [];
-    if (kind === 'unobserved') return [{ ...about, what }];
+    if (kind === 'unobserved' || (kind === 'text' && what === '')) return [{ ...about, what }];
     // Such a test runs on any change to a tracked file anyway.
     if (kind === 'named') return find(what).some(exists) ? [] : convert({ kind: 'read', what, during, by });
-    if (kind === 'ran')
-      return [{ ...about, what, files: files?.flatMap(find).filter((path) => snapshot.files.has(path)) }];
+    if (kind === 'ran') {
+      const own = Object.entries(functions).map(([path, numbers]) => [one(path) ?? '', numbers] as const);
+      return [
+        { ...about, what, seconds, functions: Object.fromEntries(own.filter(([path]) => snapshot.files.has(path))) },
+      ];
+    }
+    // A test may look for a path that no file system could hold.
+    if (what.length > MAX_PATH) return [];
     const isTreeOfFile = (path: string): boolean => nameOf(path) === '**' && snapshot.files.has(folderOf(path));
     return find(what)
       .filter((path) => path !== '' && !isTreeOfFile(path))

@@ -1,6 +1,7 @@
-import { append } from '../base/collections.ts';
+import { append, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
+import { languageOf } from '../languages/languages.ts';
 import { MODULE, withStemOf } from '../languages/module-stems.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
@@ -14,10 +15,6 @@ export interface Usage {
   /** Why that list may be incomplete, in words that follow "its test". */
   readonly unobserved?: string | undefined;
 }
-
-/** Shows that troth wrote a record of `behavior.json`. One that was edited by hand is not believed. */
-export const sealOf = (key: string, { uses, unobserved }: Usage): string =>
-  digest(JSON.stringify([key, uses, unobserved])).slice(0, 12);
 
 const indexOf = perSnapshot((_: undefined, snapshot) => {
   const paths = [...snapshot.files.keys(), ...snapshot.links.keys()].sort();
@@ -46,7 +43,7 @@ export function stateOfAll(snapshot: Snapshot, counts: (path: string) => boolean
 }
 
 /** A text that differs between two snapshots just when a test with this use could tell them apart. */
-export function stateOf(snapshot: Snapshot, use: string): string {
+export function stateOf(snapshot: Snapshot, use: string, heedsContent = true): string {
   const { children } = indexOf(undefined, snapshot);
   const [folder, name] = [folderOf(use), nameOf(use)];
   if (name === '**')
@@ -56,7 +53,7 @@ export function stateOf(snapshot: Snapshot, use: string): string {
       .filter((child) => (name === '*' ? child !== KNOWLEDGE_BASE : extensionOf(child) === name.slice(1)))
       .join('/');
   const rivals = MODULE.test(use) ? withStemOf(snapshot, use) : undefined;
-  return [idOf(snapshot, use), children.has(use), rivals].join('\0');
+  return [heedsContent && idOf(snapshot, use), children.has(use), rivals].join('\0');
 }
 
 export function isTouched({ base, head, paths, added, deleted }: Change, use: string): boolean {
@@ -72,5 +69,19 @@ export async function readableMatcher(project: Project, snapshot: Snapshot): Pro
   return (path) => !isWithin(path, KNOWLEDGE_BASE) && !isIgnored?.(path);
 }
 
-/** What each test file used when it last ran here. `behavior.json` may lag behind that. */
-export const latestUsage = (project: Project) => project.cache.shelf<Usage>('test-usage');
+/** A digest of all that a test file is known to load. */
+export const loadStamp = ({ files }: Snapshot, { code, configuration }: Loads): string =>
+  digest(
+    sortedUnique([...code, ...configuration])
+      .map((path) => files.get(path))
+      .join(),
+  ).slice(0, 12);
+
+/** That digest, with the code that a run showed it to load besides. */
+export const usageStamp = ({ files }: Snapshot, stamp: string, { uses }: Usage): string =>
+  uses.length === 0 ? stamp : digest([stamp, ...uses.map((use) => languageOf(use) && files.get(use))].join());
+
+type Loads = Readonly<Record<'code' | 'configuration', readonly string[]>>;
+
+/** What each test file used when it last ran here. A pull can change what it reads, so that is all of it only under the same `stamp`. */
+export const latestUsage = (project: Project) => project.cache.shelf<Usage & { readonly stamp: string }>('test-usage');

@@ -20,6 +20,8 @@ export interface SyntaxTree {
   readonly root: SyntaxNode;
   /** They are no part of the tree. The value of each is its whole text. */
   readonly comments: readonly SyntaxNode[];
+  /** It has an error that leaves no doubt about the tree, such as a name that is declared twice. */
+  readonly isTolerated?: boolean;
 }
 
 /** Why a text has no tree, as in "line 3: unexpected token". */

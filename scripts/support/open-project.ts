@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { TrothError } from '../../lib/base/errors.ts';
 import { KNOWLEDGE_BASE } from '../../lib/base/paths.ts';
 import { openCache } from '../../lib/repo/cache.ts';
+import { cacheOrigins } from '../../lib/repo/cache-origins.ts';
 import { folderSnapshot } from '../../lib/repo/folder-snapshot.ts';
 import { anchorGitEnvironment, findRepository, withProjectAt } from '../../lib/repo/git/repository.ts';
 import { workTreeSnapshot } from '../../lib/repo/git-snapshots.ts';
@@ -11,6 +12,7 @@ import { schemas } from '../../schemas/index.ts';
 import { BUILD_ID, BUNDLE } from './build-info.ts';
 import type { Io } from './cli/command.ts';
 import { say } from './cli/print.ts';
+import { showWait } from './cli/progress.ts';
 import { loadParser } from './parsers/parsers.ts';
 
 /** The nearest folder with a knowledge base, else the top of the repository, else where we are. */
@@ -36,7 +38,10 @@ export function openProject(io: Io, folder?: string): Project {
     env,
     schemas,
     bundle: BUNDLE,
-    cache: openCache(repository && join(repository.commonDir, 'troth', 'cache'), BUILD_ID),
+    cache: openCache(
+      repository && join(repository.commonDir, 'troth', 'cache'),
+      ...cacheOrigins(env, repository).map((origin) => BUILD_ID + origin),
+    ),
     runProgram: async (program) => (await import('./run-program.ts')).runProgram(program),
     aside: (wait) => wait(),
     parser: loadParser,
@@ -44,5 +49,6 @@ export function openProject(io: Io, folder?: string): Project {
     workTree: async () =>
       repository ? workTreeSnapshot(repository) : folderSnapshot(root, (await schemas.patterns()).compilePatterns),
     progress: (message) => say(io, 'stderr', message),
+    waiting: (seconds) => showWait(io, seconds),
   };
 }

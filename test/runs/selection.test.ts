@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { rules } from '../support/projects.ts';
-import { adoptAll, afterChange, BEHAVIOR_JSON, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
+import { adoptAll, afterChange, NOTHING, runnerRepo, UNRELATED, usesOf } from '../support/runners.ts';
 
 const HEAD = "import assert from 'node:assert';\nimport fs from 'node:fs';\nimport { test } from 'node:test';\n";
 const testFile = (title, body, imports = '') => `${HEAD}${imports}\ntest('${title}', async (t) => { ${body} });\n`;
@@ -42,7 +42,7 @@ await adoptAll(repo, 'test');
 const CONSTANTS = { files: ['test/constants.test.js'], failed: ['constants'] };
 const READS = { files: ['test/reads.test.js'], failed: ['reads'] };
 
-test('behavior.json lists what a test used, less what git ignores and what the test made', () => {
+test('the cache lists what a test used, less what git ignores and what the test made', () => {
   assert.deepEqual(usesOf(repo, 'node-test:test/reads.test.js'), [
     'boot.js',
     'data/real.txt',
@@ -77,11 +77,11 @@ test('what the tests reach is worked out again once one of them imports more', a
   repo.git('reset', '--quiet', '--hard', 'HEAD~2');
 });
 
-test('a behavior.json that was edited by hand hides nothing, also on a machine with no cache', async () => {
-  repo.replace(BEHAVIOR_JSON, '"data/real.txt",', '').commit();
+test('on a machine with no cache, a change to data runs every test that could read it', async () => {
   rmSync(repo.path('.git/troth'), { recursive: true });
-  assert.deepEqual(await afterChange(repo, { 'data/real.txt': 'no' }), READS);
-  repo.git('reset', '--quiet', '--hard', 'HEAD~1');
+  const both = { files: [...CONSTANTS.files, ...READS.files], failed: READS.failed };
+  assert.deepEqual(await afterChange(repo, { 'data/real.txt': 'no' }), both);
+  await repo.ok('check', '--all');
 });
 
 test('a pass is reused on the same inputs, but not once an ignored file that it read has changed', async () => {

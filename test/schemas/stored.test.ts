@@ -46,6 +46,27 @@ test('format version 1 opens whole', async () => {
   assert.deepEqual((await repo.json('docs', 'update', '--dry-run')).rewrites, []);
 });
 
+test('the first sync takes behavior.json from version 1 to 2, with every fingerprint', async () => {
+  const repo = versionOne();
+  const stored = () => JSON.parse(repo.read('knowledge-base/.graph/behavior.json'));
+  const pathsIn = ({ behaviors }) =>
+    Object.entries(behaviors).map(([id, { coverage, exercises }]) => [id, coverage, exercises.map(({ path }) => path)]);
+  const before = stored();
+  await repo.ok('sync');
+  assert.deepEqual([stored().version, pathsIn(stored())], [2, pathsIn(before)]);
+});
+
+// Version 2 differs only in these files, which a trunk and a branch wrote.
+test('format version 2 opens whole', async () => {
+  const repo = versionOne();
+  cpSync(join(CHECKOUT, 'test/fixtures/stored/version-2'), repo.root, { recursive: true });
+  const exercised = async (id) => (await repo.json('behavior-graph', 'implements', id)).implements;
+  assert.deepEqual(
+    [await exercised('BEH-003'), await exercised('BEH-004')],
+    [['src/login.js', 'src/users.js'], ['src/console.js']],
+  );
+});
+
 test('its guarantees and rules still bind', async () => {
   const repo = versionOne()
     .replace('test/login.test.js', 'unknown.status, 200', 'unknown.status, unknown.status')
@@ -69,12 +90,12 @@ for (const [file, command] of [
     const text = repo.read(path);
     repo.write({
       [path]: /"version": ?1/.test(text)
-        ? text.replace(/"version": ?1/, '"version": 2')
-        : text.replace('{', '{"version":2,'),
+        ? text.replace(/"version": ?1/, '"version": 3')
+        : text.replace('{', '{"version":3,'),
     });
     const { exit, output } = await repo.troth(...command);
     assert.notEqual(exit, 0);
-    assert.match(output, /format version 2 is newer/);
+    assert.match(output, /format version 3 is newer/);
   });
 }
 

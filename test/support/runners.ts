@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { latestUsage } from '../../lib/runs/uses.ts';
+import { openProject } from '../../scripts/support/open-project.ts';
 import { createRepo } from './repo.ts';
 import { TOOLS_PATH } from './tools.ts';
 
@@ -47,5 +49,16 @@ export const NOTHING = { files: [], failed: [] };
 /** What no test of any fixture depends on. */
 export const UNRELATED = { 'README.md': 'Hello\n', 'docs/notes.txt': 'Later\n' };
 
-/** What `behavior.json` says that a test file uses beyond its imports. */
-export const usesOf = (repo, key) => JSON.parse(repo.read(BEHAVIOR_JSON)).inputs[key].uses;
+/** What a test file was last seen to use beyond its imports. */
+export const usesOf = (repo, key) => latestUsage(openProject({ cwd: repo.root, env: repo.env })).get(key).uses;
+
+/** The test files that troth would run with these changes, which are then taken back. */
+export async function chosenFor(repo, edit) {
+  edit(repo);
+  const { files } = await repo.json('behavior-graph', 'choose');
+  repo.git('reset', '--quiet', '--hard');
+  repo.git('clean', '-fdq');
+  return files
+    .map(({ file }) => file.replace(/.*\/|^test_|(_test|\.test)?\.\w+$/g, '').replace(/^test_/, ''))
+    .join(' ');
+}

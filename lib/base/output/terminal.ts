@@ -34,3 +34,8 @@ export function colour(text: string): string {
     return code ? `\u001b[${code}m${line}\u001b[0m` : line;
   });
 }
+
+const BAR_WIDTH = 24;
+
+export const bar = (share: number): string =>
+  `[${'█'.repeat(Math.floor(Math.min(1, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, '·')}]`;

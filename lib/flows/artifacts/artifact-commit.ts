@@ -50,7 +50,7 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
     // Looking at a test file marks it as read, so that a commit which renames a test in it is never taken as settled.
     for (const { test } of (await loadSpecs(project, from)).behaviors) if (test) from.files.get(test.file);
     return [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
-      ([path, content]) => from.files.get(path) !== blobId(Buffer.from(content), commit),
+      ([path, content]) => from.files.get(path) !== (content && blobId(Buffer.from(content), commit)),
     );
   };
   const stale = await (occasion === 'hook'
@@ -58,7 +58,7 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
     : findStale(snapshot));
   return [...specs, ...stale].map(([path, input]) => [
     repository.prefix + path,
-    git(repository, ['hash-object', '-w', '--stdin'], { input }),
+    input ? git(repository, ['hash-object', '-w', '--stdin'], { input }) : undefined,
   ]);
 }
 

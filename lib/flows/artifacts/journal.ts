@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically, writeProjectFile } from '../../repo/atomic-write.ts';
 import { git, type Repository } from '../../repo/git/git.ts';
@@ -26,7 +26,11 @@ export function addToJournal(repository: Repository, blobs: readonly string[]): 
 }
 
 /** How a command writes a generated file into the work tree, so that it cannot hold up the artifact commit. */
-export function writeGeneratedFile({ root, repository }: Project, path: string, content: string): boolean {
+export function writeGeneratedFile({ root, repository }: Project, path: string, content: string | undefined): boolean {
+  if (content === undefined) {
+    rmSync(join(root, path), { force: true });
+    return true;
+  }
   if (repository) addToJournal(repository, [git(repository, ['hash-object', '--stdin'], { input: content })]);
   return writeProjectFile(root, path, content);
 }

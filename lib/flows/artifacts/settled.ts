@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { indexFile } from '../../repo/git/repository.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
@@ -8,11 +8,13 @@ import { memoryUntilNextRun } from '../../runs/memory.ts';
 
 // Most commits change nothing that the generated files rest on, and making them anew would be most of their time.
 
-export type StaleFile = [path: string, content: string];
+export type StaleFile = [path: string, content: string | undefined];
 
 /** Where a hook remembers which generated files a snapshot has wrong. */
 export function staleFilesMemory(project: Project): Memory<StaleFile[]> {
-  return memoryUntilNextRun(project, 'stale-artifacts');
+  const { shelf, key } = memoryUntilNextRun<StaleFile[]>(project, 'stale-artifacts');
+  // They differ between the trunk and other branches.
+  return { shelf, key: key + readFileSync(join(requireRepository(project).gitDir, 'HEAD'), 'utf8') };
 }
 
 /** If the staged tree is known to need no artifact commit, leaves a copy of the index for the shim, which then starts nothing after the commit. */

@@ -1,5 +1,5 @@
 import { compareText, groupBy, memoize } from '../../base/collections.ts';
-import { inLine } from '../../base/output/terminal.ts';
+import { bar, inLine } from '../../base/output/terminal.ts';
 import { clipped, count, fileLine, lines, oneLine, paragraphs } from '../../base/output/words.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Mutant, rankOf } from '../../runs/mutants/mutants.ts';
@@ -7,7 +7,6 @@ import { outlinedText } from '../../runs/source-trees.ts';
 import type { Fate, Proof, ProvedTest } from './prove.ts';
 
 const SHOWN = { tests: 20, survivors: 15, characters: 140, lines: 3 };
-const BAR_WIDTH = 24;
 
 /** Those that tests ran and let pass come first, and of several on one line only the gravest is near the top. */
 export function survivorsOf({ mutants }: Proof): Fate[] {
@@ -111,6 +110,5 @@ export function proofJson(proof: Proof): object {
 }
 
 export function progressBar({ settled, total, runs }: { settled: number; total: number; runs: number }): string {
-  const filled = total === 0 ? 0 : Math.round((BAR_WIDTH * settled) / total);
-  return `[${'█'.repeat(filled)}${'·'.repeat(BAR_WIDTH - filled)}] ${settled} of ${count(total, 'mutant')} noticed, ${count(runs, 'run')}`;
+  return `${bar(total === 0 ? 0 : settled / total)} ${settled} of ${count(total, 'mutant')} noticed, ${count(runs, 'run')}`;
 }

@@ -4,12 +4,12 @@ import type { Project } from '../../repo/project.ts';
 import { hunt } from '../../runs/mutants/hunt.ts';
 import { type Lab, withLab } from '../../runs/mutants/lab.ts';
 import { type Mutant, mutantsIn } from '../../runs/mutants/mutants.ts';
-import { distance } from '../../runs/mutants/nearness.ts';
 import { keepStrengths } from '../../runs/mutants/stored-strengths.ts';
 import { type Strength, type Subject, strengthOf } from '../../runs/mutants/strength.ts';
 import type { Survey } from '../../runs/mutants/survey.ts';
 import { type Notice, Tally } from '../../runs/mutants/tally.ts';
 import { type Target, targetsFor } from '../../runs/mutants/targets.ts';
+import { distance } from '../../runs/nearness.ts';
 import type { Scope } from './scope.ts';
 
 export interface ProvedTest extends Strength {

@@ -7,6 +7,7 @@ import { writeAtomically } from '../../repo/atomic-write.ts';
 import { askGit, git, type Repository } from '../../repo/git/git.ts';
 import { isAncestor } from '../../repo/git/history.ts';
 import { findCommit, requireCommit, requireMergeBase } from '../../repo/git/repository.ts';
+import { refOf, TRUNKS } from '../../repo/git/trunk.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { codeCommitAt } from '../artifacts/artifact-commit.ts';
 
@@ -17,7 +18,6 @@ export interface Start {
   readonly isResuming: boolean;
 }
 
-const TRUNKS = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 const NO_COMMIT = 'none';
 
 function branchOf(repository: Repository): string {
@@ -56,7 +56,7 @@ function forkOf(repository: Repository, revision: string | undefined): string | 
 
 function otherTrunks(repository: Repository): string[] {
   const branch = branchOf(repository);
-  const refs = TRUNKS.map((trunk) => `refs/${trunk.includes('/') ? 'remotes' : 'heads'}/${trunk}`);
+  const refs = TRUNKS.map(refOf);
   const present = git(repository, ['for-each-ref', '--format=%(refname:lstrip=2)', ...refs]).split('\n');
   return TRUNKS.filter((trunk) => trunk !== branch && present.includes(trunk));
 }

@@ -7,6 +7,8 @@ const PLATFORM =
 export const tests: Tests = {
   extensions: ['.go'],
   failing: async () => (await import('./failing.ts')).failing,
+  functions: async () => (await import('./functions.ts')).rules,
+  needsCompiling: true,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   generatedFile: /\.pb\.go$/,
   repeats: async () => (await import('./repeats.ts')).repeats,

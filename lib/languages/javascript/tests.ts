@@ -28,6 +28,7 @@ export const tests: Tests = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   failing: async () => (await import('./failing.ts')).failing,
   tripwire: async () => (await import('./failing.ts')).tripwire,
+  functions: async () => (await import('./functions/rules.ts')).rules,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   generatedFile: /\.(d\.[cm]?ts|min\.js)$/,
   repeats: async () => (await import('./repeats.ts')).repeats,

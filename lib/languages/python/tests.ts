@@ -7,6 +7,9 @@ const PLAIN_BASE = /^(object|(unittest\.)?\w*TestCase)$/;
 export const tests: Tests = {
   extensions: ['.py'],
   failing: async () => (await import('./failing.ts')).failing,
+  functions: async () => (await import('./functions.ts')).rules,
+  isSeenLoading: true,
+  needsCompiling: true,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   generatedFile: /_pb2(_grpc)?\.py$/,
   repeats: async () => (await import('./repeats.ts')).repeats,

@@ -7,6 +7,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const cucumber: Runner = {
   name: 'cucumber',
   isTestFile: isFeature,
+  weaves: 'javascript',
   packages: [],
   sign: /"@cucumber\/cucumber"|^cucumber\.\w+$/m,
   configFiles: configFiles(/cucumber\.\w+/),

@@ -50,18 +50,18 @@ export function instrument(source: string, sites: Sites, path: string, id: strin
   let position = sites.afterPackage;
   const parts = [source.slice(0, position), `; import trothprobe ${JSON.stringify(probePackage)}`];
   let outside = '';
-  for (const { start, end, handle } of sites.bodies) {
+  for (const [index, { start, end, handle }] of sites.bodies.entries()) {
     const body = source.slice(start, end);
     outside += source.slice(position, start);
     parts.push(source.slice(position, start));
     if (path.endsWith('_test.go') && handle) parts.push(`trothprobe.Test(${handle});`);
-    parts.push(`${file}.Ran(${JSON.stringify(path)});`);
+    parts.push(`${file}[${index}].Ran(${JSON.stringify(path)}, ${index + 1});`);
     if (READS.test(body)) parts.push('trothprobe.Reads();');
     if (SPAWNS.test(body)) parts.push('trothprobe.Spawns();');
     parts.push(body);
     position = end;
   }
-  parts.push(source.slice(position), `\nvar ${file} trothprobe.File\n`);
+  parts.push(source.slice(position), `\nvar ${file} [${sites.bodies.length}]trothprobe.Function\n`);
   const variables = (outside + source.slice(position)).replace(/\/\/.*/g, '');
   if (READS.test(variables)) parts.push('func init() { trothprobe.Reads() }\n');
   return parts.join('');

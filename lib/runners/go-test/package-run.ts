@@ -40,7 +40,7 @@ async function vet({ batch, files, log }: PackageRun): Promise<Report | undefine
  * The verdicts of a package's tests. A test that ends the binary has failed, and the others run again without it.
  * `isWhole` says that the last run came to its end, and so left a full log.
  */
-export async function runPackage(run: PackageRun): Promise<{ report: Report; isWhole: boolean }> {
+export async function runPackage(run: PackageRun): Promise<{ report: Report; isWhole: boolean; wasPlain?: boolean }> {
   const refusal = await vet(run);
   if (refusal) return { report: refusal, isWhole: false };
 
@@ -93,16 +93,17 @@ export async function runPackage(run: PackageRun): Promise<{ report: Report; isW
       report.push(...failedAround('code outside the tests, such as a goroutine or TestMain,', crash.message));
     return { report, isWhole: false };
   }
-  if (outcome !== 'failed') return { report, isWhole: true };
+  if (outcome !== 'failed') return { report, isWhole: true, wasPlain: flags.length === 0 };
 
   // A failed test hides whether TestMain would have failed the run anyway, so the other tests run without it.
   const others = [...waiting.keys()].filter((key) => ended.get(key) !== 'failed');
   const isHidden = others.length < waiting.size;
-  if (isHidden && (others.length === 0 || !hasTestMain(dirname(files[0] as string)))) return { report, isWhole: true };
+  if (isHidden && (others.length === 0 || !hasTestMain(dirname(files[0] as string))))
+    return { report, isWhole: true, wasPlain: flags.length === 0 };
   const rest = isHidden ? await attempt(others, flags, `${log}.rest`) : last;
   if (rest.outcome === 'failed' && !rest.tests.some((test) => test.outcome === 'failed'))
     report.push(...failedAround('TestMain, or other code after the tests,', rest.output || output));
-  return { report, isWhole: true };
+  return { report, isWhole: true, wasPlain: flags.length === 0 };
 }
 
 function hasTestMain(folder: string): boolean {

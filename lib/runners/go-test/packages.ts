@@ -41,10 +41,10 @@ export function linkedInto(packages: readonly GoPackage[], folder: string): GoPa
   return packages.filter(({ ImportPath }) => needed.has(ImportPath));
 }
 
-/** What the compiler reads for a package, and where a new file would join it. */
+/** What the compiler reads for a package beside its plain Go files, and where a new file would join it. */
 export function sourcesOf({ Dir = '', ...lists }: GoPackage): string[] {
   const ignored = lists.IgnoredGoFiles?.filter((name) => !name.endsWith('_test.go'));
-  const names = [lists.GoFiles, lists.CgoFiles, lists.SFiles, lists.EmbedFiles, ignored].flatMap((list) => list ?? []);
+  const names = [lists.CgoFiles, lists.SFiles, lists.EmbedFiles, ignored].flatMap((list) => list ?? []);
   const embedded = (lists.EmbedPatterns ?? []).flatMap((pattern) => {
     const fixed = pattern.replace(/^all:/, '').replace(/[^/]*[*?[].*/, '');
     return lists.EmbedFiles?.includes(fixed) ? [] : [join(fixed, '**')];
@@ -52,13 +52,20 @@ export function sourcesOf({ Dir = '', ...lists }: GoPackage): string[] {
   return [...names, ...embedded, '*.go'].map((name) => join(Dir, name));
 }
 
+export interface Overlay {
+  readonly flags: readonly string[];
+  has(path: string): boolean;
+}
+
+const NO_OVERLAY: Overlay = { flags: [], has: () => false };
+
 /**
  * Writes instrumented copies of the module's files into the scratch folder, and gives the flag that makes the compiler
  * read those instead. Go's own coverage could only tell tests apart with a process for each.
  */
-export async function overlayFlag(batch: Batch, packages: readonly GoPackage[]): Promise<string[]> {
+export async function overlayFor(batch: Batch, packages: readonly GoPackage[]): Promise<Overlay> {
   const module = packages.find(({ Module }) => Module?.Main && Module.Dir === batch.cwd)?.Module;
-  if (!module) return [];
+  if (!module) return NO_OVERLAY;
   const shelf = batch.project.cache.shelf<Sites>('go-probe-sites');
   const replace: Record<string, string> = { [join(module.Dir, 'trothprobe', 'probe.go')]: batch.probe('probe.go') };
   for (const each of packages.filter((candidate) => candidate.Module?.Dir === module.Dir && !isTestMain(candidate))) {
@@ -67,7 +74,7 @@ export async function overlayFlag(batch: Batch, packages: readonly GoPackage[]):
       const source = readFileSync(path, 'utf8');
       const sites = shelf.get(digest(source)) ?? sitesOf(await batch.project.parser('go'), source);
       // A trace that lacked one file would say that no test runs it.
-      if (!sites) return [];
+      if (!sites) return NO_OVERLAY;
       shelf.set(digest(source), sites);
       const copy = join(batch.scratch, `${digest(path)}.go`);
       const id = digest(basename(path)).slice(0, 8);
@@ -76,5 +83,5 @@ export async function overlayFlag(batch: Batch, packages: readonly GoPackage[]):
     }
   }
   writeFileSync(join(batch.scratch, 'overlay.json'), JSON.stringify({ Replace: replace }));
-  return [`-overlay=${join(batch.scratch, 'overlay.json')}`];
+  return { flags: [`-overlay=${join(batch.scratch, 'overlay.json')}`], has: (path) => path in replace };
 }

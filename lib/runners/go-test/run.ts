@@ -15,7 +15,8 @@ import {
   type GoPackage,
   LIST_FIELDS,
   linkedInto,
-  overlayFlag,
+  type Overlay,
+  overlayFor,
   ownPackages,
   readListing,
   sourcesOf,
@@ -42,26 +43,30 @@ async function runTraced(
   batch: Batch,
   files: readonly string[],
   packages: readonly GoPackage[],
-  overlay: readonly string[],
+  overlay: Overlay,
 ): Promise<Report> {
   const first = files[0] as string;
   const folder = dirname(first);
   const fileOf = new Map(files.flatMap((file) => namesIn(file).map((name) => [name, file] as const)));
   const log = join(batch.scratch, `${digest(first)}.log`);
-  const { report, isWhole } = await runPackage({ batch, files, overlay, log });
+  const { report, isWhole, wasPlain } = await runPackage({ batch, files, overlay: overlay.flags, log });
   if ('failure' in report) return report;
 
   const all = linkedInto(packages, folder);
   const linked = ownPackages(batch, all);
+  const compiled = linked.flatMap(({ Dir = '', GoFiles = [] }) => GoFiles.map((name) => join(Dir, name)));
   const trace: Sighting[] = [
     ...files.map((what) => ({ kind: 'test-file' as const, what })),
     ...linked.flatMap(sourcesOf).map((what) => ({ kind: 'read' as const, what })),
+    ...compiled.map((what) => ({ kind: 'load' as const, what })),
+    { kind: 'ran', what: '', functions: Object.fromEntries(compiled.filter(overlay.has).map((path) => [path, [0]])) },
     ...readTestLog(log, folder),
     ...readJsonLines<Sighting>(`${log}.jsonl`).map((each) =>
-      each.kind === 'ran' ? { ...each, during: fileOf.get(each.what) } : each,
+      each.kind === 'ran' && each.what ? { ...each, during: fileOf.get(each.what) } : each,
     ),
   ];
   if (all.some(callsC)) trace.push({ kind: 'unobserved', what: 'calls C code' });
+  if (wasPlain) trace.push({ kind: 'text', what: '' });
   if (!existsSync(`${log}.jsonl`) || linked.length === 0)
     trace.push({ kind: 'unobserved', what: 'could not be instrumented' });
   else if (!isWhole) trace.push({ kind: 'unobserved', what: 'ends the process' });
@@ -88,7 +93,7 @@ export async function run(batch: Batch): Promise<Report> {
     if (listing.exitCode !== 0) return noReport('go test', listing);
     packages.push(...readListing(listing.stdout));
   }
-  const overlay = await overlayFlag(batch, ownPackages(batch, packages));
+  const overlay = await overlayFor(batch, ownPackages(batch, packages));
   // Each package gets a `go test` of its own, since each needs its own log.
   const waiting = [...byFolder.values()].flatMap((files) => inParts(files, (file) => namesIn(file).join('|'))).values();
   const reports: Report[] = [];

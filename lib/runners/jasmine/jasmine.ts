@@ -9,6 +9,7 @@ const packageOf = byNearest(['package.json']);
 export const jasmine: Runner = {
   name: 'jasmine',
   isTestFile: (path) => isJavaScriptTest(path) || (isScript(path) && /Spec\.\w+$/.test(path)),
+  weaves: 'javascript',
   packages: ['jasmine'],
   sign: /"jasmine"/,
   configFiles: configFiles(/jasmine\.\w+/),

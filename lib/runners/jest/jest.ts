@@ -5,6 +5,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const jest: Runner = {
   name: 'jest',
   isTestFile: isJavaScriptTest,
+  weaves: 'javascript',
   packages: ['@jest/globals'],
   sign: /"jest"|^jest\.config\./m,
   configFiles: configFiles(/jest[.-].*\.\w+/),

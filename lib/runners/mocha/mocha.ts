@@ -5,6 +5,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const mocha: Runner = {
   name: 'mocha',
   isTestFile: isJavaScriptTest,
+  weaves: 'javascript',
   packages: ['mocha'],
   sign: /"mocha"|^\.mocharc\./m,
   configFiles: configFiles(/\.mocharc\.\w+/),
@@ -25,5 +26,6 @@ export const mocha: Runner = {
   },
   finder: () => import('./find.ts'),
   run: lazily(() => import('./run.ts')),
+  workers: async (setUp) => (await import('./workers.ts')).workers(setUp, mocha),
   trials: () => import('./run.ts'),
 };

@@ -5,6 +5,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const nodeTest: Runner = {
   name: 'node-test',
   isTestFile: isJavaScriptTest,
+  weaves: 'javascript',
   packages: ['node:test'],
   sign: /\b(node|tsx)\b.* --test\b/,
   configFiles: configFiles(/node\.config\.json/),

@@ -27,6 +27,7 @@ export const pytest: Runner = {
   plainCommand: async (...args) => (await import('../shared/python/run.ts')).moduleCommand('pytest', ...args),
   finder: () => import('./find.ts'),
   run: throughProbe('pytest', 'run_pytest.py'),
+  workers: async (setUp) => (await import('./workers.ts')).workers(setUp),
   loadsOnce: true,
   trials: seriesThrough('run_pytest.py'),
 };

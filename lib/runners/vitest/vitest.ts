@@ -5,6 +5,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const vitest: Runner = {
   name: 'vitest',
   isTestFile: (path) => isJavaScriptTest(path.replace(/(?<=\.(test|spec))-d(?=\.\w+$)/, '')),
+  weaves: 'javascript',
   packages: ['vitest'],
   sign: /"vitest"|^vitest\.config\./m,
   configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),

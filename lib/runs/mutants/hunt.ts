@@ -1,8 +1,8 @@
 import { perObject } from '../../base/collections.ts';
+import { distance } from '../nearness.ts';
 import type { Attempt } from './attempts.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
-import { distance } from './nearness.ts';
 import type { Survey, Surveyed } from './survey.ts';
 import type { Tally } from './tally.ts';
 

@@ -1,6 +1,6 @@
 import { memoize, perObject } from '../../base/collections.ts';
+import { distance } from '../nearness.ts';
 import type { Mutant } from './mutants.ts';
-import { distance } from './nearness.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
 const crowdOf = perObject((survey: Survey) =>

@@ -3,9 +3,9 @@ import type { Project } from '../../repo/project.ts';
 import { readSettings, SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { overlaid } from '../copy/overlay.ts';
-import { STORED_RUNS } from '../memory.ts';
+import { RECENT_RUNS, STORED_RUNS } from '../memory.ts';
 
-const OF_THE_HEAD = ['test-usage', 'flaky-tests'];
+const OF_THE_HEAD = ['test-usage', 'flaky-tests', 'test-times'];
 
 function apart(project: Project, shelves: readonly string[]): Project {
   const { cache } = project;
@@ -17,7 +17,7 @@ function apart(project: Project, shelves: readonly string[]): Project {
 export const forBase = (project: Project): Project => apart(project, OF_THE_HEAD);
 
 /** For runs of a mix of two sides, which must not take the place of a real one. */
-export const forMix = (project: Project): Project => apart(project, [...OF_THE_HEAD, STORED_RUNS]);
+export const forMix = (project: Project): Project => apart(project, [...OF_THE_HEAD, STORED_RUNS, RECENT_RUNS]);
 
 /** Unreadable settings at the base must not block the commit that mends them. */
 export async function withReadableSettings(project: Project, snapshot: Snapshot): Promise<Snapshot> {

@@ -52,9 +52,9 @@ class Observer:
             entry = self.current = self.entries.get(key) or journal.Entry(file=file, titles=[name], key=key)
             self.entries[key], has_failed = entry, entry.outcome == "failed"
             entry.update(running=True, message=None)
-            watcher.begin(file)
+            watcher.begin(file, key)
             failed = run(scenario, runner)
-            watcher.end(key)
+            watcher.end()
             outcome = "failed" if failed or entry.fields["message"] else outcome_of(scenario)
             message = (entry.fields["message"] or message_of(scenario)) if outcome == "failed" else None
             entry.update(running=None, outcome=outcome, message=message, retried=has_failed and outcome == "passed")

@@ -55,7 +55,7 @@ export default class Formatter {
       if (testCaseStarted) {
         const file = resolve(eventDataCollector.getTestCaseAttempt(testCaseStarted.id).pickle.uri);
         blame(file);
-        watcher.begin(file, testCaseStarted.id, file);
+        watcher.begin(file, testCaseStarted.id);
       }
       if (testCaseFinished) {
         const key = testCaseFinished.testCaseStartedId;
@@ -64,7 +64,7 @@ export default class Formatter {
         const outcome = OUTCOMES[result.status] ?? 'failed';
         const message =
           outcome === 'failed' ? (result.message ?? `a step is ${result.status.toLowerCase()}`) : undefined;
-        watcher.end(key, file);
+        watcher.end(key);
         const retried = (outcome === 'passed' && attempt > 0) || undefined;
         if (!testCaseFinished.willBeRetried)
           record({ file, titles, key, outcome, retried, message }, ...timerFailures(file, [message]));

@@ -1,4 +1,4 @@
-// Package trothprobe notes which files each test runs. troth adds it to a module, and calls to it to the module's
+// Package trothprobe notes which functions each test runs. troth adds it to a module, and calls to it to the module's
 // functions, through the compiler's -overlay flag. It keeps to what every Go version since 1.16 has.
 package trothprobe
 
@@ -8,15 +8,21 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-// File remembers in which round a source file was last noted, so that most calls only compare two numbers.
-type File struct{ round uint32 }
+// Function remembers in which round it was last noted, so that most calls only compare two numbers.
+type Function struct{ round uint32 }
+
+type place struct {
+	path   string
+	number int
+}
 
 var (
 	round   uint32 = 1
 	lock    sync.Mutex
-	running = map[string]map[string]bool{}
+	running = map[string]map[place]bool{}
 	noted   = map[string]bool{}
 	started bool
 	trace   = openTrace()
@@ -38,19 +44,34 @@ func write(kind, what, more string) {
 	trace.WriteString(`{"kind":"` + kind + `","what":` + strconv.Quote(what) + more + "}\n")
 }
 
+func spell(places map[place]bool) string {
+	numbers := map[string][]string{}
+	for each := range places {
+		numbers[each.path] = append(numbers[each.path], strconv.Itoa(each.number))
+	}
+	files := []string{}
+	for path, own := range numbers {
+		files = append(files, strconv.Quote(path)+":["+strings.Join(own, ",")+"]")
+	}
+	return `,"functions":{` + strings.Join(files, ",") + "}"
+}
+
 // Ran starts every function.
-func (file *File) Ran(path string) {
-	if atomic.LoadUint32(&file.round) != atomic.LoadUint32(&round) {
-		file.note(path)
+func (function *Function) Ran(path string, number int) {
+	if atomic.LoadUint32(&function.round) != atomic.LoadUint32(&round) {
+		function.note(place{path, number})
 	}
 }
 
-func (file *File) note(path string) {
+func (function *Function) note(at place) {
 	lock.Lock()
 	defer lock.Unlock()
-	atomic.StoreUint32(&file.round, atomic.LoadUint32(&round))
-	for _, files := range running {
-		files[path] = true
+	atomic.StoreUint32(&function.round, atomic.LoadUint32(&round))
+	for _, places := range running {
+		places[at] = true
+	}
+	if len(running) == 0 {
+		write("ran", "", spell(map[place]bool{at: true}))
 	}
 }
 
@@ -63,20 +84,17 @@ func Test(handle interface{}) {
 	if !ok {
 		return
 	}
-	name, files := test.Name(), map[string]bool{}
+	name, places, since := test.Name(), map[place]bool{}, time.Now()
 	lock.Lock()
 	defer lock.Unlock()
-	started, running[name] = true, files
+	started, running[name] = true, places
 	atomic.AddUint32(&round, 1)
 	test.Cleanup(func() {
 		lock.Lock()
 		defer lock.Unlock()
 		delete(running, name)
-		quoted := []string{}
-		for path := range files {
-			quoted = append(quoted, strconv.Quote(path))
-		}
-		write("ran", name, `,"files":[`+strings.Join(quoted, ",")+"]")
+		atomic.AddUint32(&round, 1)
+		write("ran", name, spell(places)+`,"seconds":`+strconv.FormatFloat(time.Since(since).Seconds(), 'f', 4, 64))
 	})
 }
 

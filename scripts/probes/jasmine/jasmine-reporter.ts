@@ -42,12 +42,12 @@ export default class Reporter {
   }
 
   specStarted({ id }: Result): void {
-    theWatcher().begin(this.file, id, this.suites.join());
+    theWatcher().begin(this.file, id);
   }
 
   specDone(spec: Result): void {
     const [{ id, description, status }, message] = [spec, messageOf(spec)];
-    theWatcher().end(id, this.suites.join());
+    theWatcher().end(id);
     record({
       file: this.file,
       titles: [...this.suites, description],

@@ -3,3 +3,4 @@ import { watcher } from './jest-sandbox.ts';
 // The first of `setupFiles`. Each test file has a module registry of its own, and so a trace of its own.
 watcher.close();
 watcher.open();
+watcher.inhabit(globalThis);

@@ -51,15 +51,18 @@ function Reporter(runner: Runner, options?: { readonly globalTeardown?: readonly
   keepPlanned(runner.suite);
   beginRun();
   runner.on('suite', ({ file = '' }) => blame(file));
+  // A hook outside any suite serves every file.
+  runner.on('hook', ({ parent }) => watcher.enter(parent.file));
   runner.on('hook', (hook) => origin.enterWith(hook));
   runner.on('hook end', () => running && origin.enterWith(running));
   runner.on('test', (test) => {
     blame(test.file ?? '');
-    watcher.begin(test.file ?? '', keyOf(test), test.parent);
+    watcher.enter(test.file);
+    watcher.begin(test.file ?? '', keyOf(test));
     running = test;
     origin.enterWith(test);
   });
-  runner.on('test end', (test) => watcher.end(keyOf(test), test.parent));
+  runner.on('test end', (test) => watcher.end(keyOf(test)));
   runner.on('pass', (test) => add(test, 'passed'));
   runner.on('pending', (test) => add(test, 'skipped'));
   runner.on('fail', (runnable, { message = '', uncaught }) => {

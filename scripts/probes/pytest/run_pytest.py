@@ -135,6 +135,9 @@ class Plugin:
     def pytest_cmdline_main(self, config):
         # The workers of pytest-xdist could not be watched.
         vars(config.option).update(numprocesses=0, dist="no", no_cov=True)
+        if "PYTEST_XDIST_WORKER" in os.environ:
+            name, count = os.environ["PYTEST_XDIST_WORKER"], int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
+            config.workerinput = {"workerid": name, "workercount": count, "testrunuid": str(os.getppid())}
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -178,9 +181,9 @@ class Plugin:
         entry = self.waiting.pop(item, None) or self.new_entry(item)
         self.current = Attempts(entry)
         entry.update(running=True)
-        watcher.begin(entry.fields["file"])
+        watcher.begin(entry.fields["file"], item.nodeid)
         result = yield
-        watcher.end(item.nodeid)
+        watcher.end()
         if not result.excinfo:
             entry.update(running=None)
         self.current = None
@@ -240,6 +243,13 @@ def ignore_old_bytecode():
     rewrite._read_pyc = unless_own
 
 
+def collect_each_folder_once():
+    """For each file among its arguments, pytest 8 would collect the whole folder again."""
+    collect = getattr(pytest.Session, "_collect_one_node", None)
+    if collect:
+        pytest.Session._collect_one_node = lambda session, node, handle_dupes=True: collect(session, node, True)
+
+
 def remember_rewritten():
     make = rewrite._rewrite_test
     rewrite._rewrite_test = lambda path, config: (
@@ -260,6 +270,7 @@ def main():
         flags += [stop, "--tb=native", "--basetemp=" + os.path.join(watcher.SCRATCH, "pytest-tmp")]
         remember_rewritten()
     ignore_old_bytecode()
+    collect_each_folder_once()
     journal.start()
     try:
         status = pytest.main(flags + sys.argv[1:] + paths, plugins=plugins)

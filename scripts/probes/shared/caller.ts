@@ -10,7 +10,7 @@ const MAX_FRAMES = 60;
 /** `library` is code in a dependency, running with neither of the others beneath it. */
 export type Caller = { readonly kind: 'tooling' | 'library' } | { readonly kind: 'project'; readonly file: string };
 
-function filesOnStack(): string[] {
+export function filesOnStack(): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.stackTraceLimit = MAX_FRAMES;
   Error.prepareStackTrace = (_, sites) => sites.map((site) => site.getFileName() ?? '');

@@ -3,7 +3,8 @@ import { isInProject, pathOf } from './scratch.ts';
 
 /**
  * Starts V8's call counting, which covers the code compiled from now on. The function that it gives lists the project
- * files in which anything ran since the last call. A module's own body counts, so this also shows what was loaded.
+ * files in which anything ran since the last call, which shows those that were loaded with no probes. It walks the heap,
+ * so it is called once for each trace and not for each test.
  */
 export function startCoverage(): () => string[] {
   const session = new Session();

@@ -1,6 +1,4 @@
-import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
 import paths from 'node:path';
 import { fileURLToPath } from 'node:url';
 import workerThreads from 'node:worker_threads';
@@ -8,14 +6,12 @@ import { isInProject } from './scratch.ts';
 
 /** `open` reads a file's content. `look` only asks what is there. `escape` starts something that cannot be watched, and `name` hands that a file. */
 export type Access = 'open' | 'look' | 'write' | 'escape' | 'name';
-type Listener = (access: Access, what: string) => void;
+export type Listener = (access: Access, what: string) => void;
 
 export const NATIVE = 'loads a native add-on';
 
 /** Native code that only compiles what it is handed. */
 const COMPILERS = /swc|rolldown|rollup|oxc|unrs|lightningcss|fsevents|parcel/;
-
-const MAX_PATH = 1000;
 
 /** Node's own modules that open files in C. To load one in order to watch it would print a warning. */
 export function unwatchedModules(): string[] {
@@ -25,7 +21,6 @@ export function unwatchedModules(): string[] {
 
 // Taken now, since a test may put mocks in their place.
 const { join, resolve } = paths;
-const { statSync } = fs;
 const workingFolder = process.cwd.bind(process);
 
 /** Calls `before` ahead of a function. A proxy keeps the function's name, length and properties. */
@@ -85,24 +80,8 @@ function watchFiles(listener: Listener): void {
 /** Tells `listener` what this thread does with the project's files. The calls themselves go on unchanged. */
 export function intercept(listener: Listener): void {
   watchFiles(listener);
-  // A file that the command names may be a built one, which must not be stale.
-  const spawned = (words: readonly unknown[], options: unknown): void => {
-    listener('escape', 'starts a child process');
-    const cwd = resolve(workingFolder(), String(Object(options).cwd ?? ''));
-    for (const word of words.flatMap((each) => [String(each), ...String(each).split(/[\s"']+/)])) {
-      const path = resolve(cwd, word);
-      if (word.length < MAX_PATH && isInProject(path) && statSync(path, { throwIfNoEntry: false })?.isFile())
-        listener('name', path);
-    }
-  };
-  spy(childProcess.ChildProcess.prototype, 'spawn', (options) => spawned(Object(options).args ?? [], options));
-  for (const name of ['spawnSync', 'execSync', 'execFileSync'])
-    spy(childProcess, name, (command, args, options) =>
-      Array.isArray(args) ? spawned([command, ...args], options) : spawned([command], args),
-    );
   spy(workerThreads, 'Worker', () => listener('escape', 'starts a worker thread'));
   spy(process, 'dlopen', (_module, path) => {
     if (!COMPILERS.test(String(path))) listener('escape', NATIVE);
   });
-  syncBuiltinESMExports();
 }

@@ -8,14 +8,18 @@ import json
 import os
 import re
 import sys
-import threading
 import traceback
 from importlib.machinery import EXTENSION_SUFFIXES
 
 # Bound now, since a test may put mocks in their place.
-from os import fsdecode, getcwd, lstat, sep
+from json import dumps
+from os import fsdecode, getcwd, lstat, sep, write
 from os.path import isabs, join, normpath
 from stat import S_ISREG
+from time import monotonic
+
+import troth_calls as calls
+import troth_children as children
 
 SCRATCH = os.environ.pop("TROTH_RUN")
 with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
@@ -39,6 +43,8 @@ SEALED = re.compile(
     r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|\w+__mypyc)(\.|$)"
 )
 OPENING = ("_dbm", "_gdbm", "_tkinter")
+# These compile a function and never call it.
+COMPILING = re.compile(r"(numba|cython|Cython)(\.|$)")
 # Calls by which a standard module opens a file in C. They show only in the text that makes them.
 HIDDEN_OPENS = (
     ("_sqlite3", rb"(?i)\battach\s+(database\b|[\\'\"?:{%])", "attaches a database to SQLite"),
@@ -46,13 +52,13 @@ HIDDEN_OPENS = (
 )
 # Rewritten code tells for itself what it ran.
 IS_TRIAL = bool(os.environ.get("TROTH_TRIAL"))
-MONITORING = getattr(sys, "monitoring", None)
-MONITORING_TOOL = 4
 
-_sightings = {}
-_ran = set()
-_entered_modules = set()
+_seen = set()
+_trace = None
+_ran = {}
+_since = 0
 _current = None
+_test = None
 _is_over = False
 _paths = {}
 
@@ -78,8 +84,18 @@ def _source_of(code):
     return _paths[name]
 
 
-def note(kind, what, by=None):
-    _sightings[(kind, what, _current, by)] = None
+def _write(**record):
+    """At once, since a process may be killed."""
+    if _trace is not None:
+        with contextlib.suppress(OSError):
+            write(_trace, (dumps({key: value for key, value in record.items() if value is not None}) + "\n").encode())
+
+
+def note(kind, what, by=None, test=None):
+    key = (kind, what, _current, by)
+    if key not in _seen:
+        _seen.add(key)
+        _write(kind=kind, what=what, during=_current, by=by, test=test)
 
 
 def _saw(kind, what, is_content=False):
@@ -91,7 +107,7 @@ def _saw(kind, what, is_content=False):
                 note("load", what)
             return
         frame = frame.f_back
-    note(kind, what, frame and _source_of(frame.f_code))
+    note(kind, what, frame and _source_of(frame.f_code), _test if kind == "child" else None)
 
 
 def _saw_path(kind, given, suffix="", is_content=False):
@@ -126,7 +142,14 @@ def _audit(event, args):
         writes = args[2] & (os.O_TRUNC | os.O_EXCL)
         _saw_path("write" if writes else "read", args[0], is_content=not writes)
     elif event == "exec" and hasattr(args[0], "co_filename"):
-        _entered(args[0])
+        if _source_of(args[0]):
+            note("load", _source_of(args[0]))
+            calls.watch(args[0])
+    elif event == "code.__new__" and isinstance(args[1], str) and _in_project(_absolute(args[1])):
+        # A copy of a function's code tells of no call.
+        note("text", _absolute(args[1]))
+    elif event == "import" and args[1]:
+        _saw_extension(args[0], args[1])
     elif event in LISTINGS:
         _saw_path("read", args[0] or ".", "*")
     elif event == "os.mkdir":
@@ -136,7 +159,7 @@ def _audit(event, args):
             _saw_database(args[0])
     elif event == "ctypes.dlopen" and args[0]:
         _saw("unobserved", "loads a C library")
-    elif event in SPAWNS:
+    elif event in SPAWNS and not children.is_known():
         _saw("unobserved", "starts a child process")
         if event == "subprocess.Popen":
             _saw_command(args[1], args[2])
@@ -161,95 +184,103 @@ def _watch_question(name):
             abilities.add(getattr(os, name))
 
 
-def _entered(code):
-    path = _source_of(code)
-    if path:
-        _ran.add(path)
-        if code.co_name == "<module>":
-            note("load", path)
+def _called(path, number, module):
+    if _test is not None:
+        _ran.setdefault(path, set()).add(number)
+    if module or _test is None:
+        _write(kind="ran", what="", during=_current, by=module, functions={path: [number]})
 
 
-def _traced(frame, _event, _arg):
-    # This runs for every call, and reading `f_code` would run the audit hook too.
-    module = frame.f_globals.get("__file__")
-    if module not in _entered_modules:
-        _entered(frame.f_code)
-        if module == frame.f_code.co_filename:
-            _entered_modules.add(module)
+def _watch_source_readers():
+    """Once a traceback has read a file, `inspect` takes it from a cache."""
+    import inspect
+
+    find = inspect.findsource
+
+    def findsource(subject):
+        frame = sys._getframe(1)
+        while frame and frame.f_globals.get("__name__") == "inspect":
+            frame = frame.f_back
+        is_for_a_stack = inspect.isframe(subject) or inspect.istraceback(subject)
+        if not is_for_a_stack and not (frame and TOOLING.search(frame.f_code.co_filename)):
+            with contextlib.suppress(TypeError):
+                note("text", _absolute(inspect.getfile(subject)))
+        return find(subject)
+
+    inspect.findsource = findsource
 
 
-def _trace(is_on):
-    """Before Python 3.12, watching calls halves the speed of all code, so it is on only while a test runs."""
-    if IS_TRIAL:
-        return
-    if not MONITORING:
-        sys.settrace(_traced if is_on else None)
+def _open(name):
+    global _trace
+    _trace = os.open(os.path.join(SCRATCH, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    _watch_question("stat")
+    _watch_question("access")
+    _watch_source_readers()
+    children.follow(SCRATCH, PROBES, _saw, _saw_path)
+    for module_name, module in list(sys.modules.items()):
+        # A lazy module would load itself if it were asked in the usual way.
+        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(sys)) else None
+        if isinstance(path, str) and path.endswith(tuple(EXTENSION_SUFFIXES)):
+            _saw_extension(module_name, path)
+    sys.addaudithook(_audit)
+    calls.start(_source_of, _called)
 
 
-def _watch_calls():
-    if not MONITORING:
-        threading.settrace(_traced)
-        return
-
-    def started(code, _offset):
-        _entered(code)
-        return MONITORING.DISABLE
-
-    MONITORING.use_tool_id(MONITORING_TOOL, "troth")
-    MONITORING.register_callback(MONITORING_TOOL, MONITORING.events.PY_START, started)
-    MONITORING.set_events(MONITORING_TOOL, MONITORING.events.PY_START)
+def _hide():
+    """The project may have modules of the same names as these."""
+    for name in (__name__, calls.__name__, children.__name__):
+        del sys.modules[name]
 
 
 def start():
     """Call this once the runner is imported, and before any code of the project is."""
     sys.path[0] = os.getcwd()
-    # The project may have a module of the same name as this one.
-    del sys.modules[__name__]
-    if IS_TRIAL:
-        return
-    _watch_question("stat")
-    _watch_question("access")
-    sys.addaudithook(_audit)
-    _watch_calls()
+    _hide()
+    if not IS_TRIAL:
+        _open("trace-python.jsonl")
 
 
-def begin(file):
-    global _current
+def start_child(token):
+    import atexit
+
+    _hide()
+    _open(f"trace-child-{token}.jsonl")
+    note("child-of", token)
+    atexit.register(finish)
+
+
+def begin(file, key):
+    global _current, _test, _since
     note("test-file", file)
-    _current = file
+    _current, _test, _since = file, key, monotonic()
     _ran.clear()
-    _entered_modules.clear()
-    if MONITORING:
-        MONITORING.restart_events()
-    _trace(True)
+    calls.forget()
+    for token in children.alive():
+        note("child", token)
 
 
-def end(key):
-    global _current
-    _trace(False)
-    _sightings[("ran", key, _current, None)] = sorted(_ran)
-    _current = None
+def end():
+    global _current, _test
+    functions = {path: sorted(numbers) for path, numbers in list(_ran.items())}
+    _write(kind="ran", what=_test, during=_current, functions=functions, seconds=monotonic() - _since)
+    _current = _test = None
+    calls.forget()
 
 
-@contextlib.contextmanager
-def untraced():
-    """For the runner's own work in the middle of a test."""
-    _trace(False)
-    try:
-        yield
-    finally:
-        _trace(_current is not None)
+untraced = calls.paused
 
 
 @contextlib.contextmanager
 def shared():
     """For work whose result later test files get too, so that what it reads counts for them as well."""
-    global _current
-    file, _current = _current, None
+    global _current, _test
+    before, (_current, _test) = (_current, _test), (None, None)
+    calls.forget()
     try:
         yield
     finally:
-        _current = file
+        _current, _test = before
+        calls.forget()
 
 
 def failed_to_load(error):
@@ -260,25 +291,19 @@ def failed_to_load(error):
     return [{"file": file, "titles": [], "outcome": "failed", "message": message} for file in PLAN["files"]]
 
 
-def _write_lines(name, records):
-    with open(os.path.join(SCRATCH, name), "w", encoding="utf-8") as out:
-        for record in records:
-            out.write(json.dumps({key: value for key, value in record.items() if value is not None}) + "\n")
+def _saw_extension(name, path):
+    """What C code opens raises no audit event. A module is loaded once, so it counts for every test file."""
+    if _in_project(path):
+        _write(kind="load", what=path)
+    is_standard = name in getattr(sys, "stdlib_module_names", ()) or "lib-dynload" in path
+    if COMPILING.match(name):
+        _write(kind="text", what="")
+    if name in OPENING or not (is_standard or SEALED.match(name)):
+        _write(kind="unobserved", what="loads a C extension")
 
 
-def _note_native_code():
-    """What C code opens raises no audit event."""
-    standard = getattr(sys, "stdlib_module_names", ())
-    for name, module in list(sys.modules.items()):
-        # A lazy module would load itself if it were asked in the usual way.
-        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, type(sys)) else None
-        is_extension = isinstance(path, str) and path.endswith(tuple(EXTENSION_SUFFIXES))
-        if is_extension and _in_project(path):
-            note("load", path)
-        is_foreign = is_extension and name not in standard and "lib-dynload" not in path and not SEALED.match(name)
-        if is_foreign or name in OPENING:
-            note("unobserved", "loads a C extension")
-    used = {what for kind, what, _, _ in list(_sightings) if kind in ("load", "read") and what.endswith((".py", ".sql"))}
+def _note_hidden_opens():
+    used = {what for kind, what, _, _ in list(_seen) if kind in ("load", "read") and what.endswith((".py", ".sql"))}
     possible = [(call, why) for module, call, why in HIDDEN_OPENS if module in sys.modules]
     for path in used if possible else ():
         with contextlib.suppress(OSError), open(path, "rb") as source:
@@ -293,9 +318,7 @@ def finish():
     _is_over = True
     if IS_TRIAL:
         return
-    _note_native_code()
+    _note_hidden_opens()
     for folder in sys.path:
         if str(folder).endswith(("site-packages", "dist-packages")):
             note("packages", os.path.realpath(folder))
-    fields = ("kind", "what", "during", "by")
-    _write_lines("trace-python.jsonl", [dict(zip(fields, key), files=files) for key, files in list(_sightings.items())])

@@ -47,12 +47,12 @@ class Result(unittest.TestResult):
         super().startTest(test)
         self.entry, self.subtest_passed = self.waiting.pop(test.id(), None) or self.new_entry(test), False
         self.entry.update(running=True)
-        watcher.begin(self.file)
+        watcher.begin(self.file, test.id())
 
     def stopTest(self, test):
         if not self.entry:
             return
-        watcher.end(test.id())
+        watcher.end()
         # unittest reports no success for a test that skipped one subtest and passed the others.
         if self.entry.outcome == "not-run" and self.subtest_passed:
             self.entry.update(outcome="passed")

@@ -3,7 +3,6 @@ import { theWatcher } from '../shared/watcher.ts';
 interface Task {
   readonly id: string;
   readonly file: { readonly filepath: string };
-  readonly suite?: object;
 }
 
 type Hook = (run: (context: { task: Task }) => void) => void;
@@ -17,6 +16,7 @@ const { afterAll, afterEach, beforeEach } = (await import(process.env.TROTH_VITE
 // Without isolation, one worker runs this file again for each test file, and they share one trace.
 const watcher = theWatcher();
 watcher.open();
-beforeEach(({ task }) => watcher.begin(task.file.filepath, task.id, task.suite ?? task.file));
-afterEach(({ task }) => watcher.end(task.id, task.suite ?? task.file));
+watcher.inhabit(globalThis);
+beforeEach(({ task }) => watcher.begin(task.file.filepath, task.id));
+afterEach(({ task }) => watcher.end(task.id));
 afterAll(() => watcher.collect());

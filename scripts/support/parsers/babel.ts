@@ -85,6 +85,7 @@ function attempt(text: string, plugins: readonly ParserPlugin[]): SyntaxTree | U
     if (error) throw error;
     return {
       text,
+      isTolerated: !!errors?.length,
       root: convert(program as unknown as BabelNode, '', 0),
       comments: (comments ?? []).map(({ start = 0, end = 0 }) => {
         return { type: 'comment', field: '', value: text.slice(start, end), start, end, children: [] };

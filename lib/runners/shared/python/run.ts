@@ -37,6 +37,18 @@ export function moduleCommand(name: string, project: Project, folder: string, se
   return { command: name, line: [...words, ...(settings?.args ?? [])].map(shellWord).join(' ') };
 }
 
+export async function compiles(
+  project: Project,
+  folder: string,
+  settings: RunnerSettings | undefined,
+  text: string,
+): Promise<boolean> {
+  const [command = findPython(project, folder), ...leading] = settings?.program ?? [];
+  const args = [...leading, '-I', '-S', '-Werror', '-c', 'import sys; compile(sys.stdin.buffer.read(), "", "exec")'];
+  const program = { command, args, cwd: join(project.root, folder), env: project.env, input: text, timeoutSeconds: 60 };
+  return (await project.runProgram(program)).exitCode === 0;
+}
+
 /** `crashed` is the file that was running when the runner came to a sudden end. */
 function readJournal(path: string, result: ProgramResult): { tests: ReportedTest[]; crashed?: string } | undefined {
   const lines = readJsonLines<JournalLine>(path);

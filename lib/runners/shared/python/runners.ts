@@ -14,6 +14,7 @@ export const PYTHON = {
   configFiles:
     /^(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.(cfg|py)|tox\.ini|behave\.ini|\.behaverc|(uv|poetry|pdm|Pipfile)\.lock|Pipfile|.*requirements.*\.txt|\.python-version)$/,
   program: 'python3',
+  compiles: async (...args) => (await import('./run.ts')).compiles(...args),
   packageOf: byNearest([...SHARED_FILES, 'pytest.ini', 'pytest.toml', 'setup.py']),
 } satisfies Partial<Runner>;
 

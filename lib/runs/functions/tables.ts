@@ -1,0 +1,37 @@
+import { groupBy } from '../../base/collections.ts';
+import { languageOf, testsOf } from '../../languages/languages.ts';
+import type { Tests } from '../../languages/tests.ts';
+import { deriveLazily } from '../../repo/derive.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { FunctionTable } from '../../syntax/functions.ts';
+
+/** A longer file was not written by hand. */
+const LARGE = { maxBytes: 500_000, value: null };
+
+async function tableReader(project: Project, { reader, functions, keepsBareReturns }: Required<Tests>) {
+  const [{ grammar }, rules] = [await reader(), await functions()];
+  const [parse, { functionTable }] = [await project.parser(grammar), await import('../../syntax/functions.ts')];
+  return (raw: string, extension: string): FunctionTable | null => {
+    const text = raw.replace(keepsBareReturns ? /\r\n/g : /\r\n?/g, '\n');
+    const tree = parse(text, extension);
+    // Bytes that are not UTF-8 all decode alike.
+    return 'problem' in tree || text.includes('\ufffd') ? null : functionTable(tree, extension, rules);
+  };
+}
+
+/** The functions of those of some files that parse. A parser is loaded only if one of them is not in the cache. */
+export async function readTables(
+  project: Project,
+  snapshot: Snapshot,
+  paths: Iterable<string>,
+): Promise<Map<string, FunctionTable>> {
+  const tables = new Map<string, FunctionTable>();
+  const known = [...new Set(paths)].filter((path) => testsOf(path).functions);
+  for (const [language, files] of groupBy(known, languageOf)) {
+    const load = () => tableReader(project, language?.tests as Required<Tests>);
+    const found = await deriveLazily(project.cache, snapshot, `functions-${language?.name}`, files, load, LARGE);
+    for (const [path, table] of found) if (table) tables.set(path, table);
+  }
+  return tables;
+}

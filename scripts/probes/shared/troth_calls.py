@@ -1,0 +1,96 @@
+"""Tells which of the project's functions are called. Each is told once, until `forget` is called."""
+
+import contextlib
+import sys
+import threading
+from types import CodeType
+
+MONITORING = getattr(sys, "monitoring", None)
+TOOL = 4
+STARTS = MONITORING and MONITORING.events.PY_START | MONITORING.events.PY_RESUME
+
+_source_of = _listener = None
+_told = {}
+_foreign = set()
+_may_be_loading = False
+
+
+def _loading(frame):
+    """The project module whose top level is running, if any is."""
+    global _may_be_loading
+    while frame and _may_be_loading:
+        code = frame.f_code
+        if code.co_name == "<module>" and _source_of(code):
+            return _source_of(code)
+        frame = frame.f_back
+    if threading.current_thread() is threading.main_thread():
+        _may_be_loading = False
+    return None
+
+
+def _tell(code, frame):
+    _told[id(code)] = code
+    _listener(_source_of(code), 0 if code.co_name == "<module>" else code.co_firstlineno, _loading(frame))
+
+
+def _started(code, _offset):
+    MONITORING.set_local_events(TOOL, code, 0)
+    _tell(code, sys._getframe(1))
+
+
+def _traced(frame, _event, _arg):
+    # This runs for every call, and reading `f_code` would run the audit hook too.
+    module = frame.f_globals.get("__file__")
+    if module not in _foreign:
+        code = frame.f_code
+        if not _source_of(code):
+            if module == code.co_filename:
+                _foreign.add(module)
+        elif id(code) not in _told:
+            _tell(code, frame)
+
+
+def watch(code):
+    """For a module of the project that is about to run. Only its code is watched, so all other code keeps its speed."""
+    global _may_be_loading
+    _may_be_loading = True
+    forget()
+    found = [code] if MONITORING else []
+    for each in found:
+        MONITORING.set_local_events(TOOL, each, STARTS)
+        found += [inner for inner in each.co_consts if isinstance(inner, CodeType)]
+
+
+def forget():
+    while _told:
+        code = _told.popitem()[1]
+        if MONITORING:
+            MONITORING.set_local_events(TOOL, code, STARTS)
+    # A debugger or a coverage tool may have taken the place of the trace function, and left it empty.
+    if _listener and not MONITORING and sys.gettrace() is None:
+        sys.settrace(_traced)
+
+
+@contextlib.contextmanager
+def paused():
+    """Before Python 3.12, watching calls halves the speed of all code, so the runner's own work goes unwatched."""
+    is_on = sys.gettrace() is _traced
+    if is_on:
+        sys.settrace(None)
+    try:
+        yield
+    finally:
+        if is_on:
+            sys.settrace(_traced)
+
+
+def start(source_of, listener):
+    global _source_of, _listener
+    _source_of, _listener = source_of, listener
+    if MONITORING:
+        MONITORING.use_tool_id(TOOL, "troth")
+        for event in (MONITORING.events.PY_START, MONITORING.events.PY_RESUME):
+            MONITORING.register_callback(TOOL, event, _started)
+    else:
+        threading.settrace(_traced)
+        sys.settrace(_traced)
