@@ -28,7 +28,7 @@ export interface StoredRun extends Omit<FileRun, 'tests'> {
   readonly surroundings: string;
 }
 
-/** A base and a head that differ only in data share a key, and a run of one must not cost the other its own. */
+/** Two sides that differ only in data, or an editor and a terminal, share a key, and a run of one must not cost the other its own. */
 const DISPLACED = '-displaced';
 /** How many runs of a file on other content are looked at, in case they ran only functions that are the same. */
 const RECENT = 4;
@@ -124,12 +124,14 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
         ...test,
         places: exercised?.map((path) => paths.indexOf(path)),
       }));
-      const [key, state] = [keyOf(target), stateFor(target, run)];
+      const [key, state, surroundings] = [keyOf(target), stateFor(target, run), surroundingsOf(target, run)];
       const last = shelf.get(key);
       const isOther = (old: StoredRun): boolean =>
-        old.state !== stateFor(target, old) || editedIn(snapshot, old.functions).length > 0;
+        old.surroundings !== surroundings ||
+        old.state !== stateFor(target, old) ||
+        editedIn(snapshot, old.functions).length > 0;
       if (last && isOther(last)) shelf.set(key + DISPLACED, last);
-      shelf.set(key, { ...run, tests, paths, state, surroundings: surroundingsOf(target, run) });
+      shelf.set(key, { ...run, tests, paths, state, surroundings });
       recent.set(target.key, [...new Set([key, ...(recent.get(target.key) ?? [])])].slice(0, RECENT));
       noteCompiled(project, target, run.functions);
       noteUsage(target, run.usage);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { quick } from '../support/hooked.ts';
-import { createRepo } from '../support/repo.ts';
+import { BUNDLE, createRepo } from '../support/repo.ts';
 
 /** Each test file notes that it ran. `slow` takes longer than the budget. */
 async function project(budget) {
@@ -58,7 +58,15 @@ test('a blocked commit that is tried again with only a record added runs nothing
   repo.replace('src/price.js', '2', '7').replace('test/slow.test.js', '< 5', '< 8');
   assert.equal(repo.tryCommit().exit, 1);
   assert.equal(ran(), 'price red slow');
-  await repo.ok('intent', 'new', '--changed', '--rationale', 'The price went up');
+  // The hooks run the bundle, whose cache is not that of the source.
+  repo.run(process.execPath, [
+    join(BUNDLE, 'troth.cjs'),
+    'intent',
+    'new',
+    '--changed',
+    '--rationale',
+    'The price went up',
+  ]);
   assert.deepEqual([repo.tryCommit().exit, ran()], [0, '']);
 });
 

@@ -1,4 +1,4 @@
-// A commit that affects none of 500 accepted behaviors, beside a bare Node and beside husky with lint-staged,
+// A commit that affects none of 5,000 tests, of which 500 are accepted behaviors, beside a bare Node and beside husky with lint-staged,
 // one that adds a test, and one that edits five.
 // `TROTH_BENCH_AGAINST` names the folder of another bundle, which takes turns with this one.
 import assert from 'node:assert/strict';
@@ -8,7 +8,7 @@ import { BUNDLE, CHECKOUT, createRepo, type Files, type Folder } from '../sandbo
 import { bareNode, medians, program, report, type Subject, troth } from './measure.ts';
 import { TEST_FILES, type TestFile } from './test-files.ts';
 
-const [SUITES, TESTS] = [50, 10];
+const [SUITES, TESTS, ACCEPTED] = [50, 100, 10];
 const AGAINST = process.env.TROTH_BENCH_AGAINST && resolve(process.env.TROTH_BENCH_AGAINST);
 
 function sources(count: number) {
@@ -29,8 +29,8 @@ function suite(number: number) {
   return {
     [path]: [imports, ...tests, ''].join('\n'),
     [`knowledge-base/specs/${id}-part.md`]: specText(
-      cases.map((each) => `${path}::adds ${each}`),
-      { id, first: number * TESTS + 1 },
+      cases.slice(0, ACCEPTED).map((each) => `${path}::adds ${each}`),
+      { id, first: number * ACCEPTED + 1 },
     ),
   };
 }
@@ -109,7 +109,7 @@ function editingTests(file: TestFile, edit: Edit, bundle: string): Subject {
   return subject;
 }
 
-measure('1,000 files', { hook: 3, commit: 6 });
+measure('1,000 files', { hook: 3, commit: 3.5 });
 for (const [language, file] of Object.entries(TEST_FILES)) {
   const times = medians({
     node: bareNode,
