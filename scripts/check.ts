@@ -1,10 +1,10 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { lines, table } from '../lib/base/output/words.ts';
 import { amendOf } from '../lib/flows/hooks/amending.ts';
+import { readTimes, saveTimes } from '../lib/flows/times-file.ts';
 import { check, describePass } from '../lib/gates/check.ts';
 import { changesJson } from '../lib/gates/intent.ts';
 import { loosenedJson } from '../lib/gates/loosening.ts';
-import { readTimes, saveTimes } from '../lib/gates/times-file.ts';
 import { compareIds } from '../lib/records/ids.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { requireReplaceable } from '../lib/repo/outputs.ts';

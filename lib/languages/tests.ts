@@ -21,6 +21,8 @@ export interface Tests {
   instrumenter?(): Promise<Instrumenter>;
   /** Without this, tests are chosen by its files and never by its functions. */
   functions?(): Promise<FunctionRules>;
+  /** Code that asks a bundler for the text of a script, which must then come with no probes in it. */
+  readonly takesText?: RegExp;
   /** Set if a probe sees every file of it that a run loads, and none is read in any other way unseen. */
   readonly isSeenLoading?: true;
   /** Set if its parser takes code that its compiler refuses. */

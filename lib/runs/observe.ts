@@ -102,7 +102,7 @@ export async function observe(
       (isUnspecified(behavior) && standingOf(project, target.key) === 'red-before');
     if (policy !== 'never' && !(run && earlier.every(isEnough))) pending.push(target);
     else for (const [behavior, observation] of earlier) found.set(behavior, { ...observation, reused: true });
-    if (run && policy !== 'never') stored.noteUsage(target, run.usage);
+    if (run && policy !== 'never') stored.noteUsage(target, run);
   }
   if (policy === 'never') return found;
 

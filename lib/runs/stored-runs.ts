@@ -15,7 +15,7 @@ import type { FunctionRecord } from './functions/records.ts';
 import type { TestFile } from './inputs.ts';
 import { RECENT_RUNS, STORED_RUNS } from './memory.ts';
 import type { FileRun } from './run-files.ts';
-import { latestUsage, loadStamp, readableMatcher, stateOf, stateOfAll, type Usage, usageStamp } from './uses.ts';
+import { latestUsage, loadStamp, readableMatcher, stateOf, stateOfAll, usageStamp } from './uses.ts';
 
 /** One run of one test file, kept under a key made of the inputs that were known beforehand. */
 export interface StoredRun extends Omit<FileRun, 'tests'> {
@@ -44,7 +44,7 @@ export interface StoredRuns {
   fits(target: TestFile, run: StoredRun): Promise<boolean>;
   keep(target: TestFile, run: FileRun): void;
   /** Notes that this is all that the file uses, as the snapshot has it. */
-  noteUsage(target: TestFile, usage: Usage): void;
+  noteUsage(target: TestFile, run: Pick<StoredRun, 'usage' | 'tests'>): void;
 }
 
 const inputsOf = perObject(({ code, configuration }: TestFile) => sortedUnique([...code, ...configuration]));
@@ -104,7 +104,9 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
     }
     return undefined;
   }
-  function noteUsage(target: TestFile, usage: Usage): void {
+  function noteUsage(target: TestFile, { usage, tests }: Pick<StoredRun, 'usage' | 'tests'>): void {
+    // A test that fails stops short of some of its reads, and the change that broke it may be taken back.
+    if (tests.some(({ outcome }) => outcome === 'failed') && latestUsage(project).get(target.key)) return;
     const [latest, record] = [
       latestUsage(project),
       { ...usage, stamp: usageStamp(snapshot, loadStamp(snapshot, target), usage) },
@@ -134,7 +136,7 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
       shelf.set(key, { ...run, tests, paths, state, surroundings });
       recent.set(target.key, [...new Set([key, ...(recent.get(target.key) ?? [])])].slice(0, RECENT));
       noteCompiled(project, target, run.functions);
-      noteUsage(target, run.usage);
+      noteUsage(target, run);
     },
   };
 }

@@ -1,7 +1,6 @@
 import { append, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
-import { languageOf } from '../languages/languages.ts';
 import { MODULE, withStemOf } from '../languages/module-stems.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
@@ -77,9 +76,9 @@ export const loadStamp = ({ files }: Snapshot, { code, configuration }: Loads): 
       .join(),
   ).slice(0, 12);
 
-/** That digest, with the code that a run showed it to load besides. */
-export const usageStamp = ({ files }: Snapshot, stamp: string, { uses }: Usage): string =>
-  uses.length === 0 ? stamp : digest([stamp, ...uses.map((use) => languageOf(use) && files.get(use))].join());
+/** That digest, with all that a run showed it to use besides. On other data it may read on, or stop sooner. */
+export const usageStamp = (snapshot: Snapshot, stamp: string, { uses }: Usage): string =>
+  digest([stamp, ...uses.map((use) => (use.includes('*') ? stateOf(snapshot, use) : idOf(snapshot, use)))].join());
 
 type Loads = Readonly<Record<'code' | 'configuration', readonly string[]>>;
 

@@ -100,9 +100,12 @@ test('a rebase, cherry-pick, revert, bisect and detached HEAD get no artifact co
   assert.match((await repo.troth('sync')).stderr, /HEAD is detached/);
 
   repo.git('switch', 'topic');
+  const own = subjects(repo, 'main..');
   repo.git('rebase', 'main');
-  assert.deepEqual([newest(), repo.git('status', '--short')], ['Theirs', '']);
+  assert.deepEqual([subjects(repo, 'main..'), repo.git('status', '--short')], [own, '']);
+
+  repo.git('switch', 'picked');
   repo.write({ 'note.txt': '' }).commit('Note');
   assert.equal(newest(), ARTIFACT);
-  assert.match(repo.read(GENERATED), /BEH-002[\s\S]*BEH-003/);
+  assert.match(repo.git('grep', '-h', 'BEH-', '--', 'knowledge-base/.graph'), /"BEH-002"/);
 });

@@ -110,9 +110,9 @@ test('instrumenting keeps every line, and leaves strings and types alone', async
     source.flatMap((line, index) => (line === lines[index] ? [] : [lines[index]])),
     [
       'package a; import trothprobe "m/probe" // import "b"',
-      'func (s *S) TestMethod() struct{} {trothFile1.Ran("a_test.go"); return struct{}{} }',
-      'func Testimony() {trothFile1.Ran("a_test.go");}',
-      ') {trothprobe.Test(t);trothFile1.Ran("a_test.go");trothprobe.Spawns(); exec.Command("ls") }',
+      'func (s *S) TestMethod() struct{} {trothFile1[0].Ran("a_test.go", 1); return struct{}{} }',
+      'func Testimony() {trothFile1[1].Ran("a_test.go", 2);}',
+      ') {trothprobe.Test(t);trothFile1[2].Ran("a_test.go", 3);trothprobe.Spawns(); exec.Command("ls") }',
     ],
   );
 });

@@ -59,9 +59,12 @@ test('the blast radius runs both ways', async () => {
   assert.equal((await repo.json('behavior-runner', '--list')).behaviors.length, 3);
 });
 
-test('behavior.json holds one edge a line, and changes only when a fact does', async () => {
+test('behavior.json holds one behavior a line, and changes only when a fact does', async () => {
   const repo = await adoptedExample();
-  assert.match(repo.read(FILE), /^ {8}\{ "path": "src\/login\.js", "source": "observed", "confidence": 0\.8 \},?$/m);
+  assert.match(
+    repo.read(FILE),
+    /^"BEH-001": \{.*"coverage":"observed","exercises":\[\{"path":"src\/login\.js"\}.*\},$/m,
+  );
   repo.replace('src/login.js', 'Hello', 'Hi').commit();
   assert.equal((await repo.json('behavior-graph', 'build')).changed, false);
 });

@@ -97,6 +97,7 @@ test('a pass is reused on the same inputs, but not once an ignored file that it 
 });
 
 test('--explain gives the reason for each behavior, and --shard deals out whole files', async () => {
+  await repo.ok('check', '--all');
   repo.write({ 'src/limits.js': 'export const MAX = 1 + 2;' });
   const { stdout } = await repo.ok('check', '--explain');
   assert.match(stdout, /BEH-001 +passed +src\/limits.js changed, which its test loads/);

@@ -40,6 +40,8 @@ const READS_A_VARIABLE = {
   ],
 };
 
+const ADDS_NOTHING = { JavaScript: 'exports.more = 1;', Python: '; more = 1', Go: '+ ""' };
+
 for (const [language, [options, source, files]] of Object.entries(READS_A_VARIABLE)) {
   test(
     `a ${language} pass is not reused under another value of a variable, which is stored nowhere`,
@@ -48,7 +50,7 @@ for (const [language, [options, source, files]] of Object.entries(READS_A_VARIAB
       const repo = runnerRepo(files);
       repo.env.SHOP_MODE = 'hunter2-value';
       await adoptAll(repo, Object.keys(files).at(-1));
-      repo.write({ [source]: `${files[source]}\n` });
+      repo.write({ [source]: files[source].replace(/\n$/, ` ${ADDS_NOTHING[language]}\n`) });
       assert.deepEqual([await outcomes(repo), await outcomes(repo)], [['passed'], ['reused']]);
       for (const entry of readdirSync(repo.root, { recursive: true, withFileTypes: true }))
         if (entry.isFile()) assert.doesNotMatch(readFileSync(join(entry.parentPath, entry.name), 'utf8'), /hunter2/);
@@ -64,7 +66,7 @@ test('what git and the terminal set for each command counts only where the code 
     'p.test.js': `${HEAD}test('terminal', () => assert.notEqual(require('./p.js').terminal, 'broken'));`,
   });
   await adoptAll(repo, 'p.test.js');
-  assert.deepEqual(await outcomes(repo.replace('p.js', '\n', '\n\n')), ['passed']);
+  assert.deepEqual(await outcomes(repo.replace('p.js', '\n', '\nexports.more = 1;\n')), ['passed']);
   Object.assign(repo.env, { GIT_EDITOR: ':', SHLVL: '9', PATH: `/usr/lib/git-core:${repo.env.PATH}` });
   assert.deepEqual(await outcomes(repo), ['reused']);
   repo.env.TERM_PROGRAM = 'broken';

@@ -29,6 +29,7 @@ export const tests: Tests = {
   failing: async () => (await import('./failing.ts')).failing,
   tripwire: async () => (await import('./failing.ts')).tripwire,
   functions: async () => (await import('./functions/rules.ts')).rules,
+  takesText: /\.[cm]?[jt]sx?\?(raw|inline|url|worker)|\.glob\b[^)]*['"?]raw\b/,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   generatedFile: /\.(d\.[cm]?ts|min\.js)$/,
   repeats: async () => (await import('./repeats.ts')).repeats,

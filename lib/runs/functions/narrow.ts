@@ -64,6 +64,6 @@ export async function narrow(project: Project, change: Change, chosen: readonly 
       reasons.set(target.key, `${path} changed, and this run shows whether it compiles`);
     }
   }
-  for (const [target, { usage }] of spared) atHead.noteUsage(target, usage);
+  for (const [target, run] of spared) atHead.noteUsage(target, run);
   return { spared: new Set([...spared.keys()].map(({ key }) => key)), reasons };
 }

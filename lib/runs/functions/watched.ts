@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../base/digest.ts';
 import { isWithin, projectPath } from '../../base/paths.ts';
-import { languageOf } from '../../languages/languages.ts';
+import { languageOf, testsOf } from '../../languages/languages.ts';
 import { isNamedAsTest } from '../../languages/test-files.ts';
 import { derive } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
@@ -17,8 +17,6 @@ import { readTables } from './tables.ts';
 /** In a package with no more files than this, those that no import shows are watched too, as a child process loads them. */
 const MAX_UNIMPORTED = 600;
 const FOREIGN = /(^|\/)(node_modules|vendor|third_party|dist|build|docs?|bench(marks?)?|\.[^/]+)\/|\.(min|d)\.\w+$/;
-/** A bundler can be asked for the text of a script, and must then get it as it is. */
-const TAKES_TEXT = /\.[cm]?[jt]sx?\?(raw|inline|url|worker)|\.glob\b[^)]*['"?]raw\b/;
 
 /** Tells the probes where each script's calls are to be counted. They add that as a runner reads the file. Gives whether any is. */
 export async function writeWatched(
@@ -38,7 +36,8 @@ export async function writeWatched(
     (path) => isWithin(path, folder) && isScript(path) && !FOREIGN.test(path) && !isNamedAsTest(path),
   );
   const large = { maxBytes: 2e6, value: false };
-  const takers = derive(project.cache, snapshot, 'takes-text', loaded, (text) => TAKES_TEXT.test(text), large);
+  const takesText = (text: string, path: string): boolean => testsOf(path).takesText?.test(text) ?? false;
+  const takers = derive(project.cache, snapshot, 'takes-text', loaded, takesText, large);
   if ([...takers.values()].includes(true)) return false;
 
   const planned = new Set(targets.map(({ file }) => file));

@@ -7,7 +7,7 @@ import { isWatched, withProbes } from './weave.ts';
 
 // A module loader gets a watched script with its probes. Everyone else gets the file as it is.
 
-const PASSES_ON = /^$|^node:(internal\/)?fs|[\\/]graceful-fs[\\/]|[\\/]probes[\\/][\w-]+\.[cm]js$/;
+const PASSES_ON = /^$|^node:(internal\/)?fs|[\\/]graceful-fs[\\/]|[\\/](troth-)?probes[\\/][\w-]+\.[cm]js$/;
 const LOADER = /^node:internal\/modules\/|[\\/]node_modules[\\/](tsx|jest-runtime|@jest[\\/]transform)[\\/]/;
 /** It is a loader only in its runner's own process. In a test it is a bundler. */
 const SERVER = /[\\/]node_modules[\\/](rolldown-)?vite[\\/]/;

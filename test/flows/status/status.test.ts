@@ -76,7 +76,7 @@ test('a second status sees an edit, and a test run that left no file changed', a
   repo.write({
     'src/deep.js': '',
     'src/a.js': "import 'node:fs';",
-    'src/login.js': `${(await adoptedExample()).read('src/login.js')}\n`,
+    'src/login.js': `${(await adoptedExample()).read('src/login.js')}export const extra = 1;\n`,
   });
   assert.deepEqual(await seen(), [['BEH-003'], ['src/a.js'], 0]);
   await repo.ok('behavior-runner', 'run');

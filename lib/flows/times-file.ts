@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { compareText } from '../base/collections.ts';
 import { TrothError } from '../base/errors.ts';
 import { decode } from '../base/text.ts';
+import { affectedBy } from '../gates/affected.ts';
 import { isRunnable } from '../records/manual.ts';
 import { writeAtomically } from '../repo/atomic-write.ts';
 import type { Change } from '../repo/change.ts';
@@ -9,7 +10,6 @@ import { requireParsed } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { keyOf } from '../runs/select-files.ts';
 import { secondsOf } from '../runs/times.ts';
-import { affectedBy } from './affected.ts';
 
 /** A job that went on without the file would split the tests in another way than the rest, and leave some unrun. */
 export async function readTimes({ schemas }: Project, path: string): Promise<Record<string, number>> {
