@@ -26,12 +26,7 @@ async function choose(project: Project, change: Change): Promise<Affected> {
   ];
   const deferred =
     change.atCommit && all.reasons.size > 0
-      ? await (await import('../runs/budget.ts')).overBudget(
-          project,
-          change,
-          [...all.reasons.keys()],
-          [...behaviors.reasons.keys()],
-        )
+      ? await (await import('../runs/budget.ts')).overBudget(project, change, all, [...behaviors.reasons.keys()])
       : new Set<Behavior>();
   return { specified, suite, behaviors, files: narrowedTo(all, (each) => !deferred.has(each)), deferred };
 }

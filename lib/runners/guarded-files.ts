@@ -7,13 +7,15 @@ import type { Claims, Found } from './shared/discovery/claims.ts';
 
 const discovery = () => import('./shared/discovery/claims.ts');
 
+const claims = perSnapshot((project: Project, snapshot: Snapshot) =>
+  rememberByReads<Claims>({ shelf: project.cache.shelf('test-claims'), key: '' }, snapshot, async (watched) =>
+    (await discovery()).claimsIn(project, watched),
+  ),
+);
+
 /** Every test file, guarded or not. It takes two steps, so that an edit to a test does not have every config read again. */
 export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
-  const { sure, doubts } = await rememberByReads<Claims>(
-    { shelf: project.cache.shelf('test-claims'), key: '' },
-    snapshot,
-    async (watched) => (await discovery()).claimsIn(project, watched),
-  );
+  const { sure, doubts } = await claims(project, snapshot);
   if (doubts.length === 0) return sure;
   // With the ids in the key, a base and its head do not push each other out.
   const key = digest(JSON.stringify([doubts, doubts.map(({ file }) => snapshot.files.get(file))]));
@@ -24,6 +26,18 @@ export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot
   );
   return [...sure, ...settled].sort(([a], [b]) => (a < b ? -1 : 1));
 });
+
+/** All that the main test command takes for a test file, though it may hold only hooks, each with its adapter. */
+export async function takenFiles(project: Project, snapshot: Snapshot): Promise<ReadonlyMap<string, string>> {
+  const taken = new Map<string, string>();
+  for (const { file, choices, likely } of (await claims(project, snapshot)).doubts)
+    if (likely && choices[likely]) taken.set(file, likely);
+  for (const [file, adapter, isMain] of await testFiles(project, snapshot)) {
+    if (isMain) taken.set(file, adapter);
+    else taken.delete(file);
+  }
+  return taken;
+}
 
 async function guarded(project: Project, snapshot: Snapshot, settings: readonly Snapshot[]): Promise<readonly Found[]> {
   const lists = await Promise.all(settings.map(async (each) => (await readSettingsOrNone(project, each)).tests?.guard));

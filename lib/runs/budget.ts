@@ -4,7 +4,7 @@ import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import { readInputs } from './inputs.ts';
 import { distance } from './nearness.ts';
-import { keyOf } from './select-files.ts';
+import { keyOf, type Selection } from './select-files.ts';
 import { hasBlocked } from './standings.ts';
 import { openStoredRuns } from './stored-runs.ts';
 import { secondsOf } from './times.ts';
@@ -13,17 +13,18 @@ const USUAL_BUDGET = 10;
 
 /**
  * Those of some test files that a commit leaves to the push. The likeliest to fail get the time: a file that the change
- * edits, and then those that are about what it edits. `certain` run whatever they take, as does one that blocked last.
+ * edits, one named for what it edits, one that is known to run an edited function, and then by how near they are.
+ * `certain` run whatever they take, as does one that blocked last.
  */
 export async function overBudget(
   project: Project,
   { head, paths }: Change,
-  files: readonly Behavior[],
+  { reasons, struck = new Set() }: Selection,
   certain: readonly Behavior[],
 ): Promise<Set<Behavior>> {
   let left = (await readSettings(project, head)).tests?.budget ?? USUAL_BUDGET;
   const sure = new Set(certain.map(keyOf));
-  const open = files.filter((file) => !sure.has(keyOf(file)) && !hasBlocked(project, keyOf(file)));
+  const open = [...reasons.keys()].filter((file) => !sure.has(keyOf(file)) && !hasBlocked(project, keyOf(file)));
   if (open.reduce((sum, file) => sum + secondsOf(project, keyOf(file)), 0) <= left) return new Set();
 
   const [{ testFiles, imports }, stored] = [await readInputs(project, head, open), await openStoredRuns(project, head)];
@@ -32,7 +33,8 @@ export async function overBudget(
     const near = target.code
       .filter((path) => paths.has(path))
       .map((path) => (path === target.file ? -1 : distance(about, path)));
-    return { target, rank: Math.min(3, ...near), seconds: secondsOf(project, target.key) };
+    const isStruck = target.behaviors.some((each) => struck.has(each));
+    return { target, rank: Math.min(isStruck ? 0.5 : 3, ...near), seconds: secondsOf(project, target.key) };
   });
   const over = new Set<Behavior>();
   for (const { target, seconds } of ranked.sort((a, b) => a.rank - b.rank || a.seconds - b.seconds))

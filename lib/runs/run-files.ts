@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { groupBy, memoize, once } from '../base/collections.ts';
+import { unspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -12,8 +13,9 @@ import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
 import { withBuildCopy, withCheckout } from './copy/checkout.ts';
 import { type FileRun, MAX_MESSAGE_LENGTH } from './file-runs.ts';
 import { eachGroup, type Group, type Runs, runGroup } from './groups.ts';
-import type { TestFile } from './inputs.ts';
+import { readInputs, type TestFile } from './inputs.ts';
 import { isBuild, type Step, stepsAround } from './script-steps.ts';
+import { spillersFor, spillsIn } from './spills.ts';
 import { latestUsage } from './uses.ts';
 
 export type { FileRun };
@@ -59,11 +61,28 @@ function showsNeed(steps: readonly Step[], run: FileRun | RunnerFailure): boolea
  * before the runner in the test script run first, in a copy.
  */
 export async function runTestFiles(project: Project, snapshot: Snapshot, targets: readonly TestFile[]): Promise<Runs> {
+  const spills = await spillsIn(project, snapshot);
   const settings = await readSettings(project, snapshot);
   const folderOf = ({ adapter, file }: TestFile): string =>
     settings.runners?.[adapter.name]?.cwd ?? adapter.packageOf(snapshot, file);
   const batches = groupBy(targets, (target) => `${target.adapter.name}\0${folderOf(target)}`).values();
-  const groups = [...batches].map((batch): Group => {
+  const withSpillers = async (batch: TestFile[]): Promise<TestFile[]> => {
+    const first = batch[0] as TestFile;
+    const near = spills.filter(({ file }) => folderOf({ ...first, file }) === folderOf(first));
+    const more = spillersFor(
+      near,
+      first.adapter.name,
+      batch.map(({ file }) => file),
+    );
+    if (more.length === 0) return batch;
+    const { testFiles } = await readInputs(
+      project,
+      snapshot,
+      more.map((file) => unspecified(first.adapter.name, file)),
+    );
+    return [...batch, ...testFiles].sort((a, b) => (a.file < b.file ? -1 : 1));
+  };
+  const groups = (await Promise.all([...batches].map(withSpillers))).map((batch): Group => {
     const [first, folder] = [batch[0] as TestFile, folderOf(batch[0] as TestFile)];
     return {
       targets: batch,

@@ -28,6 +28,8 @@ export interface Selection {
   readonly widened: ReadonlyMap<Behavior, string>;
   /** Those that load a changed file, but run nothing of what changed in it. */
   readonly spared: ReadonlySet<Behavior>;
+  /** Those for which a function that changed is known to run. */
+  readonly struck?: ReadonlySet<Behavior>;
 }
 
 export const keyOf = ({ adapter, test }: Behavior): string => inputsKey(adapter, test?.file);
@@ -98,6 +100,8 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
   const reached = await reachedByChange(project, change, [...suite.keys()]);
   const hasNewSettings = await changesRuns(project, change);
   const readable = [...paths].filter(await readableMatcher(project, head));
+  const isTestEdit = [...paths].some((path) => isNamedAsTest(path) || isTestCode(path));
+  const spills = isTestEdit ? await (await import('./spills.ts')).changedSpills(project, change) : [];
   const touches = memoize((use: string) => isTouched(change, use));
   const suspects = once((): Record<Blindness, string | undefined> => {
     // Where only some behaviors are asked about, the other test files are known by their names.
@@ -110,11 +114,16 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
   });
 
   for (const [key, tests] of byFile) {
-    const [[, , stamp, blindness], usage] = [suite.get(tests[0] as Behavior) as Row, latestUsage(project).get(key)];
+    const [[, adapter, stamp, blindness], usage] = [
+      suite.get(tests[0] as Behavior) as Row,
+      latestUsage(project).get(key),
+    ];
     const touched = usage?.uses.find(touches);
+    const spill = spills.find((each) => each.adapter === adapter);
     const sure =
       reached.get(tests[0] as Behavior) ||
       (touched && `${touched} changed, which its test used when it last ran`) ||
+      (spill && `${spill.file} changed what it does as it loads, which lasts for every test of the process`) ||
       (hasNewSettings && 'the settings changed');
     const unobserved = !sure && readable.length > 0 && usage?.unobserved;
     const isKnown = (): boolean =>
@@ -142,5 +151,5 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
     if (named || spared.has(test)) widened.delete(test);
     if (spared.has(test)) reasons.delete(test);
   }
-  return { reasons, widened, spared };
+  return { reasons, widened, spared, struck: new Set(open.filter((test) => narrowed.struck.has(keyOf(test)))) };
 }

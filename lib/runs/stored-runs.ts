@@ -15,6 +15,7 @@ import type { FunctionRecord } from './functions/records.ts';
 import type { TestFile } from './inputs.ts';
 import { RECENT_RUNS, STORED_RUNS } from './memory.ts';
 import type { FileRun } from './run-files.ts';
+import { spilledOn, spillsIn } from './spills.ts';
 import { latestUsage, loadStamp, readableMatcher, stateOf, stateOfAll, usageStamp } from './uses.ts';
 
 /** One run of one test file, kept under a key made of the inputs that were known beforehand. */
@@ -60,10 +61,13 @@ export async function openStoredRuns(project: Project, snapshot: Snapshot): Prom
   const environment = environmentState(project.env);
   // The imports of the test files have been read by the time that one is asked about.
   const installed = installedState(project, await runTimeImports(project, snapshot, []));
+  const spills = await spillsIn(project, snapshot);
+  const spilled = memoize((adapter: string) => spilledOn(spills, adapter).join());
 
   const keyOf = (target: TestFile, functions: FunctionRecord = {}): string => {
     const ids = inputsOf(target).map((path) => `${path}\0${functions[path] ? '' : snapshot.files.get(path)}`);
-    return digest([target.key, process.version, JSON.stringify(runners?.[target.adapter.name]), ...ids].join('\0'));
+    const { name } = target.adapter;
+    return digest([target.key, process.version, JSON.stringify(runners?.[name]), spilled(name), ...ids].join('\0'));
   };
   const onDisk = (use: string): string => join(project.root, nameOf(use).startsWith('*') ? folderOf(use) : use);
   // A run may write build output, so that is looked at again after it.

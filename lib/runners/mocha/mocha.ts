@@ -8,6 +8,7 @@ export const mocha: Runner = {
   weaves: 'javascript',
   packages: ['mocha'],
   sign: /"mocha"|^\.mocharc\./m,
+  rootHooks: /^((before|after)(Each)?|setup|teardown|suite(Setup|Teardown))$/,
   configFiles: configFiles(/\.mocharc\.\w+/),
   packageOf: byNearest([...withExtensions('.mocharc'), '.mocharc.yml', '.mocharc.yaml', 'package.json']),
   command: startedAs('(_|\\w+-)?mocha'),

@@ -13,6 +13,8 @@ export interface Narrowed {
   readonly spared: ReadonlySet<string>;
   /** For some of the others, a reason that names the function. */
   readonly reasons: ReadonlyMap<string, string>;
+  /** The keys of those for which a function that changed is known to run. */
+  readonly struck: ReadonlySet<string>;
 }
 
 async function reasonFrom(
@@ -47,6 +49,7 @@ export async function narrow(project: Project, change: Change, chosen: readonly 
     const reason = earlier[0] && !spared.has(target) && (await reasonFrom(project, change, earlier[0]));
     if (reason) reasons.set(target.key, reason);
   }
+  const struck = new Set(reasons.keys());
 
   const waiting: (readonly [path: string, target: TestFile])[] = [];
   for (const [target, { functions }] of spared)
@@ -65,5 +68,5 @@ export async function narrow(project: Project, change: Change, chosen: readonly 
     }
   }
   for (const [target, run] of spared) atHead.noteUsage(target, run);
-  return { spared: new Set([...spared.keys()].map(({ key }) => key)), reasons };
+  return { spared: new Set([...spared.keys()].map(({ key }) => key)), reasons, struck };
 }

@@ -1,0 +1,70 @@
+import { sortedUnique } from '../base/collections.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { takenFiles } from '../runners/guarded-files.ts';
+import { builtInRunner } from '../runners/runners.ts';
+import { sharesProcess } from '../runners/shared/harness/files.ts';
+import type { Unit } from '../syntax/outline.ts';
+
+/** Something that a test file does as it loads, and that lasts for every test of its process: a root hook, or a patch. */
+export interface Spill {
+  readonly file: string;
+  readonly adapter: string;
+  readonly digest: string;
+}
+
+function spillingIn(units: readonly Unit[], rootHooks: RegExp | undefined): string[] {
+  const top = units.filter(({ scope }) => scope === -1);
+  const own = new Set(
+    top.flatMap(({ role, isAlias, declares = [] }) => (role === 'declaration' && !isAlias ? declares : [])),
+  );
+  return top
+    .filter(({ role }) => role === 'effect')
+    .filter(({ amends, uses }) => (amends ? !own.has(amends) : uses.some((name) => rootHooks?.test(name))))
+    .map(({ digest }) => digest);
+}
+
+/** The spills of a snapshot's test files, or of some of them. */
+export async function spillsIn(project: Project, snapshot: Snapshot, among?: ReadonlySet<string>): Promise<Spill[]> {
+  const shelf = project.cache.shelf<string[]>('spills');
+  const files = [...(await takenFiles(project, snapshot))].flatMap(([file, adapter]) => {
+    const runner = (among?.has(file) ?? true) && builtInRunner(adapter);
+    return runner && sharesProcess(runner) ? { file, runner, key: `${adapter} ${snapshot.files.get(file)}` } : [];
+  });
+  const unread = files.filter(({ key }) => !shelf.get(key));
+  if (unread.length > 0) {
+    const paths = unread.map(({ file }) => file);
+    const outlines = await (await import('../languages/outlines.ts')).readOutlines(project, snapshot, paths);
+    for (const { file, runner, key } of unread)
+      shelf.set(key, spillingIn(outlines.get(file)?.units ?? [], runner.rootHooks));
+  }
+  return files.flatMap(({ file, runner, key }) =>
+    (shelf.get(key) ?? []).map((digest) => ({ file, adapter: runner.name, digest })),
+  );
+}
+
+/** All that one runner's tests are subject to, whichever files it comes from. */
+export const spilledOn = (spills: readonly Spill[], adapter: string): string[] =>
+  sortedUnique(spills.flatMap((spill) => (spill.adapter === adapter ? spill.digest : [])));
+
+/** The spills that a change brings in or takes away. */
+export async function changedSpills(project: Project, { base, head, paths }: Change): Promise<Spill[]> {
+  const sides = [await spillsIn(project, base, paths), await spillsIn(project, head, paths)] as const;
+  if (sides.flat().length === 0) return [];
+  const lacks = (others: readonly Spill[]) => (spill: Spill) =>
+    !others.some(({ adapter, digest }) => adapter === spill.adapter && digest === spill.digest);
+  return [
+    ...sides[1].filter(lacks(await spillsIn(project, base))),
+    ...sides[0].filter(lacks(await spillsIn(project, head))),
+  ];
+}
+
+/** The files that must run with some others, so that those meet each spill as they do in a plain run. */
+export function spillersFor(spills: readonly Spill[], adapter: string, files: readonly string[]): string[] {
+  const own = spills.filter((spill) => spill.adapter === adapter);
+  const chosen = new Set(files);
+  for (const { file, digest } of own)
+    if (!own.some((other) => other.digest === digest && chosen.has(other.file))) chosen.add(file);
+  return [...chosen].slice(new Set(files).size);
+}
