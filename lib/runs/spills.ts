@@ -15,14 +15,15 @@ export interface Spill {
 }
 
 function spillingIn(units: readonly Unit[], rootHooks: RegExp | undefined): string[] {
-  const top = units.filter(({ scope }) => scope === -1);
-  const own = new Set(
-    top.flatMap(({ role, isAlias, declares = [] }) => (role === 'declaration' && !isAlias ? declares : [])),
-  );
-  return top
-    .filter(({ role }) => role === 'effect')
-    .filter(({ amends, uses }) => (amends ? !own.has(amends) : uses.some((name) => rootHooks?.test(name))))
-    .map(({ digest }) => digest);
+  const namesOf = (some: readonly Unit[]): Set<string> => new Set(some.flatMap(({ declares = [] }) => declares));
+  const borrowed = namesOf(units.filter(({ role, isAlias }) => role === 'import' || isAlias));
+  const declared = namesOf(units.filter(({ role }) => role === 'declaration'));
+  // In a suite, a name that no unit declares is more often a parameter than a global.
+  const spills = ({ scope, amends, uses }: Unit): boolean =>
+    amends
+      ? borrowed.has(amends) || (scope === -1 && !declared.has(amends))
+      : scope === -1 && uses.some((name) => rootHooks?.test(name));
+  return units.filter((unit) => unit.role === 'effect' && spills(unit)).map(({ digest }) => digest);
 }
 
 /** The spills of a snapshot's test files, or of some of them. */

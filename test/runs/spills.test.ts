@@ -29,7 +29,11 @@ test('a pass beside a file that patches the product is not reused without it', n
 test('a new file that patches the product runs the tests that it breaks', needs('mocha'), async () => {
   const repo = mochaShop();
   assert.equal(await exitOf(repo, '--all'), EXITS.passes);
-  assert.equal(await exitOf(repo.write({ 'test/zz.js': patch(60) })), EXITS.blocks);
+  for (const text of [
+    patch(60),
+    `const shop = require('../src/days.js');\ndescribe('zz', () => { shop.days = () => 60; });`,
+  ])
+    assert.equal(await exitOf(repo.write({ 'test/zz.js': text })), EXITS.blocks);
 });
 
 test('a new root hook may not skip a guarded test', needs('mocha'), async () => {
