@@ -5,6 +5,11 @@ export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** Source code as its parser gets it. In some languages a carriage return alone ends no line. */
+export function withSourceLineEnds(text: string, keepsBareReturns: boolean | undefined): string {
+  return keepsBareReturns ? text.replaceAll('\r\n', '\n') : withLineFeeds(text);
+}
+
 /** Gives the line, counted from 1, on which an offset of a text lies. */
 export function lineFinder(text: string): (offset: number) => number {
   const ends: number[] = [];

@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
-import { withLineFeeds } from '../base/line-ends.ts';
+import { withSourceLineEnds } from '../base/line-ends.ts';
 import { extensionOf } from '../base/paths.ts';
 import { deriveLazily } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
@@ -36,7 +36,7 @@ const KEPT_TREES = 12;
 async function textReader(project: Pick<Project, 'parser'>, { tests }: Language) {
   const reader = (await tests?.reader()) as TreeReader;
   const parse = await codeReader(project, reader);
-  const clean = (raw: string): string => (tests?.keepsBareReturns ? raw.replaceAll('\r\n', '\n') : withLineFeeds(raw));
+  const clean = (raw: string): string => withSourceLineEnds(raw, tests?.keepsBareReturns);
   const read = (raw: string, extension: string): Code | Unparsed => {
     const key = `${extension} ${digest(raw)}`;
     const code = recent.get(key) ?? parse(clean(raw), extension);

@@ -1,4 +1,4 @@
-import { withLineFeeds } from '../base/line-ends.ts';
+import { withSourceLineEnds } from '../base/line-ends.ts';
 import { extensionOf } from '../base/paths.ts';
 import { testsOf } from '../languages/languages.ts';
 import type { Project } from '../repo/project.ts';
@@ -8,7 +8,7 @@ import type { SyntaxTree } from '../syntax/tree.ts';
 /** The text in which the offsets of a file's outline count. */
 export function outlinedText(snapshot: Snapshot, file: string): string {
   const text = readText(snapshot, file) ?? '';
-  return testsOf(file).keepsBareReturns ? text.replaceAll('\r\n', '\n') : withLineFeeds(text);
+  return withSourceLineEnds(text, testsOf(file).keepsBareReturns);
 }
 
 /** The tree of a file as its parser gives it. */

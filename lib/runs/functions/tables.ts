@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/collections.ts';
+import { withSourceLineEnds } from '../../base/line-ends.ts';
 import { languageOf, testsOf } from '../../languages/languages.ts';
 import type { Tests } from '../../languages/tests.ts';
 import { deriveLazily } from '../../repo/derive.ts';
@@ -13,7 +14,7 @@ async function tableReader(project: Project, { reader, functions, keepsBareRetur
   const [{ grammar }, rules] = [await reader(), await functions()];
   const [parse, { functionTable }] = [await project.parser(grammar), await import('../../syntax/functions.ts')];
   return (raw: string, extension: string): FunctionTable | null => {
-    const text = raw.replace(keepsBareReturns ? /\r\n/g : /\r\n?/g, '\n');
+    const text = withSourceLineEnds(raw, keepsBareReturns);
     const tree = parse(text, extension);
     // Bytes that are not UTF-8 all decode alike.
     return 'problem' in tree || text.includes('\ufffd') ? null : functionTable(tree, extension, rules);
