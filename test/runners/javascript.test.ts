@@ -194,3 +194,20 @@ test("Playwright gives each test's verdict in every project", needs('@playwright
   assert.deepEqual(Object.values(await adoptAll(repo, 'e2e')), ['accepted', 'proposed']);
   assert.deepEqual((await afterChange(repo, { 'rate.txt': '21' })).failed, ['reads']);
 });
+
+test('a project that a vitest config lists runs from the folder of that config', async () => {
+  const repo = runnerRepo(
+    {
+      'package.json': { type: 'module', scripts: { test: 'vitest run' } },
+      'vitest.config.js':
+        "export default { test: { projects: ['./parts/*/vitest.config.js', { test: { include: ['src/*'] } }] } };",
+      'parts/tax/vitest.config.js': 'export default {};',
+      'parts/tax/rate.txt': '20',
+      'parts/tax/rate.test.js': `import { readFileSync } from 'node:fs';
+        import { expect, test } from 'vitest';
+        test('reads', () => expect(readFileSync('parts/tax/rate.txt', 'utf8')).toBe('20'));`,
+    },
+    ['vitest'],
+  ).commit();
+  assert.equal((await repo.write({ 'parts/tax/rate.txt': '21' }).json('check')).status, 'blocked');
+});

@@ -13,13 +13,12 @@ import {
   setting,
   trees,
 } from '../shared/discovery/start.ts';
-import { isScript, withExtensions } from '../shared/javascript/runners.ts';
+import { isScript } from '../shared/javascript/runners.ts';
+import { CONFIGS, WORKSPACES } from './home.ts';
 
 const VALUED = `-c --config -r --root --dir --project --exclude -t --testNamePattern --reporter --outputFile --environment
   --pool --mode --shard --workspace --maxWorkers --browser --coverage.provider --coverage.reporter --coverage.include
   --coverage.exclude --coverage.reportsDirectory --configLoader`;
-const CONFIGS = withExtensions('vitest.config', 'vite.config');
-const WORKSPACES = withExtensions('vitest.workspace', 'vitest.projects');
 const INCLUDE = ['**/*.{test,spec}.?(c|m)[jt]s?(x)'];
 const TYPE_TESTS = ['**/*.{test,spec}-d.?(c|m)[jt]s?(x)'];
 

@@ -1,6 +1,6 @@
 import { lazily, type Runner } from '../runner.ts';
-import { configFiles, isJavaScriptTest, startedAs, withExtensions } from '../shared/javascript/runners.ts';
-import { byNearest } from '../shared/package-folder.ts';
+import { configFiles, isJavaScriptTest, startedAs } from '../shared/javascript/runners.ts';
+import { homeOf } from './home.ts';
 
 export const vitest: Runner = {
   name: 'vitest',
@@ -9,7 +9,7 @@ export const vitest: Runner = {
   packages: ['vitest'],
   sign: /"vitest"|^vitest\.config\./m,
   configFiles: configFiles(/vite(st)?\.(.*\.)?(config|workspace|projects)\.\w+/),
-  packageOf: byNearest(withExtensions('vitest.config', 'vite.config'), ['package.json']),
+  packageOf: homeOf,
   plainCommand: () => ({ command: 'vitest run', line: 'vitest run' }),
   command: startedAs('vitest'),
   fileSnapshotCall: 'toMatchFileSnapshot',
