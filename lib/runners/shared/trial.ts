@@ -9,6 +9,9 @@ export const MARK_VARIABLE = 'TROTH_MARK';
 /** The file that a trial leaves beside its events if it gave up because its port was taken. */
 export const PORT_TAKEN = 'port-taken';
 
+/** How runners say that a test or a hook has met its time limit. */
+export const TIMED_OUT = /\b(Test|Hook) timed out in \d+ms|\bTimeout of \d+ms exceeded/;
+
 export interface TrialPlan {
   /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */
   readonly mutant: number;
@@ -53,6 +56,8 @@ export interface Trial extends TrialPlan {
   readonly path: string;
   /** After this long it has hung. Only a mutant that waits for ever meets this, since one that loops meets `limit`. */
   readonly seconds: number;
+  /** The milliseconds after which one test is taken to wait for ever, where the runner's own limit is longer. */
+  readonly patience?: number | undefined;
   /** Nothing that another trial has left behind may reach it. */
   readonly isolated?: boolean | undefined;
   /** For a mutant that has no switch, the source with the edit in it. */

@@ -1,6 +1,6 @@
 import { perObject } from '../../base/collections.ts';
 import type { ReportedTest } from '../../runners/runner.ts';
-import type { TrialEvent } from '../../runners/shared/trial.ts';
+import { TIMED_OUT, type TrialEvent } from '../../runners/shared/trial.ts';
 import { isTest } from '../verdict.ts';
 import { nameOf, type Survey, type Surveyed } from './survey.ts';
 import type { Ran } from './trials.ts';
@@ -45,9 +45,10 @@ export function outcomeOf(survey: Survey, ran: Ran): Outcome {
   const [checked, crashed] = [new Set<string>(), new Set<string>()];
   const testOf = (failure: ReportedTest): Surveyed | undefined =>
     isTest(failure) ? testsByName(survey).get(nameOf(failure)) : undefined;
-  let isBroken = false;
+  let [isBroken, hasWaited] = [false, false];
   for (const failure of ran.tests.filter(({ outcome, elsewhere }) => outcome === 'failed' && !elsewhere)) {
     const test = testOf(failure);
+    hasWaited ||= !!test && !test.doubt && TIMED_OUT.test(failure.message ?? '');
     // What failed around the tests with no mutant on may well fail again.
     if (!test) isBroken ||= !survey.tests.some(({ isRed }) => isRed) || failure.titles.length === 0;
     else if (!test.doubt)
@@ -62,6 +63,7 @@ export function outcomeOf(survey: Survey, ran: Ran): Outcome {
       new Set(survey.tests.filter(({ locator }) => checked.has(locator)).map(({ mark }) => mark)),
     ),
     crashed: [...crashed].filter((each) => !checked.has(each)),
-    end: isBroken ? 'broken' : undefined,
+    // The tests after one that waited in vain are not run.
+    end: isBroken ? 'broken' : hasWaited ? 'hung' : undefined,
   };
 }

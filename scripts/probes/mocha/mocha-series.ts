@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import type { Listed } from '../../../lib/runners/shared/series.ts';
+import { TIMED_OUT } from '../../../lib/runners/shared/trial.ts';
 import { keepGlobals } from '../shared/globals.ts';
 import { failure } from '../shared/journal.ts';
 import { isInProject } from '../shared/scratch.ts';
@@ -17,6 +18,7 @@ interface Runnable {
 interface Suite {
   suites: Suite[];
   tests: unknown[];
+  timeout(milliseconds?: number): number;
 }
 
 interface Runner {
@@ -29,7 +31,9 @@ const SUITE = 'troth trial';
 
 function Reporter(runner: Runner): void {
   const root = runner.suite;
-  const describe = Reflect.get(globalThis, 'describe') as ((title: string, fill: () => void) => Suite) | undefined;
+  const describe = Reflect.get(globalThis, 'describe') as
+    | ((title: string, fill: (this: Suite) => void) => Suite)
+    | undefined;
   [root.suites, root.tests] = [[], []];
   // Product code that a set-up file has loaded would keep what it worked out then.
   if (!describe || theSwitch().hasRun) process.exit();
@@ -43,7 +47,10 @@ function Reporter(runner: Runner): void {
   function fill(suite: Suite, trial: Listed): void {
     for (const path of Object.keys(require.cache))
       if (!loaded.has(path) && isInProject(path)) delete require.cache[path];
-    const filled = describe?.(SUITE, () => require(trial.file)) as Suite;
+    const filled = describe?.(SUITE, function () {
+      if (trial.patience) this.timeout(Math.min(trial.patience, this.timeout() || trial.patience));
+      require(trial.file);
+    }) as Suite;
     root.suites.pop();
     Object.assign(filled, { parent: suite });
     suite.suites = [filled];
@@ -58,7 +65,11 @@ function Reporter(runner: Runner): void {
     );
   };
   // mocha passes over a suite that has no tests yet, and over the rest once a trial has failed.
-  const hasFailed = (): boolean => !!current?.bail && tests.some(({ outcome }) => outcome === 'failed');
+  const hasFailed = (): boolean =>
+    tests.some(
+      ({ outcome, message = '' }) =>
+        outcome === 'failed' && (current?.bail || (current?.patience && TIMED_OUT.test(message))),
+    );
   const grepTotal = runner.grepTotal.bind(runner);
   runner.grepTotal = (suite) => (suite === root || trialOf.has(suite) ? 1 : hasFailed() ? 0 : grepTotal(suite));
   runner.on('suite', (suite) => {

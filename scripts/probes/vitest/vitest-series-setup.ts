@@ -1,5 +1,6 @@
 import { nextTask, posted } from '../../../lib/runners/shared/mailbox.ts';
 import type { Listed } from '../../../lib/runners/shared/series.ts';
+import { TIMED_OUT } from '../../../lib/runners/shared/trial.ts';
 import { keepGlobals } from '../shared/globals.ts';
 import { begin, doubt, end } from '../shared/series.ts';
 import { theSwitch } from '../shared/switch.ts';
@@ -13,7 +14,7 @@ interface Task {
   mode: string;
   readonly file: Task;
   readonly tasks?: readonly Task[];
-  readonly result?: { readonly state: string };
+  readonly result?: { readonly state: string; readonly errors?: readonly { readonly message?: string }[] };
   readonly fails?: boolean;
   readonly retry?: unknown;
 }
@@ -27,7 +28,7 @@ interface Worker {
   nextTrial?(): void;
   /** Its calls to the main process. */
   rpc: object;
-  readonly config: { isolate: boolean };
+  readonly config: { isolate: boolean; testTimeout: number };
   /** It runs these one after another, also those that are added on the way. */
   readonly ctx: { readonly files: unknown[] };
 }
@@ -36,6 +37,7 @@ const { afterEach, vi }: Api = await import(process.env.TROTH_VITEST as string);
 const worker: Worker = Reflect.get(globalThis, '__vitest_worker__');
 // The worker then drops its modules and mocks between runs.
 worker.config.isolate = true;
+const { testTimeout } = worker.config;
 const undoing = [vi.useRealTimers, vi.unstubAllGlobals, vi.unstubAllEnvs, keepGlobals()];
 const [nextTick, { memoryUsage }] = [setImmediate, process];
 /** What tests leak adds up over thousands of trials. */
@@ -55,9 +57,11 @@ worker.nextTrial = () => {
   const trial = turn.trials[started++] as Listed;
   begin(trial);
   theSwitch().start(trial);
-  if (trial.bail)
-    afterEach(({ task }) => {
-      if (task.result?.state === 'fail' && !task.fails && !task.retry) skipTheRest(task.file);
+  worker.config.testTimeout = Math.min(testTimeout || Number.MAX_SAFE_INTEGER, trial.patience ?? testTimeout);
+  if (trial.patience)
+    afterEach(({ task: { result, fails, retry, file: whole } }) => {
+      const hasWaited = result?.errors?.some(({ message = '' }) => TIMED_OUT.test(message));
+      if (result?.state === 'fail' && (trial.bail || hasWaited) && !fails && !retry) skipTheRest(whole);
     });
 };
 
