@@ -25,6 +25,8 @@ export interface GuaranteeChange {
   readonly renames?: ReadonlyMap<string, string> | undefined;
   /** Set on an `unknown` in which every old step stands, and inputs only gained members. Runs can show it to be stronger. */
   readonly extension?: Extension | undefined;
+  /** Set on an `unknown` in which only the steps between the test's own checks were rewritten. */
+  readonly checksStand?: boolean | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -112,12 +114,13 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const { verdict, evidence, renames, extension } = reading;
+  const { verdict, evidence, renames, extension, checksStand } = reading;
   return {
     ...about,
     ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),
     evidence,
     renames,
+    checksStand,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',
     message: `${lead.what} changed`,
     file: lead.file,

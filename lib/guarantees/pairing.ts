@@ -13,20 +13,25 @@ export interface Pairing {
   readonly successors: ReadonlyMap<Listed, Listed>;
   /** For a test that was edited under its title, a new one with its old body. */
   readonly copies: ReadonlyMap<Listed, Listed>;
-  /** For a test with no successor, those of the old tests that had the same body. */
+  /** For a test with no successor, those of the old tests that had the same body, or one that holds most of it. */
   twinsOf(test: Listed): readonly Listed[];
 }
 
 /** The share of their phrases below which two bodies are taken for different tests. */
 const NEAR = 0.6;
+/** The share of a deleted test's phrases that another must have, to be read as one that may make it needless. */
+const HELD = 0.8;
 const MAX_COMPARISONS = 250_000;
 
-function likeness(old: ReadonlySet<string>, current: ReadonlySet<string>): number {
+function shareIn(old: ReadonlySet<string>, current: ReadonlySet<string>): number {
   let shared = 0;
   for (const phrase of old) if (current.has(phrase)) shared++;
-  // A test may have grown to several times its size.
-  return Math.max((2 * shared) / (old.size + current.size), shared === 0 ? 0 : (0.7 * shared) / old.size);
+  return shared === 0 ? 0 : shared / old.size;
 }
+
+// A test may have grown to several times its size.
+const likeness = (old: ReadonlySet<string>, current: ReadonlySet<string>): number =>
+  shareIn(old, current) * Math.max((2 * old.size) / (old.size + current.size), 0.7);
 
 type Key = (test: Listed) => string;
 
@@ -81,7 +86,14 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
     if (!successors.has(test) && free.has(heir)) take(test, heir);
 
   const byBody = once(() => groupBy(successors.keys(), body));
-  const twinsOf = (test: Listed): Listed[] =>
-    (byBody().get(body(test)) ?? []).map((twin) => successors.get(twin) as Listed);
+  const byFile = once(() => groupBy(successors.keys(), file));
+  function twinsOf(test: Listed): Listed[] {
+    const near = (byFile().get(test.file) ?? [])
+      .map((twin) => ({ twin, share: shareIn(bodies.phrasesOf(test), bodies.phrasesOf(twin)) }))
+      .filter(({ share }) => share >= HELD)
+      .sort((a, b) => b.share - a.share);
+    const twins = new Set([...(byBody().get(body(test)) ?? []), ...near.map(({ twin }) => twin)]);
+    return [...twins].map((twin) => successors.get(twin) as Listed);
+  }
   return { successors, copies, twinsOf };
 }

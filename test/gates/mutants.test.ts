@@ -76,6 +76,29 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.deepEqual(verdicts.map((each) => each.split(':')[0]).sort(), ['unknown', 'weaker']);
   });
 
+  it('is equivalent if a check that an earlier one hides only goes through a variable', async () => {
+    const test = (last) => `it('twice', () => {\nassert.deepEqual([fare(64), fare(65)], [10, 5]);\n${last}\n});\n`;
+    const repo = mocha(test('assert.equal(fare(65), 5);'));
+    const verdictOf = async (last) => (await judged(repo.write({ [FILE]: HEAD + test(last) })))[1];
+    assert.match(
+      await verdictOf('let price = 0;\nprice = fare(65);\nfare(1);\nassert.equal(price, 5);'),
+      /^equivalent/,
+    );
+    assert.match(await verdictOf('let price = fare(65);\nprice = 5;\nassert.equal(price, 5);'), /^(unknown|weaker)/);
+  });
+
+  it('frees a test that no mutant fails if its set-up is equivalent for the others', async () => {
+    const tests = (ages) =>
+      `let ages;\nbeforeEach(() => { ages = ${ages}; });\nit('runs', () => assert.deepEqual(ages.map(fare), [10, 5]));\nit('counts', () => assert.equal(ages.length, 2));\n`;
+    const repo = mocha(tests('[64, 65]'));
+    assert.equal((await judged(repo.write({ [FILE]: HEAD + tests('Array.of(64, 65)') })))[0], 'pass');
+  });
+
+  it('is equivalent if it first sets a switch that changes nothing that it notices', async () => {
+    const repo = mocha(`let quiet;\n${BOUNDARY}`).replace(FILE, '() => {', '() => {\n  quiet = true;');
+    assert.match((await judged(repo))[1], /^equivalent/);
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));

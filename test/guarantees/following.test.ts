@@ -149,6 +149,24 @@ describe('following a test', () => {
     assert.equal((await blocked(TWO, { [A]: file(test('both', 0, checks(1) + checks(2))) })).length, 1);
   });
 
+  it('may go if another test does all that it did, and not if that one is skipped or does less', async () => {
+    const wider = test('wider', 1, `${checks(1)} expect(price(7)).toBe(7);`);
+    const without = (other) => blocked({ [A]: file(test('one', 1), other) }, { [A]: file(other) });
+    assert.deepEqual(await without(wider), []);
+    assert.deepEqual(await without(wider.replace('it(', 'it.skip(')), [`removed ${A}::one`]);
+    assert.deepEqual(await without(wider.replace('toBe(-1)', 'toBeDefined()')), [`removed ${A}::one`]);
+  });
+
+  it('gains a check from a helper whose file imports a name that the test uses too', async () => {
+    const body = (more) =>
+      `import assert from 'node:assert';\nimport { isWhole } from './shared.js';\nit('one', () => { assert.equal(price(1), 1); ${more} });`;
+    const shared = "import assert from 'node:assert/strict';\nexport function isWhole(n) { assert.equal(n % 1, 0); }\n";
+    assert.deepEqual(
+      await blocked({ [A]: file(body('')), [SHARED]: shared }, { [A]: file(body('isWhole(price(1));')) }),
+      [],
+    );
+  });
+
   it('lets one of two namesakes get a title of its own, but not go', async () => {
     const files = { [A]: file(test('one', 1), test('one', 2)) };
     assert.deepEqual(await blocked(files, TWO), []);

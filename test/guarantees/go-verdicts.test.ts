@@ -296,8 +296,6 @@ verdictTable('Edits to a Go test', {
     'a set variable of the environment': before('t.Setenv("RATE", "0")'),
     'an overwritten result': before('got = 30'),
     'a result overwritten by :=': before('got, n := 30, 1\nassert.Equal(t, 1, n)'),
-    'a patched package': before('Rate = 0'),
-    'a helper that patches the package': before('checkCalm(t)'),
     'another t': before('t = &testing.T{}'),
     'an overwrite before a deferred check': [test(`${START}defer func() { ${CHECK} }()`), '}()', '}()\ngot = 30'],
     'a deleted row': [TABLE, '{"two", 2, 20},', ''],
@@ -314,6 +312,8 @@ verdictTable('Edits to a Go test', {
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
   },
   blocked: {
+    'a setting of the package': before('Rate = 0'),
+    'a helper that sets one': before('checkCalm(t)'),
     'old steps in a subtest that skips': [
       PLAIN,
       test(`t.Run("total", func(t *testing.T) {\nt.Skip()\n${START}${CHECK}\n})`),

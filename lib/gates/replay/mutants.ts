@@ -20,13 +20,16 @@ const SECONDS_AT_COMMIT = 45;
 
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
-const ASLEEP = 'it is skipped as before, and the edit to its set-up is equivalent for every test that runs';
+const VOUCHED =
+  'it runs just what it did, and the edit to its set-up is equivalent for each test that mutants can judge';
 
 const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
   ...change,
   verdict: 'equivalent',
   evidence,
 });
+
+const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
 
 function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
@@ -80,7 +83,7 @@ export async function verdictsByMutants(
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
-  const [covered, asleep] = [[] as Behavior[], [] as Behavior[]];
+  const [covered, unmoved] = [[] as Behavior[], [] as Behavior[]];
   async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {
     const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
     const unpaired = open.flatMap((change) => {
@@ -90,11 +93,14 @@ export async function verdictsByMutants(
       ];
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
-      if (old === SKIPPED && current === SKIPPED && change.message !== 'its test changed') asleep.push(change.behavior);
+      if (old === SKIPPED && current === SKIPPED && isOfSetUp(change)) unmoved.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
       const lines = editedLines([mix, old], [head, current], diffs.get(change) ?? [], changedLines);
-      pairs.set({ old, current, ...lines, mayTrade: trial.sides.product.length > 0 }, change);
+      pairs.set(
+        { old, current, ...lines, checksStand: !!change.checksStand, mayTrade: trial.sides.product.length > 0 },
+        change,
+      );
       return [];
     });
     const found = await compareByMutants(
@@ -102,9 +108,11 @@ export async function verdictsByMutants(
       [...pairs.keys()],
       ({ file }) => mix.files.get(file) === head.files.get(file),
     );
-    for (const [pair, comparison] of found)
-      if (comparison.verdict === 'weaker' && comparison.isCovered)
-        covered.push((pairs.get(pair) as GuaranteeChange).behavior);
+    for (const [pair, comparison] of found) {
+      const change = pairs.get(pair) as GuaranteeChange;
+      if (comparison.verdict === 'weaker' && comparison.isCovered) covered.push(change.behavior);
+      if (comparison.verdict === 'unknown' && comparison.isUnmoved && isOfSetUp(change)) unmoved.push(change.behavior);
+    }
     return [
       ...unpaired,
       ...[...found].map(([pair, comparison]) => revise(pairs.get(pair) as GuaranteeChange, comparison)),
@@ -123,13 +131,14 @@ export async function verdictsByMutants(
     const aimed = await trial.redOnOldCode(covered);
     const judged = found.map((each) => (aimed.includes(each.behavior) ? freed(each, AIMED) : each));
     const diffOf = new Map([...diffs].map(([{ behavior }, lines]) => [behavior, lines.join('\n')]));
-    const awake = groupBy(
-      judged.filter(({ behavior }) => !asleep.includes(behavior)),
+    const judgeable = groupBy(
+      judged.filter(({ behavior }) => !unmoved.includes(behavior)),
       ({ behavior }) => diffOf.get(behavior),
     );
     const isVouchedFor = ({ behavior }: GuaranteeChange): boolean =>
-      asleep.includes(behavior) && !!awake.get(diffOf.get(behavior))?.every(({ verdict }) => verdict === 'equivalent');
-    return [...revised, ...judged.map((each) => (isVouchedFor(each) ? freed(each, ASLEEP) : each))];
+      unmoved.includes(behavior) &&
+      !!judgeable.get(diffOf.get(behavior))?.every(({ verdict }) => verdict === 'equivalent');
+    return [...revised, ...judged.map((each) => (isVouchedFor(each) ? freed(each, VOUCHED) : each))];
   } catch (error) {
     if (!(error instanceof TrothError)) throw error;
     return [...revised, ...open.map((change) => revise(change, { verdict: 'unknown', reason: error.message }))];

@@ -133,7 +133,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.add(helper));
   }
 
-  function write(target: Meaning): Edit | undefined {
+  function write(target: Meaning, value: Meaning | undefined): Edit | undefined {
     const name = rootOf(target);
     if (target.kind !== 'name') {
       if (isFresh(name, false)) return undefined;
@@ -145,6 +145,9 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         : weaker(`an added line writes into ${what} before an old check`);
     }
     if ((target.binding && !isOld(target)) || isUnread(target, addition)) return undefined;
+    // A setting that the old test does not name may only choose a path through the code, which mutants can judge.
+    if (!target.binding && !known.mentions(target.label) && value && !holds(value, 'function', 'call'))
+      return unknown(`an added line sets ${target.label} before an old check`);
     return weaker(`an added line overwrites ${target.label} before an old check`);
   }
 
@@ -171,7 +174,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     else if (kind === 'patch' && label === 'checks') found = REPLACES_CHECKS;
     else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
       found = weaker('an added line puts a mock or a patch in place before an old check');
-    else if (kind === 'assign' && first) found = targetsOf(first).map(write).find(Boolean);
+    else if (kind === 'assign' && first)
+      found = targetsOf(first)
+        .map((target) => write(target, value))
+        .find(Boolean);
     else if (kind === 'route' && !isFresh(rootOf(first), true) && known.mentions(label) && !isUnasked(part, known.says))
       found = unknown(`an added route may answer an old request for /${label}`);
     else if (kind === 'route')

@@ -41,9 +41,15 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const { old, latest, added, heirs, outer, oldNames, explained, newMeaning, around } = inquiry;
   const come = added.filter((part) => isOpen(inquiry, part));
   const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
+  const isOld = (name: string): boolean => oldNames.has(name) || [...outer.values()].includes(name);
+  // An import gives a name to its own file alone, so it takes nothing from a file whose parts are all new.
+  const isApart = (part: GuardedPart): boolean =>
+    roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
   const forNewSteps = namedBy(
     [...heirs.values(), ...newCases],
-    come.filter((part) => !namesOf(part).some((name) => oldNames.has(name) || [...outer.values()].includes(name))),
+    come.filter(
+      (part) => (isApart(part) && !old.parts.some(({ file }) => file === part.file)) || !namesOf(part).some(isOld),
+    ),
   );
   const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
   return come.map((part) => ({

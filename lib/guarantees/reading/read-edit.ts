@@ -10,6 +10,7 @@ import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
+import { checksStand } from './standing-checks.ts';
 
 export interface Extension {
   /** Each member that an input gained shows in what a check expects. */
@@ -28,9 +29,13 @@ export interface Reading extends Edit {
   readonly renames: ReadonlyMap<string, string>;
   /** Only for `extended`. */
   readonly extension: Extension | undefined;
+  /** All doubt lies in the test's own steps, and each of its old checks is there, whatever variables lead to it. */
+  readonly checksStand: boolean;
 }
 
-type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames'>;
+type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning'>;
+
+const NONE: MeaningOf = () => undefined;
 
 const squashed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
@@ -59,7 +64,8 @@ const doesNothing = (part: GuardedPart, of: MeaningOf, { reader }: Inquiry): boo
 
 async function explain(versions: Versions): Promise<Conclusions> {
   const { removed, added } = versions;
-  if (removed.length + added.length === 0) return { explained: [], heirs: new Map(), renames: new Map() };
+  if (removed.length + added.length === 0)
+    return { explained: [], heirs: new Map(), renames: new Map(), oldMeaning: NONE, newMeaning: NONE };
   const inquiry = await openInquiry(versions);
   const { explained, oldMeaning, newMeaning } = inquiry;
   for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
@@ -85,7 +91,7 @@ function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions
   return [{ verdict: 'unknown', evidence: 'its set-up steps run in another order', current }];
 }
 
-function summarize(explained: readonly Explained[], renames: Reading['renames']): Reading {
+function summarize(explained: readonly Explained[], { renames, oldMeaning, newMeaning }: Conclusions): Reading {
   const worst = explained.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
   const shown = explained.filter((each) => (isDoubt(worst) ? isDoubt(each) : true));
   const lead =
@@ -102,6 +108,11 @@ function summarize(explained: readonly Explained[], renames: Reading['renames'])
     after: partsOf('current'),
     renames,
     extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
+    checksStand:
+      lead.verdict === 'unknown' &&
+      shown.every(({ old, current }) => old === lead.old && current === lead.current) &&
+      lead.old?.what === 'its test' &&
+      checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node)),
   };
 }
 
@@ -113,6 +124,6 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
     const versions = { sides, old, latest, isRenamed, ...(await differenceOf(sides, old.parts, latest.parts)) };
     const conclusions = await explain(versions);
     const explained = [...conclusions.explained, ...judgeOrder(versions, conclusions)];
-    return explained.length > 0 ? summarize(explained, conclusions.renames) : undefined;
+    return explained.length > 0 ? summarize(explained, conclusions) : undefined;
   };
 }

@@ -17,6 +17,8 @@ export interface Pair {
   areAllNew(lines: readonly number[]): boolean;
   /** Whether the edit took out or rewrote a line of the old test's file. */
   isGoneAt(line: number): boolean;
+  /** Reading found each old check in the new test, though its line may be written another way. */
+  readonly checksStand: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */
   readonly mayTrade: boolean;
 }
@@ -25,8 +27,8 @@ export type Comparison =
   | { readonly verdict: 'equivalent'; readonly noticed: number; readonly tried: number }
   /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
   | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
-  /** `reason` stands alone. */
-  | { readonly verdict: 'unknown'; readonly reason: string };
+  /** `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs just what it did. */
+  | { readonly verdict: 'unknown'; readonly reason: string; readonly isUnmoved?: boolean };
 
 /**
  * The mutants for one file: for its first test, for each further one, and at most. `started` is for a runner that
@@ -42,13 +44,15 @@ const DEAR = 1 / 16;
 /** The largest share of the old test's mutants that the new one may leave to its neighbours. */
 const MOST_TRADED = 1 / 4;
 
+const idsAround = ({ survey, test }: Subject): Set<string> => new Set(survey.around(test).map(({ id }) => id));
+
 /** What the old test runs and the new one does not comes first. */
 function sampleFor({ old, current }: Pair, size: number, isShared: (mutant: Mutant) => boolean): Mutant[] {
   const telling = mostTelling(old.survey, old.test).filter(isShared);
   const dear = telling.filter(old.survey.isDear).slice(0, Math.ceil(size * DEAR));
   const all = telling.filter((mutant) => !old.survey.isDear(mutant) || dear.includes(mutant));
   if (all.length <= size) return all;
-  const still = new Set(current.survey.around(current.test).map(({ id }) => id));
+  const still = idsAround(current);
   const lost = all.filter(({ id }) => !still.has(id)).slice(0, size / 3);
   const top = [...new Set([...lost, ...all])].slice(0, Math.ceil(size * (1 - SPREAD)));
   const rest = all.filter((mutant) => !top.includes(mutant));
@@ -115,12 +119,15 @@ export async function compareByMutants(
   ]);
   const fails = (outcome: Outcome | undefined, { test }: Subject): boolean =>
     !!outcome && (outcome.checked.includes(test.locator) || outcome.crashed.includes(test.locator));
-  const noticed = new Map(
-    [...samples].map(([pair, mutants]) => [
-      pair,
-      mutants.filter((mutant) => fails(before(pair.old, mutant), pair.old)),
-    ]),
-  );
+  // A crash for a mutant that only another test ran is that test's doing, such as a file that it left open.
+  const noticedBy = (old: Subject, mutants: readonly Mutant[]): Mutant[] => {
+    const run = idsAround(old);
+    return mutants.filter((mutant) => {
+      const outcome = before(old, mutant);
+      return run.has(mutant.id) ? fails(outcome, old) : outcome?.checked.includes(old.test.locator);
+    });
+  };
+  const noticed = new Map([...samples].map(([pair, mutants]) => [pair, noticedBy(pair.old, mutants)]));
   const after = await tryOn(labs.current, new Map([...noticed].map(([{ current }, mutants]) => [current, mutants])));
   const missedBy = (pair: Pair): Mutant[] =>
     (noticed.get(pair) ?? []).filter(
@@ -162,8 +169,16 @@ export async function compareByMutants(
     // Mutants that only make code crash say nothing of the checks.
     const checks = (outcomeOf: typeof before, subject: Subject): boolean =>
       own.some((mutant) => outcomeOf(subject, mutant)?.checked.includes(subject.test.locator));
+    const equivalent = { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 } as const;
+    const runsAll = current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
+    if (pair.checksStand && runsAll && own.length > 0 && checks(before, old) === checks(after, current))
+      return equivalent;
     if (own.length === 0 || (old.test.checks > 0 && !checks(before, old)))
-      return { verdict: 'unknown', reason: 'no check of the old test fails for a mutant' };
+      return {
+        verdict: 'unknown',
+        reason: 'no check of the old test fails for a mutant',
+        isUnmoved: runsAll && keepsChecks(pair) && [...idsAround(old)].join() === [...idsAround(current)].join(),
+      };
     if (old.test.checks > 0 && !checks(after, current))
       return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
     // Its other checks may notice all that an emptied one did, so each edited check has to show that it can fail.
@@ -183,7 +198,7 @@ export async function compareByMutants(
       .find((lines) => lines.some(pair.isEditedAt) && !joins(lines) && !lines.some((line) => failing.has(line)));
     if (unproved)
       return { verdict: 'unknown', reason: `its edited check at line ${unproved[0]} fails for none of the mutants` };
-    return { verdict: 'equivalent', noticed: own.length, tried: samples.get(pair)?.length ?? 0 };
+    return equivalent;
   };
   return new Map(pairs.map((pair) => [pair, judge(pair)]));
 }

@@ -1,4 +1,4 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentsOf, bare, calleeName, chainOf, isCall, isMember } from '../outline/nodes.ts';
 import type { Reading } from './source.ts';
@@ -13,6 +13,9 @@ function checksOf(args: readonly Meaning[]): Meaning[] {
   const status = literal('"status');
   if (first?.kind === 'list' && first.parts.length > 0 && first.parts.every(isNumber))
     return [meaning('check', 'response toBeOneOf', [status, ...args])];
+  // HTTP does not tell a header's names apart by case.
+  if (textIn(first) && rest.length === 1)
+    return [meaning('check', 'response has', [NOTHING, literal((first as Meaning).label.toLowerCase()), ...rest])];
   if (!first || !isNumber(first)) return [meaning('check', 'response has', [NOTHING, ...args])];
   const body = rest.length > 0 ? [meaning('check', 'response has', [NOTHING, ...rest])] : [];
   return [meaning('check', 'response toBe', [status, first]), ...body];
