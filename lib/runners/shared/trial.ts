@@ -42,8 +42,9 @@ export interface TrialEvent {
   readonly checks?: number | undefined;
   /** The place of a check that began, or that failed where a failed check does not end its test. */
   readonly at?: string | undefined;
-  /** The steps of this test so far. */
+  /** The steps and the time of this test so far. */
   readonly steps?: number | undefined;
+  readonly seconds?: number | undefined;
   /** A check found a wrong value, as against code that crashed while the check was under way. */
   readonly checkFailed?: true | undefined;
   readonly looped?: true | undefined;

@@ -24,8 +24,8 @@ export type Result = Outcome | 'unsound';
 
 /** A mutant loops if a test takes this many times the steps that the longest did, and waits for ever after this many times its time. */
 const LIMITS = { steps: 100, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
-/** One test waits for ever after this many times its whole file's time, and some more seconds. */
-const PATIENCE = { times: 2, more: 0.75 };
+/** One test waits for ever after this many times the time of the file's slowest, and some more seconds. */
+const PATIENCE = { times: 5, more: 0.75 };
 
 const marksOf = ({ tests }: Attempt): string[] | undefined =>
   tests?.every(({ mark }) => mark) ? tests.map(({ mark }) => mark as string) : undefined;
@@ -61,7 +61,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       bail: bails(attempt),
       limit: Math.max(LIMITS.leastSteps, survey.steps * LIMITS.steps),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
-      patience: mutant && Math.ceil((survey.seconds * PATIENCE.times + PATIENCE.more) * 1000),
+      patience: mutant && Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000),
       written: mutant?.isWritten && { file: mutant.file, text: woven(outlinedText(snapshot, mutant.file), [mutant]) },
     };
     attempts.set(order, attempt);

@@ -47,6 +47,8 @@ export interface StoredSurvey {
   /** The most that one test took. */
   readonly steps: number;
   readonly seconds: number;
+  /** The seconds of its slowest test, if its tests were timed. */
+  readonly slowest?: number | undefined;
   /** It passes only in a process of its own. */
   readonly isAlone?: boolean | undefined;
 }
@@ -136,7 +138,8 @@ export function surveyOf(
     },
   );
   const steps = ran.events.reduce((most, event) => Math.max(most, event.steps ?? 0), 0);
-  return { tests, files, reach: Object.fromEntries(reach), steps, seconds: ran.seconds };
+  const slowest = ran.events.reduce((most, event) => Math.max(most, event.seconds ?? 0), 0) || undefined;
+  return { tests, files, reach: Object.fromEntries(reach), steps, seconds: ran.seconds, slowest };
 }
 
 function offsetsOf(files: StoredSurvey['files']): { offsets: Map<string, number>; total: number } {

@@ -5,6 +5,7 @@ import { fence } from './fence.ts';
 
 // Taken now, since a test may put a mock in their place.
 const [appendFileSync, readFileSync, { parse, stringify }, settled] = [append, read, JSON, Promise.resolve()];
+const now = performance.now.bind(performance);
 
 const NO_TRIAL: TrialPlan = { mutant: -1, bail: false, limit: Number.POSITIVE_INFINITY, events: '', own: '', since: 0 };
 
@@ -25,6 +26,7 @@ export class Switch {
   private lastCheck = '';
   private steps = 0;
   private checks = 0;
+  private since = 0;
   private hasLooped = false;
   private known = new Set<number>();
   private fresh: number[] = [];
@@ -42,7 +44,8 @@ export class Switch {
   }
 
   private flush(): void {
-    if (this.isDue) this.write({ reached: this.fresh, checks: this.checks, steps: this.steps });
+    const seconds = this.since && (now() - this.since) / 1000;
+    if (this.isDue) this.write({ reached: this.fresh, checks: this.checks, steps: this.steps, seconds });
     [this.isDue, this.fresh, this.checks] = [false, [], 0];
   }
 
@@ -54,7 +57,7 @@ export class Switch {
 
   private moveTo(mark: string): void {
     this.flush();
-    this.lastCheck = '';
+    [this.lastCheck, this.since] = ['', 0];
     [this.mark, this.steps, this.hasLooped, this.known] = [mark, 0, false, new Set()];
     if (this.plan.events) process.env[MARK_VARIABLE] = mark.replaceAll('\0', '');
   }
@@ -105,6 +108,7 @@ export class Switch {
 
   enter(mark: string): void {
     this.moveTo(mark);
+    this.since = now();
     this.write({});
   }
 
