@@ -1,3 +1,4 @@
+import { perObject } from '../base/collections.ts';
 import { withSourceLineEnds } from '../base/line-ends.ts';
 import { extensionOf } from '../base/paths.ts';
 import { testsOf } from '../languages/languages.ts';
@@ -11,11 +12,19 @@ export function outlinedText(snapshot: Snapshot, file: string): string {
   return withSourceLineEnds(text, testsOf(file).keepsBareReturns);
 }
 
+/** A file is parsed for its mutants, and again to rewrite it for each side of a change. */
+const parsed = perObject((_: Project) => new Map<string, WeakRef<SyntaxTree>>());
+
 /** The tree of a file as its parser gives it. */
 export async function treeOf(project: Project, snapshot: Snapshot, file: string): Promise<SyntaxTree | undefined> {
   const reader = await testsOf(file).reader?.();
-  if (!reader) return undefined;
+  const key = `${snapshot.files.get(file)} ${file}`;
+  const known = parsed(project).get(key)?.deref();
+  if (known || !reader) return known;
   const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
   const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
-  return 'problem' in tree ? undefined : { ...tree, text };
+  if ('problem' in tree) return undefined;
+  const result = { ...tree, text };
+  parsed(project).set(key, new WeakRef(result));
+  return result;
 }

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { perObject } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { shortId } from '../../base/output/words.ts';
 import { projectPath } from '../../base/paths.ts';
@@ -73,10 +74,14 @@ export function gitConfig(repository: Repository, key: string, type?: 'bool' | '
   return askGit(repository, ['config', ...(type ? [`--type=${type}`] : []), '--get', key]);
 }
 
+const localsOf = perObject(
+  (repository: Repository) => new Set(git(repository, ['rev-parse', '--local-env-vars']).split('\n')),
+);
+
 /** The environment without what ties git to this repository. With it, a test's own `git init` would act on ours. */
 export function withoutGitLocals(repository: Repository | undefined, env: Environment): Environment {
   if (!repository) return env;
-  const locals = new Set(git(repository, ['rev-parse', '--local-env-vars']).split('\n'));
+  const locals = localsOf(repository);
   // The rest describe the commit or merge that is being made.
   const isLocal = (name: string): boolean =>
     locals.has(name) || /^(GITHEAD_|GIT_AUTHOR_DATE|GIT_REFLOG_ACTION)/.test(name);

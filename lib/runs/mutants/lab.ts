@@ -42,6 +42,8 @@ export interface LabPlan {
   readonly sources?: readonly string[] | undefined;
   /** No attempt goes on after this time of `performance.now()`. */
   readonly deadline?: number | undefined;
+  /** The number of labs that work side by side, and share the cores. */
+  readonly sharers?: number | undefined;
   /** Told of each run that ends, with the mutant that it noticed. */
   onRun?(noticed?: Mutant): void;
 }
@@ -107,6 +109,7 @@ export async function withLab<T>(
     project,
     once(() => rewritten(project, snapshot, targets, inFiles)),
     prepare,
+    plan.sharers,
   );
   const bench: Bench = {
     project,
@@ -134,18 +137,18 @@ export async function withLab<T>(
 /** Two labs, whose surveys run side by side. */
 export async function withLabs<T>(
   project: Project,
-  first: readonly [Snapshot, LabPlan],
-  second: readonly [Snapshot, LabPlan],
+  [first, firstPlan]: readonly [Snapshot, LabPlan],
+  [second, secondPlan]: readonly [Snapshot, LabPlan],
   use: (first: Lab, second: Lab) => Promise<T>,
 ): Promise<T> {
   let lend = (_lab: Lab): void => {};
   const lent = new Promise<Lab>((resolve) => {
     lend = resolve;
   });
-  const using = withLab(project, ...first, async (lab) =>
+  const using = withLab(project, first, { ...firstPlan, sharers: 2 }, async (lab) =>
     use(lab, await Promise.race([lent, lending as Promise<never>])),
   );
-  const lending: Promise<unknown> = withLab(project, ...second, (lab) => {
+  const lending: Promise<unknown> = withLab(project, second, { ...secondPlan, sharers: 2 }, (lab) => {
     lend(lab);
     return using;
   });

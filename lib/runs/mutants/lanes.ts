@@ -23,13 +23,15 @@ export interface Lane {
 }
 
 export interface Lanes {
+  /** How many jobs it does at once. */
+  readonly width: number;
   /** Does some jobs, side by side where there are several. */
   each<Job>(jobs: readonly Job[], work: (job: Job, lane: Lane) => Promise<void>): Promise<void>;
   close(): Promise<void>;
 }
 
 /** Each has a copy of the project and a runner of its own. */
-export const MAX_LANES = Math.min(availableParallelism(), 8);
+const MAX_LANES = Math.min(availableParallelism(), 8);
 
 /** Of all the labs of this process: the lanes, and the jobs under way. */
 const everyLane = new Set<Lane>();
@@ -61,12 +63,14 @@ export async function vacate(lane: Lane): Promise<void> {
   await staying?.close();
 }
 
-/** No copy is made before a job needs it. `prepare` is called once in each. */
+/** No copy is made before a job needs it. `prepare` is called once in each. `sharers` is the number of labs that work side by side. */
 export function openLanes(
   project: Project,
   snapshot: () => Promise<Snapshot>,
   prepare: (lane: Lane) => Promise<void>,
+  sharers = 1,
 ): Lanes {
+  const width = Math.ceil(MAX_LANES / sharers);
   const [lanes, copies] = [[] as Promise<Lane>[], [] as Promise<unknown>[]];
   let release = (): void => {};
   const released = new Promise<void>((settle) => {
@@ -100,9 +104,10 @@ export function openLanes(
   };
 
   return {
+    width,
     async each(jobs, work) {
       const waiting = jobs.values();
-      const workers = Array.from({ length: Math.min(inTurns ? 1 : MAX_LANES, jobs.length) }, async (_, index) => {
+      const workers = Array.from({ length: Math.min(inTurns ? 1 : width, jobs.length) }, async (_, index) => {
         lanes[index] ??= open();
         const lane = await lanes[index];
         for (const job of waiting) await doJob(lane, () => work(job, lane));

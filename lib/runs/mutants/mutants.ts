@@ -1,7 +1,8 @@
+import { perObject } from '../../base/collections.ts';
 import { lineFinder } from '../../base/line-ends.ts';
 import { testsOf } from '../../languages/languages.ts';
 import type { Project } from '../../repo/project.ts';
-import { perSnapshot, type Snapshot } from '../../repo/snapshot.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
 import { MUTATION_KINDS, type Mutation, type Runtime } from '../../syntax/mutation.ts';
 import { treeOf } from '../source-trees.ts';
 
@@ -26,7 +27,7 @@ const NO_RUNTIME: Runtime = { probe: String, read: () => undefined, add() {} };
 export const canMutate = (file: string): boolean =>
   !!testsOf(file).instrumenter && !testsOf(file).generatedFile?.test(file);
 
-const listed = perSnapshot(() => new Map<string, readonly Mutant[] | undefined>());
+const listed = perObject((_: Project) => new Map<string, Promise<readonly Mutant[] | undefined>>());
 
 async function list(project: Project, snapshot: Snapshot, file: string): Promise<Mutant[] | undefined> {
   const [instrumenter, tree] = [await testsOf(file).instrumenter?.(), await treeOf(project, snapshot, file)];
@@ -56,9 +57,9 @@ export async function mutantsIn(
   snapshot: Snapshot,
   file: string,
 ): Promise<readonly Mutant[] | undefined> {
-  const known = listed(project, snapshot);
-  if (!known.has(file)) known.set(file, await list(project, snapshot, file));
-  return known.get(file);
+  const [known, key] = [listed(project), `${snapshot.files.get(file)} ${file}`];
+  if (!known.has(key)) known.set(key, list(project, snapshot, file));
+  return known.get(key);
 }
 
 export const rankOf = ({ kind }: Mutant): number => MUTATION_KINDS.indexOf(kind);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Settings } from '../../../schemas/settings.ts';
 import { groupBy, inGroups } from '../../base/collections.ts';
 import { PORT_TAKEN } from '../../runners/shared/trial.ts';
-import { type Lane, type Lanes, MAX_LANES, takeTurns } from './lanes.ts';
+import { type Lane, type Lanes, takeTurns } from './lanes.ts';
 import { runnerOf, type Target } from './targets.ts';
 import { inOneRun, inSeries, type Order, type Ran } from './trials.ts';
 
@@ -41,9 +41,9 @@ function metAnother(lane: Lane, results: ReadonlyMap<Order, Ran>): boolean {
   return hasMet;
 }
 
-function chunksOf(orders: readonly Order[], costOf: Client['costOf']): Order[][] {
+function chunksOf({ width }: Lanes, orders: readonly Order[], costOf: Client['costOf']): Order[][] {
   const total = orders.reduce((sum, order) => sum + costOf(order), 0);
-  const shares = Math.ceil(total / SECONDS.most / MAX_LANES) * MAX_LANES;
+  const shares = Math.ceil(total / SECONDS.most / width) * width;
   const limit = Math.max(SECONDS.least, (total / shares) * 1.1);
   return [...groupBy(orders, ({ target }) => runnerOf(target)).values()].flatMap((own) =>
     inGroups([...groupBy(own, ({ target }) => target).values()].flat(), limit, (order) =>
@@ -70,7 +70,7 @@ export async function schedule(
     client.take(order, ran, wasAlone);
   };
   const live = orders.filter((order) => order.target.adapter.trials && client.maySeries(order));
-  await lanes.each(chunksOf(live, client.costOf), async (chunk, lane) => {
+  await lanes.each(chunksOf(lanes, live, client.costOf), async (chunk, lane) => {
     const byFile = groupBy(chunk, ({ target }) => target);
     const controls = new Map(
       [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
@@ -100,7 +100,7 @@ export async function schedule(
   for (const order of open)
     if (order.mutant !== 0 && (await order.target.adapter.trials?.())?.isolates) apart.push(order);
   await lanes.each(
-    chunksOf(apart, (order) => client.costOf(order) + SECONDS.toIsolate),
+    chunksOf(lanes, apart, (order) => client.costOf(order) + SECONDS.toIsolate),
     async (chunk, lane) => {
       const results = await inSeries(lane, settings, chunk, client.secondsLeft(), true);
       for (const [order, ran] of unlessBusy(lane, chunk, results) ?? [])
