@@ -1,3 +1,4 @@
+import { once } from '../base/collections.ts';
 import { TrothError } from '../base/errors.ts';
 import { isWithin } from '../base/paths.ts';
 import { decode, decodeForEdit } from '../base/text.ts';
@@ -62,6 +63,18 @@ export function* readTexts(snapshot: Snapshot, paths: readonly string[]): Genera
     if (!bytes) throw tooLarge(path);
     yield [path, decode(bytes)];
   }
+}
+
+/** The same snapshot, with some files that will be asked for one by one read in one go. */
+export function withReadAhead(snapshot: Snapshot, paths: readonly string[]): Snapshot {
+  const ahead = once(() => new Map(snapshot.read(paths, BATCH_BYTES).map((bytes, at) => [paths[at], bytes])));
+  return {
+    ...snapshot,
+    read: (some, budget) =>
+      some.every((path) => ahead().has(path))
+        ? some.map((path) => ahead().get(path) as Buffer)
+        : snapshot.read(some, budget),
+  };
 }
 
 /** The sorted files at or below a path. */

@@ -4,7 +4,7 @@ import { digest } from '../../base/digest.ts';
 import { TrothError } from '../../base/errors.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { type Snapshot, withReadAhead } from '../../repo/snapshot.ts';
 import { outputOf } from '../../runners/shared/reports.ts';
 import { timeLimit } from '../batch.ts';
 import { runSteps } from '../build.ts';
@@ -60,7 +60,11 @@ export async function withLab<T>(
   const only = plan.only && groupBy(plan.only, ({ file }) => file);
   const files = only ? [...only.keys()] : sortedUnique([...targets.flatMap(({ product }) => product), ...sources]);
   const byFile = new Map<string, readonly Mutant[]>();
-  for (const file of files) byFile.set(file, (await mutantsIn(project, snapshot, file)) ?? []);
+  const ahead = withReadAhead(
+    snapshot,
+    files.filter((file) => snapshot.files.has(file)),
+  );
+  for (const file of files) byFile.set(file, (await mutantsIn(project, ahead, file)) ?? []);
   const switched = plan.only ?? [...byFile.values()].flat();
   const numbers = new Map(switched.map(({ id }, index) => [id, index + 1]));
   const switchedIn = memoize(
