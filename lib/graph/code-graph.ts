@@ -1,4 +1,4 @@
-import { append, compareText, sortedUnique } from '../base/collections.ts';
+import { compareText, once, sortedUnique } from '../base/collections.ts';
 import { errorMessage, TrothError } from '../base/errors.ts';
 import { count, sample } from '../base/output/words.ts';
 import { type Backend, type FileNode, isInternal, type OutsideRoot } from '../languages/contract.ts';
@@ -13,6 +13,7 @@ import { builtin } from './builtin.ts';
 import type { UnmappedSource } from './census.ts';
 import type { CheckedNode } from './extraction.ts';
 import { extractIncrementally } from './incremental.ts';
+import { type ReverseIndex, reverseIndex } from './reverse-index.ts';
 import { directoryWarnings, isSourceByDefault } from './scope.ts';
 
 export interface Unread {
@@ -33,6 +34,8 @@ export interface CodeGraph {
   readonly files: ReadonlyMap<string, FileNode>;
   /** The files with an edge to each file, sorted. */
   readonly dependents: ReadonlyMap<string, readonly string[]>;
+  /** The same by numbers, which is far quicker to walk. */
+  readonly reverse: ReverseIndex;
   readonly unread: readonly Unread[];
   readonly unmapped: UnmappedSource;
   /** How many source files `.trothignore` and the `directories` setting leave out. */
@@ -41,6 +44,10 @@ export interface CodeGraph {
   readonly escapingLinks: readonly string[];
   readonly ignoredSettings: readonly string[];
 }
+
+export type BareGraph = Omit<CodeGraph, 'files'> & { readonly files: ReadonlyMap<string, unknown> };
+
+type Extent = 'bare' | 'usual' | 'whole';
 
 /** What an answer from the graph may be missing. A key with nothing to say is absent, except the first two. */
 export interface BlindSpots {
@@ -54,7 +61,7 @@ export interface BlindSpots {
   readonly ignored_settings?: readonly string[];
 }
 
-const ASSET: CheckedNode = { language: 'asset', exports: [], imports: [], targets: [] };
+const ASSET: CheckedNode = { language: 'asset', exports: [], imports: [], number: -1, targets: [] };
 
 export function internalImports(node: FileNode | undefined): string[] {
   return sortedUnique((node?.imports ?? []).map((edge) => edge.to).filter(isInternal));
@@ -65,23 +72,42 @@ export async function graphFrom(
   project: Project,
   snapshot: Snapshot,
   backend: Backend,
-  isWhole = false,
+  extent: Extent = 'usual',
 ): Promise<CodeGraph> {
   const settings = await readSettings(project, snapshot);
   const { roots, warnings } = outsideRoots(project.root, settings.outside ?? {});
-  const job = { project, backend, isWhole, outside: roots, ...withLinkedSources(project, snapshot) };
-  const { nodes, consulted, excluded, unmapped } = await extractIncrementally(job);
-  const dependents = new Map<string, string[]>();
+  const job = {
+    project,
+    backend,
+    isWhole: extent === 'whole',
+    isBare: extent === 'bare',
+    outside: roots,
+    ...withLinkedSources(project, snapshot),
+  };
+  const extraction = await extractIncrementally(job);
+  const { paths, nodes, consulted, excluded, unmapped } = extraction;
+  const reverse = reverseIndex(extraction);
   const unread = [...consulted].flatMap(([file, reason]) => (reason ? [{ file, reason }] : []));
-  nodes.forEach(({ targets, problem }, file) => {
+  const isNode = new Uint8Array(paths.length);
+  nodes.forEach(({ number, problem }, file) => {
     if (problem) unread.push({ file, reason: problem });
-    for (const target of targets) append(dependents, target, file);
+    isNode[number] = 1;
   });
-  for (const target of dependents.keys()) if (!nodes.has(target)) nodes.set(target, ASSET);
+  paths.forEach((path, number) => {
+    if (!isNode[number] && reverse.dependentsOf(number).length > 0) nodes.set(path, ASSET);
+  });
+  const dependents = once(() => {
+    const named = (number: number): string[] =>
+      Array.from(reverse.dependentsOf(number), (each) => paths[each] as string);
+    return new Map(paths.map((path, number) => [path, named(number)] as const).filter(([, own]) => own.length > 0));
+  });
   return {
     backend,
     files: nodes,
-    dependents,
+    reverse,
+    get dependents() {
+      return dependents();
+    },
     unread: unread.sort((a, b) => compareText(a.file, b.file)),
     unmapped,
     excludedSources: [...excluded].filter((path) => isSource(path) && isSourceByDefault(path)).length,
@@ -91,16 +117,16 @@ export async function graphFrom(
   };
 }
 
-async function chosenGraph(project: Project, snapshot: Snapshot, isWhole: boolean): Promise<CodeGraph> {
+async function chosenGraph(project: Project, snapshot: Snapshot, extent: Extent): Promise<CodeGraph> {
   const from = (await readSettings(project, snapshot)).substrate?.backend ?? builtin.name;
   const backend = await openBackend(project, snapshot, from);
   const fallBack = async (reason: string, fix?: string): Promise<CodeGraph> => ({
-    ...(await graphFrom(project, snapshot, builtin, isWhole)),
+    ...(await graphFrom(project, snapshot, builtin, extent)),
     fallback: { from, reason, fix },
   });
   if ('unusable' in backend) return fallBack(backend.unusable, backend.fix);
   try {
-    return await graphFrom(project, snapshot, backend, isWhole);
+    return await graphFrom(project, snapshot, backend, extent);
   } catch (error) {
     if (backend === builtin) throw error;
     return fallBack(errorMessage(error), error instanceof TrothError ? error.fix : undefined);
@@ -108,20 +134,25 @@ async function chosenGraph(project: Project, snapshot: Snapshot, isWhole: boolea
 }
 
 /** The graph of a snapshot, from the backend that its settings name or else the built-in one. Only edited files are read. */
-export const loadGraph = perSnapshot((project: Project, snapshot) => chosenGraph(project, snapshot, false));
+export const loadGraph = perSnapshot((project: Project, snapshot) => chosenGraph(project, snapshot, 'usual'));
+
+/** The same without each file's imports and exports, which are most of a stored graph. */
+export const loadBareGraph: (project: Project, snapshot: Snapshot) => Promise<BareGraph> = perSnapshot(
+  (project: Project, snapshot) => chosenGraph(project, snapshot, 'bare'),
+);
 
 /** The graph with the source that the settings leave out. That code still runs, so it counts for what a flaw can reach. */
 export const loadWholeGraph = perSnapshot(async (project: Project, snapshot): Promise<CodeGraph> => {
   const graph = await loadGraph(project, snapshot);
-  return graph.excludedSources === 0 ? graph : chosenGraph(project, snapshot, true);
+  return graph.excludedSources === 0 ? graph : chosenGraph(project, snapshot, 'whole');
 });
 
 /** Whether the project has source, none of which is in the graph. No answer from such a graph is a success. */
-export function isBlind({ files, unmapped, excludedSources }: CodeGraph): boolean {
+export function isBlind({ files, unmapped, excludedSources }: BareGraph): boolean {
   return files.size === 0 && unmapped.files + excludedSources > 0;
 }
 
-export function blindSpots(graph: CodeGraph): BlindSpots {
+export function blindSpots(graph: BareGraph): BlindSpots {
   const { backend, fallback, outside, escapingLinks, ignoredSettings } = graph;
   return {
     unread: graph.unread,

@@ -1,3 +1,4 @@
+import { countBefore } from '../base/collections.ts';
 import { extensionOf } from '../base/paths.ts';
 import {
   type Backend,
@@ -15,12 +16,15 @@ import { isSourceByDefault, readScope } from './scope.ts';
 
 /** A file whose edges have been checked. */
 export interface CheckedNode extends FileNode {
-  /** The project files that its edges lead to, each once. */
-  readonly targets: readonly string[];
+  /** Its own number, and those of the project files that its edges lead to, each once. */
+  readonly number: number;
+  readonly targets: readonly number[];
 }
 
 /** What one backend made of one snapshot. */
 export interface Extraction {
+  /** All the snapshot's files in order. A file's place here is its number, by which large graphs are walked. */
+  readonly paths: readonly string[];
   /** In the order of their paths. */
   readonly nodes: Map<string, CheckedNode>;
   /** The configuration files that it rests on, each with why it could not be read, or else ''. */
@@ -37,9 +41,14 @@ export interface Job {
   readonly outside: readonly OutsideRoot[];
   /** Set if `.trothignore` and the `directories` setting may add files, but leave none out. */
   readonly isWhole: boolean;
+  /** Set if no file's `imports` or `exports` will be looked at. */
+  readonly isBare: boolean;
   /** The file that each source file that is a symbolic link leads to. */
   readonly linked: ReadonlyMap<string, string>;
 }
+
+/** Where a path stands, or would stand, among sorted ones. */
+export const numberIn = (paths: readonly string[], path: string): number => countBefore(paths, (each) => each < path);
 
 function faultOf({ backend, snapshot }: Job, { to, kind, provenance }: Edge): string | undefined {
   if (!backend.relations.includes(kind)) return `an edge of the undeclared kind "${kind}"`;
@@ -49,10 +58,10 @@ function faultOf({ backend, snapshot }: Job, { to, kind, provenance }: Edge): st
 }
 
 /** No backend is trusted to keep the contract: what breaks it is left out, and the file is named as not read in full. */
-function check(job: Job, excluded: ReadonlySet<string>, path: string, node: FileNode | undefined): CheckedNode {
+function check(job: Job, { excluded, paths }: Extraction, path: string, node: FileNode | undefined): CheckedNode {
   const { name, languages } = job.backend;
   const imports: Edge[] = [];
-  const targets = new Set<string>();
+  const targets = new Set<number>();
   let problem = node ? node.problem : `the ${name} backend gave no answer for it`;
   const real = job.linked.get(path);
   const edges = node?.imports ?? [];
@@ -64,36 +73,42 @@ function check(job: Job, excluded: ReadonlySet<string>, path: string, node: File
       if (edge.provenance === 'extracted') imports.push({ ...edge, to: `external:./${edge.to}` });
     } else if (edge.to !== path) {
       imports.push(edge);
-      if (isInternal(edge.to)) targets.add(edge.to);
+      if (isInternal(edge.to)) targets.add(numberIn(paths, edge.to));
     }
   }
   const language = node?.language ?? (languages.get(extensionOf(path)) as string);
-  return { language, exports: node?.exports ?? [], imports, problem, declares: node?.declares, targets: [...targets] };
+  return {
+    language,
+    exports: node?.exports ?? [],
+    imports,
+    problem,
+    declares: node?.declares,
+    number: numberIn(paths, path),
+    targets: [...targets],
+  };
 }
 
 /** Asks the backend about some files, and puts its checked answers into an extraction. */
-export async function extractInto(
-  { nodes, consulted, excluded }: Extraction,
-  job: Job,
-  paths: readonly string[],
-): Promise<void> {
+export async function extractInto(extraction: Extraction, job: Job, paths: readonly string[]): Promise<void> {
+  const { nodes, consulted, excluded } = extraction;
   const surroundings: Surroundings = {
     covers: (path) => !excluded.has(path),
     outside: job.outside,
     consulted: (path, problem = '') => consulted.set(path, problem),
   };
   const found = await job.backend.extract(job.project, job.snapshot, paths, surroundings);
-  for (const path of paths) nodes.set(path, check(job, excluded, path, found.get(path)));
+  for (const path of paths) nodes.set(path, check(job, extraction, path, found.get(path)));
 }
 
 export async function extractAll(job: Job): Promise<Extraction> {
   const covers = await readScope(job.project, job.snapshot);
   const [readable, others, excluded]: [string[], string[], Set<string>] = [[], [], new Set()];
-  for (const path of [...job.snapshot.files.keys()].sort()) {
+  const paths = [...job.snapshot.files.keys()].sort();
+  for (const path of paths) {
     if (!covers(path) && !(job.isWhole && isSourceByDefault(path))) excluded.add(path);
     else (job.backend.languages.has(extensionOf(path)) ? readable : others).push(path);
   }
-  const extraction = { nodes: new Map(), consulted: new Map(), excluded, unmapped: takeCensus(others) };
+  const extraction = { paths, nodes: new Map(), consulted: new Map(), excluded, unmapped: takeCensus(others) };
   await extractInto(extraction, job, readable);
   return extraction;
 }

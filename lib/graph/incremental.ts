@@ -6,13 +6,15 @@ import { type GraphSlot, readExtraction, storeExtraction } from './stored-extrac
 
 /** The stored extraction with the edited files resolved again, unless an edit may reach the edges of other files. */
 async function patchStored(job: Job, slot: GraphSlot): Promise<Extraction | undefined> {
-  const stored = readExtraction(slot, job.snapshot);
+  const stored = readExtraction(slot, job);
   if (!stored) return undefined;
   const { extraction, edited } = stored;
   const { nodes, consulted } = extraction;
   if (edited.some((path) => consulted.has(path) || path === SETTINGS_FILE || path === IGNORE_FILE)) return undefined;
   const sources = edited.filter((path) => nodes.has(path)).sort();
   if (sources.length === 0) return extraction;
+  // So many are stored again, with the rows of all the others.
+  if (sources.length > FEW_FILES && job.isBare) return patchStored({ ...job, isBare: false }, slot);
   // A broken configuration file is named only while some import rests on it.
   if ([...consulted.values()].some(Boolean)) return undefined;
   const declarations = (): string => sources.map((path) => nodes.get(path)?.declares ?? '').join('\n');

@@ -1,10 +1,17 @@
+import { digest } from '../base/digest.ts';
 import type { Edge, Relation } from '../languages/contract.ts';
 import type { Slot } from '../repo/cache.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { UnmappedSource } from './census.ts';
-import type { CheckedNode, Extraction } from './extraction.ts';
+import type { CheckedNode, Extraction, Job } from './extraction.ts';
 
-type Outline = readonly [path: number, language: string, targets: number[], declares?: string, problem?: string];
+type Outline = readonly [
+  path: number,
+  language: string,
+  targets: readonly number[],
+  declares?: string,
+  problem?: string,
+];
 
 interface Header {
   /** The snapshot that it was made from. Its files are in the order of their paths, and numbered by their place. */
@@ -29,21 +36,18 @@ const TYPE_ONLY = 2;
 
 class StoredNode implements CheckedNode {
   readonly language: string;
-  readonly targets: readonly string[];
+  readonly number: number;
+  readonly targets: readonly number[];
   readonly declares: string | undefined;
   readonly problem: string | undefined;
   readonly #position: number;
   readonly #readDetails: (position: number) => Details;
   #details: Details | undefined;
 
-  constructor(
-    outline: Outline,
-    paths: readonly string[],
-    position: number,
-    readDetails: (position: number) => Details,
-  ) {
+  constructor(outline: Outline, position: number, readDetails: (position: number) => Details) {
     this.language = outline[1];
-    this.targets = outline[2].map((number) => paths[number] as string);
+    this.number = outline[0];
+    this.targets = outline[2];
     this.declares = outline[3] || undefined;
     this.problem = outline[4] || undefined;
     this.#position = position;
@@ -66,24 +70,22 @@ const linksOf = (snapshot: Snapshot): string => JSON.stringify([...snapshot.link
 export function storeExtraction(
   slot: GraphSlot,
   snapshot: Snapshot,
-  { nodes, consulted, excluded, unmapped }: Extraction,
+  { paths, nodes, consulted, excluded, unmapped }: Extraction,
 ): void {
-  const paths = [...snapshot.files.keys()].sort();
   const numbers = new Map(paths.map((path, number) => [path, number]));
-  const numberOf = (path: string): number => numbers.get(path) as number;
   const pack = ({ to, kind, provenance, line, specifier, typeOnly }: Edge): PackedEdge => {
     const flags = (provenance === 'inferred' ? INFERRED : 0) | (typeOnly ? TYPE_ONLY : 0);
     return [numbers.get(to) ?? to, kind, line, specifier, flags];
   };
   const outlines: Outline[] = [];
   const rows: Row[] = [];
-  for (const [path, { language, targets, declares = '', problem = '', exports, imports }] of nodes) {
-    const outline = [numberOf(path), language, targets.map(numberOf)] as const;
+  for (const { number, language, targets, declares = '', problem = '', exports, imports } of nodes.values()) {
+    const outline = [number, language, targets] as const;
     outlines.push(declares || problem ? [...outline, declares, problem] : outline);
     rows.push([exports, imports.map(pack)]);
   }
   const header: Header = {
-    paths: paths.join('\0'),
+    paths: digest(paths.join('\0')),
     ids: paths.map((path) => snapshot.files.get(path)).join(),
     links: linksOf(snapshot),
     outlines,
@@ -97,14 +99,14 @@ export function storeExtraction(
 /** The stored extraction and the files whose content differs from it, if it was made from the same paths as this snapshot. */
 export function readExtraction(
   slot: GraphSlot,
-  snapshot: Snapshot,
+  { snapshot, isBare }: Job,
 ): { extraction: Extraction; edited: string[] } | undefined {
-  const stored = slot.read();
+  const stored = slot.read(isBare ? 'header' : undefined);
   if (!stored) return undefined;
   const { header, row } = stored;
   const { outlines, consulted, excluded, unmapped } = header;
   const paths = [...snapshot.files.keys()].sort();
-  if (header.paths !== paths.join('\0') || header.links !== linksOf(snapshot)) return undefined;
+  if (header.paths !== digest(paths.join('\0')) || header.links !== linksOf(snapshot)) return undefined;
   const ids = header.ids.split(',');
   const edited = paths.filter((path, number) => snapshot.files.get(path) !== ids[number]);
 
@@ -122,7 +124,7 @@ export function readExtraction(
   };
   const nodes = new Map<string, CheckedNode>();
   outlines.forEach((outline, position) => {
-    nodes.set(paths[outline[0]] as string, new StoredNode(outline, paths, position, readDetails));
+    nodes.set(paths[outline[0]] as string, new StoredNode(outline, position, readDetails));
   });
-  return { extraction: { nodes, consulted: new Map(consulted), excluded: new Set(excluded), unmapped }, edited };
+  return { extraction: { paths, nodes, consulted: new Map(consulted), excluded: new Set(excluded), unmapped }, edited };
 }

@@ -1,4 +1,14 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { digest } from '../base/digest.ts';
@@ -18,7 +28,8 @@ export interface LazyIndex<Header, Row> {
 
 /** Holds one index, which is replaced whole. */
 export interface Slot<Header, Row> {
-  read(): LazyIndex<Header, Row> | undefined;
+  /** With `header`, no row may be asked for. */
+  read(part?: 'header'): LazyIndex<Header, Row> | undefined;
   write(header: Header, rows: readonly Row[]): void;
 }
 
@@ -46,27 +57,51 @@ const LARGE = { characters: 8000, spared: 8 };
 const MAX_APPENDED_CHARACTERS = 300_000;
 const CHECKSUM_LENGTH = 32;
 
-/** A line of JSON for the version, the header and each row. It is gzip with no compression, whose checksum is faster than a hash. */
+const LENGTH_BYTES = 4;
+
+/** Gzip with no compression, whose checksum is faster than a hash. */
+const packed = (values: readonly unknown[]): Buffer =>
+  gzipSync(values.map((value) => `${JSON.stringify(value)}\n`).join(''), { level: 0, chunkSize: 1 << 20 });
+
+function unpacked(stored: Buffer): (line: number) => never {
+  const [bytes, starts] = [gunzipSync(stored, { chunkSize: Math.max(stored.length, 64) }), [0]];
+  return (line) => {
+    while (starts.length <= line + 1) starts.push(bytes.indexOf(10, starts.at(-1)) + 1);
+    return JSON.parse(bytes.toString('utf8', starts[line], starts[line + 1])) as never;
+  };
+}
+
+function readStart(file: string): Buffer {
+  const descriptor = openSync(file, 'r');
+  try {
+    const first = (length: number): Buffer => {
+      const bytes = Buffer.allocUnsafe(Math.min(length, fstatSync(descriptor).size));
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
+    };
+    return first(first(LENGTH_BYTES).readUInt32BE());
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The offset of the rows, then the version and the header, then the rows. Each value is a line of JSON. */
 function openSlot<Header, Row>(file: string | undefined, versions: readonly string[]): Slot<Header, Row> {
   return {
-    read() {
+    read(part) {
       try {
-        const stored = readFileSync(file as string);
-        const bytes = gunzipSync(stored, { chunkSize: Math.max(stored.length, 64) });
-        const starts = [0];
-        const line = (number: number) => {
-          while (starts.length <= number + 1) starts.push(bytes.indexOf(10, starts.at(-1)) + 1);
-          return JSON.parse(bytes.toString('utf8', starts[number], starts[number + 1]));
-        };
-        return versions.includes(line(0)) ? { header: line(1), row: (number) => line(number + 2) } : undefined;
+        const stored = part === 'header' ? readStart(file as string) : readFileSync(file as string);
+        const line = unpacked(stored.subarray(LENGTH_BYTES, stored.readUInt32BE()));
+        const row = unpacked(part === 'header' ? packed([]) : stored.subarray(stored.readUInt32BE()));
+        return versions.includes(line(0)) ? { header: line(1), row } : undefined;
       } catch {
         return undefined;
       }
     },
     write(header, rows) {
-      const text = [versions[0], header, ...rows].map((value) => `${JSON.stringify(value)}\n`).join('');
+      const [offset, start] = [Buffer.alloc(LENGTH_BYTES), packed([versions[0], header])];
+      offset.writeUInt32BE(LENGTH_BYTES + start.length);
       try {
-        if (file) writeAtomically(file, gzipSync(text, { level: 0, chunkSize: 1 << 20 }));
+        if (file) writeAtomically(file, Buffer.concat([offset, start, packed([...rows, null])]));
       } catch {
         // As for a shelf: it costs time on the next run, and nothing else.
       }

@@ -1,6 +1,6 @@
 import { TrothError } from '../base/errors.ts';
 import { findCommit, mergeHeads, requireCommit, requireMergeBase } from './git/repository.ts';
-import { commitAndIndex, commitSnapshot } from './git-snapshots.ts';
+import { commitAndIndex, commitSnapshot, commitUnder } from './git-snapshots.ts';
 import { type Project, requireRepository } from './project.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -69,9 +69,10 @@ export async function openChange(project: Project, request: ChangeRequest = {}):
   const history = { tip: base === tip ? undefined : tip };
   if (request.head !== undefined)
     return changeBetween(commitSnapshot(repository, base), commitSnapshot(repository, tip), history);
-  const [before, head] = request.staged
-    ? commitAndIndex(repository, base)
-    : [commitSnapshot(repository, base), await project.workTree()];
+  const workTree = request.staged ? undefined : await project.workTree();
+  const [before, head] = workTree
+    ? [commitUnder(repository, base, workTree), workTree]
+    : commitAndIndex(repository, base);
   const merging = mergeHeads(repository).map((commit) => commitSnapshot(repository, commit));
   return changeBetween(before, head, { ...history, merging });
 }

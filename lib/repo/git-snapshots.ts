@@ -99,6 +99,7 @@ const IRREGULAR = /[\uD800-\uFFFF]/;
 function unstaged(repository: Repository, index: Listing, commit: string): Listing | undefined {
   const options = ['--cached', '--raw', '--no-abbrev', '--no-renames', '--relative', '--ignore-submodules=none', '-z'];
   const entries = gitList(repository, ['diff-index', ...options, commit, '--']);
+  if (entries.length === 0) return index;
   const kept = { files: new Map(index.files), links: new Map(index.links) };
   const deleted = newListing();
   // :<old mode> <mode> <old id> <id> <status>, and then the path
@@ -125,6 +126,18 @@ export function commitAndIndex(repository: Repository, commit: string | undefine
   ];
 }
 
+/** The listing of the index that a work tree was read with, where that is sure to be whole. */
+const indexUnder = new WeakMap<Snapshot, () => Listing | undefined>();
+
+/** A commit that the work tree is near, which is found in the same way. */
+export function commitUnder(repository: Repository, commit: string | undefined, workTree: Snapshot): Snapshot {
+  const index = commit ? indexUnder.get(workTree)?.() : undefined;
+  const old = commit && index ? unstaged(repository, index, commit) : undefined;
+  return commit && old
+    ? { kind: 'commit', commit, ...fromObjects(repository, old) }
+    : commitSnapshot(repository, commit);
+}
+
 /** Tracked and untracked files as they are on disk, less the ignored ones. Only changed files are read to get ids. */
 export function workTreeSnapshot(repository: Repository): Snapshot {
   const listing = newListing();
@@ -143,6 +156,10 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
       else if (fields.startsWith('160', 2)) submodules.push(path);
     } else if (tag !== '?' || !/(^|\/)node_modules(\/|$)/.test(path)) changed.add(path);
   });
+  const staged = new Map(
+    [...changed].flatMap((path) => (listing.files.has(path) ? [[path, listing.files.get(path) as string]] : [])),
+  );
+  const links = new Map(listing.links);
   for (const path of changed) {
     const onDisk = join(repository.cwd, path);
     const stats = lstatOrNothing(onDisk);
@@ -155,7 +172,7 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   const present = submodules.filter((path) => listing.links.has(path));
   for (const [path, id] of submoduleIds(repository, present)) listing.links.set(path, id);
   const stored = fromObjects(repository, listing);
-  return {
+  const snapshot: Snapshot = {
     kind: 'work-tree',
     ...listing,
     read(paths, budget) {
@@ -172,4 +189,12 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
       return (all.includes(undefined) ? all.slice(0, all.indexOf(undefined)) : all) as Buffer[];
     },
   };
+  indexUnder.set(snapshot, () => {
+    // A path that `git add -N` announced is listed as an empty file that has changed.
+    if ([...staged].some(([path, id]) => EMPTY_BLOBS.has(id) || IRREGULAR.test(path))) return undefined;
+    const files = new Map(listing.files);
+    for (const path of changed) files.delete(path);
+    return { files: merged(files, staged), links };
+  });
+  return snapshot;
 }

@@ -8,6 +8,7 @@ import {
   type CodeGraph,
   describeBlindSpots,
   internalImports,
+  loadBareGraph,
   loadGraph,
 } from '../../lib/graph/code-graph.ts';
 import { fileDiagram, folderDiagram, neighbourhood } from '../../lib/graph/diagram.ts';
@@ -97,15 +98,16 @@ export const impact = verb({
   options: CHANGED_FILES,
   formats: DIAGRAM_FORMATS,
   async run(project, input) {
-    const { snapshot, impact: found } = await openImpact(project, input);
-    const graph = await loadGraph(project, snapshot);
+    const { snapshot, impact: found } = await openImpact(project, input, loadBareGraph);
     const text = lines(
       listing('Changed', found.input_files),
       listing('Direct dependents', found.direct_dependents),
       listing('Transitive dependents', found.transitive_dependents),
       found.not_in_graph.length > 0 && listing('Not in the graph, so their dependents are unknown', found.not_in_graph),
     );
-    return answer(graph, found, text, () => fileDiagram(graph, found.input_files, found.all_affected));
+    return answer(await loadBareGraph(project, snapshot), found, text, async () =>
+      fileDiagram(await loadGraph(project, snapshot), found.input_files, found.all_affected),
+    );
   },
 });
 
