@@ -1,4 +1,5 @@
 import type { Settings } from '../../schemas/settings.ts';
+import { once } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
 import { count, fileLine } from '../base/output/words.ts';
 import { describeUnreadConfigs } from '../graph/unread-configs.ts';
@@ -22,6 +23,9 @@ export interface CheckOptions extends BehaviorsOptions {
   readonly amended?: Change | undefined;
 }
 
+/** `runTests` gives the behaviors gate's judgment, which is made once. It is absent where that gate does not run. */
+type GateOptions = CheckOptions & { readonly runTests?: (() => Promise<BehaviorsJudgment>) | undefined };
+
 type GateSettings = NonNullable<Settings['gates']>;
 type Strictness = 'block' | 'warn' | 'off';
 
@@ -30,14 +34,15 @@ const GATES = {
   secrets: secretsGate,
   links: linksGate,
   adrs: adrsGate,
-  intent: (project: Project, change: Change, { amended }: CheckOptions) => intentGate(project, amended ?? change),
+  intent: (project: Project, change: Change, { amended, runTests }: GateOptions) =>
+    intentGate(project, amended ?? change, { runTests }),
   rules: rulesGate,
   doctrine: doctrineGate,
-  behaviors: behaviorsGate,
+  behaviors: (_project: Project, _change: Change, { runTests }: GateOptions) => runTests?.() as Promise<Judgment>,
   findings: (project: Project, change: Change, options: CheckOptions) =>
     findingsGate(project, change, options.all ?? false),
 } satisfies {
-  [Name in keyof GateSettings]?: (project: Project, change: Change, options: CheckOptions) => Promise<Judgment>;
+  [Name in keyof GateSettings]?: (project: Project, change: Change, options: GateOptions) => Promise<Judgment>;
 };
 
 export interface CheckResult extends Judgment {
@@ -74,13 +79,18 @@ export async function check(project: Project, change: Change, options: CheckOpti
   const findings = [...settings.findings];
   const notes = [...(await readSettings(project, change.head)).warnings];
   const gates: Record<string, Judgment> = { settings };
+  const isAsked = (name: keyof GateSettings): boolean => !options.only || [options.only].flat().includes(name);
+  const runTests =
+    isAsked('behaviors') && strictness('behaviors') !== 'off'
+      ? once(() => behaviorsGate(project, change, options))
+      : undefined;
   for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
-    if (options.only && ![options.only].flat().includes(name)) continue;
+    if (!isAsked(name)) continue;
     if (strictness(name) === 'off') {
       notes.push(`the ${name} gate is off in the settings`);
       continue;
     }
-    const judgment = await GATES[name](project, change, options);
+    const judgment = await GATES[name](project, change, { ...options, runTests });
     gates[name] = judgment;
     notes.push(...judgment.notes);
     for (const finding of judgment.findings) {

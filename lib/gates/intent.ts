@@ -23,6 +23,8 @@ export interface IntentJudgment extends Judgment {
 export interface IntentOptions {
   /** Judge by reading alone, and run no test. */
   readonly readOnly?: boolean | undefined;
+  /** Runs all the affected tests, where that is to be done anyway. Those that this gate needs then take no start of their own. */
+  readonly runTests?: (() => Promise<unknown>) | undefined;
 }
 
 const NOTHING: IntentJudgment = { findings: [], notes: [], changes: [], free: [], records: [], declared: new Map() };
@@ -31,10 +33,11 @@ async function replayed(
   project: Project,
   change: Change,
   read: GuaranteeChanges,
+  runTests?: IntentOptions['runTests'],
 ): Promise<GuaranteeChanges & { readonly findings: readonly Finding[] }> {
   const isRecord = (path: string): boolean => isWithin(path, KNOWLEDGE_BASE) && path !== SETTINGS_FILE;
   if ([...change.paths].every(isRecord)) return { ...read, findings: [] };
-  return (await import('./replay.ts')).withReplay(project, change, read);
+  return (await import('./replay.ts')).withReplay(project, change, read, runTests);
 }
 
 async function declare(
@@ -74,7 +77,7 @@ async function lateDeclarations(project: Project, range: Change, judge: Judge | 
 export async function intentGate(
   project: Project,
   change: Change,
-  { readOnly }: IntentOptions = {},
+  { readOnly, runTests }: IntentOptions = {},
 ): Promise<IntentJudgment> {
   const { base, head } = change;
   if (change.paths.size === 0 && !change.tip) return NOTHING;
@@ -87,7 +90,7 @@ export async function intentGate(
   const read = await readChange(project, change);
   if (judge && read.changes.length + read.free.length > 0)
     await (await wording()).tellReading(project, change, await declare(project, change, read.changes), read.free);
-  const judged = judge ? await replayed(project, change, read) : { ...read, findings: [] };
+  const judged = judge ? await replayed(project, change, read, runTests) : { ...read, findings: [] };
   const all = [
     ...(await declare(project, change, judged.changes, judge)),
     ...(change.tip ? await lateDeclarations(project, change, judge) : []),

@@ -21,7 +21,12 @@ async function reachedFiles(project: Project, change: Change): Promise<string[]>
 }
 
 /** Adds to the verdicts of reading, and corrects them, by running tests. Most changes need no run. */
-export async function withReplay(project: Project, change: Change, read: GuaranteeChanges): Promise<Replayed> {
+export async function withReplay(
+  project: Project,
+  change: Change,
+  read: GuaranteeChanges,
+  runTests?: () => Promise<unknown>,
+): Promise<Replayed> {
   const asRead = { ...read, findings: [] };
   if (!project.repository || change.base.files.size === 0 || (await runsNoTests(project, change))) return asRead;
   const sides = await splitChange(project, change);
@@ -32,6 +37,7 @@ export async function withReplay(project: Project, change: Change, read: Guarant
       ? await (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read)
       : asRead;
   const reached = await reachedFiles(project, change);
+  await runTests?.();
   return reached.length > 0
     ? (await import('./replay/emptied.ts')).withEmptied(project, change, reached, judged)
     : judged;

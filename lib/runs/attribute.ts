@@ -1,4 +1,4 @@
-import { append, groupBy, perObject, sortedUnique } from '../base/collections.ts';
+import { append, groupBy, memoize, perObject, sortedUnique } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
 import { type RunTimeImports, runTimeImports } from '../graph/run-time-imports.ts';
 import { type Edge, isInternal } from '../languages/contract.ts';
@@ -54,6 +54,22 @@ function whyUnseen(snapshot: Snapshot, imports: RunTimeImports, { code, configur
   return undefined;
 }
 
+/** What each file may lead to in a process. An import that the graph cannot follow may be computed, or go through an alias. */
+const leadsIn = perObject((trace: Trace) =>
+  perObject((imports: RunTimeImports) => {
+    const { loaded } = indexOf(trace);
+    const byName = groupBy(loaded, moduleName);
+    return memoize((path: string): string[] => [
+      ...imports.loadedBy(path),
+      ...imports.edges(path).flatMap(({ to, specifier, typeOnly }) => {
+        if (typeOnly || isInternal(to)) return [];
+        const words = [moduleName(specifier), ...specifier.split('.')];
+        return to.startsWith('unresolved:') ? loaded : words.flatMap((word) => byName.get(word) ?? []);
+      }),
+    ]);
+  }),
+);
+
 /**
  * The modules of one process that a test file may have used. A module is loaded once, so where several files share the
  * process, only imports tell whose it is. One that no import explains counts for them all.
@@ -71,14 +87,7 @@ function modulesFor(
     during === target.file ? [...Object.keys(functions), ...(kind === 'load' ? [what] : [])] : [],
   );
   const seeds = [...target.code, ...target.configuration, ...own, ...loaded.filter((path) => !explained.has(path))];
-  // An import that the graph cannot follow may be computed, or go through an alias.
-  const mayMean = (path: string): string[] =>
-    imports.edges(path).flatMap(({ to, specifier, typeOnly }) => {
-      if (typeOnly || isInternal(to)) return [];
-      const words = [moduleName(specifier), ...specifier.split('.')];
-      return to.startsWith('unresolved:') ? loaded : loaded.filter((module) => words.includes(moduleName(module)));
-    });
-  return [...walk(seeds, (path) => [...imports.loadedBy(path), ...mayMean(path)]).keys()];
+  return [...walk(seeds, leadsIn(trace)(imports)).keys()];
 }
 
 /** The traces of the processes that ran each test file. Under `undefined` are the runner's own. */

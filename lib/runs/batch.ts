@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../schemas/settings.ts';
 import { sortedUnique } from '../base/collections.ts';
 import { withoutGitLocals } from '../repo/git/repository.ts';
+import { privateFolder } from '../repo/private-folder.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
 import type { Batch } from '../runners/runner.ts';
 import type { Plan } from '../runners/shared/trace.ts';
@@ -29,7 +30,12 @@ export function openBatch(
   const own = settings.runners?.[(targets[0] as TestFile).adapter.name] ?? {};
   const files = targets.map(({ file }) => join(root, file));
   const companions = sortedUnique(targets.flatMap((target) => target.companions)).map((path) => join(root, path));
-  const plan: Plan = { roots: [...new Set([root, project.root])], files, probes: join(project.bundle, 'probes') };
+  const plan: Plan = {
+    roots: [...new Set([root, project.root])],
+    files,
+    probes: join(project.bundle, 'probes'),
+    compiled: privateFolder('compiled'),
+  };
   writeFileSync(join(scratch, 'plan.json'), JSON.stringify(plan));
   // Tests get the environment of a plain run, less what git and any runner around troth have put there.
   const inherited = {

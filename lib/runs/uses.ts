@@ -1,4 +1,4 @@
-import { append, sortedUnique } from '../base/collections.ts';
+import { append, memoize, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { extensionOf, folderOf, foldersAbove, isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
 import { MODULE, withStemOf } from '../languages/module-stems.ts';
@@ -41,8 +41,16 @@ export function stateOfAll(snapshot: Snapshot, counts: (path: string) => boolean
   return digest(paths.map((path) => `${path}\0${idOf(snapshot, path)}`).join('\0'));
 }
 
+/** The test files of a project mostly use the same things. */
+const states = perSnapshot((_: undefined, snapshot: Snapshot) =>
+  memoize((heedsContent: boolean) => memoize((use: string) => findState(snapshot, use, heedsContent))),
+);
+
 /** A text that differs between two snapshots just when a test with this use could tell them apart. */
-export function stateOf(snapshot: Snapshot, use: string, heedsContent = true): string {
+export const stateOf = (snapshot: Snapshot, use: string, heedsContent = true): string =>
+  states(undefined, snapshot)(heedsContent)(use);
+
+function findState(snapshot: Snapshot, use: string, heedsContent: boolean): string {
   const { children } = indexOf(undefined, snapshot);
   const [folder, name] = [folderOf(use), nameOf(use)];
   if (name === '**')

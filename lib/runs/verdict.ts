@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.ts';
+import { groupBy, perObject } from '../base/collections.ts';
 import { oneLine } from '../base/output/words.ts';
 import { findTests, fitsTitle, type Locator, namesRow } from '../languages/locator.ts';
 import type { ReportedTest } from '../runners/runner.ts';
@@ -10,7 +10,7 @@ export type Verdict = 'passed' | 'failed' | 'skipped' | 'unverified';
 /** A missing dependency or loader is a fault of the machine, and says nothing of the change. */
 export const LACKS_TOOLING = /Cannot find package '[^.]|ERR_UNKNOWN_FILE_EXTENSION/;
 
-const joined = (titles: readonly string[]): string => titles.map(oneLine).join(' > ');
+const joined = perObject((titles: readonly string[]): string => titles.map(oneLine).join(' > '));
 
 const indexes = new WeakMap<readonly ReportedTest[], Map<string, ReportedTest[]> | undefined>();
 
@@ -27,8 +27,9 @@ function endingIn(report: readonly ReportedTest[], title: string): readonly Repo
 
 /** Whether a report that runs suites and title together has a name for the test that these titles spell. */
 function goesBy({ aliases }: ReportedTest, titles: readonly string[]): boolean {
+  if (!aliases) return false;
   const spellings = [' ', ' > ', '.', '::'].map((separator) => titles.join(separator));
-  return aliases?.some((alias) => spellings.includes(oneLine(alias))) ?? false;
+  return aliases.some((alias) => spellings.includes(oneLine(alias)));
 }
 
 export function isReportOf(test: TestCase, reported: ReportedTest): boolean {

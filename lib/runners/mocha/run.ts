@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch, Report, Runner, SeriesReport } from '../runner.ts';
 import { inParts } from '../shared/command-line.ts';
 import { runWithJournal } from '../shared/javascript/journal.ts';
-import { findBin, NODE } from '../shared/javascript/programs.ts';
+import { findBin, NODE, readManifest } from '../shared/javascript/programs.ts';
 import { flagsOf, type TestScript, testScript } from '../shared/javascript/test-script.ts';
 import { notInstalled, sharedProcessReport } from '../shared/reports.ts';
 import { runSeries } from '../shared/series.ts';
@@ -24,12 +24,19 @@ const LOADING = [
   '--retries',
 ];
 
+/** mocha takes any form of `--watch` for a flag of Node's, and starts a second process for it. So only a config that has it is answered. */
+const mayWatch = (cwd: string): boolean =>
+  !!Object(readManifest(cwd)).mocha?.watch ||
+  readdirSync(cwd).some(
+    (name) => /^\.mocharc\./.test(name) && /\bwatch\W?\s*:/.test(readFileSync(join(cwd, name), 'utf8')),
+  );
+
 const argumentsFor = (batch: Batch, script: TestScript, reporter: string): string[] => [
   ...(batch.settings.args ?? flagsOf(script, LOADING, /^--(async-only|check-leaks|exit|forbid-only|forbid-pending)$/)),
   `--reporter=${batch.probe(reporter)}`,
   '--no-parallel',
   batch.trial?.bail ? '--bail' : '--no-bail',
-  '--no-watch',
+  ...(mayWatch(batch.cwd) ? ['--no-watch'] : []),
 ];
 
 export async function run(batch: Batch, runner: Runner): Promise<Report> {

@@ -11,6 +11,8 @@ export interface Plan {
   readonly files: readonly string[];
   /** The folder of the probes. */
   readonly probes: string;
+  /** A folder that outlasts the run, for code that a probe has compiled. */
+  readonly compiled: string;
 }
 
 /**

@@ -8,6 +8,7 @@ import traceback
 import types
 
 import pytest
+import run_bytecode as bytecode
 import run_journal as journal
 import run_trials as trials
 import watcher
@@ -233,14 +234,22 @@ def argument_for(module):
     return os.path.join(os.curdir, path)
 
 
-def ignore_old_bytecode():
+def keep_bytecode_by_content():
     """pytest keeps bytecode of its own for the modules whose assertions it rewrites."""
-    read = rewrite._read_pyc
+    read, make = rewrite._read_pyc, rewrite._rewrite_test
 
     def unless_own(source, *rest):
-        return None if journal.is_own_source(source) else read(source, *rest)
+        return None if bytecode.is_own_source(source) else read(source, *rest)
 
-    rewrite._read_pyc = unless_own
+    def remembered(path, config):
+        with open(path, "rb") as file:
+            source = file.read()
+        # A plugin may rewrite in its own way.
+        rewriters = [each.__code__.co_filename for each in (make, rewrite.rewrite_asserts, rewrite.AssertionRewriter.run)]
+        manner = pytest.__version__, config.getini("enable_assertion_pass_hook"), rewriters
+        return os.stat(path), bytecode.compiled(path, source, manner, lambda: make(path, config)[1])
+
+    rewrite._read_pyc, rewrite._rewrite_test = unless_own, remembered
 
 
 def collect_each_folder_once():
@@ -248,14 +257,6 @@ def collect_each_folder_once():
     collect = getattr(pytest.Session, "_collect_one_node", None)
     if collect:
         pytest.Session._collect_one_node = lambda session, node, handle_dupes=True: collect(session, node, True)
-
-
-def remember_rewritten():
-    make = rewrite._rewrite_test
-    rewrite._rewrite_test = lambda path, config: (
-        os.stat(path),
-        trials.compiled_once(f"{path} asserts", lambda: make(path, config)[1]),
-    )
 
 
 def main():
@@ -268,8 +269,7 @@ def main():
     if trials.IS_TRIAL:
         stop = "--maxfail=1" if trials.switch.plan["bail"] else "--maxfail=0"
         flags += [stop, "--tb=native", "--basetemp=" + os.path.join(watcher.SCRATCH, "pytest-tmp")]
-        remember_rewritten()
-    ignore_old_bytecode()
+    keep_bytecode_by_content()
     collect_each_folder_once()
     journal.start()
     try:

@@ -1,10 +1,11 @@
-import { appendFileSync as append, readFileSync } from 'node:fs';
+import { openSync as open, readFileSync, writeSync as writeTo } from 'node:fs';
 import { join } from 'node:path';
+import { once } from '../../../lib/base/collections.ts';
 import type { Entry, JournalLine } from '../../../lib/runners/shared/javascript/journal.ts';
 import { SCRATCH } from './scratch.ts';
 
 // Taken now, since a test may put a mock in their place.
-const [appendFileSync, stringify, setTimer, exit] = [append, JSON.stringify, setTimeout, process.exit];
+const [openSync, writeSync, stringify, setTimer, exit] = [open, writeTo, JSON.stringify, setTimeout, process.exit];
 
 /** How long a runner that has finished may be kept alive by what its tests left behind. */
 const GRACE_MS = 5000;
@@ -14,8 +15,10 @@ const STACK = /Error\b[\s\S]*\n\s+(at|❯) /;
 /** The test files that this process was started for. */
 export const FILES: readonly string[] = JSON.parse(readFileSync(join(SCRATCH, 'part.json'), 'utf8'));
 
+const journal = once(() => openSync(join(SCRATCH, 'journal.jsonl'), 'a'));
+
 function write(lines: readonly JournalLine[]): void {
-  appendFileSync(join(SCRATCH, 'journal.jsonl'), lines.map((line) => `${stringify(line)}\n`).join(''));
+  writeSync(journal(), lines.map((line) => `${stringify(line)}\n`).join(''));
 }
 
 export const record = (...entries: readonly Entry[]): void => write(entries.map((entry) => ({ entry })));

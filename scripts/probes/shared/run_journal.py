@@ -6,12 +6,12 @@ lib/runners/shared/python/run.ts writes the first and reads the second.
 import os
 import sys
 import traceback
-from importlib.machinery import SourceFileLoader
 
 # Bound now, since a test may put mocks in their place.
 from json import dumps, load
 from os import write
 
+import run_bytecode as bytecode
 import run_trials as trials
 import watcher
 
@@ -21,7 +21,6 @@ with open(os.path.join(watcher.SCRATCH, "python-run.json"), encoding="utf-8") as
 FILES = _ORDER["files"]
 MODULES = _ORDER["modules"]
 
-_ROOTS = tuple(root + os.sep for root in watcher.PLAN["roots"])
 _JOURNAL = os.open(os.path.join(watcher.SCRATCH, "journal.jsonl"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
 _entries = []
 
@@ -83,29 +82,10 @@ def has_failures():
     return any(entry.outcome == "failed" for entry in _entries)
 
 
-def is_own_source(path):
-    path = os.path.abspath(path)
-    return path.startswith(_ROOTS) and "site-packages" not in path.split(os.sep)
-
-
-def _ignore_old_bytecode():
-    """Python trusts bytecode whose source has the same size and the same second, which a quick edit keeps."""
-    path_stats = SourceFileLoader.path_stats
-
-    def unless_own(loader, path):
-        if is_own_source(path):
-            raise OSError("compile it from its source")
-        return path_stats(loader, path)
-
-    SourceFileLoader.path_stats = unless_own
-    # For the processes that tests start. In this one it would have every installed package compiled again.
-    os.environ["PYTHONPYCACHEPREFIX"] = os.path.join(watcher.SCRATCH, "bytecode")
-
-
 def start():
-    _ignore_old_bytecode()
+    bytecode.start()
     if trials.IS_TRIAL:
-        trials.prepare(is_own_source)
+        trials.prepare()
     watcher.start()
 
 

@@ -3,14 +3,11 @@
 lib/runners/shared/series.ts writes the order of a series and reads its results.
 """
 
-import hashlib
-import marshal
 import os
 import select
 import shutil
 import signal
 import sys
-from importlib.machinery import SourceFileLoader
 from json import dumps, load, loads
 from time import monotonic
 
@@ -22,27 +19,7 @@ ORDER = os.environ.pop("TROTH_SERIES", None)
 FOLDER = IS_TRIAL and os.path.dirname(os.environ[switch.VARIABLE])
 
 
-def compiled_once(path, compile_it):
-    """Rewritten code is long, and every trial that has a process of its own would compile it again."""
-    stored = os.path.join(FOLDER, hashlib.sha1(os.fsencode(path)).hexdigest() + ".code")
-    if not os.path.exists(stored):
-        code = marshal.dumps(compile_it())
-        with open(stored, "wb") as file:
-            file.write(code)
-    with open(stored, "rb") as file:
-        return marshal.load(file)
-
-
-def prepare(is_own_source):
-    to_code = SourceFileLoader.source_to_code
-
-    def remembered(loader, data, path, *rest, **options):
-        def compile_it():
-            return to_code(loader, data, path, *rest, **options)
-
-        return compiled_once(path, compile_it) if b"troth_switch" in data and is_own_source(path) else compile_it()
-
-    SourceFileLoader.source_to_code = remembered
+def prepare():
     # The processes that tests start need the switch too, and none of the other probes.
     for_children = os.path.join(FOLDER, "python")
     os.makedirs(for_children, exist_ok=True)

@@ -180,7 +180,7 @@ export class Watcher {
   /** Starts a trace for tests that share their modules, unless one is open. */
   open(): void {
     if (this.tests || IS_TRIAL) return;
-    this.takeCoverage ??= startCoverage();
+    this.takeCoverage = startCoverage();
     this.tests = new TraceFile();
     this.enter(undefined);
   }
