@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { allOf } from '../../base/collections.ts';
 import type { ProgramResult } from '../../repo/project.ts';
 import type { Batch, Report, ReportedTest } from '../runner.ts';
 import { failedFile, noReport, outputOf } from '../shared/reports.ts';
@@ -19,6 +20,12 @@ export interface PackageRun {
   readonly log: string;
 }
 
+interface Verdicts {
+  readonly report: Report;
+  readonly isWhole: boolean;
+  readonly wasPlain?: boolean;
+}
+
 type Attempt = PackageResult & { readonly result: ProgramResult };
 
 /**
@@ -26,8 +33,16 @@ type Attempt = PackageResult & { readonly result: ProgramResult };
  * the instrumented build, whose probe has no folder on disk. Gives a report only if the package is turned down.
  */
 async function vet({ batch, files, log }: PackageRun): Promise<Report | undefined> {
-  const args = ['test', '-c', '-o', `${log}.test`, ...(batch.settings.args ?? []), dirname(files[0] as string)];
-  const result = await batch.run('go', args, {}, files);
+  const args = [
+    'test',
+    '-c',
+    '-o',
+    `${log}.test`,
+    '-ldflags=-s -w',
+    ...(batch.settings.args ?? []),
+    dirname(files[0] as string),
+  ];
+  const result = await batch.run('go', args, {}, []);
   if (result.outcome === 'exited' && result.exitCode === 0) return undefined;
   const output = outputOf(result);
   const isUnchecked = LACKS_MODULES.test(output) && !/^\S+\.go:\d+:\d+: (?!.*(go\.sum|module|https?:))/m.test(output);
@@ -40,10 +55,12 @@ async function vet({ batch, files, log }: PackageRun): Promise<Report | undefine
  * The verdicts of a package's tests. A test that ends the binary has failed, and the others run again without it.
  * `isWhole` says that the last run came to its end, and so left a full log.
  */
-export async function runPackage(run: PackageRun): Promise<{ report: Report; isWhole: boolean; wasPlain?: boolean }> {
-  const refusal = await vet(run);
-  if (refusal) return { report: refusal, isWhole: false };
+export async function runPackage(run: PackageRun): Promise<Verdicts> {
+  const [refusal, verdicts] = await allOf([vet(run), runTests(run)]);
+  return refusal ? { report: refusal, isWhole: false } : verdicts;
+}
 
+async function runTests(run: PackageRun): Promise<Verdicts> {
   const { batch, files, log } = run;
   const sources = files.map((file) => [file, readFileSync(file, 'utf8')] as const);
   const waiting = new Map(sources.flatMap(([file, text]) => testNames(text).map((name) => [name, file] as const)));

@@ -21,12 +21,20 @@ function edits(name: string, project: RealProject): void {
     if (exit !== 0) throw new Error(output);
     return wall;
   };
+  const editLeaf = () => repo.write({ [leaf]: repo.read(leaf).replace(after, (found) => found + line(++serial)) });
+  const editCore = () => repo.write({ [core]: repo.read(core) + added(++serial) });
   const times = medians(
     {
-      leaf: committing(() => repo.write({ [leaf]: repo.read(leaf).replace(after, (found) => found + line(++serial)) })),
+      leaf: committing(editLeaf),
       related: () => (project.related ? timed(repo, project.related([leaf])).wall : 0),
-      core: committing(() => repo.write({ [core]: repo.read(core) + added(++serial) })),
-      plain: () => timed(repo, project.plain([], repo.read)).wall,
+      core: committing(editCore),
+      // An edit of its own, so that no compiler has it from troth's run.
+      plain() {
+        editCore();
+        const { wall } = timed(repo, project.plain([], repo.read));
+        repo.git('restore', core);
+        return wall;
+      },
     },
     3,
   );
@@ -39,15 +47,18 @@ function edits(name: string, project: RealProject): void {
 function commits(name: string, project: RealProject): void {
   const repo = guardedClone(name, project, `${project.commit}~${COMMITS}`);
   const ids = repo.git('rev-list', '--first-parent', '--reverse', '-n', String(COMMITS), project.commit).split('\n');
-  const rounds = ids.map((id) => {
+  const rounds = ids.map((id, round) => {
     stage(repo, project, id);
     const [chosen, changed] = [
       chosenIn(repo, '--staged'),
       repo.git('diff', '--cached', '--name-only', '--diff-filter=d').split('\n'),
     ];
+    const runOther = () => timed(repo, project.related?.(changed) ?? project.plain([], repo.read));
+    // Whichever goes first fills a compiler's cache for the other, so they take turns at that.
+    const early = round % 2 === 0 ? runOther() : undefined;
     const { exit, wall } = commitIn(repo);
     if (exit !== 0) repo.git('commit', '--quiet', '--no-verify', '--allow-empty', '-m', 'Change');
-    const other = timed(repo, project.related?.(changed) ?? project.plain([], repo.read));
+    const other = early ?? runOther();
     const all = other.exit === 0 ? [] : [...chosenIn(repo, '--base', `${project.commit}~${COMMITS}`)];
     const missed = all.filter(
       (file) => !chosen.has(file) && other.output.includes(file) && failsOnlyNow(repo, project, file),
