@@ -104,6 +104,15 @@ export const judgesCode = (snapshot: Snapshot, step: Step): boolean =>
   (CHECKING_SCRIPT.test(step.script) && !OUTWARD.test(step.command)) ||
   onlyChecksTypes(snapshot, step);
 
+/** Whether the script of a step goes on to succeed when the step fails, as after `|| true`, a pipe or a `;`. */
+export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: Step): boolean {
+  const text = String(scriptsOf(snapshot, folder)[script] ?? '').replace(/[\s;]+$/, '');
+  const unquoted = (part: string): string => part.replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, '');
+  const rest = unquoted(text.slice(text.indexOf(command)));
+  const passesOn = /\$\?|\bpipefail\b|\bset -\w*e|\b(exit [1-9]\d*|false)[\s;)}]*$/.test(unquoted(text));
+  return !passesOn && (/\|\||;/.test(rest) || /\||(?<![>&])&(?![>&])/.test(unquoted(command)));
+}
+
 const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => runner.command?.test(command));
 
 function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { describe, it, test } from 'node:test';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -103,4 +103,26 @@ test('steps that act outside the project, or are not installed, are named and no
   const start = 'not run, though the test script of package.json does:';
   assert.deepEqual([status, notes], ['pass', [`${start} \`docker compose up -d\`, \`node upload.js\`, \`xo\``]]);
   assert.throws(() => repo.read('node_modules/.bin/docker.ran'));
+});
+
+describe("a test script that starts to ignore its runner's exit code", needs('mocha'), () => {
+  const verdictsAfter = async (before, after) => {
+    const repo = runnerRepo(
+      {
+        'package.json': { scripts: { test: before } },
+        'test/a.js': "it('holds', () => require('node:assert').ok(true));\n",
+      },
+      ['mocha'],
+    ).commit();
+    const { changes } = await repo.write({ 'package.json': { scripts: { test: after } } }).json('verify-intent');
+    return changes.map(({ verdict }) => verdict);
+  };
+  for (const script of ['mocha || true', 'mocha; exit 0', 'mocha | cat', 'mocha && echo ok || echo sad'])
+    it(`is weaker with ${script}`, async () => assert.deepEqual(await verdictsAfter('mocha', script), ['weaker']));
+  for (const [before, after] of [
+    ['mocha', 'mocha 2>&1 || exit 1'],
+    ['mocha', 'mocha; code=$?; echo done; exit $code'],
+    ['mocha | cat', 'mocha --exit | cat'],
+  ])
+    it(`is not ${after}, after ${before}`, async () => assert.deepEqual(await verdictsAfter(before, after), []));
 });

@@ -2,10 +2,13 @@ import { groupBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import type { Behavior } from '../../records/specs.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { builtInRunner } from '../../runners/runners.ts';
 import { observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
 import { diffOfFiles } from '../../runs/replay/sides.ts';
 import { type Spoiler, withFailingChecks, withWrongSnapshots } from '../../runs/replay/spoil.ts';
+import { ignoresFailure, stepsAround } from '../../runs/script-steps.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 /** For each runner, harness change and way to fail. */
@@ -39,6 +42,16 @@ async function swallowed(trial: Trial, spoil: Spoiler, tests: readonly Behavior[
   return failed.filter((test) => !skipped.includes(test) || unspoiled(test)?.verdict === 'passed');
 }
 
+/** troth starts a runner by itself, so no run shows what the test script makes of its exit code. */
+function dropsExitCode({ base, sides }: Trial, test: Behavior): boolean {
+  const adapter = builtInRunner(test.adapter);
+  const drops = (snapshot: Snapshot): boolean => {
+    const step = adapter && stepsAround(snapshot, adapter.packageOf(snapshot, fileOf(test)), adapter).runner;
+    return !!step && ignoresFailure(snapshot, step);
+  };
+  return drops(sides.change.head) && !drops(base);
+}
+
 /** A changed harness must still let a failing test fail. All that one change lets through is told in the same words. */
 export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
   const { project, sides, read, causes } = trial;
@@ -49,21 +62,26 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
     const harness = harnessOf(guarded[0] as Behavior);
     const tests = (await trial.testsIn(guarded)).filter(({ id }) => read.get(id)?.verdict !== 'removed');
     const diff = await diffOfFiles(project, sides, harness);
+    let [found, how] = [
+      dropsExitCode(trial, guarded[0] as Behavior) ? tests : [],
+      "the test script now ignores its runner's exit code",
+    ];
     for (const [spoil, what] of WAYS) {
+      if (found.length > 0) break;
       // A test that was edited may have given up its snapshot, which reading judges.
       const kept = spoil === withFailingChecks ? tests : tests.filter((test) => !sides.tests.includes(fileOf(test)));
-      const found = await swallowed(trial, spoil, kept, diff.join('\n'));
-      const shared = {
-        verdict: 'weaker',
-        rule: 'test-changed',
-        message: 'its harness changed',
-        evidence: `The harness lets a failure through: ${what} failed under the old one, and does not under the new one`,
-        file: harness[0] as string,
-        lines: async () => diff,
-      } as const;
-      changes.push(...found.map((behavior) => ({ ...shared, behavior, successor: trial.successorOf(behavior) })));
-      if (found.length > 0) break;
+      found = await swallowed(trial, spoil, kept, diff.join('\n'));
+      how = `${what} failed under the old one, and does not under the new one`;
     }
+    const shared = {
+      verdict: 'weaker',
+      rule: 'test-changed',
+      message: 'its harness changed',
+      evidence: `The harness lets a failure through: ${how}`,
+      file: harness[0] as string,
+      lines: async () => diff,
+    } as const;
+    changes.push(...found.map((behavior) => ({ ...shared, behavior, successor: trial.successorOf(behavior) })));
   }
   return changes;
 }

@@ -7,17 +7,18 @@ import { RECENT_RUNS, STORED_RUNS } from '../memory.ts';
 
 const OF_THE_HEAD = ['test-usage', 'flaky-tests', 'test-times'];
 
-function apart(project: Project, shelves: readonly string[]): Project {
+function apart(project: Project, shelves: readonly string[], purpose: string): Project {
   const { cache } = project;
   const shelf = <T>(name: string) => cache.shelf<T>(shelves.includes(name) ? `replay-${name}` : name);
-  return { ...project, cache: { ...cache, shelf } };
+  return { ...project, cache: { ...cache, shelf }, progress: (message) => project.progress(`${message}, ${purpose}`) };
 }
 
 /** For runs of the base, which the commit before may have stored. They say nothing of what today's tests use. */
-export const forBase = (project: Project): Project => apart(project, OF_THE_HEAD);
+export const forBase = (project: Project): Project => apart(project, OF_THE_HEAD, 'as things were before this change');
 
 /** For runs of a mix of two sides, which must not take the place of a real one. */
-export const forMix = (project: Project): Project => apart(project, [...OF_THE_HEAD, STORED_RUNS, RECENT_RUNS]);
+export const forMix = (project: Project): Project =>
+  apart(project, [...OF_THE_HEAD, STORED_RUNS, RECENT_RUNS], 'to judge the edits to tests');
 
 /** Unreadable settings at the base must not block the commit that mends them. */
 export async function withReadableSettings(project: Project, snapshot: Snapshot): Promise<Snapshot> {
