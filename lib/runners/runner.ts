@@ -148,8 +148,8 @@ export interface Runner {
   readonly steps?: { readonly language: string; readonly binder?: RegExp };
   /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
   readonly configFiles: RegExp;
-  /** The hooks that apply to the tests of every file, when one file calls them outside any suite. */
-  readonly rootHooks?: RegExp;
+  /** The hooks and patches that apply to the tests of every file, when one file calls them outside any suite. */
+  readonly lastingCalls?: RegExp;
   /** The language into which its probes put their calls as it reads the files. Other probes need no such help. */
   readonly weaves?: string;
   /** Whether a source text compiles, where that can be told without a run. */

@@ -14,15 +14,14 @@ export interface Spill {
   readonly digest: string;
 }
 
-function spillingIn(units: readonly Unit[], rootHooks: RegExp | undefined): string[] {
+function spillingIn(units: readonly Unit[], lastingCalls: RegExp | undefined): string[] {
   const namesOf = (some: readonly Unit[]): Set<string> => new Set(some.flatMap(({ declares = [] }) => declares));
   const borrowed = namesOf(units.filter(({ role, isAlias }) => role === 'import' || isAlias));
   const declared = namesOf(units.filter(({ role }) => role === 'declaration'));
   // In a suite, a name that no unit declares is more often a parameter than a global.
   const spills = ({ scope, amends, uses }: Unit): boolean =>
-    amends
-      ? borrowed.has(amends) || (scope === -1 && !declared.has(amends))
-      : scope === -1 && uses.some((name) => rootHooks?.test(name));
+    (!!amends && (borrowed.has(amends) || (scope === -1 && !declared.has(amends)))) ||
+    (scope === -1 && uses.some((name) => lastingCalls?.test(name)));
   return units.filter((unit) => unit.role === 'effect' && spills(unit)).map(({ digest }) => digest);
 }
 
@@ -38,7 +37,7 @@ export async function spillsIn(project: Project, snapshot: Snapshot, among?: Rea
     const paths = unread.map(({ file }) => file);
     const outlines = await (await import('../languages/outlines.ts')).readOutlines(project, snapshot, paths);
     for (const { file, runner, key } of unread)
-      shelf.set(key, spillingIn(outlines.get(file)?.units ?? [], runner.rootHooks));
+      shelf.set(key, spillingIn(outlines.get(file)?.units ?? [], runner.lastingCalls));
   }
   return files.flatMap(({ file, runner, key }) =>
     (shelf.get(key) ?? []).map((digest) => ({ file, adapter: runner.name, digest })),

@@ -60,6 +60,10 @@ test('a new pytest module that patches the product runs the tests that it breaks
     'test_days.py': 'import shop\ndef test_days():\n    assert shop.days == 30\n',
   }).commit();
   assert.equal(await exitOf(repo, '--all'), EXITS.passes);
-  repo.write({ 'test_zz.py': 'import shop\nshop.days = 60\ndef test_loads():\n    assert shop\n' });
-  assert.equal(await exitOf(repo), EXITS.blocks);
+  for (const line of ['shop.days = 60', 'setattr(shop, "days", 60)', 'patch("shop.days", 60).start()']) {
+    repo.write({
+      'test_zz.py': `import shop\nfrom unittest.mock import patch\n${line}\ndef test_loads():\n    assert shop\n`,
+    });
+    assert.equal(await exitOf(repo), EXITS.blocks, line);
+  }
 });

@@ -12,7 +12,7 @@ export const jasmine: Runner = {
   weaves: 'javascript',
   packages: ['jasmine'],
   sign: /"jasmine"/,
-  rootHooks: /^(before|after)(Each|All)$/,
+  lastingCalls: /^(before|after)(Each|All)$/,
   configFiles: configFiles(/jasmine\.\w+/),
   packageOf,
   companions: (_project, snapshot, file) =>

@@ -8,7 +8,8 @@ export const mocha: Runner = {
   weaves: 'javascript',
   packages: ['mocha'],
   sign: /"mocha"|^\.mocharc\./m,
-  rootHooks: /^((before|after)(Each)?|setup|teardown|suite(Setup|Teardown))$/,
+  lastingCalls:
+    /^((before|after)(Each)?|setup|teardown|suite(Setup|Teardown)|\w+\.(stub|replace\w*|useFakeTimers|method))$/,
   configFiles: configFiles(/\.mocharc\.\w+/),
   packageOf: byNearest([...withExtensions('.mocharc'), '.mocharc.yml', '.mocharc.yaml', 'package.json']),
   command: startedAs('(_|\\w+-)?mocha'),

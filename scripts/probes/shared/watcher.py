@@ -20,6 +20,7 @@ from time import monotonic
 
 import troth_calls as calls
 import troth_children as children
+import troth_native as native
 
 SCRATCH = os.environ.pop("TROTH_RUN")
 with open(os.path.join(SCRATCH, "plan.json"), encoding="utf-8") as _plan:
@@ -37,19 +38,6 @@ TOOLING = re.compile(
 )
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 LISTINGS = {"os.listdir", "os.scandir"}
-# Extension modules that open no file by themselves. Of the standard library's, only these others do.
-SEALED = re.compile(
-    r"(markupsafe|pydantic|pydantic_core|yaml|greenlet|coverage|charset_normalizer|chardet|tomli|wrapt|simplejson|orjson"
-    r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|\w+__mypyc)(\.|$)"
-)
-OPENING = ("_dbm", "_gdbm", "_tkinter")
-# These compile a function and never call it.
-COMPILING = re.compile(r"(numba|cython|Cython)(\.|$)")
-# Calls by which a standard module opens a file in C. They show only in the text that makes them.
-HIDDEN_OPENS = (
-    ("_sqlite3", rb"(?i)\battach\s+(database\b|[\\'\"?:{%])", "attaches a database to SQLite"),
-    ("_ssl", rb"\bload_(cert_chain|verify_locations)\(|\bcafile\s*=", "has OpenSSL read a certificate"),
-)
 # Rewritten code tells for itself what it ran.
 IS_TRIAL = bool(os.environ.get("TROTH_TRIAL"))
 
@@ -228,7 +216,7 @@ def _open(name):
 
 def _hide():
     """The project may have modules of the same names as these."""
-    for name in (__name__, calls.__name__, children.__name__):
+    for name in (__name__, calls.__name__, children.__name__, native.__name__):
         del sys.modules[name]
 
 
@@ -292,25 +280,13 @@ def failed_to_load(error):
 
 
 def _saw_extension(name, path):
-    """What C code opens raises no audit event. A module is loaded once, so it counts for every test file."""
+    """A module is loaded once, so it counts for every test file."""
     if _in_project(path):
         _write(kind="load", what=path)
-    is_standard = name in getattr(sys, "stdlib_module_names", ()) or "lib-dynload" in path
-    if COMPILING.match(name):
+    if native.COMPILING.match(name):
         _write(kind="text", what="")
-    if name in OPENING or not (is_standard or SEALED.match(name)):
+    if native.may_open_files(name, path):
         _write(kind="unobserved", what="loads a C extension")
-
-
-def _note_hidden_opens():
-    used = {what for kind, what, _, _ in list(_seen) if kind in ("load", "read") and what.endswith((".py", ".sql"))}
-    possible = [(call, why) for module, call, why in HIDDEN_OPENS if module in sys.modules]
-    for path in used if possible else ():
-        with contextlib.suppress(OSError), open(path, "rb") as source:
-            text = source.read()
-            for call, why in possible:
-                if re.search(call, text):
-                    note("unobserved", why)
 
 
 def finish():
@@ -318,7 +294,8 @@ def finish():
     _is_over = True
     if IS_TRIAL:
         return
-    _note_hidden_opens()
+    for why in native.hidden_opens({what for kind, what, _, _ in list(_seen) if kind in ("load", "read")}):
+        note("unobserved", why)
     for folder in sys.path:
         if str(folder).endswith(("site-packages", "dist-packages")):
             note("packages", os.path.realpath(folder))
