@@ -26,6 +26,9 @@ const BUILD_COPY_LIMIT = { entries: 20_000, bytes: 500_000_000 };
 /** What tells an incremental build that it has nothing to do. It describes the work tree. */
 const BUILD_STATE = /\.tsbuildinfo$|(^|\/)(\.cache|\.tmp|\.turbo|\.parcel-cache|\.rollup\.cache)$/;
 
+/** What a virtual environment and a conda one hold. */
+const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
+
 export const isOutputFolder = (path: string): boolean =>
   /^(dist([-_.]\w+)?|_?build|built|compiled|bundles?|out|\.?output|lib|esm?|cjs|\.next)$/.test(nameOf(path));
 
@@ -77,7 +80,7 @@ function bring(trees: Trees, path: string, isKnownSmall = false): void {
     trees.forBuild ? isOutputFolder(path) || isSmall(from, BUILD_COPY_LIMIT) : isSmall(from, COPY_LIMIT);
   const isPackage = holdsPackages(dirname(path)) && stats.isDirectory() && !holdsPackages(path);
   if (stats.isSymbolicLink()) relink(trees, path);
-  else if (isPackage || existsSync(join(from, 'pyvenv.cfg'))) link(from, to);
+  else if (isPackage || ENVIRONMENT_MARKS.some((name) => existsSync(join(from, name)))) link(from, to);
   else if (!holdsPackages(path) && !isKnownSmall && !isCopied()) link(from, to);
   else if (stats.isDirectory()) {
     mkdirSync(to);
