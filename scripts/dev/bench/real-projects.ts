@@ -23,7 +23,6 @@ export interface RealProject {
   readonly core: readonly [file: string, line: (number: number) => string];
   /** Files that cannot run on a plain install. */
   readonly leftOut?: string;
-  readonly settings?: object;
   env?(root: string): NodeJS.ProcessEnv;
 }
 
@@ -31,8 +30,6 @@ const node = (bin: string, ...flags: string[]): string[] => [process.execPath, `
 const VITEST = node('vitest/vitest.mjs', '--coverage.enabled=false', '--passWithNoTests');
 const JEST = node('jest/bin/jest.js', '--coverage=false', '--passWithNoTests');
 const NPM = 'npm install --no-package-lock --legacy-peer-deps --ignore-scripts --no-audit --no-fund';
-/** These sleep for half a minute. */
-const SKIP_SLOW = '-skip=ThreadSafe|Throttle';
 
 export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
   express: {
@@ -63,7 +60,6 @@ export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
     commit: '735ae2b',
     install: 'true',
     sources: /^(middleware\/)?\w+(?<!_test)\.go$/,
-    settings: { runners: { 'go-test': { args: [SKIP_SLOW] } } },
     plain(files, read) {
       const names = files.flatMap((file) => [...read(file).matchAll(/^func (Test\w+)/gm)].map(([, name]) => name));
       return [
@@ -71,7 +67,6 @@ export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
         'test',
         '-count=1',
         '-timeout=60s',
-        SKIP_SLOW,
         ...(files.length > 0 ? [`-run=^(${names.join('|')})$`] : []),
         '.',
         './middleware',
@@ -165,7 +160,7 @@ export function guardedClone(name: string, project: RealProject, commit = projec
   Object.assign(repo.env, { PATH: TOOLS_PATH }, project.env?.(repo.root));
   repo.write({
     '.git/info/exclude': 'node_modules\n.venv\n',
-    'knowledge-base/settings.json': { tests: { budget: 1e6, timeout: 900 }, ...project.settings },
+    'knowledge-base/settings.json': { tests: { budget: 1e6, timeout: 900 } },
     ...(project.leftOut ? { [project.leftOut]: null } : {}),
   });
   trothIn(repo.commit('Guard'), 'init');
