@@ -325,3 +325,23 @@ describe('choosing by function', () => {
     assert.equal(await chosenFor(repo, () => repo.replace('shop.py', 'return 40', 'return 41')), 'd');
   });
 });
+
+it('a Go example, and a parallel test that waits, take no calls from the others', needs('go'), async () => {
+  const head = 'package shop\n\nimport "testing"\n\n';
+  const repo = runnerRepo({
+    'go.mod': 'module example.test/shop\n\ngo 1.16\n',
+    'shop.go': 'package shop\n\nfunc Alpha() int { return 10 }\n\nfunc Beta() int { return 20 }\n',
+    'a_test.go': `${head}func TestA(t *testing.T) {\n\tt.Parallel()\n\tif Alpha() < 1 {\n\t\tt.Fail()\n\t}\n}\n`,
+    'b_test.go': `${head}func TestB(t *testing.T) {\n\tif Beta() < 1 {\n\t\tt.Fail()\n\t}\n}\n`,
+    'c_test.go':
+      'package shop\n\nimport "fmt"\n\nfunc ExampleBeta() {\n\tfmt.Println(Beta() > 0)\n\t// Output: true\n}\n',
+  }).commit();
+  await repo.ok('check', '--all');
+  const chosenAfter = async (from, to) => {
+    const { files } = await repo.replace('shop.go', from, to).json('behavior-graph', 'choose');
+    repo.git('checkout', '--quiet', '.');
+    return files.map(({ file }) => file);
+  };
+  assert.deepEqual(await chosenAfter('20', '21'), ['b_test.go', 'c_test.go']);
+  assert.deepEqual(await chosenAfter('10', '11'), ['a_test.go']);
+});

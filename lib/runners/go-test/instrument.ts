@@ -6,8 +6,8 @@ import { child, findAll, type Parser, partsOf, type SyntaxNode } from '../../syn
 /** Where calls to the probe go in a file, by offset. */
 export interface Sites {
   readonly afterPackage: number;
-  /** The inside of each outermost function's body. A test has the name of its `t`. */
-  readonly bodies: readonly { readonly start: number; readonly end: number; readonly handle?: string | undefined }[];
+  /** The inside of each outermost function's body. A test has the statement that tells of its start. */
+  readonly bodies: readonly { readonly start: number; readonly end: number; readonly opening?: string | undefined }[];
 }
 
 const READS =
@@ -23,11 +23,16 @@ export function testNames(source: string): string[] {
   return words.filter((word, index) => words[index - 1] === 'func' && isTest(word));
 }
 
-function handleOf(node: SyntaxNode): string | undefined {
-  if (node.type !== 'function_declaration' || !isTest(child(node, 'name')?.value ?? '')) return undefined;
-  const name = child(partsOf(child(node, 'parameters'))[0], 'name')?.value;
-  return name === '_' ? undefined : name;
+function openingOf(node: SyntaxNode): string | undefined {
+  const name = child(node, 'name')?.value ?? '';
+  if (node.type !== 'function_declaration' || !isTest(name)) return undefined;
+  const handle = child(partsOf(child(node, 'parameters'))[0], 'name')?.value;
+  if (name.startsWith('Example')) return `defer trothprobe.Begin("${name}")();`;
+  return handle && handle !== '_' ? `trothprobe.Test(${handle});` : undefined;
 }
+
+/** A test that opens with this waits for all the serial ones, and what they run is not its own. */
+const WAITS = /^\s*\w+\.Parallel\(\)(?=[ \t]*(\r?\n|;|\/\/))/;
 
 /** Null for a file that does not parse. */
 export function sitesOf(parse: Parser, source: string): Sites | null {
@@ -36,7 +41,7 @@ export function sitesOf(parse: Parser, source: string): Sites | null {
   const isFunction = ({ type }: SyntaxNode): boolean => FUNCTION.test(type);
   const bodies = findAll(tree.root, isFunction, (node) => !isFunction(node)).flatMap((node) => {
     const body = child(node, 'body');
-    return body ? [{ start: body.start + 1, end: body.end - 1, handle: handleOf(node) }] : [];
+    return body ? [{ start: body.start + 1, end: body.end - 1, opening: openingOf(node) }] : [];
   });
   return { afterPackage: tree.root.children[0].end, bodies };
 }
@@ -50,11 +55,13 @@ export function instrument(source: string, sites: Sites, path: string, id: strin
   let position = sites.afterPackage;
   const parts = [source.slice(0, position), `; import trothprobe ${JSON.stringify(probePackage)}`];
   let outside = '';
-  for (const [index, { start, end, handle }] of sites.bodies.entries()) {
-    const body = source.slice(start, end);
+  for (const [index, { start, end, opening }] of sites.bodies.entries()) {
+    const isTestBody = path.endsWith('_test.go') && opening;
+    const [wait = ''] = (isTestBody && WAITS.exec(source.slice(start, end))) || [];
+    const body = source.slice(start + wait.length, end);
     outside += source.slice(position, start);
     parts.push(source.slice(position, start));
-    if (path.endsWith('_test.go') && handle) parts.push(`trothprobe.Test(${handle});`);
+    if (isTestBody) parts.push(wait && `${wait};`, opening);
     parts.push(`${file}[${index}].Ran(${JSON.stringify(path)}, ${index + 1});`);
     if (READS.test(body)) parts.push('trothprobe.Reads();');
     if (SPAWNS.test(body)) parts.push('trothprobe.Spawns();');

@@ -75,27 +75,31 @@ func (function *Function) note(at place) {
 	}
 }
 
-// Test starts every test function. Tests that overlap share what ran meanwhile.
-func Test(handle interface{}) {
-	test, ok := handle.(interface {
-		Name() string
-		Cleanup(func())
-	})
-	if !ok {
-		return
-	}
-	name, places, since := test.Name(), map[place]bool{}, time.Now()
+// Begin starts a test or an example, and gives the function that ends it. Those that overlap share what ran meanwhile.
+func Begin(name string) func() {
+	places, since := map[place]bool{}, time.Now()
 	lock.Lock()
 	defer lock.Unlock()
 	started, running[name] = true, places
 	atomic.AddUint32(&round, 1)
-	test.Cleanup(func() {
+	return func() {
 		lock.Lock()
 		defer lock.Unlock()
 		delete(running, name)
 		atomic.AddUint32(&round, 1)
 		write("ran", name, spell(places)+`,"seconds":`+strconv.FormatFloat(time.Since(since).Seconds(), 'f', 4, 64))
+	}
+}
+
+// Test starts every test function.
+func Test(handle interface{}) {
+	test, ok := handle.(interface {
+		Name() string
+		Cleanup(func())
 	})
+	if ok {
+		test.Cleanup(Begin(test.Name()))
+	}
 }
 
 func unobserved(what string, applies func() bool) {
