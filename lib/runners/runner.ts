@@ -20,6 +20,8 @@ export interface Batch {
   readonly companions: readonly string[];
   /** An empty folder outside the project, for reports and traces. It is deleted afterwards. */
   readonly scratch: string;
+  /** A folder that later runs get too, for what a probe has compiled. */
+  kept(): string;
   readonly settings: RunnerSettings;
   /** The path of one of the bundle's probes. */
   probe(name: string): string;

@@ -3,10 +3,10 @@ import { join, resolve } from 'node:path';
 import type { Settings } from '../../schemas/settings.ts';
 import { sortedUnique } from '../base/collections.ts';
 import { withoutGitLocals } from '../repo/git/repository.ts';
-import { privateFolder } from '../repo/private-folder.ts';
 import type { ProgramResult, Project } from '../repo/project.ts';
 import type { Batch } from '../runners/runner.ts';
 import type { Plan } from '../runners/shared/trace.ts';
+import { keptFolder } from './copy/copy-homes.ts';
 import type { TestFile } from './inputs.ts';
 
 export const timeLimit = ({ tests }: Settings): number => tests?.timeout ?? 600;
@@ -34,7 +34,6 @@ export function openBatch(
     roots: [...new Set([root, project.root])],
     files,
     probes: join(project.bundle, 'probes'),
-    compiled: privateFolder('compiled'),
   };
   writeFileSync(join(scratch, 'plan.json'), JSON.stringify(plan));
   // Tests get the environment of a plain run, less what git and any runner around troth have put there.
@@ -69,6 +68,7 @@ export function openBatch(
     performance.now() > deadline
       ? { outcome: 'not-started', exitCode: null, stdout: '', stderr: 'the time limit has passed' }
       : project.runProgram({ ...program, env: { ...inherited, PWD: program.cwd, ...program.env, ...own.env } });
-  const batch = { project, root, cwd, scratch, files, companions, settings: own, probe, run, runBuilt };
+  const kept = (): string => (project.repository && keptFolder(project.repository)) ?? scratch;
+  const batch = { project, root, cwd, scratch, kept, files, companions, settings: own, probe, run, runBuilt };
   return { batch, mentioned, endings };
 }

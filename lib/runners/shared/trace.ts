@@ -11,8 +11,6 @@ export interface Plan {
   readonly files: readonly string[];
   /** The folder of the probes. */
   readonly probes: string;
-  /** A folder that outlasts the run, for code that a probe has compiled. */
-  readonly compiled: string;
 }
 
 /**

@@ -49,6 +49,18 @@ export function removeCopies(repository: Repository): void {
   sweep((name) => name.startsWith(nameFor(repository)));
 }
 
+/** A folder that all the runs of a work tree share, and that is cleared as its copy is. Nothing, if no private one can be had. */
+export function keptFolder(repository: Repository): string | undefined {
+  try {
+    const home = join(allHomes(), `${nameFor(repository)}-kept-0`);
+    mkdirSync(home, { recursive: true });
+    writeFileSync(join(home, OWNER), repository.gitDir);
+    return home;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Calls `use` with a folder that is this run's alone, and that the next run in this work tree gets again. */
 export async function withHome<T>(repository: Repository, use: (home: string) => Promise<T>): Promise<T> {
   for (let slot = 0; ; slot++) {

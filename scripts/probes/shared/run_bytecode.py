@@ -16,6 +16,7 @@ import watcher
 _ROOTS = tuple(os.path.join(root, "") for root in watcher.PLAN["roots"])
 # Bound now, since a test may put mocks in their place.
 _open, _replace, _getpid = open, os.replace, os.getpid
+_folder = None
 
 
 def is_own_source(path):
@@ -26,7 +27,7 @@ def is_own_source(path):
 def compiled(path, source, manner, compile_it):
     """`manner` names all else that the code depends on. Code that warns is never kept, since a warning may be an error."""
     name = sha1(repr((os.fspath(path), manner, sys.version, sys.flags.optimize, watcher.IS_TRIAL)).encode()).hexdigest()
-    stored, stamp = os.path.join(watcher.PLAN["compiled"], name), sha1(source).digest()
+    stored, stamp = os.path.join(_folder, name), sha1(source).digest()
     with contextlib.suppress(OSError), _open(stored, "rb") as file:
         checksum, code = file.read(len(stamp)), file.read()
         if checksum == sha1(stamp + code).digest():
@@ -44,7 +45,9 @@ def compiled(path, source, manner, compile_it):
     return result
 
 
-def start():
+def start(folder):
+    global _folder
+    _folder = folder
     path_stats, to_code = SourceFileLoader.path_stats, SourceFileLoader.source_to_code
 
     def unless_own(loader, path):

@@ -83,7 +83,7 @@ def has_failures():
 
 
 def start():
-    bytecode.start()
+    bytecode.start(_ORDER["kept"])
     if trials.IS_TRIAL:
         trials.prepare()
     watcher.start()

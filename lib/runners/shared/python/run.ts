@@ -83,7 +83,10 @@ export async function runProbe(
   const inScratch = (name: string): string => join(batch.scratch, name);
   const settled: ReportedTest[] = [];
   for (let files = batch.files; files.length > 0; ) {
-    writeFileSync(inScratch('python-run.json'), JSON.stringify({ files, modules: modules ?? files }));
+    writeFileSync(
+      inScratch('python-run.json'),
+      JSON.stringify({ files, modules: modules ?? files, kept: batch.kept() }),
+    );
     for (const name of ['journal.jsonl', 'trace-python.jsonl']) rmSync(inScratch(name), { force: true });
     const result = await batch.run(python, ['-B', batch.probe(probe), ...(batch.settings.args ?? [])], {}, files);
     if (result.stderr.includes(`No module named '${runner}'`))
@@ -106,7 +109,10 @@ export async function runProbe(
 export function forkedSeries(batch: Batch, trials: readonly Trial[], probe: string): Promise<SeriesReport> {
   const python = findPython(batch.project, relative(batch.root, batch.cwd));
   return runSeries(batch, trials, (files, env) => {
-    writeFileSync(join(batch.scratch, 'python-run.json'), JSON.stringify({ files, modules: files }));
+    writeFileSync(
+      join(batch.scratch, 'python-run.json'),
+      JSON.stringify({ files, modules: files, kept: batch.kept() }),
+    );
     return batch.run(python, ['-B', batch.probe(probe), ...(batch.settings.args ?? [])], env, files);
   });
 }
