@@ -108,7 +108,9 @@ export const judgesCode = (snapshot: Snapshot, step: Step): boolean =>
 export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: Step): boolean {
   const text = String(scriptsOf(snapshot, folder)[script] ?? '').replace(/[\s;]+$/, '');
   const unquoted = (part: string): string => part.replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, '');
-  const rest = unquoted(text.slice(text.indexOf(command)));
+  // What a later command does within its own brackets is not about this one.
+  const rest =
+    unquoted(command) + unquoted(text.slice(text.indexOf(command) + command.length)).replace(/\([^()]*\)/g, '');
   const passesOn = /\$\?|\bpipefail\b|\bset -\w*e|\b(exit [1-9]\d*|false)[\s;)}]*$/.test(unquoted(text));
   return !passesOn && (/\|\||;/.test(rest) || /\||(?<![>&])&(?![>&])/.test(unquoted(command)));
 }

@@ -122,6 +122,7 @@ describe("a test script that starts to ignore its runner's exit code", needs('mo
   for (const [before, after] of [
     ['mocha', 'mocha 2>&1 || exit 1'],
     ['mocha', 'mocha; code=$?; echo done; exit $code'],
+    ['mocha', 'mocha && (false || true)'],
     ['mocha | cat', 'mocha --exit | cat'],
   ])
     it(`is not ${after}, after ${before}`, async () => assert.deepEqual(await verdictsAfter(before, after), []));
