@@ -52,6 +52,14 @@ for (const [title, runner] of Object.entries(RUNNERS))
       assertSays(said, /spec\.js( > torn)?: .*after.* hook.* failed: .*leak/s, /^unset > c: (not-run|failed)$/);
     });
 
+    if (/^(jest|mocha|jasmine)$/.test(title))
+      test("a test that reads the command line meets nothing of troth's", async () => {
+        const source = `${RED}
+          const words = [...process.argv.slice(2), ...process.execArgv];
+          it('bare', () => { if (words.length > 0) throw new Error(words.join(' ')); });`;
+        assertSays(await run(title, source), 'bare: passed');
+      });
+
     for (const [fault, code] of Object.entries({
       'an error in a timer': "setTimeout(() => { throw new Error('late'); }, 300)",
       // A plain run of mocha 12 passes with one.

@@ -11,13 +11,13 @@ function argumentsFor(batch: Batch, script: TestScript, bin: string, reporter: s
   return [
     ...flagsOf(script, [], /^--experimental-vm-modules$/),
     bin,
-    `--reporters=${batch.probe(reporter)}`,
     ...(batch.settings.args ??
       flagsOf(
         script,
         ['--config', '-c', '--env', '--testTimeout'],
         /^(--runInBand|-i|--forceExit|--errorOnDeprecated)$/,
       )),
+    `--reporters=${batch.probe(reporter)}`,
     // A gate writes nothing into the project, so a missing snapshot fails.
     '--ci',
     '--coverage=false',

@@ -2,7 +2,10 @@ import type { EventEmitter } from 'node:events';
 import { dirname, join, resolve } from 'node:path';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import { beginRun, blame, endRun, exitAfterGrace, failure, record, timerFailures } from '../shared/journal.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { theWatcher } from '../shared/watcher.ts';
+
+hideOwnArguments();
 
 // The parts of the Cucumber Messages protocol that name a scenario and its result.
 

@@ -1,6 +1,9 @@
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import { beginRun, blame, endRun, FILES, failure, record } from '../shared/journal.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { theWatcher } from '../shared/watcher.ts';
+
+hideOwnArguments();
 
 interface Result {
   readonly id: string;

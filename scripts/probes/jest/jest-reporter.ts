@@ -1,8 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from '../shared/journal.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { isInProject } from '../shared/scratch.ts';
 import { theWatcher } from '../shared/watcher.ts';
 import { type FileResult, reported } from './results.ts';
+
+hideOwnArguments();
 
 interface Config {
   readonly setupFiles: string[];

@@ -1,7 +1,10 @@
 import type { Listed } from '../../../lib/runners/shared/series.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
 import { theSwitch } from '../shared/switch.ts';
 import { type FileResult, reported } from './results.ts';
+
+hideOwnArguments();
 
 // jest takes this as its sequencer and as its reporter. It runs in band, and gives each trial a new sandbox.
 

@@ -1,7 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ReportedTest } from '../../../lib/runners/runner.ts';
 import { beginRun, blame, endRun, exitAfterGrace, FILES, failure, record } from '../shared/journal.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { theWatcher } from '../shared/watcher.ts';
+
+hideOwnArguments();
 
 interface Runnable {
   readonly type?: string;

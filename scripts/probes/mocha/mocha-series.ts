@@ -4,9 +4,12 @@ import type { Listed } from '../../../lib/runners/shared/series.ts';
 import { TIMED_OUT } from '../../../lib/runners/shared/trial.ts';
 import { keepGlobals } from '../shared/globals.ts';
 import { failure } from '../shared/journal.ts';
+import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { isInProject } from '../shared/scratch.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
 import { theSwitch } from '../shared/switch.ts';
+
+hideOwnArguments();
 
 // A reporter that swaps the tests for one suite for each trial. Each is filled as it starts, from fresh CommonJS modules.
 

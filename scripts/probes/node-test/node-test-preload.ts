@@ -1,5 +1,6 @@
 import { isMainThread } from 'node:worker_threads';
-import { forgetPreload, theWatcher } from '../shared/watcher.ts';
+import { forgetPreload } from '../shared/own-arguments.ts';
+import { theWatcher } from '../shared/watcher.ts';
 
 /** Before Node 20.16, a test knows only its own title. */
 function keyOf(context: object): string {

@@ -234,8 +234,3 @@ export function theWatcher(): Watcher {
   home[key] ??= new Watcher();
   return home[key];
 }
-
-/** Keeps a preload out of what a test forks, which would otherwise inherit the flag. */
-export function forgetPreload(): void {
-  process.execArgv = process.execArgv.filter((flag) => !/^--require=.*-preload\.cjs$/.test(flag));
-}
