@@ -66,7 +66,13 @@ function commits(name: string, project: RealProject): void {
     echo(
       `  ${id.slice(0, 8)} ${exit === 0 ? 'landed ' : 'blocked'} ${String(chosen.size).padStart(3)} files ${(wall / 1000).toFixed(1)} s / ${(other.wall / 1000).toFixed(1)} s ${missed.map((file) => `MISSED ${file}`)}`,
     );
-    return { wall, other: other.wall, missed: missed.length };
+    // Such a commit was replayed without those files. Whole, it is among the slowest, which is all that a median asks.
+    const wide = project.feltByAll ? repo.git('diff', '--name-only', `${id}^`, id, '--', ...project.feltByAll) : '';
+    return {
+      wall: wide ? Infinity : wall,
+      other: wide.includes('package.json') ? Infinity : other.wall,
+      missed: missed.length,
+    };
   });
   const [own, other] = [median(rounds.map(({ wall }) => wall)), median(rounds.map((each) => each.other))];
   const plain = project.related ? timed(repo, project.plain([], repo.read)).wall : other;

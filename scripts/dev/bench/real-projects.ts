@@ -23,12 +23,22 @@ export interface RealProject {
   readonly core: readonly [file: string, line: (number: number) => string];
   /** Files that cannot run on a plain install. */
   readonly leftOut?: string;
+  /** Files for which every test runs, so that none can be left out, and which take too long for that to be timed. */
+  readonly feltByAll?: readonly string[];
   env?(root: string): NodeJS.ProcessEnv;
 }
 
 const node = (bin: string, ...flags: string[]): string[] => [process.execPath, `node_modules/${bin}`, ...flags];
 const VITEST = node('vitest/vitest.mjs', '--coverage.enabled=false', '--passWithNoTests');
-const JEST = node('jest/bin/jest.js', '--coverage=false', '--passWithNoTests');
+// commander's tests parse the command line, so jest's options go in by way of its API.
+const jestWith = (options: object): string[] => [
+  process.execPath,
+  '--eval',
+  `process.execArgv = [];
+  require('jest').runCLI({ coverage: false, passWithNoTests: true, ...${JSON.stringify(options)} }, ['.'])
+    .then(({ results }) => { process.exitCode = Number(!results.success); })`,
+  'jest',
+];
 const NPM = 'npm install --no-package-lock --legacy-peer-deps --ignore-scripts --no-audit --no-fund';
 
 export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
@@ -86,6 +96,7 @@ export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
     install: NPM,
     sources: /^src\/(?!.*\.test\.).*\.ts$/,
     leftOut: 'runtime-tests',
+    feltByAll: ['package.json', 'bun.lock'],
     plain: (files) => [...VITEST, 'run', ...files],
     related: (files) => [...VITEST, 'related', '--run', ...files],
     leaf: ['src/request.ts', /^ {2}blob\(\).*\n/m, (number) => `    void ${number}\n`],
@@ -96,8 +107,8 @@ export const REAL_PROJECTS: Readonly<Record<string, RealProject>> = {
     commit: '63eed4aa',
     install: NPM,
     sources: /^lib\/.*\.js$/,
-    plain: (files) => [...JEST, ...files],
-    related: (files) => [...JEST, '--findRelatedTests', ...files],
+    plain: (files) => jestWith({ _: files }),
+    related: (files) => jestWith({ _: files, findRelatedTests: true }),
     leaf: ['lib/suggestSimilar.js', /^function editDistance\(.*\n/m, (number) => `  void ${number};\n`],
     core: ['index.js', (number) => `void ${number};\n`],
   },
@@ -136,7 +147,7 @@ export const trothIn = (repo: Folder, ...args: string[]): Timed =>
   timed(repo, [process.execPath, join(BUNDLE, 'troth.cjs'), ...args]);
 
 /** Stages the files of one of the project's commits, and keeps troth's own. */
-export function stage(repo: Folder, { leftOut }: RealProject, commit: string): void {
+export function stage(repo: Folder, { leftOut, feltByAll = [] }: RealProject, commit: string): void {
   repo.git(
     'restore',
     '--source',
@@ -146,7 +157,7 @@ export function stage(repo: Folder, { leftOut }: RealProject, commit: string): v
     '--',
     '.',
     ':!knowledge-base',
-    ...(leftOut ? [`:!${leftOut}`] : []),
+    ...[leftOut ?? [], feltByAll].flat().map((path) => `:!${path}`),
   );
 }
 
