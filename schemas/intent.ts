@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import { inGroups } from '../lib/base/collections.ts';
+import { markdownCode, markdownFence, markdownText } from '../lib/base/output/markdown.ts';
+import { firstLines, paragraphs } from '../lib/base/output/words.ts';
 import { cleaned, id, listOf, optional, text, validate } from './fields.ts';
 import { formatExact, formatList, formatScalar, requireFrontmatter } from './frontmatter.ts';
 import { sectionOf } from './markdown-outline.ts';
@@ -16,7 +19,26 @@ export const intentSchema = z.object({
   date: optional(text),
 });
 
-export type IntentRecord = z.output<typeof intentSchema> & { readonly rationale: string };
+export type IntentRecord = z.output<typeof intentSchema> & {
+  readonly rationale: string;
+  /** Digests of exactly what it allows. One that was written with no change to show has none, and allows any. */
+  readonly stamps: readonly string[];
+};
+
+/** One edit, as the record shows it. */
+export interface Evidence {
+  readonly heading: string;
+  readonly place: string;
+  readonly text: string;
+  readonly diff: readonly string[];
+}
+
+const STAMPS_LEAD = 'troth: bound to';
+/** At the start of a line, where no line of a diff and nothing of a rationale can put it. */
+const STAMPS = new RegExp(`^<!--\\s*${STAMPS_LEAD}([^>]*)-->`, 'm');
+const STAMPS_IN_LINE = 5;
+const MAX_DIFF_LINES = 200;
+const MAX_LINE_LENGTH = 400;
 
 export function parse(source: string): Parsed<IntentRecord> {
   const frontmatter = requireFrontmatter(source, 'an intent record');
@@ -36,11 +58,26 @@ export function parse(source: string): Parsed<IntentRecord> {
     .replace(/(?<!\\)<!--[\s\S]*?-->/g, '')
     .replace(/\\([\\#<`~=-])/g, '$1')
     .trim();
-  return { ok: true, value: { ...record.value, rationale } };
+  const stamps = STAMPS.exec(frontmatter.value.body)?.[1]?.match(/\w+/g) ?? [];
+  return { ok: true, value: { ...record.value, rationale, stamps } };
+}
+
+function formatEvidence({ heading, place, text, diff }: Evidence): string {
+  return paragraphs(
+    `### ${markdownText(heading)}`,
+    `${markdownCode(place)}: ${markdownText(text)}`,
+    diff.length > 0 && markdownFence(firstLines(diff, MAX_DIFF_LINES, MAX_LINE_LENGTH), 'diff'),
+  );
+}
+
+function formatStamps(stamps: readonly string[]): string {
+  const rows = inGroups(stamps, STAMPS_IN_LINE, () => 1).map((row) => row.join(' '));
+  return [`<!-- ${STAMPS_LEAD}`, ...rows, '-->'].join('\n');
 }
 
 export function formatIntent(
   record: Partial<IntentRecord> & { readonly id: string; readonly rationale: string },
+  evidence: readonly Evidence[] = [],
 ): string {
   // The rationale is the user's text: it must open no heading, fence, tag or conflict marker.
   const rationale = record.rationale
@@ -60,7 +97,12 @@ export function formatIntent(
     '',
     '## Rationale',
     '',
-    rationale,
+    paragraphs(
+      rationale,
+      evidence.length > 0 && '## Evidence',
+      ...evidence.map(formatEvidence),
+      !!record.stamps?.length && formatStamps(record.stamps),
+    ),
     '',
   ].join('\n');
 }

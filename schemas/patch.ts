@@ -17,6 +17,23 @@ export function lineDiff(before: string[], after: string[]): string[] {
   );
 }
 
+/** Every line of both texts, marked `- `, `+ ` or with two spaces. A line that was only indented anew is not marked. */
+export function markedLines(before: readonly string[], after: readonly string[]): string[] {
+  const [old, now] = [before, after].map((lines) => lines.map((line) => line.trim())) as [string[], string[]];
+  const edits = diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? [
+    { removed: true, added: false, value: old },
+    { removed: false, added: true, value: now },
+  ];
+  let [left, right] = [0, 0];
+  return edits.flatMap(({ added, removed, value }) =>
+    value.map(() => {
+      if (removed) return `- ${before[left++]}`;
+      if (!added) left++;
+      return `${added ? '+' : ' '} ${after[right++]}`;
+    }),
+  );
+}
+
 /** The hunks of a unified diff. */
 export function formatHunks(before: string, after: string): string {
   const [old, current] = [withLineFeeds(before), withLineFeeds(after)];

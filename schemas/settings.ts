@@ -43,6 +43,7 @@ export const settingsSchema = z.object({
   directories: z.optional(z.record(z.string(), oneOf(['source', 'exclude']))),
   outside: z.optional(z.record(z.string(), text)),
   gates: section(gates),
+  intent: section({ signers: words }),
   artifacts: section({ commit: oneOf(['auto', 'manual']) }),
   security: section({ exclude: listOf(text) }),
   doctrine: section({ base: listOf(text), mission: text, threshold: z.number().check(z.gte(0), z.lte(1)) }),

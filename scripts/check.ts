@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { TrothError } from '../lib/base/errors.ts';
 import { lines, table } from '../lib/base/output/words.ts';
 import { amendOf } from '../lib/flows/hooks/amending.ts';
@@ -31,6 +32,7 @@ export default singleVerb({
       output: 'file of test times',
       help: 'write how long each test file last took here',
     },
+    summary: { type: 'file', value: 'FILE', help: 'also add the Markdown summary to the end of this file' },
     explain: { type: 'flag', help: 'say why each accepted behavior and each test file ran or did not' },
     files: {
       type: 'texts',
@@ -57,6 +59,7 @@ export default singleVerb({
     if (saved) await saveTimes(project, change, saved);
     const changes = await changesJson(result.gates.intent);
     const formats = ciFormats(project, change, result);
+    if (input.summary) appendFileSync(input.summary, `${await formats.markdown?.()}\n`);
     const gate = result.gates.behaviors;
     const behaviors = [...(gate?.observations ?? [])].map(([behavior, { verdict, reused = false }]) => ({
       id: behavior.id,

@@ -1,34 +1,75 @@
-import { sortedUnique } from '../lib/base/collections.ts';
 import { TrothError } from '../lib/base/errors.ts';
-import { didYouMean } from '../lib/base/output/closest.ts';
-import { lines, oneLine, sample, shellWord, table } from '../lib/base/output/words.ts';
-import { intentGate } from '../lib/gates/intent.ts';
-import { loosenableSettings, looseningGate } from '../lib/gates/loosening.ts';
-import { isPlace, namesOfChanges, namesOfTest } from '../lib/gates/record-draft.ts';
-import { hasRationale, readIntents, writeIntent } from '../lib/records/intents.ts';
-import { cleanIds, loadSpecs, requireBehavior } from '../lib/records/specs.ts';
-import { openChange } from '../lib/repo/change.ts';
+import { redacted } from '../lib/base/output/redaction.ts';
+import { count, lines, oneLine, sample, shellWord, table } from '../lib/base/output/words.ts';
+import { declare, findPending, subjectsOf } from '../lib/flows/intent/declare.ts';
+import { type Intent, readIntents } from '../lib/records/intents.ts';
+import { requireRationale } from '../lib/records/rationale.ts';
+import { cleanIds } from '../lib/records/specs.ts';
 import { describeProblems } from '../lib/repo/derive.ts';
-import type { Project } from '../lib/repo/project.ts';
+import { requireRepository } from '../lib/repo/project.ts';
 import { type Command, DATE_OPTION, verb } from './support/cli/command.ts';
+import { say } from './support/cli/print.ts';
 import { runIfStarted } from './support/run-script.ts';
 
-async function requireSettings(project: Project, typed: readonly string[]): Promise<string[]> {
-  const keys = typed.flatMap((word) => word.split(/[\s,]+/)).filter(Boolean);
-  const known = keys.length > 0 ? await loosenableSettings(project) : [];
-  const unknown = keys.find((key) => !known.includes(key));
-  if (unknown === undefined) return keys;
-  throw new TrothError(
-    `${unknown} is no setting that loosens a gate${didYouMean(unknown, known)}`,
-    `Name one of: ${known.join(', ')}`,
+const CHANGE = {
+  base: { type: 'text', value: 'REV', help: 'look for changed guarantees since this revision (default: HEAD)' },
+  staged: { type: 'flag', help: 'look at the index rather than the work tree' },
+} as const;
+
+const RECORD = {
+  approver: { type: 'text', value: 'NAME', help: 'who agreed to it; reviewers are shown this as a claim' },
+  date: DATE_OPTION,
+} as const;
+
+function describeWritten(intents: readonly Intent[]): string {
+  return lines(
+    intents.map(
+      ({ id, settings, behaviors, tests }) =>
+        `${id} declares a change to ${sample([...settings, ...behaviors, ...tests], 10)}.`,
+    ),
+    intents.length > 0 &&
+      `Commit ${intents.length > 1 ? 'them' : 'it'} with the change:  git add ${intents.map(({ file }) => shellWord(file)).join(' ')}`,
   );
 }
 
 export default {
   summary: 'Declare a deliberate change to a test or an accepted behavior, or a looser gate',
+  fallback: 'walk',
   verbs: {
+    walk: verb({
+      summary: 'In a terminal, go through the changes that need a record: declare each, or see how to restore it',
+      example: 'troth intent',
+      writes: true,
+      options: { ...CHANGE, ...RECORD },
+      async run(project, { approver, date, ...request }, io) {
+        const { ask } = io;
+        if (!ask)
+          throw new TrothError(
+            'nobody is at a terminal to go through the changes',
+            'troth intent new --changed --rationale "…"',
+          );
+        requireRepository(project);
+        const pending = await findPending(project, request);
+        const { walk } = await import('../lib/flows/intent/walk.ts');
+        const { declared, left } = await walk(project, pending, { ask, show: (text) => say(io, 'stderr', text) });
+        const written = [];
+        for (const [rationale, subjects] of declared)
+          written.push(await declare(project, pending, { ...subjects, rationale, approver, date }));
+        const intents = written.map(({ intent }) => intent);
+        return {
+          data: { intents, left },
+          text: lines(
+            intents.length > 0 && describeWritten(intents),
+            left > 0 && `${count(left, 'change still needs', 'changes still need')} a record, or putting back.`,
+            left + intents.length === 0 && 'Nothing needs a record.',
+          ),
+          warnings: written.flatMap(({ warnings }) => warnings),
+          exit: left > 0 ? 1 : 0,
+        };
+      },
+    }),
     new: verb({
-      summary: 'Write a record that lets these guarantees change in the same commit',
+      summary: 'Write a record, with each verdict and diff, that allows exactly this change to these guarantees',
       example:
         'troth intent new --behavior BEH-003 --rationale "Unknown emails get 200, so that accounts cannot be listed"',
       writes: true,
@@ -41,49 +82,64 @@ export default {
         },
         setting: { type: 'texts', value: 'KEY', help: 'the settings that loosen a gate, such as gates.intent' },
         changed: { type: 'flag', help: 'name every behavior, test and setting that needs a record now' },
-        base: { type: 'text', value: 'REV', help: 'look for changed guarantees since this revision (default: HEAD)' },
+        ...CHANGE,
         rationale: { type: 'text', value: 'TEXT', required: true, help: 'why the guarantee changes' },
-        approver: { type: 'text', value: 'NAME', help: 'who agreed to it' },
-        date: DATE_OPTION,
+        ...RECORD,
       },
-      async run(project, { behavior, test, setting, changed, base, rationale, approver, date }) {
-        if (!hasRationale({ rationale })) throw new TrothError('--rationale must say why the guarantee changes');
-        const change = project.repository || changed ? await openChange(project, { base }) : undefined;
-        const snapshot = change?.head ?? (await project.workTree());
-        const needsGate = changed || base !== undefined || test.some(isPlace);
-        const judged = change && needsGate ? await project.aside(() => intentGate(project, change)) : undefined;
-        const open = (judged?.changes ?? []).filter((each) => !judged?.declared.has(each.behavior.id));
-        const names = changed ? [namesOfChanges(open, open, snapshot)] : [];
-        for (const word of test)
-          names.push(await namesOfTest(project, word, [snapshot, change?.base ?? snapshot], open));
-        const tests = sortedUnique(names.flatMap((each) => each.tests));
-        // A behavior that this change removes is known only to the base, or to the commit that accepted it.
-        const known = [
-          ...(await loadSpecs(project, snapshot)).behaviors,
-          ...(await loadSpecs(project, change?.base ?? snapshot)).behaviors,
-          ...(judged?.changes ?? []).map((each) => each.behavior),
-        ];
-        const needed = names.flatMap((each) => each.behaviors);
-        const behaviors = cleanIds([...behavior, ...needed]).map((id) => requireBehavior(known, id).id);
-        const loosened = change && changed ? (await looseningGate(project, change)).loosened : [];
-        const settings = sortedUnique([
-          ...(await requireSettings(project, setting)),
-          ...loosened.flatMap((each) => (each.record ? [] : each.setting)),
-        ]);
-        if (behaviors.length + tests.length + settings.length === 0)
+      async run(project, { behavior, test, setting, changed, base, staged, ...record }) {
+        requireRationale(record.rationale);
+        if (changed) requireRepository(project);
+        const pending = await findPending(project, { base, staged }, changed || behavior.length + test.length > 0);
+        const typed = { behaviors: behavior, tests: test, settings: setting };
+        const subjects = await subjectsOf(project, pending, typed, changed);
+        if (Object.values(subjects).flat().length === 0)
           throw new TrothError(
             changed
               ? 'no changed guarantee lacks a record'
               : 'name a behavior with --behavior, a test with --test or a setting with --setting, or give --changed',
             'troth verify-intent',
           );
-        const intent = await writeIntent(project, snapshot, { behaviors, tests, settings, rationale, approver, date });
+        const { intent, warnings } = await declare(project, pending, { ...subjects, ...record });
+        return { data: intent, text: describeWritten([intent]), warnings };
+      },
+    }),
+    approve: verb({
+      summary: 'Sign records with an SSH key, where the settings list signers',
+      example: 'troth intent approve INTENT-004',
+      writes: true,
+      options: {
+        ids: {
+          type: 'texts',
+          positional: true,
+          value: 'ID',
+          help: 'the records to sign (default: each that the branch adds, and that lacks a signature)',
+        },
+        key: {
+          type: 'file',
+          value: 'FILE',
+          help: "the private key, or the public one of a key in your agent (default: git's user.signingkey)",
+        },
+        base: { type: 'text', value: 'REV', help: 'show what has changed since this revision (default: the trunk)' },
+      },
+      async run(project, { ids, key, base }, io) {
+        const { approve, findRequests } = await import('../lib/flows/intent/approve.ts');
+        const approving = await findRequests(project, cleanIds(ids), base);
+        const approved = [];
+        for (const { record, text } of approving.requests) {
+          say(io, 'stderr', `${await redacted(project.schemas, text)}\n`);
+          if ((await io.confirm?.(`Approve ${record.id}?`)) !== false)
+            approved.push(approve(project, approving, record, key));
+        }
+        const files = approved.map(({ file }) => shellWord(file)).join(' ');
         return {
-          data: intent,
+          data: { approved },
           text: lines(
-            `${intent.id} declares a change to ${sample([...settings, ...behaviors, ...tests], 10)}.`,
-            `Commit it with the change:  git add ${shellWord(intent.file)}`,
+            approved.map(({ id, signer }) => `${id} is signed by ${signer}.`),
+            approved.length > 0 && `Commit that:  git add ${files}`,
+            approved.length === 0 &&
+              (approving.requests.length > 0 ? 'Nothing was signed.' : 'No record waits for a signature.'),
           ),
+          exit: approved.length < approving.requests.length ? 1 : 0,
         };
       },
     }),

@@ -45,7 +45,11 @@ export default singleVerb({
     const change = await openChange(project, { ...input, base });
     const settings = await looseningGate(project, change);
     const intent = await project.aside(() => intentGate(project, change));
-    const judgment = { ...intent, findings: [...settings.findings, ...intent.findings] };
+    const judgment = {
+      ...intent,
+      findings: [...settings.findings, ...intent.findings],
+      notes: [...settings.notes, ...intent.notes],
+    };
     const advanced = input.advance && (forced || judgment.findings.length === 0);
     if (advanced)
       writeProjectFile(
@@ -56,6 +60,8 @@ export default singleVerb({
         }),
       );
     const edited = judgment.changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? [] : behavior.id));
+    const isAuthorized = (id: string): boolean =>
+      judgment.declared.has(id) && !judgment.findings.some(({ file }) => file === judgment.declared.get(id)?.file);
     return gateResult(
       judgment,
       [
@@ -69,8 +75,8 @@ export default singleVerb({
         changes: await changesJson(intent),
         edited_accepted: edited,
         records_in_change: judgment.records.map((record) => record.id),
-        authorized: edited.filter((id) => judgment.declared.has(id)),
-        unauthorized: edited.filter((id) => !judgment.declared.has(id)),
+        authorized: edited.filter(isAuthorized),
+        unauthorized: edited.filter((id) => !isAuthorized(id)),
         loosened: loosenedJson(settings),
         advanced,
       },

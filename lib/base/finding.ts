@@ -50,7 +50,15 @@ export function toReport({ findings, notes, summary }: Judgment): GateReport {
     : findings.length > 0
       ? 'unverified'
       : 'pass';
-  return { status, findings, notes: [...new Set(notes)], ...(summary && { summary }) };
+  // Two gates may ask for the approval of one record.
+  const isRepeat = ({ rule, file }: Finding, at: number): boolean =>
+    rule === 'intent-unapproved' && findings.findIndex((each) => each.rule === rule && each.file === file) < at;
+  return {
+    status,
+    findings: findings.filter((each, at) => !isRepeat(each, at)),
+    notes: [...new Set(notes)],
+    ...(summary && { summary }),
+  };
 }
 
 export const EXIT_CODES = { pass: 0, blocked: 1, unverified: 2 } as const;

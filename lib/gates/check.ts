@@ -77,7 +77,7 @@ export async function check(project: Project, change: Change, options: CheckOpti
   const strictness = await strictnessFinder(project, change);
   const settings = await looseningGate(project, options.amended ?? change);
   const findings = [...settings.findings];
-  const notes = [...(await readSettings(project, change.head)).warnings];
+  const notes = [...(await readSettings(project, change.head)).warnings, ...settings.notes];
   const gates: Record<string, Judgment> = { settings };
   const isAsked = (name: keyof GateSettings): boolean => !options.only || [options.only].flat().includes(name);
   const runTests =

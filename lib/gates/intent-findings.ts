@@ -83,7 +83,7 @@ export async function undeclaredFindings(
   const causes = groupBy(told, ({ change: each, detail, outdated }) =>
     JSON.stringify([
       each.file,
-      outdated?.id,
+      outdated?.record.id,
       isFileGone(each, head.files) || [each.line, detail?.length ? detail : each.message],
     ]),
   );
@@ -91,16 +91,14 @@ export async function undeclaredFindings(
   const findings = [...causes].flatMap(([key, group]) => {
     const changes = group.map((each) => each.change);
     const shared = namesFor(changes, all, change);
-    const needsBase = (names: string): boolean =>
-      names.includes('--test ') || changes.some(({ rule }) => rule === 'behavior-removed');
     const tests = changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? locatorOf(behavior) : []));
     return group.flatMap(({ change: each, outdated, detail }): Finding[] => {
       const { behavior, rule, verdict, evidence, file, line } = each;
       const isTest = isUnspecified(behavior);
       if (isTest && behavior.id !== tests[0]) return [];
-      const why = outdated
-        ? `${outdated.id} was committed with another version of it`
-        : 'no new intent record names it';
+      const why = outdated ? `${outdated.record.id} ${outdated.why}` : 'no new intent record names it';
+      // The record may have been written for a work tree that was only partly staged.
+      const staged = outdated && head.kind === 'index' ? ' --staged' : '';
       const message = isFileGone(each, head.files) && isTest ? 'its file was deleted' : each.message;
       return [
         {
@@ -116,7 +114,7 @@ export async function undeclaredFindings(
           line,
           message: `${message}, and ${why}`,
           detail,
-          fix: `If you meant it:  troth intent new ${shared}${needsBase(shared) ? since : ''} --rationale "…"`,
+          fix: `If you meant it:  troth intent new ${shared}${since}${staged} --rationale "…"`,
         },
       ];
     });

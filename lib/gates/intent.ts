@@ -18,6 +18,8 @@ export interface IntentJudgment extends Judgment {
   /** The new records, and the one that covers each changed guarantee that has one. */
   readonly records: readonly Intent[];
   readonly declared: ReadonlyMap<string, Intent>;
+  /** Behind those. A test that a spec took in within the range has two. */
+  readonly declarations: readonly Declaration[];
 }
 
 export interface IntentOptions {
@@ -27,7 +29,15 @@ export interface IntentOptions {
   readonly runTests?: (() => Promise<unknown>) | undefined;
 }
 
-const NOTHING: IntentJudgment = { findings: [], notes: [], changes: [], free: [], records: [], declared: new Map() };
+const NOTHING: IntentJudgment = {
+  findings: [],
+  notes: [],
+  changes: [],
+  free: [],
+  records: [],
+  declared: new Map(),
+  declarations: [],
+};
 
 async function replayed(
   project: Project,
@@ -53,11 +63,11 @@ async function declare(
 
 /** A guarantee that began within a range is judged from that commit on, as the hook judged the commits after it. */
 async function lateDeclarations(project: Project, range: Change, judge: Judge | undefined): Promise<Declaration[]> {
-  const { head, tip } = range;
+  const { head, tip, target } = range;
   const { lateGuarantees, withPublishedEdits } = await import('../guarantees/late.ts');
   const declarations: Declaration[] = [];
   for await (const { start, behaviors } of lateGuarantees(project, range)) {
-    const since = changeBetween(start, head, { tip });
+    const since = changeBetween(start, head, { tip, target });
     let read = await readChange(project, since, behaviors);
     for (const published of [range.base, ...range.merging]) {
       const merged = read.changes.length > 0 ? withPublishedEdits(project, start, published) : start;
@@ -114,6 +124,9 @@ export async function intentGate(
   const blocked = undeclared.length > 0 ? await (await wording()).undeclaredFindings(change, undeclared) : NOTHING;
   const free = judged.free.filter(({ behavior }) => !byId.has(behavior.id));
   const { records, problems } = await newIntents(project, change);
+  const backers = all.flatMap((each) => (each.record ? each.backers : []));
+  const approvals =
+    backers.length > 0 ? await (await import('./approvals.ts')).approvalsOf(project, change, backers) : NOTHING;
   const isKnown = (id: string): boolean =>
     declared.has(id) || [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
   return {
@@ -121,11 +134,13 @@ export async function intentGate(
     free,
     records,
     declared,
+    declarations: all,
     summary: free.length > 0 ? (await wording()).describeFree(free) : undefined,
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
       ...blocked.findings,
+      ...approvals.findings,
       ...judged.findings,
     ],
     notes: [
@@ -136,12 +151,13 @@ export async function intentGate(
       ),
       ...records
         .filter((record) => !hasRationale(record))
-        .map(({ file }) => `${file} has nothing under "## Rationale", so it declares nothing`),
+        .map(({ file }) => `${file} gives no reason under "## Rationale", so it declares nothing`),
       ...records.flatMap(({ file, behaviors }) =>
         behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
       ...sharedNumbers(change),
       ...blocked.notes,
+      ...approvals.notes,
     ],
   };
 }

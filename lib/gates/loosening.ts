@@ -1,6 +1,8 @@
 import type { Settings } from '../../schemas/settings.ts';
-import type { Judgment } from '../base/finding.ts';
+import { type Judgment, unreadable } from '../base/finding.ts';
 import { hasRationale, type Intent, newIntents, snapshotAtRecord } from '../records/intents.ts';
+import { readSigners, type Signers } from '../records/signers.ts';
+import { stampOf } from '../records/stamps.ts';
 import type { Change } from '../repo/change.ts';
 import { readRecords } from '../repo/derive.ts';
 import { askGit, git } from '../repo/git/git.ts';
@@ -10,12 +12,15 @@ import { type Project, requireRepository } from '../repo/project.ts';
 import { adoptionIn, isGoverned } from '../repo/range.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { approvalsOf, signersFor } from './approvals.ts';
 
 /** One way in which later settings make a gate check less than earlier ones. */
 interface Step {
   readonly setting: string;
   /** The pattern or layer concerned, where the setting is a list. */
   readonly item?: string;
+  /** Else, what it is now. */
+  readonly value?: unknown;
   readonly message: string;
 }
 
@@ -23,12 +28,15 @@ export interface Loosening {
   readonly setting: string;
   readonly message: string;
   readonly record: Intent | undefined;
+  /** What binds a record to it. */
+  readonly stamp: string;
 }
 
 export interface LooseningJudgment extends Judgment {
   readonly loosened: readonly Loosening[];
 }
 
+const SIGNERS = 'intent.signers';
 const LEVELS = ['off', 'warn', 'block'];
 
 type List = readonly string[] | undefined;
@@ -73,7 +81,14 @@ function guardSteps({ tests: before }: Settings, { tests: after }: Settings): St
   if (!to || from?.length === 0 || (/^\*\*?$/.test(to.at(-1) ?? '') && !to.some(isNegated))) return [];
   if (from && widening(to, from).length === 0) return [];
   const message = `tests.guard went from ${from ? JSON.stringify(from) : 'every test'} to ${JSON.stringify(to)}`;
-  return [{ setting: 'tests.guard', message }];
+  return [{ setting: 'tests.guard', value: to, message }];
+}
+
+/** The first signers take nothing away. After them, each new one does, and so does losing the last. */
+function signerSteps({ lines: before }: Signers, { lines: after }: Signers): Step[] {
+  if (before.length === 0) return [];
+  if (after.length === 0) return [{ setting: SIGNERS, message: `${SIGNERS} lost every signer` }];
+  return absentFrom(before, after).map((item) => ({ setting: SIGNERS, item, message: `${SIGNERS} gained "${item}"` }));
 }
 
 function stepsBetween(before: Settings, after: Settings): Step[] {
@@ -81,7 +96,7 @@ function stepsBetween(before: Settings, after: Settings): Step[] {
   const levels = names.flatMap((name) => {
     const [from, to] = [before.gates?.[name] ?? 'block', after.gates?.[name] ?? 'block'];
     const message = `gates.${name} went from "${from}" to "${to}"`;
-    return LEVELS.indexOf(to) < LEVELS.indexOf(from) ? [{ setting: `gates.${name}`, message }] : [];
+    return LEVELS.indexOf(to) < LEVELS.indexOf(from) ? [{ setting: `gates.${name}`, value: to, message }] : [];
   });
   const lists = Object.entries(LISTS).flatMap(([setting, { of, loosenedBy }]) =>
     loosenedBy(of(before), of(after)).map((item) => {
@@ -108,13 +123,20 @@ const NONE: LooseningJudgment = { findings: [], notes: [], loosened: [] };
 /** Settings that make any gate check less need a new record that names them. No setting turns this off. */
 export async function looseningGate(project: Project, change: Change): Promise<LooseningJudgment> {
   const { base, head, merging, tip } = change;
-  if (!change.paths.has(SETTINGS_FILE) && !tip) return NONE;
+  const signers = await readSigners(project, head);
+  const isEdited = [SETTINGS_FILE, ...signers.files].some((path) => change.paths.has(path));
+  if (!isEdited && !tip) return NONE;
+  // With no signer that can be read, no signature would be asked for.
+  const unread = isEdited ? signers.problems.map((problem) => unreadable('intent', 'signers-unreadable', problem)) : [];
   // The settings with which a project takes up troth loosen nothing.
   const first = isGoverned(base) ? base : adoptionIn(project, change);
   const start = first && (await lastReadable(project, first));
-  if (!start) return NONE;
-  const between = async (before: Snapshot, after: Snapshot): Promise<Step[]> =>
-    stepsBetween(await readSettingsOrNone(project, before), await readSettingsOrNone(project, after));
+  if (!start) return { ...NONE, findings: unread };
+  const between = async (before: Snapshot, after: Snapshot): Promise<Step[]> => [
+    ...stepsBetween(await readSettingsOrNone(project, before), await readSettingsOrNone(project, after)),
+    ...signerSteps(await readSigners(project, before), await readSigners(project, after)),
+  ];
+  const stampFor = ({ setting, item, value }: Step): string => stampOf('setting', setting, item ?? value);
   const standsIn = async (snapshot: Snapshot, { setting, item }: Step): Promise<boolean> =>
     !(await between(snapshot, head)).some((later) => later.setting === setting && later.item === item);
 
@@ -130,15 +152,28 @@ export async function looseningGate(project: Project, change: Change): Promise<L
 
   async function recordFor(step: Step): Promise<Intent | undefined> {
     const { records } = await newIntents(project, change);
-    for (const record of records.filter((each) => hasRationale(each) && each.settings.includes(step.setting)))
-      if (await standsIn(snapshotAtRecord(project, change, record), step)) return record;
+    const needsStamp = (await signersFor(project, change)).length > 0;
+    for (const record of records.filter((each) => hasRationale(each) && each.settings.includes(step.setting))) {
+      const snapshot = snapshotAtRecord(project, change, record);
+      const [then = step] = (await between(start as Snapshot, snapshot)).filter(
+        ({ setting, item }) => setting === step.setting && item === step.item,
+      );
+      const isBound = record.stamps.length > 0 ? record.stamps.includes(stampFor(then)) : !needsStamp;
+      if (isBound && (await standsIn(snapshot, step))) return record;
+    }
     return undefined;
   }
 
   const loosened: Loosening[] = [];
   for (const step of await between(start, head))
     if (merging.length === 0 || !(await isMergedIn(step)))
-      loosened.push({ setting: step.setting, message: step.message, record: await recordFor(step) });
+      loosened.push({
+        setting: step.setting,
+        message: step.message,
+        record: await recordFor(step),
+        stamp: stampFor(step),
+      });
+  const since = tip && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
   const findings = loosened
     .filter(({ record }) => !record)
     .map(({ setting, message }) => ({
@@ -146,9 +181,14 @@ export async function looseningGate(project: Project, change: Change): Promise<L
       rule: 'gate-loosened',
       file: SETTINGS_FILE,
       message: `${message}, which loosens a gate, and no new intent record covers that`,
-      fix: `If you meant it:  troth intent new --setting ${setting} --rationale "…"`,
+      fix: `If you meant it:  troth intent new --setting ${setting}${since} --rationale "…"`,
     }));
-  return { findings, notes: [], loosened };
+  const approvals = await approvalsOf(
+    project,
+    change,
+    loosened.flatMap(({ record }) => record ?? []),
+  );
+  return { findings: [...unread, ...findings, ...approvals.findings], notes: approvals.notes, loosened };
 }
 
 export function describeLoosened({ loosened }: LooseningJudgment): string[] {
@@ -166,5 +206,5 @@ export function loosenedJson(judgment: LooseningJudgment | undefined): object[] 
 /** The settings that a record can name. */
 export async function loosenableSettings(project: Project): Promise<string[]> {
   const { GATE_SETTINGS } = await project.schemas.settings();
-  return [...GATE_SETTINGS.map((name) => `gates.${name}`), ...Object.keys(LISTS), 'tests.guard'];
+  return [...GATE_SETTINGS.map((name) => `gates.${name}`), ...Object.keys(LISTS), 'tests.guard', SIGNERS];
 }

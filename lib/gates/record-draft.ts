@@ -17,7 +17,7 @@ export interface Names {
 }
 
 /** Whether a word of `--test` is the `file:line` of a finding, which only the gate can turn into tests. */
-export const isPlace = (word: string): boolean => /:\d+$/.test(word) && parseLocator(word).fragment === undefined;
+const isPlace = (word: string): boolean => /:\d+$/.test(word) && parseLocator(word).fragment === undefined;
 
 /** Names some of the changes that lack a record, and none of the rest. */
 export function namesOfChanges(

@@ -28,6 +28,17 @@ export function coveredBy<T extends Named>(name: string, changes: readonly T[]):
   return tails.length === 1 ? tails : [];
 }
 
+/** The ids of what a record names. A behavior also stands for its test, where that is judged as one with no spec. */
+export function namedIds(
+  { behaviors, tests }: { readonly behaviors: readonly string[]; readonly tests: readonly string[] },
+  specified: readonly Behavior[],
+  ...unspecified: readonly (readonly Named[])[]
+): Set<string> {
+  const linked = specified.flatMap(({ id, locator }) => (locator && behaviors.includes(id) ? locator : []));
+  const covered = [...tests, ...linked].flatMap((name) => unspecified.flatMap((some) => coveredBy(name, some)));
+  return new Set([...behaviors, ...covered.map(({ behavior }) => behavior.id)]);
+}
+
 export const isFileGone = ({ rule, file }: GuaranteeChange, files: ReadonlyMap<string, unknown>): boolean =>
   rule === 'test-removed' && !files.has(file);
 

@@ -4,7 +4,7 @@ import { isRunnable } from '../records/manual.ts';
 import { type Behavior, isUnspecified } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { diffOf } from './compare.ts';
+import { diffOf, type Excerpt, excerptsOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import { type Heir, heirFinder } from './heirs.ts';
 import type { GuardedPart } from './part.ts';
@@ -41,7 +41,12 @@ export interface GuaranteeChange {
   readonly message: string;
   readonly file: string;
   readonly line?: number | undefined;
+  /** The changed lines alone. */
   readonly lines?: () => Promise<string[]>;
+  /** The guarded text that was edited or removed, whole. */
+  readonly excerpts?: (() => { readonly before: Excerpt[]; readonly after: Excerpt[] }) | undefined;
+  /** Files outside its guarded text, such as a runner's config, whose edit gave the verdict. `lines` are then theirs. */
+  readonly causes?: readonly string[] | undefined;
 }
 
 /** An edit to one test that reading could not settle, and that mutants may. */
@@ -95,7 +100,10 @@ async function textChange(
   if (isGone || release) {
     const { file, line } = place;
     const cause = isGone || !release ? 'its test was removed or renamed beyond recognition' : release;
-    return { behavior, rule: isGone ? 'test-removed' : 'test-left-out', ...because('removed', cause), file, line };
+    const tested = old.parts.filter(({ what }) => what === place.what);
+    const excerpts = isGone ? () => ({ before: excerptsOf(before.code.snapshot, tested), after: [] }) : undefined;
+    const rule = isGone ? 'test-removed' : 'test-left-out';
+    return { behavior, rule, ...because('removed', cause), file, line, excerpts };
   }
   const reading =
     old.calls?.length === latest.calls?.length
@@ -126,6 +134,10 @@ async function textChange(
     file: lead.file,
     line: lead.line,
     lines: () => diffOf({ before: before.code, after: after.code }, reading.before, reading.after),
+    excerpts: () => ({
+      before: excerptsOf(before.code.snapshot, reading.before),
+      after: excerptsOf(after.code.snapshot, reading.after),
+    }),
   };
 }
 

@@ -10,7 +10,7 @@ export interface Difference {
 }
 
 /** Equal for parts that are the same without any doubt. */
-function keyOf({ digest, targets = [], pointers = [] }: GuardedPart): string {
+export function keyOf({ digest, targets = [], pointers = [] }: GuardedPart): string {
   return targets.length + pointers.length === 0
     ? digest
     : [digest, ...targets.map(({ to }) => to), ...pointers].join('\0');
@@ -28,7 +28,7 @@ function lacking(parts: readonly GuardedPart[], others: readonly GuardedPart[]):
 }
 
 /** Only the files whose bytes differ are read. */
-const byContent = (parts: readonly GuardedPart[]): Promise<GuardedPart[]> =>
+export const byContent = (parts: readonly GuardedPart[]): Promise<GuardedPart[]> =>
   Promise.all(parts.map(async (part) => (part.content ? { ...part, digest: await part.content() } : part)));
 
 export async function differenceOf(
@@ -55,16 +55,45 @@ function textOf(snapshot: Snapshot, file: string): string {
   return bytes ? decode(bytes) : '';
 }
 
+function linesIn(snapshot: Snapshot, file: string): string[] {
+  const files = linesByFile(undefined, snapshot);
+  if (!files.has(file)) files.set(file, textOf(snapshot, file).split('\n'));
+  return files.get(file) as string[];
+}
+
 /** The text of some parts, a line at a time and without indentation. */
 export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
-  const files = linesByFile(undefined, snapshot);
   const places = new Map(parts.map((part) => [`${part.file}:${part.line}:${part.endLine}`, part]));
   return [...places.values()].flatMap(({ file, line, endLine }) => {
-    const lines = files.get(file) ?? textOf(snapshot, file).split('\n');
-    files.set(file, lines);
-    const text = lines.slice(line - 1, endLine).map((each) => each.trim());
+    const text = linesIn(snapshot, file)
+      .slice(line - 1, endLine)
+      .map((each) => each.trim());
     return text.some((each) => each.includes('\0')) ? [] : text.filter(Boolean);
   });
+}
+
+/** Some lines of a file, as they stand. */
+export interface Excerpt {
+  readonly file: string;
+  readonly line: number;
+  readonly lines: readonly string[];
+}
+
+/** The text of some parts, in the order of their files. A part that lies within another is given once. */
+export function excerptsOf(snapshot: Snapshot, parts: readonly GuardedPart[]): Excerpt[] {
+  const excerpts: Excerpt[] = [];
+  for (const [file, group] of groupBy(parts, (part) => part.file)) {
+    const all = linesIn(snapshot, file);
+    let done = 0;
+    for (const { line, endLine } of group.toSorted((a, b) => a.line - b.line || b.endLine - a.endLine)) {
+      const start = Math.max(line - 1, done);
+      const lines = all.slice(start, endLine).map((each) => each.trimEnd());
+      if (lines.some(Boolean) && !lines.some((each) => each.includes('\0')))
+        excerpts.push({ file, line: start + 1, lines: lines.slice(0, lines.findLastIndex(Boolean) + 1) });
+      done = Math.max(done, endLine);
+    }
+  }
+  return excerpts;
 }
 
 /** The first step whose sequence the earlier parts do not have. */

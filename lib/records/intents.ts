@@ -1,7 +1,8 @@
-import type { IntentRecord } from '../../schemas/intent.ts';
-import { groupBy } from '../base/collections.ts';
+import type { Evidence, IntentRecord } from '../../schemas/intent.ts';
+import { groupBy, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import type { FileProblem } from '../base/finding.ts';
+import { redacted } from '../base/output/redaction.ts';
 import { isMarkdown, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
 import { writeProjectFile } from '../repo/atomic-write.ts';
 import type { Change } from '../repo/change.ts';
@@ -11,6 +12,7 @@ import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
 import { filesUnder, type Snapshot } from '../repo/snapshot.ts';
 import { idAllocator, slugify } from './ids.ts';
+import { saysWhy } from './rationale.ts';
 
 const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
 export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
@@ -28,9 +30,9 @@ function isIntentFile(path: string): boolean {
   return path.startsWith(`${INTENTS_FOLDER}/`) && isMarkdown(path) && NAME.test(nameOf(path));
 }
 
-/** A placeholder such as the "…" of a suggested command is no rationale. */
-export function hasRationale({ rationale }: Pick<Intent, 'rationale'>): boolean {
-  return /[\p{L}\p{N}]/u.test(rationale);
+/** A placeholder such as the "…" of a suggested command is no rationale. A record with stamps is held to more. */
+export function hasRationale({ rationale, stamps }: Intent): boolean {
+  return stamps.length > 0 ? saysWhy(rationale) : /[\p{L}\p{N}]/u.test(rationale);
 }
 
 export async function readIntents(
@@ -83,12 +85,15 @@ export interface IntentDraft {
   readonly rationale: string;
   readonly approver: string | undefined;
   readonly date: string;
+  readonly evidence?: readonly Evidence[];
+  readonly stamps?: readonly string[];
 }
 
 export async function writeIntent(project: Project, snapshot: Snapshot, draft: IntentDraft): Promise<Intent> {
   const id = idAllocator('INTENT', filesUnder(snapshot, INTENTS_FOLDER).map(nameOf))();
-  const record = { ...draft, tests: draft.tests ?? [], settings: draft.settings ?? [], id };
-  const content = (await project.schemas.intent()).formatIntent(record);
+  const { evidence = [], tests = [], settings = [], stamps = [], ...rest } = draft;
+  const record = { ...rest, tests, settings, stamps: sortedUnique(stamps), id };
+  const content = (await project.schemas.intent()).formatIntent(record, await redacted(project.schemas, evidence));
   // Two branches may pick one number. With the content in the name, git never sees them as one file.
   const file = `${INTENTS_FOLDER}/${[id, slugify(draft.rationale, 40), digest(content).slice(0, 4)].filter(Boolean).join('-')}.md`;
   writeProjectFile(project.root, file, content);

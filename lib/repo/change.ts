@@ -20,6 +20,10 @@ export interface Change {
   readonly atCommit?: boolean | undefined;
   /** Set when the base is the parent of a commit that is being amended. */
   readonly isAmend?: boolean | undefined;
+  /** The commit that was named as the base, of which `base` is the part that the head shares. */
+  readonly target?: string | undefined;
+  /** Set by the pre-push hook: the remote's ref. */
+  readonly pushedTo?: string | undefined;
 }
 
 export interface ChangeRequest {
@@ -31,7 +35,7 @@ export interface ChangeRequest {
 export function changeBetween(
   base: Snapshot,
   head: Snapshot,
-  history: Partial<Pick<Change, 'merging' | 'tip'>> = {},
+  history: Partial<Pick<Change, 'merging' | 'tip' | 'target' | 'pushedTo'>> = {},
 ): Change {
   const added: string[] = [];
   const deleted: string[] = [];
@@ -47,6 +51,7 @@ export function changeBetween(
   }
   const paths = new Set([...added, ...deleted, ...modified].sort());
   return {
+    ...history,
     base,
     head,
     merging: history.merging ?? [],
@@ -66,7 +71,7 @@ export async function openChange(project: Project, request: ChangeRequest = {}):
   const tip = request.head === undefined ? findCommit(repository, 'HEAD') : requireCommit(repository, request.head);
   const named = request.base === undefined ? undefined : requireCommit(repository, request.base);
   const base = named && tip ? requireMergeBase(repository, named, tip) : (named ?? tip);
-  const history = { tip: base === tip ? undefined : tip };
+  const history = { tip: base === tip ? undefined : tip, target: named };
   if (request.head !== undefined)
     return changeBetween(commitSnapshot(repository, base), commitSnapshot(repository, tip), history);
   const workTree = request.staged ? undefined : await project.workTree();

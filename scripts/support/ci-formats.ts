@@ -25,12 +25,10 @@ export function ciFormats(project: Project, change: Change, result: CheckResult)
         change,
         result.gates.intent?.free.map(({ successor }) => successor?.locator) ?? [],
       );
-      return pullRequestSummary(
-        result,
-        await impactOfChange(project, change),
-        weak,
-        await loadRedactor(project.schemas),
-      );
+      const { reviewOf } = await import('../../lib/flows/report/review.ts');
+      const review = await reviewOf(project, change, result.gates.intent, result.gates.settings?.loosened ?? []);
+      const impact = await impactOfChange(project, change);
+      return pullRequestSummary({ result, review, impact, weak }, await loadRedactor(project.schemas));
     },
   };
 }

@@ -68,7 +68,7 @@ test('tightening, respelling and the settings with which a project starts need n
 test('a record covers the setting that it names, as far as it was loosened then', async () => {
   const repo = project().write({ [FILE]: { 'gates.links': 'warn' } });
   assert.match(
-    (await repo.troth('intent', 'new', '--setting', 'gates.link', '--rationale', 'Why')).stderr,
+    (await repo.troth('intent', 'new', '--setting', 'gates.link', '--rationale', 'Specs are moving')).stderr,
     /"gates.links"/,
   );
   await declare(repo, '--setting', 'gates.rules');

@@ -41,7 +41,7 @@ const weaken = (repo, n) => repo.replace(FILE, `  assert.equal(sum(${n}, 0), ${n
 const strengthen = (repo, n) =>
   repo.replace(FILE, `sum(${n}, 0), ${n});\n`, `sum(${n}, 0), ${n});\n  assert.ok(sum(${n}, 9));\n`);
 const weakenHelper = (repo) => repo.replace(HELPER, '  assert.ok(value > 0);\n', '');
-const declare = (repo, ...names) => repo.json('intent', 'new', ...names, '--rationale', 'Agreed');
+const declare = (repo, ...names) => repo.json('intent', 'new', ...names, '--rationale', 'Prices went up');
 const blocked = async (repo, ...args) =>
   (await repo.json('verify-intent', ...args)).findings.flatMap(({ tests }) => tests);
 
@@ -127,7 +127,7 @@ test('a mistyped test is refused, and nothing is written', async () => {
     ['test/none.test.js', /there is no file/],
     [`${FILE}:3`, /no edit at/],
   ])
-    assert.match((await repo.troth('intent', 'new', '--test', name, '--rationale', 'Agreed')).stderr, message);
+    assert.match((await repo.troth('intent', 'new', '--test', name, '--rationale', 'Prices went up')).stderr, message);
   assert.equal(repo.git('status', '--porcelain'), '');
 });
 
@@ -168,7 +168,7 @@ test('any title stays text in a record, and a key of its own does not spoil an o
     'a.js::\u001b[0m',
     'a.js::b:',
   ];
-  assert.deepEqual(parse(formatIntent({ id: 'INTENT-001', tests, rationale: 'Agreed' })).value.tests, tests);
+  assert.deepEqual(parse(formatIntent({ id: 'INTENT-001', tests, rationale: 'Prices went up' })).value.tests, tests);
   assert.ok(parse('---\nbehaviors: [BEH-001]\ntest: by hand\n---\n').ok);
 });
 

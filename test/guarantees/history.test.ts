@@ -24,7 +24,7 @@ function branched(files) {
 }
 const found = async (repo, ...args) => (await repo.json('check', ...args)).findings.map(({ rule }) => rule);
 const inRange = (repo) => found(repo, '--base', 'main');
-const declare = (repo) => repo.ok('intent', 'new', '--changed', '--rationale', 'Not needed');
+const declare = (repo) => repo.ok('intent', 'new', '--changed', '--rationale', 'Prices went up');
 const SPECIFIED = { [SPEC]: `${specText([`${A}::costs`])}\nWhy it matters.\n` };
 
 test('a range blocks a test that one commit adds and the next guts, until that is declared', async () => {

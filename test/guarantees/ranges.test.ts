@@ -6,7 +6,7 @@ import { createRepo } from '../support/repo.ts';
 
 const [T, SPEC] = ['test/a.test.js', 'knowledge-base/specs/SPEC-001.md'];
 const found = async (repo, command = 'check') => rules(await repo.json(command, '--base', 'main'));
-const declare = (repo) => repo.ok('intent', 'new', '--changed', '--base', 'main', '--rationale', 'Not needed');
+const declare = (repo) => repo.ok('intent', 'new', '--changed', '--base', 'main', '--rationale', 'Prices went up');
 
 /** A branch whose one commit accepts a test. */
 function accepted() {

@@ -52,7 +52,7 @@ test('when many behaviors are blocked, the one command that declares them all is
   assert.match((await repo.troth('verify-intent')).stdout, /all 3: {2}troth intent new --changed --rationale/);
   repo.commit();
   assert.match((await repo.troth('verify-intent', '--base', base)).stdout, new RegExp(`--changed --base ${base} `));
-  await repo.ok('intent', 'new', '--changed', '--base', base, '--rationale', 'Two');
+  await repo.ok('intent', 'new', '--changed', '--base', base, '--rationale', 'Prices went up');
   assert.deepEqual(await verdict(repo, '--base', base), []);
 });
 

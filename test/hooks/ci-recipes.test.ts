@@ -8,7 +8,7 @@ import { assertRefused, clone, quick, redefine, shopFiles, writeScript } from '.
 import { BUNDLE, CHECKOUT, createFolder, createRepo } from '../support/repo.ts';
 
 const page = readFileSync(join(CHECKOUT, 'docs/ci.md'), 'utf8');
-const [github, gitlab] = [...page.matchAll(/^```yaml\n([\s\S]*?)^```/gm)].map(([, text]) => parse(text));
+const [, github, gitlab] = [...page.matchAll(/^```yaml\n([\s\S]*?)^```/gm)].map(([, text]) => parse(text));
 const NPM = { npm_config_offline: 'true', npm_config_audit: 'false', npm_config_update_notifier: 'false' };
 const PASSES = '#!/bin/sh\nexit 0\n';
 

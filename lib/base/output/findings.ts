@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
 import type { Finding, GateReport } from '../finding.ts';
 import { inLine } from './terminal.ts';
-import { clipped, count, fileLine, lines, sample } from './words.ts';
+import { count, fileLine, firstLines, lines, sample } from './words.ts';
 
 const MAX_DETAIL_LINES = 12;
 const MAX_LINE_LENGTH = 200;
@@ -10,8 +10,7 @@ const MAX_NAMED_TESTS = 3;
 
 /** As much of a finding's detail as is worth showing. */
 export function detailLines(detail: readonly string[] = []): string[] {
-  const shown = detail.slice(0, MAX_DETAIL_LINES).map((line) => clipped(line, MAX_LINE_LENGTH));
-  return detail.length > shown.length ? [...shown, `… ${count(detail.length - shown.length, 'more line')}`] : shown;
+  return firstLines(detail, MAX_DETAIL_LINES, MAX_LINE_LENGTH);
 }
 
 /** The behavior or the test that a finding is about. */
@@ -65,7 +64,7 @@ export function causesOf(findings: readonly Finding[]): Cause[] {
 const indented = (body: readonly (string | false | undefined)[]): string[] =>
   body.flatMap((text) => (text ? text.split('\n').map((line) => `  ${line}`) : []));
 
-const sentence = (text: string): string =>
+export const sentence = (text: string): string =>
   text.replace(/^(?:a|an|the|its?|no)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 
 function formatEdit(group: readonly Finding[]): string {

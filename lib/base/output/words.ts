@@ -62,6 +62,12 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+/** The first lines of a text, each cut to a length, and one that counts the rest. */
+export function firstLines(all: readonly string[], most: number, length: number): string[] {
+  const shown = all.slice(0, most).map((line) => clipped(line, length));
+  return all.length > most ? [...shown, `… ${count(all.length - most, 'more line')}`] : shown;
+}
+
 /** The line end that a text uses, for what is written into it. */
 export function lineEndOf(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';

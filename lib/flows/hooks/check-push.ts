@@ -17,7 +17,7 @@ import type { PushedRange } from './pushed-ranges.ts';
  */
 export async function checkPush(project: Project, range: PushedRange): Promise<CheckResult | undefined> {
   const snapshotOf = (commit: string | undefined): Snapshot => commitSnapshot(requireRepository(project), commit);
-  const history = { tip: range.head, merging: range.merged.map(snapshotOf) };
+  const history = { tip: range.head, merging: range.merged.map(snapshotOf), pushedTo: range.ref };
   const change = changeBetween(snapshotOf(range.base), snapshotOf(range.head), history);
   // Between `troth init` and its commit, only the work tree has a knowledge base.
   const isStarting = (): boolean =>

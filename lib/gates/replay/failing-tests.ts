@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
-import type { GuaranteeChange } from '../../guarantees/changes.ts';
+import { type GuaranteeChange, needsRecord } from '../../guarantees/changes.ts';
 import type { Behavior } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
@@ -80,8 +80,14 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
       evidence: `The harness lets a failure through: ${how}`,
       file: harness[0] as string,
       lines: async () => diff,
+      causes: harness,
     } as const;
-    changes.push(...found.map((behavior) => ({ ...shared, behavior, successor: trial.successorOf(behavior) })));
+    for (const behavior of found) {
+      // The harness must not hide an edit to the test itself.
+      const own = read.get(behavior.id);
+      const excerpts = own && needsRecord(own) ? own.excerpts : undefined;
+      changes.push({ ...shared, behavior, successor: trial.successorOf(behavior), excerpts });
+    }
   }
   return changes;
 }

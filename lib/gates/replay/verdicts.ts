@@ -50,6 +50,7 @@ function redefinition(
     message: harness.length > 0 ? 'its harness changed' : 'the test code around it changed',
     file: shown[0] ?? fileOf(behavior),
     lines: () => diffOfFiles(project, sides, shown),
+    causes: shown,
   };
 }
 

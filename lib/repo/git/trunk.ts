@@ -5,9 +5,7 @@ export const TRUNKS = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'm
 
 export const refOf = (trunk: string): string => `refs/${trunk.includes('/') ? 'remotes' : 'heads'}/${trunk}`;
 
-/** Whether HEAD is on the branch that others are merged into. Where none is known to be that, every branch is. */
-export function isOnTrunk(repository: Repository | undefined): boolean {
-  if (!repository) return true;
+function readBranches(repository: Repository): { trunk: string | undefined; current: string | undefined } {
   const rows = git(repository, [
     'for-each-ref',
     '--format=%(refname) %(symref) %(HEAD)',
@@ -17,6 +15,18 @@ export function isOnTrunk(repository: Repository | undefined): boolean {
     .split('\n')
     .map((row) => row.split(' '));
   const [name, target] = TRUNKS.map((trunk) => rows.find(([ref]) => ref === refOf(trunk))).find(Boolean) ?? [];
-  const trunk = (target || name)?.replace(/^refs\/(heads|remotes\/origin)\//, '');
-  return !trunk || rows.some(([ref, , mark]) => mark === '*' && ref === `refs/heads/${trunk}`);
+  return {
+    trunk: (target || name)?.replace('refs/remotes/origin/', 'refs/heads/'),
+    current: rows.find(([, , mark]) => mark === '*')?.[0],
+  };
+}
+
+/** The branch that others are merged into, as `refs/heads/main`. */
+export const trunkRef = (repository: Repository): string | undefined => readBranches(repository).trunk;
+
+/** Whether HEAD is on that branch. Where none is known to be that, every branch is. */
+export function isOnTrunk(repository: Repository | undefined): boolean {
+  if (!repository) return true;
+  const { trunk, current } = readBranches(repository);
+  return !trunk || trunk === current;
 }

@@ -4,8 +4,10 @@ import type { State } from '../../base/vocabulary/states.ts';
 import { findTests } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { type Intent, writeIntent } from '../../records/intents.ts';
+import { requireRationale } from '../../records/rationale.ts';
 import { createSpec, planEdits, specIds } from '../../records/spec-files.ts';
 import { type Behavior, isUnspecified, loadAllSpecs, loadSpecs } from '../../records/specs.ts';
+import { goneStamps } from '../../records/stamps.ts';
 import { findCommit } from '../../repo/git/repository.ts';
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import type { Project } from '../../repo/project.ts';
@@ -68,6 +70,7 @@ export async function setState(
   state: State,
   { rationale, approver, date }: Declaration,
 ): Promise<StateChange> {
+  if (rationale?.trim()) requireRationale(rationale);
   const snapshot = await project.workTree();
   const targets = await typedTests(project, snapshot, words);
   const tests = targets.filter(isUnspecified);
@@ -95,9 +98,25 @@ export async function setState(
     ]),
   );
   const names = { behaviors: changed.map(({ id }) => id), tests: tests.map(({ id }) => id) };
+  // Proposing a test that no spec names does not end its guarantee within this change.
+  const isEnded = state !== 'accepted' && (tests.length === 0 || !['proposed', 'confirmed'].includes(state));
+  const ended = isEnded ? [...changed, ...tests] : [];
+  const evidence = ended.map((each) => ({
+    heading: `removed: ${isUnspecified(each) ? each.title : `${each.id} ${each.title}`}`,
+    place: each.locator ?? each.spec.file,
+    text: `It went from ${each.state} to ${state}`,
+    diff: [],
+  }));
   const intent =
     rationale?.trim() && changed.length + tests.length > 0
-      ? await writeIntent(project, snapshot, { ...names, rationale, approver, date })
+      ? await writeIntent(project, snapshot, {
+          ...names,
+          rationale,
+          approver,
+          date,
+          evidence,
+          stamps: ended.flatMap(goneStamps),
+        })
       : undefined;
   write();
   const result = { changed: [...changed, ...(await specify(project, snapshot, tests, { state, date }))], intent };

@@ -18,7 +18,7 @@ const FOLDERS = [
 export const TOOLS_PATH = [...FOLDERS, process.env.PATH].join(delimiter);
 
 /** These come from the system's own packages. */
-const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium'];
+const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium', 'ssh-keygen'];
 
 /** The path of an installed program, such as `deno`, `bun`, `go`, `pytest` or `black`. */
 export const findProgram = (name: string): string | undefined =>

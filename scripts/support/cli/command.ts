@@ -74,6 +74,8 @@ export interface Io {
   stderr(text: string): void;
   /** Asks a yes-or-no question. Absent when nobody is there to answer. */
   readonly confirm?: ((question: string) => Promise<boolean>) | undefined;
+  /** Asks for a line of text, and gives nothing if the person ends the input instead. Absent likewise. */
+  readonly ask?: ((question: string) => Promise<string | undefined>) | undefined;
 }
 
 export interface Verb<O extends Options = Options> {

@@ -11,9 +11,9 @@ async function performWrite(verb: Verb, project: Project, input: Input<Options>,
       const path = input[name];
       if (output && typeof path === 'string') requireReplaceable(resolve(project.root, path), output, path);
     }
-    const { confirm } = io;
-    const ask = confirm && ((question: string) => writer.aside(() => confirm(question)));
-    return verb.run(writer, input, { ...io, confirm: ask }, commands);
+    const aside = <T>(ask: ((question: string) => Promise<T>) | undefined) =>
+      ask && ((question: string) => writer.aside(() => ask(question)));
+    return verb.run(writer, input, { ...io, confirm: aside(io.confirm), ask: aside(io.ask) }, commands);
   });
 }
 

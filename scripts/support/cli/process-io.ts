@@ -17,15 +17,16 @@ function write(descriptor: 1 | 2, text: string): void {
   }
 }
 
-async function confirm(question: string): Promise<boolean> {
-  const { createInterface } = await import('node:readline/promises');
+async function ask(question: string): Promise<string | undefined> {
+  const { createInterface } = await import('node:readline');
   const reader = createInterface({ input: process.stdin, output: process.stderr });
-  try {
-    return /^y(es)?$/i.test((await reader.question(`${question} [y/N] `)).trim());
-  } finally {
-    reader.close();
-  }
+  return new Promise<string | undefined>((resolve) => {
+    reader.once('close', resolve).question(`${question} `, resolve);
+  }).finally(() => reader.close());
 }
+
+const confirm = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test((await ask(`${question} [y/N]`))?.trim() ?? '');
 
 export function processIo(): Io {
   const streams = ['stdin', 'stdout', 'stderr'] as const;
@@ -38,6 +39,6 @@ export function processIo(): Io {
     terminal,
     stdout: (text) => (terminal.stdout ? process.stdout.write(text) : write(1, text)),
     stderr: (text) => (terminal.stderr ? process.stderr.write(text) : write(2, text)),
-    confirm: terminal.stderr && isTerminal(0) ? confirm : undefined,
+    ...(terminal.stderr && isTerminal(0) && { confirm, ask }),
   };
 }

@@ -41,46 +41,56 @@ test('SARIF has no more results than GitHub takes, and says so', () => {
   assert.match(run.invocations[0].toolExecutionNotifications[0].message.text, /the 2 least grave/);
 });
 
-test('a summary fits in a comment, keeps every section and counts what it leaves out', () => {
+const NO_IMPACT = { input_files: [], direct_dependents: [], transitive_dependents: [] };
+const weak = { no_check: [], hollow: [], proved: 0 };
+
+test('a summary of any size fits in a comment, and a loosened gate is the last thing that it gives up', () => {
   const long = '<é>'.repeat(3000);
-  const behaviors = many(300, (index) => ({ id: `BEH-${index}`, title: long }));
-  const gates = {
-    intent: { changes: behaviors.map((behavior, line) => ({ behavior, line, evidence: long })), declared: new Map() },
-    behaviors: {
-      accepted: 300,
-      reasons: new Map(),
-      observations: new Map(behaviors.map((each) => [each, { verdict: 'failed' }])),
-    },
-  };
+  const edit = (line) => ({
+    verdict: 'weaker',
+    subject: long,
+    evidence: long,
+    file: 'a.js',
+    line,
+    changes: [{}],
+    diff: many(50, () => long),
+  });
+  const entries = many(300, (index) => ({
+    record: { id: `INTENT-${index}`, rationale: long, stamps: ['0'] },
+    edits: [edit(index)],
+    loosened: index === 299 ? [{ message: 'gates.links is off' }] : [],
+  }));
   const findings = many(300, (index) => finding(index, { message: long, detail: many(50, () => long) }));
-  const impact = {
-    input_files: [],
-    direct_dependents: many(500, (index) => `${'a/'.repeat(100)}${index}`),
-    transitive_dependents: [],
-  };
   const summary = pullRequestSummary(
-    { findings, notes: many(300, (index) => index + long), gates },
-    impact,
-    { no_check: [], hollow: [], proved: 0 },
+    {
+      result: { findings, notes: many(300, (index) => index + long), gates: {} },
+      review: { entries, harness: [] },
+      impact: { ...NO_IMPACT, direct_dependents: many(500, (index) => `${'a/'.repeat(100)}${index}`) },
+      weak,
+    },
     String,
   );
   assert.ok(Buffer.byteLength(summary) < 65_536, String(summary.length));
-  assert.equal(summary.match(/And \d+ more\./g).length, 5);
+  assert.match(
+    summary,
+    /INTENT-0: 1 test[\s\S]*gates.links is off[\s\S]*500 direct[\s\S]*300 notes[\s\S]*shortened to fit/,
+  );
 });
 
-test('a loosened gate leads the summary, with its record or the lack of one', () => {
-  const loosened = [
-    { message: 'one is off', record: { id: 'INTENT-001', rationale: 'Moving' } },
-    { message: 'two is off' },
+test('a loosened gate is in the heading, and stands under its record or the lack of one', () => {
+  const entries = [
+    { edits: [], loosened: [{ message: 'two is off' }] },
+    {
+      record: { id: 'INTENT-001', rationale: 'Moving', stamps: ['0'] },
+      edits: [],
+      loosened: [{ message: 'one is off' }],
+    },
   ];
-  const impact = { input_files: [], direct_dependents: [], transitive_dependents: [] };
   assert.match(
     pullRequestSummary(
-      { findings: [], notes: [], gates: { settings: { loosened } } },
-      impact,
-      { no_check: [], hollow: [], proved: 0 },
+      { result: { findings: [], notes: [], gates: {} }, review: { entries, harness: [] }, impact: NO_IMPACT, weak },
       String,
     ),
-    /^## .*passes, and loosens a gate\n\n### Gates loosened\n\n- one is off: INTENT-001: Moving\n- two is off: \*\*Not declared/,
+    /^## .*passes, and loosens a gate\s+### Gates loosened\s+#### ❌ Not declared\s+.*two is off\s+#### INTENT-001\s+> Moving\s+.*one is off/,
   );
 });

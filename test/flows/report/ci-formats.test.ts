@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import MarkdownIt from 'markdown-it';
 import { parse } from 'yaml';
 import { adoptedExample, redefineLogin, SPEC_FILE } from '../../support/projects.ts';
 import { CHECKOUT, createFolder } from '../../support/repo.ts';
@@ -31,29 +30,29 @@ test('an annotation is one line, whatever its text holds', async () => {
   );
 });
 
-test("the summary gives each changed guarantee's rationale, the behaviors run and the blast radius, as text", async () => {
+test('the summary gives the tests that ran and the blast radius, and can go to a file beside another format', async () => {
+  const summary = createFolder({ 'summary.md': 'Earlier\n' });
+  const { stdout } = await repo.troth('check', '--format', 'github', '--summary', summary.path('summary.md'));
+  assert.match(stdout, /^::error/);
   assert.match(
-    (await repo.troth('check', '--format', 'markdown')).stdout,
-    /blocked[\s\S]*```diff\n- assert[\s\S]*Not declared/,
+    summary.read('summary.md'),
+    /^Earlier\n## ❌[\s\S]*\*\*redefined\*\* BEH-003[\s\S]*3 of 3 accepted behaviors affected[\s\S]*2 files changed/,
   );
-  await repo.ok('intent', 'new', '--changed', '--approver', 'QA', '--rationale', 'Staff | only\n\n# </details> [x](y)');
-  const html = new MarkdownIt({ html: true }).render((await repo.ok('check', '--format', 'markdown')).stdout);
-  assert.ok(html.includes('<td>INTENT-001: Staff | only # &lt;/details&gt; [x](y) (approved by QA)</td>'), html);
-  assert.match(html, /3 of 3 accepted behaviors affected; 3 passed[\s\S]*2 files changed/);
-  assert.doesNotMatch(html, /<i>|@team/);
 });
 
 const jobs = [...readFileSync(join(CHECKOUT, 'docs/ci.md'), 'utf8').matchAll(/^```yaml\n([\s\S]*?)^```/gm)].map(
   (match) => match[1],
 );
 
-test('the documented GitHub Actions job passes actionlint', needs('actionlint'), () => {
-  const { exit, output } = createFolder().run(findProgram('actionlint'), ['-'], { input: jobs[0] });
-  assert.equal(exit, 0, output);
+test('the documented GitHub Actions jobs pass actionlint', needs('actionlint'), () => {
+  for (const input of jobs.slice(0, 2)) {
+    const { exit, output } = createFolder().run(findProgram('actionlint'), ['-'], { input });
+    assert.equal(exit, 0, output);
+  }
 });
 
 test('the documented GitLab job fetches the whole history and runs check', () => {
-  const { variables, script } = parse(jobs[1]).troth;
+  const { variables, script } = parse(jobs[2]).troth;
   assert.equal(variables.GIT_DEPTH, '0');
   assert.match(script.at(-1), /troth check --base/);
 });
