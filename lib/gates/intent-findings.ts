@@ -71,11 +71,16 @@ function namesFor(group: readonly GuaranteeChange[], all: readonly GuaranteeChan
 
 /** One finding for each accepted behavior, and one for all the other tests that share a cause. */
 export async function undeclaredFindings(
+  project: Project,
   change: Change,
   undeclared: readonly Declaration[],
 ): Promise<{ findings: Finding[]; notes: string[] }> {
   const { base, head, tip, isAmend } = change;
   const since = (tip || isAmend) && base.commit ? ` --base ${base.commit.slice(0, 12)}` : '';
+  // A record for the work tree would not cover a test that is only partly staged.
+  const onDisk = head.kind === 'index' ? await project.workTree() : head;
+  const isPartly = undeclared.some(({ change: { file } }) => onDisk.files.get(file) !== head.files.get(file));
+  const scope = `${since}${isPartly ? ' --staged' : ''}`;
   const told = [];
   for (const each of undeclared.toSorted((a, b) => gravestFirst(a.change, b.change)))
     told.push({ ...each, detail: await each.change.lines?.() });
@@ -97,8 +102,6 @@ export async function undeclaredFindings(
       const isTest = isUnspecified(behavior);
       if (isTest && behavior.id !== tests[0]) return [];
       const why = outdated ? `${outdated.record.id} ${outdated.why}` : 'no new intent record names it';
-      // The record may have been written for a work tree that was only partly staged.
-      const staged = outdated && head.kind === 'index' ? ' --staged' : '';
       const message = isFileGone(each, head.files) && isTest ? 'its file was deleted' : each.message;
       return [
         {
@@ -114,11 +117,11 @@ export async function undeclaredFindings(
           line,
           message: `${message}, and ${why}`,
           detail,
-          fix: `If you meant it:  troth intent new ${shared}${since}${staged} --rationale "…"`,
+          fix: `If you meant it:  troth intent new ${shared}${scope} --rationale "…"`,
         },
       ];
     });
   });
-  const offer = `One record can declare all ${undeclared.length}:  troth intent new --changed${since} --rationale "…"`;
+  const offer = `One record can declare all ${undeclared.length}:  troth intent new --changed${scope} --rationale "…"`;
   return { findings, notes: findings.length < MANY ? [] : [offer] };
 }

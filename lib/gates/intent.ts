@@ -121,7 +121,8 @@ export async function intentGate(
     declarations.flatMap((each) => (each.record ? [[each.change.behavior.id, each.record]] : [])),
   );
   const undeclared = declarations.filter(({ record }) => !record);
-  const blocked = undeclared.length > 0 ? await (await wording()).undeclaredFindings(change, undeclared) : NOTHING;
+  const blocked =
+    undeclared.length > 0 ? await (await wording()).undeclaredFindings(project, change, undeclared) : NOTHING;
   const free = judged.free.filter(({ behavior }) => !byId.has(behavior.id));
   const { records, problems } = await newIntents(project, change);
   const backers = all.flatMap((each) => (each.record ? each.backers : []));

@@ -84,7 +84,7 @@ test('a changed helper is one finding in every format, and one line in its recor
     /^✗ weaker {2}5 tests {2}test\/helper\.js:2\n[^✗]*--test test\/helper\.js [^✗]*Blocked: 1 finding/,
   );
   assert.match(await shown('github'), /^::error file=test\/helper\.js,line=2,title=5 tests.*adds 1.*\n$/);
-  assert.match(await shown('markdown'), /\*\*5 tests: test\/sum\.test\.js::adds 1/);
+  assert.match(await shown('markdown'), /\*\*weaker\*\* 5 tests: adds 1/);
   assert.deepEqual(
     validSarif(await shown('sarif')).results.map(({ message }) => message.text.slice(0, 7)),
     ['5 tests'],
@@ -196,6 +196,8 @@ test('an amend is judged against the parent, and no other commit reuses a record
     ['--amend', '--no-amend', '-m', 'x'],
   ])
     assert.match(commit(...args).output, /no new intent record/i, args.join(' '));
+  assert.match(commit('--amend', '--no-edit').output, /INTENT-001 was written for another version of it/);
+  repo.replace('src/login.js', '403', '404').replace(LOGIN, '403', '404');
   const amend = commit('--amend', '--no-edit');
   assert.equal(amend.exit, 0, amend.output);
   repo.git('rm', '-r', 'knowledge-base/intents');

@@ -41,7 +41,7 @@ test('only a new record with a rationale, for that behavior, declares a change',
 test('a record counts for a commit only if it is staged with it', async () => {
   const repo = project().replace(T, 'second(2)', 'second(3)');
   repo.git('add', '-A');
-  await declare(repo, 'Three');
+  await declare(repo, 'Prices went up');
   assert.deepEqual(await verdict(repo, '--staged'), ['test-changed BEH-001']);
 });
 
