@@ -48,23 +48,25 @@ export async function stampsAt(
   const standing = await standingIn(project, base, snapshot, [...ids]);
   const [isSupport, recorded] = [
     await testCodeMatcher(project, [base, snapshot]),
-    await recordedUses(project, [snapshot]),
+    await recordedUses(project, [base, snapshot]),
   ];
   const before = await guaranteeReader(project, base, edited, isSupport, recorded);
   const after = await guaranteeReader(project, snapshot, [...standing.values()], isSupport, recorded);
 
   async function ownStamps({ behavior }: GuaranteeChange): Promise<{ needed: string[]; spare: string[] }> {
     if (!ids.has(behavior.id)) return { needed: [], spare: [] };
-    const now = standing.get(behavior.id);
+    const [old, now] = [before.read(behavior), standing.get(behavior.id)];
     const latest = now && after.read(now);
     if (!now || !latest || latest.parts.length === 0) return { needed: goneStamps(behavior), spare: [] };
-    const sides = { before: before.code, after: after.code };
-    const { removed, added } = await differenceOf(sides, before.read(behavior).parts, latest.parts);
-    const edit = stampOf('edit', now.adapter, keysOf(removed), keysOf(added), exclusionsOf(latest));
+    const { removed, added } = await differenceOf({ before: before.code, after: after.code }, old.parts, latest.parts);
+    const replacing = latest.parts.filter((part) => part.mayBeAdded && removed.some(({ file }) => file === part.file));
+    const edit = stampOf('edit', now.adapter, keysOf(removed), keysOf([...added, ...replacing]), exclusionsOf(latest));
+    const [state, edits] = [await stateStamp(latest, now.adapter), removed.length + added.length > 0 ? [edit] : []];
+    if (behavior.guards.length + now.guards.length === 0) return { needed: [state, ...edits], spare: [] };
     return {
-      needed: [await stateStamp(latest, now.adapter), ...(removed.length + added.length > 0 ? [edit] : [])],
+      needed: [stampOf(state, now.guards), ...edits],
       // Over a range that began before a spec named it, the same test is also judged without its guards.
-      spare: now.guards.length > 0 ? [await stateStamp(after.read({ ...now, guards: [] }), now.adapter)] : [],
+      spare: [await stateStamp(after.read({ ...now, guards: [] }), now.adapter)],
     };
   }
 

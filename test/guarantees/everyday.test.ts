@@ -74,7 +74,7 @@ describe('cart', () => {
     ],
     'a hook in a loop with other tests': [
       'a hook',
-      inSuite("[1].forEach(() => { beforeEach(() => {}); it('new', () => {}); });"),
+      inSuite("[1].forEach(() => { afterEach(() => {}); it('new', () => {}); });"),
     ],
     'an expect from another package': ['an import', add(T, "import { expect } from 'chai';")],
     'its snapshot under a title with a gap': ['its snapshot', swap(SNAP, '= `1`', '= `2`')],

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { check } from '../../lib/gates/check.ts';
+import { readChange } from '../../lib/guarantees/read-change.ts';
+import { stampsAt } from '../../lib/guarantees/stamps.ts';
 import { changeBetween } from '../../lib/repo/change.ts';
 import { EMPTY_SNAPSHOT } from '../../lib/repo/snapshot.ts';
 import { overlay, projectAt } from '../support/overlay.ts';
@@ -43,12 +45,19 @@ export function gateTable(name, { files, behaviors, blocked = {}, free = {}, gat
     [SPEC]: specText(behaviors),
     ...files,
   };
-  async function findingsAfter(edits) {
+  function changeOf(edits) {
     const edited = { ...base };
     for (const edit of edits) edit(edited);
-    return (
-      await check(project, changeBetween(overlay(EMPTY_SNAPSHOT, base), overlay(EMPTY_SNAPSHOT, edited)), { only })
-    ).findings;
+    return changeBetween(overlay(EMPTY_SNAPSHOT, base), overlay(EMPTY_SNAPSHOT, edited));
+  }
+  const findingsAfter = async (edits) => (await check(project, changeOf(edits), { only })).findings;
+
+  /** What a record would be bound to, and the changed lines that it would show. */
+  async function recordFor(edits) {
+    const change = changeOf(edits);
+    const own = (await readChange(project, change)).changes.filter(({ behavior }) => behavior.id === 'BEH-001');
+    const stamps = await stampsAt(project, change.base, change.head, own);
+    return { ...stamps.get('BEH-001'), shown: String(await own[0]?.lines?.()) };
   }
 
   describe(name, () => {
@@ -60,6 +69,16 @@ export function gateTable(name, { files, behaviors, blocked = {}, free = {}, gat
           own?.message ?? `not blocked: ${JSON.stringify(findings)}`,
           new RegExp(`^(?!not blocked).*${message}`),
         );
+      });
+    if (Object.keys(blocked).length > 1)
+      it('a record for one of those edits covers none that would show other lines', async () => {
+        const rows = [];
+        for (const [row, [, ...edits]] of Object.entries(blocked)) rows.push({ row, ...(await recordFor(edits)) });
+        const covers = (a, b) => a.all && b.needed?.every((some) => some.some((stamp) => a.all.includes(stamp)));
+        const clashes = rows.flatMap((a) =>
+          rows.filter((b) => a.shown !== b.shown && covers(a, b)).map((b) => [a.row, b.row]),
+        );
+        assert.deepEqual(clashes, []);
       });
     for (const [row, edits] of Object.entries(free))
       it(`allows ${row}`, async () => assert.deepEqual(await findingsAfter([edits].flat()), []));

@@ -20,9 +20,12 @@ function write(descriptor: 1 | 2, text: string): void {
 async function ask(question: string): Promise<string | undefined> {
   const { createInterface } = await import('node:readline');
   const reader = createInterface({ input: process.stdin, output: process.stderr });
-  return new Promise<string | undefined>((resolve) => {
+  const answer = await new Promise<string | undefined>((resolve) => {
     reader.once('close', resolve).question(`${question} `, resolve);
-  }).finally(() => reader.close());
+  });
+  reader.close();
+  if (answer === undefined) process.stderr.write('\n');
+  return answer;
 }
 
 const confirm = async (question: string): Promise<boolean> =>
