@@ -1,6 +1,7 @@
 import { groupBy } from '../lib/base/collections.ts';
 import { count, lines, sample, table } from '../lib/base/output/words.ts';
 import { LAUNCHER } from '../lib/base/vocabulary/hooks.ts';
+import { AGENT_NAMES, AGENTS } from '../lib/flows/agents/agents.ts';
 import { installAgentFiles } from '../lib/flows/agents/install.ts';
 import { installHooks } from '../lib/flows/hooks/install.ts';
 import { HOOK_MANAGERS } from '../lib/flows/hooks/managers.ts';
@@ -27,7 +28,16 @@ export default singleVerb({
       choices: [...HOOK_MANAGERS, 'none'],
       help: 'how to install the hooks (default: join what the project has)',
     },
-    agents: { type: 'flag', help: 'also write the AGENTS.md block, the MCP entry and the skills for coding agents' },
+    agents: {
+      type: 'flag',
+      help: 'also write instructions, skills, hooks and the MCP entry for the coding agents that the project uses',
+    },
+    for: {
+      type: 'texts',
+      value: 'AGENT',
+      choices: AGENT_NAMES,
+      help: 'do that for these agents too, though the project shows no sign of them',
+    },
     doctrine: { type: 'flag', help: 'write a small starter doctrine, unless the project has one' },
     vendor: { type: 'flag', help: 'copy troth into .troth/, so that a clone needs no npm and no network' },
     yes: { type: 'flag', help: 'accept the defaults; init never asks, so this changes nothing' },
@@ -37,7 +47,7 @@ export default singleVerb({
     const hooks =
       input.hooks === 'none' || (!project.repository && !input.hooks) ? undefined : installHooks(project, input.hooks);
     const created = scaffoldKnowledgeBase(project.root);
-    const agentFiles = input.agents ? await installAgentFiles(project) : [];
+    const agents = input.agents || input.for.length > 0 ? await installAgentFiles(project, input.for) : undefined;
     if (input.doctrine) created.push(...(await writeStarterDoctrine(project)));
     writeMergeRules(project.root);
     const snapshot = await project.workTree();
@@ -59,7 +69,8 @@ export default singleVerb({
     return {
       data: {
         created,
-        agent_files: agentFiles,
+        agent_files: agents?.written ?? [],
+        agents: agents?.hooked ?? [],
         hooks: hooks ? { manager: hooks.manager, folder: hooks.folder } : null,
         vendored: input.vendor,
         languages,
@@ -71,8 +82,11 @@ export default singleVerb({
         table([
           ['Knowledge base', created.length > 0 ? `created ${sample(created)}` : 'kept as it was'],
           ['Hooks', hooks ? `${hooks.manager}, in ${hooks.folder}` : 'none'],
-          ...(input.agents
-            ? [['Agents', agentFiles.length > 0 ? `wrote ${sample(agentFiles, 3)}` : 'kept as they were']]
+          ...(agents
+            ? [
+                ['Agents', agents.written.length > 0 ? `wrote ${sample(agents.written, 3)}` : 'kept as they were'],
+                ['Agent hooks', agents.hooked.map((name) => AGENTS[name].title).join(', ') || 'none'],
+              ]
             : []),
           ...(input.vendor ? [['Vendored', `commit .troth/; in each clone, run: sh ${LAUNCHER} init`]] : []),
           ['Languages', tally(languages, 'file')],
@@ -88,6 +102,7 @@ export default singleVerb({
           ? []
           : ['this is not a git repository, so there are no hooks; run git init, then troth init']),
         ...(hooks?.notes ?? []),
+        ...(agents?.notes ?? []),
         ...describeBlindSpots(blindSpots(graph)),
       ],
     };

@@ -72,6 +72,11 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
   try {
     return await dispatch(args, io);
   } catch (error) {
+    const [name = ''] = args;
+    const command = Object.hasOwn(COMMANDS, name)
+      ? (await COMMANDS[name]?.().catch(() => undefined))?.default
+      : undefined;
+    if (command?.onError) return command.onError(error, args, io);
     return printError(io, error, /(^| )--format[ =]json( |$)/i.test(args.join(' ')) ? 'json' : 'text');
   }
 }

@@ -1,4 +1,5 @@
 import { count, lines } from '../lib/base/output/words.ts';
+import { uninstallAgentFiles } from '../lib/flows/agents/uninstall.ts';
 import { isVendored } from '../lib/flows/hooks/managers.ts';
 import { uninstallHooks } from '../lib/flows/hooks/uninstall.ts';
 import { requireRepository } from '../lib/repo/project.ts';
@@ -6,15 +7,17 @@ import { singleVerb } from './support/cli/command.ts';
 import { runIfStarted } from './support/run-script.ts';
 
 export default singleVerb({
-  summary: 'Take troth out of the git hooks, leaving them as they were; knowledge-base/ stays',
+  summary: "Take troth out of the git hooks and the agents' files, leaving them as they were; knowledge-base/ stays",
   example: 'troth uninstall',
   writes: true,
   options: {},
   async run(project) {
     const repository = requireRepository(project);
-    const restored = uninstallHooks(repository);
+    const agents = await uninstallAgentFiles(project);
+    const restored = [...uninstallHooks(repository), ...agents.restored];
     return {
       data: { restored },
+      warnings: agents.notes,
       text: lines(
         restored.length > 0 ? `✓ took troth out of ${count(restored.length, 'file')}` : '✓ no hook calls troth here',
         restored.map((path) => `  ${path}`),

@@ -83,10 +83,14 @@ function writeEntries(): void {
     fs.writeFileSync(join(OUT, `${name}.mjs`), script, { mode: 0o755 });
   }
   // A hook and the installed command never run under zx, and as CommonJS they save Node the start of its ES module loader.
-  for (const name of ['hook', 'troth'])
-    fs.writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\nrequire('./start.cjs').start('${name}');\n`, {
-      mode: 0o755,
-    });
+  const entries = {
+    hook: "require('./start.cjs').start('hook');",
+    troth: `const load = (input) => require('./start.cjs').start('troth', input);
+if (process.argv[2] === 'agent-hook') require('./agent.cjs').answerOr(load);
+else load();`,
+  };
+  for (const [name, code] of Object.entries(entries))
+    fs.writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\n${code}\n`, { mode: 0o755 });
 }
 
 fs.emptyDirSync(OUT);
@@ -101,6 +105,7 @@ const [inputs] = await Promise.all([
     sourcesContent: false,
     define,
   }),
+  build({ ...common, entryPoints: ['hooks/agent.ts'], outfile: join(OUT, 'agent.cjs'), format: 'cjs', minify: true }),
   buildProbes(),
   // The script and the styles of the HTML report.
   build({

@@ -10,8 +10,8 @@ function ownArguments(): string[] {
 }
 
 /** What each entry comes to: the dispatcher, the hook entry, or the script of one command. */
-export async function launch(entry: string): Promise<void> {
+export async function launch(entry: string, input?: string): Promise<void> {
   const { main } = await (entry === 'hook' ? import('../../hooks/main.ts') : import('../troth.ts'));
   const command = entry === 'hook' || entry === 'troth' ? [] : [entry];
-  process.exitCode = await main([...command, ...ownArguments()], processIo());
+  process.exitCode = await main([...command, ...ownArguments()], processIo(input));
 }

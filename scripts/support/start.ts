@@ -97,13 +97,13 @@ function requireCompiled(specifier: string): unknown {
   return specifier.startsWith('./packages/') ? loadPackage(specifier) : require(specifier);
 }
 
-/** `entry` is the name of the script that was started, less its extension. */
-export function start(entry: string): Promise<void> {
+/** `entry` is the name of the script that was started, less its extension. `input` is stdin, if that has been read. */
+export function start(entry: string, input?: string): Promise<void> {
   // Deno and Bun keep compiled code by themselves, and coverage tools follow only what `require` loads.
   const isPlain = process.versions.deno || process.versions.bun || process.env.NODE_V8_COVERAGE;
   const command = { troth: process.argv[2], hook: process.argv[3] }[entry] ?? entry;
   const label = /^[a-z-]{1,32}$/.test(command) ? command : entry;
   process.once('exit', () => unsaved.map(attempt));
   const core = (isPlain ? require(CORE) : loadCompiled(CORE, label)) as Core;
-  return core.launch(entry);
+  return core.launch(entry, input);
 }

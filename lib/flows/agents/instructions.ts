@@ -5,10 +5,10 @@ export const agentsBlock = (troth: string): string => `## Intended behavior
 This project uses troth. Every test is a promise, and the hooks refuse a commit that breaks, weakens or redefines one. Specs in \`knowledge-base/\` say why a behavior matters.
 
 1. Before you change files, run \`${troth} context <files>\`. It lists what the change must respect.
-2. Before you commit, run \`${troth} check\`.
+2. Before you commit, or say that the work is done, run \`${troth} check\`. If troth sends you back at the end of a turn, answer each finding.
 3. When a test fails, mend the code. Do not loosen, skip or delete the test, or change its helpers, fixtures, runner config or spec, to get a pass. Adding checks, rows and tests is free, and so is moving or renaming a test.
-4. If the behavior itself should change, stop and ask a person. Only once they agree, run the \`${troth} intent new\` command that the finding gives, with \`--approver "<their name>" --rationale "<their reason>"\`.
-5. Never use \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
+4. If a test looks wrong, or the behavior itself should change, stop and ask a person. Only once they agree, and after your last edit to that test, run the \`${troth} intent new\` command that the finding gives, with \`--approver "<their name>" --rationale "<their reason>"\`. If that is refused, ask them to run \`${troth} intent\` themselves. Never write or sign a record in any other way.
+5. Never skip or change the hooks, as with \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
 
 interface Skill {
   /** What it does and when to use it. An agent sees only this until it opens the skill. */
@@ -20,7 +20,7 @@ interface Skill {
 export const SKILLS: Readonly<Record<string, Skill>> = {
   'troth-change': {
     description:
-      'Makes a code change without breaking or weakening a test. Use before editing source or tests in this project, and whenever troth refuses a commit or a push.',
+      'Makes a code change without breaking or weakening a test. Use before editing source or tests in this project, and whenever troth refuses a command, a commit or a push, or sends you back.',
     body: (troth) => `# Change code under troth
 
 1. Run \`${troth} context <files that you will change>\`. Principles outrank decisions, and decisions outrank specs.
@@ -46,7 +46,7 @@ Show a person the test or the behavior, what it promises now, and what it would 
 ${troth} intent new --behavior BEH-003 --approver "<their name>" --rationale "<their reason>"
 \`\`\`
 
-For a test that no spec names, give \`--test\` as the finding spells it. Commit the record with the change. Never name an approver who has not agreed.`,
+For a test that no spec names, give \`--test\` as the finding spells it. The record holds the diff and covers exactly that, so write it after your last edit to the test, and commit it with the change. If a hook refuses the command, ask the person to run \`${troth} intent\` in their own terminal. Never name an approver who has not agreed.`,
   },
   'troth-specify': {
     description:
@@ -89,3 +89,8 @@ ${troth} security-resolver resolve SEC-001 --intentional --behavior BEH-003 --re
 Never print or commit a secret that a finding points at.`,
   },
 };
+
+export function skillText(name: string, troth: string): string {
+  const { description, body } = SKILLS[name] as Skill;
+  return `---\nname: ${name}\ndescription: ${description}\n---\n\n${body(troth)}\n`;
+}

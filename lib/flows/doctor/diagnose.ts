@@ -15,6 +15,7 @@ import { guardedFiles } from '../../runners/guarded-files.ts';
 import { isRunnable } from '../../runs/behavior-graph.ts';
 import { observe } from '../../runs/observe.ts';
 import { describeGuarded, gatherGuarded, sumUp } from '../status/guarded-tests.ts';
+import { diagnoseAgents } from './agents.ts';
 import { type Diagnosis, fault, healthy, warning } from './diagnosis.ts';
 import { diagnoseHooks } from './hooks.ts';
 
@@ -110,6 +111,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
   runtime,
   git: gitItself,
   hooks: (project, _snapshot, version) => (project.repository ? diagnoseHooks(project, version) : []),
+  agents: diagnoseAgents,
   temp: () => [healthy('temp', `staged files are tested in ${privateFolder('copies')}`)],
   settings,
   backend,

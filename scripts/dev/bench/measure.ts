@@ -17,13 +17,17 @@ export interface Setting {
   /** Runs untimed ahead of each round. */
   readonly before?: () => unknown;
   readonly exit?: number;
+  readonly input?: string;
 }
 
 /** Runs once, and gives the milliseconds that it took. */
 export type Subject = () => number;
 
 /** Runs a program, whatever its exit code. The clock covers the process alone, and none of zx's own work. */
-export function attempt(words: readonly string[], { cwd, env }: Setting = {}): { result: ProcessOutput; wall: number } {
+export function attempt(
+  words: readonly string[],
+  { cwd, env, input }: Setting = {},
+): { result: ProcessOutput; wall: number } {
   let wall = 0;
   const spawnSync = ((...args: Parameters<typeof SYNC.spawnSync>) => {
     const start = performance.now();
@@ -31,7 +35,7 @@ export function attempt(words: readonly string[], { cwd, env }: Setting = {}): {
     wall = performance.now() - start;
     return ended;
   }) as typeof SYNC.spawnSync;
-  const result = $({ ...SYNC, spawnSync, cwd, env: { ...ENV, ...BARE, ...env } })`${words}`;
+  const result = $({ ...SYNC, spawnSync, cwd, input, env: { ...ENV, ...BARE, ...env } })`${words}`;
   return { result, wall };
 }
 

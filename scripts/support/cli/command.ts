@@ -70,6 +70,8 @@ export interface Io {
   readonly env: Environment;
   /** Whether a person is at each stream. */
   readonly terminal: { readonly stdout: boolean; readonly stderr: boolean };
+  /** Reads all of stdin. Absent where there is none to read. */
+  readonly stdin?: (() => string) | undefined;
   stdout(text: string): void;
   stderr(text: string): void;
   /** Asks a yes-or-no question. Absent when nobody is there to answer. */
@@ -94,6 +96,8 @@ export interface Command {
   readonly summary: string;
   readonly verbs: Readonly<Record<string, Verb>>;
   readonly fallback?: string;
+  /** For a command that speaks another program's protocol: reports an error in that, and gives the exit code. */
+  onError?(error: unknown, args: readonly string[], io: Io): Promise<number>;
 }
 
 /** Each command's loader, by name. It is handed to a verb, since the table imports the verbs that describe it. */

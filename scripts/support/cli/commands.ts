@@ -46,6 +46,7 @@ export const COMMANDS: CommandTable = {
 
   // Agents and reports
   mcp: () => import('../../mcp.ts'),
+  'agent-hook': () => import('../../agent-hook.ts'),
   report: () => import('../../report.ts'),
   completions: () => import('../../completions.ts'),
 };

@@ -8,7 +8,7 @@ import type { Io } from './command.ts';
 export const COMMAND_NAMES =
   `init doctor uninstall check verify-links verify-intent prove spec intent behavior-graph behavior-runner
   code-graph status wrap-up sync undo adr principles contradictions drift review docs security security-resolver
-  dependency-check context doctrine knowledge mcp report completions`.split(/\s+/);
+  dependency-check context doctrine knowledge mcp agent-hook report completions`.split(/\s+/);
 
 const COMMAND = new RegExp(
   `(?<![\\w./@'-]|npx (?:--no )?)troth(?= (?:--help|${COMMAND_NAMES.join('|')})(?![\\w-]))`,
