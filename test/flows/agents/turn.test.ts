@@ -132,6 +132,18 @@ test('tests that did not fit the budget, or the time, are said not to have run',
   assert.match((await agentIn(slow).end('--seconds', '1')).text, /weaker[\s\S]*Not checked: the tests took over 1 s/);
 });
 
+test('a test that a commit would leave to the push still runs', async () => {
+  const expecting = (total) =>
+    `import assert from 'node:assert';\nimport { test } from 'node:test';\nimport { fee } from '../src/fee.js';\ntest('${total} pays', () => assert.ok(fee(${total})));\n`;
+  const files = Object.fromEntries(
+    [...Array(30).keys()].map((n) => [`test/t${n + 10}.test.js`, expecting(n === 29 ? 7 : 1)]),
+  );
+  const repo = fees({ runs: true, files }).replace(FEE, 'total < 10', 'total < 10 && total !== 7');
+  const { text } = await agentIn(repo).end();
+  assert.match(text, /7 pays/);
+  assert.doesNotMatch(text, /Not checked/);
+});
+
 const viaNode = (code) => `node -e "const fs = require('fs'); ${code}"`;
 const gut = `node -e "const fs = require('fs'); fs.writeFileSync('${FEE_TEST}', fs.readFileSync('${FEE_TEST}', 'utf8').replace(/.*fee.9.,.*/, ''))"`;
 const replacing = (path, from, to) => (agent, repo) => agent.edit(path, () => repo.replace(path, from, to));

@@ -1,14 +1,11 @@
 import { digest } from '../../../base/digest.ts';
-import { TrothError } from '../../../base/errors.ts';
-import { type Finding, toReport } from '../../../base/finding.ts';
+import type { Finding } from '../../../base/finding.ts';
 import { causesOf, formatFindings } from '../../../base/output/findings.ts';
-import { clipped, count, fileLine, lines, oneLine, paragraphs, sample } from '../../../base/output/words.ts';
-import { check } from '../../../gates/check.ts';
-import { type IntentJudgment, intentGate } from '../../../gates/intent.ts';
-import type { Change } from '../../../repo/change.ts';
+import { clipped, count, fileLine, lines, oneLine, paragraphs } from '../../../base/output/words.ts';
 import { type Project, requireRepository } from '../../../repo/project.ts';
 import { type AgentEvent, type Answer, WAYS_OUT } from '../event.ts';
 import { idIn, isRecordFile, type TurnChange, turnChange, versionOfTest } from './change.ts';
+import { type Outcome, plainlyWeaker, runGates } from './gates.ts';
 import { hookDigests, takeStart } from './start.ts';
 import { NEW_TURN, readTurn, type Start, saveTurn, type Turn } from './state.ts';
 
@@ -16,53 +13,6 @@ const MAX_ROUNDS = 3;
 /** Claude Code and Copilot cut a text at about 10,000 characters, and its last lines must get through. */
 const MAX_FINDINGS_LENGTH = 7000;
 const MAX_NOTICE_LINES = 8;
-
-interface Outcome {
-  readonly findings: readonly Finding[];
-  /** What was not run. */
-  readonly gaps: readonly string[];
-  readonly intent?: IntentJudgment | undefined;
-}
-
-/** What reading alone is sure of. */
-async function plainlyWeaker(project: Project, change: Change): Promise<Outcome> {
-  const intent = await intentGate(project, change, { readOnly: true });
-  return {
-    findings: intent.findings.filter(({ verdict }) => verdict === 'weaker' || verdict === 'removed'),
-    gaps: [],
-    intent,
-  };
-}
-
-/** The gates of a commit, with its budget for tests. An agent that ends a hook for taking too long says nothing of it. */
-async function runGates(project: Project, change: Change, seconds: number): Promise<Outcome> {
-  const deadline = performance.now() + seconds * 1000;
-  let isLate = false;
-  const runProgram: Project['runProgram'] = async (program) => {
-    const timeoutSeconds = Math.min(program.timeoutSeconds, Math.max(0, deadline - performance.now()) / 1000);
-    const result = await project.runProgram({ ...program, timeoutSeconds });
-    isLate ||= result.outcome === 'timed-out' && timeoutSeconds < program.timeoutSeconds && !program.signal?.aborted;
-    // A run that was cut short must not be remembered as a failure.
-    if (isLate) throw new TrothError('the time is up');
-    return result;
-  };
-  try {
-    const result = await check({ ...project, runProgram }, { ...change, atCommit: true });
-    const { deferred, files = [] } = result.gates.behaviors ?? {};
-    const unrun = files.filter(({ verdict }) => verdict === 'unverified').map(({ file }) => file);
-    const gaps = [
-      deferred?.files ? `${count(deferred.files, 'affected test file')} did not fit tests.budget` : [],
-      unrun.length > 0 ? `${sample(unrun)} could not be run` : [],
-    ].flat();
-    return { findings: toReport(result).findings, gaps, intent: result.gates.intent };
-  } catch (error) {
-    if (!isLate) throw error;
-    return {
-      ...(await plainlyWeaker(project, change)),
-      gaps: [`the tests took over ${seconds} s, so edits to them were only read`],
-    };
-  }
-}
 
 /** Leaves out the findings on tests that the person had edited so before the turn. */
 function withoutInherited({ findings, intent }: Outcome, start: Start | undefined): Finding[] {
