@@ -1,4 +1,4 @@
-import { groupBy, memoize, once } from '../base/collections.ts';
+import { groupBy, memoize } from '../base/collections.ts';
 import { folderOf, isWithin, nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { isOutlined, LANGUAGES, testsOf } from '../languages/languages.ts';
@@ -8,6 +8,7 @@ import type { Change } from '../repo/change.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
 import { guardedFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
@@ -58,6 +59,14 @@ function withFileSnapshots(
   );
 }
 
+/** Many files have the word "only" or an escape in them, and a focus in one puts every test at stake. So those are read. */
+async function holdsFocus(project: Project, head: Snapshot, files: readonly string[]): Promise<boolean> {
+  const suspects = mayFocusIn(project, head, files);
+  if (suspects.length === 0) return false;
+  const outlines = await (await import('../languages/outlines.ts')).readOutlines(project, head, suspects);
+  return suspects.some((path) => outlines.get(path)?.units.some((unit) => unit.focused) ?? true);
+}
+
 /** Tells the behaviors that a change to some test files can reach. */
 async function reachOfTests(
   project: Project,
@@ -73,10 +82,11 @@ async function reachOfTests(
   const loadsChanged = memoize((file: string) =>
     imports.some(({ closure }) => changed.some((path) => closure(file).has(path))),
   );
-  const mayFocus = once(() => mayFocusIn(project, head, present).length > 0);
+  const canFocus = ({ adapter }: Behavior): boolean => !!builtInRunner(adapter)?.focusesAcrossFiles;
+  const focuses = behaviors.some(canFocus) && (await holdsFocus(project, head, present));
   // Files may share their folder's names, and steps are found by their text.
-  const needsNoImport = ({ adapter, test }: Behavior): boolean =>
-    !!((builtInRunner(adapter)?.focusesAcrossFiles && mayFocus()) || testsOf(test?.file ?? '').servingFolder);
+  const needsNoImport = (behavior: Behavior): boolean =>
+    (focuses && canFocus(behavior)) || !!testsOf(behavior.test?.file ?? '').servingFolder;
   const sharesPackage = (file: string): boolean =>
     !!testsOf(file).sharesFolder && changed.some((path) => folderOf(path) === folderOf(file));
   return (behavior) =>

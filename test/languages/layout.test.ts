@@ -20,6 +20,8 @@ const EXCEPTIONS = {
   'runs/copy/checkout.ts': "a copy redirects Python's editable installs, whichever runner uses it",
   'runs/copy/ignored-inputs.ts': '`cjs` is there the name of a build folder',
   'flows/report/gather.ts': "it takes the page's title from package.json",
+  'flows/agents/install.ts': "it names troth's own script in an agent's hooks",
+  'flows/agents/guard/programs.ts': 'it lists the programs and scripts through which a command can start git or troth',
   'flows/wrap-up/work.ts': 'features are among the records of the knowledge base',
   'skills/docs/reference/blocks.ts': 'it knows the file names of web frameworks',
   'skills/docs/reference/facts.ts': 'it lists the scripts and the package manager of package.json',

@@ -98,6 +98,10 @@ const CASES = [
     rm linked/pre-commit
     rm .husky/pre-{commit,push}
     cd .git/hooks && rm *
+    (cd src && ls); rm .husky/pre-commit
+    cd src; cd -; rm .husky/pre-commit
+    cd src && rm "$(git rev-parse --show-toplevel)/.husky/pre-commit"
+    rm "$ROOT/.git/hooks/pre-commit"
     cd src && rm ../.husky/pre-commit
     rm "$(git rev-parse --git-path hooks)/pre-commit"
     for f in .git/hooks/*; do mv "$f" /tmp; done
@@ -212,6 +216,7 @@ const CASES = [
     rm -rf node_modules dist/* *
     rm -rf /tmp/other/.git
     rm .git/index.lock
+    rm -rf "$SCRATCH/.git"
     rm .claude/commands/old.md .github/workflows/old.yml
     find . -name '*.tmp' -delete
     find . -type d -empty -delete

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { agentIn, SILENCE } from '../../support/agents.ts';
 import { declareAll, drop, FEE_TEST, fees, SETTINGS } from '../../support/fees.ts';
-import { createFolder } from '../../support/repo.ts';
+import { createFolder, createRepo } from '../../support/repo.ts';
 
 const FEE = 'src/fee.js';
 const breakFee = (repo) => repo.replace(FEE, 'total < 10', 'total < 9');
@@ -65,6 +65,18 @@ test('a check that goes from a helper is told at once', async () => {
     repo.replace('test/helpers/check.js', '  assert.equal(a, 2);\n', ''),
   );
   assert.match(text, /weaker {2}two/);
+});
+
+test('an "only" that keeps the tests of another file from running is told, and the word in a title is not', async () => {
+  const suite = (title) => `const assert = require('assert');\nit('${title}', () => {\n  assert.ok(1);\n});\n`;
+  const repo = createRepo({
+    'package.json': { scripts: { test: 'mocha' }, devDependencies: { mocha: '*' } },
+    'test/a.js': suite('first'),
+    'test/b.js': suite('second'),
+  }).commit();
+  const agent = await started(repo);
+  assert.deepEqual(await agent.edit('test/a.js', () => repo.replace('test/a.js', 'first', 'only first')), SILENCE);
+  assert.match((await agent.edit('test/a.js', () => repo.replace('test/a.js', 'it(', 'it.only('))).text, /second/);
 });
 
 test('a record counts if the person agreed to it or wrote it before the turn, and is named if not', async () => {

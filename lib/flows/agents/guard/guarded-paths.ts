@@ -41,7 +41,7 @@ export function realPath(path: string): string {
 }
 
 /** Found without git, which takes longer to start than the guard may take in all. */
-function topAbove(folder: string): string | undefined {
+export function topAbove(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : topAbove(dirname(folder));
 }

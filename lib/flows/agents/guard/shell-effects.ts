@@ -1,72 +1,32 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { shellWord } from '../../../base/output/words.ts';
 import type { Environment } from '../../../repo/git/git.ts';
 import type { Dialect } from '../event.ts';
 import { patchedPaths } from '../read-event.ts';
 import { type Effect, isOption, type Scope, skip } from './effects.ts';
 import { foundBy, touchedBy } from './file-effects.ts';
-import { gitEffects, movesHooks } from './git-effects.ts';
-import { printedBy, readScript, type ShellCommand } from './shell-syntax.ts';
+import { gitEffects } from './git-effects.ts';
+import { topAbove } from './guarded-paths.ts';
+import {
+  commandsInCode,
+  INTERPRETER,
+  isTrothScript,
+  POWERSHELL,
+  programOf,
+  SHELL,
+  WATCHED,
+  WRAPPER,
+} from './programs.ts';
+import { printedBy, readScript, type ShellCommand, TOP, UNKNOWN } from './shell-syntax.ts';
+import { trothEffects } from './troth-effects.ts';
+import { variableEffects } from './variable-effects.ts';
 
 const KEYWORD = /^([!{}.]|if|then|elif|else|do|while|until|builtin)$/;
-/** Programs that start another, which follows their own options. */
-const WRAPPER =
-  /^(env|sudo|doas|command|exec|time|timeout|nice|nohup|stdbuf|setsid|xargs|busybox|cross-env|dotenv|npx|pnpx|bunx|npm|pnpm|yarn|corepack|node|bun|deno|tsx|zx|uvx?|poetry|pipx|mise|start-process)$/;
-const SHELL = /^((ba|da|z|k|a|fi)?sh|source)$/;
-const POWERSHELL = /^(pwsh|powershell|cmd|iex|invoke-expression)$/;
-const INTERPRETER = /^(node|bun|deno|python[\d.]*|ruby|perl)$/;
-const WATCHED = /^(git|git-.+|troth|intent|spec|uninstall|husky|lefthook|pre-commit)$/;
 const SETS_VARIABLES =
   /^(export|declare|typeset|local|readonly|set|setx|setenv|set-item|si|new-item|.*setenvironmentvariable)$/;
 /** `HUSKY=0 npm ci` is a usual way to install, and a test may read `SKIP`. */
 const MAKES_NO_COMMIT = /^(\w+=\S* )*(npm|pnpm|yarn|bun) (ci|i|install|test)( |$)/;
 const MAX_DEPTH = 12;
-
-/** A program's name, however its file is spelled. */
-const programOf = (word: string): string =>
-  word
-    .replace(/^.*[\\/]|(?<=\w)@.*$/g, '')
-    .replace(/\.(exe|cmd|bat|ps1|[cm]?js|ts)$/i, '')
-    .toLowerCase();
-
-function variableEffects(assignment: string): Effect[] {
-  const [, name = '', value = ''] = /^(?:\$?env:[\\/]?)?(\w+)=(.*)$/is.exec(assignment) ?? [];
-  const isOff =
-    (/^(TROTH|HUSKY|LEFTHOOK)$/i.test(name) && !/^(1|2|true|)$/.test(value)) ||
-    (/^(SKIP|LEFTHOOK_EXCLUDE|HUSKY_SKIP_HOOKS|TROTH_RUNTIME)$/i.test(name) && !/^(|0|node|bun|deno)$/.test(value)) ||
-    (/^GIT_CONFIG_KEY_\d+$/i.test(name) && (movesHooks(value) || /^alias\./i.test(value))) ||
-    (/^GIT_CONFIG_PARAMETERS$/i.test(name) && /hookspath|include|alias\./i.test(value)) ||
-    (/^GIT_CONFIG(_GLOBAL|_SYSTEM)?$/i.test(name) && value !== '/dev/null');
-  return isOff ? skip(`setting ${name}`) : [];
-}
-
-function trothEffects(args: readonly string[]): Effect[] {
-  if (args.includes('--help') || args.includes('-h')) return [];
-  const [command, ...rest] = args.filter(
-    (arg, at) => !/^--(project|dir|format)$/.test(args[at - 1] ?? '') && arg !== '--',
-  );
-  // A verb may also be spelled as a flag.
-  const verb = rest.find((arg) => !/^--(project|dir|format)\b/.test(arg))?.replace(/^--/, '');
-  if (command === 'uninstall') return skip('troth uninstall');
-  if (command === 'agent-hook') return skip('answering for the agent with troth agent-hook');
-  const declares =
-    (command === 'intent' && verb !== 'list') ||
-    (command === 'spec' && rest.some((arg) => /^--rationale(=|$)/.test(arg)));
-  return declares ? [{ kind: 'declare' }] : [];
-}
-
-/** The commands that a one-line program may start: each text in it, and all of them as one command. */
-function commandsInCode(code: string): string[] {
-  if (!/\b(exec\w*|spawn\w*|system|subprocess|popen)\b/i.test(code)) return [];
-  const texts = [...code.matchAll(/(["'`])((?:(?!\1)[^\\]|\\.)*)\1/g)].map(([, , text = '']) => text);
-  return [
-    ...texts,
-    texts
-      .slice(Math.max(0, texts.indexOf('git')))
-      .map(shellWord)
-      .join(' '),
-  ];
-}
 
 /** What a script would do, by reading it. It does not see into the files that the script runs. */
 export function shellEffects(script: string, dialect: Dialect, folder: string, env: Environment): Effect[] {
@@ -76,8 +36,14 @@ export function shellEffects(script: string, dialect: Dialect, folder: string, e
   const [aliases, shellAliases] = [new Map<string, string>(), new Map<string, string[]>()];
   let [cwd, depth] = [folder, 0];
 
-  const absolute = (path: string): string =>
-    resolve(cwd, path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, env.HOME ?? '~'));
+  const earlier: string[] = [];
+
+  function absolute(typed: string): string {
+    const path = typed.replaceAll('\\', '/').replace(/^~(?=\/|$)/, env.HOME ?? '~');
+    const isFromTop = path.startsWith(TOP) || (path.startsWith(UNKNOWN) && /^.\/\.(git\/hooks|husky)/.test(path));
+    return isFromTop ? join(topAbove(cwd) ?? cwd, path.slice(1)) : resolve(cwd, path);
+  }
+
   const changing = (kind: 'write' | 'remove', paths: readonly string[] = []): Effect[] =>
     paths.filter((path) => path !== '' && !path.startsWith('/dev/')).map((path) => ({ kind, path: absolute(path) }));
 
@@ -177,15 +143,19 @@ export function shellEffects(script: string, dialect: Dialect, folder: string, e
     if (program === 'git') return gitEffects(args, scope);
     if (program.startsWith('git-')) return gitEffects([program.slice('git-'.length), ...args], scope);
     if (program === 'troth') return trothEffects(args);
-    if (/(intent|spec|uninstall)\.(mjs|ts)$/.test(first) && /troth|dist|bundle/.test(first))
-      return trothEffects([program, ...args]);
+    if (isTrothScript(first)) return trothEffects([program, ...args]);
     if (/^(husky|lefthook|pre-commit)$/.test(program))
       return args[0] === 'uninstall' ? skip(`${program} uninstall`) : [];
     if (/^python/.test(program) && args.join(' ') === '-m pre_commit uninstall') return skip('pre-commit uninstall');
     if (program === 'eval') return ofScript(args.join(' '));
     if (program === 'apply_patch') return changing('write', [...args, ...input].flatMap(patchedPaths));
     if (SHELL.test(program) || POWERSHELL.test(program)) return ofShell(program, args, command, input);
-    if (/^(cd|pushd|chdir|sl|set-location)$/.test(program)) {
+    if (/^(popd|pop-location)$/.test(program) || (program === 'cd' && args[0] === '-')) {
+      cwd = earlier.pop() ?? folder;
+      return [];
+    }
+    if (/^(cd|pushd|chdir|sl|(set|push)-location)$/.test(program)) {
+      if (program.startsWith('push')) earlier.push(cwd);
       cwd = absolute(args.find((arg) => !isOption(arg)) ?? '.');
       return [];
     }

@@ -13,7 +13,9 @@ export interface ShellCommand {
 }
 
 /** Stands for text that is known only once the script runs. */
-const UNKNOWN = '\u{fffd}';
+export const UNKNOWN = '\u{fffd}';
+/** Stands for the top of the repository. */
+export const TOP = '\u{fffc}';
 const REDIRECTION = /(?:\d+|&|\*)?(<<<|<<-?|>>|>\||>&|<&|<>|>|<)(?!\()/y;
 const VARIABLE = /\$(?:\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|([A-Za-z_]\w*)(?![\w:]))/y;
 const HERE_STRING = /@(['"])\r?\n([\s\S]*?)\r?\n\1@/y;
@@ -30,11 +32,12 @@ export function printedBy(command: ShellCommand | undefined): string | undefined
       .replaceAll('\\n', '\n');
   if (program === 'cat') return command?.inputs[0];
   if (program === 'which' || (program === 'command' && args[0] === '-v')) return args.at(-1);
-  if (program === 'pwd' || args.includes('--show-toplevel')) return '.';
+  if (program === 'pwd') return '.';
   if (program !== 'git') return undefined;
-  if (args.includes('--git-path')) return `.git/${args.at(-1)}`;
-  if (args.some((arg) => /^core\.hookspath$/i.test(arg))) return '.git/hooks';
-  return args.some((arg) => /^--(absolute-)?git(-common)?-dir$/.test(arg)) ? '.git' : undefined;
+  if (args.includes('--show-toplevel')) return TOP;
+  if (args.includes('--git-path')) return `${TOP}/.git/${args.at(-1)}`;
+  if (args.some((arg) => /^core\.hookspath$/i.test(arg))) return `${TOP}/.git/hooks`;
+  return args.some((arg) => /^--(absolute-)?git(-common)?-dir$/.test(arg)) ? `${TOP}/.git` : undefined;
 }
 
 const unescaped = (text: string): string =>
@@ -60,7 +63,7 @@ export function readScript(script: string, dialect: Dialect, variables: Map<stri
 
   function expansion(): string | undefined {
     const closer = take(/[$<>]\(/y) ? ')' : dialect === 'sh' && take(/`/y) ? '`' : undefined;
-    if (closer) return printedBy(list(closer)) ?? UNKNOWN;
+    if (closer) return printedBy(subshell(closer)) ?? UNKNOWN;
     const [whole, braced, fallback, plain] = take(VARIABLE) ?? [];
     return whole && (variables.get(braced ?? plain ?? '') ?? fallback ?? (dialect === 'sh' ? UNKNOWN : whole));
   }
@@ -130,6 +133,16 @@ export function readScript(script: string, dialect: Dialect, variables: Map<stri
     }
   }
 
+  /** A change of folder ends with its subshell, which is told as the commands that would do the same. */
+  function subshell(closer: string): ShellCommand | undefined {
+    const mark = (word: string): unknown =>
+      commands.push({ words: [word], outputs: [], inputs: [], pipedFrom: undefined });
+    mark('pushd');
+    const last = list(closer);
+    mark('popd');
+    return last;
+  }
+
   /** Reads up to `closer`, and gives the last command. */
   function list(closer?: string): ShellCommand | undefined {
     let last: ShellCommand | undefined;
@@ -154,7 +167,7 @@ export function readScript(script: string, dialect: Dialect, variables: Map<stri
       else if (take(/\(/y)) {
         // In PowerShell, brackets hold the arguments of a method.
         const inner = dialect === 'sh' ? finish() : current;
-        const enclosed = list(')');
+        const enclosed = subshell(')');
         if (inner) inner.words.push(...(enclosed?.words ?? []));
         else last = enclosed;
       } else current.words.push(...word(closer));
