@@ -64,7 +64,10 @@ async function holdsFocus(project: Project, head: Snapshot, files: readonly stri
   const suspects = mayFocusIn(project, head, files);
   if (suspects.length === 0) return false;
   const outlines = await (await import('../languages/outlines.ts')).readOutlines(project, head, suspects);
-  return suspects.some((path) => outlines.get(path)?.units.some((unit) => unit.focused) ?? true);
+  return suspects.some((path) => {
+    const outline = outlines.get(path);
+    return !outline || !!outline.problem || outline.units.some((unit) => unit.focused);
+  });
 }
 
 /** Tells the behaviors that a change to some test files can reach. */
