@@ -12,7 +12,7 @@ const REPORT_PAGE = 'scripts/report-page';
 
 function licences(inputs: readonly string[]): string {
   const folders = new Set(
-    [...inputs, 'node_modules/cytoscape', 'node_modules/@vscode/tree-sitter-wasm'].flatMap(
+    [...inputs, 'node_modules/@vscode/tree-sitter-wasm'].flatMap(
       (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
     ),
   );
@@ -94,8 +94,17 @@ else load();`,
 }
 
 fs.emptyDirSync(OUT);
-const [inputs] = await Promise.all([
+const [inputs, page] = await Promise.all([
   bundleCode(OUT, { ...common, define }),
+  // The script and the styles of the HTML report.
+  build({
+    entryPoints: ['main.ts', 'style.css'].map((name) => ({ in: join(REPORT_PAGE, name), out: 'report' })),
+    outdir: OUT,
+    bundle: true,
+    minify: true,
+    legalComments: 'none',
+    metafile: true,
+  }),
   build({
     ...common,
     entryPoints: ['scripts/support/start.ts'],
@@ -107,14 +116,6 @@ const [inputs] = await Promise.all([
   }),
   build({ ...common, entryPoints: ['hooks/agent.ts'], outfile: join(OUT, 'agent.cjs'), format: 'cjs', minify: true }),
   buildProbes(),
-  // The script and the styles of the HTML report.
-  build({
-    entryPoints: ['main.ts', 'style.css'].map((name) => ({ in: join(REPORT_PAGE, name), out: 'report' })),
-    outdir: OUT,
-    bundle: true,
-    minify: true,
-    legalComments: 'none',
-  }),
 ]);
 writeEntries();
 copyGrammars();
@@ -122,5 +123,7 @@ writeJsonSchemas(join(OUT, 'schemas'));
 fs.copyFileSync('hooks/shim.sh', join(OUT, 'troth.sh'));
 fs.writeFileSync(
   join(OUT, 'LICENSES.txt'),
-  [fs.readFileSync('LICENSE', 'utf8'), licences(inputs)].join(`\n${'-'.repeat(80)}\n\n`),
+  [fs.readFileSync('LICENSE', 'utf8'), licences([...inputs, ...Object.keys(page.metafile.inputs)])].join(
+    `\n${'-'.repeat(80)}\n\n`,
+  ),
 );

@@ -20,6 +20,11 @@ interface Arrow {
 
 const MAX_DRAWN = 120;
 const MAX_ARROWS = 400;
+/** Folders are opened while the drawing stays near so many nodes. */
+const NODES = { rings: 36, columns: 12 };
+const LABEL = { size: 13, smallest: 11 };
+/** A narrower drawing has no room for rings, and lists its nodes in two columns. */
+const COLUMNS = { below: 640, rowHeight: 68 };
 
 const lastParts = (path: string, parts: number): string => path.split('/').slice(-parts).join('/');
 
@@ -58,13 +63,14 @@ function styleSheet(): cytoscape.StylesheetJson {
         height: 'data(size)',
         'background-color': colour('accent'),
         color: colour('text'),
-        'font-size': 13,
+        'font-size': LABEL.size,
         'text-valign': 'bottom',
         'text-margin-y': 4,
         'text-outline-color': colour('panel'),
         'text-outline-width': 2,
       },
     },
+    { selector: 'node.listed', style: { 'text-wrap': 'ellipsis', 'text-max-width': '150px' } },
     { selector: 'node.folder', style: { shape: 'round-rectangle', 'background-color': colour('folder') } },
     { selector: 'node.focus', style: { 'background-color': colour('focus'), 'font-weight': 'bold' } },
     {
@@ -90,7 +96,9 @@ let current: cytoscape.Core | undefined;
 /** Draws some files and the imports among them, grouped by folder. */
 export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): void {
   const rest = files.filter((file) => !focus.includes(file));
-  const groups = [...focus.map((file) => ({ folder: '', files: [file] })), ...groupFiles(rest)].slice(0, MAX_DRAWN);
+  const isNarrow = container.clientWidth < COLUMNS.below;
+  const grouped = groupFiles(rest, isNarrow ? NODES.columns : NODES.rings);
+  const groups = [...focus.map((file) => ({ folder: '', files: [file] })), ...grouped].slice(0, MAX_DRAWN);
   const arrows = arrowsBetween(groups, ringOf);
   const imported = (index: number): number => arrows.filter((arrow) => arrow.target === String(index)).length;
   const closeness = (group: Group, index: number): number =>
@@ -113,11 +121,23 @@ export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): v
     const size = isFocus ? 28 : 14 + 5 * Math.log2(group.files.length);
     return {
       data: { id: String(index), label: labelOf(group), size, address, ring: rings.get(index) },
-      classes: isFocus ? 'focus' : kind,
+      classes: `${isFocus ? 'focus' : kind} ${isNarrow ? 'listed' : ''}`,
     };
   });
   current?.destroy();
-  const layout = {
+  const places = new Map(order.map(({ index }, place) => [String(index), place]));
+  const inColumns = {
+    name: 'preset',
+    fit: false,
+    positions: Object.fromEntries(
+      [...places].map(([id, place]) => [
+        id,
+        { x: container.clientWidth * (place % 2 ? 0.75 : 0.25), y: 30 + (place * COLUMNS.rowHeight) / 2 },
+      ]),
+    ),
+  };
+  if (isNarrow) container.style.height = `${50 + (nodes.length * COLUMNS.rowHeight) / 2}px`;
+  const inRings = {
     name: 'concentric',
     concentric: (node: cytoscape.NodeSingular) => -node.data('ring'),
     levelWidth: () => 1,
@@ -133,12 +153,19 @@ export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): v
       ...arrows.map((arrow) => ({ data: arrow, classes: Number(arrow.target) < focus.length ? 'direct' : '' })),
     ],
     style: styleSheet(),
-    layout,
+    layout: isNarrow ? inColumns : inRings,
+    minZoom: LABEL.smallest / LABEL.size,
     maxZoom: 1.6,
+    // On a phone, a swipe must scroll the page.
+    userPanningEnabled: !isNarrow,
+    userZoomingEnabled: !isNarrow,
+    autoungrabify: isNarrow,
+    boxSelectionEnabled: false,
   });
   current.on('tap', 'node', ({ target }) => location.assign(target.data('address')));
   current.on('mouseover mouseout', 'node', ({ target, type }) =>
     target.connectedEdges().toggleClass('near', type === 'mouseover'),
   );
+  container.dataset.labelSize = String(Math.round(current.zoom() * LABEL.size));
   container.dataset.nodes = String(nodes.length);
 }

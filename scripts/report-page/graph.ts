@@ -1,5 +1,6 @@
 import { count } from '../../lib/base/output/words.ts';
-import { type Child, element, fill, pagedList, searchBox } from './dom.ts';
+import { pagedList, searchable } from './controls.ts';
+import { type Child, element } from './dom.ts';
 import { draw, type Scene } from './drawing.ts';
 import { behaviorsById, behaviorsIn, blastRadius, data, pathOf, testsIn } from './model.ts';
 import { badge, behaviorDetails, behaviorLink, fileLink } from './parts.ts';
@@ -26,16 +27,22 @@ function blastRadiusOf(title: string, files: readonly number[]): Selection {
     },
     panel: [
       element('h2', { class: 'path' }, title),
-      files.length > 1 && pagedList(files, fileLink),
+      files.length > 1 && pagedList('files', files, fileLink),
       element('h4', {}, `Exercised by ${count(behaviors.length, 'behavior')}`),
-      pagedList(behaviors, behaviorLink),
+      pagedList('behaviors', behaviors, behaviorLink),
       tests.length > 0 && [
         element('h4', {}, 'Tests with no spec'),
-        pagedList(tests, (each) => [fileLink(each.file), ` ${count(each.tests, 'test')}`]),
+        pagedList('tests', tests, (each) => [fileLink(each.file), ` ${count(each.tests, 'test')}`]),
       ],
       element('h4', {}, `Blast radius: ${count(dependents.length, 'file')}`),
-      pagedList(dependents, (file) => [fileLink(file), reached.get(file)?.depth === 1 && [' ', badge('direct')]]),
-      files.length === 1 && [element('h4', {}, 'Imports'), pagedList(data.imports[files[0] as number] ?? [], fileLink)],
+      pagedList('dependents', dependents, (file) => [
+        fileLink(file),
+        reached.get(file)?.depth === 1 && [' ', badge('direct')],
+      ]),
+      files.length === 1 && [
+        element('h4', {}, 'Imports'),
+        pagedList('imports', data.imports[files[0] as number] ?? [], fileLink),
+      ],
     ],
   };
 }
@@ -62,7 +69,7 @@ function select(kind: string, value: string): Selection {
         { class: 'muted' },
         'An arrow is an import. Choose a folder to open it, or a file to see its blast radius.',
       ),
-      pagedList(files, fileLink),
+      pagedList('files', files, fileLink),
     ],
   };
 }
@@ -74,21 +81,18 @@ export function graph(kind: string, value: string): Child {
     role: 'img',
     'aria-label': 'The imports among the files that the panel lists',
   });
-  const details = element('div', { 'aria-live': 'polite' }, panel);
-  const search = searchBox('Find a file or a behavior', (words) => {
-    const holdsAll = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-    if (words.length === 0) return fill(details, panel);
-    const files = everyFile.filter((file) => holdsAll(pathOf(file)));
-    const behaviors = data.behaviors.filter(({ id, title }) => holdsAll(`${id} ${title}`));
-    return fill(
-      details,
+  const search = searchable('Find a file or a behavior', (matches, isSearching) => {
+    if (!isSearching) return panel;
+    const files = everyFile.filter((file) => matches(pathOf(file)));
+    const behaviors = data.behaviors.filter(({ id, title }) => matches(`${id} ${title}`));
+    return [
       element('h4', {}, 'Files'),
-      pagedList(files, fileLink),
+      pagedList('found-files', files, fileLink),
       element('h4', {}, 'Behaviors'),
-      pagedList(behaviors, behaviorLink),
-    );
+      pagedList('found-behaviors', behaviors, behaviorLink),
+    ];
   });
   // The library measures its container, which is on the page only once this view is.
   queueMicrotask(() => draw(canvas, scene));
-  return element('div', { class: 'graph' }, canvas, element('aside', {}, search, details));
+  return element('div', { class: 'graph' }, canvas, element('aside', {}, search));
 }

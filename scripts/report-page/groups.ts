@@ -9,8 +9,6 @@ export interface Group {
   readonly loose?: boolean;
 }
 
-const MAX_NODES = 36;
-
 function split({ folder, files }: Group, room: number): Group[] {
   const children = groupBy(files, (file) => {
     const slash = pathOf(file).indexOf('/', folder.length + 1);
@@ -26,15 +24,15 @@ function split({ folder, files }: Group, room: number): Group[] {
 }
 
 /** Opens folders, the largest first, for as long as the result stays small enough to read. */
-export function groupFiles(files: readonly number[]): Group[] {
+export function groupFiles(files: readonly number[], most: number): Group[] {
   const done: Group[] = [];
   const open: Group[] = files.length > 0 ? [{ folder: '', files }] : [];
   while (open.length > 0) {
     const largest = open.sort((a, b) => a.files.length - b.files.length).pop() as Group;
     const others = done.length + open.length;
-    const parts = largest.files.length > 1 && !largest.loose ? split(largest, MAX_NODES - others) : [];
+    const parts = largest.files.length > 1 && !largest.loose ? split(largest, most - others) : [];
     // A folder that holds nearly everything is opened whatever that takes.
-    const fits = others + parts.length <= MAX_NODES || largest.files.length > files.length * 0.6;
+    const fits = others + parts.length <= most || largest.files.length > files.length * 0.6;
     if (parts.length > 0 && fits) open.push(...parts);
     else done.push(largest);
   }

@@ -1,12 +1,22 @@
+import { remember, route, state } from './address.ts';
+import { narrowScreen } from './diff-view.ts';
 import { type Child, element, fill } from './dom.ts';
 import { graph } from './graph.ts';
 import { data } from './model.ts';
 import { findings, overview, unread } from './overview.ts';
+import { followPlace, returnToPlace } from './place.ts';
+import { review, testsToReview } from './review.ts';
+import { strength } from './strength.ts';
 import { trace } from './trace.ts';
 
+const { change } = data;
+
+/** The page opens on the first. */
 const VIEWS: Readonly<Record<string, readonly [label: string, render: (first: string, second: string) => Child]>> = {
+  ...(change && { review: [`Review (${testsToReview(change)})`, () => review(change)] }),
   overview: ['Overview', overview],
   trace: ['Trace', trace],
+  strength: ['Strength', strength],
   graph: ['Graph', graph],
   findings: [`Findings (${data.findings.length})`, findings],
   unread: [`Not read (${data.notes.length})`, unread],
@@ -15,10 +25,21 @@ const VIEWS: Readonly<Record<string, readonly [label: string, render: (first: st
 const navigation = element('nav', { 'aria-label': 'Views' });
 const main = element('main', { tabindex: '-1' });
 const themeSwitch = element('button', { type: 'button' }, 'Light / dark');
+const systemTheme = matchMedia('(prefers-color-scheme: dark)');
+/** A reader's choice follows them from one address to the next. */
+let chosenTheme: string | undefined;
+
+function applyTheme(): void {
+  const theme = chosenTheme ?? ['light', 'dark'].find((each) => each === state().get('theme'));
+  chosenTheme = theme;
+  if (theme) remember((current) => current.set('theme', theme));
+  document.documentElement.dataset.theme = theme ?? (systemTheme.matches ? 'dark' : 'light');
+}
 
 function render(): void {
-  const [asked = '', first = '', second = ''] = location.hash.slice(1).split('/').map(decodeURIComponent);
-  const name = Object.hasOwn(VIEWS, asked) ? asked : 'overview';
+  applyTheme();
+  const [asked = '', first = '', second = ''] = route();
+  const name = Object.hasOwn(VIEWS, asked) ? asked : (Object.keys(VIEWS)[0] as string);
   fill(
     navigation,
     Object.entries(VIEWS).map(([key, [label]]) =>
@@ -26,16 +47,15 @@ function render(): void {
     ),
   );
   fill(main, VIEWS[name]?.[1](first, second));
+  // After the graph is drawn, which may change the page's height.
+  queueMicrotask(returnToPlace);
 }
 
-function setTheme(dark: boolean): void {
-  document.documentElement.dataset.theme = dark ? 'dark' : 'light';
+for (const query of [systemTheme, narrowScreen]) query.addEventListener('change', render);
+themeSwitch.addEventListener('click', () => {
+  chosenTheme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
   render();
-}
-
-const systemTheme = matchMedia('(prefers-color-scheme: dark)');
-systemTheme.addEventListener('change', () => setTheme(systemTheme.matches));
-themeSwitch.addEventListener('click', () => setTheme(document.documentElement.dataset.theme !== 'dark'));
+});
 addEventListener('hashchange', () => {
   render();
   main.focus({ preventScroll: true });
@@ -54,4 +74,5 @@ const title = element(
   data.commit && element('span', { class: 'muted path' }, ` ${data.commit.slice(0, 7)}`),
 );
 fill(document.body, element('header', {}, title, navigation, themeSwitch), main);
-setTheme(systemTheme.matches);
+followPlace();
+render();

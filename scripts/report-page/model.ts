@@ -1,3 +1,4 @@
+import { groupBy } from '../../lib/base/collections.ts';
 import { type Step, walk } from '../../lib/base/walk.ts';
 import type { ReportBehavior, ReportData, ReportTests } from '../../lib/flows/report/report-data.ts';
 
@@ -7,6 +8,8 @@ const dependents: number[][] = data.files.map(() => []);
 for (const [from, targets] of data.imports.entries()) for (const to of targets) dependents[to]?.push(from);
 
 export const pathOf = (file: number): string => data.files[file] as string;
+
+export const survivorsByFile = groupBy(data.proof.survivors, ({ diff }) => diff.file);
 
 export const behaviorsById = new Map(data.behaviors.map((behavior) => [behavior.id, behavior]));
 

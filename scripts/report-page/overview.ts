@@ -1,30 +1,11 @@
-import { count, fileLine } from '../../lib/base/output/words.ts';
 import { STATES } from '../../lib/base/vocabulary/states.ts';
-import type { ReportChange } from '../../lib/flows/report/report-data.ts';
-import { type Child, element, pagedList } from './dom.ts';
-import { behaviorsById, behaviorsIn, blastRadius, data } from './model.ts';
-import { badge, behaviorLink, fileLink, graphAddress, intentNote } from './parts.ts';
+import { pagedList, searchable } from './controls.ts';
+import { type Child, element } from './dom.ts';
+import { data } from './model.ts';
+import { badge, behaviorLink, fileLink, findingCard } from './parts.ts';
 
 function figure(amount: number, label: string, href: string): Child {
   return element('a', { class: 'figure', href }, element('b', {}, amount.toLocaleString('en')), label);
-}
-
-function changeSection({ base, files, guarantees }: ReportChange): Child {
-  const reached = blastRadius(files);
-  const summary = `${count(files.length, 'source file')} changed, reaching ${count(reached.size - files.length, 'other')} and ${count(behaviorsIn(reached.keys()).length, 'behavior')}`;
-  return [
-    element('h2', {}, `Since ${base}`),
-    element('p', {}, element('a', { href: graphAddress('change') }, summary)),
-    element('h3', {}, 'Guarantees changed'),
-    pagedList(guarantees, ({ behavior, message, intent }) => {
-      const current = behaviorsById.get(behavior);
-      return [
-        current ? behaviorLink(current) : element('b', {}, behavior),
-        ` ${message} `,
-        intent ? intentNote(intent) : badge('undeclared'),
-      ];
-    }),
-  ];
 }
 
 export function overview(): Child {
@@ -35,7 +16,7 @@ export function overview(): Child {
       'div',
       { class: 'figures' },
       figure(data.specs.length, 'specs', '#trace'),
-      STATES.map((state) => figure(inState(state), state, `#trace/${state}`)),
+      STATES.map((state) => figure(inState(state), state, `#trace?q=${state}`)),
       figure(
         data.tests.reduce((sum, { tests }) => sum + tests, 0),
         'tests with no spec',
@@ -44,7 +25,6 @@ export function overview(): Child {
       figure(data.findings.length, 'findings', '#findings'),
       figure(data.files.length, 'files', '#graph'),
     ),
-    data.change && changeSection(data.change),
     element(
       'div',
       { class: 'columns' },
@@ -52,13 +32,17 @@ export function overview(): Child {
         'section',
         {},
         element('h2', {}, 'Red, or of unknown coverage'),
-        pagedList(troubled, (behavior) => [behaviorLink(behavior), ' ', badge(behavior.reason ?? 'unknown')]),
+        pagedList('troubled', troubled, (behavior) => [
+          behaviorLink(behavior),
+          ' ',
+          badge(behavior.reason ?? 'unknown'),
+        ]),
       ),
       element(
         'section',
         {},
         element('h2', {}, 'Uncovered code, widest reach first'),
-        pagedList(data.uncovered, fileLink),
+        pagedList('uncovered', data.uncovered, fileLink),
       ),
     ),
   ];
@@ -67,16 +51,19 @@ export function overview(): Child {
 export function findings(): Child {
   return [
     element('h2', {}, 'Open findings'),
-    pagedList(data.findings, ({ kind, id, message, file, line }) => [
-      badge(kind),
-      ' ',
-      id && element('b', {}, `${id} `),
-      message,
-      file && element('div', { class: 'path muted' }, fileLine({ file, line })),
-    ]),
+    searchable('Search the findings', (matches) =>
+      pagedList(
+        'findings',
+        data.findings.filter(({ kind, id, message, file }) => matches([kind, id, message, file].join(' '))),
+        findingCard,
+      ),
+    ),
   ];
 }
 
 export function unread(): Child {
-  return [element('h2', {}, 'What could not be read'), pagedList(data.notes, (note) => note, 'Everything was read.')];
+  return [
+    element('h2', {}, 'What could not be read'),
+    pagedList('notes', data.notes, (note) => note, { empty: 'Everything was read.' }),
+  ];
 }

@@ -20,13 +20,21 @@ export function survivorsOf({ mutants }: Proof): Fate[] {
   return [...all.filter((each) => leading.has(each)), ...all.filter((each) => !leading.has(each))];
 }
 
-function diffOf(text: string, { start, end, from, to, put, gist }: Mutant): string[] {
+/** The whole lines that a mutant touches, and what stands in their place. */
+export function mutatedLines(
+  text: string,
+  { start, end, from, to, put, gist }: Mutant,
+): { old: string[]; now: string } {
   const [lineStart, lineEnd] = [text.lastIndexOf('\n', start - 1) + 1, `${text}\n`.indexOf('\n', end)];
   const old = text.slice(lineStart, lineEnd).split('\n');
   // An edit that a compiler needs spelled out is shown as it is meant.
   const shown = gist && start < end && from === text.slice(start, end) ? to : put;
+  return { old, now: oneLine(text.slice(lineStart, start) + (shown === ';' ? '' : shown) + text.slice(end, lineEnd)) };
+}
+
+function diffOf(text: string, mutant: Mutant): string[] {
+  const { old, now } = mutatedLines(text, mutant);
   const marked = (mark: string, line: string): string => `  ${mark} ${inLine(clipped(line.trim(), SHOWN.characters))}`;
-  const now = oneLine(text.slice(lineStart, start) + (shown === ';' ? '' : shown) + text.slice(end, lineEnd));
   const removed = old.length > SHOWN.lines ? [old[0] as string, '…', old.at(-1) as string] : old;
   return [...removed.map((line) => marked('-', line)), ...(now === '' ? [] : [marked('+', now)])];
 }

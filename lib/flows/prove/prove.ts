@@ -11,6 +11,7 @@ import { type Notice, Tally } from '../../runs/mutants/tally.ts';
 import { type Target, targetsFor } from '../../runs/mutants/targets.ts';
 import { distance } from '../../runs/nearness.ts';
 import type { Scope } from './scope.ts';
+import { keepSurvivors } from './stored-survivors.ts';
 
 export interface ProvedTest extends Strength {
   readonly locator: string;
@@ -184,7 +185,7 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
     surveys.length > 0 &&
     surveys.every(({ tests: all }) => all.every(({ isRed }) => isRed)) &&
     surveys.some(({ failure, tests: all }) => failure || all.length > 0);
-  return {
+  const proof: Proof = {
     tests: [...judged, ...unrun],
     mutants: isUnverified
       ? []
@@ -192,4 +193,6 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
     notes: [...notes, ...notesOn(surveys)],
     isUnverified,
   };
+  await keepSurvivors(project, snapshot, proof.mutants, sources.length > 0);
+  return proof;
 }

@@ -1,24 +1,29 @@
 import { basename } from 'node:path';
 import { sortedUnique } from '../../base/collections.ts';
 import { redacted } from '../../base/output/redaction.ts';
-import { intentGate } from '../../gates/intent.ts';
 import { internalImports, loadGraph } from '../../graph/code-graph.ts';
 import { readConfig } from '../../languages/javascript/imports/config-json.ts';
 import { compareIds } from '../../records/ids.ts';
 import { type Intent, readIntents } from '../../records/intents.ts';
 import { loadSpecs } from '../../records/specs.ts';
-import { openChange } from '../../repo/change.ts';
 import { describeProblems } from '../../repo/derive.ts';
 import { findCommit } from '../../repo/git/repository.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { buildBehaviorGraph } from '../../runs/behavior-graph.ts';
+import { storedStrengths } from '../../runs/mutants/stored-strengths.ts';
 import { describeCause } from '../../skills/docs/stale.ts';
 import { type GuardedFile, gatherGuarded } from '../status/guarded-tests.ts';
 import { gatherStatus, type Status } from '../status/status.ts';
+import { allTestFiles } from '../status/weak-tests.ts';
+import { changeData, judge } from './change-data.ts';
+import { openExcerpts } from './excerpts.ts';
+import { proofData, strengthFinder } from './proof-data.ts';
 import type { ReportData, ReportFinding, ReportIntent } from './report-data.ts';
 
 const intentData = ({ id, date, approver, rationale }: Intent): ReportIntent => ({ id, date, approver, rationale });
+
+const NO_REMEDY = 'Its finder gave none. Mend what it describes, or answer it with `troth security-resolver`.';
 
 function findingsOf({ worklists, broken_links, rule_violations, stale_docs }: Status): ReportFinding[] {
   return [
@@ -30,10 +35,13 @@ function findingsOf({ worklists, broken_links, rule_violations, stale_docs }: St
       file,
       line,
     })),
-    worklists?.open_security_findings.map(({ severity, id, title, file, line }) => ({
+    worklists?.open_security_findings.map(({ severity, id, title, file, line, description, recommendation }) => ({
       kind: severity,
       id,
       message: title,
+      description,
+      remedy: recommendation ?? NO_REMEDY,
+      command: `troth security-resolver show ${id}`,
       file,
       line,
     })),
@@ -52,17 +60,21 @@ const troubleIn = ({ file, red, flaky }: GuardedFile): ReportFinding[] => [
   ...flaky.map((message) => ({ kind: 'flaky', message, file })),
 ];
 
-/** All that the report shows, from the work tree. It runs no test, and holds no source text. */
-export async function gatherReport(project: Project, base: string | undefined): Promise<ReportData> {
-  const change = base === undefined ? undefined : await openChange(project, { base });
-  const snapshot = change?.head ?? (await project.workTree());
+/** All that the report shows, from the work tree. Tests run only to judge the edits since `base`. */
+export async function gatherReport(
+  project: Project,
+  base: string | undefined,
+  isReadOnly: boolean,
+): Promise<ReportData> {
+  // First, so that the rest shows what these runs stored, as it would the next time.
+  const judged = base === undefined ? undefined : await judge(project, base, isReadOnly);
+  const snapshot = judged?.change.head ?? (await project.workTree());
   const graph = await loadGraph(project, snapshot);
   const { specs, behaviors } = await loadSpecs(project, snapshot);
   const { fingerprints } = await buildBehaviorGraph(project, snapshot, 'never');
   const intents = await readIntents(project, snapshot);
   const status = await gatherStatus(project, snapshot);
   const guarded = await gatherGuarded(project, snapshot);
-  const judged = change && (await intentGate(project, change, { readOnly: true }));
 
   const named = [
     ...guarded.map(({ file }) => file),
@@ -72,10 +84,10 @@ export async function gatherReport(project: Project, base: string | undefined): 
   const files = sortedUnique([...graph.files.keys(), ...named.filter((path) => snapshot.files.has(path))]);
   const indexOf = new Map(files.map((path, index) => [path, index]));
   const indexes = (paths: Iterable<string>): number[] => [...paths].flatMap((path) => indexOf.get(path) ?? []);
-  const guarantees = (judged?.changes ?? []).map(({ behavior, message }) => {
-    const intent = judged?.declared.get(behavior.id);
-    return { behavior: behavior.id, message, intent: intent && intentData(intent) };
-  });
+  const excerpts = await openExcerpts(project);
+  const strengths = await storedStrengths(project, snapshot, await allTestFiles(project, snapshot));
+  const strengthOf = strengthFinder(strengths);
+  const review = judged && (await changeData(project, judged, { graph, excerpts, strengthOf }));
   return redacted<ReportData>(project.schemas, {
     project: await projectName(project, snapshot),
     commit: project.repository && findCommit(project.repository, 'HEAD'),
@@ -99,6 +111,7 @@ export async function gatherReport(project: Project, base: string | undefined): 
         spec: spec.id,
         test: test && indexOf.get(test.file),
         exercises: indexes(exercises),
+        strength: strengthOf(behavior),
         intents: history,
       };
     }),
@@ -109,7 +122,8 @@ export async function gatherReport(project: Project, base: string | undefined): 
     })),
     findings: [...guarded.flatMap(troubleIn), ...findingsOf(status)],
     uncovered: indexes(status.gaps?.ranked.map(({ file }) => file) ?? []),
-    change: change && base ? { base, files: indexes(change.paths), guarantees } : undefined,
+    proof: await proofData(project, snapshot, strengths, excerpts),
+    change: review && { ...review, files: indexes(judged.change.paths) },
     notes: [...status.notes, ...describeProblems(intents.problems)],
   });
 }

@@ -1,5 +1,12 @@
 // What the HTML report's script is given. A file is known by its index in `files`.
 
+import type { Verdict } from '../../base/finding.ts';
+
+export interface ReportStrength {
+  readonly strength: string;
+  readonly reason: string;
+}
+
 export interface ReportIntent {
   readonly id: string;
   readonly date?: string | undefined;
@@ -18,6 +25,7 @@ export interface ReportBehavior {
   readonly coverage?: string | undefined;
   readonly reason?: string | undefined;
   readonly exercises: readonly number[];
+  readonly strength?: ReportStrength | undefined;
   readonly intents: readonly ReportIntent[];
 }
 
@@ -43,16 +51,81 @@ export interface ReportFinding {
   readonly message: string;
   readonly file?: string | undefined;
   readonly line?: number | undefined;
+  readonly description?: string | undefined;
+  readonly remedy?: string | undefined;
+  readonly command?: string | undefined;
+}
+
+/** `~` marks a line that was only indented anew. A line's number is 0 on a side that lacks it, or where it has none. */
+export type Row = readonly [mark: ' ' | '-' | '+' | '~', old: number, now: number, text: string, oldText?: string];
+
+export interface ReportDiff {
+  readonly file: string;
+  /** Where the old text stood, if that is another file. */
+  readonly oldFile?: string | undefined;
+  readonly rows: readonly Row[];
+  /** How many rows a limit left out. */
+  readonly omitted: number;
+}
+
+export interface ReportEdit {
+  readonly verdict: Verdict;
+  readonly evidence: string;
+  readonly file: string;
+  readonly line?: number | undefined;
+  readonly tests: readonly string[];
+  /** Of the test as it stands now. */
+  readonly strength?: ReportStrength | undefined;
+  readonly diffs: readonly ReportDiff[];
+  /** For an undeclared edit: why a record that names it does not count, and the command that declares it. */
+  readonly outdated?: string | undefined;
+  readonly command?: string | undefined;
+}
+
+/** A record with all that it covers, or all that no record does. */
+export interface ReportEntry {
+  readonly record?: (ReportIntent & { readonly file: string; readonly isBound: boolean }) | undefined;
+  readonly approval?: { readonly kind: 'signed' | 'claimed' | 'unsigned'; readonly text: string } | undefined;
+  readonly edits: readonly ReportEdit[];
+  readonly loosened: readonly { readonly setting: string; readonly message: string }[];
+  /** The changed product files that its tests load, nearest first, as indexes in the change's `code`. */
+  readonly code: readonly number[];
 }
 
 export interface ReportChange {
   readonly base: string;
+  readonly baseCommit?: string | undefined;
   readonly files: readonly number[];
-  readonly guarantees: readonly {
-    readonly behavior: string;
-    readonly message: string;
-    readonly intent?: ReportIntent | undefined;
-  }[];
+  /** No test was run for the verdicts. */
+  readonly isReadOnly: boolean;
+  readonly entries: readonly ReportEntry[];
+  readonly harness: readonly ReportDiff[];
+  readonly code: readonly ReportDiff[];
+  readonly free: readonly ReportEdit[];
+  /** All that changed in test files, which also shows the new tests. */
+  readonly testFiles: readonly ReportDiff[];
+  /** What else the gates on edits found. Its kind is `blocks` or `unchecked`. */
+  readonly findings: readonly ReportFinding[];
+  /** Tests in the changed files that may not be able to fail. */
+  readonly weak: readonly { readonly locator: string; readonly reason: string }[];
+  readonly notes: readonly string[];
+}
+
+export interface ReportSurvivor {
+  readonly line: number;
+  readonly why: string;
+  /** A test file has changed since it survived. */
+  readonly isDated: boolean;
+  readonly diff: ReportDiff;
+}
+
+/** What stored runs of `prove` found. */
+export interface ReportProof {
+  readonly proved: number;
+  readonly weak: readonly (ReportStrength & { readonly locator: string })[];
+  readonly survivors: readonly ReportSurvivor[];
+  /** How many survivors a limit left out. */
+  readonly omitted: number;
 }
 
 export interface ReportData {
@@ -66,6 +139,7 @@ export interface ReportData {
   readonly findings: readonly ReportFinding[];
   /** Source files that no behavior and no guarded test covers, the widest blast radius first. */
   readonly uncovered: readonly number[];
+  readonly proof: ReportProof;
   readonly change?: ReportChange | undefined;
   /** What could not be read. */
   readonly notes: readonly string[];
