@@ -6,6 +6,7 @@ import { pairLines, type Range } from './pairing.ts';
 
 export const narrowScreen = matchMedia('(max-width: 860px)');
 
+const TAB = 4;
 const KINDS = { ' ': 'kept', '-': 'removed', '+': 'added', '~': 'indented' } as const;
 const SIGNS = { ' ': '', '-': '−', '+': '+', '~': '~' } as const;
 /** Characters that show as nothing, or turn the text around them, could hide an edit. */
@@ -91,6 +92,13 @@ function codeOf({ mark, pieces, words = [] }: Cell): Child {
   });
 }
 
+/** A line that wraps goes on a little to the right of where it began. Tabs need a whole number of stops. */
+function hangOf({ pieces }: Cell): number {
+  const indent = /^[ \t]*/.exec(pieces.map(([text]) => text).join(''))?.[0] ?? '';
+  const width = indent.includes('\t') ? TAB * (indent.length + 1) : indent.length + 2;
+  return Math.min(width, TAB * 4);
+}
+
 function line(cell: Cell | undefined): HTMLElement {
   if (!cell) return element('div', { class: 'line absent' });
   return element(
@@ -98,7 +106,7 @@ function line(cell: Cell | undefined): HTMLElement {
     { class: `line ${KINDS[cell.mark]}` },
     element('span', { class: 'number' }, cell.number > 0 && String(cell.number)),
     element('span', { class: 'sign' }, SIGNS[cell.mark]),
-    element('code', {}, codeOf(cell)),
+    element('code', { style: `--hang: ${hangOf(cell)}ch` }, codeOf(cell)),
   );
 }
 
@@ -110,7 +118,10 @@ const unified = (block: Block): Child => [
 ];
 
 /** Before and after side by side. It is one column on a phone, and where there is only one side. */
-export function diffView({ file, oldFile, rows, omitted }: ReportDiff, layout: 'fit' | 'unified' = 'fit'): Child {
+export function diffView(
+  { file, oldFile, isUntouched, rows, omitted }: ReportDiff,
+  layout: 'fit' | 'unified' = 'fit',
+): Child {
   if (rows.length + omitted === 0)
     return element(
       'p',
@@ -120,6 +131,8 @@ export function diffView({ file, oldFile, rows, omitted }: ReportDiff, layout: '
   const hasBoth = rows.some(([mark]) => mark !== '+') && rows.some(([mark]) => mark !== '-');
   const isSplit = layout === 'fit' && hasBoth && !narrowScreen.matches;
   return [
+    isUntouched &&
+      element('p', { class: 'aside' }, 'This file did not change. The test began or ceased to use these lines.'),
     oldFile && element('p', { class: 'aside' }, 'Moved from ', element('span', { class: 'path' }, oldFile)),
     element(
       'div',

@@ -22,7 +22,12 @@ export function editCard(key: string, edit: ReportEdit): Child {
   const { verdict, evidence, tests, diffs, strength, outdated } = edit;
   const heading = [
     badge(verdict),
-    element('b', {}, tests.length > 1 ? `${count(tests.length, 'test')}, by one edit` : tests[0]),
+    element(
+      'span',
+      {},
+      edit.suite && element('span', { class: 'muted' }, `${edit.suite} `),
+      element('b', {}, tests.length > 1 ? `${count(tests.length, 'test')}, by one edit` : tests[0]),
+    ),
     strengthBadge(strength),
     element('span', { class: 'path muted where' }, fileLine(edit)),
   ];

@@ -9,13 +9,14 @@ import { behaviorsIn, blastRadius } from './model.ts';
 import { badge, command, findingCard, graphAddress } from './parts.ts';
 
 const CARDS = { page: 20 };
-/** Product code starts unfolded if it is one of the nearest files, and short. */
+/** Code beside the edits starts unfolded if it is among the first files, and short. */
 const OPEN_CODE = { files: 2, rows: 80 };
 
+const startsOpen = (at: number, { rows }: ReportDiff): boolean => at < OPEN_CODE.files && rows.length <= OPEN_CODE.rows;
 const testsOf = (edits: readonly ReportEdit[]): number => edits.reduce((sum, { tests }) => sum + tests.length, 0);
 const linesOf = ({ file, rows }: ReportDiff): string => [file, ...rows.map((row) => row[3])].join('\n');
-const textOf = ({ verdict, evidence, file, tests, diffs }: ReportEdit): string =>
-  [verdict, evidence, file, ...tests, ...diffs.map(linesOf)].join('\n');
+const textOf = ({ verdict, evidence, file, suite, tests, diffs }: ReportEdit): string =>
+  [verdict, evidence, file, suite, ...tests, ...diffs.map(linesOf)].join('\n');
 
 /** Items keep the numbers that they have with no search, so that a fold stays with its item. */
 const matching = <T>(items: readonly T[], test: (item: T) => boolean): [number, T][] =>
@@ -57,7 +58,8 @@ function summary(change: ReportChange): Child {
     ({ verdict }) => verdict,
   );
   const reached = blastRadius(files);
-  const reach = `${count(files.length, 'source file')} changed, reaching ${count(reached.size - files.length, 'other')} and ${count(behaviorsIn(reached.keys()).length, 'behavior')}`;
+  const behaviors = behaviorsIn(reached.keys()).length;
+  const reach = `${count(files.length, 'source file')} changed, reaching ${count(reached.size - files.length, 'other')}${behaviors > 0 ? ` and ${count(behaviors, 'behavior')}` : ''}`;
   return element(
     'section',
     { class: `summary ${tone}` },
@@ -80,7 +82,7 @@ function summary(change: ReportChange): Child {
       { class: 'muted' },
       `Since ${base}${baseCommit && !baseCommit.startsWith(base) ? ` (${shortId(baseCommit)})` : ''}: `,
       element('a', { href: graphAddress('change') }, reach),
-      '. This page judges the edits, and troth check says whether the tests pass.',
+      '. Whether the tests pass is not shown here.',
     ),
     isReadOnly &&
       element(
@@ -125,12 +127,8 @@ function editList(key: string, edits: readonly [number, ReportEdit][]): Child {
   return edits.length > 0 && pagedList(key, edits, ([at, edit]) => editCard(`${key}.${at}`, edit), CARDS);
 }
 
-function fileList(
-  key: string,
-  diffs: readonly [number, ReportDiff][],
-  startsOpen: (at: number, diff: ReportDiff) => boolean,
-): Child {
-  return pagedList(key, diffs, ([at, diff]) => fileCard(`${key}.${at}`, diff, startsOpen(at, diff)), CARDS);
+function fileList(key: string, diffs: readonly [number, ReportDiff][], isOpen: typeof startsOpen): Child {
+  return pagedList(key, diffs, ([at, diff]) => fileCard(`${key}.${at}`, diff, isOpen(at, diff)), CARDS);
 }
 
 function found(entry: ReportEntry, matches: Matches) {
@@ -150,15 +148,16 @@ function entrySection({ entry, edits, loosened }: ReturnType<typeof found>, chan
     { class: `entry ${entry.record ? 'declared' : 'undeclared'}` },
     element('div', { class: 'entry-head' }, entryHead(entry, change)),
     editList(key, edits),
+    edits.length > 0 &&
+      entry.newTests.length > 0 && [
+        element('h3', {}, 'New tests in the files from which tests were removed'),
+        fileList(`${key}-new`, [...entry.newTests.entries()], startsOpen),
+      ],
     loosened.map(({ message }) => element('div', { class: 'card padded' }, badge('loosened'), ` ${message}`)),
     edits.length > 0 &&
       code.length > 0 && [
         element('h3', {}, 'What changed in the code that these tests load'),
-        fileList(
-          `${key}-code`,
-          [...code.entries()],
-          (at, { rows }) => at < OPEN_CODE.files && rows.length <= OPEN_CODE.rows,
-        ),
+        fileList(`${key}-code`, [...code.entries()], startsOpen),
       ],
   );
 }

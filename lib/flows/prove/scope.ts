@@ -36,7 +36,7 @@ export interface Scope {
 }
 
 /** The tests that a locator names, as a survey spells them. Nothing for a whole file. */
-async function spelled(
+export async function spelled(
   project: Project,
   snapshot: Snapshot,
   { file, fragment }: Locator,

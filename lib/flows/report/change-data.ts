@@ -6,11 +6,13 @@ import { type Edit, editsOf, nameOfTest } from '../../gates/edits.ts';
 import { type IntentJudgment, intentGate } from '../../gates/intent.ts';
 import { type LooseningJudgment, looseningGate } from '../../gates/loosening.ts';
 import { type CodeGraph, internalImports } from '../../graph/code-graph.ts';
+import type { Behavior } from '../../records/specs.ts';
 import { type Change, openChange } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { splitChange } from '../../runs/replay/sides.ts';
 import { weakInChange } from '../status/weak-tests.ts';
 import type { Excerpts } from './excerpts.ts';
+import { newTestsBeside } from './new-tests.ts';
 import type { StrengthOf } from './proof-data.ts';
 import type { ReportChange, ReportEdit, ReportEntry, ReportFinding } from './report-data.ts';
 import { type Entry, reviewOf } from './review.ts';
@@ -56,6 +58,11 @@ function findingData({ unverified, behavior, test, message, file, line, detail, 
   };
 }
 
+function suiteOf({ test, title }: Behavior): string | undefined {
+  const name = test?.fragment ?? '';
+  return name.endsWith(title) ? name.slice(0, -title.length).trim() : undefined;
+}
+
 function editWriter({ change, intent }: Judged, { excerpts, strengthOf }: Sources): (edit: Edit) => ReportEdit {
   const fixes = new Map(
     intent.findings.flatMap(({ verdict, behavior, tests, fix }) =>
@@ -73,6 +80,7 @@ function editWriter({ change, intent }: Judged, { excerpts, strengthOf }: Source
       file: edit.file,
       line: edit.line,
       tests: edit.changes.map(nameOfTest),
+      suite: edit.changes.length === 1 ? first && suiteOf(first.behavior) : undefined,
       strength: successor && strengthOf(successor),
       diffs: excerpts.ofEdit(change, edit),
       outdated: stale && `${stale.record.id} ${stale.why}`,
@@ -124,6 +132,7 @@ export async function changeData(
     entries.push({
       ...(await recordData(project, change, entry)),
       edits: entry.edits.map(editData),
+      newTests: await newTestsBeside(project, judged, entry.edits, sources.excerpts),
       loosened: entry.loosened.map(({ setting, message }) => ({ setting, message })),
       code: own.map((file) => code.indexOf(file)),
     });

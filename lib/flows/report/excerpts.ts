@@ -12,6 +12,8 @@ import type { ReportDiff, Row } from './report-data.ts';
 
 const LIMITS = { line: 500, rows: 400, characters: 3_000_000, fileBytes: 2_000_000 };
 const CONTEXT = { test: 8, file: 3 };
+/** A test of up to so many rows is shown whole. */
+const SHORT_TEST = 60;
 /** What a row costs beside its text. */
 const ROW_CHARACTERS = 20;
 
@@ -112,7 +114,7 @@ export async function openExcerpts(project: Project): Promise<Excerpts> {
     );
   }
 
-  function ofGuardedText({ base, head }: Change, edit: Edit): ReportDiff[] {
+  function ofGuardedText({ base, head, paths }: Change, edit: Edit): ReportDiff[] {
     const [before, after] = [groupBy(edit.before, ({ file }) => file), groupBy(edit.after, ({ file }) => file)];
     const arrived = [...after.keys()].filter((file) => !before.has(file));
     const pairs = [...before.keys()].map((file) => [file, after.has(file) ? file : (arrived.shift() ?? file)] as const);
@@ -127,8 +129,13 @@ export async function openExcerpts(project: Project): Promise<Excerpts> {
       const rows = rowsOf(side(base, before.get(oldFile)), side(head, after.get(file)));
       const kept = nearChanges(rows, CONTEXT.test);
       // The first line says which test this is. One that only moved is shown whole.
-      const shown = kept.includes(true) ? rows.filter((_, at) => at === 0 || kept[at]) : rows;
-      return { ...fitted(file, shown), oldFile: oldFile === file ? undefined : oldFile };
+      const shown =
+        rows.length > SHORT_TEST && kept.includes(true) ? rows.filter((_, at) => at === 0 || kept[at]) : rows;
+      return {
+        ...fitted(file, shown),
+        isUntouched: !paths.has(file) && !paths.has(oldFile),
+        oldFile: oldFile === file ? undefined : oldFile,
+      };
     });
   }
 

@@ -86,7 +86,7 @@ export async function gatherReport(
   const indexes = (paths: Iterable<string>): number[] => [...paths].flatMap((path) => indexOf.get(path) ?? []);
   const excerpts = await openExcerpts(project);
   const strengths = await storedStrengths(project, snapshot, await allTestFiles(project, snapshot));
-  const strengthOf = strengthFinder(strengths);
+  const strengthOf = await strengthFinder(project, snapshot, strengths, behaviors);
   const review = judged && (await changeData(project, judged, { graph, excerpts, strengthOf }));
   return redacted<ReportData>(project.schemas, {
     project: await projectName(project, snapshot),

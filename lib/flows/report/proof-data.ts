@@ -6,6 +6,7 @@ import { rankOf } from '../../runs/mutants/mutants.ts';
 import type { StoredStrength } from '../../runs/mutants/stored-strengths.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
 import { mutatedLines } from '../prove/format.ts';
+import { spelled } from '../prove/scope.ts';
 import { type Survivor, storedSurvivors } from '../prove/stored-survivors.ts';
 import type { Excerpts, Line } from './excerpts.ts';
 import type { ReportProof, ReportStrength, ReportSurvivor, Row } from './report-data.ts';
@@ -17,11 +18,22 @@ const END_LINES = 3;
 
 export type StrengthOf = (behavior: Behavior) => ReportStrength | undefined;
 
-/** A behavior that is a whole file can fail if any of its tests can. */
-export function strengthFinder(stored: readonly StoredStrength[]): StrengthOf {
+/** A behavior that names several tests, as a whole file does, can fail if any of them can. */
+export async function strengthFinder(
+  project: Project,
+  snapshot: Snapshot,
+  stored: readonly StoredStrength[],
+  specified: readonly Behavior[],
+): Promise<StrengthOf> {
   const [byLocator, byFile] = [groupBy(stored, ({ locator }) => locator), groupBy(stored, ({ file }) => file)];
-  return ({ locator = '' }) => {
-    const own = byLocator.get(locator) ?? byFile.get(locator) ?? [];
+  const byId = new Map<string, readonly StoredStrength[] | undefined>();
+  for (const { id, test } of specified) {
+    if (!test || !byFile.has(test.file)) continue;
+    const locators = await spelled(project, snapshot, test);
+    byId.set(id, locators ? locators.flatMap((locator) => byLocator.get(locator) ?? []) : byFile.get(test.file));
+  }
+  return ({ id, locator = '' }) => {
+    const own = byId.get(id) ?? byLocator.get(locator) ?? [];
     const [best] = ['proved', 'unknown', 'hollow'].flatMap(
       (wanted) => own.find(({ strength }) => strength === wanted) ?? [],
     );

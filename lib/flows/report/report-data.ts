@@ -63,6 +63,8 @@ export interface ReportDiff {
   readonly file: string;
   /** Where the old text stood, if that is another file. */
   readonly oldFile?: string | undefined;
+  /** The file is as it was, and a test only began or ceased to use these lines. */
+  readonly isUntouched?: boolean | undefined;
   readonly rows: readonly Row[];
   /** How many rows a limit left out. */
   readonly omitted: number;
@@ -74,6 +76,8 @@ export interface ReportEdit {
   readonly file: string;
   readonly line?: number | undefined;
   readonly tests: readonly string[];
+  /** The suites around a single test. */
+  readonly suite?: string | undefined;
   /** Of the test as it stands now. */
   readonly strength?: ReportStrength | undefined;
   readonly diffs: readonly ReportDiff[];
@@ -88,6 +92,8 @@ export interface ReportEntry {
   readonly approval?: { readonly kind: 'signed' | 'claimed' | 'unsigned'; readonly text: string } | undefined;
   readonly edits: readonly ReportEdit[];
   readonly loosened: readonly { readonly setting: string; readonly message: string }[];
+  /** The new tests of the files from which it removes any. */
+  readonly newTests: readonly ReportDiff[];
   /** The changed product files that its tests load, nearest first, as indexes in the change's `code`. */
   readonly code: readonly number[];
 }

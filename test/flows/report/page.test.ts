@@ -1,34 +1,11 @@
 import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
-import { pathToFileURL } from 'node:url';
+import { HOSTILE, PHONE, reportBrowser, textsOf } from '../../support/browser.ts';
 import { adoptedExample, redefineLogin, SPEC_FILE } from '../../support/projects.ts';
 import { createRepo } from '../../support/repo.ts';
-import { findProgram, needs } from '../../support/tools.ts';
+import { needs } from '../../support/tools.ts';
 
-const HOSTILE = '</script><img src=x onerror=alert(1)>';
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
-
-let browser: { newPage: (options: object) => unknown; close: () => void };
-
-/** Opens a project's report with the network off. `problems` collects errors and requests for anything else. */
-async function open(repo, ...args) {
-  await repo.ok('report', '--out', 'report.html', ...args);
-  const { chromium } = await import('playwright-core');
-  browser ??= await chromium.launch({ executablePath: findProgram('chromium'), args: FLAGS });
-  const page = await browser.newPage({ offline: true, colorScheme: 'dark' });
-  const problems = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('request', (request) => request.url().includes('report.html') || problems.push(request.url()));
-  await page.goto(pathToFileURL(repo.path('report.html')).href);
-  return { page, problems };
-}
+const { open, visit, close } = reportBrowser();
 
 async function declaredChange() {
   const repo = redefineLogin(
@@ -38,22 +15,14 @@ async function declaredChange() {
   return repo;
 }
 
-// In a suite, since an `after` at the top of a shared process may never run.
 describe('the report in a browser', () => {
-  after(() => browser?.close());
-
-  test('the report is the same bytes each time, and holds no path of the machine', async () => {
-    const repo = (await declaredChange()).write({ '.gitignore': '*.html' });
-    for (const out of ['a.html', 'b.html']) await repo.ok('report', '--base', 'HEAD', '--out', out);
-    assert.equal(repo.read('a.html'), repo.read('b.html'));
-    assert.ok(!repo.read('a.html').includes(repo.root) && !repo.read('a.html').includes(HOSTILE));
-  });
+  after(close);
 
   test('by keyboard: search the trace, open a behavior, and follow it into the graph', needs('chromium'), async () => {
     const { page, problems } = await open(await declaredChange(), '--base', 'HEAD');
     assert.ok((await page.locator('blockquote').innerText()).includes(`Staff only ${HOSTILE}`));
     await page.getByRole('link', { name: 'Trace' }).press('Enter');
-    await page.getByRole('searchbox').waitFor();
+    await page.getByRole('heading', { name: /SPEC-001/ }).waitFor();
     await page.keyboard.type('/users.js staff');
     assert.equal(await page.getByRole('status').innerText(), '1 behavior in 1 spec');
     await page.keyboard.press('Tab');
@@ -85,5 +54,70 @@ describe('the report in a browser', () => {
     await page.getByText('Blast radius: 4999 files').waitFor();
     assert.ok((await page.locator('aside li').count()) <= 120);
     assert.deepEqual(problems, []);
+
+    for (const viewport of [PHONE, { width: 900, height: 500 }]) {
+      const small = (await visit(page.url(), viewport)).page;
+      assert.ok(Number(await small.locator('.canvas[data-nodes]').getAttribute('data-label-size')) >= 11);
+    }
+  });
+
+  test('Back from the graph returns to the search and the open behavior', needs('chromium'), async () => {
+    const { page } = await open(await adoptedExample());
+    await page.getByRole('link', { name: 'Trace' }).click();
+    await page.getByRole('searchbox').fill('malformed');
+    await page.getByText('A malformed address').click();
+    await page.getByRole('link', { name: 'Show in the graph' }).click();
+    await page.locator('.canvas[data-nodes]').waitFor();
+    await page.goBack();
+    await page.getByRole('link', { name: 'Show in the graph' }).waitFor();
+    assert.equal(await page.getByRole('searchbox').inputValue(), 'malformed');
+    const cutShort = await visit(`${page.url().split('#')[0]}#graph/file/src%2`);
+    assert.deepEqual([await textsOf(cutShort.page, 'aside h2'), cutShort.problems], [['All files'], []]);
+  });
+
+  test('strengths and survivors show while they are current', needs('chromium'), async () => {
+    const repo = await adoptedExample();
+    await repo.ok('prove');
+    const { page, problems } = await open(repo);
+    await page.getByRole('link', { name: 'Trace' }).click();
+    await page.getByText('A known user').click();
+    assert.deepEqual(await textsOf(page, 'summary [data-word="proved"]'), ['proved', 'proved', 'proved']);
+    await page
+      .locator('li li li', { hasText: 'src/login.js' })
+      .getByRole('link', { name: /survivor/ })
+      .click();
+    const card = page.locator('article', { hasText: 'src/login.js:8' }).first();
+    assert.match(await card.innerText(), /No test notices this\.\n/);
+    assert.deepEqual(await textsOf(card, '.removed code'), ['  return { status: 200 };']);
+    assert.deepEqual(await textsOf(card, '.kept .number'), ['6', '7', '9']);
+    assert.deepEqual(problems, []);
+
+    const strengthView = async () => {
+      const { page: now } = await open(repo);
+      await now.getByRole('link', { name: 'Strength' }).click();
+      await now.getByRole('heading', { name: 'Survivors', exact: true }).waitFor();
+      return now.locator('main').innerText();
+    };
+    repo.replace('test/login.test.js', "  requestLoginLink('ada@", "  const { status } = requestLoginLink('ada@");
+    repo.replace(
+      'test/login.test.js',
+      '  assert.deepEqual(sent',
+      '  assert.equal(status, 200);\n  assert.deepEqual(sent',
+    );
+    assert.match(await strengthView(), /^2 tests proved[\s\S]*login.js:8 No test notices this. Tests have changed/);
+    await repo.ok('prove');
+    const mended = await strengthView();
+    assert.doesNotMatch(mended, /login.js:8/);
+    assert.match(mended, /login.js:7/);
+    repo.replace('src/login.js', 'Hello', 'Dear');
+    assert.doesNotMatch(await strengthView(), /login.js:/);
+  });
+
+  test('a security finding has its remedy', needs('chromium'), async () => {
+    const repo = createRepo({ 'app.js': 'export const run = (req) => eval(req.query.code);\n' }).commit();
+    await repo.troth('security', 'scan');
+    const { page } = await open(repo);
+    await page.getByRole('link', { name: 'Findings (1)' }).click();
+    assert.match(await page.locator('.card').innerText(), /Remedy: Parse the data[\s\S]*security-resolver show SEC-/);
   });
 });
