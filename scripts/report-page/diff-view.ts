@@ -7,6 +7,7 @@ import { pairLines, type Range } from './pairing.ts';
 export const narrowScreen = matchMedia('(max-width: 860px)');
 
 const TAB = 4;
+const PHONE_COLUMNS = 32;
 const KINDS = { ' ': 'kept', '-': 'removed', '+': 'added', '~': 'indented' } as const;
 const SIGNS = { ' ': '', '-': '−', '+': '+', '~': '~' } as const;
 /** Characters that show as nothing, or turn the text around them, could hide an edit. */
@@ -93,20 +94,22 @@ function codeOf({ mark, pieces, words = [] }: Cell): Child {
 }
 
 /** A line that wraps goes on a little to the right of where it began. Tabs need a whole number of stops. */
-function hangOf({ pieces }: Cell): number {
-  const indent = /^[ \t]*/.exec(pieces.map(([text]) => text).join(''))?.[0] ?? '';
+function hangOf(text: string): number {
+  const indent = /^[ \t]*/.exec(text)?.[0] ?? '';
   const width = indent.includes('\t') ? TAB * (indent.length + 1) : indent.length + 2;
   return Math.min(width, TAB * 4);
 }
 
 function line(cell: Cell | undefined): HTMLElement {
   if (!cell) return element('div', { class: 'line absent' });
+  const text = cell.pieces.map(([part]) => part).join('');
+  const isUnbroken = (/^\s*\S*/.exec(text)?.[0].length ?? 0) > PHONE_COLUMNS;
   return element(
     'div',
     { class: `line ${KINDS[cell.mark]}` },
     element('span', { class: 'number' }, cell.number > 0 && String(cell.number)),
     element('span', { class: 'sign' }, SIGNS[cell.mark]),
-    element('code', { style: `--hang: ${hangOf(cell)}ch` }, codeOf(cell)),
+    element('code', { class: isUnbroken ? 'unbroken' : '', style: `--hang: ${hangOf(text)}ch` }, codeOf(cell)),
   );
 }
 

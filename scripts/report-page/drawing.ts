@@ -21,7 +21,8 @@ interface Arrow {
 const MAX_DRAWN = 120;
 const MAX_ARROWS = 400;
 /** Folders are opened while the drawing stays near so many nodes. */
-const NODES = { rings: 36, columns: 12 };
+const NODES = { threeRings: 36, twoRings: 18, columns: 12 };
+const THREE_RINGS_WIDTH = 1000;
 const LABEL = { size: 13, smallest: 11 };
 /** A narrower drawing has no room for rings, and lists its nodes in two columns. */
 const COLUMNS = { below: 640, rowHeight: 68 };
@@ -97,7 +98,8 @@ let current: cytoscape.Core | undefined;
 export function draw(container: HTMLElement, { files, focus, ringOf }: Scene): void {
   const rest = files.filter((file) => !focus.includes(file));
   const isNarrow = container.clientWidth < COLUMNS.below;
-  const grouped = groupFiles(rest, isNarrow ? NODES.columns : NODES.rings);
+  const inRingsAtMost = container.clientWidth < THREE_RINGS_WIDTH ? NODES.twoRings : NODES.threeRings;
+  const grouped = groupFiles(rest, isNarrow ? NODES.columns : inRingsAtMost);
   const groups = [...focus.map((file) => ({ folder: '', files: [file] })), ...grouped].slice(0, MAX_DRAWN);
   const arrows = arrowsBetween(groups, ringOf);
   const imported = (index: number): number => arrows.filter((arrow) => arrow.target === String(index)).length;

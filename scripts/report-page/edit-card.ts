@@ -1,10 +1,10 @@
 import type { Verdict } from '../../lib/base/finding.ts';
 import { count, fileLine } from '../../lib/base/output/words.ts';
-import type { ReportDiff, ReportEdit } from '../../lib/flows/report/report-data.ts';
+import type { ReportDiff, ReportEdit, ReportStrength } from '../../lib/flows/report/report-data.ts';
 import { fold, pagedList } from './controls.ts';
 import { diffView } from './diff-view.ts';
 import { type Child, element } from './dom.ts';
-import { badge, command, strengthBadge, survivorsLink } from './parts.ts';
+import { badge, command, survivorsLink } from './parts.ts';
 
 export const MEANINGS: Readonly<Record<Verdict, string>> = {
   redefined: 'the old test fails on the new code',
@@ -18,6 +18,16 @@ export const MEANINGS: Readonly<Record<Verdict, string>> = {
 
 const NAMED_TESTS = 3;
 
+/** In words, since a green badge beside a verdict would read as an approval. */
+function strengthNote({ strength, reason }: ReportStrength): Child {
+  if (strength === 'proved') return element('p', { class: 'muted' }, 'The new test has been shown to be able to fail.');
+  return element(
+    'p',
+    { class: 'warning' },
+    `The new test is ${strength === 'hollow' ? 'hollow' : 'of unknown strength'}: ${reason}`,
+  );
+}
+
 export function editCard(key: string, edit: ReportEdit): Child {
   const { verdict, evidence, tests, diffs, strength, outdated } = edit;
   const heading = [
@@ -28,7 +38,7 @@ export function editCard(key: string, edit: ReportEdit): Child {
       edit.suite && element('span', { class: 'muted' }, `${edit.suite} `),
       element('b', {}, tests.length > 1 ? `${count(tests.length, 'test')}, by one edit` : tests[0]),
     ),
-    strengthBadge(strength),
+
     element('span', { class: 'path muted where' }, fileLine(edit)),
   ];
   const names = (): Child => pagedList(`${key}-tests`, tests, (name) => name);
@@ -37,6 +47,7 @@ export function editCard(key: string, edit: ReportEdit): Child {
       'div',
       { class: 'witness' },
       element('p', { class: 'prose' }, evidence),
+      strength && strengthNote(strength),
       outdated && element('p', { class: 'warning' }, `${outdated}.`),
       tests.length > 1 &&
         element(

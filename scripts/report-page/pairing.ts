@@ -11,7 +11,8 @@ export interface Pair {
 }
 
 const LOOK_AHEAD = 8;
-const LEAST_LIKENESS = 0.5;
+/** A line that alone replaces another needs less in common with it to count as its edit. */
+const LEAST_LIKENESS = { alone: 0.25, amongOthers: 0.5 };
 
 const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_$]+|\s+|./gsu) ?? [];
 
@@ -31,6 +32,7 @@ function compare(before: string, after: string): { likeness: number; old: Range[
 
 /** Puts each removed line beside the added one that is most like it, and keeps the order of both. */
 export function pairLines(removed: readonly string[], added: readonly string[]): Pair[] {
+  const least = removed.length + added.length === 2 ? LEAST_LIKENESS.alone : LEAST_LIKENESS.amongOthers;
   const pairs: Pair[] = [];
   let [left, right] = [0, 0];
   const catchUp = (old: number, now: number): void => {
@@ -43,7 +45,7 @@ export function pairLines(removed: readonly string[], added: readonly string[]):
       .slice(0, 2 * LOOK_AHEAD)
       .map((other, offset) => ({ ...compare(line, other), index: right + offset }))
       .sort((a, b) => b.likeness - a.likeness);
-    if (!best || best.likeness < LEAST_LIKENESS) continue;
+    if (!best || best.likeness < least) continue;
     // Where more lines go than come, a later one may be the one that was edited.
     const spare = Math.min(LOOK_AHEAD, removed.length - at - (added.length - best.index));
     const rivals = removed.slice(at + 1, at + 1 + Math.max(0, spare));

@@ -58,8 +58,9 @@ function summary(change: ReportChange): Child {
     ({ verdict }) => verdict,
   );
   const reached = blastRadius(files);
-  const behaviors = behaviorsIn(reached.keys()).length;
-  const reach = `${count(files.length, 'source file')} changed, reaching ${count(reached.size - files.length, 'other')}${behaviors > 0 ? ` and ${count(behaviors, 'behavior')}` : ''}`;
+  const [others, behaviors] = [reached.size - files.length, behaviorsIn(reached.keys()).length];
+  const beyond = [others > 0 && count(others, 'other'), behaviors > 0 && count(behaviors, 'behavior')].filter(Boolean);
+  const reach = `${count(files.length, 'source file')} changed${beyond.length > 0 ? `, reaching ${beyond.join(' and ')}` : ''}`;
   return element(
     'section',
     { class: `summary ${tone}` },

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { drop, FEE_TEST, fees } from '../../support/fees.ts';
 import { adoptedExample, redefineLogin } from '../../support/projects.ts';
+import { createFolder } from '../../support/repo.ts';
 import { fakeKey, fakeToken } from '../../support/security.ts';
 
 const pageOf = async (repo, ...args) =>
@@ -15,6 +16,13 @@ test('with no --out the page goes where git does not see it, and the command say
   assert.match((await repo.ok('report')).stdout, /^\.git\/troth\/report\.html: /);
   assert.match(repo.read('.git/troth/report.html'), /^<!doctype html>/);
   assert.equal(repo.git('status', '--porcelain', '--ignored').trim(), '');
+});
+
+test('outside a repository the default replaces only a report', async () => {
+  const folder = createFolder().write({ 'a.js': '' });
+  for (const _time of [1, 2]) assert.match((await folder.ok('report')).stdout, /^troth-report\.html: /);
+  const { exit } = await folder.write({ 'troth-report.html': 'mine' }).troth('report');
+  assert.deepEqual([exit, folder.read('troth-report.html')], [2, 'mine']);
 });
 
 test('the page is the same bytes from a cold cache and a warm one, and holds no path of the machine', async () => {

@@ -3,7 +3,7 @@ import { after, describe, test } from 'node:test';
 import { HOSTILE, PHONE, reportBrowser, textsOf } from '../../support/browser.ts';
 import { FARES } from '../../support/fares.ts';
 import { declareAll, drop, FEE_TEST, fees, SETTINGS, WHY } from '../../support/fees.ts';
-import { adoptedExample, redefineLogin } from '../../support/projects.ts';
+import { adoptedExample, redefineLogin, SPEC_FILE } from '../../support/projects.ts';
 import { createFolder, createRepo } from '../../support/repo.ts';
 import { needs } from '../../support/tools.ts';
 
@@ -64,6 +64,31 @@ describe('the review page', needs('chromium'), () => {
     const { page } = await read(repo);
     assert.equal(await page.locator('.edit .removed').count(), 3);
     assert.match((await textsOf(page, '.entry .file .added code')).join('\n'), /^test\('nothing is free'.*$/);
+  });
+
+  test('a helper, a deleted file, a retired behavior and the harness each show their own lines', async () => {
+    const shared = (
+      await read(
+        fees().replace(FEE_TEST, 'fee(10)', 'fee(SMALL + 5)').commit().replace(FEE_TEST, 'SMALL = 5', 'SMALL = 6'),
+      )
+    ).page;
+    assert.match(await shared.locator('.edit').innerText(), /2 tests, by one edit[\s\S]*large orders do not/);
+    assert.deepEqual(await textsOf(shared, '.edit .added code'), ['const SMALL = 6;']);
+
+    const gone = (await read(fees().write({ [FEE_TEST]: null }))).page;
+    assert.deepEqual((await textsOf(gone, '.edit .number')).map(Number), [7, 8, 9, 10, 11, 13, 14, 15, 16, 18, 19, 20]);
+
+    const retired = (await read((await adoptedExample()).replace(SPEC_FILE, 'state: accepted', 'state: deprecated')))
+      .page;
+    assert.deepEqual(await textsOf(retired, '.edit ins'), ['deprecated']);
+
+    const lenient = (
+      await open(fees({ runs: true }).replace('package.json', '--test', '--test || true'), '--base', 'HEAD')
+    ).page;
+    assert.match(
+      await lenient.locator('.edit').innerText(),
+      /^weaker[\s\S]*harness lets a failure through[\s\S]*\|\| true/,
+    );
   });
 
   test('only a signature is shown as one', needs('ssh-keygen'), async () => {
