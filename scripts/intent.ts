@@ -128,7 +128,7 @@ export default {
         for (const { record, text } of approving.requests) {
           say(io, 'stderr', `${await redacted(project.schemas, text)}\n`);
           if ((await io.confirm?.(`Approve ${record.id}?`)) !== false)
-            approved.push(approve(project, approving, record, key));
+            approved.push(await approve(project, approving, record, key));
         }
         const files = approved.map(({ file }) => shellWord(file)).join(' ');
         return {

@@ -27,10 +27,12 @@ export interface Edit {
 }
 
 const CONTEXT_LINES = 3;
+/** What a changed line means often lies further up, so a test of up to this length is shown whole. */
+const WHOLE_LINES = 40;
 const MAX_NAMED_TESTS = 3;
 
 export const nameOfTest = ({ behavior }: GuaranteeChange): string =>
-  isUnspecified(behavior) ? behavior.title : `${behavior.id} ${behavior.title}`;
+  isUnspecified(behavior) ? (behavior.test?.fragment ?? behavior.title) : `${behavior.id} ${behavior.title}`;
 
 function dedented({ lines }: Excerpt): string[] {
   const indent = lines.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
@@ -42,7 +44,7 @@ function aroundChanges(marked: readonly string[]): string[] {
   const isNear = (at: number): boolean =>
     marked.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some((line) => !line.startsWith(' '));
   if (marked.every((line) => line.startsWith(' '))) return [];
-  const kept = marked.map((_, at) => at === 0 || isNear(at));
+  const kept = marked.map((_, at) => at === 0 || marked.length <= WHOLE_LINES || isNear(at));
   return marked.flatMap((line, at) => {
     const isLoneGap = kept[at - 1] && kept[at + 1] !== false;
     return kept[at] || isLoneGap ? line.trimEnd() : kept[at - 1] ? '  …' : [];

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.ts';
+import { groupBy, once } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { type Finding, VERDICTS } from '../base/finding.ts';
 import { redacted } from '../base/output/redaction.ts';
@@ -58,7 +58,7 @@ function namesFor(group: readonly GuaranteeChange[], all: readonly GuaranteeChan
   const members = new Set(group);
   const isTest = ({ behavior }: GuaranteeChange): boolean => isUnspecified(behavior);
   const ids = group.filter((each) => !isTest(each)).map(({ behavior }) => behavior.id);
-  const others = all.filter((each) => isTest(each) && !members.has(each));
+  const others = once(() => all.filter((each) => isTest(each) && !members.has(each)));
   const tests = shortNames(group.filter(isTest), head.files, others).map(shellWord);
   const spelled = [ids.length > 0 && ['--behavior', ...ids], tests.length > 0 && ['--test', ...tests]]
     .flatMap((words) => words || [])

@@ -26,10 +26,11 @@ export function namesOfChanges(
   head: Snapshot,
 ): Names {
   const isTest = ({ behavior }: GuaranteeChange): boolean => isUnspecified(behavior);
-  const others = open.filter((each) => isTest(each) && !chosen.includes(each));
+  const members = new Set(chosen);
+  const others = open.filter((each) => isTest(each) && !members.has(each));
   return {
     behaviors: chosen.filter((each) => !isTest(each)).map(({ behavior }) => behavior.id),
-    tests: shortNames(chosen.filter(isTest), head.files, others),
+    tests: shortNames(chosen.filter(isTest), head.files, () => others),
   };
 }
 

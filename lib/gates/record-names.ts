@@ -48,13 +48,13 @@ export const locatorOf = ({ locator, id }: Behavior): string => locator ?? id;
 export function shortNames(
   changes: readonly GuaranteeChange[],
   files: ReadonlyMap<string, unknown>,
-  others: readonly GuaranteeChange[] = [],
+  others: () => readonly GuaranteeChange[],
 ): string[] {
   const causes = groupBy(changes, (each) => (isFileGone(each, files) ? each.file : `${each.file}:${each.line}`));
   const wholeFiles = [...causes.values()].flatMap((group) => {
     const first = group[0] as GuaranteeChange;
     const isMany = group.length > (isFileGone(first, files) ? 1 : FEW);
-    return isMany && coveredBy(first.file, others).length === 0 ? first.file : [];
+    return isMany && coveredBy(first.file, others()).length === 0 ? first.file : [];
   });
   const covered = new Set(wholeFiles.flatMap((file) => coveredBy(file, changes)));
   const rest = changes.filter((each) => !covered.has(each));

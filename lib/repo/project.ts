@@ -12,6 +12,8 @@ export interface Program {
   readonly cwd: string;
   readonly env: Environment;
   readonly input?: string;
+  /** It may ask the person for something, such as a passphrase, so it keeps the terminal and gets no `input`. */
+  readonly isInteractive?: boolean | undefined;
   readonly timeoutSeconds: number;
   /** Stops it sooner, as the time limit would. */
   readonly signal?: AbortSignal | undefined;

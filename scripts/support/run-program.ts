@@ -23,7 +23,8 @@ function stop(child: ChildProcess): void {
   try {
     process.kill(-child.pid, 'SIGKILL');
   } catch {
-    // It had already ended.
+    // It had already ended, or it has no group of its own.
+    child.kill('SIGKILL');
   }
 }
 
@@ -79,14 +80,14 @@ export const NO_SHELL = {
 
 /** Runs a program in a process group of its own, and leaves none of that group behind. */
 export async function runProgram(program: Program): Promise<ProgramResult> {
-  const { command, args, cwd, env, input, timeoutSeconds, signal } = program;
+  const { command, args, cwd, env, input, isInteractive, timeoutSeconds, signal } = program;
   const started = $({
     ...NO_SHELL,
     cwd,
     env: { ...env },
     // zx would leave stdin open for an empty string.
-    input: Buffer.from(input ?? ''),
-    detached: process.platform !== 'win32',
+    ...(isInteractive ? { stdio: ['inherit', 'pipe', 'pipe'] } : { input: Buffer.from(input ?? '') }),
+    detached: !isInteractive && process.platform !== 'win32',
     nothrow: true,
     quiet: true,
   })`${command} ${args}`;

@@ -29,7 +29,7 @@ test('the bundle stays within its size budget, with one script for each command'
 
 test('every import() of the bundle goes through the loader, and none has become a require', () => {
   const core = readFileSync(join(BUNDLE, 'core.cjs'), 'utf8');
-  assert.match(core, /__outer\("node:readline\/promises"\)/);
+  assert.match(core, /__outer\("node:readline"\)/);
   assert.doesNotMatch(core, /\.then\(\(\) ?=> ?__toESM\(require\(/);
 });
 

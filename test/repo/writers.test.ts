@@ -44,7 +44,11 @@ test('MCP tools take the same lock', async () => {
   const repo = createRepo();
   await repo.ok('spec', 'new', '--title', 'A', '--behavior', 'B');
   const declare = (n) =>
-    callTool(COMMANDS, repo.root, repo.env, 'declare_intent', { behavior: ['BEH-001'], rationale: n, approver: 'A' });
+    callTool(COMMANDS, repo.root, repo.env, 'declare_intent', {
+      behavior: ['BEH-001'],
+      rationale: `Prices went up by ${n}`,
+      approver: 'A',
+    });
   for (const { isError, text } of await Promise.all(FOUR.map(declare))) assert.equal(isError, false, text);
   assert.equal(new Set(readdirSync(repo.path('knowledge-base/intents')).map((name) => name.slice(0, 10))).size, 4);
 });

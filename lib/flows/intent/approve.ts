@@ -60,9 +60,14 @@ export async function findRequests(
   const { records } = await newIntents(project, change);
   const unknown = ids.find((id) => !records.some((record) => record.id === id));
   if (unknown) throw new TrothError(`${unknown} is no record that this branch adds`, 'troth intent list');
-  const wanted = records.filter((record) =>
-    ids.length > 0 ? ids.includes(record.id) : signatureIn(project, signers, change.head, record).kind !== 'signed',
-  );
+  const wanted: Intent[] = [];
+  for (const record of records)
+    if (
+      ids.length > 0
+        ? ids.includes(record.id)
+        : (await signatureIn(project, signers, change.head, record)).kind !== 'signed'
+    )
+      wanted.push(record);
   if (wanted.length === 0) return { change, signers, requests: [] };
 
   const { declarations } = await intentGate(project, change, { readOnly: true });
@@ -102,15 +107,15 @@ export async function findRequests(
 }
 
 /** Signs the record as it was shown, and writes nothing unless the signature would count. */
-export function approve(
+export async function approve(
   project: Project,
   { change, signers }: Approving,
   record: Intent,
   key: string | undefined,
-): { id: string; signer: string; file: string } {
+): Promise<{ id: string; signer: string; file: string }> {
   const text = signedText(change.head, record.file);
-  const signature = sign(project, text, key);
-  const checked = verifySignature(project, signers, text, signature);
+  const signature = await sign(project, text, key);
+  const checked = await verifySignature(project, signers, text, signature);
   if (checked.kind !== 'signed')
     throw new TrothError(`${record.id} was not approved: ${checked.why}`, 'Give the key of a signer with --key.');
   writeProjectFile(project.root, signatureFile(record), signature);

@@ -123,6 +123,16 @@ function harnessBlock({ file, diff }: HarnessEdit, { fence }: Pen): Block {
   };
 }
 
+function newcomersBlock(file: string, lines: readonly string[], { fence }: Pen): Block {
+  const summary = '<details><summary>The new tests of a file that lost one</summary>';
+  return {
+    forms: [
+      form('list', paragraphs(summary, markdownCode(file), fence(lines, DIFF.long, 'diff'), '</details>')),
+      last(),
+    ],
+  };
+}
+
 function findingBlock({ subject, file, line, message, detail, fix }: Cause, { text, fence }: Pen): Block {
   const heading = [subject && `**${text(subject)}**`, file && markdownCode(fileLine({ file, line })), text(message)]
     .filter(Boolean)
@@ -164,7 +174,10 @@ function runsBlock({ gates: { behaviors } }: CheckResult, { text }: Pen): Block 
     ...behaviors.files.map(({ file, verdict, reason }) => ({ name: file, verdict, reason })),
   ].sort((a, b) => Number(a.verdict === 'passed') - Number(b.verdict === 'passed'));
   return foldedList(
-    describeRuns(behaviors).join('; '),
+    [
+      ...describeRuns(behaviors),
+      ...(behaviors.redBeside > 0 ? [`${count(behaviors.redBeside, 'other test')} failed`] : []),
+    ].join('; '),
     runs.map(({ name, verdict, reason }) => `${verdict}: ${text(name)} (${text(reason)})`),
   );
 }
@@ -209,6 +222,7 @@ export function pullRequestSummary({ result, review, impact, weak }: Summarised,
     [
       fixed(`## ${headingOf(status, review)}`),
       ...section('Guarantees changed', entries(true)),
+      ...[...review.newcomers].map(([file, lines]) => newcomersBlock(file, lines, pen)),
       ...section('Gates loosened', entries(false)),
       ...(isUndeclared
         ? [fixed('To declare what is meant, or to see how to put it back, run `troth intent` with the same `--base`.')]
@@ -238,8 +252,5 @@ export function pullRequestSummary({ result, review, impact, weak }: Summarised,
     ],
     LIMIT,
   );
-  return paragraphs(
-    text,
-    !isWhole && '**This was shortened to fit.** `troth report --base REV` shows every change whole.',
-  );
+  return paragraphs(text, !isWhole && '**This was shortened to fit.** `troth report --base REV` shows more.');
 }

@@ -4,10 +4,14 @@ import { type Edit, editsOf } from '../../gates/edits.ts';
 import type { IntentJudgment } from '../../gates/intent.ts';
 import { gravestFirst } from '../../gates/intent-findings.ts';
 import type { Loosening } from '../../gates/loosening.ts';
+import { knownLocators, locatorFor } from '../../languages/locator.ts';
+import { readOutlines } from '../../languages/outlines.ts';
 import type { Intent } from '../../records/intents.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
+import { readText } from '../../repo/snapshot.ts';
 import { diffOfFiles, splitChange } from '../../runs/replay/sides.ts';
+import { testCases } from '../../syntax/outline.ts';
 
 /** A record with all that it covers, or all that no record does. */
 export interface Entry {
@@ -28,6 +32,8 @@ export interface Review {
   /** What is undeclared comes first, then the records by their gravest edit. */
   readonly entries: readonly Entry[];
   readonly harness: readonly HarnessEdit[];
+  /** The new tests of each file that lost one, as added lines. One of them may be meant to take its place. */
+  readonly newcomers: ReadonlyMap<string, readonly string[]>;
 }
 
 /** Edits to what runs the tests: a runner's config, the test script, set-up files. */
@@ -36,6 +42,31 @@ export async function harnessEdits(project: Project, change: Change): Promise<Ha
   const edits: HarnessEdit[] = [];
   for (const file of sides.harness.keys()) edits.push({ file, diff: await diffOfFiles(project, sides, [file]) });
   return edits.filter(({ diff }) => diff.length > 0);
+}
+
+async function newcomersOf(
+  project: Project,
+  { base, head }: Change,
+  intent: IntentJudgment | undefined,
+): Promise<Review['newcomers']> {
+  const { changes = [], free = [] } = intent ?? {};
+  const files = new Set(
+    changes.flatMap(({ rule, file }) => (rule === 'test-removed' && head.files.has(file) ? file : [])),
+  );
+  const [before, after] = [await readOutlines(project, base, files), await readOutlines(project, head, files)];
+  const known = new Set([
+    ...[...changes, ...free].map(({ successor }) => successor?.locator),
+    ...[...before].flatMap(([file, outline]) => knownLocators(file, outline)),
+  ]);
+  const added = [...after].map(([file, outline]) => {
+    const lines = (readText(head, file) ?? '').split('\n');
+    const fresh = testCases(outline).filter((test) => !known.has(locatorFor(file, outline, test)));
+    return [
+      file,
+      fresh.flatMap(({ unit }) => lines.slice(unit.line - 1, unit.endLine).map((line) => `+ ${line}`.trimEnd())),
+    ] as const;
+  });
+  return new Map(added.filter(([, lines]) => lines.length > 0));
 }
 
 export async function reviewOf(
@@ -61,5 +92,9 @@ export async function reviewOf(
         loosened: steps.get(file) ?? [],
       });
   }
-  return { entries, harness: await harnessEdits(project, change) };
+  return {
+    entries,
+    harness: await harnessEdits(project, change),
+    newcomers: await newcomersOf(project, change, intent),
+  };
 }

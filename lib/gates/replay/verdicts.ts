@@ -12,7 +12,7 @@ import { harnessChanges } from './failing-tests.ts';
 import { replayOldTests } from './old-tests.ts';
 import { fileOf, openTrial, type Trial } from './trial.ts';
 
-const MAX_WORDS_LENGTH = 200;
+const MAX_WORDS_LENGTH = 300;
 const MAX_SHOWN_FILES = 3;
 const NO_RUNNER = /is not installed|could not be started|stopped at the time limit/;
 

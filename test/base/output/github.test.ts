@@ -64,7 +64,7 @@ test('a summary of any size fits in a comment, and a loosened gate is the last t
   const summary = pullRequestSummary(
     {
       result: { findings, notes: many(300, (index) => index + long), gates: {} },
-      review: { entries, harness: [] },
+      review: { entries, harness: [], newcomers: new Map() },
       impact: { ...NO_IMPACT, direct_dependents: many(500, (index) => `${'a/'.repeat(100)}${index}`) },
       weak,
     },
@@ -88,7 +88,12 @@ test('a loosened gate is in the heading, and stands under its record or the lack
   ];
   assert.match(
     pullRequestSummary(
-      { result: { findings: [], notes: [], gates: {} }, review: { entries, harness: [] }, impact: NO_IMPACT, weak },
+      {
+        result: { findings: [], notes: [], gates: {} },
+        review: { entries, harness: [], newcomers: new Map() },
+        impact: NO_IMPACT,
+        weak,
+      },
       String,
     ),
     /^## .*passes, and loosens a gate\s+### Gates loosened\s+#### ❌ Not declared\s+.*two is off\s+#### INTENT-001\s+> Moving\s+.*one is off/,

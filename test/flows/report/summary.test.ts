@@ -52,6 +52,17 @@ test('only a change that needs no record gets the tick', async () => {
   );
 });
 
+test('a removed test is followed by the new tests of its file, and by none that only moved', async () => {
+  const repo = fees().replace(
+    FEE_TEST,
+    /test\('a fee is[\s\S]*/,
+    "test('is whole', () => assert.ok(Number.isInteger(1)));\n",
+  );
+  const summary = await summaryOf(repo.replace(FEE_TEST, 'small orders', 'tiny orders'));
+  assertInOrder(summary, '**removed** a fee is a number', 'The new tests of', "```diff\n+ test('is whole'", '));\n```');
+  assert.doesNotMatch(summary, /\+ test\('tiny/);
+});
+
 test("users' text stays text", async () => {
   const repo = fees()
     .replace(FEE_TEST, 'fee(9), 2', "fee(9), 2, '``` </details> <i>'")
