@@ -124,6 +124,11 @@ export default {
       async run(project, { ids, key, base }, io) {
         const { approve, findRequests } = await import('../lib/flows/intent/approve.ts');
         const approving = await findRequests(project, cleanIds(ids), base);
+        if (!io.confirm && ids.length === 0 && approving.requests.length > 0)
+          throw new TrothError(
+            'nobody is at a terminal to be asked, so name what to sign',
+            `troth intent approve ${approving.requests.map(({ record }) => record.id).join(' ')}`,
+          );
         const approved = [];
         for (const { record, text } of approving.requests) {
           say(io, 'stderr', `${await redacted(project.schemas, text)}\n`);

@@ -1,6 +1,6 @@
 import { memoize, perObject } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
-import type { Intent } from '../records/intents.ts';
+import { type Intent, pastRecords } from '../records/intents.ts';
 import type { Signature } from '../records/signatures.ts';
 import { readSigners } from '../records/signers.ts';
 import type { Change } from '../repo/change.ts';
@@ -21,7 +21,17 @@ export function signatureOf(project: Project, change: Change, record: Intent): P
   return memoize(async (_file: string) => {
     const signers = await signersFor(project, change);
     if (signers.length === 0) return undefined;
-    return (await import('../records/signatures.ts')).signatureIn(project, signers, change.head, record);
+    const { signatureIn, signedText } = await import('../records/signatures.ts');
+    const signature = await signatureIn(project, signers, change.head, record);
+    // An approval is for one time. What the base took and then reverted must be asked for again.
+    const { commit } = change.base;
+    const isSpent =
+      signature.kind === 'signed' &&
+      commit &&
+      pastRecords(project, commit).includes(signedText(change.head, record.file));
+    return isSpent
+      ? { kind: 'refused' as const, why: 'its signature was used before, so it must be written anew' }
+      : signature;
   }, known(change))(record.file);
 }
 

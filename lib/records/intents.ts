@@ -2,6 +2,7 @@ import type { Evidence, IntentRecord } from '../../schemas/intent.ts';
 import { groupBy, sortedUnique } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import type { FileProblem } from '../base/finding.ts';
+import { withLineFeeds } from '../base/line-ends.ts';
 import { redacted } from '../base/output/redaction.ts';
 import { isMarkdown, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
 import { writeProjectFile } from '../repo/atomic-write.ts';
@@ -10,7 +11,8 @@ import { collectRecords } from '../repo/derive.ts';
 import { git } from '../repo/git/git.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
-import { filesUnder, type Snapshot } from '../repo/snapshot.ts';
+import { versionsOf } from '../repo/range.ts';
+import { filesUnder, readTexts, type Snapshot } from '../repo/snapshot.ts';
 import { idAllocator, slugify } from './ids.ts';
 import { saysWhy } from './rationale.ts';
 
@@ -66,6 +68,18 @@ export async function newIntents(project: Project, change: Change): Promise<Inte
     oldContents.has(change.head.files.get(record.file)) ||
     vanished.some((old) => old.id === record.id || old.rationale === record.rationale);
   return { records: records.filter((record) => !isOld(record)), problems };
+}
+
+/** The text of every version of every record in the history of a commit, deleted ones too. */
+export function pastRecords(project: Project, commit: string): string[] {
+  const flags = ['--format=', '--raw', '--no-abbrev', '--no-renames', '--no-show-signature', '--diff-filter=AM', '-m'];
+  const log = git(requireRepository(project), ['log', ...flags, commit, '--', INTENTS_FOLDER]);
+  const ids = new Set([...log.matchAll(/^:\d+ 100\d+ \w+ (\w+)/gm)].map(([, id]) => id as string));
+  const versions = versionsOf(
+    project,
+    [...ids].map((id) => ({ commit, id, path: '' })),
+  );
+  return [...readTexts(versions, [...versions.files.keys()])].map(([, text]) => withLineFeeds(text));
 }
 
 /** Notes on the numbers that a change gives a second record. Nothing refers to a record by its number alone, so none blocks. */

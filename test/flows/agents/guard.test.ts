@@ -210,6 +210,7 @@ const CASES = [
     chmod +x .husky/pre-commit
     HUSKY=1 git commit -m x
     SKIP_SLOW=1 npm test
+    SKIP=1 node x.js
     HUSKY=0 CI=1 npm ci
     find .git -name '*.lock' -delete
     rm -rf .github

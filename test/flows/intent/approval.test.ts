@@ -13,7 +13,8 @@ const keys = once(() => {
   return folder;
 });
 const lineOf = (name) => `${name}@example.com ${keys().read(`${name}.pub`).trim()}`;
-const approve = (repo, name, ...more) => repo.troth('intent', 'approve', '--key', keys().path(name), ...more);
+const approve = (repo, name, ...more) =>
+  answering(repo, ['y'], 'intent', 'approve', '--key', keys().path(name), ...more);
 const signed = (signers = [lineOf('ada')], files = {}) => fees({ settings: { intent: { signers } }, files });
 const UNSIGNED = /INTENT-001 counts only with a signer's approval, and it has no signature/;
 
@@ -42,6 +43,26 @@ describe('where the base lists signers', needs('ssh-keygen'), () => {
     await approve(repo, 'ada');
     assertRefused(await drop(repo, 1).troth('check'), /written for another version/);
     assertRefused(await approve(repo, 'ada', 'INTENT-001'), /would approve nothing/);
+  });
+
+  test('with nobody to ask, only a record that is named is signed', async () => {
+    const repo = drop(signed(), 9);
+    await declareAll(repo);
+    assertRefused(
+      await repo.troth('intent', 'approve', '--key', keys().path('ada')),
+      /troth intent approve INTENT-001/,
+    );
+    await repo.ok('intent', 'approve', 'INTENT-001', '--key', keys().path('ada'));
+    await repo.ok('check');
+  });
+
+  test('an approval that was reverted cannot be used again', async () => {
+    const repo = drop(signed(), 9);
+    const { file } = await declareAll(repo);
+    await approve(repo, 'ada');
+    repo.commit().git('revert', '--no-edit', 'HEAD');
+    repo.git('checkout', 'HEAD~1', '--', '.');
+    assertRefused(await repo.write({ [file]: repo.read(file).replaceAll('\n', '\r\n') }).troth('check'), /used before/);
   });
 
   test('a record that is bound to nothing does not count, even signed', async () => {
