@@ -78,3 +78,12 @@ test('a format, like any other choice, may be typed in capitals', async () => {
   const { stdout } = await folder.ok('code-graph', 'dependents', 'b.js', '--format', 'JSON');
   assert.deepEqual(JSON.parse(stdout).dependents, ['a.js']);
 });
+
+test('the help leads with the commands of a normal day, and names every command once', async () => {
+  const { stdout } = await createFolder().ok('--help');
+  const [daily, rest] = /normal day:\n([\s\S]*)\n\nThe rest:\n([\s\S]*)\n\nExample/.exec(stdout).slice(1);
+  const first = daily.split('\n').map((line) => line.trim().split(' ')[0]);
+  const others = rest.split('\n').flatMap((line) => line.trim().split(/ {2,}/)[1].split(', '));
+  assert.equal(first.length, 6);
+  assert.deepEqual([...first, ...others].sort(), Object.keys(COMMANDS).sort());
+});

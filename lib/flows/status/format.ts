@@ -128,13 +128,18 @@ function formatPart({ heading, rows = [], total = rows.length, next }: Part, lim
 /** `limit` is how many rows each list shows. */
 export function formatStatus(status: Status, limit: number): string {
   const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
+  const behaviors = status.worklists ? describeCounts(status.worklists) : 'could not be read';
+  const [hasSpecs, guarded] = [behaviors !== 'none', status.guarded_tests];
+  const parts = partsOf(status).flatMap((part) => formatPart(part, limit) ?? []);
   return paragraphs(
     lines(
-      `Behaviors: ${status.worklists ? describeCounts(status.worklists) : 'could not be read'}`,
-      !!status.guarded_tests?.tests && `Guarded with no spec: ${describeGuarded(status.guarded_tests)}`,
+      hasSpecs && `Behaviors: ${behaviors}`,
+      !!guarded?.tests && `${hasSpecs ? 'Guarded with no spec' : 'Guarded'}: ${describeGuarded(guarded)}`,
+      !hasSpecs && !guarded?.tests && 'No test was found to guard.',
       !!status.weak_tests?.proved && `Shown to be able to fail: ${count(status.weak_tests.proved, 'test')}`,
     ),
-    ...partsOf(status).map((part) => formatPart(part, limit)),
+    ...parts,
+    parts.length + notes.length === 0 && 'Nothing to act on.',
     notes.length > 0 && lines('? Not read, or not known', notes),
   );
 }

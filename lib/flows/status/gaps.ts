@@ -21,9 +21,13 @@ export interface Gaps {
 /** Each ranked file costs a walk of up to the whole graph. */
 const MAX_STEPS = 2_000_000;
 
+/** Nobody owes these a test. */
+const BESIDE_THE_PRODUCT =
+  /^(?:examples?|samples?|demos?|docs?|bench(?:marks?)?|perf[\w-]*|build|\.[^/]+)\/|(?:^|\/)[\w.-]+\.config\.\w+$/;
+
 /** The source files that no behavior and no guarded test covers. */
 export function rankGaps(cache: Cache, code: CodeGraph, covered: ReadonlySet<string>): Gaps {
-  const uncovered = uncoveredFiles(code, covered);
+  const uncovered = uncoveredFiles(code, covered).filter((file) => !BESIDE_THE_PRODUCT.test(file));
   const candidates = uncovered.slice(0, Math.ceil(MAX_STEPS / Math.max(1, code.files.size)));
   const ranked = remember(cache, 'ranked-gaps', digest(JSON.stringify([candidates, [...code.dependents]])), () => {
     const importers = memoize((path: string) =>

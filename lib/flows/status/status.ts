@@ -109,9 +109,6 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
   const adrs = await attempt(() => verifyAdrs(project, snapshot), own);
   const rules = await attempt(() => remembered(project, snapshot, 'violations', ruleViolations), own);
   const docs = await attempt(() => staleSections(project, snapshot), own);
-  if (worklists && !worklists.security_scanned)
-    notes.push('no security scan has been recorded; run: troth security scan');
-  if (docs?.citing === 0) notes.push('no section of the docs cites a source file, so none can be found stale');
   return {
     worklists: worklists ?? null,
     flaky: behaviors?.flaky ?? null,

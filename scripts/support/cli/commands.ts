@@ -1,6 +1,6 @@
 import type { CommandTable } from './command.ts';
 
-/** Every command, in the order of the help page. Each is loaded only when it runs. */
+/** Every command, in the order of the reference. Each is loaded only when it runs. */
 export const COMMANDS: CommandTable = {
   // Setting up
   init: () => import('../../init.ts'),

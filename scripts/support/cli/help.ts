@@ -58,19 +58,39 @@ export function commandHelp(name: string, command: Command): string {
   );
 }
 
+/** In the order of a change. */
+const EVERY_DAY = ['status', 'context', 'check', 'intent', 'prove', 'wrap-up'];
+
+const GROUPS: Readonly<Record<string, readonly string[]>> = {
+  'Setting up': ['init', 'doctor', 'uninstall', 'completions'],
+  'Specs and tests': ['spec', 'verify-intent', 'verify-links', 'behavior-graph', 'behavior-runner'],
+  'Decisions and review': ['adr', 'principles', 'review', 'contradictions', 'drift', 'report'],
+  'Docs and knowledge': ['docs', 'knowledge', 'doctrine', 'code-graph'],
+  Security: ['security', 'security-resolver', 'dependency-check'],
+  'Generated files': ['sync', 'undo'],
+  'For agents': ['mcp', 'agent-hook'],
+};
+
 export async function overview(commands: CommandTable): Promise<string> {
   const rows = await Promise.all(
-    Object.entries(commands).map(async ([name, load]) => [name, (await load()).default.summary]),
+    EVERY_DAY.map(async (name) => [name, (await commands[name]?.())?.default.summary ?? '']),
   );
   return lines(
     'troth keeps a repository true to its stated intent.',
     '',
     'Usage: troth <command> [verb] [options]',
     '',
+    'On a normal day:',
     table(rows, '  '),
     '',
+    'The rest:',
+    table(
+      Object.entries(GROUPS).map(([group, names]) => [group, names.join(', ')]),
+      '  ',
+    ),
+    '',
     'Example:',
-    '  troth init && troth spec adopt test --accept',
+    '  troth check --base main',
     '',
     'Exit 0: fine. Exit 1: a fact blocks. Exit 2: could not check, or bad usage.',
     "For a command's verbs and options: troth <command> --help",

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fees } from '../../support/fees.ts';
 import { createRepo } from '../../support/repo.ts';
 
 const testsOf = (name, ...titles) =>
@@ -79,4 +80,11 @@ test('adopting prints a line for each of a few specs, and none for a test', asyn
     stdout,
     /SPEC-001-a.md +BEH-001 … BEH-002 +2 proposed\n.*BEH-003 +proposed\n0 behaviors accepted, 3 proposed/,
   );
+});
+
+test('a project with only tests is told of nothing that it does not use, and owes its tooling no test', async () => {
+  const repo = fees({
+    files: { 'examples/a.js': 'export const a = 1;\n', 'eslint.config.js': 'export default [];\n' },
+  });
+  assert.equal((await repo.ok('status')).stdout, 'Guarded: 3 tests in 1 file\n\nNothing to act on.\n');
 });

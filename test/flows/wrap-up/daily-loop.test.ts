@@ -89,17 +89,13 @@ const WITHOUT = {
     ['behavior-graph affected src/login.js', /coverage is unknown for BEH-001/],
   ],
   [`${BASE}/specs`]: [
-    ['status', /Behaviors: none/],
+    ['status', /^Guarded: 3 tests/],
     ['check', /✓ 1 of 1 test file affected; 3 ran and passed/],
     ['wrap-up --dry-run', /- specs +there are no specs/],
   ],
   [PRINCIPLES_FILE]: [['principles context', /there are no principles/]],
   [`${BASE}/decisions`]: [['drift context', /no decision is declared/]],
-  [`${BASE}/security`]: [
-    ['status', /no security scan has been recorded/],
-    ['wrap-up --dry-run', /- security +There is no scanned commit/],
-  ],
-  'README.md': [['status', /no section of the docs cites a source file/]],
+  [`${BASE}/security`]: [['wrap-up --dry-run', /- security +There is no scanned commit/]],
 };
 
 test("without one skill's artifact the others still run, narrower, and say so", async () => {
