@@ -1,8 +1,9 @@
 import { TrothError } from '../lib/base/errors.ts';
 import { estimateTokens } from '../lib/base/output/budget.ts';
 import { lines } from '../lib/base/output/words.ts';
-import { DEFAULT_EXTRA_TOKENS, fitToBudget } from '../lib/flows/context/budget.ts';
+import { DEFAULT_TOKENS, fitToBudget } from '../lib/flows/context/budget.ts';
 import { DEFAULT_ACTION } from '../lib/flows/context/doctrine.ts';
+import { focusOfChange, focusOfWords } from '../lib/flows/context/focus.ts';
 import { gatherContext, type Request } from '../lib/flows/context/gather.ts';
 import { impactOfChange, impactOfPaths } from '../lib/graph/impact.ts';
 import { type ChangeRequest, openChange } from '../lib/repo/change.ts';
@@ -15,15 +16,21 @@ async function openSubject(
   project: Project,
   files: readonly string[],
   request: ChangeRequest,
-): Promise<Pick<Request, 'snapshot' | 'impact'>> {
+): Promise<Pick<Request, 'snapshot' | 'impact' | 'focus' | 'typed'>> {
   const namesChange = request.base !== undefined || request.head !== undefined || request.staged;
   if (files.length > 0 && namesChange) throw new TrothError('name files or a change, not both', 'troth context --help');
   if (namesChange || (files.length === 0 && project.repository)) {
     const change = await openChange(project, request);
-    return { snapshot: change.head, impact: await impactOfChange(project, change) };
+    return {
+      snapshot: change.head,
+      impact: await impactOfChange(project, change),
+      focus: await focusOfChange(project, change),
+      typed: [],
+    };
   }
   const snapshot = await project.workTree();
-  return { snapshot, impact: await impactOfPaths(project, snapshot, files) };
+  const { paths, focus } = await focusOfWords(project, snapshot, files);
+  return { snapshot, impact: await impactOfPaths(project, snapshot, paths), focus, typed: paths };
 }
 
 /** No part of the context is given: a reader would take it for the whole. */
@@ -37,13 +44,13 @@ function refusal(code: string, message: string, fix: string | undefined, extra: 
 
 export default singleVerb({
   summary: 'What a change must respect, in order of authority, each with its reason',
-  example: 'troth context src/login.js --budget 2000',
+  example: 'troth context src/login.js:12 --budget 1000',
   options: {
     files: {
       type: 'paths',
       value: 'FILE',
       positional: true,
-      help: 'files or folders that will change (default: those that have)',
+      help: 'what will change: files, folders, FILE:LINE, or the names of functions (default: the lines that have)',
     },
     staged: { type: 'flag', help: 'take the staged files' },
     base: { type: 'text', value: 'REV', help: 'take the files changed since the merge base with this revision' },
@@ -58,13 +65,13 @@ export default singleVerb({
     budget: {
       type: 'number',
       value: 'TOKENS',
-      help: `the most that the text may take (default: what is required, and ${DEFAULT_EXTRA_TOKENS} more)`,
+      help: `the most that the text may take (default: ${DEFAULT_TOKENS})`,
     },
   },
   async run(project, input) {
     const { files, action, profile, tag: tags, budget } = input;
     const subject = await openSubject(project, files, input);
-    const context = await gatherContext(project, { ...subject, typed: files, action, profile, tags }).catch((error) =>
+    const context = await gatherContext(project, { ...subject, action, profile, tags }).catch((error) =>
       error instanceof ResolutionError ? error : Promise.reject(error),
     );
     if (context instanceof ResolutionError) return refusal(context.errorCode, context.message, context.fix);
@@ -72,17 +79,18 @@ export default singleVerb({
     const fitted = fitToBudget(context, budget);
     if (!fitted.fits) {
       const { needed } = fitted;
-      const message = `what this change must respect takes ${needed} tokens, and the budget is ${budget}`;
+      const message = `what this change must respect takes ${needed} tokens, and the budget is ${budget ?? DEFAULT_TOKENS}`;
       return refusal('over_budget', message, `Give --budget ${needed} or more, or name fewer files.`, {
         required_tokens: needed,
-        budget,
+        budget: budget ?? DEFAULT_TOKENS,
       });
     }
-    const { impact, absent, notes } = context;
+    const { impact, functions, absent, notes } = context;
     return {
       data: {
         status: 'ok',
         files: impact.input_files,
+        functions,
         downstream_files: impact.all_affected.length - impact.input_files.length,
         tokens: estimateTokens(fitted.text),
         budget: budget ?? null,

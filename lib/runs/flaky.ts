@@ -58,6 +58,13 @@ export function noteFlakes(
   if (known.length + found.length > 0) shelfOf(project).set(key, [...kept, ...found]);
 }
 
+/** The titles, with their suites, of the flaky tests of a file. */
+export async function flakyIn(project: Project, snapshot: Snapshot, adapter: string, file: string): Promise<string[]> {
+  const flakes = shelfOf(project).get(inputsKey(adapter, file)) ?? [];
+  const outline = flakes.length > 0 ? await readOutline(project, snapshot, file) : undefined;
+  return flakes.filter((flake) => flake.digest === digestOf(outline, flake)).map(({ titles }) => titles.join(' > '));
+}
+
 export async function flakyAmong(
   project: Project,
   snapshot: Snapshot,

@@ -25,7 +25,10 @@ export type Site = readonly [at: number] | readonly [start: number, end: number]
 export interface SourceFunction {
   /** The same for as long as its own code and all the code around it are, whatever happens in other bodies. */
   readonly id: string;
+  /** With its class. One that has none is told by its line. */
   readonly name: string;
+  readonly isNamed: boolean;
+  readonly lines: readonly [first: number, last: number];
   /** The id of the function around it. */
   readonly within?: string | undefined;
   /** The number by which a probe reports it. The file's top level is 0. */
@@ -84,6 +87,8 @@ export function functionTable(tree: SyntaxTree, extension: string, rules: Functi
           name:
             (name && owner && !owner.startsWith('#') ? `${owner}.${name}` : name) ||
             `the function at line ${lineOf(node.start)}`,
+          isNamed: !!name,
+          lines: [lineOf(node.start), lineOf(node.end - 1)],
           number: rules.reportedAt ? lineOf(rules.reportedAt(node, above)) : place,
           site: rules.siteOf?.(tree, body),
           makes: owner === undefined ? [scope.name] : [scope.name, owner],

@@ -5,7 +5,7 @@ import { idOf, kindOf } from '../../skills/doctrine/model.ts';
 import { brief, detailsOf, type Guidance } from '../../skills/doctrine/render.ts';
 import { DEFAULT_DEPTH, findAction, findProfile } from '../../skills/doctrine/resolve.ts';
 import { requireValid } from '../../skills/doctrine/validate.ts';
-import type { Gathered, Item, Need, Subject } from './item.ts';
+import type { Gathered, Item, Subject } from './item.ts';
 
 export const DEFAULT_ACTION = 'implement';
 
@@ -14,10 +14,7 @@ export interface Work {
   readonly profile: string | undefined;
 }
 
-function needOf({ urn, relation }: Guidance): Need {
-  if (relation === 'suggests') return 'far';
-  return kindOf(urn) === 'directive' ? 'required' : 'near';
-}
+const isDirective = ({ urn }: Guidance): number => Number(kindOf(urn) === 'directive');
 
 function toItem(guidance: Guidance): Item {
   const { urn, label = '', relation, via } = guidance;
@@ -26,7 +23,7 @@ function toItem(guidance: Guidance): Item {
     id: urn,
     title: label,
     why: `${verbs[relation]} ${idOf(via)}`,
-    need: needOf(guidance),
+    need: relation === 'suggests' ? 'far' : 'near',
     details: detailsOf(guidance),
   };
 }
@@ -41,7 +38,11 @@ async function gather({ project, snapshot }: Subject, work: Work): Promise<Gathe
   const free: Item[] = guidelines
     ? [{ id: 'guidelines', title: '', why: `for ${idOf(action)}`, need: 'near', details: guidelines.split(/\n+/) }]
     : [];
-  return { items: [...guidance.map(toItem), ...free], notes, isAbsent: false };
+  return {
+    items: [...guidance.toSorted((a, b) => isDirective(b) - isDirective(a)).map(toItem), ...free],
+    notes,
+    isAbsent: false,
+  };
 }
 
 /** Doctrine that was asked for by name must be there. Otherwise its failure only narrows the answer. */

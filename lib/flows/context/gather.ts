@@ -8,8 +8,9 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { loadDocGraph } from '../../skills/docs/doc-graph.ts';
 import { sectionsOutdatedBy } from '../../skills/docs/impact.ts';
 import { gatherDoctrine, type Work } from './doctrine.ts';
+import { type Focus, namesIn } from './focus.ts';
 import { gatherDecisions, gatherFindings, gatherPrinciples } from './governance.ts';
-import { type Gathered, type Item, SECTIONS, type Section, type Subject } from './item.ts';
+import { type Gathered, type Item, NEEDS, SECTIONS, type Section, type Subject } from './item.ts';
 import { gatherKnowledge } from './knowledge.ts';
 import { gatherSpecs } from './specs.ts';
 import { gatherTests } from './tests.ts';
@@ -17,6 +18,7 @@ import { gatherTests } from './tests.ts';
 export interface Request extends Work {
   readonly snapshot: Snapshot;
   readonly impact: Impact;
+  readonly focus: Focus;
   /** The paths that a person typed, any of which may be a slip. */
   readonly typed: readonly string[];
   readonly tags: readonly string[];
@@ -26,6 +28,8 @@ export type PlacedItem = Item & { readonly section: Section };
 
 export interface Context {
   readonly impact: Impact;
+  /** The functions that the change is in, where that is known. */
+  readonly functions: readonly string[];
   /** In order of authority. */
   readonly items: readonly PlacedItem[];
   readonly absent: readonly Section[];
@@ -45,21 +49,24 @@ function unknownFiles({ snapshot, impact, typed }: Request): string[] {
   return typed
     .filter((path) => impact.not_in_graph.includes(path) && !snapshot.files.has(path))
     .map(
-      (path) => `${path} is no file of the project, so it is taken as new${didYouMean(path, snapshot.files.keys())}`,
+      (path) =>
+        `${path} is no file or function of the project, so it is taken as new${didYouMean(path, snapshot.files.keys())}`,
     );
 }
 
 /** All that a change must respect, from whichever records the project has. It runs no test and no model. */
 export async function gatherContext(project: Project, request: Request): Promise<Context> {
-  const { snapshot, impact, action } = request;
+  const { snapshot, impact, focus, action } = request;
   const subject = {
     project,
     snapshot,
     impact,
     changed: new Set(impact.input_files),
     radius: new Set(impact.all_affected),
+    focus,
   };
-  const specs = await gatherSpecs(subject);
+  const tests = await gatherTests(subject);
+  const specs = await gatherSpecs(subject, tests.ranked);
   const isReview = nameOf(action ?? '').toLowerCase() === 'review';
   const sections: Record<Section, Gathered> = {
     principles: await gatherPrinciples(subject),
@@ -69,9 +76,9 @@ export async function gatherContext(project: Project, request: Request): Promise
     doctrine: await gatherDoctrine(subject, request),
     knowledge: await gatherKnowledge(subject, { tags: [...request.tags, ...specs.tags], isReview }),
     docs: await gatherDocs(subject),
-    tests: await gatherTests(subject),
+    tests,
   };
-  const requiredFirst = (a: Item, b: Item): number => Number(b.need === 'required') - Number(a.need === 'required');
+  const nearestFirst = (a: Item, b: Item): number => NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need);
   const notes = [
     ...unknownFiles(request),
     ...SECTIONS.flatMap((section) => sections[section].notes),
@@ -79,8 +86,11 @@ export async function gatherContext(project: Project, request: Request): Promise
   ];
   return {
     impact,
+    functions: namesIn(focus.values()),
     items: SECTIONS.flatMap((section) =>
-      sections[section].items.toSorted(requiredFirst).map((item) => ({ section, ...item })),
+      sections[section].items
+        .toSorted(section === 'tests' ? () => 0 : nearestFirst)
+        .map((item) => ({ section, ...item })),
     ),
     absent: SECTIONS.filter((section) => sections[section].isAbsent),
     notes: [...new Set(notes)],

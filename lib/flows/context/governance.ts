@@ -70,8 +70,8 @@ export async function gatherDecisions(subject: Subject): Promise<Gathered> {
 
 function placeOf({ changed, radius }: Subject, file = '', line?: number): { why: string; need: Need } | undefined {
   const at = `at ${fileLine({ file, line })}`;
-  if (changed.has(file)) return { why: at, need: 'required' };
-  return radius.has(file) ? { why: `${at}, downstream`, need: 'near' } : undefined;
+  if (changed.has(file)) return { why: at, need: 'near' };
+  return radius.has(file) ? { why: `${at}, downstream`, need: 'far' } : undefined;
 }
 
 export async function gatherFindings(subject: Subject): Promise<Gathered> {

@@ -3,6 +3,7 @@ import type { Impact } from '../../graph/impact.ts';
 import { relatedFiles } from '../../records/related-code.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Focus } from './focus.ts';
 
 /** In order of authority. */
 export const SECTIONS = [
@@ -17,8 +18,9 @@ export const SECTIONS = [
 ] as const;
 export type Section = (typeof SECTIONS)[number];
 
-/** A `required` item is never cut. The budget goes to the `near` ones, and then to the `far`. */
-export type Need = 'required' | 'near' | 'far';
+/** A `required` item is never cut or folded. The budget goes to the `near` ones, and then to the `far`. */
+export const NEEDS = ['required', 'near', 'far'] as const;
+export type Need = (typeof NEEDS)[number];
 
 export interface Item {
   readonly id: string;
@@ -27,8 +29,9 @@ export interface Item {
   readonly need: Need;
   /** Where to read more. */
   readonly file?: string | undefined;
+  /** The most telling first, since a budget may leave only some. */
   readonly details: readonly string[];
-  /** For a spec: the accepted behaviors that its details list. */
+  /** For a spec: the accepted behaviors that the change reaches. */
   readonly behaviors?: readonly string[];
 }
 
@@ -49,6 +52,7 @@ export interface Subject {
   readonly changed: ReadonlySet<string>;
   /** The changed files and all that depend on them. */
   readonly radius: ReadonlySet<string>;
+  readonly focus: Focus;
 }
 
 /** How a record's `related_code` meets the change, if it does. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { markdownPage, type Part } from '../../base/output/markdown.ts';
-import { bullet, count, lines, oneLine, sample } from '../../base/output/words.ts';
+import { bullet, clipped, count, lines, oneLine, sample } from '../../base/output/words.ts';
 import type { Context, PlacedItem } from './gather.ts';
 import type { Section } from './item.ts';
 
@@ -12,34 +12,50 @@ const HEADINGS: Readonly<Record<Section, string>> = {
   doctrine: 'Doctrine',
   knowledge: 'Knowledge',
   docs: 'Docs to check afterwards',
-  tests: 'Other tests that guard this',
+  tests: 'Tests, the likeliest to break first',
 };
 
-const MAX_NOTES = 8;
+const MAX_NOTE_LENGTH = 200;
 
-export function renderItem({ id, title, why, file, details }: PlacedItem, showWhy = true): string {
-  const heading = [id, oneLine(title), showWhy && `[${oneLine(why)}]`, file && `(${file})`].filter(Boolean).join(' ');
-  return bullet(heading, details);
+/** The items that are shown, each with how many of its details. */
+export type Shown = ReadonlyMap<PlacedItem, number>;
+
+/** How many of a section's cut items to name, and how many notes to spell out. The rest are counted. */
+export interface Trim {
+  readonly cuts: number;
+  readonly notes: number;
+}
+
+export function renderItem({ id, title, why, file, details }: PlacedItem, shown: number, showWhy = true): string {
+  const heading = [
+    id,
+    oneLine(title),
+    showWhy && `[${oneLine(why)}]`,
+    file && `(${file})`,
+    shown < details.length && '…',
+  ];
+  return bullet(heading.filter(Boolean).join(' '), details.slice(0, shown));
 }
 
 /** A reason that holds for a whole section is given once. */
-function renderSection(section: Section, items: readonly PlacedItem[]): Part {
+function renderSection(section: Section, items: readonly PlacedItem[], shown: Shown): Part {
   const why = items[0]?.why;
   const isShared = items.length > 1 && items.every((item) => item.why === why);
   return [
     HEADINGS[section] + (isShared ? ` [each: ${why}]` : ''),
-    lines(items.map((item) => renderItem(item, !isShared))),
+    lines(items.map((item) => renderItem(item, shown.get(item) as number, !isShared))),
   ];
 }
 
-function renderTitle({ impact }: Context): string {
+function renderTitle({ impact, functions }: Context): string {
   const { input_files: files, all_affected: affected } = impact;
   if (files.length === 0) return '# Context for any change (no file was named, and none has changed)';
-  return `# Context for ${sample(files, 3)}, with ${count(affected.length - files.length, 'file')} downstream`;
+  const where = `${functions.length > 0 ? `${sample(functions, 3)} in ` : ''}${sample(files, 3)}`;
+  return `# Context for ${where}, with ${count(affected.length - files.length, 'file')} downstream`;
 }
 
-/** `named` is how many of a section's cut items to name. The rest are counted. */
-export function renderContext(context: Context, shown: ReadonlySet<PlacedItem>, named: number): string {
+/** With no `trim`, all that is not shown gets one line. */
+export function renderContext(context: Context, shown: Shown, trim: Trim | undefined): string {
   const { items, absent, notes } = context;
   const bySection = (isShown: boolean) => [
     ...groupBy(
@@ -47,19 +63,26 @@ export function renderContext(context: Context, shown: ReadonlySet<PlacedItem>, 
       ({ section }) => section,
     ),
   ];
+  const sections = bySection(true).map(([section, members]) => renderSection(section, members, shown));
+  const left = items.length - shown.size + notes.length;
+  if (!trim)
+    return markdownPage(
+      [...sections, left > 0 ? `${left} more cut to fit.` : !shown.size && 'Nothing on record.'],
+      '\n',
+    );
   const cuts = bySection(false).map(([section, cut]) => {
     const ids = cut.map(({ id }) => id);
-    return `- ${section}: ${named > 0 ? sample(ids, named) : ids.length}`;
+    return `- ${section}: ${trim.cuts > 0 && section !== 'tests' ? sample(ids, trim.cuts) : `${ids.length} more`}`;
   });
   const caveats = [
-    ...notes.slice(0, MAX_NOTES).map((note) => `! ${oneLine(note)}`),
-    ...(notes.length > MAX_NOTES ? [`! and ${count(notes.length - MAX_NOTES, 'more note')}, in --format json`] : []),
+    ...notes.slice(0, trim.notes).map((note) => `! ${clipped(oneLine(note), MAX_NOTE_LENGTH)}`),
+    ...(notes.length > trim.notes ? [`! ${count(notes.length - trim.notes, 'more note')}, in --format json`] : []),
     ...(absent.length > 0 ? [`This project records no ${absent.join(', ')}.`] : []),
   ];
   const parts: Part[] = [
     renderTitle(context),
     items.length === 0 && 'Nothing on record bears on this.',
-    ...bySection(true).map(([section, members]) => renderSection(section, members)),
+    ...sections,
     ['Cut to fit the budget', lines(cuts)],
     lines(caveats),
   ];

@@ -1,6 +1,6 @@
 import type { StoredFingerprints } from '../../../schemas/behavior-graph.ts';
 import { groupBy } from '../../base/collections.ts';
-import { oneLine, sample } from '../../base/output/words.ts';
+import { clipped, oneLine, sample } from '../../base/output/words.ts';
 import { relatedFiles } from '../../records/related-code.ts';
 import { type Behavior, loadSpecs, type Spec } from '../../records/specs.ts';
 import { describeProblems } from '../../repo/derive.ts';
@@ -8,6 +8,11 @@ import { readFingerprints } from '../../runs/behavior-graph.ts';
 import { isLive } from '../../skills/governance/rules/rules.ts';
 import { rulesOver } from './governance.ts';
 import { type Gathered, governs, type Item, type Subject } from './item.ts';
+import type { Ranked } from './ranking.ts';
+
+/** More behaviors of one file than this are only counted. `troth spec show` lists them. */
+const MAX_TITLES = 4;
+const MAX_TITLE_LENGTH = 120;
 
 interface Touched {
   readonly behavior: Behavior;
@@ -38,15 +43,20 @@ function touch(
   return radius.has(test) || runs.some((path) => radius.has(path)) ? touched('lies downstream', false) : undefined;
 }
 
+/** A title that `spec adopt` took from a test means little without the suites around it. */
+function titleOf({ title, test }: Behavior): string {
+  return clipped(oneLine(test?.fragment?.endsWith(title) ? test.fragment : title), MAX_TITLE_LENGTH);
+}
+
 function listBehaviors(touched: readonly Touched[]): string[] {
   const groups = groupBy(
     touched,
-    ({ why, behavior }) => `Accepted${behavior.test ? `, in ${behavior.test.file}` : ''} (${why}):`,
+    ({ why, behavior }) => `${behavior.test ? ` in ${behavior.test.file}` : ''} (${why})`,
   );
-  return [...groups].flatMap(([heading, members]) => [
-    heading,
-    ...members.map(({ behavior }) => `  ${behavior.id} ${oneLine(behavior.title)}`),
-  ]);
+  return [...groups].map(([where, members]) => {
+    const titles = members.map(({ behavior }) => `${behavior.id} ${titleOf(behavior)}`);
+    return `${members.length} accepted${where}${members.length > MAX_TITLES ? '' : `: ${titles.join('; ')}`}`;
+  });
 }
 
 async function specItem(subject: Subject, spec: Spec, touched: readonly Touched[]): Promise<Item[]> {
@@ -65,7 +75,7 @@ async function specItem(subject: Subject, spec: Spec, touched: readonly Touched[
       title: spec.title,
       file: spec.file,
       why: why ?? 'the change reaches its behaviors',
-      need: isDirect ? 'required' : 'far',
+      need: isDirect ? 'near' : 'far',
       details: [...intended, ...ruled.details, ...listBehaviors(touched)],
       behaviors: touched.map(({ behavior }) => behavior.id),
     },
@@ -73,17 +83,23 @@ async function specItem(subject: Subject, spec: Spec, touched: readonly Touched[
 }
 
 /** `tags` are those of the specs that the change touches directly. */
-export async function gatherSpecs(subject: Subject): Promise<Gathered & { tags: string[] }> {
+export async function gatherSpecs(subject: Subject, ranked: readonly Ranked[]): Promise<Gathered & { tags: string[] }> {
   const { project, snapshot } = subject;
   const { specs, behaviors, problems } = await loadSpecs(project, snapshot);
   const { fingerprints, notes } = await readFingerprints(project, snapshot);
   const accepted = behaviors.filter(({ state }) => state === 'accepted');
+  const ranks = new Map(ranked.map(({ file }, at) => [file, at]));
+  const rankOf = (each: Touched | undefined): number => ranks.get(each?.behavior.test?.file ?? '') ?? ranks.size;
   const touched = groupBy(
-    accepted.flatMap((behavior) => touch(subject, fingerprints, behavior) ?? []),
+    accepted.flatMap((behavior) => touch(subject, fingerprints, behavior) ?? []).sort((a, b) => rankOf(a) - rankOf(b)),
     ({ behavior }) => behavior.spec,
   );
-  const items = (await Promise.all(specs.map((spec) => specItem(subject, spec, touched.get(spec) ?? [])))).flat();
-  const direct = new Set(items.filter(({ need }) => need === 'required').map(({ file }) => file));
+  // What a spec says for itself comes before one that only lists tests, and those follow their tests.
+  const placeOf = (spec: Spec): number =>
+    spec.intentional_decisions.length + spec.rules.length > 0 ? -1 : rankOf(touched.get(spec)?.[0]);
+  const ordered = specs.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const items = (await Promise.all(ordered.map((spec) => specItem(subject, spec, touched.get(spec) ?? [])))).flat();
+  const direct = new Set(items.filter(({ need }) => need === 'near').map(({ file }) => file));
   return {
     items,
     notes: [...describeProblems(problems), ...notes],

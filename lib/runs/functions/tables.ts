@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { withSourceLineEnds } from '../../base/line-ends.ts';
+import { extensionOf } from '../../base/paths.ts';
 import { languageOf, testsOf } from '../../languages/languages.ts';
 import type { Tests } from '../../languages/tests.ts';
 import { deriveLazily } from '../../repo/derive.ts';
@@ -9,6 +10,12 @@ import type { FunctionTable } from '../../syntax/functions.ts';
 
 /** A longer file was not written by hand. */
 const LARGE = { maxBytes: 500_000, value: null };
+
+const shelfName = (path: string): string => `functions-${languageOf(path)?.name}`;
+
+/** The table of a file as it once was, if the cache still has that. */
+export const earlierTable = ({ cache }: Project, path: string, content: string): FunctionTable | undefined =>
+  cache.shelf<FunctionTable | null>(shelfName(path)).get(content + extensionOf(path)) ?? undefined;
 
 async function tableReader(project: Project, { reader, functions, keepsBareReturns }: Required<Tests>) {
   const [{ grammar }, rules] = [await reader(), await functions()];
@@ -31,7 +38,7 @@ export async function readTables(
   const known = [...new Set(paths)].filter((path) => testsOf(path).functions);
   for (const [language, files] of groupBy(known, languageOf)) {
     const load = () => tableReader(project, language?.tests as Required<Tests>);
-    const found = await deriveLazily(project.cache, snapshot, `functions-${language?.name}`, files, load, LARGE);
+    const found = await deriveLazily(project.cache, snapshot, shelfName(files[0] as string), files, load, LARGE);
     for (const [path, table] of found) if (table) tables.set(path, table);
   }
   return tables;

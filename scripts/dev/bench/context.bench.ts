@@ -37,6 +37,11 @@ function nodes(size: number, folder = ''): Files {
   return Object.fromEntries(range(size).map((n) => [`${folder}${n % 20}/n${n}.md`, node(`n${n}`, fields(n))]));
 }
 
+const suite = (source: string): string =>
+  `import { test } from 'node:test';\nimport * as own from '../${source}';\n${range(30)
+    .map((n) => `test('case ${n}', () => {\n  if (own.f${n} === -1) throw new Error('wrong');\n});\n`)
+    .join('')}`;
+
 /** Of a project's files, eight in ten are source and one a test; the rest are specs, decisions and docs. */
 function project(size: number): Files {
   const source = (n: number) => `src/topic${n % 40}/f${n}.js`;
@@ -45,8 +50,8 @@ function project(size: number): Files {
   const id = (prefix: string, n: number) => `${prefix}-${String(n + 1).padStart(3, '0')}`;
   const each = (share: number, entry: (n: number) => [string, string]) => range(size * share).map(entry);
   return Object.fromEntries([
-    ...each(0.8, (n) => [source(n), `${imports(n)}export const f${n} = ${n};\n`]),
-    ...each(0.1, (n) => [`test/t${n}.test.js`, `import '../${source(n * 8)}';\n`]),
+    ...each(0.8, (n) => [source(n), `${imports(n)}export function f${n}() {\n  return ${n};\n}\n`]),
+    ...each(0.1, (n) => [`test/t${n}.test.js`, suite(source(n * 8))]),
     ...each(0.05, (n) => [
       `knowledge-base/specs/${id('SPEC', n)}-a.md`,
       specText(
@@ -59,6 +64,7 @@ function project(size: number): Files {
       `---\nid: ${id('ADR', n)}\ntitle: A choice\nstatus: accepted\nrelated_code: [src/topic${n % 40}]\nrules:\n  - files: src/topic${n % 40}/\n    forbid_imports: test/\n---\n## Decision\n\nThis way.\n`,
     ]),
     ...each(0.03, (n) => [`docs/d${n}.md`, `# Page\n\nSee \`${source(n * 3)}\`.\n`]),
+    ['package.json', '{ "type": "module", "scripts": { "test": "node --test" } }'],
     ['knowledge-base/principles.md', '## Principles\n\n1. **Be exact.** Always.\n'],
     ...Object.entries({ ...doctrine(350), ...nodes(100, `${K}/local-nodes/`), ...routes({ [source(9)]: 'n1' }) }),
   ]);
@@ -75,9 +81,11 @@ const [doctrines, vaults, projects] = [
 ];
 for (const place of vaults) troth(['knowledge', 'build'], place)();
 
+troth(['check', '--all'], projects[0])();
+
 const DOCTRINE = ['doctrine', 'context', '--action', 'implement'];
 const QUERY = ['knowledge', 'query', 'topic7'];
-const CONTEXT = ['context', 'src/topic9/f9.js'];
+const CONTEXT = ['context', 'src/topic9/f9.js:5'];
 const subjects = {
   node: bareNode,
   doctrine: troth(DOCTRINE, doctrines[0]),
@@ -92,7 +100,7 @@ const times = medians(subjects);
 
 report('doctrine context, 350 nodes and 1,000 edges / node -e 0', times.doctrine, times.node, 3);
 report('knowledge query, 5,000 nodes / node -e 0', times['query ×10'], times.node, 6);
-report('context, 1,000 files / node -e 0', times.context, times.node, 6);
+report('context, 1,000 files and 3,000 tests / node -e 0', times.context, times.node, 5);
 report('doctrine context, 3,500 nodes / 350', times['doctrine ×10'], times.doctrine, 12);
 report('knowledge query, 5,000 nodes / 500', times['query ×10'], times.query, 12);
 report('context, 10,000 files / 1,000', times['context ×10'], times.context, 12);

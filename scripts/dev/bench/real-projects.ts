@@ -161,16 +161,21 @@ export function stage(repo: Folder, { leftOut, feltByAll = [] }: RealProject, co
   );
 }
 
-/** A throw-away clone with every test guarded, no budget, and one run of the suite behind it. */
-export function guardedClone(name: string, project: RealProject, commit = project.commit): Folder {
+/** A throw-away clone that has the project's packages. */
+export function plainClone(name: string, project: RealProject, commit = project.commit): Folder {
   const [source, repo] = [download(name, project), createFolder()];
   repo.git('clone', '--quiet', '--shared', '--no-checkout', source, '.');
   repo.git('checkout', '--quiet', '-B', 'bench', commit);
   for (const each of ['node_modules', '.venv'])
     if (fs.existsSync(join(source, each))) fs.symlinkSync(join(source, each), repo.path(each));
   Object.assign(repo.env, { PATH: TOOLS_PATH }, project.env?.(repo.root));
+  return repo.write({ '.git/info/exclude': 'node_modules\n.venv\n' });
+}
+
+/** The same with every test guarded, no budget, and one run of the suite behind it. */
+export function guardedClone(name: string, project: RealProject, commit = project.commit): Folder {
+  const repo = plainClone(name, project, commit);
   repo.write({
-    '.git/info/exclude': 'node_modules\n.venv\n',
     'knowledge-base/settings.json': { tests: { budget: 1e6, timeout: 900 } },
     ...(project.leftOut ? { [project.leftOut]: null } : {}),
   });

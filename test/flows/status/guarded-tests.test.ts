@@ -48,7 +48,7 @@ test('status, context, doctor and the report name a test that was red when it la
 
 test('context has a line for each test file that guards a file', async () => {
   const { stdout } = await project().ok('context', 'src/a.js');
-  assert.match(stdout, /## Other tests that guard this\n- test\/a.test.js 2 tests \[imports src\/a.js\]\n\n/);
+  assert.match(stdout, /## Tests, the likeliest to break first\n- test\/a.test.js 2 tests \[imports src\/a.js\]\n\n/);
 });
 
 test('a new test with no spec changes no generated file', async () => {
