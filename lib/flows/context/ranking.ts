@@ -5,7 +5,7 @@ import { internalImports, loadGraph } from '../../graph/code-graph.ts';
 import { isNamedAsTest } from '../../languages/test-files.ts';
 import { decode, readEach } from '../../repo/snapshot.ts';
 import type { LastRuns, Visit } from '../../runs/last-runs.ts';
-import { distance } from '../../runs/nearness.ts';
+import { distance, subjectOf } from '../../runs/nearness.ts';
 import { namesIn, type Spot } from './focus.ts';
 import type { Subject } from './item.ts';
 
@@ -21,7 +21,7 @@ export interface Ranked {
 }
 
 /** What each sign is worth at most. A run is the surest that a test can break, and a name that it is the one to edit. */
-const WORTH = { edited: 100, ran: 6, namesake: 8, says: 4, share: 2, imports: 1.5, words: 3, depth: 1 };
+const WORTH = { edited: 100, ran: 6, namesake: 8, says: 4, topic: 3, share: 2, imports: 1.5, words: 3, depth: 1 };
 /** Only this many files, the likeliest, are searched for the change's words. */
 const MAX_SEARCHED = 40;
 const MAX_WORDS = 30;
@@ -73,6 +73,9 @@ function ranOf(
 /** A test calls a constructor or an operator by the name of its class. */
 const SPOKEN = /^(?!__\w+__$|constructor$)[\w$]{3,}$/;
 const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$-]{2,}[\w$]/g) ?? [];
+/** The words within names: `trustedHosts` has trusted and host. */
+const partsOf = (text: string): string[] =>
+  (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((part) => part.toLowerCase().replace(/s$/, ''));
 const patternOf = (words: readonly string[]): RegExp =>
   new RegExp(`(?<![\\w$])(?:${words.map((word) => word.replaceAll('$', '\\$')).join('|')})(?![\\w$])`, 'g');
 
@@ -97,11 +100,15 @@ function withWords({ snapshot, focus }: Subject, ranked: readonly Ranked[]): Ran
   );
   const worthOf = (word: string): number => rarity(having.get(word) ?? 0, searched.length);
   const total = [...having.keys()].reduce((sum, word) => sum + worthOf(word), 0) || 1;
+  const topics = new Set(partsOf([...namesIn(focus.values()), ...others].join(' ')));
   return ranked.map((each) => {
+    const subject = partsOf(subjectOf(each.file));
+    const topic = subject.filter((part) => topics.has(part)).length / (subject.length || 1);
     const { text = '', own = new Set<string>() } = said.get(each.file) ?? {};
     const named = names.filter((name) => own.has(name));
     const share = [...own].reduce((sum, word) => sum + worthOf(word), 0) / total;
-    const score = each.score + WORTH.says * Math.max(0, ...named.map(worthOf)) + WORTH.words * share;
+    const score =
+      each.score + WORTH.topic * topic + WORTH.says * Math.max(0, ...named.map(worthOf)) + WORTH.words * share;
     if (named.length === 0) return { ...each, score };
     const isNaming = new RegExp(patternOf(named).source);
     const mentions = text.split('\n').flatMap((line, at) => (isNaming.test(line) ? at + 1 : []));
