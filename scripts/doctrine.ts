@@ -2,18 +2,19 @@ import { resolve } from 'node:path';
 import { TrothError } from '../lib/base/errors.ts';
 import { estimateTokens } from '../lib/base/output/budget.ts';
 import { count, lines, table } from '../lib/base/output/words.ts';
-import { joinPath, pathFrom } from '../lib/base/paths.ts';
+import { pathFrom } from '../lib/base/paths.ts';
 import { writeAtomically, writeProjectFile } from '../lib/repo/atomic-write.ts';
-import { describeProblems, readRecords } from '../lib/repo/derive.ts';
+import { describeProblems } from '../lib/repo/derive.ts';
 import { fileSnapshot, yamlFile } from '../lib/repo/disk-snapshot.ts';
 import type { Project } from '../lib/repo/project.ts';
 import { calibrate } from '../lib/skills/doctrine/calibrate.ts';
+import { checkDoctrine } from '../lib/skills/doctrine/check.ts';
 import { extract } from '../lib/skills/doctrine/extract.ts';
 import { folderOnDisk } from '../lib/skills/doctrine/folder.ts';
 import { droppedBy, formatExtraction, layerAt, requireNothingLost } from '../lib/skills/doctrine/graph-file.ts';
 import { type Doctrine, doctrineSnapshot, layersOf, loadDoctrine, requireGraph } from '../lib/skills/doctrine/load.ts';
 import { DOCTRINE_FOLDER, describeEdge, mergeLayers } from '../lib/skills/doctrine/model.ts';
-import { checkParity, LEDGER_NAME } from '../lib/skills/doctrine/parity.ts';
+import { checkParity, LEDGER_NAME, ledgerIn, readLedger } from '../lib/skills/doctrine/parity.ts';
 import { brief, renderBriefing } from '../lib/skills/doctrine/render.ts';
 import { DEFAULT_DEPTH, findAction, findProfile } from '../lib/skills/doctrine/resolve.ts';
 import { doctrineFinding, findFaults, requireValid, validateDoctrine } from '../lib/skills/doctrine/validate.ts';
@@ -88,6 +89,17 @@ export default {
           text: `${text}\n\n${count(guidance.length, 'artifact')}, about ${count(tokens, 'token')}.`,
           warnings: notes,
         };
+      },
+    }),
+    check: verb({
+      summary: 'Run the doctrine gate: the graph is sound, true to its files, and calibrated',
+      example: 'troth doctrine check',
+      options: GRAPH,
+      async run(project, input) {
+        const doctrine = await open(project, input);
+        const judgment = await checkDoctrine(project, doctrine);
+        if (judgment.findings.length === 0) requireGraph(doctrine);
+        return gateResult(judgment, 'the graph is sound, true to its files, and calibrated');
       },
     }),
     validate: verb({
@@ -192,22 +204,12 @@ export default {
       async run(project, input) {
         const doctrine = requireValid(project, await open(project, input));
         const folder = input.from ? folderOnDisk(project, input.from) : doctrine.own.folder;
-        const file = input.ledger
-          ? pathFrom(project.root, input.ledger)
-          : yamlFile(project.root, joinPath(doctrine.own.folder.path, LEDGER_NAME));
+        const file = input.ledger ? pathFrom(project.root, input.ledger) : ledgerIn(doctrine.own.folder);
         const snapshot = fileSnapshot(resolve(project.root, file), file);
-        const ledger = (await readRecords(project, snapshot, 'doctrine-ledger', [file])).get(file);
-        if (input.ledger && !ledger) throw new TrothError(`there is no ledger at ${file}`);
-        if (ledger && !ledger.ok) {
-          const findings = ledger.problems.map(({ line, message }) =>
-            doctrineFinding('invalid-ledger', { file, line }, message),
-          );
-          return gateResult({ findings, notes: [] }, '');
-        }
-        const parity = checkParity(doctrine, await extract(project, folder, doctrine), {
-          file,
-          entries: ledger?.value ?? [],
-        });
+        if (input.ledger && snapshot.files.size === 0) throw new TrothError(`there is no ledger at ${file}`);
+        const { ledger, faults } = await readLedger(project, snapshot, file);
+        if (faults.length > 0) return gateResult({ findings: faults, notes: [] }, '');
+        const parity = checkParity(doctrine, await extract(project, folder, doctrine), ledger);
         const { cases, differences } = parity;
         const passed = `${cases - differences.length} of ${count(cases, 'case')} agree, and ${differences.length} differ as the ledger accepts`;
         return gateResult(parity, differences.length > 0 ? passed : `all ${count(cases, 'case')} agree`, {

@@ -16,9 +16,9 @@ async function hasDoctrine(project: Project, snapshot: Snapshot): Promise<boolea
 export async function doctrineGate(project: Project, { head }: Change): Promise<Judgment> {
   if (!(await hasDoctrine(project, head))) return { findings: [], notes: [] };
   const { loadDoctrine } = await import('../skills/doctrine/load.ts');
-  const { validateDoctrine } = await import('../skills/doctrine/validate.ts');
+  const { checkDoctrine } = await import('../skills/doctrine/check.ts');
   try {
-    return { findings: validateDoctrine(await loadDoctrine(project, head)), notes: [] };
+    return await checkDoctrine(project, await loadDoctrine(project, head));
   } catch (error) {
     if (!(error instanceof TrothError)) throw error;
     const fix = 'Install the base layer, or correct doctrine.base.';

@@ -14,6 +14,8 @@ const LIGHTER = [
   ['tasks', 'implement'],
 ] as const;
 
+const HOW = 'Edit the action indexes and run troth doctrine extract, or edit the graph; then: troth doctrine calibrate';
+
 interface Calibration {
   /** The size of each action's scope with all that it requires, by `mission/action`. */
   readonly surfaces: Readonly<Record<string, number>>;
@@ -38,7 +40,7 @@ export function calibrate(graph: DoctrineGraph, threshold: number): Calibration 
   const findings: Finding[] = [];
   let checked = 0;
   const report = (rule: string, action: string, message: string, fix: string): void => {
-    findings.push(doctrineFinding(rule, graph.nodes.get(`action:${action}`) as DoctrineNode, message, fix));
+    findings.push(doctrineFinding(rule, graph.nodes.get(`action:${action}`) as DoctrineNode, message, `${fix} ${HOW}`));
   };
   for (const mission of missionsOf(graph)) {
     for (const [lighter, heavier] of LIGHTER) {

@@ -47,6 +47,10 @@ export const kindOf = (urn: string): string => urn.slice(0, urn.indexOf(':'));
 export const idOf = (urn: string): string => urn.slice(urn.indexOf(':') + 1);
 export const describeEdge = ({ source, relation, target }: DoctrineEdge): string => `${source} ${relation} ${target}`;
 
+/** The edges that an artifact file can state, as against an action index. */
+export const referencesOf = ({ edges }: Wiring): DoctrineEdge[] =>
+  edges.filter(({ source }) => kindOf(source) !== 'action');
+
 export function compareEdges(a: DoctrineEdge, b: DoctrineEdge): number {
   return compareText(a.source, b.source) || compareText(a.target, b.target) || compareText(a.relation, b.relation);
 }

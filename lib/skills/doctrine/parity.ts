@@ -2,10 +2,15 @@ import type { LedgerEntry } from '../../../schemas/doctrine-ledger.ts';
 import { groupBy, sortedUnique } from '../../base/collections.ts';
 import type { Finding, Judgment } from '../../base/finding.ts';
 import { count, sample } from '../../base/output/words.ts';
-import { nameOf } from '../../base/paths.ts';
+import { joinPath, nameOf } from '../../base/paths.ts';
 import type { Wiring } from '../../base/vocabulary/doctrine.ts';
+import { readRecords } from '../../repo/derive.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { DoctrineFolder } from './folder.ts';
+import { howToExtract, isAsExtracted } from './graph-file.ts';
 import type { Doctrine } from './load.ts';
-import { type DoctrineGraph, idOf, mergeLayers, urnsOfKind } from './model.ts';
+import { type DoctrineGraph, idOf, mergeLayers, referencesOf, urnsOfKind } from './model.ts';
 import { type Question, resolveContext } from './resolve.ts';
 import { doctrineFinding } from './validate.ts';
 
@@ -16,6 +21,26 @@ const MAX_ACCEPTED_PERCENT = 10;
 export interface Ledger {
   readonly file: string;
   readonly entries: readonly LedgerEntry[];
+}
+
+/** The path of the ledger beside a graph, whether or not there is one. */
+export function ledgerIn({ path, names }: DoctrineFolder): string {
+  const saved = names.find((name) => name.toLowerCase().replace(/\.yml$/, '.yaml') === LEDGER_NAME);
+  return joinPath(path, saved ?? LEDGER_NAME);
+}
+
+/** A ledger that is not there accepts nothing. */
+export async function readLedger(
+  project: Project,
+  snapshot: Snapshot,
+  file: string,
+): Promise<{ ledger: Ledger; faults: Finding[] }> {
+  const read = (await readRecords(project, snapshot, 'doctrine-ledger', [file])).get(file);
+  const fix = 'Correct that line, then run: troth doctrine parity';
+  const faults = (read && !read.ok ? read.problems : []).map(({ line, message }) =>
+    doctrineFinding('invalid-ledger', { file, line }, message, fix),
+  );
+  return { ledger: { file, entries: read?.ok ? read.value : [] }, faults };
 }
 
 /** One case in which the two sets differ, under the keys that a ledger entry for it would have. */
@@ -67,14 +92,14 @@ function changedLines({ legacy_artifacts: legacy, drg_artifacts: drg }: Differen
 }
 
 /** Cases that differ in the same way are one finding, as a single edge shows at every depth and for every profile. */
-function unaccepted(differences: readonly Difference[], graphFile: string, ledger: Ledger): Finding[] {
+function unaccepted(differences: readonly Difference[], graphFile: string, fix: string): Finding[] {
   const groups = groupBy(differences, (difference) => [difference.action, ...changedLines(difference)].join());
   return [...groups.values()].map((group) => ({
     ...doctrineFinding(
       'parity',
       { file: graphFile },
       `the graph and the inline references differ in ${count(group.length, 'case')}: ${sample(group.map(describeCase), 3)}`,
-      `Run troth doctrine extract, or accept the difference in ${ledger.file}.`,
+      fix,
     ),
     detail: changedLines(group[0] as Difference),
   }));
@@ -98,13 +123,20 @@ function applyLedger(ledger: Ledger, differences: readonly Difference[], cases: 
           'stale-entry',
           { file: ledger.file, line: entry.line },
           `this entry ${cause}`,
-          'Update or remove it.',
+          'Update or remove it. The sets as they are now:  troth doctrine parity --format json',
         ),
       );
   }
   if (ledger.entries.length * 100 > cases * MAX_ACCEPTED_PERCENT) {
     const message = `the ledger accepts ${ledger.entries.length} of ${count(cases, 'case')}, which is over ${MAX_ACCEPTED_PERCENT}%`;
-    faults.push(doctrineFinding('ledger-limit', ledger, message, 'Mend the references or the graph instead.'));
+    faults.push(
+      doctrineFinding(
+        'ledger-limit',
+        ledger,
+        message,
+        'Mend the references or the graph instead, then run: troth doctrine parity',
+      ),
+    );
   }
   return { accepted, faults };
 }
@@ -112,7 +144,9 @@ function applyLedger(ledger: Ledger, differences: readonly Difference[], cases: 
 /** Compares what the graph reaches with what an extraction reaches, for each profile, action and depth. */
 export function checkParity(doctrine: Doctrine, extraction: Wiring, ledger: Ledger): Parity {
   const { graph, bases, own } = doctrine;
-  const inline = mergeLayers([...bases, extraction]);
+  // A person who keeps the graph may have deleted the inline references. The indexes are then all there is to compare.
+  const moved = isAsExtracted(own) || referencesOf(extraction).length > 0 ? [] : referencesOf(own);
+  const inline = mergeLayers([...bases, extraction, { nodes: [], edges: moved }]);
   const matrix = matrixOf(inline, graph);
   const differences = matrix.flatMap((question): Difference[] => {
     const reach = (side: DoctrineGraph): string[] => [...resolveContext(side, question).artifacts.keys()];
@@ -133,7 +167,8 @@ export function checkParity(doctrine: Doctrine, extraction: Wiring, ledger: Ledg
   const { accepted, faults } = applyLedger(ledger, differences, matrix.length);
   const graphFile = own.folder.graphFiles[0] ?? own.folder.path;
   const left = differences.filter((difference) => !accepted.has(difference));
-  const findings = [...faults, ...unaccepted(left, graphFile, ledger)];
+  const fix = `An intended difference goes in ${ledger.file}. ${howToExtract(extraction, own)}`;
+  const findings = [...faults, ...unaccepted(left, graphFile, fix)];
   if (matrix.length === 0) {
     findings.push({
       ...doctrineFinding('no-cases', { file: graphFile }, 'no action has an index, so nothing was compared'),
@@ -149,6 +184,7 @@ export function checkParity(doctrine: Doctrine, extraction: Wiring, ledger: Ledg
     findings,
     notes: [
       ...(unindexed.length > 0 ? [`not compared, for want of an index: ${sample(unindexed.map(idOf))}`] : []),
+      ...(moved.length > 0 ? ['no artifact file has a reference, so only the action indexes were compared'] : []),
       ...(lacksProfiles ? ['the graph holds no profiles, so none was compared'] : []),
     ],
   };

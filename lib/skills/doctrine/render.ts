@@ -1,12 +1,13 @@
 import { groupBy } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
 import { markdownPage, type Part } from '../../base/output/markdown.ts';
-import { bullet, lines, oneLine } from '../../base/output/words.ts';
+import { bullet, lines, oneLine, sample } from '../../base/output/words.ts';
 import { folderOf, joinPath } from '../../base/paths.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText } from '../../repo/snapshot.ts';
-import { readArtifacts } from './artifacts.ts';
+import { readActionIndexes, readArtifacts } from './artifacts.ts';
 import { isGuidelines } from './folder.ts';
+import { belongsIn } from './freshness.ts';
 import { type Doctrine, layersOf } from './load.ts';
 import { idOf, KINDS, kindOf } from './model.ts';
 import { type Question, type Reach, resolveContext } from './resolve.ts';
@@ -51,13 +52,22 @@ export async function brief(project: Project, doctrine: Doctrine, question: Ques
         .map((name) => readText(snapshot, joinPath(path, name))),
     )
     .findLast(Boolean);
+  const belongs = belongsIn(graph);
+  const { folder } = doctrine.own;
+  const unused = [
+    ...(read.at(-1)?.records ?? []).filter(({ urn }) => belongs(urn) && !graph.nodes.has(urn)),
+    ...(folder.graphFiles.length === 0 ? (await readActionIndexes(project, folder)).records : []),
+  ].map(({ file }) => file);
   return {
     guidance: guidance.sort((a, b) => KINDS.indexOf(kindOf(a.urn)) - KINDS.indexOf(kindOf(b.urn))),
     glossaryScopes,
     guidelines: guidelines && withLineFeeds(guidelines).trim(),
-    notes: read.flatMap(({ problems }) =>
-      problems.map(({ file, line, message }) => `${file}:${line}  ${message}; its text is left out`),
-    ),
+    notes: [
+      ...read.flatMap(({ problems }) =>
+        problems.map(({ file, line, message }) => `${file}:${line}  ${message}; its text is left out`),
+      ),
+      ...(unused.length > 0 ? [`not in the graph, so left out: ${sample(unused, 3)}; run troth doctrine extract`] : []),
+    ],
   };
 }
 
