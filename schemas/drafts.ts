@@ -16,6 +16,7 @@ export const specDrafts = z.object({
         certainty: z.int().check(z.minimum(0), z.maximum(100)),
         related_code: z.array(z.string()),
         behaviors: z.array(line).check(z.maxLength(30)),
+        intentional_decisions: z.nullish(z.array(line).check(z.maxLength(10))),
       }),
     )
     .check(z.maxLength(30)),

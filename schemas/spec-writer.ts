@@ -23,6 +23,8 @@ export interface NewSpec {
   readonly certainty?: number;
   /** Markdown for the "What" section. */
   readonly what?: string;
+  /** Plain text. They go in the body, where nothing is held to them. */
+  readonly proposed_decisions?: readonly string[];
 }
 
 function formatBehavior(behavior: NewBehavior, indent: string): string[] {
@@ -31,6 +33,18 @@ function formatBehavior(behavior: NewBehavior, indent: string): string[] {
       behavior[key] === undefined ? [] : [`${key}: ${(key === 'title' ? formatScalar : formatExact)(behavior[key])}`],
     )
     .map((line, index) => `${indent}${index === 0 ? '- ' : '  '}${line}`);
+}
+
+function formatProposals(decisions: readonly string[]): string[] {
+  if (decisions.length === 0) return [];
+  return [
+    '## Proposed decisions',
+    '',
+    'A model proposed these, and they bind nothing. Move each that is meant into `intentional_decisions`, and delete the rest.',
+    '',
+    ...decisions.map((decision) => `- ${markdownText(decision)}`),
+    '',
+  ];
 }
 
 export function formatSpec(spec: NewSpec): string {
@@ -59,6 +73,7 @@ export function formatSpec(spec: NewSpec): string {
     '',
     '<!-- Why it must keep doing so. -->',
     '',
+    ...formatProposals(spec.proposed_decisions ?? []),
   ].join('\n');
 }
 

@@ -2,8 +2,11 @@ import { TrothError } from '../../lib/base/errors.ts';
 import { didYouMean } from '../../lib/base/output/closest.ts';
 import { lines } from '../../lib/base/output/words.ts';
 import { STATES } from '../../lib/base/vocabulary/states.ts';
+import { loadPrinciples } from '../../lib/records/principles.ts';
 import { createSpec, specIds } from '../../lib/records/spec-files.ts';
 import { loadAllSpecs } from '../../lib/records/specs.ts';
+import { describeProblems } from '../../lib/repo/derive.ts';
+import { principleLines } from '../../lib/skills/specs/principles.ts';
 import { setState as changeState } from '../../lib/skills/specs/set-state.ts';
 import { DATE_OPTION, verb } from '../support/cli/command.ts';
 
@@ -41,11 +44,15 @@ export const create = verb({
       related_code: input['related-code'],
       behaviors,
     });
+    const { principles, problems } = await loadPrinciples(project, snapshot);
     return {
-      data: { id, file, behaviors },
+      data: { id, file, behaviors, principles },
+      warnings: describeProblems(problems),
       text: lines(
         `${id}  ${file}`,
         behaviors.map((behavior) => `  ${behavior.behavior_id}  proposed  ${behavior.title}`),
+        principles.length > 0 && 'Write it to agree with the principles, which outrank it:',
+        principleLines(principles).map((line) => `  ${line}`),
       ),
     };
   },

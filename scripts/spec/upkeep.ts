@@ -1,4 +1,5 @@
 import { count, lines, sample, shellWord, table } from '../../lib/base/output/words.ts';
+import { principleLines } from '../../lib/skills/specs/principles.ts';
 import { scanForSpecs } from '../../lib/skills/specs/upkeep/scan.ts';
 import { updateSpecs } from '../../lib/skills/specs/upkeep/update.ts';
 import { describeRecord } from '../../lib/workers/record.ts';
@@ -23,8 +24,16 @@ export const scan = verb({
       count(behaviors, 'behavior'),
       file ?? subject,
     ]);
+    const decisions = result.proposed.flatMap(({ title, proposed_decisions }) =>
+      proposed_decisions.map((decision) => `  ${title}: ${decision}`),
+    );
+    const principles = rows.length > 0 ? principleLines(result.principles).map((line) => `  ${line}`) : [];
     const text = lines(
       rows.length > 0 && table(rows),
+      decisions.length > 0 && 'Proposed decisions, which bind nothing until you move them into intentional_decisions:',
+      decisions,
+      principles.length > 0 && 'Confirm only what agrees with the principles:',
+      principles,
       `${count(rows.length, 'spec')} ${dryRun ? 'would be ' : ''}proposed. A proposed behavior blocks nothing until it is accepted; troth status lists what to confirm.`,
       pool && describeRecord(pool.record()),
     );

@@ -21,8 +21,9 @@ import { detectRunners, RUNNERS, runnerNamed } from '../../runners/runners.ts';
 import { causeIn } from '../../runners/shared/failure-cause.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { testCases } from '../../syntax/outline.ts';
-import { specTitle, testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
+import { testFilesUnder, unwrittenTests, writtenTests } from './adoptable.ts';
 import { idleAmong } from './idle-tests.ts';
+import { distinctTitles, type TitleChoices, titlesForTests } from './titles.ts';
 
 export interface AdoptRequest {
   readonly paths: readonly string[];
@@ -30,6 +31,8 @@ export interface AdoptRequest {
   readonly adapter: string | undefined;
   readonly category: string;
   readonly date: string;
+  /** The titles of new specs, by test file, where the caller has chosen them. */
+  readonly titles?: ReadonlyMap<string, string>;
 }
 
 export interface Adopted {
@@ -54,6 +57,8 @@ interface Survey {
   readonly fresh: readonly Behavior[];
   /** Those of the existing ones that take the adapter that was asked for. */
   readonly switched: readonly Behavior[];
+  /** What each spec that is to be written could be called. */
+  readonly titles: ReadonlyMap<Spec, TitleChoices>;
   readonly notes: readonly string[];
   readonly failures: readonly RunnerFailure[];
 }
@@ -62,8 +67,17 @@ const NAMES = RUNNERS.map(({ name }) => name);
 
 const isCandidate = ({ state }: Behavior): boolean => state === 'proposed' || state === 'confirmed';
 
-function newSpec(title: string): Spec {
-  return { id: '', file: '', title, tags: [], related_code: [], intentional_decisions: [], rules: [], behaviors: [] };
+function newSpec(): Spec {
+  return {
+    id: '',
+    file: '',
+    title: '',
+    tags: [],
+    related_code: [],
+    intentional_decisions: [],
+    rules: [],
+    behaviors: [],
+  };
 }
 
 function proposal(id: string, title: string, adapter: string, locator: string, spec: Spec): Behavior {
@@ -123,7 +137,7 @@ async function survey(
     const isNamed = request.paths.includes(file) || /(test|spec)s?\b|\btest/i.test(nameOf(file).replaceAll('_', ' '));
     const needsReport = !outline || (isNamed && (outline.problem !== undefined || mayHideTests(outline)));
     if (adapter && (hasTests ? request.accept : needsReport))
-      wholeFiles.set(file, proposal('', file, adapter.name, file, newSpec('')));
+      wholeFiles.set(file, proposal('', file, adapter.name, file, newSpec()));
   }
   const toRun = [...wholeFiles.values(), ...(request.accept ? existing.filter(isCandidate) : [])];
   const runs = await observe(project, snapshot, toRun, 'unproved');
@@ -135,6 +149,7 @@ async function survey(
         ]
       : [];
   const fresh: Behavior[] = [];
+  const choices = new Map<Spec, TitleChoices>();
   for (const [file, adapter] of files) {
     const [outline, linked, whole] = [outlines.get(file), linkedTo.get(file) ?? [], wholeFiles.get(file)];
     const run = whole && runs.get(whole);
@@ -148,7 +163,9 @@ async function survey(
     if (outline?.problem && tests.length === 0) notes.push(`${file} was left out: ${outline.problem}`);
     if (!adapter && (!outline || request.paths.includes(file)))
       notes.push(`${file} was left out: name its runner with --adapter`);
-    const spec = linked[0]?.spec ?? newSpec(specTitle(file, tests));
+    const spec = linked[0]?.spec ?? newSpec();
+    const chosen = request.titles?.get(file);
+    choices.set(spec, chosen ? [chosen] : titlesForTests(file, tests));
     for (const { titles, locator, lines = [] } of tests) {
       const title = titles.at(-1) || nameOf(file);
       if (locator && adapter) fresh.push(proposal(ids.nextBehavior(), title, adapter.name, locator, spec));
@@ -160,6 +177,7 @@ async function survey(
     existing,
     fresh,
     switched,
+    titles: choices,
     notes,
     failures: [...new Set([...runs.values()].flatMap(({ failure }) => failure ?? []))],
   };
@@ -223,13 +241,18 @@ export async function adopt(project: Project, request: AdoptRequest): Promise<Ad
     snapshot,
     fresh.flatMap(({ test }) => test?.file ?? []),
   );
-  for (const [spec, behaviors] of bySpec.filter(([{ file }]) => !file)) {
+  const unwritten = bySpec.filter(([{ file }]) => !file);
+  const titles = distinctTitles(
+    unwritten.map(([spec]) => found.titles.get(spec) as TitleChoices),
+    known.specs.map(({ title }) => title),
+  );
+  for (const [index, [spec, behaviors]] of unwritten.entries()) {
     const related = sortedUnique(imports.loadedBy(behaviors[0]?.test?.file as string)).filter(
       (path) => !isTestCode(path),
     );
     const draft = {
       id: ids.nextSpec(),
-      title: spec.title,
+      title: titles[index] as string,
       category: request.category,
       status: 'implemented',
       date: request.date,

@@ -1,7 +1,6 @@
 import { groupBy, sortedUnique } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { oneLine } from '../../base/output/words.ts';
-import { folderOf, nameOf } from '../../base/paths.ts';
 import { mayHideTests } from '../../languages/hidden-tests.ts';
 import { findTests, locatorFor, parseLocator, spellLocator } from '../../languages/locator.ts';
 import type { Behavior } from '../../records/specs.ts';
@@ -64,10 +63,4 @@ export function unwrittenTests(
     .map(({ titles }) => ({ titles: titles.map(oneLine), locator: spellLocator(file, titles.map(oneLine)) }))
     .filter(({ locator }) => !outline || findTests(outline, parseLocator(locator).fragment ?? '').length === 0);
   return [...new Map(found.map((test) => [test.locator, test])).values()];
-}
-
-export function specTitle(file: string, tests: readonly FoundTest[]): string {
-  const outermost = new Set(tests.map(({ titles }) => (titles.length > 1 ? titles[0] : undefined)));
-  const stem = nameOf(file).replace(/([._-](test|spec))?\.\w+$|^test[_-]/g, '');
-  return (outermost.size === 1 && [...outermost][0]) || (stem === 'index' && nameOf(folderOf(file))) || stem;
 }

@@ -57,6 +57,66 @@ test("a worker's specs are proposed, and one that cites no real file is dropped"
   await repo.ok('verify-links');
 });
 
+test('specs whose suites or files share a name get titles that tell them apart', async () => {
+  const suite = (name) =>
+    `import { describe, test } from 'node:test';\ndescribe('${name}', () => { test('works', () => {}); });\n`;
+  const repo = createRepo({
+    'test/req.accepts.test.js': suite('req'),
+    'test/req.get.test.js': suite('req'),
+    'src/bun/conninfo.test.js': suite('getConnInfo'),
+    'src/api/conninfo.test.js': suite('GetConnInfo'),
+    'src/cors/index.test.js': suite('Middleware'),
+    'src/etag/index.test.js': suite('Middleware'),
+    'test/alone.test.js': suite('Router'),
+  }).commit();
+  const titles = (specs) => specs.map(({ title }) => title).sort();
+  const expected = [
+    'GetConnInfo (api/conninfo)',
+    'Middleware (cors)',
+    'Middleware (etag)',
+    'Router',
+    'getConnInfo (bun/conninfo)',
+    'req.accepts',
+    'req.get',
+  ];
+  assert.deepEqual(titles((await repo.json('spec', 'scan', '--dry-run')).proposed), expected);
+  await repo.ok('spec', 'scan');
+  assert.deepEqual(titles((await repo.json('spec', 'list')).specs), expected);
+  await repo.write({ 'test/later.test.js': suite('Router') }).ok('spec', 'adopt', 'test/later.test.js');
+  assert.ok(titles((await repo.json('spec', 'list')).specs).includes('Router (later)'));
+});
+
+const PRINCIPLES = { 'knowledge-base/principles.md': '1. **Fail closed.** An error denies access.\n' };
+
+test('spec new shows the principles, and says nothing of them where there are none', async () => {
+  const repo = project();
+  assert.doesNotMatch((await repo.ok('spec', 'new', '--title', 'One')).stdout, /principle/);
+  const { stdout } = await repo.write(PRINCIPLES).ok('spec', 'new', '--title', 'Two');
+  assert.match(stdout, /principles.*\n {2}1\. Fail closed: An error denies access\./);
+});
+
+test('the worker drafts against the principles, and the decisions that it proposes bind nothing', async (t) => {
+  const draft = { title: 'User lookup', what: '', certainty: 70, behaviors: [], related_code: ['src/db/users.js'] };
+  const worker = await scriptedWorker(t, () => ({
+    specs: [{ ...draft, intentional_decisions: ['A miss is silent,\n# to hide <b>users'] }, draft],
+  }));
+  const repo = project().write(PRINCIPLES).commit();
+  const { stdout } = await repo.ok('spec', 'scan', 'src/db', ...worker.flags);
+  assert.match(worker.prompts[0], /1\. Fail closed: An error denies access\./);
+  assert.match(stdout, /User lookup \S+ A miss is silent, # to hide <b>users\n.*principles:\n {2}1\. Fail closed/);
+  const { specs } = await repo.json('spec', 'list');
+  assert.deepEqual(
+    specs.map(({ title }) => title),
+    ['User lookup (src/db/users.js)', 'User lookup (src/db/users.js) 2'],
+  );
+  assert.match(
+    repo.read(specs[0].file),
+    /intentional_decisions: \[\].*## Proposed decisions.*\n- A miss is silent, .*\\<b\\>users\n/s,
+  );
+  repo.commit().replace('src/db/users.js', '{}', '{ throw 1; }');
+  assert.equal((await repo.json('drift', 'context')).skipped, 'no decision is declared');
+});
+
 test('update follows renamed files, and lists the specs in the blast radius', async () => {
   const repo = project();
   await repo.ok('spec', 'adopt', 'test');

@@ -1,17 +1,20 @@
 import type { NewSpec } from '../../../../schemas/spec-writer.ts';
 import { compareText, groupBy } from '../../../base/collections.ts';
 import { markdownText } from '../../../base/output/markdown.ts';
-import { count } from '../../../base/output/words.ts';
+import { count, oneLine } from '../../../base/output/words.ts';
 import { cleanPath } from '../../../base/paths.ts';
 import type { CodeGraph } from '../../../graph/code-graph.ts';
+import type { Principle } from '../../../records/principles.ts';
 import type { Project } from '../../../repo/project.ts';
 import { readTexts, type Snapshot } from '../../../repo/snapshot.ts';
 import type { Pool } from '../../../workers/pool.ts';
 import { quoted } from '../../../workers/prompt.ts';
+import { principleLines } from '../principles.ts';
 import { type Area, areaOf } from './areas.ts';
 
 /** A spec before it has ids. */
-export interface Proposal extends Pick<NewSpec, 'title' | 'category' | 'certainty' | 'related_code' | 'what'> {
+export interface Proposal
+  extends Pick<NewSpec, 'title' | 'category' | 'certainty' | 'related_code' | 'what' | 'proposed_decisions'> {
   readonly source: 'code' | 'worker';
   readonly behaviors: readonly { readonly title: string; readonly entry: string | undefined }[];
 }
@@ -20,6 +23,12 @@ export interface Discovery {
   readonly proposals: readonly Proposal[];
   readonly notes: readonly string[];
   readonly unjudged: number;
+}
+
+/** What the project has on record already. */
+interface Background {
+  readonly titles: readonly string[];
+  readonly principles: readonly Principle[];
 }
 
 const MAX_PROMPT_CHARACTERS = 60_000;
@@ -40,11 +49,19 @@ function excerpts(snapshot: Snapshot, graph: CodeGraph, files: readonly string[]
   return chosen;
 }
 
-function promptFor({ covers }: Area, code: ReadonlyMap<string, string>, knownTitles: readonly string[]): string {
+function promptFor({ covers }: Area, code: ReadonlyMap<string, string>, { titles, principles }: Background): string {
   const task = `Propose specs for the code below, in this area: ${covers}.
-A spec is one feature. Each of its behaviors is one sentence that a user could observe and a test could pin. Describe only what the code shows, and give each spec the paths that it rests on. Certainty is how sure you are, from 0 to 100, that the behavior is meant rather than accidental.`;
-  const known = knownTitles.length > 0 ? [quoted('Specs that exist; do not repeat them', knownTitles.join('\n'))] : [];
-  return [task, ...known, ...[...code].map(([file, text]) => quoted(file, text))].join('\n\n');
+A spec is one feature. Each of its behaviors is one sentence that a user could observe and a test could pin. Describe only what the code shows, and give each spec the paths that it rests on. Certainty is how sure you are, from 0 to 100, that the behavior is meant rather than accidental.
+An intentional decision is a choice that a reader could take for a mistake, but that the code or its comments show to be on purpose. Give each as one sentence with its reason, or give none. A person will confirm them.`;
+  const rules =
+    principles.length > 0
+      ? [
+          'Draft against the principles below. Where the code breaks one, propose that neither as a behavior nor as a decision, and say so in "what".',
+          quoted("The project's principles", principleLines(principles).join('\n')),
+        ]
+      : [];
+  const known = titles.length > 0 ? [quoted('Specs that exist; do not repeat them', titles.join('\n'))] : [];
+  return [task, ...rules, ...known, ...[...code].map(([file, text]) => quoted(file, text))].join('\n\n');
 }
 
 /** Asks a worker for specs, once for each discovery area that has code. */
@@ -53,7 +70,7 @@ export async function discoverSpecs(
   snapshot: Snapshot,
   graph: CodeGraph,
   sources: readonly string[],
-  knownTitles: readonly string[],
+  background: Background,
   pool: Pool,
 ): Promise<Discovery> {
   const areas = [...groupBy(sources, areaOf)].map(([area, files]) => ({
@@ -63,7 +80,7 @@ export async function discoverSpecs(
   }));
   const questions = areas.map(({ area, code }) => ({
     label: `specs in ${area.category}`,
-    prompt: promptFor(area, code, knownTitles),
+    prompt: promptFor(area, code, background),
   }));
   const answers = await pool.ask(questions, (await project.schemas.drafts()).specDrafts);
   const proposals: Proposal[] = [];
@@ -90,6 +107,7 @@ export async function discoverSpecs(
           related_code,
           what: markdownText(what),
           behaviors,
+          proposed_decisions: [...new Set((draft.intentional_decisions ?? []).map(oneLine))],
         });
     }
   }
