@@ -1,4 +1,5 @@
 import { TrothError } from '../lib/base/errors.ts';
+import { reviewDirectives } from '../lib/flows/review-directives.ts';
 import type { Project } from '../lib/repo/project.ts';
 import { contradictionsPacket } from '../lib/skills/governance/judgment/contradictions.ts';
 import { loadStatements, requireStatement } from '../lib/skills/governance/statements.ts';
@@ -11,7 +12,8 @@ async function contextOf(project: Project, kind: 'SPEC' | 'ADR', typed: string):
   const id = /^\d+$/.test(typed) ? `${kind}-${typed}` : typed;
   const subject = requireStatement(await loadStatements(project, snapshot), id);
   if (subject.tier === 'principle') throw new TrothError('nothing outranks a principle; name a spec or an ADR');
-  return packetResult(project, snapshot, await contradictionsPacket(project, snapshot, subject));
+  const directives = await reviewDirectives(project, snapshot);
+  return packetResult(project, snapshot, await contradictionsPacket(project, snapshot, subject, directives));
 }
 
 export default {

@@ -1,4 +1,5 @@
 import { lines } from '../lib/base/output/words.ts';
+import { reviewDirectives } from '../lib/flows/review-directives.ts';
 import { loadPrinciples, PRINCIPLES_FILE } from '../lib/records/principles.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { describeProblems } from '../lib/repo/derive.ts';
@@ -26,12 +27,13 @@ export default {
       },
     }),
     context: verb({
-      summary: 'Print every principle and the diff, for a person or an agent to judge',
+      summary: "Print every principle, the review's directives and the diff, for a person or an agent to judge",
       example: 'troth principles context --base origin/main',
       options: CHANGE_OPTIONS,
       async run(project, input) {
         const change = await openChange(project, input);
-        return packetResult(project, change.head, await principlesPacket(project, change));
+        const directives = await reviewDirectives(project, change.head);
+        return packetResult(project, change.head, await principlesPacket(project, change, directives));
       },
     }),
     ...findingVerbs('principles'),

@@ -1,5 +1,6 @@
 import { EXIT_CODES, type Finding, toReport } from '../lib/base/finding.ts';
 import { formatReport } from '../lib/base/output/findings.ts';
+import { reviewDirectives } from '../lib/flows/review-directives.ts';
 import { findingsJudgment } from '../lib/gates/findings.ts';
 import { openChange } from '../lib/repo/change.ts';
 import { CHECKS } from '../lib/skills/governance/findings/log.ts';
@@ -12,7 +13,7 @@ import { runIfStarted } from './support/run-script.ts';
 import { openPool, WORKER_OPTIONS } from './support/workers.ts';
 
 export default singleVerb({
-  summary: 'Judge a change against principles and decisions, and record what is found',
+  summary: 'Judge a change against principles, directives and decisions, and record what is found',
   example: 'troth review --base origin/main --agent claude',
   writes: true,
   options: {
@@ -32,7 +33,8 @@ export default singleVerb({
     const pool = await openPool(project, input, io);
     const checks = CHECKS.filter((name) => input.only.length === 0 || input.only.includes(name));
     const dryRun = input['dry-run'];
-    const result = await review(project, change, { checks, pool, date: input.date, dryRun });
+    const directives = await reviewDirectives(project, change.head);
+    const result = await review(project, change, { checks, directives, pool, date: input.date, dryRun });
     const open = await waiting();
     const { findings, notes } = findingsJudgment(open);
     const unjudged: Finding[] = dryRun ? [] : notJudged(result);

@@ -3,12 +3,13 @@ import { formatFindings } from '../../lib/base/output/findings.ts';
 import { count, lines } from '../../lib/base/output/words.ts';
 import { isWithin } from '../../lib/base/paths.ts';
 import { ANSWERS } from '../../lib/base/vocabulary/answers.ts';
+import { reviewDirectives } from '../../lib/flows/review-directives.ts';
 import { findingsJudgment } from '../../lib/gates/findings.ts';
 import type { Project } from '../../lib/repo/project.ts';
 import type { Snapshot } from '../../lib/repo/snapshot.ts';
 import { raiseAt, resolveAt, resolveById } from '../../lib/skills/governance/findings/commands.ts';
 import { type Check, LOG_FILES, type Subject } from '../../lib/skills/governance/findings/log.ts';
-import { openLedger } from '../../lib/skills/governance/findings/record.ts';
+import { type Ledger, openLedger } from '../../lib/skills/governance/findings/record.ts';
 import { assess, openFindings } from '../../lib/skills/governance/findings/standing.ts';
 import { formatForReader, formatPriors, priorsOf, toPrior } from '../../lib/skills/governance/judgment/describe.ts';
 import type { Packet } from '../../lib/skills/governance/judgment/packet.ts';
@@ -23,13 +24,20 @@ const LINES = { type: 'text', value: 'FIRST-LAST', help: 'the flagged lines of o
 const SUBJECTS = {
   principles: {
     example: '--principle 2 --paths src/auth.ts --lines 40-44',
-    options: { principle: { type: 'text', value: 'N', help: "the principle's number" }, paths: PATHS },
+    options: {
+      principle: { type: 'text', value: 'N', help: "the principle's number, or a directive's id" },
+      paths: PATHS,
+    },
   },
   contradictions: {
     example: '--spec SPEC-004 --against ADR-002',
     options: {
       spec: { type: 'text', value: 'ID', help: 'the spec or ADR that changed' },
-      against: { type: 'text', value: 'ID', help: 'what it contradicts: principle:N, or the id of an ADR or spec' },
+      against: {
+        type: 'text',
+        value: 'ID',
+        help: 'what it contradicts: principle:N, or the id of a directive, an ADR or a spec',
+      },
     },
   },
   drift: {
@@ -65,6 +73,9 @@ function placesOf(check: Check, named: Named) {
   return { subject: subjectOf(check, named), paths: named.paths ?? [], lines: named.lines };
 }
 
+const ledgerOf = async (project: Project): Promise<Ledger> =>
+  openLedger(project, await reviewDirectives(project, await project.workTree()));
+
 export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve', Verb> {
   const { example, options } = SUBJECTS[check];
   const place = { ...options, ...(check === 'contradictions' ? {} : { lines: LINES }) };
@@ -75,7 +86,12 @@ export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve'
       writes: true,
       options: { ...place, ...REMARK },
       async run(project, input) {
-        const { raised, warnings } = await raiseAt(project, placesOf(check, input as Named), input);
+        const { raised, warnings } = await raiseAt(
+          project,
+          await ledgerOf(project),
+          placesOf(check, input as Named),
+          input,
+        );
         const open = await openFindings(project, await project.workTree());
         const findings = open.findings.filter(({ id }) => raised.some((one) => one.id === id));
         const cleared = raised.filter(({ outcome }) => outcome === 'auto-cleared');
@@ -99,7 +115,7 @@ export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve'
       async run(project, input) {
         const { principle, item, spec, against, paths = [] } = input as Named;
         const ids = [principle, item, spec, against].flatMap((id) => (id === undefined ? [] : [statementId(id)]));
-        const { threads, known, warnings: damaged } = await openLedger(project);
+        const { threads, known, warnings: damaged } = await ledgerOf(project);
         const unknown = ids.filter((id) => !known.statements.some((statement) => statement.id === id));
         const warnings = [...damaged, ...unknown.map((id) => `there is no ${id.replace(':', ' ')}`)];
         const priors = threads
@@ -126,8 +142,15 @@ export function findingVerbs(check: Check): Record<'raise' | 'prior' | 'resolve'
           throw new TrothError('name a finding by --finding or by its subject, not both');
         const { steps, warnings } =
           input.finding.length > 0
-            ? await resolveById(project, input.finding, (input as Named).lines, input.verdict, input)
-            : await resolveAt(project, placesOf(check, input as Named), input.verdict, input);
+            ? await resolveById(
+                project,
+                await ledgerOf(project),
+                input.finding,
+                (input as Named).lines,
+                input.verdict,
+                input,
+              )
+            : await resolveAt(project, await ledgerOf(project), placesOf(check, input as Named), input.verdict, input);
         const left = (await openFindings(project, await project.workTree())).findings.length;
         return {
           data: { resolved: steps.map(({ id, verdict, path }) => ({ id, verdict, file: path })), open: left },

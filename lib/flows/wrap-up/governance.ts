@@ -9,6 +9,7 @@ import { CHECKS } from '../../skills/governance/findings/log.ts';
 import { openFindings } from '../../skills/governance/findings/standing.ts';
 import { describeReview } from '../../skills/governance/judgment/describe.ts';
 import { notJudged, review } from '../../skills/governance/judgment/review.ts';
+import { reviewDirectives } from '../review-directives.ts';
 import type { PhaseResult, Run } from './phase.ts';
 
 /** Every fact gate. Open findings wait for the review, which may first clear or add some. */
@@ -45,7 +46,8 @@ export async function surfacePhase({ project, change }: Run): Promise<PhaseResul
 /** A worker that was asked for and did not judge stops the run. With none, the run goes on and says what was not judged. */
 export async function reviewPhase({ project, change: open, pool, date, dryRun }: Run): Promise<PhaseResult> {
   const change = await open();
-  const result = await review(project, change, { checks: CHECKS, pool, date, dryRun });
+  const directives = await reviewDirectives(project, change.head);
+  const result = await review(project, change, { checks: CHECKS, directives, pool, date, dryRun });
   const waiting = toReport(findingsJudgment(await openFindings(project, await project.workTree())));
   const unjudged = notJudged(result);
   const about = { detail: describeReview(result).split('\n'), notes: [...result.notes, ...waiting.notes] };

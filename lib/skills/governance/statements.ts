@@ -14,11 +14,11 @@ import { perSnapshot, readTexts, type Snapshot } from '../../repo/snapshot.ts';
 import { describeRule, isLive } from './rules/rules.ts';
 
 /** The authority ladder, from the top. Two statements on one rung have no winner. */
-type Tier = 'principle' | 'adr' | 'spec';
+type Tier = 'principle' | 'directive' | 'adr' | 'spec';
 
-/** A principle, an ADR or a spec, as something that code or another statement can contradict. */
+/** A principle, a directive, an ADR or a spec, as something that code or another statement can contradict. */
 export interface Statement {
-  /** `principle:3`, `ADR-007` or `SPEC-012`. */
+  /** `principle:3`, `directive:DIRECTIVE_004`, `ADR-007` or `SPEC-012`. */
   readonly id: string;
   readonly tier: Tier;
   readonly title: string;
@@ -41,6 +41,16 @@ export interface Statements {
   readonly problems: readonly FileProblem[];
 }
 
+/** What the doctrine binds a review to. Doctrine is another skill, so whoever joins the two hands these in. */
+export interface Directives {
+  readonly statements: readonly Statement[];
+  readonly notes: readonly string[];
+  /** Why they could not be read. */
+  readonly failure?: string | undefined;
+}
+
+export const isDirective = (id: string): boolean => id.startsWith('directive:');
+
 const ADR_STANDINGS: Readonly<Record<AdrStatus, Statement['standing']>> = {
   accepted: 'binding',
   proposed: 'proposed',
@@ -54,6 +64,11 @@ const BARE = { category: undefined, related_code: [], isOutlined: true, supersed
 function ofPrinciple({ number, title, text, file }: Principle): Statement {
   const decisions = [text].filter(Boolean);
   return { ...BARE, id: `principle:${number}`, tier: 'principle', title, file, standing: 'binding', decisions };
+}
+
+export function ofDirective(urn: string, title: string, file: string, text: readonly string[]): Statement {
+  const decisions = [lines(text)].filter(Boolean);
+  return { ...BARE, id: statementId(urn), tier: 'directive', title, file, standing: 'binding', decisions };
 }
 
 function ofAdr({ id, title, file, status, related_code, decision, rules, supersedes }: Adr): Statement {
@@ -92,6 +107,10 @@ export const loadStatements = perSnapshot(async (project: Project, snapshot: Sna
 export function statementId(typed: string): string {
   const [, principle] = /^(?:principle[-: #]*|p)?(\d+)$/i.exec(typed.trim()) ?? [];
   const [, spec] = /^spec[-_ ]?0*(\d+)$/i.exec(typed.trim()) ?? [];
+  const [, numbered] = /^(?:directive[-_: ]*)+0*(\d+)$/i.exec(typed.trim()) ?? [];
+  const [, named] = /^directive[: ] *(\S+)$/i.exec(typed.trim()) ?? [];
+  if (numbered) return `directive:DIRECTIVE_${numbered.padStart(3, '0')}`;
+  if (named) return `directive:${named.toUpperCase().replaceAll('-', '_')}`;
   if (principle) return `principle:${Number(principle)}`;
   return spec ? `SPEC-${spec.padStart(3, '0')}` : adrId(typed);
 }
@@ -103,6 +122,8 @@ export function requireStatement({ statements, problems }: Statements, typed: st
   const unread = describeProblems(problems);
   if (id.startsWith('principle:'))
     throw new TrothError(lines(`there is no ${id.replace(':', ' ')}`, unread), 'troth principles list');
+  if (isDirective(id))
+    throw new TrothError(`no review is held to ${id.replace(':', ' ')}`, 'troth doctrine context --action review');
   const ids = statements.map((statement) => statement.id);
   const list = id.startsWith('SPEC-') ? 'troth spec list' : 'troth adr list';
   throw new TrothError(lines(`there is no ${id}${didYouMean(id, ids)}`, unread), list);
@@ -117,16 +138,19 @@ function proseOf(source: string): string {
     .trim();
 }
 
+/** An ADR or a spec, which has a Markdown file to itself. */
+export const isRecord = ({ tier }: Statement): boolean => tier === 'adr' || tier === 'spec';
+
 /** All that each statement says. Dates, tags, states and locators are left out: they state no intent. */
 export function fullTexts(snapshot: Snapshot, statements: readonly Statement[]): Map<Statement, string> {
-  const files = statements.flatMap(({ tier, file }) => (tier === 'principle' ? [] : [file]));
+  const files = statements.filter(isRecord).map(({ file }) => file);
   const sources = new Map(readTexts(snapshot, [...new Set(files)]));
   return new Map(
     statements.map((statement) => {
       const prose = proseOf(sources.get(statement.file) ?? '');
       const decisions = statement.decisions.filter((decision) => !prose.includes(decision));
       const listed = (label: string, items: readonly string[]): string[] => items.map((item) => `- ${label}: ${item}`);
-      const head = statement.tier === 'principle' ? decisions : listed('Decision', decisions);
+      const head = isRecord(statement) ? listed('Decision', decisions) : decisions;
       return [statement, lines(head, listed('Behavior', statement.promises), prose !== '' && `\n${prose}`).trim()];
     }),
   );

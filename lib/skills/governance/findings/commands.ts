@@ -5,12 +5,11 @@ import type { LineRange } from '../../../findings/anchor.ts';
 import { spawnGit } from '../../../repo/git/git.ts';
 import type { Project } from '../../../repo/project.ts';
 import { filesUnder } from '../../../repo/snapshot.ts';
-import { requireStatement } from '../statements.ts';
+import { isDirective, isRecord, requireStatement } from '../statements.ts';
 import { LOG_FILES, type Subject } from './log.ts';
 import {
   answerThread,
   type Ledger,
-  openLedger,
   type Place,
   planAnswer,
   planRaise,
@@ -42,17 +41,18 @@ function parseLines(typed: string | undefined): LineRange | undefined {
   return { first: Number(first), last: Number(last) };
 }
 
-function checkSubject({ known }: Ledger, { check, against, spec }: Subject): void {
+function checkSubject({ known, directives }: Ledger, { check, against, spec }: Subject): void {
+  if (isDirective(against) && directives?.failure) throw new TrothError(directives.failure);
   const sides = [against, ...(spec === undefined ? [] : [spec])].map((id) => requireStatement(known, id));
   const [broken, changed] = sides;
   const retired = sides.find(({ standing }) => standing === 'retired');
   if (retired) throw new TrothError(`${retired.id} is retired, so nothing can contradict it`);
   if (against === spec) throw new TrothError('--spec and --against must name two records');
-  if (changed?.tier === 'principle')
+  if (changed && !isRecord(changed))
     throw new TrothError('--spec takes a spec or an ADR; give a principle as --against');
-  if (check === 'principles' && broken?.tier !== 'principle')
+  if (check === 'principles' && broken && isRecord(broken))
     throw new TrothError(`${against} is not a principle`, `troth drift raise --item ${against} …`);
-  if (check === 'drift' && broken?.tier === 'principle')
+  if (check === 'drift' && broken && !isRecord(broken))
     throw new TrothError('--item takes the id of an ADR or a spec', 'troth adr list');
 }
 
@@ -85,8 +85,12 @@ async function write(project: Project, ledger: Ledger, steps: readonly Step[]): 
   return { steps, warnings: [...ledger.warnings, ...unamended(ledger, steps)] };
 }
 
-export async function raiseAt(project: Project, named: Named, remark: Remark): Promise<Written & { raised: Raised[] }> {
-  const ledger = await openLedger(project);
+export async function raiseAt(
+  project: Project,
+  ledger: Ledger,
+  named: Named,
+  remark: Remark,
+): Promise<Written & { raised: Raised[] }> {
   checkSubject(ledger, named.subject);
   if (named.paths.length === 0 && named.subject.check !== 'contradictions')
     throw new TrothError('--paths is required: the files with the flagged code');
@@ -96,8 +100,13 @@ export async function raiseAt(project: Project, named: Named, remark: Remark): P
   return { raised, ...(await write(project, ledger, steps)) };
 }
 
-export async function resolveAt(project: Project, named: Named, verdict: Answer, remark: Remark): Promise<Written> {
-  const ledger = await openLedger(project);
+export async function resolveAt(
+  project: Project,
+  ledger: Ledger,
+  named: Named,
+  verdict: Answer,
+  remark: Remark,
+): Promise<Written> {
   const steps = toPlaces(named).flatMap((place) => {
     // A finding that is in the log can be answered even after its statement or its file has gone.
     if (threadsAt(ledger, place).length === 0) {
@@ -111,12 +120,12 @@ export async function resolveAt(project: Project, named: Named, verdict: Answer,
 
 export async function resolveById(
   project: Project,
+  ledger: Ledger,
   ids: readonly string[],
   lines: string | undefined,
   verdict: Answer,
   remark: Remark,
 ): Promise<Written> {
-  const ledger = await openLedger(project);
   const known = ledger.threads.map(({ id }) => id);
   const steps = [...new Set(ids)].map((typed) => {
     const thread = ledger.threads.find(({ id }) => id.toLowerCase() === typed.toLowerCase());

@@ -12,7 +12,7 @@ import { writeProjectFile } from '../../../repo/atomic-write.ts';
 import { collectRecords } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { statementId } from '../statements.ts';
+import { isDirective, statementId } from '../statements.ts';
 
 export const LOG_FILES = {
   principles: `${KNOWLEDGE_BASE}/principle-resolutions.jsonl`,
@@ -61,14 +61,14 @@ export function findingId(subject: Subject, path: string | undefined, flagged = 
 function subjectOf(check: Check, { principle, spec, against, item, paths }: LogEntry): Subject | undefined {
   if (check === 'contradictions')
     return spec && against ? { check, spec: statementId(spec), against: statementId(against) } : undefined;
-  const named = check === 'principles' ? principle : item;
+  const named = check === 'principles' ? (principle ?? item) : item;
   return named !== undefined && paths.length > 0 ? { check, against: statementId(String(named)) } : undefined;
 }
 
 /** The keys that name a subject in each log. */
 export function subjectFields({ check, against, spec }: Subject): Partial<LogEntry> {
   const fields = {
-    principles: { principle: Number(against.slice('principle:'.length)) },
+    principles: isDirective(against) ? { item: against } : { principle: Number(against.slice('principle:'.length)) },
     contradictions: { spec, against },
     drift: { item: against },
   };

@@ -6,7 +6,7 @@ import { anchorAt, type LineRange } from '../../../findings/anchor.ts';
 import { describeProblems } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { loadStatements, type Statements, wordingDigest } from '../statements.ts';
+import { type Directives, isDirective, loadStatements, type Statements, wordingDigest } from '../statements.ts';
 import { appendToLog, findingId, type Subject, subjectFields, subjectKey } from './log.ts';
 import { type Assessed, assess, isUnanswered, liveStatements } from './standing.ts';
 
@@ -37,27 +37,40 @@ export interface Step extends Remark {
 /** The work tree, with its records and its findings. */
 export interface Ledger {
   readonly snapshot: Snapshot;
+  /** With the directives, where they were handed in. */
   readonly known: Statements;
+  readonly directives: Directives | undefined;
   readonly threads: readonly Assessed[];
   readonly warnings: readonly string[];
 }
 
 /** A log of a newer format is not for this troth to list or add to. */
-export async function openLedger(project: Project): Promise<Ledger> {
+export async function openLedger(project: Project, directives?: Directives): Promise<Ledger> {
   const snapshot = await project.workTree();
   const { threads, warnings, problems } = await assess(project, snapshot);
   if (problems.length > 0) throw new TrothError(describeProblems(problems).join('\n'));
-  return { snapshot, known: await loadStatements(project, snapshot), threads, warnings };
+  const own = await loadStatements(project, snapshot);
+  const known = { ...own, statements: [...own.statements, ...(directives?.statements ?? [])] };
+  return { snapshot, known, directives, threads, warnings };
 }
 
-function authorityOf({ snapshot, known }: Ledger, subject: Subject): string | undefined {
+function authorityOf({ snapshot, known, directives }: Ledger, subject: Subject): string | undefined {
   const statements = liveStatements(known, subject);
-  return statements && wordingDigest(snapshot, statements);
+  const held = directives?.statements.filter(({ id }) => id === subject.against) ?? [];
+  return statements && wordingDigest(snapshot, [...statements, ...held]);
+}
+
+function isAgainstLostDirective({ directives }: Ledger, { subject: { against }, answer }: Assessed): boolean {
+  if (!answer || !isDirective(against) || !directives || directives.failure) return false;
+  return !directives.statements.some(({ id }) => id === against);
 }
 
 function stepAt(ledger: Ledger, { subject, path, lines }: Place, id?: string): Omit<Step, 'verdict' | keyof Remark> {
+  const sides = liveStatements(ledger.known, subject);
   const flagged =
-    path === undefined ? { digest: authorityOf(ledger, subject) ?? 'retired' } : anchorAt(ledger.snapshot, path, lines);
+    path === undefined
+      ? { digest: sides ? wordingDigest(ledger.snapshot, sides) : 'retired' }
+      : anchorAt(ledger.snapshot, path, lines);
   const own = id ?? findingId(subject, path, lines ? flagged.digest : '');
   return { id: own, subject, path, anchor: { ...flagged, id: own } };
 }
@@ -171,7 +184,7 @@ export function planAnswer(ledger: Ledger, place: Place, verdict: Answer, remark
 export function planReassessment(ledger: Ledger, changed: ReadonlySet<string>, date: string): Step[] {
   return ledger.threads.flatMap((thread): Step[] => {
     const { id, subject, path, anchor, now, standing, latest } = thread;
-    if (standing === 'moot')
+    if (standing === 'moot' || isAgainstLostDirective(ledger, thread))
       return [{ id, subject, path, anchor, verdict: 'superseded', reason: 'what it was about is gone', date }];
     const files = now.path ? [now.path] : (liveStatements(ledger.known, subject) ?? []).map(({ file }) => file);
     const isTouched = files.some((file) => changed.has(file));

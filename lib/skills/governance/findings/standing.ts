@@ -3,7 +3,7 @@ import type { FileProblem } from '../../../base/finding.ts';
 import { locate, type Whereabouts } from '../../../findings/anchor.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { loadStatements, type Statement, type Statements, wordingDigest } from '../statements.ts';
+import { isDirective, loadStatements, type Statement, type Statements, wordingDigest } from '../statements.ts';
 import { type Check, type Logs, readLogs, type Subject, type Thread } from './log.ts';
 
 /**
@@ -20,9 +20,12 @@ export interface Assessed extends Thread {
   readonly now: Whereabouts;
 }
 
-/** The subject's statements, or nothing if one was deleted or retired. */
+/**
+ * The subject's statements, or nothing if one was deleted or retired. A directive is left out, so that where a finding
+ * stands never waits on a base layer of doctrine. A review retires the answers to one that is gone.
+ */
 export function liveStatements({ statements }: Statements, { against, spec }: Subject): Statement[] | undefined {
-  const ids = spec === undefined ? [against] : [spec, against];
+  const ids = (spec === undefined ? [against] : [spec, against]).filter((id) => !isDirective(id));
   const found = ids.flatMap((id) => statements.find((one) => one.id === id && one.standing !== 'retired') ?? []);
   return found.length === ids.length ? found : undefined;
 }

@@ -4,8 +4,8 @@ import type { Change } from '../../../repo/change.ts';
 import { describeProblems } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { fullTexts, loadStatements, type Statement } from '../statements.ts';
-import { excerpts, type Packet } from './packet.ts';
+import { type Directives, fullTexts, loadStatements, type Statement } from '../statements.ts';
+import { excerpts, notesOn, type Packet } from './packet.ts';
 
 /**
  * Specs are scoped by category, since comparing all with all is noise. ADRs are never scoped: one left out is a silent
@@ -17,10 +17,15 @@ function isHeldAgainst(subject: Statement, other: Statement): boolean {
   return subject.tier === 'spec' && other.category === subject.category && other.decisions.length > 0;
 }
 
-/** A spec against the principles, every accepted ADR and its category's decisions; an ADR against the principles and its peers. */
-export async function contradictionsPacket(project: Project, snapshot: Snapshot, subject: Statement): Promise<Packet> {
+/** A spec against the principles, every accepted ADR and its category's decisions; an ADR against the principles and its peers. Both against the directives. */
+export async function contradictionsPacket(
+  project: Project,
+  snapshot: Snapshot,
+  subject: Statement,
+  directives: Directives,
+): Promise<Packet> {
   const { statements, problems } = await loadStatements(project, snapshot);
-  const against = statements.filter((other) => isHeldAgainst(subject, other));
+  const against = [...statements, ...directives.statements].filter((other) => isHeldAgainst(subject, other));
   const { id, tier, title, file } = subject;
   return {
     check: 'contradictions',
@@ -28,7 +33,7 @@ export async function contradictionsPacket(project: Project, snapshot: Snapshot,
     against: excerpts(snapshot, against),
     diff: [],
     skipped: against.length === 0 ? `there is no principle or decision for ${id} to contradict` : undefined,
-    notes: describeProblems(problems),
+    notes: [...describeProblems(problems), ...notesOn(directives)],
   };
 }
 
@@ -47,9 +52,13 @@ async function changedStatements(project: Project, change: Change): Promise<Stat
   return [...(await wordings(change.head))].flatMap(([statement, wording]) => (old.has(wording) ? [] : [statement]));
 }
 
-export async function contradictionsPackets(project: Project, change: Change): Promise<Packet[]> {
+export async function contradictionsPackets(
+  project: Project,
+  change: Change,
+  directives: Directives,
+): Promise<Packet[]> {
   const changed = await changedStatements(project, change);
-  const packets = await Promise.all(changed.map((one) => contradictionsPacket(project, change.head, one)));
+  const packets = await Promise.all(changed.map((one) => contradictionsPacket(project, change.head, one, directives)));
   const { problems } = await loadStatements(project, change.head);
   const unread = sortedUnique(problems.map(({ file }) => file)).filter((file) => change.paths.has(file));
   const empty = { check: 'contradictions', against: [], diff: [], notes: describeProblems(problems) } as const;

@@ -42,9 +42,10 @@ export function formatPriors(priors: readonly Prior[]): string {
   );
 }
 
-function raiseCommand({ check, subject }: Packet): string {
+function raiseCommand({ check, subject, against }: Packet): string {
+  const named = against.some(({ tier }) => tier === 'directive') ? 'ID' : 'N';
   const flags = {
-    principles: '--principle N --paths FILE --lines FIRST-LAST',
+    principles: `--principle ${named} --paths FILE --lines FIRST-LAST`,
     contradictions: `--spec ${subject?.id} --against ID`,
     drift: '--item ID --paths FILE --lines FIRST-LAST',
   };

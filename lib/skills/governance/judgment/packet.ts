@@ -3,7 +3,7 @@ import { lines, oneLine } from '../../../base/output/words.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { quoted } from '../../../workers/prompt.ts';
 import type { Check } from '../findings/log.ts';
-import { fullTexts, type Statement } from '../statements.ts';
+import { type Directives, fullTexts, type Statement } from '../statements.ts';
 import type { FileDiff } from './diff.ts';
 
 interface Excerpt extends Pick<Statement, 'id' | 'tier' | 'title' | 'file'> {
@@ -40,6 +40,8 @@ export function excerpts(snapshot: Snapshot, statements: readonly Statement[]): 
   });
 }
 
+export const notesOn = ({ notes, failure }: Directives): string[] => [...notes, ...(failure ? [failure] : [])];
+
 const TASKS: Readonly<Record<Check, string>> = {
   principles:
     "Judge the diff against each of this project's principles. Report each place where the change breaks one. " +
@@ -52,6 +54,10 @@ const TASKS: Readonly<Record<Check, string>> = {
     'Overlap, or saying more, is not a contradiction. A principle outranks an ADR, and an ADR outranks a spec; ' +
     'say which side should give way. Two records of one rank have no automatic winner.',
 };
+
+const ON_DIRECTIVES =
+  'A directive binds as a principle does, and ranks just below one. Where it asks for a way of working that the text ' +
+  'below cannot show, report nothing.';
 
 function formatExcerpt({ id, title, text, reached }: Excerpt): string {
   const scope = reached && `\nIts code in the blast radius: ${reached.join(', ')}`;
@@ -66,6 +72,7 @@ export function formatPacket({ check, subject, against, diff }: Packet): string 
   return [
     `# Check: ${labelOf(check, subject?.id)}`,
     TASKS[check],
+    ...(against.some(({ tier }) => tier === 'directive') ? [ON_DIRECTIVES] : []),
     ...(subject ? ['## The changed record', formatExcerpt(subject)] : []),
     '## Held against',
     ...against.map(formatExcerpt),

@@ -5,11 +5,12 @@ import type { Project } from '../../../repo/project.ts';
 import type { Pool } from '../../../workers/pool.ts';
 import type { Check } from '../findings/log.ts';
 import { openLedger, planRaise, planReassessment, type Raised, writeSteps } from '../findings/record.ts';
+import type { Directives } from '../statements.ts';
 import { askJudge, placeOf } from './ask.ts';
 import { contradictionsPackets } from './contradictions.ts';
 import { driftPacket } from './drift.ts';
 import { labelOf, type Packet } from './packet.ts';
-import { principlesPacket } from './principles.ts';
+import { principlesPackets } from './principles.ts';
 
 interface CheckOutcome {
   readonly check: Check;
@@ -36,13 +37,16 @@ export interface Review {
 
 interface ReviewOptions {
   readonly checks: readonly Check[];
+  readonly directives: Directives;
   readonly pool: Pool | undefined;
   readonly date: string;
   readonly dryRun: boolean;
 }
 
-const PACKETS: Readonly<Record<Check, (project: Project, change: Change) => Promise<Packet | Packet[]>>> = {
-  principles: principlesPacket,
+type Packer = (project: Project, change: Change, directives: Directives) => Promise<Packet | Packet[]>;
+
+const PACKETS: Readonly<Record<Check, Packer>> = {
+  principles: principlesPackets,
   contradictions: contradictionsPackets,
   drift: driftPacket,
 };
@@ -53,15 +57,15 @@ const MAX_REASON_LENGTH = 1000;
 export async function review(
   project: Project,
   change: Change,
-  { checks, pool, date, dryRun }: ReviewOptions,
+  { checks, directives, pool, date, dryRun }: ReviewOptions,
 ): Promise<Review> {
   const packets: Packet[] = [];
-  for (const check of checks) packets.push(...[await PACKETS[check](project, change)].flat());
+  for (const check of checks) packets.push(...[await PACKETS[check](project, change, directives)].flat());
   // Opened before any call is paid for, so that a log that cannot take the findings stops the review first.
   await openLedger(project);
   const replies = await askJudge(project, pool, packets);
 
-  let ledger = await openLedger(project);
+  let ledger = await openLedger(project, directives);
   const outcomes: Review['outcomes'][number][] = [];
   const failures = new Map<Packet, string>();
   const reported = new Map<Packet, number>();
@@ -82,7 +86,7 @@ export async function review(
       outcomes.push({ id, outcome, file: path });
       if (dryRun || steps.length === 0) continue;
       writeSteps(project, ledger, steps);
-      ledger = await openLedger(project);
+      ledger = await openLedger(project, directives);
     }
   }
   const steps = planReassessment(ledger, change.paths, date).filter(({ subject }) => checks.includes(subject.check));
