@@ -21,7 +21,9 @@ const gate: Hook = async (project, _args, io) => {
   const version = versionOf(indexFile(repository));
   const change = { ...(await openChange(project, { staged: true })), atCommit: true };
   const amended = await amendOf(project, change);
-  const exit = await announce(project, await check(project, change, { amended }), 'troth', io);
+  const result = await check(project, change, { amended });
+  const exit = await announce(project, result, 'troth', io);
+  if (exit === 1) await (await import('../lib/flows/wrap-up/memory.ts')).noteBlocks(project, change, result.findings);
   if (exit !== 0) return exit;
   if (versionOf(indexFile(repository)) === version) {
     markIfSettled(project, change.head);

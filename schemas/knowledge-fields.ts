@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { type Scalar, stringify } from 'yaml';
 import * as z from 'zod/mini';
 import { SCHEMA_VERSION } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, text, validate } from './fields.ts';
@@ -101,4 +101,13 @@ export function formatYaml(data: unknown): string {
     lineWidth: 0,
     aliasDuplicateObjects: false,
   });
+}
+
+/** Gives some scalars of a YAML or JSON text, whose ranges count from `offset`, new values. Every other byte stays. */
+export function respell(source: string, offset: number, edits: readonly (readonly [Scalar, string])[]): string {
+  return edits.reduceRight((text, [{ range, type }, value]) => {
+    if (!range) return text;
+    const isPlain = type === 'PLAIN' && /^[A-Za-z_][\w./-]*[/.][\w./-]*$/.test(value);
+    return text.slice(0, offset + range[0]) + (isPlain ? value : JSON.stringify(value)) + text.slice(offset + range[1]);
+  }, source);
 }

@@ -24,6 +24,8 @@ const knowledgeMirrorSchema = z.object({
 export type MirrorRecord = z.output<typeof knowledgeMirrorSchema> & {
   /** Of the source that the mirror holds, if it holds it. */
   readonly sourceDigest: string | undefined;
+  /** The names in its Symbol Index. */
+  readonly symbols: readonly string[];
 };
 
 export function parse(source: string): Parsed<Checked<MirrorRecord>> {
@@ -33,8 +35,13 @@ export function parse(source: string): Parsed<Checked<MirrorRecord>> {
   const { record, faults } =
     unknown.length > 0 ? { record: undefined, faults: unknown } : checkVersioned(knowledgeMirrorSchema, file.value);
   const code = /^## Complete Source\s+(`{3,}).*\n([\s\S]*)\1\s*$/m.exec(file.value.body)?.[2];
+  const index = /^## Symbol Index\s([\s\S]*?)^## /m.exec(file.value.body)?.[1] ?? '';
+  const symbols = [...index.matchAll(/"name":\s*"([^"]+)"/g)].map(([, symbol]) => symbol as string);
   return {
     ok: true,
-    value: { record: record && { ...record, sourceDigest: code === undefined ? code : sourceDigest(code) }, faults },
+    value: {
+      record: record && { ...record, symbols, sourceDigest: code === undefined ? code : sourceDigest(code) },
+      faults,
+    },
   };
 }

@@ -1,11 +1,11 @@
-import { isScalar, parseDocument } from 'yaml';
+import { isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
 import * as z from 'zod/mini';
 import { summaryOf } from '../lib/base/markdown-sections.ts';
 import { didYouMean } from '../lib/base/output/closest.ts';
 import { EXPERIENTIAL_FIELDS, VOCABULARY } from '../lib/base/vocabulary/knowledge.ts';
 import { cleaned, listOf, namesOf, oneOf, optional, path, unquoted } from './fields.ts';
 import { type Frontmatter, requireFrontmatter } from './frontmatter.ts';
-import { type Checked, checkVersioned, type Fault, name, share, versionFault } from './knowledge-fields.ts';
+import { type Checked, checkVersioned, type Fault, name, respell, share, versionFault } from './knowledge-fields.ts';
 import { readLines } from './markdown-outline.ts';
 import type { Parsed } from './parsed.ts';
 
@@ -63,11 +63,26 @@ export function parse(source: string): Parsed<Checked<NodeRecord>> {
   };
 }
 
-/** Gives a field of the frontmatter another word, and leaves every other byte of the file as it is. */
-export function setWord(source: string, key: string, word: string): string {
+/** A field of the frontmatter, and the place that its ranges count from. */
+function fieldOf(source: string, key: string): { start: number; value: unknown } {
   const start = source.indexOf('---') + '---'.length;
   const length = source.slice(start).search(/[\r\n]---[ \t]*(\r|\n|$)/);
-  const value = parseDocument(source.slice(start, start + length).replace(/\r(?!\n)/g, '\n')).get(key, true);
+  return { start, value: parseDocument(source.slice(start, start + length).replace(/\r(?!\n)/g, '\n')).get(key, true) };
+}
+
+/** Gives the tags that are paths of moved files their new paths. */
+export function renameTags(source: string, renames: ReadonlyMap<string, string>): string {
+  const { start, value } = fieldOf(source, 'tags');
+  const edits = (isSeq(value) ? value.items : [value]).flatMap((item): [Scalar, string][] => {
+    const to = isScalar(item) && renames.get(String(item.value));
+    return to ? [[item, to]] : [];
+  });
+  return respell(source, start, edits);
+}
+
+/** Gives a field of the frontmatter another word, and leaves every other byte of the file as it is. */
+export function setWord(source: string, key: string, word: string): string {
+  const { start, value } = fieldOf(source, key);
   if (!isScalar(value) || !value.range) return source;
   const [from, to] = [start + value.range[0], start + value.range[1]];
   return source.slice(0, from) + source.slice(from, to).replace(/[a-z]+/i, word) + source.slice(to);

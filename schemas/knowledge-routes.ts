@@ -1,8 +1,9 @@
+import { isMap, isScalar, parseDocument, type Scalar } from 'yaml';
 import * as z from 'zod/mini';
 import { compareText } from '../lib/base/collections.ts';
 import { cleanPath, leavesProject } from '../lib/base/paths.ts';
 import { cleaned, listOf, validate } from './fields.ts';
-import { mapOf, name, readYamlOrJson } from './knowledge-fields.ts';
+import { mapOf, name, readYamlOrJson, respell } from './knowledge-fields.ts';
 import { failed, type Located, type Parsed, type Problem } from './parsed.ts';
 
 const FORMAT_VERSION = 'v1';
@@ -59,4 +60,20 @@ export function parse(source: string): Parsed<Routes> {
   const by_path = normalise('by_path', routes, document.value, problems);
   const by_symbol = normalise('by_symbol', routes, document.value, problems);
   return problems.length > 0 ? { ok: false, problems } : { ok: true, value: { ...routes, by_path, by_symbol } };
+}
+
+/** Gives routes their files' new paths. One whose new path has a route already stays, since a path may have only one. */
+export function renameRoutes(source: string, renames: ReadonlyMap<string, string>): string {
+  // Blanks keep every offset, and make JSON with comments YAML.
+  const plain = source.replace(/^\ufeff/, '\n').replace(/^[ \t]*\/\/.*/gm, (comment) => ' '.repeat(comment.length));
+  const table = parseDocument(plain).get('by_path', true);
+  const keys = isMap(table) ? table.items.flatMap(({ key }) => (isScalar(key) ? [key] : [])) : [];
+  const taken = new Set(keys.map(({ value }) => cleanPath(String(value))));
+  const edits = keys.flatMap((key): [Scalar, string][] => {
+    const to = renames.get(cleanPath(String(key.value)));
+    if (to === undefined || taken.has(to)) return [];
+    taken.add(to);
+    return [[key, to]];
+  });
+  return respell(source, 0, edits);
 }

@@ -30,6 +30,7 @@ const gates = {
   rules: strictness,
   findings: strictness,
   doctrine: strictness,
+  knowledge: strictness,
   behaviors: strictness,
   unverified: oneOf(['block', 'warn']),
 };

@@ -1,4 +1,4 @@
-import { build, deprecate, mirror, promote, suppress, update } from './knowledge/edits.ts';
+import { build, deprecate, mirror, newVerb, promote, suppress, update } from './knowledge/edits.ts';
 import { loadout, resolveTaskVerb } from './knowledge/loadouts.ts';
 import { auditVerb, queryVerb, status } from './knowledge/queries.ts';
 import type { Command } from './support/cli/command.ts';
@@ -7,6 +7,7 @@ import { runIfStarted } from './support/run-script.ts';
 export default {
   summary: 'What is known about the domain, and what past work learned',
   verbs: {
+    new: newVerb,
     build,
     query: queryVerb,
     loadout,

@@ -35,6 +35,7 @@ export default singleVerb({
       type: 'flag',
       help: 'commit untracked files too, without asking; never one that holds a secret',
     },
+    learn: { type: 'flag', help: 'keep what the work taught as tentative knowledge, without asking' },
     'no-graph': { type: 'flag', help: 'do not write graph.json' },
     'no-docs': { type: 'flag', help: 'do not update the docs' },
     'no-specs': { type: 'flag', help: 'do not update the specs' },

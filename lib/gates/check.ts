@@ -11,6 +11,7 @@ import { type BehaviorsJudgment, type BehaviorsOptions, behaviorsGate, describeR
 import { doctrineGate } from './doctrine.ts';
 import { findingsGate } from './findings.ts';
 import { type IntentJudgment, intentGate } from './intent.ts';
+import { knowledgeGate } from './knowledge.ts';
 import { linksGate } from './links.ts';
 import { describeLoosened, type LooseningJudgment, looseningGate } from './loosening.ts';
 import { rulesGate } from './rules.ts';
@@ -38,6 +39,7 @@ const GATES = {
     intentGate(project, amended ?? change, { runTests }),
   rules: rulesGate,
   doctrine: doctrineGate,
+  knowledge: knowledgeGate,
   behaviors: (_project: Project, _change: Change, { runTests }: GateOptions) => runTests?.() as Promise<Judgment>,
   findings: (project: Project, change: Change, options: CheckOptions) =>
     findingsGate(project, change, options.all ?? false),

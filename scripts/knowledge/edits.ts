@@ -3,17 +3,53 @@ import { count, lines, oneLine } from '../../lib/base/output/words.ts';
 import type { Word } from '../../lib/base/vocabulary/knowledge.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../../lib/graph/code-graph.ts';
 import { describeProblems } from '../../lib/repo/derive.ts';
-import { blindSpotsOf, lackingSummary, looseEnds, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
+import { blindSpotsOf, compile, lackingSummary, looseEnds, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
 import { storeOutlines } from '../../lib/skills/knowledge/content.ts';
 import { graphPath, graphVersion, saveKnowledgeGraph } from '../../lib/skills/knowledge/graph-file.ts';
 import { setStatus } from '../../lib/skills/knowledge/lifecycle.ts';
 import { mirrorCode } from '../../lib/skills/knowledge/mirror.ts';
+import { addNode } from '../../lib/skills/knowledge/new-node.ts';
 import { storeIndex } from '../../lib/skills/knowledge/search-index.ts';
 import { readNamedFile, readOnly, readSources } from '../../lib/skills/knowledge/sources.ts';
 import { requirePhase } from '../../lib/skills/knowledge/task.ts';
 import { applyEvidence, type Update } from '../../lib/skills/knowledge/update.ts';
 import { type Verb, verb } from '../support/cli/command.ts';
 import { STAMP, VAULT } from './options.ts';
+
+export const newVerb = verb({
+  summary: 'Write down something that you found out, as a tentative node that the context of its files will show',
+  example: 'troth knowledge new src/refund.ts --title "JPY has no minor unit" --summary "Never multiply yen by 100."',
+  writes: true,
+  options: {
+    files: { type: 'paths', value: 'FILE', positional: true, help: 'the files that it is about' },
+    title: { type: 'text', value: 'TEXT', required: true, help: 'the fact, in a few words' },
+    summary: { type: 'text', value: 'TEXT', required: true, help: 'what the next person must know, and why' },
+    detail: { type: 'text', value: 'TEXT', help: 'more about it, in Markdown' },
+    tag: { type: 'texts', value: 'TAG', help: 'a word to find it by' },
+    domain: { type: 'text', value: 'NAME', help: 'its subject area (default: general)' },
+    id: { type: 'text', value: 'ID', help: 'its id (default: made from the title)' },
+    source: { type: 'text', value: 'WHO', choices: ['agent', 'human'], help: 'who wrote it (default: agent)' },
+    ...VAULT,
+  },
+  async run(project, { files, title, summary, detail, tag: tags, domain, id, source, vault }) {
+    const known = files.length > 0 ? (await project.workTree()).files : undefined;
+    const absent = files.find((file) => !known?.has(file));
+    if (absent !== undefined)
+      throw new TrothError(
+        `${absent || '.'} is not a file of this project`,
+        'Name files; for a folder, give its name as a --tag.',
+      );
+    const knowledge = compile(await readSources(project, vault));
+    const added = await addNode(project, knowledge, { files, title, summary, detail, tags, domain, id, source });
+    return {
+      data: added,
+      text: added.created
+        ? `Wrote ${added.file}. It is tentative until a person runs:  troth knowledge promote ${added.id}`
+        : `${added.file} already says that.`,
+      warnings: added.notes,
+    };
+  },
+});
 
 export const build = verb({
   summary: 'Compile the vault, local nodes, mirror and overlay into graph.json, and make later reads fast',

@@ -7,10 +7,12 @@ import { readText } from '../../lib/repo/snapshot.ts';
 import { canonicalJson } from '../../lib/skills/knowledge/canonical-json.ts';
 import { blindSpotsOf, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
 import { graphVersion } from '../../lib/skills/knowledge/graph-file.ts';
+import { LAYOUT } from '../../lib/skills/knowledge/layout.ts';
 import { classCounts, composeLoadout, saveLoadout } from '../../lib/skills/knowledge/loadout.ts';
 import { staleMirrors } from '../../lib/skills/knowledge/mirror.ts';
-import { LAYOUT, requireReplaceable, requireWritable, writeKnowledgeFile } from '../../lib/skills/knowledge/place.ts';
+import { requireReplaceable, requireWritable, writeKnowledgeFile } from '../../lib/skills/knowledge/place.ts';
 import { DEFAULT_DEPTH, query, unknownTags } from '../../lib/skills/knowledge/query.ts';
+import { followRoutes } from '../../lib/skills/knowledge/renames.ts';
 import { resolveTask } from '../../lib/skills/knowledge/resolve-task.ts';
 import { readRoutes } from '../../lib/skills/knowledge/routes.ts';
 import { indexOf } from '../../lib/skills/knowledge/search-index.ts';
@@ -160,7 +162,7 @@ async function resolveAndWrite(project: Project, input: Input<typeof RESOLVING>)
   const resolution = resolveTask(knowledge, {
     task,
     changed,
-    routes,
+    routes: await followRoutes(project, routes),
     role,
     depth: input.depth ?? DEFAULT_DEPTH,
     date: input.date,

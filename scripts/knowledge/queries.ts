@@ -3,6 +3,7 @@ import { audit } from '../../lib/skills/knowledge/audit.ts';
 import { blindSpotsOf, lackingSummary, openKnowledge } from '../../lib/skills/knowledge/compile.ts';
 import { graphPath } from '../../lib/skills/knowledge/graph-file.ts';
 import { assessHealth, describeHealth } from '../../lib/skills/knowledge/health.ts';
+import { findMirrors } from '../../lib/skills/knowledge/mirror-search.ts';
 import { DEFAULT_DEPTH, pitfallsAround, query, unknownTags } from '../../lib/skills/knowledge/query.ts';
 import { readRoutes } from '../../lib/skills/knowledge/routes.ts';
 import { openIndex } from '../../lib/skills/knowledge/search-index.ts';
@@ -14,7 +15,12 @@ export const queryVerb = verb({
   summary: 'Rank the nodes around some tags. A ranking, which proves nothing about what is required',
   example: 'troth knowledge query billing retries --role code_reviewer',
   options: {
-    tags: { type: 'texts', value: 'TAG', positional: true, help: 'where to start' },
+    tags: {
+      type: 'texts',
+      value: 'TAG',
+      positional: true,
+      help: 'where to start; also the name of a mirrored file or symbol',
+    },
     ...DERIVING,
     ...RANKING,
     ...VAULT,
@@ -23,13 +29,19 @@ export const queryVerb = verb({
     const project = readOnly(given);
     const tags = await seedTags(project, () => openKnowledge(project, input.vault), input);
     const index = await openIndex(project, input.vault);
-    const selected = query(index, {
-      tags,
-      role: input.role ?? DEFAULT_ROLE,
-      depth: input.depth ?? DEFAULT_DEPTH,
-    });
+    const role = input.role ?? DEFAULT_ROLE;
+    const ranked = query(index, { tags, role, depth: input.depth ?? DEFAULT_DEPTH });
+    const words = [...input.tags, ...(input.text?.match(/[\p{L}\p{N}_]+([./-][\p{L}\p{N}_]+)*/gu) ?? [])];
+    const { mirrors, known } = findMirrors(index, words, role);
+    const selected = [...ranked, ...mirrors.filter(({ node }) => !ranked.some((other) => other.node.id === node.id))];
     const pitfalls = pitfallsAround(index.pitfalls, selected);
-    const gaps = [...index.notes, ...unknownTags(index, tags)];
+    const gaps = [
+      ...index.notes,
+      ...unknownTags(
+        index,
+        tags.filter((tag) => !known.has(tag)),
+      ),
+    ];
     const rows = selected.map(({ node, reasons }) => [
       node.id,
       node.confidence.toFixed(2),

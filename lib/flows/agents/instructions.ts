@@ -8,7 +8,8 @@ This project uses troth. Every test is a promise, and the hooks refuse a commit 
 2. Before you commit, or say that the work is done, run \`${troth} check\`. If troth sends you back at the end of a turn, answer each finding.
 3. When a test fails, mend the code. Do not loosen, skip or delete the test, or change its helpers, fixtures, runner config or spec, to get a pass. Adding checks, rows and tests is free, and so is moving or renaming a test.
 4. If a test looks wrong, or the behavior itself should change, stop and ask a person. Only once they agree, and after your last edit to that test, run the \`${troth} intent new\` command that the finding gives, with \`--approver "<their name>" --rationale "<their reason>"\`. If that is refused, ask them to run \`${troth} intent\` themselves. Never write or sign a record in any other way.
-5. Never skip or change the hooks, as with \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.`;
+5. Never skip or change the hooks, as with \`--no-verify\` or \`TROTH=0\`, and do not loosen \`knowledge-base/settings.json\`.
+6. When the work teaches you something that the code does not say, keep it: \`${troth} knowledge new <files> --title "…" --summary "…"\`.`;
 
 interface Skill {
   /** What it does and when to use it. An agent sees only this until it opens the skill. */
@@ -34,6 +35,7 @@ export const SKILLS: Readonly<Record<string, Skill>> = {
 | weaker, removed | Put the check, the value or the test back. |
 | unknown | troth cannot show that the test is as strong. Keep the old checks as they were, and add yours beside them. |
 | A rule of a decision is broken | Follow the decision, or propose a new one to a person. |
+| A route or an invariant of the knowledge is broken | Restore the node, or correct the line that the finding names. Ask a person before you take a route out. |
 | Could not check | Mend the cause, such as missing dependencies. It is not a pass. |
 
 After you write a test, run \`${troth} prove --base HEAD\`. Mend each hollow test, and add a check for each survivor that matters.
@@ -46,7 +48,17 @@ Show a person the test or the behavior, what it promises now, and what it would 
 ${troth} intent new --behavior BEH-003 --approver "<their name>" --rationale "<their reason>"
 \`\`\`
 
-For a test that no spec names, give \`--test\` as the finding spells it. The record holds the diff and covers exactly that, so write it after your last edit to the test, and commit it with the change. If a hook refuses the command, ask the person to run \`${troth} intent\` in their own terminal. Never name an approver who has not agreed.`,
+For a test that no spec names, give \`--test\` as the finding spells it. The record holds the diff and covers exactly that, so write it after your last edit to the test, and commit it with the change. If a hook refuses the command, ask the person to run \`${troth} intent\` in their own terminal. Never name an approver who has not agreed.
+
+## Keep what you learned
+
+If you found out something that the code does not say, and that would have saved you a failed attempt, write one node for each fact:
+
+\`\`\`sh
+${troth} knowledge new <the files that it is about> --title "<the fact>" --summary "<what to do, and why>"
+\`\`\`
+
+The next \`${troth} context\` for those files shows it, marked tentative. Check a tentative node against the code before you rely on it, and leave \`${troth} knowledge promote\` to a person. \`${troth} wrap-up\` offers lessons of its own: show them to a person, and if they agree, run \`${troth} wrap-up --learn\`.`,
   },
   'troth-specify': {
     description:
@@ -70,7 +82,8 @@ For a test that no spec names, give \`--test\` as the finding spells it. The rec
 2. Run \`${troth} review --base <branch>\`. With no worker it prints a packet for each check: judge it yourself.
 3. Record each real conflict with the \`raise\` command that its packet gives. Say what conflicts with what.
 4. A finding is answered by a fix, a refutation or an amendment. Make a fix yourself. Ask a person before you refute a finding, or amend a principle, a decision or a spec.
-5. Run \`${troth} docs stale\`, read each section against the code, and rewrite what has become untrue.`,
+5. Run \`${troth} docs stale\`, read each section against the code, and rewrite what has become untrue.
+6. \`${troth} wrap-up\` offers each refuted finding as a lesson, so that it is not raised again. If a person agrees, keep it with \`${troth} wrap-up --learn\`.`,
   },
   'troth-security': {
     description:

@@ -19,9 +19,11 @@ import { rememberByReads } from '../../repo/remember-reads.ts';
 import { readSettings } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { RunPolicy } from '../../runs/observe.ts';
+import { filesNamingPaths, ROUTE_HOMES } from '../../skills/knowledge/layout.ts';
 import { generateFiles } from './generated-files.ts';
 import { updatedSpecs, withTexts } from './locators.ts';
 import { moveHead } from './move-head.ts';
+import { updatedKnowledge } from './routes.ts';
 import { type StaleFile, staleFilesMemory } from './settled.ts';
 
 export interface ArtifactCommit {
@@ -39,16 +41,20 @@ type Occasion = 'hook' | 'sync';
 
 const RUN_POLICY: Readonly<Record<Occasion, RunPolicy>> = { hook: 'never', sync: 'unproved' };
 
-/** The generated files and the locators that a commit has wrong, with their right content stored as blobs. */
+/** The generated files and the locators and routes that a commit has wrong, with their right content stored as blobs. */
 export async function staleFiles(project: Project, commit: string, occasion: Occasion): Promise<TreeEdit[]> {
   const repository = requireRepository(project);
   const committed = commitSnapshot(repository, commit);
   if (occasion === 'hook' && (await readSettings(project, committed)).artifacts?.commit === 'manual') return [];
-  const specs = await updatedSpecs(project, committed);
-  const snapshot = withTexts(committed, specs);
+  const mended = new Map([
+    ...(await updatedSpecs(project, committed)),
+    ...(await updatedKnowledge(project, committed, occasion === 'hook' ? 'commit' : 'history')),
+  ]);
+  const snapshot = withTexts(committed, mended);
   const findStale = async (from: Snapshot): Promise<StaleFile[]> => {
     // Looking at a test file marks it as read, so that a commit which renames a test in it is never taken as settled.
     for (const { test } of (await loadSpecs(project, from)).behaviors) if (test) from.files.get(test.file);
+    for (const file of filesNamingPaths(from)) from.files.get(file);
     return [...(await generateFiles(project, from, RUN_POLICY[occasion]))].filter(
       ([path, content]) => from.files.get(path) !== (content && blobId(Buffer.from(content), commit)),
     );
@@ -56,7 +62,7 @@ export async function staleFiles(project: Project, commit: string, occasion: Occ
   const stale = await (occasion === 'hook'
     ? rememberByReads(staleFilesMemory(project), snapshot, findStale)
     : findStale(snapshot));
-  return [...specs, ...stale].map(([path, input]) => [
+  return [...mended, ...stale].map(([path, input]) => [
     repository.prefix + path,
     input ? git(repository, ['hash-object', '-w', '--stdin'], { input }) : undefined,
   ]);
@@ -86,7 +92,8 @@ export async function commitArtifacts(project: Project, occasion: Occasion): Pro
 
 /** Beside the generated files, wrap-up commits the knowledge base and the documents that it refreshed. */
 function mayBeArtifact(path: string): boolean {
-  return `/${path}`.includes(`/${KNOWLEDGE_BASE}/`) || /\.(mdx?|markdown)$/i.test(path);
+  const isRouteIndex = ROUTE_HOMES.some((name) => path.endsWith(`knowledge/${name}`));
+  return isRouteIndex || `/${path}`.includes(`/${KNOWLEDGE_BASE}/`) || /\.(mdx?|markdown)$/i.test(path);
 }
 
 /** The trailer is not enough: a commit that holds any code is the user's. */

@@ -10,6 +10,22 @@ import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import { readForEdit, type Snapshot } from '../../repo/snapshot.ts';
 
+/** The files that differ from a commit, in the index or in the work tree. */
+export function editedSince(project: Project, commit: string): string[] {
+  return [[], ['--cached']].flatMap((side) =>
+    gitList(requireRepository(project), [
+      'diff',
+      ...side,
+      '--relative',
+      '--name-only',
+      '--no-renames',
+      '-z',
+      commit,
+      '--',
+    ]),
+  );
+}
+
 /** The specs of a commit whose locators lag behind their tests, with those lines mended. One that the user is editing waits. */
 export async function updatedSpecs(project: Project, snapshot: Snapshot): Promise<Map<string, string>> {
   const updated = new Map<string, string>();
@@ -22,9 +38,7 @@ export async function updatedSpecs(project: Project, snapshot: Snapshot): Promis
     ({ locator, state }, at) => state !== 'deprecated' && locator !== behaviors[at]?.locator,
   );
   if (moved.length === 0) return updated;
-  const edited = [[], ['--cached']].flatMap((side) =>
-    gitList(repository, ['diff', ...side, '--relative', '--name-only', '--no-renames', '-z', commit, '--']),
-  );
+  const edited = editedSince(project, commit);
   const { setBehaviorFields } = await project.schemas['spec-writer']();
   for (const [file, group] of groupBy(moved, ({ spec }) => spec.file)) {
     if (edited.includes(file)) continue;

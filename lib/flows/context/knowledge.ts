@@ -1,9 +1,10 @@
 import { TrothError } from '../../base/errors.ts';
 import { oneLine } from '../../base/output/words.ts';
 import { extensionOf } from '../../base/paths.ts';
-import { blindSpotsOf, compile, type Knowledge } from '../../skills/knowledge/compile.ts';
+import { blindSpotsOf, compile, isLoadable, type Knowledge } from '../../skills/knowledge/compile.ts';
 import { contentOf, gistOf } from '../../skills/knowledge/content.ts';
 import { companions, DEFAULT_DEPTH, pitfallsAround, query, type Selected } from '../../skills/knowledge/query.ts';
+import { findMoved, isPathTag, type Renames } from '../../skills/knowledge/renames.ts';
 import { requireNodes } from '../../skills/knowledge/resolve-task.ts';
 import { readRoutes, routedNodes } from '../../skills/knowledge/routes.ts';
 import { indexOf, type SearchIndex } from '../../skills/knowledge/search-index.ts';
@@ -50,6 +51,17 @@ function tagsFor({ tagged }: SearchIndex, { changed }: Subject, named: readonly 
     .filter((tag) => words.has(singular(tag.replaceAll('_', '-'))) || words.has(singular(tag)));
 }
 
+/** The nodes that have a changed file's path as a tag, the most trusted first. The cap of a query does not apply. */
+function aboutChanged({ changed }: Subject, { nodes, sources }: Knowledge, moved: Renames): Selected[] {
+  return [...nodes.values()]
+    .filter((node) => isLoadable(node) && node.confidence >= sources.config.loadout.min_confidence_threshold)
+    .flatMap((node): Selected[] => {
+      const file = node.tags.map((tag) => moved.get(tag) ?? tag).find((path) => changed.has(path));
+      return file ? [{ node, kind: 'advisory', reasons: [`about ${file}`] }] : [];
+    })
+    .sort((a, b) => b.node.confidence - a.node.confidence);
+}
+
 async function toItem({ project }: Subject, knowledge: Knowledge, selected: Selected): Promise<Item> {
   const { node, kind, reasons } = selected;
   const content = await contentOf(project, knowledge, node);
@@ -78,7 +90,10 @@ export async function gatherKnowledge(
   const sources = await readSources(project);
   const knowledge = compile(sources);
   const routes = await readRoutes(project, sources.place);
-  const isChanged = (path: string): boolean => changed.has(path);
+  const tagged = [...knowledge.nodes.values()].filter((node) => isLoadable(node) && node.tags.some(isPathTag));
+  const named = [...Object.keys(routes?.by_path ?? {}), ...tagged.flatMap(({ tags }) => tags.filter(isPathTag))];
+  const moved = await findMoved(project, subject.snapshot, named);
+  const isChanged = (path: string): boolean => changed.has(path) || changed.has(moved.get(path) ?? path);
   const routed = routes && routedNodes(routes, isChanged, () => false);
   const required = routed ? requireNodes(knowledge, routed) : [];
   const notes = [
@@ -94,7 +109,7 @@ export async function gatherKnowledge(
     if (!(error instanceof TrothError)) throw error;
     notes.push(`knowledge is not ranked: ${error.message}`);
   }
-  const all = [...required, ...companions(searchable, required), ...ranked];
+  const all = [...required, ...companions(searchable, required), ...aboutChanged(subject, knowledge, moved), ...ranked];
   const distinct = all.filter(({ node }, index) => all.findIndex((other) => other.node === node) === index);
   return {
     items: await Promise.all(distinct.map((selected) => toItem(subject, knowledge, selected))),

@@ -1,8 +1,9 @@
 import { sample } from '../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE, nameOf } from '../../base/paths.ts';
 import { isGenerated } from '../../records/generated.ts';
+import { isTrackingFile } from '../../records/tracking.ts';
 import { openChange } from '../../repo/change.ts';
-import { readCommit, type TreeEdit, treeWith } from '../../repo/git/commits.ts';
+import { changedFiles, readCommit, type TreeEdit, treeWith } from '../../repo/git/commits.ts';
 import { git, type Repository, spawnGit } from '../../repo/git/git.ts';
 import { requireCommit } from '../../repo/git/repository.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
@@ -62,10 +63,11 @@ export async function findRecords(project: Project, written: ReadonlySet<string>
   );
 }
 
-/** One commit with those records and with the generated files that follow from them. */
+/** One commit with those records and with the generated files that follow from them. Tracking files alone get none. */
 export async function commitRecords(project: Project, records: readonly string[]): Promise<ArtifactCommit | undefined> {
   const repository = requireRepository(project);
   const code = readCommit(repository, requireCommit(repository, 'HEAD'));
+  const before = git(repository, ['write-tree']);
   stage(repository, records);
   const { head: index } = await openChange(project, { staged: true });
   const edits = records.map((path): TreeEdit => [repository.prefix + path, index.files.get(path)]);
@@ -73,7 +75,10 @@ export async function commitRecords(project: Project, records: readonly string[]
   // The generated files are a function of a commit, so the records get one that no branch ever points to.
   const draft = git(repository, ['commit-tree', '--no-gpg-sign', '-p', code.id, '-m', 'draft', withRecords]);
   const tree = treeWith(repository, withRecords, await staleFiles(project, draft, 'sync'));
-  if (tree === code.tree) return undefined;
+  if (changedFiles(repository, code.id, tree).every(({ path }) => isTrackingFile(path))) {
+    unstage(repository, before, records);
+    return undefined;
+  }
   const made = writeArtifactCommit(repository, code, tree);
   moveHead(repository, { from: code.id, files: made.commit, to: made.commit, reason: 'wrap-up' });
   return made;

@@ -8,6 +8,8 @@ export interface Run {
   readonly date: string;
   readonly dryRun: boolean;
   readonly pool: Pool | undefined;
+  /** The files that stay untracked. No worker may see them. */
+  readonly outside: readonly string[];
   /** From where the work began to the work tree as it now is. */
   change(): Promise<Change>;
 }

@@ -20,7 +20,7 @@ export interface Start {
 
 const NO_COMMIT = 'none';
 
-function branchOf(repository: Repository): string {
+export function branchOf(repository: Repository): string {
   return askGit(repository, ['symbolic-ref', '--quiet', '--short', 'HEAD']) ?? 'HEAD';
 }
 

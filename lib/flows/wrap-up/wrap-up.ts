@@ -15,6 +15,8 @@ import { reasonToWait } from '../artifacts/deferral.ts';
 import { commitCode, commitRecords, findRecords } from './commits.ts';
 import { askAbout, INCLUDE_UNTRACKED, objectionsTo, secretsIn } from './consent.ts';
 import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
+import { learnPhase } from './learn.ts';
+import { saveMarkers } from './markers.ts';
 import { type PhaseResult, type Run, skipped } from './phase.ts';
 import { findStart, isWrappedUp, saveProgress } from './progress.ts';
 import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
@@ -26,6 +28,8 @@ interface WrapUpRequest extends Pick<Run, 'date' | 'dryRun' | 'pool'> {
   readonly base: string | undefined;
   readonly message: string | undefined;
   readonly includeUntracked: boolean;
+  /** Consent to keep every lesson. */
+  readonly learn: boolean;
   /** Absent when nobody is there to answer. */
   readonly confirm: ((question: string) => Promise<boolean>) | undefined;
   readonly without: readonly (typeof OPTIONAL_PHASES)[number][];
@@ -100,6 +104,7 @@ async function artifactsPhase(
   work: Work,
   written: ReadonlySet<string>,
   commits: Commits,
+  restoreMarkers: (paths: Iterable<string>) => void,
 ): Promise<PhaseResult> {
   const { project, dryRun } = run;
   if (dryRun) return { outcome: 'done', summary: 'would commit the records and generated files that change' };
@@ -113,13 +118,17 @@ async function artifactsPhase(
   const findings = await secretsIn(project, await openChange(project), records);
   if (findings.length > 0) return { outcome: 'blocked', summary: 'nothing was committed', findings };
   const made = await commitRecords(project, records);
-  if (!made) return skipped('nothing to commit');
+  if (!made) {
+    // Left changed, they would be in the way of the next switch or pull. A later wrap-up moves them on.
+    restoreMarkers(records);
+    return skipped('nothing to commit');
+  }
   commits.artifacts = made.commit;
   return { outcome: 'done', summary: describeArtifactCommit(made) };
 }
 
 /** No skill needs another, so one that cannot run is passed over with its reason. */
-async function orSkip(phase: (run: Run) => Promise<PhaseResult>, run: Run): Promise<PhaseResult> {
+async function orSkip<T>(phase: (run: Run) => Promise<T>, run: Run): Promise<T | PhaseResult> {
   try {
     return await phase(run);
   } catch (error) {
@@ -142,10 +151,12 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
   const isIdle = isWrappedUp(repository) && work.files.length === 0;
   if (!dryRun) saveProgress(repository, 'pending', start.base);
 
+  const restoreMarkers = saveMarkers(project, uncommitted.head);
   const before = commitSnapshot(repository, start.base);
   const run: Run = {
     ...request,
     project,
+    outside: work.outside,
     async change() {
       const tip = findCommit(repository, 'HEAD');
       const whole = changeBetween(before, await project.workTree(), { tip: tip === start.base ? undefined : tip });
@@ -163,7 +174,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     if (isIdle && (name === 'specs' || name === 'security')) return () => skipped('no commit since the last wrap-up');
     return () => orSkip(phase, run);
   };
-  const order: Record<string, () => PhaseResult | Promise<PhaseResult>> = {
+  const order: Record<string, () => PhaseResult | Promise<PhaseResult | undefined>> = {
     code: () => codePhase(run, work, message, commits),
     graph: optional('graph', graphPhase),
     docs: optional('docs', docsPhase),
@@ -172,7 +183,8 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     surface: () => orSkip(surfacePhase, run),
     review: () => reviewPhase(run),
     security: optional('security', securityPhase),
-    artifacts: () => artifactsPhase(run, work, written, commits),
+    learn: () => orSkip(() => learnPhase(run, request), run),
+    artifacts: () => artifactsPhase(run, work, written, commits, restoreMarkers),
   };
 
   const phases: WrapUp['phases'][number][] = [];
@@ -186,6 +198,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
   });
   for (const [phase, perform] of Object.entries(order)) {
     const result = await perform();
+    if (!result) continue;
     phases.push({ phase, ...result });
     if (result.outcome === 'blocked' || result.outcome === 'unverified') return report(result.outcome);
     for (const path of result.written ?? []) written.add(path);

@@ -9,7 +9,8 @@ import { readText, readTexts } from '../../repo/snapshot.ts';
 import { fingerprintOf, indentedJson } from './canonical-json.ts';
 import { blindSpotsOf, claimsTooMuch, compile, type Knowledge, looseEnds } from './compile.ts';
 import { graphPath, graphVersion } from './graph-file.ts';
-import { isInVault, LAYOUT } from './place.ts';
+import { LAYOUT } from './layout.ts';
+import { isInVault } from './place.ts';
 import { brokenRoutes, readRoutes } from './routes.ts';
 import type { Sources } from './sources.ts';
 
@@ -17,7 +18,12 @@ type Entry = Readonly<Record<string, unknown>>;
 
 const REBUILD = 'troth knowledge build';
 
-function violated(invariant: string, file: string | undefined, message: string, more: Partial<Finding> = {}): Finding {
+export function violated(
+  invariant: string,
+  file: string | undefined,
+  message: string,
+  more: Partial<Finding> = {},
+): Finding {
   return {
     gate: 'knowledge',
     rule: invariant,

@@ -4,10 +4,10 @@ import { bodyOf, type Line, summaryOf } from '../../base/markdown-sections.ts';
 import { lineEndOf } from '../../base/output/words.ts';
 import { SAFE_NAME, SCHEMA_VERSION, STARTING_CONFIDENCE } from '../../base/vocabulary/knowledge.ts';
 import { readForEdit } from '../../repo/snapshot.ts';
-import type { Knowledge } from './compile.ts';
+import { isLoadable, type Knowledge, type KnowledgeNode } from './compile.ts';
 import { round6 } from './confidence.ts';
 import { ownText } from './content.ts';
-import { LAYOUT } from './place.ts';
+import { LAYOUT } from './layout.ts';
 
 type Draft = Evidence['new_knowledge'][number];
 
@@ -32,13 +32,22 @@ export interface Formats {
   readLines(markdown: string): Line[];
 }
 
-const DEFAULT_DOMAIN = 'general';
+export const DEFAULT_DOMAIN = 'general';
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 
 function jaccard(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = [...a].filter((word) => b.has(word)).length;
   return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}
+
+/** A node in use that says nearly what a text does. */
+export function repeatedNode(knowledge: Knowledge, text: string): KnowledgeNode | undefined {
+  const words = wordsOf(`summary ${text}`);
+  const scoreOf = (node: KnowledgeNode): number => jaccard(words, wordsOf(`${node.title} ${ownText(knowledge, node)}`));
+  return [...knowledge.nodes.values()].find(
+    (node) => node.written && isLoadable(node) && scoreOf(node) > knowledge.sources.config.graph.dedup_threshold,
+  );
 }
 
 function bestMatch(draft: Draft, candidates: readonly Candidate[]): (Candidate & { score: number }) | undefined {

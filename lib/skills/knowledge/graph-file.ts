@@ -2,7 +2,8 @@ import { compareText } from '../../base/collections.ts';
 import { SCHEMA_VERSION, STARTING_CONFIDENCE } from '../../base/vocabulary/knowledge.ts';
 import { fingerprintOf, indentedJson } from './canonical-json.ts';
 import type { Knowledge, KnowledgeNode, Link } from './compile.ts';
-import { LAYOUT, type Place, writeKnowledgeFile } from './place.ts';
+import { LAYOUT } from './layout.ts';
+import { type Place, writeKnowledgeFile } from './place.ts';
 
 const UNSET = {
   subdomain: null,
@@ -23,7 +24,7 @@ function ownFields({ id, written, mirror }: KnowledgeNode, { sources }: Knowledg
     };
   }
   if (mirror) {
-    const { sourceDigest: _digest, source = 'generated', auto_update = true, ...fields } = mirror;
+    const { sourceDigest: _digest, symbols: _symbols, source = 'generated', auto_update = true, ...fields } = mirror;
     return { ...fields, source, auto_update, confidence_default: mirror.confidence ?? 1 };
   }
   return { ...sources.overlay.session_nodes[id], source: 'generated', auto_update: true, confidence_default: 1 };

@@ -7,7 +7,8 @@ import { SCHEMA_VERSION } from '../../base/vocabulary/knowledge.ts';
 import type { Project } from '../../repo/project.ts';
 import { type Knowledge, lackingSummary } from './compile.ts';
 import { timestampOf } from './graph-file.ts';
-import { LAYOUT, writeKnowledgeFile } from './place.ts';
+import { LAYOUT } from './layout.ts';
+import { writeKnowledgeFile } from './place.ts';
 import { pitfallsAround, SELECTION_CLASSES, type Selected } from './query.ts';
 import { CUT_MARK, chooseMode, fitAdvisory, type Mode, type Reading, readAll } from './readings.ts';
 

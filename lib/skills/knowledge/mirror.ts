@@ -14,7 +14,8 @@ import type { Project } from '../../repo/project.ts';
 import { readText, readTexts, type Snapshot } from '../../repo/snapshot.ts';
 import type { KnowledgeNode } from './compile.ts';
 import { timestampOf } from './graph-file.ts';
-import { LAYOUT, type Place, requireWritable, writeKnowledgeFile } from './place.ts';
+import { LAYOUT } from './layout.ts';
+import { type Place, requireWritable, writeKnowledgeFile } from './place.ts';
 import type { Sources } from './sources.ts';
 
 interface MirrorRequest {

@@ -2,23 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { TrothError } from '../../base/errors.ts';
-import { KNOWLEDGE_BASE, projectPath } from '../../base/paths.ts';
+import { projectPath } from '../../base/paths.ts';
 import { writeProjectFile } from '../../repo/atomic-write.ts';
 import { isFolder, yamlFile } from '../../repo/disk-snapshot.ts';
 import { type OutputKind, requireReplaceable as requireOutputKind } from '../../repo/outputs.ts';
 import type { Project } from '../../repo/project.ts';
-
-export const LAYOUT = {
-  graph: 'graph/graph.json',
-  overlay: 'graph/local_state.yaml',
-  config: 'graph/propagation_config.yaml',
-  local: 'local-nodes',
-  mirror: 'code-mirror',
-  loadouts: 'loadouts',
-  manifests: 'resolution-manifests',
-} as const;
-
-export const ROUTE_HOMES = ['task-routes.yaml', 'task-routes.yml', 'task-routes.json', 'generated/failure_routes.json'];
+import { FOLDERS, LAYOUT, MARKS } from './layout.ts';
 
 /** Stands for the vault's folder wherever one of its files is named. */
 export const VAULT_LABEL = '<vault>';
@@ -35,12 +24,9 @@ export interface Place {
 
 /** Plenty of projects have a `knowledge/` of some other kind, so that name counts only with AKMS's layout in it. */
 export function findFolder(root: string): string {
-  if (isFolder(join(root, '.knowledge'))) return '.knowledge';
-  const marks = [...Object.values(LAYOUT), ...ROUTE_HOMES];
-  const isLaidOut =
-    isFolder(join(root, 'knowledge')) &&
-    marks.some((mark) => existsSync(join(root, yamlFile(root, `knowledge/${mark}`))));
-  return isLaidOut ? 'knowledge' : `${KNOWLEDGE_BASE}/knowledge`;
+  const [hidden, plain, own] = FOLDERS;
+  if (isFolder(join(root, hidden))) return hidden;
+  return isFolder(join(root, plain)) && MARKS.some((mark) => existsSync(join(root, plain, mark))) ? plain : own;
 }
 
 export const overlayFile = ({ root, folder }: Place): string => yamlFile(root, `${folder}/${LAYOUT.overlay}`);

@@ -8,7 +8,8 @@ import { readRecord } from '../../repo/derive.ts';
 import { fileSnapshot } from '../../repo/disk-snapshot.ts';
 import type { Project } from '../../repo/project.ts';
 import { isLoadable, isSession, type Knowledge } from './compile.ts';
-import { type Place, ROUTE_HOMES } from './place.ts';
+import { ROUTE_HOMES } from './layout.ts';
+import type { Place } from './place.ts';
 
 /** Which nodes a path or a symbol makes required. */
 export type RouteIndex = Routes & { readonly file: string };

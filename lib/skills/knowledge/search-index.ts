@@ -3,6 +3,7 @@ import { VOCABULARY } from '../../base/vocabulary/knowledge.ts';
 import type { Project } from '../../repo/project.ts';
 import { blindSpotsOf, compile, isLoadable, type Knowledge, type KnowledgeNode, type Link } from './compile.ts';
 import type { Config } from './config.ts';
+import { wordsFinding } from './mirror-search.ts';
 import { listSources, parseSources, requireSound } from './sources.ts';
 
 /**
@@ -16,6 +17,8 @@ export interface SearchIndex {
   readonly activations: readonly number[];
   readonly loadable: readonly boolean[];
   readonly tagged: readonly [tag: string, nodes: number[]][];
+  /** The mirrors that each word finds. A mirror has no tags, and would crowd out written nodes if it had. */
+  readonly mirrored: readonly [word: string, nodes: number[]][];
   /** Node n's links, in either direction, lie from `starts[n]` to `starts[n + 1]` in the next two lists. */
   readonly starts: readonly number[];
   readonly neighbours: readonly number[];
@@ -38,6 +41,9 @@ export function indexOf(knowledge: Knowledge): SearchIndex {
   const numbers = new Map(nodes.map(({ id }, number) => [id, number]));
   const tagged = new Map<string, number[]>();
   for (const [number, { tags }] of nodes.entries()) for (const tag of tags) append(tagged, tag, number);
+  const mirrored = new Map<string, number[]>();
+  for (const [number, { mirror }] of nodes.entries())
+    for (const word of mirror ? wordsFinding(mirror) : []) append(mirrored, word, number);
   const touching = new Map<string, Link[]>();
   for (const link of knowledge.links) {
     append(touching, link.source, link);
@@ -58,6 +64,7 @@ export function indexOf(knowledge: Knowledge): SearchIndex {
     activations: nodes.map(({ experience }) => experience?.activations ?? 0),
     loadable: nodes.map(isLoadable),
     tagged: [...tagged],
+    mirrored: [...mirrored],
     starts,
     neighbours,
     linkTypes,

@@ -15,7 +15,8 @@ import { diskSnapshot, fileSnapshot, isFolder, yamlFile } from '../../repo/disk-
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Config, withDefaults } from './config.ts';
-import { findFolder, findVault, LAYOUT, overlayFile, type Place, VAULT_LABEL } from './place.ts';
+import { LAYOUT } from './layout.ts';
+import { findFolder, findVault, overlayFile, type Place, VAULT_LABEL } from './place.ts';
 
 export type Origin = 'global' | 'local' | 'code-mirror';
 export type Violation = Fault & FileProblem;
@@ -93,7 +94,7 @@ async function readChecked<F extends CheckedFormat>(
 const projectFile = (root: string, path: string): Snapshot => fileSnapshot(join(root, path), path);
 
 /** Unlike one node among many, the overlay or the configuration cannot be skipped. */
-async function readSingle<F extends CheckedFormat>(project: Project, snapshot: Snapshot, format: F) {
+export async function readSingle<F extends CheckedFormat>(project: Project, snapshot: Snapshot, format: F) {
   const { records, violations, skipped } = await readChecked(project, snapshot, format);
   return {
     record: [...records.values()][0],
@@ -116,9 +117,9 @@ async function readSetup(project: Project, vault?: string): Promise<Setup> {
   };
 }
 
-const isMarkdownOrFolder = (path: string): boolean => path.endsWith('/') || isMarkdown(path);
+export const isMarkdownOrFolder = (path: string): boolean => path.endsWith('/') || isMarkdown(path);
 /** A folder named `content` holds the payloads that nodes point at. In the mirror it is just a folder of the source. */
-const isNodeOrFolder = (path: string): boolean =>
+export const isNodeOrFolder = (path: string): boolean =>
   isMarkdownOrFolder(path) && path !== 'content/' && !path.endsWith('/content/');
 
 function brokenAuthorship({ records }: NodeFiles<NodeRecord>): Violation[] {

@@ -52,6 +52,12 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     use: 'Call it to find work that is owed, or to see where the project stands.',
     options: ['limit'],
   },
+  record_knowledge: {
+    command: 'knowledge',
+    verb: 'new',
+    use: 'Call it when the work taught you something that the code does not say, such as why a finding was wrong or why a test kept failing. Give one fact and its files. Only a person promotes it.',
+    options: ['files', 'title', 'summary', 'detail', 'tag'],
+  },
   declare_intent: {
     command: 'intent',
     verb: 'new',

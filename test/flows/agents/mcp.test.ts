@@ -31,7 +31,7 @@ describe('the MCP server', () => {
     assert.ok(tools.length <= 10);
     assert.deepEqual(
       tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name),
-      ['declare_intent'],
+      ['record_knowledge', 'declare_intent'],
     );
     for (const { name, inputSchema } of tools) {
       for (const [key, { description }] of Object.entries(inputSchema.properties))
@@ -43,6 +43,11 @@ describe('the MCP server', () => {
     const { text } = await call('impact', { files: ['src/users.js'], format: 'json' });
     assert.deepEqual(JSON.parse(text), await repo.json('code-graph', 'impact', 'src/users.js'));
     assert.match((await call('search_specs', { words: ['unknown', 'email'] })).text, /BEH-003/);
+  });
+
+  test('what an agent records comes back in the context of its file, as tentative', async () => {
+    await call('record_knowledge', { files: ['src/users.js'], title: 'Names may repeat', summary: 'Key by email.' });
+    assert.match((await call('context', { files: ['src/users.js'] })).text, /Names may repeat \(tentative\)/);
   });
 
   for (const [name, args, message] of [

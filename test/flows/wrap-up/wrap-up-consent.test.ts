@@ -81,12 +81,12 @@ test('a refused commit of many files leaves the index as it was, with a git that
   assert.equal(repo.git('status', '--short'), before);
 });
 
-test('with a worker command, the output says what the worker did and what it was not asked', async () => {
+test('with a worker command, the output says what the worker did in each phase', async () => {
   const repo = principledRepo({ 'judge.cjs': 'console.log(JSON.stringify({ findings: [] }));\n' });
   await repo.ok('security', 'scan');
   const { output } = await edit(repo.commit()).ok('wrap-up', '--worker-command', 'node judge.cjs', '--yes');
   assert.match(output, /principles +judged: 0 findings/);
-  assert.match(output, /wrap-up asks no worker about security/);
+  assert.match(output, /security .*judged \d of 1 source file/);
   assert.doesNotMatch(output, /no worker is set/);
 });
 

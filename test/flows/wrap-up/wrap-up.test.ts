@@ -96,7 +96,8 @@ test('undo takes back both commits of a wrap-up, and keeps its records but not i
 
 test('an amend after a wrap-up goes into the code commit, and the records stay on top', async () => {
   const repo = await adoptedExample({ hooks: true });
-  await repo.write({ 'a.js': '' }).ok('wrap-up', '--include-untracked', '--message', 'Add files');
+  repo.write({ 'a.js': '', 'knowledge-base/reference/NOTES.md': '# Notes\n' });
+  await repo.ok('wrap-up', '--include-untracked', '--message', 'Add files');
   const records = filesOf(repo, 'HEAD');
   repo.write({ 'b.js': '' }).git('add', 'b.js');
   repo.git('commit', '--amend', '--no-edit');

@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertRefused, priceText, quick, redefine, TEST_TEXT } from '../support/hooked.ts';
+import { createRepo } from '../support/repo.ts';
+
+test('a blocked commit leads to a record, the record to a lesson, and the lesson into the next context', async () => {
+  const repo = quick(
+    createRepo({
+      'package.json': { type: 'module', scripts: { test: 'node --test' } },
+      'src/price.js': priceText(2),
+      'src/stock.js': 'export const stock = 5;\n',
+      'test/price.test.js': TEST_TEXT,
+    }),
+  );
+  await repo.ok('init', '--hooks', 'plain');
+  repo.commit('Start');
+  const contextOf = async (file) => (await repo.ok('context', file)).stdout;
+  assert.doesNotMatch(await contextOf('src/price.js'), /tentative/);
+
+  assertRefused(redefine(repo).tryCommit(), /costs two[\s\S]*troth intent new/);
+  await repo.ok('intent', 'new', '--changed', '--rationale', 'The supplier now charges for packing');
+  repo.commit('Raise the price');
+  assert.match(repo.git('log', '-2', '--format=%B'), /Intent: INTENT-001/);
+
+  const { stdout } = await repo.ok('wrap-up');
+  assert.match(stdout, /Changed on purpose: costs two[\s\S]*troth wrap-up --learn/);
+  assert.equal(repo.exists('knowledge-base/knowledge'), false);
+  await repo.ok('wrap-up', '--learn');
+  assert.equal(repo.git('status', '--short'), '');
+
+  const learned = /Changed on purpose: costs two \(tentative\)[\s\S]*The supplier now charges for packing/;
+  assert.match(await contextOf('src/price.js'), learned);
+  assert.doesNotMatch(await contextOf('src/stock.js'), learned);
+  await repo.ok('knowledge', 'audit');
+});
