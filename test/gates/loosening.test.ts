@@ -11,7 +11,7 @@ const exclude = (...patterns) => ({ security: { exclude: patterns } });
 
 const LOOSER = {
   ...Object.fromEntries(
-    ['secrets', 'links', 'adrs', 'intent', 'rules', 'findings', 'doctrine', 'behaviors'].map((name) => [
+    ['secrets', 'links', 'adrs', 'intent', 'rules', 'findings', 'doctrine', 'knowledge', 'behaviors'].map((name) => [
       `${name} is turned off`,
       [`gates.${name}`, {}, { gates: { [name]: 'off' } }],
     ]),

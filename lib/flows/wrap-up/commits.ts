@@ -1,7 +1,6 @@
 import { sample } from '../../base/output/words.ts';
 import { isWithin, KNOWLEDGE_BASE, nameOf } from '../../base/paths.ts';
 import { isGenerated } from '../../records/generated.ts';
-import { isTrackingFile } from '../../records/tracking.ts';
 import { openChange } from '../../repo/change.ts';
 import { changedFiles, readCommit, type TreeEdit, treeWith } from '../../repo/git/commits.ts';
 import { git, type Repository, spawnGit } from '../../repo/git/git.ts';
@@ -63,8 +62,12 @@ export async function findRecords(project: Project, written: ReadonlySet<string>
   );
 }
 
-/** One commit with those records and with the generated files that follow from them. Tracking files alone get none. */
-export async function commitRecords(project: Project, records: readonly string[]): Promise<ArtifactCommit | undefined> {
+/** One commit with those records and with the generated files that follow from them. `markers` alone get none. */
+export async function commitRecords(
+  project: Project,
+  records: readonly string[],
+  markers: readonly string[],
+): Promise<ArtifactCommit | undefined> {
   const repository = requireRepository(project);
   const code = readCommit(repository, requireCommit(repository, 'HEAD'));
   const before = git(repository, ['write-tree']);
@@ -75,7 +78,9 @@ export async function commitRecords(project: Project, records: readonly string[]
   // The generated files are a function of a commit, so the records get one that no branch ever points to.
   const draft = git(repository, ['commit-tree', '--no-gpg-sign', '-p', code.id, '-m', 'draft', withRecords]);
   const tree = treeWith(repository, withRecords, await staleFiles(project, draft, 'sync'));
-  if (changedFiles(repository, code.id, tree).every(({ path }) => isTrackingFile(path))) {
+  if (
+    changedFiles(repository, code.id, tree).every(({ path }) => markers.includes(path.slice(repository.prefix.length)))
+  ) {
     unstage(repository, before, records);
     return undefined;
   }

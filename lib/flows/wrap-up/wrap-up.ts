@@ -16,7 +16,7 @@ import { commitCode, commitRecords, findRecords } from './commits.ts';
 import { askAbout, INCLUDE_UNTRACKED, objectionsTo, secretsIn } from './consent.ts';
 import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
 import { learnPhase } from './learn.ts';
-import { saveMarkers } from './markers.ts';
+import { markersOf, saveMarkers } from './markers.ts';
 import { type PhaseResult, type Run, skipped } from './phase.ts';
 import { findStart, isWrappedUp, saveProgress } from './progress.ts';
 import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
@@ -104,7 +104,7 @@ async function artifactsPhase(
   work: Work,
   written: ReadonlySet<string>,
   commits: Commits,
-  restoreMarkers: (paths: Iterable<string>) => void,
+  restoreMarkers: (markers: readonly string[]) => void,
 ): Promise<PhaseResult> {
   const { project, dryRun } = run;
   if (dryRun) return { outcome: 'done', summary: 'would commit the records and generated files that change' };
@@ -115,12 +115,14 @@ async function artifactsPhase(
     writeProjectFile(project.root, INTENT_MARKER, formatTracking('Intent gate last-verified', { commit }));
   }
   const records = await findRecords(project, written, work);
-  const findings = await secretsIn(project, await openChange(project), records);
+  const uncommitted = await openChange(project);
+  const findings = await secretsIn(project, uncommitted, records);
   if (findings.length > 0) return { outcome: 'blocked', summary: 'nothing was committed', findings };
-  const made = await commitRecords(project, records);
+  const markers = markersOf(uncommitted, run.pool !== undefined).filter((path) => records.includes(path));
+  const made = await commitRecords(project, records, markers);
   if (!made) {
     // Left changed, they would be in the way of the next switch or pull. A later wrap-up moves them on.
-    restoreMarkers(records);
+    restoreMarkers(markers);
     return skipped('nothing to commit');
   }
   commits.artifacts = made.commit;
