@@ -1,5 +1,6 @@
 import { adopt } from './spec/adopt.ts';
 import { create, setState } from './spec/edits.ts';
+import { link } from './spec/link.ts';
 import { list, search, show } from './spec/queries.ts';
 import { renumber } from './spec/renumber.ts';
 import { scaffold } from './spec/scaffold.ts';
@@ -19,6 +20,7 @@ export default {
     list,
     show,
     search,
+    link,
     'set-state': setState,
     scaffold,
     shape,

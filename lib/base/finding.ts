@@ -15,6 +15,10 @@ export interface Finding {
   readonly test?: string | undefined;
   /** Every such test that the finding stands for, of which `test` is the first. */
   readonly tests?: readonly string[] | undefined;
+  /** What those tests are linked to in the specs of OpenSpec, Spec Kit or Kiro. */
+  readonly requirements?:
+    | readonly { readonly key: string; readonly title: string; readonly file: string; readonly line: number }[]
+    | undefined;
   readonly verdict?: Verdict | undefined;
   /** Why it has that verdict. */
   readonly evidence?: string | undefined;

@@ -14,6 +14,7 @@ import { type IntentJudgment, intentGate } from './intent.ts';
 import { knowledgeGate } from './knowledge.ts';
 import { linksGate } from './links.ts';
 import { describeLoosened, type LooseningJudgment, looseningGate } from './loosening.ts';
+import { withRequirements } from './requirements.ts';
 import { rulesGate } from './rules.ts';
 import { secretsGate } from './secrets.ts';
 
@@ -84,7 +85,7 @@ export async function check(project: Project, change: Change, options: CheckOpti
   const isAsked = (name: keyof GateSettings): boolean => !options.only || [options.only].flat().includes(name);
   const runTests =
     isAsked('behaviors') && strictness('behaviors') !== 'off'
-      ? once(() => behaviorsGate(project, change, options))
+      ? once(async () => withRequirements(project, change, await behaviorsGate(project, change, options)))
       : undefined;
   for (const name of Object.keys(GATES) as (keyof typeof GATES)[]) {
     if (!isAsked(name)) continue;

@@ -18,6 +18,8 @@ export interface Declaration {
   readonly record: Intent | undefined;
   /** `why` completes "INTENT-001 …", and says why it does not cover the guarantee. */
   readonly outdated: { readonly record: Intent; readonly why: string } | undefined;
+  /** Why an OpenSpec delta that is about it does not cover it. */
+  readonly refusal?: string | undefined;
   /** Every record that was written for a version of it. A merge of two may rest on both. */
   readonly backers: readonly Intent[];
   /** What would bind a record that is written now. */

@@ -85,10 +85,10 @@ export async function undeclaredFindings(
   for (const each of undeclared.toSorted((a, b) => gravestFirst(a.change, b.change)))
     told.push({ ...each, detail: await each.change.lines?.() });
   // The diff is part of the cause, so that a test with an edit of its own never hides among those that share a helper.
-  const causes = groupBy(told, ({ change: each, detail, outdated }) =>
+  const causes = groupBy(told, ({ change: each, detail, outdated, refusal }) =>
     JSON.stringify([
       each.file,
-      outdated?.record.id,
+      outdated?.record.id ?? refusal,
       isFileGone(each, head.files) || [each.line, detail?.length ? detail : each.message],
     ]),
   );
@@ -97,11 +97,11 @@ export async function undeclaredFindings(
     const changes = group.map((each) => each.change);
     const shared = namesFor(changes, all, change);
     const tests = changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? locatorOf(behavior) : []));
-    return group.flatMap(({ change: each, outdated, detail }): Finding[] => {
+    return group.flatMap(({ change: each, outdated, refusal, detail }): Finding[] => {
       const { behavior, rule, verdict, evidence, file, line } = each;
       const isTest = isUnspecified(behavior);
       if (isTest && behavior.id !== tests[0]) return [];
-      const why = outdated ? `${outdated.record.id} ${outdated.why}` : 'no new intent record names it';
+      const why = outdated ? `${outdated.record.id} ${outdated.why}` : (refusal ?? 'no new intent record names it');
       const message = isFileGone(each, head.files) && isTest ? 'its file was deleted' : each.message;
       return [
         {

@@ -8,7 +8,9 @@ import { isUnspecified, loadSpecs } from '../records/specs.ts';
 import { type Change, changeBetween } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
+import { filesUnder } from '../repo/snapshot.ts';
 import type { Declaration, Judge } from './declarations.ts';
+import { rewordedNotes, withRequirements } from './requirements.ts';
 import { shortcutNotes } from './shortcuts.ts';
 
 export interface IntentJudgment extends Judgment {
@@ -58,7 +60,9 @@ async function declare(
 ): Promise<Declaration[]> {
   if (changes.length === 0) return [];
   const { declarationsOf, withoutMergedIn } = await import('./declarations.ts');
-  return declarationsOf(project, change, await withoutMergedIn(project, change, changes, judge), judge);
+  const found = await declarationsOf(project, change, await withoutMergedIn(project, change, changes, judge), judge);
+  const mayHaveDelta = found.some(({ record }) => !record) && filesUnder(change.head, 'openspec/changes').length > 0;
+  return mayHaveDelta ? (await import('./deltas.ts')).withDeltas(project, change, found) : found;
 }
 
 /** A guarantee that began within a range is judged from that commit on, as the hook judged the commits after it. */
@@ -130,6 +134,10 @@ export async function intentGate(
     backers.length > 0 ? await (await import('./approvals.ts')).approvalsOf(project, change, backers) : NOTHING;
   const isKnown = (id: string): boolean =>
     declared.has(id) || [before, after].some(({ behaviors }) => behaviors.some((each) => each.id === id));
+  const named = await withRequirements(project, change, {
+    findings: [...blocked.findings, ...approvals.findings, ...judged.findings],
+    notes: [],
+  });
   return {
     changes: declarations.map((each) => each.change),
     free,
@@ -140,9 +148,7 @@ export async function intentGate(
     findings: [
       ...after.problems.map((problem) => unreadable('intent', 'spec-unreadable', problem)),
       ...problems.map((problem) => unreadable('intent', 'intent-unreadable', problem)),
-      ...blocked.findings,
-      ...approvals.findings,
-      ...judged.findings,
+      ...named.findings,
     ],
     notes: [
       ...judged.notes,
@@ -157,6 +163,7 @@ export async function intentGate(
         behaviors.filter((id) => !isKnown(id)).map((id) => `${file} names ${id}, which no spec has`),
       ),
       ...sharedNumbers(change),
+      ...(await rewordedNotes(project, change)),
       ...blocked.notes,
       ...approvals.notes,
     ],

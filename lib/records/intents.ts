@@ -19,7 +19,12 @@ import { saysWhy } from './rationale.ts';
 const INTENTS_FOLDER = `${KNOWLEDGE_BASE}/intents`;
 export const INTENT_MARKER = `${INTENTS_FOLDER}/.intent-last-verified`;
 
-export type Intent = IntentRecord & { readonly id: string; readonly file: string };
+export type Intent = IntentRecord & {
+  readonly id: string;
+  readonly file: string;
+  /** Set on an OpenSpec delta that stands as a record. */
+  readonly isDelta?: true;
+};
 
 interface Intents {
   readonly records: readonly Intent[];

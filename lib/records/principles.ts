@@ -4,6 +4,7 @@ import { bareNameOf, folderOf, isMarkdown, KNOWLEDGE_BASE } from '../base/paths.
 import { collectRecords } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { filesUnder, perSnapshot, type Snapshot } from '../repo/snapshot.ts';
+import { CONSTITUTION } from './foreign/files.ts';
 
 export const PRINCIPLES_FILE = `${KNOWLEDGE_BASE}/principles.md`;
 
@@ -13,6 +14,9 @@ export interface Principles {
   readonly principles: readonly Principle[];
   readonly problems: readonly FileProblem[];
 }
+
+/** Spec Kit's principles are numbered from 101, so that no id changes when either file gains one. */
+const CONSTITUTION_OFFSET = 100;
 
 const isPrinciplesFile = (path: string): boolean =>
   folderOf(path) === KNOWLEDGE_BASE && isMarkdown(path) && bareNameOf(path).toLowerCase() === 'principles';
@@ -24,8 +28,17 @@ export const loadPrinciples = perSnapshot(async (project: Project, snapshot: Sna
   const [record, ...others] = records.filter((each) => each.principles.length + each.problems.length > 0);
   const file = record?.file ?? PRINCIPLES_FILE;
   const message = `principles are read from ${file} alone; move these there`;
+  // What is wrong with a constitution is told with the other problems of Spec Kit's files, where it stops nothing.
+  const [constitution] = (await collectRecords(project, snapshot, 'constitution', [CONSTITUTION])).records;
   return {
-    principles: (record?.principles ?? []).map((principle) => ({ ...principle, file })),
+    principles: [
+      ...(record?.principles ?? []).map((principle) => ({ ...principle, file })),
+      ...(constitution?.principles ?? []).map((each) => ({
+        ...each,
+        number: CONSTITUTION_OFFSET + each.number,
+        file: CONSTITUTION,
+      })),
+    ],
     problems: [
       ...problems,
       ...(record?.problems ?? []).map((problem) => ({ file, ...problem })),

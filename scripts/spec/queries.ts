@@ -1,11 +1,13 @@
 import { TrothError } from '../../lib/base/errors.ts';
 import { lines, table } from '../../lib/base/output/words.ts';
 import { STATES } from '../../lib/base/vocabulary/states.ts';
+import { findRequirements, requireRequirement } from '../../lib/records/foreign/requirements.ts';
 import { loadSpecs, requireBehavior, type Spec } from '../../lib/records/specs.ts';
 import { describeProblems } from '../../lib/repo/derive.ts';
 import type { Project } from '../../lib/repo/project.ts';
 import { type SpecFilter, searchSpecs } from '../../lib/skills/specs/search.ts';
 import { type Result, verb } from '../support/cli/command.ts';
+import { describeRequirement, holdsWords, isUnder, linkedRequirements, outlinesOf } from './requirements.ts';
 
 const FILTERS = {
   tag: { type: 'texts', value: 'TAG', help: 'only specs with all of these tags' },
@@ -18,6 +20,7 @@ const FILTERS = {
   'max-certainty': { type: 'number', value: 'N', help: 'only a certainty of at most N' },
   below: { type: 'number', value: 'N', help: 'only a certainty under N' },
   intentional: { type: 'flag', help: 'only specs with intentional decisions' },
+  unlinked: { type: 'flag', help: 'only requirements of OpenSpec, Spec Kit or Kiro that have no test' },
   'sort-certainty': { type: 'flag', help: 'least certain first' },
 } as const;
 
@@ -32,19 +35,36 @@ function outlineOf({ id, title, behaviors }: Spec): string {
   );
 }
 
-async function find(project: Project, filter: SpecFilter): Promise<Result> {
+/** These ask for what only troth's own specs have. */
+const OWN_FILTERS = ['category', 'status', 'state', 'max-certainty', 'below'] as const;
+
+async function find(project: Project, filter: SpecFilter & { readonly unlinked?: boolean }): Promise<Result> {
   const snapshot = await project.workTree();
   const { specs: all, problems } = await loadSpecs(project, snapshot);
-  const specs = searchSpecs(snapshot, all, filter).map((spec) => ({
+  const foreign = await linkedRequirements(project, snapshot);
+  const isOwn = filter.intentional || filter.tag?.length || OWN_FILTERS.some((name) => filter[name] !== undefined);
+  const requirements = (isOwn ? [] : foreign.requirements).filter(
+    (each) =>
+      holdsWords(each, filter.query) &&
+      (!filter.id || isUnder(each, filter.id)) &&
+      !(filter.unlinked && (each.tests.length > 0 || each.standing === 'archived')),
+  );
+  const specs = searchSpecs(snapshot, filter.unlinked ? [] : all, filter).map((spec) => ({
     ...spec,
     behaviors: spec.behaviors.filter(({ state }) => !filter.state || state === filter.state),
   }));
   const none =
-    all.length > 0 ? 'No spec matches.' : 'No specs yet. To make some from your tests:  troth spec adopt <test folder>';
+    all.length + foreign.requirements.length > 0
+      ? 'No spec matches.'
+      : 'No specs yet. To make some from your tests:  troth spec adopt <test folder>';
   return {
-    data: { specs, problems },
-    text: specs.map(outlineOf).join('\n') || none,
-    warnings: describeProblems(problems),
+    data: {
+      specs,
+      problems,
+      ...(foreign.requirements.length + foreign.problems.length > 0 && { requirements, unread: foreign.problems }),
+    },
+    text: [...specs.map(outlineOf), ...outlinesOf(requirements)].join('\n') || none,
+    warnings: describeProblems([...problems, ...(filter.query ? [] : foreign.problems)]),
   };
 }
 
@@ -65,9 +85,22 @@ export const search = verb({
 export const show = verb({
   summary: 'Show one spec or behavior',
   example: 'troth spec show BEH-003',
-  options: { id: { type: 'text', positional: true, required: true, help: 'a SPEC or BEH id' } },
+  options: {
+    id: { type: 'text', positional: true, required: true, help: 'a SPEC or BEH id, or the key of a requirement' },
+  },
   async run(project, { id }) {
-    const { specs, behaviors, problems } = await loadSpecs(project, await project.workTree());
+    const snapshot = await project.workTree();
+    const { requirements } = /^(BEH|SPEC)-?\d+$/i.test(id)
+      ? { requirements: [] }
+      : await linkedRequirements(project, snapshot);
+    const under = requirements.filter((each) => isUnder(each, id));
+    if (under.length > 0 && findRequirements(under, id).length === 0)
+      return { data: { requirements: under }, text: lines(outlinesOf(under)) };
+    if (requirements.length > 0) {
+      const requirement = requireRequirement(requirements, id);
+      return { data: requirement, text: describeRequirement(requirement) };
+    }
+    const { specs, behaviors, problems } = await loadSpecs(project, snapshot);
     const warnings = describeProblems(problems);
     const fields = (rows: Readonly<Record<string, string | undefined>>): string =>
       table(

@@ -44,6 +44,15 @@ function explanationOf({ verdict, evidence = '', message }: Finding): string {
   return message.includes(evidence) ? `${message} (${verdict})` : `${message} (${verdict}: ${evidence})`;
 }
 
+/** A line for each of the first few requirements that the tests of some findings are linked to. */
+function requirementLines(group: readonly Finding[]): string[] {
+  const all = new Map(group.flatMap(({ requirements = [] }) => requirements).map((each) => [each.key, each]));
+  const shown = [...all.values()]
+    .slice(0, MAX_NAMED_TESTS)
+    .map((each) => `Requirement ${inLine(each.key)}: ${inLine(each.title)}  ${fileLine(each)}`);
+  return all.size > shown.length ? [...shown, `and ${count(all.size - shown.length, 'more requirement')}`] : shown;
+}
+
 export interface Cause extends Finding {
   /** The one behavior or test concerned, or how many there are and the first few. */
   readonly subject: string;
@@ -57,7 +66,12 @@ export function causesOf(findings: readonly Finding[]): Cause[] {
     const first = group[0] as Finding;
     const subject =
       names.length > 1 ? `${count(names.length, 'test')}: ${sample(names, MAX_NAMED_TESTS)}` : subjectOf(first);
-    return { ...first, subject, message: explanationOf(first), fix: sharedFix(group) };
+    return {
+      ...first,
+      subject,
+      message: [explanationOf(first), ...requirementLines(group)].join('. '),
+      fix: sharedFix(group),
+    };
   });
 }
 
@@ -82,6 +96,7 @@ function formatEdit(group: readonly Finding[]): string {
       ...detailLines(first.detail),
       behaviors.length > 0 ? `${mark} ${sample(behaviors, MAX_HEADINGS)}: ${message}` : sentence(message),
       total > 1 && tests.length > 0 && `Tests: ${sample(tests, MAX_NAMED_TESTS)}`,
+      ...requirementLines(group),
       sharedFix(group),
     ]),
   );
@@ -93,7 +108,12 @@ function formatGroup(group: readonly Finding[]): string {
   const mark = first.unverified ? '?' : '✗';
   const fix = sharedFix(group);
   const message = first.file ? `${fileLine(first)}  ${first.message}` : first.message;
-  const body = [...message.split('\n'), ...detailLines(first.detail), ...(fix ? [fix] : [])];
+  const body = [
+    ...message.split('\n'),
+    ...detailLines(first.detail),
+    ...requirementLines(group),
+    ...(fix ? [fix] : []),
+  ];
   const headings = group.flatMap((finding) => subjectOf(finding, '  ') || []).map((subject) => `${mark} ${subject}`);
   const more = headings.length - MAX_HEADINGS;
   const top = headings.length > 0 ? headings.slice(0, MAX_HEADINGS) : [`${mark} ${body.shift()}`];

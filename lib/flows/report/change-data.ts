@@ -95,11 +95,11 @@ async function recordData(
   { record, approval }: Entry,
 ): Promise<Pick<ReportEntry, 'record' | 'approval'>> {
   if (!record) return {};
-  const { id, date, rationale, file, stamps } = record;
+  const { id, date, rationale, file, stamps, isDelta = false } = record;
   const signature = await signatureOf(project, change, record);
   const kind = !signature ? 'claimed' : signature.kind === 'signed' ? 'signed' : 'unsigned';
   return {
-    record: { id, date, rationale, file, isBound: stamps.length > 0 },
+    record: { id, date, rationale, file, isBound: isDelta || stamps.length > 0 },
     approval: approval ? { kind, text: approval } : undefined,
   };
 }

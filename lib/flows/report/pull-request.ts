@@ -93,11 +93,14 @@ function recordBlock({ record, approval, edits }: Entry, { text }: Pen): Block {
   if (!record) return fixed(`#### ❌ Not declared${extent}`);
   const remarks = [
     approval && `${record.id} ${approval.startsWith('claims') ? '' : 'is '}${approval}.`,
-    record.stamps.length === 0 && 'It was written with no evidence, so its writer may not have seen these changes.',
+    record.isDelta && `Its delta is in ${record.file}.`,
+    !record.isDelta &&
+      record.stamps.length === 0 &&
+      'It was written with no evidence, so its writer may not have seen these changes.',
   ].filter((remark) => typeof remark === 'string');
   const told = (length: number): string =>
     paragraphs(
-      `#### ${record.id}${extent}`,
+      `#### ${record.isDelta ? text(record.id) : record.id}${extent}`,
       `> ${text(record.rationale, length)}`,
       remarks.map((each) => text(each)).join(' '),
     );
