@@ -17,7 +17,7 @@ const proposal = (delta = `## MODIFIED Requirements\n\n${lateFee(4)}`) => ({
 });
 
 function library(files = {}) {
-  return createRepo({
+  const repo = createRepo({
     'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
     'src/fees.js': 'export const late = (days) => days * 2;\nexport const lost = () => 30;\n',
     [TEST]: `import assert from 'node:assert/strict';
@@ -33,8 +33,8 @@ test('losing a book has a price', () => {
 });
 `,
     [SPEC]: `## Purpose\nFees.\n\n## Requirements\n\n${lateFee(2)}\n### Requirement: Lost books\nThe library SHALL charge for lost books.\n\n#### Scenario: Book is lost\n- **THEN** the price is 30\n`,
-    ...files,
   });
+  return repo.write(files);
 }
 
 function committed(files = {}) {
@@ -48,7 +48,9 @@ const raise = (repo, from = 2, to = 4) =>
 const raiseLost = (repo) => repo.replace('src/fees.js', '30', '50').replace(TEST, '30', '50');
 const json = async (repo, ...args) => JSON.parse((await repo.ok(...args, '--format', 'json')).stdout);
 const linksOf = async (repo) =>
-  (await json(repo, 'spec', 'list')).requirements.flatMap(({ key, tests }) => tests.map(({ test }) => `${key} ${test}`));
+  (await json(repo, 'spec', 'list')).requirements.flatMap(({ key, tests }) =>
+    tests.map(({ test }) => `${key} ${test}`),
+  );
 
 async function assertBlocked(repo, why, ...args) {
   const { exit, output } = await repo.troth('verify-intent', ...args);
@@ -60,7 +62,10 @@ describe('the specs of other tools', () => {
   it('lists, finds and shows scenarios, and those with no test block nothing', async () => {
     const repo = committed();
     assert.deepEqual(await linksOf(repo), [`${KEY} ${TEST}::a late day costs money`]);
-    assert.match((await repo.ok('spec', 'search', 'price')).stdout, /^.*OpenSpec\n {2}fees\/lost-books\/book-is-lost +no test.*\n$/);
+    assert.match(
+      (await repo.ok('spec', 'search', 'price')).stdout,
+      /^.*OpenSpec\n {2}fees\/lost-books\/book-is-lost +no test.*\n$/,
+    );
     assert.match((await repo.ok('spec', 'show', 'a-late-day-costs-money')).stdout, /the fee is 2\n.*\(by title\)/);
     assert.match((await repo.ok('status')).stdout, /Requirements with no test: 1 .*\n +fees\/lost-books\/book-is-lost/);
     repo.write({ 'openspec/specs/broken/spec.md': '## Requirements\n### Requirement: Bare\nIt SHALL work.\n' });
@@ -87,15 +92,21 @@ describe('the specs of other tools', () => {
   });
 
   it('reads Kiro and Spec Kit as people save them, and links by citations but not by fixtures', async () => {
-    const criteria = '\ufeff## Requirements\r\n\r\n### requirement 1: Fees\r\n#### Acceptance Criteria\r\n1. 延滞料を取ること\r\n\r\n2. A lost book\r\n   SHALL cost 30\r\n';
+    const criteria =
+      '\ufeff## Requirements\r\n\r\n### requirement 1: Fees\r\n#### Acceptance Criteria\r\n1. 延滞料を取ること\r\n\r\n2. A lost book\r\n   SHALL cost 30\r\n';
     const repo = library({
       [SPEC]: null,
       '.kiro/specs/fees/requirements.md': criteria,
       '.kiro/specs/loans/requirements.md': criteria,
-      'specs/003-fines/spec.md': '### User Story 1 - Pay (Priority: P1)\n**Acceptance Scenarios**:\n1. **Given** a loan, **Then** it is paid\n\n## Requirements\n- **FR-001**: It MUST charge\n- **FR-002** It MUST refund\n```\n- **FR-003**: An example\n```\n',
+      'specs/003-fines/spec.md':
+        '### User Story 1 - Pay (Priority: P1)\n**Acceptance Scenarios**:\n1. **Given** a loan, **Then** it is paid\n\n## Requirements\n- **FR-001**: It MUST charge\n- **FR-002** It MUST refund\n```\n- **FR-003**: An example\n```\n',
     });
     repo.replace(TEST, "test('a late", "// Feature: fees, Requirements 1.1-1.2\ntest('a late");
-    repo.replace(TEST, '  assert.equal(lost()', "  // 003-fines: US1/AC1 and FR-001\n  const text = `\n// 003-fines FR-002`;\n  // Requirements: 1.2\n  assert.equal(lost()");
+    repo.replace(
+      TEST,
+      '  assert.equal(lost()',
+      '  // 003-fines: US1/AC1 and FR-001\n  const text = `\n// 003-fines FR-002`;\n  // Requirements: 1.2\n  assert.equal(lost()',
+    );
     const { requirements, unread } = await json(repo, 'spec', 'list');
     assert.equal(requirements.length, 7);
     assert.equal(requirements.at(-1).text, 'A lost book SHALL cost 30');
@@ -111,7 +122,10 @@ describe('the specs of other tools', () => {
   it('suggests a link, and follows a stored one through a new number, title and file', async () => {
     const file = '.kiro/specs/fees/requirements.md';
     const repo = library({ [SPEC]: null, [file]: '### Requirement 1\n1. A lost book SHALL have a price\n' });
-    assert.match((await repo.ok('spec', 'link')).stdout, /\n {2}troth spec link fees\/1.1 'test\/fees.test.js::losing a book/);
+    assert.match(
+      (await repo.ok('spec', 'link')).stdout,
+      /\n {2}troth spec link fees\/1.1 'test\/fees.test.js::losing a book/,
+    );
     assert.match((await repo.troth('spec', 'link', '1.1', TEST)).stderr, /could mean/);
     await repo.ok('spec', 'link', '1.1', `${TEST}::losing a book has a price`);
     repo.replace(file, '1. A lost', '1. Fees SHALL be whole\n2. A lost');
@@ -121,8 +135,28 @@ describe('the specs of other tools', () => {
     assert.deepEqual(await linksOf(repo), []);
   });
 
+  it('reads citations in Python and Go, and notes a number that now means another criterion', async () => {
+    const file = '.kiro/specs/fees/requirements.md';
+    const repo = createRepo({
+      [file]: '### Requirement 1\n1. Late days cost\n2. Lost books cost\n',
+      'pytest.ini': '[pytest]\n',
+      'test_fees.py': 'def test_late():\n    """Validates: Requirements 1.1"""\n    assert 1\n',
+      'go.mod': 'module fees\n',
+      'fees_test.go':
+        'package fees\n\nimport "testing"\n\n// Requirement 1.2\nfunc TestLost(t *testing.T) {\n\tt.Log()\n}\n',
+    });
+    repo.commit('Start');
+    assert.deepEqual(await linksOf(repo), ['fees/1.1 test_fees.py::test_late', 'fees/1.2 fees_test.go::TestLost']);
+    repo.replace(file, '2. Lost', '2. Fees are whole\n3. Lost');
+    assert.match(
+      (await repo.ok('verify-intent')).output,
+      /fees\/1.2 .* is now 1.3, .* cited by fees_test.go::TestLost/,
+    );
+  });
+
   it('takes a constitution for principles, less what its template left unfilled', async () => {
-    const text = '# Ours\n## Core Principles\n### I. Test First\nTests come first.\n### [PRINCIPLE_2_NAME]\n## Governance\nVote.\n';
+    const text =
+      '# Ours\n## Core Principles\n### I. Test First\nTests come first.\n### [PRINCIPLE_2_NAME]\n## Governance\nVote.\n';
     const repo = library({ '.specify/memory/constitution.md': text });
     assert.equal((await repo.ok('principles', 'list')).stdout, '101. Test First\n   Tests come first.\n');
   });
@@ -137,7 +171,9 @@ describe('an OpenSpec delta', () => {
   });
 
   it('covers the removal of a test when it is archived in the same change', async () => {
-    const repo = committed().replace(TEST, /test\('a late[\s\S]*?\n\}\);/, '').replace(SPEC, lateFee(2), '');
+    const repo = committed()
+      .replace(TEST, /test\('a late[\s\S]*?\n\}\);/, '')
+      .replace(SPEC, lateFee(2), '');
     await assertBlocked(repo, /removed/);
     for (const [path, text] of Object.entries(proposal('## REMOVED Requirements\n- `### Requirement: Late fee`\n')))
       repo.write({ [path.replace('raise-fee', 'archive/2026-01-05-raise-fee')]: text });
@@ -161,7 +197,9 @@ describe('an OpenSpec delta', () => {
     const repo = raiseLost(committed()).write(proposal());
     await repo.ok('spec', 'link', KEY, `${TEST}::losing a book has a price`);
     await assertBlocked(repo, /covers only tests that were linked before this change/);
-    const other = committed().write(proposal(`## MODIFIED Requirements\n${lateFee(2, '#### Scenario: Losing a book has a price\n- **THEN** 50\n')}`));
+    const other = committed().write(
+      proposal(`## MODIFIED Requirements\n${lateFee(2, '#### Scenario: Losing a book has a price\n- **THEN** 50\n')}`),
+    );
     other.commit('Propose');
     await assertBlocked(raiseLost(other), /no new intent record names it/);
   });
@@ -169,7 +207,10 @@ describe('an OpenSpec delta', () => {
   it('does not count with no reason, with no difference, or where signers are listed', async () => {
     const repo = raise(committed());
     await assertBlocked(repo.write({ ...proposal(), [PROPOSAL]: '## Why\nTODO\n' }), /gives no reason/);
-    await assertBlocked(repo.write(proposal(`## MODIFIED Requirements\n${lateFee(2)}`)), /leaves its requirement as it was/);
+    await assertBlocked(
+      repo.write(proposal(`## MODIFIED Requirements\n${lateFee(2)}`)),
+      /leaves its requirement as it was/,
+    );
     const signers = [`ada@example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'A'.repeat(43)}`];
     const signed = committed({ 'knowledge-base/settings.json': JSON.stringify({ intent: { signers } }) });
     await assertBlocked(raise(signed).write(proposal()), /only through a record that a signer approves/);

@@ -92,6 +92,11 @@ function partsOf(status: Status): Part[] {
       next: 'troth spec set-state ID accepted',
     },
     {
+      heading: 'Requirements with no test',
+      rows: status.requirements?.unlinked.map(({ key, file, line }) => [key, fileLine({ file, line })]),
+      next: 'troth spec link',
+    },
+    {
       heading: 'Intent to confirm',
       rows: worklists?.intent_worklist.map(itemRow),
       next: 'troth spec set-state ID confirmed',
@@ -130,10 +135,13 @@ export function formatStatus(status: Status, limit: number): string {
   const notes = status.notes.flatMap((note) => note.split('\n')).map((note) => `  ${note}`);
   const behaviors = status.worklists ? describeCounts(status.worklists) : 'could not be read';
   const [hasSpecs, guarded] = [behaviors !== 'none', status.guarded_tests];
+  const { requirements } = status;
   const parts = partsOf(status).flatMap((part) => formatPart(part, limit) ?? []);
   return paragraphs(
     lines(
       hasSpecs && `Behaviors: ${behaviors}`,
+      !!requirements?.total &&
+        `Requirements: ${requirements.total - requirements.unlinked.length} of ${requirements.total} linked to a test`,
       !!guarded?.tests && `${hasSpecs ? 'Guarded with no spec' : 'Guarded'}: ${describeGuarded(guarded)}`,
       !hasSpecs && !guarded?.tests && 'No test was found to guard.',
       !!status.weak_tests?.proved && `Shown to be able to fail: ${count(status.weak_tests.proved, 'test')}`,

@@ -7,7 +7,12 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 /** The current requirements of OpenSpec, Spec Kit and Kiro. Those that are proposed or archived are owed no test. */
 export interface RequirementStatus {
   readonly total: number;
-  readonly unlinked: readonly { readonly key: string; readonly file: string; readonly line: number; readonly title: string }[];
+  readonly unlinked: readonly {
+    readonly key: string;
+    readonly file: string;
+    readonly line: number;
+    readonly title: string;
+  }[];
   readonly notes: readonly string[];
 }
 
@@ -24,7 +29,9 @@ export async function requirementStatus(project: Project, snapshot: Snapshot): P
   const current = read.requirements.filter(({ standing }) => standing === 'current');
   return {
     total: current.length,
-    unlinked: current.filter(({ key }) => !linked.has(key)).map(({ key, file, line, title }) => ({ key, file, line, title })),
+    unlinked: current
+      .filter(({ key }) => !linked.has(key))
+      .map(({ key, file, line, title }) => ({ key, file, line, title })),
     notes: firstOf(describeProblems([...read.problems, ...problems])),
   };
 }

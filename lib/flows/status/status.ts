@@ -17,6 +17,7 @@ import { type StaleSection, staleSections } from '../../skills/docs/stale.ts';
 import { ruleViolations, type Violation } from '../../skills/governance/rules/violations.ts';
 import { type Gaps, rankGaps } from './gaps.ts';
 import { coveredBy, type GuardedTests, gatherGuarded, sumUp } from './guarded-tests.ts';
+import { type RequirementStatus, requirementStatus } from './requirements.ts';
 import { allTestFiles, type WeakTests, weakAmong } from './weak-tests.ts';
 import { gatherWorklists, toItem, type WorkItem, type Worklists } from './worklists.ts';
 
@@ -28,6 +29,7 @@ export interface Status {
   /** The tests that no spec names. */
   readonly guarded_tests: GuardedTests | null;
   readonly weak_tests: WeakTests | null;
+  readonly requirements: RequirementStatus | null;
   /** Broken links of behaviors and decisions. */
   readonly broken_links: readonly Finding[] | null;
   readonly rule_violations: readonly Violation[] | null;
@@ -101,6 +103,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     const { files, unchecking } = await remembered(project, snapshot, 'unchecking-tests', uncheckingStatus);
     return weakAmong(project, snapshot, files, unchecking);
   });
+  const requirements = await attempt(() => requirementStatus(project, snapshot), own);
   const code = await attempt(
     () => loadGraph(project, snapshot),
     (graph) => describeBlindSpots(blindSpots(graph)),
@@ -114,6 +117,7 @@ export async function gatherStatus(project: Project, snapshot: Snapshot): Promis
     flaky: behaviors?.flaky ?? null,
     guarded_tests: guarded?.sum ?? null,
     weak_tests: weak ?? null,
+    requirements: requirements ?? null,
     broken_links:
       links && adrs ? [...links.findings, ...adrs.findings].filter(({ rule }) => rule !== 'spec-unreadable') : null,
     rule_violations: rules?.violations ?? null,

@@ -92,9 +92,13 @@ async function findLinks(project: Project, snapshot: Snapshot): Promise<Links> {
   const citationsIn = citationFinder(requirements, planFinder(snapshot, requirements));
   for (const [file, read] of files) {
     const [{ cited, unclear }, own] = [citationsIn(file, read), testsOfFile(file, read)];
-    for (const { requirement, remark } of own.length > 0 ? cited : [])
-      for (const test of remark.tests.length > 0 ? remark.tests.map((at) => own[at]?.locator ?? file) : [file])
-        add(requirement, test, 'citation');
+    // A test that cites for itself has said which of its suite's requirements it proves.
+    const exact = new Set(cited.flatMap(({ remark }) => (remark.tests.length === 1 ? remark.tests : [])));
+    for (const { requirement, remark } of own.length > 0 ? cited : []) {
+      if (remark.tests.length === 0) add(requirement, file, 'citation');
+      for (const at of remark.tests.filter((each) => remark.tests.length === 1 || !exact.has(each)))
+        add(requirement, (own[at] as FoundTest).locator, 'citation');
+    }
     const message = 'it is not clear which spec this cites; name its folder in a comment, as in "Feature: login"';
     if (unclear[0]) problems.push({ file, line: unclear[0], message });
   }
