@@ -154,6 +154,26 @@ describe('the specs of other tools', () => {
     );
   });
 
+  it('shares out what a suite cites among its tests', async () => {
+    const repo = library({
+      [SPEC]: null,
+      '.kiro/specs/fees/requirements.md':
+        '### Requirement 1\n1. Late days cost\n2. Lost books cost\n3. Fees are whole\n',
+      [TEST]: `import { describe, it } from 'node:test';
+describe('fees (Requirements 1.1, 1.2, 1.3)', () => {
+  it('counts late days', () => {});
+  it('prices lost books', () => {});
+});
+`,
+    });
+    const suite = `${TEST}::fees (Requirements 1.1, 1.2, 1.3)`;
+    assert.deepEqual(await linksOf(repo), [
+      `fees/1.1 ${suite} > counts late days`,
+      `fees/1.2 ${suite} > prices lost books`,
+      `fees/1.3 ${TEST}`,
+    ]);
+  });
+
   it('takes a constitution for principles, less what its template left unfilled', async () => {
     const text =
       '# Ours\n## Core Principles\n### I. Test First\nTests come first.\n### [PRINCIPLE_2_NAME]\n## Governance\nVote.\n';

@@ -1,7 +1,7 @@
 import { append, groupBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
 import { isNumbered, type Requirement, slugOf } from '../../records/foreign/requirements.ts';
-import type { CitingFile, Remark } from './citing-tests.ts';
+import type { CitingFile, Remark, TestText } from './citing-tests.ts';
 import { sharedStems, stemsOf, titleFinder } from './titles.ts';
 
 export interface Citation {
@@ -20,7 +20,7 @@ const IDS = /(?<![a-z\d])(?:(N?FR)[-_]?(\d+[a-z]?)|(R)-?(\d{3})|US-?(\d+)[-/_ .]
 const PATH = /[\p{L}\p{M}\p{N}_.-]+(?:\/[\p{L}\p{M}\p{N}_.-]+)+/gu;
 const TAG = /[A-Z][A-Z\d]*(?:-[A-Z\d]+)*-\d+/g;
 const MAX_RANGE = 100;
-/** How many telling words a test must share with a requirement, where only a task list says that its feature is meant. */
+/** How many telling words a test must share with a requirement, where a citation alone leaves doubt. */
 const MIN_SHARED = 2;
 
 const plainId = (id: string): string => id.toUpperCase().replace(/-|(?<!\d)0+(?=\d)/g, '');
@@ -52,7 +52,7 @@ function featureFinder(features: readonly string[]): (text: string) => string[] 
   }
   return (text) => {
     const declared = [
-      ...text.matchAll(/\bfeature:[* ]*([^,*\n(]+)|\b(?:spec|feature) #?(\d{3,})\b|\bspecs\/([\w-]+)/gi),
+      ...text.matchAll(/\bfeature:[* ]*([^,*\n(]+)|\b(?:feature|spec) #?(\d{3,})\b|\bspecs\/([\w-]+)/gi),
     ]
       .map(([, name, number, folder]) => slugOf(name ?? number ?? folder ?? ''))
       .flatMap(
@@ -63,6 +63,24 @@ function featureFinder(features: readonly string[]): (text: string) => string[] 
     );
     return [...new Set([...declared, ...mentioned])];
   };
+}
+
+/**
+ * The tests that a citation is about. One on a suite leaves out those that cite for themselves. Where it lists several
+ * requirements, each goes to the tests whose titles speak of it.
+ */
+export function testsMeant<T extends TestText>(
+  { remark, requirement }: Citation,
+  all: readonly Citation[],
+  tests: readonly T[],
+): T[] {
+  const under = (indexes: readonly number[]): T[] => indexes.map((at) => tests[at] as T);
+  if (remark.tests.length < 2) return under(remark.tests);
+  const exact = new Set(all.flatMap((each) => (each.remark.tests.length === 1 ? each.remark.tests : [])));
+  const rest = under(remark.tests.filter((at) => !exact.has(at)));
+  if (!all.some((each) => each.remark === remark && each.requirement !== requirement)) return rest;
+  const words = stemsOf(requirement.text);
+  return rest.filter(({ titles }) => sharedStems(stemsOf(titles.at(-1) ?? ''), words).length >= MIN_SHARED);
 }
 
 /** `plannedBy` gives the features whose task lists name a test file. */
@@ -107,17 +125,14 @@ export function citationFinder(
       for (const [, name] of rest.matchAll(/\bscenario:(.+)/gi)) take(titled(name as string, { file, titles }));
       for (const id of idsIn(rest)) {
         const [all, named] = [byId.get(id) ?? [], namedFor(remark)];
-        if (features.length === 1 && !named) take(all);
-        else if (named) take(all.filter(({ feature }) => named.includes(feature)));
-        else {
-          const words = stemsOf([rest, ...titles].join(' '));
-          const likely = all.filter(
-            ({ feature, text }) =>
-              plannedBy(file).includes(feature) && sharedStems(stemsOf(text), words).length >= MIN_SHARED,
-          );
-          if (likely.length > 0) take(likely);
-          else if (all.length > 0) unclear.add(remark.line);
-        }
+        const words = stemsOf([rest, ...titles].join(' '));
+        const isPlanned = ({ feature, text }: Requirement): boolean =>
+          plannedBy(file).join() === feature && sharedStems(stemsOf(text), words).length >= MIN_SHARED;
+        const meant = all.filter((each) =>
+          named ? named.includes(each.feature) : features.length === 1 || isPlanned(each),
+        );
+        take(meant);
+        if (meant.length === 0 && all.length > 0) unclear.add(remark.line);
       }
     }
     return { cited, unclear: [...unclear] };

@@ -37,7 +37,7 @@ export interface FoundTest extends TestText {
 const COMMENT_OR_STRING =
   /((?<!\S)(?:\/\*[\s\S]*?\*\/|(?:\/\/|#).*(?:\n[ \t]*(?:\/\/|#).*)*))|(?:^|(?<=:\n))[ \t]*("""|''')([\s\S]*?)\2|\.openspec\(\s*(['"`])(.+?)\4|("""|''')[\s\S]*?\6|\\.|`(?:\\[\s\S]|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 /** What every citation, and every mention of a feature, has. */
-const MAY_CITE = /\d|\w[/-]\w|scenario|feature|spec/i;
+const MAY_CITE = /feature|scenario|spec|\d|\w[/-]\w/i;
 
 function readFile(outline: Outline, source: string): CitingFile {
   const text = withLineFeeds(source).replace(/^\ufeff/, '');

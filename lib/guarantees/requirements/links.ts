@@ -10,7 +10,7 @@ import type { Project } from '../../repo/project.ts';
 import { filesUnder, perSnapshot, readTexts, type Snapshot } from '../../repo/snapshot.ts';
 import { testFiles } from '../../runners/guarded-files.ts';
 import { chosenRequirement, chosenTest } from './chosen.ts';
-import { citationFinder } from './citations.ts';
+import { citationFinder, testsMeant } from './citations.ts';
 import { type CitingFile, citingFiles, type FoundTest, testsIn, testsOfFile } from './citing-tests.ts';
 import { titleFinder } from './titles.ts';
 
@@ -92,12 +92,9 @@ async function findLinks(project: Project, snapshot: Snapshot): Promise<Links> {
   const citationsIn = citationFinder(requirements, planFinder(snapshot, requirements));
   for (const [file, read] of files) {
     const [{ cited, unclear }, own] = [citationsIn(file, read), testsOfFile(file, read)];
-    // A test that cites for itself has said which of its suite's requirements it proves.
-    const exact = new Set(cited.flatMap(({ remark }) => (remark.tests.length === 1 ? remark.tests : [])));
-    for (const { requirement, remark } of own.length > 0 ? cited : []) {
-      if (remark.tests.length === 0) add(requirement, file, 'citation');
-      for (const at of remark.tests.filter((each) => remark.tests.length === 1 || !exact.has(each)))
-        add(requirement, (own[at] as FoundTest).locator, 'citation');
+    for (const citation of own.length > 0 ? cited : []) {
+      const meant = testsMeant(citation, cited, own).map(({ locator }) => locator);
+      for (const test of meant.length > 0 ? meant : [file]) add(citation.requirement, test, 'citation');
     }
     const message = 'it is not clear which spec this cites; name its folder in a comment, as in "Feature: login"';
     if (unclear[0]) problems.push({ file, line: unclear[0], message });
