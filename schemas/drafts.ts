@@ -7,6 +7,9 @@ const line = z.string().check(z.trim(), z.minLength(1), z.maxLength(300));
 /** `body` is the section's new text under its heading, or null if the old one still holds. */
 export const sectionDraft = z.object({ body: z.nullable(z.string().check(z.maxLength(50_000))), reason: z.string() });
 
+/** `body` answers what a reference document asks, or is null if the material does not say. */
+export const referenceDraft = z.object({ body: z.nullable(z.string().check(z.maxLength(20_000))) });
+
 export const specDrafts = z.object({
   specs: z
     .array(

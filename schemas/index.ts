@@ -44,6 +44,7 @@ export const schemas = {
   'resolution-log': () => import('./resolution-log.ts'),
   pubspec: () => import('./pubspec.ts'),
   'review-answer': () => import('./review-answer.ts'),
+  rst: () => import('./rst.ts'),
   sarif: () => import('./sarif.ts'),
   secrets: () => import('./secrets.ts'),
   'security-answers': () => import('./security-answers.ts'),

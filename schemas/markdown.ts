@@ -4,9 +4,11 @@ import { digest } from '../lib/base/digest.ts';
 import { withLineFeeds } from '../lib/base/line-ends.ts';
 import { oneLine } from '../lib/base/output/words.ts';
 import { cleanPath } from '../lib/base/paths.ts';
+import { distinct, type Reference, type ReferenceReader, referenceReader } from './code-references.ts';
 import { unquoted } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { damage, failed, type Parsed } from './parsed.ts';
+import { readRstProse } from './rst-prose.ts';
 
 /** `code` is a path in backticks, `text` one in running text or a code block, `link` the target of a link or image. */
 export interface Mention {
@@ -27,6 +29,7 @@ export interface Section {
   readonly mentions: Mention[];
   /** The identifiers that it shows in backticks. */
   readonly names: string[];
+  readonly references: Reference[];
 }
 
 export interface MarkdownRecord {
@@ -85,6 +88,43 @@ function readInline(block: Token, startLine: number, section: OpenSection, ancho
   }
 }
 
+/** The names in a paragraph: in backticks, in a MyST role, and in the blocks and links of mkdocstrings. */
+function inlineReferences(block: Token, startLine: number, reader: ReferenceReader): Reference[] {
+  const tokens = block.children ?? [];
+  const textAt = (index: number): string => (tokens[index]?.type === 'text' ? (tokens[index]?.content ?? '') : '');
+  let line = startLine;
+  let leadsAway = false;
+  return tokens.flatMap((token, index) => {
+    if (token.type === 'softbreak' || token.type === 'hardbreak') line++;
+    if (token.type.startsWith('link_')) leadsAway = /^https?:/i.test(String(token.attrGet('href') ?? ''));
+    if (token.type === 'text') {
+      const [, directive, argument = ''] = /^:{3,9}\{([\w:-]+)\}(.*)/.exec(token.content) ?? [];
+      if (directive) return reader.directive(directive, argument, line);
+      const generated = /^::: +(\w+\.[\w.]+)$/.exec(token.content)?.[1];
+      if (generated) return reader.directive('autodata', generated, line);
+      const links = token.content.matchAll(/\]\[(\w{1,99}\.[\w.]{1,200})\]|\[(\w{1,99}\.[\w.]{1,200})\]\[\]/g);
+      return [...links].flatMap(([, target, own]) => reader.role('obj', target ?? own ?? '', line));
+    }
+    if (token.type !== 'code_inline' || leadsAway) return [];
+    const role = /\{([\w:-]+)\}$/.exec(textAt(index - 1).slice(-40))?.[1];
+    if (role || textAt(index + 1).startsWith('][]')) return reader.role(role ?? 'obj', token.content, line);
+    return /^\]\[\w+\./.test(textAt(index + 1)) ? [] : reader.code(token.content, line);
+  });
+}
+
+/** The names in a fence that is a MyST directive. */
+function fenceReferences({ info, content }: Token, line: number, reader: ReferenceReader): Reference[] {
+  const [, directive, argument = ''] = /^\{([\w:-]+)\}(.*)/.exec(info.trim()) ?? [];
+  if (!directive) return [];
+  if (directive === 'eval-rst') return readRstProse(content.split('\n'), line + 1, reader).references;
+  const isProse = /^(note|tip|hint|warning|important|caution|attention|danger|seealso|admonition)$/.test(directive);
+  const blocks = isProse ? parser.parseInline(content, {}) : [];
+  return [
+    ...reader.directive(directive, argument, line),
+    ...blocks.flatMap((block) => inlineReferences(block, line + 1, reader)),
+  ];
+}
+
 function relatedCode(data: unknown): Mention[] {
   const listed = [(data as { related_code?: unknown } | undefined)?.related_code].flat();
   return listed.flatMap((path) =>
@@ -108,8 +148,9 @@ export function parse(written: string): Parsed<MarkdownRecord> {
   const slugger = new Slugger();
   const anchors: string[] = [];
   const sections: OpenSection[] = [
-    { title: '', slug: '', level: 0, line: 1, mentions: relatedCode(frontmatter?.data), names: [] },
+    { title: '', slug: '', level: 0, line: 1, mentions: relatedCode(frontmatter?.data), names: [], references: [] },
   ];
+  const reader = referenceReader();
   let line = 1;
   let derivedFrom: number | undefined;
   for (const [index, token] of tokens.entries()) {
@@ -124,6 +165,7 @@ export function parse(written: string): Parsed<MarkdownRecord> {
         line,
         mentions: [],
         names: [],
+        references: [],
       });
       anchors.push(...(/\{#([\w-]+)\}\s*$/.exec(title)?.slice(1) ?? []));
     }
@@ -134,6 +176,8 @@ export function parse(written: string): Parsed<MarkdownRecord> {
     if (derivedFrom) continue;
     const section = sections.at(-1) as OpenSection;
     if (token.type === 'inline' || token.type === 'html_block') readInline(token, line, section, anchors);
+    const read = token.type === 'fence' ? fenceReferences : inlineReferences;
+    for (const reference of read(token, line, reader)) section.references.push(reference);
     // A block with no language is mostly a program's output, whose paths are samples.
     if (token.type !== 'fence' || /^(mermaid|text|txt|)$/.test(token.info.trim())) continue;
     for (const [offset, code] of token.content.split('\n').entries()) {
@@ -145,7 +189,13 @@ export function parse(written: string): Parsed<MarkdownRecord> {
   const closed = sections.map((section, index) => {
     const endLine = (sections[index + 1]?.line ?? lines.length + 1) - 1;
     const words = oneLine(lines.slice(section.line - 1, endLine).join(' '));
-    return { ...section, endLine, digest: digest(words), names: [...new Set(section.names)] };
+    return {
+      ...section,
+      endLine,
+      digest: digest(words),
+      names: [...new Set(section.names)],
+      references: distinct(section.references),
+    };
   });
   return {
     ok: true,

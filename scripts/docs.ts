@@ -22,11 +22,7 @@ const showStale = (section: StaleSection): string =>
     section.causes.map((cause) => `  ${describeCause(cause)}`),
   );
 
-const showOutdated = (section: OutdatedSection): string =>
-  lines(
-    describeSection(section),
-    `  cites ${sample(section.cites, 3)}${section.direct ? '' : ', which imports a changed file'}`,
-  );
+const showOutdated = (section: OutdatedSection): string => lines(describeSection(section), `  ${section.why}`);
 
 const showRewrite = ({ file, diff }: Rewrite): string =>
   lines(
@@ -35,7 +31,7 @@ const showRewrite = ({ file, diff }: Rewrite): string =>
   );
 
 export default {
-  summary: 'Link Markdown sections to the code that they cite, and find the ones that it has outdated',
+  summary: 'Link sections of the docs to the code that they cite or name, and find the ones that it has outdated',
   verbs: {
     stale: verb({
       summary: 'List the sections whose cited code has changed since they were last edited',
@@ -47,7 +43,7 @@ export default {
         const summary =
           citing > 0
             ? `${stale.length} of ${count(citing, 'section that cites', 'sections that cite')} code may be stale.`
-            : 'No section cites a source file, so none can be judged.';
+            : 'No section cites a source file or names a declaration, so none can be judged.';
         const next = stale.length > 0 && 'Edit those that are wrong. If the rest still hold:  troth docs reviewed';
         return { data: staleness, text: lines(stale.map(showStale), summary, next), warnings: notes };
       },
@@ -59,12 +55,15 @@ export default {
       async run(project, input) {
         const { snapshot, impact } = await openImpact(project, input);
         const [code, docs] = [await loadGraph(project, snapshot), await loadDocGraph(project, snapshot)];
-        const sections = sectionsOutdatedBy(docs, impact);
+        const isMade = input.files.length === 0;
+        // The graph itself knows what has changed since HEAD.
+        const { stale } = isMade && !input.base ? { stale: [] } : await staleSections(project, snapshot);
+        const sections = sectionsOutdatedBy(docs, impact, { stale, isMade });
         const absent = input.files
           .filter((file) => filesUnder(snapshot, file).length === 0)
           .map((file) => `${file} is not a file of this project`);
         const notes = [...absent, ...docs.notes, ...describeBlindSpots(blindSpots(code))];
-        const none = `No section of ${count(docs.files.length, 'document')} cites those files or their importers.`;
+        const none = `No section of ${count(docs.files.length, 'document')} cites those files or their importers, or names what changed in them.`;
         return { data: { sections, notes }, text: lines(sections.map(showOutdated)) || none, warnings: notes };
       },
     }),
@@ -76,19 +75,24 @@ export default {
         gateResult(await verifyDocs(project, await project.workTree()), 'every link and cited path holds'),
     }),
     init: verb({
-      summary: 'Write the reference documents that apply, from what the code shows',
+      summary: 'Write the reference documents that apply, from what the code shows; a worker drafts their prose',
       example: 'troth docs init',
       writes: true,
-      options: {},
-      async run(project) {
-        const result = await initReference(project, await project.workTree());
+      options: WORKER_OPTIONS,
+      async run(project, input, io) {
+        const [pool, dryRun] = [await openPool(project, input, io), input['dry-run']];
+        const result = await initReference(project, await project.workTree(), { pool, dryRun });
         const text = lines(
-          result.created.map((file) => `created  ${file}`),
+          result.created.map((file) => `${dryRun ? 'would create' : 'created'}  ${file}`),
+          result.drafted.map((file) => `drafted  ${file}`),
           result.kept.map((file) => `kept     ${file}`),
           result.not_applicable.length > 0 && `Nothing found for: ${result.not_applicable.join(', ')}.`,
           result.created.length > 0 && 'What only a person can add is marked TODO(person).',
+          result.drafted.length > 0 && 'Check each draft against the code, and then remove its TODO(person) line.',
+          pool && describeRecord(pool.record()),
         );
-        return { data: result, text };
+        const exit = result.unjudged > 0 && !dryRun ? 2 : 0;
+        return { data: { ...result, workers: pool?.record() }, text, warnings: result.notes, exit };
       },
     }),
     update: verb({

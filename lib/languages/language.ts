@@ -1,4 +1,5 @@
 import type { Ecosystem } from '../base/vocabulary/ecosystems.ts';
+import type { DeclaredReader } from '../syntax/declared.ts';
 import type { CallRules } from '../syntax/hazards.ts';
 import type { ImportReader } from './imports.ts';
 import type { Tests } from './tests.ts';
@@ -44,6 +45,8 @@ export interface Language {
   readonly tooling?: RegExp;
   /** The ways in which a line of its code asks whether it is under test. */
   readonly signsOfTest?: readonly RegExp[];
+  /** Reads the names that a file declares, to which documents are linked. */
+  declared?(): Promise<DeclaredReader>;
   dangerousCalls?(): Promise<CallRules>;
   /** Without this, its test files are guarded whole. */
   readonly tests?: Tests;

@@ -15,6 +15,7 @@ export const go: Language = {
   passedOver: /(^|\/)(vendor\/|testdata\/|[_.])/,
   testInputs: /(^|\/)testdata\//,
   signsOfTest: SIGNS_OF_TEST,
+  declared: async () => (await import('./declared.ts')).declared,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -33,6 +33,7 @@ export const javascript: Language = {
   moduleSuffix: /(\/index)?\.([cm]?[jt]sx?|json)$/,
   tooling: /\.d\.[cm]?ts$/,
   signsOfTest: SIGNS_OF_TEST,
+  declared: async () => (await import('./declared.ts')).declared,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -16,6 +16,7 @@ export const python: Language = {
   treeSitter: () => import('./tree-sitter.ts'),
   moduleSuffix: /(\/__init__)?\.py$/,
   signsOfTest: SIGNS_OF_TEST,
+  declared: async () => (await import('./declared.ts')).declared,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -7,6 +7,8 @@ import { describeProblems } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../../repo/snapshot.ts';
 import { loadDocuments } from './documents.ts';
+import type { NameChange } from './names/changes.ts';
+import { linkNames, type NameLink } from './names/links.ts';
 
 interface DocEdge {
   readonly target: string;
@@ -21,6 +23,10 @@ export interface DocSection extends Omit<Section, 'mentions'> {
   readonly edges: readonly DocEdge[];
   /** Source paths that it cites and that do not exist. They may have, once. */
   readonly absent: readonly string[];
+  /** The declarations that it names. */
+  readonly named: readonly NameLink[];
+  /** What has become of those that it named at HEAD. */
+  readonly nameChanges: readonly NameChange[];
 }
 
 export interface DocGraph {
@@ -28,6 +34,10 @@ export interface DocGraph {
   readonly sections: readonly DocSection[];
   /** File names that fit several files, and so give no edge. */
   readonly ambiguous: readonly { readonly file: string; readonly line: number; readonly text: string }[];
+  /** A digest of the documents and of what the code declares. Empty if no document names anything. */
+  readonly namesKey: string;
+  /** The files with declarations that differ from HEAD. */
+  readonly edited: readonly string[];
   readonly notes: readonly string[];
 }
 
@@ -69,6 +79,7 @@ function candidatesOf(file: string, { form, text }: Mention): string[] {
 /** The sections of a snapshot's documents, each with the source files that it cites. */
 export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<DocGraph> => {
   const { documents, problems, notes } = await loadDocuments(project, snapshot);
+  const names = await linkNames(project, snapshot, documents);
   const ambiguous: DocGraph['ambiguous'][number][] = [];
   let byName: Map<string, string[]> | undefined;
 
@@ -103,8 +114,11 @@ export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snaps
         .map((mention) => candidatesOf(file, mention))
         .filter((candidates) => !candidates.some((path) => snapshot.files.has(path)))
         .map(([path]) => path as string);
+      const { links = [], changes = [] } = names.sections[`${file}:${section.line}`] ?? {};
       return {
         ...section,
+        named: links,
+        nameChanges: changes,
         file,
         edges: [...groupBy(edges, (edge) => edge.target).values()].map(([first]) => first as DocEdge),
         absent: sortedUnique(absent.filter((path) => isSource(path) && !leavesProject(path))),
@@ -115,7 +129,9 @@ export const loadDocGraph = perSnapshot(async (project: Project, snapshot: Snaps
     files: documents.map(({ file }) => file),
     sections,
     ambiguous,
-    notes: [...describeProblems(problems), ...notes],
+    namesKey: names.surface,
+    edited: names.edited,
+    notes: [...describeProblems(problems), ...notes, ...names.notes],
   };
 });
 

@@ -6,7 +6,7 @@ import type { DocGraph } from './doc-graph.ts';
 export const DOCS_FILE = `${GRAPH_FOLDER}/docs.json`;
 
 export function countEdges(graph: DocGraph): number {
-  return graph.sections.reduce((sum, section) => sum + section.edges.length, 0);
+  return graph.sections.reduce((sum, section) => sum + section.edges.length + section.named.length, 0);
 }
 
 /** Writes the graph for other programs to read, in freya's shape. */
@@ -14,12 +14,19 @@ export function saveDocGraph(root: string, graph: DocGraph): void {
   const docs = [...groupBy(graph.sections, (section) => section.file)].map(([file, sections]) => [
     file,
     {
-      sections: sections.map(({ title, slug, level, line, edges }) => ({
+      sections: sections.map(({ title, slug, level, line, edges, named }) => ({
         title,
         slug,
         level,
         start_line: line,
-        edges,
+        edges: [
+          ...edges,
+          ...named.map(({ form, ...link }) => ({
+            ...link,
+            via: 'name',
+            provenance: form === 'code' ? 'inferred' : 'extracted',
+          })),
+        ],
       })),
     },
   ]);

@@ -17,12 +17,14 @@ export interface Documents {
 
 export const REFERENCE_FOLDER = `${KNOWLEDGE_BASE}/reference`;
 
+export const isRst = (path: string): boolean => /\.rst$/i.test(path);
+
 const OTHER_MARKUP = /\.(rst|adoc|asciidoc)$/i;
 const NOT_OURS =
   /(^|\/)(node_modules|vendor|third_party|fixtures?|__fixtures__|__mocks__|testdata|\.troth|\.changeset|\.knowledge)\//;
 /** These tell of a past moment, so code that has moved on does not outdate them. */
 const HISTORY =
-  /(^|\/)(change(log|s)|history|release[-_]?notes|news|migration|upgrading)[^/]*$|(^|\/)(adrs?|decisions|blog|releases)\//i;
+  /(^|\/)(change(log|s)|history|release[-_]?notes|news|migration|upgrading|whats-?new)[^/]*$|(^|\/)(adrs?|decisions|blog|releases|change(log|s)|release[-_]?notes|whats-?new)\//i;
 
 /** Prose that describes the project as it is. In the knowledge base that is the index and `reference/`; the rest are records. */
 function isDocumentation(path: string): boolean {
@@ -38,8 +40,13 @@ export const loadDocuments = perSnapshot(async (project: Project, snapshot: Snap
   const prose = [...snapshot.files.keys()]
     .filter((path) => (isMarkdown(path) || OTHER_MARKUP.test(path)) && isDocumentation(path))
     .sort();
-  const { records, problems } = await collectRecords(project, snapshot, 'markdown', prose.filter(isMarkdown));
-  const unread = prose.filter((path) => !isMarkdown(path));
-  const leftOut = `only Markdown is read, which leaves out ${count(unread.length, 'document')}: ${sample(unread, 3)}`;
-  return { documents: records, problems, notes: unread.length > 0 ? [leftOut] : [] };
+  const markdown = await collectRecords(project, snapshot, 'markdown', prose.filter(isMarkdown));
+  const rst = await collectRecords(project, snapshot, 'rst', prose.filter(isRst));
+  const unread = prose.filter((path) => !isMarkdown(path) && !isRst(path));
+  const leftOut = `only Markdown and reStructuredText are read, which leaves out ${count(unread.length, 'document')}: ${sample(unread, 3)}`;
+  return {
+    documents: [...markdown.records, ...rst.records],
+    problems: [...markdown.problems, ...rst.problems],
+    notes: unread.length > 0 ? [leftOut] : [],
+  };
 });

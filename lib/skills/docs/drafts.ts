@@ -4,6 +4,7 @@ import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import type { Pool, Question } from '../../workers/pool.ts';
 import { quoted } from '../../workers/prompt.ts';
 import { describeSection } from './doc-graph.ts';
+import { isRst } from './documents.ts';
 import { describeCause, type StaleSection } from './stale.ts';
 
 export interface Draft {
@@ -36,7 +37,7 @@ function questionFor(snapshot: Snapshot, section: StaleSection): Question {
       return quoted(`${file}, as it is now${text.length > share ? ' (its start only)' : ''}`, text.slice(0, share));
     });
   const task = `This section of a project's documentation cites code that has changed since it was written (${section.causes.map(describeCause).join('; ')}).
-If the code has made a statement untrue, give the section's new body in Markdown, without its heading. Change only what is untrue, and keep the author's words elsewhere. If it all still holds, give null.`;
+If the code has made a statement untrue, give the section's new body in ${isRst(section.file) ? 'reStructuredText' : 'Markdown'}, without its heading. Change only what is untrue, and keep the author's words elsewhere. If it all still holds, give null.`;
   return {
     label: describeSection(section),
     prompt: [task, quoted(`The section, in ${section.file}`, textOf(snapshot, section)), ...code].join('\n\n'),
@@ -73,7 +74,9 @@ export async function draftSections(
 export function withDrafts(source: string, drafts: readonly Draft[]): string {
   const lines = source.split(/\r?\n/);
   for (const { section, body } of drafts.toSorted((a, b) => b.section.line - a.section.line)) {
-    const headingEnd = section.line + (/^(=+|-+)\s*$/.test(lines[section.line] ?? '') ? 1 : 0);
+    const rule = isRst(section.file) ? /^\uFEFF?([^\w\s])\1+\s*$/ : /^(=+|-+)\s*$/;
+    const isOverlined = isRst(section.file) && rule.test(lines[section.line - 1] ?? '');
+    const headingEnd = section.line + (isOverlined ? 2 : Number(rule.test(lines[section.line] ?? '')));
     const endsInBlank = lines[section.end_line - 1]?.trim() === '';
     lines.splice(headingEnd, section.end_line - headingEnd, '', ...body.split(/\r?\n/), ...(endsInBlank ? [''] : []));
   }

@@ -1,16 +1,19 @@
 import { groupBy } from '../../base/collections.ts';
+import { digest } from '../../base/digest.ts';
 import { count } from '../../base/output/words.ts';
 import { KNOWLEDGE_BASE } from '../../base/paths.ts';
 import { readTracking } from '../../records/tracking.ts';
-import type { Repository } from '../../repo/git/git.ts';
+import { git, type Repository } from '../../repo/git/git.ts';
 import { findCommit, isShallow } from '../../repo/git/repository.ts';
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { changeSince, idsInHistory } from './code-changes.ts';
-import { type DocSection, loadDocGraph } from './doc-graph.ts';
+import { type DocGraph, type DocSection, loadDocGraph } from './doc-graph.ts';
 import { loadDocuments } from './documents.ts';
 import { type Edit, lastEditFinder } from './last-edits.ts';
+import { describeNameChanges, type NameChange } from './names/changes.ts';
+import { isTelling, lastPart } from './names/resolve.ts';
 
 export const DOCS_MARKER = `${KNOWLEDGE_BASE}/.docs-last-update`;
 
@@ -20,6 +23,8 @@ interface StaleCause {
   readonly changed_lines: number;
   /** Names that the section shows, and that the file has lost. */
   readonly lost_names: readonly string[];
+  /** What has become of the file's declarations that the section names. */
+  readonly names: readonly NameChange[];
 }
 
 export interface StaleSection {
@@ -34,11 +39,12 @@ export interface StaleSection {
 interface Staleness {
   /** The surest first: a deleted file or a lost name, then by how much the code has changed. */
   readonly stale: readonly StaleSection[];
-  /** How many sections cite code at all. The rest cannot be judged. */
+  /** How many sections cite or name code at all. The rest cannot be judged. */
   readonly citing: number;
   readonly notes: readonly string[];
 }
 
+const placeOf = ({ file, line }: DocSection): string => `${file}:${line}`;
 const citedBy = (section: DocSection): string[] => [...section.edges.map((edge) => edge.target), ...section.absent];
 
 /** Each section with the commit that last edited it. One that has been edited since HEAD is left out: it is fresh. */
@@ -63,22 +69,63 @@ async function lastEdits(
   return edits;
 }
 
+/** By `file:line` of a section, what has become of the names in it, since its last edit or the review, whichever is later. */
+async function changedNames(
+  project: Project,
+  repository: Repository,
+  snapshot: Snapshot,
+  graph: DocGraph,
+  edits: ReadonlyMap<DocSection, Edit>,
+  reviewed: string | undefined,
+): Promise<Record<string, NameChange[]>> {
+  if (graph.namesKey === '') return {};
+  const slot = project.cache.slot<{ key: string; changes: Record<string, NameChange[]> }, never>('name-changes');
+  const key = digest([graph.namesKey, reviewed, ...[...edits.values()].map(({ commit }) => commit)].join());
+  const stored = slot.read('header')?.header;
+  if (stored?.key === key) return stored.changes;
+  const { nameChangesSince } = await import('./names/history.ts');
+  const later = new Set(reviewed ? git(repository, ['rev-list', `${reviewed}..HEAD`, '--']).split('\n') : []);
+  const written = [...edits].map(([{ references }, { commit }]) => ({
+    references,
+    commit: reviewed && !later.has(commit) ? reviewed : commit,
+  }));
+  const since = await nameChangesSince(project, repository, snapshot, written);
+  const found = [...edits.keys()].map((section, at) => [placeOf(section), since[at] ?? []] as const);
+  const changes = Object.fromEntries(found.filter(([, names]) => names.length > 0));
+  slot.write({ key, changes }, []);
+  return changes;
+}
+
+/** The causes that a section's paths give, joined by those that its names give. The surest come first. */
+function withNames(causes: readonly StaleCause[], changes: readonly NameChange[], snapshot: Snapshot): StaleCause[] {
+  const named = [...groupBy(changes, ({ file }) => file)].map(([file, names]) => {
+    const cited = causes.find((cause) => cause.file === file);
+    const lost = names.flatMap(({ name, change }) => (change === 'signature' ? [] : [lastPart(name)]));
+    const lost_names = [...new Set([...(cited?.lost_names ?? []), ...lost])];
+    return { file, deleted: !snapshot.files.has(file), changed_lines: cited?.changed_lines ?? 0, lost_names, names };
+  });
+  return [...named, ...causes.filter((cause) => !named.some(({ file }) => file === cause.file))];
+}
+
 function rank(a: StaleSection, b: StaleSection): number {
   const certainty = ({ causes }: StaleSection): number =>
     causes.filter((cause) => cause.deleted || cause.lost_names.length > 0).length;
   const size = ({ causes }: StaleSection): number => Math.max(...causes.map((cause) => cause.changed_lines));
-  return certainty(b) - certainty(a) || size(b) - size(a);
+  const named = ({ causes }: StaleSection): number => Number(causes.some(({ names }) => names.length > 0));
+  return certainty(b) - certainty(a) || named(b) - named(a) || size(b) - size(a);
 }
 
 /** The sections whose cited code has changed since they were last edited, and since the docs were last marked as reviewed. */
 export async function staleSections(project: Project, snapshot: Snapshot): Promise<Staleness> {
   const graph = await loadDocGraph(project, snapshot);
-  const citing = graph.sections.filter((section) => citedBy(section).length > 0);
+  const isLinked = (section: DocSection): boolean => citedBy(section).length + section.named.length > 0;
+  // A name that leads nowhere now may have led somewhere once.
+  const citing = graph.sections.filter((section) => isLinked(section) || section.references.some(isTelling));
   const { repository, cache } = project;
   const notes = [...graph.notes];
   if (!repository) notes.push('without git there is no history, so no section can be found stale');
   const head = repository && citing.length > 0 ? findCommit(repository, 'HEAD') : undefined;
-  if (!repository || !head) return { stale: [], citing: citing.length, notes };
+  if (!repository || !head) return { stale: [], citing: citing.filter(isLinked).length, notes };
   if (isShallow(repository)) notes.push('this clone is shallow, so changes older than its history are not seen');
 
   const marked = readTracking(snapshot, DOCS_MARKER)?.commit;
@@ -96,20 +143,24 @@ export async function staleSections(project: Project, snapshot: Snapshot): Promi
   const causeOf = (section: DocSection, edit: Edit, file: string): StaleCause[] => {
     const [then, now] = [idAt(edit.commit, file), snapshot.files.get(file) ?? null];
     if (then === null || then === now || (reviewed && idAt(reviewed, file) === now)) return [];
-    if (now === null) return [{ file, deleted: true, changed_lines: 0, lost_names: [] }];
+    if (now === null) return [{ file, deleted: true, changed_lines: 0, lost_names: [], names: [] }];
     const { lines, lostNames } = changeSince(repository, cache, then, snapshot, file);
     const lost_names = section.names.filter((name) => lostNames.includes(name));
-    return lines > 0 ? [{ file, deleted: false, changed_lines: lines, lost_names }] : [];
+    return lines > 0 ? [{ file, deleted: false, changed_lines: lines, lost_names, names: [] }] : [];
   };
+  const changes = await changedNames(project, repository, snapshot, graph, edits, reviewed || undefined);
   const stale = [...edits].flatMap(([section, edit]) => {
     const { file, line, endLine, title } = section;
-    const causes = citedBy(section).flatMap((cited) => causeOf(section, edit, cited));
+    const byPath = citedBy(section).flatMap((cited) => causeOf(section, edit, cited));
+    const causes = withNames(byPath, changes[placeOf(section)] ?? [], snapshot);
     return causes.length > 0 ? [{ file, line, end_line: endLine, title, last_edit: edit, causes }] : [];
   });
-  return { stale: stale.sort(rank), citing: citing.length, notes };
+  const judged = citing.filter((section) => isLinked(section) || changes[placeOf(section)]);
+  return { stale: stale.sort(rank), citing: judged.length, notes };
 }
 
-export function describeCause({ file, deleted, changed_lines, lost_names }: StaleCause): string {
+export function describeCause({ file, deleted, changed_lines, lost_names, names }: StaleCause): string {
+  if (names.length > 0) return `${file}${deleted ? ' is gone' : ''}: ${describeNameChanges(names)}`;
   if (deleted) return `${file} is gone`;
   const loss = lost_names.length > 0 ? `; it has lost ${lost_names.join(', ')}` : '';
   return `${file}: ${count(changed_lines, 'line')} changed${loss}`;

@@ -9,7 +9,7 @@ import { collectRecords } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { citedPaths, followLink, isPattern } from './doc-graph.ts';
-import { type Document, loadDocuments } from './documents.ts';
+import { type Document, isRst, loadDocuments } from './documents.ts';
 import { deletedAmong, ignoredAmong } from './missing-paths.ts';
 
 interface Dead {
@@ -36,7 +36,14 @@ function unreadPage(problem: FileProblem): Finding {
 
 /** Finds links that lead nowhere, and cited paths that the project does not have. */
 export async function verifyDocs(project: Project, snapshot: Snapshot): Promise<Judgment> {
-  const { documents, problems, notes } = await loadDocuments(project, snapshot);
+  const loaded = await loadDocuments(project, snapshot);
+  const [documents, problems] = [
+    loaded.documents.filter(({ file }) => !isRst(file)),
+    loaded.problems.filter(({ file }) => !isRst(file)),
+  ];
+  const unchecked = [...loaded.documents, ...loaded.problems].map(({ file }) => file).filter(isRst);
+  const leftOut = `only the links of Markdown are checked, which leaves out ${sample(unchecked, 3)}`;
+  const notes = unchecked.length > 0 ? [...loaded.notes, leftOut] : loaded.notes;
   const folders = new Set([...snapshot.files.keys()].flatMap(foldersAbove));
   const byName = groupBy(snapshot.files.keys(), nameOf);
   const exists = (path: string): boolean =>

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createRepo } from '../../support/repo.ts';
+import { scriptedWorker } from '../../support/worker.ts';
 
 const page = (name) => `knowledge-base/reference/${name}.md`;
 
@@ -71,4 +72,33 @@ test('a derived part that has lost its end marker is named, and the text below i
   const { stderr } = await repo.troth('docs', 'update', '--apply');
   assert.match(stderr, /PROJECT_OVERVIEW\.md:9 {2}the derived part that opens here has no/);
   assert.equal(repo.read(file), saved);
+});
+
+test('init has a worker draft what is asked, also in a document that it wrote before', async (t) => {
+  const repo = service();
+  const worker = await scriptedWorker(t, (prompt) => {
+    if (prompt.includes('section "Conventions"')) return { body: '<!-- troth:end -->' };
+    return { body: prompt.includes('section "Responsibilities"') ? 'The pool costs $& more.' : null };
+  });
+  await repo.ok('docs', 'init', '--dry-run', ...worker.flags);
+  assert.deepEqual([worker.prompts, repo.git('status', '--porcelain').includes('knowledge-base')], [[], false]);
+  const { drafted, notes } = await repo.json('docs', 'init', ...worker.flags);
+  assert.deepEqual(drafted, [page('ARCHITECTURE')]);
+  assert.match(repo.read(page('ARCHITECTURE')), /A model drafted.*\n\nThe pool costs \$& more\.\n\n## Module map/);
+  assert.match(notes.join('\n'), /API\.md, Conventions: the draft was dropped/);
+  assert.match(worker.prompts[0], /import pg from/);
+  assert.doesNotMatch(worker.prompts.join(), /not-for-the-docs/);
+
+  const second = await scriptedWorker(t, () => ({ body: 'Later.' }));
+  await repo.ok('docs', 'init', '--fresh', ...second.flags);
+  assert.match(repo.read(page('API')), /Later\./);
+  assert.doesNotMatch(repo.read(page('ARCHITECTURE')), /Later\./);
+});
+
+test('init still writes the documents when the worker fails, and exits 2', async (t) => {
+  const [repo, worker] = [service(), await scriptedWorker(t, () => 'no idea')];
+  const { exit, stderr } = await repo.troth('docs', 'init', '--max-calls', '1', ...worker.flags);
+  assert.equal(exit, 2);
+  assert.match(stderr, /Purpose: not drafted/);
+  assert.match(repo.read(page('API')), /TODO\(person\): Describe authentication/);
 });

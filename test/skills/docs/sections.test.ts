@@ -45,7 +45,7 @@ test('a section is linked to what it cites by path, by link and by a unique name
       ]),
       [
         ['guide', 1],
-        ['login', 3, 'citation src/login.js 5'],
+        ['login', 3, 'citation src/login.js 5', 'name src/login.js 5'],
         ['server', 7, 'link src/server.js 9', 'citation src/users.js 9'],
         ['prose', 15],
       ],
@@ -72,7 +72,7 @@ test('a section is stale from a change to its code until its own text is edited'
   repo.replace('src/users.js', '[]', '[1]').replace('src/login.js', 'checkPassword', 'verify').commit();
   assert.match(
     (await repo.ok('docs', 'stale')).stdout,
-    /^docs\/guide\.md:3 {2}Login.*\n {2}src\/login\.js: 2 lines changed; it has lost checkPassword\n.*Server/,
+    /^docs\/guide\.md:3 {2}Login.*\n {2}src\/login\.js: checkPassword was renamed to verify\n.*Server/,
   );
   repo.replace('docs/guide.md', '# Guide\n', '# Guide\n\nMore lines above.\n').commit();
   assert.deepEqual(await staleTitles(repo), ['Login', 'Server']);
@@ -107,7 +107,7 @@ test('verify finds dead links, anchors and paths, and passes over what is not ou
     ],
   );
   assert.deepEqual([status, findings[2].fix], ['blocked', 'Did it move to src/users.js?']);
-  assert.match(notes[0], /only Markdown is read.*manual\.rst/);
+  assert.match(notes[0], /only the links of Markdown are checked.*manual\.rst/);
 });
 
 test('a path in a folder that is gone is dead, and one in a folder that never was is an example', async () => {
