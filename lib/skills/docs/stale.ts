@@ -152,7 +152,10 @@ export async function staleSections(project: Project, snapshot: Snapshot): Promi
   const stale = [...edits].flatMap(([section, edit]) => {
     const { file, line, endLine, title } = section;
     const byPath = citedBy(section).flatMap((cited) => causeOf(section, edit, cited));
-    const causes = withNames(byPath, changes[placeOf(section)] ?? [], snapshot);
+    // A rename since HEAD is plain even where years of edits hide it from the section's own commit.
+    const latest = (old: NameChange): NameChange =>
+      section.nameChanges.find(({ name, change }) => name === old.name && change !== 'signature') ?? old;
+    const causes = withNames(byPath, changes[placeOf(section)]?.map(latest) ?? [], snapshot);
     return causes.length > 0 ? [{ file, line, end_line: endLine, title, last_edit: edit, causes }] : [];
   });
   const judged = citing.filter((section) => isLinked(section) || changes[placeOf(section)]);

@@ -207,6 +207,12 @@ test('a function that moves to another file leaves its sections fresh', async ()
   assert.deepEqual(await causesOf(repo.write({ 'a.js': null, 'b.js': code })), []);
 });
 
+test('a rename is told as one though the function has changed and moved since the section was written', async () => {
+  const repo = createRepo({ 'a.js': 'export function sendMail() {}\n', 'README.md': '`sendMail`' }).commit();
+  repo.write({ 'a.js': null, 'b.js': 'export function sendMail() { go(); }\n' }).commit();
+  assert.deepEqual(await causesOf(repo.replace('b.js', 'sendMail', 'post')), ['b.js: sendMail was renamed to post']);
+});
+
 test('a draft for reStructuredText keeps the rules of its heading', async (t) => {
   const page = (name) => `~~~~~\nGuide\n~~~~~\n\n:func:\`shop.${name}\`\n`;
   const repo = createRepo({ ...PACKAGE, 'docs/guide.rst': page('add_item') }).commit();
