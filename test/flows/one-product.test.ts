@@ -3,21 +3,23 @@ import { test } from 'node:test';
 import { assertRefused, priceText, quick, redefine, TEST_TEXT } from '../support/hooked.ts';
 import { createRepo } from '../support/repo.ts';
 
-test('a blocked commit leads to a record, the record to a lesson, and the lesson into the next context', async () => {
+test('a scenario leads to a blocked commit, that to a record, the record to a lesson, and the lesson into the next context', async () => {
   const repo = quick(
     createRepo({
       'package.json': { type: 'module', scripts: { test: 'node --test' } },
       'src/price.js': priceText(2),
       'src/stock.js': 'export const stock = 5;\n',
       'test/price.test.js': TEST_TEXT,
+      'openspec/specs/shop/spec.md':
+        '## Purpose\nSell.\n\n## Requirements\n\n### Requirement: Price\nIt SHALL have a price.\n\n#### Scenario: Costs two\n- **THEN** it costs 2\n',
     }),
   );
   await repo.ok('init', '--hooks', 'plain');
   repo.commit('Start');
   const contextOf = async (file) => (await repo.ok('context', file)).stdout;
-  assert.doesNotMatch(await contextOf('src/price.js'), /tentative/);
+  assert.match(await contextOf('src/price.js'), /^(?![\s\S]*tentative)[\s\S]*Proves: shop\/price\/costs-two/);
 
-  assertRefused(redefine(repo).tryCommit(), /costs two[\s\S]*troth intent new/);
+  assertRefused(redefine(repo).tryCommit(), /costs two[\s\S]*openspec\/specs\/shop\/spec.md[\s\S]*troth intent new/);
   await repo.ok('intent', 'new', '--changed', '--rationale', 'The supplier now charges for packing');
   repo.commit('Raise the price');
   assert.match(repo.git('log', '-2', '--format=%B'), /Intent: INTENT-001/);

@@ -36,11 +36,31 @@ export interface Context {
   readonly notes: readonly string[];
 }
 
-async function gatherDocs({ project, snapshot, impact, changed }: Subject): Promise<Gathered> {
+async function gatherDocs({ project, snapshot, impact, changed, focus }: Subject): Promise<Gathered> {
   const graph = await loadDocGraph(project, snapshot);
-  const items = sectionsOutdatedBy(graph, impact).map(({ file, line, title, direct, cites }): Item => {
-    const why = `cites ${sample(cites, 1)}${direct ? '' : ', downstream'}${changed.has(file) ? '; this document is being changed too' : ''}`;
-    return { id: `${file}:${line}`, title, why, need: direct ? 'near' : 'far', details: [] };
+  // Asked about some functions, a section that names one of them is near, and one that names another is not meant.
+  const functions = namesIn(focus.values()).flatMap((name) => name.split('.').slice(-1));
+  const naming = new Map(
+    graph.sections.flatMap(({ file, line, named }) => {
+      const own = named.filter(({ name, target }) => focus.has(target) && functions.includes(name.replace(/.*\./, '')));
+      return own.length > 0
+        ? [
+            [
+              `${file}:${line}`,
+              `names ${sample(
+                own.map(({ name }) => name),
+                1,
+              )}`,
+            ],
+          ]
+        : [];
+    }),
+  );
+  const items = sectionsOutdatedBy(graph, impact).flatMap(({ file, line, title, direct, why }): Item[] => {
+    const id = `${file}:${line}`;
+    if (functions.length > 0 && why.startsWith('names ') && !naming.has(id)) return [];
+    const reason = `${(!direct && naming.get(id)) || why}${changed.has(file) ? '; this document is being changed too' : ''}`;
+    return [{ id, title, why: reason, need: direct || naming.has(id) ? 'near' : 'far', details: [] }];
   });
   return { items, notes: graph.notes, isAbsent: graph.files.length === 0 };
 }

@@ -1,6 +1,7 @@
 import type { RuleRecord } from '../../../schemas/rule.ts';
 import { fileLine, oneLine, sample } from '../../base/output/words.ts';
 import { type Adr, loadAdrs } from '../../records/adrs.ts';
+import { CONSTITUTION } from '../../records/foreign/files.ts';
 import { loadPrinciples } from '../../records/principles.ts';
 import { describeProblems } from '../../repo/derive.ts';
 import { openFindings } from '../../skills/governance/findings/standing.ts';
@@ -10,16 +11,20 @@ import { type Gathered, governs, type Item, type Need, type Subject } from './it
 
 /** How much of a decision that may not apply is worth showing. */
 const GLIMPSE_LENGTH = 200;
+const MAX_CONSTITUTION_LENGTH = 3000;
 
 export async function gatherPrinciples({ project, snapshot }: Subject): Promise<Gathered> {
   const { principles, problems } = await loadPrinciples(project, snapshot);
+  // A constitution was not written to fit here, so a long one is given by its titles.
+  const borrowed = principles.filter(({ file }) => file === CONSTITUTION);
+  const isLong = borrowed.reduce((sum, { text }) => sum + text.length, 0) > MAX_CONSTITUTION_LENGTH;
   const items = principles.map(
-    ({ number, title, text }): Item => ({
+    ({ number, title, text, file }): Item => ({
       id: `principle:${number}`,
       title,
       why: 'holds for every change',
       need: 'required',
-      details: text ? [oneLine(text)] : [],
+      ...(isLong && file === CONSTITUTION ? { file, details: [] } : { details: text ? [oneLine(text)] : [] }),
     }),
   );
   return { items, notes: describeProblems(problems), isAbsent: items.length + problems.length === 0 };

@@ -1,5 +1,6 @@
-import { groupBy } from '../../base/collections.ts';
-import { clipped, count, oneLine, sample } from '../../base/output/words.ts';
+import { groupBy, sortedUnique } from '../../base/collections.ts';
+import { clipped, count, listed, oneLine, sample } from '../../base/output/words.ts';
+import { requirementsByTestFile } from '../../guarantees/requirements/links.ts';
 import { parseLocator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { compareIds } from '../../records/ids.ts';
@@ -82,6 +83,8 @@ export async function gatherTests(subject: Subject): Promise<Gathered & { ranked
     (a, b) => (a.date ?? '').localeCompare(b.date ?? '') || compareIds(a.id, b.id),
   );
 
+  const requirements = await requirementsByTestFile(project, snapshot);
+
   const items: Item[] = [];
   for (const [at, { file, why, isNear, mentions }] of ranked.entries()) {
     const [run, behaviors, isDescribed] = [runs.of(file), byFile.get(file) ?? [], at < MAX_DESCRIBED];
@@ -108,6 +111,7 @@ export async function gatherTests(subject: Subject): Promise<Gathered & { ranked
         ...titled('Flaky', troubles.flaky),
         ...titled('Hollow', troubles.hollow),
         ...(isDescribed ? lastChange(records, file, behaviors) : []),
+        ...listed('Proves', sortedUnique((requirements.get(file) ?? []).map(({ key }) => key))),
         ...titled(
           'Named in',
           naming.map(([title]) => title),

@@ -126,3 +126,15 @@ test('thousands of accepted tests fit the default, and no budget is too small fo
     assert.ok(tight.length <= budget * 4 && (budget < 150 || tight.includes('- test/')), tight);
   }
 });
+
+test('of the docs, only a section that names the function is given, and a long constitution by its titles', async () => {
+  const repo = shop().write({
+    'README.md': '# Shop\n\n## Tax\n\nCall `tax()`.\n\n## Post\n\nCall `Cart.ship()`.\n',
+    '.specify/memory/constitution.md': `# C\n\n## Core Principles\n\n### I. Be exact\n\n${'Always. '.repeat(2000)}\n`,
+  });
+  const { stdout } = await repo.commit().ok('context', 'src/shop.js:2');
+  assert.match(
+    stdout,
+    /principle:101 .*Be exact.*constitution.md[\s\S]*afterwards\n- README.md:3 Tax \[names tax\]\n\n/,
+  );
+});

@@ -376,7 +376,7 @@ describe('parity', () => {
 });
 
 test('the manual lists exactly the kinds and relations that troth knows', () => {
-  const manual = readFileSync(join(CHECKOUT, 'docs/doctrine.md'), 'utf8');
+  const manual = readFileSync(join(CHECKOUT, 'docs/knowledge.md'), 'utf8').split('\n## Doctrine\n')[1];
   const listed = (heading) => {
     const rows = manual
       .split(`### ${heading}\n`)[1]
