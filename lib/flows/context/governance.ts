@@ -50,10 +50,13 @@ async function decisionItem(
   { id, title, file, decision, related_code: related, rules }: Adr,
 ): Promise<Item[]> {
   const ruled = await rulesOver(subject, rules);
-  const why =
-    ruled.why ?? governs(subject, related)?.why ?? (subject.changed.has(file) ? 'is being changed' : undefined);
+  const governed = governs(subject, related);
+  const isEdited = subject.changed.has(file);
+  const why = ruled.why ?? governed?.why ?? (isEdited ? 'is being changed' : undefined);
   const text = oneLine(decision);
-  if (why) return [{ id, title, file, why, need: 'required', details: [text, ...ruled.details].filter(Boolean) }];
+  // Nearly every decision lies downstream of a core file, and they must not leave it with no answer.
+  const need = ruled.why || governed?.isDirect || isEdited ? 'required' : 'near';
+  if (why) return [{ id, title, file, why, need, details: [text, ...ruled.details].filter(Boolean) }];
   if (related.length + rules.length > 0) return [];
   const glimpse = text.length > GLIMPSE_LENGTH ? `${text.slice(0, GLIMPSE_LENGTH).replace(/\s\S*$/, '')} …` : text;
   return [

@@ -91,8 +91,8 @@ test('gives what bears on the change, in order of authority, each with its reaso
     items.map(({ id, required, why }) => `${id}${required ? '!' : ''} ${why}`),
     [
       'principle:1! holds for every change',
-      'ADR-001! governs src/checkout.js, downstream',
       'ADR-005! has a rule for src/refunds.js',
+      'ADR-001 governs src/checkout.js, downstream',
       'ADR-003 names no code, so may apply anywhere',
       'SPEC-001 the change reaches its behaviors',
       'SPEC-002 the change reaches its behaviors',
