@@ -3,7 +3,7 @@ import { isWithin } from '../base/paths.ts';
 
 function compileEntry(entry: string): (path: string) => boolean {
   const target = entry.replace(/^\//, '').replace(/:\d+(-\d+)?$/, '');
-  if (!/[*?{]/.test(target)) return (path) => isWithin(path, target);
+  if (!/[*?{]/.test(target)) return (path) => path.startsWith(target) && isWithin(path, target);
   // As in gitignore, a pattern with no slash holds at any depth, and one that names a folder holds for all in it.
   const glob = `${entry.includes('/') ? '' : '**/'}${target}/**`;
   // The folders before the first wildcard are taken as typed: `app/[id]/` is a route, not a class of characters.

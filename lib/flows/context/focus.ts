@@ -29,9 +29,14 @@ const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
 const isSource = (path: string): boolean => !!testsOf(path).functions && !isNamedAsTest(path) && !isTestCode(path);
 const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 
+/** The tables of all the project's files share one shelf, which is slow to open for one of them. */
 async function placesIn(project: Project, snapshot: Snapshot, file: string): Promise<Place[]> {
-  const table = (await readTables(project, snapshot, [file])).get(file);
-  return table ? placesOf(table) : [];
+  const [shelf, key] = [project.cache.shelf<Place[]>('function-places'), `${file} ${snapshot.files.get(file)}`];
+  if (!shelf.get(key)) {
+    const table = (await readTables(project, snapshot, [file])).get(file);
+    shelf.set(key, table ? placesOf(table) : []);
+  }
+  return shelf.get(key) ?? [];
 }
 
 async function spotAt(project: Project, snapshot: Snapshot, file: string, lines: readonly number[]): Promise<Spot> {

@@ -69,6 +69,8 @@ async function lastEdits(
   return edits;
 }
 
+const MANY_VERSIONS = 20;
+
 /** By `file:line` of a section, what has become of the names in it, since its last edit or the review, whichever is later. */
 async function changedNames(
   project: Project,
@@ -89,6 +91,10 @@ async function changedNames(
     references,
     commit: reviewed && !later.has(commit) ? reviewed : commit,
   }));
+  if (!stored && new Set(written.map(({ commit }) => commit)).size > MANY_VERSIONS)
+    project.progress(
+      'troth: reading the code as it was when each section of the docs was written; later runs reuse this',
+    );
   const since = await nameChangesSince(project, repository, snapshot, written);
   const found = [...edits.keys()].map((section, at) => [placeOf(section), since[at] ?? []] as const);
   const changes = Object.fromEntries(found.filter(([, names]) => names.length > 0));
