@@ -5,7 +5,7 @@ import { readChange } from '../guarantees/read-change.ts';
 import { citingFiles, testsIn } from '../guarantees/requirements/citing-tests.ts';
 import { linksOfTest } from '../guarantees/requirements/links.ts';
 import { changesNothing, type Delta, isAbout, loadDeltas, snapshotBefore, whyOf } from '../records/foreign/deltas.ts';
-import { loadRequirements } from '../records/foreign/requirements.ts';
+import { loadRequirements, type Requirement } from '../records/foreign/requirements.ts';
 import type { Intent } from '../records/intents.ts';
 import { saysWhy } from '../records/rationale.ts';
 import { type Change, changeBetween } from '../repo/change.ts';
@@ -13,6 +13,13 @@ import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { signersFor } from './approvals.ts';
 import type { Declaration } from './declarations.ts';
+
+/** A delta, and a scenario of its requirement with the whole locator of a test that is linked to that. */
+interface Link {
+  readonly delta: Delta;
+  readonly scenario: Requirement;
+  readonly test: string;
+}
 
 const nameOfDelta = ({ change }: Delta): string => `OpenSpec change ${inLine(nameOf(change))}`;
 
@@ -56,29 +63,38 @@ export async function withDeltas(
     return (await editedSince(start)).some((old) => old.behavior.id === behavior.id || old.behavior.locator === test);
   }
 
-  async function whyNot(delta: Delta, { change: edit }: Declaration, test: string): Promise<string | undefined> {
+  async function whyNot({ delta, test, scenario }: Link, { change: edit }: Declaration): Promise<string | undefined> {
     if ((await signersFor(project, change)).length > 0) return 'counts only through a record that a signer approves';
     if (!saysWhy(await whyOf(project, head, delta))) return 'gives no reason under "## Why" in its proposal.md';
     const start = await startOf(delta);
     if (!start) return 'is as old as the history that is here, so it may have been used before';
     if (await changesNothing(project, start, delta)) return 'leaves its requirement as it was';
-    return (await isSpent(start, edit, test)) ? 'is older than the last change to this test' : undefined;
+    // A delta repeats the whole of its requirement, and what it repeats unchanged is still promised.
+    const isKept = delta.block.kind === 'modified' && delta.block.scenarios.some(({ text }) => text === scenario.text);
+    if (isKept && (edit.verdict === 'weaker' || edit.verdict === 'removed'))
+      return `still promises "${inLine(scenario.name)}"`;
+    return (await isSpent(start, edit, test))
+      ? 'is older than the last change to this test; if it has moved on, edit it too'
+      : undefined;
   }
 
-  /** The deltas that are about a test by the links of a snapshot, each with the test's whole locator. */
-  async function deltasFor(snapshot: Snapshot, locator = ''): Promise<{ delta: Delta; test: string }[]> {
+  /** The deltas that are about a test by the links of a snapshot. */
+  async function deltasFor(snapshot: Snapshot, locator = ''): Promise<Link[]> {
     const { requirements } = await loadRequirements(project, snapshot);
     return (await linksOfTest(project, snapshot, locator)).flatMap(({ key, test }) => {
       const requirement = requirements.find((each) => each.key === key && each.standing === 'current');
-      return deltas.filter((delta) => requirement && isAbout(delta, requirement)).map((delta) => ({ delta, test }));
+      if (!requirement) return [];
+      return deltas
+        .filter((delta) => isAbout(delta, requirement))
+        .map((delta) => ({ delta, test, scenario: requirement }));
     });
   }
 
   async function declared(open: Declaration): Promise<Declaration> {
     const { behavior, successor = behavior } = open.change;
     let refusal: string | undefined;
-    for (const { delta, test } of await deltasFor(base, behavior.locator)) {
-      const why = await whyNot(delta, open, test);
+    for (const link of await deltasFor(base, behavior.locator)) {
+      const [{ delta }, why] = [link, await whyNot(link, open)];
       if (!why) return { ...open, record: asRecord(delta, await whyOf(project, head, delta)) };
       refusal ??= `${nameOfDelta(delta)} ${why}`;
     }

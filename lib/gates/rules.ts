@@ -2,6 +2,7 @@ import { groupBy } from '../base/collections.ts';
 import type { Finding, Judgment } from '../base/finding.ts';
 import { count, fileLine, lines } from '../base/output/words.ts';
 import type { Change } from '../repo/change.ts';
+import { findRenames } from '../repo/git/renames.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { newBreaches } from '../skills/governance/rules/new-breaches.ts';
@@ -12,6 +13,7 @@ import {
   describeUnresolved,
   type Inspection,
   loadRules,
+  pathTest,
   type Rule,
 } from '../skills/governance/rules/rules.ts';
 import { idleNote, unreadNote } from '../skills/governance/rules/violations.ts';
@@ -52,6 +54,32 @@ function uncheckedFindings({ source, line }: Rule, { unchecked }: Inspection): F
   }));
 }
 
+/** A rename must not retire a rule, or the part of it that named the old path. */
+async function escapes(project: Project, change: Change, rule: Rule): Promise<Finding[]> {
+  const { head, added, deleted } = change;
+  const isCovered = await pathTest(project, rule.files);
+  if (!project.repository || added.length === 0 || !deleted.some(isCovered)) return [];
+  const moved = [...findRenames(project.repository, change)].filter(([from, to]) => isCovered(from) && !isCovered(to));
+  const findings: Finding[] = [];
+  for (const pattern of moved.length > 0 ? rule.files.filter((each) => !each.startsWith('!')) : []) {
+    const matches = await pathTest(project, [pattern]);
+    const [from, to] = moved.find(([path]) => matches(path)) ?? [];
+    if (!to || [...head.files.keys()].some(matches)) continue;
+    const { id, title, file } = rule.source;
+    findings.push({
+      gate: 'rules',
+      rule: 'rule-outrun',
+      decision: id,
+      title,
+      file,
+      line: rule.line,
+      message: `${from} has moved to ${to}, so "${pattern}" in this rule of ${id} matches no file`,
+      fix: 'Give the rule the new path in the same commit, or take that path out of it.',
+    });
+  }
+  return findings;
+}
+
 /** Of rules that forbid the same things, the first speaks for all. */
 async function rulesByKey(project: Project, snapshot: Snapshot): Promise<Map<string, Rule>> {
   const groups = groupBy(await loadRules(project, snapshot), ({ key }) => key);
@@ -76,6 +104,7 @@ export async function rulesGate(project: Project, change: Change): Promise<Judgm
     for (const breach of breaches) reported.add(fileLine(breach));
     const fix = `Change the code, or change the rule at ${rule.source.file}:${rule.line} in a commit of its own.`;
     findings.push(...toFindings(rule, breaches, fix), ...uncheckedFindings(rule, found));
+    if (!isAdded && change.deleted.length > 0) findings.push(...(await escapes(project, change, rule)));
     unresolved.push(...found.unresolved.map(fileLine));
     const idle = isAdded || change.deleted.length > 0 ? await idleNote(project, change.head, rule) : undefined;
     notes.push(idle ?? (await unreadNote(project, rule, change.paths)));

@@ -190,6 +190,12 @@ describe('an OpenSpec delta', () => {
     await assertBlocked(raiseLost(repo), /losing a book has a price[\s\S]*Blocked: 1 finding/);
   });
 
+  it('does not let the test of a scenario go while it repeats that scenario', async () => {
+    const more = '\n#### Scenario: A week late\n- **THEN** the fee is 10\n';
+    const repo = committed().write(proposal(`## MODIFIED Requirements\n\n${lateFee(2, more)}`));
+    await assertBlocked(repo.replace(TEST, /test\('a late[^}]*\}\);/, ''), /still promises "A late day costs money"/);
+  });
+
   it('covers the removal of a test when it is archived in the same change', async () => {
     const repo = committed()
       .replace(TEST, /test\('a late[\s\S]*?\n\}\);/, '')

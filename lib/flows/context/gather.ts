@@ -70,7 +70,7 @@ function unknownFiles({ snapshot, impact, typed }: Request): string[] {
     .filter((path) => impact.not_in_graph.includes(path) && !snapshot.files.has(path))
     .map(
       (path) =>
-        `${path} is no file or function of the project, so it is taken as new${didYouMean(path, snapshot.files.keys())}`,
+        `${path} is no file or function of the project, so it is taken as a new file${didYouMean(path, snapshot.files.keys())}`,
     );
 }
 

@@ -67,7 +67,7 @@ export function renderContext(context: Context, shown: Shown, trim: Trim | undef
   const left = items.length - shown.size + notes.length;
   if (!trim)
     return markdownPage(
-      [...sections, left > 0 ? `${left} more cut to fit.` : !shown.size && 'Nothing on record.'],
+      [...sections, left > 0 ? `${left} cut to fit --budget.` : !shown.size && 'Nothing on record.'],
       '\n',
     );
   const cuts = bySection(false).map(([section, cut]) => {
@@ -77,7 +77,7 @@ export function renderContext(context: Context, shown: Shown, trim: Trim | undef
   const caveats = [
     ...notes.slice(0, trim.notes).map((note) => `! ${clipped(oneLine(note), MAX_NOTE_LENGTH)}`),
     ...(notes.length > trim.notes ? [`! ${count(notes.length - trim.notes, 'more note')}, in --format json`] : []),
-    ...(absent.length > 0 ? [`This project records no ${absent.join(', ')}.`] : []),
+    ...(absent.length > 0 && trim.cuts > 0 ? [`This project records no ${absent.join(', ')}.`] : []),
   ];
   const parts: Part[] = [
     renderTitle(context),

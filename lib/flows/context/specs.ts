@@ -1,6 +1,7 @@
 import type { StoredFingerprints } from '../../../schemas/behavior-graph.ts';
 import { groupBy } from '../../base/collections.ts';
 import { clipped, oneLine, sample } from '../../base/output/words.ts';
+import { hasForeignSpecs } from '../../records/foreign/files.ts';
 import { relatedFiles } from '../../records/related-code.ts';
 import { type Behavior, loadSpecs, type Spec } from '../../records/specs.ts';
 import { describeProblems } from '../../repo/derive.ts';
@@ -103,7 +104,7 @@ export async function gatherSpecs(subject: Subject, ranked: readonly Ranked[]): 
   return {
     items,
     notes: [...describeProblems(problems), ...notes],
-    isAbsent: specs.length + problems.length === 0,
+    isAbsent: specs.length + problems.length === 0 && !hasForeignSpecs(snapshot.files.keys()),
     tags: specs.flatMap(({ file, tags }) => (direct.has(file) ? tags : [])),
   };
 }

@@ -111,7 +111,10 @@ export async function gatherTests(subject: Subject): Promise<Gathered & { ranked
         ...titled('Flaky', troubles.flaky),
         ...titled('Hollow', troubles.hollow),
         ...(isDescribed ? lastChange(records, file, behaviors) : []),
-        ...listed('Proves', sortedUnique((requirements.get(file) ?? []).map(({ key }) => key))),
+        ...listed(
+          'Proves',
+          sortedUnique((requirements.get(file) ?? []).map(({ key, file: spec, line }) => `${key} (${spec}:${line})`)),
+        ),
         ...titled(
           'Named in',
           naming.map(([title]) => title),

@@ -4,6 +4,7 @@ import { count, listed } from '../../base/output/words.ts';
 import { check, describePass } from '../../gates/check.ts';
 import { findingsJudgment } from '../../gates/findings.ts';
 import { changesJson } from '../../gates/intent.ts';
+import { loadSpecs } from '../../records/specs.ts';
 import { surfaceOf } from '../../runs/surface.ts';
 import { CHECKS } from '../../skills/governance/findings/log.ts';
 import { openFindings } from '../../skills/governance/findings/standing.ts';
@@ -29,7 +30,10 @@ export async function factsPhase({ project, change }: Run): Promise<PhaseResult>
 }
 
 export async function surfacePhase({ project, change }: Run): Promise<PhaseResult> {
-  const { candidates, gaps } = await surfaceOf(project, await change());
+  const opened = await change();
+  if ((await loadSpecs(project, opened.head)).behaviors.length === 0)
+    return { outcome: 'done', summary: 'no behavior to confirm or accept' };
+  const { candidates, gaps } = await surfaceOf(project, opened);
   return {
     outcome: 'done',
     summary: `${count(candidates.length, 'behavior')} to confirm or accept; ${count(gaps.length, 'changed file')} with no behavior`,

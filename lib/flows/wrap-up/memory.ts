@@ -70,7 +70,15 @@ export async function noteBlocks(project: Project, change: Change, findings: rea
   const blocks = findings.flatMap(({ gate, unverified, behavior, test, decision, title, message }): Block[] => {
     const subject = behavior ?? test ?? decision;
     if (!subject || unverified || !['behaviors', 'intent', 'rules'].includes(gate)) return [];
-    return [{ subject, title: title ?? subject, message, attempt, files: code.slice(0, MAX_FILES) }];
+    return [
+      {
+        subject,
+        title: title ?? subject,
+        message: message.split('\n')[0] as string,
+        attempt,
+        files: code.slice(0, MAX_FILES),
+      },
+    ];
   });
   // An edit that fails many tests at once is a broken build.
   if (blocks.length === 0 || blocks.length > MAX_PER_ATTEMPT) return;

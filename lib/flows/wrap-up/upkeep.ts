@@ -59,7 +59,7 @@ function isStub(snapshot: Snapshot, { file, intentional_decisions: decisions, be
 
 export async function specsPhase({ project, dryRun, change: open }: Run): Promise<PhaseResult> {
   const { specs, problems } = await loadSpecs(project, await project.workTree());
-  if (specs.length + problems.length === 0) return skipped('there are no specs; troth spec scan proposes some');
+  if (specs.length + problems.length === 0) return skipped('there are no specs in knowledge-base/ to keep current');
   const { renamed, written, notes, ...update } = await updateSpecs(project, { dryRun });
   // The update's marker may lie before this work, since it gets no commit of its own.
   const change = await open();

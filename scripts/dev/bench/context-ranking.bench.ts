@@ -11,6 +11,8 @@ const FIRST = 10;
 /** A commit that edits more test files than this is a sweep, such as a new formatter, and is about none of them. */
 const MAX_TESTS = 5;
 
+const isTest = (file: string): boolean => !!languageOf(file) && (isNamedAsTest(file) || /^test\/[^/]+$/.test(file));
+
 interface Case {
   readonly id: string;
   readonly places: readonly string[];
@@ -19,9 +21,7 @@ interface Case {
 
 function caseOf(repo: Folder, { sources, leftOut }: RealProject, id: string): Case[] {
   const edited = repo.git('diff', '--name-only', '--diff-filter=M', `${id}^`, id).split('\n');
-  const tests = edited.filter(
-    (file) => isNamedAsTest(file) && languageOf(file) && !(leftOut && file.startsWith(leftOut)),
-  );
+  const tests = edited.filter((file) => isTest(file) && !(leftOut && file.startsWith(leftOut)));
   const code = edited.filter((file) => sources.test(file) && !isNamedAsTest(file));
   if (tests.length === 0 || tests.length > MAX_TESTS) return [];
   const places = code.flatMap((file) =>

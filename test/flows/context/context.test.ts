@@ -202,7 +202,7 @@ test('the action chooses the doctrine, and an unknown one is an error', async ()
 test('a file that does not exist yet gets the rules for its place', async () => {
   const { items, notes } = await shop(['decisions']).json('context', 'src/refnuds.js');
   assert.deepEqual(idsOf(items), ['ADR-005', 'ADR-003']);
-  assert.match(notes[0], /taken as new \(did you mean "src\/refunds\.js"/);
+  assert.match(notes[0], /taken as a new file \(did you mean "src\/refunds\.js"/);
 });
 
 test('a record that cannot be read is named in the text, and the rest still comes', async () => {

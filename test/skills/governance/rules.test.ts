@@ -211,6 +211,16 @@ test('only accepted decisions and live specs bind', async () => {
   );
 });
 
+test('a rename that leaves a rule behind blocks, until the rule follows', async () => {
+  const page = `${'// The page.\n'.repeat(9)}export const page = 1;\n`;
+  const repo = ruledRepo({ ...LAYERS, files: 'src/ui/page.js' }, { 'src/ui/page.js': page });
+  repo.write({ 'src/ui/page.js': null, 'src/ui/view.js': `${page}import 'pg';\n` }).git('add', '-A');
+  assert.match((await repo.troth('check')).stdout, /page.js has moved to src\/ui\/view.js[\s\S]*Blocked/);
+  repo.replace(ADR_FILE, 'page.js', 'view.js');
+  assert.deepEqual(await found(repo), ['forbid-imports src/ui/view.js:11']);
+  await repo.write({ 'src/ui/view.js': page }).ok('check');
+});
+
 test('a rule that matches no file is reported', async () => {
   const repo = ruledRepo([LAYERS, { files: '*.txt', forbid_cycles: true }], { 'a.txt': '' }).write({ 'src/ui': null });
   for (const command of [['check'], ['adr', 'verify']]) {
