@@ -48,7 +48,7 @@ export async function tellReading(
   const shown = causes.slice(0, MAX_PROGRESS_LINES).map((group) => {
     const first = group[0] as GuaranteeChange;
     const subject = group.length > 1 ? count(group.length, 'test') : inLine(first.behavior.title);
-    return `  ${first.verdict}  ${subject}  ${fileLine(first)}`;
+    return `  ${first.verdict}  ${subject}  ${fileLine(first)}${first.verdict === 'unknown' ? '  (until its tests have run)' : ''}`;
   });
   const heading = `troth: read ${count(declarations.length + free.length, 'edit')} to tests: ${counts.filter(Boolean).join(', ')}`;
   project.progress(await redacted(project.schemas, lines(heading, shown)), shown);

@@ -111,5 +111,5 @@ export function codeCommitAt(repository: Repository, id: string): Commit {
 }
 
 export function describeArtifactCommit({ commit, code_commit, files }: ArtifactCommit): string {
-  return `committed ${files.map(nameOf).join(', ')} as ${shortId(commit)}, on top of your ${shortId(code_commit)}`;
+  return `committed ${files.map(nameOf).join(', ')} as ${shortId(commit)}, on top of your ${shortId(code_commit)}, so that the knowledge base matches it`;
 }

@@ -13,6 +13,7 @@ import { relatedFiles } from '../../records/related-code.ts';
 import { loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
+import { editsIn } from '../../repo/range.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { LOG_FILES, readLogs } from '../../skills/governance/findings/log.ts';
 import { loadStatements } from '../../skills/governance/statements.ts';
@@ -44,8 +45,12 @@ async function redefinedPromises(project: Project, change: Change, records: read
   const { head } = change;
   if (records.length === 0) return [];
   const [{ behaviors }, graph] = [await loadSpecs(project, head), await loadGraph(project, head)];
-  const code = [...change.paths].filter((path) => head.files.has(path) && isSource(path) && !isTestCode(path));
   return records.flatMap((record) => {
+    // Other commits of the same work taught nothing about this promise.
+    const edits = editsIn(project, change);
+    const commit = edits.find(({ path }) => path === record.file)?.commit;
+    const paths = commit ? edits.flatMap((edit) => (edit.commit === commit ? edit.path : [])) : [...change.paths];
+    const code = paths.filter((path) => head.files.has(path) && isSource(path) && !isTestCode(path));
     const named = behaviors.filter(({ id }) => record.behaviors.includes(id));
     const tests = record.tests.map((locator) => parseLocator(locator));
     const titles = [...named.map(({ title }) => title), ...tests.map(({ file, fragment }) => fragment ?? file)];

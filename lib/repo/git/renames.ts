@@ -2,24 +2,19 @@ import { nameOf } from '../../base/paths.ts';
 import type { Change } from '../change.ts';
 import { gitList, type Repository } from './git.ts';
 
-/** Where each file that a change of the work tree deletes has gone, as far as that can be told. */
+/** `sides` are what `git diff` is to compare. */
+export function diffRenames(repository: Repository, sides: readonly string[]): [from: string, to: string][] {
+  const flags = ['--relative', '--no-ext-diff', '-z', '--name-status', '-M', '-l0', '--diff-filter=R'];
+  const fields = gitList(repository, ['diff', ...flags, ...sides, '--']);
+  return fields.flatMap((_, at) => (at % 3 === 0 ? [[fields[at + 1], fields[at + 2]] as [string, string]] : []));
+}
+
+/** Where each file that a change deletes has gone, as far as that can be told. */
 export function findRenames(repository: Repository, { base, head, added, deleted }: Change): Map<string, string> {
-  const renames = new Map<string, string>();
-  if (deleted.length === 0 || !base.commit) return renames;
-  const fields = gitList(repository, [
-    'diff',
-    '--relative',
-    '--no-ext-diff',
-    '-z',
-    '--name-status',
-    '-M',
-    '-l0',
-    '--diff-filter=R',
-    base.commit,
-    '--',
-  ]);
-  for (let index = 0; index < fields.length; index += 3)
-    renames.set(fields[index + 1] as string, fields[index + 2] as string);
+  if (deleted.length === 0 || !base.commit) return new Map();
+  if (head.kind === 'index') return new Map(diffRenames(repository, ['--cached', base.commit]));
+  if (head.kind === 'commit' && head.commit) return new Map(diffRenames(repository, [base.commit, head.commit]));
+  const renames = new Map(diffRenames(repository, [base.commit]));
   // Git does not look at untracked files. Among those, the same content or the same name shows a move.
   const taken = new Set(renames.values());
   const [arrivals, departures] = [

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings, SETTINGS_FILE } from '../../repo/settings.ts';
@@ -7,10 +8,18 @@ import { RECENT_RUNS, STORED_RUNS } from '../memory.ts';
 
 const OF_THE_HEAD = ['test-usage', 'flaky-tests', 'test-times'];
 
+/** Judging one edit may run its file several times, which is worth saying once. */
+const saidTo = perObject((_progress: Project['progress']) => new Set<string>());
+
 function apart(project: Project, shelves: readonly string[], purpose: string): Project {
   const { cache } = project;
   const shelf = <T>(name: string) => cache.shelf<T>(shelves.includes(name) ? `replay-${name}` : name);
-  return { ...project, cache: { ...cache, shelf }, progress: (message) => project.progress(`${message}, ${purpose}`) };
+  const progress = (message: string): void => {
+    const [line, said] = [`${message}, ${purpose}`, saidTo(project.progress)];
+    if (!said.has(line)) project.progress(line);
+    said.add(line);
+  };
+  return { ...project, cache: { ...cache, shelf }, progress };
 }
 
 /** For runs of the base, which the commit before may have stored. They say nothing of what today's tests use. */

@@ -4,8 +4,8 @@ import type { Routes } from '../../../schemas/knowledge-routes.ts';
 import { sortedUnique } from '../../base/collections.ts';
 import { type Change, openChange } from '../../repo/change.ts';
 import { collectRecords } from '../../repo/derive.ts';
-import { git, gitList, type Repository } from '../../repo/git/git.ts';
-import { findRenames } from '../../repo/git/renames.ts';
+import { git } from '../../repo/git/git.ts';
+import { diffRenames, findRenames } from '../../repo/git/renames.ts';
 import { findCommit } from '../../repo/git/repository.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import { readForEdit, type Snapshot } from '../../repo/snapshot.ts';
@@ -18,20 +18,7 @@ export type Renames = ReadonlyMap<string, string>;
 
 export const isPathTag = (tag: string): boolean => /\/|\.[A-Za-z]\w*$/.test(tag);
 
-function diffRenames(repository: Repository, sides: readonly string[]): [from: string, to: string][] {
-  const flags = ['--relative', '--no-ext-diff', '-z', '--name-status', '-M', '-l0', '--diff-filter=R'];
-  const fields = gitList(repository, ['diff', ...flags, ...sides, '--']);
-  return fields.flatMap((_, at) => (at % 3 === 0 ? [[fields[at + 1], fields[at + 2]] as [string, string]] : []));
-}
-
-export function renamesOf(project: Project, change: Change): Renames {
-  const { base, head } = change;
-  const repository = requireRepository(project);
-  if (!base.commit) return new Map();
-  if (head.kind === 'index') return new Map(diffRenames(repository, ['--cached', base.commit]));
-  if (head.kind === 'commit' && head.commit) return new Map(diffRenames(repository, [base.commit, head.commit]));
-  return findRenames(repository, change);
-}
+export const renamesOf = (project: Project, change: Change): Renames => findRenames(requireRepository(project), change);
 
 function renamedBy(project: Project, commit: string): Renames {
   const repository = requireRepository(project);

@@ -216,6 +216,10 @@ test('a rename that leaves a rule behind blocks, until the rule follows', async 
   const repo = ruledRepo({ ...LAYERS, files: 'src/ui/page.js' }, { 'src/ui/page.js': page });
   repo.write({ 'src/ui/page.js': null, 'src/ui/view.js': `${page}import 'pg';\n` }).git('add', '-A');
   assert.match((await repo.troth('check')).stdout, /page.js has moved to src\/ui\/view.js[\s\S]*Blocked/);
+  const moved = repo.commit().git('rev-parse', 'HEAD');
+  repo.git('reset', '-q', '--hard', 'HEAD~1');
+  assert.equal((await repo.troth('check', '--base', 'HEAD', '--head', moved)).exit, 1);
+  repo.git('cherry-pick', '--no-commit', moved);
   repo.replace(ADR_FILE, 'page.js', 'view.js');
   assert.deepEqual(await found(repo), ['forbid-imports src/ui/view.js:11']);
   await repo.write({ 'src/ui/view.js': page }).ok('check');
