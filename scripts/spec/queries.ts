@@ -1,6 +1,7 @@
 import { TrothError } from '../../lib/base/errors.ts';
 import { lines, table } from '../../lib/base/output/words.ts';
 import { STATES } from '../../lib/base/vocabulary/states.ts';
+import { pendingFor } from '../../lib/records/foreign/deltas.ts';
 import { findRequirements, requireRequirement } from '../../lib/records/foreign/requirements.ts';
 import { loadSpecs, requireBehavior, type Spec } from '../../lib/records/specs.ts';
 import { describeProblems } from '../../lib/repo/derive.ts';
@@ -98,7 +99,8 @@ export const show = verb({
       return { data: { requirements: under }, text: lines(outlinesOf(under)) };
     if (requirements.length > 0) {
       const requirement = requireRequirement(requirements, id);
-      return { data: requirement, text: describeRequirement(requirement) };
+      const pending = await pendingFor(project, snapshot, requirement);
+      return { data: { ...requirement, pending }, text: describeRequirement(requirement, pending) };
     }
     const { specs, behaviors, problems } = await loadSpecs(project, snapshot);
     const warnings = describeProblems(problems);

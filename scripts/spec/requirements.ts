@@ -49,12 +49,13 @@ export function outlinesOf(requirements: readonly Linked[]): string[] {
   });
 }
 
-export function describeRequirement(requirement: Linked): string {
+export function describeRequirement(requirement: Linked, pending: readonly string[]): string {
   const { key, name, format, standing, parent, text, tests } = requirement;
   const rows = [
     ['spec', `${fileLine(requirement)}  ${format}, ${standing}`],
     ...(parent ? [['requirement', `${parent.name}: ${parent.statement}`]] : []),
     [parent ? 'scenario' : 'text', parent ? `${name}: ${text}` : text],
+    ...pending.map((change) => ['changing', change]),
     ...tests.map(({ test, by }) => ['test', `${test}  (by ${by})`]),
   ];
   return lines(

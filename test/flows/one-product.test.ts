@@ -17,7 +17,10 @@ test('a scenario leads to a blocked commit, that to a record, the record to a le
   await repo.ok('init', '--hooks', 'plain');
   repo.commit('Start');
   const contextOf = async (file) => (await repo.ok('context', file)).stdout;
-  assert.match(await contextOf('src/price.js'), /^(?![\s\S]*tentative)[\s\S]*Proves: shop\/price\/costs-two/);
+  assert.match(
+    await contextOf('src/price.js'),
+    /^(?![\s\S]*tentative)[\s\S]*Proves shop\/price\/costs-two .*it costs 2/,
+  );
 
   assertRefused(redefine(repo).tryCommit(), /costs two[\s\S]*openspec\/specs\/shop\/spec.md[\s\S]*troth intent new/);
   await repo.ok('intent', 'new', '--changed', '--rationale', 'The supplier now charges for packing');

@@ -190,6 +190,15 @@ describe('an OpenSpec delta', () => {
     await assertBlocked(raiseLost(repo), /losing a book has a price[\s\S]*Blocked: 1 finding/);
   });
 
+  it('is named beside the scenario that it changes', async () => {
+    const repo = committed(proposal());
+    for (const command of [
+      ['spec', 'show', KEY],
+      ['context', 'src/fees.js'],
+    ])
+      assert.match((await repo.ok(...command)).stdout, /fee is 2[\s\S]*modified by the open change raise-fee/);
+  });
+
   it('does not let the test of a scenario go while it repeats that scenario', async () => {
     const more = '\n#### Scenario: A week late\n- **THEN** the fee is 10\n';
     const repo = committed().write(proposal(`## MODIFIED Requirements\n\n${lateFee(2, more)}`));

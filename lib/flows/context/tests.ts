@@ -1,8 +1,10 @@
-import { groupBy, sortedUnique } from '../../base/collections.ts';
-import { clipped, count, listed, oneLine, sample } from '../../base/output/words.ts';
+import { groupBy } from '../../base/collections.ts';
+import { clipped, count, fileLine, oneLine, sample } from '../../base/output/words.ts';
 import { requirementsByTestFile } from '../../guarantees/requirements/links.ts';
 import { parseLocator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
+import { pendingFor } from '../../records/foreign/deltas.ts';
+import { loadRequirements } from '../../records/foreign/requirements.ts';
 import { compareIds } from '../../records/ids.ts';
 import { type Intent, readIntents } from '../../records/intents.ts';
 import { type Behavior, loadSpecs } from '../../records/specs.ts';
@@ -65,6 +67,21 @@ function lastChange(records: readonly Intent[], file: string, behaviors: readonl
   ];
 }
 
+/** A line for each of the first requirements of another tool that a file's tests are linked to. */
+async function proves({ project, snapshot }: Subject, links: readonly { readonly key: string }[]): Promise<string[]> {
+  const keys = new Set(links.map(({ key }) => key));
+  if (keys.size === 0) return [];
+  const linked = (await loadRequirements(project, snapshot)).requirements.filter(({ key }) => keys.has(key));
+  const told: string[] = [];
+  for (const each of linked.slice(0, MAX_TITLES)) {
+    const text = clipped(oneLine(each.text), MAX_RATIONALE_LENGTH);
+    told.push(
+      [`Proves ${each.key} (${fileLine(each)}): ${text}`, ...(await pendingFor(project, snapshot, each))].join('; '),
+    );
+  }
+  return [...told, ...(linked.length > told.length ? [`Proves ${linked.length - told.length} more`] : [])];
+}
+
 /** One line for each test file that a change reaches, the likeliest to break or to need an edit first. */
 export async function gatherTests(subject: Subject): Promise<Gathered & { ranked: readonly Ranked[] }> {
   const { project, snapshot } = subject;
@@ -111,10 +128,7 @@ export async function gatherTests(subject: Subject): Promise<Gathered & { ranked
         ...titled('Flaky', troubles.flaky),
         ...titled('Hollow', troubles.hollow),
         ...(isDescribed ? lastChange(records, file, behaviors) : []),
-        ...listed(
-          'Proves',
-          sortedUnique((requirements.get(file) ?? []).map(({ key, file: spec, line }) => `${key} (${spec}:${line})`)),
-        ),
+        ...(isDescribed ? await proves(subject, requirements.get(file) ?? []) : []),
         ...titled(
           'Named in',
           naming.map(([title]) => title),

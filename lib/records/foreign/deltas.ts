@@ -53,6 +53,12 @@ export const isAbout = (
   { feature, parent }: Pick<Requirement, 'feature' | 'parent'>,
 ): boolean => capability === feature && block.formerName === parent?.name;
 
+/** The open changes that would modify or remove a requirement, in words. The code may follow those already. */
+export async function pendingFor(project: Project, snapshot: Snapshot, requirement: Requirement): Promise<string[]> {
+  const open = (await loadDeltas(project, snapshot)).filter((delta) => delta.isOpen && isAbout(delta, requirement));
+  return open.map(({ change, block, file }) => `${block.kind} by the open change ${change} (${file}:${block.line})`);
+}
+
 export async function whyOf(project: Project, snapshot: Snapshot, { change }: Delta): Promise<string> {
   const { records } = await collectRecords(project, snapshot, 'openspec', [`openspec/changes/${change}/proposal.md`]);
   return records[0]?.why ?? '';
