@@ -26,6 +26,9 @@ const MAX_SOURCE_BYTES = 500_000;
 const MAX_FILES = 40;
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
 
+/** Any other word that names nothing may be a file that is yet to be written. */
+const PLAINLY_A_NAME = /^\w*(?:[a-z][A-Z]|[a-z]_[a-z])\w*$|\(\)$/;
+
 const isSource = (path: string): boolean => !!testsOf(path).functions && !isNamedAsTest(path) && !isTestCode(path);
 const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 
@@ -118,7 +121,9 @@ export async function focusOfWords(
       for (const path of isName ? filesSaying(snapshot, name) : [])
         found.set(path, await linesNamed(project, snapshot, path, name));
       for (const [path, numbers] of found) add(path, numbers);
-      if ([...found.values()].flat().length === 0) wholes.push(word);
+      if ([...found.values()].flat().length > 0) continue;
+      if (isName && PLAINLY_A_NAME.test(word)) throw new TrothError(`no file, function or class is named ${word}`);
+      wholes.push(word);
     }
   }
   const focus = new Map<string, Spot>();

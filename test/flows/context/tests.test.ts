@@ -59,6 +59,7 @@ test('a line or a name finds the tests that really run that function', async () 
   assert.deepEqual(await testsFor(repo, 'tax'), ['test/a.test.js runs tax', `test/b.test.js ${CLEAR}`]);
   assert.match((await repo.troth('context', 'src/shop.js:99')).stderr, /has 10 lines/);
   assert.match((await repo.troth('context', 'src/shop.js:nope')).stderr, /no function or class named nope/);
+  assert.match((await repo.troth('context', 'taxRate')).stderr, /no file, function or class is named taxRate/);
   assert.match((await repo.ok('context', 'nope')).stdout, /no file or function/);
 });
 
