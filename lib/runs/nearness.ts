@@ -1,7 +1,6 @@
 import { folderOf, nameOf } from '../base/paths.ts';
 
-/** What a file is named for, less the marks of a test. */
-export const subjectOf = (path: string): string =>
+const subjectOf = (path: string): string =>
   nameOf(path.replace(/\/(index|__init__)\.(\w+\.)?\w+$/, ''))
     .replace(/^test_|(\.\w+)+$/g, '')
     .replace(/_test$/, '');

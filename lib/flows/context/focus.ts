@@ -14,7 +14,7 @@ import { readTables } from '../../runs/functions/tables.ts';
 export interface Spot {
   /** For each line, the innermost function around it, then those around that. Empty for a line at the top level. */
   readonly nests: readonly (readonly Place[])[];
-  /** The text of those lines. */
+  /** The text of those lines, and the first of each function, which may be all that names it. */
   readonly text: string;
 }
 
@@ -49,7 +49,9 @@ async function spotAt(project: Project, snapshot: Snapshot, file: string, lines:
   );
   return {
     nests: [...new Map(nests.map((nest) => [nest[0]?.key, nest])).values()],
-    text: lines.map((line) => text[line - 1]).join('\n'),
+    text: [...new Set([...lines, ...nests.flatMap(([place]) => place?.lines[0] ?? [])])]
+      .map((line) => text[line - 1])
+      .join('\n'),
   };
 }
 

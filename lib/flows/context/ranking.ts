@@ -1,11 +1,11 @@
 import { sample } from '../../base/output/words.ts';
-import { folderOf } from '../../base/paths.ts';
+import { folderOf, nameOf } from '../../base/paths.ts';
 import { walk } from '../../base/walk.ts';
 import { internalImports, loadGraph } from '../../graph/code-graph.ts';
 import { isNamedAsTest } from '../../languages/test-files.ts';
 import { decode, readEach } from '../../repo/snapshot.ts';
 import type { LastRuns, Visit } from '../../runs/last-runs.ts';
-import { distance, subjectOf } from '../../runs/nearness.ts';
+import { distance } from '../../runs/nearness.ts';
 import { namesIn, type Spot } from './focus.ts';
 import type { Subject } from './item.ts';
 
@@ -23,7 +23,7 @@ export interface Ranked {
 /** What each sign is worth at most. A run is the surest that a test can break, and a name that it is the one to edit. */
 const WORTH = { edited: 100, ran: 6, namesake: 8, says: 4, topic: 3, share: 2, imports: 1.5, words: 3, depth: 1 };
 /** Only this many files, the likeliest, are searched for the change's words. */
-const MAX_SEARCHED = 40;
+const MAX_SEARCHED = 150;
 const MAX_WORDS = 30;
 const MAX_TEST_BYTES = 500_000;
 
@@ -76,6 +76,9 @@ const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$-]{2,}[\w$
 /** The words within names: `trustedHosts` has trusted and host. */
 const partsOf = (text: string): string[] =>
   (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((part) => part.toLowerCase().replace(/s$/, ''));
+/** All of a test file's name but its marks, as in `res.send.js` or `test_cart_total.py`. */
+const titleOf = (file: string): string =>
+  nameOf(file.replace(/\/index\.[^/]*$/, '.x')).replace(/\.\w+$|(?<![a-z])(?:test|spec)s?(?![a-z])/g, ' ');
 const patternOf = (words: readonly string[]): RegExp =>
   new RegExp(`(?<![\\w$])(?:${words.map((word) => word.replaceAll('$', '\\$')).join('|')})(?![\\w$])`, 'g');
 
@@ -102,7 +105,7 @@ function withWords({ snapshot, focus }: Subject, ranked: readonly Ranked[]): Ran
   const total = [...having.keys()].reduce((sum, word) => sum + worthOf(word), 0) || 1;
   const topics = new Set(partsOf([...namesIn(focus.values()), ...others].join(' ')));
   return ranked.map((each) => {
-    const subject = partsOf(subjectOf(each.file));
+    const subject = partsOf(titleOf(each.file));
     const topic = subject.filter((part) => topics.has(part)).length / (subject.length || 1);
     const { text = '', own = new Set<string>() } = said.get(each.file) ?? {};
     const named = names.filter((name) => own.has(name));

@@ -139,3 +139,11 @@ test('of the docs, only a section that names the function is given, and a long c
     /principle:101 .*Be exact.*constitution.md[\s\S]*afterwards\n- README.md:3 Tax \[names tax\]\n\n/,
   );
 });
+
+test('among many files that all import the index, one that is named for the function comes first', async () => {
+  const names = [...Array.from({ length: 60 }, (_, at) => `cart.a${at}`), 'cart.ship'];
+  const repo = shop().write(
+    Object.fromEntries(names.map((name) => [`test/${name}.js`, suite("it('works', () => {});")])),
+  );
+  assert.match((await testsFor(repo, 'src/shop.js:7'))[0], /^test\/cart.ship.js/);
+});
