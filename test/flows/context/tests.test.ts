@@ -141,7 +141,7 @@ test('of the docs, only a section that names the function is given, and a long c
 });
 
 test('among many files that all import the index, one that is named for the function comes first', async () => {
-  const names = [...Array.from({ length: 60 }, (_, at) => `cart.a${at}`), 'cart.ship'];
+  const names = [...Array.from({ length: 60 }, (_, at) => `cart.item${at}`), 'cart.ship'];
   const repo = shop().write(
     Object.fromEntries(names.map((name) => [`test/${name}.js`, suite("it('works', () => {});")])),
   );

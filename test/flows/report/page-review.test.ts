@@ -100,7 +100,7 @@ describe('the review page', needs('chromium'), () => {
     );
     await declareAll(repo, '--approver', 'signed by ada@example.com');
     assert.deepEqual(await textsOf((await read(repo)).page, '.entry-head .badge'), ['unsigned']);
-    await repo.ok('intent', 'approve', '--key', keys.path('ada'));
+    await repo.ok('intent', 'approve', 'INTENT-001', '--key', keys.path('ada'));
     assert.deepEqual(await textsOf((await read(repo)).page, '.entry-head p'), [
       'signed It is signed by ada@example.com.',
     ]);
