@@ -17,7 +17,7 @@ export interface Behavior extends BehaviorRecord {
   readonly test: Locator | undefined;
 }
 
-const NO_SPEC: Spec = {
+export const blankSpec = (): Spec => ({
   id: '',
   file: '',
   title: '',
@@ -26,7 +26,9 @@ const NO_SPEC: Spec = {
   intentional_decisions: [],
   rules: [],
   behaviors: [],
-};
+});
+
+const NO_SPEC = blankSpec();
 
 /** A test that is guarded though no spec names it, or a whole file of such tests. Its locator is its id. */
 export function unspecified(adapter: string, locator: string, title = locator): Behavior {

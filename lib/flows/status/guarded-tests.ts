@@ -24,12 +24,8 @@ export interface GuardedFile {
   readonly exercises: readonly string[];
 }
 
-export async function gatherGuarded(
-  project: Project,
-  snapshot: Snapshot,
-  isWanted: (file: string) => boolean = () => true,
-): Promise<GuardedFile[]> {
-  const files = new Map([...(await guardedFiles(project, snapshot))].filter(([file]) => isWanted(file)));
+export async function gatherGuarded(project: Project, snapshot: Snapshot): Promise<GuardedFile[]> {
+  const files = await guardedFiles(project, snapshot);
   if (files.size === 0) return [];
   const main = await mainTestFiles(project, snapshot);
   const specified = new Set((await loadSpecs(project, snapshot)).behaviors.map(({ test }) => test?.file));

@@ -12,7 +12,7 @@ import { parseLocator } from '../../languages/locator.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { isTestCode } from '../../languages/test-files.ts';
 import { createSpec, planEdits, type SpecIds, specIds } from '../../records/spec-files.ts';
-import { type Behavior, loadAllSpecs, type Spec, type Specs } from '../../records/specs.ts';
+import { type Behavior, blankSpec, loadAllSpecs, type Spec, type Specs } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
@@ -66,19 +66,6 @@ interface Survey {
 const NAMES = RUNNERS.map(({ name }) => name);
 
 const isCandidate = ({ state }: Behavior): boolean => state === 'proposed' || state === 'confirmed';
-
-function newSpec(): Spec {
-  return {
-    id: '',
-    file: '',
-    title: '',
-    tags: [],
-    related_code: [],
-    intentional_decisions: [],
-    rules: [],
-    behaviors: [],
-  };
-}
 
 function proposal(id: string, title: string, adapter: string, locator: string, spec: Spec): Behavior {
   const test = parseLocator(locator, id);
@@ -137,7 +124,7 @@ async function survey(
     const isNamed = request.paths.includes(file) || /(test|spec)s?\b|\btest/i.test(nameOf(file).replaceAll('_', ' '));
     const needsReport = !outline || (isNamed && (outline.problem !== undefined || mayHideTests(outline)));
     if (adapter && (hasTests ? request.accept : needsReport))
-      wholeFiles.set(file, proposal('', file, adapter.name, file, newSpec()));
+      wholeFiles.set(file, proposal('', file, adapter.name, file, blankSpec()));
   }
   const toRun = [...wholeFiles.values(), ...(request.accept ? existing.filter(isCandidate) : [])];
   const runs = await observe(project, snapshot, toRun, 'unproved');
@@ -163,7 +150,7 @@ async function survey(
     if (outline?.problem && tests.length === 0) notes.push(`${file} was left out: ${outline.problem}`);
     if (!adapter && (!outline || request.paths.includes(file)))
       notes.push(`${file} was left out: name its runner with --adapter`);
-    const spec = linked[0]?.spec ?? newSpec();
+    const spec = linked[0]?.spec ?? blankSpec();
     const chosen = request.titles?.get(file);
     choices.set(spec, chosen ? [chosen] : titlesForTests(file, tests));
     for (const { titles, locator, lines = [] } of tests) {
