@@ -7,22 +7,20 @@ import { projectAt } from '../support/overlay.ts';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
-test('past its deadline a lab runs no mutant and says so, but still gives what is cached', needs('mocha'), async () => {
+test('a second lab gives the result of a mutant from the cache, with no run', needs('mocha'), async () => {
   const project = projectAt(runnerRepo(FARES.mocha.files, ['mocha']).commit().root);
   const snapshot = await project.workTree();
   const targets = await targetsFor(project, snapshot, new Map([['test/fare.test.js', 'mocha']]));
-  const attempt = (deadline) =>
-    withLab(project, snapshot, { targets, deadline }, async (lab) => {
+  async function attempt() {
+    let runs = 0;
+    const results = await withLab(project, snapshot, { targets, onRun: () => runs++ }, (lab) => {
       const [survey] = lab.surveys;
-      const results = await lab.attempt([{ survey, mutant: survey.reachedBy()[0] }]);
-      return [results.size, lab.isCutShort()];
+      return lab.attempt([{ survey, mutant: survey.reachedBy()[0] }]);
     });
-  assert.deepEqual(
-    [await attempt(0), await attempt(undefined), await attempt(0)],
-    [
-      [0, true],
-      [1, false],
-      [1, false],
-    ],
-  );
+    return { results: [...results.values()], runs };
+  }
+  const [first, second] = [await attempt(), await attempt()];
+  assert.equal(first.results.length, 1);
+  assert.ok(first.runs > 0);
+  assert.deepEqual(second, { results: first.results, runs: 0 });
 });

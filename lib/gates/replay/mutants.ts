@@ -15,8 +15,6 @@ import { asksAnew, editedLines } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 const MAX_FILES = 6;
-/** The commit hook gives up after this long. That can only leave an edit in doubt, so no later gate is stricter for it. */
-const SECONDS_AT_COMMIT = 45;
 
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
@@ -121,11 +119,10 @@ export async function verdictsByMutants(
   try {
     // Code that only the old tests load is the first place to look for what the new ones miss.
     const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
-    const deadline = trial.sides.change.atCommit ? performance.now() + SECONDS_AT_COMMIT * 1000 : undefined;
     const found = await withLabs(
       project,
-      [mix, { targets: before, deadline }],
-      [head, { targets: after, sources, deadline }],
+      [mix, { targets: before }],
+      [head, { targets: after, sources }],
       (old, current) => compare({ old, current }),
     );
     const aimed = await trial.redOnOldCode(covered);

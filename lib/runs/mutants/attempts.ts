@@ -48,7 +48,6 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       ]),
     );
   };
-  let isCutShort = false;
   const untried = new Set<string>();
   const attempts = new WeakMap<Order, Attempt>();
 
@@ -89,7 +88,6 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       else shelf.set(keyOf(about(order)), outcomeOf(survey, ran));
       bench.onRun(isFailure(order, ran) && !isUntried ? mutant : undefined);
     },
-    secondsLeft: () => (bench.deadline - performance.now()) / 1000,
     save: () => project.cache.flush(),
   };
 
@@ -116,7 +114,6 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
 
   return {
     untried,
-    isCutShort: () => isCutShort,
     flaky: () => new Set(surveys.flatMap(flakyIn)),
     async attempt(wanted: readonly Attempt[]): Promise<Map<Attempt, Result>> {
       // A series ends in a control of its own, and elsewhere one run with no mutant shows what is flaky.
@@ -133,7 +130,6 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
         open.map(([, attempt]) => orderFor(attempt)),
         client,
       );
-      isCutShort ||= client.secondsLeft() <= 0 && open.some(([key]) => !shelf.get(key));
       return new Map(
         wanted.flatMap((attempt) => {
           const result = resultOf(attempt);

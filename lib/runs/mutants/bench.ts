@@ -19,6 +19,5 @@ export interface Bench {
   mutantsOf(file: string): readonly Mutant[];
   /** A digest of which of a target's mutants have a switch. */
   scopeOf(target: Target): string;
-  readonly deadline: number;
   onRun(noticed?: Mutant): void;
 }

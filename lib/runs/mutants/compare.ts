@@ -148,11 +148,6 @@ export async function compareByMutants(
   const judge = (pair: Pair): Comparison => {
     const [{ old, current }, own] = [pair, noticed.get(pair)];
     if (!own) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
-    if (labs.old.isCutShort() || labs.current.isCutShort())
-      return {
-        verdict: 'unknown',
-        reason: 'its mutants take longer than a commit should wait; `troth check` tries them all',
-      };
     if (flaky.has(old.test.locator) || flaky.has(current.test.locator))
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (samples.get(pair)?.some(({ id }) => labs.old.untried.has(id) || labs.current.untried.has(id)))

@@ -30,8 +30,6 @@ export interface Lab {
   attempt(attempts: readonly Attempt[]): Promise<Map<Attempt, Result>>;
   /** The locators of the tests that have failed with no mutant on since their survey. */
   flaky(): Set<string>;
-  /** Whether the deadline has kept an attempt from running. */
-  isCutShort(): boolean;
 }
 
 export interface LabPlan {
@@ -40,8 +38,6 @@ export interface LabPlan {
   readonly only?: readonly Mutant[] | undefined;
   /** Source files to rewrite though no target imports them. */
   readonly sources?: readonly string[] | undefined;
-  /** No attempt goes on after this time of `performance.now()`. */
-  readonly deadline?: number | undefined;
   /** The number of labs that work side by side, and share the cores. */
   readonly sharers?: number | undefined;
   /** Told of each run that ends, with the mutant that it noticed. */
@@ -125,7 +121,6 @@ export async function withLab<T>(
     mutantsOf: (file) => byFile.get(file) ?? [],
     unused: switched.length + 1,
     scopeOf: (target) => (only ? digest(target.product.map((file) => switchedIn(file)).join(';')) : ''),
-    deadline: plan.deadline ?? Number.POSITIVE_INFINITY,
     onRun: plan.onRun ?? (() => {}),
   };
   try {

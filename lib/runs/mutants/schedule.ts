@@ -18,7 +18,6 @@ export interface Client {
   controlFor(target: Target): Order | undefined;
   isFailure(order: Order, ran: Ran): boolean;
   take(order: Order, ran: Ran, wasAlone: boolean): void;
-  secondsLeft(): number;
   /** Called whenever a runner has ended. */
   save(): void;
 }
@@ -76,7 +75,7 @@ export async function schedule(
       [...byFile].map(([target, own]) => [target, own.length > 1 ? client.controlFor(target) : undefined]),
     );
     const all = [...byFile].flatMap(([target, own]) => [...own, controls.get(target) ?? []].flat());
-    const results = unlessBusy(lane, chunk, await inSeries(lane, settings, all, client.secondsLeft()));
+    const results = unlessBusy(lane, chunk, await inSeries(lane, settings, all));
     if (!results) return;
     for (const [target, own] of byFile) {
       const control = controls.get(target);
@@ -102,7 +101,7 @@ export async function schedule(
   await lanes.each(
     chunksOf(lanes, apart, (order) => client.costOf(order) + SECONDS.toIsolate),
     async (chunk, lane) => {
-      const results = await inSeries(lane, settings, chunk, client.secondsLeft(), true);
+      const results = await inSeries(lane, settings, chunk, true);
       for (const [order, ran] of unlessBusy(lane, chunk, results) ?? [])
         if (client.believes(order, ran)) take(order, ran, true);
       client.save();
@@ -113,7 +112,6 @@ export async function schedule(
   const together = (order: Order): unknown =>
     order.mutant === 0 || order.tests ? order : [runnerOf(order.target), order.mutant, order.bail].join();
   await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
-    if (client.secondsLeft() <= 0) return;
     for (const [order, ran] of unlessBusy(lane, group, await inOneRun(lane, settings, group)) ?? [])
       take(order, ran, true);
     client.save();

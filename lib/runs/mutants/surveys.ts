@@ -56,7 +56,6 @@ export async function surveyAll(bench: Bench, targets: readonly Target[]): Promi
       if (!survey.failure && redIn(survey) < Math.max(1, survey.tests.length)) shelf.set(keyOf(order.target), stored);
       bench.onRun();
     },
-    secondsLeft: () => Number.POSITIVE_INFINITY,
     save: () => project.cache.flush(),
   });
   return targets.map((target) =>

@@ -40,17 +40,12 @@ export async function inSeries(
   lane: Lane,
   settings: Settings,
   orders: readonly Order[],
-  secondsLeft: number,
   isolated = false,
 ): Promise<Map<Order, Ran>> {
-  if (secondsLeft <= 0) return new Map();
   const targets = [...new Set(orders.map(({ target }) => target))];
   const { adapter } = targets[0] as Target;
   const trials = orders.map((order, index) => planned(lane, { ...order, isolated }, index));
-  const seconds = Math.min(
-    secondsLeft,
-    trials.reduce((sum, trial) => sum + trial.seconds, 60),
-  );
+  const seconds = trials.reduce((sum, trial) => sum + trial.seconds, 60);
   const own = (await adapter.trials?.()) as Trials;
   const withOne = own.stays ? withStayingBatch : withBatch;
   const reports = await withOne(lane, settings, targets, { seconds }, (batch) => own.series(batch, trials, adapter));
