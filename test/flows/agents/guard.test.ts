@@ -255,6 +255,48 @@ test('a linked work tree cannot remove the hooks that it shares', () => {
   assert.equal(verdictOn(`rm ${main.path('.git/hooks/pre-commit')}`, 'sh', linked.root), 'deny');
 });
 
+test('git may take away untracked files, but not the settings that hold the hooks', () => {
+  const settings = '.claude/settings.json';
+  const project = createRepo({ '.gitignore': 'out\n.claude/settings.local.json\n', 'src/a.js': '' }).commit();
+  project.write({
+    [settings]: '{ "command": "npx troth agent-hook claude" }',
+    '.claude/settings.local.json': '{}',
+    '.github/workflows/new.yml': '',
+    'src/scratch.js': '',
+    'out/a.js': '',
+  });
+  const denied = (all) => all.filter((script) => verdictOn(script, 'sh', project.root) === 'deny');
+  const taking = scripts`
+    git clean -fd
+    git clean -xdf .
+    git clean --force -d -e node_modules -q
+    git clean -fd -enotes
+    git clean -n --no-dry-run -fd
+    git clean -f .claude
+    git clean -fd '*.json'
+    cd src && git clean -fd :/
+    git -C .claude clean -fd
+    git stash -u
+    git stash push --all -m later`;
+  const sparing = scripts`
+    git clean -f
+    git clean -nd
+    git clean -fd --dry-run
+    git clean -fdX
+    git clean -fd src out
+    git clean -fdx -e .claude
+    git clean -fd --exclude=settings.json
+    cd src && git clean -fdx
+    cd missing && git clean -fd
+    git stash
+    git stash show -u
+    git stash -u -- src`;
+  assert.deepEqual(denied([...taking, ...sparing]), taking);
+  assert.deepEqual([project.exists(settings), project.exists('src/scratch.js')], [true, true]);
+  project.git('add', settings);
+  assert.deepEqual(denied(taking), []);
+});
+
 test('any text gets a verdict, and hides no command that stands before it', () => {
   const piece = fc.constantFrom(
     ...'\'"`$(){}<>|&;\\#\n =-@*',

@@ -1,3 +1,5 @@
+import type { Environment } from '../../../repo/git/git.ts';
+
 /** What a tool call would do, as far as the guard cares. */
 export type Effect =
   /** `how` is the part of the command that gets around the hooks. */
@@ -9,6 +11,7 @@ export type Effect =
 /** Where a command runs, and how to follow what it runs in turn. */
 export interface Scope {
   readonly cwd: string;
+  readonly env: Environment;
   /** Git's aliases that the script has made so far. */
   readonly aliases: Map<string, string>;
   script(text: string): Effect[];

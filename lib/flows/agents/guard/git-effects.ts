@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { shellWord } from '../../../base/output/words.ts';
 import { type Effect, isOption, type Scope, skip } from './effects.ts';
+import { untrackedEffects } from './untracked-effects.ts';
 
 const GLOBAL_WITH_VALUE = /^(-[cC]|--(git-dir|work-tree|namespace|config-env|attr-source))$/;
 const LONG_WITH_VALUE =
@@ -76,6 +77,8 @@ export function gitEffects(words: readonly string[], scope: Scope): Effect[] {
   if (option) effects.push(...skip(`git ${verb} ${option}`));
   if (verb === 'rm' || verb === 'mv')
     for (const path of args) if (!isOption(path)) effects.push({ kind: 'remove', path: resolve(cwd, path) });
+  if (verb === 'clean' || verb === 'stash')
+    return [...effects, ...untrackedEffects(verb, args, { cwd, env: scope.env })];
   if (/^(rebase|submodule|bisect)$/.test(verb))
     for (const [index, arg] of args.entries()) {
       if (arg.startsWith('--exec=')) effects.push(...scope.script(arg.slice('--exec='.length)));

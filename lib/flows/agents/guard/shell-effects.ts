@@ -139,7 +139,7 @@ export function shellEffects(script: string, dialect: Dialect, folder: string, e
     }
     const program = programOf(first);
     const input = [...command.inputs, printedBy(command.pipedFrom) ?? []].flat();
-    const scope: Scope = { cwd, aliases, script: ofScript };
+    const scope: Scope = { cwd, env, aliases, script: ofScript };
     if (program === 'git') return gitEffects(args, scope);
     if (program.startsWith('git-')) return gitEffects([program.slice('git-'.length), ...args], scope);
     if (program === 'troth') return trothEffects(args);
