@@ -29,17 +29,37 @@ function progressFile(repository: Repository): string {
   return join(repository.commonDir, 'troth', 'wrap-up', digest(`${repository.prefix} ${branchOf(repository)}`));
 }
 
-export function saveProgress(repository: Repository, state: 'pending' | 'done', commit: string | undefined): void {
+/** What a wrap-up could not have judged: the phases, and where that work began. */
+export interface Unjudged {
+  readonly phases: readonly string[];
+  readonly base: string | undefined;
+}
+
+export function saveProgress(
+  repository: Repository,
+  state: 'pending' | 'done',
+  commit: string | undefined,
+  unjudged?: Unjudged,
+): void {
+  const owed = unjudged?.phases.length ? [unjudged.base ?? NO_COMMIT, ...unjudged.phases].join(' ') : undefined;
   writeAtomically(
     progressFile(repository),
-    formatTracking('Where wrap-up starts next', { [state]: commit ?? NO_COMMIT }),
+    formatTracking('Where wrap-up starts next', { [state]: commit ?? NO_COMMIT, ...(owed && { unjudged: owed }) }),
   );
 }
 
-function readProgress(repository: Repository): { pending?: string; done?: string } {
+function readProgress(repository: Repository): { pending?: string; done?: string; unjudged?: string } {
   const file = progressFile(repository);
-  const [, state, commit] = /^(pending|done): (\w+)$/m.exec(existsSync(file) ? readFileSync(file, 'utf8') : '') ?? [];
-  return state ? { [state]: commit } : {};
+  const fields = (existsSync(file) ? readFileSync(file, 'utf8') : '').matchAll(/^(\w+): ([\w ]+)$/gm);
+  return Object.fromEntries([...fields].map(([, key, value]) => [key, value]));
+}
+
+/** What the last wrap-up left unjudged, if there has been no commit since. */
+export function stillUnjudged(repository: Repository): Unjudged | undefined {
+  const { pending, done = pending, unjudged } = readProgress(repository);
+  if (!unjudged || done !== findCommit(repository, 'HEAD')) return undefined;
+  const [base, ...phases] = unjudged.split(' ');
+  return { phases, base: base === NO_COMMIT ? undefined : forkOf(repository, base) };
 }
 
 /** Whether HEAD is where the last wrap-up left it. */

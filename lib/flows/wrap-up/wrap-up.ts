@@ -18,7 +18,7 @@ import { factsPhase, reviewPhase, surfacePhase } from './governance.ts';
 import { learnPhase } from './learn.ts';
 import { markersOf, saveMarkers } from './markers.ts';
 import { type PhaseResult, type Run, skipped } from './phase.ts';
-import { findStart, isWrappedUp, saveProgress } from './progress.ts';
+import { findStart, isWrappedUp, saveProgress, stillUnjudged } from './progress.ts';
 import { docsPhase, graphPhase, securityPhase, specsPhase } from './upkeep.ts';
 import { findWork, type Work } from './work.ts';
 
@@ -151,29 +151,35 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
   const start = findStart(repository, uncommitted.head, request.base, uncommitted.paths.size > 0);
   const work = await agreeOnWork(project, uncommitted, start.isResuming && message === undefined, request);
   const isIdle = isWrappedUp(repository) && work.files.length === 0;
-  if (!dryRun) saveProgress(repository, 'pending', start.base);
+  // With no new work, what nobody judged the last time is still the work to judge.
+  const owed = work.files.length === 0 && request.base === undefined ? stillUnjudged(repository) : undefined;
+  if (!dryRun) saveProgress(repository, 'pending', start.base, owed);
 
   const restoreMarkers = saveMarkers(project, uncommitted.head);
-  const before = commitSnapshot(repository, start.base);
-  const run: Run = {
-    ...request,
-    project,
-    outside: work.outside,
-    async change() {
-      const tip = findCommit(repository, 'HEAD');
-      const whole = changeBetween(before, await project.workTree(), { tip: tip === start.base ? undefined : tip });
-      // A file that stays untracked neither blocks the work nor goes to a worker.
-      const outside = new Set(work.outside.filter((path) => !before.files.has(path)));
-      const isWork = (path: string): boolean => !outside.has(path);
-      return { ...whole, added: whole.added.filter(isWork), paths: new Set([...whole.paths].filter(isWork)) };
-    },
+  const runFrom = (base: string | undefined): Run => {
+    const before = commitSnapshot(repository, base);
+    return {
+      ...request,
+      project,
+      outside: work.outside,
+      async change() {
+        const tip = findCommit(repository, 'HEAD');
+        const whole = changeBetween(before, await project.workTree(), { tip: tip === base ? undefined : tip });
+        // A file that stays untracked neither blocks the work nor goes to a worker.
+        const outside = new Set(work.outside.filter((path) => !before.files.has(path)));
+        const isWork = (path: string): boolean => !outside.has(path);
+        return { ...whole, added: whole.added.filter(isWork), paths: new Set([...whole.paths].filter(isWork)) };
+      },
+    };
   };
+  const run = runFrom(start.base);
   const commits: Commits = { code: null, artifacts: null };
   const written = new Set<string>();
   const optional = (name: WrapUpRequest['without'][number], phase: (run: Run) => Promise<PhaseResult>) => {
     if (without.includes(name)) return () => skipped(`--no-${name}`);
     // Their tracking files would move on to the last artifact commit, and so call for another, for ever.
-    if (isIdle && (name === 'specs' || name === 'security')) return () => skipped('no commit since the last wrap-up');
+    if (isIdle && (name === 'specs' || name === 'security') && !owed?.phases.includes(name))
+      return () => skipped('no commit since the last wrap-up');
     return () => orSkip(phase, run);
   };
   const order: Record<string, () => PhaseResult | Promise<PhaseResult | undefined>> = {
@@ -183,7 +189,7 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     specs: optional('specs', specsPhase),
     facts: () => factsPhase(run),
     surface: () => orSkip(surfacePhase, run),
-    review: () => reviewPhase(run),
+    review: () => reviewPhase(owed?.phases.includes('review') ? runFrom(owed.base) : run),
     security: optional('security', securityPhase),
     learn: () => orSkip(() => learnPhase(run, request), run),
     artifacts: () => artifactsPhase(run, work, written, commits, restoreMarkers),
@@ -205,6 +211,8 @@ export async function wrapUp(project: Project, request: WrapUpRequest): Promise<
     if (result.outcome === 'blocked' || result.outcome === 'unverified') return report(result.outcome);
     for (const path of result.written ?? []) written.add(path);
   }
-  if (!dryRun) saveProgress(repository, 'done', findCommit(repository, 'HEAD'));
+  const unjudged = phases.filter(({ outcome }) => outcome === 'not-judged').map(({ phase }) => phase);
+  if (!dryRun)
+    saveProgress(repository, 'done', findCommit(repository, 'HEAD'), { phases: unjudged, base: (owed ?? start).base });
   return report(dryRun ? 'planned' : 'complete');
 }

@@ -131,6 +131,22 @@ test('nothing is spent without consent, and what was not judged is said', async 
   assert.equal(repo.exists('knowledge-base/security'), false);
 });
 
+test('what was not judged is said again, until a worker has judged it', async (t) => {
+  const repo = leak(principledRepo());
+  const reviewIn = async (...flags) =>
+    (await repo.json('wrap-up', ...flags)).phases.find(({ phase }) => phase === 'review');
+  const first = await reviewIn();
+  assert.equal(first.outcome, 'not-judged');
+  const head = repo.git('rev-parse', 'HEAD');
+  for (const _again of [1, 2]) assert.deepEqual(await reviewIn(), first);
+  assert.equal(repo.git('rev-parse', 'HEAD'), head);
+  const worker = await scriptedWorker(t, () => ({ findings: [] }));
+  assert.equal((await reviewIn(...worker.choice)).outcome, 'unverified');
+  assert.equal((await reviewIn(...worker.flags)).outcome, 'done');
+  assert.equal(worker.prompts.length, 1);
+  assert.equal((await reviewIn()).summary, 'no finding is open');
+});
+
 test('a dry run shows the plan and leaves no trace', async (t) => {
   const repo = leak(principledRepo());
   const worker = await scriptedWorker(t, () => LEAK);
