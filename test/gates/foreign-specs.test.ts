@@ -82,6 +82,21 @@ describe('the specs of other tools', () => {
     await assertBlocked(repo, new RegExp(named));
   });
 
+  it('has wrap-up offer what a delta redefined as a lesson, and nothing for a delta alone', async () => {
+    const repo = committed({ 'knowledge-base/settings.json': {} });
+    const base = repo.git('rev-parse', 'HEAD');
+    const offer = async () =>
+      (await repo.json('wrap-up', '--base', base, '--dry-run')).phases.find(({ phase }) => phase === 'learn');
+    repo.write(proposal()).commit('Propose');
+    assert.equal(await offer(), undefined);
+    raise(repo).commit('Raise');
+    const [title, summary] = (await offer()).detail;
+    assert.equal(title, `Changed on purpose: a late day costs money (src/fees.js, ${TEST})`);
+    assert.ok(summary.includes(`${WHY} That is why OpenSpec change raise-fee redefined`), summary);
+    await repo.ok('wrap-up', '--base', base, '--learn');
+    assert.match((await repo.ok('context', 'src/fees.js')).stdout, /\(tentative\)[\s\S]*The council doubled/);
+  });
+
   it('notes a rewording unless the test changed too', async () => {
     const repo = committed();
     repo.replace(SPEC, 'fee is 2', 'fee\n  is 2');

@@ -3,6 +3,7 @@ import { digest } from '../../base/digest.ts';
 import { clipped, oneLine, sample } from '../../base/output/words.ts';
 import { nameOf } from '../../base/paths.ts';
 import { walk } from '../../base/walk.ts';
+import { intentGate } from '../../gates/intent.ts';
 import { internalImports, loadGraph } from '../../graph/code-graph.ts';
 import { parseLocator } from '../../languages/locator.ts';
 import { isSource } from '../../languages/product-code.ts';
@@ -14,7 +15,7 @@ import { loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { editsIn } from '../../repo/range.ts';
-import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import { filesUnder, readText, type Snapshot } from '../../repo/snapshot.ts';
 import { LOG_FILES, readLogs } from '../../skills/governance/findings/log.ts';
 import { loadStatements } from '../../skills/governance/statements.ts';
 import { LEDGER_FILE, loadFindings } from '../../skills/security/ledger.ts';
@@ -41,6 +42,20 @@ function redefines(head: Snapshot, record: Intent): boolean {
   return hasRationale(record) && (isShown || record.stamps.length === 0);
 }
 
+/** The OpenSpec changes that stood as records, each with the tests that it redefined. Only the gate knows which those are. */
+async function redefiningDeltas(project: Project, change: Change): Promise<Intent[]> {
+  if (filesUnder(change.head, 'openspec/changes').length === 0) return [];
+  const { changes, declared } = await intentGate(project, change);
+  const covered = changes.flatMap(({ behavior, successor = behavior, verdict }) => {
+    const record = declared.get(behavior.id);
+    return record?.isDelta && (verdict === 'redefined' || verdict === 'unknown') ? [{ record, successor }] : [];
+  });
+  return [...groupBy(covered, ({ record }) => record.id).values()].map((group) => ({
+    ...(group[0]?.record as Intent),
+    tests: sortedUnique(group.flatMap(({ successor }) => successor.locator ?? [])),
+  }));
+}
+
 async function redefinedPromises(project: Project, change: Change, records: readonly Intent[]): Promise<Lesson[]> {
   const { head } = change;
   if (records.length === 0) return [];
@@ -48,11 +63,14 @@ async function redefinedPromises(project: Project, change: Change, records: read
   return records.flatMap((record) => {
     // Other commits of the same work taught nothing about this promise.
     const edits = editsIn(project, change);
-    const commit = edits.find(({ path }) => path === record.file)?.commit;
-    const paths = commit ? edits.flatMap((edit) => (edit.commit === commit ? edit.path : [])) : [...change.paths];
+    const tests = record.tests.map((locator) => parseLocator(locator));
+    // A delta may be committed well before its code, and is later moved to the archive.
+    const marks = record.isDelta ? tests.map(({ file }) => file) : [record.file];
+    const commits = new Set(edits.filter(({ path }) => marks.includes(path)).map(({ commit }) => commit));
+    const paths =
+      commits.size > 0 ? edits.flatMap(({ commit, path }) => (commits.has(commit) ? path : [])) : [...change.paths];
     const code = paths.filter((path) => head.files.has(path) && isSource(path) && !isTestCode(path));
     const named = behaviors.filter(({ id }) => record.behaviors.includes(id));
-    const tests = record.tests.map((locator) => parseLocator(locator));
     const titles = [...named.map(({ title }) => title), ...tests.map(({ file, fragment }) => fragment ?? file)];
     if (titles.length === 0) return [];
     const testFiles = sortedUnique([
@@ -63,7 +81,7 @@ async function redefinedPromises(project: Project, change: Change, records: read
     const related = named.flatMap(({ spec, entry }) => [...spec.related_code, ...(entry ? [entry] : [])]);
     const reached = [...code.filter((path) => imported.has(path)), ...relatedFiles(related, code)];
     const subjects = sample([...record.behaviors, ...record.tests], 3);
-    return lesson('redefined', [titles[0] as string, nameOf(record.file)], {
+    return lesson('redefined', [titles[0] as string, record.isDelta ? record.rationale : nameOf(record.file)], {
       title: `Changed on purpose: ${sample(titles, 2)}`,
       summary: `${ended(record.rationale)} That is why ${record.id} redefined ${subjects}, so do not restore the old behavior.`,
       // A test that starts the program imports none of it.
@@ -132,10 +150,11 @@ function repeatedBlocks(project: Project, { head }: Change, records: readonly In
 export async function findLessons(project: Project, change: Change): Promise<Lesson[]> {
   const { records } = await newIntents(project, change);
   const redefining = records.filter((record) => redefines(change.head, record));
+  const deltas = await redefiningDeltas(project, change);
   return [
-    ...(await redefinedPromises(project, change, redefining)),
+    ...(await redefinedPromises(project, change, [...redefining, ...deltas])),
     ...(await refutedFindings(project, change)),
     ...(await dismissedAlarms(project, change)),
-    ...repeatedBlocks(project, change, records),
+    ...repeatedBlocks(project, change, [...records, ...deltas]),
   ];
 }
