@@ -47,6 +47,8 @@ export interface Language {
   readonly signsOfTest?: readonly RegExp[];
   /** Reads the names that a file declares, to which documents are linked. */
   declared?(): Promise<DeclaredReader>;
+  /** Matches each text in which such a name may be declared, so that a file which only uses a name need not be parsed. */
+  readonly declaring?: RegExp;
   dangerousCalls?(): Promise<CallRules>;
   /** Without this, its test files are guarded whole. */
   readonly tests?: Tests;

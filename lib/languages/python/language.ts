@@ -17,6 +17,7 @@ export const python: Language = {
   moduleSuffix: /(\/__init__)?\.py$/,
   signsOfTest: SIGNS_OF_TEST,
   declared: async () => (await import('./declared.ts')).declared,
+  declaring: /\b(?:def|class)[\s\\]+\w+|(?:^|[:;=])[ \t]*(?:self\.)?\w+(?=[ \t]*[:=])|["'](?:[A-Z][A-Z\d_]+["']|-.*)/gm,
   dangerousCalls: async () => (await import('./dangerous-calls.ts')).rules,
   tests,
 };

@@ -1,3 +1,4 @@
+import { once, sortedUnique } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
 import { type Cache, remember } from '../../repo/cache.ts';
 import { git, gitList, type Repository } from '../../repo/git/git.ts';
@@ -28,15 +29,29 @@ function lastCommits(repository: Repository, head: string, paths: readonly strin
   return last;
 }
 
-function blame(repository: Repository, commit: string, path: string): Blame {
+interface Moment {
+  readonly seconds: number;
+  /** Its time or, since times can tie or run backwards, just after its latest parent. Later commits leave it the same. */
+  readonly order: number;
+}
+
+function momentsOf(repository: Repository, head: string): Map<string, Moment> {
+  const moments = new Map<string, Moment>();
+  const listing = git(repository, ['rev-list', '--topo-order', '--reverse', '--timestamp', '--parents', head, '--']);
+  for (const line of listing.split('\n')) {
+    const [time, id = '', ...parents] = line.split(' ');
+    const after = parents.map((parent) => (moments.get(parent)?.order ?? 0) + 1);
+    moments.set(id, { seconds: Number(time), order: Math.max(Number(time), ...after) });
+  }
+  return moments;
+}
+
+function blame(repository: Repository, commit: string, path: string, moments: ReadonlyMap<string, Moment>): Blame {
   const writers = blameWords(repository, commit, path);
-  const isWriter = new Set(writers);
-  // Commit times can tie or run backwards, so the history itself gives the order.
-  const edits = git(repository, ['rev-list', '--topo-order', '--timestamp', commit, '--'])
-    .split('\n')
-    .map((line) => line.split(' ') as [seconds: string, id: string])
-    .filter(([, id]) => isWriter.has(id))
-    .map(([seconds, id]) => ({ commit: id, date: new Date(Number(seconds) * 1000).toISOString().slice(0, 10) }));
+  const edits = sortedUnique(writers.flatMap((id) => id ?? []))
+    .map((id) => ({ id, ...(moments.get(id) as Moment) }))
+    .sort((a, b) => b.order - a.order)
+    .map(({ id, seconds }) => ({ commit: id, date: new Date(seconds * 1000).toISOString().slice(0, 10) }));
   return { edits, lines: writers.map((id) => edits.findIndex((edit) => edit.commit === id)) };
 }
 
@@ -51,10 +66,11 @@ export function lastEditFinder(
   const last = remember(cache, 'last-commits', digest([head, repository.prefix, ...documents].join('\0')), () =>
     lastCommits(repository, head, documents),
   );
+  const moments = once(() => momentsOf(repository, head));
   return (file, line, endLine) => {
     const commit = last[file] ?? head;
     const { edits, lines } = remember(cache, 'blame', `${commit}:${repository.prefix}${file}`, () =>
-      blame(repository, commit, file),
+      blame(repository, commit, file, moments()),
     );
     return edits[lines.slice(line - 1, endLine).reduce((newest, index) => Math.min(newest, index), edits.length)];
   };

@@ -18,7 +18,7 @@ export interface Declarations {
 }
 
 /** A longer file was not written by hand. */
-const LARGE = { maxBytes: 500_000, value: null };
+export const LARGE = { maxBytes: 500_000, value: null };
 const SAMPLES = /(^|\/)(_?examples?|docs?_src|samples?|demos?|fixtures?|testdata|dist)\//;
 
 const holdsOnlyTypes = (path: string): boolean => !!languageOf(path)?.tooling?.test(path);

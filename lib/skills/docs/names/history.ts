@@ -1,14 +1,15 @@
 import type { Reference } from '../../../../schemas/code-references.ts';
 import { groupBy, once, sortedUnique } from '../../../base/collections.ts';
 import { digest } from '../../../base/digest.ts';
-import { askGit, type Repository } from '../../../repo/git/git.ts';
+import type { Repository } from '../../../repo/git/git.ts';
 import { commitSnapshot } from '../../../repo/git-snapshots.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { changesOf, type NameChange, type Names, namesOf, showsSignature } from './changes.ts';
-import { type Declarations, declaresNames, readDeclarations } from './declarations.ts';
+import { type Declarations, readDeclarations } from './declarations.ts';
 import { loadNames } from './links.ts';
 import { isTelling, lastPart, ownerOf } from './resolve.ts';
+import { declarerFinder } from './search.ts';
 
 /** The references of a section, and the commit as of which they were right. */
 export interface Written {
@@ -16,26 +17,20 @@ export interface Written {
   readonly commit: string;
 }
 
-/** The declarations of a commit, from only those files in which one of some words occurs. */
+/** The declarations of a commit, from only those files which may declare one of some words. */
 async function declarationsAt(
   project: Project,
   repository: Repository,
   commit: string,
   words: readonly string[],
+  findDeclarers: ReturnType<typeof declarerFinder>,
 ): Promise<Declarations> {
   const shelf = project.cache.shelf<[path: string, id: string][]>('files-with-names');
   const key = digest([commit, repository.prefix, ...words].join(' '));
   const whole = once(() => commitSnapshot(repository, commit));
   let files = shelf.get(key);
   if (!files) {
-    const search = ['grep', '-lzwIF', '--no-color', '--no-full-name', '-f', '-', commit, '--'];
-    const hits = askGit(repository, search, { input: `${words.join('\n')}\n` }) ?? '';
-    const paths = hits
-      .split('\0')
-      .map((hit) => hit.slice(commit.length + 1))
-      .filter(declaresNames);
-    const ids = paths.length > 0 ? whole().files : undefined;
-    files = paths.flatMap((path) => (ids?.has(path) ? [[path, ids.get(path) as string]] : []));
+    files = findDeclarers(whole(), words).map((path) => [path, whole().files.get(path) as string]);
     shelf.set(key, files);
   }
   const read: Snapshot['read'] = (paths, budget) => whole().read(paths, budget);
@@ -60,18 +55,21 @@ export async function nameChangesSince(
   if (sections.length === 0) return [];
   const now = await loadNames(project, snapshot);
   const classes = now.all.filter(({ kind }) => kind === 'class');
+  const classNames = new Set(classes.map(({ name }) => name));
+  const wordsOf = ({ name }: Reference): string[] => {
+    const holder = lastPart(ownerOf(name));
+    const isLostClass = /^[A-Z]/.test(holder) && !classNames.has(holder);
+    return [lastPart(name).replace(/^--/, ''), ...(isLostClass ? [holder] : [])];
+  };
+  const findDeclarers = declarerFinder(sections.flatMap(({ references }) => references.flatMap(wordsOf)));
   const changes = new Map<Written, NameChange[]>();
   for (const [commit, written] of groupBy(sections, (section) => section.commit)) {
     const doubtful = new Set(
       written.flatMap(({ references }) => references).filter((each) => mayHaveChanged(each, now)),
     );
     if (doubtful.size === 0) continue;
-    const words = [...doubtful].flatMap(({ name }) => {
-      const holder = lastPart(ownerOf(name));
-      const isLostClass = /^[A-Z]/.test(holder) && !classes.some((each) => each.name === holder);
-      return [lastPart(name).replace(/^--/, ''), ...(isLostClass ? [holder] : [])];
-    });
-    const before = namesOf(snapshot, await declarationsAt(project, repository, commit, sortedUnique(words)), classes);
+    const words = sortedUnique([...doubtful].flatMap(wordsOf));
+    const before = namesOf(snapshot, await declarationsAt(project, repository, commit, words, findDeclarers), classes);
     for (const section of written)
       changes.set(
         section,
