@@ -1,6 +1,9 @@
 import { groupBy } from '../base/collections.ts';
 import type { Verdict } from '../base/finding.ts';
-import { count, sample } from '../base/output/words.ts';
+import { marginOf, nearChanges } from '../base/output/excerpt.ts';
+import { sentence } from '../base/output/findings.ts';
+import { inLine } from '../base/output/terminal.ts';
+import { count, fileLine, firstLines, lines, sample } from '../base/output/words.ts';
 import type { GuaranteeChange } from '../guarantees/changes.ts';
 import type { Excerpt } from '../guarantees/compare.ts';
 import { isUnspecified } from '../records/specs.ts';
@@ -35,16 +38,15 @@ export const nameOfTest = ({ behavior }: GuaranteeChange): string =>
   isUnspecified(behavior) ? (behavior.test?.fragment ?? behavior.title) : `${behavior.id} ${behavior.title}`;
 
 function dedented({ lines }: Excerpt): string[] {
-  const indent = lines.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  const indent = marginOf(lines);
   return lines.map((line) => line.slice(indent));
 }
 
 /** The first line stays, since it says which test or helper this is. */
 function aroundChanges(marked: readonly string[]): string[] {
-  const isNear = (at: number): boolean =>
-    marked.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some((line) => !line.startsWith(' '));
-  if (marked.every((line) => line.startsWith(' '))) return [];
-  const kept = marked.map((_, at) => at === 0 || marked.length <= WHOLE_LINES || isNear(at));
+  const near = nearChanges(marked, CONTEXT_LINES);
+  if (!near.includes(true)) return [];
+  const kept = near.map((isNear, at) => at === 0 || marked.length <= WHOLE_LINES || isNear);
   return marked.flatMap((line, at) => {
     const isLoneGap = kept[at - 1] && kept[at + 1] !== false;
     return kept[at] || isLoneGap ? line.trimEnd() : kept[at - 1] ? '  …' : [];
@@ -81,4 +83,20 @@ export async function editsOf(project: Project, head: Snapshot, changes: readonl
       ...(isGone && { before: group.flatMap(({ before }) => before), diff: group.flatMap(({ diff }) => diff) }),
     };
   });
+}
+
+/** At most `most` lines of the diff are shown, each cut at `length`. */
+interface Layout {
+  readonly most: number;
+  readonly length: number;
+  wording(evidence: string): string;
+}
+
+const FOR_A_PERSON: Layout = { most: 60, length: 200, wording: sentence };
+
+export function formatEdit(edit: Edit, { most, length, wording }: Layout = FOR_A_PERSON): string {
+  return lines(
+    `✗ ${edit.verdict}  ${inLine(edit.subject)}  ${fileLine(edit)}`,
+    [wording(edit.evidence), ...firstLines(edit.diff, most, length)].map((line) => `  ${line}`),
+  );
 }

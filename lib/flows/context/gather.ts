@@ -56,9 +56,9 @@ async function gatherDocs({ project, snapshot, impact, changed, focus }: Subject
         : [];
     }),
   );
-  const items = sectionsOutdatedBy(graph, impact).flatMap(({ file, line, title, direct, why }): Item[] => {
+  const items = sectionsOutdatedBy(graph, impact).flatMap(({ file, line, title, direct, only_names, why }): Item[] => {
     const id = `${file}:${line}`;
-    if (functions.length > 0 && why.startsWith('names ') && !naming.has(id)) return [];
+    if (functions.length > 0 && only_names && !naming.has(id)) return [];
     const reason = `${(!direct && naming.get(id)) || why}${changed.has(file) ? '; this document is being changed too' : ''}`;
     return [{ id, title, why: reason, need: direct || naming.has(id) ? 'near' : 'far', details: [] }];
   });

@@ -1,7 +1,7 @@
 import { TrothError } from '../../base/errors.ts';
 import { firstLines, lines, oneLine, paragraphs } from '../../base/output/words.ts';
 import { signersFor } from '../../gates/approvals.ts';
-import { editsOf } from '../../gates/edits.ts';
+import { editsOf, formatEdit } from '../../gates/edits.ts';
 import { intentGate } from '../../gates/intent.ts';
 import { looseningGate } from '../../gates/loosening.ts';
 import { type Intent, newIntents } from '../../records/intents.ts';
@@ -14,8 +14,8 @@ import { refOf, TRUNKS } from '../../repo/git/trunk.ts';
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../../repo/project.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
+import { splitChange } from '../../runs/replay/sides.ts';
 import { harnessEdits } from '../report/review.ts';
-import { formatEdit } from './walk.ts';
 
 const MAX_HARNESS_LINES = 60;
 const MAX_LINE_LENGTH = 200;
@@ -71,7 +71,10 @@ export async function findRequests(
   if (wanted.length === 0) return { change, signers, requests: [] };
 
   const { declarations } = await intentGate(project, change, { readOnly: true });
-  const [{ loosened }, harness] = [await looseningGate(project, change), await harnessEdits(project, change)];
+  const [{ loosened }, harness] = [
+    await looseningGate(project, change),
+    await harnessEdits(project, await splitChange(project, change)),
+  ];
   const requests: Request[] = [];
   for (const record of wanted) {
     const own = declarations.filter(({ backers }) => backers.some(({ file }) => file === record.file));
@@ -90,7 +93,7 @@ export async function findRequests(
     );
     const text = paragraphs(
       `${record.id}: ${oneLine(record.rationale)}`,
-      ...edits.map(formatEdit),
+      ...edits.map((edit) => formatEdit(edit)),
       ...steps.map(({ message }) => `✗ loosened  ${message}`),
       edits.length + steps.length === 0 &&
         `No guarded text changed. Its verdicts came from running the tests, which was not done here: see ${record.file}`,

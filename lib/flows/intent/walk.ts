@@ -1,9 +1,7 @@
 import { groupBy, sortedUnique } from '../../base/collections.ts';
-import { sentence } from '../../base/output/findings.ts';
 import { redacted } from '../../base/output/redaction.ts';
-import { inLine } from '../../base/output/terminal.ts';
-import { fileLine, firstLines, lines, shellWord, shortId } from '../../base/output/words.ts';
-import { type Edit, editsOf } from '../../gates/edits.ts';
+import { lines, shellWord, shortId } from '../../base/output/words.ts';
+import { editsOf, formatEdit } from '../../gates/edits.ts';
 import { namesOfChanges } from '../../gates/record-draft.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import { ASK_WHY, saysWhy } from '../../records/rationale.ts';
@@ -26,16 +24,7 @@ interface Stop {
   readonly settings: readonly string[];
 }
 
-const MAX_DIFF_LINES = 60;
-const MAX_LINE_LENGTH = 200;
 const CHOICES = '[d]eclare, [r]estore, [s]kip or [q]uit?';
-
-export function formatEdit(edit: Edit): string {
-  return lines(
-    `✗ ${edit.verdict}  ${inLine(edit.subject)}  ${fileLine(edit)}`,
-    [sentence(edit.evidence), ...firstLines(edit.diff, MAX_DIFF_LINES, MAX_LINE_LENGTH)].map((line) => `  ${line}`),
-  );
-}
 
 async function stopsOf(project: Project, { change, open, loosened }: Pending): Promise<Stop[]> {
   const settings = groupBy(

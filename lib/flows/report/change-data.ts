@@ -9,7 +9,6 @@ import { type CodeGraph, internalImports } from '../../graph/code-graph.ts';
 import type { Behavior } from '../../records/specs.ts';
 import { type Change, openChange } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
-import { splitChange } from '../../runs/replay/sides.ts';
 import { weakInChange } from '../status/weak-tests.ts';
 import type { Excerpts } from './excerpts.ts';
 import { newTestsBeside } from './new-tests.ts';
@@ -121,7 +120,7 @@ export async function changeData(
 ): Promise<Omit<ReportChange, 'files'>> {
   const { base, change, isReadOnly, settings, intent } = judged;
   const review = await reviewOf(project, change, intent, settings.loosened);
-  const sides = await splitChange(project, change);
+  const { sides } = review;
   const [editData, product] = [editWriter(judged, sources), new Set(sides.product)];
   const diffOf = (file: string) => sources.excerpts.ofFile(change, file);
   const code: string[] = [];

@@ -1,5 +1,6 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
+import { marginOf, nearChanges } from '../../base/output/excerpt.ts';
 import { loadRedactor } from '../../base/output/redaction.ts';
 import { clipped } from '../../base/output/words.ts';
 import { decode } from '../../base/text.ts';
@@ -34,20 +35,12 @@ export interface Excerpts {
 }
 
 function dedented(lines: readonly Line[]): Line[] {
-  const indent = lines.reduce((least, { raw }) => (raw ? Math.min(least, raw.search(/\S/)) : least), Infinity);
-  const margin = new RegExp(`^\\s{0,${Number.isFinite(indent) ? indent : 0}}`);
+  const margin = new RegExp(`^\\s{0,${marginOf(lines.map(({ raw }) => raw))}}`);
   return lines.map(({ number, raw, shown }) => ({
     number,
     raw: raw.replace(margin, ''),
     shown: shown.replace(margin, ''),
   }));
-}
-
-function nearChanges(rows: readonly Row[], context: number): boolean[] {
-  const kept = rows.map(() => false);
-  for (const [at, [mark]] of rows.entries())
-    if (mark !== ' ') kept.fill(true, Math.max(0, at - context), at + context + 1);
-  return kept;
 }
 
 export async function openExcerpts(project: Project): Promise<Excerpts> {

@@ -10,7 +10,7 @@ import type { Intent } from '../../records/intents.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText } from '../../repo/snapshot.ts';
-import { diffOfFiles, splitChange } from '../../runs/replay/sides.ts';
+import { diffOfFiles, type Sides, splitChange } from '../../runs/replay/sides.ts';
 import { testCases } from '../../syntax/outline.ts';
 
 /** A record with all that it covers, or all that no record does. */
@@ -31,14 +31,14 @@ export interface HarnessEdit {
 export interface Review {
   /** What is undeclared comes first, then the records by their gravest edit. */
   readonly entries: readonly Entry[];
+  readonly sides: Sides;
   readonly harness: readonly HarnessEdit[];
   /** The new tests of each file that lost one, as added lines. One of them may be meant to take its place. */
   readonly newcomers: ReadonlyMap<string, readonly string[]>;
 }
 
 /** Edits to what runs the tests: a runner's config, the test script, set-up files. */
-export async function harnessEdits(project: Project, change: Change): Promise<HarnessEdit[]> {
-  const sides = await splitChange(project, change);
+export async function harnessEdits(project: Project, sides: Sides): Promise<HarnessEdit[]> {
   const edits: HarnessEdit[] = [];
   for (const file of sides.harness.keys()) edits.push({ file, diff: await diffOfFiles(project, sides, [file]) });
   return edits.filter(({ diff }) => diff.length > 0);
@@ -92,9 +92,11 @@ export async function reviewOf(
         loosened: steps.get(file) ?? [],
       });
   }
+  const sides = await splitChange(project, change);
   return {
     entries,
-    harness: await harnessEdits(project, change),
+    sides,
+    harness: await harnessEdits(project, sides),
     newcomers: await newcomersOf(project, change, intent),
   };
 }

@@ -14,6 +14,8 @@ export interface OutdatedSection {
   readonly cites: readonly string[];
   /** What has become of the declarations that it names. */
   readonly names: readonly NameChange[];
+  /** Set where it only names a declaration of a changed file, and nothing has become of that. */
+  readonly only_names?: true;
   /** The reason in words. */
   readonly why: string;
 }
@@ -52,7 +54,8 @@ export function sectionsOutdatedBy(
       named.map(({ name }) => name),
       3,
     )}`;
-    if (named.length > 0) return { direct: false, cites: sortedUnique(named.map(({ target }) => target)), names, why };
+    if (named.length > 0)
+      return { direct: false, cites: sortedUnique(named.map(({ target }) => target)), names, only_names: true, why };
     const importers = targets.filter((target) => near.has(target));
     return importers.length > 0
       ? { direct: false, cites: importers, names, why: `cites ${sample(importers, 3)}, which imports a changed file` }

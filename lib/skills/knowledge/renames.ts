@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Routes } from '../../../schemas/knowledge-routes.ts';
 import { sortedUnique } from '../../base/collections.ts';
-import { type Change, openChange } from '../../repo/change.ts';
+import { openChange } from '../../repo/change.ts';
 import { collectRecords } from '../../repo/derive.ts';
 import { git } from '../../repo/git/git.ts';
 import { diffRenames, findRenames } from '../../repo/git/renames.ts';
@@ -17,8 +17,6 @@ import { routesFileIn } from './layout.ts';
 export type Renames = ReadonlyMap<string, string>;
 
 export const isPathTag = (tag: string): boolean => /\/|\.[A-Za-z]\w*$/.test(tag);
-
-export const renamesOf = (project: Project, change: Change): Renames => findRenames(requireRepository(project), change);
 
 function renamedBy(project: Project, commit: string): Renames {
   const repository = requireRepository(project);
@@ -49,7 +47,7 @@ export async function findMoved(project: Project, workTree: Snapshot, paths: rea
   if (missing.length === 0 || !project.repository) return new Map();
   const change = await openChange(project);
   const { commit, files } = change.base;
-  const uncommitted = renamesOf(project, change);
+  const uncommitted = findRenames(project.repository, change);
   return new Map(
     missing.flatMap((path): [string, string][] => {
       const atHead = commit && followHistory(project, commit, path, (each) => files.has(each));

@@ -3,14 +3,14 @@ import { sample, shellWord } from '../../base/output/words.ts';
 import { cleanPath } from '../../base/paths.ts';
 import type { Change } from '../../repo/change.ts';
 import { collectRecords } from '../../repo/derive.ts';
-import type { Project } from '../../repo/project.ts';
+import { findRenames } from '../../repo/git/renames.ts';
+import { type Project, requireRepository } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { violated } from './audit.ts';
 import { committedSources } from './committed.ts';
 import { compile, type Knowledge, type KnowledgeNode } from './compile.ts';
 import { ownText } from './content.ts';
 import { folderIn, LAYOUT, routesFileIn } from './layout.ts';
-import { renamesOf } from './renames.ts';
 import { everyRoutedNode, type RouteIndex, whyUnavailable } from './routes.ts';
 
 const CORRECT = 'Correct that line, then run: troth check';
@@ -65,7 +65,7 @@ function strandedRoutes(project: Project, change: Change, routes: RouteIndex): F
   const isNews = (path: string): boolean => change.merging.every(({ files }) => files.has(path));
   const gone = change.deleted.filter((path) => routes.by_path[path]?.length && isNews(path));
   if (gone.length === 0) return [];
-  const renames = renamesOf(project, change);
+  const renames = findRenames(requireRepository(project), change);
   return gone
     .filter((path) => !renames.has(path))
     .map((path) => ({

@@ -1,4 +1,4 @@
-import { count, fileLine, firstLines, lines, paragraphs } from '../../../base/output/words.ts';
+import { count, paragraphs } from '../../../base/output/words.ts';
 import { intentGate } from '../../../gates/intent.ts';
 import { type Project, requireRepository } from '../../../repo/project.ts';
 import { readSettingsOrNone } from '../../../repo/settings.ts';
@@ -7,8 +7,7 @@ import { isRecordFile, turnChange, versionOfTest } from './change.ts';
 import { readTurn, saveTurn } from './state.ts';
 
 const MAX_EDITS = 5;
-const MAX_DIFF_LINES = 14;
-const MAX_LINE_LENGTH = 120;
+const BRIEFLY = { most: 14, length: 120, wording: (evidence: string): string => evidence };
 
 async function recordFiles(project: Project): Promise<Record<string, string>> {
   return Object.fromEntries([...(await project.workTree()).files].filter(([path]) => isRecordFile(path)));
@@ -47,15 +46,11 @@ export async function afterEdit(project: Project, session: string): Promise<Answ
   if (JSON.stringify(told) !== JSON.stringify(turn.told))
     saveTurn(repository, session, { ...readTurn(repository, session), told });
   if (news.length === 0 || (await readSettingsOrNone(project, change.base)).gates?.intent === 'off') return {};
-  const edits = await (await import('../../../gates/edits.ts')).editsOf(project, change.head, news);
+  const { editsOf, formatEdit } = await import('../../../gates/edits.ts');
+  const edits = await editsOf(project, change.head, news);
   const text = paragraphs(
     `troth: ${count(news.length, 'test now promises', 'tests now promise')} less than before.`,
-    ...edits.slice(0, MAX_EDITS).map((edit) =>
-      lines(
-        `✗ ${edit.verdict}  ${edit.subject}  ${fileLine(edit)}`,
-        [edit.evidence, ...firstLines(edit.diff, MAX_DIFF_LINES, MAX_LINE_LENGTH)].map((line) => `  ${line}`),
-      ),
-    ),
+    ...edits.slice(0, MAX_EDITS).map((edit) => formatEdit(edit, BRIEFLY)),
     edits.length > MAX_EDITS && `For ${count(edits.length - MAX_EDITS, 'more edit')}, run:  troth verify-intent`,
     `Unless you are in the middle of moving a test, put back what it checked. ${WAYS_OUT}`,
   );
