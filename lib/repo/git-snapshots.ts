@@ -4,6 +4,7 @@ import { blobId } from '../base/digest.ts';
 import { TrothError } from '../base/errors.ts';
 import { fileId, lstatOrNothing } from './file-id.ts';
 import { gitBytes, gitList, type Repository } from './git/git.ts';
+import { EXCLUDE_INSTALLED } from './installed-folders.ts';
 import { readFromDisk, readFromGit } from './reading.ts';
 import { EMPTY_SNAPSHOT, type Snapshot } from './snapshot.ts';
 import { submoduleIds } from './submodules.ts';
@@ -145,7 +146,16 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
   const sparse = new Set<string>();
   const submodules: string[] = [];
   let anyId = '';
-  const args = ['ls-files', '-z', '-t', '--stage', '--modified', '--others', '--exclude-standard'];
+  const args = [
+    'ls-files',
+    '-z',
+    '-t',
+    '--stage',
+    '--modified',
+    '--others',
+    '--exclude-standard',
+    ...EXCLUDE_INSTALLED,
+  ];
   // "? <path>", or "<tag> <mode> <id> <stage>\t<path>". A modified file comes twice: as cached, then as changed.
   forEachEntry(repository, args, 2, (fields, id, path) => {
     const tag = fields[0];
@@ -154,7 +164,7 @@ export function workTreeSnapshot(repository: Repository): Snapshot {
       (fields.startsWith('100', 2) ? listing.files : listing.links).set(path, id);
       if (tag === 'S') sparse.add(path);
       else if (fields.startsWith('160', 2)) submodules.push(path);
-    } else if (tag !== '?' || !/(^|\/)node_modules(\/|$)/.test(path)) changed.add(path);
+    } else changed.add(path);
   });
   const staged = new Map(
     [...changed].flatMap((path) => (listing.files.has(path) ? [[path, listing.files.get(path) as string]] : [])),

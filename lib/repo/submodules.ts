@@ -4,6 +4,7 @@ import { blobId } from '../base/digest.ts';
 import { fileId, lstatOrNothing } from './file-id.ts';
 import { type Environment, gitList, type Repository } from './git/git.ts';
 import { withoutGitLocals } from './git/repository.ts';
+import { isInstalled } from './installed-folders.ts';
 
 const STATUS = 'status --porcelain=v2 --branch -z --no-renames --untracked-files=all --ignore-submodules=none';
 /** A changed, an unmerged or an untracked path, after the fields that each has. */
@@ -23,7 +24,7 @@ function submoduleId(folder: string, env: Environment): string {
   const commit = entries.flatMap((entry) => /^# branch\.oid (.*)/.exec(entry)?.[1] ?? [])[0] ?? '';
   const changes = entries
     .flatMap((entry) => ENTRY.exec(entry)?.[1] ?? [])
-    .filter((path) => !/(^|\/)node_modules(\/|$)/.test(path))
+    .filter((path) => !isInstalled(path))
     .sort()
     .map((path) => `${path}\0${idOnDisk(join(folder, path), env)}`);
   return changes.length === 0 ? commit : blobId(Buffer.from([commit, ...changes].join('\0')), commit);

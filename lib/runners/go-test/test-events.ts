@@ -48,7 +48,7 @@ export function readTestEvents(stdout: string, stderr: string, fileOf: ReadonlyM
   let outcome: PackageResult['outcome'];
   let isFinished = false;
   for (const { Action, Test = '', Output } of events) {
-    if (Output && !/^\s*=== /.test(Output)) append(printed, Test.split('/')[0] as string, Output);
+    if (Output && !/^\s*(=== |--- (PASS|SKIP): )/.test(Output)) append(printed, Test.split('/')[0] as string, Output);
     if (Test === '' && (Output === 'PASS\n' || Output === 'FAIL\n')) isFinished = true;
     const ended = OUTCOMES[Action];
     if (Test === '') outcome = ended ?? outcome;

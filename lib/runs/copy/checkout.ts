@@ -15,6 +15,7 @@ import {
   writeStagedTree,
 } from '../../repo/git/repository.ts';
 import { commitSnapshot } from '../../repo/git-snapshots.ts';
+import { isInstalled } from '../../repo/installed-folders.ts';
 import { type Project, type RunProgram, requireRepository } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { redirectEditableInstalls } from '../../runners/shared/python/editable-installs.ts';
@@ -30,8 +31,7 @@ import { mayRewrite, undoRewrites, watchTracked } from './tracked-writes.ts';
  */
 function isOnDisk(repository: Repository, snapshot: Snapshot, untracked: 'all' | 'no'): boolean {
   const whole = withProjectAt(repository, repository.top);
-  const matters = (path: string): boolean =>
-    !isWithin(path, repository.prefix + KNOWLEDGE_BASE) && !/(^|\/)node_modules(\/|$)/.test(path);
+  const matters = (path: string): boolean => !isWithin(path, repository.prefix + KNOWLEDGE_BASE) && !isInstalled(path);
   const status = [
     'status',
     '--porcelain',

@@ -15,6 +15,7 @@ import { dirname, join, resolve } from 'node:path';
 import { nameOf, projectPath } from '../../base/paths.ts';
 import { isThere } from '../../repo/disk-snapshot.ts';
 import { gitList, type Repository } from '../../repo/git/git.ts';
+import { EXCLUDE_INSTALLED } from '../../repo/installed-folders.ts';
 import { CACHES } from '../../runners/shared/ignored-files.ts';
 
 /** An ignored file or folder up to this size is copied, and a larger one is linked. */
@@ -96,7 +97,7 @@ function bring(trees: Trees, path: string, isKnownSmall = false): void {
 export function addUncommitted(repository: Repository, copy: string, tree: string): void {
   const { top } = repository;
   const changed = gitList(repository, ['diff-index', '--name-only', '-z', '--ignore-submodules', tree], { cwd: top });
-  const untracked = ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules'];
+  const untracked = ['ls-files', '-z', '--others', '--exclude-standard', ...EXCLUDE_INSTALLED];
   const paths = [...changed, ...gitList(repository, untracked, { cwd: top })].map((path) => path.replace(/\/$/, ''));
   for (const path of changed) rmSync(join(copy, path), { recursive: true, force: true });
   for (const path of paths.filter((each) => existsSync(join(top, each)))) {
@@ -110,7 +111,7 @@ export function addUncommitted(repository: Repository, copy: string, tree: strin
 /** Gives a copy of the tree what tests need and git does not hold: dependencies, `.env`, build output. */
 export function addIgnoredInputs(repository: Repository, copy: string, forBuild: boolean): void {
   const { top } = repository;
-  const ignored = ['--others', '--ignored', '--directory', '--exclude-standard', '--exclude=node_modules'];
+  const ignored = ['--others', '--ignored', '--directory', '--exclude-standard', ...EXCLUDE_INSTALLED];
   for (const entry of gitList(repository, ['ls-files', '-z', ...ignored], { cwd: top })) {
     const path = entry.replace(/\/$/, '');
     if (existsSync(dirname(join(copy, path)))) bring({ top, copy, forBuild }, path);
