@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { declarerFinder } from '../../../lib/skills/docs/names/search.ts';
 import { createRepo } from '../../support/repo.ts';
 import { scriptedWorker } from '../../support/worker.ts';
 
@@ -220,4 +221,21 @@ test('a draft for reStructuredText keeps the rules of its heading', async (t) =>
   await repo.replace('src/shop/cart.py', 'add_item', 'put_item').ok('docs', 'update', '--apply', ...worker.flags);
   assert.match(worker.prompts[0], /add_item was renamed to put_item[\s\S]*in reStructuredText/);
   assert.equal(repo.read('docs/guide.rst'), page('put_item'));
+});
+
+test('of the past, only the Python files that may declare a name are parsed, and each version is read once', () => {
+  const texts = {
+    ...PACKAGE,
+    'src/shop/till.py':
+      'def ring(cart):\n    """See add_item."""\n    return add_item(cart, cart.owner_name, MAX_ITEMS)\n',
+  };
+  const read = [];
+  const snapshot = {
+    files: new Map(Object.keys(texts).map((path) => [path, `id of ${path}`])),
+    read: (paths) => paths.map((path) => read.push(path) && Buffer.from(texts[path])),
+  };
+  const words = ['add_item', 'Cart', 'total', 'owner_name', 'DEFAULTS', 'MAX_ITEMS', 'no-tax'];
+  const find = declarerFinder(words);
+  for (const word of words) assert.deepEqual(find({ ...snapshot }, [word]), ['src/shop/cart.py'], word);
+  assert.deepEqual(read, Object.keys(texts));
 });
