@@ -134,6 +134,53 @@ describe('the specs of other tools', () => {
     assert.match(unread[0].message, /not clear which spec/);
   });
 
+  describe('numbers that may mislead', () => {
+    const file = '.kiro/specs/desk/requirements.md';
+    const TITLES = ['renews a loan twice', 'reserves a shelf copy', 'prints the paper receipt', 'blocks expired cards'];
+    const criteria = (titles) =>
+      `### Requirement 1\n${titles.map((title, at) => `${at + 1}. The library desk ${title}\n`).join('')}`;
+    const desk = (tests) => library({ [SPEC]: null, [file]: criteria(TITLES), [TEST]: tests });
+    const citing = (titles) => titles.map((title, at) => `// Requirement 1.${at + 1}\ntest('${title}', () => {});\n`);
+
+    it('leaves unlinked, and names, the citations of a spec that was renumbered under them', async () => {
+      const repo = desk(citing(TITLES).join(''));
+      assert.equal((await linksOf(repo)).length, 4);
+      repo.commit('Start');
+      repo.write({ [file]: criteria([TITLES[0], 'greets each visitor', ...TITLES.slice(1)]) });
+      assert.deepEqual(await linksOf(repo), [`desk/1.1 ${TEST}::renews a loan twice`]);
+      assert.match((await repo.ok('status')).stdout, /fees.test.js:3 +the numbers of desk no longer fit/);
+      assert.match((await repo.ok('verify-intent')).output, /desk\/1\.2/);
+    });
+
+    it('believes tests that are in other words, and one odd title among many', async () => {
+      for (const titles of [
+        ['verlängert', 'reserviert', 'druckt', 'sperrt'],
+        [...TITLES.slice(0, 3), 'prints no paper receipt'],
+      ])
+        assert.equal((await linksOf(desk(citing(titles).join('')))).length, 4);
+    });
+
+    it("does not give the first test all of a list that repeats the file's heading", async () => {
+      const list = '// Requirements 1.1, 1.2\n';
+      const repo = desk(`${list}import 'x';\n\n${list}test('${TITLES[0]}', () => {});\ntest('opens', () => {});\n`);
+      assert.deepEqual(
+        (await linksOf(repo)).filter((link) => link.includes('::')),
+        [`desk/1.1 ${TEST}::${TITLES[0]}`],
+      );
+    });
+
+    it("gives a suite's list only to the tests that speak of a requirement more than the whole spec does", async () => {
+      const tests = ['library desk renews a loan', 'library desk reserves a copy', 'library desk prints a receipt'];
+      const repo = desk(
+        `describe('Requirements 1.1, 1.2', () => {\n${tests.map((title) => `  test('${title}', () => {});\n`).join('')}});\n`,
+      );
+      assert.deepEqual(
+        (await linksOf(repo)).map((link) => link.replace(/ .* > /, ' ')),
+        [`desk/1.1 ${tests[0]}`, `desk/1.2 ${tests[1]}`],
+      );
+    });
+  });
+
   it('suggests a link, and follows a stored one through a new number, title and file', async () => {
     const file = '.kiro/specs/fees/requirements.md';
     const repo = library({ [SPEC]: null, [file]: '### Requirement 1\n1. A lost book SHALL have a price\n' });

@@ -2,6 +2,7 @@ import { append, groupBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
 import { isNumbered, type Requirement, slugOf } from '../../records/foreign/requirements.ts';
 import type { CitingFile, Remark, TestText } from './citing-tests.ts';
+import { FAIR_FIT, type Fit, MIN_SHARED } from './fit.ts';
 import { sharedStems, stemsOf, titleFinder } from './titles.ts';
 
 export interface Citation {
@@ -11,8 +12,8 @@ export interface Citation {
 
 export interface Citations {
   readonly cited: readonly Citation[];
-  /** The lines that cite an id which several specs have, and do not say which is meant. */
-  readonly unclear: readonly number[];
+  /** The remarks that cite an id which several specs have, and do not say which is meant. */
+  readonly unclear: readonly Remark[];
 }
 
 const NUMBERS = /\b(?:requirements?|reqs?)\b[:*. ]*((?:\d+\.\d+(?:\s*[-–]\s*\d+(?:\.\d+)?)?(?:[ ,&]|and\b)*)+)/gi;
@@ -20,8 +21,6 @@ const IDS = /(?<![a-z\d])(?:(N?FR)[-_]?(\d+[a-z]?)|(R)-?(\d{3})|US-?(\d+)[-/_ .]
 const PATH = /[\p{L}\p{M}\p{N}_.-]+(?:\/[\p{L}\p{M}\p{N}_.-]+)+/gu;
 const TAG = /[A-Z][A-Z\d]*(?:-[A-Z\d]+)*-\d+/g;
 const MAX_RANGE = 100;
-/** How many telling words a test must share with a requirement, where a citation alone leaves doubt. */
-const MIN_SHARED = 2;
 
 const plainId = (id: string): string => id.toUpperCase().replace(/-|(?<!\d)0+(?=\d)/g, '');
 
@@ -67,20 +66,33 @@ function featureFinder(features: readonly string[]): (text: string) => string[] 
 
 /**
  * The tests that a citation is about. One on a suite leaves out those that cite for themselves. Where it lists several
- * requirements, each goes to the tests whose titles speak of it.
+ * requirements, each goes to the tests whose titles speak of it, and not far more of another. What is cited
+ * unclearly counts in both, although it gives no link.
  */
 export function testsMeant<T extends TestText>(
   { remark, requirement }: Citation,
-  all: readonly Citation[],
+  { cited, unclear }: Citations,
   tests: readonly T[],
+  fit: Fit,
 ): T[] {
   const under = (indexes: readonly number[]): T[] => indexes.map((at) => tests[at] as T);
-  if (remark.tests.length < 2) return under(remark.tests);
-  const exact = new Set(all.flatMap((each) => (each.remark.tests.length === 1 ? each.remark.tests : [])));
+  const listOf = (one: Remark): string[] => cited.flatMap((each) => (each.remark === one ? each.requirement.key : []));
+  const own = listOf(remark);
+  // A list that only repeats the file's heading is about all its tests, although it stands over the first.
+  const isHeading =
+    own.length > 1 &&
+    tests.length > 1 &&
+    cited.some((each) => each.remark.tests.length === 0 && listOf(each.remark).join() === own.join());
+  if (remark.tests.length < 2 && !isHeading) return under(remark.tests);
+  const citing = [...cited.map((each) => each.remark), ...unclear].filter((each) => each !== remark);
+  const exact = new Set(citing.flatMap((each) => (each.tests.length === 1 ? each.tests : [])));
   const rest = under(remark.tests.filter((at) => !exact.has(at)));
-  if (!all.some((each) => each.remark === remark && each.requirement !== requirement)) return rest;
+  if (own.length < 2 && !unclear.includes(remark)) return rest;
   const words = stemsOf(requirement.text);
-  return rest.filter(({ titles }) => sharedStems(stemsOf(titles.at(-1) ?? ''), words).length >= MIN_SHARED);
+  return rest.filter(({ titles }) => {
+    const title = titles.at(-1) ?? '';
+    return sharedStems(stemsOf(title), words).length >= MIN_SHARED && (fit(requirement, title) ?? 0) >= FAIR_FIT;
+  });
 }
 
 /** `plannedBy` gives the features whose task lists name a test file. */
@@ -96,7 +108,7 @@ export function citationFinder(
   const [featuresIn, titled] = [featureFinder(features), titleFinder(requirements)];
 
   return (file, { tests, remarks }) => {
-    const [cited, unclear] = [[] as Citation[], new Set<number>()];
+    const [cited, unclear] = [[] as Citation[], new Set<Remark>()];
     const naming = remarks
       .map((remark) => ({ remark, named: featuresIn(remark.text) }))
       .filter(({ named }) => named.length > 0);
@@ -114,7 +126,7 @@ export function citationFinder(
       const titles = tests[remark.tests[0] ?? -1]?.titles ?? [];
       const take = (found: readonly Requirement[]): void => {
         if (found.length === 1) cited.push({ remark, requirement: found[0] as Requirement });
-        else if (found.length > 1) unclear.add(remark.line);
+        else if (found.length > 1) unclear.add(remark);
       };
       const rest = remark.text.replace(PATH, (path) => {
         const requirement = byKey.get(path.toLowerCase().replace(/\.+$/, ''));
@@ -132,7 +144,7 @@ export function citationFinder(
           named ? named.includes(each.feature) : features.length === 1 || isPlanned(each),
         );
         take(meant);
-        if (meant.length === 0 && all.length > 0) unclear.add(remark.line);
+        if (meant.length === 0 && all.length > 0) unclear.add(remark);
       }
     }
     return { cited, unclear: [...unclear] };

@@ -12,6 +12,7 @@ import { testFiles } from '../../runners/guarded-files.ts';
 import { chosenRequirement, chosenTest } from './chosen.ts';
 import { citationFinder, testsMeant } from './citations.ts';
 import { type CitingFile, citingFiles, type FoundTest, testsIn, testsOfFile } from './citing-tests.ts';
+import { type Claim, fitFinder, outdatedClaims } from './fit.ts';
 import { titleFinder } from './titles.ts';
 
 export interface RequirementLink {
@@ -29,7 +30,7 @@ export interface RequirementLink {
 
 export interface Links {
   readonly links: readonly RequirementLink[];
-  /** Stored links that lead nowhere, and citations that could mean several requirements. */
+  /** Stored links that lead nowhere, and citations that could mean several requirements or no longer fit. */
   readonly problems: readonly FileProblem[];
 }
 
@@ -90,14 +91,32 @@ async function findLinks(project: Project, snapshot: Snapshot): Promise<Links> {
   }
 
   const citationsIn = citationFinder(requirements, planFinder(snapshot, requirements));
+  const fit = fitFinder(requirements);
+  const claims: (Claim & { readonly file: string; readonly line: number })[] = [];
   for (const [file, read] of files) {
-    const [{ cited, unclear }, own] = [citationsIn(file, read), testsOfFile(file, read)];
-    for (const citation of own.length > 0 ? cited : []) {
-      const meant = testsMeant(citation, cited, own).map(({ locator }) => locator);
-      for (const test of meant.length > 0 ? meant : [file]) add(citation.requirement, test, 'citation');
+    const [citations, own] = [citationsIn(file, read), testsOfFile(file, read)];
+    for (const citation of own.length > 0 ? citations.cited : []) {
+      const meant = testsMeant(citation, citations, own, fit).map(({ locator, titles }) => ({
+        test: locator,
+        words: titles.join(' '),
+      }));
+      for (const each of meant.length > 0 ? meant : [{ test: file, words: nameOf(file) }])
+        claims.push({ ...each, requirement: citation.requirement, file, line: citation.remark.line });
     }
     const message = 'it is not clear which spec this cites; name its folder in a comment, as in "Feature: login"';
-    if (unclear[0]) problems.push({ file, line: unclear[0], message });
+    if (citations.unclear[0]) problems.push({ file, line: citations.unclear[0].line, message });
+  }
+  const outdated = new Set(
+    outdatedClaims(
+      claims.filter(({ requirement }) => isNumbered(requirement)),
+      fit,
+    ),
+  );
+  for (const claim of claims) if (!outdated.has(claim)) add(claim.requirement, claim.test, 'citation');
+  for (const [first] of groupBy(outdated, ({ file, requirement }) => `${file}\0${requirement.feature}`).values()) {
+    const { file, line, requirement } = first as (typeof claims)[number];
+    const message = `the numbers of ${requirement.feature} no longer fit the tests that cite them, so this gives no link; correct them, or use:  troth spec link`;
+    problems.push({ file, line, message });
   }
   return { links: [...links.values()], problems };
 }
