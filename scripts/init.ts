@@ -1,5 +1,5 @@
 import { groupBy } from '../lib/base/collections.ts';
-import { count, lines, sample, table } from '../lib/base/output/words.ts';
+import { count, lines, sample, shellWord, table } from '../lib/base/output/words.ts';
 import { LAUNCHER } from '../lib/base/vocabulary/hooks.ts';
 import { AGENT_NAMES, AGENTS } from '../lib/flows/agents/agents.ts';
 import { installAgentFiles } from '../lib/flows/agents/install.ts';
@@ -62,6 +62,7 @@ export default singleVerb({
     const promise = isNarrowed
       ? 'The tests that specs name are guarded, and those that tests.guard takes.'
       : 'Every test is guarded from now on, new ones too.';
+    const written = ['knowledge-base', ...(input.vendor ? ['.troth'] : []), ...(agents?.written ?? [])];
     const tally = (counts: Readonly<Record<string, number>>, noun: string): string =>
       Object.entries(counts)
         .map(([name, files]) => `${name} (${count(files, noun)})`)
@@ -80,7 +81,7 @@ export default singleVerb({
       },
       text: lines(
         table([
-          ['Knowledge base', created.length > 0 ? `created ${sample(created)}` : 'kept as it was'],
+          ['Knowledge base', created.length > 0 ? `created ${sample(created, 3)}` : 'kept as it was'],
           ['Hooks', hooks ? `${hooks.manager}, in ${hooks.folder}` : 'none'],
           ...(agents
             ? [
@@ -95,7 +96,7 @@ export default singleVerb({
         ]),
         '',
         found.length > 0 && promise,
-        `Next:  ${found.length > 0 ? 'git add knowledge-base && git commit' : 'troth spec new --title "…"'}`,
+        `Next:  ${found.length > 0 ? `git add ${written.map(shellWord).join(' ')} && git commit` : 'troth spec new --title "…"'}`,
       ),
       warnings: [
         ...(project.repository

@@ -94,7 +94,7 @@ export const setState = verb({
       },
       text:
         lines(
-          changed.map((behavior) => `${behavior.id}  ${behavior.state} -> ${state}`),
+          changed.map((behavior) => `${behavior.id}  ${behavior.spec.id ? behavior.state : 'in no spec'} -> ${state}`),
           intent && `${intent.id} declares it: ${intent.file}`,
         ) || `Already ${state}.`,
       warnings: undeclared ? [`leaving accepted needs a record:  troth intent new ${undeclared} --rationale "…"`] : [],
