@@ -161,7 +161,8 @@ export async function guaranteeReader(
     given: readonly Listed[] | undefined,
   ): Reading {
     const outline = code.outline(file);
-    if (!snapshot.files.has(file)) return NOTHING;
+    // A document has an outline only for as long as it has tests.
+    if (!snapshot.files.has(file) || (!outline && !isOutlined(file) && earlier?.tests.length)) return NOTHING;
     if (!outline || outline.problem) {
       const cause =
         outline?.problem ?? (isOutlined(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');

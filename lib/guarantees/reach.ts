@@ -123,13 +123,14 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects, isHe
     const sites = via.map(({ site }) => site);
     const suites = [...sites, ...[...sites, test].flatMap(names.suitesOf)].flatMap(names.lineageOf);
     const members = suites.flatMap(membersOf);
-    const files = effects.loadedWith([...sites.map(({ file }) => file), test.file, ...around.loaded]);
+    const own = test.unit?.standsAlone ? [] : [...sites, test];
+    const files = effects.loadedWith([...own.map(({ file }) => file), ...around.loaded]);
     const tags = [test, ...suites].flatMap(({ unit }) => unit?.tags ?? []);
     const scenario = testsOf(test.file).servingFolder ? test.unit?.title : undefined;
     const starts = [
       test,
       ...suites,
-      ...[test, ...sites, ...names.suitesOf(test)].flatMap(namesakesOf),
+      ...[...own, ...names.suitesOf(test)].flatMap(namesakesOf),
       ...suites.flatMap((suite) => effects.inScope(suite.file, suite.index)),
       ...files.flatMap((file) => setUpIn(file, scenario, tags)),
       ...around.standIns.flatMap(wholeModule),

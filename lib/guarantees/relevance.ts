@@ -115,7 +115,9 @@ export async function behaviorsAtStake(
   const hasNewFile = testCode.some((path) => !base.files.has(path));
   const guardedNow = hasNewFile ? await guardedFiles(project, head, [base, head]) : guarded;
   const isShared = (path: string): boolean =>
-    !(isNamedAsTest(path) || guarded.has(path) || guardedNow.has(path)) || !isOutlined(path) || isInDataFolder(path);
+    !(isNamedAsTest(path) || guarded.has(path) || guardedNow.has(path)) ||
+    !testsOf(path).reader ||
+    isInDataFolder(path);
   if (testCode.some(isShared) || (await touchesSetUp(project, change, behaviors))) return behaviors;
   if (changed.some(isConfig)) {
     const { isReconfigured } = await import('./reconfigured.ts');

@@ -1,4 +1,5 @@
 import { extensionOf } from '../base/paths.ts';
+import { doctest } from './doctest/language.ts';
 import { gherkin } from './gherkin/language.ts';
 import { go } from './go/language.ts';
 import { java } from './java/language.ts';
@@ -8,7 +9,7 @@ import { python } from './python/language.ts';
 import type { Tests } from './tests.ts';
 import type { Declaration, Declarations } from './tree-sitter/declaration.ts';
 
-export const LANGUAGES: readonly Language[] = [javascript, python, go, java, gherkin];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, java, gherkin, doctest];
 
 /** The languages that only the tree-sitter backend knows. */
 const graphOnly = (): Promise<Declarations>[] => [
@@ -38,12 +39,19 @@ const BY_EXTENSION = new Map(
 
 export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path));
 
-/** Whether the tests in a file can be told apart. */
+/** Whether a file is code whose tests can be told apart. */
 export const isOutlined = (path: string): boolean =>
   languageOf(path)?.tests?.extensions.includes(extensionOf(path)) ?? false;
 
-/** What a file's language says of tests. Nothing, if the file cannot be outlined. */
-export const testsOf = (path: string): Partial<Tests> => (isOutlined(path) && languageOf(path)?.tests) || {};
+const TESTS_BY_EXTENSION = new Map(
+  LANGUAGES.flatMap((language) => language.tests?.extensions.map((extension) => [extension, language] as const) ?? []),
+);
+
+/** The language that reads the tests in a file. A document may hold tests, though it is in no language itself. */
+export const testLanguageOf = (path: string): Language | undefined => TESTS_BY_EXTENSION.get(extensionOf(path));
+
+/** What that language says of tests. Nothing, if there is none. */
+export const testsOf = (path: string): Partial<Tests> => testLanguageOf(path)?.tests ?? {};
 
 export const testsNamed = (language: string | undefined): Partial<Tests> =>
   LANGUAGES.find(({ name }) => name === language)?.tests ?? {};

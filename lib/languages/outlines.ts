@@ -6,38 +6,54 @@ import { deriveLazily } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import { unreadableOutline } from '../syntax/content.ts';
-import type { Code, Outline, TreeReader } from '../syntax/outline.ts';
+import type { FileCode, Outline, TreeReader } from '../syntax/outline.ts';
 import { resolver } from '../syntax/scopes.ts';
-import type { Unparsed } from '../syntax/tree.ts';
+import type { Parser, Unparsed } from '../syntax/tree.ts';
 import type { Language } from './language.ts';
-import { isOutlined, LANGUAGES, languageOf } from './languages.ts';
+import { isOutlined, LANGUAGES, testLanguageOf } from './languages.ts';
+import { mayHoldTests } from './test-files.ts';
 
 const MAX_BYTES = 2e6;
 
-/** Loads a language's parser, and gives the function that reads a text with it. */
-export async function codeReader(
-  project: Pick<Project, 'parser'>,
-  reader: TreeReader,
-): Promise<(text: string, extension: string) => Code | Unparsed> {
-  const parse = await project.parser(reader.grammar);
+function parserFor(parse: Parser, { respell }: TreeReader): Parser {
   return (text, extension) => {
     const first = parse(text, extension);
-    const tree = 'problem' in first && reader.respell ? parse(reader.respell(text), extension) : first;
-    if ('problem' in tree) return first as Unparsed;
-    const root = reader.canonical(tree);
-    return { ...tree, text, root, resolve: resolver(reader.bindings(root)) };
+    const tree = 'problem' in first && respell ? parse(respell(text), extension) : first;
+    return 'problem' in tree ? first : { ...tree, text };
   };
 }
 
+/** Loads a language's parser, and gives the function that parses a file of it. A document has an empty tree. */
+export async function treeReader(project: Pick<Project, 'parser'>, reader: TreeReader): Promise<Parser> {
+  const parse = parserFor(await project.parser(reader.grammar), reader);
+  return reader.isOfDocuments ? (text, extension) => ({ ...parse('', extension), text }) : parse;
+}
+
+/** The same, where the function goes on to make the tree canonical and resolve its names. */
+export async function codeReader(
+  project: Pick<Project, 'parser'>,
+  reader: TreeReader,
+): Promise<(text: string, extension: string) => FileCode | Unparsed> {
+  const parseFile = await treeReader(project, reader);
+  const parseCode = parserFor(await project.parser(reader.grammar), reader);
+  function codeOf(tree: ReturnType<Parser>, extension: string): FileCode | Unparsed {
+    if ('problem' in tree) return tree;
+    const root = reader.canonical(tree);
+    const read = (text: string): FileCode | Unparsed => codeOf(parseCode(text, extension), extension);
+    return { ...tree, root, parsed: tree.root, resolve: resolver(reader.bindings(root)), read };
+  }
+  return (text, extension) => codeOf(parseFile(text, extension), extension);
+}
+
 /** A file that was just outlined is often compared next, so the last few trees are kept. */
-const recent = new Map<string, Code | Unparsed>();
+const recent = new Map<string, FileCode | Unparsed>();
 const KEPT_TREES = 12;
 
 async function textReader(project: Pick<Project, 'parser'>, { tests }: Language) {
   const reader = (await tests?.reader()) as TreeReader;
   const parse = await codeReader(project, reader);
   const clean = (raw: string): string => withSourceLineEnds(raw, tests?.keepsBareReturns);
-  const read = (raw: string, extension: string): Code | Unparsed => {
+  const read = (raw: string, extension: string): FileCode | Unparsed => {
     const key = `${extension} ${digest(raw)}`;
     const code = recent.get(key) ?? parse(clean(raw), extension);
     if (recent.set(key, code).size > KEPT_TREES) recent.delete(recent.keys().next().value as string);
@@ -63,19 +79,19 @@ export async function codeFinder(
   project: Project,
   snapshot: Snapshot,
   files: readonly string[],
-): Promise<(file: string) => Code | undefined> {
+): Promise<(file: string) => FileCode | undefined> {
   const readers = new Map<Language | undefined, Awaited<ReturnType<typeof textReader>>>();
-  for (const language of new Set(files.filter(isOutlined).map(languageOf)))
-    readers.set(language, await textReader(project, language as Language));
+  for (const language of new Set(files.flatMap((file) => testLanguageOf(file) ?? [])))
+    readers.set(language, await textReader(project, language));
   return memoize((file: string) => {
-    const code = readers.get(languageOf(file))?.read(readText(snapshot, file) ?? '', extensionOf(file));
+    const code = readers.get(testLanguageOf(file))?.read(readText(snapshot, file) ?? '', extensionOf(file));
     return code && 'root' in code ? code : undefined;
   });
 }
 
 /**
- * The outlines of those of the files that exist, are in a language that can be outlined, and are at most 2 MB. A parser
- * is loaded only if one of them is not in the cache.
+ * The outlines of those of the files that exist, are at most 2 MB, and are in a language that can be outlined or are
+ * documents with tests in them. A parser is loaded only if one of them is not in the cache.
  */
 export async function readOutlines(
   project: Project,
@@ -83,7 +99,10 @@ export async function readOutlines(
   paths: Iterable<string>,
 ): Promise<Map<string, Outline>> {
   const outlines = new Map<string, Outline>();
-  for (const [language, files] of groupBy([...new Set(paths)].filter(isOutlined), languageOf)) {
+  const all = [...new Set(paths)];
+  const documents = all.filter((path) => !isOutlined(path));
+  const readable = [...all.filter(isOutlined), ...mayHoldTests(project, snapshot, documents)];
+  for (const [language, files] of groupBy(readable, testLanguageOf)) {
     if (!language) continue;
     const large = { maxBytes: MAX_BYTES, value: null };
     const load = () => outliner(project, language);

@@ -1,7 +1,8 @@
+import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { testsOf } from './languages.ts';
+import { isOutlined, testsOf } from './languages.ts';
 
 const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)tests?\.\w+$/;
 const SUPPORT_FOLDER =
@@ -27,6 +28,15 @@ export function isTestCode(path: string): boolean {
   const inFolder = path.search(AMBIGUOUS_FOLDER);
   const ambiguous = inFolder === -1 && stepHooksFile?.test(path) ? path.search(/(^|\/)features\/[^/]*$/i) : inFolder;
   return ambiguous !== -1 && !PRODUCT_FOLDER.test(path.slice(0, ambiguous + 1));
+}
+
+/** Those of some files whose text suggests that they hold tests beside product code. No parser is loaded. */
+export function mayHoldTests(project: Project, snapshot: Snapshot, paths: readonly string[]): string[] {
+  const possible = paths.filter((path) => testsOf(path).inline && !(isOutlined(path) && isNamedAsTest(path)));
+  if (possible.length === 0) return [];
+  const shows = (text: string, extension: string): boolean => !!testsOf(`a${extension}`).inline?.sign.test(text);
+  const found = derive(project.cache, snapshot, 'inline-signs', possible, shows, { maxBytes: 2e6, value: false });
+  return possible.filter((path) => found.get(path));
 }
 
 async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {

@@ -31,6 +31,8 @@ export interface Tests {
   readonly generatedFile?: RegExp;
   /** Without this, no test of it is suspected of going empty. */
   repeats?(): Promise<Repeats>;
+  /** Set if its tests may stand in a file of the product. Only a text that `sign` matches holds any. */
+  readonly inline?: { readonly sign: RegExp; load(): Promise<InlineTests> };
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
@@ -95,6 +97,21 @@ export interface Tests {
   marksOf?(unit: Unit): string[];
   /** What in a file's path keeps its tests from running. */
   exclusionByPath?(file: string): string | undefined;
+}
+
+/** How a file that holds both product code and tests comes apart. The trees are as their parser gave them. */
+export interface InlineTests {
+  /** Where its test code stands, in order. */
+  spansOf(tree: SyntaxTree): readonly Span[];
+  /** The product code of one version with the test code of another, which may be empty. */
+  join(product: SyntaxTree, tests: SyntaxTree): string;
+  /** Set if the tests of other files can use that code. */
+  readonly servesOthers?: true;
+}
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
 }
 
 /** The edit that makes a test fail at once, as a check would, with some plain words. The tree is as its parser gave it. */

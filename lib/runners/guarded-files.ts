@@ -3,9 +3,12 @@ import type { Project } from '../repo/project.ts';
 import { rememberByReads } from '../repo/remember-reads.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
-import type { Claims, Found } from './shared/discovery/claims.ts';
+import type { Found } from './runner.ts';
+import type { Claims } from './shared/discovery/claims.ts';
 
 const discovery = () => import('./shared/discovery/claims.ts');
+
+const byFile = ([a]: Found, [b]: Found): number => (a < b ? -1 : 1);
 
 const claims = perSnapshot((project: Project, snapshot: Snapshot) =>
   rememberByReads<Claims>({ shelf: project.cache.shelf('test-claims'), key: '' }, snapshot, async (watched) =>
@@ -13,8 +16,7 @@ const claims = perSnapshot((project: Project, snapshot: Snapshot) =>
   ),
 );
 
-/** Every test file, guarded or not. It takes two steps, so that an edit to a test does not have every config read again. */
-export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
+async function foundByName(project: Project, snapshot: Snapshot): Promise<readonly Found[]> {
   const { sure, doubts } = await claims(project, snapshot);
   if (doubts.length === 0) return sure;
   // With the ids in the key, a base and its head do not push each other out.
@@ -24,8 +26,30 @@ export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot
     snapshot,
     async (watched) => (await discovery()).settle(project, watched, doubts),
   );
-  return [...sure, ...settled].sort(([a], [b]) => (a < b ? -1 : 1));
+  return [...sure, ...settled].sort(byFile);
+}
+
+/** Every test file, guarded or not. It takes several steps, so that an edit to a test does not have every config read again. */
+export const testFiles = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<readonly Found[]> => {
+  const found = await foundByName(project, snapshot);
+  if (!(await claims(project, snapshot)).needsSearch) return found;
+  const memory = { shelf: project.cache.shelf<never>('searched-files'), key: digest(JSON.stringify(found)) };
+  const more = await rememberByReads<Found[]>(memory, snapshot, async (watched) =>
+    (await discovery()).searched(project, watched, found),
+  );
+  return [...found, ...more].sort(byFile);
 });
+
+/** Those of some files that hold tests although their names do not show it, each with its adapter. */
+export async function unnamedTestFiles(
+  project: Project,
+  snapshot: Snapshot,
+  files: readonly string[],
+): Promise<Map<string, string>> {
+  const asked = new Set(files);
+  const more = await (await discovery()).searched(project, snapshot, await foundByName(project, snapshot), files);
+  return new Map(more.filter(([file]) => asked.has(file)).map(([file, adapter]) => [file, adapter]));
+}
 
 /** All that the main test command takes for a test file, though it may hold only hooks, each with its adapter. */
 export async function takenFiles(project: Project, snapshot: Snapshot): Promise<ReadonlyMap<string, string>> {

@@ -108,6 +108,19 @@ export interface SetUp {
   readonly configuration: readonly string[];
 }
 
+/** A test file, its adapter, and whether the project's main test command runs it. */
+export type Found = readonly [file: string, adapter: string, isMain: boolean];
+
+/**
+ * Gives the test files beyond those that were `found` by their names. It may give one of those too, to no effect.
+ * `asked` are files that the user takes for tests, whether or not the project runs them.
+ */
+export type Search = (
+  project: Project,
+  snapshot: Snapshot,
+  known: { readonly paths: readonly string[]; readonly found: readonly Found[]; readonly asked: readonly string[] },
+) => Promise<Found[]>;
+
 export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
 
 /** All that is known of a test runner. */
@@ -118,6 +131,8 @@ export interface Runner {
   isTestFile(path: string): boolean;
   /** Which files it takes for tests, by its defaults, its config and its arguments. Without this, `isTestFile` decides. */
   finder?(): Promise<{ find: Finder }>;
+  /** For tests that no file's name shows. It is asked only in a project that has a path which `among` matches. */
+  readonly searcher?: { readonly among: RegExp; load(): Promise<{ search: Search }> };
   /** A file that imports one of these packages is this runner's. */
   readonly packages: readonly string[];
   /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */

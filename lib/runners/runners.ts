@@ -12,6 +12,7 @@ import { commandRunner } from './command/command.ts';
 import { cucumber } from './cucumber/cucumber.ts';
 import { cypress } from './cypress/cypress.ts';
 import { deno } from './deno/deno.ts';
+import { doctest } from './doctest/doctest.ts';
 import { goTest } from './go-test/go-test.ts';
 import { jasmine } from './jasmine/jasmine.ts';
 import { jest } from './jest/jest.ts';
@@ -39,6 +40,7 @@ export const RUNNERS: readonly Runner[] = [
   cypress,
   pytest,
   unittest,
+  doctest,
   goTest,
   cucumber,
   behave,

@@ -1,6 +1,6 @@
 import { groupBy, memoize, once } from '../base/collections.ts';
 import { languageOf } from '../languages/languages.ts';
-import { isNamedAsTest, isTestCode } from '../languages/test-files.ts';
+import { isNamedAsTest, isTestCode, mayHoldTests } from '../languages/test-files.ts';
 import { inputsKey } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../records/specs.ts';
@@ -107,6 +107,7 @@ export async function selectFiles(project: Project, change: Change, suite: Suite
     // Where only some behaviors are asked about, the other test files are known by their names.
     const isWhole = [...suite.keys()].every(isUnspecified);
     const files = new Set([...suite.values()].map(([file]) => file));
+    for (const path of mayHoldTests(project, head, readable.filter(languageOf))) files.delete(path);
     const isTests = (path: string): boolean =>
       files.has(path) || ((!head.files.has(path) || !isWhole) && isNamedAsTest(path));
     const rest = readable.filter((path) => !isTests(path) && (!PROSE.test(path) || isTestCode(path)));

@@ -20,7 +20,7 @@ export async function treeOf(project: Project, snapshot: Snapshot, file: string)
   const reader = await testsOf(file).reader?.();
   const key = `${snapshot.files.get(file)} ${file}`;
   const known = parsed(project).get(key)?.deref();
-  if (known || !reader) return known;
+  if (known || !reader || reader.isOfDocuments) return known;
   const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
   const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
   if ('problem' in tree) return undefined;

@@ -1,4 +1,4 @@
-import type { Code, Unit } from './outline.ts';
+import type { FileCode, Unit } from './outline.ts';
 import type { Binding } from './scopes.ts';
 
 /**
@@ -90,7 +90,7 @@ export interface MeaningReader {
    * label and no parts either. A declaration is a `declare` whose target is a `literal` with no label, since names are
    * paired outside. A hook is its call, or its `function`. Nothing, for a unit that cannot be read.
    */
-  of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefined;
+  of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | undefined;
   /** Whether the second `check` fails whenever the first does. `isSame` takes a part of the first, then of the second. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */

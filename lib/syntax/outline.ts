@@ -1,6 +1,6 @@
 import { perObject } from '../base/collections.ts';
 import type { Binding, Resolve } from './scopes.ts';
-import type { SyntaxNode, SyntaxTree } from './tree.ts';
+import type { SyntaxNode, SyntaxTree, Unparsed } from './tree.ts';
 
 /** A module that some code names, and the name that it takes from it: `*` for all of it, and '' for none. */
 export interface Reference {
@@ -100,6 +100,8 @@ export interface Unit extends Content, Naming, Loading, Listing {
   readonly scope: number;
   /** For a test, what it is made of. */
   readonly body?: TestBody | undefined;
+  /** A test to which the other statements of its file are the code under test. */
+  readonly standsAlone?: true | undefined;
 }
 
 /** Stands for a tag that is not known until the file runs. */
@@ -122,17 +124,27 @@ export interface Code extends SyntaxTree {
   readonly resolve: Resolve;
 }
 
+/** The same for a whole file, whose comments or strings may hold more code. */
+export interface FileCode extends Code {
+  /** The root as the parser gave it. */
+  readonly parsed: SyntaxNode;
+  /** Reads other code of its grammar, such as the examples in a docstring. */
+  read(text: string): Code | Unparsed;
+}
+
 /** How a language's test code is read from its syntax tree. Outlines are cached by content. */
 export interface TreeReader {
   /** The name of its parser. */
   readonly grammar: string;
+  /** Set if its files are prose, and only some stretches of them are for that parser. */
+  readonly isOfDocuments?: true;
   /** For a text that the grammar refuses, one with the same meaning and offsets that it may accept. */
   respell?(text: string): string;
   /** Takes out of a tree what a formatter may change, and nothing else. */
   canonical(tree: SyntaxTree): SyntaxNode;
   /** Every name that a canonical tree declares. */
   bindings(root: SyntaxNode): Binding[];
-  outline(code: Code): Outline;
+  outline(code: FileCode): Outline;
 }
 
 export interface TestCase {

@@ -3,7 +3,7 @@ import { isWithin } from '../../base/paths.ts';
 import { findTests, type Locator, locatorFor, parseLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isProductCode } from '../../languages/product-code.ts';
-import { testCodeMatcher } from '../../languages/test-files.ts';
+import { mayHoldTests, testCodeMatcher } from '../../languages/test-files.ts';
 import { type Behavior, cleanIds, loadSpecs, requireBehavior } from '../../records/specs.ts';
 import { type Change, openChange } from '../../repo/change.ts';
 import { findRenames } from '../../repo/git/renames.ts';
@@ -69,7 +69,9 @@ export async function openScope(project: Project, { names, base }: Request): Pro
     ...found.flatMap(([file, , isMain]) => (isMain ? file : [])),
     ...linked.map(({ test }) => test?.file as string),
   ];
-  const isSource = (path: string): boolean => canMutate(path) && !isSupport(path) && !adapters.has(path);
+  const shared = new Set(mayHoldTests(project, snapshot, [...adapters.keys()]));
+  const isSource = (path: string): boolean =>
+    canMutate(path) && !isSupport(path) && (!adapters.has(path) || shared.has(path));
   const [tests, sources] = [new Map<string, ReadonlySet<string> | undefined>(), new Set<string>()];
 
   async function addTest(locator: Locator, name: string): Promise<void> {

@@ -104,7 +104,7 @@ export async function verdictsByMutants(
     const found = await compareByMutants(
       labs,
       [...pairs.keys()],
-      ({ file }) => mix.files.get(file) === head.files.get(file),
+      ({ file }) => mix.files.get(file) === head.files.get(file) || trial.sides.shared.includes(file),
     );
     for (const [pair, comparison] of found) {
       const change = pairs.get(pair) as GuaranteeChange;

@@ -119,8 +119,8 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
 /** Reads the edits to guarantees between two snapshots. Every part that differs must be explained, or it is in doubt. */
 export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) => Promise<Reading | undefined> {
   const renamed = once(() => renameFinder(sides));
-  const isRenamed = (from: string, to: string): boolean => renamed()(from, to);
   return async (old, latest) => {
+    const isRenamed = await renamed();
     const versions = { sides, old, latest, isRenamed, ...(await differenceOf(sides, old.parts, latest.parts)) };
     const conclusions = await explain(versions);
     const explained = [...conclusions.explained, ...judgeOrder(versions, conclusions)];

@@ -1,6 +1,8 @@
+import { once } from '../../base/collections.ts';
 import { isOutlined } from '../../languages/languages.ts';
+import { mayHoldTests } from '../../languages/test-files.ts';
 import { changeBetween } from '../../repo/change.ts';
-import { derive } from '../../repo/derive.ts';
+import { derive, deriveLazily } from '../../repo/derive.ts';
 import type { Sides } from '../moves.ts';
 import { MAX_TEXT_BYTES } from '../part.ts';
 import type { TestCode } from '../test-code.ts';
@@ -9,19 +11,35 @@ import type { TestCode } from '../test-code.ts';
 const CODE_NAME =
   /\b(?:class|const|let|var|type)\s+([\p{L}_$][\p{L}\p{N}_$]*)|(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)(?=\(|<[\w ,]{1,80}>\(| ?[=:] ?(?:async |function\b|\())|^([\p{L}_][\p{L}\p{N}_]*)(?= ?[=:])/gmu;
 
-function namesIn({ project, snapshot }: TestCode, files: readonly string[]): Set<string> {
-  const list = (text: string): string[] => [
-    ...new Set([...text.matchAll(CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string)),
-  ];
+const listed = (text: string): string[] => [
+  ...new Set([...text.matchAll(CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string)),
+];
+
+/** A name in the tests of a file says nothing of its product code. */
+async function namesIn({ project, snapshot }: TestCode, files: readonly string[]): Promise<() => Set<string>> {
   const large = { maxBytes: MAX_TEXT_BYTES, value: [] };
-  return new Set([...derive<string[]>(project.cache, snapshot, 'code-names', files, list, large).values()].flat());
+  const [shared, found] = [mayHoldTests(project, snapshot, files), [] as string[][]];
+  for (const path of shared) {
+    const load = async () => {
+      const { halvesOf } = await (await import('../../languages/inline-tests.ts')).splitterFor(project, path);
+      return (text: string) => listed(halvesOf(text).product);
+    };
+    found.push(...(await deriveLazily<string[]>(project.cache, snapshot, 'product-names', [path], load)).values());
+  }
+  const plain = files.filter((path) => !shared.includes(path));
+  return once(
+    () =>
+      new Set(
+        [...found, ...derive<string[]>(project.cache, snapshot, 'code-names', plain, listed, large).values()].flat(),
+      ),
+  );
 }
 
 /** Tells whether the code under test lost one name and gained another, as it does in a rename. */
-export function renameFinder({ before, after }: Sides): (old: string, current: string) => boolean {
+export async function renameFinder({ before, after }: Sides): Promise<(old: string, current: string) => boolean> {
   const files = [...changeBetween(before.snapshot, after.snapshot).paths].filter(
     (path) => isOutlined(path) && !before.isSupport(path),
   );
-  const [was, is] = [namesIn(before, files), namesIn(after, files)];
-  return (old, current) => was.has(old) && !is.has(old) && is.has(current) && !was.has(current);
+  const [was, is] = [await namesIn(before, files), await namesIn(after, files)];
+  return (old, current) => was().has(old) && !is().has(old) && is().has(current) && !was().has(current);
 }

@@ -1,4 +1,5 @@
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
+import { PROMPT } from '../doctest/prompt.ts';
 import type { Tests } from '../tests.ts';
 import type { PythonUnit } from './traits.ts';
 
@@ -15,6 +16,7 @@ export const tests: Tests = {
   repeats: async () => (await import('./repeats.ts')).repeats,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
+  inline: { sign: PROMPT, load: async () => (await import('../doctest/docstrings.ts')).inline },
   testFile: /(^|\/)test_[^/]*$/,
   supportFile: /(^|\/)conftest\.py$/i,
   stepHooksFile: /(^|\/)environment\.py$/,
@@ -22,7 +24,7 @@ export const tests: Tests = {
     const [, names = text, row] = /^([^[]*)\[(.*)\]$/.exec(text) ?? [];
     return { fragment: names.split(/::|\.| > /).join(' > '), row };
   },
-  spellFragment: (titles) => `::${titles.join('::')}`,
+  spellFragment: (titles) => `::${titles.join('::').replaceAll(' > ', '::')}`,
   titlesAreNames: true,
   // An `if` or a loop is no scope. A method does not see the names of its class, though its decorators do.
   isScope: ({ title }) => !!title,

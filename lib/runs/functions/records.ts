@@ -1,5 +1,6 @@
 import { memoize, perObject } from '../../base/collections.ts';
 import { testsOf } from '../../languages/languages.ts';
+import { mayHoldTests } from '../../languages/test-files.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { sharesProcess } from '../../runners/shared/harness/files.ts';
@@ -41,6 +42,7 @@ export async function recordFinder(
     [...modules.values()].flatMap(({ possible }) => [...possible]),
   );
   const planned = new Set([...usages.keys()].map(({ file }) => file));
+  const ofProduct = new Set(mayHoldTests(project, snapshot, [...planned]));
   const tracesOf = tracesByFile(traces);
   const inShared = memoize((trace: Trace) => sharedCalls(trace, tables, (file) => modules.get(file)));
 
@@ -53,8 +55,9 @@ export async function recordFinder(
     const shares = sharesProcess(adapter) || !!testsOf(file).sharesFolder || seen.some(isShared);
     // A runner with a process of its own may bundle its config, and what that imports then runs unwatched.
     const apart = new Set(sharesProcess(adapter) ? [] : [...configuration, ...(usages.get(target)?.forAll ?? [])]);
-    // A test file's own functions have no probes, unless it is a part of its neighbours.
-    const isPlanned = (path: string): boolean => path === file || (planned.has(path) && !testsOf(path).sharesFolder);
+    // A test file's own functions have no probes, unless it is a part of its neighbours or of the product.
+    const isPlanned = (path: string): boolean =>
+      !ofProduct.has(path) && (path === file || (planned.has(path) && !testsOf(path).sharesFolder));
     const entries = [...(modules.get(file)?.possible ?? [])].flatMap((path) => {
       const table = tables.get(path);
       if (!table || apart.has(path) || seen.some((trace) => wholeIn(trace).has(path))) return [];

@@ -3,7 +3,7 @@ import { digest } from '../../base/digest.ts';
 import { isWithin } from '../../base/paths.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { isProductCode } from '../../languages/product-code.ts';
-import { isTestCode, testCodeMatcher } from '../../languages/test-files.ts';
+import { isTestCode, mayHoldTests, testCodeMatcher } from '../../languages/test-files.ts';
 import { unspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
@@ -72,7 +72,8 @@ export async function targetsFor(
     const folder = own?.cwd ?? adapter.packageOf(snapshot, file);
     const loaded = sortedUnique([...code, ...configuration]);
     const sources = loaded.filter((path) => canMutate(path) && !FOREIGN.test(path));
-    const support = sources.filter((path) => path === file || isSupport(path));
+    const isShared = mayHoldTests(project, snapshot, [file]).length > 0;
+    const support = sources.filter((path) => (path === file && !isShared) || isSupport(path));
     const imported = sources.filter((path) => !support.includes(path));
     // What a test starts as a program, or finds by itself, no import shows.
     const roams =
@@ -89,7 +90,7 @@ export async function targetsFor(
       ),
     );
     const { preparing } = stepsAround(snapshot, folder, adapter);
-    const direct = [file, ...target.companions].flatMap(imports.loadedBy);
+    const direct = [...(isShared ? [file] : []), ...[file, ...target.companions].flatMap(imports.loadedBy)];
     return { ...target, folder, builds: preparing.some(isBuild) ? preparing : [], product, direct, support, state };
   });
 }

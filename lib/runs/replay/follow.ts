@@ -11,7 +11,7 @@ import type { Splice } from '../../syntax/mutation.ts';
 import type { Unit } from '../../syntax/outline.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
-import type { Sides } from './sides.ts';
+import { type Sides, withTests } from './sides.ts';
 import { NAME, spliced, withoutName } from './splices.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
@@ -144,15 +144,16 @@ export async function followed(
 ): Promise<Snapshot> {
   const { base, head } = sides.change;
   const moves = movesIn(sides.change);
-  const edits = new Map<string, string>();
+  const edits = new Map<string, string | undefined>();
   for (const file of [...sides.tests, ...sides.harness.keys()].filter(
-    (path) => isOutlined(path) && base.files.has(path),
+    (path) => (isOutlined(path) || sides.shared.includes(path)) && base.files.has(path),
   )) {
     const moved = await followMoves(project, sides, moves, file, await followNames(project, sides, file));
     const titles = new Set((await readOutline(project, base, file))?.units.map(({ title }) => title));
     const text =
       renames.size > 0 ? followRenames(moved, outlinedText(head, moves.get(file) ?? file), titles, renames) : moved;
-    if (text !== outlinedText(base, file)) edits.set(file, text);
+    if (text !== outlinedText(base, file))
+      edits.set(file, sides.shared.includes(file) ? await withTests(project, head, file, text) : text);
   }
   return edits.size > 0 ? overlaid(mix, edits) : mix;
 }

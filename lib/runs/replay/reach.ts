@@ -31,7 +31,7 @@ export async function causesByFile(
   base: Snapshot,
   behaviors: readonly Behavior[],
 ): Promise<Map<string, Causes>> {
-  const { change, tests, harness } = sides;
+  const { change, tests, shared, harness } = sides;
   const before = (await readInputs(project, base, behaviors)).testFiles;
   const after = new Map((await readInputs(project, change.head, behaviors)).testFiles.map((each) => [each.key, each]));
   const [old, now] = [await readSettingsOrNone(project, base), await readSettingsOrNone(project, change.head)];
@@ -39,7 +39,9 @@ export async function causesByFile(
     [target, after.get(target.key)].flatMap((each) => (each ? [...each.code, ...each.configuration] : []));
   const imported = new Set(before.flatMap(inputsOf));
   // Nothing imports a fixture that a test reads, or a file that its runner finds by itself.
-  const loose = tests.filter((path) => !imported.has(path) && !isNamedAsTest(path));
+  const loose = tests.filter((path) => !imported.has(path) && !isNamedAsTest(path) && !shared.includes(path));
+  const closed = new Set<string>();
+  for (const path of shared) if (!(await testsOf(path).inline?.load())?.servesOthers) closed.add(path);
   const gained = await grown(project, sides);
 
   const causesOf = (target: TestFile): Causes => {
@@ -54,7 +56,7 @@ export async function causesByFile(
     const mayUse = (path: string): boolean =>
       !usage || !!usage.unobserved || !base.files.has(path) || usage.uses.some((use) => isTouched(change, use));
     const reaches = (path: string): boolean =>
-      inputs.has(path) ||
+      (closed.has(path) ? path === file : inputs.has(path)) ||
       (!!testsOf(file).sharesFolder && folderOf(path) === folderOf(file)) ||
       (loose.includes(path) && mayUse(path)) ||
       (sharesProcess(adapter) && gained.includes(path) && adapter.isTestFile(path));

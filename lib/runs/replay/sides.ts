@@ -1,6 +1,9 @@
+import { sortedUnique } from '../../base/collections.ts';
 import { extensionOf, isMarkdown, isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
-import { isNamedAsTest, testCodeMatcher } from '../../languages/test-files.ts';
+import type { Splitter } from '../../languages/inline-tests.ts';
+import { isOutlined } from '../../languages/languages.ts';
+import { isNamedAsTest, mayHoldTests, testCodeMatcher } from '../../languages/test-files.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
@@ -15,10 +18,14 @@ export interface Sides {
   readonly product: readonly string[];
   /** Tests and their support files. */
   readonly tests: readonly string[];
+  /** The files that hold both product code and tests. Each is among those above for the halves of it that changed. */
+  readonly shared: readonly string[];
   /** Each with the configs that lead to it. */
   readonly harness: ReadonlyMap<string, readonly string[]>;
   isSupport(path: string): boolean;
 }
+
+const inlineTests = () => import('../../languages/inline-tests.ts');
 
 /** A config names source files for many reasons. One that is named like this is there to be loaded. */
 const SERVES_TESTS = /set-?up|teardown|serializ|test|jest|mock|stub|polyfill|matcher|global|preload/i;
@@ -33,9 +40,12 @@ async function importedByTests(project: Project, snapshot: Snapshot): Promise<Se
 export async function splitChange(project: Project, change: Change): Promise<Sides> {
   const { base, head } = change;
   const isSupport = await testCodeMatcher(project, [base, head]);
-  const paths = [...change.paths]
+  const all = [...change.paths]
     .filter((path) => !isWithin(path, KNOWLEDGE_BASE) || path === SETTINGS_FILE)
-    .filter((path) => !base.links.has(path) && !head.links.has(path) && (isSupport(path) || !isMarkdown(path)));
+    .filter((path) => !base.links.has(path) && !head.links.has(path));
+  const ofProduct = all.filter((path) => !isSupport(path) && !isOwnConfig(path));
+  const shared = sortedUnique([base, head].flatMap((side) => mayHoldTests(project, side, ofProduct)));
+  const paths = all.filter((path) => !shared.includes(path) && (isSupport(path) || !isMarkdown(path)));
   const isOpen = (path: string): boolean =>
     isOwnConfig(path) || (!isNamedAsTest(path) && (!isInSourceFolder(path) || SERVES_TESTS.test(path)));
   const open = paths.filter((path) => isOpen(path) && !isManifest(path));
@@ -59,12 +69,30 @@ export async function splitChange(project: Project, change: Change): Promise<Sid
     if (old?.harness !== now?.harness) harness.set(path, [path]);
     if (old?.product !== now?.product && path !== SETTINGS_FILE) product.push(path);
   }
-  return { change, product, tests, harness, isSupport };
+  for (const path of shared) {
+    const { halfDigests } = await inlineTests();
+    const [old, now] = [await halfDigests(project, base, path), await halfDigests(project, head, path)];
+    if (old.tests !== now.tests) tests.push(path);
+    if (old.product !== now.product && !isMarkdown(path)) product.push(path);
+  }
+  return { change, product, tests, shared, harness, isSupport };
+}
+
+/** The product code of a shared file as a snapshot has it, with the tests of some other text. They go with their file. */
+export async function withTests(
+  project: Project,
+  code: Snapshot,
+  path: string,
+  tests: string | undefined,
+): Promise<string | undefined> {
+  if (!isOutlined(path)) return tests;
+  const { join } = await (await inlineTests()).splitterFor(project, path);
+  return code.files.has(path) ? join(readText(code, path) ?? '', tests ?? '') : undefined;
 }
 
 /** The product code of one side of a change with the tests and harness of the other. */
 export async function crossed(project: Project, sides: Sides, productOf: 'base' | 'head'): Promise<Snapshot> {
-  const { change, product, tests, harness } = sides;
+  const { change, product, tests, shared, harness } = sides;
   const [code, judge] = productOf === 'head' ? [change.head, change.base] : [change.base, change.head];
   const edits = new Map(takenFrom(change.base, productOf === 'head' ? [...tests, ...harness.keys()] : product));
   for (const path of [...harness.keys()].filter(isManifest)) {
@@ -72,18 +100,29 @@ export async function crossed(project: Project, sides: Sides, productOf: 'base' 
     const isGone = !code.files.has(path) && !judge.files.has(path);
     edits.set(path, isGone ? undefined : join(path, readText(code, path) ?? '', readText(judge, path) ?? ''));
   }
+  for (const path of shared) {
+    const isAsCoded = !tests.includes(path);
+    edits.set(
+      path,
+      isAsCoded ? takenFrom(code, [path]).get(path) : await withTests(project, code, path, readText(judge, path)),
+    );
+  }
   return overlaid(change.head, edits);
 }
 
 /** The changed lines of some files on the side of the tests, each under its name. */
 export async function diffOfFiles(
   project: Project,
-  { change, harness }: Sides,
+  { change, shared, harness }: Sides,
   paths: readonly string[],
 ): Promise<string[]> {
   const [{ lineDiff }, { partsOf }] = [await project.schemas.patch(), await openManifests(project)];
+  const splitters = new Map<string, Splitter>();
+  for (const path of paths.filter((each) => shared.includes(each)))
+    splitters.set(path, await (await inlineTests()).splitterFor(project, path));
   const linesIn = (snapshot: Snapshot, path: string): string[] => {
-    const text = readText(snapshot, path) ?? '';
+    const whole = readText(snapshot, path) ?? '';
+    const text = splitters.get(path)?.halvesOf(whole).tests ?? whole;
     const own = isManifest(path) && harness.has(path) ? partsOf(text, extensionOf(path)).harness : text;
     return own.includes('\0') ? [] : own.split('\n').flatMap((line) => line.trim() || []);
   };

@@ -15,9 +15,10 @@ import { createSpec, planEdits, type SpecIds, specIds } from '../../records/spec
 import { type Behavior, blankSpec, loadAllSpecs, type Spec, type Specs } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettings } from '../../repo/settings.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { filesUnder, type Snapshot } from '../../repo/snapshot.ts';
+import { unnamedTestFiles } from '../../runners/guarded-files.ts';
 import type { Runner, RunnerFailure } from '../../runners/runner.ts';
-import { detectRunners, RUNNERS, runnerNamed } from '../../runners/runners.ts';
+import { builtInRunner, detectRunners, RUNNERS, runnerNamed } from '../../runners/runners.ts';
 import { causeIn } from '../../runners/shared/failure-cause.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { testCases } from '../../syntax/outline.ts';
@@ -78,14 +79,24 @@ async function findFiles(
   snapshot: Snapshot,
   { paths, adapter: name }: AdoptRequest,
 ): Promise<Map<string, Runner | undefined>> {
-  if (name === undefined) return detectRunners(project, snapshot, testFilesUnder(snapshot, paths, RUNNERS));
+  const unnamed = await unnamedTestFiles(
+    project,
+    snapshot,
+    paths.flatMap((path) => filesUnder(snapshot, path)),
+  );
+  if (name === undefined)
+    return new Map([
+      ...(await detectRunners(project, snapshot, testFilesUnder(snapshot, paths, RUNNERS))),
+      ...[...unnamed].map(([file, adapter]) => [file, builtInRunner(adapter)] as const),
+    ]);
   const adapter = runnerNamed(name, await readSettings(project, snapshot));
   if (!adapter)
     throw new TrothError(
       `there is no adapter "${name}"${didYouMean(name, NAMES)}`,
       `Choose from ${NAMES.join(', ')}, or set runners.${name}.command in knowledge-base/settings.json.`,
     );
-  return new Map(testFilesUnder(snapshot, paths, [adapter]).map((file) => [file, adapter]));
+  const own = [...unnamed].flatMap(([file, found]) => (found === name ? file : []));
+  return new Map([...testFilesUnder(snapshot, paths, [adapter]), ...own].map((file) => [file, adapter]));
 }
 
 function namesakesNote(file: string, title: string, lines: readonly number[]): string {

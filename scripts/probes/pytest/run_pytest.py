@@ -1,14 +1,17 @@
 """Runs pytest for troth, for test modules and for the features that pytest-bdd binds."""
 
+import glob
 import importlib.util
 import os
 import re
 import sys
 import traceback
 import types
+from pathlib import PurePath
 
 import pytest
 import run_bytecode as bytecode
+import run_examples as examples
 import run_journal as journal
 import run_trials as trials
 import watcher
@@ -30,6 +33,21 @@ def scenario_of(item):
     return getattr(function, "__scenario__", None) or (registry and is_function and registry.get(function))
 
 
+def path_of(node):
+    return str(getattr(node, "path", None) or node.fspath)
+
+
+def is_doctest(item):
+    return getattr(item, "dtest", None) is not None
+
+
+def doctest_failure(error):
+    first = getattr(error, "failures", [error])[0]
+    if hasattr(first, "got"):
+        return examples.describe(first.example, first.got)
+    return examples.describe_error(first.example, first.exc_info[1]) if hasattr(first, "exc_info") else None
+
+
 def identify(item):
     scenario = scenario_of(item)
     feature = scenario and os.path.realpath(scenario.feature.filename)
@@ -37,7 +55,9 @@ def identify(item):
         return {"file": feature, "titles": [scenario.name]}
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     name = getattr(item, "originalname", None) or item.name
-    module = str(getattr(item, "path", None) or item.fspath)
+    module = path_of(item)
+    if is_doctest(item):
+        return {"file": module, "titles": examples.titles_of(item.dtest)}
     row = item.name[len(name) + 1 : -1] or None
     return {"file": module, "titles": classes + [name], "row": row, "feature": feature or None}
 
@@ -60,7 +80,7 @@ def run_trial(session, trial):
 
 def message_of(report):
     crash = getattr(report.longrepr, "reprcrash", None)
-    return crash.message if crash else str(report.longrepr)
+    return getattr(report, "doctest_failure", None) or (crash.message if crash else str(report.longrepr))
 
 
 def failed_teardowns(error, owner=None):
@@ -119,6 +139,29 @@ class Attempts:
                 self.entry.update(outcome=outcome, retried=(outcome == "passed" and self.has_failed) or None)
 
 
+class Doctests:
+    """A file may be here for its doctests, though only the project's CI passes the flag that collects them."""
+
+    def __init__(self, config):
+        patterns = config.getini("python_files")
+        self.others = {file for file in FILES if not any(PurePath(file).match(each) for each in patterns)}
+        options = vars(config.option)
+        self.takes_all = options.get("doctestmodules")
+        if any(file.endswith(".py") for file in self.others):
+            options["doctestmodules"] = True
+        documents = [os.path.basename(file) for file in self.others if file.endswith(".md")]
+        options["doctestglob"] = (options.get("doctestglob") or ["test*.txt"]) + list(map(glob.escape, documents))
+
+    def sift(self, items):
+        """pytest takes a module that it is given by name for a test file, whatever its functions are for."""
+        modules = {path_of(item) for item in items if is_doctest(item)} & self.others
+        return [
+            item
+            for item in items
+            if (is_doctest(item) == (path_of(item) in modules)) or (is_doctest(item) and self.takes_all)
+        ]
+
+
 class Plugin:
     def __init__(self):
         self.waiting = {}
@@ -141,9 +184,12 @@ class Plugin:
             config.workerinput = {"workerid": name, "workercount": count, "testrunuid": str(os.getppid())}
         yield
 
+    def pytest_configure(self, config):
+        self.doctests = Doctests(config)
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector):
-        path = str(getattr(collector, "path", None) or collector.fspath)
+        path = path_of(collector)
         loading = path in FILES and journal.Entry(file=path, titles=[], running=True)
         report = (yield).get_result()
         if loading:
@@ -155,7 +201,7 @@ class Plugin:
                 journal.Entry(file=file, titles=[], outcome="failed", message=str(report.longrepr))
 
     def pytest_collection_modifyitems(self, items):
-        items[:] = [item for item in items if is_wanted(item, FILES)]
+        items[:] = [item for item in self.doctests.sift(items) if is_wanted(item, FILES)]
 
     def pytest_collection_finish(self, session):
         if not trials.ORDER:
@@ -182,6 +228,8 @@ class Plugin:
         entry = self.waiting.pop(item, None) or self.new_entry(item)
         self.current = Attempts(entry)
         entry.update(running=True)
+        if is_doctest(item):
+            examples.watch()
         watcher.begin(entry.fields["file"], item.nodeid)
         result = yield
         watcher.end()
@@ -204,6 +252,8 @@ class Plugin:
                 return
             # A plugin that retries may keep this report from the log.
             self.current.has_failed = True
+            if is_doctest(item) and call.excinfo:
+                result.get_result().doctest_failure = doctest_failure(call.excinfo.value)
             if call.when == "teardown" and call.excinfo:
                 self.current.is_teardown_shared = report_shared_teardowns(item, call.excinfo.value)
 

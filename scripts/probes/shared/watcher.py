@@ -34,7 +34,7 @@ INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|__pycache__|\.git)([\
 # Importers and runners look for many files that no test cares about.
 TOOLING = re.compile(
     r"^<frozen (importlib|zipimport)|[\\/](importlib[\\/]metadata|_pytest|pytest_bdd|behave)[\\/]"
-    r"|[\\/](linecache|inspect)\.py$"
+    r"|[\\/](linecache|inspect|doctest)\.py$"
 )
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 LISTINGS = {"os.listdir", "os.scandir"}
@@ -84,6 +84,12 @@ def note(kind, what, by=None, test=None):
     if key not in _seen:
         _seen.add(key)
         _write(kind=kind, what=what, during=_current, by=by, test=test)
+
+
+def note_module(module):
+    path = _absolute(getattr(module, "__file__", None) or "")
+    if module and path.endswith(".py") and _in_project(path):
+        note("load", path)
 
 
 def _saw(kind, what, is_content=False):

@@ -1,27 +1,50 @@
 """Runs unittest for troth."""
 
 import importlib
+import linecache
 import os
+import re
 import sys
 import unittest
 
+import run_examples as examples
 import run_journal as journal
 import run_trials as trials
 import watcher
 
 
-def load(file):
-    """Imports a test file as discovery would: by its name within the outermost package around it."""
+def import_file(file):
+    """Imports a file as discovery would: by its name within the outermost package around it."""
     folder, names = os.path.dirname(file), [os.path.splitext(os.path.basename(file))[0]]
     while os.path.exists(os.path.join(folder, "__init__.py")):
         folder, package = os.path.split(folder)
         names.insert(0, package)
+    if names[-1] == "__init__":
+        names.pop()
     if folder not in sys.path:
         sys.path.insert(0, folder)
     # Two folders that are not packages may each hold a test file of this name.
     if getattr(sys.modules.get(".".join(names)), "__file__", file) != file:
         del sys.modules[".".join(names)]
-    return unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(".".join(names)))
+    return importlib.import_module(".".join(names))
+
+
+def suite_in(file):
+    return unittest.defaultTestLoader.loadTestsFromModule(import_file(file))
+
+
+def doctest_of(test):
+    return getattr(test, "_dt_test", None)
+
+
+def load(file):
+    """The doctests that a file hands over by name run as tests of their own files, under the doctest adapter."""
+    suite = suite_in(file)
+    has_doctests = any(map(doctest_of, cases_in(suite)))
+    if not has_doctests or not re.search(r"Doc(Test|File)Suite\(", "".join(linecache.getlines(file))):
+        return suite
+    kept = (test for test in cases_in(suite) if not doctest_of(test) or doctest_of(test).filename == file)
+    return unittest.TestSuite(kept)
 
 
 def cases_in(suite):
@@ -30,6 +53,8 @@ def cases_in(suite):
 
 
 def titles_of(test):
+    if doctest_of(test):
+        return examples.titles_of(doctest_of(test))
     return [type(test).__name__, getattr(test, "_testMethodName", test.id())]
 
 
@@ -47,6 +72,8 @@ class Result(unittest.TestResult):
         super().startTest(test)
         self.entry, self.subtest_passed = self.waiting.pop(test.id(), None) or self.new_entry(test), False
         self.entry.update(running=True)
+        if doctest_of(test):
+            examples.watch()
         watcher.begin(self.file, test.id())
 
     def stopTest(self, test):
@@ -92,7 +119,7 @@ class Result(unittest.TestResult):
 
     def addError(self, test, err):
         if self.entry:
-            self.settle("failed", journal.describe(err[1]))
+            self.settle("failed", examples.last_failure() or journal.describe(err[1]))
         else:
             hook, titles = hook_of(test)
             journal.failed_around(hook, journal.describe(err[1]), self.file, titles)
@@ -120,7 +147,7 @@ def run(file, suite):
     return journal.report(file)
 
 
-def main():
+def main(load):
     journal.start()
     if trials.ORDER:
         suites = {file: load(file) for file in journal.FILES}
@@ -139,4 +166,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(load)

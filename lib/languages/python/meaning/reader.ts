@@ -1,17 +1,17 @@
 import { literal, type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
-import type { Code, Unit } from '../../../syntax/outline.ts';
+import type { FileCode, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { doctestsIn } from '../../doctest/docstrings.ts';
+import { doctestMeaning, meanings as ofDoctests } from '../../doctest/meaning.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { decoratorsOf, definitionOf } from '../outline/nodes.ts';
 import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
-import { expression, otherOf } from './expressions.ts';
-import { originsOf } from './origins.ts';
-import { statement, stepsOf } from './statements.ts';
+import { otherOf } from './expressions.ts';
+import { contextFor } from './opening.ts';
+import { statement } from './statements.ts';
 import { rowsOf, tableBehind } from './tables.ts';
 import { fixtureOf, optionsOf, testOf } from './test-functions.ts';
-import { tightens } from './tightens.ts';
-import { variablesOf } from './variables.ts';
 
 const declared = (value: Meaning): Meaning => meaning('declare', '', [literal(''), value]);
 
@@ -24,8 +24,10 @@ function suiteOf(node: SyntaxNode, context: Context): Meaning {
   return meaning('test', '', parts.length > 0 ? [...parts, meaning('steps')] : []);
 }
 
-function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefined {
+function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | undefined {
   const { start = -1, end = -1, role } = unit;
+  const doctest = unit.standsAlone && doctestsIn(code.parsed, code.text).find(({ spans }) => spans[0]?.start === start);
+  if (doctest) return doctestMeaning(code, doctest.text, whereabouts);
   const [node] = findAll(
     code.root,
     (each) => each.start === start && each.end === end && /_(statement|definition)$/.test(each.type),
@@ -33,23 +35,13 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
   );
   if (!node) return undefined;
   if (role === 'import') return declared(other('import'));
-  const [origins, variables] = [originsOf(code), variablesOf(code, node)];
-  const context = {
-    code,
-    whereabouts,
-    origins,
-    variables,
-    isStraight: false,
-    isUnheard: false,
-    value: expression,
-    steps: stepsOf,
-  };
+  const context = contextFor(code, node, whereabouts);
   if (role === 'suite') return suiteOf(node, context);
   const definition = definitionOf(node);
   if (definition) {
     // What a method does to its instance, other methods see.
     const [first] = parametersOf(definition);
-    if (first && /^(self|cls)$/.test(first.value)) variables.release(first);
+    if (first && /^(self|cls)$/.test(first.value)) context.variables.release(first);
     if (role === 'test') return testOf(node, context);
     const fixture = fixtureOf(node, context);
     if (role === 'declaration') return declared(fixture ?? definedBy(node, context));
@@ -65,4 +57,4 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
   return steps.length === 1 ? steps[0] : other('statement', ...steps);
 }
 
-export const meanings: MeaningReader = { of, tightens, givesOrigins: true };
+export const meanings: MeaningReader = { ...ofDoctests, of };

@@ -1,8 +1,10 @@
 import { digest } from '../../../base/digest.ts';
 import { lineFinder } from '../../../base/line-ends.ts';
 import { unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
-import type { Code, Outline, TestBody, TreeReader } from '../../../syntax/outline.ts';
+import type { FileCode, Outline, TestBody, TreeReader } from '../../../syntax/outline.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { doctestsIn } from '../../doctest/docstrings.ts';
+import { unitsOf } from '../../doctest/examples.ts';
 import type { PythonUnit } from '../traits.ts';
 import { bindings, boundBy } from './bindings.ts';
 import { canonical } from './canonical.ts';
@@ -37,7 +39,7 @@ function isInert(statement: SyntaxNode): boolean {
   return first?.type === 'ellipsis' || /^(collect_ignore(_glob)?|__all__)(\.|$)/.test(leadingName(first));
 }
 
-function outline(code: Code): Outline {
+function outline(code: FileCode): Outline {
   const { root, text } = code;
   const lineOf = lineFinder(text);
   if (root.type === 'ERROR')
@@ -145,7 +147,11 @@ function outline(code: Code): Outline {
   }
 
   for (const statement of root.children) addStatement(statement, { scope: -1, holder: 'file' });
-  return { units, digest: digestOfFile(root) };
+  const doctests = unitsOf(doctestsIn(code.parsed, text), lineOf);
+  // A module of the product may well have a `test_connection`.
+  const isProduct = doctests.length > 0 && !units.some(({ body }) => body?.checks.length);
+  const own = units.map((unit): PythonUnit => (isProduct && unit.body ? { ...unit, role: 'declaration' } : unit));
+  return { units: [...own, ...doctests], digest: digestOfFile(root) };
 }
 
 /** Titles are `[function]` or `[Class, method]`, without the `[id]` of a parameterised case. */

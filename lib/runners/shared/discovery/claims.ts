@@ -4,15 +4,11 @@ import { isNamedAsTest } from '../../../languages/test-files.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { readConfig } from '../../config/read.ts';
-import type { Runner } from '../../runner.ts';
+import type { Found, Runner } from '../../runner.ts';
 import { detectRunners, RUNNERS } from '../../runners.ts';
 import { isAside, isNoTest, mayBeFixture } from './places.ts';
-import type { Matcher } from './start.ts';
+import { type Matcher, startOf } from './start.ts';
 import { areRivals, type KnownStart, startsIn } from './starts.ts';
-
-/** A test file, its adapter, and whether the project's main test command runs it. */
-export type Found = readonly [file: string, adapter: string, isMain: boolean];
 
 /** A file of which only its text can tell whether it holds tests, or whose they are. */
 export interface Doubt {
@@ -26,15 +22,13 @@ export interface Doubt {
 export interface Claims {
   readonly sure: readonly Found[];
   readonly doubts: readonly Doubt[];
+  /** Set if a runner may have tests here that no name shows. */
+  readonly needsSearch: boolean;
 }
 
-async function matcherOf(project: Project, snapshot: Snapshot, { runner, folder, args }: KnownStart): Promise<Matcher> {
-  const { find } = (await runner.finder?.()) ?? { find: () => runner.isTestFile };
-  const read = async (file: string | undefined) => {
-    const entries = file && snapshot.files.has(file) ? await readConfig(project, snapshot, runner, file) : [];
-    return 'problem' in entries ? [] : entries;
-  };
-  return find({ snapshot, folder, args, read });
+async function matcherOf(project: Project, snapshot: Snapshot, start: KnownStart): Promise<Matcher> {
+  const { find } = (await start.runner.finder?.()) ?? { find: () => start.runner.isTestFile };
+  return find(startOf(project, snapshot, start));
 }
 
 function ownFiles(snapshot: Snapshot): string[] {
@@ -43,6 +37,23 @@ function ownFiles(snapshot: Snapshot): string[] {
   const closed = [KNOWLEDGE_BASE, ...bundles.filter((folder) => snapshot.files.has(`${folder}/core.cjs`))];
   const isOwn = memoize((folder: string) => !isNoTest(`${folder}/`) && !closed.some((each) => isWithin(folder, each)));
   return paths.filter((path) => isOwn(folderOf(path)));
+}
+
+const searchersOf = (paths: readonly string[]) =>
+  RUNNERS.flatMap(({ searcher }) => (searcher && paths.some((path) => searcher.among.test(path)) ? searcher : []));
+
+/** The test files that runners find by what is in them, beyond those that were found by their names. */
+export async function searched(
+  project: Project,
+  snapshot: Snapshot,
+  found: readonly Found[],
+  asked: readonly string[] = [],
+): Promise<Found[]> {
+  const [paths, taken, more] = [ownFiles(snapshot), new Set(found.map(([file]) => file)), [] as Found[]];
+  for (const searcher of searchersOf(paths))
+    for (const each of await (await searcher.load()).search(project, snapshot, { paths, found, asked }))
+      if (taken.size < taken.add(each[0]).size) more.push(each);
+  return more;
 }
 
 /** What the names of the files, the configs and the scripts say. No test file is read. */
@@ -72,7 +83,11 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
       }
     } else if (isNamedAsTest(file) && !mayBeFixture(file)) doubts.push({ file, choices: unstarted(file, above) });
   }
-  return { sure, doubts: doubts.filter(({ choices }) => Object.keys(choices).length > 0) };
+  return {
+    sure,
+    doubts: doubts.filter(({ choices }) => Object.keys(choices).length > 0),
+    needsSearch: searchersOf(paths).length > 0,
+  };
 }
 
 /** The runners that could take a file by its name. One that is known to be started above it has passed it over. */

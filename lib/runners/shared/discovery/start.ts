@@ -1,8 +1,11 @@
 import { memoize } from '../../../base/collections.ts';
 import { cleanPath, folderOf, joinPath } from '../../../base/paths.ts';
+import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import type { Entry } from '../../config/entries.ts';
 import { matcherOf } from '../../config/filters.ts';
+import { readConfig } from '../../config/read.ts';
+import type { Runner } from '../../runner.ts';
 
 /** One way in which a project starts a runner. Its paths are project paths. */
 export interface Start {
@@ -12,6 +15,19 @@ export interface Start {
   readonly args: readonly string[];
   /** The settings in a config file, and none if it is missing or unreadable. */
   read(file: string | undefined): Promise<readonly Entry[]>;
+}
+
+/** A start as its runner's finder is shown it. */
+export function startOf(
+  project: Project,
+  snapshot: Snapshot,
+  { runner, folder, args }: Pick<Start, 'folder' | 'args'> & { readonly runner: Runner },
+): Start {
+  const read = async (file: string | undefined) => {
+    const entries = file && snapshot.files.has(file) ? await readConfig(project, snapshot, runner, file) : [];
+    return 'problem' in entries ? [] : entries;
+  };
+  return { snapshot, folder, args, read };
 }
 
 export type Matcher = (path: string) => boolean;

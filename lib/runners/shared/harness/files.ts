@@ -95,7 +95,7 @@ export async function harnessCandidates(project: Project, snapshot: Snapshot): P
   return found;
 }
 
-const ONE_PROCESS = ['mocha', 'jasmine', 'bun', 'cucumber', 'pytest', 'pytest-bdd', 'unittest', 'behave'];
+const ONE_PROCESS = ['mocha', 'jasmine', 'bun', 'cucumber', 'pytest', 'pytest-bdd', 'unittest', 'doctest', 'behave'];
 
 /** Whether what one test file does can last into the tests of another. */
 export const sharesProcess = ({ name }: Runner): boolean => ONE_PROCESS.includes(name);

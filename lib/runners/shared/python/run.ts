@@ -106,12 +106,17 @@ export async function runProbe(
 }
 
 /** The probe collects the tests once, and forks for each trial. */
-export function forkedSeries(batch: Batch, trials: readonly Trial[], probe: string): Promise<SeriesReport> {
+export function forkedSeries(
+  batch: Batch,
+  trials: readonly Trial[],
+  probe: string,
+  modules?: readonly string[],
+): Promise<SeriesReport> {
   const python = findPython(batch.project, relative(batch.root, batch.cwd));
   return runSeries(batch, trials, (files, env) => {
     writeFileSync(
       join(batch.scratch, 'python-run.json'),
-      JSON.stringify({ files, modules: files, kept: batch.kept() }),
+      JSON.stringify({ files, modules: modules ?? files, kept: batch.kept() }),
     );
     return batch.run(python, ['-B', batch.probe(probe), ...(batch.settings.args ?? [])], env, files);
   });

@@ -26,7 +26,8 @@ export const throughProbe =
     (await import('./run.ts')).runProbe(batch, name, probe, modules);
 
 /** The `trials` of a runner whose probe can fork for each. */
-export const seriesThrough = (probe: string) => async (): Promise<Trials> => {
-  const { forkedSeries } = await import('./run.ts');
-  return { series: (batch, trials) => forkedSeries(batch, trials, probe) };
-};
+export const seriesThrough =
+  (probe: string, modulesOf?: (batch: Batch) => readonly string[]) => async (): Promise<Trials> => {
+    const { forkedSeries } = await import('./run.ts');
+    return { series: (batch, trials) => forkedSeries(batch, trials, probe, modulesOf?.(batch)) };
+  };
