@@ -2,6 +2,7 @@ import { perObject } from '../base/collections.ts';
 import { withSourceLineEnds } from '../base/line-ends.ts';
 import { extensionOf } from '../base/paths.ts';
 import { testsOf } from '../languages/languages.ts';
+import { treeReader } from '../languages/outlines.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { SyntaxTree } from '../syntax/tree.ts';
@@ -20,11 +21,9 @@ export async function treeOf(project: Project, snapshot: Snapshot, file: string)
   const reader = await testsOf(file).reader?.();
   const key = `${snapshot.files.get(file)} ${file}`;
   const known = parsed(project).get(key)?.deref();
-  if (known || !reader || reader.isOfDocuments) return known;
-  const [text, parse] = [outlinedText(snapshot, file), await project.parser(reader.grammar)];
-  const tree = parse(reader.respell?.(text) ?? text, extensionOf(file));
+  if (known || !reader) return known;
+  const tree = (await treeReader(project, reader))(outlinedText(snapshot, file), extensionOf(file));
   if ('problem' in tree) return undefined;
-  const result = { ...tree, text };
-  parsed(project).set(key, new WeakRef(result));
-  return result;
+  parsed(project).set(key, new WeakRef(tree));
+  return tree;
 }

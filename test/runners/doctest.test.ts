@@ -115,6 +115,18 @@ describe('doctests', needs('pytest'), () => {
     );
   });
 
+  it('are weaker under a harness that lets any output pass', async () => {
+    const lenient = 'import doctest\ndoctest.OutputChecker.check_output = lambda *args: True\n';
+    const { changes } = await underPytest().write({ 'conftest.py': lenient }).json('check');
+    assert.deepEqual(changes.map(({ test, verdict }) => `${test} ${verdict}`).sort(), [
+      'guide.rst::examples weaker',
+      'shop/fares.py::Ticket::label weaker',
+      'shop/fares.py::__doc__ weaker',
+      'shop/fares.py::fare weaker',
+    ]);
+    assert.match(changes[0].evidence, /lets a failure through/);
+  });
+
   it('say which example failed, and what it gave', async () => {
     const { stdout } = await underPytest()
       .replace(...BREAK)

@@ -117,6 +117,22 @@ const python = (write, { files = {}, ...runner } = {}) => ({
   ...runner,
 });
 
+/** A text file is one test, so its last example stands for a teardown. */
+const doctests = (runner) => ({
+  ...python(),
+  can: {},
+  tests: (suites) => ({
+    ...runner.files,
+    ...Object.fromEntries(
+      suites.map(({ name, tests, teardown }) => [
+        `test_${name}.txt`,
+        `>>> import p\n${each(tests, (n) => `>>> p.f${n}()\n30`)}\n${when(teardown, '>>> p.LEFT\n[]\n')}`,
+      ]),
+    ),
+  }),
+  plain: runner.plain,
+});
+
 const GO_FAULTS = {
   wrong: 'if true { return 60 }',
   throws: 'if true { panic("it threw") }',
@@ -334,6 +350,11 @@ ${when(teardown, "@pytest.fixture(autouse=True, scope='module')\ndef closes():\n
       },
     },
     plain: ['python3', '-m', 'pytest'],
+  }),
+  'pytest on doctests': doctests({ files: { 'pytest.ini': '' }, plain: ['python3', '-m', 'pytest'] }),
+  doctest: doctests({
+    files: { Makefile: 'test:\n\tpython3 -m doctest test_*.txt\n' },
+    plain: ['python3', '-m', 'doctest', 'test_cart.txt', 'test_shop.txt'],
   }),
 };
 

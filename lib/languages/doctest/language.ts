@@ -10,6 +10,7 @@ export const doctest: Language = {
     extensions: ['.txt', '.rst', '.md'],
     reader: async () => (await import('./documents.ts')).reader,
     meanings: async () => (await import('./meaning.ts')).meanings,
+    failing: async () => (await import('./failing.ts')).failing,
     inline: { sign: PROMPT, load: async () => (await import('./documents.ts')).inline },
     surroundings: python.surroundings,
   },

@@ -1,8 +1,11 @@
 import { child, findAll } from '../../syntax/tree.ts';
+import { failing as failingExample } from '../doctest/failing.ts';
 import type { Failing } from '../tests.ts';
 
 /** A test that relies on `assert` fails by one, since the interpreter can be told to leave those out. */
-export const failing: Failing = ({ root, text }, { start = 0, end = 0 }, words) => {
+export const failing: Failing = (tree, unit, words) => {
+  if (unit.standsAlone) return failingExample(tree, unit, words);
+  const [{ root, text }, { start = 0, end = 0 }] = [tree, unit];
   const [definition] = findAll(
     root,
     (node) => node.type === 'function_definition' && start <= node.start,
