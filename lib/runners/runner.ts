@@ -2,6 +2,7 @@ import type { Settings } from '../../schemas/settings.ts';
 import type { Program, ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { RunnerConfig } from './config/meanings.ts';
+import type { Launcher } from './launchers.ts';
 import type { Finder } from './shared/discovery/start.ts';
 import type { Trial } from './shared/trial.ts';
 
@@ -10,6 +11,8 @@ export type RunnerSettings = NonNullable<Settings['runners']>[string];
 /** Test files that one process of a runner can run together. */
 export interface Batch {
   readonly project: Project;
+  /** What the files are taken from. */
+  readonly snapshot: Snapshot;
   /** Where the files are: the work tree, or the copy of the staged tree. */
   readonly root: string;
   /** Where the runner starts: a package's folder under `root`. */
@@ -133,6 +136,8 @@ export interface Runner {
   finder?(): Promise<{ find: Finder }>;
   /** For tests that no file's name shows. It is asked only in a project that has a path which `among` matches. */
   readonly searcher?: { readonly among: RegExp; load(): Promise<{ search: Search }> };
+  /** For a runner that projects start by code of their own. It too is asked only where a path matches `among`. */
+  readonly launcher?: { readonly among: RegExp; load(): Promise<Launcher> };
   /** A file that imports one of these packages is this runner's. */
   readonly packages: readonly string[];
   /** Otherwise it is the runner's whose sign is nearest above it, in a file's name or a manifest's text. */
@@ -173,6 +178,8 @@ export interface Runner {
   compiles?(project: Project, folder: string, settings: RunnerSettings | undefined, text: string): Promise<boolean>;
   /** The variables of each of several processes, where the project has this runner share its files out to so many. */
   workers?(setUp: SetUp): Promise<Record<string, string>[]>;
+  /** Set if its tests commonly leave files in the project, so that they always run in a copy. */
+  readonly needsCopy?: true;
   /** Why it is never known what its tests read. */
   readonly unobserved?: string;
   /** The folder to run a test file from. */

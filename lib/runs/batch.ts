@@ -27,7 +27,8 @@ export function openBatch(
   targets: readonly TestFile[],
   { root, cwd, scratch }: Place,
 ): { batch: Batch; mentioned: ReadonlySet<string>; endings: ReadonlyMap<string, ProgramResult> } {
-  const own = settings.runners?.[(targets[0] as TestFile).adapter.name] ?? {};
+  const { adapter, snapshot } = targets[0] as TestFile;
+  const own = settings.runners?.[adapter.name] ?? {};
   const files = targets.map(({ file }) => join(root, file));
   const companions = sortedUnique(targets.flatMap((target) => target.companions)).map((path) => join(root, path));
   const plan: Plan = {
@@ -69,6 +70,6 @@ export function openBatch(
       ? { outcome: 'not-started', exitCode: null, stdout: '', stderr: 'the time limit has passed' }
       : project.runProgram({ ...program, env: { ...inherited, PWD: program.cwd, ...program.env, ...own.env } });
   const kept = (): string => (project.repository && keptFolder(project.repository)) ?? scratch;
-  const batch = { project, root, cwd, scratch, kept, files, companions, settings: own, probe, run, runBuilt };
+  const batch = { project, snapshot, root, cwd, scratch, kept, files, companions, settings: own, probe, run, runBuilt };
   return { batch, mentioned, endings };
 }

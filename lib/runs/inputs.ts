@@ -16,6 +16,7 @@ import { runnerNamed } from '../runners/runners.ts';
 export interface TestFile {
   readonly key: string;
   readonly adapter: Runner;
+  readonly snapshot: Snapshot;
   readonly file: string;
   readonly behaviors: readonly Behavior[];
   readonly companions: readonly string[];
@@ -66,7 +67,7 @@ export async function readInputs(
     const configs = foldersAbove(file)
       .flatMap((folder) => inFolder.get(folder) ?? [])
       .filter((path) => adapter.configFiles.test(nameOf(path)));
-    return [{ key, adapter, file, behaviors: members, companions, entries, roots, configs }];
+    return [{ key, adapter, snapshot, file, behaviors: members, companions, entries, roots, configs }];
   });
   const drafts = (await Promise.all(drafting)).flat();
   const imports = await runTimeImports(project, snapshot, [

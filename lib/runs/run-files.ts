@@ -10,7 +10,7 @@ import { failedFile, noReport, notInstalled, outputOf } from '../runners/shared/
 import { timeLimit } from './batch.ts';
 import { COMMAND_NOT_FOUND, type FailedStep, needsBuild, runSteps } from './build.ts';
 import { BUILT, mayBeBuilt, staleFinder } from './built-files.ts';
-import { withBuildCopy, withCheckout } from './copy/checkout.ts';
+import { withBuildCopy, withCheckout, withOwnCopy } from './copy/checkout.ts';
 import { type FileRun, MAX_MESSAGE_LENGTH } from './file-runs.ts';
 import { eachGroup, type Group, type Runs, runGroup } from './groups.ts';
 import { readInputs, type TestFile } from './inputs.ts';
@@ -98,8 +98,9 @@ export async function runTestFiles(project: Project, snapshot: Snapshot, targets
   const plain = groups.filter((group) => !toBuild.has(group));
   const runs: Runs = new Map();
 
+  const withFiles = targets.some(({ adapter }) => adapter.needsCopy) ? withOwnCopy : withCheckout;
   if (plain.length > 0)
-    await withCheckout(project, snapshot, async (root, runProgram) => {
+    await withFiles(project, snapshot, async (root, runProgram) => {
       await eachGroup(snapshot, plain, async (group) => {
         const since = Date.now();
         const found = await runGroup({ ...project, runProgram }, snapshot, root, group);

@@ -42,6 +42,8 @@ export interface Meaning {
   readonly origin?: string | undefined;
   /** For a `function` whose body runs as soon as it is called, its offset in the file. */
   readonly start?: number | undefined;
+  /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */
+  readonly isBoundary?: true | undefined;
 }
 
 export type Kind =

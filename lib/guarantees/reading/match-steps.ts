@@ -25,7 +25,8 @@ function lastPlacesOf(olds: readonly Meaning[], news: readonly Meaning[]): numbe
   return places;
 }
 
-const isAtRest = (part: Meaning): boolean => part.kind === 'check' && !holds(part, 'mutation', 'assign', 'patch');
+const isAtRest = (part: Meaning): boolean =>
+  part.kind === 'check' && !part.isBoundary && !holds(part, 'mutation', 'assign', 'patch');
 
 const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part) || part.kind === 'test');
 

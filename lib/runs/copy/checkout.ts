@@ -138,6 +138,12 @@ export function withBuildCopy<T>(project: Project, snapshot: Snapshot, use: Use<
   return withCopy(project, requireRepository(project), snapshot, true, use);
 }
 
+/** The same as `withCheckout`, but in a copy wherever there is a repository to make one from. */
+export function withOwnCopy<T>(project: Project, snapshot: Snapshot, use: Use<T>): Promise<T> {
+  const { repository } = project;
+  return repository ? withCopy(project, repository, snapshot, false, use) : withCheckout(project, snapshot, use);
+}
+
 function withCopy<T>(
   project: Project,
   repository: Repository,

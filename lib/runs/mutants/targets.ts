@@ -71,7 +71,10 @@ export async function targetsFor(
     const own = runners?.[adapter.name];
     const folder = own?.cwd ?? adapter.packageOf(snapshot, file);
     const loaded = sortedUnique([...code, ...configuration]);
-    const sources = loaded.filter((path) => canMutate(path) && !FOREIGN.test(path));
+    // A mutant in what starts or configures the runner says nothing of a test.
+    const sources = loaded.filter(
+      (path) => canMutate(path) && !FOREIGN.test(path) && !adapter.launcher?.among.test(path),
+    );
     const isShared = mayHoldTests(project, snapshot, [file]).length > 0;
     const support = sources.filter((path) => (path === file && !isShared) || isSupport(path));
     const imported = sources.filter((path) => !support.includes(path));

@@ -8,6 +8,8 @@ import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import { rulingsOn } from '../../runners/launchers.ts';
+import { RUNNERS } from '../../runners/runners.ts';
 import { harnessCandidates, isInSourceFolder, isOwnConfig } from '../../runners/shared/harness/files.ts';
 import { isManifest, openManifests } from '../../runners/shared/harness/manifests.ts';
 import { overlaid, takenFrom } from '../copy/overlay.ts';
@@ -22,6 +24,8 @@ export interface Sides {
   readonly shared: readonly string[];
   /** Each with the configs that lead to it. */
   readonly harness: ReadonlyMap<string, readonly string[]>;
+  /** The files that a runner has itself told apart, each with its text for either side's product code. */
+  readonly mixed: ReadonlyMap<string, Readonly<Record<'base' | 'head', string | undefined>>>;
   isSupport(path: string): boolean;
 }
 
@@ -39,8 +43,13 @@ async function importedByTests(project: Project, snapshot: Snapshot): Promise<Se
 
 export async function splitChange(project: Project, change: Change): Promise<Sides> {
   const { base, head } = change;
-  const isSupport = await testCodeMatcher(project, [base, head]);
+  const [isTestCode, rulings] = [
+    await testCodeMatcher(project, [base, head]),
+    await rulingsOn(project, change, RUNNERS),
+  ];
+  const isSupport = (path: string): boolean => rulings.get(path) === 'tests' || isTestCode(path);
   const all = [...change.paths]
+    .filter((path) => !rulings.has(path))
     .filter((path) => !isWithin(path, KNOWLEDGE_BASE) || path === SETTINGS_FILE)
     .filter((path) => !base.links.has(path) && !head.links.has(path));
   const ofProduct = all.filter((path) => !isSupport(path) && !isOwnConfig(path));
@@ -75,7 +84,19 @@ export async function splitChange(project: Project, change: Change): Promise<Sid
     if (old.tests !== now.tests) tests.push(path);
     if (old.product !== now.product && !isMarkdown(path)) product.push(path);
   }
-  return { change, product, tests, shared, harness, isSupport };
+  const mixed = new Map<string, Record<'base' | 'head', string | undefined>>();
+  for (const [path, ruling] of rulings) {
+    if (ruling === 'tests' || ruling === 'product') {
+      (ruling === 'tests' ? tests : product).push(path);
+      continue;
+    }
+    const [old, now] = [readText(base, path), readText(head, path)];
+    const texts = ruling === 'harness' ? { base: now, head: old } : ruling;
+    if (texts.head !== old) product.push(path);
+    harness.set(path, [path]);
+    mixed.set(path, texts);
+  }
+  return { change, product, tests, shared, harness, mixed, isSupport };
 }
 
 /** The product code of a shared file as a snapshot has it, with the tests of some other text. They go with their file. */
@@ -92,7 +113,7 @@ export async function withTests(
 
 /** The product code of one side of a change with the tests and harness of the other. */
 export async function crossed(project: Project, sides: Sides, productOf: 'base' | 'head'): Promise<Snapshot> {
-  const { change, product, tests, shared, harness } = sides;
+  const { change, product, tests, shared, harness, mixed } = sides;
   const [code, judge] = productOf === 'head' ? [change.head, change.base] : [change.base, change.head];
   const edits = new Map(takenFrom(change.base, productOf === 'head' ? [...tests, ...harness.keys()] : product));
   for (const path of [...harness.keys()].filter(isManifest)) {
@@ -107,13 +128,14 @@ export async function crossed(project: Project, sides: Sides, productOf: 'base' 
       isAsCoded ? takenFrom(code, [path]).get(path) : await withTests(project, code, path, readText(judge, path)),
     );
   }
+  for (const [path, texts] of mixed) edits.set(path, texts[productOf]);
   return overlaid(change.head, edits);
 }
 
 /** The changed lines of some files on the side of the tests, each under its name. */
 export async function diffOfFiles(
   project: Project,
-  { change, shared, harness }: Sides,
+  { change, shared, harness, mixed }: Sides,
   paths: readonly string[],
 ): Promise<string[]> {
   const [{ lineDiff }, { partsOf }] = [await project.schemas.patch(), await openManifests(project)];
@@ -123,7 +145,8 @@ export async function diffOfFiles(
   const linesIn = (snapshot: Snapshot, path: string): string[] => {
     const whole = readText(snapshot, path) ?? '';
     const text = splitters.get(path)?.halvesOf(whole).tests ?? whole;
-    const own = isManifest(path) && harness.has(path) ? partsOf(text, extensionOf(path)).harness : text;
+    const own =
+      isManifest(path) && harness.has(path) && !mixed.has(path) ? partsOf(text, extensionOf(path)).harness : text;
     return own.includes('\0') ? [] : own.split('\n').flatMap((line) => line.trim() || []);
   };
   return paths.flatMap((path) => [

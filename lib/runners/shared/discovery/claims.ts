@@ -4,6 +4,7 @@ import { isNamedAsTest } from '../../../languages/test-files.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
+import { claimFinder } from '../../launchers.ts';
 import type { Found, Runner } from '../../runner.ts';
 import { detectRunners, RUNNERS } from '../../runners.ts';
 import { isAside, isNoTest, mayBeFixture } from './places.ts';
@@ -68,7 +69,16 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
   );
   const sure: Found[] = [];
   const doubts: Doubt[] = [];
+  const claimOn = await claimFinder(project, snapshot, RUNNERS);
   for (const file of paths) {
+    const claimed = claimOn(file);
+    if (claimed) {
+      const [{ name }, isMain] = [claimed.runner, claimed.claim === 'main'];
+      if (claimed.claim === 'none') continue;
+      if (isNamedAsTest(file)) sure.push([file, name, isMain]);
+      else doubts.push({ file, choices: { [name]: isMain }, likely: name });
+      continue;
+    }
     const above = over(folderOf(file));
     const takers = above.filter(({ takes }) => takes(file));
     const [likely] = [...takers.filter(({ isMain }) => isMain), ...takers];
@@ -96,7 +106,7 @@ function unstarted(file: string, above: readonly KnownStart[]): Doubt['choices']
   const isMain = (runner: Runner): boolean =>
     !runner.unobserved && !isAside(file) && !known.some((start) => start.isMain && areRivals(start.runner, runner));
   const possible = RUNNERS.filter(
-    (runner) => runner.isTestFile(file) && !known.some((start) => start.runner === runner),
+    (runner) => !runner.launcher && runner.isTestFile(file) && !known.some((start) => start.runner === runner),
   );
   return Object.fromEntries(possible.map((runner) => [runner.name, isMain(runner)]));
 }
