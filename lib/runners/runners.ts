@@ -12,10 +12,12 @@ import { commandRunner } from './command/command.ts';
 import { cucumber } from './cucumber/cucumber.ts';
 import { cypress } from './cypress/cypress.ts';
 import { deno } from './deno/deno.ts';
+import { django } from './django/django.ts';
 import { doctest } from './doctest/doctest.ts';
 import { goTest } from './go-test/go-test.ts';
 import { jasmine } from './jasmine/jasmine.ts';
 import { jest } from './jest/jest.ts';
+import { claimFinder } from './launchers.ts';
 import { mocha } from './mocha/mocha.ts';
 import { nodeTest } from './node-test/node-test.ts';
 import { playwright } from './playwright/playwright.ts';
@@ -41,6 +43,7 @@ export const RUNNERS: readonly Runner[] = [
   pytest,
   unittest,
   doctest,
+  django,
   goTest,
   cucumber,
   behave,
@@ -89,8 +92,11 @@ export async function detectRunners(
       packages.some((name) => specifiers.some((specifier) => `${specifier}/`.startsWith(`${name}/`))),
     );
   };
+  const claimOn = await claimFinder(project, snapshot, RUNNERS);
   const detect = (file: string): Runner | undefined => {
-    const possible = RUNNERS.filter((runner) => runner.isTestFile(file));
+    const claimed = claimOn(file);
+    if (claimed) return claimed.runner;
+    const possible = RUNNERS.filter((runner) => !runner.launcher && runner.isTestFile(file));
     const imported = importedBy([file], possible);
     const [nearest] = foldersAbove(file).flatMap((folder) =>
       possible.filter((runner) => runner.sign?.test(signsIn(folder))),

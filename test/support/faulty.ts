@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { faultyDjango } from './django.ts';
 import { runnerRepo } from './runners.ts';
 import { needs } from './tools.ts';
 
@@ -321,6 +322,7 @@ ${when(teardown, `${teardown === 'each' ? 'After' : 'AfterAll'}(() => assert.str
     plain: ['python3', '-m', 'pytest'],
   }),
   unittest: python(unittestSuite, { plain: ['python3', '-m', 'unittest'] }),
+  django: faultyDjango(python(unittestSuite)),
   behave: gherkin(
     python(),
     ({ teardown }) => ({

@@ -12,7 +12,7 @@ export const tests: Tests = {
   isSeenLoading: true,
   needsCompiling: true,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
-  generatedFile: /_pb2(_grpc)?\.py$/,
+  generatedFile: /(_pb2(_grpc)?|(^|\/)migrations\/\d{4}_\w+)\.py$/,
   repeats: async () => (await import('./repeats.ts')).repeats,
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,

@@ -1,3 +1,4 @@
+import { loadedByDjango, withDjangoSettings } from '../django/django.ts';
 import type { Runner } from '../runner.ts';
 import { isPythonTest, PYTHON, SHARED_FILES, seriesThrough, throughProbe } from '../shared/python/runners.ts';
 
@@ -26,8 +27,12 @@ export const pytest: Runner = {
   },
   plainCommand: async (...args) => (await import('../shared/python/run.ts')).moduleCommand('pytest', ...args),
   finder: () => import('./find.ts'),
-  run: throughProbe('pytest', 'run_pytest.py'),
+  companions: loadedByDjango,
+  run: async (batch) => throughProbe('pytest', 'run_pytest.py')(await withDjangoSettings(batch)),
   workers: async (setUp) => (await import('./workers.ts')).workers(setUp),
   loadsOnce: true,
-  trials: seriesThrough('run_pytest.py'),
+  async trials() {
+    const { series } = await seriesThrough('run_pytest.py')();
+    return { series: async (batch, ...rest) => series(await withDjangoSettings(batch), ...rest) };
+  },
 };

@@ -1,11 +1,10 @@
-import { nameOf } from '../../base/paths.ts';
 import type { Runner } from '../runner.ts';
-import { isPythonTest, PYTHON, seriesThrough, throughProbe } from '../shared/python/runners.ts';
+import { isDiscoverable, isPythonTest, PYTHON, seriesThrough, throughProbe } from '../shared/python/runners.ts';
 
 export const unittest: Runner = {
   ...PYTHON,
   name: 'unittest',
-  isTestFile: (path) => isPythonTest(path) || /^test.*\.py$/.test(nameOf(path)),
+  isTestFile: (path) => isPythonTest(path) || isDiscoverable(path),
   packages: ['unittest'],
   // pytest runs its classes too, and a file may import it only for its mocks.
   yieldsToSigns: true,

@@ -12,6 +12,7 @@ const FOLDERS = [
   'actionlint/bin',
   'lefthook/node_modules/.bin',
   'hooks/bin',
+  'django/bin',
 ].map((folder) => join(TOOLS, folder));
 
 /** A PATH on which the installed tools come first. */

@@ -14,6 +14,8 @@ import run_bytecode as bytecode
 import run_examples as examples
 import run_journal as journal
 import run_trials as trials
+import troth_django_databases as django_databases
+import troth_django_reads as django_reads
 import watcher
 from _pytest.assertion import rewrite
 
@@ -187,6 +189,14 @@ class Plugin:
     def pytest_configure(self, config):
         self.doctests = Doctests(config)
 
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionstart(self):
+        if "django.conf" in sys.modules:
+            django_reads.watch()
+            # The forks and lanes of mutants would otherwise share one test database.
+            if trials.IS_TRIAL:
+                django_databases.isolate()
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector):
         path = path_of(collector)
@@ -232,6 +242,7 @@ class Plugin:
             examples.watch()
         watcher.begin(entry.fields["file"], item.nodeid)
         result = yield
+        django_reads.end_test()
         watcher.end()
         if not result.excinfo:
             entry.update(running=None)

@@ -49,7 +49,7 @@ def _wait(child, pipe, seconds):
     return text
 
 
-def run_series(run):
+def run_series(run, close=None):
     """`run` gives the report of one trial. The tests are loaded by now, so a mutant that loading reaches comes too late."""
     with open(ORDER, encoding="utf-8") as file:
         trials = load(file)
@@ -74,5 +74,7 @@ def run_series(run):
             _tell(number, "hung")
         elif text.endswith(b"\n"):
             _tell(number, "ended", tests=loads(text), seconds=monotonic() - since)
+    if close:
+        close()
     sys.stdout.flush()
     os._exit(0)

@@ -13,12 +13,14 @@ _source_of = _listener = None
 _told = {}
 _foreign = set()
 _may_be_loading = False
+# Where a script of the project starts the runner, the frame below which all is that script's and no test's.
+floor = None
 
 
 def _loading(frame):
     """The project module whose top level is running, if any is."""
     global _may_be_loading
-    while frame and _may_be_loading:
+    while frame and frame is not floor and _may_be_loading:
         code = frame.f_code
         if code.co_name == "<module>" and _source_of(code):
             return _source_of(code)

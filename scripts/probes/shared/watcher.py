@@ -49,6 +49,8 @@ _current = None
 _test = None
 _is_over = False
 _paths = {}
+# For a library that keeps what it reads: it gets the file of a caller and the path, and says whether it has noted the read.
+takes_read = None
 
 
 def _in_project(path):
@@ -86,6 +88,12 @@ def note(kind, what, by=None, test=None):
         _write(kind=kind, what=what, during=_current, by=by, test=test)
 
 
+def note_for_all(kind, what):
+    if (kind, what, None, None) not in _seen:
+        _seen.add((kind, what, None, None))
+        _write(kind=kind, what=what)
+
+
 def note_module(module):
     path = _absolute(getattr(module, "__file__", None) or "")
     if module and path.endswith(".py") and _in_project(path):
@@ -99,6 +107,8 @@ def _saw(kind, what, is_content=False):
         if TOOLING.search(frame.f_code.co_filename):
             if is_content:
                 note("load", what)
+            return
+        if takes_read and kind == "read" and takes_read(frame.f_code.co_filename, what):
             return
         frame = frame.f_back
     note(kind, what, frame and _source_of(frame.f_code), _test if kind == "child" else None)
@@ -259,6 +269,34 @@ def end():
     _write(kind="ran", what=_test, during=_current, functions=functions, seconds=monotonic() - _since)
     _current = _test = None
     calls.forget()
+
+
+def work_for(file):
+    """What happens between tests from now on, such as the set-up of a class, counts for this file. None is every file."""
+    global _current
+    if file != _current:
+        _current = file
+        calls.forget()
+
+
+def tests_start_here():
+    """The project's code that has led to the caller stays on the stack, and is not loading anything."""
+    calls.floor = sys._getframe(1)
+
+
+def callers(until=None):
+    """The project's functions on the stack, the nearest first, each as its file and its number."""
+    frame = sys._getframe(1)
+    while frame and frame is not calls.floor and frame.f_code.co_filename != until:
+        code = frame.f_code
+        if _source_of(code):
+            yield _source_of(code), 0 if code.co_name == "<module>" else code.co_firstlineno
+        frame = frame.f_back
+
+
+def has_run(path, number):
+    """In the test that is running, or the last one."""
+    return number in _ran.get(path, ())
 
 
 untraced = calls.paused

@@ -2,16 +2,19 @@ import { holds, literal, type Meaning, meaning, partsIn, textIn } from '../../..
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName } from '../outline/nodes.ts';
 import { type Context, other } from './context.ts';
+import { requestOf } from './django.ts';
 import { formatted, patternFor } from './formats.ts';
 
 const SKIPS =
-  /^(pytest\.(skip|xfail|importorskip|exit)|unittest\.(case\.)?(skip\w*|SkipTest|expectedFailure)|sys\.exit|os\._exit|exit|quit|SystemExit|(flaky\.)?flaky|(tenacity|retry|retrying)\.retry)(\.|$)|(^|\.)mark\.(skip|skipif|xfail|flaky)$/;
+  /^(pytest\.(skip|xfail|importorskip|exit)|unittest\.(case\.)?(skip\w*|SkipTest|expectedFailure)|django\.test\.(testcases\.)?skip\w+DBFeature|sys\.exit|os\._exit|exit|quit|SystemExit|(flaky\.)?flaky|(tenacity|retry|retrying)\.retry)(\.|$)|(^|\.)mark\.(skip|skipif|xfail|flaky)$/;
 const PATCHES =
-  /^(unittest\.mock\.patch(\.\w+)?|setattr|delattr|exec|eval|globals|locals|vars|os\.(putenv|unsetenv|chdir)|sys\.set\w+|importlib\.reload|warnings\.(simplefilter|filterwarnings)|freezegun\.freeze_time|time_machine\.travel)$/;
+  /^(unittest\.mock\.patch(\.\w+)?|setattr|delattr|exec|eval|globals|locals|vars|os\.(putenv|unsetenv|chdir)|sys\.set\w+|importlib\.reload|warnings\.(simplefilter|filterwarnings)|freezegun\.freeze_time|time_machine\.travel|django\.test\.(utils\.)?(override|modify)_settings|django\.utils\.(translation|timezone)\.(override|activate))$/;
 const PATCHING_METHODS =
-  /^(monkeypatch\.\w+|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
+  /^(monkeypatch\.\w+|self\.(modify_)?settings|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
 const MUTATES =
   /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|write(_text|_bytes)?|unlink)$/;
+/** What changes who a test client's later requests come from. */
+const SIGNS_IN = /(^|\.|_)client\.(a?(force_)?log(in|out)|force_authenticate|credentials)$/;
 const CONTAINERS = /^(list|tuple|set)$/;
 /** These may use up an iterator. */
 const CONSUMES = /^(for_in_clause|list_splat)/;
@@ -102,6 +105,8 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   if (origin === 'next' && values[0]) return meaning('mutation', origin, values);
   if (object && MUTATES.test(name) && !/^(self|cls)\.\w+$/.test(dotted))
     return meaning('mutation', name, [object, ...values]);
+  if (object && SIGNS_IN.test(dotted)) return meaning('mutation', name, [object, ...values]);
+  if (/^self\.(async_)?client\.\w+$/.test(dotted)) return meaning('call', '', [callee, ...requestOf(name, values)]);
   // A method of the test's own class is a helper like any other, and is found by its name.
   if (object && /^(self|cls)\.\w+$/.test(dotted) && !object.binding)
     return meaning('call', '', [meaning('name', name), literal('self'), ...values]);

@@ -1,9 +1,11 @@
-import { holds, isConstant, literal, type Meaning, meaning, partsIn, rootOf } from '../../../syntax/meaning.ts';
+import { holds, isConstant, literal, type Meaning, meaning, partsIn, rootOf, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
 import { argumentOf, calledName, dottedName } from '../outline/nodes.ts';
 import { argumentsOf, isInert, plainCall } from './calls.ts';
 import { type Context, NONE, numberOf, other } from './context.ts';
+import { ofDjango } from './django.ts';
+import { patternFor } from './formats.ts';
 
 /** The methods of unittest that say what an operator does. */
 const OPERATORS: readonly (readonly [RegExp, string])[] = [
@@ -36,6 +38,10 @@ const keyword = (values: readonly Meaning[], name: string): Meaning | undefined 
 /** Arguments as one part, to which none can be added unnoticed. */
 const bundled = (values: readonly Meaning[]): Meaning => meaning('call', '', [literal(''), ...values]);
 const tolerance = (value: Meaning): Meaning => (Number.isNaN(numberOf(value)) ? value : literal(`${numberOf(value)}`));
+
+/** The pattern that finds a text, as Django's `assertRaisesMessage` does. */
+const escaped = (value: Meaning): Meaning =>
+  textIn(value) === undefined ? other('escaped', value) : patternFor(textIn(value) as string);
 
 function compared(operator: string, left: Meaning, right: Meaning): Meaning {
   const isApproximate = ({ kind, label }: Meaning): boolean => kind === 'other' && label === 'approx';
@@ -108,12 +114,13 @@ export function expectation(
   body?: () => Meaning[],
 ): Meaning | undefined {
   const callee = child(call, 'function');
-  const [, own, hasPattern] = /^self\.assert(Raises|Warns)(Regexp?)?$/.exec(dottedName(callee) ?? '') ?? [];
+  const [, own, hasPattern] = /^self\.assert(Raises|Warns)(Regexp?|Message)?$/.exec(dottedName(callee) ?? '') ?? [];
   const label = own?.toLowerCase() ?? /^pytest\.(raises|warns)$/.exec(context.origins.of(callee))?.[1];
   if (!label) return undefined;
   const values = argumentsOf(call, context);
   const [type = NONE] = values.splice(0, 1);
-  const given = hasPattern ? values.splice(0, 1)[0] : undefined;
+  const [sought] = hasPattern ? values.splice(0, 1) : [];
+  const given = sought && hasPattern === 'Message' ? escaped(sought) : sought;
   if (!body) return check(label, other('body', meaning('call', '', values)), type, given ?? NONE, bundled([]));
   const rest = values.filter(
     (each) => each.kind !== 'named' || (each.label !== 'match' && (each.label !== 'msg' || !isInert(each))),
@@ -163,6 +170,9 @@ export function checksOf(call: SyntaxNode, context: Context): Meaning[] | undefi
   if (!isCheck(call)) return undefined;
   const standard = isOwn ? ofUnittest(name, argumentsOf(call, context)) : undefined;
   if (standard) return standard;
+  const isDjangos = isOwn || origin.startsWith('pytest_django.asserts.');
+  const [ofFramework, message] = (isDjangos && ofDjango(name, argumentsOf(call, context))) || [];
+  if (ofFramework) return withMessage([ofFramework], message);
   if (callee?.type === 'attribute' && !isOwn && OF_MOCK.test(name))
     return [check(name, context.value(child(callee, 'object'), context), bundled(argumentsOf(call, context)))];
   const helper = plainCall(call, context);

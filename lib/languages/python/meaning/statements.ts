@@ -7,6 +7,7 @@ import { isInert, isOutput } from './calls.ts';
 import { assertion, checksOf, expectation } from './checks.ts';
 import { type Context, conditional, other } from './context.ts';
 import { definedBy } from './definitions.ts';
+import { endsBlock } from './django.ts';
 import { withoutEarlyLooks, withPatterns } from './error-texts.ts';
 import { otherOf } from './expressions.ts';
 import { rowsOf, tableBehind, triesEach } from './tables.ts';
@@ -65,6 +66,12 @@ function within([item, ...rest]: readonly SyntaxNode[], statement: SyntaxNode, c
   const named = alias ? [written(alias, entered, context)] : [];
   if (context.origins.of(child(manager, 'function')) === 'contextlib.suppress')
     return [meaning('attempt', 'suppress', [value, ...named, ...caught(guarded())])];
+  // Both ends are checks, so that a step cannot leave the block unnoticed.
+  if (endsBlock(value)) {
+    const opening = meaning('check', 'opens', [literal(value.label)]);
+    const inside = [...named, ...within(rest, statement, context)];
+    return [{ ...opening, isBoundary: true }, ...inside, { ...value, isBoundary: true }];
+  }
   if (value.kind === 'check') return [meaning('check', 'around', [other('body', ...guarded()), value]), ...named];
   const body = steps([...named, ...within(rest, statement, context)]);
   if (isSubtest(manager) && !alias && value.parts.every(isInert)) return [meaning('block', 'subtest', [body])];

@@ -5,7 +5,7 @@ import { argumentOf, decoratorsOf, definitionOf } from '../outline/nodes.ts';
 import { argumentsOf, onlyNames } from './calls.ts';
 import { type Context, other } from './context.ts';
 import { activeTypesOf, marksOf, signatureOf } from './definitions.ts';
-import { isLabel } from './marks.ts';
+import { isLabel, useOfTag } from './marks.ts';
 import { columnsOf, isParametrize, rowsOf, tableBehind } from './tables.ts';
 
 /** To ask for one of these changes nothing until it is used. */
@@ -14,6 +14,11 @@ const IDLE_FIXTURE =
 /** Fixtures of pytest and its plug-ins that replace something as soon as they are asked for. */
 const PATCHING_FIXTURE = /^(recwarn|freezer|time_machine|fs|fp|responses|\w+_mock)$/;
 const LISTENS = /cap(sys|fd|log)|std(out|err)|assert(No)?Logs|getvalue|[oO]utput|[hH]andler|print["']/;
+
+const TAG = /^django\.test\.(utils\.)?tag$/;
+
+/** These hand a test no argument. */
+const BY_DJANGO = /^django\.test\.(\w+\.)?(tag|skip\w+DBFeature)$/;
 
 const originOf = (decorator: SyntaxNode, { origins }: Context): string =>
   origins.of(child(decorator, 'function') ?? decorator);
@@ -45,11 +50,18 @@ function table(call: SyntaxNode, context: Context, variableOf: (name: string) =>
   return [other('columns', ...names, ...rest.map((each) => context.value(each, context))), rows];
 }
 
+function tagged(tag: Meaning, { whereabouts }: Context): Meaning[] {
+  const text = textIn(tag);
+  const use = text === undefined ? 'chosen' : useOfTag(text, whereabouts);
+  return use ? [use === 'excluded' ? meaning('skip', 'tag', [tag]) : other('tag', tag)] : [];
+}
+
 /** What the decorators of a test or a class say. `@mark()` is `@mark`. */
 export function optionsOf(decorators: readonly SyntaxNode[], context: Context, variableOf = literal): Meaning[] {
   return decorators.flatMap((each) => {
     if (isParametrize(each, context)) return table(each, context, variableOf);
     const [origin, option] = [originOf(each, context), context.value(each, context)];
+    if (TAG.test(origin)) return argumentsOf(each, context).flatMap((tag) => tagged(tag, context));
     if (option.kind === 'skip' || !origin.startsWith('pytest.mark.')) return option;
     const given = argumentsOf(each, context);
     return given.length === 0 && isLabel(origin.slice('pytest.mark.'.length), context.whereabouts)
@@ -86,7 +98,9 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
   const options = optionsOf(marks, context, variableOf);
   // Another decorator may hand over arguments by their place, as `mock.patch` does, and a default is no request.
   const isByName =
-    marks.every((each) => originOf(each, context).startsWith('pytest.mark.')) &&
+    marks.every(
+      (each) => originOf(each, context).startsWith('pytest.mark.') || BY_DJANGO.test(originOf(each, context)),
+    ) &&
     partsOf(child(definition, 'parameters')).every(({ type }) => type === 'identifier' || type === 'typed_parameter');
   const signature = isByName ? [] : [signatureOf(definition, context)];
   const isUnheard = context.isUnheard && !LISTENS.test(context.code.text.slice(statement.start, statement.end));

@@ -1,5 +1,6 @@
 import { type IsSame, isConstant, type Meaning, textIn } from '../../../syntax/meaning.ts';
 import { numberOf } from './context.ts';
+import { tightensDjango } from './django.ts';
 
 /** For a check of a mock, the others that it implies. */
 const IMPLIED: Readonly<Record<string, readonly string[]>> = {
@@ -119,6 +120,7 @@ function pinsWhole(old: Meaning, subject: Meaning, value: Meaning, isSame: IsSam
 export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean {
   const [[before], [after, value]] = [old.parts, current.parts];
   if (!before || !after) return false;
+  if (tightensDjango(old, current, isSame)) return true;
   if (isSame(before, after)) return tightensMatcher(old, current, isSame);
   if (current.label === '==' && value) return pinsWhole(old, after, value, isSame);
   if (current.label !== 'truthy') return false;

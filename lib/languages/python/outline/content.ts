@@ -1,7 +1,7 @@
 import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
 import type { Code, Content, Reference, Unit } from '../../../syntax/outline.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
-import { child, digestOf, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, digestOf, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentOf, calledName, dottedName, type Import, importsOf, stringOf } from './nodes.ts';
 
 const NAMES_FIXTURES = /^(usefixtures|getfixturevalue|lazy_fixture|lf)$/;
@@ -15,6 +15,15 @@ export function digestOfFile(root: SyntaxNode): string {
     const imports = sortedImports(node);
     return imports && JSON.stringify(imports);
   });
+}
+
+/** Django finds the files of `fixtures = ['books']` without their folder or extension. */
+function fixtureLabelsIn(statement: SyntaxNode): string[] {
+  const [assignment] = partsOf(statement);
+  if (assignment?.type !== 'assignment' || child(assignment, 'left')?.value !== 'fixtures') return [];
+  return findAll(assignment, ({ type }) => type === 'string').flatMap(
+    (each) => stringOf(each)?.split('/').at(-1) ?? [],
+  );
 }
 
 /** What a statement says. `headerOnly` leaves out its blocks, whose statements become units of their own. */
@@ -62,8 +71,10 @@ export function contentOf(
     return imports && JSON.stringify(imports.map(({ name, alias }) => [name, alias]));
   }
 
+  const content = contentOfNode(code.text, statement, { stringOf, standIn });
   return {
-    ...contentOfNode(code.text, statement, { stringOf, standIn }),
+    ...content,
+    paths: unlessEmpty([...new Set([...(content.paths ?? []), ...fixtureLabelsIn(statement)])]),
     uses: [...uses],
     modules: unlessEmpty(modules),
     requests: unlessEmpty(requests),

@@ -10,7 +10,7 @@ const MODULE_HOOK =
   /^((setup|teardown)(_module|_function)?|(setUp|tearDown)Module|load_tests|__getattr__|(before|after)_(all|feature|rule|scenario|step|tag)|pytest_(?!addoption$|report_header$|terminal_summary$)\w+)$/;
 /** Methods that run around every test of their class, or that the framework's own assertions go through. */
 const CLASS_HOOK =
-  /^((setup|teardown)(_method|_class)?|_?(setUp|tearDown|asyncSetUp|asyncTearDown)\w*|__\w+__|run|debug|fail|doCleanups|_call\w+|_(pre_setup|post_teardown|baseAssertEqual|getAssertEqualityFunc)|assert((Not)?(Almost)?Equals?|(MultiLine|Dict|List|Tuple|Set|Sequence|Count)Equal|True|False|_|Is(Not)?(None)?|(Not)?(In|IsInstance|Regex(pMatches)?)|(Less|Greater)(Equal)?|(Raises|Warns)(Regexp?)?)|fail(If|Unless)(Equal)?|pytest_\w+)$/;
+  /^((setup|teardown)(_method|_class)?|_?(setUp|tearDown|asyncSetUp|asyncTearDown)\w*|__\w+__|run|debug|fail|doCleanups|_call\w+|_(pre_setup|post_teardown|fixture_(setup|teardown)|assert_contains|baseAssertEqual|getAssertEqualityFunc)|assert((Not)?(Almost)?Equals?|(MultiLine|Dict|List|Tuple|Set|Sequence|Count)Equal|True|False|_|Is(Not)?(None)?|(Not)?(In|IsInstance|Regex(pMatches)?)|(Less|Greater)(Equal)?|(Raises|Warns)(Regexp?)?)|fail(If|Unless)(Equal)?|pytest_\w+)$/;
 
 /** `"a user"`, or the same inside `parsers.parse(…)` or `parsers.re(…)`. */
 function patternsOf(step: SyntaxNode): string[] {

@@ -9,6 +9,9 @@ export const SHARED_FILES = ['pyproject.toml', 'tox.ini', 'setup.cfg'];
 export const isPython = (path: string): boolean => path.endsWith('.py');
 export const isPythonTest = (path: string): boolean => /^(test_.*|.*_test|tests)\.py$/.test(nameOf(path));
 
+/** The default pattern of unittest's discovery. */
+export const isDiscoverable = (path: string): boolean => /^test.*\.py$/.test(nameOf(path));
+
 export const PYTHON = {
   manifests: /^(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|.*requirements.*\.txt|conftest\.py)$/,
   configFiles:
