@@ -40,6 +40,8 @@ export interface Meaning {
   readonly binding?: Binding | undefined;
   /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
   readonly origin?: string | undefined;
+  /** Set on a `call` that only asks about its arguments, and changes nothing. */
+  readonly isQuestion?: true | undefined;
   /** For a `function` whose body runs as soon as it is called, its offset in the file. */
   readonly start?: number | undefined;
   /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */

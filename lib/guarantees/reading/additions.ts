@@ -145,6 +145,12 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         : weaker(`an added line writes into ${what} before an old check`);
     }
     if ((target.binding && !isOld(target)) || isUnread(target, addition)) return undefined;
+    if (
+      addition.lost?.some(
+        (step) => step.kind === 'branch' && partsIn(step, (each) => writesInto(each, target)).length > 0,
+      )
+    )
+      return unknown(`the condition under which ${target.label} is set was changed`);
     // A setting that the old test does not name may only choose a path through the code, which mutants can judge.
     if (!target.binding && !known.mentions(target.label) && value && !holds(value, 'function', 'call'))
       return unknown(`an added line sets ${target.label} before an old check`);
@@ -155,8 +161,9 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
   function effect(part: Meaning): Edit | undefined {
     const [call] = partsIn(
       part,
-      ({ kind }) => kind === 'call',
+      ({ kind, isQuestion }) => kind === 'call' && !isQuestion,
       (each) =>
+        !!each.isQuestion ||
         ['other', 'list', 'record', 'named', 'member'].includes(each.kind) ||
         (['block', 'branch', 'loop'].includes(each.kind) && !holds(each, 'check', 'test')),
     );

@@ -19,6 +19,7 @@ const CONTAINERS = /^(list|tuple|set)$/;
 /** These may use up an iterator. */
 const CONSUMES = /^(for_in_clause|list_splat)/;
 const READS = /^(len|repr|str|type|int|float|bool|id|dir|format|isinstance)$/;
+const ASKS = /^(callable|isinstance|issubclass|len|type|id)$/;
 const READING_METHODS = /^(format|decode|strip|keys|values|items|json|dumps|getvalue)$/;
 
 export const isSkip = (node: SyntaxNode | undefined, { origins }: Context): boolean => SKIPS.test(origins.of(node));
@@ -107,6 +108,7 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
     return meaning('mutation', name, [object, ...values]);
   if (object && SIGNS_IN.test(dotted)) return meaning('mutation', name, [object, ...values]);
   if (/^self\.(async_)?client\.\w+$/.test(dotted)) return meaning('call', '', [callee, ...requestOf(name, values)]);
+  if (ASKS.test(origin)) return { ...meaning('call', '', [callee, ...values]), isQuestion: true };
   // A method of the test's own class is a helper like any other, and is found by its name.
   if (object && /^(self|cls)\.\w+$/.test(dotted) && !object.binding)
     return meaning('call', '', [meaning('name', name), literal('self'), ...values]);

@@ -60,7 +60,9 @@ export function functionOf(definition: SyntaxNode, context: Context, keepsTypes 
 }
 
 export function basesOf(definition: SyntaxNode, context: Context): Meaning[] {
-  const bases = partsOf(child(definition, 'superclasses')).filter((base) => context.origins.of(base) !== 'object');
+  // A star import may bring in any name, but none brings another `object`.
+  const isObject = (base: SyntaxNode): boolean => base.value === 'object' && !context.code.resolve(base);
+  const bases = partsOf(child(definition, 'superclasses')).filter((base) => !isObject(base));
   return bases.map((base) => context.value(base, context));
 }
 
