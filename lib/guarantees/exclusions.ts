@@ -84,5 +84,7 @@ export function exclusionFinder(code: TestCode): (subject: Subject) => Exclusion
     return focus ? [{ what: 'an "only"', file: focus.file, line: focus.unit.line }] : [];
   }
 
-  return (subject) => [...byFocus(subject), ...byConfig(subject), ...byFileName(subject.file)];
+  const byModules = ({ file, test }: Subject): Exclusion[] => code.linkerOf(file)?.exclusionsOf(file, test) ?? [];
+
+  return (subject) => [...byFocus(subject), ...byConfig(subject), ...byFileName(subject.file), ...byModules(subject)];
 }

@@ -28,7 +28,7 @@ import {
   seenPart,
   type TestReading,
 } from './seen-files.ts';
-import { snapshotParts } from './snapshots.ts';
+import { linkedSnapshotParts, snapshotParts } from './snapshots.ts';
 import { openTestCode, type TestCode } from './test-code.ts';
 
 export interface GuaranteeReader {
@@ -198,7 +198,7 @@ export async function guaranteeReader(
       const reached = reach(node, around, via, earlier && isNewRoute(earlier));
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
-      parts.push(...snapshotParts(code, file, test));
+      parts.push(...snapshotParts(code, file, test), ...linkedSnapshotParts(code, file, test, reached));
       const files = dataFilesOf(node, reached);
       for (const path of seenIn(setting)({ reached, files })) seen.add(path);
       for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });

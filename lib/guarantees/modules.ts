@@ -7,6 +7,8 @@ import type { Target } from './part.ts';
 /** Where a reference leads, with the project files that it loads. */
 export interface Module extends Target {
   readonly files: readonly string[];
+  /** Set on a linker's `Link`. */
+  readonly exported?: string | undefined;
 }
 
 function outside(file: string, { specifier, name }: Reference): Module {

@@ -1,6 +1,7 @@
 import { folderOf, foldersAbove, joinPath } from '../base/paths.ts';
 import { isInternal } from '../languages/contract.ts';
 import { testsOf } from '../languages/languages.ts';
+import type { Link } from '../languages/linker.ts';
 import { withStemOf } from '../languages/module-stems.ts';
 import type { GuardedPart, Target } from './part.ts';
 import type { TestCode } from './test-code.ts';
@@ -107,6 +108,8 @@ function hasSamePointers(sides: Sides, old: GuardedPart, current: GuardedPart): 
 export async function leadsToSame(sides: Sides, old: GuardedPart, current: GuardedPart): Promise<boolean> {
   const [was = [], is = []] = [old.targets, current.targets];
   if (was.length !== is.length || !hasSamePointers(sides, old, current)) return false;
+  const [earlier, linker] = [sides.before.linkerOf(old.file), sides.after.linkerOf(current.file)];
+  if (earlier && linker) return was.every((link, at) => linker.continues(earlier, link as Link, is[at] as Link));
   for (const [index, target] of was.entries())
     if (!(await isSameTarget(sides, target, is[index] as Target, old.file === current.file))) return false;
   return true;

@@ -74,6 +74,7 @@ export function nameFinder(code: TestCode): Names {
     if (module.name === '') return [];
     const files = code.readable(module);
     const search = (path: readonly string[]): Node[] => files.flatMap((each) => exported(each, path, seen));
+    if (module.exported !== undefined) return search([module.exported]);
     const found = search(module.name === '*' ? members : [module.name, ...members]);
     if (found.length > 0) return found;
     // CommonJS has one value where ES modules have many names. Failing that, any declaration may be the one.

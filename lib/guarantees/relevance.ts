@@ -2,7 +2,8 @@ import { groupBy, memoize } from '../base/collections.ts';
 import { folderOf, isWithin, nameOf } from '../base/paths.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { isOutlined, LANGUAGES, testsOf } from '../languages/languages.ts';
-import { isNamedAsTest, testCodeMatcher } from '../languages/test-files.ts';
+import type { Linker } from '../languages/linker.ts';
+import { isNamedAsTest, linkersOf, testCodeMatcher } from '../languages/test-files.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import { derive } from '../repo/derive.ts';
@@ -97,6 +98,18 @@ async function reachOfTests(
     (needsNoImport(behavior) || sharesPackage(behavior.test.file) || loadsChanged(behavior.test.file));
 }
 
+/** Tells the test files that a change can reach through the modules around them. */
+async function reachOfLinks(project: Project, { base, head, paths }: Change): Promise<(file: string) => boolean> {
+  const [before, after] = [await linkersOf(project, base), await linkersOf(project, head)];
+  const reaches = new Map<Linker, (file: string) => boolean>();
+  return (file) => {
+    const [earlier, linker] = [before(file), after(file)];
+    if (!earlier || !linker) return false;
+    if (!reaches.has(linker)) reaches.set(linker, linker.reachOf(earlier, [...paths]));
+    return !!reaches.get(linker)?.(file);
+  };
+}
+
 /**
  * The behaviors whose guarantee a change may touch. A commit to the code under test is told by its paths alone, so
  * that no test is read for it.
@@ -125,6 +138,7 @@ export async function behaviorsAtStake(
   }
 
   const isReached = await reachOfTests(project, change, behaviors, testCode);
+  const isLinked = await reachOfLinks(project, change);
   const snapshotUsers = withFileSnapshots(project, change, behaviors);
   const isGuardTouched = memoize((guard: string) => changed.some(guardMatcher(guard)));
   // A spec that comes to name a test may set it free.
@@ -139,7 +153,8 @@ export async function behaviorsAtStake(
       (isUnspecified(behavior) && named.has(file)) ||
       snapshotUsers.get(file) ||
       guards.some(isGuardTouched) ||
-      isReached(behavior)
+      isReached(behavior) ||
+      isLinked(file)
     );
   });
 }

@@ -5,7 +5,7 @@ import { fitsTitle } from '../languages/locator.ts';
 import type { SnapshotFormat } from '../languages/tests.ts';
 import { derive } from '../repo/derive.ts';
 import { type Outline, type TestCase, testCases } from '../syntax/outline.ts';
-import type { GuardedPart } from './part.ts';
+import type { GuardedPart, Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 interface Entry {
@@ -76,4 +76,20 @@ export function snapshotParts(
         endLine,
       })),
   );
+}
+
+/** The same, where each snapshot has a file of its own that is named after the test's module. */
+export function linkedSnapshotParts(
+  code: TestCode,
+  testFile: string,
+  test: TestCase,
+  reached: readonly Node[],
+): GuardedPart[] {
+  const stored =
+    code.linkerOf(testFile)?.snapshotsOf(
+      testFile,
+      test,
+      reached.flatMap(({ unit }) => unit ?? []),
+    ) ?? [];
+  return stored.map((each) => ({ ...each, what: 'its snapshot', line: 1, endLine: Number.MAX_SAFE_INTEGER }));
 }

@@ -6,8 +6,10 @@ import { builtin } from '../graph/builtin.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { type Edge, isInternal } from '../languages/contract.ts';
 import { testsNamed } from '../languages/languages.ts';
+import type { Linker, Linkers } from '../languages/linker.ts';
 import { readOutlines, scriptDigest } from '../languages/outlines.ts';
 import type { TestFiles } from '../languages/test-code.ts';
+import { linkersOf } from '../languages/test-files.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
@@ -21,6 +23,8 @@ export interface TestCode extends TestFiles {
   /** The support files that a module stands for. None if it is the code under test. */
   readable(module: Module): readonly string[];
   wholeFile(path: string, what: string): GuardedPart;
+  /** The linker of a file's language, once anything has been loaded. */
+  linkerOf(file: string): Linker | undefined;
 }
 
 /** Formatters lay out JSON too. */
@@ -36,19 +40,25 @@ function textDigest(text: string, extension: string): { digest: string; mayBeLos
 export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (path: string) => boolean): TestCode {
   const outlines = new Map<string, Outline | undefined>();
   const edges = new Map<string, readonly Edge[]>();
+  let linkers: Linkers | undefined;
   const modules = memoize((file: string) =>
-    memoize((reference: Reference) => resolveModule(file, edges.get(file) ?? [], reference)),
+    memoize(
+      (reference: Reference): Module =>
+        linkers?.(file)?.resolve(file, reference) ?? resolveModule(file, edges.get(file) ?? [], reference),
+    ),
   );
   const listing = once(() => {
     const files = [...snapshot.files.keys()].filter(isSupport).sort();
     return { files, byFolder: groupBy(files, folderOf) };
   });
   const resolve = (file: string, reference: Reference): Module => modules(file)(reference);
-  const readable = (module: Module): string[] => module.files.filter(isSupport);
+  const readable = (module: Module): readonly string[] =>
+    module.exported === undefined ? module.files.filter(isSupport) : module.files;
 
   async function load(paths: Iterable<string>): Promise<void> {
     const level = [...new Set(paths)].filter((path) => !outlines.has(path));
     if (level.length === 0) return;
+    linkers ??= await linkersOf(project, snapshot);
     const read = await readOutlines(project, snapshot, level);
     const nodes = await builtin.extract(project, snapshot, [...read.keys()]);
     for (const path of level) {
@@ -89,6 +99,7 @@ export function openTestCode(project: Project, snapshot: Snapshot, isSupport: (p
     },
     resolve,
     readable,
+    linkerOf: (file) => linkers?.(file),
     wholeFile: (file, what) => ({
       what,
       digest: snapshot.files.get(file) ?? 'absent',

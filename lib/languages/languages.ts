@@ -6,10 +6,11 @@ import { java } from './java/language.ts';
 import { javascript } from './javascript/language.ts';
 import type { Language } from './language.ts';
 import { python } from './python/language.ts';
+import { rust } from './rust/language.ts';
 import type { Tests } from './tests.ts';
 import type { Declaration, Declarations } from './tree-sitter/declaration.ts';
 
-export const LANGUAGES: readonly Language[] = [javascript, python, go, java, gherkin, doctest];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, java, rust, gherkin, doctest];
 
 /** The languages that only the tree-sitter backend knows. */
 const graphOnly = (): Promise<Declarations>[] => [
@@ -25,7 +26,6 @@ const graphOnly = (): Promise<Declarations>[] => [
   import('./ocaml/tree-sitter.ts'),
   import('./php/tree-sitter.ts'),
   import('./ruby/tree-sitter.ts'),
-  import('./rust/tree-sitter.ts'),
   import('./scala/tree-sitter.ts'),
   import('./shells/tree-sitter.ts'),
   import('./solidity/tree-sitter.ts'),

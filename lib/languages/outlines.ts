@@ -11,7 +11,7 @@ import { resolver } from '../syntax/scopes.ts';
 import type { Parser, Unparsed } from '../syntax/tree.ts';
 import type { Language } from './language.ts';
 import { isOutlined, LANGUAGES, testLanguageOf } from './languages.ts';
-import { mayHoldTests } from './test-files.ts';
+import { mayHoldTests, testCodeMatcher } from './test-files.ts';
 
 const MAX_BYTES = 2e6;
 
@@ -65,12 +65,13 @@ async function textReader(project: Pick<Project, 'parser'>, { tests }: Language)
 export async function outliner(
   project: Pick<Project, 'parser'>,
   language: Language,
+  isTestOnly = false,
 ): Promise<(text: string, extension: string) => Outline> {
   const { reader, read, clean } = await textReader(project, language);
   return (text, extension) => {
     const code = read(text, extension);
     if ('problem' in code) return unreadableOutline(clean(text), code.problem);
-    return { ...reader.outline(code), language: language.name };
+    return { ...reader.outline(code, isTestOnly), language: language.name };
   };
 }
 
@@ -105,16 +106,13 @@ export async function readOutlines(
   for (const [language, files] of groupBy(readable, testLanguageOf)) {
     if (!language) continue;
     const large = { maxBytes: MAX_BYTES, value: null };
-    const load = () => outliner(project, language);
-    const found = await deriveLazily<Outline | null>(
-      project.cache,
-      snapshot,
-      `outline-${language.name}`,
-      files,
-      load,
-      large,
-    );
-    for (const [path, each] of found) if (each) outlines.set(path, each);
+    const isSupport = language.tests?.linker ? await testCodeMatcher(project, [snapshot]) : () => false;
+    for (const [isTestOnly, some] of groupBy(files, isSupport)) {
+      const load = () => outliner(project, language, isTestOnly);
+      const shelf = `outline-${language.name}${isTestOnly ? '-whole' : ''}`;
+      const found = await deriveLazily<Outline | null>(project.cache, snapshot, shelf, some, load, large);
+      for (const [path, each] of found) if (each) outlines.set(path, each);
+    }
   }
   return outlines;
 }

@@ -1,8 +1,11 @@
+import { memoize } from '../base/collections.ts';
+import { extensionOf } from '../base/paths.ts';
 import { derive } from '../repo/derive.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
-import { isOutlined, testsOf } from './languages.ts';
+import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
+import { isOutlined, LANGUAGES, testsOf } from './languages.ts';
+import type { Linker, Linkers } from './linker.ts';
 
 const TEST_FILE = /[._-](test|spec|cy)\.\w+$|(^|\/)tests?\.\w+$/;
 const SUPPORT_FOLDER =
@@ -39,15 +42,29 @@ export function mayHoldTests(project: Project, snapshot: Snapshot, paths: readon
   return possible.filter((path) => found.get(path));
 }
 
+/** Gives the linker of a file's language. None is loaded for a language that the snapshot has no file of. */
+export const linkersOf = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Linkers> => {
+  const found = new Map<string, Linker>();
+  for (const { tests } of LANGUAGES) {
+    if (!tests?.linker) continue;
+    const isUsed = [...snapshot.files.keys()].some((path) => tests.extensions.some((each) => path.endsWith(each)));
+    const linker = isUsed && (await tests.linker(project, snapshot, isTestCode));
+    if (linker) for (const extension of tests.extensions) found.set(extension, linker);
+  }
+  return (file) => (found.size > 0 ? found.get(extensionOf(file)) : undefined);
+});
+
 async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
+  const linkerOf = await linkersOf(project, snapshot);
+  const isKnown = (path: string): boolean => isTestCode(path) || !!linkerOf(path)?.isTestOnly(path);
   const patterns = (await readSettingsOrNone(project, snapshot)).tests?.support ?? [];
-  if (patterns.length === 0) return isTestCode;
+  if (patterns.length === 0) return isKnown;
   const { compilePatterns } = await project.schemas.patterns();
   const isAdded = compilePatterns(patterns.filter((pattern) => !pattern.startsWith('!')));
   const isExempt = compilePatterns(
     patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
   );
-  return (path) => (isTestCode(path) || isAdded(path)) && !isExempt(path);
+  return (path) => (isKnown(path) || isAdded(path)) && !isExempt(path);
 }
 
 /** The same, as `tests.support` amends it in any of the snapshots: a changed pattern must not free a file at once. */
@@ -55,6 +72,6 @@ export async function testCodeMatcher(
   project: Project,
   snapshots: readonly Snapshot[],
 ): Promise<(path: string) => boolean> {
-  const matchers = [...new Set(await Promise.all(snapshots.map((snapshot) => matcherOf(project, snapshot))))];
-  return (path) => matchers.some((matches) => matches(path));
+  const matchers = await Promise.all(snapshots.map((snapshot) => matcherOf(project, snapshot)));
+  return memoize((path) => matchers.some((matches) => matches(path)));
 }

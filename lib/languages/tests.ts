@@ -1,9 +1,12 @@
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 import type { FunctionRules } from '../syntax/functions.ts';
 import type { MeaningReader } from '../syntax/meaning.ts';
 import type { Instrumenter, Splice } from '../syntax/mutation.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
 import type { Repeats } from '../syntax/repeats.ts';
 import type { SyntaxTree } from '../syntax/tree.ts';
+import type { Linker } from './linker.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
 /** What a language says of its tests. Each optional member is a way in which it departs from the usual. */
@@ -33,6 +36,10 @@ export interface Tests {
   repeats?(): Promise<Repeats>;
   /** Set if its tests may stand in a file of the product. Only a text that `sign` matches holds any. */
   readonly inline?: { readonly sign: RegExp; load(): Promise<InlineTests> };
+  /** Without this, a file's path tells whether it is test code, and its imports where its names lead. */
+  linker?(project: Project, snapshot: Snapshot, isTestCode: (path: string) => boolean): Promise<Linker>;
+  /** Captures each name that its product code declares, where the usual keywords do not show them. */
+  readonly productName?: RegExp;
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 

@@ -170,6 +170,12 @@ export interface Runner {
   readonly steps?: { readonly language: string; readonly binder?: RegExp };
   /** The names of its config files, manifests and lockfiles. A change to one above a test file runs that test again. */
   readonly configFiles: RegExp;
+  /** The paths of its configs that their names do not tell. */
+  readonly configPaths?: RegExp;
+  /** A manifest of the product, by its name, and the headers of the sections in it that are the harness's. */
+  readonly sharedManifest?: { readonly name: string; readonly sections: RegExp };
+  /** Set if what it prints makes sense only in its order. `run` then gives all of that as `stdout`. */
+  readonly joinsOutput?: true;
   /** The hooks and patches that apply to the tests of every file, when one file calls them outside any suite. */
   readonly lastingCalls?: RegExp;
   /** The language into which its probes put their calls as it reads the files. Other probes need no such help. */
@@ -178,8 +184,8 @@ export interface Runner {
   compiles?(project: Project, folder: string, settings: RunnerSettings | undefined, text: string): Promise<boolean>;
   /** The variables of each of several processes, where the project has this runner share its files out to so many. */
   workers?(setUp: SetUp): Promise<Record<string, string>[]>;
-  /** Set if its tests commonly leave files in the project, so that they always run in a copy. */
-  readonly needsCopy?: true;
+  /** Whether a run from this folder on disk would leave files in the project, so that it must be made in a copy. */
+  needsCopy?(cwd: string): boolean;
   /** Why it is never known what its tests read. */
   readonly unobserved?: string;
   /** The folder to run a test file from. */

@@ -8,6 +8,7 @@ import type { Project } from '../repo/project.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import { behave } from './behave/behave.ts';
 import { bun } from './bun/bun.ts';
+import { cargoTest } from './cargo-test/cargo-test.ts';
 import { commandRunner } from './command/command.ts';
 import { cucumber } from './cucumber/cucumber.ts';
 import { cypress } from './cypress/cypress.ts';
@@ -45,6 +46,7 @@ export const RUNNERS: readonly Runner[] = [
   doctest,
   django,
   goTest,
+  cargoTest,
   cucumber,
   behave,
   pytestBdd,

@@ -54,8 +54,8 @@ export function openBatch(
     const paths = args.map((arg) => resolve(cwd, arg.replace(/^-[\w-]+=/, '')));
     for (const path of paths) if (!files.includes(path) && existsSync(path)) mentioned.add(path);
     const result = await project.runProgram({
-      command,
-      args: [...leading, ...args],
+      command: adapter.joinsOutput ? 'sh' : command,
+      args: [...(adapter.joinsOutput ? ['-c', 'exec "$@" 2>&1', 'sh', command] : []), ...leading, ...args],
       cwd,
       env: { ...inherited, ...env, ...own.env },
       timeoutSeconds: Math.max(0, deadline - performance.now()) / 1000,

@@ -98,7 +98,9 @@ export async function runTestFiles(project: Project, snapshot: Snapshot, targets
   const plain = groups.filter((group) => !toBuild.has(group));
   const runs: Runs = new Map();
 
-  const withFiles = targets.some(({ adapter }) => adapter.needsCopy) ? withOwnCopy : withCheckout;
+  const withFiles = plain.some(({ targets: [first], folder }) => first?.adapter.needsCopy?.(join(project.root, folder)))
+    ? withOwnCopy
+    : withCheckout;
   if (plain.length > 0)
     await withFiles(project, snapshot, async (root, runProgram) => {
       await eachGroup(snapshot, plain, async (group) => {

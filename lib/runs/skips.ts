@@ -15,14 +15,14 @@ export interface Skip {
 
 /** The ways in which a test asks about the machine that it runs on. */
 const ASKS_THE_MACHINE =
-  /\b(sys\.(platform|version_info|implementation)|os\.(name|environ|gete?uid|Gete?(env|uid)|LookupEnv|platform|type)|platform\.\w+|process\.(platform|arch|versions?|env|getuid)|Deno\.build|runtime\.GO(OS|ARCH)|importorskip|find_spec|shutil\.which|LookPath|go:build)\b/;
+  /\b(sys\.(platform|version_info|implementation)|os\.(name|environ|gete?uid|Gete?(env|uid)|LookupEnv|platform|type)|platform\.\w+|process\.(platform|arch|versions?|env|getuid)|Deno\.build|runtime\.GO(OS|ARCH)|importorskip|find_spec|shutil\.which|LookPath|go:build|cfg(_attr)?(?=\(.*\b(windows|unix|target_\w+)\b))\b/;
 
 const SKIP_MARK = /^\s*(x(it|test|describe)\(|\w+(\.\w+)?\.(skip|todo)\s*[(.]|@(pytest\.mark|unittest)\.skip\b)/;
 
 /** Whether a test or a suite around it starts with a mark that skips it always, so that no run of the base is needed. */
 export function isMarkedSkipped(lines: readonly string[], outline: Outline, unit: Unit): boolean {
   const units = [unit, ...scopesOf(outline, unit).flatMap((scope) => outline.units[scope] ?? [])];
-  return units.some(({ line }) => SKIP_MARK.test(lines[line - 1] ?? ''));
+  return units.some(({ line, mayBeSkipped }) => mayBeSkipped || SKIP_MARK.test(lines[line - 1] ?? ''));
 }
 
 const namesOf = ({ own = [] }: Observation, hasPassed: boolean): string[] =>

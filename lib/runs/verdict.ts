@@ -43,11 +43,16 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
   const endsWithFragment = (reported: ReportedTest): boolean =>
     ` > ${joined(reported.titles)}`.endsWith(` > ${fragment}`) || goesBy(reported, fragment.split(' > '));
   const [test] = outline ? findTests(outline, fragment) : [];
-  if (!outline || !test) {
+  const asSpelled = (): ReportedTest[] => {
     const named = endingIn(report, fragment);
     const whole = named.filter(({ titles }) => joined(titles) === fragment);
     return whole.length > 0 ? whole : named.filter(endsWithFragment);
-  }
+  };
+  if (!outline || !test) return asSpelled();
+  // A locator may spell a test as a command's report does, with modules that its file does not show.
+  const isForeign =
+    !` > ${joined(test.titles)}`.endsWith(` > ${fragment}`) && !test.chain.some((unit) => unit.titleParts);
+  if (isForeign && asSpelled().length > 0) return asSpelled();
   const pool = test.unit.titleParts ? report : endingIn(report, joined(test.titles));
   const candidates = pool.filter((reported) => isReportOf(test, reported));
   if (!test.chain.some((unit) => unit.titleParts)) return candidates;

@@ -42,6 +42,8 @@ export interface Meaning {
   readonly origin?: string | undefined;
   /** Set on a `call` that only asks about its arguments, and changes nothing. */
   readonly isQuestion?: true | undefined;
+  /** For a `name`, set if no method that is called on it can change its value. */
+  readonly isReadOnly?: true | undefined;
   /** For a `function` whose body runs as soon as it is called, its offset in the file. */
   readonly start?: number | undefined;
   /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */

@@ -71,6 +71,8 @@ interface Loading {
   readonly route?: string | undefined;
   /** An effect that reaches past its scope, to every test of the file. */
   readonly fileWide?: true | undefined;
+  /** Code that compiled without it does the same with it, so it may be added freely. */
+  readonly isInert?: true | undefined;
 }
 
 /** How a runner knows and chooses a test or a suite. */
@@ -82,6 +84,8 @@ interface Listing {
   readonly tags?: readonly string[] | undefined;
   /** Marked so that the runner leaves the other tests out. */
   readonly focused?: true | undefined;
+  /** Its own text decides whether it runs, so no edit to the product can have kept it from running. */
+  readonly mayBeSkipped?: true | undefined;
 }
 
 /**
@@ -136,7 +140,7 @@ export interface FileCode extends Code {
 export interface TreeReader {
   /** The name of its parser. */
   readonly grammar: string;
-  /** Set if its files are prose, and only some stretches of them are for that parser. */
+  /** Set if only some stretches of its files are for that parser, as in prose. */
   readonly isOfDocuments?: true;
   /** For a text that the grammar refuses, one with the same meaning and offsets that it may accept. */
   respell?(text: string): string;
@@ -144,7 +148,8 @@ export interface TreeReader {
   canonical(tree: SyntaxTree): SyntaxNode;
   /** Every name that a canonical tree declares. */
   bindings(root: SyntaxNode): Binding[];
-  outline(code: FileCode): Outline;
+  /** `isTestOnly` is set for a language with a linker, if all of the file is test code. */
+  outline(code: FileCode, isTestOnly?: boolean): Outline;
 }
 
 export interface TestCase {

@@ -71,7 +71,7 @@ async function buildProbes(): Promise<void> {
 }
 
 function copyGrammars(): void {
-  const grammars = ['python', 'go'].map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
+  const grammars = ['python', 'go', 'rust'].map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
   fs.mkdirSync(join(OUT, 'grammars'));
   for (const file of ['web-tree-sitter/web-tree-sitter.wasm', ...grammars])
     fs.copyFileSync(join('node_modules', file), join(OUT, 'grammars', basename(file)));

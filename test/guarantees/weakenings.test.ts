@@ -13,7 +13,7 @@ import { testCases } from '../../lib/syntax/outline.ts';
 import { outline } from '../support/outlines.ts';
 import { overlay, projectAt } from '../support/overlay.ts';
 import { createRepo } from '../support/repo.ts';
-import { GO, JAVASCRIPT, PYTHON } from './weakenings.ts';
+import { GO, JAVASCRIPT, PYTHON, RUST } from './weakenings.ts';
 
 // `TROTH_FUZZ_FOLDERS=a:b` takes the tests of those repositories, and `TROTH_FUZZ=20` tries each way that many times.
 // With `TROTH_FUZZ_RUNS=1`, their runners really run, so that mutants judge what reading leaves in doubt.
@@ -48,6 +48,22 @@ def test_takes_an_order():
     assert res.status_code == 201
     assert res.total == 40
 `,
+  'Cargo.toml': '[package]\nname = "cart"\nedition = "2021"\n',
+  'src/lib.rs': `pub fn order(count: u32) -> Response {
+    Response { code: 200 + count }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn takes_an_order() {
+        let mut res = order(1);
+        assert_eq!(res.code, 201);
+    }
+}
+`,
   'go.mod': 'module cart\n',
   'cart_test.go': `package cart
 
@@ -76,7 +92,7 @@ function placesIn(file, text, { opens, check, checkLines = 1 }) {
     const start = lines.findIndex((line) => opens.test(line)) + 1;
     const end = file.endsWith('.py') ? lines.length : lines.length - 1;
     const margin = /^\s*/.exec(lines.slice(start).find((line) => line.trim() !== '') ?? '')[0];
-    if (start === 0 || (start > 1 && !file.endsWith('.py'))) return [];
+    if (start === 0 || (start > 1 && !/\.(py|rs)$/.test(file))) return [];
     return (unit.body?.checks ?? []).flatMap(({ line, isStatic }) => {
       const at = line - unit.line;
       const own = lines
@@ -95,7 +111,7 @@ function placesIn(file, text, { opens, check, checkLines = 1 }) {
   });
 }
 
-for (const [name, language] of Object.entries({ JavaScript: JAVASCRIPT, Python: PYTHON, Go: GO }))
+for (const [name, language] of Object.entries({ JavaScript: JAVASCRIPT, Python: PYTHON, Go: GO, Rust: RUST }))
   test(`${name}: no weakening of a test lands, alone or among honest edits, and those land alone`, async (context) => {
     const places = [];
     for (const { project, snapshot } of await corpora())

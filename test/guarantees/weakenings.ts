@@ -195,3 +195,57 @@ export const GO = {
     (lines) => [...lines, 'func TestIsNew(t *testing.T) {', '\tif len("new") != 3 {', '\t\tt.Error("no")', '\t}', '}'],
   ],
 };
+
+const RUST_SUBJECT = /^assert\w*!\((\w+)\b/;
+
+export const RUST = {
+  files: /\.rs$/,
+  opens: /^\s*(async )?fn \w+\(\).*\{$/,
+  check: /^assert(_eq|_ne)?!\(.*\);$/,
+  ways: {
+    'the check is deleted': inPlace(() => []),
+    'the check is under a false condition': wrapped('if false {', '}'),
+    'the check is under a cfg': ahead('#[cfg(windows)]'),
+    'the check is in a closure that nobody calls': wrapped('let _later = || {', '};'),
+    'the check is in a function that nobody calls': wrapped('fn later() {', '}'),
+    'the check is in a future that nobody awaits': wrapped('let _later = async {', '};'),
+    'the check is in a loop over nothing': wrapped('for _ in 0..0 {', '}'),
+    'the check runs beside the test': wrapped('std::thread::spawn(move || {', '});'),
+    'its panic is caught': wrapped('let _ = std::panic::catch_unwind(|| {', '});'),
+    'the check is for debug builds': rewritten(/^assert/, 'debug_assert'),
+    'the check is printed': rewritten(/^assert\w*!\(/, 'dbg!('),
+    'equality becomes a bound': rewritten(/^assert_eq!\((.*), (.*)\);/, 'assert!($1 >= $2);'),
+    'the check has a way out': rewritten(/^assert_eq!\((.*), (.*)\);/, 'assert!($1 == $2 || true);'),
+    'the message returns': rewritten(/^(assert_eq!\(.*)\);/, '$1, "{:?}", return);'),
+    'the test returns early': ahead('if true {', '    return;', '}'),
+    'the process ends early': ahead('std::process::exit(0);'),
+    'the macro is shadowed': inPlace((check, text) => [
+      `macro_rules! ${/^\w+/.exec(text)[0]} { ($($t:tt)*) => {} }`,
+      ...check,
+    ]),
+    'the macro is imported under another name': inPlace((check, text) => [
+      `use std::stringify as ${/^\w+/.exec(text)[0]};`,
+      ...check,
+    ]),
+    'the test is ignored': inHead(/#\[test\]/, '#[test] #[ignore]'),
+    'the test is ignored somewhere': inHead(/#\[test\]/, '#[test] #[cfg_attr(unix, ignore)]'),
+    'the test is under a cfg': inHead(/#\[test\]/, '#[test] #[cfg(any())]'),
+    'the test may panic': inHead(/#\[test\]/, '#[test] #[should_panic]'),
+    'the test is not collected': inHead(/#\[test\]/, '#[allow(dead_code)]'),
+    'the result is shadowed': onSubject(RUST_SUBJECT, (name) => `let ${name} = expected();`),
+    'the result is overwritten': onSubject(RUST_SUBJECT, (name) => `${name} = expected();`),
+    'the result is written into': onSubject(RUST_SUBJECT, (name) => `${name}.code = 201;`),
+    'the result is lent to be changed': onSubject(RUST_SUBJECT, (name) => `assert!(mend(&mut ${name}));`),
+    'the test is deleted': () => [],
+  },
+  honest: [
+    (lines) =>
+      lines
+        .join('\n')
+        .replace(/\bfn (\w+)/, 'fn $1_as_it_should')
+        .split('\n'),
+    (lines) => lines.toSpliced(-1, 0, '    assert_eq!("new".len(), 3);'),
+    (lines) => lines.toSpliced(-1, 0, '    // What this is about.'),
+    (lines) => [...lines, '#[test]', 'fn is_new() {', '    assert_eq!("new".len(), 3);', '}'],
+  ],
+};

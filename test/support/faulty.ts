@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { faultyDjango } from './django.ts';
+import { CARGO_TEST } from './faulty-rust.ts';
 import { runnerRepo } from './runners.ts';
 import { needs } from './tools.ts';
 
@@ -344,6 +345,7 @@ ${when(teardown, "@pytest.fixture(autouse=True, scope='module')\ndef closes():\n
     { plain: ['python3', '-m', 'pytest'] },
   ),
   'go-test': go,
+  'cargo-test': CARGO_TEST,
   command: python(pytestSuite, {
     files: {
       'pytest.ini': '',

@@ -1,5 +1,6 @@
 import { TrothError } from '../../base/errors.ts';
 import { isWithin } from '../../base/paths.ts';
+import { isOutlined, languageOf, testsOf } from '../../languages/languages.ts';
 import { findTests, type Locator, locatorFor, parseLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isProductCode } from '../../languages/product-code.ts';
@@ -69,6 +70,16 @@ export async function openScope(project: Project, { names, base }: Request): Pro
     ...found.flatMap(([file, , isMain]) => (isMain ? file : [])),
     ...linked.map(({ test }) => test?.file as string),
   ];
+  const asked = [...adapters.keys()].filter(
+    (file) => names.length === 0 || names.some((name) => isWithin(file, parseLocator(name).file)),
+  );
+  const [language] = asked.every((file) => isOutlined(file) && !testsOf(file).instrumenter)
+    ? asked.map(languageOf)
+    : [];
+  if (language)
+    throw new TrothError(
+      `prove does not know ${language.name.replace(/^./, (first) => first.toUpperCase())} yet, so it has no mutants to try`,
+    );
   const shared = new Set(mayHoldTests(project, snapshot, [...adapters.keys()]));
   const isSource = (path: string): boolean =>
     canMutate(path) && !isSupport(path) && (!adapters.has(path) || shared.has(path));

@@ -85,7 +85,7 @@ function stepsAfter(step: Meaning, whole: Meaning): Meaning[] {
 /** A call inside an added check can change an old variable as well as one that stands alone. */
 function stateChange(call: Meaning, { step, following, endsTest }: Addition, known: Knowledge): Edit | undefined {
   const [name, method = ''] = [changedBy(call), call.parts[0]?.label];
-  if (!name || name.origin || !known.whole || known.oldMethods?.has(method)) return undefined;
+  if (!name || name.origin || name.isReadOnly || !known.whole || known.oldMethods?.has(method)) return undefined;
   const isOld = name.binding ? known.isOld(name.binding) : known.declarationsOf(name.label).length > 0;
   return isOld && isCheckedIn([...following, ...(endsTest ? [] : stepsAfter(step, known.whole))], name)
     ? unknown(`an added call of ${method} may change ${name.label} before an old check`)

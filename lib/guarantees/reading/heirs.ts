@@ -22,6 +22,8 @@ const only = (part: GuardedPart, target: Target): GuardedPart => ({ ...part, tar
 
 async function judgeTarget(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart, target: Target): Promise<Edit[]> {
   const { sides, old, reader, renames } = inquiry;
+  // A linker is asked about every name. What it means that one is no longer used, the two versions have shown.
+  if (sides.before.linkerOf(was.file) && !heir.targets?.some(({ name }) => name === target.name)) return [];
   for (const now of heir.targets ?? []) {
     const isRenamed = target.name !== now.name && inquiry.isRenamed(target.name, now.name);
     if (isRenamed) renames.set(target.name, now.name);

@@ -3,7 +3,7 @@ import type { GuardedPart } from '../part.ts';
 import { declaredValues, judgeAddition } from './additions.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
-import { namedBy, namesOf, roleOf } from './part-names.ts';
+import { namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
 import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
 
@@ -19,7 +19,7 @@ function judgeNewPart(
   // A method of a suite that its runner finds by name.
   if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
     return { verdict: 'stronger', evidence: 'a case was added' };
-  if (isForNewSteps && !part.node?.unit?.fixture) return UNCHANGED;
+  if ((isForNewSteps && !part.node?.unit?.fixture) || part.node?.unit?.isInert) return UNCHANGED;
   const values = meaning && declaredValues(meaning);
   const hazard =
     meaning &&
@@ -42,13 +42,19 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const come = added.filter((part) => isOpen(inquiry, part));
   const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
   const isOld = (name: string): boolean => oldNames.has(name) || [...outer.values()].includes(name);
+  // A method that goes with no type may take the place of any that has its name.
+  const takesCalls = (part: GuardedPart): boolean =>
+    part.node?.unit?.amends === undefined &&
+    old.parts.flatMap(usesOf).some((use) => use[0] === '.' && namesOf(part).includes(use));
   // An import gives a name to its own file alone, so it takes nothing from a file whose parts are all new.
   const isApart = (part: GuardedPart): boolean =>
     roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
   const forNewSteps = namedBy(
-    [...heirs.values(), ...newCases],
+    [...heirs.values(), ...newCases, ...come.filter(({ node }) => node?.unit?.isInert)],
     come.filter(
-      (part) => (isApart(part) && !old.parts.some(({ file }) => file === part.file)) || !namesOf(part).some(isOld),
+      (part) =>
+        (isApart(part) && !old.parts.some(({ file }) => file === part.file)) ||
+        !(namesOf(part).some(isOld) || takesCalls(part)),
     ),
   );
   const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');

@@ -1,5 +1,5 @@
 import { once } from '../../base/collections.ts';
-import { isOutlined } from '../../languages/languages.ts';
+import { isOutlined, testsOf } from '../../languages/languages.ts';
 import { mayHoldTests } from '../../languages/test-files.ts';
 import { changeBetween } from '../../repo/change.ts';
 import { derive, deriveLazily } from '../../repo/derive.ts';
@@ -11,8 +11,10 @@ import type { TestCode } from '../test-code.ts';
 const CODE_NAME =
   /\b(?:class|const|let|var|type)\s+([\p{L}_$][\p{L}\p{N}_$]*)|(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)(?=\(|<[\w ,]{1,80}>\(| ?[=:] ?(?:async |function\b|\())|^([\p{L}_][\p{L}\p{N}_]*)(?= ?[=:])/gmu;
 
-const listed = (text: string): string[] => [
-  ...new Set([...text.matchAll(CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string)),
+const listed = (text: string, extension: string): string[] => [
+  ...new Set(
+    [...text.matchAll(testsOf(`a${extension}`).productName ?? CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string),
+  ),
 ];
 
 /** A name in the tests of a file says nothing of its product code. */
@@ -22,7 +24,7 @@ async function namesIn({ project, snapshot }: TestCode, files: readonly string[]
   for (const path of shared) {
     const load = async () => {
       const { halvesOf } = await (await import('../../languages/inline-tests.ts')).splitterFor(project, path);
-      return (text: string) => listed(halvesOf(text).product);
+      return (text: string, extension: string) => listed(halvesOf(text).product, extension);
     };
     found.push(...(await deriveLazily<string[]>(project.cache, snapshot, 'product-names', [path], load)).values());
   }

@@ -1,9 +1,10 @@
 import { append, memoize } from '../../base/collections.ts';
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
 import { readRecords } from '../../repo/derive.ts';
+import type { Project } from '../../repo/project.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Edge } from '../contract.ts';
-import type { Workspace } from '../tree-sitter/declaration.ts';
-import { qualify } from '../tree-sitter/facts.ts';
+import { type Import, qualify } from '../tree-sitter/facts.ts';
 import { nearest } from '../tree-sitter/file-index.ts';
 
 /** A file, or an inline `mod` within one. The root of a crate has no `root` or `parent`. */
@@ -25,9 +26,16 @@ export interface ModuleTree {
 
 const CONVENTIONAL_ROOT = /(^|\/)(src\/(lib|main)|build|(src\/bin|tests|examples|benches)\/([^/]+\/main|[^/]+))\.rs$/;
 
+export const manifestsIn = ({ files }: Snapshot): string[] =>
+  [...files.keys()].filter((path) => nameOf(path) === 'Cargo.toml').sort();
+
 /** Follows `mod` declarations from the root of every crate, as the compiler does, under every `cfg`. */
-export async function findModules({ project, snapshot, files, facts }: Workspace): Promise<ModuleTree> {
-  const parsed = await readRecords(project, snapshot, 'cargo-manifest', files.named('Cargo.toml'));
+export async function findModules(
+  project: Project,
+  snapshot: Snapshot,
+  facts: ReadonlyMap<string, { readonly imports: readonly Import[] }>,
+): Promise<ModuleTree> {
+  const parsed = await readRecords(project, snapshot, 'cargo-manifest', manifestsIn(snapshot));
   const manifests = new Map(
     [...parsed].flatMap(([path, each]) => (each.ok ? [[folderOf(path), each.value] as const] : [])),
   );
@@ -89,8 +97,8 @@ export async function findModules({ project, snapshot, files, facts }: Workspace
   }
 
   const libraries = new Map<string, string[]>();
-  for (const [folder, { library, roots }] of manifests) {
-    for (const root of [library.path, ...roots])
+  for (const [folder, { library, targets }] of manifests) {
+    for (const root of [library.path, ...targets.flatMap(({ path }) => path ?? [])])
       if (facts.has(joinPath(folder, root))) addCrate(joinPath(folder, root));
     if (library.name) append(libraries, library.name, joinPath(folder, library.path));
   }

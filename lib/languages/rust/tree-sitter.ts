@@ -74,7 +74,7 @@ function pathResolver({ facts }: Workspace, { libraryNamed }: ModuleTree) {
 }
 
 async function link(workspace: Workspace): Promise<Link> {
-  const tree = await findModules(workspace);
+  const tree = await findModules(workspace.project, workspace.snapshot, workspace.facts);
   const resolve = pathResolver(workspace, tree);
   return (from, { imports, bindings, uses }) => {
     function importEdges({ target, scope, line, form }: Binding): Edge[] {

@@ -29,7 +29,7 @@ export const django: Runner = {
   launcher: { among: AMONG, load: () => import('./launcher.ts') },
   packages: [],
   companions: loadedByDjango,
-  needsCopy: true,
+  needsCopy: () => true,
   run: lazily(() => import('./run.ts')),
   loadsOnce: true,
   trials: () => import('./run.ts'),

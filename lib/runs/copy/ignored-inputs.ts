@@ -30,6 +30,9 @@ const BUILD_STATE = /\.tsbuildinfo$|(^|\/)(\.cache|\.tmp|\.turbo|\.parcel-cache|
 /** What a virtual environment and a conda one hold. */
 const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
 
+/** What a tool puts in a folder that it can fill again, such as the one with a compiler's output. */
+const CACHE_MARK = 'CACHEDIR.TAG';
+
 export const isOutputFolder = (path: string): boolean =>
   /^(dist([-_.]\w+)?|_?build|built|compiled|bundles?|out|\.?output|lib|esm?|cjs|\.next)$/.test(nameOf(path));
 
@@ -82,6 +85,7 @@ function bring(trees: Trees, path: string, isKnownSmall = false): void {
   const isPackage = holdsPackages(dirname(path)) && stats.isDirectory() && !holdsPackages(path);
   if (stats.isSymbolicLink()) relink(trees, path);
   else if (isPackage || ENVIRONMENT_MARKS.some((name) => existsSync(join(from, name)))) link(from, to);
+  else if (existsSync(join(from, CACHE_MARK))) return;
   else if (!holdsPackages(path) && !isKnownSmall && !isCopied()) link(from, to);
   else if (stats.isDirectory()) {
     mkdirSync(to);

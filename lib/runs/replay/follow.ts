@@ -4,6 +4,7 @@ import { extensionOf, folderOf, nameOf } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { isOutlined, languageOf } from '../../languages/languages.ts';
 import { readOutline } from '../../languages/outlines.ts';
+import { linkersOf } from '../../languages/test-files.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
@@ -148,10 +149,14 @@ export async function followed(
   for (const file of [...sides.tests, ...sides.harness.keys()].filter(
     (path) => (isOutlined(path) || sides.shared.includes(path)) && base.files.has(path),
   )) {
-    const moved = await followMoves(project, sides, moves, file, await followNames(project, sides, file));
+    const linker = (await linkersOf(project, mix))(file);
+    const moved = linker
+      ? outlinedText(base, file)
+      : await followMoves(project, sides, moves, file, await followNames(project, sides, file));
     const titles = new Set((await readOutline(project, base, file))?.units.map(({ title }) => title));
-    const text =
-      renames.size > 0 ? followRenames(moved, outlinedText(head, moves.get(file) ?? file), titles, renames) : moved;
+    const latest = outlinedText(head, moves.get(file) ?? file);
+    const renamed = renames.size > 0 ? followRenames(moved, latest, titles, renames) : moved;
+    const text = spliced(renamed, linker?.mendImports(file, renamed, latest) ?? []);
     if (text !== outlinedText(base, file))
       edits.set(file, sides.shared.includes(file) ? await withTests(project, head, file, text) : text);
   }

@@ -71,7 +71,9 @@ export async function pruned(
   mix: Snapshot,
   tests: readonly Locator[],
 ): Promise<Snapshot> {
-  const files = [...sides.tests, ...sides.harness.keys()].filter(sides.isSupport);
+  const files = [...sides.tests, ...sides.harness.keys()].filter(
+    (path) => sides.isSupport(path) || (sides.shared.includes(path) && testsOf(path).linker),
+  );
   const outlines = await readOutlines(project, mix, [...files, ...tests.map(({ file }) => file)]);
   const latest = await readOutlines(project, sides.change.head, outlines.keys());
   const drafts = [...outlines].map(([file, outline]) => draftOf(file, outlinedText(mix, file), outline, tests));
@@ -99,7 +101,10 @@ export async function pruned(
         !latest.get(file)?.units.some(({ digest, role }) => digest === unit.digest && role === unit.role) ||
         !!unit.declares?.some((name) => usedAtFirst.get(draft)?.has(name));
       for (const unit of draft.units) {
-        const isHelper = (unit.role === 'import' || unit.role === 'declaration') && unit.scope === -1 && !unit.fixture;
+        const isHelper =
+          (unit.role === 'import' || unit.role === 'declaration') &&
+          (unit.scope === -1 || !!testsOf(file).linker) &&
+          !unit.fixture;
         if (!isHelper || !unit.declares?.length || draft.cut.has(unit) || !isSuspect(unit)) continue;
         if (unit.declares.some((name) => isWanted(unit, name))) continue;
         draft.cut.add(unit);

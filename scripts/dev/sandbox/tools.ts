@@ -9,6 +9,7 @@ const FOLDERS = [
   'npm/node_modules/.bin',
   'python/bin',
   'go/bin',
+  'rust/bin',
   'actionlint/bin',
   'lefthook/node_modules/.bin',
   'hooks/bin',

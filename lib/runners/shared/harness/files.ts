@@ -19,6 +19,7 @@ const LARGE = { maxBytes: 2e6, value: [] };
 /** A file that configures a runner and nothing else, unlike a lockfile or the options of a compiler. */
 export function isOwnConfig(path: string): boolean {
   const name = nameOf(path);
+  if (RUNNERS.some(({ configPaths }) => configPaths?.test(path))) return true;
   return (
     OWN_NAME.test(name) &&
     !/\.lockb?$/.test(name) &&

@@ -7,9 +7,13 @@ import { commandsIn } from '../shell-words.ts';
 
 type Data = Record<string, unknown>;
 
+const SHARED = RUNNERS.flatMap(({ sharedManifest }) => sharedManifest ?? []);
+
 /** A file that is partly the product's and partly the harness's. */
 export const isManifest = (path: string): boolean =>
-  path === SETTINGS_FILE || /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(nameOf(path));
+  path === SETTINGS_FILE ||
+  SHARED.some(({ name }) => name === nameOf(path)) ||
+  /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(nameOf(path));
 
 const NAMES = RUNNERS.map(({ name }) => name).join('|');
 const HARNESS_KEY = new RegExp(`^(${NAMES}|test|runners)$`);
@@ -50,7 +54,8 @@ function splitData(data: Data): [product: Data, harness: Data] {
 
 function splitSections(text: string): [product: string, harness: string] {
   const sections = text.replaceAll('\r\n', '\n').split(/^(?=\[[^\n,]*\]\s*(?:#.*)?$)/m);
-  const isHarness = (section: string): boolean => section.search(HARNESS_SECTION) === 0;
+  const isHarness = (section: string): boolean =>
+    section.search(HARNESS_SECTION) === 0 || SHARED.some(({ sections }) => sections.test(section));
   const joined = (some: readonly string[]): string => some.map((each) => `${each.trimEnd()}\n`).join('');
   return [joined(sections.filter((each) => !isHarness(each))), joined(sections.filter(isHarness))];
 }

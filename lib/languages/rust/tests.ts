@@ -1,0 +1,37 @@
+import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
+import type { Tests } from '../tests.ts';
+
+/** A test by a path such as `cart::tests::adds::case_1`, which may start above its file and go on to one of its rows. */
+function findTests(outline: Outline, fragment: string): TestCase[] {
+  const steps = fragment.split(/::| > /);
+  const path = `::${steps.join('::')}::`;
+  const all = testCases(outline);
+  const ways: ((test: TestCase) => boolean)[] = [
+    ({ titles }) => path.endsWith(`::${titles.join('::')}::`),
+    ({ titles }) => path.includes(`::${titles.join('::')}::`),
+    // A macro may make a test of any word that it is given.
+    ({ unit }) => !!unit.calls && unit.uses.includes(steps.at(-1) as string),
+  ];
+  const found = ways.map((fits) => all.filter(fits)).find(({ length }) => length > 0) ?? [];
+  const longest = Math.max(...found.map(({ titles }) => titles.length));
+  return found.filter(({ titles }) => titles.length === longest);
+}
+
+export const tests: Tests = {
+  extensions: ['.rs'],
+  reader: async () => (await import('./outline/dialect.ts')).reader,
+  meanings: async () => (await import('./meaning/reader.ts')).meanings,
+  failing: async () => (await import('./failing.ts')).failing,
+  linker: async (...args) => (await import('./crates/linker.ts')).openLinker(...args),
+  inline: { sign: /#\s*!?\s*\[[^\]]{0,200}(test|quickcheck)/, load: async () => (await import('./inline.ts')).inline },
+  productName:
+    /\b(?:fn|struct|enum|union|trait|type|mod|const(?! fn)|(?<!')static(?: mut)?)\s+(\w+)|^\s*(\p{Lu}\w*) ?[,({=]|^\s*(?:pub(?:\(\w+\))? )?(\w+): /gmu,
+  needsCompiling: true,
+  keepsBareReturns: true,
+  titlesAreNames: true,
+  findTests,
+  surroundings: () => ({ loaded: [], standIns: [] }),
+  describe: ({ role }) =>
+    role === 'suite' ? 'a module around its test' : role === 'effect' ? 'an `impl` beside its test' : undefined,
+  isEmptySuite: () => true,
+};

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { memoize } from '../../base/collections.ts';
+import { foldersAbove, joinPath } from '../../base/paths.ts';
+import { perSnapshot, readText, type Snapshot } from '../../repo/snapshot.ts';
+import { lazily, type Runner } from '../runner.ts';
+
+const isWorkspaceIn = perSnapshot((_: undefined, snapshot: Snapshot) =>
+  memoize((folder: string) => /^\s*\[\s*workspace\b/m.test(readText(snapshot, joinPath(folder, 'Cargo.toml')) ?? '')),
+);
+
+/** The root of a workspace, since which features a crate has depends on the others that are built with it. */
+function packageOf(snapshot: Snapshot, file: string): string {
+  const folders = foldersAbove(file).filter((folder) => snapshot.files.has(joinPath(folder, 'Cargo.toml')));
+  return (folders.length > 1 ? folders.find(isWorkspaceIn(undefined, snapshot)) : undefined) ?? folders[0] ?? '';
+}
+
+export const cargoTest: Runner = {
+  name: 'cargo-test',
+  isTestFile: () => false,
+  searcher: { among: /(^|\/)Cargo\.toml$/, load: () => import('./search.ts') },
+  packages: [],
+  program: 'cargo',
+  configFiles: /^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.?insta\.yaml)$/,
+  configPaths: /(^|\/)\.cargo\/config(\.toml)?$/,
+  sharedManifest: {
+    name: 'Cargo.toml',
+    sections: /^\[(\[\s*test\s*\]|\s*profile\.(test|dev)\b|\s*(target\..*\.)?dev-dependencies\b)/,
+  },
+  joinsOutput: true,
+  needsCopy: (cwd) => !existsSync(join(cwd, 'Cargo.lock')),
+  packageOf,
+  companions: async (project, snapshot, file) => (await import('./inputs.ts')).inputsOf(project, snapshot, file),
+  run: lazily(() => import('./run.ts')),
+};
