@@ -8,7 +8,8 @@ import { overlay, projectAt } from '../support/overlay.ts';
 import { createRepo } from '../support/repo.ts';
 
 const project = projectAt(createRepo().root);
-const HEADER = `from django.test import TestCase, override_settings, skipUnlessDBFeature, tag
+const HEADER = `from unittest import skip
+from django.test import TestCase, override_settings, skipUnlessDBFeature, tag
 from shop.models import Book, total
 
 `;
@@ -76,7 +77,7 @@ const ROWS = {
     "self.assertContains(self.client.post('/', «→data=»{'a': 1}«→, follow=False»), 'Atlas')",
     `«→@tag('shop')\n»${TEST}`,
   ],
-  stronger: TIGHTENED,
+  stronger: [...TIGHTENED, "«@skip('to do')\n→»def test_it(self):\n    «pass→self.assertTrue(Book.objects.count())»"],
   weaker: [
     ...TIGHTENED.map((row) => row.replace(/«(.*?)→(.*?)»/gs, '«$2→$1»')),
     `${COUNTED}\n«    →»self.assertTrue(Book.objects.count())`,
@@ -99,6 +100,7 @@ const ROWS = {
     '«→with self.settings(RATE=0):\n    »self.assertEqual(total(), 30)',
     `«→@override_settings(RATE=0)\n»${TEST}`,
     `@override_settings(RATE=«1→0»)\n${TEST}`,
+    `def setUp(self):\n    «→self.kept = »Book.objects.create()\n${TEST}`,
     `«@tag('smoke')\n→»${TEST}`,
     `«→fixtures = ['books']\n»${TEST}`,
     `@classmethod\ndef setUpTestData(cls):\n    Book.objects.create(price=«1→2»)\n${TEST}`,

@@ -140,6 +140,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       const what = name?.label ?? 'a value';
       if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
+      // A hook that keeps what it makes for the tests, under a name that is new, replaces nothing.
+      const isKept = target.kind === 'member' && target.parts[0] === name && /^(self|cls)$/.test(what);
+      if (isKept && !known.mentions(target.label) && value && !holds(value, 'function'))
+        return unknown(`an added line sets ${what}.${target.label} before an old check`);
       return addition.lost?.some((step) => name && writesInto(step, name))
         ? unknown(`the steps that write into ${what} were rewritten`)
         : weaker(`an added line writes into ${what} before an old check`);

@@ -4,6 +4,12 @@ import { matchParts } from './match-values.ts';
 
 const isSkip = ({ kind }: Meaning): boolean => kind === 'skip';
 
+/** Skipped or not, it has no step to run. */
+function isPlaceholder({ parts }: Meaning): boolean {
+  const body = parts.at(-1);
+  return body?.kind === 'function' && body.parts.at(-1)?.parts.length === 0;
+}
+
 function gainsSkip(old: Meaning, current: Meaning): boolean {
   const skips = (option: Meaning): boolean => holds(option, 'skip');
   return (
@@ -22,6 +28,7 @@ export function matchTest(state: Alignment, old: Meaning, current: Meaning, plac
   if (gainsSkip(old, current)) return note(state, 'weaker', 'it is skipped, retried or expected to fail');
   const endsTest = place.endsTest || state.wholeTests.has(old);
   if (old.parts.some(isSkip) && !current.parts.some(isSkip)) {
+    if (isPlaceholder(old)) return note(state, 'stronger', 'it is no longer a placeholder');
     const unskipped = { ...old, parts: old.parts.filter((part) => !isSkip(part)) };
     return (
       state.match(unskipped, current, { ...place, endsTest }) &&

@@ -38,8 +38,11 @@ def _replace(owner, name):
     return replace
 
 
+_real_path = functools.lru_cache(maxsize=None)(os.path.realpath)
+
+
 def _source_of(module):
-    return os.path.realpath(getattr(module, "__file__", None) or os.devnull)
+    return _real_path(getattr(module, "__file__", None) or os.devnull)
 
 
 def _is_stand_in(test):
@@ -128,9 +131,10 @@ class FileResult(Result):
 
 def _listen(result, tests):
     """Each event goes to troth as well as to the runner's own result."""
-    for file in dict.fromkeys(map(_file_of, tests)):
-        if file in FILES:
-            _results[file] = FileResult(file, [test for test in tests if _file_of(test) == file])
+    by_file = {}
+    for test in tests:
+        by_file.setdefault(_file_of(test), []).append(test)
+    _results.update({file: FileResult(file, own) for file, own in by_file.items() if file in FILES})
 
     def tell(name, own, test, *rest):
         mine = _results.get(_file)
