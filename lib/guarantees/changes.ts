@@ -1,4 +1,5 @@
 import type { Verdict } from '../base/finding.ts';
+import { getsNoMutants } from '../languages/languages.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, isUnspecified } from '../records/specs.ts';
@@ -54,6 +55,7 @@ export const isRewrite = ({ verdict, rule, behavior, successor }: GuaranteeChang
   verdict === 'unknown' &&
   rule === 'test-changed' &&
   !!behavior.test?.fragment &&
+  !getsNoMutants(behavior.test.file) &&
   !!successor?.test?.fragment &&
   isRunnable(behavior);
 

@@ -21,6 +21,8 @@ function outside(file: string, { specifier, name }: Reference): Module {
 
 export function resolveModule(file: string, edges: readonly Edge[], reference: Reference): Module {
   const { specifier, name } = reference;
+  const own = testsOf(file).resolve?.(edges, reference);
+  if (own) return { specifier, ...own };
   const targets = edges.flatMap((edge) =>
     edge.specifier === specifier && !edge.typeOnly && isInternal(edge.to) ? [edge.to] : [],
   );

@@ -83,9 +83,20 @@ export function nameFinder(code: TestCode): Names {
     return files.flatMap(nodesOf).filter(({ unit }) => unit?.scope === -1 && unit.role === 'declaration');
   }
 
+  /** The members of a class that go by a name, with what the class does as it loads. */
+  function staticMembers(owner: Node, [name = '', ...members]: readonly string[]): Node[] | undefined {
+    const { file, unit, index } = owner;
+    if (unit?.role !== 'suite' || !testsOf(file).hasStaticMembers || basesOf(owner).length > 0) return undefined;
+    const named = declaredIn(file).get(`${index} ${name}`);
+    const loading = nodesOf(file).filter(
+      ({ unit: each }) => each?.scope === index && each.role === 'effect' && !each.declares,
+    );
+    return named && [...named.flatMap((node) => staticMembers(node, members) ?? node), ...loading];
+  }
+
   function follow(node: Node, members: readonly string[], seen: Set<Node>): Node[] {
     const { file, unit } = node;
-    if (unit?.role !== 'import') return [node];
+    if (unit?.role !== 'import') return staticMembers(node, members) ?? [node];
     if (seen.has(node)) return [];
     seen.add(node);
     const [reference] = unit.modules ?? [];

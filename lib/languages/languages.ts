@@ -53,6 +53,10 @@ export const testLanguageOf = (path: string): Language | undefined => TESTS_BY_E
 /** What that language says of tests. Nothing, if there is none. */
 export const testsOf = (path: string): Partial<Tests> => testLanguageOf(path)?.tests ?? {};
 
+/** Whether a file is code of which no mutants can be made. A feature is tried on the code behind its steps. */
+export const getsNoMutants = (path: string): boolean =>
+  isOutlined(path) && !testsOf(path).instrumenter && !testsOf(path).servingFolder;
+
 export const testsNamed = (language: string | undefined): Partial<Tests> =>
   LANGUAGES.find(({ name }) => name === language)?.tests ?? {};
 

@@ -6,6 +6,7 @@ import type { Instrumenter, Splice } from '../syntax/mutation.ts';
 import type { Outline, Reference, TestCase, TreeReader, Unit } from '../syntax/outline.ts';
 import type { Repeats } from '../syntax/repeats.ts';
 import type { SyntaxTree } from '../syntax/tree.ts';
+import type { Edge } from './contract.ts';
 import type { Linker } from './linker.ts';
 import type { Harness, Surroundings, TestFiles } from './test-code.ts';
 
@@ -70,6 +71,10 @@ export interface Tests {
 
   /** Which of the files that an import loads it stands for, and the name that it takes there. Usually the last. */
   moduleOf?(loaded: readonly string[], reference: Reference): { name: string; to: string; files: readonly string[] };
+  /** Where a reference leads, for a language in which it need not be spelled as an import is. */
+  resolve?(edges: readonly Edge[], reference: Reference): { name: string; to: string; files: readonly string[] };
+  /** Set if `Helpers.check` names one member of a class, and not the class as a whole. */
+  readonly hasStaticMembers?: true;
   /** Set if no config can point an import at another file. */
   readonly hasNoAliases?: true;
   /** The folders, module and members that a string such as `shop.cart.total` goes through. */

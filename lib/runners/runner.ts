@@ -1,6 +1,7 @@
 import type { Settings } from '../../schemas/settings.ts';
 import type { Program, ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import type { Entry } from './config/entries.ts';
 import type { RunnerConfig } from './config/meanings.ts';
 import type { Launcher } from './launchers.ts';
 import type { Finder } from './shared/discovery/start.ts';
@@ -124,6 +125,18 @@ export type Search = (
   known: { readonly paths: readonly string[]; readonly found: readonly Found[]; readonly asked: readonly string[] },
 ) => Promise<Found[]>;
 
+/** The files of a build tool, which say both how the product is built and how its tests are run. */
+export interface BuildFiles {
+  /** Each is a text that differs just when that part does. */
+  split(text: string): { product: string; harness: string };
+  /** The product's part of one version with the harness's part of another. */
+  join(product: string, harness: string): string;
+  /** Its settings, as the runner's `config` names them. */
+  entries(text: string): Entry[];
+  /** Whether the plain build passes although a test of this file fails. */
+  ignoresFailures(snapshot: Snapshot, file: string): Promise<boolean>;
+}
+
 export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
 
 /** All that is known of a test runner. */
@@ -160,6 +173,13 @@ export interface Runner {
   readonly program?: string;
   /** How its config chooses tests and sets them up. */
   readonly config?: RunnerConfig | undefined;
+  /** For a build tool: the names of its files, and of the folders beside them that it writes. */
+  readonly buildFiles?: {
+    readonly names: RegExp;
+    readonly extensions: readonly string[];
+    readonly outputs: RegExp;
+    load(project: Project): Promise<BuildFiles>;
+  };
   /** An `.only` in one file leaves out the tests of all the others. */
   readonly focusesAcrossFiles?: true;
   /** It puts `__mocks__/axios.js` in the place of the package without being asked. */

@@ -32,11 +32,17 @@ function goesBy({ aliases }: ReportedTest, titles: readonly string[]): boolean {
   return aliases.some((alias) => spellings.includes(oneLine(alias)));
 }
 
+const isShownAs = ({ unit: { shownAs } }: TestCase, reported: ReportedTest): boolean =>
+  shownAs !== undefined && goesBy(reported, [shownAs]);
+
 export function isReportOf(test: TestCase, reported: ReportedTest): boolean {
   const { titles } = reported;
   if (titles.length === test.chain.length && test.chain.every((unit, at) => fitsTitle(unit, titles[at] as string)))
     return true;
-  return titles.length > 0 && (joined(titles) === joined(test.titles) || goesBy(reported, test.titles));
+  return (
+    titles.length > 0 &&
+    (joined(titles) === joined(test.titles) || goesBy(reported, test.titles) || isShownAs(test, reported))
+  );
 }
 
 function byTitles(report: readonly ReportedTest[], outline: Outline | undefined, fragment: string): ReportedTest[] {

@@ -44,6 +44,8 @@ export interface Meaning {
   readonly isQuestion?: true | undefined;
   /** For a `name`, set if no method that is called on it can change its value. */
   readonly isReadOnly?: true | undefined;
+  /** For a `check` of what is thrown, how many of the steps before it may throw in the place of its subject. */
+  readonly covers?: number | undefined;
   /** For a `function` whose body runs as soon as it is called, its offset in the file. */
   readonly start?: number | undefined;
   /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */
@@ -107,6 +109,10 @@ export interface MeaningReader {
   readonly hasUntypedVariables?: true;
   /** Set if a subtest runs wherever it is started, and its failure is that of the test around it. */
   readonly alwaysRunsSubtests?: true;
+  /** A test whose rows run apart from each other, as it would be written for each of them alone. */
+  casesOf?(test: Meaning): Meaning[];
+  /** Whether a member that a class gained or lost can run only by a call that none of some units makes. */
+  isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
   /** Whether an import gives a name the value that it has without it. */
   importsGlobal?(unit: Unit): boolean;
   /** Whether the checks of one module ask at least what their namesakes in another do, for code with these words. */

@@ -78,6 +78,8 @@ interface Loading {
 /** How a runner knows and chooses a test or a suite. */
 interface Listing {
   readonly title?: string | undefined;
+  /** What some reports call it in the place of its title. */
+  readonly shownAs?: string | undefined;
   /** For a title that is filled in at run time, the fixed texts between its gaps. */
   readonly titleParts?: readonly string[] | undefined;
   /** Its own tags, with their `@`. */

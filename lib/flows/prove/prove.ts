@@ -102,7 +102,7 @@ function notesOn(surveys: readonly Survey[]): string[] {
 /** A source's own test files run first. The others that load it start only if a mutant is left. */
 export async function prove(project: Project, scope: Scope, onProgress: OnProgress): Promise<Proof> {
   const { snapshot, suite, sources, tests, behaviors } = scope;
-  const notes: string[] = [];
+  const notes = [...scope.notes];
   let mutants = await chosenMutants(project, scope, notes);
   const mutated = [...new Set(mutants.map(({ file }) => file))];
   const targets = await targetsFor(

@@ -1,6 +1,6 @@
 import { TrothError } from '../../base/errors.ts';
 import { isWithin } from '../../base/paths.ts';
-import { isOutlined, languageOf, testsOf } from '../../languages/languages.ts';
+import { getsNoMutants, languageOf } from '../../languages/languages.ts';
 import { findTests, type Locator, locatorFor, parseLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isProductCode } from '../../languages/product-code.ts';
@@ -34,6 +34,8 @@ export interface Scope {
   readonly linesOf?: ((file: string) => ReadonlySet<number>) | undefined;
   /** The id of the behavior that names a test. */
   readonly behaviors: ReadonlyMap<string, string>;
+  /** What was asked about and had to be left out. */
+  readonly notes: readonly string[];
 }
 
 /** The tests that a locator names, as a survey spells them. Nothing for a whole file. */
@@ -53,6 +55,11 @@ async function lineFinder(project: Project, change: Change): Promise<(file: stri
   return (file) => new Set(changedLines(readText(base, origins.get(file) ?? file) ?? '', readText(head, file) ?? ''));
 }
 
+function notKnown(file: string): string {
+  const name = languageOf(file)?.name.replace(/^./, (first) => first.toUpperCase());
+  return `prove does not know ${name} yet, so it has no mutants to try there`;
+}
+
 export async function openScope(project: Project, { names, base }: Request): Promise<Scope> {
   const change = await openChange(project, { base });
   const snapshot = change.head;
@@ -69,23 +76,15 @@ export async function openScope(project: Project, { names, base }: Request): Pro
   const main = [
     ...found.flatMap(([file, , isMain]) => (isMain ? file : [])),
     ...linked.map(({ test }) => test?.file as string),
-  ];
-  const asked = [...adapters.keys()].filter(
-    (file) => names.length === 0 || names.some((name) => isWithin(file, parseLocator(name).file)),
-  );
-  const [language] = asked.every((file) => isOutlined(file) && !testsOf(file).instrumenter)
-    ? asked.map(languageOf)
-    : [];
-  if (language)
-    throw new TrothError(
-      `prove does not know ${language.name.replace(/^./, (first) => first.toUpperCase())} yet, so it has no mutants to try`,
-    );
+  ].filter((file) => !getsNoMutants(file));
+  const notes = new Set<string>();
   const shared = new Set(mayHoldTests(project, snapshot, [...adapters.keys()]));
   const isSource = (path: string): boolean =>
     canMutate(path) && !isSupport(path) && (!adapters.has(path) || shared.has(path));
   const [tests, sources] = [new Map<string, ReadonlySet<string> | undefined>(), new Set<string>()];
 
   async function addTest(locator: Locator, name: string): Promise<void> {
+    if (getsNoMutants(locator.file)) throw new TrothError(notKnown(locator.file));
     const own = await spelled(project, snapshot, locator);
     if (own?.length === 0 || !adapters.has(locator.file))
       throw new TrothError(`${name} names no test that troth can run`, 'troth verify-links');
@@ -94,15 +93,21 @@ export async function openScope(project: Project, { names, base }: Request): Pro
   }
   function addPath(path: string): void {
     const isFile = snapshot.files.has(path);
-    const ownTests = isFile ? [path].filter((each) => adapters.has(each)) : main.filter((each) => isWithin(each, path));
+    const ownTests = isFile
+      ? [path].filter((each) => adapters.has(each) && !getsNoMutants(each))
+      : main.filter((each) => isWithin(each, path));
     const ownSources = isFile
       ? [path]
       : [...snapshot.files.keys()].filter((each) => isWithin(each, path) && isProductCode(each));
     for (const file of ownTests) tests.set(file, undefined);
     for (const file of ownSources.filter(isSource)) sources.add(file);
+    const unknown = [...ownSources, ...adapters.keys()].filter((each) => isWithin(each, path) && getsNoMutants(each));
+    for (const file of unknown) notes.add(notKnown(file));
     if (ownTests.length === 0 && !ownSources.some(isSource))
       throw new TrothError(
-        `${path || 'the project'} holds no test, and no JavaScript, TypeScript, Python or Go to make mutants of`,
+        unknown[0]
+          ? notKnown(unknown[0])
+          : `${path || 'the project'} holds no test, and no JavaScript, TypeScript, Python or Go to make mutants of`,
         'troth prove --help',
       );
   }
@@ -120,7 +125,7 @@ export async function openScope(project: Project, { names, base }: Request): Pro
     for (const locator of (await spelled(project, snapshot, test as Locator)) ?? [test?.file as string])
       named.set(locator, id);
   const suite = new Map([...main, ...tests.keys()].map((file) => [file, adapters.get(file) as string]));
-  const whole = { snapshot, suite, tests, sources: [...sources].sort(), behaviors: named };
+  const whole = { snapshot, suite, tests, sources: [...sources].sort(), behaviors: named, notes: [...notes] };
   if (base === undefined) return whole;
   return {
     ...whole,

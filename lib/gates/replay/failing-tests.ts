@@ -52,6 +52,13 @@ function dropsExitCode({ base, sides }: Trial, test: Behavior): boolean {
   return drops(sides.change.head) && !drops(base);
 }
 
+/** Nor does any show what a build makes of a failure. */
+async function comesToIgnore({ project, base, sides }: Trial, test: Behavior): Promise<boolean> {
+  const build = await builtInRunner(test.adapter)?.buildFiles?.load(project);
+  const ignores = async (snapshot: Snapshot) => !!(await build?.ignoresFailures(snapshot, fileOf(test)));
+  return (await ignores(sides.change.head)) && !(await ignores(base));
+}
+
 /** A changed harness must still let a failing test fail. All that one change lets through is told in the same words. */
 export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
   const { project, sides, read, causes } = trial;
@@ -66,6 +73,9 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
       dropsExitCode(trial, guarded[0] as Behavior) ? tests : [],
       "the test script now ignores its runner's exit code",
     ];
+    const ignored: Behavior[] = [];
+    for (const test of found.length > 0 ? [] : tests) if (await comesToIgnore(trial, test)) ignored.push(test);
+    if (ignored.length > 0) [found, how] = [ignored, 'the build now passes although a test fails'];
     for (const [spoil, what] of WAYS) {
       if (found.length > 0) break;
       // A test that was edited may have given up its snapshot, which reading judges.

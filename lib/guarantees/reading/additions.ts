@@ -172,7 +172,8 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         (['block', 'branch', 'loop'].includes(each.kind) && !holds(each, 'check', 'test')),
     );
     if (!call) return undefined;
-    const isOwnCheck = call.parts[0]?.kind === 'name' && helpersOf(call).some((helper) => holds(helper, 'check'));
+    const isNamed = call.parts[0]?.kind === 'name' || !!call.parts[0]?.origin;
+    const isOwnCheck = isNamed && helpersOf(call).some((helper) => holds(helper, 'check'));
     if (isOwnCheck || (isFresh(rootOf(call), true) && !namesIn(call).some(isOld))) return undefined;
     return unknown(`an added call of ${rootOf(call)?.label ?? 'a function'} may change what an old check sees`);
   }

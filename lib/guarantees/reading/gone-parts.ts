@@ -48,12 +48,12 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
 
 /** A part that was taken out whole is free only if no old step needs it. */
 export function judgeGoneParts(inquiry: Inquiry): Explained[] {
-  const { removed, heirs, oldMeaning } = inquiry;
+  const { removed, oldMeaning } = inquiry;
   const gone = removed.filter((part) => isOpen(inquiry, part));
   const runTime = runTimeWords(inquiry);
   const liftedSkips = gone.filter((part) => roleOf(part) === 'effect' && oldMeaning(part.node)?.kind === 'skip');
   const unneeded = namedBy(
-    [...heirs.keys(), ...liftedSkips],
+    [...inquiry.explained.flatMap(({ old }) => old ?? []), ...liftedSkips],
     gone.filter(
       (part) => isRespelled(inquiry, part) || !namesOf(part).some((name) => runTime.has(name.split('.')[0] as string)),
     ),

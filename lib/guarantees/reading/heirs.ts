@@ -61,9 +61,9 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
   const asWritten = { ...pair, meaning: before, ...compareMeanings(before, after, around) };
   if (isFree(asWritten)) return asWritten;
 
-  const opened = unwrapped(after, reader);
-  const asOpened = opened && compareMeanings(before, opened, around);
-  if (asOpened && isFree(asOpened))
+  const opened = [unwrapped(after, reader) ?? [], reader?.casesOf?.(after) ?? []].flat();
+  const asOpened = opened.map((each) => compareMeanings(before, each, around)).find(isFree);
+  if (asOpened)
     return {
       ...asWritten,
       ...asOpened,

@@ -1,7 +1,7 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isDone } from './additions.ts';
-import { type Alignment, attempt, type Keeps, NO_DOUBT, NO_EDITS, type Place, textOf } from './alignment.ts';
+import { type Alignment, attempt, type Keeps, NO_DOUBT, NO_EDITS, note, type Place, textOf } from './alignment.ts';
 import { explainLoss } from './losses.ts';
 import { isFalsy, standInFor } from './match-names.ts';
 
@@ -105,6 +105,9 @@ export function matchSteps(state: Alignment, old: Meaning, current: Meaning, { e
   const lists = { olds, news, kept, placeOf };
   const found = findSteps(state, lists);
   explainLosses(state, lists, found);
+  const coversOld = ({ covers = 0 }: Meaning, at: number): boolean =>
+    !kept.has(at) && [...kept].some((old) => old < at && old >= at - covers);
+  if (news.some(coversOld)) note(state, 'weaker', 'an old step may now throw');
   // With a callback to end the test, old checks may run after the last line.
   const isPending = olds.some((step) => partsIn(step, isDone).length > 0);
   for (const [at, step] of news.entries())

@@ -1,4 +1,4 @@
-import type { Kind, Meaning } from '../../syntax/meaning.ts';
+import { type Kind, type Meaning, namesIn } from '../../syntax/meaning.ts';
 import type { Alignment, Place } from './alignment.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
@@ -39,6 +39,15 @@ function matchFunction(state: Alignment, old: Meaning, current: Meaning, place: 
   return fits;
 }
 
+/** A call is the same step whether or not a variable that no old step reads keeps its result. */
+function matchKeptResult(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  const [name, value, more] = [old, current].find(({ kind }) => kind === 'declare')?.parts ?? [];
+  if (!name?.binding || value?.kind !== 'call' || more) return false;
+  if (old.kind === 'call') return state.match(old, value, place);
+  const isUnread = namesIn(state.oldWhole).filter(({ binding }) => binding === name.binding).length === 1;
+  return current.kind === 'call' && isUnread && state.match(value, current, place);
+}
+
 /** Whether one part can be the other, edited. Each kind of part has its own way to tell. */
 export function match(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
   if (old.origin && old.origin === current.origin) return true;
@@ -49,7 +58,7 @@ export function match(state: Alignment, old: Meaning, current: Meaning, place: P
     const value = standInFor(state, current);
     return !!value && state.match(old, value, place);
   }
-  if (old.kind !== current.kind) return false;
+  if (old.kind !== current.kind) return matchKeptResult(state, old, current, place);
   const { kind, label } = old;
 
   const matcher = WITH_ANY_LABEL[kind];

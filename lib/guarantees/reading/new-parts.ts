@@ -38,7 +38,7 @@ function judgeNewPart(
 
 /** A part that was added whole is free only if it changes no old step. */
 export function judgeNewParts(inquiry: Inquiry): Explained[] {
-  const { old, latest, added, heirs, outer, oldNames, explained, newMeaning, around } = inquiry;
+  const { old, latest, added, outer, oldNames, explained, newMeaning, around } = inquiry;
   const come = added.filter((part) => isOpen(inquiry, part));
   const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
   const isOld = (name: string): boolean => oldNames.has(name) || [...outer.values()].includes(name);
@@ -50,7 +50,11 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const isApart = (part: GuardedPart): boolean =>
     roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
   const forNewSteps = namedBy(
-    [...heirs.values(), ...newCases, ...come.filter(({ node }) => node?.unit?.isInert)],
+    [
+      ...explained.flatMap(({ current }) => current ?? []),
+      ...newCases,
+      ...come.filter(({ node }) => node?.unit?.isInert),
+    ],
     come.filter(
       (part) =>
         (isApart(part) && !old.parts.some(({ file }) => file === part.file)) ||

@@ -11,6 +11,7 @@ import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
 import { checksStand } from './standing-checks.ts';
+import { judgeUncalled } from './uncalled.ts';
 
 export interface Extension {
   /** Each member that an input gained shows in what a check expects. */
@@ -71,6 +72,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
   for (const part of added) if (doesNothing(part, newMeaning, inquiry)) explained.push({ ...UNCHANGED, current: part });
   await pairParts(inquiry);
+  judgeUncalled(inquiry);
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
   return inquiry;

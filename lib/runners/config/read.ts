@@ -15,7 +15,12 @@ export const SCRIPTS = ['scripts', 'tasks'];
 const TEST_SCRIPT = /^test(?!.*(watch|debug|update))/;
 const LARGE = { maxBytes: 2e6, value: { problem: 'it is over the limit of 2 MB' } };
 
-async function readerOf(project: Project, { config }: Runner, file: string): Promise<(text: string) => Reading> {
+async function readerOf(
+  project: Project,
+  { config, buildFiles }: Runner,
+  file: string,
+): Promise<(text: string) => Reading> {
+  if (buildFiles) return (await buildFiles.load(project)).entries;
   const isWanted: IsWanted = (name, section) =>
     SCRIPTS.includes(section)
       ? TEST_SCRIPT.test(name)

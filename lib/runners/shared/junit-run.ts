@@ -9,8 +9,8 @@ import { readJunit } from './junit.ts';
 import { holdersOf, isAnonymous, ownersOf } from './junit-owners.ts';
 import { noReport } from './reports.ts';
 
-/** `adds`, `adds(int)`, `adds(int)[1]`, or `adds(int) [1] x`. */
-const METHOD = /^(\w+)(?:\([^)]*\))?(?:\[(.*)\]| \[(\d+)\].*)?$/s;
+/** `adds`, `adds(int)`, `adds(int)[1]`, `adds(int) [1] x`, or Surefire 2's `adds{int}[1]`. */
+const METHOD = /^(\w+)(?:\([^)]*\)|\{[^}]*\})?(?:\[(.*)\]| \[(\d+)\].*)?$/s;
 /** Gradle names a row of a parameterised test without its method. */
 const BARE_ROW = /^\[\d+\]/;
 const NAME_ROWS =
@@ -53,6 +53,7 @@ function reported(each: JunitCase, file: string): ReportedTest {
     `${classname} ${title}`,
     `${owner} ${title}`,
     `${owner}.${title}`,
+    `${classname.replace(/.*\./, '').replaceAll('$', ' ')} ${title}`,
     `${suites.at(-1)} ${title}`,
   ];
   // mocha's JUnit reporter, which cypress uses, has the title as the class and the full title as the name.

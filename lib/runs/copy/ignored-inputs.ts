@@ -11,11 +11,12 @@ import {
   symlinkSync,
   utimesSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { nameOf, projectPath } from '../../base/paths.ts';
 import { isThere } from '../../repo/disk-snapshot.ts';
 import { gitList, type Repository } from '../../repo/git/git.ts';
 import { EXCLUDE_INSTALLED } from '../../repo/installed-folders.ts';
+import { RUNNERS } from '../../runners/runners.ts';
 import { CACHES } from '../../runners/shared/ignored-files.ts';
 
 /** An ignored file or folder up to this size is copied, and a larger one is linked. */
@@ -35,6 +36,14 @@ const CACHE_MARK = 'CACHEDIR.TAG';
 
 export const isOutputFolder = (path: string): boolean =>
   /^(dist([-_.]\w+)?|_?build|built|compiled|bundles?|out|\.?output|lib|esm?|cjs|\.next)$/.test(nameOf(path));
+
+/** What a build tool made of the work tree would be stale in a copy, and a build there must not write to it. */
+const isBuildOutput = (path: string): boolean =>
+  RUNNERS.some(
+    ({ buildFiles }) =>
+      buildFiles?.outputs.test(basename(path)) &&
+      readdirSync(dirname(path)).some((name) => buildFiles.names.test(name)),
+  );
 
 interface Trees {
   readonly top: string;
@@ -80,6 +89,7 @@ function bring(trees: Trees, path: string, isKnownSmall = false): void {
   const [from, to] = [join(trees.top, path), join(trees.copy, path)];
   const stats = lstatSync(from, { throwIfNoEntry: false });
   if (!stats || CACHES.has(nameOf(path)) || isThere(to) || (trees.forBuild && BUILD_STATE.test(path))) return;
+  if (isBuildOutput(from)) return;
   const isCopied = (): boolean =>
     trees.forBuild ? isOutputFolder(path) || isSmall(from, BUILD_COPY_LIMIT) : isSmall(from, COPY_LIMIT);
   const isPackage = holdsPackages(dirname(path)) && stats.isDirectory() && !holdsPackages(path);

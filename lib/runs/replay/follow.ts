@@ -10,10 +10,10 @@ import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import type { Splice } from '../../syntax/mutation.ts';
 import type { Unit } from '../../syntax/outline.ts';
+import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
 import { type Sides, withTests } from './sides.ts';
-import { NAME, spliced, withoutName } from './splices.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
 const MAX_COMPARED = 10_000;

@@ -8,10 +8,10 @@ import type { Project } from '../../repo/project.ts';
 import { readTexts, type Snapshot } from '../../repo/snapshot.ts';
 import type { Splice } from '../../syntax/mutation.ts';
 import type { Outline, Unit } from '../../syntax/outline.ts';
+import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
 import type { Sides } from './sides.ts';
-import { NAME, spliced, withoutName } from './splices.ts';
 
 type Placed = Unit & { readonly start: number; readonly end: number };
 

@@ -8,9 +8,9 @@ import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import type { Splice } from '../../syntax/mutation.ts';
 import { testCases } from '../../syntax/outline.ts';
+import { spliced } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText, treeOf } from '../source-trees.ts';
-import { spliced } from './splices.ts';
 
 /** A snapshot in which some tests should fail. */
 export interface Spoiled {

@@ -1,4 +1,5 @@
 import { uncheckingTests } from '../../guarantees/unchecking.ts';
+import { getsNoMutants } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
 import { isTestCode } from '../../languages/test-files.ts';
 import type { Behavior } from '../../records/specs.ts';
@@ -13,8 +14,10 @@ export async function idleAmong(
   observations: ReadonlyMap<Behavior, Observation>,
 ): Promise<Set<Behavior>> {
   const quiet = [...observations].filter(
-    ([, { verdict, own = [] }]) =>
-      verdict === 'passed' && own.every(({ exercised = [] }) => exercised.every(isTestCode)),
+    ([{ test }, { verdict, own = [] }]) =>
+      verdict === 'passed' &&
+      !getsNoMutants(test?.file ?? '') &&
+      own.every(({ exercised = [] }) => exercised.every(isTestCode)),
   );
   const unchecking = await uncheckingTests(project, snapshot, [
     ...new Set(quiet.map(([{ test }]) => test?.file as string)),

@@ -11,6 +11,8 @@ const GRAMMARS = join(BUNDLE, 'grammars');
 /** A grammar shows the escapes in these as children, and leaves the text between them out of the tree. */
 const WHOLE = /string_(content|literal)$/;
 
+const COMMENT = /^((line|block)_)?comment$/;
+
 const startRuntime = once(async () => {
   const runtime = { wasmBinary: readFileSync(join(GRAMMARS, 'web-tree-sitter.wasm')) };
   // Optimising the runtime takes longer than a hook's parsing does, and the exit would wait for it.
@@ -49,7 +51,7 @@ function convert(cursor: Cursor, { types, isLeaf, fields }: Names, text: string,
       const next = read(depth + 1);
       if (next.start > covered) keep(covered, next.start, children);
       covered = Math.max(next.end, commentsEnd);
-      if (next.type === 'comment') {
+      if (COMMENT.test(next.type)) {
         comments.push(next);
         commentsEnd = next.end;
       } else if (next.type !== 'line_continuation') children.push(next);

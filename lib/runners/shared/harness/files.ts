@@ -53,6 +53,9 @@ function homeOf(config: string): string {
 }
 
 export function configures(config: string, runner: Runner, testFile: string): boolean {
+  // Such a config lies in a hidden folder of its package, or among the resources.
+  if (runner.configPaths?.test(config))
+    return isWithin(testFile, config.replace(/(^|\/)(src\/.*|(\.[^/]+\/)?[^/]+)$/, ''));
   return config === SETTINGS_FILE || (isWithin(testFile, homeOf(config)) && runner.configFiles.test(nameOf(config)));
 }
 

@@ -8,11 +8,13 @@ import { commandsIn } from '../shell-words.ts';
 type Data = Record<string, unknown>;
 
 const SHARED = RUNNERS.flatMap(({ sharedManifest }) => sharedManifest ?? []);
+const BUILDS = RUNNERS.flatMap(({ buildFiles }) => buildFiles ?? []);
 
 /** A file that is partly the product's and partly the harness's. */
 export const isManifest = (path: string): boolean =>
   path === SETTINGS_FILE ||
   SHARED.some(({ name }) => name === nameOf(path)) ||
+  BUILDS.some(({ names }) => names.test(nameOf(path))) ||
   /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.cfg|tox\.ini)$/.test(nameOf(path));
 
 const NAMES = RUNNERS.map(({ name }) => name).join('|');
@@ -66,10 +68,17 @@ export async function openManifests(project: Project): Promise<Manifests> {
     const read = parse(text || '{}');
     return read.ok ? splitData((read.value.data ?? {}) as Data) : undefined;
   };
+  const builds = await Promise.all(
+    BUILDS.map(async ({ extensions, load }) => ({ extensions, files: await load(project) })),
+  );
+  // A cache knows a file by its text and its extension alone.
+  const buildWith = (extension: string) => builds.find(({ extensions }) => extensions.includes(extension))?.files;
   const isData = (extension: string): boolean => extension.startsWith('.json');
   const spell = (data: unknown): string => JSON.stringify(data, null, 2);
   return {
     partsOf(text, extension) {
+      const build = buildWith(extension);
+      if (build) return { ...build.split(text), naming: '' };
       if (!isData(extension)) {
         const [product, harness] = splitSections(text);
         return { product, harness, naming: harness };
@@ -82,6 +91,8 @@ export async function openManifests(project: Project): Promise<Manifests> {
       return { product: spell(product), harness: spell(harness), naming: spell(naming) };
     },
     join(path, productText, harnessText) {
+      const build = buildWith(extensionOf(path));
+      if (build) return build.join(productText, harnessText);
       if (!isData(extensionOf(path))) {
         const [product, harness] = [splitSections(productText)[0], splitSections(harnessText)[1]];
         // Keys that stand before any section must stay there.

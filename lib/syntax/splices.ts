@@ -1,4 +1,4 @@
-import type { Splice } from '../../syntax/mutation.ts';
+import type { Splice } from './mutation.ts';
 
 export const NAME = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
