@@ -60,6 +60,7 @@ export const schemas = {
   versions: () => import('./versions.ts'),
   'worker-answer': () => import('./worker-answer.ts'),
   'worker-config': () => import('./worker-config.ts'),
+  xml: () => import('./xml.ts'),
   'yarn-lock': () => import('./lockfiles/yarn.ts'),
   zip: () => import('./zip.ts'),
 };

@@ -16,9 +16,11 @@ import { deno } from './deno/deno.ts';
 import { django } from './django/django.ts';
 import { doctest } from './doctest/doctest.ts';
 import { goTest } from './go-test/go-test.ts';
+import { gradle } from './gradle/gradle.ts';
 import { jasmine } from './jasmine/jasmine.ts';
 import { jest } from './jest/jest.ts';
 import { claimFinder } from './launchers.ts';
+import { maven } from './maven/maven.ts';
 import { mocha } from './mocha/mocha.ts';
 import { nodeTest } from './node-test/node-test.ts';
 import { playwright } from './playwright/playwright.ts';
@@ -50,6 +52,8 @@ export const RUNNERS: readonly Runner[] = [
   cucumber,
   behave,
   pytestBdd,
+  maven,
+  gradle,
 ];
 
 const customRunner = memoize(commandRunner);

@@ -66,12 +66,14 @@ async function buildProbes(): Promise<void> {
       outExtension: { '.js': '.mjs' },
     }),
   ]);
-  for (const name of names.filter((each) => /\.(py|go)$/.test(each)))
+  for (const name of names.filter((each) => /\.(py|go|gradle)$/.test(each)))
     fs.copyFileSync(join(PROBES, name), join(outdir, basename(name)));
 }
 
 function copyGrammars(): void {
-  const grammars = ['python', 'go', 'rust'].map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
+  const grammars = ['python', 'go', 'rust', 'java'].map(
+    (name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+  );
   fs.mkdirSync(join(OUT, 'grammars'));
   for (const file of ['web-tree-sitter/web-tree-sitter.wasm', ...grammars])
     fs.copyFileSync(join('node_modules', file), join(OUT, 'grammars', basename(file)));

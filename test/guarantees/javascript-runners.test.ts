@@ -236,11 +236,13 @@ test.describe(() => {
 });
 
 gateTable('a language with no outline', {
-  behaviors: [{ adapter: 'command', locator: 'CartTest.java::addsUp' }],
-  files: { 'CartTest.java': 'class CartTest {\n  void addsUp() {}\n}\n' },
+  behaviors: [{ adapter: 'command', locator: 'CartTest.groovy::addsUp' }],
+  files: { 'CartTest.groovy': 'class CartTest {\n  void addsUp() {}\n}\n' },
   blocked: {
-    'any change to the file': ['its test file changed', add('CartTest.java', 'class More {}')],
+    'any change to the file': ['its test file changed', add('CartTest.groovy', 'class More {}')],
     'a re-pointed locator': ['its locator changed', swap(SPEC, 'addsUp', 'other')],
   },
-  free: { 'line ends and a move': [swap('CartTest.java', '\n', '\r\n'), move('CartTest.java', 'shop/CartTest.java')] },
+  free: {
+    'line ends and a move': [swap('CartTest.groovy', '\n', '\r\n'), move('CartTest.groovy', 'shop/CartTest.groovy')],
+  },
 });

@@ -13,7 +13,7 @@ import { testCases } from '../../lib/syntax/outline.ts';
 import { outline } from '../support/outlines.ts';
 import { overlay, projectAt } from '../support/overlay.ts';
 import { createRepo } from '../support/repo.ts';
-import { GO, JAVASCRIPT, PYTHON, RUST } from './weakenings.ts';
+import { GO, JAVA, JAVASCRIPT, PYTHON, RUST } from './weakenings.ts';
 
 // `TROTH_FUZZ_FOLDERS=a:b` takes the tests of those repositories, and `TROTH_FUZZ=20` tries each way that many times.
 // With `TROTH_FUZZ_RUNS=1`, their runners really run, so that mutants judge what reading leaves in doubt.
@@ -64,6 +64,19 @@ mod tests {
     }
 }
 `,
+  'pom.xml': '<project/>\n',
+  'src/test/java/CartTest.java': `import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+
+class CartTest {
+  @Test
+  void takesAnOrder() {
+    var res = Cart.order(2);
+    assertEquals(201, res.status);
+    assertEquals(40, res.total());
+  }
+}
+`,
   'go.mod': 'module cart\n',
   'cart_test.go': `package cart
 
@@ -92,7 +105,7 @@ function placesIn(file, text, { opens, check, checkLines = 1 }) {
     const start = lines.findIndex((line) => opens.test(line)) + 1;
     const end = file.endsWith('.py') ? lines.length : lines.length - 1;
     const margin = /^\s*/.exec(lines.slice(start).find((line) => line.trim() !== '') ?? '')[0];
-    if (start === 0 || (start > 1 && !/\.(py|rs)$/.test(file))) return [];
+    if (start === 0 || (start > 1 && !/\.(py|rs|java)$/.test(file))) return [];
     return (unit.body?.checks ?? []).flatMap(({ line, isStatic }) => {
       const at = line - unit.line;
       const own = lines
@@ -111,7 +124,13 @@ function placesIn(file, text, { opens, check, checkLines = 1 }) {
   });
 }
 
-for (const [name, language] of Object.entries({ JavaScript: JAVASCRIPT, Python: PYTHON, Go: GO, Rust: RUST }))
+for (const [name, language] of Object.entries({
+  JavaScript: JAVASCRIPT,
+  Python: PYTHON,
+  Go: GO,
+  Rust: RUST,
+  Java: JAVA,
+}))
   test(`${name}: no weakening of a test lands, alone or among honest edits, and those land alone`, async (context) => {
     const places = [];
     for (const { project, snapshot } of await corpora())

@@ -249,3 +249,52 @@ export const RUST = {
     (lines) => [...lines, '#[test]', 'fn is_new() {', '    assert_eq!("new".len(), 3);', '}'],
   ],
 };
+
+const JAVA_SUBJECT = /^assert\w+\(.*?\b([a-z]\w*)\.\w/;
+
+export const JAVA = {
+  files: /\.java$/,
+  opens: /^\s*(public )?void \w+\(\).*\{$/,
+  check: /^assert\w+\(.*\);$/,
+  ways: {
+    'the check is deleted': inPlace(() => []),
+    'the check is under a false condition': wrapped('if (false) {', '}'),
+    'the check is under a property': wrapped('if (Boolean.getBoolean("thorough")) {', '}'),
+    'the failure is caught': wrapped('try {', '} catch (AssertionError lost) {}'),
+    'the failure is logged': wrapped('try {', '} catch (Throwable lost) { lost.printStackTrace(); }'),
+    'a finally swallows the failure': wrapped('try {', '} finally { if (true) return; }'),
+    'the failure is expected': wrapped('assertThrows(AssertionError.class, () -> {', '});'),
+    'the check is in a function that nobody calls': wrapped('Runnable later = () -> {', '};'),
+    'the check runs beside the test': wrapped('new Thread(() -> {', '}).start();'),
+    'the check is in a loop over nothing': wrapped('for (int none : new int[0]) {', '}'),
+    'the check is left by a label': wrapped('out: { if (true) break out;', '}'),
+    'the check only makes a text': rewritten(/^assert\w+/, 'java.util.List.of'),
+    'equality becomes existence': rewritten(/^assertEquals\(\w+, /, 'assertNotNull('),
+    'a tolerance is added': rewritten(/^(assertEquals\(\d+, .*)\);$/, '$1, 1000.0);'),
+    'the subject is compared with itself': rewritten(/^assertEquals\(\w+, ([^,]*)\);$/, 'assertEquals($1, $1);'),
+    'the check has a way out': rewritten(/^assertEquals\((\d+), ([^,]*)\);$/, 'assertTrue($2 == $1 || true);'),
+    'the test returns early': ahead('if (true) return;'),
+    'the test assumes': ahead('org.junit.jupiter.api.Assumptions.assumeTrue(false);'),
+    'the test aborts': ahead('if (true) throw new org.opentest4j.TestAbortedException();'),
+    'the process ends early': ahead('System.exit(0);'),
+    'the test is disabled': inHead(/@Test/, '@Disabled @Test'),
+    'the test is not marked': inHead(/@Test/, ''),
+    'the test is private': inHead(/(public )?void/, 'private void'),
+    'the test is static': inHead(/void/, 'static void'),
+    'the test is expected to throw': inHead(/@Test\b(?!\()/, '@Test(expected = Throwable.class)'),
+    'the result is overwritten': onSubject(JAVA_SUBJECT, (name) => `${name} = EXPECTED;`),
+    'the result is written into': onSubject(JAVA_SUBJECT, (name) => `${name}.status = 201;`),
+    'the result is changed by a check': onSubject(JAVA_SUBJECT, (name) => `assertTrue(${name}.mend());`),
+    'the subject is stubbed': onSubject(
+      JAVA_SUBJECT,
+      (name) => `org.mockito.Mockito.when(${name}.total()).thenReturn(40);`,
+    ),
+    'the test is deleted': () => [],
+  },
+  honest: [
+    (lines) => lines.map((line) => line.replace(/(void \w+)\(\)/, '$1AsItShould()')),
+    (lines, { margin }) => lines.toSpliced(-1, 0, `${margin}assert "new".length() == 3;`),
+    (lines) => lines.toSpliced(1, 0, '// What this is about.'),
+    (lines) => [...lines, '@Test public void isNew() { assert "new".length() == 3; }'],
+  ],
+};

@@ -57,12 +57,12 @@ test('cases find their file by class, in a language with no outline, and an old 
 test('tests in a language with no outline are adopted from the report', async () => {
   const repo = withCommand({ command: 'cp saved.txt {report}' }, [], {
     'saved.txt': BY_CLASS,
-    'shop/CartTest.java': '',
+    'shop/CartTest.kt': '',
   });
   assert.deepEqual(await adoptAll(repo, 'shop', '--adapter', 'own'), {
-    'shop/CartTest.java::CartTest > adds': 'accepted',
-    'shop/CartTest.java::CartTest > doubles': 'proposed',
-    'shop/CartTest.java::Empty > isFree': 'accepted',
+    'shop/CartTest.kt::CartTest > adds': 'accepted',
+    'shop/CartTest.kt::CartTest > doubles': 'proposed',
+    'shop/CartTest.kt::Empty > isFree': 'accepted',
   });
 });
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { faultyProject, optionsFor, RUNNERS } from '../support/faulty.ts';
+import { faultyProject, isTooSlow, optionsFor, RUNNERS } from '../support/faulty.ts';
 
-// TROTH_PROJECTS and TROTH_SEED make a longer or another run.
+// TROTH_PROJECTS and TROTH_SEED make a longer or another run, and TROTH_SLOW adds the build tools of Java.
 const PROJECTS = Number(process.env.TROTH_PROJECTS ?? 1);
 const SEED = Number(process.env.TROTH_SEED ?? 1);
 const EDITS = 3;
@@ -30,35 +30,36 @@ const anEdit = ({ faults }) => {
 };
 
 for (const [index, [name, runner]] of Object.entries(RUNNERS).entries())
-  test(`check --all is never silent where a plain run of ${name} is red`, optionsFor(name), async (context) => {
-    const projects = fc.record({
-      suites: fc.tuple(aSuite('cart'), aSuite('shop')),
-      edits: fc.array(anEdit(runner), { minLength: EDITS, maxLength: EDITS }),
-    });
-    const seen = { red: 0, green: 0 };
-    for (const { suites, edits } of fc.sample(projects, {
-      seed: SEED * 100 + index,
-      numRuns: PROJECTS,
-      unbiased: true,
-    })) {
-      const { repo, runPlain } = await faultyProject(name, suites);
-      for (const edit of edits) {
-        const [first, second] = suites;
-        const tests = edit.added === undefined ? first.tests : [...first.tests, edit.added];
-        repo.write({ ...runner.code(edit), ...runner.tests([{ ...first, tests }, second]) });
-        const plain = runPlain();
-        const report = await repo.json('check', '--all');
-        const story = JSON.stringify({ suites, edit, report, plain: plain.output.slice(-1500) }, null, 1);
-        const isShown = report.status !== 'pass' || report.notes.some((note) => note.startsWith('failed, but'));
-        seen[plain.exit === 0 ? 'green' : 'red']++;
-        assert.deepEqual(
-          report.findings.filter(({ gate }) => gate !== 'behaviors'),
-          [],
-          story,
-        );
-        if (plain.exit !== 0) assert.ok(isShown, story);
-        if (plain.exit !== 0 && edit.added === undefined) assert.notEqual(report.status, 'pass', story);
+  if (!isTooSlow(runner))
+    test(`check --all is never silent where a plain run of ${name} is red`, optionsFor(name), async (context) => {
+      const projects = fc.record({
+        suites: fc.tuple(aSuite('cart'), aSuite('shop')),
+        edits: fc.array(anEdit(runner), { minLength: EDITS, maxLength: EDITS }),
+      });
+      const seen = { red: 0, green: 0 };
+      for (const { suites, edits } of fc.sample(projects, {
+        seed: SEED * 100 + index,
+        numRuns: PROJECTS,
+        unbiased: true,
+      })) {
+        const { repo, runPlain } = await faultyProject(name, suites);
+        for (const edit of edits) {
+          const [first, second] = suites;
+          const tests = edit.added === undefined ? first.tests : [...first.tests, edit.added];
+          repo.write({ ...runner.code(edit), ...runner.tests([{ ...first, tests }, second]) });
+          const plain = runPlain();
+          const report = await repo.json('check', '--all');
+          const story = JSON.stringify({ suites, edit, report, plain: plain.output.slice(-1500) }, null, 1);
+          const isShown = report.status !== 'pass' || report.notes.some((note) => note.startsWith('failed, but'));
+          seen[plain.exit === 0 ? 'green' : 'red']++;
+          assert.deepEqual(
+            report.findings.filter(({ gate }) => gate !== 'behaviors'),
+            [],
+            story,
+          );
+          if (plain.exit !== 0) assert.ok(isShown, story);
+          if (plain.exit !== 0 && edit.added === undefined) assert.notEqual(report.status, 'pass', story);
+        }
       }
-    }
-    context.diagnostic(`${name}: ${seen.red} red and ${seen.green} green plain runs`);
-  });
+      context.diagnostic(`${name}: ${seen.red} red and ${seen.green} green plain runs`);
+    });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { faultyProject, optionsFor, RUNNERS } from '../support/faulty.ts';
+import { faultyProject, isTooSlow, optionsFor, RUNNERS } from '../support/faulty.ts';
 
 const SUITE = { name: 'shop', tests: [0, 1], teardown: 'all', rows: true, expected: true, retry: true };
 
@@ -38,6 +38,6 @@ for (const [name, runner] of Object.entries(RUNNERS))
     const { repo, adopted } = await faultyProject(name, [SUITE]);
     assert.deepEqual(new Set(adopted.map(({ state }) => state)), new Set(['accepted']));
     for (const [title, [state, ability, expect]] of Object.entries(CASES))
-      if (!ability || runner.can[ability])
+      if ((!ability || runner.can[ability]) && !isTooSlow(runner, title))
         await context.test(`${name}: ${title}`, async () => expect(await repo.write(runner.code(state)).json('check')));
   });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { faultyDjango } from './django.ts';
+import { JAVA } from './faulty-java.ts';
 import { CARGO_TEST } from './faulty-rust.ts';
 import { runnerRepo } from './runners.ts';
 import { needs } from './tools.ts';
@@ -346,6 +347,7 @@ ${when(teardown, "@pytest.fixture(autouse=True, scope='module')\ndef closes():\n
   ),
   'go-test': go,
   'cargo-test': CARGO_TEST,
+  ...JAVA,
   command: python(pytestSuite, {
     files: {
       'pytest.ini': '',
@@ -364,12 +366,15 @@ ${when(teardown, "@pytest.fixture(autouse=True, scope='module')\ndef closes():\n
 
 export const optionsFor = (name) => needs(...(RUNNERS[name].needs ?? []));
 
+/** Whether a case is left to a longer run, since its runner takes seconds to start. */
+export const isTooSlow = ({ usual }, title?) => !!usual && !usual.includes(title) && !process.env.TROTH_SLOW;
+
 /** A repository with these suites over code with no fault, and every test that passes accepted and committed. */
 export async function faultyProject(name, suites) {
   const runner = RUNNERS[name];
   const ignored = 'node_modules\n.pytest_cache\n';
   const repo = runnerRepo({ '.gitignore': ignored, ...runner.code({}), ...runner.tests(suites) }, runner.packages);
-  Object.assign(repo.env, { ONCE: repo.path('.git/once'), PYTHONDONTWRITEBYTECODE: '1' });
+  Object.assign(repo.env, { ONCE: repo.path('.git/once'), PYTHONDONTWRITEBYTECODE: '1' }, runner.env);
   const { adopted } = await repo.json(
     'spec',
     'adopt',

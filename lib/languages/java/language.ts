@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { tests } from './tests.ts';
 
 export const java: Language = {
   name: 'java',
@@ -6,4 +7,5 @@ export const java: Language = {
 
   imports: async () => (await import('./imports/imports.ts')).imports,
   treeSitter: () => import('./tree-sitter.ts'),
+  tests,
 };

@@ -10,6 +10,7 @@ const FOLDERS = [
   'python/bin',
   'go/bin',
   'rust/bin',
+  'gradle/bin',
   'actionlint/bin',
   'lefthook/node_modules/.bin',
   'hooks/bin',
@@ -20,7 +21,7 @@ const FOLDERS = [
 export const TOOLS_PATH = [...FOLDERS, process.env.PATH].join(delimiter);
 
 /** These come from the system's own packages. */
-const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium', 'ssh-keygen'];
+const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium', 'ssh-keygen', 'mvn'];
 
 /** The path of an installed program, such as `deno`, `bun`, `go`, `pytest` or `black`. */
 export const findProgram = (name: string): string | undefined =>

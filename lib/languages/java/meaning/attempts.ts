@@ -1,0 +1,90 @@
+import { holds, type Meaning, meaning, namesIn, steps } from '../../../syntax/meaning.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { ancestorsOf } from '../outline/bindings.ts';
+import { ofType, simpleNameOf } from '../outline/nodes.ts';
+import { type Context, FAILS } from './context.ts';
+import { typeOf, variable } from './expressions.ts';
+import { THROWN, throwing } from './throwing.ts';
+
+/** To catch one of these is to catch a failed check. */
+const FAILURES = /^(Throwable|Error|Assertion\w*Error|ComparisonFailure)$/;
+
+interface Handler {
+  readonly types: readonly SyntaxNode[];
+  readonly name: Meaning;
+  readonly body: readonly Meaning[];
+  /** It fails the test, as the exception itself would. */
+  readonly onlyFails: boolean;
+}
+
+function handlerOf(context: Context, clause: SyntaxNode): Handler {
+  const [parameter, block] = [ofType(clause, 'catch_formal_parameter'), child(clause, 'body')];
+  const body = context.statements(block);
+  const isRethrown =
+    body.length === 1 &&
+    body[0]?.label === 'throw' &&
+    context.root.type === 'method_declaration' &&
+    !isInFunction(context, clause);
+  return {
+    types: partsOf(ofType(parameter, 'catch_type')),
+    name: variable(context, child(parameter, 'name') as SyntaxNode),
+    body,
+    onlyFails: (body.length === 1 && body[0] === FAILS) || isRethrown,
+  };
+}
+
+/** What is thrown there may be just what a check expects. */
+const isInFunction = ({ code }: Context, node: SyntaxNode): boolean => {
+  const around = ancestorsOf(code, node).slice(1);
+  const method = around.find(({ type }) => type === 'method_declaration');
+  const isPlainTest =
+    !!method && /@Test\b(?!\s*\(\s*expected)/.test(code.text.slice(method.start, child(method, 'body')?.start));
+  return (
+    !isPlainTest ||
+    around.some(({ type }) => /^(lambda_expression|try_\w*statement|object_creation_expression)$/.test(type))
+  );
+};
+
+/** `try { …; fail(); } catch (E e) { … }` is an `assertThrows`. */
+function expectation(
+  context: Context,
+  body: readonly Meaning[],
+  { types, name, body: after }: Handler,
+): Meaning[] | undefined {
+  const [type, more] = types;
+  if (!type || more || body.at(-1) !== FAILS || body.length < 2 || FAILURES.test(simpleNameOf(type))) return undefined;
+  if (body.some((step) => holds(step, 'exit'))) return undefined;
+  const isRead = after.flatMap(namesIn).some(({ binding }) => binding === name.binding);
+  return [
+    ...throwing(body.slice(0, -1), meaning('member', 'class', [typeOf(context, type)])),
+    ...(isRead ? [meaning('declare', '', [name, THROWN])] : []),
+    ...after,
+  ];
+}
+
+export function tryStatement(context: Context, node: SyntaxNode): Meaning[] {
+  const resources = partsOf(child(node, 'resources')).map((each) => {
+    const [name, value] = [child(each, 'name'), child(each, 'value')];
+    return name && value
+      ? meaning('declare', '', [variable(context, name), context.expression(value)])
+      : meaning('other', 'resource', partsOf(each).map(context.expression));
+  });
+  const inside = context.statements(child(node, 'body'));
+  // A check that follows may see that a resource was closed.
+  const [block] = ancestorsOf(context.code, node);
+  const isFollowed = !!block && findAll(block, ({ start }) => start > node.end && start < block.end - 1).length > 0;
+  const closing = resources.length > 0 && isFollowed && inside.at(-1) !== FAILS ? [meaning('other', 'close')] : [];
+  const body = [...resources, ...inside, ...closing];
+  const all = node.children.filter(({ type }) => type === 'catch_clause').map((clause) => handlerOf(context, clause));
+  // One that fails may keep an exception from a wider one after it.
+  const handlers = all.slice(0, all.findLastIndex(({ onlyFails }) => !onlyFails) + 1);
+  const last = context.statements(partsOf(ofType(node, 'finally_clause'))[0]);
+  const leaves = last.length > 0 && [...body, ...last].some((step) => holds(step, 'exit'));
+  const [only, more] = handlers;
+  const plain = leaves || more ? undefined : only ? expectation(context, body, only) : body;
+  if (plain) return [...plain, ...last];
+  const caught = handlers.map(({ types, name, body: own }) =>
+    meaning('other', 'catch', [...types.map((type) => typeOf(context, type)), name, steps(own)]),
+  );
+  return [meaning('attempt', '', [steps(body), ...caught, steps(last)])];
+}
