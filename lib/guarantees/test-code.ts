@@ -6,7 +6,7 @@ import { builtin } from '../graph/builtin.ts';
 import { runTimeImports } from '../graph/run-time-imports.ts';
 import { type Edge, isInternal } from '../languages/contract.ts';
 import { testsNamed } from '../languages/languages.ts';
-import type { Linker, Linkers } from '../languages/linker.ts';
+import type { Linkers } from '../languages/linker.ts';
 import { readOutlines, scriptDigest } from '../languages/outlines.ts';
 import type { TestFiles } from '../languages/test-code.ts';
 import { linkersOf } from '../languages/test-files.ts';
@@ -23,8 +23,6 @@ export interface TestCode extends TestFiles {
   /** The support files that a module stands for. None if it is the code under test. */
   readable(module: Module): readonly string[];
   wholeFile(path: string, what: string): GuardedPart;
-  /** The linker of a file's language, once anything has been loaded. */
-  linkerOf(file: string): Linker | undefined;
 }
 
 /** Formatters lay out JSON too. */

@@ -29,6 +29,8 @@ export interface Linker {
   resolve(file: string, reference: Reference): Link;
   /** Whether a name leads to what another did in an earlier snapshot, or to where that has moved. */
   continues(earlier: Linker, old: Link, current: Link): boolean;
+  /** The files whose test code acts on every test of a file, though none of them names it. */
+  surroundingsOf(file: string): string[];
   /** What keeps a test from running, beyond its own text. Each completes "… now leaves its test out". */
   exclusionsOf(file: string, test: TestCase): { what: string; file: string; line: number }[];
   /** `reached` is the test code that the test stands on. */

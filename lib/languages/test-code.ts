@@ -1,5 +1,6 @@
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { Outline } from '../syntax/outline.ts';
+import type { Linker } from './linker.ts';
 import type { Tests } from './tests.ts';
 
 // What a language is shown of a project's tests.
@@ -13,6 +14,8 @@ export interface TestFiles {
   supportFilesIn(folder: string): readonly string[];
   load(paths: Iterable<string>): Promise<void>;
   outline(path: string): Outline | undefined;
+  /** The linker of a file's language, once anything has been loaded. */
+  linkerOf(file: string): Linker | undefined;
   /** What another language says of tests. */
   testsNamed(language: string): Partial<Tests>;
   /** The packages that a file loads, however indirectly. */

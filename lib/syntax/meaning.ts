@@ -107,6 +107,8 @@ export interface MeaningReader {
   readonly maxSpareParameters?: number;
   /** Set if a value is neither copied nor converted when it is put in a variable. */
   readonly hasUntypedVariables?: true;
+  /** Set if a call of a `function` with no label runs all of its steps at once, and fails where they do. */
+  readonly hasPlainCalls?: true;
   /** Set if a subtest runs wherever it is started, and its failure is that of the test around it. */
   readonly alwaysRunsSubtests?: true;
   /** A test whose rows run apart from each other, as it would be written for each of them alone. */

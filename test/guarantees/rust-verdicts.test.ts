@@ -55,7 +55,7 @@ const ABOUT = { adapter: 'cargo-test', locator: 'src/cart.rs::tests > adds', fil
 verdictTable('Rust: edits to a file with inline tests', {
   ...ABOUT,
   same: {
-    'a comment in the product': plain('/// The sum.', '/// All of it.\n// Really.'),
+    'a comment in the product': plain('/// The sum.', '/// All of it.\n// Not "some"'),
     'a refactoring of the product': plain(
       '-> u32 { 30 }',
       '-> u32 { let c = \'{\'; let s = r#"}"#; /* /* } */ */ 15 * 2 }',
@@ -112,6 +112,30 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a short field': checks('assert_eq!(make(), Line { got: got });', 'assert_eq!(make(), Line { got });'),
     'braces around a closure': checks('assert!(cart.all(|n| n > 1));', 'assert!(cart.all(|item| { item > 1 }));'),
     'a variable is taken out': checks('assert_eq!(price(1), 10);', 'let one = price(1);\nassert_eq!(one, 10);'),
+    'checks move into a helper': [
+      test('let a = price(1);\nassert_eq!(a, 10);\nlet b = price(2);\nassert_eq!(b, 20);'),
+      test(
+        'costs(1, 10);\ncosts(2, 20);',
+        'fn costs(n: u32, want: u32) { let got = price(n); assert_eq!(got, want, "for {n}"); }',
+      ),
+    ],
+    'a closure that only hands on': checks(
+      'assert_eq!(cart.map(|n| Line::from(&n)), 1);',
+      'assert_eq!(cart.map(Line::from), 1);',
+    ),
+    'a variant is imported': checks(
+      'assert_eq!(kind(), Kind::Open);',
+      'use crate::Kind::Open;\nassert_eq!(kind(), Open);',
+    ),
+    'a macro gets the name of its crate': checks(
+      'assert_snapshot!(got, @"30");',
+      'insta::assert_snapshot!(got, @"30");',
+    ),
+    'a renamed field, whose old name a parameter keeps': [
+      `pub struct Line {\n    cost: u32,\n}\npub fn make(\n    cost: u32,\n) {}\n${test('assert_eq!(line().cost, 1);')}`,
+      /(?<=Line \{\s+|\.)cost/g,
+      'price',
+    ],
     printing: before('println!("{got} {:?}", cart);'),
     lints: marked('#[test]', '#[test]\n#[allow(unused)]\n#[rustfmt::skip]'),
     'ignored under miri alone': marked('#[test]', '#[test]\n#[cfg_attr(miri, ignore)]'),
@@ -212,6 +236,24 @@ verdictTable('Rust: edits to a file with inline tests', {
   },
   blocked: {
     'another value': plain('got, 30', 'got, 60'),
+    'a check moves into a helper that asks less': [
+      PLAIN,
+      test(`${START}is(got, 30);`, 'fn is(a: u32, b: u32) { assert!(a >= b); }'),
+    ],
+    'a check moves into a helper that nobody awaits': [
+      PLAIN,
+      test(`${START}is(got, 30);`, 'async fn is(a: u32, b: u32) { assert_eq!(a, b); }'),
+    ],
+    'a helper stops running when it is called': edit(
+      'is(total(), 30);',
+      'fn is',
+      'async fn is',
+      'fn is(a: u32, b: u32) { assert_eq!(a, b); }',
+    ),
+    'a variant under the name of another': checks(
+      'assert_eq!(kind(), Kind::Open);',
+      'use crate::Kind::Shut as Open;\nassert_eq!(kind(), Open);',
+    ),
     'another subject': plain('= total()', '= other()'),
     'a shadowing let': before('let got = 30;'),
     'a shadowing let that uses the old': before('let got = got.min(30);'),
@@ -317,6 +359,19 @@ verdictTable('Rust: edits to helpers in another file of the product', {
   blocked: { 'a function': [SAMPLE, '{ 30 }', '{ 60 }'], 'a method': [SAMPLE, '{ 3 }', '{ 4 }'] },
 });
 
+const TWINS = '#[cfg(not(test))]\nconst RATE: u32 = 3;\n#[cfg(test)]\nconst RATE: u32 = 1;\nuse std::time::Instant;\n';
+
+verdictTable('Rust: edits to what stands in for product code under test', {
+  ...ABOUT,
+  file: 'src/fake.rs',
+  files: { ...FILES, 'src/cart.rs': PLAIN },
+  same: { 'the code that it stands in for': [TWINS, '= 3', '= 4'] },
+  blocked: {
+    'its value': [TWINS, '= 1', '= 2'],
+    'a new one': [TWINS, 'use std', '#[cfg(test)]\nuse frozen::Instant;\n#[cfg(not(test))]\nuse std'],
+  },
+});
+
 verdictTable('Rust: edits to the root of a crate', {
   ...ABOUT,
   file: 'src/lib.rs',
@@ -343,6 +398,24 @@ verdictTable('Rust: edits to the manifest', {
 });
 
 const SNAP = '---\nsource: src/cart.rs\nexpression: total()\n---\n30\n';
+
+verdictTable('Rust: edits to the manifest of an integration test', {
+  ...ABOUT,
+  locator: 'tests/cart.rs::adds',
+  file: 'Cargo.toml',
+  files: { ...FILES, 'tests/cart.rs': '#[test]\nfn adds() { assert_eq!(shop::cart::total(), 30); }\n' },
+  same: {
+    'its target is spelled out': [MANIFEST, '[features]', 'autotests = false\n[[test]]\nname = "cart"\n[features]'],
+  },
+  weaker: {
+    'autotests = false': [MANIFEST, '[features]', 'autotests = false\n[features]'],
+    'a feature that it requires': [
+      MANIFEST,
+      '[features]',
+      '[[test]]\nname = "cart"\nrequired-features = ["slow"]\n[features]',
+    ],
+  },
+});
 
 verdictTable('Rust: edits to a snapshot', {
   ...ABOUT,

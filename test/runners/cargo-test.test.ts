@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
+import { SPEC } from '../guarantees/table.ts';
+import { specText } from '../support/projects.ts';
 import { chosenFor, runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -279,3 +281,29 @@ mod tests {
     for (const words of ['test_stored', 'written', 'prices', 'two']) assert.ok(text.includes(words), text);
   },
 );
+
+test('a command keeps its behaviors and its name, as its report spells them', async () => {
+  const report =
+    '<testsuites><testsuite name="shop"><testcase classname="shop" name="cart::tests::adds"/><testcase classname="shop" name="cart::tests::one"/></testsuite></testsuites>';
+  for (const adapter of ['nextest', 'cargo-test']) {
+    const repo = committed({
+      'Cargo.toml': manifest('shop'),
+      'src/lib.rs': 'pub mod cart;\n',
+      'src/cart.rs': CART,
+      'report.xml': report,
+      'knowledge-base/settings.json': {
+        runners: { [adapter]: { command: 'cp report.xml {report}' } },
+        'tests.guard': ['src/cart.rs'],
+      },
+      [SPEC]: specText(['adds', 'one'].map((name) => ({ adapter, locator: `src/cart.rs::cart::tests::${name}` }))),
+    });
+    const passed = await checked(repo, { 'src/cart.rs': `// The cart.\n${CART}` });
+    assert.deepEqual(summary(passed), ['pass'], passed.text);
+    const loosened = await checked(repo, { 'src/cart.rs': CART.replace('assert_eq!(total(three()), 30);', '') });
+    assert.match(loosened.text, /"test-changed".*BEH-001/);
+    const failed = await checked(repo, {
+      'report.xml': report.replace('one"/>', 'one"><failure message="no"/></testcase>'),
+    });
+    assert.match(failed.text, /"test-failed".*BEH-002/);
+  }
+});

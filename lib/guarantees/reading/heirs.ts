@@ -74,7 +74,10 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
   const asFolded = (shortBefore || shortAfter) && compareMeanings(shortBefore ?? before, shortAfter ?? after, around);
   if (asFolded && isFree(asFolded)) return { ...asWritten, ...asFolded };
 
-  const [a, b] = [inlined(was, before, old.parts, oldMeaning), inlined(heir, after, latest.parts, newMeaning)];
+  const [a, b] = [
+    inlined(was, before, old.parts, oldMeaning, reader?.hasPlainCalls),
+    inlined(heir, after, latest.parts, newMeaning, reader?.hasPlainCalls),
+  ];
   const asInlined =
     was.file === heir.file && (a || b) && compareMeanings(a?.meaning ?? before, b?.meaning ?? after, around);
   return asInlined && isFree(asInlined)

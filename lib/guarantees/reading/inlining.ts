@@ -1,4 +1,6 @@
+import { memoize } from '../../base/collections.ts';
 import { holds, isConstant, type Meaning, namesIn, partsIn, rewritten, substituted } from '../../syntax/meaning.ts';
+import type { Binding } from '../../syntax/scopes.ts';
 import type { GuardedPart } from '../part.ts';
 import type { MeaningOf } from './meanings.ts';
 import { namesOf, roleOf } from './part-names.ts';
@@ -24,26 +26,59 @@ function resultOf(helper: Meaning | undefined, args: readonly Meaning[]): Meanin
   return substituted(value, new Map(parameters.map(({ binding }, at) => [binding, args[at] as Meaning])));
 }
 
+/** The steps that a call stands for, if the function gives nothing back and it is all one when the arguments are worked out. */
+function stepsOf(helper: Meaning | undefined, args: readonly Meaning[]): readonly Meaning[] | undefined {
+  if (helper?.kind !== 'function' || helper.label !== '') return undefined;
+  const [{ parts: parameters }, body] = helper.parts as [Meaning, Meaning];
+  if (parameters.length !== args.length || !holds(body, 'check') || holds(body, 'exit', 'skip', 'assign', 'mutation'))
+    return undefined;
+  const isPlain = ({ kind, binding }: Meaning, at: number): boolean => {
+    const [arg, uses] = [args[at] as Meaning, namesIn(body).filter((name) => name.binding === binding)];
+    return (
+      kind === 'name' &&
+      !holds(arg, 'exit', 'skip', 'assign', 'mutation', 'patch') &&
+      (arg.kind === 'name' || isConstant(arg) || uses.length === 1)
+    );
+  };
+  if (!parameters.every(isPlain)) return undefined;
+  // Each call has variables of its own.
+  const copyOf = memoize((binding: Binding): Binding => ({ ...binding }));
+  const values = new Map(parameters.map(({ binding }, at) => [binding, args[at] as Meaning]));
+  return rewritten(body, (part) =>
+    part.binding ? (values.get(part.binding) ?? { ...part, binding: copyOf(part.binding) }) : part,
+  ).parts;
+}
+
 /**
  * A part with the expression in the place of each call of a helper that only returns one, and with the modules that
  * those name. The helpers are of its own file, where names and paths mean what they do in the part. Nothing, if it calls none.
+ * `takesSteps` also puts the steps of a helper that only checks in the place of its call.
  */
 export function inlined(
   part: GuardedPart,
   whole: Meaning,
   parts: readonly GuardedPart[],
   meaningOf: MeaningOf,
+  takesSteps = false,
 ): { part: GuardedPart; meaning: Meaning } | undefined {
   const sources = [part];
-  const meaning = rewritten(whole, (call) => {
+  function opened<T>(
+    call: Meaning,
+    open: (helper: Meaning | undefined, args: readonly Meaning[]) => T | undefined,
+  ): T | undefined {
     const [callee, ...args] = call.parts;
-    if (call.kind !== 'call' || call.label !== '' || callee?.kind !== 'name' || callee.binding) return call;
+    if (call.kind !== 'call' || call.label !== '' || callee?.kind !== 'name' || callee.binding) return undefined;
     const [helper, namesake] = parts.filter((each) => namesOf(each).includes(callee.label));
-    if (!helper || namesake || helper.file !== part.file || roleOf(helper) !== 'declaration') return call;
-    const result = resultOf(meaningOf(helper.node)?.parts[1], args);
+    if (!helper || namesake || helper.file !== part.file || roleOf(helper) !== 'declaration') return undefined;
+    const result = open(meaningOf(helper.node)?.parts[1], args);
     if (result) sources.push(helper);
-    return result ?? call;
-  });
+    return result;
+  }
+  const meaning = rewritten(whole, (each) =>
+    takesSteps && each.kind === 'steps'
+      ? { ...each, parts: each.parts.flatMap((step) => opened(step, stepsOf) ?? step) }
+      : (opened(each, resultOf) ?? each),
+  );
   return sources.length > 1
     ? { part: { ...part, targets: sources.flatMap(({ targets }) => targets ?? []) }, meaning }
     : undefined;

@@ -24,14 +24,22 @@ export const tests: Tests = {
   failing: async () => (await import('./failing.ts')).failing,
   linker: async (...args) => (await import('./crates/linker.ts')).openLinker(...args),
   inline: { sign: /#\s*!?\s*\[[^\]]{0,200}(test|quickcheck)/, load: async () => (await import('./inline.ts')).inline },
+  // Items, variants and fields. A parameter is none, and its list ends in another bracket.
   productName:
-    /\b(?:fn|struct|enum|union|trait|type|mod|const(?! fn)|(?<!')static(?: mut)?)\s+(\w+)|^\s*(\p{Lu}\w*) ?[,({=]|^\s*(?:pub(?:\(\w+\))? )?(\w+): /gmu,
+    /\b(?:fn|struct|enum|union|trait|type|mod|const(?! fn)|(?<!')static(?: mut)?)\s+(\w+)|^[ \t]*(\p{Lu}\w*) ?[,({=]|^[ \t]*(?:pub(?:\(\w+\))? )?(\w+): (?=(?:.*\n(?![ \t]*\))){1,80}?[ \t]*\})/gmu,
   needsCompiling: true,
   keepsBareReturns: true,
   titlesAreNames: true,
   findTests,
-  surroundings: () => ({ loaded: [], standIns: [] }),
+  async surroundings(code, file) {
+    await code.load([file]);
+    return { loaded: code.linkerOf(file)?.surroundingsOf(file) ?? [], standIns: [] };
+  },
   describe: ({ role }) =>
-    role === 'suite' ? 'a module around its test' : role === 'effect' ? 'an `impl` beside its test' : undefined,
+    role === 'suite'
+      ? 'a module around its test'
+      : role === 'effect'
+        ? 'an `impl` or a stand-in that its test is built with'
+        : undefined,
   isEmptySuite: () => true,
 };

@@ -42,9 +42,10 @@ export function openBuildFolder(
   batch: Batch,
   snapshot: Snapshot,
   crates: Crates,
-  workspace: string,
+  packages: readonly Package[],
   inputs: readonly string[],
 ): BuildFolder {
+  const [{ workspace }, built] = [packages[0] as Package, [...new Set(packages.flatMap(crates.neededBy))]];
   const [home, kept] = [
     join(batch.root, workspace),
     join(batch.kept(), `cargo-${digest(join(batch.root, workspace)).slice(0, 12)}`),
@@ -66,8 +67,11 @@ export function openBuildFolder(
     const { ctimeMs = 0, mtimeMs = 0 } = statSync(join(batch.root, file), { throwIfNoEntry: false }) ?? {};
     files[file] = `${snapshot.files.get(file)} ${ctimeMs}`;
     const isUntold = files[file] !== seen.files[file] && (mtimeMs < ctimeMs - SLACK_MS || mtimeMs <= seen.ended);
+    if (!isUntold || !existsSync(path)) continue;
+    // Any package may include a file that lies in none of them.
     const owners = [crates.packageAround(file), ...crates.membershipsOf(file).map(({ target }) => target.owner)];
-    for (const owner of isUntold && existsSync(path) ? owners : []) if (owner) stale.add(owner);
+    const known = built.filter((each) => owners.includes(each));
+    for (const owner of known.length > 0 || /(^|\/)Cargo\.(toml|lock)$/.test(file) ? known : built) stale.add(owner);
   }
   return {
     path,

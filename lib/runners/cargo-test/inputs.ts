@@ -17,7 +17,9 @@ const finderOf = perSnapshot(async (project: Project, snapshot: Snapshot) => {
   const isCode = (path: string): boolean => crates.membershipsOf(path).length > 0;
   const others = once(() =>
     groupBy(
-      [...snapshot.files.keys()].filter((path) => !isCode(path) && !isWithin(path, KNOWLEDGE_BASE)),
+      [...snapshot.files.keys()].filter(
+        (path) => !isCode(path) && !crates.isForeign(path) && !isWithin(path, KNOWLEDGE_BASE),
+      ),
       crates.packageAround,
     ),
   );

@@ -112,7 +112,7 @@ async function runWorkspace(
   const { workspace } = (targets[0] as Target).owner;
   const packages = packagesFor(crates, [...new Set(targets.map(({ owner }) => owner))]);
   const inputs = [...batch.files, ...batch.companions].flatMap((path) => projectPath(batch.root, path) ?? []);
-  const folder = openBuildFolder(batch, snapshot, crates, workspace, inputs);
+  const folder = openBuildFolder(batch, snapshot, crates, packages, inputs);
   const env = { ...ENVIRONMENT, CARGO_TARGET_DIR: folder.path, CARGO_BUILD_BUILD_DIR: folder.path };
   const manifest = `--manifest-path=${join(batch.root, workspace, 'Cargo.toml')}`;
   // By its folder, since a dependency may have the same name.

@@ -1,5 +1,5 @@
 import { append, memoize } from '../../../base/collections.ts';
-import { folderOf, foldersAbove, joinPath } from '../../../base/paths.ts';
+import { folderOf, foldersAbove, joinPath, nameOf } from '../../../base/paths.ts';
 import { walk } from '../../../base/walk.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
@@ -26,6 +26,8 @@ export interface Crates {
   readonly modules: ModuleTree;
   filesOf(target: Target): ReadonlyMap<string, Membership>;
   membershipsOf(file: string): readonly Membership[];
+  /** Whether a path is in a crate that `cargo vendor` copied, or in cargo's own output. */
+  isForeign(path: string): boolean;
   /** The package in whose folder a path lies. */
   packageAround(path: string): Package | undefined;
   /** A package and those of the project that its tests are built with. */
@@ -35,7 +37,14 @@ export interface Crates {
 const MAX_BYTES = 8e6;
 
 export const cratesOf = perSnapshot(async (project: Project, snapshot: Snapshot): Promise<Crates> => {
-  const sources = [...snapshot.files.keys()].filter((path) => path.endsWith('.rs')).sort();
+  const paths = [...snapshot.files.keys()];
+  const foreign = new Set(
+    paths.filter((path) => /^(\.cargo-checksum\.json|CACHEDIR\.TAG)$/.test(nameOf(path))).map(folderOf),
+  );
+  foreign.delete('');
+  const isForeign = (path: string): boolean =>
+    foreign.size > 0 && foldersAbove(path).some((folder) => foreign.has(folder));
+  const sources = paths.filter((path) => path.endsWith('.rs') && !isForeign(path)).sort();
   const scans = derive(project.cache, snapshot, 'scan-rust', sources, scan, { maxBytes: MAX_BYTES, value: scan('') });
   const [packages, modules] = [
     await readPackages(project, snapshot, sources),
@@ -74,6 +83,7 @@ export const cratesOf = perSnapshot(async (project: Project, snapshot: Snapshot)
     scans,
     modules,
     filesOf,
+    isForeign,
     membershipsOf: (file) => memberships.get(file) ?? [],
     packageAround: (path) =>
       foldersAbove(path)

@@ -9,6 +9,7 @@ import { type Crates, cratesOf, isTestOnly } from './crates.ts';
 import { exclusionsOf } from './exclusions.ts';
 import { importMendings } from './mend-imports.ts';
 import { type Found, type Names, nameFinder, type Place } from './names.ts';
+import type { Target } from './packages.ts';
 import { snapshotFinder } from './snapshots.ts';
 import { readSpecifier } from './specifier.ts';
 
@@ -23,6 +24,8 @@ interface RustLinker extends Linker {
 
 /** Crates that give what the language has anyway, or the same checks with better messages. */
 const STANDARD = /^(std|core|alloc|pretty_assertions|similar_asserts|assert_matches)$/;
+
+const BUILT_IN = /^((debug_)?assert(_eq|_ne)?|panic|matches)!$/;
 
 const spellPlace = ({ file, scope, name }: Place): string => `${file}#${qualify(scope, name)}`;
 const crateOf = (found: Found | undefined): string => (found?.outside ?? '').replace(STANDARD, '');
@@ -62,7 +65,7 @@ function continues(before: Names, after: Names, old: RustLink, current: RustLink
   // Test code is compared by its text.
   if (old.to === current.to || (was?.isTest && is?.isTest)) return true;
   const isCheck = /assert|panic|matches/.test(old.name) && old.name.endsWith('!');
-  if (is?.isTest || (isCheck && !was)) return false;
+  if (is?.isTest || (isCheck && !was && (is || BUILT_IN.test(old.name)))) return false;
   const entry = old.found?.entry ?? was;
   if (entry && was) {
     const heir = after.at(entry);
@@ -77,18 +80,20 @@ function continues(before: Names, after: Names, old: RustLink, current: RustLink
 
 /** All of a file that decides where the names of other files lead, and whether they are built. */
 const surfaceOf = ({ scans }: Crates, file: string): string => {
-  const { imports = [], uses, declared = [], includes, isTestOnly: isWhole } = scans.get(file) ?? {};
+  const { imports = [], uses, declared = [], includes, isTestOnly: isWhole, hasStandIns } = scans.get(file) ?? {};
   return JSON.stringify([
     imports.map((each) => ({ ...each, line: 0 })),
     uses,
     declared.filter(({ isTest, isShared }) => !isTest || isShared),
     includes,
     isWhole,
+    hasStandIns,
   ]);
 };
 
 function reachOf(before: Crates, after: Crates, changed: readonly string[]): (file: string) => boolean {
   const servesOthers = (crates: Crates, file: string): boolean =>
+    !!crates.scans.get(file)?.hasStandIns ||
     !!crates.scans.get(file)?.declared.some(({ isTest, isShared }) => isShared && (isTest || isTestOnly(crates, file)));
   const isFelt = (path: string): boolean =>
     path.endsWith('.rs') && (surfaceOf(before, path) !== surfaceOf(after, path) || servesOthers(before, path));
@@ -115,12 +120,16 @@ export async function openLinker(
 ): Promise<Linker> {
   const crates = await cratesOf(project, snapshot);
   const names = nameFinder(crates, isTestCode);
+  const standInsOf = memoize((target: Target) =>
+    [...crates.filesOf(target).keys()].filter((file) => crates.scans.get(file)?.hasStandIns),
+  );
   const linker: RustLinker = {
     crates,
     names,
     isTestOnly: (file) => isTestOnly(crates, file),
     resolve: (file, reference) => linkOf(names, file, reference),
     continues: (earlier, old, current) => continues((earlier as RustLinker).names, names, old, current),
+    surroundingsOf: (file) => crates.membershipsOf(file).flatMap(({ target }) => standInsOf(target)),
     exclusionsOf: (file, test) => exclusionsOf(crates, file, test),
     snapshotsOf: snapshotFinder(project, snapshot, crates),
     reachOf: (earlier, changed) => reachOf((earlier as RustLinker).crates, crates, changed),

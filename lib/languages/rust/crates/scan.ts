@@ -9,6 +9,7 @@ import {
   isTest,
   namesOf,
   showsTest,
+  standInsAmong,
   testItemsAmong,
   traitOf,
   type Use,
@@ -47,6 +48,8 @@ export interface Scan {
   /** It starts with `#![cfg(test)]`. */
   readonly isTestOnly: boolean;
   readonly hasTests: boolean;
+  /** Some of its test code takes the place of product code. */
+  readonly hasStandIns: boolean;
   /** It calls a macro between its items, which makes tests if the file is for tests alone. */
   readonly callsMacros: boolean;
   /** Its documentation has blocks of code, or comes from a file. */
@@ -145,6 +148,7 @@ export function scan(text: string): Scan {
     ...stringsIn(tokens),
     isTestOnly,
     hasTests,
+    hasStandIns: standInsAmong(file.items).length > 0,
     callsMacros,
     hasExamples: EXAMPLE.test(text),
   };

@@ -23,6 +23,8 @@ export interface Context {
   readonly within: 'test' | 'result' | 'macro' | 'other';
   /** The names that the unit takes from more than one module, so that each module is a part of the name. */
   readonly ambiguous: ReadonlySet<string>;
+  /** The variants that its file imports, each with its enum. */
+  readonly variants: ReadonlyMap<string, readonly string[]>;
   expression(context: Context, node: SyntaxNode, isValue?: boolean): Meaning;
   statements(context: Context, block: SyntaxNode, isValue: boolean): Meaning[];
 }
@@ -52,7 +54,9 @@ export function variable(scope: Scope | undefined, name: string): Meaning | unde
 }
 
 /** A path less the modules that an import could stand for. Where it leads is compared by the linker. */
-export function pathOf({ scope, ambiguous }: Context, steps: readonly string[], bang = ''): Meaning {
+export function pathOf({ scope, ambiguous, variants }: Context, written: readonly string[], bang = ''): Meaning {
+  const steps =
+    (written.length === 1 && !variable(scope, written[0] as string) && variants.get(written[0] as string)) || written;
   const head = headOf(steps);
   const name = steps[head] + bang;
   const label = ambiguous.has(name) ? [...steps.slice(0, head), name].join('::') : name;
@@ -73,8 +77,13 @@ export function literalOf(text: string): Meaning {
 }
 
 /** Tokens that the grammar has no reading of. They are equal only to their like, but for names and the spelling of literals. */
-export function unparsed(context: Context, tokens: readonly Token[]): Meaning[] {
-  return (tokens.at(-1)?.text === ',' ? tokens.slice(0, -1) : tokens).map((token, at) => {
+export function unparsed(context: Context, all: readonly Token[]): Meaning[] {
+  // A formatter may put a comma at the end, or after the block of an arm.
+  const tokens = all.filter(
+    ({ text }, at) =>
+      text !== ',' || !(at === all.length - 1 || (all[at - 1]?.text === '{' && all[at - 2]?.text === '=>')),
+  );
+  return tokens.map((token, at) => {
     const { text } = token;
     if (token.inner) return other(text, unparsed(context, token.inner));
     if (text === 'return' || text === 'exit') return meaning('skip', text);

@@ -1,4 +1,4 @@
-import { holds, isConstant, literal, type Meaning, meaning, steps, textIn } from '../../../syntax/meaning.ts';
+import { holds, isConstant, literal, type Meaning, meaning, namesIn, steps, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { lex } from '../syntax/tokens.ts';
 import { checkOf, methodOf } from './checks.ts';
@@ -155,10 +155,20 @@ function closureOf(outer: Context, node: SyntaxNode): Meaning {
   const context = inner(outer, 'other');
   const body = child(node, 'body') ?? (partsOf(node).at(-1) as SyntaxNode);
   const label = node.children.some(({ value }) => value === 'async') ? 'async' : '';
-  return meaning('function', label, [
+  const [parameters, run] = [
     parametersOf(context, child(node, 'parameters')),
     returning(context.statements(context, body, true)),
-  ]);
+  ];
+  // `|x| f(x)` is `f`.
+  const [result] = run.parts.length === 1 && run.parts[0]?.kind === 'exit' ? run.parts[0].parts : [];
+  const [callee, ...args] = result?.kind === 'call' && label === '' ? result.parts : [];
+  const handsOn =
+    args.length > 0 &&
+    args.length === parameters.parts.length &&
+    args.every(({ binding }, at) => binding && binding === parameters.parts[at]?.binding);
+  const isPath =
+    callee && (callee.kind === 'name' || result?.label === 'new') && namesIn(callee).every(({ binding }) => !binding);
+  return handsOn && isPath ? callee : meaning('function', label, [parameters, run]);
 }
 
 /** The steps of a function, whose last value it returns. */
@@ -174,6 +184,7 @@ function structOf(context: Context, node: SyntaxNode): Meaning {
     const marks = field.children.filter(({ type }) => type === 'attribute_item').map((each) => generic(context, each));
     return meaning('named', name, [expression(context, value ?? field), ...marks]);
   });
+  if (fields.length === 0) return expression(context, child(node, 'name') as SyntaxNode);
   const sorted = fields.some((each) => holds(each, 'mutation', 'assign')) ? fields : fields.sort(byLabel);
   return other('struct', [expression(context, child(node, 'name') as SyntaxNode), meaning('record', '', sorted)]);
 }

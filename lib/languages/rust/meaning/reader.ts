@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/collections.ts';
+import { groupBy, perObject } from '../../../base/collections.ts';
 import {
   literal,
   type Meaning,
@@ -10,8 +10,8 @@ import {
 import type { FileCode, Unit } from '../../../syntax/outline.ts';
 import { readSpecifier } from '../crates/specifier.ts';
 import type { Traits } from '../outline/traits.ts';
-import { bodyOf, type Item } from '../syntax/items.ts';
-import { lex, sourceOf, type Token, wordOf } from '../syntax/tokens.ts';
+import { bodyOf, type Item, importsIn, type Use } from '../syntax/items.ts';
+import { lex, listsIn, sourceOf, type Token, wordOf } from '../syntax/tokens.ts';
 import { type Context, check, inner, other, parseBlock, pathOf, unparsed } from './context.ts';
 import { expression } from './expressions.ts';
 import { itemValue, marksOf, statements, testOf } from './statements.ts';
@@ -20,6 +20,15 @@ import { optionsOf, withExpectedPanic } from './test-attributes.ts';
 import { tightens } from './tightens.ts';
 
 const UNNAMED = literal('');
+
+const variantsIn = perObject(({ text }: FileCode): Context['variants'] => {
+  const all = importsIn(listsIn(lex(text).tokens));
+  const isVariant = ({ name, path }: Use): boolean =>
+    name !== '*' &&
+    /^\p{Lu}/u.test(path.at(-2) ?? '') &&
+    all.every((each) => each.name !== name || each.path.at(-2) === path.at(-2));
+  return new Map(all.filter(isVariant).map(({ name, path }) => [name, path.slice(-2)]));
+});
 
 function contextOf(code: FileCode, unit: Unit, whereabouts: Whereabouts, tokens: readonly Token[]): Context {
   const paths = (unit.modules ?? []).filter(({ specifier }) => specifier.includes(' '));
@@ -39,6 +48,7 @@ function contextOf(code: FileCode, unit: Unit, whereabouts: Whereabouts, tokens:
     scope: { names: new Map() },
     within: 'other',
     ambiguous,
+    variants: variantsIn(code),
     expression,
     statements,
   };
@@ -120,4 +130,10 @@ function of(code: FileCode, unit: Unit & Traits, whereabouts: Whereabouts): Mean
   return meaning('declare', '', [UNNAMED, isTable ? asTable(value) : value]);
 }
 
-export const meanings: MeaningReader = { of, tightens, hasUntypedVariables: true, alwaysRunsSubtests: true };
+export const meanings: MeaningReader = {
+  of,
+  tightens,
+  hasUntypedVariables: true,
+  hasPlainCalls: true,
+  alwaysRunsSubtests: true,
+};

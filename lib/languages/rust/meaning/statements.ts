@@ -90,7 +90,10 @@ export function functionOf(outer: Context, node: SyntaxNode, attributes: readonl
   );
   const parameters = parametersOf(context, child(node, 'parameters'), parameterMarker(context, attributes));
   const all = body ? statements(context, body, !!result) : [];
-  const run = meaning('function', '', [parameters, returning(all)]);
+  const isAsync = node.children.some(
+    (each) => each.type === 'function_modifiers' && each.children.some(({ value }) => value === 'async'),
+  );
+  const run = meaning('function', isAsync ? 'async' : '', [parameters, returning(all)]);
   // A function with no steps is there for what it asks of its types, as `fn assert_send<T: Send>() {}` is.
   const types =
     all.length === 0 && (child(node, 'type_parameters') || parameters.parts.every(({ label }) => label[0] === '_'))

@@ -2,7 +2,7 @@ import { contentOfNode, unlessEmpty } from '../../../syntax/content.ts';
 import type { Content, Reference } from '../../../syntax/outline.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { spellSpecifier } from '../crates/specifier.ts';
-import { bodyOf, type Use, usesIn } from '../syntax/items.ts';
+import { importsIn } from '../syntax/items.ts';
 import { headOf } from '../syntax/paths.ts';
 import { isWord, listsIn, stringIn, type Token, wordOf } from '../syntax/tokens.ts';
 
@@ -38,14 +38,6 @@ function variablesIn(lists: readonly (readonly Token[])[]): Set<string> {
     }
   return found;
 }
-
-const importsIn = (lists: readonly (readonly Token[])[]): Use[] =>
-  lists.flatMap((list) =>
-    list.flatMap(({ text }, at) => {
-      const end = text === 'use' ? list.findIndex((each, later) => later > at && each.text === ';') : -1;
-      return end === -1 ? [] : bodyOf(list.slice(at, end + 1)).items.flatMap(usesIn);
-    }),
-  );
 
 /** Every name that some code takes from around it. `asked` are names that it does not spell as values, such as fixtures. */
 function referencesIn(tokens: readonly Token[], scope: string, asked: readonly string[]): Reference[] {

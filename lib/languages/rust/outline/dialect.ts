@@ -13,6 +13,7 @@ import {
   isTest,
   namesOf,
   showsTest,
+  standInsAmong,
   testItemsAmong,
   traitOf,
   usesIn,
@@ -74,6 +75,7 @@ function outline({ text }: SyntaxTree, isTestOnly = false): Outline {
   const lineAt = lineFinder(text);
   if (broken !== undefined) return unreadableOutline(text, `line ${lineAt(broken)}: it does not parse`);
   const [file, units, macros] = [bodyOf(tokens), [] as Unit[], new Map<string, Item>()];
+  const standIns = standInsAmong(file.items);
   const add = (
     span: { start: number; end: number },
     { suite }: Around,
@@ -148,7 +150,13 @@ function outline({ text }: SyntaxTree, isTestOnly = false): Outline {
     const { kind, name, attributes } = item;
     const isMain = isTestOnly && around.scope === '' && kind === 'fn' && name === 'main' && !showsTest(tokens);
     const trait = kind === 'impl' ? traitOf(item) : undefined;
-    if (kind === 'use' || kind === 'crate')
+    if (standIns.includes(item)) {
+      const names = namesOf(item);
+      // What an import of it stands for is used as the product's own name is.
+      const tokens = kind === 'use' ? [...heeded(attributes), ...item.tokens.slice(1)] : undefined;
+      const content = tokens ? contentOf(text, tokens, around.scope) : read(item, around);
+      add(item, around, { role: 'effect', ...content, declares: names, exports: names });
+    } else if (kind === 'use' || kind === 'crate')
       // Where a name leads is a part of the code that uses it. These units let the replay cut out what nothing uses.
       for (const use of usesIn(item).filter((each) => each.name !== '*' && each.name !== '_'))
         add(item, around, { role: 'import', digest: digest(use.path.join()), uses: [use.name], declares: [use.name] });

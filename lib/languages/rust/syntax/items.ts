@@ -1,5 +1,5 @@
-import { type Attribute, attributeOf, isForTests, makesTest } from './attributes.ts';
-import { isWord, listsIn, split, type Token, wordOf } from './tokens.ts';
+import { type Attribute, attributeOf, evaluate, isForTests, makesTest } from './attributes.ts';
+import { isWord, listsIn, spell, split, type Token, wordOf } from './tokens.ts';
 
 export interface Item {
   /** Its keyword, such as `fn` or `macro_rules`. A macro that is called is a `call`, and anything unknown is `other`. */
@@ -167,6 +167,15 @@ function usesBelow(tokens: readonly Token[], above: readonly string[]): Use[] {
 export const usesIn = ({ kind, tokens }: Item): Use[] =>
   kind === 'use' || kind === 'crate' ? usesBelow(tokens.slice(kind === 'use' ? 1 : 2, -1), []) : [];
 
+/** The names that any `use` among some lists of tokens brings in. */
+export const importsIn = (lists: readonly (readonly Token[])[]): Use[] =>
+  lists.flatMap((list) =>
+    list.flatMap(({ text }, at) => {
+      const end = text === 'use' ? list.findIndex((each, later) => later > at && each.text === ';') : -1;
+      return end === -1 ? [] : bodyOf(list.slice(at, end + 1)).items.flatMap(usesIn);
+    }),
+  );
+
 export const spellUse = ({ name, path }: Use): string =>
   `use ${path.join('::')}${name === '*' ? '::*' : name === path.at(-1) ? '' : ` as ${name}`};`;
 
@@ -185,3 +194,17 @@ export function namesOf({ kind, name, body }: Item): string[] {
 /** Whether an `impl` is for a type that some items of test code declare. Its methods are then guarded with that type. */
 export const isOfTestType = ({ name }: Item, items: readonly Item[]): boolean =>
   items.some((each) => /^(struct|enum|union)$/.test(each.kind) && each.name === name);
+
+/** The items of a list that take the place of product code in the tests' build, as a mock does. */
+export function standInsAmong(items: readonly Item[]): Item[] {
+  const given = (item: Item): string[] =>
+    [...namesOf(item), ...usesIn(item).map(({ name }) => name)].filter((name) => name !== '*' && name !== '_');
+  const isForOthers = ({ name, args }: Attribute): boolean =>
+    name === 'cfg' &&
+    evaluate(args, (option) => option === 'test' || undefined) === false &&
+    /\btest\b/.test(spell(args));
+  const replaced = new Set(items.filter(({ attributes }) => attributes.some(isForOthers)).flatMap(given));
+  return replaced.size === 0
+    ? []
+    : items.filter((item) => item.attributes.some(isForTests) && given(item).some((name) => replaced.has(name)));
+}

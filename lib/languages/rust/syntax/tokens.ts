@@ -46,7 +46,10 @@ export function lex(text: string): Lexed {
     const start = end;
     NEXT.lastIndex = start;
     const word = NEXT.exec(text)?.[0] as string;
-    end = word === '/*' || word.endsWith('"') ? endOf(text, word, start + word.length) : start + word.length;
+    end =
+      word === '/*' || (word.endsWith('"') && word[0] !== '/')
+        ? endOf(text, word, start + word.length)
+        : start + word.length;
     if (end === -1) return broken(start);
     if (/^(\s|\/[/*])/.test(word)) continue;
     if (word.length === 1 && CLOSER[word]) {
