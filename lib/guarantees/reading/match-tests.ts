@@ -4,9 +4,9 @@ import { matchParts } from './match-values.ts';
 
 const isSkip = ({ kind }: Meaning): boolean => kind === 'skip';
 
-/** Skipped or not, it has no step to run. */
-function isPlaceholder({ parts }: Meaning): boolean {
-  const body = parts.at(-1);
+/** A test that is skipped, and has no step to run either. */
+export function isPlaceholder(test: Meaning | undefined): boolean {
+  const body = test?.kind === 'test' && test.parts.some(isSkip) ? test.parts.at(-1) : undefined;
   return body?.kind === 'function' && body.parts.at(-1)?.parts.length === 0;
 }
 
@@ -28,7 +28,6 @@ export function matchTest(state: Alignment, old: Meaning, current: Meaning, plac
   if (gainsSkip(old, current)) return note(state, 'weaker', 'it is skipped, retried or expected to fail');
   const endsTest = place.endsTest || state.wholeTests.has(old);
   if (old.parts.some(isSkip) && !current.parts.some(isSkip)) {
-    if (isPlaceholder(old)) return note(state, 'stronger', 'it is no longer a placeholder');
     const unskipped = { ...old, parts: old.parts.filter((part) => !isSkip(part)) };
     return (
       state.match(unskipped, current, { ...place, endsTest }) &&

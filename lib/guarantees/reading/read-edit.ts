@@ -6,6 +6,7 @@ import { type Edit, isDoubt, rankOf, UNCHANGED } from './edit.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
+import { isPlaceholder } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
@@ -126,6 +127,9 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
     const versions = { sides, old, latest, isRenamed, ...(await differenceOf(sides, old.parts, latest.parts)) };
     const conclusions = await explain(versions);
     const explained = [...conclusions.explained, ...judgeOrder(versions, conclusions)];
+    const own = explained.find(({ old: was, current }) => was?.what === 'its test' && current);
+    if (own && explained.some(isDoubt) && isPlaceholder(conclusions.oldMeaning(own.old?.node)))
+      return summarize([{ ...own, verdict: 'stronger', evidence: 'it was only a placeholder' }], conclusions);
     return explained.length > 0 ? summarize(explained, conclusions) : undefined;
   };
 }
