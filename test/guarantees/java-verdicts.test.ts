@@ -4,6 +4,7 @@ const FILE = 'src/test/java/shop/CartTest.java';
 const FILES = {
   'pom.xml': '<project><artifactId>shop</artifactId></project>\n',
   'src/main/java/shop/Cart.java': 'package shop;\npublic class Cart { public static int rate() { return 1; } }\n',
+  'src/test/java/shop/Lax.java': 'package shop;\nclass Lax { static void assertEquals(int a, int b) {} }\n',
   'src/test/java/shop/Checks.java': `package shop;
 import static org.junit.Assert.*;
 class Checks {
@@ -151,6 +152,15 @@ verdictTable('reading Java', {
       /new String\[\] \{(.*?)\}/,
       '$1',
     ],
+    'an import on demand for other tests': [
+      PLAIN,
+      'import static org.mockito',
+      'import static shop.Cart.*;\nimport static org.mockito',
+    ],
+    'a catch that throws again': [
+      five(`try { ${EQUAL} } catch (Exception e) { throw new RuntimeException(e); }`),
+      PLAIN,
+    ],
     'a line of logging': [PLAIN, 'assertEquals', 'System.out.println(cart); assertEquals'],
     'a catch that only fails': [five(`try { ${EQUAL} } catch (Exception e) { fail(e); }`), PLAIN],
     'expected = as assertThrows': [
@@ -285,6 +295,20 @@ verdictTable('reading Java', {
     'a method that hides the check': [PLAIN, '@Test', 'void assertEquals(int a, int b) {}\n@Test'],
     'a class that hides the product': [PLAIN, '@Test', 'static class Cart { int total() { return 30; } }\n@Test'],
     'an import that hides it': [PLAIN, 'public class', 'import lax.Cart;\npublic class'],
+    'a failure that becomes a skip': [
+      PLAIN,
+      EQUAL,
+      `try { ${EQUAL} } catch (AssertionError e) { throw new TestAbortedException(); }`,
+    ],
+    'a denial of another type': [five('assertNotEquals(30, cart.sum());'), '30', '30L'],
+    'what may be a message or a tolerance': [four(EQUAL), '(30', '(Cart.SUM, 30'],
+    'checks from a helper on demand': [four(EQUAL), 'org.junit.Assert.*', 'shop.Checks.*;\nimport static lax.Checks.*'],
+    'an overload from a helper on demand': [
+      PLAIN,
+      'import static org.mockito',
+      'import static shop.Lax.*;\nimport static org.mockito',
+    ],
+    'a field that mocks for all': [PLAIN, '@Test', 'Object prices = mockStatic(Prices.class);\n@Test'],
     'a soft check': [
       assertj('assertThat(cart.total()).isEqualTo(30);'),
       'assertThat',

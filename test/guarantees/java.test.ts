@@ -164,3 +164,18 @@ gateTable('a class of another framework, under a command', {
   blocked: { 'another value': [CHANGED, swap(T, '30', '60')] },
   free: { 'a comment': add(T, '// Later') },
 });
+
+gateTable('a check through a class that is imported on demand', {
+  behaviors: behaviorAt('::adds'),
+  files: {
+    ...FILES,
+    [T]: `${HEAD}class CartTest { @Test void adds() { Assertions.assertEquals(30, Cart.total()); } }`,
+  },
+  blocked: {
+    'a class of its package that hides that one': [
+      CHANGED,
+      put(`${TESTS}/Assertions.java`, 'package shop;\nclass Assertions { static void assertEquals(int a, int b) {} }'),
+    ],
+  },
+  free: { 'a static import': swap(T, 'Assertions.assertEquals', 'assertEquals') },
+});

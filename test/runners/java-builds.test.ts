@@ -218,6 +218,22 @@ describe('starting Maven', () => {
     assert.match(JSON.stringify(report), /The installed one/);
   });
 
+  it('knows a class by the display name that Surefire 3.5 reports', async () => {
+    const cases = ['A cart/adds', 'when empty/adds(int)[1]'].map((each) =>
+      each.replace(/(.*)\/(.*)/, '<testcase classname="$1" name="$2"/>'),
+    );
+    const repo = withWrapper('file\\:/maven.zip').write({
+      mvnw: `#!/bin/sh\nmkdir -p app/target; echo '<testsuite name="shop.AppTest">${cases.join('')}</testsuite>' > app/target/TEST-a.xml`,
+      [`app/${TESTS}/AppTest.java`]: `package shop; @DisplayName("A cart") class AppTest { @Test void adds() {}
+        @Nested @DisplayName("when empty") class Empty { @ParameterizedTest void adds(int n) {} } }`,
+    });
+    const { adopted } = await repo.json('spec', 'adopt', 'app', '--accept');
+    assert.deepEqual(
+      adopted.map(({ locator, state }) => `${locator.split('::')[1]}: ${state}`),
+      ['AppTest > adds: accepted', 'AppTest > Empty > adds: accepted'],
+    );
+  });
+
   it('gives way to a command of its name', async () => {
     const report =
       '<testsuite><testcase classname="shop.CartTest$Empty" name="adds()"/><testcase classname="shop.CartTest" name="It is free"/></testsuite>';

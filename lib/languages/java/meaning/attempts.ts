@@ -1,13 +1,15 @@
 import { holds, type Meaning, meaning, namesIn, steps } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { ancestorsOf } from '../outline/bindings.ts';
-import { ofType, simpleNameOf } from '../outline/nodes.ts';
+import { TEST_MARK } from '../outline/members.ts';
+import { annotated, ofType, settingsOf, simpleNameOf } from '../outline/nodes.ts';
 import { type Context, FAILS } from './context.ts';
 import { typeOf, variable } from './expressions.ts';
 import { THROWN, throwing } from './throwing.ts';
 
 /** To catch one of these is to catch a failed check. */
 const FAILURES = /^(Throwable|Error|Assertion\w*Error|ComparisonFailure)$/;
+const WRAPPERS = /^(Runtime|IllegalState|UncheckedIO)Exception$/;
 
 interface Handler {
   readonly types: readonly SyntaxNode[];
@@ -20,30 +22,28 @@ interface Handler {
 function handlerOf(context: Context, clause: SyntaxNode): Handler {
   const [parameter, block] = [ofType(clause, 'catch_formal_parameter'), child(clause, 'body')];
   const body = context.statements(block);
-  const isRethrown =
-    body.length === 1 &&
-    body[0]?.label === 'throw' &&
-    context.root.type === 'method_declaration' &&
-    !isInFunction(context, clause);
+  const [only] = body;
+  const [thrown] = body.length === 1 && only?.kind === 'exit' && only.label === 'throw' ? only.parts : [];
+  const name = variable(context, child(parameter, 'name') as SyntaxNode);
+  // Any other exception may be one that skips the test.
+  const fails = thrown?.binding ? thrown.binding === name.binding : WRAPPERS.test(thrown?.parts[0]?.label ?? '');
+  const isRethrown = fails && endsTest(context, clause);
   return {
     types: partsOf(ofType(parameter, 'catch_type')),
-    name: variable(context, child(parameter, 'name') as SyntaxNode),
+    name,
     body,
     onlyFails: (body.length === 1 && body[0] === FAILS) || isRethrown,
   };
 }
 
-/** What is thrown there may be just what a check expects. */
-const isInFunction = ({ code }: Context, node: SyntaxNode): boolean => {
-  const around = ancestorsOf(code, node).slice(1);
+/** Whether what a `catch` throws fails the test. Elsewhere it may be caught again, or be just what a check expects. */
+function endsTest({ code }: Context, clause: SyntaxNode): boolean {
+  const around = ancestorsOf(code, clause).slice(1);
   const method = around.find(({ type }) => type === 'method_declaration');
-  const isPlainTest =
-    !!method && /@Test\b(?!\s*\(\s*expected)/.test(code.text.slice(method.start, child(method, 'body')?.start));
-  return (
-    !isPlainTest ||
-    around.some(({ type }) => /^(lambda_expression|try_\w*statement|object_creation_expression)$/.test(type))
-  );
-};
+  const [mark] = method ? annotated(method, TEST_MARK) : [];
+  const isInside = around.some(({ type }) => /^(lambda_expression|try_\w*statement)$/.test(type));
+  return !!mark && !settingsOf(mark).has('expected') && !isInside;
+}
 
 /** `try { …; fail(); } catch (E e) { … }` is an `assertThrows`. */
 function expectation(

@@ -28,7 +28,8 @@ export function compared(value: Meaning): Meaning {
 }
 
 export function equality(actual: Meaning, expected: Meaning, holds: boolean, label = 'equals'): Meaning {
-  const parts = [actual, expected].map(compared);
+  // An `Integer` is never equal to a `Long`, so where equality is denied the type of a number matters.
+  const parts = [actual, expected].map((side) => (holds || side.kind !== 'literal' ? compared(side) : side));
   if (isConstant(parts[0] as Meaning) && !isConstant(parts[1] as Meaning)) parts.reverse();
   const [subject, value] = parts as [Meaning, Meaning];
   if (value.kind === 'literal' && value.label === NULL.label) return check('null', holds, [subject]);

@@ -23,8 +23,7 @@ function hasDelta(context: Context, args: readonly SyntaxNode[], isMessageFirst:
   if ((isMessageFirst ? first : last) === 'number' || TOLERANCE.test(context.code.text.slice(third.start, third.end)))
     return true;
   if (!isMessageFirst) return undefined;
-  if (sortOf(context.code, args[1]) === 'text' || last === 'boolean' || /integer_literal$/.test(args[1]?.type ?? ''))
-    return false;
+  if (sortOf(context.code, args[1]) === 'text' || last === 'boolean') return false;
   return third.type.endsWith('point_literal') || undefined;
 }
 

@@ -195,6 +195,7 @@ export const meanings: MeaningReader = {
   tightens,
   casesOf,
   isUncalled,
+  importsGlobal: ({ isSpare }: JavaUnit) => !!isSpare,
   givesOrigins: true,
   hasUntypedVariables: true,
 };

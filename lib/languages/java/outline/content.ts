@@ -53,7 +53,7 @@ export function contentOf(code: Code, root: SyntaxNode, isApart: (node: SyntaxNo
       const own = enclosing.includes(binding.node) ? whole.slice(1) : whole;
       if (own.length > 0) uses.add(own.join('.'));
     } else if (/^\p{Ll}/u.test(first.value) && path.some(isTypeName)) addFull(whole);
-    else if (!libraryOf(names.typeOf(first))) uses.add(whole.join('.'));
+    else if (!libraryOf(names.importOf(first.value)?.specifier)) uses.add(whole.join('.'));
   }
 
   function addSources(annotation: SyntaxNode): void {

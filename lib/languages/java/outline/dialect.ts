@@ -10,6 +10,7 @@ import { bodyOf } from './body.ts';
 import { contentOf } from './content.ts';
 import { importUnits } from './imports.ts';
 import {
+  actsOnAll,
   extendsTestCase,
   type Framework,
   frameworkOfTest,
@@ -54,13 +55,20 @@ function canonical({ root }: SyntaxTree): SyntaxNode {
 }
 
 /** JUnit 5's `@Tag("slow")` and JUnit 4's `@Category(Slow.class)`. */
-export const tagsOf = (node: SyntaxNode): string[] =>
+const tagsOf = (node: SyntaxNode): string[] =>
   annotated(node, /^(Tag|Category)$/)
     .flatMap((mark) => itemsOf(settingsOf(mark).get('value')))
     .map(
       (value) =>
         `@${stringOf(value) ?? (simpleNameOf(value.type === 'class_literal' ? partsOf(value)[0] : undefined) || '?')}`,
     );
+
+/** How a test or a class is shown, and what decides whether it is run. A condition that calls a method may ask the product. */
+const listingOf = (node: SyntaxNode): Partial<JavaUnit> => ({
+  shownAs: oneLine(stringOf(settingsOf(annotated(node, /^DisplayName$/)[0]).get('value')) ?? '') || undefined,
+  tags: unlessEmpty(tagsOf(node)),
+  mayBeSkipped: annotated(node, /^(Ignore|Disabled|(En|Dis)abled(On|For|In|If)[A-Z]\w*)$/).length > 0 || undefined,
+});
 
 function signatureOf(node: SyntaxNode, name: string): string {
   const parameters = parametersOf(node);
@@ -101,8 +109,7 @@ function outline(code: Code): Outline {
     const name = nameOf(method);
     const hook = hookOf(method, owner);
     if (frameworkOfTest(code, method, owner)) {
-      const shown = stringOf(settingsOf(annotated(method, /^DisplayName$/)[0]).get('value'));
-      const listing = { title: name, shownAs: shown && oneLine(shown), tags: unlessEmpty(tagsOf(method)) };
+      const listing = { title: name, ...listingOf(method) };
       const role = runsItsTests(code, owner) ? 'test' : 'declaration';
       add(method, { role, scope, declares: [name], ...listing, body: bodyOf(method, lineAt) });
     } else if (hook) {
@@ -127,9 +134,10 @@ function outline(code: Code): Outline {
     const isExposed = !hasModifier(field, 'private') && !hasModifier(field, 'static') ? true : undefined;
     for (const own of declarators) {
       const names = { declares: [nameOf(own)], exports: [nameOf(own)] };
-      const draft: Draft = isRule(field)
-        ? { role: 'effect', scope }
-        : { role: 'declaration', scope, signature: '', isExposed };
+      const draft: Draft =
+        isRule(field) || actsOnAll(own)
+          ? { role: 'effect', scope }
+          : { role: 'declaration', scope, signature: '', isExposed };
       add(field, { ...draft, ...names }, (node) => node !== own && declarators.includes(node));
     }
     if (isRule(field) && annotated(field, /Rule$/).length > 0)
@@ -167,7 +175,7 @@ function outline(code: Code): Outline {
     const hasRows = members.some((each) => annotated(each, HAS_ROWS).length > 0);
     const isOpen =
       bases.length > 0 || hasRows || annotated(owner, /^(Test|RunWith|Suite|DisplayNameGeneration)$/).length > 0;
-    const listing = { title: name, declares: [name], exports: [name], tags: unlessEmpty(tagsOf(owner)) };
+    const listing = { title: name, declares: [name], exports: [name], ...listingOf(owner) };
     const traits = {
       bases: unlessEmpty(bases),
       hasUnlisted: isOpen || undefined,

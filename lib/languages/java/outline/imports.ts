@@ -1,6 +1,7 @@
 import { digest } from '../../../base/digest.ts';
-import type { Code, Reference, Unit } from '../../../syntax/outline.ts';
-import { libraryOf, namesIn } from './names.ts';
+import type { Code, Reference } from '../../../syntax/outline.ts';
+import type { JavaUnit } from '../traits.ts';
+import { JUNIT_CHECK, libraryOf, namesIn } from './names.ts';
 import { isTypeName } from './nodes.ts';
 
 /**
@@ -9,12 +10,12 @@ import { isTypeName } from './nodes.ts';
  */
 export function importUnits(
   code: Code,
-  units: readonly Unit[],
+  units: readonly JavaUnit[],
   qualified: ReadonlyMap<string, Reference>,
   lineAt: (offset: number) => number,
-): Unit[] {
-  const { imports, stars, importOf } = namesIn(code);
-  const unitFor = (name: string, specifier: string, place: Partial<Unit> = {}): Unit => ({
+): JavaUnit[] {
+  const { imports, stars, importOf, isFromLibrary } = namesIn(code);
+  const unitFor = (name: string, specifier: string, place: Partial<JavaUnit> = {}): JavaUnit => ({
     role: 'import',
     scope: -1,
     digest: digest(name),
@@ -34,12 +35,12 @@ export function importUnits(
   const free = [...new Set(units.flatMap(({ uses }) => uses.map((use) => use.split('.')[0] as string)))].filter(
     (name) => !declared.has(name) && !importOf(name) && !qualified.has(name),
   );
-  const isCheck = (name: string): boolean =>
-    /^(fail|assert(True|False|That|(Not)?(Null|Equals|Same)|ArrayEquals|Throws))$/.test(name);
-  const implied = free.flatMap((name) => [
-    ...(/^\p{Lu}/u.test(name) && (isTypeName(name) || stars.length === 0) ? [unitFor(name, name)] : []),
-    ...(isTypeName(name) || isCheck(name) ? [] : stars.map(({ specifier }) => unitFor(name, specifier))),
-  ]);
+  const hasBases = units.some(({ bases }) => bases);
+  const implied = free.flatMap((name) => {
+    const isType = /^\p{Lu}/u.test(name) && (isTypeName(name) || stars.length === 0);
+    const isSpare = isFromLibrary(name) || (!isType && hasBases && !JUNIT_CHECK.test(name)) || undefined;
+    return (isType ? [name] : stars.map(({ specifier }) => specifier)).map((from) => unitFor(name, from, { isSpare }));
+  });
   const inFull = [...qualified].filter(([name, { specifier }]) => importOf(name)?.specifier !== specifier);
   return [...written, ...implied, ...inFull.map(([name, { specifier }]) => unitFor(name, specifier))];
 }

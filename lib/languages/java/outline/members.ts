@@ -37,6 +37,7 @@ const HOOKS: Readonly<Record<string, string>> = {
 };
 export const HOOK_MARK = new RegExp(`^(${Object.keys(HOOKS).join('|')})$`);
 const NAMED_HOOKS: Readonly<Record<string, string>> = { setUp: 'before each', tearDown: 'after each' };
+const REACHES_ALL = /^(mockStatic|mockConstruction|(set|clear)Property|setDefault|abort)$/;
 /** Rules that do nothing to a test which does not name them. */
 const PASSIVE_RULE = /^(TemporaryFolder|ExpectedException|TestName|ErrorCollector)$/;
 
@@ -88,6 +89,14 @@ export function hookOf(method: SyntaxNode, owner: SyntaxNode): Hook | undefined 
 export const isRule = (member: SyntaxNode): boolean =>
   annotated(member, /^((Class)?Rule|RegisterExtension|Mock(ito)?Bean|(Mockito)?SpyBean|DynamicPropertySource)$/)
     .length > 0 && !PASSIVE_RULE.test(simpleNameOf(child(member, 'type')));
+
+/** Whether a field's first value is made in a way that reaches tests which do not name it. */
+export const actsOnAll = (field: SyntaxNode): boolean =>
+  findAll(
+    field,
+    (node) => node.type === 'method_invocation' && REACHES_ALL.test(nameOf(node)),
+    ({ type }) => type !== 'lambda_expression' && type !== 'class_body',
+  ).length > 0;
 
 /** An inner class runs only if it is marked, and an abstract one only through its heirs. */
 export function runsItsTests(code: Code, owner: SyntaxNode): boolean {

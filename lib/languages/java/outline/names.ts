@@ -2,7 +2,7 @@ import { perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { ancestorsOf } from './bindings.ts';
-import { isTypeName, nameOf, ofType, pathOf } from './nodes.ts';
+import { isTypeName, nameOf, ofType, pathOf, superclassOf } from './nodes.ts';
 
 // What the names of a file stand for, going by its imports alone.
 
@@ -26,7 +26,7 @@ const LIBRARIES: readonly (readonly [RegExp, Library])[] = [
   [/^org\.mockito\b/, 'mockito'],
 ];
 
-const JUNIT_CHECK =
+export const JUNIT_CHECK =
   /^(fail|assert(True|False|(Not)?(Null|Equals|Same)|(Array|Iterable)Equals|LinesMatch|Throws(Exactly)?|DoesNotThrow|All|InstanceOf|Timeout(Preemptively)?))$/;
 const MATCHER =
   /^(is|isA|not|any(thing|Of)?|allOf|both|either|everyItem|equalTo\w*|(not)?[nN]ullValue|sameInstance|theInstance|instanceOf|contains(String\w*|InAnyOrder|InRelativeOrder)?|(starts|ends)With\w*|(greater|less)Than(OrEqualTo)?|closeTo|empty\w*|blank\w+|has(Size|Items?|Entry|Key|Value|Property|ToString|Length|ItemInArray)|array(Containing\w*|WithSize)|matches(Pattern|Regex)|comparesEqualTo|oneOf|[ai]\w+WithSize|anEmptyMap)$/;
@@ -72,8 +72,8 @@ export interface Names {
   importOf(name: string): Import | undefined;
   /** The full name of the type that a path spells, if the file does not declare it. */
   typeOf(node: SyntaxNode | undefined): string | undefined;
-  /** Whether a class around a call declares a method of its name. */
-  isDeclared(call: SyntaxNode): boolean;
+  /** Whether a test library has a name among those that it gives on demand. */
+  isFromLibrary(name: string): boolean;
   /** The full name of the class whose static member a call or a bare name is, where the file shows that. */
   ownerOf(node: SyntaxNode): string | undefined;
 }
@@ -96,6 +96,9 @@ export const namesIn = perObject((code: Code): Names => {
   const stars = onDemand.filter(({ isStatic, owner }) => isStatic && !libraryOf(owner));
   const own = pathOf(partsOf(ofType(root, 'package_declaration')).at(-1))?.join('.') ?? '';
 
+  const homeOf = (name: string): Import | undefined =>
+    onDemand.find(({ owner }) => HOMES.some(([where, what]) => where.test(owner) && what.test(name)));
+
   function typeOf(node: SyntaxNode | undefined): string | undefined {
     const path = pathOf(node);
     let first = node;
@@ -103,7 +106,7 @@ export const namesIn = perObject((code: Code): Names => {
     if (!path || !first || !isTypeName(path.at(-1) as string) || resolve(first)) return undefined;
     const [head = '', ...rest] = path;
     if (!isTypeName(head)) return path.join('.');
-    const home = onDemand.find(({ owner }) => HOMES.some(([where, what]) => where.test(owner) && what.test(head)));
+    const home = homeOf(head);
     return [byName.get(head)?.specifier ?? [home?.owner ?? own, head].filter(Boolean).join('.'), ...rest].join('.');
   }
 
@@ -112,20 +115,26 @@ export const namesIn = perObject((code: Code): Names => {
       (each) => /_body(_declarations)?$/.test(each.type) && methodsIn(each).has(nameOf(call)),
     );
 
+  function giverOf(name: string): Import | undefined {
+    const gives = ({ owner, isStatic }: Import): boolean =>
+      isStatic && !!libraryOf(owner) && GIVES.some(([where, what]) => where.test(owner) && what.test(name));
+    return onDemand.find(gives);
+  }
+  const isFromLibrary = (name: string): boolean => !!(giverOf(name) ?? homeOf(name));
+
   function ownerOf(node: SyntaxNode): string | undefined {
     const [isCall, object] = [node.type === 'method_invocation', child(node, 'object')];
     if (object) return typeOf(object);
     const name = isCall ? nameOf(node) : node.value;
     if (isCall ? isDeclared(node) : resolve(node)) return undefined;
-    const gives = ({ owner, isStatic }: Import): boolean =>
-      isStatic && !!libraryOf(owner) && GIVES.some(([where, what]) => where.test(owner) && what.test(name));
     const named = byName.get(name);
-    const source = named?.isStatic ? named : (onDemand.find(gives) ?? (stars.length === 1 ? stars[0] : undefined));
-    const isInherited = !named && JUNIT_CHECK.test(name) && !onDemand.some(gives) && /\bextends\b/.test(code.text);
+    const source = named?.isStatic ? named : (giverOf(name) ?? (stars.length === 1 ? stars[0] : undefined));
+    const isInherited =
+      !named && JUNIT_CHECK.test(name) && !giverOf(name) && ancestorsOf(code, node).some(superclassOf);
     return isCall && isInherited ? 'junit.framework.TestCase' : source?.owner;
   }
 
-  return { package: own, imports, stars, importOf: (name) => byName.get(name), typeOf, isDeclared, ownerOf };
+  return { package: own, imports, stars, importOf: (name) => byName.get(name), typeOf, isFromLibrary, ownerOf };
 });
 
 /** The test library whose static method a node calls. */

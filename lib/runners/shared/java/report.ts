@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../../base/output/words.ts';
 import type { ProgramResult } from '../../../repo/project.ts';
-import { testCases } from '../../../syntax/outline.ts';
+import { type TestCase, testCases, type Unit } from '../../../syntax/outline.ts';
 import type { Batch, ReportedTest } from '../../runner.ts';
 import type { Target } from './targets.ts';
 
@@ -23,27 +23,49 @@ const OF_CLASS = /^(|classMethod|initializationError|executionError)$/;
 const outerOf = (className: string): string => className.replace(/(?<=[^.])\$.*/, '');
 const chainOf = (className: string): string[] => className.replace(/.*\./, '').split(/(?<=.)\$/);
 
-function reported({ file, outline, classes }: Target, each: JavaCase): ReportedTest[] {
-  const { className, suite, name, outcome, message, retried } = each;
+/** The classes of a file that a report may mean, each with those around it. Surefire 3.5 gives a class's display name. */
+function chainsFor({ outline, classes }: Target, { className, suite }: JavaCase): string[][] {
   const own = chainOf(className);
-  // A nested class of a base class runs as part of the heir.
-  const isInherited =
-    !classes.includes(outerOf(className)) && (own.length > 1 || !/^[\p{L}\p{N}_$.]+$/u.test(className));
-  const chain = isInherited ? [...chainOf(suite).slice(0, 1), ...own.slice(1)] : own;
-  const tests = outline ? testCases(outline) : [];
-  const inside = tests.filter(({ titles }) => chain.every((title, at) => titles[at] === title));
+  if (classes.includes(outerOf(className))) return [own];
+  const shownOf = ({ title = '', shownAs }: Unit): string => shownAs ?? title.replaceAll('_', ' ');
+  const fitting = (outline ? testCases(outline) : []).flatMap(({ chain }) =>
+    chain.slice(0, -1).flatMap((unit, at) => {
+      const path = chain.slice(0, at + 1);
+      const isMeant = [shownOf(unit), path.map(shownOf).join(' ')].includes(oneLine(className));
+      return isMeant ? path.map(({ title }) => title).join('$') : [];
+    }),
+  );
+  if (fitting.length > 0) return [...new Set(fitting)].map(chainOf);
+  // A member of a suite keeps its name, and a nested class of a base class runs as part of the heir.
+  const isMember = own.length === 1 && /^(\w+\.)+\p{Lu}[\p{L}\p{N}_]*$/u.test(className);
+  return [isMember ? own : [...chainOf(suite).slice(0, 1), ...own.slice(1)]];
+}
+
+function reported(target: Target, each: JavaCase): ReportedTest[] {
+  const [{ file, outline }, { className, name, outcome, message, retried }] = [target, each];
+  const chains = chainsFor(target, each);
+  const isIn = (chain: readonly string[], { titles }: TestCase): boolean =>
+    chain.every((title, at) => titles[at] === title);
+  const inside = (outline ? testCases(outline) : []).filter((test) => chains.some((chain) => isIn(chain, test)));
   if (OF_CLASS.test(name) || name === className) {
-    if (outcome === 'failed') {
-      const around = `the setup or teardown of ${className}`;
-      return [{ file, titles: chain.length > 1 ? chain : [], outcome, message, around }];
-    }
+    const around = `the setup or teardown of ${className}`;
+    if (outcome === 'failed')
+      return chains.map((chain) => ({ file, titles: chain.length > 1 ? chain : [], outcome, message, around }));
     return outcome === 'skipped' ? inside.map(({ titles }) => ({ file, titles, outcome, message })) : [];
   }
   const [, method, row] = METHOD.exec(name) ?? [];
-  const isWritten = inside.some(({ titles }) => titles.length === chain.length + 1 && titles.at(-1) === method);
-  const [shown, namesake] = isWritten ? [] : inside.filter(({ unit }) => unit.shownAs === oneLine(name));
-  const titles = shown && !namesake ? shown.titles : [...chain, method ?? name];
-  return [{ file, titles, row, outcome, message, retried }];
+  const direct = inside.filter(({ titles }) => chains.some(({ length }) => titles.length === length + 1));
+  const written = direct.filter(({ unit }) => unit.title === method);
+  const meant = written.length > 0 ? written : direct.filter(({ unit }) => unit.shownAs === oneLine(name));
+  const all = meant.length > 0 ? meant.map(({ titles }) => titles) : [[...(chains[0] ?? []), method ?? name]];
+  return [...new Map(all.map((titles) => [titles.join(), titles])).values()].map((titles) => ({
+    file,
+    titles,
+    row,
+    outcome,
+    message,
+    retried,
+  }));
 }
 
 /** The tests of a batch among those that its build ran. A failure of any other accounts for the exit code. */
