@@ -180,6 +180,8 @@ export interface Runner {
     readonly outputs: RegExp;
     load(project: Project): Promise<BuildFiles>;
   };
+  /** What one test file does can last into the tests of another. */
+  readonly sharesProcess?: true;
   /** An `.only` in one file leaves out the tests of all the others. */
   readonly focusesAcrossFiles?: true;
   /** It puts `__mocks__/axios.js` in the place of the package without being asked. */

@@ -8,7 +8,6 @@ import type { Project } from '../repo/project.ts';
 import { readSettings } from '../repo/settings.ts';
 import { readText, type Snapshot } from '../repo/snapshot.ts';
 import type { RunnerFailure } from '../runners/runner.ts';
-import { sharesProcess } from '../runners/shared/harness/files.ts';
 import { type FileRun, runBatch } from './file-runs.ts';
 import type { TestFile } from './inputs.ts';
 import { isBuild, type Step } from './script-steps.ts';
@@ -70,7 +69,7 @@ async function runWatched(project: Project, snapshot: Snapshot, root: string, gr
   const runs = await runProcess(project, snapshot, root, group, false);
   const doubted = [...runs].flatMap(([target, run]) => ('doubtsProbes' in run && run.doubtsProbes ? target : []));
   if (doubted.length === 0) return runs;
-  const targets = sharesProcess((doubted[0] as TestFile).adapter) ? group.targets : doubted;
+  const targets = (doubted[0] as TestFile).adapter.sharesProcess ? group.targets : doubted;
   const plain = await runProcess(project, snapshot, root, { ...group, targets }, true);
   return new Map([...runs, ...[...plain].filter(([target]) => doubted.includes(target))]);
 }

@@ -4,7 +4,6 @@ import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { takenFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
-import { sharesProcess } from '../runners/shared/harness/files.ts';
 import type { Unit } from '../syntax/outline.ts';
 
 /** Something that a test file does as it loads, and that lasts for every test of its process: a root hook, or a patch. */
@@ -29,8 +28,8 @@ function spillingIn(units: readonly Unit[], lastingCalls: RegExp | undefined): s
 export async function spillsIn(project: Project, snapshot: Snapshot, among?: ReadonlySet<string>): Promise<Spill[]> {
   const shelf = project.cache.shelf<string[]>('spills');
   const files = [...(await takenFiles(project, snapshot))].flatMap(([file, adapter]) => {
-    const runner = (among?.has(file) ?? true) && builtInRunner(adapter);
-    return runner && sharesProcess(runner) ? { file, runner, key: `${adapter} ${snapshot.files.get(file)}` } : [];
+    const runner = (among?.has(file) ?? true) ? builtInRunner(adapter) : undefined;
+    return runner?.sharesProcess ? { file, runner, key: `${adapter} ${snapshot.files.get(file)}` } : [];
   });
   const unread = files.filter(({ key }) => !shelf.get(key));
   if (unread.length > 0) {

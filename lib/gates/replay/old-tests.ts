@@ -7,7 +7,6 @@ import { changeBetween } from '../../repo/change.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
-import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
 import { pruned } from '../../runs/replay/prune.ts';
@@ -104,7 +103,7 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
   }
   const dragged = stuck().filter((test) => {
     const runner = builtInRunner(test.adapter);
-    return runner && sharesProcess(runner) && !runs.get(test)?.seen.failure;
+    return runner?.sharesProcess && !runs.get(test)?.seen.failure;
   });
   const files = [...groupBy(dragged, fileOf).values()];
   for (const tests of files.length > 1 ? files.slice(0, MAX_FILES_ALONE) : [])

@@ -8,7 +8,6 @@ import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../../reco
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
-import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, forMix, withReadableSettings } from '../../runs/replay/aside.ts';
 import { followed } from '../../runs/replay/follow.ts';
@@ -92,7 +91,7 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
       // What turned a test green may be another file in the same process.
       const company = tests.flatMap((test) => {
         const runner = builtInRunner(test.adapter);
-        if (!runner || !(sharesProcess(runner) || testsOf(fileOf(test)).sharesFolder)) return [];
+        if (!runner || !(runner.sharesProcess || testsOf(fileOf(test)).sharesFolder)) return [];
         const others = causes.get(fileOf(test))?.tests.filter((path) => path !== fileOf(test) && head.files.has(path));
         return (
           others

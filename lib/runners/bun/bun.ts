@@ -8,6 +8,7 @@ const packageOf = byNearest(['bunfig.toml', 'package.json']);
 
 export const bun: Runner = {
   name: 'bun',
+  sharesProcess: true,
   isTestFile: isJavaScriptTest,
   packages: ['bun:test'],
   sign: /\bbun test\b/,

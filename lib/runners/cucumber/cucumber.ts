@@ -6,6 +6,7 @@ import { byNearest } from '../shared/package-folder.ts';
 
 export const cucumber: Runner = {
   name: 'cucumber',
+  sharesProcess: true,
   isTestFile: isFeature,
   weaves: 'javascript',
   packages: [],

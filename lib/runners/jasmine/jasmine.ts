@@ -8,6 +8,7 @@ const packageOf = byNearest(['package.json']);
 
 export const jasmine: Runner = {
   name: 'jasmine',
+  sharesProcess: true,
   isTestFile: (path) => isJavaScriptTest(path) || (isScript(path) && /Spec\.\w+$/.test(path)),
   weaves: 'javascript',
   packages: ['jasmine'],

@@ -4,6 +4,7 @@ import { byNearest } from '../shared/package-folder.ts';
 
 export const mocha: Runner = {
   name: 'mocha',
+  sharesProcess: true,
   isTestFile: isJavaScriptTest,
   weaves: 'javascript',
   packages: ['mocha'],

@@ -3,7 +3,6 @@ import { testsOf } from '../../languages/languages.ts';
 import { mayHoldTests } from '../../languages/test-files.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import type { Trace } from '../../runners/shared/trace.ts';
 import { type Attribution, isShared, tracesByFile } from '../attribute.ts';
 import type { TestFile } from '../inputs.ts';
@@ -52,9 +51,9 @@ export async function recordFinder(
     if (!modules.has(file) || seen.some((trace) => wholeIn(trace).has(''))) return undefined;
     const calls: Calls = new Map();
     for (const trace of seen) addCalls(calls, isShared(trace) ? inShared(trace)(file) : allCallsIn(trace));
-    const shares = sharesProcess(adapter) || !!testsOf(file).sharesFolder || seen.some(isShared);
+    const shares = adapter.sharesProcess || !!testsOf(file).sharesFolder || seen.some(isShared);
     // A runner with a process of its own may bundle its config, and what that imports then runs unwatched.
-    const apart = new Set(sharesProcess(adapter) ? [] : [...configuration, ...(usages.get(target)?.forAll ?? [])]);
+    const apart = new Set(adapter.sharesProcess ? [] : [...configuration, ...(usages.get(target)?.forAll ?? [])]);
     // A test file's own functions have no probes, unless it is a part of its neighbours or of the product.
     const isPlanned = (path: string): boolean =>
       !ofProduct.has(path) && (path === file || (planned.has(path) && !testsOf(path).sharesFolder));

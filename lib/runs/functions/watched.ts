@@ -7,7 +7,6 @@ import { isNamedAsTest } from '../../languages/test-files.ts';
 import { derive } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { sharesProcess } from '../../runners/shared/harness/files.ts';
 import type { Watched } from '../../runners/shared/trace.ts';
 import type { Site } from '../../syntax/functions.ts';
 import type { Place } from '../batch.ts';
@@ -43,7 +42,7 @@ export async function writeWatched(
   const planned = new Set(targets.map(({ file }) => file));
   // Where test files share a process, their start and end tell whose a call at load time is.
   const paths = [...loaded, ...(others.length <= MAX_UNIMPORTED ? others : [])].filter(
-    (path) => sharesProcess(adapter) || !planned.has(path),
+    (path) => adapter.sharesProcess || !planned.has(path),
   );
   const rows = [...(await readTables(project, snapshot, paths))].flatMap(
     ([path, { site, length, functions }]): Watched[] => {

@@ -6,7 +6,7 @@ import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { configures, sharesProcess } from '../../runners/shared/harness/files.ts';
+import { configures } from '../../runners/shared/harness/files.ts';
 import { readInputs, type TestFile } from '../inputs.ts';
 import { isTouched, latestUsage } from '../uses.ts';
 import type { Sides } from './sides.ts';
@@ -59,7 +59,7 @@ export async function causesByFile(
       (closed.has(path) ? path === file : inputs.has(path)) ||
       (!!testsOf(file).sharesFolder && folderOf(path) === folderOf(file)) ||
       (loose.includes(path) && mayUse(path)) ||
-      (sharesProcess(adapter) && gained.includes(path) && adapter.isTestFile(path));
+      (!!adapter.sharesProcess && gained.includes(path) && adapter.isTestFile(path));
     const nearestFirst = tests.filter(reaches).sort((a, b) => Number(inputs.has(b)) - Number(inputs.has(a)));
     return { harness: [...harness].filter(applies).map(([path]) => path), tests: nearestFirst };
   };

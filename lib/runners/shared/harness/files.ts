@@ -98,19 +98,3 @@ export async function harnessCandidates(project: Project, snapshot: Snapshot): P
   }
   return found;
 }
-
-const ONE_PROCESS = [
-  'mocha',
-  'jasmine',
-  'bun',
-  'cucumber',
-  'pytest',
-  'pytest-bdd',
-  'unittest',
-  'doctest',
-  'django',
-  'behave',
-];
-
-/** Whether what one test file does can last into the tests of another. */
-export const sharesProcess = ({ name }: Runner): boolean => ONE_PROCESS.includes(name);

@@ -18,6 +18,7 @@ export const PYTHON = {
     /^(conftest\.py|\.?pytest\.(ini|toml)|pyproject\.toml|setup\.(cfg|py)|tox\.ini|behave\.ini|\.behaverc|(uv|poetry|pdm|Pipfile)\.lock|Pipfile|.*requirements.*\.txt|\.python-version)$/,
   lastingCalls: /^(setattr|delattr|exec)$|(^|\.)patch(\.|$)/,
   program: 'python3',
+  sharesProcess: true,
   compiles: async (...args) => (await import('./run.ts')).compiles(...args),
   packageOf: byNearest([...SHARED_FILES, 'pytest.ini', 'pytest.toml', 'setup.py']),
 } satisfies Partial<Runner>;
