@@ -136,6 +136,21 @@ verdictTable('Rust: edits to a file with inline tests', {
       /(?<=Line \{\s+|\.)cost/g,
       'price',
     ],
+    'a check moves into a macro': [
+      test('assert!((rate() - 0.5).abs() < 0.1);'),
+      test(
+        'near!(rate(), 0.5);',
+        'macro_rules! near { ($a:expr, $b:expr) => { assert!(($a - $b).abs() < 0.1, "{}", $a); }; }',
+      ),
+    ],
+    'a match becomes equality': checks(
+      'match parse() { Err(why) => panic!("{why}"), Ok(n) => { assert_eq!(1, n); } }',
+      'assert_eq!(parse(), Ok(1));',
+    ),
+    'a match becomes unwrap': checks(
+      'let n = match parse() { Ok(n) => n, Err(_) => panic!() };',
+      'let n = parse().unwrap();',
+    ),
     printing: before('println!("{got} {:?}", cart);'),
     lints: marked('#[test]', '#[test]\n#[allow(unused)]\n#[rustfmt::skip]'),
     'ignored under miri alone': marked('#[test]', '#[test]\n#[cfg_attr(miri, ignore)]'),
@@ -172,6 +187,7 @@ verdictTable('Rust: edits to a file with inline tests', {
       'assert!(matches!(make(), Line { a: 1, b: 2, .. }));',
     ),
     'a bound becomes a value': checks('assert!(got > 1);', CHECK),
+    'a distance in both directions': checks('assert!(0.5 - rate() < 0.1);', 'assert!((0.5 - rate()).abs() < 0.1);'),
     'a tighter bound': checks('assert!(got < 50);', 'assert!(got < 40);'),
     'a part becomes the whole': checks('assert!(name().contains("b"));', 'assert_eq!(name(), "abc");'),
     'should_panic gains expected': marked('#[test]\n#[should_panic]', '#[test]\n#[should_panic(expected = "empty")]'),
@@ -253,6 +269,18 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a variant under the name of another': checks(
       'assert_eq!(kind(), Kind::Open);',
       'use crate::Kind::Shut as Open;\nassert_eq!(kind(), Open);',
+    ),
+    'a check moves into a macro that drops it': [
+      PLAIN,
+      test(`${START}is!(got, 30);`, 'macro_rules! is { ($a:expr, $b:expr) => { assert_eq!($b, $b); }; }'),
+    ],
+    'an arm that fails is dropped': checks(
+      'match parse() { Ok(0) => panic!(), Ok(_) => {}, Err(_) => panic!() }',
+      'assert!(parse().is_ok());',
+    ),
+    'a macro that returns': before(
+      'leave!(got);',
+      'macro_rules! leave { ($a:expr) => { assert!(true); if $a > 1 { return; } }; }',
     ),
     'another subject': plain('= total()', '= other()'),
     'a shadowing let': before('let got = 30;'),

@@ -86,7 +86,7 @@ function sectionOf(id: string, root: string | undefined, text: string): Section 
 
 /** The words of a panic come first, and its place after them. What the test printed before is last. */
 function tidied(printed: string): string {
-  const text = printed.replace(/^note: run with `RUST_BACKTRACE.*\n?/m, '').trim();
+  const text = printed.replace(/^stack backtrace:\n( .*\n)*|^note: .*run with `RUST_BACKTRACE.*\n?/gm, '').trim();
   const [, before, place, words] =
     /^([\s\S]*?)^thread '.*?'(?: \(\d+\))? panicked at (\S+):\n([\s\S]*)/m.exec(text) ?? [];
   return place ? [words?.trim(), `    at ${place}`, before?.trim()].filter(Boolean).join('\n') : text;

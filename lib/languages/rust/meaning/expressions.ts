@@ -1,17 +1,16 @@
-import { holds, isConstant, literal, type Meaning, meaning, namesIn, steps, textIn } from '../../../syntax/meaning.ts';
+import { holds, isConstant, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
-import { lex } from '../syntax/tokens.ts';
-import { checkOf, methodOf } from './checks.ts';
-import { type Context, check, FAILS, inner, literalOf, other, pathOf } from './context.ts';
+import { methodOf } from './checks.ts';
+import { type Context, check, FAILS, literalOf, other, pathOf } from './context.ts';
+import { bodyOf, branchOf, closureOf, loopOf, matchOf } from './control.ts';
 import { macroOf } from './macros.ts';
-import { ANYTHING, byLabel, guardedPattern, parametersOf, patternOf } from './patterns.ts';
-import { asTable, triesArgument, triesEach } from './tables.ts';
+import { byLabel, patternOf } from './patterns.ts';
+import { asTable, triesArgument } from './tables.ts';
 
 /** The names of methods that may change a value through a shared reference. */
 const CHANGES =
   /^(add|append|apply|borrow_mut|clear|close|delete|dec|exec|fetch|flush|inc|init|insert|lock|next|pop|push|put|recv|register|remove|replace|reset|run|save|send|set|start|stop|store|swap|take|update|write)/;
 const PATCHES = /^(set_var|remove_var|set_hook|set_current_dir)$/;
-const GOES_THROUGH = /^(iter|into_iter|copied|cloned)$/;
 
 /** The steps of a path that has no type arguments. */
 function stepsOf(node: SyntaxNode | undefined): string[] | undefined {
@@ -86,96 +85,6 @@ function callOf(context: Context, node: SyntaxNode): Meaning {
   );
   return meaning('call', path.some((step) => /^\p{Lu}/u.test(step)) ? 'new' : '', [called, ...types, ...given]);
 }
-
-const bodyOf = (context: Context, node: SyntaxNode, isValue: boolean): Meaning =>
-  steps(context.statements(inner(context), node, isValue));
-const failsAtOnce = (body: Meaning | undefined): boolean => body?.parts.length === 1 && body.parts[0] === FAILS;
-
-function branchOf(outer: Context, node: SyntaxNode, isValue: boolean): Meaning {
-  const context = inner(outer);
-  const condition = expression(context, child(node, 'condition') as SyntaxNode);
-  const [body, last] = [
-    bodyOf(context, child(node, 'consequence') as SyntaxNode, isValue),
-    partsOf(child(node, 'alternative'))[0],
-  ];
-  const otherwise = last && bodyOf(outer, last, isValue);
-  if (condition.label === 'let' && condition.kind === 'other') {
-    if (body.parts.length === 0 && failsAtOnce(otherwise)) return check('matches', ...condition.parts);
-  } else if (!otherwise && failsAtOnce(body)) return checkOf(condition, true);
-  return meaning('branch', '', [condition, body, ...(otherwise ? [otherwise] : [])]);
-}
-
-function matchOf(context: Context, node: SyntaxNode, isValue: boolean): Meaning {
-  const subject = expression(context, child(node, 'value') as SyntaxNode);
-  const arms = partsOf(child(node, 'body')).map((arm) => {
-    const own = inner(context);
-    const marks = arm.children.filter(({ type }) => type.endsWith('attribute_item')).map((each) => generic(own, each));
-    return child(arm, 'pattern')
-      ? [...marks, ...guardedPattern(own, arm), bodyOf(own, child(arm, 'value') as SyntaxNode, isValue)]
-      : [generic(own, arm)];
-  });
-  const [first = [], ...rest] = arms;
-
-  if (
-    first[0] !== ANYTHING &&
-    rest.length > 0 &&
-    rest.every((arm) => failsAtOnce(arm.at(-1))) &&
-    first.at(-1)?.parts.length === 0
-  )
-    return check('matches', subject, ...first.slice(0, -1));
-  return other('match', [subject, ...arms.map((parts) => meaning('branch', 'arm', parts))]);
-}
-
-function loopOf(outer: Context, node: SyntaxNode): Meaning {
-  const [context, body] = [inner(outer), child(node, 'body') as SyntaxNode];
-  const label = node.children.filter(({ type }) => type === 'label').map((each) => generic(context, each));
-  const [source, condition] = [child(node, 'value'), child(node, 'condition')];
-  if (!source)
-    return meaning('loop', '', [
-      ...label,
-      ...(condition ? [expression(context, condition)] : []),
-      bodyOf(context, body, false),
-    ]);
-  const plain = (part: Meaning): Meaning => {
-    const [receiver, name = ''] = methodOf(part) ?? [];
-    if (receiver && name === 'enumerate') return other(name, [plain(receiver)]);
-    if (receiver && GOES_THROUGH.test(name)) return plain(receiver);
-    return triesEach(lex(outer.text.slice(body.start, body.end)).tokens, outer.tokens) ? asTable(part) : part;
-  };
-  const values = plain(expression(outer, source));
-  return meaning('loop', 'for', [
-    ...label,
-    values,
-    patternOf(context, child(node, 'pattern') as SyntaxNode),
-    bodyOf(context, body, false),
-  ]);
-}
-
-function closureOf(outer: Context, node: SyntaxNode): Meaning {
-  const context = inner(outer, 'other');
-  const body = child(node, 'body') ?? (partsOf(node).at(-1) as SyntaxNode);
-  const label = node.children.some(({ value }) => value === 'async') ? 'async' : '';
-  const [parameters, run] = [
-    parametersOf(context, child(node, 'parameters')),
-    returning(context.statements(context, body, true)),
-  ];
-  // `|x| f(x)` is `f`.
-  const [result] = run.parts.length === 1 && run.parts[0]?.kind === 'exit' ? run.parts[0].parts : [];
-  const [callee, ...args] = result?.kind === 'call' && label === '' ? result.parts : [];
-  const handsOn =
-    args.length > 0 &&
-    args.length === parameters.parts.length &&
-    args.every(({ binding }, at) => binding && binding === parameters.parts[at]?.binding);
-  const isPath =
-    callee && (callee.kind === 'name' || result?.label === 'new') && namesIn(callee).every(({ binding }) => !binding);
-  return handsOn && isPath ? callee : meaning('function', label, [parameters, run]);
-}
-
-/** The steps of a function, whose last value it returns. */
-export const returning = (all: readonly Meaning[]): Meaning =>
-  steps(
-    all.map((step) => (step.kind === 'other' && step.label === 'value' ? meaning('exit', 'return', step.parts) : step)),
-  );
 
 function structOf(context: Context, node: SyntaxNode): Meaning {
   const fields = partsOf(child(node, 'body')).map((field) => {

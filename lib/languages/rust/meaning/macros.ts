@@ -1,6 +1,6 @@
 import { holds, literal, type Meaning, meaning, steps, textIn } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
-import { lex, sourceOf, split, stringIn, type Token } from '../syntax/tokens.ts';
+import { lex, sourceOf, spell, split, stringIn, type Token } from '../syntax/tokens.ts';
 import { checkOf, comparison } from './checks.ts';
 import {
   type Context,
@@ -174,6 +174,8 @@ export function macroOf(context: Context, node: SyntaxNode): Meaning {
     within && block
       ? [other('statements', context.statements(within, block, true))]
       : argumentsOf(context, source, tokens);
+  // What a macro of this file does is known, so it is called as a helper is.
+  if (isOwn(context, name)) return meaning('call', '', [pathOf(context, path, '!'), ...args]);
   const call = meaning('call', '', [pathOf(context, path, '!'), other('arguments', args)]);
   return CHECKS.test(name) ? check('macro', call) : call;
 }
@@ -195,6 +197,8 @@ function unrolled(source: string, tokens: readonly Token[]): string {
   }
   return text;
 }
+
+const TAKES_VALUES = /^(\$\w+ : (expr|literal)( , | ?\$ \(\) \?$|$))*$/;
 
 /** A `macro_rules!`, of which each rule is a function. */
 export function definitionOf(context: Context, source: string, rules: readonly Token[]): Meaning {
@@ -224,7 +228,12 @@ export function definitionOf(context: Context, source: string, rules: readonly T
               other('tokens', unparsed(own, body)),
             ),
           ];
+    const names = pattern
+      .filter(({ text }) => /^\$./.test(text))
+      .flatMap(({ text }) => variable(own.scope, text) ?? []);
+    if (rules.filter(({ text }) => text === '=>').length === 1 && TAKES_VALUES.test(spell(pattern)))
+      return [meaning('function', '', [meaning('parameters', '', names), steps(run)])];
     return [meaning('function', 'rule', [other('pattern', unparsed(own, pattern)), steps(run)])];
   });
-  return other('macro', read);
+  return read[0]?.label === '' ? read[0] : other('macro', read);
 }

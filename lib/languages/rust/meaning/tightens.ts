@@ -1,5 +1,5 @@
 import { type IsSame, type Meaning, textIn } from '../../../syntax/meaning.ts';
-import { MIRRORED, variant } from './checks.ts';
+import { MIRRORED, methodOf, variant } from './checks.ts';
 import { check } from './context.ts';
 import { ANYTHING, REST } from './patterns.ts';
 
@@ -93,6 +93,15 @@ export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolea
 
   const [[subject, expected, guard], [newSubject, value]] = [old.parts, current.parts];
   if (!subject || !newSubject) return false;
+  // What is near to nothing is not far above it.
+  const [signed, method] = methodOf(newSubject) ?? [];
+  if (
+    signed &&
+    method === 'abs' &&
+    /^<=?$/.test(current.label) &&
+    implies(old, check(current.label, signed, ...current.parts.slice(1)))
+  )
+    return true;
   if (old.label === 'panics')
     return (
       current.label === 'panics' && !!textIn(value)?.includes(textIn(expected) ?? '') && isSame(subject, newSubject)
