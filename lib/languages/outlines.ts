@@ -14,6 +14,7 @@ import { isOutlined, LANGUAGES, testLanguageOf } from './languages.ts';
 import { mayHoldTests, testCodeMatcher } from './test-files.ts';
 
 const MAX_BYTES = 2e6;
+const EMPTY_ROOT = { type: '', field: '', value: '', start: 0, end: 0, children: [] };
 
 function parserFor(parse: Parser, { respell }: TreeReader): Parser {
   return (text, extension) => {
@@ -25,6 +26,7 @@ function parserFor(parse: Parser, { respell }: TreeReader): Parser {
 
 /** Loads a language's parser, and gives the function that parses a file of it. A document has an empty tree. */
 export async function treeReader(project: Pick<Project, 'parser'>, reader: TreeReader): Promise<Parser> {
+  if (reader.outlineText) return (text) => ({ text, root: EMPTY_ROOT, comments: [] });
   const parse = parserFor(await project.parser(reader.grammar), reader);
   return reader.isOfDocuments ? (text, extension) => ({ ...parse('', extension), text }) : parse;
 }
@@ -67,11 +69,17 @@ export async function outliner(
   language: Language,
   isTestOnly = false,
 ): Promise<(text: string, extension: string) => Outline> {
+  const { outlineText } = (await language.tests?.reader()) ?? {};
+  if (outlineText)
+    return (text) => ({
+      ...outlineText(withSourceLineEnds(text, language.tests?.keepsBareReturns), isTestOnly),
+      language: language.name,
+    });
   const { reader, read, clean } = await textReader(project, language);
   return (text, extension) => {
     const code = read(text, extension);
     if ('problem' in code) return unreadableOutline(clean(text), code.problem);
-    return { ...reader.outline(code, isTestOnly), language: language.name };
+    return { ...reader.outline(code), language: language.name };
   };
 }
 

@@ -142,7 +142,7 @@ export interface FileCode extends Code {
 export interface TreeReader {
   /** The name of its parser. */
   readonly grammar: string;
-  /** Set if only some stretches of its files are for that parser, as in prose. */
+  /** Set if its files are prose, and only some stretches of them are for that parser. */
   readonly isOfDocuments?: true;
   /** For a text that the grammar refuses, one with the same meaning and offsets that it may accept. */
   respell?(text: string): string;
@@ -150,8 +150,12 @@ export interface TreeReader {
   canonical(tree: SyntaxTree): SyntaxNode;
   /** Every name that a canonical tree declares. */
   bindings(root: SyntaxNode): Binding[];
-  /** `isTestOnly` is set for a language with a linker, if all of the file is test code. */
-  outline(code: FileCode, isTestOnly?: boolean): Outline;
+  outline(code: FileCode): Outline;
+  /**
+   * The same with no parser, for a language whose tokens tell its units apart. Its files then have empty trees, and only
+   * `read` parses. `isTestOnly` is set, in a language with a linker, if all of the file is test code.
+   */
+  outlineText?(text: string, isTestOnly: boolean): Outline;
 }
 
 export interface TestCase {

@@ -70,7 +70,7 @@ function fixturesOf({ attributes, tokens }: Item): string[] {
   );
 }
 
-function outline({ text }: SyntaxTree, isTestOnly = false): Outline {
+function outlineText(text: string, isTestOnly: boolean): Outline {
   const { tokens, broken } = lex(text);
   const lineAt = lineFinder(text);
   if (broken !== undefined) return unreadableOutline(text, `line ${lineAt(broken)}: it does not parse`);
@@ -252,4 +252,10 @@ const canonical = ({ root }: SyntaxTree): SyntaxNode =>
  * Titles are the inline modules around a test, and its function. Items are told apart by their tokens, and only one
  * that was edited goes to the parser. Its meaning then says where each name is seen.
  */
-export const reader: TreeReader = { grammar: 'rust', isOfDocuments: true, canonical, bindings: () => [], outline };
+export const reader: TreeReader = {
+  grammar: 'rust',
+  canonical,
+  bindings: () => [],
+  outline: ({ text }) => outlineText(text, false),
+  outlineText,
+};
