@@ -161,6 +161,12 @@ verdictTable('reading Java', {
       five(`try { ${EQUAL} } catch (Exception e) { throw new RuntimeException(e); }`),
       PLAIN,
     ],
+    'null on the other side': [five(`if (null != cart) cart.add(1); ${EQUAL}`), 'null != cart', 'cart != null'],
+    'a cast of what throws': [THROWS, '() -> cart.pay()', '(Executable) cart::pay'],
+    'a catch that returns before a fail': [
+      five('try { cart.pay(); } catch (IllegalStateException e) { return; } fail();'),
+      THROWS,
+    ],
     'a line of logging': [PLAIN, 'assertEquals', 'System.out.println(cart); assertEquals'],
     'a catch that only fails': [five(`try { ${EQUAL} } catch (Exception e) { fail(e); }`), PLAIN],
     'expected = as assertThrows': [

@@ -88,9 +88,8 @@ for (const [name, { program, files }] of Object.entries(BUILDS)) {
       'ThreeTest > testOld': 'accepted',
     });
     assert.doesNotMatch(repo.git('status', '--porcelain', '--ignored'), /^(!!| M)/m);
-    repo.commit('Adopt');
-    const { affected } = await repo.write(UNRELATED).json('behavior-graph', 'check');
-    assert.deepEqual(affected, []);
+    undo(repo);
+    assert.equal(await chosenFor(repo, () => repo.write(UNRELATED)), '');
   });
 
   for (const options of slow(program)) {
@@ -120,7 +119,7 @@ for (const [name, { program, files }] of Object.entries(BUILDS)) {
       ]);
       assert.equal(plain.exit, 0, plain.output);
       const same = await repo.write({ 'notes.txt': 'Later\n' }).json('check');
-      assert.match(shown(same), /1 passed|1 ran and passed|"status": "pass"/);
+      assert.equal(same.status, 'pass', shown(same));
       for (const fault of ['return 60', 'System.exit(0); return 30']) {
         undo(repo);
         const report = await repo.replace(CART, 'return 30', fault).json('check');
@@ -231,7 +230,10 @@ test('maven: the replay follows a renamed class and method, and finds what a ren
   for (const _ of slow('mvn')) {
     undo(repo);
     repo.write({ [CART]: SMALL[CART].replace('30', '60'), [CART_TEST]: SMALL[CART_TEST].replace('30', '60') });
-    assert.match(shown(await repo.json('verify-intent')), /redefined.*|expected: <30> but was: <60>/);
+    assert.match(
+      shown(await repo.json('verify-intent')),
+      /old test fails on the new code: expected: <30> but was: <60>/,
+    );
   }
 });
 

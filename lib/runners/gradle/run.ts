@@ -29,7 +29,9 @@ function programFor({ cwd, project: { env } }: Batch): string {
 /** The compiler's errors, and what Gradle says went wrong. */
 function wordsOf(lines: readonly string[]): string[] {
   const [from, to] = [lines.indexOf('* What went wrong:'), lines.indexOf('* Try:')];
-  const errors = lines.filter((line) => /: error: |^e: /.test(line)).map((line) => line.trim());
+  const errors = lines
+    .filter((line) => /: error: |^e: |^java\.[\w.]+(Error|Exception)\b/.test(line))
+    .map((line) => line.trim());
   return (
     from === -1
       ? lines.slice(-MAX_LINES)

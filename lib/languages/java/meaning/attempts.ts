@@ -54,9 +54,13 @@ function expectation(
   const [type, more] = types;
   if (!type || more || body.at(-1) !== FAILS || body.length < 2 || FAILURES.test(simpleNameOf(type))) return undefined;
   if (body.some((step) => holds(step, 'exit'))) return undefined;
+  return expecting(body.slice(0, -1), typeOf(context, type), name, after);
+}
+
+function expecting(tried: readonly Meaning[], type: Meaning, name: Meaning, after: readonly Meaning[]): Meaning[] {
   const isRead = after.flatMap(namesIn).some(({ binding }) => binding === name.binding);
   return [
-    ...throwing(body.slice(0, -1), meaning('member', 'class', [typeOf(context, type)])),
+    ...throwing(tried, meaning('member', 'class', [type])),
     ...(isRead ? [meaning('declare', '', [name, THROWN])] : []),
     ...after,
   ];
@@ -87,4 +91,16 @@ export function tryStatement(context: Context, node: SyntaxNode): Meaning[] {
     meaning('other', 'catch', [...types.map((type) => typeOf(context, type)), name, steps(own)]),
   );
   return [meaning('attempt', '', [steps(body), ...caught, steps(last)])];
+}
+
+/** A test that ends in `try { … } catch (E e) { …; return; } fail();` ends in an `assertThrows`. */
+export function withClosingFail(test: readonly Meaning[]): readonly Meaning[] {
+  const [attempt, last] = test.slice(-2);
+  const [tried, caught, closing, more] = attempt?.kind === 'attempt' && last === FAILS ? attempt.parts : [];
+  const [type, name, handler, other] = caught?.label === 'catch' ? caught.parts : [];
+  if (!tried || !type || !name || !handler || other || more || closing?.parts.length) return test;
+  const [after, exit] = [handler.parts.slice(0, -1), handler.parts.at(-1)];
+  const leavesEarly = [...tried.parts, ...after].some((step) => holds(step, 'exit'));
+  if (exit?.label !== 'return' || leavesEarly || FAILURES.test(type.label) || tried.parts.length === 0) return test;
+  return [...test.slice(0, -2), ...expecting(tried.parts, type, name, after)];
 }

@@ -219,6 +219,8 @@ export function expression(context: Context, node: SyntaxNode, readBody: (body: 
       if (/(integer|point)_literal$/.test(node.type)) return numberOf(node);
       if (sign === '-' && !second && /(integer|point)_literal$/.test(first.type))
         return literal(`-${numberOf(first).label}`);
+      if (second && /^[!=]=$/.test(sign ?? '') && first.type.endsWith('_literal'))
+        return generic(context, { ...node, children: node.children.toReversed() });
       if (node.type === 'binary_expression' && sign === '+') return sum(context, node);
       return /_type$|type_identifier$/.test(node.type) ? typeOf(context, node) : generic(context, node);
   }

@@ -26,6 +26,7 @@ import {
 } from '../outline/nodes.ts';
 import type { JavaUnit } from '../traits.ts';
 import { demandsOf, optionsOf } from './annotations.ts';
+import { withClosingFail } from './attempts.ts';
 import { specialCall } from './calls.ts';
 import { type Context, functionOf } from './context.ts';
 import { expression, generic, parametersIn, typeOf } from './expressions.ts';
@@ -68,7 +69,7 @@ function functionIn(context: Context, method: SyntaxNode, body = context.stateme
 function testOf(context: Context, method: SyntaxNode, owner: SyntaxNode): Meaning {
   const expected = settingsOf(annotated(method, /^Test$/)[0]).get('expected');
   const written = context.statements(child(method, 'body'));
-  const body = expected ? throwing(written, context.expression(expected)) : written;
+  const body = expected ? throwing(written, context.expression(expected)) : withClosingFail(written);
   // Only another file can show that such a class descends from `TestCase`.
   const isSupposed = annotated(method, TEST_MARK).length === 0 && !extendsTestCase(owner);
   const options = [

@@ -9,6 +9,7 @@ export const THROWN = meaning('other', 'thrown');
 /** The steps that a library takes when it is handed a function to run. */
 export function stepsOf(context: Context, wrapped: SyntaxNode): Meaning[] {
   const node = unwrapped(wrapped);
+  if (node.type === 'cast_expression') return stepsOf(context, child(node, 'value') as SyntaxNode);
   const read = context.expression(node);
   if (node.type === 'lambda_expression' && partsOf(child(node, 'parameters')).length === 0)
     return [...(read.parts[1]?.parts ?? [])];
