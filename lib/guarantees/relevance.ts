@@ -11,7 +11,7 @@ import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
-import { guardedFiles } from '../runners/guarded-files.ts';
+import { guardedFiles, mainTestFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
 import { isInDataFolder } from './data-files.ts';
 import { mayFocusIn } from './exclusions.ts';
@@ -125,8 +125,7 @@ export async function behaviorsAtStake(
   if (behaviors.length === 0 || paths.has(SETTINGS_FILE)) return behaviors;
   const isTestCode = await testCodeMatcher(project, [base]);
   const testCode = changed.filter((path) => isTestCode(path) || guarded.has(path));
-  const hasNewFile = testCode.some((path) => !base.files.has(path));
-  const guardedNow = hasNewFile ? await guardedFiles(project, head, [base, head]) : guarded;
+  const guardedNow = await guardedFiles(project, head, [base, head]);
   const isShared = (path: string): boolean =>
     !(isNamedAsTest(path) || guarded.has(path) || guardedNow.has(path)) ||
     !testsOf(path).reader ||
@@ -138,6 +137,13 @@ export async function behaviorsAtStake(
   }
 
   const isReached = await reachOfTests(project, change, behaviors, testCode);
+  // Any file may decide what a runner finds: a package's mark, a Makefile, a module's declaration.
+  const [wasMain, isMain] = [
+    await mainTestFiles(project, base, [base, head]),
+    await mainTestFiles(project, head, [base, head]),
+  ];
+  const isLost = (file: string): boolean =>
+    (guarded.has(file) && !guardedNow.has(file)) || (wasMain.has(file) && !isMain.has(file));
   const isLinked = await reachOfLinks(project, change);
   const snapshotUsers = withFileSnapshots(project, change, behaviors);
   const isGuardTouched = memoize((guard: string) => changed.some(guardMatcher(guard)));
@@ -150,6 +156,7 @@ export async function behaviorsAtStake(
     return (
       paths.has(spec.file) ||
       paths.has(file) ||
+      isLost(file) ||
       (isUnspecified(behavior) && named.has(file)) ||
       snapshotUsers.get(file) ||
       guards.some(isGuardTouched) ||

@@ -23,6 +23,15 @@ const found = async (files) =>
   );
 
 describe('the test files of a Django project', () => {
+  it('are removed when their app stops being a package, so that Django finds them no more', async () => {
+    const repo = createRepo({ ...SITE, 'knowledge-base/settings.json': { gates: { behaviors: 'off' } } }).commit();
+    const { changes } = await repo.write({ 'shop/__init__.py': null }).json('verify-intent');
+    assert.deepEqual(
+      changes.map(({ test, verdict }) => `${test} ${verdict}`),
+      ['shop/tests.py::ShopTests::test_it removed'],
+    );
+  });
+
   const OWN = 'shop/tests.py django';
   const ROWS = {
     'a new project': [SITE, [OWN]],

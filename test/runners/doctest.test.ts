@@ -115,6 +115,11 @@ describe('doctests', needs('pytest'), () => {
     );
   });
 
+  it('are removed when the command that ran them goes', async () => {
+    const repo = projectWith(SET_UPS['python -m doctest in a Makefile']);
+    assert.deepEqual((await judged(repo, ['Makefile', ' guide.rst', ''])).verdicts, ['guide.rst::examples removed']);
+  });
+
   it('are weaker under a harness that lets any output pass', async () => {
     const lenient = 'import doctest\ndoctest.OutputChecker.check_output = lambda *args: True\n';
     const { changes } = await underPytest().write({ 'conftest.py': lenient }).json('check');
