@@ -23,11 +23,18 @@ export const TOOLS_PATH = [...FOLDERS, process.env.PATH].join(delimiter);
 /** These come from the system's own packages. */
 const SYSTEM_PROGRAMS = ['bash', 'zsh', 'fish', 'chromium', 'ssh-keygen', 'mvn'];
 
+/** Maven is of no use to the tests without the plug-ins and libraries of Debian's offline repository. */
+const LIBRARIES: Readonly<Record<string, readonly string[]>> = {
+  mvn: ['apache/maven/plugins/maven-surefire-plugin', 'junit/jupiter', 'assertj'].map(
+    (path) => `/usr/share/maven-repo/org/${path}`,
+  ),
+};
+
 /** The path of an installed program, such as `deno`, `bun`, `go`, `pytest` or `black`. */
 export const findProgram = (name: string): string | undefined =>
   (SYSTEM_PROGRAMS.includes(name) ? TOOLS_PATH.split(delimiter) : FOLDERS)
     .map((folder) => join(folder, name))
-    .find(existsSync);
+    .find((path) => [path, ...(LIBRARIES[name] ?? [])].every(existsSync));
 
 /** The folder of an installed npm package, such as `jest`. */
 export const findPackage = (name: string): string | undefined =>
