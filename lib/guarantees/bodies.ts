@@ -7,6 +7,8 @@ import type { Bodies } from './pairing.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import type { TestCode } from './test-code.ts';
 
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+
 function spell(whole: Meaning): string {
   const locals = new Map<unknown, number>();
   const spellPart = ({ kind, label, parts, binding }: Meaning): string => {
@@ -29,7 +31,9 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
       return digest(meaning ? spell(meaning) : textOf(test));
     }),
     phrasesOf: memoize((test: Listed) => {
-      const words = textOf(test).match(/[\p{L}\p{N}_]+/gu) ?? [];
+      // An example is titled by what it shows, so the two are renamed together.
+      const own = test.unit.standsAlone ? wordsIn(test.unit.title ?? '') : [];
+      const words = wordsIn(textOf(test)).map((word) => (own.includes(word) ? '' : word));
       return new Set(words.map((word, at) => `${words[at - 1]} ${word}`));
     }),
   };

@@ -91,7 +91,10 @@ export function testLister(code: TestCode, names: Names): Listing {
 
   function registeredBy(file: string, nodes: readonly Node[], outer: readonly Unit[], via: readonly Call[]): Listed[] {
     return nodes.flatMap((node) => {
-      if (node.unit?.role === 'test') return list(file, node, [...outer, ...titledAround(node)], via);
+      if (node.unit?.role === 'test')
+        return code.linkerOf(file)?.isProse(file, node.unit)
+          ? []
+          : list(file, node, [...outer, ...titledAround(node)], via);
       if (node.unit?.role === 'suite' && names.lineageOf(node).length > 1) return inheritedBy(node);
       const helpers = via.length < MAX_CALLS ? helpersOf(node) : [];
       return helpers

@@ -26,6 +26,8 @@ export interface StoredSnapshot {
 export interface Linker {
   /** Whether all of a file is test code, whatever its name is. */
   isTestOnly(file: string): boolean;
+  /** Whether what an outline takes for a test is only an example, since nothing runs those of its file. */
+  isProse(file: string, test: Unit): boolean;
   resolve(file: string, reference: Reference): Link;
   /** Whether a name leads to what another did in an earlier snapshot, or to where that has moved. */
   continues(earlier: Linker, old: Link, current: Link): boolean;

@@ -161,6 +161,7 @@ test('a crate is guarded with no set-up', needs('cargo'), async (context) => {
       'src/cart.rs::tests > refuses': 'accepted',
       'src/cart.rs::tests > slow': 'proposed',
       'src/lib.rs::bare': 'accepted',
+      'src/lib.rs::doc test of rate': 'accepted',
     });
   });
 });

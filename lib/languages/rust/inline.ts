@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import type { InlineTests, Span } from '../tests.ts';
+import { examplesIn, withExamples } from './examples/examples.ts';
 import { isForTests } from './syntax/attributes.ts';
 import { bodyOf, type Item, testItemsAmong, traitOf } from './syntax/items.ts';
 import { lex } from './syntax/tokens.ts';
@@ -67,12 +68,15 @@ function joined(
 export const inline: InlineTests = {
   spansOf({ text }) {
     const items = itemsOf(text);
-    return items ? testsIn(items) : [{ start: 0, end: text.length }];
+    return items
+      ? [...testsIn(items), ...examplesIn(text)].sort((a, b) => a.start - b.start)
+      : [{ start: 0, end: text.length }];
   },
   join({ text }, tests) {
     const [items, others] = [itemsOf(text), itemsOf(tests.text)];
     if (!items || !others) return items ? text : tests.text;
-    return joined(text, { start: 0, end: text.length }, items, tests.text, others);
+    const withItems = joined(text, { start: 0, end: text.length }, items, tests.text, others);
+    return withExamples(withItems, examplesIn(tests.text));
   },
   servesOthers: true,
 };

@@ -1,5 +1,8 @@
 import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
 import type { Tests } from '../tests.ts';
+import { BLOCK_SIGN } from './examples/sign.ts';
+
+const TEST_SIGN = /#\s*!?\s*\[[^\]]{0,200}(test|quickcheck)/;
 
 /** A test by a path such as `cart::tests::adds::case_1`, which may start above its file and go on to one of its rows. */
 function findTests(outline: Outline, fragment: string): TestCase[] {
@@ -7,6 +10,7 @@ function findTests(outline: Outline, fragment: string): TestCase[] {
   const path = `::${steps.join('::')}::`;
   const all = testCases(outline);
   const ways: ((test: TestCase) => boolean)[] = [
+    ({ unit }) => !!unit.standsAlone && unit.title === fragment,
     ({ titles }) => path.endsWith(`::${titles.join('::')}::`),
     ({ titles }) => path.includes(`::${titles.join('::')}::`),
     // A macro may make a test of any word that it is given.
@@ -23,7 +27,10 @@ export const tests: Tests = {
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   failing: async () => (await import('./failing.ts')).failing,
   linker: async (...args) => (await import('./crates/linker.ts')).openLinker(...args),
-  inline: { sign: /#\s*!?\s*\[[^\]]{0,200}(test|quickcheck)/, load: async () => (await import('./inline.ts')).inline },
+  inline: {
+    sign: new RegExp(`${TEST_SIGN.source}|${BLOCK_SIGN.source}`, 'm'),
+    load: async () => (await import('./inline.ts')).inline,
+  },
   // Items, variants and fields. A parameter is none, and its list ends in another bracket.
   productName:
     /\b(?:fn|struct|enum|union|trait|type|mod|const(?! fn)|(?<!')static(?: mut)?)\s+(\w+)|^[ \t]*(\p{Lu}\w*) ?[,({=]|^[ \t]*(?:pub(?:\(\w+\))? )?(\w+): (?=(?:.*\n(?![ \t]*\))){1,80}?[ \t]*\})/gmu,

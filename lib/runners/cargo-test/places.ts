@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { joinPath } from '../../base/paths.ts';
 import { type Crates, mayBeReported } from '../../languages/rust/crates/crates.ts';
 import type { Target } from '../../languages/rust/crates/packages.ts';
+import { titleOf } from '../../languages/rust/examples/examples.ts';
 import { type Outline, testCases } from '../../syntax/outline.ts';
 import type { ReportedTest } from '../runner.ts';
 
@@ -35,8 +36,13 @@ export function placeFinder(
   };
 }
 
-/** Doc tests are known by their item and their order in it, since their lines move with every edit above them. */
-export function examplePlaces(crates: Crates, library: Target, names: readonly string[]): Map<string, Place> {
+/** Doc tests are known by their item, since their lines move with every edit above them. */
+export function examplePlaces(
+  crates: Crates,
+  library: Target,
+  outlines: ReadonlyMap<string, Outline>,
+  names: readonly string[],
+): Map<string, Place> {
   const counts = new Map<string, number>();
   const read = names.map((name) => {
     const [, path = '', item = '', line = '0'] = /^(.*?) - (.*?) ?\(line (\d+)\)/.exec(name) ?? [];
@@ -45,12 +51,27 @@ export function examplePlaces(crates: Crates, library: Target, names: readonly s
   return new Map(
     read
       .sort((a, b) => a.line - b.line)
-      .map(({ name, path, item }) => {
+      .map(({ name, path, item, line }) => {
         const { workspace, folder } = library.owner;
         const own = [workspace, folder]
           .map((home) => joinPath(home, path))
           .find((each) => crates.filesOf(library).has(each) && mayBeReported(crates, each));
-        const [file, title] = [own ?? library.root, `doc test of ${item || (own ? 'the crate' : path)}`];
+        const written = outlines.get(own ?? '')?.units.filter(({ standsAlone }) => standsAlone) ?? [];
+        // rustdoc counts the lines of the documentation alone, so its number is low where other lines stand among them.
+        const last = item.replace(/<.*>/, '').split('::').at(-1);
+        const unit =
+          written.find((each) => each.line === line) ??
+          written.find((each) => each.line > line && each.title?.split(/::| /).at(-1) === last) ??
+          written.find(
+            (each) =>
+              each.title === titleOf('') &&
+              item ===
+                crates
+                  .filesOf(library)
+                  .get(own ?? '')
+                  ?.path.join('::'),
+          );
+        const [file, title] = [own ?? library.root, unit?.title ?? titleOf(item || (own ? '' : path))];
         const count = counts.set(file + title, (counts.get(file + title) ?? 0) + 1).get(file + title);
         return [name, { file, titles: [title], row: String(count) }];
       }),

@@ -87,8 +87,9 @@ async function testsOf(
       },
     ];
   const { tests, crash } = isDocs ? { tests: first.tests, crash: undefined } : await settled(first, again);
-  const examples = isDocs ? examplePlaces(crates, target, [...tests.keys()]) : undefined;
-  const placeOf = placeFinder(crates, target, isDocs ? new Map() : await readOutlines(batch.project, snapshot, files));
+  const outlines = await readOutlines(batch.project, snapshot, files);
+  const examples = isDocs ? examplePlaces(crates, target, outlines, [...tests.keys()]) : undefined;
+  const placeOf = placeFinder(crates, target, outlines);
   const report = [...tests]
     // An example that is not run is prose.
     .filter(([, { outcome }]) => !isDocs || outcome !== 'skipped')

@@ -13,7 +13,7 @@ import type { Unit } from '../../syntax/outline.ts';
 import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
-import { type Sides, withTests } from './sides.ts';
+import { type Sides, testsIn, withTests } from './sides.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
 const MAX_COMPARED = 10_000;
@@ -132,7 +132,7 @@ function followRenames(
     const renamed = renames.get(token);
     if (!renamed || !stays.has(token)) return renamed ?? token;
     const line = text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0] as string;
-    return text[at + token.length] === '(' || /\b(import|require)\b/.test(line) ? renamed : token;
+    return text[at + token.length] === '(' || /\b(import|require)\b|\buse \w+::/.test(line) ? renamed : token;
   });
 }
 
@@ -150,14 +150,19 @@ export async function followed(
     (path) => (isOutlined(path) || sides.shared.includes(path)) && base.files.has(path),
   )) {
     const linker = (await linkersOf(project, mix))(file);
+    const old = outlinedText(base, file);
+    // Once joined, a test that is titled by an item of the product keeps its title when that item is renamed.
+    const start = (linker && sides.shared.includes(file) && (await withTests(project, base, file, old))) || old;
     const moved = linker
-      ? outlinedText(base, file)
+      ? start
       : await followMoves(project, sides, moves, file, await followNames(project, sides, file));
     const titles = new Set((await readOutline(project, base, file))?.units.map(({ title }) => title));
     const latest = outlinedText(head, moves.get(file) ?? file);
-    const renamed = renames.size > 0 ? followRenames(moved, latest, titles, renames) : moved;
+    // The prose around an example may go on using a word that is no name any more.
+    const latestTests = start === old ? latest : await testsIn(project, file, latest);
+    const renamed = renames.size > 0 ? followRenames(moved, latestTests, titles, renames) : moved;
     const text = spliced(renamed, linker?.mendImports(file, renamed, latest) ?? []);
-    if (text !== outlinedText(base, file))
+    if (text !== start)
       edits.set(file, sides.shared.includes(file) ? await withTests(project, head, file, text) : text);
   }
   return edits.size > 0 ? overlaid(mix, edits) : mix;

@@ -29,7 +29,7 @@ function draftOf(file: string, text: string, outline: Outline, tests: readonly L
   const named = tests.flatMap((test) => (test.file === file && test.fragment ? findTests(outline, test.fragment) : []));
   const cut = new Set(units.filter((unit) => named.some((test) => test.unit === unit)));
   for (const suite of units.filter(({ role }) => role === 'suite')) {
-    const inside = units.filter((unit) => unit.role === 'test' && holds(suite, unit));
+    const inside = units.filter((unit) => unit.role === 'test' && !unit.standsAlone && holds(suite, unit));
     if (inside.length > 0 && inside.every((unit) => cut.has(unit))) cut.add(suite);
   }
   return { file, text, units, cut };

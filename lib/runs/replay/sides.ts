@@ -99,6 +99,10 @@ export async function splitChange(project: Project, change: Change): Promise<Sid
   return { change, product, tests, shared, harness, mixed, isSupport };
 }
 
+/** The test code in a text of a shared file. */
+export const testsIn = async (project: Project, path: string, text: string): Promise<string> =>
+  (await (await inlineTests()).splitterFor(project, path)).halvesOf(text).tests;
+
 /** The product code of a shared file as a snapshot has it, with the tests of some other text. They go with their file. */
 export async function withTests(
   project: Project,

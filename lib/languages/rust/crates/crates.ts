@@ -105,6 +105,8 @@ export function isTestOnly(crates: Crates, file: string): boolean {
   return all.length > 0 && all.every((each) => each.isTestOnly);
 }
 
+export const runsExamples = ({ target, isTestOnly: isWhole }: Membership): boolean => target.hasDocTests && !isWhole;
+
 /** Whether `cargo test` may have something of a file to report. The root of a crate stands for what no file shows. */
 export function mayBeReported(crates: Crates, file: string): boolean {
   const { hasTests, callsMacros, hasExamples } = crates.scans.get(file) ?? {};

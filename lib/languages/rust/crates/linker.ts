@@ -5,7 +5,7 @@ import type { Snapshot } from '../../../repo/snapshot.ts';
 import type { Reference } from '../../../syntax/outline.ts';
 import type { Link, Linker } from '../../linker.ts';
 import { qualify } from '../../tree-sitter/facts.ts';
-import { type Crates, cratesOf, isTestOnly } from './crates.ts';
+import { type Crates, cratesOf, isTestOnly, runsExamples } from './crates.ts';
 import { exclusionsOf } from './exclusions.ts';
 import { importMendings } from './mend-imports.ts';
 import { type Found, type Names, nameFinder, type Place } from './names.ts';
@@ -127,6 +127,7 @@ export async function openLinker(
     crates,
     names,
     isTestOnly: (file) => isTestOnly(crates, file),
+    isProse: (file, { standsAlone }) => !!standsAlone && !crates.membershipsOf(file).some(runsExamples),
     resolve: (file, reference) => linkOf(names, file, reference),
     continues: (earlier, old, current) => continues((earlier as RustLinker).names, names, old, current),
     surroundingsOf: (file) => crates.membershipsOf(file).flatMap(({ target }) => standInsOf(target)),

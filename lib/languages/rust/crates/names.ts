@@ -3,6 +3,7 @@ import { qualify } from '../../tree-sitter/facts.ts';
 import type { Module } from '../modules.ts';
 import { type Crates, isTestOnly } from './crates.ts';
 import type { Declared } from './scan.ts';
+import { EXAMPLE_SCOPE } from './specifier.ts';
 
 /** A name in a module. */
 export interface Place {
@@ -119,7 +120,7 @@ export function nameFinder(crates: Crates, isTestCode: (path: string) => boolean
 
   /** A macro is known wherever the text has passed its definition, which is taken to be all of its crate. */
   function macroNamed({ file, scope }: Module, name: string): Found | undefined {
-    const all = visible(file)(name);
+    const all = visible(file)(name).filter(({ isTest, isShared }) => scope !== EXAMPLE_SCOPE || (isShared && !isTest));
     const own = all.filter((each) => each.file === file && `${scope}.`.startsWith(each.scope && `${each.scope}.`));
     const item = own.toSorted((a, b) => b.scope.length - a.scope.length)[0] ?? all.find(({ isShared }) => isShared);
     return item && { name, item };
@@ -152,10 +153,14 @@ export function nameFinder(crates: Crates, isTestCode: (path: string) => boolean
     return found;
   }
 
+  const exampleIn = memoize((file: string): Module => ({ file, scope: EXAMPLE_SCOPE, children: new Map() }));
+  const moduleAt = (file: string, scope: string): Module =>
+    scope === EXAMPLE_SCOPE ? exampleIn(file) : modules.moduleAt(file, scope);
+
   return {
     resolve: (file, scope, path, globs = []) =>
       [...globs.map((glob) => [...glob, ...path]), path]
-        .map((each) => follow(modules.moduleAt(file, scope), each, true, false))
+        .map((each) => follow(moduleAt(file, scope), each, true, false))
         .find((found, at) => found?.item || at === globs.length),
     isModule: (file, scope, path) => !!follow(modules.moduleAt(file, scope), path, false, true)?.module,
     at: ({ file, scope, name }) => (scans.has(file) ? member(modules.moduleAt(file, scope), name, true) : undefined),

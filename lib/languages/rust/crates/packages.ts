@@ -15,6 +15,8 @@ export interface Target {
   readonly owner: Package;
   /** `cargo test` runs it. */
   readonly isTested: boolean;
+  /** It runs the examples in its documentation. */
+  readonly hasDocTests: boolean;
   /** Without one, its `main` is its only test. */
   readonly hasHarness: boolean;
   readonly requiredFeatures: readonly string[];
@@ -77,6 +79,7 @@ function targetsOf(owner: Package, manifest: CargoManifest, sources: readonly st
       root,
       owner,
       isTested: each.test ?? /^(lib|bin|test)$/.test(kind),
+      hasDocTests: kind === 'lib' && (each.doctest ?? true),
       hasHarness: each.harness ?? true,
       requiredFeatures: each['required-features'] ?? [],
     }));

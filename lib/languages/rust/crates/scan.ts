@@ -1,5 +1,6 @@
 import { lineFinder } from '../../../base/line-ends.ts';
 import { type Import, qualify } from '../../tree-sitter/facts.ts';
+import { BLOCK_SIGN } from '../examples/sign.ts';
 import { applied, conditionsIn, isForTests } from '../syntax/attributes.ts';
 import {
   bodyOf,
@@ -57,7 +58,6 @@ export interface Scan {
 }
 
 const PATH_LIKE = /^[\p{L}\p{N}_@.*/{}-]{1,200}$/u;
-const EXAMPLE = /^\s*(\/\/[/!]|\*)?\s*(```|~~~)|^\s*\/\/[/!] {5}\S|\bdoc\s*=/m;
 
 function stringsIn(tokens: readonly Token[]): Pick<Scan, 'includes' | 'paths'> {
   const [includes, paths] = [new Set<string>(), new Set<string>()];
@@ -150,6 +150,6 @@ export function scan(text: string): Scan {
     hasTests,
     hasStandIns: standInsAmong(file.items).length > 0,
     callsMacros,
-    hasExamples: EXAMPLE.test(text),
+    hasExamples: BLOCK_SIGN.test(text) || /\bdoc\s*=/.test(text),
   };
 }

@@ -6,6 +6,9 @@ export interface Written {
   readonly globs: readonly (readonly string[])[];
 }
 
+/** The scope of a doc test, which is a crate of its own and sees nothing of its file. */
+export const EXAMPLE_SCOPE = '///';
+
 export const spellSpecifier = ({ scope, path, globs }: Written): string =>
   [scope, ...[path, ...globs].map((each) => each.join('::'))].join(' ');
 

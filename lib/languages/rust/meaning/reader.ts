@@ -9,6 +9,8 @@ import {
 } from '../../../syntax/meaning.ts';
 import type { FileCode, Unit } from '../../../syntax/outline.ts';
 import { readSpecifier } from '../crates/specifier.ts';
+import { examplesIn } from '../examples/examples.ts';
+import { asTestFunction } from '../examples/program.ts';
 import type { Traits } from '../outline/traits.ts';
 import { bodyOf, type Item, importsIn, type Use } from '../syntax/items.ts';
 import { lex, listsIn, sourceOf, type Token, wordOf } from '../syntax/tokens.ts';
@@ -94,7 +96,19 @@ function madeTest(context: Context, unit: Unit, call: Item, source: string, toke
   ]);
 }
 
+const examplesOf = perObject(({ text }: FileCode) => examplesIn(text));
+
+/** A doc test is read as the only test of a file of its own. */
+function docTest(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | undefined {
+  const example = examplesOf(code).find(({ start }) => start === unit.start);
+  const text = example && asTestFunction(example);
+  return text
+    ? of({ ...code, text }, { ...unit, standsAlone: undefined, start: 0, end: text.length }, whereabouts)
+    : undefined;
+}
+
 function of(code: FileCode, unit: Unit & Traits, whereabouts: Whereabouts): Meaning | undefined {
+  if (unit.standsAlone) return docTest(code, unit, whereabouts);
   const source = code.text.slice(unit.start, unit.end);
   const { tokens } = lex(source);
   const {

@@ -4,6 +4,8 @@ import { unlessEmpty, unreadableOutline } from '../../../syntax/content.ts';
 import type { Outline, TestBody, TreeReader, Unit } from '../../../syntax/outline.ts';
 import { rewrite, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { qualify } from '../../tree-sitter/facts.ts';
+import { examplesIn } from '../examples/examples.ts';
+import { unitOf } from '../examples/unit.ts';
 import { type Attribute, applied, conditionsIn, isForTests, isInert } from '../syntax/attributes.ts';
 import {
   bodyOf,
@@ -242,6 +244,8 @@ function outlineText(text: string, isTestOnly: boolean): Outline {
   const own = file.attributes.filter((each) => conditionsIn([each]).length > 0);
   const header = { start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 };
   addAll(file.items, { ...top, suite: own.length > 0 ? addSuite(header, top, own) : -1 });
+  for (const example of top.isTests ? [] : examplesIn(text, tokens))
+    add(example, top, unitOf(example, lineAt(example.start)));
   return { units, digest: digest(spell(tokens)) };
 }
 
