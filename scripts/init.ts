@@ -10,6 +10,7 @@ import { scaffoldKnowledgeBase } from '../lib/flows/starter-files.ts';
 import { blindSpots, describeBlindSpots, loadGraph } from '../lib/graph/code-graph.ts';
 import { saveGraph } from '../lib/graph/graph-file.ts';
 import { summarize } from '../lib/graph/summary.ts';
+import { languageOf } from '../lib/languages/languages.ts';
 import { writeMergeRules } from '../lib/records/merge-rules.ts';
 import { readSettingsOrNone } from '../lib/repo/settings.ts';
 import { testFiles } from '../lib/runners/guarded-files.ts';
@@ -54,6 +55,12 @@ export default singleVerb({
     const graph = await loadGraph(project, snapshot);
     saveGraph(project.root, graph);
     const { languages, edges } = summarize(graph);
+    // The tests of such a language are guarded and chosen without the graph.
+    const ungraphed = [...groupBy(snapshot.files.keys(), languageOf)].flatMap(([language, files]) =>
+      language?.tests?.linker && !(language.name in languages)
+        ? `${language.name} (${count(files.length, 'file')}; its tests need no graph)`
+        : [],
+    );
     const found = await testFiles(project, snapshot);
     const runners = Object.fromEntries(
       [...groupBy(found, ([, adapter]) => adapter)].map(([name, files]) => [name, files.length]),
@@ -63,9 +70,10 @@ export default singleVerb({
       ? 'The tests that specs name are guarded, and those that tests.guard takes.'
       : 'Every test is guarded from now on, new ones too.';
     const written = ['knowledge-base', ...(input.vendor ? ['.troth'] : []), ...(agents?.written ?? [])];
-    const tally = (counts: Readonly<Record<string, number>>, noun: string): string =>
+    const tally = (counts: Readonly<Record<string, number>>, noun: string, more: readonly string[] = []): string =>
       Object.entries(counts)
         .map(([name, files]) => `${name} (${count(files, noun)})`)
+        .concat(more)
         .join(', ') || 'none found';
     return {
       data: {
@@ -90,7 +98,7 @@ export default singleVerb({
               ]
             : []),
           ...(input.vendor ? [['Vendored', `commit .troth/; in each clone, run: sh ${LAUNCHER} init`]] : []),
-          ['Languages', tally(languages, 'file')],
+          ['Languages', tally(languages, 'file', ungraphed)],
           ['Graph', count(edges.internal, 'internal edge')],
           ['Test runners', tally(runners, 'test file')],
         ]),

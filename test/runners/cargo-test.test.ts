@@ -308,3 +308,8 @@ test('a command keeps its behaviors and its name, as its report spells them', as
     assert.match(failed.text, /"test-failed".*BEH-002/);
   }
 });
+
+test('init names Rust, though the graph does not read it', async () => {
+  const { stdout } = await runnerRepo(SHOP).ok('init', '--hooks', 'none');
+  assert.match(stdout, /Languages +rust \(4 files; its tests need no graph\)\n/);
+});
