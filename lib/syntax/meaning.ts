@@ -42,6 +42,10 @@ export interface Meaning {
   readonly origin?: string | undefined;
   /** Set on a `call` that only asks about its arguments, and changes nothing. */
   readonly isQuestion?: true | undefined;
+  /** Set on a `call` that is a step, of a helper that checks something and gives nothing back. */
+  readonly isOfChecker?: true | undefined;
+  /** Set on a step that is the value of its block, which the code around it uses. */
+  readonly isResult?: true | undefined;
   /** For a `name`, set if no method that is called on it can change its value. */
   readonly isReadOnly?: true | undefined;
   /** For a `check` of what is thrown, how many of the steps before it may throw in the place of its subject. */

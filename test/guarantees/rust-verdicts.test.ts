@@ -50,6 +50,16 @@ t! {\nadds: (1, 10),\nmore: (2, 20),\n}\n}\n`;
 const PROPERTY = `${PRODUCT}#[cfg(test)]\nmod tests {\nuse super::*;
 proptest! {\n#[test]\nfn adds(n in 0..100u32) {\nprop_assert!(price(n) >= n);\n}\n}\n}\n`;
 
+const CHECKERS = `macro_rules! t { ($a:expr, $b:expr) => { assert!(ok($a, $b)) }; }
+macro_rules! twice { ($a:expr) => {{ t!($a, $a); t!($a, $a); }}; }
+macro_rules! wipe { () => {{ assert!(ok("a", "a")); reset() }}; }
+fn same(text: &str) { t!(text, text); }
+fn ok(text: &str, want: &str) -> bool {
+match parse(text) { Ok(s) => { if s.to_string() == want { true } else { println!("{}", s); false } } Err(_) => name(text).len() == 0 }
+}`;
+const CALLS = 't!("a", "b");\ntwice!("c");\nsame("d");\nt!("e", "f");';
+const calls = (from, to) => edit(CALLS, from, to, CHECKERS);
+
 const ABOUT = { adapter: 'cargo-test', locator: 'src/cart.rs::tests > adds', file: 'src/cart.rs', files: FILES };
 
 verdictTable('Rust: edits to a file with inline tests', {
@@ -174,6 +184,8 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a neighbour in a list of tests': [LIST, 'more: (2, 20),', 'more: (2, 21),\nthird: (3, 30),'],
   },
   stronger: {
+    'a call of its own macro among others': calls('twice!("c");', 't!("x", "y");\ntwice!("c");'),
+    'a call of a helper that calls that macro': calls('twice!("c");', 'same("x");\ntwice!("c");'),
     'a check at the end': plain(CHECK, `${CHECK}\nassert!(cart.is_open());`),
     'a check before': before('assert!(got.count_ones() > 1);'),
     'a check with a variable of its own': before('let fresh = Cart::new();\nassert_eq!(fresh.weight(), 0);'),
@@ -222,6 +234,10 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a check in a property': [PROPERTY, '>= n);', '>= n);\nprop_assert!(fits(n));'],
   },
   weaker: {
+    'a call of its own macro is gone': calls('t!("a", "b");', ''),
+    'a call of a macro that calls that one is gone': calls('twice!("c");', ''),
+    'a call of a helper that checks is gone': calls('same("d");', ''),
+    'a call of its own macro is made conditional': calls('t!("a", "b");', 'if slow() { t!("a", "b"); }'),
     'a check is dropped': plain(CHECK, ''),
     'equality becomes is_ok': checks('assert_eq!(parse(), Ok(1));', 'assert!(parse().is_ok());'),
     'an unwrapped value becomes is_ok': checks('assert_eq!(parse().unwrap(), 1);', 'assert!(parse().is_ok());'),
@@ -251,6 +267,7 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a property assumes more': [PROPERTY, 'prop_assert', 'prop_assume!(n > 200);\nprop_assert'],
   },
   blocked: {
+    'a call of a macro that checks, and then does more': calls('twice!("c");', 'wipe!();\ntwice!("c");'),
     'another value': plain('got, 30', 'got, 60'),
     'a check moves into a helper that asks less': [
       PLAIN,

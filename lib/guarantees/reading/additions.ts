@@ -173,7 +173,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     );
     if (!call) return undefined;
     const isNamed = call.parts[0]?.kind === 'name' || !!call.parts[0]?.origin;
-    const isOwnCheck = isNamed && helpersOf(call).some((helper) => holds(helper, 'check'));
+    const isOwnCheck = call.isOfChecker || (isNamed && helpersOf(call).some((helper) => holds(helper, 'check')));
     if (isOwnCheck || (isFresh(rootOf(call), true) && !namesIn(call).some(isOld))) return undefined;
     return unknown(`an added call of ${rootOf(call)?.label ?? 'a function'} may change what an old check sees`);
   }
@@ -212,7 +212,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       found =
         helpersOf(part).map(inHelper).find(Boolean) ??
         (seen.size === 0 ? stateChange(part, addition, known) : undefined);
-    if (isStep && !inSubtest && !found) {
+    if (isStep && !inSubtest && !found && !(part.isResult && seen.size > 0)) {
       const isUnused = (name: Meaning): boolean =>
         !addition.siblings.some((step) => step !== part && mentions(step, name));
       const isIdle =

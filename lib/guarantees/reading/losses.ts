@@ -16,7 +16,7 @@ export function explainLoss(
   const wrapper = inPlace
     .flatMap((each) => partsIn(each, ({ kind }) => kind === 'branch' || kind === 'attempt'))
     .find(wraps);
-  if (!holds(step, 'check', 'test'))
+  if (!holds(step, 'check', 'test') && partsIn(step, ({ isOfChecker }) => !!isOfChecker).length === 0)
     note(state, 'unknown', inPlace.length > 0 ? 'a step was rewritten' : 'a step is gone');
   else if (wrapper)
     note(

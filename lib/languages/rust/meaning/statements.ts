@@ -3,6 +3,7 @@ import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { type Attribute, isInert, makesTest } from '../syntax/attributes.ts';
 import { bodyOf } from '../syntax/items.ts';
 import { lex } from '../syntax/tokens.ts';
+import { callsChecker } from './checkers.ts';
 import { apart, methodOf } from './checks.ts';
 import { type Context, check, inner, other, pathOf, unparsed } from './context.ts';
 import { returning } from './control.ts';
@@ -142,7 +143,10 @@ function statementOf(context: Context, whole: SyntaxNode, isValue: boolean): rea
   const read = expression(context, node, isValue);
   const isStatement =
     /^(loop|exit|skip|assign)$/.test(read.kind) || (read.kind === 'check' && !/^(unwraps|hands)/.test(read.label));
-  if (isValue && !isStatement) return [other('value', [read])];
+  // The caller of a macro may drop its value.
+  if (isValue && !isStatement)
+    return [{ ...other('value', [read]), isResult: context.within !== 'macro' || undefined }];
+  if (callsChecker(context, read)) return [{ ...read, isOfChecker: true }];
   return read.kind === 'block' && read.parts[0]?.parts.length === 0 ? [] : apart(read);
 }
 
