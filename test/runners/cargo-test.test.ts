@@ -120,6 +120,22 @@ test('a crate is guarded with no set-up', needs('cargo'), async (context) => {
     assert.doesNotMatch(report.text, /not replayed/);
   });
 
+  await context.test('the old tests of a renamed file are replayed in the new one', async () => {
+    const renamed = (...edits) => ({
+      'src/lib.rs': LIB.replace('mod cart', 'mod basket'),
+      'src/cart.rs': null,
+      'src/basket.rs': cart(...edits)['src/cart.rs'],
+      'checks/plain.rs': SHOP['checks/plain.rs'].replace('cart', 'basket'),
+    });
+    const grown = await checked(repo, renamed(['30);', '30);\nassert_eq!(total(2), 20);']));
+    assert.deepEqual(summary(grown), ['pass'], grown.text);
+    const suited = await checked(
+      repo,
+      renamed(['count * 10', 'if count == 3 { 31 } else { count * 10 }'], ['30);', '31);']),
+    );
+    assert.match(suited.text, /The old test fails on the new code.*left: 31/);
+  });
+
   await context.test('a crash fails its test alone', async () => {
     const { status, text } = await checked(
       repo,

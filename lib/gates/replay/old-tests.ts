@@ -9,6 +9,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
+import { movedHomes } from '../../runs/replay/follow.ts';
 import { pruned } from '../../runs/replay/prune.ts';
 import { selectBehaviors } from '../../runs/select.ts';
 import { selectFiles } from '../../runs/select-files.ts';
@@ -50,6 +51,24 @@ function isRed({ causes }: Trial, test: Behavior, seen: Observation): boolean {
   return !NO_MODULE.test(words) && !seen.around?.startsWith('the step') && !(hasOldCode && NO_NAME.test(words));
 }
 
+/** An old test as a mix has it: in the file that the code around it moved to. */
+function placed({ sides }: Trial, behavior: Behavior): Behavior {
+  const { test } = behavior;
+  const file = movedHomes(sides).get(fileOf(behavior));
+  return test && file ? { ...behavior, test: { ...test, file } } : behavior;
+}
+
+async function observeOld(
+  trial: Trial,
+  mix: Snapshot,
+  tests: readonly Behavior[],
+  when: 'unseen' | 'always',
+): Promise<Map<Behavior, Observation>> {
+  const originals = new Map(tests.map((test) => [placed(trial, test), test]));
+  const seen = await observe(forMix(trial.project), mix, [...originals.keys()], when);
+  return new Map([...seen].map(([test, each]) => [originals.get(test) ?? test, each]));
+}
+
 /** The failed tests that only the report knows, as when a helper registers them. */
 async function straysIn({ project, base }: Trial, wholes: ReadonlyMap<Behavior, Observation>): Promise<Behavior[]> {
   const named = groupBy((await loadSpecs(project, base)).behaviors, fileOf);
@@ -71,9 +90,9 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
   const run = async (mix: Snapshot, tests: readonly Behavior[]): Promise<void> => {
     const inParts = new Set(tests.filter(({ test }) => test?.fragment).map(fileOf));
     const wholes = guarded.filter((each) => isUnspecified(each) && inParts.has(each.id));
-    const all = await observe(project, mix, [...tests, ...wholes], 'unseen');
+    const all = await observeOld(trial, mix, [...tests, ...wholes], 'unseen');
     const strays = await straysIn(trial, new Map([...all].filter(([each]) => wholes.includes(each))));
-    const more = await observe(project, mix, strays, 'unseen');
+    const more = await observeOld(trial, mix, strays, 'unseen');
     for (const test of [...tests, ...strays])
       runs.set(test, { seen: (all.get(test) ?? more.get(test)) as Observation, mix });
   };
@@ -97,7 +116,7 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
       project,
       sides,
       whole,
-      leftOut.flatMap(({ behavior }) => behavior.test ?? []),
+      leftOut.flatMap(({ behavior }) => placed(trial, behavior).test ?? []),
     );
     if (mix !== whole) await run(mix, stuck());
   }
@@ -107,7 +126,7 @@ async function runOld(trial: Trial, whole: Snapshot, guarded: readonly Behavior[
   });
   const files = [...groupBy(dragged, fileOf).values()];
   for (const tests of files.length > 1 ? files.slice(0, MAX_FILES_ALONE) : [])
-    for (const [test, seen] of await observe(project, mix, tests, 'always')) runs.set(test, { seen, mix });
+    for (const [test, seen] of await observeOld(trial, mix, tests, 'always')) runs.set(test, { seen, mix });
   return runs;
 }
 
@@ -118,7 +137,7 @@ async function steadilyRed(trial: Trial, mix: Snapshot, tests: readonly Behavior
   const keyOf = ({ id }: Behavior): string => digest(state + id);
   let open = tests.filter((test) => !shelf.get(keyOf(test)));
   for (let round = 0; round < CONFIRMATIONS; round++) {
-    const again = await observe(forMix(trial.project), mix, open, 'always');
+    const again = await observeOld(trial, mix, open, 'always');
     open = open.filter((test) => again.get(test)?.verdict === 'failed');
   }
   for (const test of open) shelf.set(keyOf(test), true);

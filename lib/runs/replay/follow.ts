@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { groupBy, memoize, pair } from '../../base/collections.ts';
+import { groupBy, memoize, pair, perObject } from '../../base/collections.ts';
 import { extensionOf, folderOf, nameOf } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
-import { isOutlined, languageOf } from '../../languages/languages.ts';
+import { isOutlined, languageOf, testsOf } from '../../languages/languages.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { linkersOf } from '../../languages/test-files.ts';
 import type { Change } from '../../repo/change.ts';
@@ -37,6 +37,12 @@ function movesIn({ base, head, added, deleted }: Change): Map<string, string> {
   }
   return moves;
 }
+
+/** Where each file of product code and tests went, in a language whose tests name nothing by the path of a file. */
+export const movedHomes = perObject(({ change, shared }: Sides): ReadonlyMap<string, string> => {
+  const homes = change.deleted.filter((path) => shared.includes(path) && testsOf(path).linker);
+  return new Map(homes.length > 0 ? [...movesIn(change)].filter(([from]) => homes.includes(from)) : []);
+});
 
 /** Points a file's mentions of moved modules at their new places: by path, or as the head's tests spell them. */
 async function followMoves(
@@ -161,9 +167,10 @@ export async function followed(
     // The prose around an example may go on using a word that is no name any more.
     const latestTests = start === old ? latest : await testsIn(project, file, latest);
     const renamed = renames.size > 0 ? followRenames(moved, latestTests, titles, renames) : moved;
-    const text = spliced(renamed, linker?.mendImports(file, renamed, latest) ?? []);
-    if (text !== start)
-      edits.set(file, sides.shared.includes(file) ? await withTests(project, head, file, text) : text);
+    const home = movedHomes(sides).get(file) ?? file;
+    const text = spliced(renamed, linker?.mendImports(home, renamed, latest) ?? []);
+    if (text !== start || home !== file)
+      edits.set(home, sides.shared.includes(file) ? await withTests(project, head, home, text) : text);
   }
   return edits.size > 0 ? overlaid(mix, edits) : mix;
 }
