@@ -171,6 +171,8 @@ export interface Runner {
   ): Promise<ShellCommand> | ShellCommand;
   /** The program that it takes from the PATH, if that is not Node. */
   readonly program?: string;
+  /** Where that program only starts another, as a version manager's does: the files that decide which. */
+  toolchainFiles?(env: Project['env']): string[];
   /** How its config chooses tests and sets them up. */
   readonly config?: RunnerConfig | undefined;
   /** For a build tool: the names of its files, and of the folders beside them that it writes. */

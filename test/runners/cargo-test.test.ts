@@ -201,6 +201,25 @@ test("the project's own build is used, but never a stale one", needs('cargo'), a
   assert.equal((await repo.json('check')).status, 'pass');
 });
 
+test('a pass is stale once rustup has updated or changed the toolchain', needs('cargo'), async () => {
+  const repo = committed({
+    'Cargo.toml': manifest('term', '[lib]\ndoctest = false\n'),
+    'src/lib.rs': '#[test]\nfn runs() {}\n',
+  });
+  const library = (hash) => `toolchains/stable/lib/librustc_driver-${hash}.so`;
+  const rustup = runnerRepo({ 'settings.toml': 'default_toolchain = "stable"\n', [library('a1')]: '' });
+  repo.env.RUSTUP_HOME = rustup.root;
+  const isReused = async (changes) => {
+    rustup.write(changes);
+    return (await repo.write({ 'src/lib.rs': '#[test]\nfn runs() { assert!(true); }\n' }).json('check')).files[0]
+      .reused;
+  };
+  assert.equal(await isReused({}), false);
+  assert.equal(await isReused({}), true);
+  assert.equal(await isReused({ [library('a1')]: null, [library('b2')]: '' }), false);
+  assert.equal(await isReused({ 'settings.toml': 'default_toolchain = "nightly"\n' }), false);
+});
+
 const WORKSPACE = {
   '.gitignore': 'target\nCargo.lock\n',
   'README.md': 'A workspace.\n',

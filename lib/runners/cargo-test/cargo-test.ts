@@ -1,9 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { memoize } from '../../base/collections.ts';
 import { foldersAbove, joinPath } from '../../base/paths.ts';
 import { perSnapshot, readText, type Snapshot } from '../../repo/snapshot.ts';
 import { lazily, type Runner } from '../runner.ts';
+import { statsOf } from '../shared/installed.ts';
 
 const isWorkspaceIn = perSnapshot((_: undefined, snapshot: Snapshot) =>
   memoize((folder: string) => /^\s*\[\s*workspace\b/m.test(readText(snapshot, joinPath(folder, 'Cargo.toml')) ?? '')),
@@ -15,12 +17,24 @@ function packageOf(snapshot: Snapshot, file: string): string {
   return (folders.length > 1 ? folders.find(isWorkspaceIn(undefined, snapshot)) : undefined) ?? folders[0] ?? '';
 }
 
+/** The `cargo` of rustup stays the same when a toolchain is chosen or updated. The names of its libraries hold a hash. */
+const toolchainFiles: Runner['toolchainFiles'] = ({ RUSTUP_HOME, HOME }) => {
+  const home = RUSTUP_HOME || join(HOME ?? homedir(), '.rustup');
+  const folder = join(home, 'toolchains');
+  const names = statsOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
+  return [
+    join(home, 'settings.toml'),
+    ...names.flatMap((name) => ['bin', 'lib'].map((each) => join(folder, name, each))),
+  ];
+};
+
 export const cargoTest: Runner = {
   name: 'cargo-test',
   isTestFile: () => false,
   searcher: { among: /(^|\/)Cargo\.toml$/, load: () => import('./search.ts') },
   packages: [],
   program: 'cargo',
+  toolchainFiles,
   configFiles: /^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.?insta\.yaml)$/,
   configPaths: /(^|\/)\.cargo\/config(\.toml)?$/,
   sharedManifest: {

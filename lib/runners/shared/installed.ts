@@ -110,6 +110,9 @@ export function installedState(
     const { size = 0 } = statsOf(path) ?? {};
     return size > MAX_READ_BYTES ? size : contentStamp(cache, [path]);
   });
+  const ofToolchain = memoize(({ toolchainFiles }: Runner) =>
+    toolchainFiles ? [contentStamp(cache, toolchainFiles(env))] : [],
+  );
 
   return ({ adapter, file, code }, folders, program) => {
     const modules = sortedUnique(sortedUnique(code.map(folderOf)).flatMap(modulesAbove));
@@ -120,6 +123,7 @@ export function installedState(
         sortedUnique(code.flatMap(importedBy)).map(ofPackage),
         environments,
         ofProgram(program ?? adapter.program ?? 'node'),
+        ...ofToolchain(adapter),
       ]),
     );
   };
