@@ -29,7 +29,13 @@ verdictTable('edits that come with a newer Python', {
   header: 'import shop\n\n',
   files: { 'shop.py': '' },
   same: { 'nested classes that stop extending object': [HELPERS, /\(object\)/g, ''] },
-  stronger: { 'an added check whose helper asks about a type': [LOOP, withHelper('not isinstance(cart, shop.Cart)')] },
+  stronger: {
+    'a skipped placeholder that is filled in': [
+      "import pytest\n\n@pytest.mark.skip('later')\ndef test_total():\n    pass\n",
+      'def test_total():\n    shop.reset()\n    assert shop.total() == 30\n',
+    ],
+    'an added check whose helper asks about a type': [LOOP, withHelper('not isinstance(cart, shop.Cart)')],
+  },
   blocked: {
     'a class that comes to extend another': [HELPERS, 'Plain(object)', 'Plain(shop.Fake)'],
     'a call inside such a question': [LOOP, withHelper('not isinstance(shop.reset(), int)')],

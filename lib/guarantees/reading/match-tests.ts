@@ -4,11 +4,15 @@ import { matchParts } from './match-values.ts';
 
 const isSkip = ({ kind }: Meaning): boolean => kind === 'skip';
 
-/** A test that is skipped, and has no step to run either. */
-export function isPlaceholder(test: Meaning | undefined): boolean {
-  const body = test?.kind === 'test' && test.parts.some(isSkip) ? test.parts.at(-1) : undefined;
+/** A test that has no step to run. */
+function isEmpty(test: Meaning): boolean {
+  const body = test.parts.at(-1);
   return body?.kind === 'function' && body.parts.at(-1)?.parts.length === 0;
 }
+
+/** Whether a test that was skipped and empty has been given steps. */
+export const isFilledIn = (old: Meaning | undefined, current: Meaning | undefined): boolean =>
+  old?.kind === 'test' && old.parts.some(isSkip) && isEmpty(old) && !!current && !isEmpty(current);
 
 function gainsSkip(old: Meaning, current: Meaning): boolean {
   const skips = (option: Meaning): boolean => holds(option, 'skip');

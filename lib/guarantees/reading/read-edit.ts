@@ -6,7 +6,7 @@ import { type Edit, isDoubt, rankOf, UNCHANGED } from './edit.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
-import { isPlaceholder } from './match-tests.ts';
+import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
@@ -128,7 +128,8 @@ export function editReader(sides: Sides): (old: Guarantee, latest: Guarantee) =>
     const conclusions = await explain(versions);
     const explained = [...conclusions.explained, ...judgeOrder(versions, conclusions)];
     const own = explained.find(({ old: was, current }) => was?.what === 'its test' && current);
-    if (own && explained.some(isDoubt) && isPlaceholder(conclusions.oldMeaning(own.old?.node)))
+    const { oldMeaning, newMeaning } = conclusions;
+    if (own && explained.some(isDoubt) && isFilledIn(oldMeaning(own.old?.node), newMeaning(own.current?.node)))
       return summarize([{ ...own, verdict: 'stronger', evidence: 'it was only a placeholder' }], conclusions);
     return explained.length > 0 ? summarize(explained, conclusions) : undefined;
   };
