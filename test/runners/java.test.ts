@@ -211,6 +211,23 @@ public class Lenient implements TestExecutionExceptionHandler { public void hand
   }
 }
 
+for (const options of slow('mvn'))
+  test('maven: a test that loses a row with a constant of its enum is weaker', options, async () => {
+    const repo = javaRepo({
+      ...BUILDS.maven.files({ libraries: ALL }),
+      'src/main/java/shop/Size.java': 'package shop;\npublic enum Size { SMALL, LARGE }\n',
+      'src/test/java/shop/SizeTest.java': `package shop;
+class SizeTest {
+  @org.junit.jupiter.params.ParameterizedTest
+  @org.junit.jupiter.params.provider.EnumSource(Size.class)
+  void named(Size size) { org.junit.jupiter.api.Assertions.assertEquals(5, size.name().length()); }
+}
+`,
+    });
+    const { changes } = await repo.replace('src/main/java/shop/Size.java', ', LARGE', '').json('check');
+    assert.match(shown(changes), /"weaker".*had 2 cases before this change, and has 1 now/s);
+  });
+
 test('maven: the replay follows a renamed class and method, and finds what a rename hides', needs('mvn'), async () => {
   const repo = javaRepo({ ...BUILDS.maven.files(), ...SMALL });
   const renamed = (total, more) => ({

@@ -12,6 +12,7 @@ export const tests: Tests = {
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   failing: async () => (await import('./failing.ts')).failing,
+  repeats: async () => (await import('./repeats.ts')).repeats,
   needsCompiling: true,
   testFile: /(^|\/)(src\/\w*[tT]est|tests?)\/(.*\/)?(Test\w*|\w*(Tests?|TestCase|IT))\.java$/,
   supportFile: /(^|\/)src\/(\w+Test|testFixtures)\//,
