@@ -1,13 +1,11 @@
 """Runs pytest for troth, for test modules and for the features that pytest-bdd binds."""
 
-import glob
 import importlib.util
 import os
 import re
 import sys
 import traceback
 import types
-from pathlib import PurePath
 
 import pytest
 import run_bytecode as bytecode
@@ -18,6 +16,7 @@ import troth_django_databases as django_databases
 import troth_django_reads as django_reads
 import watcher
 from _pytest.assertion import rewrite
+from troth_pytest_doctests import Doctests, doctest_failure, is_doctest, path_of
 
 FILES = set(journal.FILES)
 HAS_FEATURES = any(file.endswith(".feature") for file in FILES)
@@ -33,21 +32,6 @@ def scenario_of(item):
     registry = getattr(sys.modules.get("pytest_bdd.scenario"), "scenario_wrapper_template_registry", None)
     is_function = isinstance(function, types.FunctionType)
     return getattr(function, "__scenario__", None) or (registry and is_function and registry.get(function))
-
-
-def path_of(node):
-    return str(getattr(node, "path", None) or node.fspath)
-
-
-def is_doctest(item):
-    return getattr(item, "dtest", None) is not None
-
-
-def doctest_failure(error):
-    first = getattr(error, "failures", [error])[0]
-    if hasattr(first, "got"):
-        return examples.describe(first.example, first.got)
-    return examples.describe_error(first.example, first.exc_info[1]) if hasattr(first, "exc_info") else None
 
 
 def identify(item):
@@ -141,29 +125,6 @@ class Attempts:
                 self.entry.update(outcome=outcome, retried=(outcome == "passed" and self.has_failed) or None)
 
 
-class Doctests:
-    """A file may be here for its doctests, though only the project's CI passes the flag that collects them."""
-
-    def __init__(self, config):
-        patterns = config.getini("python_files")
-        self.others = {file for file in FILES if not any(PurePath(file).match(each) for each in patterns)}
-        options = vars(config.option)
-        self.takes_all = options.get("doctestmodules")
-        if any(file.endswith(".py") for file in self.others):
-            options["doctestmodules"] = True
-        documents = [os.path.basename(file) for file in self.others if file.endswith(".md")]
-        options["doctestglob"] = (options.get("doctestglob") or ["test*.txt"]) + list(map(glob.escape, documents))
-
-    def sift(self, items):
-        """pytest takes a module that it is given by name for a test file, whatever its functions are for."""
-        modules = {path_of(item) for item in items if is_doctest(item)} & self.others
-        return [
-            item
-            for item in items
-            if (is_doctest(item) == (path_of(item) in modules)) or (is_doctest(item) and self.takes_all)
-        ]
-
-
 class Plugin:
     def __init__(self):
         self.waiting = {}
@@ -187,7 +148,7 @@ class Plugin:
         yield
 
     def pytest_configure(self, config):
-        self.doctests = Doctests(config)
+        self.doctests = Doctests(config, FILES)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionstart(self):
