@@ -10,9 +10,11 @@ export async function runAdapter(repo, name, paths, runner = {}) {
   const adapter = runnerNamed(name, settings);
   const companions = paths.filter((path) => path.endsWith('.py'));
   const files = runner.command ? paths : paths.filter(adapter.isTestFile);
-  const targets = files.map((file) => ({ adapter, file, companions }));
+  const project = openProject({ cwd: repo.root, env: repo.env });
+  const snapshot = await project.workTree();
+  const targets = files.map((file) => ({ adapter, file, companions, snapshot }));
   const place = { root: repo.root, cwd: repo.root, scratch: createFolder().root };
-  const { batch, endings } = openBatch(openProject({ cwd: repo.root, env: repo.env }), settings, targets, place);
+  const { batch, endings } = openBatch(project, settings, targets, place);
   const report = await adapter.run(batch);
   return 'failure' in report ? report : trueReport(name, report, endings).filter(({ file }) => file !== '');
 }
