@@ -1,7 +1,6 @@
 import { sortedUnique } from '../../base/collections.ts';
 import { extensionOf, isMarkdown, isWithin, KNOWLEDGE_BASE } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
-import type { Splitter } from '../../languages/inline-tests.ts';
 import { isOutlined } from '../../languages/languages.ts';
 import { isNamedAsTest, mayHoldTests, testCodeMatcher } from '../../languages/test-files.ts';
 import type { Change } from '../../repo/change.ts';
@@ -143,18 +142,17 @@ export async function diffOfFiles(
   paths: readonly string[],
 ): Promise<string[]> {
   const [{ lineDiff }, { partsOf }] = [await project.schemas.patch(), await openManifests(project)];
-  const splitters = new Map<string, Splitter>();
-  for (const path of paths.filter((each) => shared.includes(each)))
-    splitters.set(path, await (await inlineTests()).splitterFor(project, path));
-  const linesIn = (snapshot: Snapshot, path: string): string[] => {
+  const linesIn = async (snapshot: Snapshot, path: string): Promise<string[]> => {
     const whole = readText(snapshot, path) ?? '';
-    const text = splitters.get(path)?.halvesOf(whole).tests ?? whole;
+    const text = shared.includes(path) ? await testsIn(project, path, whole) : whole;
     const own =
       isManifest(path) && harness.has(path) && !mixed.has(path) ? partsOf(text, extensionOf(path)).harness : text;
     return own.includes('\0') ? [] : own.split('\n').flatMap((line) => line.trim() || []);
   };
-  return paths.flatMap((path) => [
-    ...(paths.length > 1 ? [`${path}:`] : []),
-    ...lineDiff(linesIn(change.base, path), linesIn(change.head, path)),
-  ]);
+  const diffs: string[][] = [];
+  for (const path of paths) {
+    if (paths.length > 1) diffs.push([`${path}:`]);
+    diffs.push(lineDiff(await linesIn(change.base, path), await linesIn(change.head, path)));
+  }
+  return diffs.flat();
 }
