@@ -1,4 +1,5 @@
 import { digest } from '../base/digest.ts';
+import type { Divider, Halves } from '../base/halves.ts';
 import { withSourceLineEnds } from '../base/line-ends.ts';
 import { extensionOf } from '../base/paths.ts';
 import { deriveLazily } from '../repo/derive.ts';
@@ -10,16 +11,8 @@ import type { Tests } from './tests.ts';
 
 // Files that hold both product code and its tests.
 
-export type Halves = Readonly<Record<'product' | 'tests', string>>;
-
-export interface Splitter {
-  /** A text that does not parse is wholly in both halves. */
-  halvesOf(text: string): Halves;
-  /** One version's product code with another's tests. Where either does not parse, the first stands. */
-  join(product: string, tests: string): string;
-}
-
-export async function splitterFor(project: Project, path: string): Promise<Splitter> {
+/** A text that does not parse is wholly in both halves, and stands as it is in a join. */
+export async function dividerFor(project: Project, path: string): Promise<Divider> {
   const { reader, inline, keepsBareReturns } = testsOf(path) as Required<Tests>;
   const [parse, { spansOf, join }] = [await treeReader(project, await reader()), await inline.load()];
   const treeOf = (text: string) => parse(withSourceLineEnds(text, keepsBareReturns), extensionOf(path));
@@ -45,7 +38,7 @@ export async function splitterFor(project: Project, path: string): Promise<Split
 export async function halfDigests(project: Project, snapshot: Snapshot, path: string): Promise<Halves> {
   const digests = ({ product, tests }: Halves): Halves => ({ product: digest(product), tests: digest(tests) });
   const load = async () => {
-    const { halvesOf } = await splitterFor(project, path);
+    const { halvesOf } = await dividerFor(project, path);
     return (text: string) => digests(halvesOf(text));
   };
   const found = await deriveLazily(project.cache, snapshot, 'inline-halves', [path], load);

@@ -1,4 +1,5 @@
 import type { Settings } from '../../schemas/settings.ts';
+import type { Divider } from '../base/halves.ts';
 import type { Program, ProgramResult, Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { Entry } from './config/entries.ts';
@@ -125,16 +126,14 @@ export type Search = (
   known: { readonly paths: readonly string[]; readonly found: readonly Found[]; readonly asked: readonly string[] },
 ) => Promise<Found[]>;
 
-/** The files of a build tool, which say both how the product is built and how its tests are run. */
-export interface BuildFiles {
-  /** Each is a text that differs just when that part does. */
-  split(text: string): { product: string; harness: string };
-  /** The product's part of one version with the harness's part of another. */
-  join(product: string, harness: string): string;
+/** A file of a build tool, which says both how the product is built and how its tests are run. */
+export interface Manifest extends Divider {
+  /** What of a text may name the files of the harness. */
+  namingIn?(text: string): string;
   /** Its settings, as the runner's `config` names them. */
-  entries(text: string): Entry[];
+  entries?(text: string): Entry[];
   /** Whether the plain build passes although a test of this file fails. */
-  ignoresFailures(snapshot: Snapshot, file: string): Promise<boolean>;
+  ignoresFailures?(snapshot: Snapshot, file: string): Promise<boolean>;
 }
 
 export type ShellCommand = Readonly<Record<'command' | 'line', string>>;
@@ -175,12 +174,11 @@ export interface Runner {
   toolchainFiles?(env: Project['env']): string[];
   /** How its config chooses tests and sets them up. */
   readonly config?: RunnerConfig | undefined;
-  /** For a build tool: the names of its files, and of the folders beside them that it writes. */
+  /** For a build tool: the names of its files, and of the folders beside them that it writes and no copy may share. */
   readonly buildFiles?: {
     readonly names: RegExp;
-    readonly extensions: readonly string[];
-    readonly outputs: RegExp;
-    load(project: Project): Promise<BuildFiles>;
+    readonly outputs?: RegExp;
+    load(project: Project): Promise<Manifest>;
   };
   /** What one test file does can last into the tests of another. */
   readonly sharesProcess?: true;
@@ -196,8 +194,6 @@ export interface Runner {
   readonly configFiles: RegExp;
   /** The paths of its configs that their names do not tell. */
   readonly configPaths?: RegExp;
-  /** A manifest of the product, by its name, and the headers of the sections in it that are the harness's. */
-  readonly sharedManifest?: { readonly name: string; readonly sections: RegExp };
   /** Set if what it prints makes sense only in its order. `run` then gives all of that as `stdout`. */
   readonly joinsOutput?: true;
   /** The hooks and patches that apply to the tests of every file, when one file calls them outside any suite. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { splitterFor } from '../../lib/languages/inline-tests.ts';
+import { dividerFor } from '../../lib/languages/inline-tests.ts';
 import { projectAt } from '../support/overlay.ts';
 import { createRepo } from '../support/repo.ts';
 
@@ -64,7 +64,7 @@ for (const [file, host] of Object.entries(HOSTS))
 
 describe('a module with the doctests of another version', () => {
   const joined = async (product, tests) =>
-    (await splitterFor(projectAt(createRepo().root), 'a.py')).join(product, tests);
+    (await dividerFor(projectAt(createRepo().root), 'a.py')).join(product, tests);
 
   it('gets a docstring back that it had lost, on a line of its own or not', async () => {
     const old = 'def a():\n    ">>> a()"\n    return 1\nclass B:\n    def c(self):\n        ">>> 1"\n';

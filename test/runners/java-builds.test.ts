@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { EMPTY_SNAPSHOT } from '../../lib/repo/snapshot.ts';
 import { testFiles } from '../../lib/runners/guarded-files.ts';
-import { openManifests } from '../../lib/runners/shared/harness/manifests.ts';
+import { manifestKindOf } from '../../lib/runners/shared/harness/manifests.ts';
 import { overlay, projectAt } from '../support/overlay.ts';
 import { createRepo } from '../support/repo.ts';
 import { chosenFor } from '../support/runners.ts';
@@ -117,8 +117,8 @@ describe('finding the test classes of Java', () => {
   });
 });
 
-describe('the two halves of a build file', async () => {
-  const { partsOf, join } = await openManifests(project);
+describe('the two halves of a build file', () => {
+  const open = (name) => manifestKindOf(name).load(project);
   const VERSIONS = {
     'pom.xml': (library, setting) =>
       surefire(
@@ -131,23 +131,21 @@ describe('the two halves of a build file', async () => {
       `tasks {\n  withType<Test>().configureEach { jvmArgs("${setting}") }\n  jar { from("${library}") }\n}`,
   };
   for (const [name, write] of Object.entries(VERSIONS))
-    it(name, () => {
-      const parts = (text) => partsOf(text, name.slice(name.lastIndexOf('.')));
+    it(name, async () => {
+      const { halvesOf: parts, join } = await open(name);
       const [old, now] = [write('old-library', 'old-setting'), write('new-library', 'new-setting')];
       assert.doesNotMatch(parts(old).product, /setting/);
-      assert.doesNotMatch(parts(old).harness, /library/);
-      const crossed = join(name, now, old);
-      assert.equal(parts(crossed).harness, parts(old).harness);
+      assert.doesNotMatch(parts(old).tests, /library/);
+      const crossed = join(now, old);
+      assert.equal(parts(crossed).tests, parts(old).tests);
       assert.doesNotMatch(crossed, /old-library|new-setting/);
       assert.match(crossed, /new-library/);
     });
 
-  it('a pom that has lost its plug-in gets the old settings back', () => {
+  it('a pom that has lost its plug-in gets the old settings back', async () => {
+    const { halvesOf, join } = await open('pom.xml');
     const old = surefire('<argLine>-ea</argLine>');
-    assert.equal(
-      partsOf(join('pom.xml', '<project>\r\n<build/></project>', old), '.xml').harness,
-      partsOf(old, '.xml').harness,
-    );
+    assert.equal(halvesOf(join('<project>\r\n<build/></project>', old)).tests, halvesOf(old).tests);
   });
 });
 

@@ -55,7 +55,7 @@ function dropsExitCode({ base, sides }: Trial, test: Behavior): boolean {
 /** Nor does any show what a build makes of a failure. */
 async function comesToIgnore({ project, base, sides }: Trial, test: Behavior): Promise<boolean> {
   const build = await builtInRunner(test.adapter)?.buildFiles?.load(project);
-  const ignores = async (snapshot: Snapshot) => !!(await build?.ignoresFailures(snapshot, fileOf(test)));
+  const ignores = async (snapshot: Snapshot) => !!(await build?.ignoresFailures?.(snapshot, fileOf(test)));
   return (await ignores(sides.change.head)) && !(await ignores(base));
 }
 

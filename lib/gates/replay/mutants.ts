@@ -11,6 +11,7 @@ import { adaptersOf } from '../../runs/mutants/subjects.ts';
 import { SKIPPED } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
+import { hasInlineTests } from '../../runs/replay/sides.ts';
 import { asksAnew, editedLines } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
@@ -104,7 +105,7 @@ export async function verdictsByMutants(
     const found = await compareByMutants(
       labs,
       [...pairs.keys()],
-      ({ file }) => mix.files.get(file) === head.files.get(file) || trial.sides.shared.includes(file),
+      ({ file }) => mix.files.get(file) === head.files.get(file) || hasInlineTests(trial.sides, file),
     );
     for (const [pair, comparison] of found) {
       const change = pairs.get(pair) as GuaranteeChange;

@@ -64,7 +64,7 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
     successorOf,
     mixes: once(async () => {
       if (sides.product.length === 0) return { plain: base, whole: async () => base };
-      const plain = await withReadableSettings(project, await crossed(project, sides, 'head'));
+      const plain = await withReadableSettings(project, await crossed(sides, 'head'));
       const renames = new Map([...read.values()].flatMap((each) => [...(each.renames ?? [])]));
       return { plain, whole: once(() => followed(project, sides, plain, renames)) };
     }),
@@ -79,12 +79,7 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
     },
     async redOnOldCode(tests) {
       if (tests.length === 0) return [];
-      const seen = await observe(
-        forMix(project),
-        await crossed(project, sides, 'base'),
-        tests.map(successorOf),
-        'unseen',
-      );
+      const seen = await observe(forMix(project), await crossed(sides, 'base'), tests.map(successorOf), 'unseen');
       return tests.filter((test) => seen.get(successorOf(test))?.own?.some(({ outcome }) => outcome === 'failed'));
     },
     async atHead(tests) {

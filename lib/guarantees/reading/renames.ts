@@ -23,7 +23,7 @@ async function namesIn({ project, snapshot }: TestCode, files: readonly string[]
   const [shared, found] = [mayHoldTests(project, snapshot, files), [] as string[][]];
   for (const path of shared) {
     const load = async () => {
-      const { halvesOf } = await (await import('../../languages/inline-tests.ts')).splitterFor(project, path);
+      const { halvesOf } = await (await import('../../languages/inline-tests.ts')).dividerFor(project, path);
       return (text: string, extension: string) => listed(halvesOf(text).product, extension);
     };
     found.push(...(await deriveLazily<string[]>(project.cache, snapshot, 'product-names', [path], load)).values());

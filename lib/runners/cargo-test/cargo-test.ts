@@ -5,7 +5,10 @@ import { memoize } from '../../base/collections.ts';
 import { foldersAbove, joinPath } from '../../base/paths.ts';
 import { perSnapshot, readText, type Snapshot } from '../../repo/snapshot.ts';
 import { lazily, type Runner } from '../runner.ts';
+import { bySections } from '../shared/harness/sections.ts';
 import { statsOf } from '../shared/installed.ts';
+
+const FOR_TESTS = /^\[(\[\s*test\s*\]|\s*profile\.(test|dev)\b|\s*(target\..*\.)?dev-dependencies\b)/;
 
 const isWorkspaceIn = perSnapshot((_: undefined, snapshot: Snapshot) =>
   memoize((folder: string) => /^\s*\[\s*workspace\b/m.test(readText(snapshot, joinPath(folder, 'Cargo.toml')) ?? '')),
@@ -37,10 +40,7 @@ export const cargoTest: Runner = {
   toolchainFiles,
   configFiles: /^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.?insta\.yaml)$/,
   configPaths: /(^|\/)\.cargo\/config(\.toml)?$/,
-  sharedManifest: {
-    name: 'Cargo.toml',
-    sections: /^\[(\[\s*test\s*\]|\s*profile\.(test|dev)\b|\s*(target\..*\.)?dev-dependencies\b)/,
-  },
+  buildFiles: { names: /^Cargo\.toml$/, load: async () => bySections(FOR_TESTS) },
   joinsOutput: true,
   needsCopy: (cwd) => !existsSync(join(cwd, 'Cargo.lock')),
   packageOf,

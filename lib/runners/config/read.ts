@@ -20,7 +20,8 @@ async function readerOf(
   { config, buildFiles }: Runner,
   file: string,
 ): Promise<(text: string) => Reading> {
-  if (buildFiles) return (await buildFiles.load(project)).entries;
+  const { entries } = (await buildFiles?.load(project)) ?? {};
+  if (entries) return entries;
   const isWanted: IsWanted = (name, section) =>
     SCRIPTS.includes(section)
       ? TEST_SCRIPT.test(name)

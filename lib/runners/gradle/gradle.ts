@@ -14,7 +14,6 @@ export const gradle: Runner = {
   searcher: { among: /(^|\/)(build|settings)\.gradle(\.kts)?$/, load: () => import('./modules.ts') },
   buildFiles: {
     names: SCRIPT,
-    extensions: ['.gradle', '.kts'],
     outputs: /^(build|\.gradle|\.kotlin)$/,
     load: async (project) => (await import('./harness.ts')).open(project),
   },

@@ -1,7 +1,7 @@
 import { lineFinder } from '../../base/line-ends.ts';
 import type { Project } from '../../repo/project.ts';
 import { spliced } from '../../syntax/splices.ts';
-import type { BuildFiles } from '../runner.ts';
+import type { Manifest } from '../runner.ts';
 import { moduleOf, tagFilter } from '../shared/java/builds.ts';
 import { modulesIn } from './modules.ts';
 import { givenTo, stringsIn, type TestBlock, testBlocksIn, withoutComments } from './scripts.ts';
@@ -24,10 +24,10 @@ const linesOf = (text: string): string =>
     .flatMap((line) => line.trim() || [])
     .join('\n');
 
-export const open = (project: Project): BuildFiles => ({
-  split: (text) => ({
+export const open = (project: Project): Manifest => ({
+  halvesOf: (text) => ({
     product: linesOf(withoutComments(withoutBlocks(text))),
-    harness: linesOf(testBlocksIn(text).map(standingAlone).join('\n')),
+    tests: linesOf(testBlocksIn(text).map(standingAlone).join('\n')),
   }),
   join: (product, harness) => [withoutBlocks(product), ...testBlocksIn(harness).map(standingAlone)].join('\n'),
   entries(text) {

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { lineFinder } from '../../base/line-ends.ts';
 import type { Project } from '../../repo/project.ts';
 import { spliced } from '../../syntax/splices.ts';
-import type { BuildFiles } from '../runner.ts';
+import type { Manifest } from '../runner.ts';
 import { moduleOf, tagFilter } from '../shared/java/builds.ts';
 import { modulesIn } from './modules.ts';
 import { SUREFIRE, surefireOf, valueAt } from './pom.ts';
@@ -43,7 +43,7 @@ const spelled = (element: Element, isLeftOut: (each: Element) => boolean = () =>
       ? `<${element.name}>${element.value}</${element.name}>\n`
       : `<${element.name}>\n${element.children.map((each) => spelled(each, isLeftOut)).join('')}</${element.name}>\n`;
 
-export async function open(project: Project): Promise<BuildFiles> {
+export async function open(project: Project): Promise<Manifest> {
   const { rootOf } = await project.schemas.xml();
 
   function withSetting(text: string, { around }: Setting, written: string): string {
@@ -64,9 +64,9 @@ export async function open(project: Project): Promise<BuildFiles> {
   }
 
   return {
-    split(text) {
+    halvesOf(text) {
       const root = rootOf(text);
-      if (!root) return { product: text, harness: '' };
+      if (!root) return { product: text, tests: '' };
       const settings = settingsIn(root);
       const own = new Set(settings.map(({ element }) => element));
       const byProfile = groupBy(settings, ({ around }) =>
@@ -78,7 +78,7 @@ export async function open(project: Project): Promise<BuildFiles> {
       const harness = [...byProfile].map(
         ([profile, all]) => `${profile}\n${all.map(({ element }) => spelled(element)).join('')}`,
       );
-      return { product: spelled(root, (each) => own.has(each)), harness: harness.join('') };
+      return { product: spelled(root, (each) => own.has(each)), tests: harness.join('') };
     },
     join(product, harness) {
       const [ours, theirs] = [rootOf(product), rootOf(harness)];

@@ -14,7 +14,6 @@ export const maven: Runner = {
   searcher: { among: /(^|\/)pom\.xml$/, load: () => import('./modules.ts') },
   buildFiles: {
     names: /^pom\.xml$/,
-    extensions: ['.xml'],
     outputs: /^target$/,
     load: async (project) => (await import('./harness.ts')).open(project),
   },

@@ -41,7 +41,7 @@ export const isOutputFolder = (path: string): boolean =>
 const isBuildOutput = (path: string): boolean =>
   RUNNERS.some(
     ({ buildFiles }) =>
-      buildFiles?.outputs.test(basename(path)) &&
+      buildFiles?.outputs?.test(basename(path)) &&
       readdirSync(dirname(path)).some((name) => buildFiles.names.test(name)),
   );
 

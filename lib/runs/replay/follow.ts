@@ -13,7 +13,8 @@ import type { Unit } from '../../syntax/outline.ts';
 import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
-import { type Sides, testsIn, withTests } from './sides.ts';
+import { testsIn, withTests } from './divisions.ts';
+import { hasInlineTests, type Sides } from './sides.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
 const MAX_COMPARED = 10_000;
@@ -39,8 +40,9 @@ function movesIn({ base, head, added, deleted }: Change): Map<string, string> {
 }
 
 /** Where each file of product code and tests went, in a language whose tests name nothing by the path of a file. */
-export const movedHomes = perObject(({ change, shared }: Sides): ReadonlyMap<string, string> => {
-  const homes = change.deleted.filter((path) => shared.includes(path) && testsOf(path).linker);
+export const movedHomes = perObject((sides: Sides): ReadonlyMap<string, string> => {
+  const { change } = sides;
+  const homes = change.deleted.filter((path) => hasInlineTests(sides, path) && testsOf(path).linker);
   return new Map(homes.length > 0 ? [...movesIn(change)].filter(([from]) => homes.includes(from)) : []);
 });
 
@@ -153,12 +155,12 @@ export async function followed(
   const moves = movesIn(sides.change);
   const edits = new Map<string, string | undefined>();
   for (const file of [...sides.tests, ...sides.harness.keys()].filter(
-    (path) => (isOutlined(path) || sides.shared.includes(path)) && base.files.has(path),
+    (path) => (isOutlined(path) || hasInlineTests(sides, path)) && base.files.has(path),
   )) {
     const linker = (await linkersOf(project, mix))(file);
     const old = outlinedText(base, file);
     // Once joined, a test that is titled by an item of the product keeps its title when that item is renamed.
-    const start = (linker && sides.shared.includes(file) && (await withTests(project, base, file, old))) || old;
+    const start = (linker && hasInlineTests(sides, file) && (await withTests(project, base, file, old))) || old;
     const moved = linker
       ? start
       : await followMoves(project, sides, moves, file, await followNames(project, sides, file));
@@ -170,7 +172,7 @@ export async function followed(
     const home = movedHomes(sides).get(file) ?? file;
     const text = spliced(renamed, linker?.mendImports(home, renamed, latest) ?? []);
     if (text !== start || home !== file)
-      edits.set(home, sides.shared.includes(file) ? await withTests(project, head, home, text) : text);
+      edits.set(home, hasInlineTests(sides, file) ? await withTests(project, head, home, text) : text);
   }
   return edits.size > 0 ? overlaid(mix, edits) : mix;
 }

@@ -11,7 +11,7 @@ import type { Outline, Unit } from '../../syntax/outline.ts';
 import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
-import type { Sides } from './sides.ts';
+import { hasInlineTests, type Sides } from './sides.ts';
 
 type Placed = Unit & { readonly start: number; readonly end: number };
 
@@ -72,7 +72,7 @@ export async function pruned(
   tests: readonly Locator[],
 ): Promise<Snapshot> {
   const files = [...sides.tests, ...sides.harness.keys()].filter(
-    (path) => sides.isSupport(path) || (sides.shared.includes(path) && testsOf(path).linker),
+    (path) => sides.isSupport(path) || (hasInlineTests(sides, path) && testsOf(path).linker),
   );
   const outlines = await readOutlines(project, mix, [...files, ...tests.map(({ file }) => file)]);
   const latest = await readOutlines(project, sides.change.head, outlines.keys());

@@ -9,7 +9,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { configures } from '../../runners/shared/harness/files.ts';
 import { readInputs, type TestFile } from '../inputs.ts';
 import { isTouched, latestUsage } from '../uses.ts';
-import type { Sides } from './sides.ts';
+import { hasInlineTests, type Sides } from './sides.ts';
 
 /** The changed files on the side of the tests that reach one test file. */
 export interface Causes {
@@ -31,7 +31,8 @@ export async function causesByFile(
   base: Snapshot,
   behaviors: readonly Behavior[],
 ): Promise<Map<string, Causes>> {
-  const { change, tests, shared, harness } = sides;
+  const { change, tests, harness } = sides;
+  const shared = tests.filter((path) => hasInlineTests(sides, path));
   const before = (await readInputs(project, base, behaviors)).testFiles;
   const after = new Map((await readInputs(project, change.head, behaviors)).testFiles.map((each) => [each.key, each]));
   const [old, now] = [await readSettingsOrNone(project, base), await readSettingsOrNone(project, change.head)];

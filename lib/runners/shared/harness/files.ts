@@ -1,4 +1,4 @@
-import { append } from '../../../base/collections.ts';
+import { append, groupBy } from '../../../base/collections.ts';
 import { folderOf, isWithin, joinPath, nameOf } from '../../../base/paths.ts';
 import { runTimeImports } from '../../../graph/run-time-imports.ts';
 import { languageOf } from '../../../languages/languages.ts';
@@ -10,16 +10,17 @@ import type { Snapshot } from '../../../repo/snapshot.ts';
 import { ENDINGS } from '../../config/configs.ts';
 import type { Runner } from '../../runner.ts';
 import { RUNNERS } from '../../runners.ts';
-import { isManifest, openManifests } from './manifests.ts';
+import { isManifest, manifestKindOf } from './manifests.ts';
 
 const OWN_NAME = new RegExp(`${RUNNERS.map(({ name }) => name).join('|')}|^vite\\.|^conftest|^\\.env.*test`);
+const CONFIG_PATHS = [...new Set(RUNNERS.flatMap(({ configPaths }) => configPaths ?? []))];
 const SOURCE_FOLDER = /(^|\/)(src|source|lib|app|bin|cmd|pkg|internal)\//;
 const LARGE = { maxBytes: 2e6, value: [] };
 
 /** A file that configures a runner and nothing else, unlike a lockfile or the options of a compiler. */
 export function isOwnConfig(path: string): boolean {
   const name = nameOf(path);
-  if (RUNNERS.some(({ configPaths }) => configPaths?.test(path))) return true;
+  if (CONFIG_PATHS.some((pattern) => pattern.test(path))) return true;
   return (
     OWN_NAME.test(name) &&
     !/\.lockb?$/.test(name) &&
@@ -65,18 +66,22 @@ export function configures(config: string, runner: Runner, testFile: string): bo
  */
 export async function harnessCandidates(project: Project, snapshot: Snapshot): Promise<Map<string, string[]>> {
   const all = [...snapshot.files.keys()];
-  const load = async () => {
-    const { partsOf } = await openManifests(project);
-    return (text: string, extension: string): string[] => wordsIn(partsOf(text, extension).naming);
-  };
-  const inManifests = await deriveLazily<string[]>(
-    project.cache,
-    snapshot,
-    'harness-words',
-    all.filter(isManifest),
-    load,
-    LARGE,
-  );
+  const inManifests = new Map<string, string[]>();
+  for (const [kind, paths] of groupBy(all.filter(isManifest), manifestKindOf)) {
+    const load = async () => {
+      const { namingIn } = await kind.load(project);
+      return (text: string): string[] => wordsIn(namingIn?.(text) ?? '');
+    };
+    const words = await deriveLazily<string[]>(
+      project.cache,
+      snapshot,
+      `harness-words-${kind.name}`,
+      paths,
+      load,
+      LARGE,
+    );
+    for (const [path, own] of words) inManifests.set(path, own);
+  }
   const inFile = (path: string): string[] =>
     derive<string[]>(project.cache, snapshot, 'config-names', [path], namesIn, LARGE).get(path) ?? [];
   const found = new Map<string, string[]>();
