@@ -11,7 +11,9 @@ import { withLazyChunks } from './lazy-chunks.ts';
 /** Only a small part of it is used, which esbuild can see only from inside one file. */
 const STAYS_IN_CORE = 'zod/mini';
 
-const BANNER = `"use strict";
+/** As a module, a file runs its code. As a script, it gives that code as a function, which spares `start.cjs` a copy of its text. */
+const BANNER = `((run) => this === globalThis ? run : run(module, exports, require, __dirname, __filename))(
+function (module, exports, require, __dirname, __filename) {"use strict";
 const trothUrl = require("node:url").pathToFileURL(__filename).href;
 const ${IMPORT_OUTSIDE} = module.importOutside ?? ((specifier) => import(specifier));`;
 
@@ -50,7 +52,7 @@ async function buildScript(outfile: string, options: BuildOptions, finish = (cod
     mainFields: ['module', 'main'],
     banner: { js: BANNER },
   });
-  const code = BANNER + finish(fs.readFileSync(outfile, 'utf8').slice(BANNER.length));
+  const code = `${BANNER}${finish(fs.readFileSync(outfile, 'utf8').slice(BANNER.length))}\n});\n`;
   requireAscii(outfile, code);
   fs.writeFileSync(outfile, code);
   return metafile;

@@ -66,7 +66,8 @@ function toRequire({ specifiers, source }: Extract<Node, { type: 'ImportDeclarat
     else names.push(`${key}: ${name}`);
   }
   const targets = names.length > 0 ? [...wholes, `{ ${names.join(', ')} }`] : wholes;
-  return targets.map((target) => `const ${target} = ${required};`).join(' ') || `${required};`;
+  // esbuild also lists each chunk that the others lead to, in case it acts as it loads. None of troth's does.
+  return targets.map((target) => `const ${target} = ${required};`).join(' ');
 }
 
 function toExports(node: Node, textOf: TextOf): string {

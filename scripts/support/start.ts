@@ -74,8 +74,7 @@ function loadCompiled(path: string, label: string): unknown {
   const name = [label, TROTH_BUILD_ID, statSync(path).mtimeMs, process.version, process.arch].join('-');
   const file = attempt(() => join(privateFolder('code'), name));
   const stored = file === undefined ? undefined : attempt(() => readCompiled(file));
-  const source = `(function (module, exports, require, __dirname, __filename) {${readFileSync(path, 'latin1')}\n})`;
-  const script = new Script(source, { filename: path, cachedData: stored?.code });
+  const script = new Script(readFileSync(path, 'latin1'), { filename: path, cachedData: stored?.code });
   const known = script.cachedDataRejected ? undefined : stored?.packages;
   unsaved.push(() => {
     const added = path === CORE ? packagesLoaded.filter((each) => !known?.includes(each)) : [];
