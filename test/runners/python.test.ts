@@ -141,3 +141,27 @@ test('a test that failed is reported although pytest raises as it ends', needs('
   await adoptAll(repo, 'tests');
   assert.deepEqual((await afterChange(repo, { 'price.py': 'TOTAL = 4\n' })).failed, ['test_adds']);
 });
+
+test('a test that takes away parts of Python fails neither itself nor those after it', needs('pytest'), async () => {
+  const repo = runnerRepo({
+    ...SHOP,
+    'pytest.ini': '',
+    'tests/test_bare.py': `import os, pytest
+from shop.price import total
+from shop.tax import rate
+
+@pytest.mark.parametrize("name", ["sys._getframe", "sys.gettrace", "threading.current_thread", "os.fspath"])
+def test_without(monkeypatch, name):
+    with monkeypatch.context() as patch:
+        patch.delattr(name)
+        found = rate(), os.stat("data").st_size >= 0
+    assert found == (20, True)
+
+def test_total():
+    assert total(1, 2) == 3
+`,
+  }).commit();
+  const { status, findings } = await repo.replace('shop/price.py', '+', '-').json('check');
+  assert.deepEqual([status, findings.map(({ test }) => test)], ['blocked', ['tests/test_bare.py::test_total']]);
+  assert.match((await repo.write({ 'data/rate.txt': '21' }).troth('check')).stdout, /test_without/);
+});

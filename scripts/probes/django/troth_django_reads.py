@@ -10,6 +10,7 @@ import re
 import sys
 import threading
 import unittest.loader
+from sys import _getframe
 
 import watcher
 
@@ -27,6 +28,16 @@ def _may_keep(path):
     return bool(KEEPS.search("".join(linecache.getlines(path))))
 
 
+def _callers(until=None):
+    """The project's functions on the stack, the nearest first, each as its file and its number."""
+    frame = _getframe(1)
+    while frame and frame is not watcher.calls.floor and frame.f_code.co_filename != until:
+        source = watcher.source_of(frame.f_code)
+        if source:
+            yield source, watcher.calls.number_of(frame.f_code)
+        frame = frame.f_back
+
+
 def _used(path):
     """Code of the project may keep a template, or what it rendered, and never ask Django again."""
     for each in getattr(_loading, "lists", ()):
@@ -37,10 +48,10 @@ def _used(path):
     watcher.note("read", path)
     # Middleware only stands around the view that asked.
     handler = getattr(sys.modules.get("django.core.handlers.base"), "__file__", None)
-    asker = next(watcher.callers(until=handler), None)
+    asker = next(_callers(until=handler), None)
     if asker:
         _asked_by.setdefault(asker, set()).add(path)
-    for source, number in watcher.callers():
+    for source, number in _callers():
         if number == 0 or _may_keep(source):
             watcher.note("read", path, by=source)
 

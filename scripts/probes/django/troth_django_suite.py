@@ -212,7 +212,8 @@ def start(before_tests):
             setattr(owner, name, original)
         _watch_classes()
         before_tests()
-        watcher.tests_start_here()
+        # The project's code that has led here stays on the stack, and is not loading anything.
+        watcher.calls.floor = sys._getframe()
         databases.begin_tests()
         kept = list(cases_in(suite))
         tests = [

@@ -3,13 +3,17 @@
 import contextlib
 import sys
 import threading
+
+# Bound now, since a test may put mocks in their place.
+from sys import _getframe, gettrace, settrace
+from threading import current_thread, main_thread
 from types import CodeType
 
 MONITORING = getattr(sys, "monitoring", None)
 TOOL = 4
 STARTS = MONITORING and MONITORING.events.PY_START | MONITORING.events.PY_RESUME
 
-_source_of = _listener = None
+_source_of = _listener = _lose_sight = None
 _told = {}
 _foreign = set()
 _may_be_loading = False
@@ -25,19 +29,26 @@ def _loading(frame):
         if code.co_name == "<module>" and _source_of(code):
             return _source_of(code)
         frame = frame.f_back
-    if threading.current_thread() is threading.main_thread():
+    if current_thread() is main_thread():
         _may_be_loading = False
     return None
 
 
+def number_of(code):
+    return 0 if code.co_name == "<module>" else code.co_firstlineno
+
+
 def _tell(code, frame):
     _told[id(code)] = code
-    _listener(_source_of(code), 0 if code.co_name == "<module>" else code.co_firstlineno, _loading(frame))
+    try:
+        _listener(_source_of(code), number_of(code), _loading(frame))
+    except Exception:
+        _lose_sight()
 
 
 def _started(code, _offset):
     MONITORING.set_local_events(TOOL, code, 0)
-    _tell(code, sys._getframe(1))
+    _tell(code, _getframe(1))
 
 
 def _traced(frame, _event, _arg):
@@ -69,30 +80,30 @@ def forget():
         if MONITORING:
             MONITORING.set_local_events(TOOL, code, STARTS)
     # A debugger or a coverage tool may have taken the place of the trace function, and left it empty.
-    if _listener and not MONITORING and sys.gettrace() is None:
-        sys.settrace(_traced)
+    if _listener and not MONITORING and gettrace() is None:
+        settrace(_traced)
 
 
 @contextlib.contextmanager
 def paused():
     """Before Python 3.12, watching calls halves the speed of all code, so the runner's own work goes unwatched."""
-    is_on = sys.gettrace() is _traced
+    is_on = gettrace() is _traced
     if is_on:
-        sys.settrace(None)
+        settrace(None)
     try:
         yield
     finally:
         if is_on:
-            sys.settrace(_traced)
+            settrace(_traced)
 
 
-def start(source_of, listener):
-    global _source_of, _listener
-    _source_of, _listener = source_of, listener
+def start(source_of, listener, lose_sight):
+    global _source_of, _listener, _lose_sight
+    _source_of, _listener, _lose_sight = source_of, listener, lose_sight
     if MONITORING:
         MONITORING.use_tool_id(TOOL, "troth")
         for event in (MONITORING.events.PY_START, MONITORING.events.PY_RESUME):
             MONITORING.register_callback(TOOL, event, _started)
     else:
         threading.settrace(_traced)
-        sys.settrace(_traced)
+        settrace(_traced)

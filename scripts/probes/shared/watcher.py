@@ -16,6 +16,7 @@ from json import dumps
 from os import fsdecode, getcwd, lstat, sep, write
 from os.path import isabs, join, normpath
 from stat import S_ISREG
+from sys import _getframe
 from time import monotonic
 
 import troth_calls as calls
@@ -38,6 +39,7 @@ TOOLING = re.compile(
 )
 SPAWNS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 LISTINGS = {"os.listdir", "os.scandir"}
+EVENTS = {"open", "exec", "code.__new__", "import", "os.mkdir", "sqlite3.connect", "ctypes.dlopen", *LISTINGS, *SPAWNS}
 # Rewritten code tells for itself what it ran.
 IS_TRIAL = bool(os.environ.get("TROTH_TRIAL"))
 
@@ -65,7 +67,7 @@ def _absolute(path):
         return ""  # A file descriptor, or a working folder that is gone.
 
 
-def _source_of(code):
+def source_of(code):
     """The project file that holds some code, or an empty text."""
     name = code.co_filename
     if name not in _paths:
@@ -102,8 +104,8 @@ def note_module(module):
 
 def _saw(kind, what, is_content=False):
     """Notes an access on behalf of the nearer of the project and the tooling."""
-    frame = sys._getframe(1)
-    while frame and not _source_of(frame.f_code):
+    frame = _getframe(1)
+    while frame and not source_of(frame.f_code):
         if TOOLING.search(frame.f_code.co_filename):
             if is_content:
                 note("load", what)
@@ -111,7 +113,7 @@ def _saw(kind, what, is_content=False):
         if takes_read and kind == "read" and takes_read(frame.f_code.co_filename, what):
             return
         frame = frame.f_back
-    note(kind, what, frame and _source_of(frame.f_code), _test if kind == "child" else None)
+    note(kind, what, frame and source_of(frame.f_code), _test if kind == "child" else None)
 
 
 def _saw_path(kind, given, suffix="", is_content=False):
@@ -141,13 +143,26 @@ def _saw_command(arguments, folder):
                         _saw("named", path)
 
 
+def _lose_sight():
+    """A test may take away what the watcher itself needs. That must fail no test, and what it used is then unknown."""
+    _write(kind="unobserved", what="replaces a part of Python that troth watches it with", during=_current)
+
+
 def _audit(event, args):
+    if event in EVENTS:
+        try:
+            _saw_event(event, args)
+        except Exception:
+            _lose_sight()
+
+
+def _saw_event(event, args):
     if event == "open":
         writes = args[2] & (os.O_TRUNC | os.O_EXCL)
         _saw_path("write" if writes else "read", args[0], is_content=not writes)
     elif event == "exec" and hasattr(args[0], "co_filename"):
-        if _source_of(args[0]):
-            note("load", _source_of(args[0]))
+        if source_of(args[0]):
+            note("load", source_of(args[0]))
             calls.watch(args[0])
     elif event == "code.__new__" and isinstance(args[1], str) and _in_project(_absolute(args[1])):
         # A copy of a function's code tells of no call.
@@ -178,8 +193,11 @@ def _watch_question(name):
         __name__ = name
 
         def __call__(self, path, *more, **options):
-            if options.get("dir_fd") is None:
-                _saw_path("read", path)
+            try:
+                if options.get("dir_fd") is None:
+                    _saw_path("read", path)
+            except Exception:
+                _lose_sight()
             return real(path, *more, **options)
 
     setattr(os, name, Stat())
@@ -202,7 +220,7 @@ def _watch_source_readers():
     find = inspect.findsource
 
     def findsource(subject):
-        frame = sys._getframe(1)
+        frame = _getframe(1)
         while frame and frame.f_globals.get("__name__") == "inspect":
             frame = frame.f_back
         is_for_a_stack = inspect.isframe(subject) or inspect.istraceback(subject)
@@ -227,7 +245,7 @@ def _open(name):
         if isinstance(path, str) and path.endswith(tuple(EXTENSION_SUFFIXES)):
             _saw_extension(module_name, path)
     sys.addaudithook(_audit)
-    calls.start(_source_of, _called)
+    calls.start(source_of, _called, _lose_sight)
 
 
 def _hide():
@@ -277,21 +295,6 @@ def work_for(file):
     if file != _current:
         _current = file
         calls.forget()
-
-
-def tests_start_here():
-    """The project's code that has led to the caller stays on the stack, and is not loading anything."""
-    calls.floor = sys._getframe(1)
-
-
-def callers(until=None):
-    """The project's functions on the stack, the nearest first, each as its file and its number."""
-    frame = sys._getframe(1)
-    while frame and frame is not calls.floor and frame.f_code.co_filename != until:
-        code = frame.f_code
-        if _source_of(code):
-            yield _source_of(code), 0 if code.co_name == "<module>" else code.co_firstlineno
-        frame = frame.f_back
 
 
 def has_run(path, number):
