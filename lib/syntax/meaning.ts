@@ -117,6 +117,8 @@ export interface MeaningReader {
   readonly alwaysRunsSubtests?: true;
   /** A test whose rows run apart from each other, as it would be written for each of them alone. */
   casesOf?(test: Meaning): Meaning[];
+  /** The paths, as a test spells them, of the files from which it takes a row for each line. */
+  rowFilesOf?(test: Meaning): string[];
   /** Whether a member that a class gained or lost can run only by a call that none of some units makes. */
   isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
   /** Whether an import gives a name the value that it has without it. */

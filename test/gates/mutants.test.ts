@@ -99,6 +99,29 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.match((await judged(repo))[1], /^equivalent/);
   });
 
+  it('stays in doubt if its set-up loses the text that a check wants to be absent', async () => {
+    const tests = (people) => `let page;
+beforeEach(() => { page = ${people}.filter(([, age]) => fare(age) > 5).join(); });
+it('lists who pays in full', () => {
+  assert.match(page, /Ann/);
+  assert.ok(!page.includes('Bob'));
+});
+`;
+    const repo = mocha(tests("[['Ann', 64], ['Bob', 65]]"));
+    const verdictOf = async (people) => (await judged(repo.write({ [FILE]: HEAD + tests(people) })))[1];
+    assert.match(await verdictOf("[['Ann', 64], ['Rob', 65]]"), /^unknown: .*still checks that "Bob" is absent/);
+    assert.match(await verdictOf("Array.of(['Ann', 64], ['Bob', 65])"), /^equivalent/);
+  });
+
+  it('judges an edit to the set-up of more tests than could each have a full share of mutants', async () => {
+    const numbers = Array.from({ length: 40 }, (_, number) => number);
+    const code = numbers.map((n) => `exports.f${n} = (x) => (x > 1 ? x * 2 + 3 : x - 4) + (x < 9 ? 5 : 6);\n`).join('');
+    const tests = (input) =>
+      `const all = require('../src/all.js');\nlet x;\nbeforeEach(() => { x = ${input}; });\n${numbers.map((n) => `it('f${n}', () => assert.equal(all.f${n}(x), 12));\n`).join('')}`;
+    const repo = mocha(tests('2'), { 'src/all.js': code });
+    assert.equal((await judged(repo.write({ [FILE]: HEAD + tests('Number(2)') })))[0], 'pass');
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));

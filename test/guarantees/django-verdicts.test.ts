@@ -68,6 +68,7 @@ const TIGHTENED = [
 
 const ROWS = {
   same: [
+    `def setUp(self):\n    «→self.atlas = »Book.objects.create(title='Atlas')\n${TEST}`,
     "self.assertContains(r, «→text=»'Atlas'«→, status_code=200, html=False»)",
     "self.assertContains(r, 'Atlas'«→, msg_prefix='the list'»)",
     "self.assert«Contains(r, 'Atlas', count=0)→NotContains(r, 'Atlas')»",
@@ -100,7 +101,6 @@ const ROWS = {
     '«→with self.settings(RATE=0):\n    »self.assertEqual(total(), 30)',
     `«→@override_settings(RATE=0)\n»${TEST}`,
     `@override_settings(RATE=«1→0»)\n${TEST}`,
-    `def setUp(self):\n    «→self.kept = »Book.objects.create()\n${TEST}`,
     `«@tag('smoke')\n→»${TEST}`,
     `«→fixtures = ['books']\n»${TEST}`,
     `@classmethod\ndef setUpTestData(cls):\n    Book.objects.create(price=«1→2»)\n${TEST}`,

@@ -356,3 +356,32 @@ verdictTable('reading Java', {
     'a filter on rows': [SUPPLIED, '));', ')).limit(1);'],
   },
 });
+
+const CSV = 'size,fits\n1,true\n2,true\n';
+const csvTable = (name, source, groups) =>
+  verdictTable(name, {
+    adapter: 'maven',
+    locator: `${FILE}::adds`,
+    file: 'src/test/resources/sizes.csv',
+    files: { ...FILES, [FILE]: `package shop;\n${source}` },
+    ...groups,
+  });
+csvTable(
+  'Edits to the file of a @CsvFileSource',
+  rows('@CsvFileSource(resources = "/sizes.csv", numLinesToSkip = 1)'),
+  {
+    stronger: {
+      'a last row': [CSV, `${CSV}3,true\n`],
+      'a row between, and CRLF': [CSV, 'size,fits\r\n1,true\r\n7,true\r\n2,true'],
+    },
+    weaker: { 'a row is gone': [CSV, '2,true\n', ''] },
+    blocked: {
+      'a changed row': [CSV, '2,', '3,'],
+      'a row that is put into a cell': [CSV, '1,true\n', '0,"\n1,true\n"\n'],
+      'a new first line': [CSV, `#\n${CSV}`],
+    },
+  },
+);
+csvTable('Edits to a file that a Java test reads whole', five('assertTrue(Cart.load("/sizes.csv"));'), {
+  blocked: { 'a line is added': [CSV, `${CSV}3,true\n`] },
+});

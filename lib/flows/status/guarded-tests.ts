@@ -7,6 +7,7 @@ import { loadSpecs } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { guardedFiles, mainTestFiles } from '../../runners/guarded-files.ts';
+import { builtInRunner } from '../../runners/runners.ts';
 import { flakyAmong } from '../../runs/flaky.ts';
 import { verdictsByFile } from '../../runs/test-verdicts.ts';
 
@@ -56,13 +57,15 @@ export async function gatherGuarded(project: Project, snapshot: Snapshot): Promi
   return found;
 }
 
-/** The code that the tests were seen to run and, for those that were not watched, all that they import. */
+/** The code that the tests were seen to run and, for those that were not watched, all that they import or their runner loads for them. */
 export async function coveredBy(
   project: Project,
   snapshot: Snapshot,
   files: readonly GuardedFile[],
 ): Promise<string[]> {
-  const unwatched = files.flatMap(({ file, exercises }) => (exercises.length === 0 ? file : []));
+  const unwatched: string[] = [];
+  for (const { file, adapter } of files.filter(({ exercises }) => exercises.length === 0))
+    unwatched.push(file, ...((await builtInRunner(adapter)?.companions?.(project, snapshot, file)) ?? []));
   const imports = await runTimeImports(project, snapshot, unwatched);
   return sortedUnique([...files.flatMap(({ exercises }) => exercises), ...walk(unwatched, imports.loadedBy).keys()]);
 }

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Pair } from '../../runs/mutants/compare.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
+import { linesAt } from '../../syntax/mutation.ts';
 
 // What the text of a rewrite says, beside what mutants show.
 
@@ -40,6 +41,27 @@ export function asksAnew(diff: readonly string[]): string | undefined {
 }
 
 type Side = readonly [Snapshot, Subject];
+
+const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
+
+/**
+ * A text that a check still wants to be absent, though the edit takes it out of the set-up. That check can no longer
+ * fail, which mutants do not show where an earlier check fails first.
+ */
+export function unsoughtText([snapshot, { survey, test }]: Side, diff: readonly string[]): string | undefined {
+  const textsIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
+  const side = (sign: string): string[] => textsIn(diff.filter((line) => line.startsWith(sign) && !DENIAL.test(line)));
+  const [gone, come] = [side('-'), side('+')];
+  const { file } = survey.target;
+  const lines = outlinedText(snapshot, file).split('\n');
+  const denials = test.places
+    .map((place) => linesAt(place, file).map((line) => lines[line - 1] ?? ''))
+    .filter((check) => DENIAL.test(check.join(' ').replace(STRING, '""')));
+  const isIn = (all: readonly string[], text: string): boolean => all.some((each) => each.includes(text));
+  const found = textsIn(denials.flat()).find((text) => text.length > 2 && isIn(gone, text) && !isIn(come, text));
+  return found && JSON.stringify(found);
+}
 
 /** `diff` holds the test's edited lines as text. Outside the test itself, an equal line may be another's. */
 export function editedLines(

@@ -8,11 +8,11 @@ import { type Comparison, compareByMutants, type Pair } from '../../runs/mutants
 import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
-import { SKIPPED } from '../../runs/mutants/survey.ts';
+import { isSetAside } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, editedLines } from './edited-lines.ts';
+import { asksAnew, editedLines, unsoughtText } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 const MAX_FILES = 6;
@@ -92,12 +92,25 @@ export async function verdictsByMutants(
       ];
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
-      if (old === SKIPPED && current === SKIPPED && isOfSetUp(change)) unmoved.push(change.behavior);
+      if (isSetAside(old) && old === current && isOfSetUp(change)) unmoved.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
+      const absent = unsoughtText([head, current], diffs.get(change) ?? []);
+      if (absent)
+        return revise(change, {
+          verdict: 'unknown',
+          reason: `it still checks that ${absent} is absent, but the edit takes that text out of what it runs on`,
+        });
       const lines = editedLines([mix, old], [head, current], diffs.get(change) ?? [], changedLines);
       pairs.set(
-        { old, current, ...lines, checksStand: !!change.checksStand, mayTrade: trial.sides.product.length > 0 },
+        {
+          old,
+          current,
+          ...lines,
+          sharesEdit: isOfSetUp(change),
+          checksStand: !!change.checksStand,
+          mayTrade: trial.sides.product.length > 0,
+        },
         change,
       );
       return [];

@@ -39,6 +39,10 @@ export const isDone = ({ kind, label }: Meaning): boolean => kind === 'exit' && 
 const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
 const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
 
+/** Where a hook keeps what it makes for the tests, under a name that is new and so replaces nothing. */
+export const isNewField = ({ kind, label, parts: [owner] }: Meaning, old: Pick<Around, 'mentions'>): boolean =>
+  kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label) && !old.mentions(`.${label}`);
+
 /** The variables that an assignment sets as a whole, and the other things that it writes into. */
 function targetsOf(target: Meaning): Meaning[] {
   return ['list', 'record', 'named'].includes(target.kind) ? target.parts.flatMap(targetsOf) : [target];
@@ -140,9 +144,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       const what = name?.label ?? 'a value';
       if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
-      // A hook that keeps what it makes for the tests, under a name that is new, replaces nothing.
-      const isKept = target.kind === 'member' && target.parts[0] === name && /^(self|cls)$/.test(what);
-      if (isKept && !known.mentions(target.label) && value && !holds(value, 'function'))
+      if (isNewField(target, known) && value && !holds(value, 'function'))
         return unknown(`an added line sets ${what}.${target.label} before an old check`);
       return addition.lost?.some((step) => name && writesInto(step, name))
         ? unknown(`the steps that write into ${what} were rewritten`)

@@ -1,4 +1,5 @@
 import { type Kind, type Meaning, namesIn } from '../../syntax/meaning.ts';
+import { isNewField } from './additions.ts';
 import type { Alignment, Place } from './alignment.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
@@ -41,6 +42,10 @@ function matchFunction(state: Alignment, old: Meaning, current: Meaning, place: 
 
 /** A call is the same step whether or not a variable that no old step reads keeps its result. */
 function matchKeptResult(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  if (old.kind === 'call' && current.kind === 'assign' && current.label === '=') {
+    const [target, result] = current.parts as [Meaning, Meaning | undefined];
+    return isNewField(target, state.around) && result?.kind === 'call' && state.match(old, result, place);
+  }
   const [name, value, more] = [old, current].find(({ kind }) => kind === 'declare')?.parts ?? [];
   if (!name?.binding || value?.kind !== 'call' || more) return false;
   if (old.kind === 'call') return state.match(old, value, place);

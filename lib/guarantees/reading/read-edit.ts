@@ -11,6 +11,7 @@ import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
+import { judgeRowFiles } from './row-files.ts';
 import { checksStand } from './standing-checks.ts';
 import { judgeUncalled } from './uncalled.ts';
 
@@ -74,6 +75,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   for (const part of added) if (doesNothing(part, newMeaning, inquiry)) explained.push({ ...UNCHANGED, current: part });
   await pairParts(inquiry);
   judgeUncalled(inquiry);
+  explained.push(...judgeRowFiles(inquiry));
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
   return inquiry;

@@ -73,11 +73,14 @@ function choice(
   ];
 }
 
+/** Maven puts a whole chain of causes on one line, the deepest last. */
+const causesIn = (line: string): string[] => line.replace(/ -> \[Help.*/, '').split(/(?<=:) (?=[A-Z][a-z]+ )/);
+
 function notBuilt(lines: readonly string[]): RunnerFailure {
   const errors = lines.filter((line) => /^\[(ERROR|FATAL)\]/.test(line) && !ADVICE.test(line));
   return {
     failure: 'Maven could not build the tests',
-    detail: errors.length > 0 ? [...new Set(errors)].slice(0, MAX_LINES) : lines.slice(-MAX_LINES),
+    detail: errors.length > 0 ? [...new Set(errors.flatMap(causesIn))].slice(0, MAX_LINES) : lines.slice(-MAX_LINES),
     fix: 'Run mvn test by hand, and mend or install what it asks for.',
   };
 }

@@ -17,6 +17,8 @@ export interface Pair {
   areAllNew(lines: readonly number[]): boolean;
   /** Whether the edit took out or rewrote a line of the old test's file. */
   isGoneAt(line: number): boolean;
+  /** The edit lies in set-up that other tests may have too, and not in this one. */
+  readonly sharesEdit: boolean;
   /** Reading found each old check in the new test, though its line may be written another way. */
   readonly checksStand: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */
@@ -35,6 +37,8 @@ export type Comparison =
  * starts anew for each. These are counts and not times, so that every machine gives one verdict.
  */
 const CAPS = { live: { first: 80, further: 15, most: 160 }, started: { first: 40, further: 10, most: 80 } };
+/** Many tests that share one edit may each bring fewer, since all of them are tried on what any brings. */
+const FEWER = [8, 4];
 const MAX_MUTANTS = 500;
 /** The share that is spread over all that a test runs, and not taken from the top. */
 const SPREAD = 1 / 4;
@@ -102,8 +106,11 @@ export async function compareByMutants(
     const { first, further, most } = survey.target.adapter.trials ? CAPS.live : CAPS.started;
     const size = Math.ceil(Math.min(most, first + further * (own.length - 1)) / own.length);
     const isUsable = (mutant: Mutant): boolean => isShared(mutant) && !labs.old.invalid.has(mutant.id);
-    const union = [...new Set(own.flatMap((pair) => sampleFor(pair, Math.max(size, further), isUsable)))];
-    if (union.length > Math.min(left, most * 2)) continue;
+    const unionWith = (shared: number): Mutant[] => [
+      ...new Set(own.flatMap((pair) => sampleFor(pair, Math.max(size, pair.sharesEdit ? shared : further), isUsable))),
+    ];
+    const union = [further, ...FEWER].map(unionWith).find(({ length }) => length <= Math.min(left, most * 2));
+    if (!union) continue;
     left -= union.length;
     for (const pair of own) samples.set(pair, union);
   }

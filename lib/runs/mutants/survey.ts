@@ -68,11 +68,13 @@ export interface Survey extends StoredSurvey {
 
 export const nameOf = ({ titles }: ReportedTest): string => titles.join('\0');
 
-export const SKIPPED = 'is skipped';
+const [SKIPPED, EXCUSED] = ['is skipped', 'is expected to fail'];
+
+/** Whether a doubt is that the test itself asks not to count. */
+export const isSetAside = (doubt: unknown): boolean => doubt === SKIPPED || doubt === EXCUSED;
 
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
-  if (verdict === 'skipped')
-    return own.some(({ outcome }) => outcome === 'expected-failure') ? 'is expected to fail' : SKIPPED;
+  if (verdict === 'skipped') return own.some(({ outcome }) => outcome === 'expected-failure') ? EXCUSED : SKIPPED;
   if (verdict !== 'passed') return `fails with no mutant: ${clipped(oneLine(message), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;

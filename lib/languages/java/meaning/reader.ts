@@ -30,7 +30,7 @@ import { withClosingFail } from './attempts.ts';
 import { specialCall } from './calls.ts';
 import { type Context, functionOf } from './context.ts';
 import { expression, generic, parametersIn, typeOf } from './expressions.ts';
-import { asRows, casesOf, givesRows, isTable, rowsOf, withRows } from './rows.ts';
+import { asRows, casesOf, givesRows, isTable, rowFilesOf, rowsOf, withRows } from './rows.ts';
 import { block, statements } from './statements.ts';
 import { throwing } from './throwing.ts';
 import { tightens } from './tightens.ts';
@@ -195,6 +195,7 @@ export const meanings: MeaningReader = {
   of,
   tightens,
   casesOf,
+  rowFilesOf,
   isUncalled,
   importsGlobal: ({ isSpare }: JavaUnit) => !!isSpare,
   givesOrigins: true,

@@ -6,6 +6,7 @@ import {
   type Meaning,
   meaning,
   namesIn,
+  partsIn,
   rootOf,
   steps,
   substituted,
@@ -152,6 +153,13 @@ export function rowsOf(context: Context, test: SyntaxNode): Meaning[] {
   const sources = annotationsOf(test).filter((each) => ROW_SOURCE.test(annotationName(each)));
   return sources.length > 0 ? [rows(sources.flatMap((source) => rowsOfSource(context, source, test)))] : [];
 }
+
+export const rowFilesOf = ({ parts }: Meaning): string[] =>
+  parts
+    .slice(0, -1)
+    .filter((option) => option.parts[0]?.label === 'CsvFileSource')
+    .flatMap((source) => partsIn(source, ({ kind, label }) => kind === 'literal' && label.startsWith('"')))
+    .map(({ label }) => label.slice(1));
 
 const MAX_CASES = 50;
 
