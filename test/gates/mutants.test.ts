@@ -122,6 +122,21 @@ it('lists who pays in full', () => {
     assert.equal((await judged(repo.write({ [FILE]: HEAD + tests('Number(2)') })))[0], 'pass');
   });
 
+  it('tries more mutants before it says that no check of a test can fail', async () => {
+    const steps = Array.from({ length: 60 }, (_, n) => `  if (n > ${n}) seen.push(n * 2 + ${n});\n`).join('');
+    const files = {
+      'src/all.js': `const { last } = require('./last.js');\nexports.all = (n) => {\n  const seen = [];\n${steps}  return last;\n};\n`,
+      'src/last.js': 'exports.last = (n) => n + 1;\n',
+    };
+    const test = (check) =>
+      `const { all } = require('../src/all.js');\nit('ends', () => {\nconst last = all(99);\n${check}\n});\n`;
+    const repo = mocha(test('assert.equal(last(1), 2);'), files);
+    assert.match(
+      (await judged(repo.write({ [FILE]: HEAD + test('assert.deepEqual([1].map(last), [2]);') })))[1],
+      /^equivalent: .* of (8[1-9]|9\d|1\d\d) mutants/,
+    );
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));

@@ -50,6 +50,8 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'one more variable in a declaration of the file':
+    "const a = total(1), b = total(2)«¦, c = total(3)»;\nit('adds', () => { expect(a).toBe(3); });",
   'an expression moved into a helper':
     "«¦const sum = (n) => total(n);» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
   'a helper written out': "«const sum = () => total(1);¦» it('adds', () => { expect(«sum()¦total(1)»).toBe(3); });",

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Pair } from '../../runs/mutants/compare.ts';
+import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
 import { linesAt } from '../../syntax/mutation.ts';

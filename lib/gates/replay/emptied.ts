@@ -13,6 +13,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
 import { reportedName } from '../../runs/verdict.ts';
+import { markOf } from '../../syntax/mutation.ts';
 import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
 import { type Lines, openStretches } from '../../syntax/repeats.ts';
 import type { Replayed } from '../replay.ts';
@@ -71,6 +72,7 @@ interface Suspect {
   readonly successor: Behavior;
   readonly file: string;
   readonly line: number;
+  readonly mark: string;
 }
 
 /** By the runner's own reports. The run at the head is the behaviors gate's, and that at the base is often stored. */
@@ -102,18 +104,26 @@ async function lostRows(project: Project, { base, head }: Sides, suspects: reado
 
 /** By runs of the tests rewritten to count their checks. One that fails or is skipped is the behaviors gate's to judge. */
 async function lostChecks(project: Project, { base, head }: Sides, suspects: readonly Suspect[]): Promise<Losses> {
-  const checksAt = async (snapshot: Snapshot, tests: readonly Behavior[]) => {
+  const checksAt = async (snapshot: Snapshot, tests: readonly Behavior[], marks?: readonly string[]) => {
     const find =
       tests.length > 0
-        ? await (await import('../../runs/mutants/subjects.ts')).surveyed(project, snapshot, tests, [])
+        ? await (await import('../../runs/mutants/subjects.ts')).surveyed(project, snapshot, tests, { only: [], marks })
         : undefined;
     return (test: Behavior): number | undefined => [find?.(test)?.test].find((each) => !each?.doubt)?.checks;
   };
+  // Where its neighbours are as they were, a test that runs a check by itself spares a run of them all.
+  const unedited = suspects.filter(({ file }) => base.files.get(file) === head.files.get(file));
+  const alone = await checksAt(
+    head,
+    unedited.map(({ successor }) => successor),
+    unedited.map(({ mark }) => mark),
+  );
+  const open = suspects.filter(({ successor }) => !alone(successor));
   const now = await checksAt(
     head,
-    suspects.map(({ successor }) => successor),
+    open.map(({ successor }) => successor),
   );
-  const idle = suspects.filter(({ successor }) => now(successor) === 0);
+  const idle = open.filter(({ successor }) => now(successor) === 0);
   const before = await checksAt(
     base,
     idle.map(({ behavior }) => behavior),
@@ -164,8 +174,9 @@ export async function withEmptied(
     const { file = '', fragment } = successor.test ?? {};
     const [test] =
       fragment && files.has(file) && !blocked.has(behavior.id) ? findTests(files.get(file) as Outline, fragment) : [];
-    const risks = test ? risksOf(test, stretches.get(file) ?? []) : [];
-    return risks.map((risk) => ({ risk, suspect: { behavior, successor, file, line: test?.unit.line as number } }));
+    if (!test) return [];
+    const suspect = { behavior, successor, file, line: test.unit.line, mark: markOf(test.titles) };
+    return risksOf(test, stretches.get(file) ?? []).map((risk) => ({ risk, suspect }));
   });
   if (suspects.length === 0) return judged;
   const sides = { base: await withReadableSettings(project, base), head };
@@ -175,7 +186,7 @@ export async function withEmptied(
     ...(await lostChecks(project, sides, atRiskOf('checks'))),
   ];
   const emptied = [...new Map(losses.map((loss) => [loss[0].behavior, loss])).values()].map(
-    ([about, evidence]): GuaranteeChange => ({
+    ([{ mark: _, ...about }, evidence]): GuaranteeChange => ({
       ...about,
       verdict: 'weaker',
       rule: 'test-changed',

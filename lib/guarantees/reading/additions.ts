@@ -51,6 +51,11 @@ function targetsOf(target: Meaning): Meaning[] {
 const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
   kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
 
+/** A statement that declares several names of a file or a suite, any of which other tests may use. */
+const isOneDeclaration = (whole: Meaning | undefined): boolean =>
+  whole?.kind === 'steps' &&
+  whole.parts.every(({ kind, parts: [name] }) => kind === 'declare' && name?.kind === 'name' && name.label !== '_');
+
 /** Whether a step stands in a function that checks nothing, such as the handler of a mock. */
 function isInPlainFunction(step: Meaning, whole: Meaning): boolean {
   const leadsThere = (part: Meaning): boolean => part === step || part.parts.some(leadsThere);
@@ -219,7 +224,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         !addition.siblings.some((step) => step !== part && mentions(step, name));
       const isIdle =
         part === addition.step && seen.size === 0 && kind === 'declare' && first && namesIn(first).every(isUnused);
-      found = isIdle && value ? effect(value) : effect(part);
+      found = isIdle && value && !isOneDeclaration(known.whole) ? effect(value) : effect(part);
     }
     for (const each of parts) found ??= look(each, kind === 'steps', inSubtest || kind === 'test');
     return found;

@@ -36,6 +36,8 @@ export interface LabPlan {
   readonly targets: readonly Target[];
   /** The mutants that get a switch, where that is not all. */
   readonly only?: readonly Mutant[] | undefined;
+  /** The marks of the only tests to survey, where the others do not matter. */
+  readonly marks?: readonly string[] | undefined;
   /** Source files to rewrite though no target imports them. */
   readonly sources?: readonly string[] | undefined;
   /** The number of labs that work side by side, and share the cores. */
@@ -126,7 +128,7 @@ export async function withLab<T>(
   try {
     // The compiler has its say before anything is counted.
     if (!invalidShelf.get(wholeKey) && (await needsCompiler(targets))) await lanes.each([0], async () => {});
-    const surveys = await surveyAll(bench, targets);
+    const surveys = await surveyAll(bench, targets, plan.marks);
     return await use({ surveys, invalid, ...attempter(bench, surveys, invalid) });
   } finally {
     await lanes.close();

@@ -14,10 +14,10 @@ export async function surveyed(
   project: Project,
   snapshot: Snapshot,
   tests: readonly Behavior[],
-  only?: LabPlan['only'],
+  plan: Pick<LabPlan, 'only' | 'marks'> = {},
 ): Promise<(test: Behavior) => Subject | undefined> {
   const targets = await targetsFor(project, snapshot, adaptersOf(tests));
-  const surveys = await withLab(project, snapshot, { targets, only }, async (lab) => lab.surveys).catch((error) => {
+  const surveys = await withLab(project, snapshot, { ...plan, targets }, async (lab) => lab.surveys).catch((error) => {
     if (error instanceof TrothError) return [];
     throw error;
   });

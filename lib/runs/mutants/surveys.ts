@@ -1,3 +1,4 @@
+import { digest } from '../../base/digest.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { timeLimit } from '../batch.ts';
 import type { Bench } from './bench.ts';
@@ -9,10 +10,15 @@ import type { Order } from './trials.ts';
 const redIn = (survey: StoredSurvey | undefined): number => survey?.tests.filter(({ isRed }) => isRed).length ?? 0;
 
 /** Runs each test file with no mutant on, to learn which tests pass and what each reaches. */
-export async function surveyAll(bench: Bench, targets: readonly Target[]): Promise<Survey[]> {
+export async function surveyAll(
+  bench: Bench,
+  targets: readonly Target[],
+  marks?: readonly string[],
+): Promise<Survey[]> {
   const { project, snapshot, settings, lanes, mutantOf, mutantsOf } = bench;
   const shelf = project.cache.shelf<StoredSurvey>('mutant-surveys');
-  const keyOf = (target: Target): string => target.state() + bench.scopeOf(target);
+  const keyOf = (target: Target): string =>
+    target.state() + bench.scopeOf(target) + (marks ? digest(marks.join('\0')) : '');
   const numbered: Numbered = {
     mutantOf,
     aboutFile: (file) => [snapshot.files.get(file) as string, mutantsOf(file).length],
@@ -34,6 +40,7 @@ export async function surveyAll(bench: Bench, targets: readonly Target[]): Promi
   const orders = open.map((target) => ({
     target,
     mutant: 0,
+    tests: marks,
     bail: false,
     limit: Number.MAX_SAFE_INTEGER,
     seconds: timeLimit(settings),

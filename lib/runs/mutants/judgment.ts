@@ -1,0 +1,82 @@
+import { linesAt } from '../../syntax/mutation.ts';
+import { type Mutant, rankOf } from './mutants.ts';
+import type { Outcome } from './outcome.ts';
+import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import type { Subject } from './strength.ts';
+
+export type Comparison =
+  | { readonly verdict: 'equivalent'; readonly noticed: number; readonly tried: number }
+  /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
+  | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
+  /**
+   * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs just what it did,
+   * and `wantsMore` if other mutants might settle it.
+   */
+  | { readonly verdict: 'unknown'; readonly reason: string; readonly isUnmoved?: boolean; readonly wantsMore?: true };
+
+/** What the two versions of a test made of one mutant. */
+export interface Sighting {
+  readonly mutant: Mutant;
+  readonly before: Outcome | undefined;
+  readonly after: Outcome | undefined;
+  /** By the old version. */
+  readonly isNoticed: boolean;
+}
+
+export const failsCheck = (outcome: Outcome | undefined, { test }: Subject): boolean =>
+  !!outcome?.checked.includes(test.locator);
+
+export const fails = (outcome: Outcome | undefined, subject: Subject): boolean =>
+  failsCheck(outcome, subject) || !!outcome?.crashed.includes(subject.test.locator);
+
+export const missedIn = ({ current }: Pair, seen: readonly Sighting[]): Mutant[] =>
+  seen.flatMap(({ mutant, after, isNoticed }) => (isNoticed && !fails(after, current) && !after?.end ? mutant : []));
+
+/** The first line of an edited check that no mutant made fail. One that only joins the old checks takes nothing away. */
+function unprovedLine(pair: Pair, seen: readonly Sighting[]): number | undefined {
+  const { test, survey } = pair.current;
+  const linesOf = (place: string): number[] => linesAt(place, survey.target.file);
+  const failing = new Set(seen.flatMap(({ after }) => after?.places ?? []).flatMap(linesOf));
+  const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
+  return test.places
+    .map(linesOf)
+    .find((lines) => lines.some(pair.isEditedAt) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
+}
+
+/** The new version of a test must notice each mutant that the old one does, and its checks must be what notices. */
+export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
+  const { old, current } = pair;
+  const [witness] = missedIn(pair, seen).sort(
+    (a, b) => Number(b.kind === 'boundary') - Number(a.kind === 'boundary') || rankOf(a) - rankOf(b),
+  );
+  if (witness) return { verdict: 'weaker', witness };
+  const noticed = seen.filter(({ isNoticed }) => isNoticed);
+  // Mutants that only make code crash say nothing of the checks.
+  const [checked, checks] = [
+    noticed.some(({ before }) => failsCheck(before, old)),
+    noticed.some(({ after }) => failsCheck(after, current)),
+  ];
+  const equivalent = { verdict: 'equivalent', noticed: noticed.length, tried: seen.length } as const;
+  const runsAll = current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
+  if (pair.checksStand && runsAll && noticed.length > 0 && checked === checks) return equivalent;
+  if (noticed.length === 0 || (old.test.checks > 0 && !checked))
+    return {
+      verdict: 'unknown',
+      reason: 'no check of the old test fails for a mutant',
+      isUnmoved: runsAll && keepsChecks(pair) && [...idsAround(old)].join() === [...idsAround(current)].join(),
+      wantsMore: true,
+    };
+  if (old.test.checks > 0 && !checks)
+    return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
+  // Its other checks may notice all that an emptied one did, so each edited check has to show that it can fail.
+  if (current.test.idleChecks > old.test.idleChecks)
+    return { verdict: 'unknown', reason: 'a check of the new test never runs' };
+  const { file } = current.survey.target;
+  const isRewritten = current.test.places.some((place) => linesAt(place, file).some(pair.isEditedAt));
+  if (current.test.checks < old.test.checks && !isRewritten)
+    return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
+  const line = unprovedLine(pair, seen);
+  return line
+    ? { verdict: 'unknown', reason: `its edited check at line ${line} fails for none of the mutants`, wantsMore: true }
+    : equivalent;
+}

@@ -1,0 +1,24 @@
+import { linesAt } from '../../syntax/mutation.ts';
+import type { Subject } from './strength.ts';
+
+/** A test before and after an edit, each in a lab with the same product code. */
+export interface Pair {
+  readonly old: Subject;
+  readonly current: Subject;
+  /** Whether the edit wrote a line of the new test's file, and whether it wrote all of some. */
+  isEditedAt(line: number): boolean;
+  areAllNew(lines: readonly number[]): boolean;
+  /** Whether the edit took out or rewrote a line of the old test's file. */
+  isGoneAt(line: number): boolean;
+  /** The edit lies in set-up that other tests may have too, and not in this one. */
+  readonly sharesEdit: boolean;
+  /** Reading found each old check in the new test, though its line may be written another way. */
+  readonly checksStand: boolean;
+  /** The change touches product code too, so the new test may have been aimed at something new. */
+  readonly mayTrade: boolean;
+}
+
+export const idsAround = ({ survey, test }: Subject): Set<string> => new Set(survey.around(test).map(({ id }) => id));
+
+export const keepsChecks = ({ old: { test, survey }, isGoneAt }: Pair): boolean =>
+  test.places.length > 0 && !test.places.some((place) => linesAt(place, survey.target.file).some(isGoneAt));
