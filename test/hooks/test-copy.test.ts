@@ -87,14 +87,14 @@ test('what a sparse checkout leaves out is in the copy', async () => {
   assert.equal(repo.exists('far'), false);
 });
 
-test('the copy is reused and cleaned; one made for an overlapping run or a deleted repository goes', async () => {
+test('the copy is reused and cleaned; a third one, or one for a deleted repository, goes', async () => {
   const dirty = () => createRepo({ 'a.txt': 'staged' }).commit().write({ 'a.txt': 'unstaged' });
   const repo = dirty();
-  const [first, second] = await inCheckout(repo, async (root) => {
+  const [first, second, third] = await inCheckout(repo, async (root) => {
     for (const name of ['a.txt', 'junk.txt']) writeFileSync(join(root, name), 'left by a test');
-    return [root, await inCheckout(repo, (other) => other)];
+    return [root, ...(await inCheckout(repo, async (other) => [other, await inCheckout(repo, (last) => last)]))];
   });
-  assert.deepEqual([existsSync(first), existsSync(second)], [true, false]);
+  assert.deepEqual([first, second, third].map(existsSync), [true, true, false]);
   assert.equal(await outputOf(repo, 'sh', '-c', 'pwd; cat *'), `${first}\nstaged`);
   repo.write({ '.git': null });
   await inCheckout(dirty(), () => {});

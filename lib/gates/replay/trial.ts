@@ -25,6 +25,7 @@ export interface Trial {
   /** The accepted behaviors, and each guarded file as a whole. */
   readonly guarded: readonly Behavior[];
   readonly suite: Suite;
+  /** Empty if only tests changed, since nothing is replayed then. */
   readonly causes: ReadonlyMap<string, Causes>;
   /** The base's tests on the head's product code: as they are, and `whole` with the change's renames and moves followed. */
   mixes(): Promise<{ readonly plain: Snapshot; whole(): Promise<Snapshot> }>;
@@ -52,7 +53,8 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
   const guarded = [...accepted, ...suite.keys()];
   const current = new Map((await loadSpecs(project, head)).behaviors.map((each) => [each.id, each]));
   const successorOf = (test: Behavior): Behavior => read.get(test.id)?.successor ?? current.get(test.id) ?? test;
-  const causes = await causesByFile(project, sides, base, guarded);
+  const isReplayed = sides.product.length + sides.harness.size > 0;
+  const causes = isReplayed ? await causesByFile(project, sides, base, guarded) : new Map<string, Causes>();
   return {
     project,
     sides,

@@ -38,10 +38,10 @@ function sweep(isWaste: (name: string, home: string) => boolean): void {
   }
 }
 
-/** Only a work tree's first home is kept: the others were for runs that overlapped. */
+/** A work tree keeps two homes, for the old and the new version of a test. The others were for runs that overlapped. */
 function isAbandoned(name: string, home: string): boolean {
   const owner = join(home, OWNER);
-  if (!name.endsWith('-0') || !existsSync(owner) || !existsSync(readFileSync(owner, 'utf8'))) return true;
+  if (!/-[01]$/.test(name) || !existsSync(owner) || !existsSync(readFileSync(owner, 'utf8'))) return true;
   return Date.now() - statSync(owner).mtimeMs > UNUSED_DAYS * 24 * 60 * 60 * 1000;
 }
 
