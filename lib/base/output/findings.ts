@@ -8,9 +8,17 @@ const MAX_LINE_LENGTH = 200;
 const MAX_HEADINGS = 10;
 const MAX_NAMED_TESTS = 3;
 
+/** Two lines of a diff that differ only by one of these would look the same. */
+const UNSEEN_SPACE = /[\u00a0\u2000-\u200b\u202f\u2060]/g;
+const escaped = (space: string): string => `\\u${space.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** As much of a finding's detail as is worth showing. */
 export function detailLines(detail: readonly string[] = []): string[] {
-  return firstLines(detail, MAX_DETAIL_LINES, MAX_LINE_LENGTH);
+  return firstLines(
+    detail.map((line) => line.replace(UNSEEN_SPACE, escaped)),
+    MAX_DETAIL_LINES,
+    MAX_LINE_LENGTH,
+  );
 }
 
 /** The behavior or the test that a finding is about. */

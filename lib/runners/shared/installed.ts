@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { memoize, sortedUnique } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
@@ -18,9 +18,9 @@ export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
 
 export function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    // Absent, or below a file.
+    // It lies below a file, or out of reach.
     return undefined;
   }
 }
@@ -54,14 +54,19 @@ function packagesIn(cache: Cache, folder: string): string {
     name.startsWith('@') ? namesIn(join(folder, name)).map((inner) => `${name}/${inner}`) : name,
   );
   const manifests = folder.endsWith('node_modules') ? ['/package.json'] : ['', '/RECORD', '/__init__.py'];
-  const isInstalled = (path: string): boolean => !!statsOf(path)?.isFile() && !isWorkspace(path);
-  const files = names.sort().flatMap((name) => manifests.map((file) => join(folder, name + file)).filter(isInstalled));
+  const files = names
+    .sort()
+    .filter((name) => !isWorkspace(`${folder}/${name}`))
+    .flatMap((name) => manifests.map((file) => `${folder}/${name}${file}`).filter((path) => statsOf(path)?.isFile()));
   const locks = ['.package-lock.json', '.pnpm/lock.yaml'].map((name) => join(folder, name));
   return digest(names.join() + contentStamp(cache, [...files, ...locks]));
 }
 
 const isWorkspace = (path: string): boolean =>
-  path.includes('node_modules') && !realpathSync.native(path).includes('node_modules');
+  path.includes('node_modules') &&
+  !!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() &&
+  !!statsOf(path) &&
+  !realpathSync.native(path).includes('node_modules');
 
 function filesOfPackage(cache: Cache, folder: string): string {
   const paths = [folder];

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { detailLines } from '../../../lib/base/output/findings.ts';
 import { markdownCode, markdownFence, markdownText } from '../../../lib/base/output/markdown.ts';
 import { withoutLogCommands } from '../../../lib/base/output/terminal.ts';
 import { fileLine, sample, table } from '../../../lib/base/output/words.ts';
@@ -23,6 +24,10 @@ test('a title with escape bytes keeps its value, and reaches neither its spec no
   await repo.ok('status', 'write-backlog');
   for (const path of [file, 'knowledge-base/BACKLOG.md']) assert.doesNotMatch(repo.read(path), CONTROL);
   assert.equal(readFrontmatter(repo.read(file)).value.data.behaviors[0].title, TITLE);
+});
+
+test('a diff shows a space that is not the usual one', () => {
+  assert.deepEqual(detailLines(['- "5:23 AM"', '+ "5:23\u202fAM"']), ['- "5:23 AM"', '+ "5:23\\u202fAM"']);
 });
 
 test('a path with a line break reads back from a record as it was', () => {
