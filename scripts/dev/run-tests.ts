@@ -1,4 +1,4 @@
-// Runs every test file, or those whose path holds one of the arguments.
+// Runs the short test files, with `--long` the others, and with any other arguments those whose path holds one.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { $, fs, glob, os } from 'zx';
@@ -23,15 +23,18 @@ function entryFor(files: readonly string[]): string {
   ].join('\n');
 }
 
-/** Roughly how long the slow files take. A wrong or missing figure only makes the shares uneven. */
-const SECONDS: Record<string, number> = fs.readJsonSync(new URL('test-seconds.json', import.meta.url));
+/** The long files, with roughly the seconds that each takes. A wrong figure only makes the shares uneven. */
+const LONG: Record<string, number> = fs.readJsonSync(new URL('long-tests.json', import.meta.url));
 const USUAL_SECONDS = 3;
-const secondsOf = (file: string): number => SECONDS[file.slice('test/'.length, -'.test.ts'.length)] ?? USUAL_SECONDS;
+const nameOf = (file: string): string => file.slice('test/'.length, -'.test.ts'.length);
+const secondsOf = (file: string): number => LONG[nameOf(file)] ?? USUAL_SECONDS;
 
-const filters = process.argv.slice(2);
-const files = (await glob('test/**/*.test.ts', { ignore: ['**/fixtures/**'] }))
-  .filter((path) => filters.length === 0 || filters.some((filter) => path.includes(filter)))
-  .sort();
+const filters = process.argv.slice(2).filter((word) => word !== '--long');
+const isWanted = (file: string): boolean =>
+  filters.length > 0
+    ? filters.some((filter) => file.includes(filter))
+    : nameOf(file) in LONG === process.argv.includes('--long');
+const files = (await glob('test/**/*.test.ts', { ignore: ['**/fixtures/**'] })).filter(isWanted).sort();
 if (files.length === 0) throw new Error(`no test file matches ${filters.join(', ')}`);
 
 const folder = fs.mkdtempSync(join(os.tmpdir(), 'troth-suite-'));
