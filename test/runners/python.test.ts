@@ -165,3 +165,21 @@ def test_total():
   assert.deepEqual([status, findings.map(({ test }) => test)], ['blocked', ['tests/test_bare.py::test_total']]);
   assert.match((await repo.write({ 'data/rate.txt': '21' }).troth('check')).stdout, /test_without/);
 });
+
+test(
+  "Hypothesis's own cache is no input, so an edit to the prose runs none of its tests",
+  needs('pytest'),
+  async () => {
+    const repo = runnerRepo({
+      ...SHOP,
+      'pytest.ini': '',
+      'README.md': 'Shop\n',
+      '.hypothesis/.gitignore': '*\n',
+      '.hypothesis/constants/1f': '[]',
+      'tests/test_kept.py':
+        'def test_kept():\n    with open(".hypothesis/constants/1f") as file:\n        assert file.read()\n',
+    }).commit();
+    await repo.ok('check', '--all');
+    assert.deepEqual((await repo.write({ 'README.md': 'A shop\n' }).json('behavior-graph', 'choose')).files, []);
+  },
+);

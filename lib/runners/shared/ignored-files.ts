@@ -1,7 +1,7 @@
 // What runners and their toolchains leave in a work tree.
 
 /** Tests write to these, and what they hold was made from the work tree. */
-export const CACHES = new Set(['__pycache__', '.pytest_cache', '.nyc_output', '.vite', '.vite-temp']);
+export const CACHES = new Set(['__pycache__', '.pytest_cache', '.hypothesis', '.nyc_output', '.vite', '.vite-temp']);
 
 /** Ignored files that are not made from the project's sources. */
 export const LOCAL =

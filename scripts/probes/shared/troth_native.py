@@ -7,7 +7,8 @@ import sys
 # Extension modules that open no file by themselves. Of the standard library's, only these others do.
 SEALED = re.compile(
     r"(markupsafe|pydantic|pydantic_core|yaml|greenlet|coverage|charset_normalizer|chardet|tomli|wrapt|simplejson|orjson"
-    r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|psycopg\w*|MySQLdb|\w+__mypyc)(\.|$)"
+    r"|ujson|msgpack|regex|rpds|sqlalchemy|multidict|yarl|frozenlist|propcache|aiohttp|numpy|psycopg\w*|MySQLdb"
+    r"|hypothesis|psutil|_time_machine|zope\.interface|lazy_object_proxy|bcrypt|msgspec|httptools|websockets|\w+__mypyc)(\.|$)"
 )
 OPENING = ("_dbm", "_gdbm", "_tkinter")
 # These compile a function and never call it.

@@ -31,7 +31,7 @@ ROOTS = tuple(root + os.sep for root in PLAN["roots"])
 PROBES = os.path.dirname(os.path.abspath(__file__)) + os.sep
 # An interpreter may be installed inside the project.
 FOREIGN = (PROBES, *(path + sep for path in (sys.prefix, sys.base_prefix) if not ROOTS[0].startswith(path + sep)))
-INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|__pycache__|\.git)([\\/]|$)")
+INSTALLED = re.compile(r"[\\/](site-packages|dist-packages|__pycache__|\.hypothesis|\.git)([\\/]|$)")
 # Importers and runners look for many files that no test cares about.
 TOOLING = re.compile(
     r"^<frozen (importlib|zipimport)|[\\/](importlib[\\/]metadata|_pytest|pytest_bdd|behave)[\\/]"
