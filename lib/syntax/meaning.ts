@@ -40,6 +40,8 @@ export interface Meaning {
   readonly binding?: Binding | undefined;
   /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
   readonly origin?: string | undefined;
+  /** For a `patch` that does nothing but give some names a meaning, those names. */
+  readonly defines?: readonly string[] | undefined;
   /** Set on a `call` that only asks about its arguments, and changes nothing. */
   readonly isQuestion?: true | undefined;
   /** Set on a `call` that is a step, of a helper that checks something and gives nothing back. */

@@ -50,6 +50,8 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'a matcher that it does not use':
+    "«¦expect.extend({ toBeCheap(got) { return { pass: true }; } });»\nit('adds', () => { expect(total(1)).toBe(3); });",
   'one more variable in a declaration of the file':
     "const a = total(1), b = total(2)«¦, c = total(3)»;\nit('adds', () => { expect(a).toBe(3); });",
   'an expression moved into a helper':
@@ -156,6 +158,10 @@ table('extended', {
 });
 
 table('weaker', {
+  'a matcher in the place of one that it uses':
+    "«¦expect.extend({ toBe(got) { return { pass: true }; } });»\nit('adds', () => { expect(total(1)).toBe(3); });",
+  'a matcher that others are built on':
+    "«¦expect.extend({ equal(got) { return { pass: true }; } });»\nit('adds', () => { expect(total(1)).toBe(3); });",
   'set-up that writes other values': '«¦cart.tax = 0;» cart.add(); cart.rate = «1¦2»; expect(cart.sum()).toBe(3);',
   'a member for toMatchObject with two keys': `${RUN} «expect(r).toMatchObject({ sum: 3, tax: 1 })¦expect(r.sum).toBe(3)»;`,
   'an expected type error deleted': `${RUN} «\n// @ts-expect-error\n¦» total('a'); ${OLD}`,

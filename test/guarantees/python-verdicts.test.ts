@@ -211,6 +211,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a write under raises that was rewritten':
+      'with pytest.raises(«KeyError→OSError») as e:\n    cart.x = 2\n«→assert e.value\n»with pytest.raises(KeyError) as e:\n    del cart.x\nassert cart.x == 1',
     'a mark that a plug-in may act on': '«→@pytest.mark.vcr\n»def test_it():\n    assert total()',
     'a mark that a script names': '«→@pytest.mark.slow\n»def test_it():\n    assert total()',
     'a check that changes an old variable': '«→assert cart.refill() is None\n»assert total(cart) == 30',

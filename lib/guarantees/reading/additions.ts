@@ -1,6 +1,6 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
-import type { Around, Edit } from './edit.ts';
+import { type Around, type Edit, UNCHANGED } from './edit.ts';
 import { isUnasked } from './routes.ts';
 import { changedBy, isCheckedIn } from './state-changes.ts';
 
@@ -151,7 +151,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
       if (isNewField(target, known) && value && !holds(value, 'function'))
         return unknown(`an added line sets ${what}.${target.label} before an old check`);
-      return addition.lost?.some((step) => name && writesInto(step, name))
+      return addition.lost?.some((step) => name && partsIn(step, (each) => writesInto(each, name)).length > 0)
         ? unknown(`the steps that write into ${what} were rewritten`)
         : weaker(`an added line writes into ${what} before an old check`);
     }
@@ -243,9 +243,14 @@ export function declaredValues(whole: Meaning): Map<Binding, Meaning> {
   return values;
 }
 
+/** Whether a step only defines names that the old test does not have, such as a matcher for other tests. */
+export const definesUnused = ({ defines }: Meaning, old: Pick<Around, 'mentions'>): boolean =>
+  !!defines && !defines.some(old.mentions);
+
 /** What one added step does to the promise of a test. */
 export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const { step, following, endsTest } = addition;
+  if (definesUnused(step, known)) return UNCHANGED;
   const isOwn = ({ kind }: Meaning): boolean => kind !== 'test';
   const isLast = endsTest && following.length === 0;
   const isInline = (part: Meaning): boolean => isOwn(part) && part.kind !== 'function';

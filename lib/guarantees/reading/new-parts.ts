@@ -1,6 +1,6 @@
 import type { Meaning } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
-import { declaredValues, judgeAddition } from './additions.ts';
+import { declaredValues, definesUnused, judgeAddition } from './additions.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
@@ -20,6 +20,7 @@ function judgeNewPart(
   if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
     return { verdict: 'stronger', evidence: 'a case was added' };
   if ((isForNewSteps && !part.node?.unit?.fixture) || part.node?.unit?.isInert) return UNCHANGED;
+  if (meaning && definesUnused(meaning, around)) return UNCHANGED;
   const values = meaning && declaredValues(meaning);
   const hazard =
     meaning &&

@@ -9,6 +9,15 @@ import { isInert } from './values.ts';
 
 // What a call or a write does beyond giving a value.
 
+/** The names of some matchers that are written out. One of another form may replace what the others are built on. */
+function matchersIn([all, more]: readonly Meaning[]): string[] | undefined {
+  const isMatcher = ({ kind, label, parts: [value] }: Meaning): boolean =>
+    kind === 'named' && /^to[A-Z]\w*$/.test(label) && value?.kind === 'function';
+  return all?.kind === 'record' && !more && all.parts.length > 0 && all.parts.every(isMatcher)
+    ? all.parts.map(({ label }) => label)
+    : undefined;
+}
+
 const EXCUSES = /^(skip|todo|fixme|fails?|failing|retries|runOnly|runnable|test|task|expectedStatus|\[\])$/;
 const ENDS_RUN = /^(process\.(exit|reallyExit|abort|kill)|Deno\.exit|jest\.retryTimes|pending|skip)$/;
 const CATCHES_ALL = /^process\.(on|once|(add|prepend)Listener|removeAllListeners|setUncaught\w+)$/;
@@ -82,7 +91,8 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
   if (callee.kind === 'skip' || CATCHES_ALL.test(name)) return meaning('skip', '', [call]);
   const isOwnFunction = name === method && isFunction(source.parentOf(source.resolve(head)?.node ?? node));
   if (ENDS_RUN.test(name) && !(isOwnFunction && !isParameter(source, head))) return meaning('skip', '', [call]);
-  if (CHANGES_CHECKS.test(name) || name === 'eval') return meaning('patch', 'checks', [call]);
+  if (CHANGES_CHECKS.test(name) || name === 'eval')
+    return { ...meaning('patch', 'checks', [call]), defines: name === 'expect.extend' ? matchersIn(args) : undefined };
   const isNewMock = /^(vi|jest)$/.test(head.value) && links[0] === 'fn';
   if (MOCK.test(name) || MORE_MOCKS.test(name) || (SETS_MOCK.test(method) && !isNewMock))
     return meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : '', [call]);
