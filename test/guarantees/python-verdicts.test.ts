@@ -127,6 +127,9 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'one more item under all': 'assert all(f.__doc__ for f in [total«→, Cart»])',
+    'a class that is no longer skipped':
+      '«@pytest.mark.skipif(shop.RATE > 1, reason="old")\n→»class TestCart:\n    def test_it(self):\n        assert total() == 30',
     'a skip taken off with what only it used':
       '«try:\n    import extra\nexcept ImportError:\n    extra = None\n@pytest.mark.skipif(extra is None, reason="")\n→»def test_it():\n    assert total()',
     'a check under try and finally':
@@ -165,6 +168,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'one item less under all': 'assert all(f.__doc__ for f in [total«, Cart→»])',
     'a mark that is added as it runs':
       'def test_it(request):\n«→    assert not request.node.add_marker("xfail")\n»    assert total()',
     'a write in front of a check under finally':
@@ -211,6 +215,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'one more item under any': 'assert any(f.__doc__ for f in [total«→, Cart»])',
+    'one more item under not all': 'assert not all(f.__doc__ for f in [total«→, Cart»])',
     'a write under raises that was rewritten':
       'with pytest.raises(«KeyError→OSError») as e:\n    cart.x = 2\n«→assert e.value\n»with pytest.raises(KeyError) as e:\n    del cart.x\nassert cart.x == 1',
     'a mark that a plug-in may act on': '«→@pytest.mark.vcr\n»def test_it():\n    assert total()',

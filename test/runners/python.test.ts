@@ -183,3 +183,18 @@ test(
     assert.deepEqual((await repo.write({ 'README.md': 'A shop\n' }).json('behavior-graph', 'choose')).files, []);
   },
 );
+
+test('a conftest.py that drops a name along with the product redefines no test', needs('pytest'), async () => {
+  const repo = runnerRepo({
+    ...SHOP,
+    'pytest.ini': '',
+    'shop/name.py': 'NAME = "shop"\nIS_MODERN = True\n',
+    'tests/conftest.py': 'from shop.name import IS_MODERN, NAME\n',
+    'tests/test_total.py': 'from shop.price import total\n\ndef test_total():\n    assert total(1, 2) == 3\n',
+  }).commit();
+  await repo
+    .replace('shop/name.py', 'IS_MODERN = True\n', '')
+    .replace('tests/conftest.py', 'IS_MODERN, ', '')
+    .ok('check');
+  assert.equal((await repo.replace('shop/price.py', '+', '-').json('check')).status, 'blocked');
+});

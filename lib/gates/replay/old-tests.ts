@@ -5,7 +5,7 @@ import { needsRecord } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
 import { changeBetween } from '../../repo/change.ts';
 import { SETTINGS_FILE } from '../../repo/settings.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { builtInRunner } from '../../runners/runners.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
@@ -37,6 +37,8 @@ const NO_MODULE =
 const NO_NAME =
   /ImportError|SyntaxError|ReferenceError|TypeError|AttributeError|NameError|\bTS\d{4}|build failed|setup failed|\.\w+:\d+:\d+: /;
 
+const NOT_EXPORTED = /(?:cannot import name|does not provide an export named) '(\w+)'/;
+
 const failedItself = ({ own = [] }: Observation): boolean => own.some(({ outcome }) => outcome === 'failed');
 const didNotStart = (seen: Observation): boolean =>
   seen.verdict === 'unverified' ||
@@ -44,10 +46,16 @@ const didNotStart = (seen: Observation): boolean =>
   (seen.verdict === 'failed' && !failedItself(seen) && !seen.own?.some(({ outcome }) => outcome === 'passed'));
 
 /** Where only the harness differs, a file that throws as it loads has met a fault. Old test code may just be out of date. */
-function isRed({ causes }: Trial, test: Behavior, seen: Observation): boolean {
+function isRed({ causes, sides }: Trial, test: Behavior, seen: Observation): boolean {
   if (seen.verdict !== 'failed') return false;
   if (!didNotStart(seen)) return true;
-  const [words, hasOldCode] = [seen.message ?? '', causes.get(fileOf(test))?.tests.length !== 0];
+  const [words, { tests, harness = [] } = {}] = [seen.message ?? '', causes.get(fileOf(test))];
+  // A set-up file is test code too, and may import a name that the change takes away with its use.
+  const [, lost] = NOT_EXPORTED.exec(words) ?? [];
+  const names = (side: Snapshot, path: string): boolean => !!lost && !!readText(side, path)?.includes(lost);
+  const importsLost = (path: string): boolean =>
+    sides.isSupport(path) && names(sides.change.base, path) && !names(sides.change.head, path);
+  const hasOldCode = tests?.length !== 0 || harness.some(importsLost);
   return !NO_MODULE.test(words) && !seen.around?.startsWith('the step') && !(hasOldCode && NO_NAME.test(words));
 }
 

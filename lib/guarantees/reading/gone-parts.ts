@@ -46,12 +46,19 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
     : { verdict: 'unknown', evidence: `${part.what} ${heir ? 'was edited' : 'is gone or replaced'}`, ...sides };
 }
 
+/** A step that skips the tests around it, or the head of a suite that says nothing else. */
+function onlySkips(part: GuardedPart, meaning: Meaning | undefined): boolean {
+  if (roleOf(part) !== 'suite') return roleOf(part) === 'effect' && meaning?.kind === 'skip';
+  const options = meaning?.label === '' ? meaning.parts.slice(0, -1) : [];
+  return options.length > 0 && options.every(({ kind }) => kind === 'skip');
+}
+
 /** A part that was taken out whole is free only if no old step needs it. */
 export function judgeGoneParts(inquiry: Inquiry): Explained[] {
   const { removed, oldMeaning } = inquiry;
   const gone = removed.filter((part) => isOpen(inquiry, part));
   const runTime = runTimeWords(inquiry);
-  const liftedSkips = gone.filter((part) => roleOf(part) === 'effect' && oldMeaning(part.node)?.kind === 'skip');
+  const liftedSkips = gone.filter((part) => onlySkips(part, oldMeaning(part.node)));
   const unneeded = namedBy(
     [...inquiry.explained.flatMap(({ old }) => old ?? []), ...liftedSkips],
     gone.filter(

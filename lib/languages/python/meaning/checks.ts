@@ -55,13 +55,28 @@ function compared(operator: string, left: Meaning, right: Meaning): Meaning {
     : check(operator, left, right);
 }
 
+/** `all` asks the same of each item of a list that is written out, so those are rows. */
+function withRows(condition: Meaning): Meaning {
+  const { kind, parts } = condition;
+  const [callee, each, more] = parts;
+  if (kind !== 'call' || callee?.kind !== 'name' || callee.label !== 'all' || callee.binding || !each || more)
+    return condition;
+  const [body, clause, filter] = /^(generator_expression|list_comprehension)$/.test(each.label) ? each.parts : [];
+  const items = clause?.parts.at(-1);
+  if (!body || !clause || filter || items?.kind !== 'list' || holds(items, 'call', 'other')) return condition;
+  const tried = { ...clause, parts: clause.parts.with(-1, meaning('rows', '', items.parts)) };
+  return { ...condition, parts: [callee, { ...each, parts: [body, tried] }] };
+}
+
 /** The checks that a condition holds. */
 function asserted(condition: Meaning): Meaning[] {
   const { kind, label, parts } = condition;
   const [first, second] = parts as [Meaning, Meaning];
   if (kind === 'other' && label === 'and') return parts.flatMap(asserted);
   if (kind === 'other' && label === 'not') return [check('falsy', first)];
-  return [kind === 'other' && COMPARES.test(label) ? compared(label, first, second) : check('truthy', condition)];
+  return [
+    kind === 'other' && COMPARES.test(label) ? compared(label, first, second) : check('truthy', withRows(condition)),
+  ];
 }
 
 export function negated(value: Meaning): Meaning {
