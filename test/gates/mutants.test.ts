@@ -113,6 +113,20 @@ it('lists who pays in full', () => {
     assert.match(await verdictOf("Array.of(['Ann', 64], ['Bob', 65])"), /^equivalent/);
   });
 
+  it('is equivalent if a text is spelt anew both where it goes in and where it must be absent', async () => {
+    const test = (given, sought) => `it('hides notes', () => {
+  const page = String(fare(64, '${given}'));
+  assert.equal(page, '10');
+  assert.ok(!page.includes('${sought}'));
+});
+`;
+    const repo = mocha(test('secert', 'secert'));
+    const verdictOf = async (...texts) => (await judged(repo.write({ [FILE]: HEAD + test(...texts) })))[1];
+    assert.match(await verdictOf('secret', 'secret'), /^equivalent/);
+    assert.match(await verdictOf('secert', 'secret'), /^unknown/);
+    assert.match(await verdictOf('secret', 'other'), /^unknown/);
+  });
+
   it('judges an edit to the set-up of more tests than could each have a full share of mutants', async () => {
     const numbers = Array.from({ length: 40 }, (_, number) => number);
     const code = numbers.map((n) => `exports.f${n} = (x) => (x > 1 ? x * 2 + 3 : x - 4) + (x < 9 ? 5 : 6);\n`).join('');

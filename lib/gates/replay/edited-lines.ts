@@ -42,6 +42,9 @@ export function asksAnew(diff: readonly string[]): string | undefined {
 
 type Side = readonly [Snapshot, Subject];
 
+const textsIn = (lines: readonly string[]): string[] =>
+  lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
+
 const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
 
 /**
@@ -49,8 +52,6 @@ const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
  * fail, which mutants do not show where an earlier check fails first.
  */
 export function unsoughtText([snapshot, { survey, test }]: Side, diff: readonly string[]): string | undefined {
-  const textsIn = (lines: readonly string[]): string[] =>
-    lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
   const side = (sign: string): string[] => textsIn(diff.filter((line) => line.startsWith(sign) && !DENIAL.test(line)));
   const [gone, come] = [side('-'), side('+')];
   const { file } = survey.target;
@@ -63,13 +64,32 @@ export function unsoughtText([snapshot, { survey, test }]: Side, diff: readonly 
   return found && JSON.stringify(found);
 }
 
+/** The checks that only follow a text which the test feeds in to its new spelling, as when a typo is mended in both. */
+function respelledChecks([snapshot, { survey, test }]: Side, diff: readonly string[]): Set<string> {
+  const { file } = survey.target;
+  const lines = outlinedText(snapshot, file).split('\n');
+  const checks = new Set(test.places.flatMap((place) => linesAt(place, file)).map((line) => lines[line - 1]?.trim()));
+  const sideOf = (sign: string): string[] =>
+    diff.flatMap((line) => (line.startsWith(sign) ? line.slice(1).trim() : []));
+  const [gone, come, whole] = [sideOf('-'), sideOf('+'), textsIn(lines.slice((test.line ?? 1) - 1, test.endLine))];
+  const lost = [...new Set(textsIn(gone))].filter((text) => text.length > 2 && !whole.includes(text));
+  const [old, more] = lost;
+  const follows =
+    (text: string) =>
+    (line: string): boolean =>
+      line.includes(text) && gone.includes(line.replaceAll(text, () => old as string));
+  const inputs = come.filter((line) => !checks.has(line));
+  const text = old && !more ? textsIn(inputs).find((each) => each.length > 2 && inputs.some(follows(each))) : undefined;
+  return new Set(text ? come.filter((line) => checks.has(line)).filter(follows(text)) : []);
+}
+
 /** `diff` holds the test's edited lines as text. Outside the test itself, an equal line may be another's. */
 export function editedLines(
   old: Side,
   current: Side,
   diff: readonly string[],
   changedLines: (from: string, to: string) => Iterable<number>,
-): Pick<Pair, 'isEditedAt' | 'areAllNew' | 'isGoneAt'> {
+): Pick<Pair, 'isEditedAt' | 'areAllNew' | 'isGoneAt' | 'isRespelledAt'> {
   const textOf = ([snapshot, { survey }]: Side): string => outlinedText(snapshot, survey.target.file);
   function open(side: Side, other: Side, sign: string) {
     const [lines, changed] = [textOf(side).split('\n'), new Set(changedLines(textOf(other), textOf(side)))];
@@ -79,10 +99,12 @@ export function editedLines(
     const isBare = (line: number): boolean => /^[\s()[\]{};,]*$/.test(textAt(line));
     const isEdited = (line: number): boolean =>
       !isBare(line) && edited.has(textAt(line)) && (changed.has(line) || (line >= first && line <= last));
-    return { isEdited, isBare };
+    return { isEdited, isBare, textAt };
   }
   const [before, after] = [open(old, current, '-'), open(current, old, '+')];
+  const respelled = respelledChecks(current, diff);
   return {
+    isRespelledAt: (line) => respelled.has(after.textAt(line)),
     isGoneAt: before.isEdited,
     isEditedAt: after.isEdited,
     areAllNew: (lines) => lines.every((line) => after.isEdited(line) || after.isBare(line)),

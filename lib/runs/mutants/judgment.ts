@@ -37,10 +37,11 @@ function unprovedLine(pair: Pair, seen: readonly Sighting[]): number | undefined
   const { test, survey } = pair.current;
   const linesOf = (place: string): number[] => linesAt(place, survey.target.file);
   const failing = new Set(seen.flatMap(({ after }) => after?.places ?? []).flatMap(linesOf));
+  const isRewritten = (line: number): boolean => pair.isEditedAt(line) && !pair.isRespelledAt(line);
   const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
   return test.places
     .map(linesOf)
-    .find((lines) => lines.some(pair.isEditedAt) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
+    .find((lines) => lines.some(isRewritten) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
 }
 
 /** The new version of a test must notice each mutant that the old one does, and its checks must be what notices. */

@@ -8,6 +8,8 @@ export interface Pair {
   /** Whether the edit wrote a line of the new test's file, and whether it wrote all of some. */
   isEditedAt(line: number): boolean;
   areAllNew(lines: readonly number[]): boolean;
+  /** Whether all that it did to a check is to spell a text anew, as it did where the test feeds that text in. */
+  isRespelledAt(line: number): boolean;
   /** Whether the edit took out or rewrote a line of the old test's file. */
   isGoneAt(line: number): boolean;
   /** The edit lies in set-up that other tests may have too, and not in this one. */
