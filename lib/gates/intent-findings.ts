@@ -84,12 +84,14 @@ export async function undeclaredFindings(
   const told = [];
   for (const each of undeclared.toSorted((a, b) => gravestFirst(a.change, b.change)))
     told.push({ ...each, detail: await each.change.lines?.() });
+  const isLostUnedited = ({ verdict, file }: GuaranteeChange): boolean =>
+    verdict === 'removed' && base.files.get(file) === head.files.get(file);
   // The diff is part of the cause, so that a test with an edit of its own never hides among those that share a helper.
   const causes = groupBy(told, ({ change: each, detail, outdated, refusal }) =>
     JSON.stringify([
       each.file,
       outdated?.record.id ?? refusal,
-      isFileGone(each, head.files) || [each.line, detail?.length ? detail : each.message],
+      isFileGone(each, head.files) || [isLostUnedited(each) || each.line, detail?.length ? detail : each.message],
     ]),
   );
   const all = undeclared.map((each) => each.change);

@@ -9,6 +9,7 @@ import type { ReportedTest, RunnerFailure } from '../runners/runner.ts';
 import { isMissingRunner } from '../runners/shared/reports.ts';
 import type { Comparison } from '../runs/regressions.ts';
 import { type FileVerdicts, type TestVerdict, verdictsByFile } from '../runs/test-verdicts.ts';
+import type { Shortfall } from '../runs/verdict.ts';
 import { LACKS_TOOLING, reportedName } from '../runs/verdict.ts';
 import { heldTo, type Suspect } from './past-runs.ts';
 import { causeOf, INSTALL, linesIn, quarantine, redNotes, SHORTFALLS } from './test-findings.ts';
@@ -84,11 +85,34 @@ function testFinding(suspect: Suspect, { test, line, shortfall }: TestVerdict, s
   return { ...failed, message: 'it is new, and it fails', fix: `${runAgain(test.id)}\n  ${propose}` };
 }
 
+/** More tests than this that stop running in the same way have one cause, which lies outside them. */
+const MAX_APART = 5;
+
+const shortfallOf = ({ trouble }: Suspect): Shortfall | undefined =>
+  trouble.kind === 'unpassed' ? trouble.test.shortfall : undefined;
+
+const crowdFinding = (shortfall: Shortfall, tests: readonly string[]): Finding => ({
+  gate,
+  rule: 'test-not-run',
+  test: tests[0] as string,
+  tests,
+  title: count(tests.length, 'test'),
+  message: `for each, ${SHORTFALLS[shortfall]}, though it passed at the base`,
+  detail: [`Tests: ${sample(tests, 3)}`],
+  fix: "Look at what the change does to the runner's config and set-up. To run them again:  troth check --all",
+});
+
 export function describeSuspects(sorted: Sorted): Judgment {
-  const findings = byCause(sorted.blocking.keys()).map((group) => {
-    const first = group[0] as Suspect;
-    return first.trouble.kind === 'around' ? aroundFinding(group) : testFinding(first, first.trouble.test, sorted);
-  });
+  const all = [...sorted.blocking.keys()];
+  const crowds = [...groupBy(all, shortfallOf)].filter(([shortfall, { length }]) => shortfall && length > MAX_APART);
+  const crowded = new Set(crowds.flatMap(([, crowd]) => crowd));
+  const findings = [
+    ...byCause(all.filter((each) => !crowded.has(each))).map((group) => {
+      const first = group[0] as Suspect;
+      return first.trouble.kind === 'around' ? aroundFinding(group) : testFinding(first, first.trouble.test, sorted);
+    }),
+    ...crowds.map(([shortfall, crowd]) => crowdFinding(shortfall as Shortfall, crowd.map(nameOf))),
+  ];
   const stillRed = byCause(sorted.stillRed).map(
     (group) => sample(group.map(nameOf), 3) + causeOf(group[0]?.trouble.entries[0]?.message),
   );

@@ -101,7 +101,11 @@ async function textChange(
     : latest.parts.length === 0 || (old.tests.length > 0 && latest.tests.length + latest.notes.length === 0);
   if (isGone || release) {
     const { file, line } = place;
-    const cause = isGone || !release ? 'its test was removed or renamed beyond recognition' : release;
+    const isAsItWas = before.code.snapshot.files.get(file) === after.code.snapshot.files.get(file);
+    const loss = isAsItWas
+      ? 'its runner no longer finds its test, though the file is as it was'
+      : 'its test was removed or renamed beyond recognition';
+    const cause = isGone || !release ? loss : release;
     const tested = old.parts.filter(({ what }) => what === place.what);
     const excerpts = isGone ? () => ({ before: excerptsOf(before.code.snapshot, tested), after: [] }) : undefined;
     const rule = isGone ? 'test-removed' : 'test-left-out';

@@ -198,3 +198,19 @@ test('a conftest.py that drops a name along with the product redefines no test',
     .ok('check');
   assert.equal((await repo.replace('shop/price.py', '+', '-').json('check')).status, 'blocked');
 });
+
+test('many tests that one change leaves out are one finding', needs('pytest'), async () => {
+  const repo = runnerRepo({
+    ...SHOP,
+    'pytest.ini': '',
+    'shop/name.py': 'IS_OPEN = True\n',
+    'tests/test_open.py': `import pytest\nfrom shop.name import IS_OPEN\n${[...'abcdefg']
+      .map((name) => `@pytest.mark.skipif(not IS_OPEN, reason="shut")\ndef test_${name}():\n    assert IS_OPEN\n`)
+      .join('')}`,
+  }).commit();
+  const { status, findings } = await repo.replace('shop/name.py', 'True', 'False').json('check');
+  assert.deepEqual(
+    [status, findings.map(({ rule, tests }) => [rule, tests.length])],
+    ['blocked', [['test-not-run', 7]]],
+  );
+});

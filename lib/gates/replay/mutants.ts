@@ -72,15 +72,13 @@ export async function verdictsByMutants(
     else open.push(change);
   }
   const olds = open.map(({ behavior }) => behavior);
-  if (adaptersOf(olds).size > MAX_FILES)
-    return [
-      ...revised,
-      ...open.map((change) =>
-        revise(change, { verdict: 'unknown', reason: 'too many test files are in doubt to try mutants on each' }),
-      ),
-    ];
+  const leftInDoubt = (reason: string): GuaranteeChange[] => [
+    ...revised,
+    ...open.map((change) => revise(change, { verdict: 'unknown', reason })),
+  ];
+  if (adaptersOf(olds).size > MAX_FILES) return leftInDoubt('too many test files are in doubt to try mutants on each');
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
-  if (before.length === 0) return revised;
+  if (before.length === 0) return leftInDoubt('it runs no code of which troth can make mutants');
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
@@ -154,6 +152,6 @@ export async function verdictsByMutants(
     return [...revised, ...judged.map((each) => (isVouchedFor(each) ? freed(each, VOUCHED) : each))];
   } catch (error) {
     if (!(error instanceof TrothError)) throw error;
-    return [...revised, ...open.map((change) => revise(change, { verdict: 'unknown', reason: error.message }))];
+    return leftInDoubt(error.message);
   }
 }
