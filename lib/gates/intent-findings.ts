@@ -4,7 +4,7 @@ import { type Finding, VERDICTS } from '../base/finding.ts';
 import { redacted } from '../base/output/redaction.ts';
 import { inLine } from '../base/output/terminal.ts';
 import { count, fileLine, lines, shellWord } from '../base/output/words.ts';
-import type { GuaranteeChange } from '../guarantees/changes.ts';
+import { type GuaranteeChange, isLeftOut } from '../guarantees/changes.ts';
 import { isUnspecified } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
@@ -84,14 +84,12 @@ export async function undeclaredFindings(
   const told = [];
   for (const each of undeclared.toSorted((a, b) => gravestFirst(a.change, b.change)))
     told.push({ ...each, detail: await each.change.lines?.() });
-  const isLostUnedited = ({ verdict, file }: GuaranteeChange): boolean =>
-    verdict === 'removed' && base.files.get(file) === head.files.get(file);
   // The diff is part of the cause, so that a test with an edit of its own never hides among those that share a helper.
   const causes = groupBy(told, ({ change: each, detail, outdated, refusal }) =>
     JSON.stringify([
       each.file,
       outdated?.record.id ?? refusal,
-      isFileGone(each, head.files) || [isLostUnedited(each) || each.line, detail?.length ? detail : each.message],
+      isFileGone(each, head.files) || [isLeftOut(each) || each.line, detail?.length ? detail : each.message],
     ]),
   );
   const all = undeclared.map((each) => each.change);

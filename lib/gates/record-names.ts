@@ -1,5 +1,5 @@
 import { groupBy, sortedUnique } from '../base/collections.ts';
-import type { GuaranteeChange } from '../guarantees/changes.ts';
+import { type GuaranteeChange, isLeftOut } from '../guarantees/changes.ts';
 import { parseLocator } from '../languages/locator.ts';
 import type { Behavior } from '../records/specs.ts';
 
@@ -50,7 +50,9 @@ export function shortNames(
   files: ReadonlyMap<string, unknown>,
   others: () => readonly GuaranteeChange[],
 ): string[] {
-  const causes = groupBy(changes, (each) => (isFileGone(each, files) ? each.file : `${each.file}:${each.line}`));
+  const causes = groupBy(changes, (each) =>
+    isFileGone(each, files) || isLeftOut(each) ? each.file : `${each.file}:${each.line}`,
+  );
   const wholeFiles = [...causes.values()].flatMap((group) => {
     const first = group[0] as GuaranteeChange;
     const isMany = group.length > (isFileGone(first, files) ? 1 : FEW);

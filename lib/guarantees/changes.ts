@@ -1,5 +1,6 @@
 import type { Verdict } from '../base/finding.ts';
 import { getsNoMutants } from '../languages/languages.ts';
+import { readOutline } from '../languages/outlines.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, isUnspecified } from '../records/specs.ts';
@@ -66,6 +67,12 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
+const UNFOUND = 'its text stands, but its runner no longer finds it';
+
+/** Whether a test is lost for a reason outside it, which the others of its file then share. */
+export const isLeftOut = ({ verdict, rule, message }: GuaranteeChange): boolean =>
+  verdict === 'removed' && (rule === 'test-left-out' || message === UNFOUND);
+
 const because = (verdict: Verdict, message: string) => ({ verdict, message, evidence: message });
 
 function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | undefined {
@@ -101,10 +108,11 @@ async function textChange(
     : latest.parts.length === 0 || (old.tests.length > 0 && latest.tests.length + latest.notes.length === 0);
   if (isGone || release) {
     const { file, line } = place;
-    const isAsItWas = before.code.snapshot.files.get(file) === after.code.snapshot.files.get(file);
-    const loss = isAsItWas
-      ? 'its runner no longer finds its test, though the file is as it was'
-      : 'its test was removed or renamed beyond recognition';
+    const { title, digest } = place.node?.unit ?? {};
+    const stands = (await readOutline(after.code.project, after.code.snapshot, file))?.units.some(
+      (unit) => unit.digest === digest && unit.title === title,
+    );
+    const loss = stands ? UNFOUND : 'its test was removed or renamed beyond recognition';
     const cause = isGone || !release ? loss : release;
     const tested = old.parts.filter(({ what }) => what === place.what);
     const excerpts = isGone ? () => ({ before: excerptsOf(before.code.snapshot, tested), after: [] }) : undefined;

@@ -107,7 +107,11 @@ test('doc tests are guarded and replayed with no set-up', needs('cargo'), async 
     ],
     no_run: [{ 'src/price.rs': price.replace('```', '```no_run') }, 'blocked', /doc test of rate/],
     ignore: [{ 'src/price.rs': price.replace('```', '```ignore') }, 'blocked', /doc test of rate/],
-    'doctest = false': [{ 'Cargo.toml': `${MANIFEST}[lib]\ndoctest = false\n` }, 'blocked', /doc test of rate/],
+    'doctest = false': [
+      { 'Cargo.toml': `${MANIFEST}[lib]\ndoctest = false\n` },
+      'blocked',
+      /doc test of rate.*its runner no longer finds it/,
+    ],
   };
   for (const [name, [changes, status, words]] of Object.entries(cases))
     await context.test(name, async () => {
