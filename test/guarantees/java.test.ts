@@ -116,7 +116,7 @@ gateTable('a Java test that a class inherits', {
   files: FILES,
   blocked: {
     'a weaker check in the base class': ['its test', swap(BASE, 'assertEquals(0, cart.count());', '')],
-    'an override that is no test': ['removed', swap(T, 'Cart make', 'void isEmpty() {}\nCart make')],
+    'an override that is no test': ['no longer finds it', swap(T, 'Cart make', 'void isEmpty() {}\nCart make')],
   },
   free: { 'another test': add(T, 'class MoreTest { @Test void more() {} }') },
 });
