@@ -26,7 +26,6 @@ const TRIALS: Readonly<Record<string, Trial>> = {
     file: 'toolz/utils.py',
     edited: inPython,
   },
-  'more-itertools': { plain: ['python', '-m', 'unittest'], file: 'more_itertools/recipes.py', edited: inPython },
   'strsim-rs': {
     plain: ['cargo', 'test'],
     file: 'src/lib.rs',
