@@ -71,7 +71,7 @@ gateTable('what a Java test stands on', {
     'an edited resource': ['a file that its test reads', swap(PRICES, '10', '20')],
     'a lost resource': ['a file that its test reads', remove(PRICES)],
     'a private test': ['removed', swap(T, 'void adds', 'private void adds')],
-    'an abstract class': ['removed', swap(T, 'class CartTest', 'abstract class CartTest')],
+    'an abstract class': ['no longer finds it', swap(T, 'class CartTest', 'abstract class CartTest')],
     'a tag that the build leaves out': ['leaves its test out', swap(T, '@Test', '@Test @Tag("slow")')],
     'a build that asks for another tag': ['leaves its test out', swap('pom.xml', 'excludedGroups', 'groups')],
   },
