@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.ts';
 import type { Finding, GateReport } from '../finding.ts';
-import { inLine } from './terminal.ts';
+import { escaped, inLine } from './terminal.ts';
 import { count, fileLine, firstLines, lines, sample } from './words.ts';
 
 const MAX_DETAIL_LINES = 12;
@@ -10,7 +10,6 @@ const MAX_NAMED_TESTS = 3;
 
 /** Two lines of a diff that differ only by one of these would look the same. */
 const UNSEEN_SPACE = /[\u00a0\u2000-\u200b\u202f\u2060]/g;
-const escaped = (space: string): string => `\\u${space.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** As much of a finding's detail as is worth showing. */
 export function detailLines(detail: readonly string[] = []): string[] {

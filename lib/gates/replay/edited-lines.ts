@@ -42,6 +42,9 @@ export function asksAnew(diff: readonly string[]): string | undefined {
 
 type Side = readonly [Snapshot, Subject];
 
+const sideOf = (diff: readonly string[], sign: string): string[] =>
+  diff.flatMap((line) => (line.startsWith(sign) ? line.slice(1).trim() : []));
+
 const textsIn = (lines: readonly string[]): string[] =>
   lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
 
@@ -69,9 +72,11 @@ function respelledChecks([snapshot, { survey, test }]: Side, diff: readonly stri
   const { file } = survey.target;
   const lines = outlinedText(snapshot, file).split('\n');
   const checks = new Set(test.places.flatMap((place) => linesAt(place, file)).map((line) => lines[line - 1]?.trim()));
-  const sideOf = (sign: string): string[] =>
-    diff.flatMap((line) => (line.startsWith(sign) ? line.slice(1).trim() : []));
-  const [gone, come, whole] = [sideOf('-'), sideOf('+'), textsIn(lines.slice((test.line ?? 1) - 1, test.endLine))];
+  const [gone, come, whole] = [
+    sideOf(diff, '-'),
+    sideOf(diff, '+'),
+    textsIn(lines.slice((test.line ?? 1) - 1, test.endLine)),
+  ];
   const lost = [...new Set(textsIn(gone))].filter((text) => text.length > 2 && !whole.includes(text));
   const [old, more] = lost;
   const follows =
@@ -93,7 +98,7 @@ export function editedLines(
   const textOf = ([snapshot, { survey }]: Side): string => outlinedText(snapshot, survey.target.file);
   function open(side: Side, other: Side, sign: string) {
     const [lines, changed] = [textOf(side).split('\n'), new Set(changedLines(textOf(other), textOf(side)))];
-    const edited = new Set(diff.flatMap((line) => (line.startsWith(sign) ? line.slice(1).trim() : [])));
+    const edited = new Set(sideOf(diff, sign));
     const { line: first = 0, endLine: last = Number.POSITIVE_INFINITY } = side[1].test;
     const textAt = (line: number): string => lines[line - 1]?.trim() ?? '';
     const isBare = (line: number): boolean => /^[\s()[\]{};,]*$/.test(textAt(line));

@@ -93,18 +93,19 @@ export async function compareByMutants(
   for (const [pair, more] of await sightingsOf(labs, secondSamples(open, samples, isUsable)))
     sightings.get(pair)?.push(...more);
 
-  async function comparisonOf(pair: Pair, seen: readonly Sighting[] | undefined): Promise<Comparison> {
+  const covered = new Set<Pair>();
+  for (const [pair, seen] of sightings) if (await isCovered(labs.current, pair, seen)) covered.add(pair);
+  const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
+
+  function comparisonOf(pair: Pair): Comparison {
+    const seen = sightings.get(pair);
     if (!seen) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
-    const judged = judge(pair, seen);
-    const found =
-      judged.verdict === 'weaker' ? { ...judged, isCovered: await isCovered(labs.current, pair, seen) } : judged;
-    if (labs.old.flaky().has(pair.old.test.locator) || labs.current.flaky().has(pair.current.test.locator))
+    if (flaky.has(pair.old.test.locator) || flaky.has(pair.current.test.locator))
       return { verdict: 'unknown', reason: 'it is flaky' };
-    return seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id))
-      ? { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' }
-      : found;
+    if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
+      return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
+    const judged = judge(pair, seen);
+    return judged.verdict === 'weaker' ? { ...judged, isCovered: covered.has(pair) } : judged;
   }
-  const comparisons = new Map<Pair, Comparison>();
-  for (const pair of pairs) comparisons.set(pair, await comparisonOf(pair, sightings.get(pair)));
-  return comparisons;
+  return new Map(pairs.map((pair) => [pair, comparisonOf(pair)]));
 }

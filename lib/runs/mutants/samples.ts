@@ -54,8 +54,10 @@ export function firstSamples(pairs: readonly Pair[], isUsable: IsUsable): Sample
     const unionWith = (shared: number): Mutant[] => [
       ...new Set(own.flatMap((pair) => sampleFor(pair, Math.max(size, pair.sharesEdit ? shared : further), isUsable))),
     ];
-    const union = [further, ...FEWER].map(unionWith).find(({ length }) => length <= Math.min(left, most * 2));
-    if (!union) continue;
+    const limit = Math.min(left, most * 2);
+    let union = unionWith(further);
+    for (const fewer of FEWER) if (union.length > limit) union = unionWith(fewer);
+    if (union.length > limit) continue;
     left -= union.length;
     for (const pair of own) samples.set(pair, union);
   }
