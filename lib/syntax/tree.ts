@@ -54,7 +54,10 @@ export function visit(
   see: (node: SyntaxNode, parent: SyntaxNode | undefined) => unknown,
   parent?: SyntaxNode,
 ): void {
-  if (see(node, parent) !== false) for (const each of node.children) visit(each, see, node);
+  if (see(node, parent) === false) return;
+  // A hook ends before this is optimised, and until then an iterator costs more than most visits do.
+  const { children } = node;
+  for (let index = 0; index < children.length; index++) visit(children[index] as SyntaxNode, see, node);
 }
 
 /** The nodes at or below one that fit, without looking inside those that `enters` turns down. */
@@ -98,7 +101,7 @@ export function digestOf(root: SyntaxNode, spell?: (node: SyntaxNode) => string 
     const standIn = spell?.(node);
     const value = standIn ?? node.value;
     text += `(${node === root ? '' : node.field} ${standIn === undefined ? node.type : ''} ${value.length} ${value}`;
-    if (standIn === undefined) for (const each of node.children) add(each);
+    if (standIn === undefined) node.children.forEach(add);
     text += ')';
   };
   add(root);

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { fs } from 'zx';
 import { groupBy } from '../../lib/base/collections.ts';
-import { finishPackage, IMPORT_OUTSIDE, requireAscii } from './code-edits.ts';
+import { finishPackage, IMPORT_CHUNK, IMPORT_OUTSIDE, requireAscii } from './code-edits.ts';
 import { withLazyChunks } from './lazy-chunks.ts';
 
 /** Only a small part of it is used, which esbuild can see only from inside one file. */
@@ -15,7 +15,8 @@ const STAYS_IN_CORE = 'zod/mini';
 const BANNER = `((run) => this === globalThis ? run : run(module, exports, require, __dirname, __filename))(
 function (module, exports, require, __dirname, __filename) {"use strict";
 const trothUrl = require("node:url").pathToFileURL(__filename).href;
-const ${IMPORT_OUTSIDE} = module.importOutside ?? ((specifier) => import(specifier));`;
+const ${IMPORT_OUTSIDE} = module.importOutside ?? ((specifier) => import(specifier));
+const ${IMPORT_CHUNK} = (name, load) => { module.imported?.add(name); return Promise.resolve().then(load); };`;
 
 const fileFor = (specifier: string): string =>
   `packages/${/^(?:@([^/]+)\/)?([^/]+)/.exec(specifier)?.slice(1).filter(Boolean).join('-')}.cjs`;

@@ -1,6 +1,7 @@
 // The edits to esbuild's output for which it has no option. Each replaces one node of the syntax tree, and keeps the
 // lines for the source map.
 import { isBuiltin } from 'node:module';
+import { parse as parsePath } from 'node:path';
 import { parse } from '@babel/parser';
 
 type Statement = ReturnType<typeof parse>['program']['body'][number];
@@ -12,6 +13,8 @@ type TextOf = (span: Span) => string;
 
 /** Code that comes from V8's cache cannot use `import()`, so it calls this function, which the bundle's banner defines. */
 export const IMPORT_OUTSIDE = '__outer';
+/** The banner's function for an `import()` of one of troth's own chunks. */
+export const IMPORT_CHUNK = '__chunk';
 
 const NOT_ASCII = /[\u0080-\uffff]/;
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -88,7 +91,7 @@ export function chunkToCommonJs(chunk: string): string {
     if (node.type === 'ImportDeclaration') return [[node, toRequire(node, textOf)]];
     if (node.type.startsWith('Export') && node.type.endsWith('Declaration')) return [[node, toExports(node, textOf)]];
     if (node.type === 'ImportExpression' && node.source.type === 'StringLiteral' && node.source.value.startsWith('./'))
-      return [[node, `Promise.resolve().then(() => require(${textOf(node.source)}))`]];
+      return [[node, `${IMPORT_CHUNK}("${parsePath(node.source.value).name}", () => require(${textOf(node.source)}))`]];
     return forLoader(node, textOf);
   });
 }

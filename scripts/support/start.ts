@@ -20,12 +20,13 @@ const KEPT_FILES = 100;
 
 const unsaved: (() => void)[] = [];
 
-const packagesLoaded: string[] = [];
+/** The names of the chunks and packages that this run has asked for. */
+const imported = new Set<string>();
 
 interface Compiled {
   readonly code: Buffer;
-  /** The packages that were loaded by the runs whose functions are in `code`. */
-  readonly packages: readonly string[];
+  /** What was imported by the runs whose functions are in `code`. */
+  readonly imports: readonly string[];
 }
 
 const checksum = (bytes: Uint8Array): Buffer => createHash('sha1').update(bytes).digest();
@@ -36,16 +37,16 @@ function readCompiled(file: string): Compiled | undefined {
   const stored = readFileSync(file);
   if (!checksum(stored.subarray(CHECKSUM_BYTES)).equals(stored.subarray(0, CHECKSUM_BYTES))) return undefined;
   const end = stored.lastIndexOf('\n');
-  return { code: stored.subarray(CHECKSUM_BYTES, end), packages: stored.toString('latin1', end + 1).split(' ') };
+  return { code: stored.subarray(CHECKSUM_BYTES, end), imports: stored.toString('latin1', end + 1).split(' ') };
 }
 
-function saveCompiled(file: string, { code, packages }: Compiled): void {
+function saveCompiled(file: string, { code, imports }: Compiled): void {
   const folder = dirname(file);
   const newestFirst = readdirSync(folder)
     .map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(KEPT_FILES)) rmSync(path, { force: true });
-  const body = Buffer.concat([code, Buffer.from(`\n${packages.join(' ')}`)]);
+  const body = Buffer.concat([code, Buffer.from(`\n${imports.join(' ')}`)]);
   writeFileSync(`${file}.${process.pid}`, Buffer.concat([checksum(body), body]));
   renameSync(`${file}.${process.pid}`, file);
 }
@@ -67,7 +68,7 @@ async function importOutside(specifier: string): Promise<unknown> {
 
 /**
  * Compiling takes longer than most commands do, so Node keeps the functions of a file that were seen to be called.
- * `label` names them. A run that loads a package for the first time has taken a new path, such as reading a test, so
+ * `label` names them. A run that imports something for the first time has taken a new path, such as reading a test, so
  * its functions are added to those of the core.
  */
 function loadCompiled(path: string, label: string): unknown {
@@ -75,20 +76,20 @@ function loadCompiled(path: string, label: string): unknown {
   const file = attempt(() => join(privateFolder('code'), name));
   const stored = file === undefined ? undefined : attempt(() => readCompiled(file));
   const script = new Script(readFileSync(path, 'latin1'), { filename: path, cachedData: stored?.code });
-  const known = script.cachedDataRejected ? undefined : stored?.packages;
+  const known = script.cachedDataRejected ? undefined : stored?.imports;
   unsaved.push(() => {
-    const added = path === CORE ? packagesLoaded.filter((each) => !known?.includes(each)) : [];
+    const added = path === CORE ? [...imported].filter((each) => !known?.includes(each)) : [];
     if (file && (!known || added.length > 0))
-      saveCompiled(file, { code: script.createCachedData(), packages: [...(known ?? []), ...added] });
+      saveCompiled(file, { code: script.createCachedData(), imports: [...(known ?? []), ...added] });
   });
   // Code that comes from a cache cannot use `import()` itself.
-  const loaded = { exports: {}, importOutside };
+  const loaded = { exports: {}, importOutside, imported };
   script.runInThisContext()(loaded, loaded.exports, requireCompiled, __dirname, path);
   return loaded.exports;
 }
 
 const loadPackage = memoize((path: string) => {
-  packagesLoaded.push(basename(path));
+  imported.add(basename(path));
   return loadCompiled(join(__dirname, path), basename(path));
 });
 

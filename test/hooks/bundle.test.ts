@@ -71,6 +71,23 @@ test('compiled code grows once when a command first takes a path that needs a pa
   assert.deepEqual([check().exit, help().exit, statSync(file).ino], [0, 0, ino]);
 });
 
+test('compiled code also grows for a new path that needs no new package', () => {
+  const { temp, compiled } = withOwnTemp();
+  const text = (...lines) => `import { it } from 'node:test';\n${lines.join('\n')}\n`;
+  const repo = createRepo({
+    'a.test.js': text("it('a', () => { assert.ok(f()); });"),
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+  }).commit();
+  const sizeAfter = (...lines) => {
+    repo.write({ 'a.test.js': text(...lines) });
+    const { exit } = repo.run(process.execPath, [join(BUNDLE, 'verify-intent.mjs')], { env: { TMPDIR: temp.root } });
+    assert.equal(exit, 0);
+    return statSync(compiled().find((path) => /verify-intent-[^/]*$/.test(path))).size;
+  };
+  const added = sizeAfter("it('a', () => { assert.ok(f()); });", "it('b', () => {});");
+  assert.ok(sizeAfter("it('a', () => { assert.ok(f()); assert.equal(f(), 1); });") > added);
+});
+
 test('no compiled code is kept in a folder that others can write to', () => {
   const { temp, home, compiled, help } = withOwnTemp();
   temp.write({ [`troth-${process.getuid()}/code/other`]: '' });

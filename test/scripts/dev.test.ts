@@ -11,7 +11,8 @@ function load(chunk) {
   assert.equal(code.split('\n').length, chunk.split('\n').length);
   const module = {};
   const require = (name) => (name === './other.cjs' ? { default: 1, two: 2 } : createRequire(import.meta.url)(name));
-  new Function('module', 'require', '__outer', code)(module, require, async (name) => `outside ${name}`);
+  const [outer, lazily] = [async (name) => `outside ${name}`, async (name, read) => [name, read()]];
+  new Function('module', 'require', '__outer', '__chunk', code)(module, require, outer, lazily);
   return module.exports;
 }
 
@@ -25,7 +26,7 @@ test('every form of import in a chunk keeps its meaning', async () => {
     export { main, join, again, one as default, all, renamed, lazy, outer };`);
   const all = { default: 1, two: 2 };
   assert.deepEqual(values, { main: path, join: path.join, again: path, default: 1, all, renamed: 2 });
-  assert.deepEqual([await lazy, await outer], [all, 'outside node:os']);
+  assert.deepEqual([await lazy, await outer], [['other', all], 'outside node:os']);
 });
 
 test('text that looks like an import stays, and patterns and raw text mean the same in ASCII', () => {
