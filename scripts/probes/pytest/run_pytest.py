@@ -175,6 +175,8 @@ class Plugin:
         items[:] = [item for item in self.doctests.sift(items) if is_wanted(item, FILES)]
 
     def pytest_collection_finish(self, session):
+        # Only a failure's message is kept, and for any other style pytest parses the whole test file each time.
+        session.config.option.tbstyle = "native"
         if not trials.ORDER:
             self.waiting = {item: self.new_entry(item) for item in session.items}
 
