@@ -127,6 +127,9 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a link added to a chain of comparisons': 'assert «→cart.sum == »cart.due == 30',
+    'a look at the first of two errors':
+      'with pytest.raises(KeyError) as e:\n    total(1)\n«→assert e.value.args == (1,)\n»with pytest.raises(KeyError) as e:\n    total(2)\nassert e.value.args == (2,)',
     'one more item under all': 'assert all(f.__doc__ for f in [total«→, Cart»])',
     'a class that is no longer skipped':
       '«@pytest.mark.skipif(shop.RATE > 1, reason="old")\n→»class TestCart:\n    def test_it(self):\n        assert total() == 30',
@@ -168,6 +171,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a link taken from a chain of comparisons': 'assert 0 < cart.due« < 50→»',
     'one item less under all': 'assert all(f.__doc__ for f in [total«, Cart→»])',
     'a mark that is added as it runs':
       'def test_it(request):\n«→    assert not request.node.add_marker("xfail")\n»    assert total()',
@@ -215,6 +219,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'another error caught before the look at the first':
+      'with pytest.raises(KeyError) as e:\n    total(1)\n«→with pytest.raises(KeyError) as e:\n    cart["a"]\n»assert e.value.args',
     'one more item under any': 'assert any(f.__doc__ for f in [total«→, Cart»])',
     'one more item under not all': 'assert not all(f.__doc__ for f in [total«→, Cart»])',
     'a write under raises that was rewritten':

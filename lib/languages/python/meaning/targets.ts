@@ -12,7 +12,8 @@ export function written(target: SyntaxNode, value: Meaning, context: Context): M
     if (node.type === 'as_pattern_target' && partsOf(node).length === 1) return place(partsOf(node)[0] as SyntaxNode);
     if (/^(tuple|list|list_splat)$/.test(node.type))
       return meaning('list', node.type === 'list_splat' ? '*' : '', partsOf(node).map(place));
-    const variable = node.type === 'identifier' ? context.variables.write(node, context) : undefined;
+    const variable =
+      node.type === 'identifier' ? context.variables.write(node, context, value.label === 'caught') : undefined;
     isNew &&= variable?.isNew ?? false;
     return variable?.name ?? context.value(node, context);
   }

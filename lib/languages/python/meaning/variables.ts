@@ -10,8 +10,8 @@ import type { Context } from './context.ts';
  */
 export interface Variables {
   read(name: SyntaxNode): Meaning;
-  /** `isNew` if nothing can see an earlier value through it. */
-  write(name: SyntaxNode, context: Context): { readonly name: Meaning; readonly isNew: boolean };
+  /** `isNew` if nothing can see an earlier value through it. One that was never read is overwritten, unless it `mayGoUnread`. */
+  write(name: SyntaxNode, context: Context, mayGoUnread?: boolean): { readonly name: Meaning; readonly isNew: boolean };
   /** Has a parameter stand for something from outside the unit. */
   release(name: SyntaxNode): void;
 }
@@ -43,11 +43,12 @@ export function variablesOf({ resolve }: Code, unit: SyntaxNode): Variables {
       if (binding) wasRead.add(binding);
       return { ...meaning('name', name.value), binding };
     },
-    write(name, { isStraight, owner }) {
+    write(name, { isStraight, owner }, mayGoUnread) {
       const local = localOf(name);
       if (!local) return { name: meaning('name', name.value), isNew: false };
       const last = versions.get(local.node);
-      const isFresh = !!last && wasRead.has(last) && isStraight && !!owner && !isCaptured(local, owner);
+      const isFresh =
+        !!last && (mayGoUnread || wasRead.has(last)) && isStraight && !!owner && !isCaptured(local, owner);
       const binding = isFresh ? { ...local } : (last ?? local);
       versions.set(local.node, binding);
       return { name: { ...meaning('name', name.value), binding }, isNew: isFresh || local.node === name };
