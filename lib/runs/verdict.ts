@@ -64,8 +64,10 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
   if (!test.chain.some((unit) => unit.titleParts)) return candidates;
   if (namesRow(outline, test, fragment)) return candidates.filter(endsWithFragment);
   // A title with gaps also fits neighbours that spell theirs out.
-  const spelledOut = testCases(outline).filter((other) => !other.unit.titleParts && other !== test);
-  return candidates.filter((reported) => !spelledOut.some((other) => isReportOf(other, reported)));
+  const others = testCases(outline).filter((other) => joined(other.titles) !== joined(test.titles));
+  const spells = (other: TestCase, reported: ReportedTest): boolean =>
+    other.unit.titleParts ? joined(other.titles) === joined(reported.titles) : isReportOf(other, reported);
+  return candidates.filter((reported) => !others.some((other) => spells(other, reported)));
 }
 
 /** A test as the runner names it, with its row. */

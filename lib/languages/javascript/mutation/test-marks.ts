@@ -55,7 +55,9 @@ export function testMarker(tree: SyntaxTree, file: string, outline: Outline): Vi
     const [call] = unit.role === 'test' ? findAll(statement, isTest, isOwnLevel) : [];
     const args = argumentsOf(call);
     entries.set(child(args.findLast(isFunction) ?? optionOf(args[0], 'fn'), 'body'), mark);
-    return insertion(statement.start, `;if(${SWITCH}.wants(${mark}))`);
+    // A wrapper registers each test under the title that it is given, and the gate stands where it is called.
+    const isPassedOn = !!unit.titleParts && helperAround(outline, unit) !== -1;
+    return insertion(statement.start, isPassedOn ? '' : `;if(${SWITCH}.wants(${mark}))`);
   }
 
   return (node, [parent]) => {

@@ -4,6 +4,7 @@ import { child, findAll, type SyntaxNode, visit } from '../../../syntax/tree.ts'
 import { argumentsOf, isCall, isFunction, isMember, keyOf, oneOf, optionOf, stringOf } from './nodes.ts';
 import { MODIFIER, type Role, registrarOf, type Script } from './script.ts';
 import { readTitle, type Title } from './titles.ts';
+import { wrapperCallsIn } from './wrappers.ts';
 
 export interface TestCall extends Pick<Unit, 'title' | 'titleParts' | 'focused' | 'tags'> {
   readonly role: Role;
@@ -42,12 +43,13 @@ function tagsIn(value: SyntaxNode | undefined): string[] {
 }
 
 /** The test or suite that a node registers: `it('…', …)`, `describe.each(rows)('…', …)`. */
-export function testCallOf({ text, roles }: Script, node: SyntaxNode): TestCall | undefined {
+export function testCallOf(script: Script, node: SyntaxNode): TestCall | undefined {
   if (!isCall(node)) return undefined;
+  const { text, roles } = script;
   const { name, links, isSuite } = registrarOf(node);
   const isKnown = roles.has(name) || (name === 'Deno' && links[0] === 'test');
-  if (!(isKnown || WRAPPER.test(name)) || !links.every((link) => link === '()' || MODIFIER.test(link)))
-    return undefined;
+  const isNamed = (isKnown || WRAPPER.test(name)) && links.every((link) => link === '()' || MODIFIER.test(link));
+  if (!isNamed && !wrapperCallsIn(script).has(node)) return undefined;
   const args = argumentsOf(node);
   const [first] = args;
   if (!first || !(isKnown || (/['"`]/.test(text.charAt(first.start)) && isFunction(args.at(-1))))) return undefined;
@@ -59,6 +61,8 @@ export function testCallOf({ text, roles }: Script, node: SyntaxNode): TestCall 
     role,
     node,
     ...title,
+    // A wrapper may add to the title that it is given.
+    ...(title && !isKnown && { titleParts: ['', ...(title.titleParts ?? [title.title as string]), ''] }),
     focused: links.includes('only') || /^f(it|describe)$/.test(name) || setsOnly || undefined,
     tags: unlessEmpty(args.flatMap((arg) => tagsIn(optionOf(arg, 'tag')))),
     block: args.map((arg) => child(arg, 'body')).findLast((body) => body?.type === 'BlockStatement'),
