@@ -9,7 +9,9 @@ import { linesAt } from '../../syntax/mutation.ts';
 
 /** What may act otherwise on another machine or day, where no run here can show it. */
 const SURROUNDINGS =
-  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\(|[rR]and(om)?\b|troth)/g;
+  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|[rR]and(om)?\b|troth)/g;
+
+const CLOCK = /\b(Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\()/g;
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
@@ -32,12 +34,18 @@ export function asksAnew(diff: readonly string[]): string | undefined {
       .filter((line) => line.startsWith(sign))
       .flatMap((line) => {
         const [text, code] = [line.slice(2), line.slice(2).replace(STRING, '""')];
-        return [text.match(SURROUNDINGS), text.match(MARKS), code.match(ASIDE), code.match(LOOSE)].flatMap(
-          (all) => all ?? [],
-        );
+        return [
+          text.match(SURROUNDINGS),
+          text.match(CLOCK),
+          text.match(MARKS),
+          code.match(ASIDE),
+          code.match(LOOSE),
+        ].flatMap((all) => all ?? []);
       });
-  const [old, now] = [groupBy(wordsIn('-'), String), groupBy(wordsIn('+'), String)];
-  return [...now].find(([word, all]) => all.length > (old.get(word)?.length ?? 0))?.[0];
+  // One way to read the clock may take the place of another.
+  const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word);
+  const [old, now] = [groupBy(wordsIn('-'), kindOf), groupBy(wordsIn('+'), kindOf)];
+  return [...now].find(([kind, all]) => all.length > (old.get(kind)?.length ?? 0))?.[1][0];
 }
 
 type Side = readonly [Snapshot, Subject];

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import type { Mutant } from './mutants.ts';
 import { idsAround, type Pair } from './pair.ts';
 import type { Survey } from './survey.ts';
@@ -13,7 +13,7 @@ type IsUsable = (mutant: Mutant) => boolean;
  */
 const CAPS = { live: { first: 80, further: 15, most: 160 }, started: { first: 40, further: 10, most: 80 } };
 /** Many tests that share one edit may each bring fewer, since all of them are tried on what any brings. */
-const FEWER = [8, 4];
+const FEWER = [8, 4, 2, 1];
 const MAX_MUTANTS = 500;
 /** The share that is spread over all that a test runs, and not taken from the top. */
 const SPREAD = 1 / 4;
@@ -38,26 +38,38 @@ function sampleFor({ old, current }: Pair, size: number, isUsable: IsUsable): Mu
   const all = telling.filter((mutant) => !old.survey.isDear(mutant) || dear.includes(mutant));
   if (all.length <= size) return all;
   const still = idsAround(current);
-  const lost = all.filter(({ id }) => !still.has(id)).slice(0, size / 3);
+  const lost = all.filter(({ id }) => !still.has(id)).slice(0, Math.ceil(size / 3));
   const top = [...new Set([...lost, ...all])].slice(0, Math.ceil(size * (1 - SPREAD)));
   const rest = all.filter((mutant) => !top.includes(mutant));
   return [...top, ...spread(rest, size - top.length)];
 }
 
-/** The tests of one file share a sample. Those past the limits get none. */
+/** The samples that the tests of one file could share, from the largest down. None, if even the least is too large. */
+function unionsFor(own: readonly Pair[], isUsable: IsUsable): (step: number) => Mutant[] | undefined {
+  const { first, further, most } = capsOf((own[0] as Pair).old.survey);
+  const size = Math.ceil(Math.min(most, first + further * (own.length - 1)) / own.length);
+  const unionAt = memoize((step: number): Mutant[] | undefined => {
+    const sizeOf = ({ sharesEdit }: Pair): number => Math.max(size, (sharesEdit && FEWER[step - 1]) || further);
+    const union = [...new Set(own.flatMap((pair) => sampleFor(pair, sizeOf(pair), isUsable)))];
+    if (union.length <= most * 2) return union;
+    return step < FEWER.length ? unionAt(step + 1) : undefined;
+  });
+  return unionAt;
+}
+
+/** The tests of one file share a sample. All files make do with less before one gets none. */
 export function firstSamples(pairs: readonly Pair[], isUsable: IsUsable): Samples {
+  const files = [...groupBy(pairs, ({ old }) => old.survey).values()].map((own) => ({
+    own,
+    unionAt: unionsFor(own, isUsable),
+  }));
+  const totalAt = (step: number): number => files.reduce((sum, { unionAt }) => sum + (unionAt(step)?.length ?? 0), 0);
+  let [step, left] = [0, MAX_MUTANTS];
+  while (step < FEWER.length && totalAt(step) > MAX_MUTANTS) step++;
   const samples = new Map<Pair, readonly Mutant[]>();
-  let left = MAX_MUTANTS;
-  for (const [survey, own] of groupBy(pairs, ({ old }) => old.survey)) {
-    const { first, further, most } = capsOf(survey);
-    const size = Math.ceil(Math.min(most, first + further * (own.length - 1)) / own.length);
-    const unionWith = (shared: number): Mutant[] => [
-      ...new Set(own.flatMap((pair) => sampleFor(pair, Math.max(size, pair.sharesEdit ? shared : further), isUsable))),
-    ];
-    const limit = Math.min(left, most * 2);
-    let union = unionWith(further);
-    for (const fewer of FEWER) if (union.length > limit) union = unionWith(fewer);
-    if (union.length > limit) continue;
+  for (const { own, unionAt } of files) {
+    const union = unionAt(step);
+    if (!union || union.length > left) continue;
     left -= union.length;
     for (const pair of own) samples.set(pair, union);
   }
