@@ -76,6 +76,8 @@ export interface ReportedTest {
   readonly key?: string | undefined;
   /** The files in which a function ran during the test. Absent where that cannot be observed. */
   readonly exercised?: readonly string[] | undefined;
+  /** It was seen to run a check of its own. Absent says nothing. */
+  readonly hasChecked?: true | undefined;
 }
 
 /** The runner could not be started or gave no report. That is "could not check", never a failed test. */

@@ -119,7 +119,8 @@ export async function runBatch(
       const exercised =
         sightings && sortedUnique(sightings.flatMap(({ functions = {} }) => Object.keys(functions))).filter(isOwn);
       const feature = test.feature && find(test.feature).at(-1);
-      return { ...test, file, feature, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised };
+      const hasChecked = sightings?.some((each) => each.hasChecked) || undefined;
+      return { ...test, file, feature, message: message?.slice(0, MAX_MESSAGE_LENGTH), exercised, hasChecked };
     });
     const tracked = uses.filter((use) => !ignored.has(use));
     const local = sortedUnique([...uses, ...(outside.get(target) ?? [])]).filter((use) => ignored.has(use));

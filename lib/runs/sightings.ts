@@ -46,7 +46,7 @@ export function inProjectTerms(
     written.some((made) => (made.endsWith('*') ? path.startsWith(made.slice(0, -1)) : isWithin(path, made))),
   );
   const one = (path: string | undefined): string | undefined => path && find(path).at(-1);
-  const convert = ({ kind, what, during, by, functions = {}, seconds, isChilds }: Sighting): Sighting[] => {
+  const convert = ({ kind, what, during, by, functions = {}, seconds, hasChecked, isChilds }: Sighting): Sighting[] => {
     const about = { kind, during: one(during), by: one(by), isChilds };
     if (kind === 'write' || kind === 'packages') return [];
     if (kind === 'unobserved' || (kind === 'text' && what === '')) return [{ ...about, what }];
@@ -55,7 +55,13 @@ export function inProjectTerms(
     if (kind === 'ran') {
       const own = Object.entries(functions).map(([path, numbers]) => [one(path) ?? '', numbers] as const);
       return [
-        { ...about, what, seconds, functions: Object.fromEntries(own.filter(([path]) => snapshot.files.has(path))) },
+        {
+          ...about,
+          what,
+          seconds,
+          hasChecked,
+          functions: Object.fromEntries(own.filter(([path]) => snapshot.files.has(path))),
+        },
       ];
     }
     // A test may look for a path that no file system could hold.

@@ -151,6 +151,16 @@ it('lists who pays in full', () => {
     );
   });
 
+  it('may read the clock in another way, but not more often', async () => {
+    const test = (...days) => `it('limit', () => {\nconst [day] = [${days}];\nassert.equal(fare(65, day), 5);\n});\n`;
+    const repo = mocha(test('Date.now()'));
+    assert.match((await judged(repo.write({ [FILE]: HEAD + test('+new Date()') })))[1], /^equivalent/);
+    assert.match(
+      (await judged(repo.write({ [FILE]: HEAD + test('+new Date()', 'Date.now()') })))[1],
+      /^unknown: .*it gains/,
+    );
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));
@@ -250,6 +260,61 @@ it('a Go test is judged by mutants', needs('go'), async () => {
     (await judged(repo.write(test('Fare(9) != 10 || Fare(65) != 5'))))[1],
     /^weaker: .*`>` becoming `>=` in fare.go:9/,
   );
+});
+
+describe("a test that a project's own wrapper registers", needs('mocha'), () => {
+  const HELPERS = 'test/support/helpers.js';
+  const test = (title, body) =>
+    `const { atNoon } = require('./support/helpers.js');\natNoon('${title}', () => {\n${body}\n});\n`;
+  const [TITLE, BODY] = ['charges in full up to 64', 'assert.equal(fare(64), 10);\nassert.equal(fare(65), 5);'];
+  const wrapped = () =>
+    mocha(test(TITLE, BODY), {
+      [HELPERS]: 'exports.atNoon = function (name, run) {\n  it(`at noon, ${name}`, () => {\n    run();\n  });\n};\n',
+    });
+
+  it('goes by its title, which is free', async () => {
+    const { status, changes } = await wrapped().replace(FILE, 'in full', 'it all').json('check');
+    assert.deepEqual([status, changes[0].test, changes[0].verdict], ['pass', `${FILE}::${TITLE}`, 'same']);
+  });
+
+  it('is judged by mutants', async () => {
+    const after = async (body) => (await judged(wrapped().write({ [FILE]: HEAD + test(TITLE, body) })))[1];
+    assert.match(await after('assert.deepEqual([64, 65].map(fare), [10, 5]);'), /^equivalent/);
+    assert.match(await after(BODY.replace('64', '30')), /^weaker: the old test noticed `>` becoming `>=`/);
+  });
+
+  it('is redefined if it follows a break', async () => {
+    const repo = wrapped().replace('src/fare.js', '> 64', '> 65').replace(FILE, 'fare(65)', 'fare(66)');
+    assert.match((await judged(repo, 'check'))[1], /^redefined/);
+  });
+
+  it('blocks if the wrapper stops calling it', async () => {
+    assert.equal((await judged(wrapped().replace(HELPERS, 'run();', '')))[0], 'blocked');
+  });
+});
+
+describe('a Python test that loops over a list in the code', needs('pytest'), () => {
+  const looping = (loop) =>
+    runnerRepo({
+      ...FARES.pytest.files,
+      'ages.py': 'AGES = [1, 2]\n',
+      'tests/test_fare.py': `from ages import AGES\nfrom fare import fare\ndef test_full():\n    ${loop}\n`,
+    }).commit();
+  const LOOP = 'for age in AGES:\n        assert fare(age) == 10';
+
+  for (const [shape, loop] of Object.entries({ 'on two lines': LOOP, 'on one line': LOOP.replace(/\n +/, ' ') }))
+    it(`is weaker if the list goes empty, written ${shape}`, async () => {
+      assert.deepEqual(await judged(looping(loop).write({ 'ages.py': 'AGES = []\n' }), 'check'), [
+        'blocked',
+        'weaker: it ran 2 checks before this change, and runs none now',
+      ]);
+    });
+
+  it('is not run a second time if its own run reached a check', async () => {
+    const repo = looping(LOOP).write({ 'ages.py': 'AGES = [3]\n' });
+    assert.deepEqual(await judged(repo, 'check'), ['pass']);
+    assert.equal(repo.exists('.git/troth/cache/mutant-surveys'), false);
+  });
 });
 
 describe('a test whose text is the same', needs('mocha'), () => {

@@ -103,7 +103,14 @@ async function lostRows(project: Project, { base, head }: Sides, suspects: reado
 }
 
 /** By runs of the tests rewritten to count their checks. One that fails or is skipped is the behaviors gate's to judge. */
-async function lostChecks(project: Project, { base, head }: Sides, suspects: readonly Suspect[]): Promise<Losses> {
+async function lostChecks(project: Project, { base, head }: Sides, atRisk: readonly Suspect[]): Promise<Losses> {
+  const ran = await observe(
+    project,
+    head,
+    atRisk.map(({ successor }) => successor),
+    'never',
+  );
+  const suspects = atRisk.filter(({ successor }) => !ran.get(successor)?.own?.some(({ hasChecked }) => hasChecked));
   const checksAt = async (snapshot: Snapshot, tests: readonly Behavior[], marks?: readonly string[]) => {
     const find =
       tests.length > 0

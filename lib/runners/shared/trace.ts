@@ -57,6 +57,8 @@ export interface Sighting {
   /** By file, the number of each function. Its top level is 0. */
   readonly functions?: Readonly<Record<string, readonly number[]>> | undefined;
   readonly seconds?: number | undefined;
+  /** The test was seen to run a check of its own. A probe need not look for that. */
+  readonly hasChecked?: true | undefined;
   readonly test?: string | undefined;
   /** Another process did it, so no module of this one remembers it. */
   readonly isChilds?: true | undefined;

@@ -1,6 +1,7 @@
 """Tells which of the project's functions are called. Each is told once, until `forget` is called."""
 
 import contextlib
+import re
 import sys
 import threading
 
@@ -12,6 +13,8 @@ from types import CodeType
 MONITORING = getattr(sys, "monitoring", None)
 TOOL = 4
 STARTS = MONITORING and MONITORING.events.PY_START | MONITORING.events.PY_RESUME
+# A line that starts with a check cannot run without it.
+CHECK = re.compile(rb"\s*(assert\b|(with )?(self\.assert|pytest\.raises))")
 
 _source_of = _listener = _lose_sight = None
 _told = {}
@@ -19,6 +22,10 @@ _foreign = set()
 _may_be_loading = False
 # Where a script of the project starts the runner, the frame below which all is that script's and no test's.
 floor = None
+_check_lines = {}
+_test_file, _test_names = None, ()
+# From Python 3.12 on, whether the running test has reached a check in its own function.
+has_checked = False
 
 
 def _loading(frame):
@@ -47,8 +54,23 @@ def _tell(code, frame):
 
 
 def _started(code, _offset):
-    MONITORING.set_local_events(TOOL, code, 0)
+    is_test = code.co_name in _test_names and _source_of(code) == _test_file
+    MONITORING.set_local_events(TOOL, code, MONITORING.events.LINE if is_test else 0)
     _tell(code, _getframe(1))
+
+
+def _reached(code, line):
+    global has_checked
+    if line not in _check_lines.get(_test_file, ()):
+        return MONITORING.DISABLE
+    has_checked = True
+    MONITORING.set_local_events(TOOL, code, 0)
+    return None
+
+
+def await_check(file, key):
+    global has_checked, _test_file, _test_names
+    has_checked, _test_file, _test_names = False, file, re.split(r"\W", key.partition("[")[0])[-1:]
 
 
 def _traced(frame, _event, _arg):
@@ -97,6 +119,13 @@ def paused():
             settrace(_traced)
 
 
+def read_checks(test_files):
+    """Call this before reads are watched."""
+    for path in test_files if MONITORING else ():
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            _check_lines[path] = {at for at, line in enumerate(file.read().splitlines(), 1) if CHECK.match(line)}
+
+
 def start(source_of, listener, lose_sight):
     global _source_of, _listener, _lose_sight
     _source_of, _listener, _lose_sight = source_of, listener, lose_sight
@@ -104,6 +133,7 @@ def start(source_of, listener, lose_sight):
         MONITORING.use_tool_id(TOOL, "troth")
         for event in (MONITORING.events.PY_START, MONITORING.events.PY_RESUME):
             MONITORING.register_callback(TOOL, event, _started)
+        MONITORING.register_callback(TOOL, MONITORING.events.LINE, _reached)
     else:
         threading.settrace(_traced)
         settrace(_traced)

@@ -259,6 +259,7 @@ def start():
     sys.path[0] = os.getcwd()
     _hide()
     if not IS_TRIAL:
+        calls.read_checks(PLAN["files"])
         _open("trace-python.jsonl")
 
 
@@ -277,6 +278,7 @@ def begin(file, key):
     _current, _test, _since = file, key, monotonic()
     _ran.clear()
     calls.forget()
+    calls.await_check(file, key)
     for token in children.alive():
         note("child", token)
 
@@ -284,7 +286,8 @@ def begin(file, key):
 def end():
     global _current, _test
     functions = {path: sorted(numbers) for path, numbers in list(_ran.items())}
-    _write(kind="ran", what=_test, during=_current, functions=functions, seconds=monotonic() - _since)
+    seconds, checked = monotonic() - _since, calls.has_checked or None
+    _write(kind="ran", what=_test, during=_current, functions=functions, seconds=seconds, hasChecked=checked)
     _current = _test = None
     calls.forget()
 
