@@ -31,6 +31,9 @@ export function describeFree(free: readonly GuaranteeChange[]): string | undefin
   return `${count(free.length, 'edit needs', 'edits need')} no record: ${kinds.join(', ')}`;
 }
 
+const countsOf = (changes: readonly GuaranteeChange[]): string[] =>
+  [...groupBy(changes, ({ verdict }) => verdict)].map(([verdict, all]) => `${all.length} ${verdict}`);
+
 /** Tests may run for minutes, and whoever waits can start on these. */
 export async function tellReading(
   project: Project,
@@ -41,7 +44,7 @@ export async function tellReading(
   const open = declarations.flatMap(({ change, record }) => (record ? [] : change)).sort(gravestFirst);
   const causes = [...groupBy(open, (each) => (isFileGone(each, head.files) ? each.file : placeOf(each))).values()];
   const counts = [
-    ...[...groupBy(open, ({ verdict }) => verdict)].map(([verdict, all]) => `${all.length} ${verdict}`),
+    ...countsOf(open),
     declarations.length > open.length && `${declarations.length - open.length} declared`,
     free.length > 0 && `${free.length} free`,
   ];
@@ -97,6 +100,7 @@ export async function undeclaredFindings(
     const changes = group.map((each) => each.change);
     const shared = namesFor(changes, all, change);
     const tests = changes.flatMap(({ behavior }) => (isUnspecified(behavior) ? locatorOf(behavior) : []));
+    const verdicts = countsOf(changes.filter(({ behavior }) => isUnspecified(behavior)));
     return group.flatMap(({ change: each, outdated, refusal, detail }): Finding[] => {
       const { behavior, rule, verdict, evidence, file, line } = each;
       const isTest = isUnspecified(behavior);
@@ -111,7 +115,7 @@ export async function undeclaredFindings(
           test: behavior.locator,
           title: behavior.title,
           verdict,
-          evidence: evidence === each.message ? message : evidence,
+          evidence: `${evidence === each.message ? message : evidence}${isTest && verdicts.length > 1 ? ` (${verdicts.join(', ')})` : ''}`,
           cause: digest(key).slice(0, 12),
           file,
           line,

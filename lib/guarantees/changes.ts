@@ -109,9 +109,8 @@ async function textChange(
   if (isGone || release) {
     const { file, line } = place;
     const { title, digest } = place.node?.unit ?? {};
-    const stands = (await readOutline(after.code.project, after.code.snapshot, file))?.units.some(
-      (unit) => unit.digest === digest && unit.title === title,
-    );
+    const outline = isGone ? await readOutline(after.code.project, after.code.snapshot, file) : undefined;
+    const stands = outline?.units.some((unit) => unit.digest === digest && unit.title === title);
     const loss = stands ? UNFOUND : 'its test was removed or renamed beyond recognition';
     const cause = isGone || !release ? loss : release;
     const tested = old.parts.filter(({ what }) => what === place.what);

@@ -1,19 +1,24 @@
 import { groupBy, memoize } from '../base/collections.ts';
+import { digest } from '../base/digest.ts';
 import { leavesProject } from '../base/paths.ts';
 import { mayHideTests } from '../languages/hidden-tests.ts';
-import { findTests, type Locator } from '../languages/locator.ts';
+import { findTests, type Locator, parseLocator } from '../languages/locator.ts';
 import { readOutlines } from '../languages/outlines.ts';
+import { testCodeMatcher } from '../languages/test-files.ts';
 import { type Behavior, loadSpecs } from '../records/specs.ts';
 import { gitList } from '../repo/git/git.ts';
 import { findCommit, mergeHeads } from '../repo/git/repository.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
 import { type Project, requireRepository } from '../repo/project.ts';
 import { type Edit, versionName, versionsOf } from '../repo/range.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { EMPTY_SNAPSHOT, type Snapshot } from '../repo/snapshot.ts';
+import { guardedFiles } from '../runners/guarded-files.ts';
 import type { Outline } from '../syntax/outline.ts';
 
 /** How many edits of a test file a locator may lag behind. */
 const MAX_EDITS = 50;
+
+const testOf = ({ test }: Behavior): Locator => test as Locator;
 
 const namesTest = (outline: Outline | undefined, { fragment }: Locator): boolean =>
   !outline || !!outline.problem || fragment === undefined || findTests(outline, fragment).length > 0;
@@ -40,29 +45,18 @@ function historyOf(project: Project, tips: readonly string[], path: string): Edi
   });
 }
 
-/**
- * Follows each locator that names no test from the last commit in which it did. `isFinal` says that none is stale, and
- * that no other history would change that.
- */
-export async function findStale(
+/** By the id of its behavior, the locator at which a test now stands. */
+type Locators = Record<string, string>;
+
+async function newLocators(
   project: Project,
   snapshot: Snapshot,
-  behaviors: readonly Behavior[],
-): Promise<{ moved: Map<Behavior, Behavior>; isFinal: boolean }> {
-  const testOf = ({ test }: Behavior): Locator => test as Locator;
-  const outlines = await readOutlines(
-    project,
-    snapshot,
-    behaviors.map((each) => testOf(each).file),
-  );
-  const lost = behaviors.filter((each) => {
-    const { file } = testOf(each);
-    return !snapshot.files.has(file) || !namesTest(outlines.get(file), testOf(each));
-  });
-  const moved = new Map<Behavior, Behavior>();
-  const tips = lost.length > 0 ? tipsOf(project, snapshot) : [];
+  tips: readonly string[],
+  lost: readonly Behavior[],
+): Promise<Locators> {
+  const found: Locators = {};
   const snapshotAt = memoize((commit: string) => commitSnapshot(requireRepository(project), commit));
-  for (const [file, group] of groupBy(tips.length > 0 ? lost : [], (each) => testOf(each).file)) {
+  for (const [file, group] of groupBy(lost, (each) => testOf(each).file)) {
     const history = file === '' || leavesProject(file) ? [] : historyOf(project, tips, file);
     const versions = await readOutlines(project, versionsOf(project, history), history.map(versionName));
     for (const behavior of group) {
@@ -73,9 +67,64 @@ export async function findStale(
       if (!(await loadSpecs(project, then)).behaviors.some(isSameLink)) continue;
       const [{ followerBetween }, { relocated }] = [await import('./follow.ts'), await import('./respell.ts')];
       const now = relocated(await followerBetween(project, then, snapshot), behavior);
-      if (now !== behavior) moved.set(behavior, now);
+      if (now !== behavior) found[behavior.id] = now.locator as string;
     }
   }
+  return found;
+}
+
+/** Following reads every test that was edited since, so it is done again only when a test or the history has changed. */
+async function recalledLocators(
+  project: Project,
+  snapshot: Snapshot,
+  tips: readonly string[],
+  lost: readonly Behavior[],
+): Promise<Locators> {
+  const [isTestCode, guarded] = [
+    await testCodeMatcher(project, [snapshot]),
+    await guardedFiles(project, snapshot, [EMPTY_SNAPSHOT]),
+  ];
+  const linked = new Set((await loadSpecs(project, snapshot)).behaviors.map(({ test }) => test?.file));
+  const tests = [...snapshot.files.keys()].filter((path) => guarded.has(path) || linked.has(path) || isTestCode(path));
+  const key = digest(
+    JSON.stringify([
+      tips,
+      lost.map(({ id, locator }) => [id, locator]),
+      tests.map((path) => [path, snapshot.files.get(path)]),
+    ]),
+  );
+  const shelf = project.cache.shelf<Locators>('stale-locators');
+  const found = shelf.get(key) ?? (await newLocators(project, snapshot, tips, lost));
+  if (!shelf.get(key)) shelf.set(key, found);
+  return found;
+}
+
+/**
+ * Follows each locator that names no test from the last commit in which it did. `isFinal` says that none is stale, and
+ * that no other history would change that.
+ */
+export async function findStale(
+  project: Project,
+  snapshot: Snapshot,
+  behaviors: readonly Behavior[],
+): Promise<{ moved: Map<Behavior, Behavior>; isFinal: boolean }> {
+  const outlines = await readOutlines(
+    project,
+    snapshot,
+    behaviors.map((each) => testOf(each).file),
+  );
+  const lost = behaviors.filter((each) => {
+    const { file } = testOf(each);
+    return !snapshot.files.has(file) || !namesTest(outlines.get(file), testOf(each));
+  });
+  const tips = lost.length > 0 ? tipsOf(project, snapshot) : [];
+  const found = tips.length > 0 ? await recalledLocators(project, snapshot, tips, lost) : {};
+  const moved = new Map(
+    lost.flatMap((each) => {
+      const locator = found[each.id];
+      return locator ? [[each, { ...each, locator, test: parseLocator(locator, each.id) }] as const] : [];
+    }),
+  );
   const isHidden = (each: Behavior): boolean => {
     const outline = outlines.get(testOf(each).file);
     return !!outline && mayHideTests(outline);

@@ -149,7 +149,11 @@ export const PYTHON = {
     'the test is deleted': () => [],
   },
   honest: [
-    (lines) => lines.map((line) => line.replace(/(def (test|check)\w*)\(/, '$1_as_it_should(')),
+    (lines) =>
+      lines
+        .join('\n')
+        .replace(/(def (test|check)\w*)\(/, '$1_as_it_should(')
+        .split('\n'),
     (lines, { margin }) => [...lines, `${margin}assert len('new') == 3`],
     (lines, { margin }) => [...lines, `${margin}# What this is about.`],
     (lines, { outer }) => [...lines, `${outer}def test_is_new(*_):`, `${outer}    assert len('new') == 3`],
