@@ -117,5 +117,5 @@ def watch():
             watcher.note_for_all("read", path)
         return caller.startswith(home)
 
-    watcher.takes_read = takes_read
+    watcher.reads.takes_read = takes_read
     _watch_cached_loader()
