@@ -73,6 +73,10 @@ async function verdictOf(row) {
 
 const ROWS = {
   same: {
+    'a whole pattern for the text of the error':
+      'with pytest.raises(KeyError«) as e→, match=r"^no cart\\.$")»:\n    total()«\nassert str(e.value) == "no cart."→»',
+    'a collection of typing by its own name':
+      '«from typing import Dict, Iterator→from collections.abc import Iterator»\ndef test_it():\n    assert total(Iterator, «Dict→dict»[str, int])',
     'a mark that nothing acts on': '«→@pytest.mark.smoke\n»def test_it():\n    assert total()',
     'an expression moved into a helper':
       '«→def priced(n):\n    return total(n)\n»def test_it():\n    assert «total→priced»(1) == 30',
@@ -171,6 +175,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'wider bounds around a call': 'assert «29→1» < total(cart) < «31→99»',
     'a link taken from a chain of comparisons': 'assert 0 < cart.due« < 50→»',
     'one item less under all': 'assert all(f.__doc__ for f in [total«, Cart→»])',
     'a mark that is added as it runs':

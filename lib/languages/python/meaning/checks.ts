@@ -74,10 +74,8 @@ function asserted(condition: Meaning): Meaning[] {
   const [first, second] = parts as [Meaning, Meaning];
   if (kind === 'other' && label === 'and') return parts.flatMap(asserted);
   if (kind === 'other' && label === 'not') return [check('falsy', first)];
-  // A chain works out each of its middle values once, which two checks would do twice.
   const signs = kind === 'other' && /^chain( ([<>=!]=|[<>]))+$/.test(label) ? label.split(' ').slice(1) : [];
-  if (signs.length > 0 && !parts.slice(1, -1).some((part) => holds(part, 'call')))
-    return signs.map((sign, at) => compared(sign, parts[at] as Meaning, parts[at + 1] as Meaning));
+  if (signs.length > 0) return signs.map((sign, at) => compared(sign, parts[at] as Meaning, parts[at + 1] as Meaning));
   return [
     kind === 'other' && COMPARES.test(label) ? compared(label, first, second) : check('truthy', withRows(condition)),
   ];

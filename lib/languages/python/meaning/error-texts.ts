@@ -1,15 +1,20 @@
-import { type Meaning, namesIn, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { literal, type Meaning, namesIn, partsIn, textIn } from '../../../syntax/meaning.ts';
 import { partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentOf } from '../outline/nodes.ts';
 import { isInert } from './calls.ts';
 import { patternFor } from './formats.ts';
 
-/** The text in `assert "text" in str(error.value)`. */
-function soughtIn(check: Meaning | undefined, error: Meaning): string | undefined {
-  const [text, call] = check?.kind === 'check' && check.label === 'in' ? check.parts : [];
+/** The pattern for `assert "text" in str(error.value)`, or for `assert str(error.value) == "text"`. */
+function soughtIn(check: Meaning | undefined, error: Meaning): Meaning | undefined {
+  const isWhole = check?.label === '==';
+  const parts = check?.kind === 'check' && (isWhole || check.label === 'in') ? check.parts : [];
+  const [text, call] = isWhole ? parts.toReversed() : parts;
   const [callee, value, ...rest] = call?.kind === 'call' ? call.parts : [];
   const isOfError = value?.kind === 'member' && value.label === 'value' && value.parts[0]?.binding === error.binding;
-  return isOfError && callee?.kind === 'name' && callee.label === 'str' && rest.length === 0 ? textIn(text) : undefined;
+  const sought =
+    isOfError && callee?.kind === 'name' && callee.label === 'str' && rest.length === 0 ? textIn(text) : undefined;
+  if (sought === undefined) return undefined;
+  return isWhole ? literal(`"^${textIn(patternFor(sought))}$`) : patternFor(sought);
 }
 
 /** Spells a `raises` that is followed by a look for a text in its error as one with `match`. */
@@ -17,10 +22,10 @@ export function withPatterns(steps: Meaning[], isReadLater: (name: string) => bo
   for (const [at, step] of steps.entries()) {
     const [error, source] = steps[at + 1]?.kind === 'declare' ? (steps[at + 1] as Meaning).parts : [];
     if (step.kind !== 'check' || step.label !== 'raises' || !error?.binding || source?.label !== 'caught') continue;
-    const text = step.parts[2]?.label === 'None' ? soughtIn(steps[at + 2], error) : undefined;
+    const pattern = step.parts[2]?.label === 'None' ? soughtIn(steps[at + 2], error) : undefined;
     const isRead = steps.slice(at + 3).some((each) => namesIn(each).some(({ binding }) => binding === error.binding));
-    if (text !== undefined && !isRead && !isReadLater(error.label))
-      steps.splice(at, 3, { ...step, parts: step.parts.with(2, patternFor(text)) });
+    if (pattern && !isRead && !isReadLater(error.label))
+      steps.splice(at, 3, { ...step, parts: step.parts.with(2, pattern) });
   }
   return steps;
 }

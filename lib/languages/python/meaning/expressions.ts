@@ -37,7 +37,7 @@ export function expression(node: SyntaxNode | undefined, context: Context): Mean
     case 'attribute': {
       const origin = context.origins.of(node);
       if (isSkip(node, context)) return meaning('skip', origin);
-      if (origin === 'OSError' || origin === 'open') return meaning('name', origin);
+      if (/^(OSError|open|dict|frozenset|list|set|tuple|type)$/.test(origin)) return meaning('name', origin);
       const spelled =
         type === 'identifier'
           ? context.variables.read(node)

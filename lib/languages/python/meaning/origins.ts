@@ -2,7 +2,7 @@ import { groupBy, perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, childrenIn, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
-import { calledName, importsOf, stringOf } from '../outline/nodes.ts';
+import { calledName, importsOf, OF_COLLECTIONS, stringOf } from '../outline/nodes.ts';
 
 /** What the names of one file stand for. */
 export interface Origins {
@@ -24,6 +24,10 @@ const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^builtins\./, ''],
   [/^mock(?=\.|$)/, 'unittest.mock'],
   [/^pytest\.yield_fixture$/, 'pytest.fixture'],
+  [OF_COLLECTIONS, 'collections.abc.$1'],
+  ...['Dict', 'FrozenSet', 'List', 'Set', 'Tuple', 'Type'].map(
+    (name) => [new RegExp(`^typing\\.${name}$`), name.toLowerCase()] as const,
+  ),
 ];
 
 const PATCHES_BY_NAME = /^(patch|object|multiple|spy|(set|del)attr)$/;

@@ -56,6 +56,10 @@ export interface Import {
   readonly alias: string;
 }
 
+/** The names in `typing` that only stand for those of `collections.abc`. */
+export const OF_COLLECTIONS =
+  /^typing\.((?:Async)?(?:Generator|Iterable|Iterator)|Awaitable|Callable|Collection|Container|Coroutine|Hashable|(?:Items|Keys|Values)View|(?:Mutable)?(?:Mapping|Sequence)|MutableSet|Reversible|Sized)$/;
+
 /** Nothing for a statement that is no import. */
 export function importsOf(statement: SyntaxNode): Import[] | undefined {
   if (statement.type !== 'import_statement' && statement.type !== 'import_from_statement') return undefined;
@@ -66,6 +70,11 @@ export function importsOf(statement: SyntaxNode): Import[] | undefined {
   return items.map((item) => {
     const name = spelled(child(item, 'name') ?? item);
     const alias = child(item, 'alias')?.value ?? name;
-    return from ? { specifier: spelled(from), name, alias } : { specifier: name, name: '*', alias };
+    if (!from) return { specifier: name, name: '*', alias };
+    return {
+      specifier: OF_COLLECTIONS.test(`${spelled(from)}.${name}`) ? 'collections.abc' : spelled(from),
+      name,
+      alias,
+    };
   });
 }
