@@ -46,6 +46,7 @@ interface Setting {
 
 type Reading = Omit<Guarantee, 'mentions'>;
 
+const DATA_FILE = 'a file that its test reads';
 const NOTHING: Reading = { tests: [], parts: [], exclusions: [], notes: [] };
 
 const joined = (first: Reading, second: Reading): Reading => ({
@@ -154,6 +155,15 @@ export async function guaranteeReader(
 
   const byKey = memoize((file: string) => new Map(listing.testsIn(file).map((test) => [test.key, test])));
 
+  /** Strings only hint at files. A new file nearby can change that guess, but not what an unedited test reads. */
+  function stillRead(earlier: Guarantee | undefined, test: Listed): string[] {
+    const { titles, digest } = identify(test);
+    if (!earlier?.tests.some((each) => each.titles === titles && each.digest === digest)) return [];
+    return earlier.parts.flatMap(({ what, file, mayBeAdded }) =>
+      what === DATA_FILE && mayBeAdded && snapshot.files.has(file) ? file : [],
+    );
+  }
+
   function readTests(
     adapter: string | undefined,
     { file, fragment, row }: Locator,
@@ -199,9 +209,9 @@ export async function guaranteeReader(
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
       parts.push(...snapshotParts(code, file, test), ...linkedSnapshotParts(code, file, test, reached));
-      const files = dataFilesOf(node, reached);
+      const files = [...new Set([...dataFilesOf(node, reached), ...stillRead(earlier, test)])];
       for (const path of seenIn(setting)({ reached, files })) seen.add(path);
-      for (const path of files) parts.push({ ...code.wholeFile(path, 'a file that its test reads'), mayBeAdded: true });
+      for (const path of files) parts.push({ ...code.wholeFile(path, DATA_FILE), mayBeAdded: true });
       const hasGaps = test.chain.some((unit) => unit.titleParts);
       const filled = hasGaps && fragment !== undefined && namesRow(outline, test, fragment) && fragment.split(' > ');
       const chosen = filled ? filled.filter((title) => !test.titles.includes(title)).join(' > ') : row;

@@ -1,4 +1,4 @@
-import { type Meaning, type MeaningReader, meaning } from '../../../syntax/meaning.ts';
+import { type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
@@ -46,7 +46,7 @@ function declared(reading: Reading, node: SyntaxNode): Meaning {
   return { ...only, parts: [NOTHING, ...(varies ? [meaning('other', 'at first', values)] : values)] };
 }
 
-function of(code: Code, unit: Unit): Meaning | undefined {
+function of(code: Code, unit: Unit, { file }: Whereabouts): Meaning | undefined {
   const [source, node] = [sourceOf(code), nodeOf(code.root, unit)];
   if (!node) return undefined;
   const bodies = unit.role === 'suite' ? (registrationIn(source, node)?.bodies ?? []) : [];
@@ -55,7 +55,7 @@ function of(code: Code, unit: Unit): Meaning | undefined {
   const reading: Reading = {
     source,
     keepsTypes: isTypeChecked(source, node, unit),
-    expectsErrors: unit.role === 'test',
+    expectsErrors: unit.role === 'test' && /\.[cm]?tsx?$/.test(file),
     isLeftOut: (each) => bodies.includes(each),
     read: (each) => (each ? expressionAt(reading, each, home) : NOTHING),
     steps: (each) => meaning('steps', '', each ? stepsIn(reading, each) : []),

@@ -37,7 +37,7 @@ export interface Reading {
   isLeftOut(node: SyntaxNode): boolean;
   /** Set where a check of types may see them. */
   readonly keepsTypes: boolean;
-  /** Set in a test, where `@ts-expect-error` is a check. In a helper it only quiets the compiler. */
+  /** Set in a test in TypeScript, where `@ts-expect-error` is a check. Elsewhere it only quiets the compiler. */
   readonly expectsErrors: boolean;
 }
 

@@ -1,0 +1,23 @@
+import assert from 'node:assert/strict';
+import { it } from 'node:test';
+import { createRepo } from '../support/repo.ts';
+
+const OFF = { 'knowledge-base/settings.json': { gates: { behaviors: 'off' } } };
+const HEAD = "import assert from 'node:assert';\nimport { it } from 'node:test';\n";
+
+it('a comment that quiets the compiler is a check only in TypeScript', async () => {
+  const text = `${HEAD}it('a', () => {\n  // @ts-expect-error\n  assert.ok(take(new Set()));\n});\n`;
+  const statusIn = async (file) => {
+    const repo = createRepo({ ...OFF, 'package.json': { scripts: { test: 'vitest' } }, [file]: text }).commit();
+    return (await repo.replace(file, '  // @ts-expect-error\n', '').json('verify-intent')).status;
+  };
+  assert.deepEqual([await statusIn('a.test.js'), await statusIn('a.test.ts')], ['pass', 'blocked']);
+});
+
+it('a new fixture nearby does not take an old one from a test, which still may not be edited', async () => {
+  const text = `${HEAD}it('a', () => assert.ok(load('shop.json')));\n`;
+  const repo = createRepo({ ...OFF, 'test/unit/a.test.js': text, 'test/fixtures/shop.json': '{}' }).commit();
+  repo.write({ 'test/unit/fixtures/shop.json': '{ "new": 1 }' });
+  assert.equal((await repo.json('verify-intent')).status, 'pass');
+  assert.equal((await repo.write({ 'test/fixtures/shop.json': '[]' }).json('verify-intent')).status, 'blocked');
+});
