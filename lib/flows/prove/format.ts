@@ -58,7 +58,7 @@ export function formatProof(proof: Proof, snapshot: Snapshot): string {
     .slice(0, SHOWN.survivors)
     .map(({ mutant, fate }) =>
       lines(
-        `! ${fileLine(mutant)}  ${fate === 'unreached' ? 'no test runs this' : 'no test notices this'}`,
+        `! ${fileLine(mutant)}  ${proof.isWhole ? 'no test' : 'none of these tests'} ${fate === 'unreached' ? 'runs' : 'notices'} this`,
         diffOf(textOf(mutant.file), mutant),
       ),
     );

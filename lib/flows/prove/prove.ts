@@ -32,6 +32,8 @@ export interface Proof {
   readonly mutants: readonly Fate[];
   /** What could not be read or run. */
   readonly notes: readonly string[];
+  /** Each mutant was given to every test that reaches it, and not only to those that were asked about. */
+  readonly isWhole: boolean;
   /** No test could be run at all. */
   readonly isUnverified: boolean;
 }
@@ -187,12 +189,13 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
     surveys.some(({ failure, tests: all }) => failure || all.length > 0);
   const proof: Proof = {
     tests: [...judged, ...unrun],
+    isWhole: sources.length > 0,
     mutants: isUnverified
       ? []
       : mutants.map((mutant) => ({ mutant, fate: fateOf(mutant), notice: tally.noticed.get(mutant.id) })),
     notes: [...notes, ...notesOn(surveys)],
     isUnverified,
   };
-  await keepSurvivors(project, snapshot, proof.mutants, sources.length > 0);
+  await keepSurvivors(project, snapshot, proof.mutants, proof.isWhole);
   return proof;
 }
