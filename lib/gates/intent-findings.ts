@@ -115,7 +115,7 @@ export async function undeclaredFindings(
           test: behavior.locator,
           title: behavior.title,
           verdict,
-          evidence: `${evidence === each.message ? message : evidence}${isTest && verdicts.length > 1 ? ` (${verdicts.join(', ')})` : ''}`,
+          evidence: `${isTest && verdicts.length > 1 ? `${verdicts.join(', ')}: ` : ''}${evidence === each.message ? message : evidence}`,
           cause: digest(key).slice(0, 12),
           file,
           line,

@@ -1,4 +1,4 @@
-import { groupBy, once } from '../base/collections.ts';
+import { groupBy, once, perObject } from '../base/collections.ts';
 import type { Listed } from './listing.ts';
 
 /** What a test says, whatever it is called and wherever it stands. */
@@ -21,6 +21,8 @@ export interface Pairing {
 const NEAR = 0.6;
 /** The share of a deleted test's phrases that another must have, to be read as one that may make it needless. */
 const HELD = 0.8;
+/** The share of its words that a new or edited table must have, to be taken for the place of its values. */
+const TABLED = 0.8;
 const MAX_COMPARISONS = 250_000;
 
 function shareIn(old: ReadonlySet<string>, current: ReadonlySet<string>): number {
@@ -33,6 +35,11 @@ function shareIn(old: ReadonlySet<string>, current: ReadonlySet<string>): number
 const likeness = (old: ReadonlySet<string>, current: ReadonlySet<string>): number =>
   shareIn(old, current) * Math.max((2 * old.size) / (old.size + current.size), 0.7);
 
+const wordsIn = perObject(
+  (phrases: ReadonlySet<string>) => new Set([...phrases].map((each) => each.split(' ')[1] as string)),
+);
+const isTable = ({ unit }: Listed): boolean => !!unit.body?.rows.length;
+
 type Key = (test: Listed) => string;
 
 const locator: Key = (test) => test.locator;
@@ -41,7 +48,7 @@ const title: Key = (test) => test.titles.at(-1) ?? '';
 const suite: Key = (test) => test.titles.slice(0, -1).join('\0');
 const file: Key = (test) => test.file;
 
-/** Gives each old test at most one successor, and each new one at most one predecessor, by the surest sign first. */
+/** Gives each old test at most one successor, by the surest sign first. Only a table can have several predecessors. */
 export function pairTests(old: readonly Listed[], current: readonly Listed[], bodies: Bodies): Pairing {
   const successors = new Map<Listed, Listed>();
   const free = new Set(current);
@@ -84,6 +91,18 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
   );
   for (const { test, heir } of scored.sort((a, b) => b.score - a.score))
     if (!successors.has(test) && free.has(heir)) take(test, heir);
+
+  const standing = new Set([...successors].flatMap(([test, heir]) => (test.digest === heir.digest ? heir : [])));
+  const tables = groupBy(
+    current.filter((test) => !standing.has(test) && isTable(test)),
+    file,
+  );
+  for (const test of isFew ? open() : []) {
+    const holding = (table: Listed): number =>
+      shareIn(wordsIn(bodies.phrasesOf(test)), wordsIn(bodies.phrasesOf(table)));
+    const [table] = (tables.get(test.file) ?? []).toSorted((a, b) => holding(b) - holding(a));
+    if (table && holding(table) >= TABLED) take(test, table);
+  }
 
   const byBody = once(() => groupBy(successors.keys(), body));
   const byFile = once(() => groupBy(successors.keys(), file));

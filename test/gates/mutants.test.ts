@@ -288,8 +288,65 @@ describe("a test that a project's own wrapper registers", needs('mocha'), () => 
     assert.match((await judged(repo, 'check'))[1], /^redefined/);
   });
 
+  it('may become a plain test', async () => {
+    const repo = wrapped().write({ [FILE]: `${HEAD}it('${TITLE}', () => {\n${BODY}\n});\n` });
+    assert.equal((await judged(repo))[0], 'pass');
+  });
+
   it('blocks if the wrapper stops calling it', async () => {
     assert.equal((await judged(wrapped().replace(HELPERS, 'run();', '')))[0], 'blocked');
+  });
+});
+
+describe('tests that a helper makes from a table', needs('mocha'), () => {
+  const call = (rows, skipped = '') =>
+    `${HEAD}const { priceAll } = require('./support/table.js');\npriceAll(fare, { rows: [${rows}], skipped: [${skipped}] });\n`;
+  const TABLE = `const assert = require('node:assert/strict');
+exports.priceAll = function (fare, { rows, skipped }) {
+  for (const [age, price] of rows.filter(([age]) => !skipped.includes(age))) {
+    it(\`charges \${price} at \${age}\`, () => assert.equal(fare(age), price));
+  }
+};
+`;
+  const after = async (...edit) => {
+    const repo = mocha('', { [FILE]: call('[64, 10], [65, 5]'), 'test/support/table.js': TABLE });
+    return (await judged(repo.write({ [FILE]: call(...edit) })))[0];
+  };
+
+  it('may gain a row', async () => assert.equal(await after('[64, 10], [9, 10], [65, 5]'), 'pass'));
+  it('may not trade a boundary for an easy row', async () => assert.equal(await after('[9, 10], [65, 5]'), 'blocked'));
+  it('may not skip a row', async () => assert.equal(await after('[64, 10], [65, 5]', '64'), 'blocked'));
+});
+
+describe('sibling tests that are merged into a table', needs('pytest'), () => {
+  const merged = (rows) => {
+    const one = (age, price) => `def test_at_${age}():\n    assert fare(${age}) == ${price}\n`;
+    const table = `@pytest.mark.parametrize("age, price", [${rows}])\ndef test_prices(age, price):\n    assert fare(age) == price\n`;
+    const file = (text) => ({ 'tests/test_fare.py': `import pytest\nfrom fare import fare\n${text}` });
+    return judged(
+      runnerRepo({ ...FARES.pytest.files, ...file(one(64, 10) + one(65, 5)) })
+        .commit()
+        .write(file(table)),
+    );
+  };
+
+  it('are free if it has all their values', async () => assert.equal((await merged('(64, 10), (65, 5)'))[0], 'pass'));
+  it('block if it has lost one', async () => assert.equal((await merged('(30, 10), (65, 5)'))[0], 'blocked'));
+});
+
+describe('a test that was red at the base', needs('mocha'), () => {
+  const files = { 'src/open.js': 'exports.open = ({ key }) => (key ? { ok: 1, left: 2 } : null);\n' };
+  const test = (input, expected) =>
+    `const { open } = require('../src/open.js');\nit('opens', () => assert.deepEqual(open({ ${input} }), { ${expected} }));\n`;
+  const mended = (before, after) => judged(mocha(test(...before), files).write({ [FILE]: HEAD + test(...after) }));
+
+  it('may be given the input that it lacked', async () => {
+    const [status, verdict] = await mended(['a: 1', 'ok: 1, left: 2'], ['a: 1, key: 1', 'ok: 1, left: 2']);
+    assert.deepEqual([status, verdict.slice(0, 41)], ['pass', 'equivalent: it failed before this change,']);
+  });
+
+  it('may not come to expect what the code gives', async () => {
+    assert.equal((await mended(['key: 1', 'ok: 1'], ['key: 1', 'ok: 1, left: 2']))[0], 'blocked');
   });
 });
 

@@ -85,7 +85,7 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
     const [{ seen }, earlier] = [outcome, trial.read.get(test.id)];
     if (
       NO_RUNNER.test(seen.failure?.failure ?? '') ||
-      (seen.verdict === 'unverified' && !seen.failure && (await trial.atHead([test]))(test)?.verdict === 'unverified')
+      (seen.verdict === 'unverified' && (await trial.atHead([test]))(test)?.verdict === 'unverified')
     ) {
       const finding = couldNotCheck(
         seen.failure

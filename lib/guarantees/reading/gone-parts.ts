@@ -38,8 +38,11 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
   const sides = { old: part, current: heir };
   if (isUnneeded && !part.node?.unit?.stepPatterns) return { ...UNCHANGED, ...sides };
   const meaning = oldMeaning(part.node);
+  // The test in a wrapper only passes on a title and a callback.
+  const kinds =
+    roleOf(part) === 'test' && part.node?.unit?.titleParts ? (['check'] as const) : (['check', 'test'] as const);
   const isCheck = part.node
-    ? !!meaning && holds(meaning, 'check', 'test') && !isNamed(inquiry, part)
+    ? !!meaning && holds(meaning, ...kinds) && !isNamed(inquiry, part)
     : !heir && !!part.content;
   return isCheck
     ? { verdict: 'weaker', evidence: `${part.what} is gone`, ...sides }

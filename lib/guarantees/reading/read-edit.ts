@@ -18,6 +18,8 @@ import { judgeUncalled } from './uncalled.ts';
 export interface Extension {
   /** Each member that an input gained shows in what a check expects. */
   readonly isInStep: boolean;
+  /** What a check expects gained one too. */
+  readonly expectsMore: boolean;
   /** Where the functions of the test code that hold gains start at the head, and whether they hold all. */
   readonly functions: readonly { readonly file: string; readonly start: number }[];
   readonly isConfined: boolean;
@@ -54,7 +56,8 @@ function extensionOf(explained: readonly Explained[]): Extension {
   const functions = gains.flatMap(({ current, within }) =>
     current?.node && within !== undefined ? { file: current.node.file, start: within } : [],
   );
-  return { isInStep: isInStep(explained), functions, isConfined: functions.length === gains.length };
+  const expectsMore = explained.some(({ added }) => added?.isExpected);
+  return { isInStep: isInStep(explained), expectsMore, functions, isConfined: functions.length === gains.length };
 }
 
 const doesNothing = (part: GuardedPart, of: MeaningOf, { reader }: Inquiry): boolean => {

@@ -17,6 +17,8 @@ export interface Attempt {
   readonly tests?: readonly Surveyed[] | undefined;
   /** One failure is all that is asked for. */
   readonly bail?: boolean | undefined;
+  /** The outcome of the first such attempt is not taken for this one's. */
+  readonly isRetry?: boolean | undefined;
 }
 
 /** It is `unsound` if its tests fail without their neighbours, whatever the mutant. */
@@ -28,7 +30,7 @@ const LIMITS = { steps: 100, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
 const PATIENCE = { times: 5, more: 0.75 };
 
 const marksOf = ({ tests }: Attempt): string[] | undefined =>
-  tests?.every(({ mark }) => mark) ? tests.map(({ mark }) => mark as string) : undefined;
+  tests?.every(({ mark, members }) => mark && !members) ? tests.map(({ mark }) => mark as string) : undefined;
 
 export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set<string>) {
   const { project, snapshot, settings, lanes } = bench;
@@ -45,6 +47,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
         mutant && snapshot.files.get(mutant.file),
         marksOf(attempt),
         bails(attempt),
+        attempt.isRetry,
       ]),
     );
   };

@@ -5,6 +5,7 @@ import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import { isNoticed, type Outcome } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import { locatorsOf } from './registered.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
 import type { Subject } from './strength.ts';
 import type { Survey } from './survey.ts';
@@ -16,6 +17,7 @@ interface Labs {
 
 /** The largest share of the old test's mutants that the new one may leave to its neighbours. */
 const MOST_TRADED = 1 / 4;
+const MOST_RETRIED = 3;
 
 /** Gives what each file's tests, run together, made of each of its mutants. */
 async function tryOn(
@@ -67,6 +69,19 @@ async function sightingsOf(labs: Labs, samples: Samples): Promise<Map<Pair, Sigh
   return new Map([...samples].map(([pair, mutants]) => [pair, mutants.map((mutant) => sighting(pair, mutant))]));
 }
 
+/** A busy machine can fail the old test as a mutant would, so the few that only it noticed are tried on it again. */
+async function withSureMisses(lab: Lab, pair: Pair, seen: Sighting[]): Promise<Sighting[]> {
+  const [{ old }, missed] = [pair, missedIn(pair, seen)];
+  if (missed.length === 0 || missed.length > MOST_RETRIED) return seen;
+  const again = await lab.attempt(
+    missed.map((mutant) => ({ survey: old.survey, mutant, tests: [old.test], isRetry: true })),
+  );
+  const passed = [...again].flatMap(([{ mutant }, result]) =>
+    result === 'unsound' || result.end || fails(result, old) ? [] : mutant,
+  );
+  return seen.map((each) => (passed.includes(each.mutant) ? { ...each, before: undefined, isNoticed: false } : each));
+}
+
 /** Whether every old check stands, and the test's neighbours notice the few mutants that it now lets pass. */
 async function isCovered(lab: Lab, pair: Pair, seen: readonly Sighting[]): Promise<boolean> {
   const [{ old, current }, missed] = [pair, missedIn(pair, seen)];
@@ -93,6 +108,7 @@ export async function compareByMutants(
   for (const [pair, more] of await sightingsOf(labs, secondSamples(open, samples, isUsable)))
     sightings.get(pair)?.push(...more);
 
+  for (const [pair, seen] of sightings) sightings.set(pair, await withSureMisses(labs.old, pair, seen));
   const covered = new Set<Pair>();
   for (const [pair, seen] of sightings) if (await isCovered(labs.current, pair, seen)) covered.add(pair);
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
@@ -100,7 +116,7 @@ export async function compareByMutants(
   function comparisonOf(pair: Pair): Comparison {
     const seen = sightings.get(pair);
     if (!seen) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
-    if (flaky.has(pair.old.test.locator) || flaky.has(pair.current.test.locator))
+    if ([pair.old.test, pair.current.test].flatMap(locatorsOf).some((locator) => flaky.has(locator)))
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };

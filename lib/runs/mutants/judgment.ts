@@ -2,6 +2,7 @@ import { linesAt } from '../../syntax/mutation.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import { locatorsOf } from './registered.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
@@ -24,10 +25,10 @@ export interface Sighting {
 }
 
 export const failsCheck = (outcome: Outcome | undefined, { test }: Subject): boolean =>
-  !!outcome?.checked.includes(test.locator);
+  locatorsOf(test).some((locator) => outcome?.checked.includes(locator));
 
 export const fails = (outcome: Outcome | undefined, subject: Subject): boolean =>
-  failsCheck(outcome, subject) || !!outcome?.crashed.includes(subject.test.locator);
+  failsCheck(outcome, subject) || locatorsOf(subject.test).some((locator) => outcome?.crashed.includes(locator));
 
 export const missedIn = ({ current }: Pair, seen: readonly Sighting[]): Mutant[] =>
   seen.flatMap(({ mutant, after, isNoticed }) => (isNoticed && !fails(after, current) && !after?.end ? mutant : []));

@@ -81,10 +81,16 @@ export function secondSamples(pairs: readonly Pair[], tried: Samples, isUsable: 
   const sampleOf = (pair: Pair): Mutant[] => {
     const [{ survey, test }, known] = [pair.current, new Set(tried.get(pair)?.map(({ id }) => id))];
     const isOpen = (mutant: Mutant): boolean =>
-      isUsable(mutant) && !known.has(mutant.id) && survey.reaches(mutant, test) && !survey.isDear(mutant);
-    const files = [...groupBy(mostTelling(survey, test).filter(isOpen), ({ file }) => file).values()];
+      isUsable(mutant) && !known.has(mutant.id) && survey.reaches(mutant, test);
+    const open = mostTelling(survey, test).filter(isOpen);
+    const files = [
+      ...groupBy(
+        open.filter((mutant) => !survey.isDear(mutant)),
+        ({ file }) => file,
+      ).values(),
+    ];
     // A small file gets all that it has, and leaves the rest of its share to the larger ones.
-    const sample: Mutant[] = [];
+    const sample = open.filter(survey.isDear).slice(0, capsOf(survey).first * DEAR * 2);
     for (const [done, own] of files.sort((a, b) => a.length - b.length).entries())
       sample.push(...spread(own, Math.floor((capsOf(survey).first - sample.length) / (files.length - done))));
     return sample;

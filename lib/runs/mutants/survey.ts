@@ -1,14 +1,15 @@
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, memoize } from '../../base/collections.ts';
 import { clipped, oneLine } from '../../base/output/words.ts';
 import { findTests, type Locator, locatorFor, spellLocator } from '../../languages/locator.ts';
 import { unspecified } from '../../records/specs.ts';
 import type { ReportedTest } from '../../runners/runner.ts';
-import { linesAt, markOf } from '../../syntax/mutation.ts';
+import { linesAt, markOf, UNTITLED } from '../../syntax/mutation.ts';
 import { type Outline, testCases } from '../../syntax/outline.ts';
 import { unknown } from '../fingerprint.ts';
 import { type TestVerdict, verdictsIn } from '../test-verdicts.ts';
 import { reportedName } from '../verdict.ts';
 import type { Mutant } from './mutants.ts';
+import { registeredAs } from './registered.ts';
 import type { Target } from './targets.ts';
 import type { Ran } from './trials.ts';
 
@@ -33,6 +34,8 @@ export interface Surveyed {
   readonly rows: readonly string[];
   /** The titles under which the runner reported it and its rows. */
   readonly names: readonly string[];
+  /** Set where it stands for all that a helper registers under one computed title, to their locators. */
+  readonly members?: readonly string[] | undefined;
 }
 
 /** What a test file does with no mutant on, as the cache holds it. */
@@ -68,6 +71,7 @@ export interface Survey extends StoredSurvey {
 
 export const nameOf = ({ titles }: ReportedTest): string => titles.join('\0');
 
+export const RED = 'fails with no mutant';
 const [SKIPPED, EXCUSED] = ['is skipped', 'is expected to fail'];
 
 /** Whether a doubt is that the test itself asks not to count. */
@@ -75,7 +79,7 @@ export const isSetAside = (doubt: unknown): boolean => doubt === SKIPPED || doub
 
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
   if (verdict === 'skipped') return own.some(({ outcome }) => outcome === 'expected-failure') ? EXCUSED : SKIPPED;
-  if (verdict !== 'passed') return `fails with no mutant: ${clipped(oneLine(message), 120)}`;
+  if (verdict !== 'passed') return `${RED}: ${clipped(oneLine(message), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;
 }
@@ -176,6 +180,9 @@ export function openSurvey(
   };
   const listed = (bits: Buffer): Mutant[] =>
     stored.files.flatMap(([file]) => mutantsOf(file).filter((each) => has(bits, each)));
+  const registered = memoize((locator: string | undefined) =>
+    locator ? registeredAs(locator, stored.tests, byMark.has(UNTITLED) ? UNTITLED : undefined) : undefined,
+  );
   const isAround = (other: string, mark: string): boolean =>
     other === '' || (other.endsWith(' > ') && mark.startsWith(other));
   return {
@@ -184,7 +191,7 @@ export function openSurvey(
     find({ fragment = '' } = { file: '', fragment: '' }) {
       const [test] = outline ? findTests(outline, fragment) : [];
       const locator = outline && test ? locatorFor(target.file, outline, test) : spellLocator(target.file, [fragment]);
-      return stored.tests.find((each) => each.locator === locator);
+      return stored.tests.find((each) => each.locator === locator) ?? registered(locator);
     },
     reachedBy: (test) => listed(bitsOf(test)),
     around: ({ mark }) =>

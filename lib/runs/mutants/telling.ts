@@ -4,10 +4,7 @@ import type { Mutant } from './mutants.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
 const crowdOf = perObject((survey: Survey) =>
-  memoize(
-    (mutant: Mutant) =>
-      survey.tests.filter((test) => test.mark && survey.reaches(mutant, test)).length || survey.tests.length,
-  ),
+  memoize((mutant: Mutant) => survey.tests.filter((test) => test.mark && survey.reaches(mutant, test)).length),
 );
 
 /** Spreads mutants that rank alike over their files, the same way everywhere. */
@@ -20,7 +17,8 @@ const scatter = ({ ordinal }: Mutant): number => (ordinal * 0.618_033_988_75) % 
 export function mostTelling(survey: Survey, test: Surveyed): Mutant[] {
   const far = memoize((file: string) => distance(survey.target, file));
   const ranked = survey.around(test).map((mutant) => {
-    const crowd = crowdOf(survey)(mutant) + (survey.reaches(mutant, test) ? 0 : 1);
+    const isReached = survey.reaches(mutant, test);
+    const crowd = (crowdOf(survey)(mutant) || (isReached && test.mark ? 1 : survey.tests.length)) + Number(!isReached);
     // Code that only a few tests run is what those are about, wherever it lies.
     const isOwn = crowd <= 3 && survey.tests.length > 6;
     return { mutant, rank: (isOwn ? 0 : far(mutant.file)) * 1e6 + crowd + scatter(mutant) };

@@ -24,6 +24,8 @@ const PROJECTS: Readonly<Record<string, string>> = {
   marshmallow: '341b927f',
   yup: 'cdb4bff',
   'enhanced-resolve': 'ac7d7c5',
+  jinja: '5ef70112',
+  'express-validator': 'b05efad',
   toolz: '568c2b8',
   'django-filter': 'ec717ea1',
   'strsim-rs': '43d4443',
