@@ -155,10 +155,12 @@ export async function guaranteeReader(
 
   const byKey = memoize((file: string) => new Map(listing.testsIn(file).map((test) => [test.key, test])));
 
-  /** Strings only hint at files. A new file nearby can change that guess, but not what an unedited test reads. */
-  function stillRead(earlier: Guarantee | undefined, test: Listed): string[] {
-    const { titles, digest } = identify(test);
-    if (!earlier?.tests.some((each) => each.titles === titles && each.digest === digest)) return [];
+  /** Strings only hint at files. A new file nearby can change that guess, but not what the same strings name. */
+  function stillRead(earlier: Guarantee | undefined, test: Listed, reached: readonly Node[]): string[] {
+    const { titles } = identify(test);
+    const stands = ({ node }: GuardedPart): boolean =>
+      !node?.unit?.paths || reached.some(({ unit }) => unit?.digest === node.unit?.digest);
+    if (!earlier?.tests.some((each) => each.titles === titles) || !earlier.parts.every(stands)) return [];
     return earlier.parts.flatMap(({ what, file, mayBeAdded }) =>
       what === DATA_FILE && mayBeAdded && snapshot.files.has(file) ? file : [],
     );
@@ -209,7 +211,7 @@ export async function guaranteeReader(
       for (const each of reached) nodes.add(each);
       exclusions.push(...exclusionsOf({ adapter, file, test, reached, configs }));
       parts.push(...snapshotParts(code, file, test), ...linkedSnapshotParts(code, file, test, reached));
-      const files = [...new Set([...dataFilesOf(node, reached), ...stillRead(earlier, test)])];
+      const files = [...new Set([...dataFilesOf(node, reached), ...stillRead(earlier, test, reached)])];
       for (const path of seenIn(setting)({ reached, files })) seen.add(path);
       for (const path of files) parts.push({ ...code.wholeFile(path, DATA_FILE), mayBeAdded: true });
       const hasGaps = test.chain.some((unit) => unit.titleParts);
