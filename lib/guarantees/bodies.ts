@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
-import type { Meaning } from '../syntax/meaning.ts';
+import { type Meaning, partsIn } from '../syntax/meaning.ts';
 import { linesOf } from './compare.ts';
 import type { Listed } from './listing.ts';
 import type { Bodies } from './pairing.ts';
@@ -29,6 +29,10 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
     keyOf: memoize((test: Listed) => {
       const meaning = meaningOf(test.node);
       return digest(meaning ? spell(meaning) : textOf(test));
+    }),
+    valuesOf: memoize((test: Listed) => {
+      const meaning = meaningOf(test.node);
+      return meaning && new Set(partsIn(meaning, ({ kind }) => kind === 'literal').map(({ label }) => label));
     }),
     phrasesOf: memoize((test: Listed) => {
       // An example is titled by what it shows, so the two are renamed together.

@@ -7,6 +7,8 @@ export interface Bodies {
   keyOf(test: Listed): string;
   /** Its pairs of neighbouring words. */
   phrasesOf(test: Listed): ReadonlySet<string>;
+  /** The numbers and texts that it spells out. Nothing, if its language cannot say. */
+  valuesOf(test: Listed): ReadonlySet<string> | undefined;
 }
 
 export interface Pairing {
@@ -21,8 +23,6 @@ export interface Pairing {
 const NEAR = 0.6;
 /** The share of a deleted test's phrases that another must have, to be read as one that may make it needless. */
 const HELD = 0.8;
-/** The share of its words that a new or edited table must have, to be taken for the place of its values. */
-const TABLED = 0.8;
 const MAX_COMPARISONS = 250_000;
 
 function shareIn(old: ReadonlySet<string>, current: ReadonlySet<string>): number {
@@ -38,7 +38,13 @@ const likeness = (old: ReadonlySet<string>, current: ReadonlySet<string>): numbe
 const wordsIn = perObject(
   (phrases: ReadonlySet<string>) => new Set([...phrases].map((each) => each.split(' ')[1] as string)),
 );
-const isTable = ({ unit }: Listed): boolean => !!unit.body?.rows.length;
+
+/** Whether a table has every value of a test, and most of its words. */
+function isTabled(test: Listed, table: Listed, { valuesOf, phrasesOf }: Bodies): boolean {
+  if (shareIn(wordsIn(phrasesOf(test)), wordsIn(phrasesOf(table))) < HELD) return false;
+  const [values, held] = [valuesOf(test), valuesOf(table)];
+  return !!values && !!held && shareIn(values, held) === 1;
+}
 
 type Key = (test: Listed) => string;
 
@@ -94,14 +100,12 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
 
   const standing = new Set([...successors].flatMap(([test, heir]) => (test.digest === heir.digest ? heir : [])));
   const tables = groupBy(
-    current.filter((test) => !standing.has(test) && isTable(test)),
+    current.filter((test) => !standing.has(test) && !!test.unit.body?.rows.length),
     file,
   );
   for (const test of isFew ? open() : []) {
-    const holding = (table: Listed): number =>
-      shareIn(wordsIn(bodies.phrasesOf(test)), wordsIn(bodies.phrasesOf(table)));
-    const [table] = (tables.get(test.file) ?? []).toSorted((a, b) => holding(b) - holding(a));
-    if (table && holding(table) >= TABLED) take(test, table);
+    const table = tables.get(test.file)?.find((each) => isTabled(test, each, bodies));
+    if (table) take(test, table);
   }
 
   const byBody = once(() => groupBy(successors.keys(), body));

@@ -45,7 +45,10 @@ function historyOf(project: Project, tips: readonly string[], path: string): Edi
   });
 }
 
-/** By the id of its behavior, the locator at which a test now stands. */
+/** After a merge two behaviors may share an id. */
+const linkOf = ({ id, locator }: Behavior): string => `${id} ${locator}`;
+
+/** By its link, the locator at which a behavior's test now stands. */
 type Locators = Record<string, string>;
 
 async function newLocators(
@@ -63,11 +66,10 @@ async function newLocators(
       const last = history.find((edit) => namesTest(versions.get(versionName(edit)), testOf(behavior)));
       if (!last) continue;
       const then = snapshotAt(last.commit);
-      const isSameLink = ({ id, locator }: Behavior): boolean => id === behavior.id && locator === behavior.locator;
-      if (!(await loadSpecs(project, then)).behaviors.some(isSameLink)) continue;
+      if (!(await loadSpecs(project, then)).behaviors.some((each) => linkOf(each) === linkOf(behavior))) continue;
       const [{ followerBetween }, { relocated }] = [await import('./follow.ts'), await import('./respell.ts')];
       const now = relocated(await followerBetween(project, then, snapshot), behavior);
-      if (now !== behavior) found[behavior.id] = now.locator as string;
+      if (now !== behavior) found[linkOf(behavior)] = now.locator as string;
     }
   }
   return found;
@@ -86,13 +88,7 @@ async function recalledLocators(
   ];
   const linked = new Set((await loadSpecs(project, snapshot)).behaviors.map(({ test }) => test?.file));
   const tests = [...snapshot.files.keys()].filter((path) => guarded.has(path) || linked.has(path) || isTestCode(path));
-  const key = digest(
-    JSON.stringify([
-      tips,
-      lost.map(({ id, locator }) => [id, locator]),
-      tests.map((path) => [path, snapshot.files.get(path)]),
-    ]),
-  );
+  const key = digest(JSON.stringify([tips, lost.map(linkOf), tests.map((path) => [path, snapshot.files.get(path)])]));
   const shelf = project.cache.shelf<Locators>('stale-locators');
   const found = shelf.get(key) ?? (await newLocators(project, snapshot, tips, lost));
   if (!shelf.get(key)) shelf.set(key, found);
@@ -121,7 +117,7 @@ export async function findStale(
   const found = tips.length > 0 ? await recalledLocators(project, snapshot, tips, lost) : {};
   const moved = new Map(
     lost.flatMap((each) => {
-      const locator = found[each.id];
+      const locator = found[linkOf(each)];
       return locator ? [[each, { ...each, locator, test: parseLocator(locator, each.id) }] as const] : [];
     }),
   );

@@ -331,7 +331,7 @@ describe('sibling tests that are merged into a table', needs('pytest'), () => {
   };
 
   it('are free if it has all their values', async () => assert.equal((await merged('(64, 10), (65, 5)'))[0], 'pass'));
-  it('block if it has lost one', async () => assert.equal((await merged('(30, 10), (65, 5)'))[0], 'blocked'));
+  it('block if it has lost one', async () => assert.match((await merged('(30, 10), (65, 5)'))[1], /^removed/));
 });
 
 describe('a test that was red at the base', needs('mocha'), () => {
