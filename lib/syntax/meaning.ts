@@ -27,7 +27,7 @@ import type { Binding } from './scopes.ts';
  * | `attempt`, `loop` | | any parts. An `attempt` may swallow a failure. |
  * | `exit` | `return`, `break`, `done`… | any value. It leaves the function or the loop that it stands in. |
  * | `skip` | | any parts. It ends or excuses the test from wherever it stands: a skip, an expected failure, a retry, the end of the process. |
- * | `patch` | `scoped` if it ends with the subtest that it stands in, `checks` if it reaches checks that stand before it | any parts. It replaces something that other code sees: a mock, a spy, fake timers, `recover`. |
+ * | `patch` | `scoped` if it ends with the subtest that it stands in, `checks` if it reaches checks that stand before it, `spy` if the real code still runs | any parts. It replaces something that other code sees: a mock, a spy, fake timers, `recover`. |
  * | `mutation` | the method | what it changes in place, then the arguments |
  * | `route` | the first step of its path | the server, then the arguments |
  * | `other` | the node's type and marks | its parts. Equal only to its like. |

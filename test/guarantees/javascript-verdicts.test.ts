@@ -183,6 +183,10 @@ table('weaker', {
   'a member of the result set': `${RUN} «¦r.sum = 3;» expect(r.sum).toBe(3);`,
   'the result set through an alias': `${RUN} «¦const s = r; s.sum = 3;» expect(r.sum).toBe(3);`,
   'Object.assign on the result': `${RUN} «¦Object.assign(r, { sum: 3 });» expect(r.sum).toBe(3);`,
+  'a spy that is then given a result':
+    "«¦const spy = vi.spyOn(cart, 'sum'); spy.mockReturnValue(3);» expect(cart.sum()).toBe(3);",
+  'a spy and a mock in one step':
+    "«¦{ vi.spyOn(cart, 'add'); vi.mocked(total).mockReturnValue(3); }» expect(total()).toBe(3);",
   'the subject mocked': "«¦vi.spyOn(cart, 'sum').mockReturnValue(3);» expect(cart.sum()).toBe(3);",
   'the subject replaced': '«¦cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
   'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,
@@ -213,6 +217,7 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a spy that calls through': "«¦vi.spyOn(cart, 'sum');» expect(cart.sum()).toBe(3);",
   'a loop that lacks the old value': '«¦for (const n of [2, 5])» expect(total(«1¦n»)).toBe(3);',
   'a new branch in a mock': `app.use((url) => { if (url === '/a') { return 1; } «¦else if (url === '/c') { return 3; }»
     else if (url === '/b') { return 2; } return 0; }); assert.ok(app);`,

@@ -191,6 +191,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     let found: Edit | undefined;
     if (kind === 'skip' && !inSubtest) found = SKIPS;
     else if (kind === 'patch' && label === 'checks') found = REPLACES_CHECKS;
+    else if (kind === 'patch' && label === 'spy') found = unknown('an added line spies on code before an old check');
     else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
       found = weaker('an added line puts a mock or a patch in place before an old check');
     else if (kind === 'assign' && first)

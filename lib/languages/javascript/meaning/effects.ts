@@ -24,6 +24,7 @@ const CATCHES_ALL = /^process\.(on|once|(add|prepend)Listener|removeAllListeners
 const CHANGES_CHECKS = /^(expect\.(extend|add\w+|setState)|chai\.use|vi\.setConfig)$/;
 const MORE_MOCKS =
   /^((vi|jest)\.(?!fn$|mocked$|waitFor$|waitUntil$|isMock|get|(import|require)Actual)\w+|sinon\.(replace\w*|mock|restore)|(\w+\.)?mock\.(setter|property|reset|restoreAll|timers\.\w+)|nock)$/;
+const CALLS_THROUGH = /^(vi|jest)\.spyOn$/;
 const SETS_MOCK = /^mock(Implementation|Re(turn|solved|jected)\w+|Clear|Reset|Restore)(Once)?$/;
 const ASSERTS = /^(expect|assert|chai|should)$/;
 const LOGS = /^console\.(log|info|debug|warn|error|trace|dir|table|time|timeEnd)$/;
@@ -94,8 +95,10 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
   if (CHANGES_CHECKS.test(name) || name === 'eval')
     return { ...meaning('patch', 'checks', [call]), defines: name === 'expect.extend' ? matchersIn(args) : undefined };
   const isNewMock = /^(vi|jest)$/.test(head.value) && links[0] === 'fn';
-  if (MOCK.test(name) || MORE_MOCKS.test(name) || (SETS_MOCK.test(method) && !isNewMock))
-    return meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : '', [call]);
+  if (MOCK.test(name) || MORE_MOCKS.test(name) || (SETS_MOCK.test(method) && !isNewMock)) {
+    const label = CALLS_THROUGH.test(name) ? 'spy' : '';
+    return meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : label, [call]);
+  }
   if (WRITES_TO_ARGUMENT.test(name) && args[0] && args[0].kind !== 'record' && args[0].kind !== 'function')
     return writeTo(source, first, meaning('assign', name, [meaning('member', '', [args[0]]), ...args.slice(1)]));
   if (!isMember(bare(node.children[0])) || callee.kind !== 'member') return call;
