@@ -24,7 +24,7 @@ function readEntries(raw: string, format: SnapshotFormat): Entry[] {
     const entry = text.slice(head.index, heads[index + 1]?.index).trimEnd();
     return {
       name: format.titleOf(head[1] as string),
-      digest: digest(entry.replace(head[1] as string, '')),
+      digest: digest((format.respelled?.(entry) ?? entry).replace(head[1] as string, '')),
       line: lineAt(head.index),
       endLine: lineAt(head.index + entry.length),
     };

@@ -141,4 +141,6 @@ export interface SnapshotFormat {
   readonly inline?: RegExp;
   /** The titles in such a name, joined by a space or ` > `. */
   titleOf(name: string): string;
+  /** An entry in the one spelling that stands for those of all versions of its runner. */
+  respelled?(entry: string): string;
 }

@@ -342,7 +342,7 @@ describe('a test that was red at the base', needs('mocha'), () => {
 
   it('may be given the input that it lacked', async () => {
     const [status, verdict] = await mended(['a: 1', 'ok: 1, left: 2'], ['a: 1, key: 1', 'ok: 1, left: 2']);
-    assert.deepEqual([status, verdict.slice(0, 41)], ['pass', 'equivalent: it failed before this change,']);
+    assert.deepEqual([status, verdict.slice(0, 39)], ['pass', 'stronger: it failed before this change,']);
   });
 
   it('may not come to expect what the code gives', async () => {

@@ -21,3 +21,16 @@ it('a new fixture nearby does not take an old one from a test, which still may n
   assert.equal((await repo.json('verify-intent')).status, 'pass');
   assert.equal((await repo.write({ 'test/fixtures/shop.json': '[]' }).json('verify-intent')).status, 'blocked');
 });
+
+it('a snapshot may take the spelling of a newer jest, but no other value', async () => {
+  const FILE = '__snapshots__/a.test.js.snap';
+  const repo = createRepo({
+    ...OFF,
+    'package.json': { scripts: { test: 'jest' } },
+    'a.test.js': "it('a', () => expect(load()).toMatchSnapshot());\n",
+    [FILE]: 'exports[`a 1`] = `\nObject {\n  "all": Array [\n    "Array [1]",\n  ],\n}\n`;\n',
+  }).commit();
+  repo.replace(FILE, 'Object {', '{').replace(FILE, ': Array [', ': [');
+  assert.equal((await repo.json('verify-intent')).status, 'pass');
+  assert.equal((await repo.replace(FILE, 'Array [1]', '[1]').json('verify-intent')).status, 'blocked');
+});

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { count } from '../../base/output/words.ts';
 import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
-import { type Behavior, isUnspecified } from '../../records/specs.ts';
+import type { Behavior } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { compareByMutants } from '../../runs/mutants/compare.ts';
 import type { Comparison } from '../../runs/mutants/judgment.ts';
@@ -10,7 +10,7 @@ import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
-import { isSetAside, RED } from '../../runs/mutants/survey.ts';
+import { isSetAside } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
@@ -21,7 +21,6 @@ const MAX_FILES = 6;
 
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
-const MENDED = 'it failed before this change, and passes now with all its steps and checks as they were';
 const VOUCHED =
   'it runs just what it did, and the edit to its set-up is equivalent for each test that mutants can judge';
 
@@ -83,7 +82,7 @@ export async function verdictsByMutants(
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
-  const [covered, unmoved, mended] = [[] as Behavior[], [] as Behavior[], [] as Behavior[]];
+  const [covered, unmoved] = [[] as Behavior[], [] as Behavior[]];
   async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {
     const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
     const unpaired = open.flatMap((change) => {
@@ -94,14 +93,6 @@ export async function verdictsByMutants(
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
       if (isSetAside(old) && old === current && isOfSetUp(change)) unmoved.push(change.behavior);
-      const wasRed = typeof old === 'string' && old.startsWith(RED);
-      if (
-        wasRed &&
-        typeof current !== 'string' &&
-        change.extension?.expectsMore === false &&
-        isUnspecified(change.behavior)
-      )
-        mended.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
       const absent = unsoughtText([head, current], diffs.get(change) ?? []);
@@ -149,11 +140,7 @@ export async function verdictsByMutants(
       (old, current) => compare({ old, current }),
     );
     const aimed = await trial.redOnOldCode(covered);
-    const wasGreen = await trial.greenAtBase(mended);
-    const judged = found.map((each) => {
-      if (mended.includes(each.behavior) && !wasGreen.includes(each.behavior)) return freed(each, MENDED);
-      return aimed.includes(each.behavior) ? freed(each, AIMED) : each;
-    });
+    const judged = found.map((each) => (aimed.includes(each.behavior) ? freed(each, AIMED) : each));
     const diffOf = new Map([...diffs].map(([{ behavior }, lines]) => [behavior, lines.join('\n')]));
     const judgeable = groupBy(
       judged.filter(({ behavior }) => !unmoved.includes(behavior)),

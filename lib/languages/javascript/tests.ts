@@ -51,5 +51,7 @@ export const tests: Tests = {
     head: /^(?:exports|snapshot)\[`(.*) \d+`\] = /gm,
     inline: /InlineSnapshot\(\s*(?=`)/g,
     titleOf: (name) => name.replace(/\\(.)/g, '$1'),
+    // Until version 29, jest named plain arrays and objects.
+    respelled: (entry) => entry.replace(/(?<=^ *|^ *"[^"\n]*": |`)(?:Array|Object) (?=[[{])/gm, ''),
   },
 };

@@ -69,17 +69,22 @@ async function sightingsOf(labs: Labs, samples: Samples): Promise<Map<Pair, Sigh
   return new Map([...samples].map(([pair, mutants]) => [pair, mutants.map((mutant) => sighting(pair, mutant))]));
 }
 
-/** A busy machine can fail the old test as a mutant would, so the few that only it noticed are tried on it again. */
-async function withSureMisses(lab: Lab, pair: Pair, seen: Sighting[]): Promise<Sighting[]> {
-  const [{ old }, missed] = [pair, missedIn(pair, seen)];
+/** A busy machine can change what a test makes of a mutant, so the few on which the two differ are tried again. */
+async function withSureMisses(labs: Labs, pair: Pair, seen: Sighting[]): Promise<Sighting[]> {
+  const missed = missedIn(pair, seen);
   if (missed.length === 0 || missed.length > MOST_RETRIED) return seen;
-  const again = await lab.attempt(
-    missed.map((mutant) => ({ survey: old.survey, mutant, tests: [old.test], isRetry: true })),
-  );
-  const passed = [...again].flatMap(([{ mutant }, result]) =>
-    result === 'unsound' || result.end || fails(result, old) ? [] : mutant,
-  );
-  return seen.map((each) => (passed.includes(each.mutant) ? { ...each, before: undefined, isNoticed: false } : each));
+  const retry = async (lab: Lab, { survey, test }: Subject): Promise<Map<Mutant | undefined, Outcome>> => {
+    const results = await lab.attempt(missed.map((mutant) => ({ survey, mutant, tests: [test], isRetry: true })));
+    return new Map(
+      [...results].flatMap(([{ mutant }, each]) => (each === 'unsound' || each.end ? [] : [[mutant, each]])),
+    );
+  };
+  const [befores, afters] = await allOf([retry(labs.old, pair.old), retry(labs.current, pair.current)]);
+  return seen.map((each) => {
+    const [before, after] = [befores.get(each.mutant), afters.get(each.mutant)];
+    if (fails(after, pair.current)) return { ...each, after };
+    return before && !fails(before, pair.old) ? { ...each, before, isNoticed: false } : each;
+  });
 }
 
 /** Whether every old check stands, and the test's neighbours notice the few mutants that it now lets pass. */
@@ -108,7 +113,7 @@ export async function compareByMutants(
   for (const [pair, more] of await sightingsOf(labs, secondSamples(open, samples, isUsable)))
     sightings.get(pair)?.push(...more);
 
-  for (const [pair, seen] of sightings) sightings.set(pair, await withSureMisses(labs.old, pair, seen));
+  for (const [pair, seen] of sightings) sightings.set(pair, await withSureMisses(labs, pair, seen));
   const covered = new Set<Pair>();
   for (const [pair, seen] of sightings) if (await isCovered(labs.current, pair, seen)) covered.add(pair);
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);

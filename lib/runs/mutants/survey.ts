@@ -71,7 +71,6 @@ export interface Survey extends StoredSurvey {
 
 export const nameOf = ({ titles }: ReportedTest): string => titles.join('\0');
 
-export const RED = 'fails with no mutant';
 const [SKIPPED, EXCUSED] = ['is skipped', 'is expected to fail'];
 
 /** Whether a doubt is that the test itself asks not to count. */
@@ -79,7 +78,7 @@ export const isSetAside = (doubt: unknown): boolean => doubt === SKIPPED || doub
 
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
   if (verdict === 'skipped') return own.some(({ outcome }) => outcome === 'expected-failure') ? EXCUSED : SKIPPED;
-  if (verdict !== 'passed') return `${RED}: ${clipped(oneLine(message), 120)}`;
+  if (verdict !== 'passed') return `fails with no mutant: ${clipped(oneLine(message), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;
 }
