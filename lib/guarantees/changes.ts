@@ -29,6 +29,10 @@ export interface GuaranteeChange {
   readonly extension?: Extension | undefined;
   /** Set on an `unknown` in which only the steps between the test's own checks were rewritten. */
   readonly checksStand?: boolean | undefined;
+  /** Set where a test was split, to the tests that share its checks with its successor. */
+  readonly pieces?: readonly Behavior[] | undefined;
+  /** Set where checks left its test, or the test is gone, and nothing else is in doubt. */
+  readonly mayBeSplit?: boolean | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -116,7 +120,7 @@ async function textChange(
     const tested = old.parts.filter(({ what }) => what === place.what);
     const excerpts = isGone ? () => ({ before: excerptsOf(before.code.snapshot, tested), after: [] }) : undefined;
     const rule = isGone ? 'test-removed' : 'test-left-out';
-    return { behavior, rule, ...because('removed', cause), file, line, excerpts };
+    return { behavior, rule, ...because('removed', cause), file, line, excerpts, mayBeSplit: isGone && !stands };
   }
   const reading =
     old.calls?.length === latest.calls?.length
@@ -135,13 +139,14 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const { verdict, evidence, renames, extension, checksStand } = reading;
+  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = reading;
   return {
     ...about,
     ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),
     evidence,
     renames,
     checksStand,
+    mayBeSplit,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',
     message: `${lead.what} changed`,
     file: lead.file,
@@ -196,7 +201,9 @@ export async function guaranteeChanges(
       file: behavior.spec.file,
     } as const;
     const isKept = heirs[0]?.behavior.id === behavior.id;
-    changes.push(outcomes.find((each) => each && !needsRecord(each)) || (isKept && outcomes[0]) || removal);
+    const change: GuaranteeChange =
+      outcomes.find((each) => each && !needsRecord(each)) || (isKept && outcomes[0]) || removal;
+    changes.push((change.mayBeSplit && (await (await import('./splits.ts')).asSplit(sides, change))) || change);
   }
   return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };
 }

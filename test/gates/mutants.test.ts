@@ -334,6 +334,32 @@ describe('sibling tests that are merged into a table', needs('pytest'), () => {
   it('block if it has lost one', async () => assert.match((await merged('(30, 10), (65, 5)'))[1], /^removed/));
 });
 
+describe('a test that is split', needs('mocha'), () => {
+  const [ADULT, SENIOR] = ['assert.equal(fare(64), 10);', 'assert.equal(fare(65), 5);'];
+  const split = (second, head = 'it') =>
+    judged(
+      mocha(BOUNDARY).write({
+        [FILE]: `${HEAD}it('adults', () => {\n${ADULT}\n});\n${head}('seniors', () => {\n${second}\n});\n`,
+      }),
+    );
+
+  it('is equivalent if its pieces have all its checks', async () => {
+    const [status, verdict] = await split(SENIOR);
+    assert.deepEqual([status, verdict.split(':')[0]], ['pass', 'equivalent']);
+  });
+
+  for (const [way, ...edit] of [
+    ['has another check', 'assert.equal(fare(90), 5);'],
+    ['is skipped', SENIOR, 'it.skip'],
+    ['leaves early', `return;\n${SENIOR}`],
+    ['checks only here', `if (!process.env.NIGHTLY) ${SENIOR}`],
+    ['catches its failure', `try {\n${SENIOR}\n} catch {}`],
+    ['patches the code', `require('../src/fare.js').unused = () => 5;\n${SENIOR}`],
+    ['checks a stand-in', `const fare = () => 5;\n${SENIOR}`],
+  ])
+    it(`blocks if a piece ${way}`, async () => assert.equal((await split(...edit))[0], 'blocked'));
+});
+
 describe('a test that was red at the base', needs('mocha'), () => {
   const files = { 'src/open.js': 'exports.open = ({ key }) => (key ? { ok: 1, left: 2 } : null);\n' };
   const test = (input, expected) =>

@@ -5,6 +5,7 @@ import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
 import type { Behavior } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { compareByMutants } from '../../runs/mutants/compare.ts';
+import { joinedAs } from '../../runs/mutants/groups.ts';
 import type { Comparison } from '../../runs/mutants/judgment.ts';
 import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
@@ -32,12 +33,12 @@ const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
 
 const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
 
-function subjectIn({ surveys }: Lab, behavior: Behavior): Subject | string {
+function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavior[] = []): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
-  const test = survey?.find(behavior.test);
-  if (!survey || !test)
+  const [test, others] = [survey?.find(behavior.test), pieces.flatMap((each) => survey?.find(each.test) ?? [])];
+  if (!survey || !test || others.length < pieces.length)
     return survey?.failure ? `could not be run: ${survey.failure}` : 'was not found in a run of its file';
-  return test.doubt ?? { survey, test };
+  return [test, ...others].find(({ doubt }) => doubt)?.doubt ?? { survey, test: joinedAs(test, others) };
 }
 
 function revise(change: GuaranteeChange, comparison: Comparison): GuaranteeChange {
@@ -88,7 +89,7 @@ export async function verdictsByMutants(
     const unpaired = open.flatMap((change) => {
       const [old, current] = [
         subjectIn(labs.old, change.behavior),
-        subjectIn(labs.current, successorOf(change.behavior)),
+        subjectIn(labs.current, successorOf(change.behavior), change.pieces),
       ];
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });

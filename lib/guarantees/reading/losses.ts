@@ -1,6 +1,8 @@
 import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, isSame, note, type Place } from './alignment.ts';
 
+export const CHECK_GONE = 'a check is gone';
+
 /** Why an old step has no equal, going by the new steps that stand where it did. */
 export function explainLoss(
   state: Alignment,
@@ -24,7 +26,7 @@ export function explainLoss(
       'weaker',
       wrapper.kind === 'branch' ? `${what} was made conditional` : `the failure of ${what} can be caught`,
     );
-  else if (inPlace.length === 0) note(state, 'weaker', `${what} is gone`);
+  else if (inPlace.length === 0) note(state, 'weaker', step.kind === 'test' ? `${what} is gone` : CHECK_GONE);
   else note(state, 'unknown', `${what} was rewritten`);
   return undefined;
 }

@@ -6,6 +6,7 @@ import { type Edit, isDoubt, rankOf, UNCHANGED } from './edit.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
+import { CHECK_GONE } from './losses.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
@@ -36,6 +37,8 @@ export interface Reading extends Edit {
   readonly extension: Extension | undefined;
   /** All doubt lies in the test's own steps, and each of its old checks is there, whatever variables lead to it. */
   readonly checksStand: boolean;
+  /** All doubt lies in the test's own steps, and it is weaker, if at all, only for checks that left it. */
+  readonly mayBeSplit: boolean;
 }
 
 type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning'>;
@@ -116,6 +119,11 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
     after: partsOf('current'),
     renames,
     extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
+    mayBeSplit:
+      isDoubt(lead) &&
+      shown.every(
+        ({ old, verdict, evidence }) => old?.what === 'its test' && (verdict !== 'weaker' || evidence === CHECK_GONE),
+      ),
     checksStand:
       lead.verdict === 'unknown' &&
       shown.every(({ old, current }) => old === lead.old && current === lead.current) &&

@@ -23,6 +23,26 @@ function spelledChecks(whole: Meaning): string[] {
   });
 }
 
+/** What can keep a check from running, or change what it sees. */
+const HAZARDS = ['patch', 'skip', 'exit', 'attempt', 'branch', 'loop', 'assign', 'mutation'] as const;
+
+function gainsHazard(old: Meaning, current: Meaning): boolean {
+  const countIn = (whole: Meaning, hazard: string): number => partsIn(whole, ({ kind }) => kind === hazard).length;
+  return HAZARDS.some((hazard) => countIn(current, hazard) > countIn(old, hazard));
+}
+
+/** Those of some tests that ask something of what an old one did, if together they ask all of it, as often. */
+export function sharersOf<T>(old: Meaning, tests: readonly T[], meaningOf: (test: T) => Meaning | undefined): T[] {
+  const wanted = spelledChecks(old);
+  const takes = (check: string): boolean =>
+    wanted.includes(check) && check.length < MAX_SPELLING && !!wanted.splice(wanted.indexOf(check), 1);
+  const sharers = tests.filter((test) => {
+    const meaning = meaningOf(test);
+    return !!meaning && !gainsHazard(old, meaning) && spelledChecks(meaning).filter(takes).length > 0;
+  });
+  return wanted.length === 0 ? sharers : [];
+}
+
 /** Whether a rewritten test asks all that it did, of the same expressions and in the same order. Its other steps may differ. */
 export function checksStand(old: Meaning | undefined, current: Meaning | undefined): boolean {
   if (!old || !current || !holds(old, 'check')) return false;

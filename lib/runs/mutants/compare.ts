@@ -1,11 +1,11 @@
 import { allOf, groupBy } from '../../base/collections.ts';
 import type { Attempt } from './attempts.ts';
+import { locatorsOf } from './groups.ts';
 import { type Comparison, fails, failsCheck, judge, missedIn, type Sighting } from './judgment.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import { isNoticed, type Outcome } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
-import { locatorsOf } from './registered.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
 import type { Subject } from './strength.ts';
 import type { Survey } from './survey.ts';

@@ -1,8 +1,8 @@
 import { linesAt } from '../../syntax/mutation.ts';
+import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
-import { locatorsOf } from './registered.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =

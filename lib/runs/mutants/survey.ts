@@ -8,8 +8,8 @@ import { type Outline, testCases } from '../../syntax/outline.ts';
 import { unknown } from '../fingerprint.ts';
 import { type TestVerdict, verdictsIn } from '../test-verdicts.ts';
 import { reportedName } from '../verdict.ts';
+import { registeredAs } from './groups.ts';
 import type { Mutant } from './mutants.ts';
-import { registeredAs } from './registered.ts';
 import type { Target } from './targets.ts';
 import type { Ran } from './trials.ts';
 
@@ -34,7 +34,7 @@ export interface Surveyed {
   readonly rows: readonly string[];
   /** The titles under which the runner reported it and its rows. */
   readonly names: readonly string[];
-  /** Set where it stands for all that a helper registers under one computed title, to their locators. */
+  /** Set where it stands for several tests, to their locators. */
   readonly members?: readonly string[] | undefined;
 }
 

@@ -24,3 +24,17 @@ export function registeredAs(
   const lead = all.find(({ isRed }) => isRed) ?? usable[0] ?? all[0];
   return lead && { ...lead, locator, line: undefined, mark, members: usable.map((each) => each.locator) };
 }
+
+/** The tests into which one was split, as one test. */
+export function joinedAs(first: Surveyed, others: readonly Surveyed[]): Surveyed {
+  const all = [first, ...others];
+  if (others.length === 0) return first;
+  return {
+    ...first,
+    mark: undefined,
+    members: all.map(({ locator }) => locator),
+    checks: all.reduce((sum, { checks }) => sum + checks, 0),
+    idleChecks: all.reduce((sum, { idleChecks }) => sum + idleChecks, 0),
+    places: all.flatMap(({ places }) => places),
+  };
+}
