@@ -17,7 +17,7 @@ export interface Attempt {
   readonly tests?: readonly Surveyed[] | undefined;
   /** One failure is all that is asked for. */
   readonly bail?: boolean | undefined;
-  /** The outcome of the first such attempt is not taken for this one's. */
+  /** The outcome of the first such attempt is not taken for this one's, and its tests get all the time that their runner gives. */
   readonly isRetry?: boolean | undefined;
 }
 
@@ -63,7 +63,10 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       bail: bails(attempt),
       limit: Math.max(LIMITS.leastSteps, survey.steps * LIMITS.steps),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
-      patience: mutant && Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000),
+      patience:
+        mutant && !attempt.isRetry
+          ? Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000)
+          : undefined,
       written: mutant?.isWritten && { file: mutant.file, text: woven(outlinedText(snapshot, mutant.file), [mutant]) },
     };
     attempts.set(order, attempt);
