@@ -29,7 +29,6 @@ const PROJECTS: Readonly<Record<string, string>> = {
   toolz: '568c2b8',
   'django-filter': 'ec717ea1',
   'strsim-rs': '43d4443',
-  heck: '252c190',
 };
 const { TROTH_BENCH_HISTORY, TROTH_BENCH_COMMITS = '100', TROTH_BENCH_COMMAND = 'check' } = process.env;
 const SHOWN = { findings: 6, lines: 10, characters: 150 };
