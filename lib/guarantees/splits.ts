@@ -8,6 +8,12 @@ import type { Listed } from './listing.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import { sharersOf } from './reading/standing-checks.ts';
 
+const suitesOf = ({ chain }: Listed): string =>
+  chain
+    .slice(0, -1)
+    .map(({ digest }) => digest)
+    .join();
+
 /**
  * The same change as a rewrite, if each check of its test stands in that test or in a new one beside it. Whether the
  * pieces are as strong apart is for mutants to show. A behavior names one test, so none can be split for free.
@@ -21,7 +27,9 @@ export async function asSplit(
   const follower = await followerBetween(after.code.project, before.code.snapshot, after.code.snapshot);
   const { tests: [test, namesake] = [], successors = [] } = follower.follow(behavior.test) ?? {};
   const file = successors[0]?.file ?? behavior.test.file;
-  const added = follower.added.filter((each) => each.file === file && each.via.length === 0);
+  const isBeside = (each: Listed): boolean =>
+    !!test && each.file === file && each.via.length === 0 && suitesOf(each) === suitesOf(test);
+  const added = follower.added.filter(isBeside);
   if (!test || namesake || test.via.length > 0 || added.length === 0) return undefined;
 
   const [oldMeaning, newMeaning] = [
@@ -29,7 +37,7 @@ export async function asSplit(
     await meaningFinder(after.code, [file]),
   ];
   const old = oldMeaning(test.node);
-  const sharers = old ? sharersOf(old, [...successors, ...added], ({ node }) => newMeaning(node)) : [];
+  const sharers = old ? sharersOf(old, [...successors.filter(isBeside), ...added], ({ node }) => newMeaning(node)) : [];
   const behaviorOf = ({ locator, titles }: Listed): Behavior =>
     unspecified(behavior.adapter as string, locator, titles.at(-1));
   const [successor, ...pieces] = sharers.map(behaviorOf);
