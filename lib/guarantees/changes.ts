@@ -27,7 +27,7 @@ export interface GuaranteeChange {
   readonly renames?: ReadonlyMap<string, string> | undefined;
   /** Set on an `unknown` in which every old step stands, and inputs only gained members. Runs can show it to be stronger. */
   readonly extension?: Extension | undefined;
-  /** Set on an `unknown` in which only the steps between the test's own checks were rewritten. */
+  /** Set on an `unknown` in which only the steps between the test's own checks, or their values, were rewritten. */
   readonly checksStand?: boolean | undefined;
   /** Set where a test was split, to the tests that share its checks with its successor. */
   readonly pieces?: readonly Behavior[] | undefined;

@@ -195,6 +195,94 @@ it('lists who pays in full', () => {
   });
 });
 
+describe('a test that misses a mutant after its input is edited', needs('mocha'), () => {
+  const CODE = `exports.fare = (age, note) => {
+  if (note === undefined) note = 'none';
+  const base = note.length > 0 ? 10 : 0;
+  if (age < 6) return base * 0;
+  if (age > 64) return base / 2 + 0;
+  return base * 1 + 0;
+};
+`;
+  const test = (note, last = 65) =>
+    `it('has limits', () => {\nconst prices = [5, 6, 64, ${last}].map((age) => fare(...[age, ${note}]));\nassert.deepEqual(prices, [0, 10, 10, 5]);\n});\n`;
+  const sibling = (age, price = 10) => `it('charges ${age}', () => assert.equal(fare(${age}), ${price}));\n`;
+  const based = (siblings) => mocha(test('undefined') + siblings, { 'src/fare.js': CODE });
+  const edited = (repo, text) => judged(repo.write({ [FILE]: HEAD + text }));
+  const TWO = sibling(30) + sibling(40);
+
+  it('is equivalent if two other tests notice it', async () => {
+    const [status, verdict] = await edited(based(TWO), test("'vip'") + TWO);
+    assert.match(verdict, /^equivalent: .*but for \d that other tests notice/);
+    assert.equal(status, 'pass');
+  });
+
+  it('is equivalent if they are in another file', async () => {
+    const repo = based('')
+      .write({ 'test/more.test.js': HEAD + TWO })
+      .commit();
+    assert.equal((await edited(repo, test("'vip'")))[0], 'pass');
+  });
+
+  it('is weaker if only one does', async () => {
+    assert.match((await edited(based(sibling(30)), test("'vip'") + sibling(30)))[1], /^weaker: the old test noticed/);
+  });
+
+  it('is equivalent if that one is added by the change, and weaker if it only has a new title', async () => {
+    assert.equal((await edited(based(''), test("'vip'") + sibling(30)))[0], 'pass');
+    assert.equal(
+      (await edited(based(sibling(30)), test("'vip'") + sibling(30).replace('charges', 'asks')))[0],
+      'blocked',
+    );
+  });
+
+  it('is weaker if the others run that code and check nothing of it', async () => {
+    const idle = ['one', 'two'].map((title) => `it('${title}', () => assert.ok([fare(30)]));\n`).join('');
+    assert.equal((await edited(based(''), test("'vip'") + idle))[0], 'blocked');
+  });
+
+  it('is weaker if the mutant is of a boundary, whoever else notices it', async () => {
+    const others = sibling(6) + sibling('6.0');
+    const [, verdict] = await edited(based(others), test('undefined').replace('5, 6,', '5, 7,') + others);
+    assert.match(verdict, /^weaker: the old test noticed `<` becoming `<=`/);
+  });
+
+  it('is weaker if a spec names it', async () => {
+    const repo = based(TWO);
+    await repo.ok('spec', 'adopt', FILE, '--accept');
+    assert.match((await edited(repo.commit(), test("'vip'") + TWO))[1], /^weaker: the old test noticed/);
+  });
+});
+
+describe('a test that mutants only crash', needs('mocha'), () => {
+  const test = (steps) => `it('gives one price', () => {\n${steps}\nassert.equal(prices.length, 1);\n});\n`;
+  const files = { 'src/fare.js': 'const unit = () => ({ name: 1 });\nexports.fare = (age) => [age, unit().name];\n' };
+  const after = async (steps) =>
+    (await judged(mocha(test('const prices = [fare(Math.abs(30))];'), files).write({ [FILE]: HEAD + test(steps) })))[1];
+
+  it('may have an input spelt another way', async () => {
+    assert.match(await after('const prices = [fare(Math.max(30, Math.PI))];'), /^equivalent/);
+  });
+
+  it('may not check something else', async () => {
+    assert.match(await after('fare(Math.abs(30));\nconst prices = [Math.abs(30)];'), /^unknown/);
+  });
+});
+
+describe('a check that goes blind to order', needs('mocha'), () => {
+  const test = (...checks) => `it('lists', () => {\nconst prices = [65, 64].map(fare);\n${checks.join('\n')}\n});\n`;
+  const [SHARP, BLIND] = ['assert.deepEqual(prices, [5, 10]);', 'assert.deepEqual(new Set(prices), new Set([5, 10]));'];
+  const after = async (...checks) => (await judged(mocha(test(SHARP)).write({ [FILE]: HEAD + test(...checks) })))[1];
+
+  it('stays in doubt, though it notices every mutant', async () => {
+    assert.match(await after(BLIND), /^unknown: .*it gains `new Set`/);
+  });
+
+  it('may join the old one', async () => {
+    assert.match(await after('fare(1);', SHARP, BLIND), /^equivalent/);
+  });
+});
+
 describe('a test that is aimed at a new option', needs('mocha'), () => {
   const code = (parameter, step = '') =>
     `exports.fare = (age, base = 10${parameter}) => {\n${step}  if (age < 6) return 0;\n  if (age > 64) return base / 2;\n  return base * 1 + 0;\n};\n`;

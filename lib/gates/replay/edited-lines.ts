@@ -25,7 +25,21 @@ const ASIDE =
 const LOOSE =
   /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
 
+/** What makes a check blind to order, case or spacing, none of which a mutant changes alone. */
+const BLIND =
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False)\b|\.(sort|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+
+/** The first of some words whose kind is there more often than before. */
+function gained(
+  old: readonly string[],
+  now: readonly string[],
+  kindOf = (word: string): string => word,
+): string | undefined {
+  const before = groupBy(old, kindOf);
+  return [...groupBy(now, kindOf)].find(([kind, all]) => all.length > (before.get(kind)?.length ?? 0))?.[1][0];
+}
 
 /** The first such thing that an edit has more of than before. */
 export function asksAnew(diff: readonly string[]): string | undefined {
@@ -43,9 +57,7 @@ export function asksAnew(diff: readonly string[]): string | undefined {
         ].flatMap((all) => all ?? []);
       });
   // One way to read the clock may take the place of another.
-  const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word);
-  const [old, now] = [groupBy(wordsIn('-'), kindOf), groupBy(wordsIn('+'), kindOf)];
-  return [...now].find(([kind, all]) => all.length > (old.get(kind)?.length ?? 0))?.[1][0];
+  return gained(wordsIn('-'), wordsIn('+'), (word) => (word.match(CLOCK) ? 'the clock' : word));
 }
 
 type Side = readonly [Snapshot, Subject];
@@ -56,30 +68,42 @@ const sideOf = (diff: readonly string[], sign: string): string[] =>
 const textsIn = (lines: readonly string[]): string[] =>
   lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
 
+/** The lines of each check that a test ran in its own file. */
+function checksOf([snapshot, { survey, test }]: Side): string[][] {
+  const { file } = survey.target;
+  const lines = outlinedText(snapshot, file).split('\n');
+  return test.places.map((place) => linesAt(place, file).map((line) => lines[line - 1] ?? ''));
+}
+
+/** What a rewritten check now overlooks. One that joins the old checks takes nothing from them. */
+export function blindsAnew(old: Side, current: Side): string | undefined {
+  const codeOf = (side: Side): string[] => checksOf(side).map((lines) => lines.join('').replace(STRING, '""'));
+  const [before, after] = [codeOf(old), codeOf(current)];
+  const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(BLIND) ?? []);
+  const sharp = (checks: readonly string[]): number => checks.filter((check) => !check.match(BLIND)).length;
+  return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))?.replace(/^\.|\($/g, '') : undefined;
+}
+
 const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
 
 /**
  * A text that a check still wants to be absent, though the edit takes it out of the set-up. That check can no longer
  * fail, which mutants do not show where an earlier check fails first.
  */
-export function unsoughtText([snapshot, { survey, test }]: Side, diff: readonly string[]): string | undefined {
+export function unsoughtText(current: Side, diff: readonly string[]): string | undefined {
   const side = (sign: string): string[] => textsIn(diff.filter((line) => line.startsWith(sign) && !DENIAL.test(line)));
   const [gone, come] = [side('-'), side('+')];
-  const { file } = survey.target;
-  const lines = outlinedText(snapshot, file).split('\n');
-  const denials = test.places
-    .map((place) => linesAt(place, file).map((line) => lines[line - 1] ?? ''))
-    .filter((check) => DENIAL.test(check.join(' ').replace(STRING, '""')));
+  const denials = checksOf(current).filter((check) => DENIAL.test(check.join(' ').replace(STRING, '""')));
   const isIn = (all: readonly string[], text: string): boolean => all.some((each) => each.includes(text));
   const found = textsIn(denials.flat()).find((text) => text.length > 2 && isIn(gone, text) && !isIn(come, text));
   return found && JSON.stringify(found);
 }
 
 /** The checks that only follow a text which the test feeds in to its new spelling, as when a typo is mended in both. */
-function respelledChecks([snapshot, { survey, test }]: Side, diff: readonly string[]): Set<string> {
-  const { file } = survey.target;
-  const lines = outlinedText(snapshot, file).split('\n');
-  const checks = new Set(test.places.flatMap((place) => linesAt(place, file)).map((line) => lines[line - 1]?.trim()));
+function respelledChecks(current: Side, diff: readonly string[]): Set<string> {
+  const [snapshot, { survey, test }] = current;
+  const lines = outlinedText(snapshot, survey.target.file).split('\n');
+  const checks = new Set(checksOf(current).flatMap((check) => check.map((line) => line.trim())));
   const [gone, come, whole] = [
     sideOf(diff, '-'),
     sideOf(diff, '+'),

@@ -1,21 +1,23 @@
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, once } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { count } from '../../base/output/words.ts';
 import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
-import type { Behavior } from '../../records/specs.ts';
+import { type Behavior, isUnspecified } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { compareByMutants } from '../../runs/mutants/compare.ts';
+import { mainTestFiles } from '../../runners/guarded-files.ts';
+import { compareByMutants, type Labs } from '../../runs/mutants/compare.ts';
+import { elsewhereIn } from '../../runs/mutants/elsewhere.ts';
 import { joinedAs } from '../../runs/mutants/groups.ts';
 import type { Comparison } from '../../runs/mutants/judgment.ts';
 import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
-import { isSetAside } from '../../runs/mutants/survey.ts';
+import { isSetAside, type Survey } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, editedLines, unsoughtText } from './edited-lines.ts';
+import { asksAnew, blindsAnew, editedLines, unsoughtText } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 const MAX_FILES = 6;
@@ -31,6 +33,11 @@ const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
   evidence,
 });
 
+const unvouched = (word: string): Comparison => ({
+  verdict: 'unknown',
+  reason: `it gains \`${word}\`, which mutants cannot vouch for`,
+});
+
 const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
 
 function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavior[] = []): Subject | string {
@@ -41,12 +48,30 @@ function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavi
   return [test, ...others].find(({ doubt }) => doubt)?.doubt ?? { survey, test: joinedAs(test, others) };
 }
 
+function describeNoticed({ noticed, left, tried }: Extract<Comparison, { verdict: 'equivalent' }>): string {
+  const all = `all ${noticed + left} that it does of ${count(tried, 'mutant')}`;
+  return left > 0
+    ? `the new one notices ${all}, but for ${left} that other tests notice`
+    : `the new one notices ${all}`;
+}
+
+/** Tells the tests of a file at the head that follow none of the base. */
+function addedIn({ read }: Trial, old: Survey, current: Survey): Pair['isAdded'] {
+  const known = once(() => {
+    const successors = [...read.values()].flatMap(({ successor }) =>
+      successor?.test?.file === current.target.file ? (current.find(successor.test) ?? []) : [],
+    );
+    return new Set([...old.tests, ...successors].flatMap(({ names }) => names));
+  });
+  return ({ names }) => !names.some((name) => known().has(name));
+}
+
 function revise(change: GuaranteeChange, comparison: Comparison): GuaranteeChange {
   if (comparison.verdict === 'unknown') return { ...change, evidence: `${change.evidence}, and ${comparison.reason}` };
   const evidence =
     comparison.verdict === 'weaker'
       ? `the old test noticed ${describeMutant(comparison.witness)}; the new one does not`
-      : `the old test still passes, and the new one notices all ${comparison.noticed} that it does of ${count(comparison.tried, 'mutant')}`;
+      : `the old test still passes, and ${describeNoticed(comparison)}`;
   return { ...change, verdict: comparison.verdict, evidence, extension: undefined };
 }
 
@@ -63,13 +88,7 @@ export async function verdictsByMutants(
   for (const change of candidates.filter(isRewrite)) {
     diffs.set(change, (await change.lines?.()) ?? []);
     const word = asksAnew(diffs.get(change) ?? []);
-    if (word)
-      revised.push(
-        revise(change, {
-          verdict: 'unknown',
-          reason: `it gains \`${word}\`, which mutants cannot vouch for`,
-        }),
-      );
+    if (word) revised.push(revise(change, unvouched(word)));
     else open.push(change);
   }
   const olds = open.map(({ behavior }) => behavior);
@@ -84,7 +103,7 @@ export async function verdictsByMutants(
   project.progress(`troth: trying mutants on ${count(open.length, 'rewritten test')}`);
 
   const [covered, unmoved] = [[] as Behavior[], [] as Behavior[]];
-  async function compare(labs: { old: Lab; current: Lab }): Promise<GuaranteeChange[]> {
+  async function compare(labs: Labs): Promise<GuaranteeChange[]> {
     const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
     const unpaired = open.flatMap((change) => {
       const [old, current] = [
@@ -96,6 +115,8 @@ export async function verdictsByMutants(
       if (isSetAside(old) && old === current && isOfSetUp(change)) unmoved.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
+      const blind = blindsAnew([mix, old], [head, current]);
+      if (blind) return revise(change, unvouched(blind));
       const absent = unsoughtText([head, current], diffs.get(change) ?? []);
       if (absent)
         return revise(change, {
@@ -111,6 +132,8 @@ export async function verdictsByMutants(
           sharesEdit: isOfSetUp(change),
           checksStand: !!change.checksStand,
           mayTrade: trial.sides.product.length > 0,
+          isNamed: !isUnspecified(change.behavior),
+          isAdded: addedIn(trial, old.survey, current.survey),
         },
         change,
       );
@@ -134,11 +157,12 @@ export async function verdictsByMutants(
   try {
     // Code that only the old tests load is the first place to look for what the new ones miss.
     const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
+    const elsewhere = elsewhereIn(project, head, await mainTestFiles(project, head, [trial.base, head]));
     const found = await withLabs(
       project,
       [mix, { targets: before }],
       [head, { targets: after, sources }],
-      (old, current) => compare({ old, current }),
+      (old, current) => compare({ old, current, elsewhere }),
     );
     const aimed = await trial.redOnOldCode(covered);
     const judged = found.map((each) => (aimed.includes(each.behavior) ? freed(each, AIMED) : each));

@@ -1,47 +1,24 @@
-import { allOf, groupBy } from '../../base/collections.ts';
-import type { Attempt } from './attempts.ts';
+import { allOf } from '../../base/collections.ts';
+import { withCover } from './cover.ts';
+import type { Elsewhere } from './elsewhere.ts';
 import { locatorsOf } from './groups.ts';
 import { type Comparison, fails, failsCheck, judge, missedIn, type Sighting } from './judgment.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
-import { isNoticed, type Outcome } from './outcome.ts';
-import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import type { Outcome } from './outcome.ts';
+import { idsAround, type Pair } from './pair.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
 import type { Subject } from './strength.ts';
-import type { Survey } from './survey.ts';
+import { tryOn } from './together.ts';
 
-interface Labs {
+export interface Labs {
   readonly old: Lab;
   readonly current: Lab;
+  /** The rest of the suite, at the head. */
+  readonly elsewhere: Elsewhere;
 }
 
-/** The largest share of the old test's mutants that the new one may leave to its neighbours. */
-const MOST_TRADED = 1 / 4;
 const MOST_RETRIED = 3;
-
-/** Gives what each file's tests, run together, made of each of its mutants. */
-async function tryOn(
-  lab: Lab,
-  wanted: ReadonlyMap<Subject, readonly Mutant[]>,
-): Promise<(subject: Subject, mutant: Mutant) => Outcome | undefined> {
-  const attempts = [...groupBy(wanted.keys(), ({ survey }) => survey)].flatMap(([survey, subjects]) => {
-    const tests = [...new Set(subjects.map(({ test }) => test))];
-    return [...new Set(subjects.flatMap((subject) => wanted.get(subject) ?? []))].map(
-      (mutant): Attempt => ({ survey, mutant, tests }),
-    );
-  });
-  const first = await lab.attempt(attempts);
-  const whole = await lab.attempt(
-    attempts.filter((each) => first.get(each) === 'unsound').map((each) => ({ ...each, tests: undefined })),
-  );
-  const keyOf = ({ target }: Survey, mutant: Mutant | undefined): string => `${target.file}\0${mutant?.id}`;
-  const outcomes = new Map(
-    [...first, ...whole].flatMap(([{ survey, mutant }, result]) =>
-      result === 'unsound' ? [] : [[keyOf(survey, mutant), result]],
-    ),
-  );
-  return ({ survey }, mutant) => outcomes.get(keyOf(survey, mutant));
-}
 
 /** Gives both versions of each test its sample. Where a trial is dear, the new one gets only what the old one notices. */
 async function sightingsOf(labs: Labs, samples: Samples): Promise<Map<Pair, Sighting[]>> {
@@ -87,13 +64,16 @@ async function withSureMisses(labs: Labs, pair: Pair, seen: Sighting[]): Promise
   });
 }
 
-/** Whether every old check stands, and the test's neighbours notice the few mutants that it now lets pass. */
-async function isCovered(lab: Lab, pair: Pair, seen: readonly Sighting[]): Promise<boolean> {
-  const [{ old, current }, missed] = [pair, missedIn(pair, seen)];
-  if (!pair.mayTrade || !keepsChecks(pair) || current.test.idleChecks > old.test.idleChecks) return false;
-  if (missed.length > seen.filter((each) => each.isNoticed).length * MOST_TRADED) return false;
-  const tried = await lab.attempt(missed.map((mutant) => ({ survey: current.survey, mutant, bail: true })));
-  return [...tried.values()].filter((each) => each !== 'unsound' && isNoticed(each)).length === missed.length;
+/** What each test and its neighbours made of its sample, after what is `known` of it. */
+async function settledSightings(
+  labs: Labs,
+  samples: Samples,
+  known?: ReadonlyMap<Pair, readonly Sighting[]>,
+): Promise<Map<Pair, Sighting[]>> {
+  const sure = new Map<Pair, Sighting[]>();
+  for (const [pair, seen] of await sightingsOf(labs, samples))
+    sure.set(pair, [...(known?.get(pair) ?? []), ...(await withSureMisses(labs, pair, seen))]);
+  return withCover(labs.current, labs.elsewhere, sure);
 }
 
 /** Compares each test with its new version. `isShared` says that both labs have a mutant. */
@@ -104,18 +84,14 @@ export async function compareByMutants(
 ): Promise<Map<Pair, Comparison>> {
   const isUsable = (mutant: Mutant): boolean => isShared(mutant) && !labs.old.invalid.has(mutant.id);
   const samples = firstSamples(pairs, isUsable);
-  const sightings = await sightingsOf(labs, samples);
+  const sightings = await settledSightings(labs, samples);
   const open = [...sightings].flatMap(([pair, seen]) => {
     const found = judge(pair, seen);
     // The others that share its edit can vouch for one that runs just what it did.
     return found.verdict === 'unknown' && found.wantsMore && !(found.isUnmoved && pair.sharesEdit) ? pair : [];
   });
-  for (const [pair, more] of await sightingsOf(labs, secondSamples(open, samples, isUsable)))
-    sightings.get(pair)?.push(...more);
-
-  for (const [pair, seen] of sightings) sightings.set(pair, await withSureMisses(labs, pair, seen));
-  const covered = new Set<Pair>();
-  for (const [pair, seen] of sightings) if (await isCovered(labs.current, pair, seen)) covered.add(pair);
+  const more = await settledSightings(labs, secondSamples(open, samples, isUsable), sightings);
+  for (const [pair, seen] of more) sightings.set(pair, seen);
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
 
   function comparisonOf(pair: Pair): Comparison {
@@ -125,8 +101,7 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
-    const judged = judge(pair, seen);
-    return judged.verdict === 'weaker' ? { ...judged, isCovered: covered.has(pair) } : judged;
+    return judge(pair, seen);
   }
   return new Map(pairs.map((pair) => [pair, comparisonOf(pair)]));
 }

@@ -6,7 +6,8 @@ import { idsAround, keepsChecks, type Pair } from './pair.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
-  | { readonly verdict: 'equivalent'; readonly noticed: number; readonly tried: number }
+  /** It has `left` so many other mutants to other tests. */
+  | { readonly verdict: 'equivalent'; readonly noticed: number; readonly left: number; readonly tried: number }
   /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
   | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
   /**
@@ -22,6 +23,8 @@ export interface Sighting {
   readonly after: Outcome | undefined;
   /** By the old version. */
   readonly isNoticed: boolean;
+  /** Set if the new version lets it pass and may leave it to other tests: in any case, or if it is aimed at new code. */
+  readonly cover?: 'whole' | 'if-aimed' | undefined;
 }
 
 export const failsCheck = (outcome: Outcome | undefined, { test }: Subject): boolean =>
@@ -45,20 +48,31 @@ function unprovedLine(pair: Pair, seen: readonly Sighting[]): number | undefined
     .find((lines) => lines.some(isRewritten) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
 }
 
-/** The new version of a test must notice each mutant that the old one does, and its checks must be what notices. */
+/** The new version of a test must notice each mutant that the old one does and no other test covers, and its checks must be what notices. */
 export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
   const { old, current } = pair;
-  const [witness] = missedIn(pair, seen).sort(
+  const own = seen.filter(({ cover }) => cover !== 'whole');
+  const missed = missedIn(pair, own).sort(
     (a, b) => Number(b.kind === 'boundary') - Number(a.kind === 'boundary') || rankOf(a) - rankOf(b),
   );
-  if (witness) return { verdict: 'weaker', witness };
-  const noticed = seen.filter(({ isNoticed }) => isNoticed);
+  const isCovered =
+    missedIn(
+      pair,
+      seen.filter(({ cover }) => !cover),
+    ).length === 0;
+  if (missed[0]) return { verdict: 'weaker', witness: missed[0], isCovered };
+  const noticed = own.filter(({ isNoticed }) => isNoticed);
   // Mutants that only make code crash say nothing of the checks.
   const [checked, checks] = [
     noticed.some(({ before }) => failsCheck(before, old)),
     noticed.some(({ after }) => failsCheck(after, current)),
   ];
-  const equivalent = { verdict: 'equivalent', noticed: noticed.length, tried: seen.length } as const;
+  const equivalent = {
+    verdict: 'equivalent',
+    noticed: noticed.length,
+    left: seen.length - own.length,
+    tried: seen.length,
+  } as const;
   const runsAll = current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
   if (pair.checksStand && runsAll && noticed.length > 0 && checked === checks) return equivalent;
   if (noticed.length === 0 || (old.test.checks > 0 && !checked))

@@ -1,5 +1,6 @@
 import { linesAt } from '../../syntax/mutation.ts';
 import type { Subject } from './strength.ts';
+import type { Surveyed } from './survey.ts';
 
 /** A test before and after an edit, each in a lab with the same product code. */
 export interface Pair {
@@ -18,6 +19,10 @@ export interface Pair {
   readonly checksStand: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */
   readonly mayTrade: boolean;
+  /** A spec names it, so the promise is this test's own. */
+  readonly isNamed: boolean;
+  /** Whether the change brings in a test of the new file. */
+  isAdded(test: Surveyed): boolean;
 }
 
 export const idsAround = ({ survey, test }: Subject): Set<string> => new Set(survey.around(test).map(({ id }) => id));
