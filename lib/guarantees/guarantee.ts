@@ -18,7 +18,7 @@ import { exclusionFinder, focusingFiles } from './exclusions.ts';
 import { type Listed, testLister } from './listing.ts';
 import { nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
-import type { Exclusion, Guarantee, GuardedPart, Node } from './part.ts';
+import { DATA_FILE, type Exclusion, type Guarantee, type GuardedPart, type Node } from './part.ts';
 import { reachFinder } from './reach.ts';
 import {
   fellowReaders,
@@ -46,7 +46,6 @@ interface Setting {
 
 type Reading = Omit<Guarantee, 'mentions'>;
 
-const DATA_FILE = 'a file that its test reads';
 const NOTHING: Reading = { tests: [], parts: [], exclusions: [], notes: [] };
 
 const joined = (first: Reading, second: Reading): Reading => ({

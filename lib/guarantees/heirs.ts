@@ -1,5 +1,5 @@
 import { groupBy, memoize } from '../base/collections.ts';
-import { type Behavior, isUnspecified, loadSpecs, proposalTest } from '../records/specs.ts';
+import { type Behavior, isUnspecified, linkOf, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { guardedFiles, mainTestFiles } from '../runners/guarded-files.ts';
@@ -39,8 +39,8 @@ export async function heirFinder(
   const guarded = hasUnspecified ? await guardedFiles(project, after, [before, after]) : new Map<string, string>();
   const mainOf = async (side: Snapshot) => (hasUnspecified ? mainTestFiles(project, side, [before, after]) : guarded);
   const [wasMain, isMain] = [await mainOf(before), await mainOf(after)];
-  const links = new Set(old.map(({ id, locator }) => `${id} ${locator}`));
-  const isNewLink = ({ id, locator }: Behavior): boolean => !links.has(`${id} ${locator}`);
+  const links = new Set(old.map(linkOf));
+  const isNewLink = (behavior: Behavior): boolean => !links.has(linkOf(behavior));
   const located = current.some(isNewLink) ? await locatedBehaviors(project, after) : current;
   const standing = new Map(current.map((each, at) => [each, located[at] as Behavior]));
   const newLinks = hasUnspecified ? located.filter((_, at) => isNewLink(current[at] as Behavior)) : [];

@@ -1,7 +1,7 @@
 import { digest } from '../base/digest.ts';
 import type { Locator } from '../languages/locator.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Behavior, linkOf, loadSpecs } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
@@ -36,7 +36,6 @@ async function follow(project: Project, { base, head, paths }: Change): Promise<
   if (![...paths].some((path) => linked.has(path) || isTestCode(path))) return locatedBehaviors(project, head);
   const [{ followerBetween }, { relocated }] = [await import('./follow.ts'), await import('./respell.ts')];
   const follower = await followerBetween(project, base, head);
-  const linkOf = ({ id, locator }: Behavior): string => `${id} ${locator}`;
   const located = await locatedBehaviors(project, base);
   const before = new Map((await loadSpecs(project, base)).behaviors.map((each, at) => [linkOf(each), located[at]]));
   const followed: Behavior[] = [];

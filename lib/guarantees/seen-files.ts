@@ -6,7 +6,7 @@ import type { Project } from '../repo/project.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { isRunnerConfig } from '../runners/config/configs.ts';
 import type { Outline, Unit } from '../syntax/outline.ts';
-import type { GuardedPart, Node } from './part.ts';
+import { DATA_FILE, type GuardedPart, type Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
 export interface RecordedUses {
@@ -112,7 +112,7 @@ export function seenFileFinder(
 
 /** `origin` is where the file first stood. It is part of the digest, since two cases may have equal contents. */
 export function seenPart(code: TestCode, file: string, origin = file): GuardedPart {
-  const part = code.wholeFile(file, 'a file that its test reads');
+  const part = code.wholeFile(file, DATA_FILE);
   return {
     ...part,
     digest: `${origin}\0${part.digest}`,

@@ -5,7 +5,7 @@ import { mayHideTests } from '../languages/hidden-tests.ts';
 import { findTests, type Locator, parseLocator } from '../languages/locator.ts';
 import { readOutlines } from '../languages/outlines.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
-import { type Behavior, loadSpecs } from '../records/specs.ts';
+import { type Behavior, linkOf, loadSpecs } from '../records/specs.ts';
 import { gitList } from '../repo/git/git.ts';
 import { findCommit, mergeHeads } from '../repo/git/repository.ts';
 import { commitSnapshot } from '../repo/git-snapshots.ts';
@@ -44,9 +44,6 @@ function historyOf(project: Project, tips: readonly string[], path: string): Edi
     ];
   });
 }
-
-/** After a merge two behaviors may share an id. */
-const linkOf = ({ id, locator }: Behavior): string => `${id} ${locator}`;
 
 /** By its link, the locator at which a behavior's test now stands. */
 type Locators = Record<string, string>;

@@ -36,6 +36,9 @@ export function unspecified(adapter: string, locator: string, title = locator): 
   return { ...record, guards: [], id: locator, spec: NO_SPEC, test: parseLocator(locator) };
 }
 
+/** A behavior's id with its locator, since after a merge two behaviors may share an id. */
+export const linkOf = ({ id, locator }: Behavior): string => `${id} ${locator}`;
+
 export const isUnspecified = ({ spec }: Behavior): boolean => spec === NO_SPEC;
 
 /**
