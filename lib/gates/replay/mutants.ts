@@ -2,7 +2,7 @@ import { groupBy, once } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { count } from '../../base/output/words.ts';
 import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
-import { type Behavior, isUnspecified } from '../../records/specs.ts';
+import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
 import { compareByMutants, type Labs } from '../../runs/mutants/compare.ts';
@@ -65,6 +65,15 @@ function addedIn({ read }: Trial, old: Survey, current: Survey): Pair['isAdded']
   });
   return ({ names }) => !names.some((name) => known().has(name));
 }
+
+/** A test that a spec names is guarded only while its behavior is accepted. */
+const guardedBeside =
+  (behaviors: readonly Behavior[]) =>
+  ({ survey, test }: Subject): boolean =>
+    !behaviors.some(
+      ({ state, test: named }) =>
+        state !== 'accepted' && named?.file === survey.target.file && (!named.fragment || survey.find(named) === test),
+    );
 
 function revise(change: GuaranteeChange, comparison: Comparison): GuaranteeChange {
   if (comparison.verdict === 'unknown') return { ...change, evidence: `${change.evidence}, and ${comparison.reason}` };
@@ -157,7 +166,8 @@ export async function verdictsByMutants(
   try {
     // Code that only the old tests load is the first place to look for what the new ones miss.
     const sources = before.flatMap(({ product }) => product).filter((file) => head.files.has(file));
-    const elsewhere = elsewhereIn(project, head, await mainTestFiles(project, head, [trial.base, head]));
+    const files = await mainTestFiles(project, head, [trial.base, head]);
+    const elsewhere = elsewhereIn(project, head, files, guardedBeside((await loadSpecs(project, head)).behaviors));
     const found = await withLabs(
       project,
       [mix, { targets: before }],

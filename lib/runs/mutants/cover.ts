@@ -2,8 +2,9 @@ import type { Elsewhere } from './elsewhere.ts';
 import { missedIn, type Sighting } from './judgment.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
-import type { Outcome } from './outcome.ts';
+import { failingIn } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import type { Subject } from './strength.ts';
 import type { Surveyed } from './survey.ts';
 import { tryOn } from './together.ts';
 
@@ -29,21 +30,17 @@ function isSlight(pair: Pair, seen: readonly Sighting[]): boolean {
 }
 
 /** Those that run a mutant and could cover it, the added ones first. */
-function neighboursFor(pair: Pair, seen: readonly Sighting[]): Map<Mutant, Surveyed[]> {
+function neighboursFor(pair: Pair, seen: readonly Sighting[], { isGuarded }: Elsewhere): Map<Mutant, Surveyed[]> {
   const [{ survey, test }, missed, mayBeOld] = [pair.current, missedIn(pair, seen), isSlight(pair, seen)];
   if (missed.length === 0 || (pair.isNamed && !pair.mayTrade)) return new Map();
   const others = survey.tests
     .filter((each) => each !== test && !each.doubt && (mayBeOld || pair.isAdded(each)))
+    .filter((each) => isGuarded({ survey, test: each }))
     .map((each) => ({ each, runs: idsAround({ survey, test: each }) }))
     .sort((a, b) => Number(pair.isAdded(b.each)) - Number(pair.isAdded(a.each)));
   const runnersOf = ({ id }: Mutant): Surveyed[] => others.flatMap(({ each, runs }) => (runs.has(id) ? each : []));
   return new Map(missed.map((mutant) => [mutant, runnersOf(mutant).slice(0, MOST_NEIGHBOURS)]));
 }
-
-const failingIn = (outcome: Outcome | undefined): string[] => [
-  ...(outcome?.checked ?? []),
-  ...(outcome?.crashed ?? []),
-];
 
 /** Adds to each mutant that a new test lets pass whether other tests cover it. */
 export async function withCover(
@@ -51,26 +48,20 @@ export async function withCover(
   elsewhere: Elsewhere,
   sightings: ReadonlyMap<Pair, readonly Sighting[]>,
 ): Promise<Map<Pair, Sighting[]>> {
-  const neighbours = new Map([...sightings].map(([pair, seen]) => [pair, neighboursFor(pair, seen)]));
+  const neighbours = new Map([...sightings].map(([pair, seen]) => [pair, neighboursFor(pair, seen, elsewhere)]));
   const wanted = [...neighbours].flatMap(([{ current }, own]) =>
     [...own].flatMap(([mutant, tests]) => tests.map((test) => [{ ...current, test }, [mutant]] as const)),
   );
   const outcomeOf = await tryOn(lab, new Map(wanted));
 
-  function covered(
-    pair: Pair,
-    seen: readonly Sighting[],
-    further?: (mutant: Mutant) => Map<string, Outcome>,
-  ): Sighting[] {
+  function covered(pair: Pair, seen: readonly Sighting[], further?: (mutant: Mutant) => Subject[]): Sighting[] {
     const [mayLeave, { file }] = [isSlight(pair, seen), pair.current.survey.target];
     const coverOf = ({ mutant }: Sighting): Sighting['cover'] => {
       const failing = failingIn(outcomeOf(pair.current, mutant));
       const near = neighbours.get(pair)?.get(mutant);
       if (!near) return undefined;
       const keepers = near.filter(({ locator }) => failing.includes(locator));
-      const far = [...(further?.(mutant) ?? [])].flatMap(([path, outcome]) =>
-        path === file ? [] : failingIn(outcome),
-      );
+      const far = further?.(mutant).filter(({ survey }) => survey.target.file !== file) ?? [];
       const isIncidental = mayLeave && mayBeIncidental(mutant) && keepers.length + far.length >= CROWD;
       if (!pair.isNamed && (isIncidental || keepers.some(pair.isAdded))) return 'whole';
       return mayLeave && pair.mayTrade && keepers.length > 0 ? 'if-aimed' : undefined;
@@ -85,6 +76,6 @@ export async function withCover(
     return !pair.isNamed && isSlight(pair, seen) && missed.every(mayBeIncidental) ? missed : [];
   });
   const further =
-    open.length > 0 ? await elsewhere([...new Map(open.map((each) => [each.id, each])).values()]) : undefined;
+    open.length > 0 ? await elsewhere.noticing([...new Map(open.map((each) => [each.id, each])).values()]) : undefined;
   return new Map([...sightings].map(([pair, seen]) => [pair, covered(pair, seen, further)]));
 }

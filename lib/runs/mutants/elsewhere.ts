@@ -3,18 +3,29 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { distance } from '../nearness.ts';
 import { withLab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
-import type { Outcome } from './outcome.ts';
+import { failingIn } from './outcome.ts';
+import type { Subject } from './strength.ts';
 import { type Target, targetsFor } from './targets.ts';
 
-/** Gives, for each of some mutants, what test files make of it, by their paths. */
-export type Elsewhere = (mutants: readonly Mutant[]) => Promise<(mutant: Mutant) => Map<string, Outcome>>;
+/** The tests at the head on which a rewritten one may lean. */
+export interface Elsewhere {
+  /** A test that may change with no record keeps nothing. */
+  isGuarded(subject: Subject): boolean;
+  /** Gives, for each of some mutants, the guarded tests that notice it. */
+  noticing(mutants: readonly Mutant[]): Promise<(mutant: Mutant) => Subject[]>;
+}
 
 const MAX_FILES = 5;
 
 /** Asks only the few of `files` that are most plainly about the mutants. It maps each test file to its adapter. */
-export const elsewhereIn =
-  (project: Project, snapshot: Snapshot, files: ReadonlyMap<string, string>): Elsewhere =>
-  async (mutants) => {
+export const elsewhereIn = (
+  project: Project,
+  snapshot: Snapshot,
+  files: ReadonlyMap<string, string>,
+  isGuarded: Elsewhere['isGuarded'],
+): Elsewhere => ({
+  isGuarded,
+  async noticing(mutants) {
     const distancesOf = (target: Target): number[] =>
       mutants.flatMap(({ file }) => (target.product.includes(file) ? distance(target, file) : []));
     const targets = (await targetsFor(project, snapshot, files))
@@ -27,9 +38,11 @@ export const elsewhereIn =
       ),
     );
     return ({ id }) =>
-      new Map(
-        [...results].flatMap(([{ survey, mutant }, result]) =>
-          mutant?.id === id && result !== 'unsound' ? [[survey.target.file, result]] : [],
-        ),
-      );
-  };
+      [...results].flatMap(([{ survey, mutant }, result]) => {
+        const failing = mutant?.id === id && result !== 'unsound' ? failingIn(result) : [];
+        return survey.tests
+          .flatMap((test) => (failing.includes(test.locator) ? { survey, test } : []))
+          .filter(isGuarded);
+      });
+  },
+});

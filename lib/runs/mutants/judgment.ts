@@ -1,7 +1,7 @@
 import { linesAt } from '../../syntax/mutation.ts';
 import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
-import type { Outcome } from './outcome.ts';
+import { failingIn, type Outcome } from './outcome.ts';
 import { idsAround, keepsChecks, type Pair } from './pair.ts';
 import type { Subject } from './strength.ts';
 
@@ -30,8 +30,8 @@ export interface Sighting {
 export const failsCheck = (outcome: Outcome | undefined, { test }: Subject): boolean =>
   locatorsOf(test).some((locator) => outcome?.checked.includes(locator));
 
-export const fails = (outcome: Outcome | undefined, subject: Subject): boolean =>
-  failsCheck(outcome, subject) || locatorsOf(subject.test).some((locator) => outcome?.crashed.includes(locator));
+export const fails = (outcome: Outcome | undefined, { test }: Subject): boolean =>
+  locatorsOf(test).some((locator) => failingIn(outcome).includes(locator));
 
 export const missedIn = ({ current }: Pair, seen: readonly Sighting[]): Mutant[] =>
   seen.flatMap(({ mutant, after, isNoticed }) => (isNoticed && !fails(after, current) && !after?.end ? mutant : []));

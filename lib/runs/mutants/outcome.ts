@@ -67,3 +67,9 @@ export function outcomeOf(survey: Survey, ran: Ran): Outcome {
     end: isBroken ? 'broken' : hasWaited ? 'hung' : undefined,
   };
 }
+
+/** The locators of the tests that failed, by a check or by a crash. */
+export const failingIn = (outcome: Outcome | undefined): string[] => [
+  ...(outcome?.checked ?? []),
+  ...(outcome?.crashed ?? []),
+];
