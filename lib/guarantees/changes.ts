@@ -9,7 +9,7 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { diffOf, type Excerpt, excerptsOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import { type Heir, heirFinder } from './heirs.ts';
-import type { GuardedPart } from './part.ts';
+import { type GuardedPart, WHOLE_FILE } from './part.ts';
 import { withoutPlainCalls } from './plain-calls.ts';
 import { type Extension, editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
@@ -71,6 +71,7 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
+const UNREAD = { verdict: 'unknown', evidence: 'its tests could not be told apart before this change' } as const;
 const UNFOUND = 'its text stands, but its runner no longer finds it';
 
 /** Whether a test is lost for a reason outside it, which the others of its file then share. */
@@ -139,7 +140,8 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = reading;
+  const wasUnread = old.parts.some(({ what }) => what === WHOLE_FILE) && latest.tests.length > 0;
+  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = { ...reading, ...(wasUnread && UNREAD) };
   return {
     ...about,
     ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),

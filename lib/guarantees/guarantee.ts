@@ -18,7 +18,7 @@ import { exclusionFinder, focusingFiles } from './exclusions.ts';
 import { type Listed, testLister } from './listing.ts';
 import { nameFinder, packageFiles } from './names.ts';
 import { partsOfNode } from './node-parts.ts';
-import { DATA_FILE, type Exclusion, type Guarantee, type GuardedPart, type Node } from './part.ts';
+import { DATA_FILE, type Exclusion, type Guarantee, type GuardedPart, type Node, WHOLE_FILE } from './part.ts';
 import { reachFinder } from './reach.ts';
 import {
   fellowReaders,
@@ -177,7 +177,7 @@ export async function guaranteeReader(
     if (!outline || outline.problem) {
       const cause =
         outline?.problem ?? (isOutlined(file) ? 'it is over the limit of 2 MB' : 'its language has no outline');
-      const part = code.wholeFile(file, 'its test file');
+      const part = code.wholeFile(file, WHOLE_FILE);
       const notes = [`all of ${file} is guarded, since its tests cannot be told apart (${cause})`];
       const files = seenFileFinder(code, { adapter, file }, recorded, () => [])({ reached: [], files: [] });
       return {

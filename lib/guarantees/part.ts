@@ -16,6 +16,7 @@ export interface Call {
 /** A larger file is guarded by its content id, and none of its lines is shown. */
 export const MAX_TEXT_BYTES = 2e6;
 
+export const WHOLE_FILE = 'its test file';
 export const DATA_FILE = 'a file that its test reads';
 
 /** Where an import leads. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { FARES } from '../support/fares.ts';
+import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
 
@@ -223,6 +224,14 @@ describe('a test that misses a mutant after its input is edited', needs('mocha')
       .commit();
     assert.equal((await edited(repo, test("'vip'")))[0], 'pass');
   });
+
+  for (const file of [FILE, 'test/more.test.js'])
+    it(`is weaker if one of them is only proposed, in ${file}`, async () => {
+      const [own, other] = file === FILE ? [TWO, {}] : ['', { [file]: HEAD + TWO }];
+      const spec = specText([{ locator: `${file}::charges 30`, state: 'proposed', adapter: 'mocha' }]);
+      const repo = based(own).write({ ...other, 'knowledge-base/specs/features/SPEC-001-fares.md': spec });
+      assert.match((await edited(repo.commit(), test("'vip'") + own))[1], /^weaker: the old test noticed/);
+    });
 
   it('is weaker if only one does', async () => {
     assert.match((await edited(based(sibling(30)), test("'vip'") + sibling(30)))[1], /^weaker: the old test noticed/);
@@ -461,6 +470,23 @@ describe('a test that was red at the base', needs('mocha'), () => {
 
   it('may not come to expect what the code gives', async () => {
     assert.equal((await mended(['key: 1', 'ok: 1'], ['key: 1', 'ok: 1, left: 2']))[0], 'blocked');
+  });
+});
+
+describe('a test file with a syntax error at the base', needs('mocha'), () => {
+  const test = (check) => `it('halves', () => {\n${check};\n});\n`;
+  const mended = (check) => judged(mocha(test('assert.equal(fare(65, 5)')).write({ [FILE]: HEAD + test(check) }));
+
+  it('may be mended', async () => {
+    assert.deepEqual(await mended('assert.equal(fare(65), 5)'), [
+      'pass',
+      'stronger: its file could not be loaded before this change, and passes now',
+    ]);
+  });
+
+  it('stays in doubt while it fails', async () => {
+    const [status, verdict] = await mended('assert.equal(fare(65), 6)');
+    assert.deepEqual([status, verdict], ['blocked', 'unknown: its tests could not be told apart before this change']);
   });
 });
 

@@ -1,10 +1,10 @@
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
-import { isUnspecified } from '../../records/specs.ts';
 import { observe } from '../../runs/observe.ts';
-import { forBase, forMix } from '../../runs/replay/aside.ts';
+import { forMix } from '../../runs/replay/aside.ts';
 import { pruned } from '../../runs/replay/prune.ts';
 import { withTripwires } from '../../runs/replay/spoil.ts';
 import { isFailure } from '../../runs/unnamed-tests.ts';
+import { mendedTests } from './mended.ts';
 import type { Outcome } from './old-tests.ts';
 import type { Trial } from './trial.ts';
 
@@ -34,26 +34,6 @@ async function bystandersAmong(
   return isQuiet ? sharing : [];
 }
 
-/** A test that no spec names is held to what it did at the base. If it failed there, it may be given what it lacked. */
-async function mendedAmong(
-  { project, base, atHead }: Trial,
-  tests: readonly GuaranteeChange[],
-): Promise<GuaranteeChange[]> {
-  const open = tests.filter(({ behavior, extension }) => isUnspecified(behavior) && !extension?.expectsMore);
-  const before = await observe(
-    forBase(project),
-    base,
-    open.map(({ behavior }) => behavior),
-    'unproved',
-  );
-  const red = open.filter(({ behavior }) => before.get(behavior)?.verdict === 'failed');
-  const now = await atHead(red.map(({ behavior }) => behavior));
-  const evidence = 'it failed before this change, and passes now with all its steps and checks as they were';
-  return red
-    .filter(({ behavior }) => now(behavior)?.verdict === 'passed')
-    .map((each) => ({ ...each, verdict: 'stronger', evidence }));
-}
-
 /** The tests whose inputs only gained members, where runs show that the old promise holds and the new members count. */
 export async function provedExtensions(
   trial: Trial,
@@ -78,7 +58,7 @@ export async function provedExtensions(
   const rest = holding.filter((each) => !proved.some(({ behavior }) => behavior === each.behavior));
   const evidence = 'it never calls the function whose values gained a member';
   const bystanders = await bystandersAmong(trial, rest, proved);
-  const mended = await mendedAmong(
+  const mended = await mendedTests(
     trial,
     extended.filter((each) => !holding.includes(each)),
   );

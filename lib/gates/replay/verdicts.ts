@@ -9,6 +9,7 @@ import { diffOfFiles, type Sides } from '../../runs/replay/sides.ts';
 import type { Replayed } from '../replay.ts';
 import { provedExtensions } from './extensions.ts';
 import { harnessChanges } from './failing-tests.ts';
+import { mendedFiles } from './mended.ts';
 import { replayOldTests } from './old-tests.ts';
 import { fileOf, openTrial, type Trial } from './trial.ts';
 
@@ -71,10 +72,9 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
   const outcomes = await replayOldTests(trial);
   const byId = new Map([...outcomes].map(([{ id }, outcome]) => [id, outcome]));
   const revised = new Map(
-    [...(await provedExtensions(trial, byId)), ...(await harnessChanges(trial))].map((each) => [
-      each.behavior.id,
-      each,
-    ]),
+    [...(await provedExtensions(trial, byId)), ...(await mendedFiles(trial)), ...(await harnessChanges(trial))].map(
+      (each) => [each.behavior.id, each],
+    ),
   );
   const findings = new Map<string, Finding>();
   const [notes, unreplayed] = [new Set(read.notes), new Map<string, string>()];
