@@ -1,9 +1,11 @@
 import { memoize } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { type Meaning, partsIn } from '../syntax/meaning.ts';
+import type { Unit } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import type { Listed } from './listing.ts';
 import type { Bodies } from './pairing.ts';
+import type { Node } from './part.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import type { TestCode } from './test-code.ts';
 
@@ -21,23 +23,28 @@ function spell(whole: Meaning): string {
 /** Reads the bodies of one snapshot's tests. A file is parsed when one of its tests is first asked about. */
 export async function bodyReader(code: TestCode, tests: readonly Listed[]): Promise<Bodies> {
   const meaningOf = await meaningFinder(code, [...new Set(tests.map(({ node }) => node.file))]);
-  const textOf = ({ node, unit }: Listed): string =>
-    linesOf(code.snapshot, [{ what: 'its test', file: node.file, ...unit }])
+  const textOf = (node: Node): string =>
+    linesOf(code.snapshot, [{ what: 'its test', file: node.file, ...(node.unit as Unit) }])
       .join('\n')
-      .replace(unit.title ?? '', '');
+      .replace(node.unit?.title ?? '', '');
+  // A test in a helper is listed once for each call, and has one body.
+  const perBody = <T>(read: (node: Node) => T): ((test: Listed) => T) => {
+    const known = memoize(read);
+    return ({ node }) => known(node);
+  };
   return {
-    keyOf: memoize((test: Listed) => {
-      const meaning = meaningOf(test.node);
-      return digest(meaning ? spell(meaning) : textOf(test));
+    keyOf: perBody((node) => {
+      const meaning = meaningOf(node);
+      return digest(meaning ? spell(meaning) : textOf(node));
     }),
-    valuesOf: memoize((test: Listed) => {
-      const meaning = meaningOf(test.node);
+    valuesOf: perBody((node) => {
+      const meaning = meaningOf(node);
       return meaning && new Set(partsIn(meaning, ({ kind }) => kind === 'literal').map(({ label }) => label));
     }),
-    phrasesOf: memoize((test: Listed) => {
+    phrasesOf: perBody((node) => {
       // An example is titled by what it shows, so the two are renamed together.
-      const own = test.unit.standsAlone ? wordsIn(test.unit.title ?? '') : [];
-      const words = wordsIn(textOf(test)).map((word) => (own.includes(word) ? '' : word));
+      const own = node.unit?.standsAlone ? wordsIn(node.unit.title ?? '') : [];
+      const words = wordsIn(textOf(node)).map((word) => (own.includes(word) ? '' : word));
       return new Set(words.map((word, at) => `${words[at - 1]} ${word}`));
     }),
   };

@@ -118,5 +118,5 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
     const twins = new Set([...(byBody().get(body(test)) ?? []), ...near.map(({ twin }) => twin)]);
     return [...twins].map((twin) => successors.get(twin) as Listed);
   }
-  return { successors, copies, twinsOf };
+  return { successors, copies, twinsOf: perObject(twinsOf) };
 }

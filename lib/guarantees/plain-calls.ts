@@ -4,6 +4,7 @@ import type { Call, Guarantee } from './part.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import type { TestCode } from './test-code.ts';
 
+const isFunction = ({ kind }: Meaning): boolean => kind === 'function';
 const spell = (parts: readonly Meaning[]): string | undefined =>
   parts.every(({ kind }) => kind === 'name') ? parts.map(({ label }) => label).join() : undefined;
 
@@ -20,7 +21,7 @@ export async function withoutPlainCalls(code: TestCode, guarantee: Guarantee): P
   function isPlain({ site, helper }: Call): boolean {
     const [call, declared] = [meaningOf(site), meaningOf(helper)];
     if (call?.kind !== 'call' || !declared || site.unit?.calls?.length !== 1) return false;
-    const [own] = partsIn(declared, ({ kind }) => kind === 'function');
+    const [own] = partsIn(declared, isFunction, (part) => !isFunction(part));
     const given = spell(call.parts.slice(1));
     return own?.label === '' && given !== undefined && given === spell(own.parts[0]?.parts ?? []);
   }

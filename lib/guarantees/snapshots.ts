@@ -1,3 +1,4 @@
+import { perObject } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
 import { lineFinder } from '../base/line-ends.ts';
 import { testsOf } from '../languages/languages.ts';
@@ -41,10 +42,17 @@ function namesOf({ chain }: TestCase): { title: string; titleParts: string[] | u
     .map((title) => ({ title, titleParts: title.includes(GAP) ? title.split(GAP) : undefined }));
 }
 
+const hasGaps = ({ chain }: TestCase): boolean => chain.some((unit) => unit.titleParts);
+const fixedText = ({ chain }: TestCase): string[] => chain.flatMap((unit) => unit.titleParts ?? unit.title ?? []);
+
+const spelledIn = perObject(
+  (outline: Outline) =>
+    new Set(testCases(outline).flatMap((test) => (hasGaps(test) ? [] : namesOf(test).map(({ title }) => title)))),
+);
+
 /** What the name of an entry adds to its test's titles: a hint, or the values of a row. */
-function ownWords(name: string, { chain }: TestCase): string {
-  const fixed = chain.flatMap((unit) => unit.titleParts ?? unit.title ?? []);
-  return fixed
+function ownWords(name: string, test: TestCase): string {
+  return fixedText(test)
     .reduce((rest, text) => rest.replace(text.trim(), ''), name)
     .replace(/[\s>]+/g, ' ')
     .trim();
@@ -59,15 +67,14 @@ export function snapshotParts(
   const format = testsOf(testFile).snapshots;
   const candidates = format?.filesOf(testFile).filter((path) => snapshot.files.has(path)) ?? [];
   if (!format || candidates.length === 0) return [];
-  const names = namesOf(test);
-  const hasGaps = ({ chain }: TestCase): boolean => chain.some((unit) => unit.titleParts);
+  const [names, words] = [namesOf(test), fixedText(test).flatMap((text) => text.split(/\s+/))];
   // A title with gaps also fits neighbours that spell theirs out.
-  const neighbours = hasGaps(test) ? testCases(outline(testFile) as Outline).filter((other) => !hasGaps(other)) : [];
-  const taken = new Set(neighbours.flatMap(namesOf).map(({ title }) => title));
+  const taken = hasGaps(test) ? spelledIn(outline(testFile) as Outline) : undefined;
   const stored = derive(project.cache, snapshot, 'snapshot-entries', candidates, (text) => readEntries(text, format));
   return [...stored].flatMap(([file, entries]) =>
     entries
-      .filter((entry) => !taken.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
+      .filter((entry) => words.every((word) => entry.name.includes(word)))
+      .filter((entry) => !taken?.has(entry.name) && names.some((name) => fitsTitle(name, entry.name)))
       .map(({ name, digest, line, endLine }) => ({
         what: 'its snapshot',
         digest: digest + ownWords(name, test),

@@ -1,4 +1,5 @@
-import type { Meaning } from '../../syntax/meaning.ts';
+import { groupBy, perObject } from '../../base/collections.ts';
+import { type Meaning, namesIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import type { Addition } from './additions.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
@@ -68,4 +69,10 @@ export function note(state: Alignment, verdict: Edit['verdict'], evidence: strin
 export const isSame = (state: Alignment, old: Meaning, current: Meaning): boolean =>
   attempt(state, () => state.match(old, current, FIXED), NO_EDITS);
 
-export const textOf = (part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' ');
+export const textOf = perObject((part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' '));
+
+const namesByBinding = perObject((whole: Meaning) => groupBy(namesIn(whole), ({ binding }) => binding));
+
+/** Whether a variable is named only where it is declared. */
+export const isUnread = ({ binding }: Meaning, whole: Meaning): boolean =>
+  !!binding && namesByBinding(whole).get(binding)?.length === 1;

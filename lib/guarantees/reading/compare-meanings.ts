@@ -4,6 +4,7 @@ import { type Alignment, INPUT, type Manner, note } from './alignment.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
 import { landmarksOf } from './landmarks.ts';
 import { match } from './match.ts';
+import { remembered } from './remembered.ts';
 import { methodsIn } from './state-changes.ts';
 
 export interface Comparison {
@@ -60,8 +61,8 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, manner: Man
   };
 }
 
-/** Compares two versions of one unit of test code. Names are first taken as they stand, which leaves less to guess. */
-export function compareMeanings(old: Meaning, current: Meaning, around: Around): Comparison {
+/** Names are first taken as they stand, which leaves less to guess. */
+function bestAlignment(old: Meaning, current: Meaning, around: Around): Comparison {
   const doubts = ({ edits }: Comparison): number => edits.filter(isDoubt).length;
   const asNamed = align(old, current, around, { mayRename: false, takesLast: false });
   if (doubts(asNamed) === 0) return asNamed;
@@ -71,3 +72,6 @@ export function compareMeanings(old: Meaning, current: Meaning, around: Around):
   if (doubts(fromLast) === 0) return fromLast;
   return doubts(renamed) < doubts(asNamed) ? renamed : asNamed;
 }
+
+/** Compares two versions of one unit of test code. */
+export const compareMeanings = remembered(bestAlignment);

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/collections.ts';
 import { isConstant, type Meaning, namesIn, rewritten, substituted } from '../../syntax/meaning.ts';
 
 const WORKS_OUT_ALL_PARTS = /^(member|named|record|list|check)$/;
@@ -14,7 +15,7 @@ function firstRead({ kind, label, parts }: Meaning): Meaning | undefined {
 }
 
 /** A part without the variables that only hand a value to the very next step. Nothing, if it has none. */
-export function folded(whole: Meaning): Meaning | undefined {
+export const folded = perObject((whole: Meaning): Meaning | undefined => {
   const names = namesIn(whole);
   let hasFolded = false;
   const fold = (done: readonly Meaning[], step: Meaning): Meaning[] => {
@@ -32,4 +33,4 @@ export function folded(whole: Meaning): Meaning | undefined {
     part.kind === 'steps' ? { ...part, parts: part.parts.reduce<Meaning[]>(fold, []) } : part,
   );
   return hasFolded ? result : undefined;
-}
+});

@@ -1,9 +1,16 @@
+import { perObject } from '../../base/collections.ts';
 import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
 import { UNCHANGED } from './edit.ts';
 import { isNamed } from './heirs.ts';
 import { type Explained, type Inquiry, isHeir, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
+
+const isWord = ({ kind, binding }: Meaning): boolean => (kind === 'name' && !binding) || kind === 'member';
+const wordFinder = (enters?: (part: Meaning) => boolean) =>
+  perObject((whole: Meaning) => [...new Set(partsIn(whole, isWord, enters).map(({ label }) => label))]);
+const [allWords, wordsBesideSkips] = [wordFinder(), wordFinder(({ kind }) => kind !== 'skip')];
+const hasSkip = perObject((whole: Meaning) => holds(whole, 'skip'));
 
 /** The words that the old parts which live on need as they run, and not only for types or messages. */
 function runTimeWords({ old, removed, heirs, compared, newMeaning }: Inquiry): Set<string> {
@@ -12,9 +19,8 @@ function runTimeWords({ old, removed, heirs, compared, newMeaning }: Inquiry): S
     ...kept.flatMap(wordsOf),
     ...[...heirs].flatMap(([part, heir]) => {
       const [before, after] = [compared.get(part), roleOf(heir) === 'import' ? undefined : newMeaning(heir.node)];
-      const isLifted = ({ kind }: Meaning): boolean => kind === 'skip' && !!after && !holds(after, 'skip');
-      const isWord = ({ kind, binding }: Meaning): boolean => (kind === 'name' && !binding) || kind === 'member';
-      return before ? partsIn(before, isWord, (each) => !isLifted(each)).map(({ label }) => label) : wordsOf(part);
+      if (!before) return wordsOf(part);
+      return after && !hasSkip(after) ? wordsBesideSkips(before) : allWords(before);
     }),
   ]);
 }

@@ -1,4 +1,4 @@
-import { memoize } from '../../base/collections.ts';
+import { memoize, perObject } from '../../base/collections.ts';
 import { holds, isConstant, type Meaning, namesIn, partsIn, rewritten, substituted } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import type { GuardedPart } from '../part.ts';
@@ -49,6 +49,41 @@ function stepsOf(helper: Meaning | undefined, args: readonly Meaning[]): readonl
   ).parts;
 }
 
+const calleeOf = ({ kind, label, parts: [callee] }: Meaning): string | undefined =>
+  kind === 'call' && label === '' && callee?.kind === 'name' && !callee.binding ? callee.label : undefined;
+
+const calleesIn = perObject((whole: Meaning) => [
+  ...new Set(partsIn(whole, (part) => !!calleeOf(part)).map((call) => calleeOf(call) as string)),
+]);
+
+interface Opened {
+  readonly meaning: Meaning;
+  /** The helpers whose calls it no longer has. */
+  readonly names: ReadonlySet<string>;
+}
+
+function opened(whole: Meaning, helpers: ReadonlyMap<string, Meaning | undefined>, takesSteps: boolean): Opened {
+  const names = new Set<string>();
+  function inPlaceOf<T>(
+    call: Meaning,
+    open: (helper: Meaning | undefined, args: readonly Meaning[]) => T,
+  ): T | undefined {
+    const name = calleeOf(call);
+    const result = name === undefined ? undefined : open(helpers.get(name), call.parts.slice(1));
+    if (name && result) names.add(name);
+    return result;
+  }
+  const meaning = rewritten(whole, (each) =>
+    takesSteps && each.kind === 'steps'
+      ? { ...each, parts: each.parts.flatMap((step) => inPlaceOf(step, stepsOf) ?? step) }
+      : (inPlaceOf(each, resultOf) ?? each),
+  );
+  return { meaning, names };
+}
+
+/** By the digests of its helpers. Many tests share a part, and a comparison is remembered for one and the same meaning. */
+const openings = perObject((_whole: Meaning) => new Map<string, Opened>());
+
 /**
  * A part with the expression in the place of each call of a helper that only returns one, and with the modules that
  * those name. The helpers are of its own file, where names and paths mean what they do in the part. Nothing, if it calls none.
@@ -61,25 +96,17 @@ export function inlined(
   meaningOf: MeaningOf,
   takesSteps = false,
 ): { part: GuardedPart; meaning: Meaning } | undefined {
-  const sources = [part];
-  function opened<T>(
-    call: Meaning,
-    open: (helper: Meaning | undefined, args: readonly Meaning[]) => T | undefined,
-  ): T | undefined {
-    const [callee, ...args] = call.parts;
-    if (call.kind !== 'call' || call.label !== '' || callee?.kind !== 'name' || callee.binding) return undefined;
-    const [helper, namesake] = parts.filter((each) => namesOf(each).includes(callee.label));
-    if (!helper || namesake || helper.file !== part.file || roleOf(helper) !== 'declaration') return undefined;
-    const result = open(meaningOf(helper.node)?.parts[1], args);
-    if (result) sources.push(helper);
-    return result;
-  }
-  const meaning = rewritten(whole, (each) =>
-    takesSteps && each.kind === 'steps'
-      ? { ...each, parts: each.parts.flatMap((step) => opened(step, stepsOf) ?? step) }
-      : (opened(each, resultOf) ?? each),
-  );
-  return sources.length > 1
+  const helpers = calleesIn(whole).flatMap((name) => {
+    const [helper, namesake] = parts.filter((each) => namesOf(each).includes(name));
+    return helper && !namesake && helper.file === part.file && roleOf(helper) === 'declaration' ? { name, helper } : [];
+  });
+  const [known, key] = [openings(whole), helpers.map(({ name, helper }) => name + helper.digest).join()];
+  const { meaning, names } =
+    known.get(key) ??
+    opened(whole, new Map(helpers.map(({ name, helper }) => [name, meaningOf(helper.node)?.parts[1]])), takesSteps);
+  known.set(key, { meaning, names });
+  const sources = [part, ...helpers.flatMap(({ name, helper }) => (names.has(name) ? helper : []))];
+  return names.size > 0
     ? { part: { ...part, targets: sources.flatMap(({ targets }) => targets ?? []) }, meaning }
     : undefined;
 }

@@ -1,7 +1,17 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isDone } from './additions.ts';
-import { type Alignment, attempt, type Keeps, NO_DOUBT, NO_EDITS, note, type Place, textOf } from './alignment.ts';
+import {
+  type Alignment,
+  attempt,
+  isUnread,
+  type Keeps,
+  NO_DOUBT,
+  NO_EDITS,
+  note,
+  type Place,
+  textOf,
+} from './alignment.ts';
 import { explainLoss } from './losses.ts';
 import { isFalsy, standInFor } from './match-names.ts';
 
@@ -34,9 +44,7 @@ const mayMove = (part: Meaning | undefined): boolean => !!part && (isAtRest(part
 const isIdle = (state: Alignment, step: Meaning): boolean =>
   step.kind === 'declare' &&
   step.parts.slice(1).every(isConstant) &&
-  namesIn(step).every(
-    (name) => name.binding && namesIn(state.oldWhole).filter((each) => each.binding === name.binding).length === 1,
-  );
+  namesIn(step).every((name) => isUnread(name, state.oldWhole));
 
 const isDead = (state: Alignment, { kind, parts: [condition, , otherwise] }: Meaning): boolean => {
   const value =

@@ -1,5 +1,5 @@
-import { isConstant, type Meaning, namesIn } from '../../syntax/meaning.ts';
-import { type Alignment, ANY_EDITS, attempt, FIXED, isSame, note, type Place, textOf } from './alignment.ts';
+import { isConstant, type Meaning } from '../../syntax/meaning.ts';
+import { type Alignment, ANY_EDITS, attempt, FIXED, isSame, isUnread, note, type Place, textOf } from './alignment.ts';
 import { isFalsy, standInFor } from './match-names.ts';
 
 /** The old parts in their order, with none between them but those that `isExtra` allows. */
@@ -79,10 +79,8 @@ export function matchLiteral(state: Alignment, { label }: Meaning, current: Mean
 }
 
 export function matchParameters(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
-  const isSpare = ({ binding }: Meaning): boolean =>
-    !!binding &&
-    current.parts.length <= state.around.maxSpareParameters &&
-    namesIn(state.newWhole).filter((name) => name.binding === binding).length === 1;
+  const isSpare = (parameter: Meaning): boolean =>
+    current.parts.length <= state.around.maxSpareParameters && isUnread(parameter, state.newWhole);
   const isExtra = (parameter: Meaning, next: Meaning | undefined): boolean => {
     const {
       kind,

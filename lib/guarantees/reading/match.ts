@@ -1,6 +1,6 @@
-import { type Kind, type Meaning, namesIn } from '../../syntax/meaning.ts';
+import type { Kind, Meaning } from '../../syntax/meaning.ts';
 import { isNewField } from './additions.ts';
-import type { Alignment, Place } from './alignment.ts';
+import { type Alignment, isUnread, type Place } from './alignment.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
 import { matchRow, matchRows } from './match-rows.ts';
@@ -49,8 +49,7 @@ function matchKeptResult(state: Alignment, old: Meaning, current: Meaning, place
   const [name, value, more] = [old, current].find(({ kind }) => kind === 'declare')?.parts ?? [];
   if (!name?.binding || value?.kind !== 'call' || more) return false;
   if (old.kind === 'call') return state.match(old, value, place);
-  const isUnread = namesIn(state.oldWhole).filter(({ binding }) => binding === name.binding).length === 1;
-  return current.kind === 'call' && isUnread && state.match(value, current, place);
+  return current.kind === 'call' && isUnread(name, state.oldWhole) && state.match(value, current, place);
 }
 
 /** Whether one part can be the other, edited. Each kind of part has its own way to tell. */

@@ -81,8 +81,9 @@ async function followMoves(
   return text.replace(mention, (specifier) => spellings.get(specifier) as string);
 }
 
-/** Takes the head's import of a name that the module it came from no longer has. */
-async function followNames(project: Project, { change: { base, head } }: Sides, file: string): Promise<string> {
+/** Takes the head's import of a name that the product no longer has where it came from. Test code stays as it was. */
+async function followNames(project: Project, { change, isSupport }: Sides, file: string): Promise<string> {
+  const { base, head } = change;
   const [text, latest] = [outlinedText(base, file), outlinedText(head, file)];
   const importsIn = async (snapshot: Snapshot): Promise<Unit[]> =>
     (await readOutline(project, snapshot, file))?.units.filter(
@@ -97,7 +98,8 @@ async function followNames(project: Project, { change: { base, head } }: Sides, 
   const heirOf = (unit: Unit): Unit | undefined => {
     const { specifier, name } = unit.modules?.[0] ?? {};
     const heir = now.find((each) => aliasOf(each) === aliasOf(unit) && each.modules?.[0]?.specifier !== specifier);
-    const homes = heir ? edges(file).filter((edge) => edge.specifier === specifier && base.files.has(edge.to)) : [];
+    const isProduct = (path: string): boolean => base.files.has(path) && !isSupport(path);
+    const homes = heir ? edges(file).filter((edge) => edge.specifier === specifier && isProduct(edge.to)) : [];
     const has = (snapshot: Snapshot, path: string): boolean =>
       /^(\*|default|)$/.test(name ?? '')
         ? snapshot.files.has(path)
