@@ -56,6 +56,8 @@ export interface Meaning {
   readonly start?: number | undefined;
   /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */
   readonly isBoundary?: true | undefined;
+  /** Set on a step that runs once a test is over: after each one, or after all those of its suite. */
+  readonly cleansUp?: CleansUp | undefined;
 }
 
 export type Kind =
@@ -86,6 +88,8 @@ export type Kind =
   | 'mutation'
   | 'route'
   | 'other';
+
+export type CleansUp = 'each' | 'all';
 
 export type IsSame = (old: Meaning, current: Meaning) => boolean;
 
@@ -171,3 +175,12 @@ export function rootOf(part: Meaning | undefined): Meaning | undefined {
 /** Made of literals alone. */
 export const isConstant = ({ kind, parts }: Meaning): boolean =>
   ['literal', 'list', 'record', 'named'].includes(kind) && parts.every(isConstant);
+
+/** A hook with the steps of its function marked as clean-up, from the one that `firstOf` picks. */
+export function asCleanUp(hook: Meaning, cleansUp: CleansUp, firstOf = (_steps: readonly Meaning[]) => 0): Meaning {
+  if (hook.kind !== 'function') return { ...hook, parts: hook.parts.map((part) => asCleanUp(part, cleansUp, firstOf)) };
+  const [parameters, body] = hook.parts as [Meaning, Meaning];
+  const first = firstOf(body.parts);
+  const parts = body.parts.map((step, at) => (at >= first ? { ...step, cleansUp } : step));
+  return { ...hook, parts: [parameters, { ...body, parts }] };
+}

@@ -342,6 +342,17 @@ function project(tool, files) {
 const verdictsOf = ({ changes }) => changes.map(({ verdict }) => verdict).sort();
 
 describe('the replay', () => {
+  it('leaves the old tests with their old helper, which the change moves', async () => {
+    const test = (helper, check) =>
+      `${NODE}${IMPORT}import { MONTH } from './${helper}.js';\nit('gives thirty', () => { assert.equal(days(), MONTH); ${check} });\n`;
+    const helper = 'export const MONTH = 30;\n';
+    const repo = runnerRepo({ ...PLAIN, 'test/utils.js': helper, 'test/p.test.js': test('utils', '') }).commit();
+    repo.git('mv', 'test/utils.js', 'test/helpers.js');
+    repo.write({ 'src/p.js': code('15 * 2'), 'test/p.test.js': test('helpers', 'assert.ok(days() > 0);') });
+    const { status, changes, notes } = await repo.json('verify-intent');
+    assert.deepEqual([status, changes.map(({ verdict }) => verdict), notes], ['pass', ['stronger'], []]);
+  });
+
   for (const [name, tool, files, edit, verdicts, shown] of CASES)
     it(
       `gives ${verdicts.join(' and ') || 'no verdict'} for ${name}`,

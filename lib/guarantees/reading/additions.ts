@@ -1,5 +1,6 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
+import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED } from './edit.ts';
 import { isUnasked } from './routes.ts';
 import { changedBy, isCheckedIn } from './state-changes.ts';
@@ -19,7 +20,7 @@ export interface Addition {
   readonly isCaught?: boolean;
 }
 
-export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions' | 'says'> {
+export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions' | 'says' | 'checksInCleanUp'> {
   /** The methods that the old version calls, where there is one. */
   readonly oldMethods?: ReadonlySet<string>;
   /** The new version, in which a nested list of steps has others after it. */
@@ -32,6 +33,7 @@ export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions' | 
 const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
 const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
 
+export const CLEANS_UP: Edit = { verdict: 'same', evidence: 'a clean-up was added' };
 const SKIPS = weaker('an added line skips the test, or excuses its failure');
 const REPLACES_CHECKS = weaker('an added line replaces what the checks are made with');
 
@@ -252,6 +254,7 @@ export const definesUnused = ({ defines }: Meaning, old: Pick<Around, 'mentions'
 export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const { step, following, endsTest } = addition;
   if (definesUnused(step, known)) return UNCHANGED;
+  if (!addition.isCaught && isHarmlessCleanUp(step, addition.siblings, known)) return CLEANS_UP;
   const isOwn = ({ kind }: Meaning): boolean => kind !== 'test';
   const isLast = endsTest && following.length === 0;
   const isInline = (part: Meaning): boolean => isOwn(part) && part.kind !== 'function';
@@ -270,7 +273,10 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
     return unknown('an added return may change what a function of the test gives');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Set());
-  if (hazard && (!isLast || hazard === SKIPS || hazard === REPLACES_CHECKS)) return hazard;
+  if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;
+  if (hazard && step.cleansUp && !known.checksInCleanUp())
+    return unknown('an added clean-up may change what the next test sees');
+  if (hazard && !isLast) return hazard;
   if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
     return unknown('a line was added where a failure is caught or expected');
   if (holds(step, 'test')) return { verdict: 'stronger', evidence: 'a case was added' };

@@ -39,6 +39,8 @@ export interface Around {
   mentions(word: string): boolean;
   /** Whether its code has the word as a whole one, alone or in a longer name. */
   says(word: string): boolean;
+  /** Whether any old clean-up checks something, which an added one could bring about. */
+  checksInCleanUp(): boolean;
   /** A function with no more parameters than this may gain one that it does not use. */
   readonly maxSpareParameters: number;
 }

@@ -4,10 +4,11 @@ import type { Meaning, MeaningReader } from '../../syntax/meaning.ts';
 import { type Difference, linesOf } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
+import { checksLate } from './clean-up.ts';
 import type { Around, Edit } from './edit.ts';
 import { withGainsAsDefaults } from './gained-parameters.ts';
 import { type MeaningOf, meaningFinder } from './meanings.ts';
-import { declares, namesOf, roleOf, usesOf } from './part-names.ts';
+import { declares, isHook, namesOf, roleOf, usesOf } from './part-names.ts';
 import { wordFinder } from './routes.ts';
 
 export interface Explained extends Edit {
@@ -81,6 +82,12 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
     isNew: (name) => !oldNames.has(name),
     mentions: old.mentions,
     says: (word) => oldWords()(word),
+    checksInCleanUp: once(() =>
+      old.parts.some((part) => {
+        const whole = oldMeaning(part.node);
+        return !!whole && checksLate(whole, isHook(part));
+      }),
+    ),
     maxSpareParameters: reader?.maxSpareParameters ?? 0,
   };
 

@@ -1,9 +1,10 @@
 import type { Meaning } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
-import { declaredValues, definesUnused, judgeAddition } from './additions.ts';
+import { CLEANS_UP, declaredValues, definesUnused, judgeAddition } from './additions.ts';
+import { onlyCleansUp } from './clean-up.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
-import { namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
+import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
 import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
 
@@ -42,6 +43,10 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const { old, latest, added, outer, oldNames, explained, newMeaning, around } = inquiry;
   const come = added.filter((part) => isOpen(inquiry, part));
   const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
+  const cleanUps = come.filter((part) => {
+    const hook = isHook(part) ? newMeaning(part.node) : undefined;
+    return !!hook && onlyCleansUp(hook, around);
+  });
   const isOld = (name: string): boolean => oldNames.has(name) || [...outer.values()].includes(name);
   // A method that goes with no type may take the place of any that has its name.
   const takesCalls = (part: GuardedPart): boolean =>
@@ -54,6 +59,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
     [
       ...explained.flatMap(({ current }) => current ?? []),
       ...newCases,
+      ...cleanUps,
       ...come.filter(({ node }) => node?.unit?.isInert),
     ],
     come.filter(
@@ -63,10 +69,18 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
     ),
   );
   const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
-  return come.map((part) => ({
-    ...(part.node?.unit?.stepPatterns && forNewSteps.has(part)
+  function editOf(part: GuardedPart): Edit {
+    // A language may list a hook a second time, as the mark of the framework that calls it.
+    if (
+      cleanUps.some(
+        ({ file, line }) => file === part.file && line === part.line && isHook(part) && !newMeaning(part.node),
+      )
+    )
+      return CLEANS_UP;
+    if (cleanUps.includes(part)) return CLEANS_UP;
+    return part.node?.unit?.stepPatterns && forNewSteps.has(part)
       ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
-      : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around)),
-    current: part,
-  }));
+      : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around);
+  }
+  return come.map((part) => ({ ...editOf(part), current: part }));
 }

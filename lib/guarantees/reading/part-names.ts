@@ -35,3 +35,6 @@ export function namedBy(users: readonly GuardedPart[], loose: readonly GuardedPa
   };
   return new Set([...walk(users, serves).keys()].filter((part) => loose.includes(part)));
 }
+
+/** Whether the runner calls it around a test. */
+export const isHook = (part: GuardedPart): boolean => roleOf(part) === 'effect' || !!part.node?.unit?.fixture;

@@ -24,6 +24,7 @@ function noting(around: Around, asked: Map<string, Agrees>): Around {
     declarationsOf: noted('declarationsOf', (each) => each.declarationsOf),
     isNew: noted('isNew', (each) => each.isNew),
     mentions: noted('mentions', (each) => each.mentions),
+    checksInCleanUp: noted('checksInCleanUp', (each) => each.checksInCleanUp),
     says: noted('says', (each) => each.says),
   };
 }

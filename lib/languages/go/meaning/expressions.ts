@@ -30,6 +30,13 @@ export function generic({ expression }: Context, node: SyntaxNode): Meaning {
   return meaning('other', [node.type, node.value, ...shape].join(' '), partsOf(node).map(expression));
 }
 
+/** A deferred call is clean-up, unless its arguments make calls at once. */
+function withDeferral(step: Meaning): Meaning {
+  const [call] = step.label === 'defer' ? step.parts : [];
+  const isLate = call?.parts.every((part) => part.kind === 'function' || !holds(part, 'call'));
+  return isLate ? { ...step, cleansUp: 'each' } : step;
+}
+
 /** Its types are left out. A `return` that names nothing gives back the named results. */
 export function functionOf(context: Context, node: SyntaxNode, closing: readonly Meaning[] = []): Meaning {
   const { code, variables } = context;
@@ -45,7 +52,10 @@ export function functionOf(context: Context, node: SyntaxNode, closing: readonly
       meaning('declare', '', [variables.nameOf(name), meaning('other', 'result', [zeroOf(code, child(each, 'type'))])]),
     ),
   );
-  const body = context.statements(child(node, 'body'));
+  // What a function gives back is checked after its deferred calls.
+  const body = context
+    .statements(child(node, 'body'))
+    .map((step) => (child(node, 'result') ? step : withDeferral(step)));
   // What is deferred runs after the last step, so no step may count as the last.
   const runsLater = (step: Meaning): boolean =>
     [step, ...step.parts].some(({ kind, label }) => kind === 'other' && label === 'defer') && holds(step, 'check');

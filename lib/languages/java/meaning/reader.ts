@@ -1,4 +1,12 @@
-import { literal, type Meaning, type MeaningReader, meaning, steps } from '../../../syntax/meaning.ts';
+import {
+  asCleanUp,
+  type CleansUp,
+  literal,
+  type Meaning,
+  type MeaningReader,
+  meaning,
+  steps,
+} from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import {
@@ -92,7 +100,9 @@ function hookIn(context: Context, method: SyntaxNode, owner: SyntaxNode, when: s
   // An empty hook may still take the place of an inherited one.
   const overrides = !!superclassOf(owner) && !extendsTestCase(owner) && apart.size === 0;
   if (body.length === 0 && !overrides && /^(before|after)/.test(when)) return steps([]);
-  return withOptions(optionsOf(context, method), { ...functionIn(context, method, body), label: when });
+  const run = { ...functionIn(context, method, body), label: when };
+  const [moment, often] = when.split(' ');
+  return withOptions(optionsOf(context, method), moment === 'after' ? asCleanUp(run, often as CleansUp) : run);
 }
 
 function fieldOf(context: Context, field: SyntaxNode, declarator: SyntaxNode): Meaning {

@@ -1,4 +1,11 @@
-import { type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
+import {
+  asCleanUp,
+  isConstant,
+  type Meaning,
+  type MeaningReader,
+  meaning,
+  type Whereabouts,
+} from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
@@ -65,6 +72,9 @@ function of(code: Code, unit: Unit, { file }: Whereabouts): Meaning | undefined 
   const whole = steps.parts.length === 1 ? (steps.parts[0] as Meaning) : steps;
   const isAwaited = whole.kind === 'other' && whole.label === 'await' && whole.parts[0]?.kind === 'test';
   if (isAwaited) return whole.parts[0];
+  const [hook, run, ...limits] = whole.kind === 'call' ? whole.parts : [];
+  if (/^after(Each|All)?$/.test(hook?.label ?? '') && run?.kind === 'function' && limits.every(isConstant))
+    return asCleanUp(whole, hook?.label === 'afterEach' ? 'each' : 'all');
   if (unit.role !== 'suite' || whole.kind !== 'test')
     return unit.role === 'suite' ? meaning('test', '', [whole]) : whole;
   // Which runner a suite is from shows in its tests.

@@ -1,4 +1,11 @@
-import { literal, type Meaning, type MeaningReader, meaning, type Whereabouts } from '../../../syntax/meaning.ts';
+import {
+  asCleanUp,
+  literal,
+  type Meaning,
+  type MeaningReader,
+  meaning,
+  type Whereabouts,
+} from '../../../syntax/meaning.ts';
 import type { FileCode, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { doctestsIn } from '../../doctest/docstrings.ts';
@@ -46,7 +53,10 @@ function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | und
     const fixture = fixtureOf(node, context);
     if (role === 'declaration') return declared(fixture ?? definedBy(node, context));
     // The name of a hook says when it runs.
-    return fixture ?? other(`hook ${child(definition, 'name')?.value}`, definedBy(node, context));
+    const name = child(definition, 'name')?.value ?? '';
+    const hook = fixture ?? other(`hook ${name}`, definedBy(node, context));
+    if (fixture || !/^(async)?teardown/i.test(name)) return hook;
+    return asCleanUp(hook, /class|module/i.test(name) ? 'all' : 'each');
   }
   const field = role === 'declaration' ? fieldOf(node, context, unit.scope !== -1) : undefined;
   const rows = field && rowsOf(tableBehind(child(partsOf(node)[0], 'left'), context), context);

@@ -1,4 +1,4 @@
-import { isConstant, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { asCleanUp, isConstant, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { argumentOf, decoratorsOf, definitionOf } from '../outline/nodes.ts';
@@ -123,6 +123,18 @@ export function testOf(statement: SyntaxNode, context: Context): Meaning {
   return meaning('test', '', injected(statement, decoratorsOf(statement), { ...context, isUnheard: true }));
 }
 
+/** What follows the `yield` of a fixture is its clean-up. One that ends by returning its value is one with none. */
+function withTeardown(run: Meaning): Meaning {
+  const [parameters, body] = run.parts as [Meaning, Meaning];
+  const isExit = ({ kind }: Meaning): boolean => kind === 'exit';
+  const [exit, another] = partsIn(body, isExit, ({ kind }) => kind !== 'function');
+  const at = another ? -1 : body.parts.indexOf(exit as Meaning);
+  if (exit?.label === 'yield' && at !== -1) return asCleanUp(run, 'each', () => at + 1);
+  if (run.label !== '' || exit?.label !== 'return' || at !== body.parts.length - 1) return run;
+  const parts = body.parts.with(at, { ...exit, label: 'yield' });
+  return meaning('function', 'generator', [parameters, { ...body, parts }]);
+}
+
 /** Nothing, for a function that is no fixture of pytest's. */
 export function fixtureOf(statement: SyntaxNode, context: Context): Meaning | undefined {
   const [first, ...rest] = decoratorsOf(statement);
@@ -135,5 +147,6 @@ export function fixtureOf(statement: SyntaxNode, context: Context): Meaning | un
   const options = argumentsOf(first, context)
     .filter((each) => each.kind !== 'named' || !isDefault(each))
     .map((each) => (each.label === 'params' && rows) || each);
-  return other('fixture', ...options, ...injected(statement, rest, context));
+  const parts = injected(statement, rest, context);
+  return other('fixture', ...options, ...parts.slice(0, -1), withTeardown(parts.at(-1) as Meaning));
 }
