@@ -81,10 +81,10 @@ const localsOf = perObject(
 /** The environment without what ties git to this repository. With it, a test's own `git init` would act on ours. */
 export function withoutGitLocals(repository: Repository | undefined, env: Environment): Environment {
   if (!repository) return env;
-  const locals = localsOf(repository);
   // The rest describe the commit or merge that is being made.
   const isLocal = (name: string): boolean =>
-    locals.has(name) || /^(GITHEAD_|GIT_AUTHOR_DATE|GIT_REFLOG_ACTION)/.test(name);
+    (name.startsWith('GIT_') && localsOf(repository).has(name)) ||
+    /^(GITHEAD_|GIT_AUTHOR_DATE|GIT_REFLOG_ACTION)/.test(name);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isLocal(name)));
 }
 

@@ -105,7 +105,7 @@ function refresh(repository: Repository, tree: string, copy: string, plan: Copy)
   }
   if (kind === 'work-tree') addUncommitted(repository, copy, tree);
   addIgnoredInputs(repository, copy, forBuild);
-  addRepository(repository, copy, index, kind === 'commit' ? tree : undefined);
+  addRepository(repository, copy, index, { tree, isCommit: kind === 'commit' });
 }
 
 /**

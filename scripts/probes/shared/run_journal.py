@@ -3,6 +3,7 @@
 lib/runners/shared/python/run.ts writes the first and reads the second.
 """
 
+import gc
 import os
 import sys
 import traceback
@@ -93,4 +94,6 @@ def finish(status):
     """Exits as the runner would."""
     watcher.finish()
     _append({"status": int(status)})
+    # Python's last search for cycles takes a tenth of a short run. Exit handlers and threads still get their turn.
+    getattr(gc, "freeze", lambda: None)()
     sys.exit(int(status))
