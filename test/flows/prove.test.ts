@@ -56,6 +56,20 @@ describe('prove', needs('mocha'), () => {
     assert.match((await repo.commit().ok('prove', '--base', 'HEAD')).stdout, /^nothing to prove/);
   });
 
+  it('with a base, judges a new test that only the report knows', async () => {
+    const repo = project({ 'test/make.js': "module.exports = (...given) => globalThis['i' + 't'](...given);\n" });
+    repo.write({ [FILE]: `${repo.read(FILE)}require('./make.js')('made', () => { fare(1); });\n` });
+    assert.deepEqual(strengths(await repo.json('prove', '--base', 'HEAD')), ['made: hollow']);
+  });
+
+  it('gives one test only a few of the mutants that run as its code loads', async () => {
+    const constants = Array.from({ length: 60 }, (_, at) => `exports.rate${at} = ${at + 2};\n`).join('');
+    const repo = project({ 'src/fare.js': FARES.mocha.files['src/fare.js'] + constants });
+    const { survivors } = await repo.json('prove', `${FILE}::charges adults in full`);
+    const ofConstants = survivors.filter(({ from }) => /^\d+$/.test(from) || from.includes('rate'));
+    assert.ok(ofConstants.length > 0 && ofConstants.length <= 22, `${ofConstants.length} survivors`);
+  });
+
   it("asks other test files about what a source's own tests miss", async () => {
     const other = `${HEAD}it('has a limit', () => assert.deepEqual([fare(64), fare(65)], [10, 5]));\n`;
     const { survivors } = await project({ 'test/limit.test.js': other }).json('prove', 'src/fare.js');

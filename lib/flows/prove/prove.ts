@@ -6,9 +6,10 @@ import { type Lab, withLab } from '../../runs/mutants/lab.ts';
 import { type Mutant, mutantsIn } from '../../runs/mutants/mutants.ts';
 import { keepStrengths } from '../../runs/mutants/stored-strengths.ts';
 import { type Strength, type Subject, strengthOf } from '../../runs/mutants/strength.ts';
-import type { Survey } from '../../runs/mutants/survey.ts';
+import type { Survey, Surveyed } from '../../runs/mutants/survey.ts';
 import { type Notice, Tally } from '../../runs/mutants/tally.ts';
 import { type Target, targetsFor } from '../../runs/mutants/targets.ts';
+import { mostTelling } from '../../runs/mutants/telling.ts';
 import { distance } from '../../runs/nearness.ts';
 import type { Scope } from './scope.ts';
 import { keepSurvivors } from './stored-survivors.ts';
@@ -70,10 +71,12 @@ function subjectsIn({ surveys }: Lab, { tests, linesOf }: Scope, mutants: readon
   return surveys.flatMap((survey) => {
     const { file } = survey.target;
     const own = tests.size === 0 && !linesOf ? mutants.filter((mutant) => survey.reaches(mutant)) : [];
-    const isAsked = ({ locator, line = 0, endLine = line }: Subject['test']): boolean =>
-      tests.has(file) &&
-      (tests.get(file)?.has(locator) ?? true) &&
-      (!linesOf || changedIn(file).some((each) => each >= line && each <= endLine));
+    const holds = ({ line = 0, endLine = 0 }: Surveyed, at: number): boolean => at >= line && at <= endLine;
+    // A test that only the runner's report knows may come from any line outside the others.
+    const isChanged = (test: Surveyed): boolean =>
+      changedIn(file).some((at) => (test.endLine ? holds(test, at) : !survey.tests.some((other) => holds(other, at))));
+    const isAsked = (test: Surveyed): boolean =>
+      tests.has(file) && (tests.get(file)?.has(test.locator) ?? true) && (!linesOf || isChanged(test));
     const isNamesake = own.some((mutant) => distance(survey.target, mutant.file) === 0);
     return survey.tests
       .filter((test) => isAsked(test) || isNamesake || own.some((mutant) => survey.reaches(mutant, test)))
@@ -81,10 +84,22 @@ function subjectsIn({ surveys }: Lab, { tests, linesOf }: Scope, mutants: readon
   });
 }
 
+/** A package may run hundreds of mutants as it loads, and few of those are about any one test. */
+const MOST_FROM_LOADING = 20;
+
+function mutantsOfOne({ survey, test }: Subject): Mutant[] {
+  const around = mostTelling(survey, test).filter((mutant) => !survey.reaches(mutant, test));
+  return [...survey.reachedBy(test), ...around.slice(0, MOST_FROM_LOADING)];
+}
+
 /** With no source asked about, what some tests run of the code that they are about. */
-function mutantsRunBy(subjects: readonly Subject[]): Mutant[] {
+function mutantsRunBy(subjects: readonly Subject[], { tests }: Scope): Mutant[] {
   const all = new Map(
-    subjects.flatMap(({ survey, test }) => survey.around(test).map((mutant) => [mutant, survey] as const)),
+    subjects.flatMap(({ survey, test }) =>
+      (tests.get(survey.target.file) ? mutantsOfOne({ survey, test }) : survey.around(test)).map(
+        (mutant) => [mutant, survey] as const,
+      ),
+    ),
   );
   const near = [...all].filter(
     ([{ file }, { target }]) =>
@@ -135,7 +150,7 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
   };
   const strengths = await withLab(project, snapshot, { targets: first, sources: mutated, onRun }, async (lab) => {
     const subjects = subjectsIn(lab, scope, mutants);
-    if (sources.length === 0 && !scope.linesOf) mutants = mutantsRunBy(subjects);
+    if (sources.length === 0 && !scope.linesOf) mutants = mutantsRunBy(subjects, scope);
     await hunt(lab, mutants, tally);
     const found = await strengthOf(lab, subjects, tally);
     labs.push(lab);
