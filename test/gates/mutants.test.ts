@@ -480,7 +480,7 @@ describe('a test file with a syntax error at the base', needs('mocha'), () => {
   it('may be mended', async () => {
     assert.deepEqual(await mended('assert.equal(fare(65), 5)'), [
       'pass',
-      'stronger: its file could not be loaded before this change, and passes now',
+      'stronger: its file had a syntax error before this change, and passes now',
     ]);
   });
 

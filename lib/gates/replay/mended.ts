@@ -3,7 +3,6 @@ import { readOutline } from '../../languages/outlines.ts';
 import { isUnspecified } from '../../records/specs.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase } from '../../runs/replay/aside.ts';
-import { isTest } from '../../runs/verdict.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 // A test that no spec names is held to what it did at the base.
@@ -34,17 +33,19 @@ export const mendedTests = (trial: Trial, extended: readonly GuaranteeChange[]):
     'it failed before this change, and passes now with all its steps and checks as they were',
   );
 
-/** A file that neither troth nor its runner could parse promised nothing. */
+const hasNoPass = (seen: Observation | undefined): boolean =>
+  /^(failed|unverified)$/.test(seen?.verdict ?? '') && !seen?.report?.some(({ outcome }) => outcome === 'passed');
+
+/** A file with a syntax error, of which no test passed, promised nothing. */
 export async function mendedFiles(trial: Trial): Promise<GuaranteeChange[]> {
-  const unparsed: GuaranteeChange[] = [];
-  for (const each of trial.read.values()) {
-    const isWhole = each.verdict === 'unknown' && each.behavior.test && !each.behavior.test.fragment;
-    if (isWhole && (await readOutline(trial.project, trial.base, fileOf(each.behavior)))?.problem) unparsed.push(each);
+  const { project, base, sides, read } = trial;
+  const repaired: GuaranteeChange[] = [];
+  for (const each of read.values()) {
+    if (each.verdict !== 'unknown' || !each.behavior.test || each.behavior.test.fragment) continue;
+    const [before, after] = await Promise.all(
+      [base, sides.change.head].map((side) => readOutline(project, side, fileOf(each.behavior))),
+    );
+    if (before?.problem && after && !after.problem) repaired.push(each);
   }
-  return mendedAmong(
-    trial,
-    unparsed,
-    (seen) => /^(failed|unverified)$/.test(seen?.verdict ?? '') && !seen?.report?.some(isTest),
-    'its file could not be loaded before this change, and passes now',
-  );
+  return mendedAmong(trial, repaired, hasNoPass, 'its file had a syntax error before this change, and passes now');
 }
