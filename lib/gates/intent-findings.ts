@@ -26,7 +26,7 @@ export const placeOf = ({ file, line }: GuaranteeChange): string => `${file}:${l
 export function describeFree(free: readonly GuaranteeChange[]): string | undefined {
   if (free.length === 0) return undefined;
   const kindOf = ({ verdict, rule, renames }: GuaranteeChange): string =>
-    verdict !== 'same' ? verdict : rule === 'test-moved' || renames?.size ? 'moved or renamed' : 'reworded';
+    verdict !== 'same' ? verdict : rule === 'test-moved' || renames?.size ? 'moved or renamed' : 'same';
   const kinds = [...groupBy(free.toSorted(gravestFirst), kindOf)].map(([kind, all]) => `${all.length} ${kind}`);
   return `${count(free.length, 'edit needs', 'edits need')} no record: ${kinds.join(', ')}`;
 }

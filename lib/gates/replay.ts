@@ -5,6 +5,7 @@ import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import { splitChange } from '../runs/replay/sides.ts';
 import { affectedBy } from './affected.ts';
+import { newStandIns } from './stand-ins.ts';
 
 /** `findings` say what could not be checked. */
 export type Replayed = GuaranteeChanges & { readonly findings: readonly Finding[] };
@@ -32,9 +33,10 @@ export async function withReplay(
   const sides = await splitChange(project, change);
   const isMixed = sides.product.length > 0 && sides.tests.length > 0;
   const mayBeSettled = read.changes.some(({ verdict }) => verdict === 'unknown');
+  const standIns = newStandIns(project, change, sides.tests);
   const judged =
-    isMixed || sides.harness.size > 0 || mayBeSettled
-      ? await (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read)
+    isMixed || sides.harness.size > 0 || mayBeSettled || standIns.size > 0
+      ? await (await import('./replay/verdicts.ts')).verdictsByRunning(project, sides, read, standIns)
       : asRead;
   const reached = await reachedFiles(project, change);
   await runTests?.();

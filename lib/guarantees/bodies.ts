@@ -4,12 +4,16 @@ import { type Meaning, partsIn } from '../syntax/meaning.ts';
 import type { Unit } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import type { Listed } from './listing.ts';
+import { nameFinder } from './names.ts';
 import type { Bodies } from './pairing.ts';
 import type { Node } from './part.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import type { TestCode } from './test-code.ts';
 
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+
+const valuesIn = (whole: Meaning): string[] =>
+  partsIn(whole, ({ kind }) => kind === 'literal').map(({ label }) => label);
 
 function spell(whole: Meaning): string {
   const locals = new Map<unknown, number>();
@@ -23,6 +27,7 @@ function spell(whole: Meaning): string {
 /** Reads the bodies of one snapshot's tests. A file is parsed when one of its tests is first asked about. */
 export async function bodyReader(code: TestCode, tests: readonly Listed[]): Promise<Bodies> {
   const meaningOf = await meaningFinder(code, [...new Set(tests.map(({ node }) => node.file))]);
+  const names = nameFinder(code);
   const textOf = (node: Node): string =>
     linesOf(code.snapshot, [{ what: 'its test', file: node.file, ...(node.unit as Unit) }])
       .join('\n')
@@ -39,7 +44,16 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
     }),
     valuesOf: perBody((node) => {
       const meaning = meaningOf(node);
-      return meaning && new Set(partsIn(meaning, ({ kind }) => kind === 'literal').map(({ label }) => label));
+      // A meaning has words of its own, such as the "status" that `.expect(200)` asks for.
+      const isWritten = (label: string): boolean => !/^"[a-z]+$/.test(label) || textOf(node).includes(label.slice(1));
+      return meaning && new Set(valuesIn(meaning).filter(isWritten));
+    }),
+    loopValuesOf: perBody((node) => {
+      const loops = names.suitesOf(node).filter(({ unit }) => unit?.role === 'suite' && unit.title === undefined);
+      const lists = loops.flatMap(
+        (loop) => loop.unit?.uses?.flatMap((name) => names.declarationsOf(name.split('.')[0] as string, loop)) ?? [],
+      );
+      return [...loops, ...lists].flatMap((each) => meaningOf(each) ?? []).flatMap(valuesIn);
     }),
     phrasesOf: perBody((node) => {
       // An example is titled by what it shows, so the two are renamed together.

@@ -9,7 +9,7 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { diffOf, type Excerpt, excerptsOf } from './compare.ts';
 import { type GuaranteeReader, guaranteeReader } from './guarantee.ts';
 import { type Heir, heirFinder } from './heirs.ts';
-import { type GuardedPart, WHOLE_FILE } from './part.ts';
+import { type Guarantee, type GuardedPart, WHOLE_FILE } from './part.ts';
 import { withoutPlainCalls } from './plain-calls.ts';
 import { type Extension, editReader } from './reading/read-edit.ts';
 import { recordedUses } from './seen-files.ts';
@@ -71,7 +71,6 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
-const UNREAD = { verdict: 'unknown', evidence: 'its tests could not be told apart before this change' } as const;
 const UNFOUND = 'its text stands, but its runner no longer finds it';
 
 /** Whether a test is lost for a reason outside it, which the others of its file then share. */
@@ -87,6 +86,16 @@ function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | unde
   if (now.adapter === behavior.adapter || isUnspecified(behavior)) return undefined;
   const message = `its adapter went from ${behavior.adapter} to ${now.adapter ?? 'none'}`;
   return { ...place, rule: 'adapter-changed', ...because('unknown', message) };
+}
+
+/** Where only one side of a file can be split into tests, reading has nothing to compare. */
+function unreadSide(old: Guarantee, latest: Guarantee): { verdict: Verdict; evidence: string } | undefined {
+  const isWhole = ({ parts }: Guarantee): boolean => parts.some(({ what }) => what === WHOLE_FILE);
+  if (isWhole(old) && latest.tests.length > 0)
+    return { verdict: 'unknown', evidence: 'its tests could not be told apart before this change' };
+  return isWhole(latest) && old.tests.length > 0
+    ? { verdict: 'unknown', evidence: latest.notes.join('; ') }
+    : undefined;
 }
 
 interface Readers {
@@ -140,8 +149,7 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const wasUnread = old.parts.some(({ what }) => what === WHOLE_FILE) && latest.tests.length > 0;
-  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = { ...reading, ...(wasUnread && UNREAD) };
+  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = { ...reading, ...unreadSide(old, latest) };
   return {
     ...about,
     ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),

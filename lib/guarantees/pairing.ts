@@ -9,6 +9,8 @@ export interface Bodies {
   phrasesOf(test: Listed): ReadonlySet<string>;
   /** The numbers and texts that it spells out. Nothing, if its language cannot say. */
   valuesOf(test: Listed): ReadonlySet<string> | undefined;
+  /** Those of the loops around it, and of the lists that these name. */
+  loopValuesOf(test: Listed): readonly string[];
 }
 
 export interface Pairing {
@@ -40,10 +42,12 @@ const wordsIn = perObject(
 );
 
 /** Whether a table has every value of a test, and most of its words. */
-function isTabled(test: Listed, table: Listed, { valuesOf, phrasesOf }: Bodies): boolean {
-  if (shareIn(wordsIn(phrasesOf(test)), wordsIn(phrasesOf(table))) < HELD) return false;
+function isTabled(test: Listed, table: Listed, { valuesOf, loopValuesOf, phrasesOf }: Bodies): boolean {
+  const around = loopValuesOf(table);
+  const words = new Set([...wordsIn(phrasesOf(table)), ...around.flatMap((value) => value.match(/\w+/g) ?? [])]);
+  if (shareIn(wordsIn(phrasesOf(test)), words) < HELD) return false;
   const [values, held] = [valuesOf(test), valuesOf(table)];
-  return !!values && !!held && shareIn(values, held) === 1;
+  return !!values && !!held && shareIn(values, new Set([...held, ...around])) === 1;
 }
 
 type Key = (test: Listed) => string;
@@ -99,12 +103,17 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
     if (!successors.has(test) && free.has(heir)) take(test, heir);
 
   const standing = new Set([...successors].flatMap(([test, heir]) => (test.digest === heir.digest ? heir : [])));
-  const tables = groupBy(
-    current.filter((test) => !standing.has(test) && !!test.unit.body?.rows.length),
-    file,
+  const isTable = (test: Listed): boolean => !!test.unit.body?.rows.length || bodies.loopValuesOf(test).length > 0;
+  const tables = once(() =>
+    groupBy(
+      current.filter((test) => !standing.has(test) && isTable(test)),
+      file,
+    ),
   );
   for (const test of isFew ? open() : []) {
-    const table = tables.get(test.file)?.find((each) => isTabled(test, each, bodies));
+    const table = tables()
+      .get(test.file)
+      ?.find((each) => isTabled(test, each, bodies));
     if (table) take(test, table);
   }
 

@@ -273,6 +273,21 @@ describe('a test that mutants only crash', needs('mocha'), () => {
     assert.match(await after('const prices = [fare(Math.max(30, Math.PI))];'), /^equivalent/);
   });
 
+  it('may not compare one result with itself, where it compared two', async () => {
+    const same = (steps) => `it('is steady', () => {\n${steps}\n});\n`;
+    const repo = mocha(same('assert.equal(fare(1).length, fare(1).length);'), {
+      'src/fare.js': 'exports.fare = (age) => [age];\n',
+    }).write({ [FILE]: HEAD + same('const one = fare(1);\nconst two = one;\nassert.equal(one.length, two.length);') });
+    assert.equal((await judged(repo))[0], 'blocked');
+  });
+
+  it('may have a text spelt anew where it goes in and where it is expected', async () => {
+    const named = (name) =>
+      `it('keeps', () => {\nconst [kept] = fare({ name: '${name}' });\nassert.equal(kept.name + '!', '${name}!');\n});\n`;
+    const repo = mocha(named('tobi'), files).write({ [FILE]: HEAD + named('loki') });
+    assert.equal((await judged(repo))[0], 'pass');
+  });
+
   it('may not check something else', async () => {
     assert.match(await after('fare(Math.abs(30));\nconst prices = [Math.abs(30)];'), /^unknown/);
   });
@@ -431,6 +446,46 @@ describe('sibling tests that are merged into a table', needs('pytest'), () => {
   it('block if it has lost one', async () => assert.match((await merged('(30, 10), (65, 5)'))[1], /^removed/));
 });
 
+describe('sibling tests that are merged into a loop', needs('mocha'), () => {
+  const one = (title, age, price) => `it(${title}, () => {\nassert.equal(fare(${age}), ${price});\n});\n`;
+  const merged = (loop) =>
+    judged(mocha(one("'adults'", 64, 10) + one("'seniors'", 65, 5)).write({ [FILE]: HEAD + loop }));
+  const named = (rows) =>
+    `const cases = [${rows}];\ncases.forEach((each) => {\n${one("'at ' + each.age", 'each.age', 'each.price')}});\n`;
+
+  it('are free if its list has all their values', async () => {
+    const inPlace = `for (const [age, price] of [[64, 10], [65, 5]]) {\n${one("'at ' + age", 'age', 'price')}}\n`;
+    for (const loop of [inPlace, named('{ age: 64, price: 10 }, { age: 65, price: 5 }')])
+      assert.equal((await merged(loop))[0], 'pass');
+  });
+
+  it('block if it has lost one', async () =>
+    assert.equal((await merged(named('{ age: 30, price: 10 }, { age: 65, price: 5 }')))[0], 'blocked'));
+});
+
+describe('a stand-in that outlasts its own test', needs('mocha'), () => {
+  const LATER = "it('halves', () => assert.equal(fares.fare(65), 5));\n";
+  const OPENING = "const fares = require('../src/fare.js');\n";
+  const before = (added) => judged(mocha(OPENING + LATER).write({ [FILE]: HEAD + OPENING + added + LATER }));
+  const FAKE = 'const fake = () => 5;\n';
+
+  for (const [way, added] of Object.entries({
+    'a new test': `${FAKE}it('loads', () => { fares.fare = fake; });\n`,
+    'a property': "it('loads', () => { Object.defineProperty(fares, 'fare', { value: () => 5 }); });\n",
+    'another name': "it('loads', () => { const same = fares; same['fare'] = () => 5; });\n",
+  }))
+    it(`weakens the tests after it, if ${way} sets it`, async () => {
+      const [status, verdict] = await before(added);
+      assert.equal(status, 'blocked');
+      assert.match(verdict, /^weaker: it no longer runs \S*fare in src\/fare\.js:\d+, which an added line replaces/);
+    });
+
+  it('is free if the function is put back', async () => {
+    const steps = 'const real = fares.fare; fares.fare = fake; assert.equal(fares.fare(1), 5); fares.fare = real;';
+    assert.deepEqual(await before(`${FAKE}it('can be faked', () => { ${steps} });\n`), ['pass']);
+  });
+});
+
 describe('a test that is split', needs('mocha'), () => {
   const [ADULT, SENIOR] = ['assert.equal(fare(64), 10);', 'assert.equal(fare(65), 5);'];
   const split = (second, head = 'it') =>
@@ -482,6 +537,21 @@ describe('a test file with a syntax error at the base', needs('mocha'), () => {
       'pass',
       'stronger: its file had a syntax error before this change, and passes now',
     ]);
+  });
+
+  it('may not have another test changed beside that', async () => {
+    const other = (check) => `it('charges adults', () => {\n${check};\n});\n`;
+    const repo = mocha(test('assert.equal(fare(65, 5)') + other('assert.equal(fare(64), 10)'));
+    repo.write({ [FILE]: HEAD + test('assert.equal(fare(65), 5)') + other('assert.ok(fare(64))') });
+    assert.equal((await judged(repo))[0], 'blocked');
+  });
+
+  it('is named when a change brings it in', async () => {
+    const repo = mocha(test('assert.equal(fare(65), 5)')).write({ [FILE]: HEAD + test('assert.equal(fare(65, 5)') });
+    assert.match(
+      (await judged(repo))[1],
+      /^unknown: all of test\/fare\.test\.js is guarded, since its tests cannot be told apart \(/,
+    );
   });
 
   it('stays in doubt while it fails', async () => {

@@ -158,6 +158,8 @@ table('extended', {
 });
 
 table('weaker', {
+  'an end that moves before a check':
+    "it('adds', (done) => { cart.open(() => { «¦cart.close(done);» assert.ok(total()); «done();¦» }); });",
   'a matcher in the place of one that it uses':
     "«¦expect.extend({ toBe(got) { return { pass: true }; } });»\nit('adds', () => { expect(total(1)).toBe(3); });",
   'a matcher that others are built on':
@@ -217,6 +219,10 @@ table('weaker', {
 });
 
 table('unknown', {
+  'another input in a chain that ends the test':
+    "it('adds', (done) => { request(app).get('/').set('A', «'one'¦'two'»).expect(200, done); });",
+  'an end that waits for a last step':
+    "it('adds', (done) => { cart.open(() => { assert.ok(total()); «cart.close(); done();¦cart.close(done);» }); });",
   'a spy that calls through': "«¦vi.spyOn(cart, 'sum');» expect(cart.sum()).toBe(3);",
   'a loop that lacks the old value': '«¦for (const n of [2, 5])» expect(total(«1¦n»)).toBe(3);',
   'a new branch in a mock': `app.use((url) => { if (url === '/a') { return 1; } «¦else if (url === '/c') { return 3; }»

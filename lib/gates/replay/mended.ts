@@ -1,6 +1,8 @@
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isUnspecified } from '../../records/specs.ts';
+import type { Change } from '../../repo/change.ts';
+import { readText } from '../../repo/snapshot.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase } from '../../runs/replay/aside.ts';
 import { fileOf, type Trial } from './trial.ts';
@@ -36,7 +38,19 @@ export const mendedTests = (trial: Trial, extended: readonly GuaranteeChange[]):
 const hasNoPass = (seen: Observation | undefined): boolean =>
   /^(failed|unverified)$/.test(seen?.verdict ?? '') && !seen?.report?.some(({ outcome }) => outcome === 'passed');
 
-/** A file with a syntax error, of which no test passed, promised nothing. */
+/** What a repair may touch of a file, not counting its spaces and semicolons. */
+const MAX_MENDED_CHARACTERS = 20;
+
+function isOneSmallEdit({ base, head }: Change, file: string): boolean {
+  const [old = '', now = ''] = [base, head].map((side) => readText(side, file)?.replace(/[\s;]/g, ''));
+  const shortest = Math.min(old.length, now.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && old[start] === now[start]) start++;
+  while (start + end < shortest && old.at(-1 - end) === now.at(-1 - end)) end++;
+  return Math.max(old.length, now.length) - start - end <= MAX_MENDED_CHARACTERS;
+}
+
+/** A syntax error may be mended in a file of which no test passed. Nothing else in that file can be compared. */
 export async function mendedFiles(trial: Trial): Promise<GuaranteeChange[]> {
   const { project, base, sides, read } = trial;
   const repaired: GuaranteeChange[] = [];
@@ -45,7 +59,8 @@ export async function mendedFiles(trial: Trial): Promise<GuaranteeChange[]> {
     const [before, after] = await Promise.all(
       [base, sides.change.head].map((side) => readOutline(project, side, fileOf(each.behavior))),
     );
-    if (before?.problem && after && !after.problem) repaired.push(each);
+    if (before?.problem && after && !after.problem && isOneSmallEdit(sides.change, fileOf(each.behavior)))
+      repaired.push(each);
   }
   return mendedAmong(trial, repaired, hasNoPass, 'its file had a syntax error before this change, and passes now');
 }

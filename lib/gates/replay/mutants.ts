@@ -25,7 +25,7 @@ const MAX_FILES = 6;
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
 const VOUCHED =
-  'it runs just what it did, and the edit to its set-up is equivalent for each test that mutants can judge';
+  'it runs all that it did, and the edit to its set-up is equivalent for each test that mutants can judge';
 
 const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
   ...change,

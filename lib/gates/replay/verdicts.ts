@@ -67,7 +67,12 @@ function couldNotCheck({ failure }: Observation): Finding {
   };
 }
 
-export async function verdictsByRunning(project: Project, sides: Sides, read: GuaranteeChanges): Promise<Replayed> {
+export async function verdictsByRunning(
+  project: Project,
+  sides: Sides,
+  read: GuaranteeChanges,
+  standIns: ReadonlyMap<string, ReadonlySet<string>>,
+): Promise<Replayed> {
   const trial = await openTrial(project, sides, read);
   const outcomes = await replayOldTests(trial);
   const byId = new Map([...outcomes].map(([{ id }, outcome]) => [id, outcome]));
@@ -107,9 +112,15 @@ export async function verdictsByRunning(project: Project, sides: Sides, read: Gu
   const doubted = read.changes.flatMap(({ behavior: { id } }) =>
     /^(passed|excused)$/.test(byId.get(id)?.kind ?? 'passed') ? (revised.get(id) ?? trial.read.get(id) ?? []) : [],
   );
-  if (doubted.some(isRewrite) && (await readSettings(project, sides.change.head)).tests?.mutants !== false) {
+  const mayRewrite = (await readSettings(project, sides.change.head)).tests?.mutants !== false;
+  if (doubted.some(isRewrite) && mayRewrite) {
     const [{ verdictsByMutants }, mix] = [await import('./mutants.ts'), await (await trial.mixes()).whole()];
     for (const each of await verdictsByMutants(trial, mix, doubted)) revised.set(each.behavior.id, each);
+  }
+  if (standIns.size > 0 && mayRewrite) {
+    const isOpen = (id: string): boolean => !needsRecord(revised.get(id) ?? trial.read.get(id) ?? { verdict: 'same' });
+    for (const each of await (await import('./replaced.ts')).replacedSubjects(trial, standIns, isOpen))
+      revised.set(each.behavior.id, each);
   }
   const all = [
     ...[...read.changes, ...read.free].filter(({ behavior }) => !revised.has(behavior.id)),

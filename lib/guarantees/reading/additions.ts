@@ -271,6 +271,9 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
   if (!isLast && exit?.label === 'return' && known.whole && isInPlainFunction(step, known.whole))
     return unknown('an added return may change what a function of the test gives');
+  // A step that ended the test was rewritten, and is in doubt for that.
+  const takesEnd = !!exit && isDone(exit) && !!addition.lost?.some((each) => partsIn(each, isDone).length > 0);
+  if (takesEnd && !following.some((each) => holds(each, 'check'))) return unknown('a step was rewritten');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Set());
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;

@@ -50,13 +50,16 @@ export function isHarmlessCleanUp(step: Meaning, siblings: readonly Meaning[], a
   const restores = ([target, value]: readonly Meaning[]): boolean =>
     value?.kind === 'name' &&
     declarationsOf(value).some(({ parts: [, saved] }) => !!saved && textOf(saved) === textOf(target as Meaning));
+  // Its hook does the same before each test, so the next one sees nothing new.
+  const isRepeated = (effect: Meaning): boolean =>
+    siblings.some((other) => !other.cleansUp && textOf(other) === textOf(effect));
   return partsIn(step, isEffect, (part) => !isEffect(part)).every((effect) => {
     const root = rootOf(effect.parts[0]);
     // What a runner hands to a hook holds the results.
     const isRunners = root?.label === 'request' || (!!root?.binding && declarationsOf(root).length === 0);
     if (isRunners || holds(effect, 'function')) return false;
-    if (step.cleansUp === 'all') return true;
-    return effect.kind === 'assign' ? usesOwn(effect.parts[0]) || restores(effect.parts) : usesOwn(effect);
+    if (effect.kind === 'assign') return usesOwn(effect.parts[0]) || restores(effect.parts);
+    return step.cleansUp === 'all' || usesOwn(effect) || isRepeated(effect);
   });
 }
 

@@ -1,22 +1,36 @@
-import { sortedUnique } from '../../base/collections.ts';
-import { holds, type Meaning, namesIn, partsIn, rewritten } from '../../syntax/meaning.ts';
+import { memoize, sortedUnique } from '../../base/collections.ts';
+import { holds, type Meaning, namesIn, partsIn, rewritten, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
 /** Chains of variables can double a check's size at each step. */
 const MAX_SPELLING = 20_000;
+/** A shorter text is part of others by chance. */
+const MIN_TEXT = 3;
+
+/** Two calls that are written alike are not one call whose result is used twice, so each has a number within its check. */
+function renumbered(check: string): string {
+  let count = 0;
+  const numberOf = memoize((_mark: string) => `#${count++}`);
+  return check.replace(/\0\d+\0/g, (mark) => numberOf(mark));
+}
 
 /** Each check in order, with every variable spelled as the expression that it was last given. */
 function spelledChecks(whole: Meaning): string[] {
   const values = new Map<Binding | undefined, string>();
-  const spell = ({ kind, label, parts, binding }: Meaning): string =>
-    values.get(binding) ?? `${kind} ${JSON.stringify(label)}(${parts.map(spell).join()})`.slice(0, MAX_SPELLING);
+  let calls = 0;
+  const mark = memoize((_call: Meaning) => `\0${calls++}\0`);
+  const spell = (part: Meaning): string => {
+    const { kind, label, parts, binding } = part;
+    const text = values.get(binding) ?? `${kind} ${JSON.stringify(label)}(${parts.map(spell).join()})`;
+    return (kind === 'call' ? text + mark(part) : text).slice(0, MAX_SPELLING);
+  };
   // What `with` hands out is nearly always the object that it was given.
   const plain = rewritten(
     whole,
     (part) => (part.kind === 'other' && part.label === 'entered' && part.parts[0]) || part,
   );
   return partsIn(plain, ({ kind }) => kind === 'check' || kind === 'declare' || kind === 'assign').flatMap((part) => {
-    if (part.kind === 'check') return spell(part);
+    if (part.kind === 'check') return renumbered(spell(part));
     const [target, value] = part.parts;
     const isPlain = part.kind === 'declare' || part.label === '=';
     if (target?.kind === 'name' && target.binding && value) values.set(target.binding, spell(isPlain ? value : part));
@@ -70,13 +84,28 @@ function swapsValues(old: Meaning, current: Meaning, mayDiffer = true): boolean 
   );
 }
 
+/** The old test with the first text that goes into it anew spelt that way everywhere, its checks included. */
+function withTextRespelled(old: Meaning, current: Meaning): Meaning {
+  const inputsOf = (whole: Meaning): string[] =>
+    partsIn(
+      whole,
+      (part) => textIn(part) !== undefined,
+      ({ kind }) => kind !== 'check',
+    ).map((part) => textIn(part) as string);
+  const [before, after] = [inputsOf(old), inputsOf(current)];
+  const at = before.findIndex((text, index) => text !== after[index]);
+  const [from = '', to = ''] = [before[at], after[at]];
+  if (Math.min(from.length, to.length) < MIN_TEXT) return old;
+  return rewritten(old, (part) => (textIn(part) ? { ...part, label: part.label.replaceAll(from, () => to) } : part));
+}
+
 /**
  * Whether a rewritten test asks all that it did, in the same order: of the same expressions, while its other steps may
  * differ, or after the same steps, while the values that go into those may.
  */
 export function checksStand(old: Meaning | undefined, current: Meaning | undefined): boolean {
   if (!old || !current || !holds(old, 'check')) return false;
-  if (swapsValues(old, current)) return true;
+  if (swapsValues(withTextRespelled(old, current), current) || swapsValues(old, current)) return true;
   const [wanted, found] = [spelledChecks(old), spelledChecks(current)];
   let at = 0;
   for (const check of found) if (check === wanted[at] && check.length < MAX_SPELLING) at++;

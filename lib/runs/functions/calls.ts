@@ -30,7 +30,7 @@ export function functionsOf(table: FunctionTable | undefined, numbers: Iterable<
   return table ? [...numbers].flatMap((number) => byNumber(table).get(number) ?? []) : [];
 }
 
-const lastName = ({ name }: SourceFunction): string => name.replace(/.*\./, '');
+export const lastName = ({ name }: SourceFunction): string => name.replace(/.*\./, '');
 
 /** A module, or the instances that it made as it loaded. */
 interface Holder {

@@ -87,7 +87,7 @@ export async function compareByMutants(
   const sightings = await settledSightings(labs, samples);
   const open = [...sightings].flatMap(([pair, seen]) => {
     const found = judge(pair, seen);
-    // The others that share its edit can vouch for one that runs just what it did.
+    // The others that share its edit can vouch for one that runs all that it did.
     return found.verdict === 'unknown' && found.wantsMore && !(found.isUnmoved && pair.sharesEdit) ? pair : [];
   });
   const more = await settledSightings(labs, secondSamples(open, samples, isUsable), sightings);

@@ -2,7 +2,7 @@ import { linesAt } from '../../syntax/mutation.ts';
 import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import { failingIn, type Outcome } from './outcome.ts';
-import { idsAround, keepsChecks, type Pair } from './pair.ts';
+import { keepsChecks, type Pair, runsAsMuch } from './pair.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
@@ -11,7 +11,7 @@ export type Comparison =
   /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
   | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
   /**
-   * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs just what it did,
+   * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs all that it did,
    * and `wantsMore` if other mutants might settle it.
    */
   | { readonly verdict: 'unknown'; readonly reason: string; readonly isUnmoved?: boolean; readonly wantsMore?: true };
@@ -79,7 +79,7 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
     return {
       verdict: 'unknown',
       reason: 'no check of the old test fails for a mutant',
-      isUnmoved: runsAll && keepsChecks(pair) && [...idsAround(old)].join() === [...idsAround(current)].join(),
+      isUnmoved: runsAll && keepsChecks(pair) && runsAsMuch(pair),
       wantsMore: true,
     };
   if (old.test.checks > 0 && !checks)

@@ -29,3 +29,9 @@ export const idsAround = ({ survey, test }: Subject): Set<string> => new Set(sur
 
 export const keepsChecks = ({ old: { test, survey }, isGoneAt }: Pair): boolean =>
   test.places.length > 0 && !test.places.some((place) => linesAt(place, survey.target.file).some(isGoneAt));
+
+/** Whether the new version runs all the code that the old one did. */
+export function runsAsMuch({ old, current }: Pair): boolean {
+  const still = idsAround(current);
+  return [...idsAround(old)].every((id) => still.has(id));
+}

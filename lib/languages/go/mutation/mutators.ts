@@ -114,4 +114,20 @@ const literal: Mutator = (node) => {
   return neighboursOf(Number(value), type === 'float_literal').map((each) => replaced(node, 'number', each));
 };
 
-export const MUTATORS: readonly Mutator[] = [emptied, removed, returned, condition, binary, negation, literal];
+const untidied: Mutator = (node, _parent, textOf) => {
+  const name = node.field === 'function' ? textOf(node) : '';
+  return /^strings\.(ToLower|ToUpper|TrimSpace)$/.test(name)
+    ? [replaced(node, 'call', `(func(v string) string { _ = ${name}; return v })`, [name, ''])]
+    : [];
+};
+
+export const MUTATORS: readonly Mutator[] = [
+  emptied,
+  removed,
+  returned,
+  condition,
+  binary,
+  negation,
+  untidied,
+  literal,
+];

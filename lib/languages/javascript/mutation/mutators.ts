@@ -144,6 +144,22 @@ const removed: Mutator = ({ node, parent, numberOf }) => {
   return { open: [insertion(node.start, `{if(!${on(number)})`)], close: [insertion(node.end, '}')] };
 };
 
+const TIDIES = /^\.(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize)\(\)$/;
+
+const untidied: Mutator = ({ tree, node, numberOf }) => {
+  const callee = node.type === 'CallExpression' ? child(node, 'callee') : undefined;
+  const method = child(callee, 'property');
+  if (callee?.type !== 'MemberExpression' || !method || callee.children[0]?.type === 'Super') return undefined;
+  const [start, end] = [method.start - 1, node.end];
+  const call = tree.text.slice(start, end);
+  const number = TIDIES.test(call) ? numberOf({ kind: 'call', start, end, put: '' }) : undefined;
+  if (number === undefined) return undefined;
+  return {
+    open: [insertion(node.start, ` ${SWITCH}.is((v)=>${on(number)}?v:v${call})(`)],
+    close: [{ start, end, put: ')' }],
+  };
+};
+
 /** No mutant, but what stops one that loops. */
 const counted: Mutator = ({ node, parent }) =>
   node.field === 'body' && isLoop(parent)
@@ -159,5 +175,6 @@ export const MUTATORS: readonly Mutator[] = [
   logical,
   binary,
   negation,
+  untidied,
   literal,
 ];

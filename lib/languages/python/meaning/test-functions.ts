@@ -123,15 +123,15 @@ export function testOf(statement: SyntaxNode, context: Context): Meaning {
   return meaning('test', '', injected(statement, decoratorsOf(statement), { ...context, isUnheard: true }));
 }
 
-/** What follows the `yield` of a fixture is its clean-up. One that ends by returning its value is one with none. */
+/** What follows the `yield` of a fixture is its clean-up. One that just ends, or ends by returning, is one with none. */
 function withTeardown(run: Meaning): Meaning {
   const [parameters, body] = run.parts as [Meaning, Meaning];
   const isExit = ({ kind }: Meaning): boolean => kind === 'exit';
   const [exit, another] = partsIn(body, isExit, ({ kind }) => kind !== 'function');
   const at = another ? -1 : body.parts.indexOf(exit as Meaning);
   if (exit?.label === 'yield' && at !== -1) return asCleanUp(run, 'each', () => at + 1);
-  if (run.label !== '' || exit?.label !== 'return' || at !== body.parts.length - 1) return run;
-  const parts = body.parts.with(at, { ...exit, label: 'yield' });
+  if (run.label !== '' || (exit && (exit.label !== 'return' || at !== body.parts.length - 1))) return run;
+  const parts = [...body.parts.filter((step) => step !== exit), meaning('exit', 'yield', exit?.parts)];
   return meaning('function', 'generator', [parameters, { ...body, parts }]);
 }
 

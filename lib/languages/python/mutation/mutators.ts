@@ -148,6 +148,20 @@ const removed: Mutator = (site) => {
   return isCall ? around(node, `(${on(number)} or `, ')') : { open: [insertion(node.start, `if not ${on(number)}: `)] };
 };
 
+const TIDIES = /^\.(lower|upper|casefold|[lr]?strip)\(\)$/;
+
+const untidied: Mutator = ({ tree, node, numberOf }) => {
+  const callee = node.type === 'call' ? child(node, 'function') : undefined;
+  const [start, end] = [child(callee, 'object')?.end ?? node.end, node.end];
+  const call = tree.text.slice(start, end);
+  const number = TIDIES.test(call) ? numberOf({ kind: 'call', start, end, put: '' }) : undefined;
+  if (number === undefined) return undefined;
+  return {
+    open: [insertion(node.start, `(lambda v: v if ${on(number)} else v${call})(`)],
+    close: [{ start, end, put: ')' }],
+  };
+};
+
 /** No mutant, but what stops one that loops. */
 const counted: Mutator = ({ node, parent }) =>
   node.field === 'condition' && parent?.type === 'while_statement'
@@ -163,5 +177,6 @@ export const MUTATORS: readonly Mutator[] = [
   logical,
   binary,
   negation,
+  untidied,
   literal,
 ];
