@@ -54,7 +54,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
   const untried = new Set<string>();
   const attempts = new WeakMap<Order, Attempt>();
 
-  function orderFor(attempt: Attempt): Order {
+  function orderFor(attempt: Attempt, isPatient = attempt.isRetry): Order {
     const { survey, mutant } = attempt;
     const order: Order = {
       target: survey.target,
@@ -64,7 +64,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       limit: Math.max(LIMITS.leastSteps, survey.steps * LIMITS.steps),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
       patience:
-        mutant && !attempt.isRetry
+        mutant && !isPatient
           ? Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000)
           : undefined,
       written: mutant?.isWritten && { file: mutant.file, text: woven(outlinedText(snapshot, mutant.file), [mutant]) },
@@ -134,6 +134,17 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
         lanes,
         settings,
         open.map(([, attempt]) => orderFor(attempt)),
+        client,
+      );
+      // On a busy machine a test may run out of time on its way to the mutant.
+      const cutShort = open.flatMap(([key, each]) =>
+        untried.has(each.mutant?.id ?? '') && !shelf.get(key) ? each : [],
+      );
+      for (const { mutant } of cutShort) untried.delete(mutant?.id as string);
+      await schedule(
+        lanes,
+        settings,
+        cutShort.map((attempt) => orderFor(attempt, true)),
         client,
       );
       return new Map(
