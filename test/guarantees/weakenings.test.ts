@@ -100,7 +100,11 @@ async function corpora() {
 /** Each check that stands directly in the body of a test, with the lines around it. */
 function placesIn(file, text, { opens, check, checkLines = 1 }) {
   const all = text.split('\n');
-  return testCases(outline(extname(file), text)).flatMap(({ unit }) => {
+  const tests = testCases(outline(extname(file), text));
+  const bodyOf = ({ unit }) => all.slice(unit.line, unit.endLine).join().replace(/\s/g, '');
+  // To spoil one of two equal tests takes nothing away.
+  const single = tests.filter((each) => tests.every((other) => other === each || bodyOf(other) !== bodyOf(each)));
+  return single.flatMap(({ unit }) => {
     const lines = all.slice(unit.line - 1, unit.endLine);
     const start = lines.findIndex((line) => opens.test(line)) + 1;
     const end = file.endsWith('.py') ? lines.length : lines.length - 1;

@@ -34,6 +34,7 @@ const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
 const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
 
 export const CLEANS_UP: Edit = { verdict: 'same', evidence: 'a clean-up was added' };
+const LEAVES_STATE = unknown('an added clean-up may change what the next test sees');
 const SKIPS = weaker('an added line skips the test, or excuses its failure');
 const REPLACES_CHECKS = weaker('an added line replaces what the checks are made with');
 
@@ -277,9 +278,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Set());
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;
-  if (hazard && step.cleansUp && !known.checksInCleanUp())
-    return unknown('an added clean-up may change what the next test sees');
-  if (hazard && !isLast) return hazard;
+  if (hazard && !isLast) return step.cleansUp && !known.checksInCleanUp() ? LEAVES_STATE : hazard;
   if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
     return unknown('a line was added where a failure is caught or expected');
   if (holds(step, 'test')) return { verdict: 'stronger', evidence: 'a case was added' };

@@ -69,15 +69,11 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
     ),
   );
   const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
+  // A language may list a hook a second time, as the mark of the framework that calls it.
+  const isMarkOf = ({ file, line }: GuardedPart, part: GuardedPart): boolean =>
+    part.file === file && part.line === line && isHook(part) && !newMeaning(part.node);
   function editOf(part: GuardedPart): Edit {
-    // A language may list a hook a second time, as the mark of the framework that calls it.
-    if (
-      cleanUps.some(
-        ({ file, line }) => file === part.file && line === part.line && isHook(part) && !newMeaning(part.node),
-      )
-    )
-      return CLEANS_UP;
-    if (cleanUps.includes(part)) return CLEANS_UP;
+    if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;
     return part.node?.unit?.stepPatterns && forNewSteps.has(part)
       ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)
       : judgeNewPart(part, newMeaning(part.node), forNewSteps.has(part), hasNewChecks, around);
