@@ -158,6 +158,8 @@ table('extended', {
 });
 
 table('weaker', {
+  'loose equality, where one statement requires several modules':
+    "var path = require('node:path'), check = require('node:assert');\nit('adds', () => { check.«strictEqual¦equal»(total(), 3); });",
   'an end that moves before a check':
     "it('adds', (done) => { cart.open(() => { «¦cart.close(done);» assert.ok(total()); «done();¦» }); });",
   'a matcher in the place of one that it uses':

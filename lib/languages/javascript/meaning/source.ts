@@ -4,7 +4,7 @@ import type { Code } from '../../../syntax/outline.ts';
 import type { Binding } from '../../../syntax/scopes.ts';
 import { child, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { isUse } from '../outline/content.ts';
-import { clauseOf } from '../outline/modules.ts';
+import { clausesIn } from '../outline/modules.ts';
 import { bare, isCall, isMember } from '../outline/nodes.ts';
 import { type Script, scriptOf } from '../outline/script.ts';
 
@@ -51,7 +51,7 @@ function readSource(code: Code): Source {
     if (binding?.node !== node) append(uses, binding, node);
   });
   const imported = new Map<string, Origin>();
-  for (const { direction, specifier = '', names } of code.root.children.flatMap((each) => clauseOf(each) ?? []))
+  for (const { direction, specifier = '', names } of clausesIn(code.root))
     for (const { original, alias } of direction === 'import' ? names : [])
       imported.set(alias, { module: specifier.replace(/^node:(?!test$)/, ''), original });
   const parentOf = (node: SyntaxNode): SyntaxNode | undefined => {

@@ -74,6 +74,14 @@ export function clauseOf(node: SyntaxNode): ModuleClause | undefined {
   return { direction, specifier, names: isForTypes(node) ? [] : names };
 }
 
+/** The clauses of a file's statements, with each of those in `var a = require('a'), b = require('b')`. */
+export const clausesIn = (root: SyntaxNode): ModuleClause[] =>
+  root.children.flatMap((each) =>
+    each.type === 'VariableDeclaration'
+      ? each.children.flatMap((one) => requireClause(one) ?? [])
+      : (clauseOf(each) ?? []),
+  );
+
 /** Reads `exports.a = …`, `module.exports = { a, b() {} }` and `module.exports = …`, whose name is `default`. */
 export function commonJsExports(statement: SyntaxNode): { name: string; value: SyntaxNode }[] | undefined {
   const assignment = child(statement, 'expression');

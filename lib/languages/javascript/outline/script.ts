@@ -1,7 +1,7 @@
 import { lineFinder } from '../../../base/line-ends.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { clauseOf } from './modules.ts';
+import { clausesIn } from './modules.ts';
 import { bare, chainOf, dottedName, isCall, isFunction } from './nodes.ts';
 
 export type Role = 'test' | 'suite';
@@ -48,7 +48,7 @@ export function scriptOf(code: Code): Script {
     const [role, link = 'extend'] = [roles.get(name), links[0]];
     if (role && (link === 'extend' || MODIFIER.test(link))) roles.set(target.value, isSuite ? 'suite' : role);
   };
-  for (const { specifier = '', names } of code.root.children.flatMap((each) => clauseOf(each) ?? [])) {
+  for (const { specifier = '', names } of clausesIn(code.root)) {
     for (const { original, alias } of names) {
       const role = specifier === 'node:test' && original === 'default' ? 'test' : roles.get(original);
       if (role) roles.set(alias, role);
