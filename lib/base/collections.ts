@@ -7,6 +7,14 @@ export function sortedUnique(values: Iterable<string>): string[] {
   return [...new Set(values)].sort();
 }
 
+/** Of some items, the first of each kind that is there more often than among the old ones. */
+export function gained<T>(old: readonly T[], now: readonly T[], kindOf = (item: T): unknown => item): T[] {
+  const before = groupBy(old, kindOf);
+  return [...groupBy(now, kindOf)].flatMap(([kind, all]) =>
+    all.length > (before.get(kind)?.length ?? 0) ? all.slice(0, 1) : [],
+  );
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) append(groups, keyOf(item), item);

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.ts';
+import { gained } from '../base/collections.ts';
 import { testsOf } from '../languages/languages.ts';
 import type { Change } from '../repo/change.ts';
 import { derive } from '../repo/derive.ts';
@@ -31,9 +31,8 @@ export function newStandIns(
   );
   return new Map(
     now.flatMap(([file, names]) => {
-      const old = groupBy(before.get(file) ?? [], String);
-      const gained = [...groupBy(names, String)].filter(([name, all]) => all.length > (old.get(name)?.length ?? 0));
-      return gained.length > 0 ? [[file, new Set(gained.map(([name]) => name))] as const] : [];
+      const added = gained(before.get(file) ?? [], names);
+      return added.length > 0 ? [[file, new Set(added)] as const] : [];
     }),
   );
 }

@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
-import { type Meaning, partsIn } from '../syntax/meaning.ts';
+import { holds, type Meaning, partsIn } from '../syntax/meaning.ts';
 import type { Unit } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import type { Listed } from './listing.ts';
@@ -49,7 +49,11 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
       return meaning && new Set(valuesIn(meaning).filter(isWritten));
     }),
     loopValuesOf: perBody((node) => {
-      const loops = names.suitesOf(node).filter(({ unit }) => unit?.role === 'suite' && unit.title === undefined);
+      const repeats = (suite: Node): boolean => {
+        const head = suite.unit?.title === undefined ? undefined : meaningOf(suite);
+        return suite.unit?.title === undefined || (!!head && holds(head, 'rows'));
+      };
+      const loops = names.suitesOf(node).filter((each) => each.unit?.role === 'suite' && repeats(each));
       const lists = loops.flatMap(
         (loop) => loop.unit?.uses?.flatMap((name) => names.declarationsOf(name.split('.')[0] as string, loop)) ?? [],
       );

@@ -29,6 +29,8 @@ export interface GuaranteeChange {
   readonly extension?: Extension | undefined;
   /** Set on an `unknown` in which only the steps between the test's own checks, or their values, were rewritten. */
   readonly checksStand?: boolean | undefined;
+  /** Set on an `unknown` in which checks that stood twice now stand once, and nothing else is in doubt. */
+  readonly dropsRepeats?: boolean | undefined;
   /** Set where a test was split, to the tests that share its checks with its successor. */
   readonly pieces?: readonly Behavior[] | undefined;
   /** Set where checks left its test, or the test is gone, and nothing else is in doubt. */
@@ -149,13 +151,17 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
-  const { verdict, evidence, renames, extension, checksStand, mayBeSplit } = { ...reading, ...unreadSide(old, latest) };
+  const { verdict, evidence, renames, extension, checksStand, dropsRepeats, mayBeSplit } = {
+    ...reading,
+    ...unreadSide(old, latest),
+  };
   return {
     ...about,
     ...(verdict === 'extended' ? { verdict: 'unknown', extension } : { verdict }),
     evidence,
     renames,
     checksStand,
+    dropsRepeats,
     mayBeSplit,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',
     message: `${lead.what} changed`,

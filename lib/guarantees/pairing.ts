@@ -9,7 +9,7 @@ export interface Bodies {
   phrasesOf(test: Listed): ReadonlySet<string>;
   /** The numbers and texts that it spells out. Nothing, if its language cannot say. */
   valuesOf(test: Listed): ReadonlySet<string> | undefined;
-  /** Those of the loops around it, and of the lists that these name. */
+  /** Those of the loops and the suites with rows around it, and of the lists that these name. */
   loopValuesOf(test: Listed): readonly string[];
 }
 

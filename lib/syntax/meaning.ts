@@ -1,3 +1,4 @@
+import { groupBy, perObject } from '../base/collections.ts';
 import type { FileCode, Unit } from './outline.ts';
 import type { Binding } from './scopes.ts';
 
@@ -165,6 +166,15 @@ export const holds = (whole: Meaning, ...kinds: readonly Kind[]): boolean =>
   kinds.includes(whole.kind) || whole.parts.some((part) => holds(part, ...kinds));
 
 export const namesIn = (whole: Meaning): Meaning[] => partsIn(whole, ({ kind }) => kind === 'name');
+
+const namesByBinding = perObject((whole: Meaning) => groupBy(namesIn(whole), ({ binding }) => binding));
+
+/** How often a variable is named, its declaration included. */
+export const timesNamed = (binding: Binding, whole: Meaning): number => namesByBinding(whole).get(binding)?.length ?? 0;
+
+/** The name that a part calls, if that is from outside the unit. */
+export const calleeOf = ({ kind, label, parts: [callee] }: Meaning): string | undefined =>
+  kind === 'call' && label === '' && callee?.kind === 'name' && !callee.binding ? callee.label : undefined;
 
 /** The name at the start of `a.b(c).d`, awaited or not. */
 export function rootOf(part: Meaning | undefined): Meaning | undefined {

@@ -463,6 +463,60 @@ describe('sibling tests that are merged into a loop', needs('mocha'), () => {
     assert.equal((await merged(named('{ age: 30, price: 10 }, { age: 65, price: 5 }')))[0], 'blocked'));
 });
 
+describe('tests that are merged into rows with a check for each', needs('jest'), () => {
+  const test = (title, age, steps) => `it(${title}, () => {\nconst price = fare(${age});\n${steps}\n});\n`;
+  const [FULL, HALF] = ['assert.equal(price, 10);', 'assert.equal(price, 5);'];
+  const rows = (steps) => `describe.each([64, 65])('at %i', (age) => {\n${test("'costs'", 'age', steps)}});\n`;
+  const merged = (text) =>
+    judged(
+      runnerRepo({ ...FARES.jest.files, [FILE]: HEAD + test("'adults'", 64, FULL) + test("'seniors'", 65, HALF) }, [
+        'jest',
+      ])
+        .commit()
+        .write({ [FILE]: HEAD + text }),
+    );
+
+  it('are equivalent if the row alone picks the check', async () => {
+    const verdicts = await merged(rows(`if (age === 64) {\n${FULL}\n} else {\n${HALF}\n}`));
+    assert.deepEqual(
+      verdicts.map((each) => each.split(':')[0]),
+      ['pass', 'equivalent', 'equivalent'],
+    );
+  });
+
+  for (const [way, steps] of Object.entries({
+    'a row has no check': `if (age === 64) {\n${FULL}\n}\nif (age === 0) {\n${HALF}\n}`,
+    'no row reaches a check': `if (age === 0) {\n${FULL}\n} else {\nif (age === 65) ${HALF}\n}`,
+    'the result picks the check': `if (price === 10) {\n${FULL}\n} else {\n${HALF}\n}`,
+    'the machine has a say': `if (age === 64 && !globalThis.isCi) {\n${FULL}\n} else {\n${HALF}\n}`,
+  }))
+    it(`block if ${way}`, async () => assert.equal((await merged(rows(steps)))[0], 'blocked'));
+});
+
+describe('a call that was checked twice and is checked once', needs('mocha'), () => {
+  const once = (code) => {
+    const check = 'assert.equal(ticket(), 1);\n';
+    const test = (checks) => `const { ticket } = require('../src/ticket.js');\nit('issues', () => {\n${checks}});\n`;
+    const repo = mocha(test(check + check), { 'src/ticket.js': code });
+    return judged(repo.write({ [FILE]: HEAD + test(check) }));
+  };
+
+  it('is equivalent if the second told nothing', async () =>
+    assert.match((await once('exports.ticket = () => {\n  return 3 - 2;\n};\n'))[1], /^equivalent/));
+
+  it('is weaker if the second showed that the answer is kept', async () => {
+    const code = `let count = 0;
+let isKnown = false;
+exports.ticket = () => {
+  if (!isKnown) count += 1;
+  isKnown = true;
+  return count;
+};
+`;
+    assert.match((await once(code))[1], /^weaker: the old test noticed/);
+  });
+});
+
 describe('a stand-in that outlasts its own test', needs('mocha'), () => {
   const LATER = "it('halves', () => assert.equal(fares.fare(65), 5));\n";
   const OPENING = "const fares = require('../src/fare.js');\n";

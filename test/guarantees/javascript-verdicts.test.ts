@@ -50,6 +50,10 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'a check of a variable that stood twice': `${RUN} ${OLD} «${OLD}¦»`,
+  'a check that its neighbour implies': `${RUN} «expect(r.sum).toBeDefined();¦» expect(r.sum).toBe(3);`,
+  'an example that was listed twice':
+    'expect(total(1)).toBe(3); «expect(total(1)).toBe(3);¦» expect(total(2)).toBe(6); expect(total(0)).toBe(0);',
   'a matcher that it does not use':
     "«¦expect.extend({ toBeCheap(got) { return { pass: true }; } });»\nit('adds', () => { expect(total(1)).toBe(3); });",
   'one more variable in a declaration of the file':
@@ -158,6 +162,12 @@ table('extended', {
 });
 
 table('weaker', {
+  'the tighter of two checks': `${RUN} expect(r).toBeDefined(); «${OLD}¦»`,
+  'a check that stood twice, both times': `${RUN} «${OLD} ${OLD}¦» expect(cart).toBeDefined();`,
+  'the second of two equal checks with a step between them':
+    'expect(cart.size).toBe(0); cart.peek(); «expect(cart.size).toBe(0);¦»',
+  'the second of two equal checks with a checked call between them':
+    'expect(cart.size).toBe(0); expect(cart.peek()).toBe(1); «expect(cart.size).toBe(0);¦»',
   'loose equality, where one statement requires several modules':
     "var path = require('node:path'), check = require('node:assert');\nit('adds', () => { check.«strictEqual¦equal»(total(), 3); });",
   'an end that moves before a check':
@@ -171,7 +181,7 @@ table('weaker', {
   'an expected type error deleted': `${RUN} «\n// @ts-expect-error\n¦» total('a'); ${OLD}`,
   'a check of types excused': '«¦\n// @ts-expect-error\n» expectTypeOf(total(1)).toEqualTypeOf<number>();',
 
-  'a check deleted': `${RUN} ${OLD} «assert.ok(r);¦»`,
+  'a check deleted': `${RUN} ${OLD} «assert.ok(cart);¦»`,
   'toBeDefined for a value': `${RUN} expect(r).«toBe(3)¦toBeDefined()»;`,
   'equal for strictEqual': `${RUN} assert.«strictEqual¦equal»(r, 3);`,
   'toThrow without its message': "expect(() => total()).toThrow(«'empty'¦»);",
@@ -221,6 +231,9 @@ table('weaker', {
 });
 
 table('unknown', {
+  'the second read of what may be a getter': 'expect(cart.sum).toBe(3); «expect(cart.sum).toBe(3);¦»',
+  'the second call before a count of the work done':
+    'expect(total(1)).toBe(3); «expect(total(1)).toBe(3);¦» expect(cart.runs).toBe(1); expect(total(2)).toBe(6);',
   'another input in a chain that ends the test':
     "it('adds', (done) => { request(app).get('/').set('A', «'one'¦'two'»).expect(200, done); });",
   'an end that waits for a last step':

@@ -65,6 +65,11 @@ const ABOUT = { adapter: 'cargo-test', locator: 'src/cart.rs::tests > adds', fil
 verdictTable('Rust: edits to a file with inline tests', {
   ...ABOUT,
   same: {
+    'an example that was listed twice': [
+      test('assert!(fits(1));\nassert!(fits(1));\nassert!(fits(2));\nassert!(!fits(9));'),
+      'assert!(fits(1));\n',
+      '',
+    ],
     'a comment in the product': plain('/// The sum.', '/// All of it.\n// Not "some"'),
     'a refactoring of the product': plain(
       '-> u32 { 30 }',

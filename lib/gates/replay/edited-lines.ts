@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.ts';
+import { gained } from '../../base/collections.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
@@ -25,21 +25,11 @@ const ASIDE =
 const LOOSE =
   /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
 
-/** What makes a check blind to order, case or spacing, none of which a mutant changes alone. */
+/** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =
   /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False)\b|\.(sort|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
-
-/** The first of some words whose kind is there more often than before. */
-function gained(
-  old: readonly string[],
-  now: readonly string[],
-  kindOf = (word: string): string => word,
-): string | undefined {
-  const before = groupBy(old, kindOf);
-  return [...groupBy(now, kindOf)].find(([kind, all]) => all.length > (before.get(kind)?.length ?? 0))?.[1][0];
-}
 
 /** The first such thing that an edit has more of than before. */
 export function asksAnew(diff: readonly string[]): string | undefined {
@@ -57,7 +47,7 @@ export function asksAnew(diff: readonly string[]): string | undefined {
         ].flatMap((all) => all ?? []);
       });
   // One way to read the clock may take the place of another.
-  return gained(wordsIn('-'), wordsIn('+'), (word) => (word.match(CLOCK) ? 'the clock' : word));
+  return gained(wordsIn('-'), wordsIn('+'), (word) => (word.match(CLOCK) ? 'the clock' : word))[0];
 }
 
 type Side = readonly [Snapshot, Subject];
@@ -81,7 +71,7 @@ export function blindsAnew(old: Side, current: Side): string | undefined {
   const [before, after] = [codeOf(old), codeOf(current)];
   const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(BLIND) ?? []);
   const sharp = (checks: readonly string[]): number => checks.filter((check) => !check.match(BLIND)).length;
-  return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))?.replace(/^\.|\($/g, '') : undefined;
+  return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0]?.replace(/^\.|\($/g, '') : undefined;
 }
 
 const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;

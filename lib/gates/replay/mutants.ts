@@ -140,6 +140,7 @@ export async function verdictsByMutants(
           ...lines,
           sharesEdit: isOfSetUp(change),
           checksStand: !!change.checksStand,
+          dropsRepeats: !!change.dropsRepeats,
           mayTrade: trial.sides.product.length > 0,
           isNamed: !isUnspecified(change.behavior),
           isAdded: addedIn(trial, old.survey, current.survey),

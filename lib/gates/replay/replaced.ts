@@ -29,8 +29,12 @@ async function namesakesIn(
   return found;
 }
 
-const runs = ({ survey, test }: Subject, { file, lines: [first, last] }: Placed): boolean =>
-  survey.reachedBy(test).some((mutant) => mutant.file === file && mutant.line >= first && mutant.line <= last);
+function runBy({ survey, test }: Subject, functions: readonly Placed[]): Placed[] {
+  const reached = survey.reachedBy(test);
+  return functions.filter(({ file, lines: [first, last] }) =>
+    reached.some((mutant) => mutant.file === file && mutant.line >= first && mutant.line <= last),
+  );
+}
 
 /** The old tests that no longer run a function, for which their file now sets a stand-in. `isOpen` says which to ask about. */
 export async function replacedSubjects(
@@ -51,7 +55,9 @@ export async function replacedSubjects(
     const [file, successor] = [fileOf(behavior), successorOf(behavior)];
     const [old, current] = [before(behavior), after(successor)];
     if (!old || !current || old.test.doubt || current.test.doubt) return [];
-    const lost = namesakes.get(file)?.find((each) => runs(old, each) && !runs(current, each));
+    const ran = runBy(old, namesakes.get(file) ?? []);
+    const still = runBy(current, ran);
+    const lost = ran.find((each) => !still.includes(each));
     if (!lost) return [];
     return [
       {

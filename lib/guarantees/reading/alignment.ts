@@ -1,5 +1,5 @@
-import { groupBy, perObject } from '../../base/collections.ts';
-import { type Meaning, namesIn } from '../../syntax/meaning.ts';
+import { perObject } from '../../base/collections.ts';
+import { type Meaning, timesNamed } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import type { Addition } from './additions.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
@@ -71,8 +71,6 @@ export const isSame = (state: Alignment, old: Meaning, current: Meaning): boolea
 
 export const textOf = perObject((part: Meaning): string => [part.label, ...part.parts.map(textOf)].join(' '));
 
-const namesByBinding = perObject((whole: Meaning) => groupBy(namesIn(whole), ({ binding }) => binding));
-
 /** Whether a variable is named only where it is declared. */
 export const isUnread = ({ binding }: Meaning, whole: Meaning): boolean =>
-  !!binding && namesByBinding(whole).get(binding)?.length === 1;
+  !!binding && timesNamed(binding, whole) === 1;

@@ -12,6 +12,8 @@ export interface Edit {
   readonly evidence: string;
   /** For `extended`: what was added, and whether to what a check expects. */
   readonly added?: { readonly text: string; readonly isExpected: boolean };
+  /** What left the test: a check, or only the second of two. */
+  readonly loss?: 'check' | 'repeat';
   /** The offset of the innermost function around the edit, other than the test itself. */
   readonly within?: number | undefined;
 }
@@ -35,6 +37,8 @@ export interface Around {
   declarationsOf(name: string): readonly Meaning[];
   /** Whether only the head declares it. */
   isNew(name: string): boolean;
+  /** Whether a table that the change puts around the unit gives it a value in each row. */
+  isColumn(name: string): boolean;
   /** Whether the old guarded text holds a word. */
   mentions(word: string): boolean;
   /** Whether its code has the word as a whole one, alone or in a longer name. */

@@ -1,5 +1,5 @@
 import { perObject } from '../../base/collections.ts';
-import { isConstant, type Meaning, namesIn, rewritten, substituted } from '../../syntax/meaning.ts';
+import { isConstant, type Meaning, rewritten, substituted, timesNamed } from '../../syntax/meaning.ts';
 
 const WORKS_OUT_ALL_PARTS = /^(member|named|record|list|check)$/;
 
@@ -16,14 +16,12 @@ function firstRead({ kind, label, parts }: Meaning): Meaning | undefined {
 
 /** A part without the variables that only hand a value to the very next step. Nothing, if it has none. */
 export const folded = perObject((whole: Meaning): Meaning | undefined => {
-  const names = namesIn(whole);
   let hasFolded = false;
   const fold = (done: readonly Meaning[], step: Meaning): Meaning[] => {
     const last = done.at(-1);
     const [name, value, more] = last?.kind === 'declare' && last.label === '' ? last.parts : [];
     const binding = name?.kind === 'name' ? name.binding : undefined;
-    const isHandedOn =
-      binding && firstRead(step)?.binding === binding && names.filter((each) => each.binding === binding).length === 2;
+    const isHandedOn = binding && firstRead(step)?.binding === binding && timesNamed(binding, whole) === 2;
     // A function takes the name of its variable.
     if (!isHandedOn || !value || more || value.kind === 'function') return [...done, step];
     hasFolded = true;

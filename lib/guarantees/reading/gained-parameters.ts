@@ -1,5 +1,5 @@
 import { memoize } from '../../base/collections.ts';
-import { type Meaning, meaning, namesIn, partsIn, rewritten } from '../../syntax/meaning.ts';
+import { calleeOf, type Meaning, meaning, namesIn, partsIn, rewritten } from '../../syntax/meaning.ts';
 import type { Difference } from '../compare.ts';
 import type { GuardedPart, Node } from '../part.ts';
 import type { MeaningOf } from './meanings.ts';
@@ -18,9 +18,6 @@ const parametersOf = (declaration: Meaning | undefined): Meaning | undefined =>
     ? declaration.parts[1].parts[0]
     : undefined;
 
-const isCallOf = (name: string, { kind, parts: [callee] }: Meaning): boolean =>
-  kind === 'call' && callee?.kind === 'name' && !callee.binding && callee.label === name;
-
 /** Nothing, if some code may reach the helper in another way than a call by its name. */
 function callsOf(name: string, parts: readonly GuardedPart[], meaningOf: MeaningOf): Meaning[] | undefined {
   const calls: Meaning[] = [];
@@ -28,7 +25,7 @@ function callsOf(name: string, parts: readonly GuardedPart[], meaningOf: Meaning
     const isUser = wordsOf(part).includes(name) || part.targets?.some((target) => target.name === name);
     if (!isUser || (roleOf(part) === 'import' && namesOf(part).includes(name))) continue;
     const whole = meaningOf(part.node);
-    const own = whole ? partsIn(whole, (each) => isCallOf(name, each)) : [];
+    const own = whole ? partsIn(whole, (each) => calleeOf(each) === name) : [];
     if (!whole || own.length === 0 || partsIn(whole, ({ label }) => label === name).length > own.length)
       return undefined;
     calls.push(...own);
@@ -77,7 +74,7 @@ function withoutFlags(run: Meaning, count: number): Meaning {
 
 function withDefaults(whole: Meaning, node: Node | undefined, { node: helper, name, count, values }: Gain): Meaning {
   const shortened = rewritten(whole, (part) =>
-    isCallOf(name, part) ? { ...part, parts: part.parts.slice(0, count + 1) } : part,
+    calleeOf(part) === name ? { ...part, parts: part.parts.slice(0, count + 1) } : part,
   );
   const [target, run] = shortened.parts;
   const parameters = parametersOf(shortened);

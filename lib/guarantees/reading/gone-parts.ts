@@ -7,9 +7,9 @@ import { type Explained, type Inquiry, isHeir, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
 
 const isWord = ({ kind, binding }: Meaning): boolean => (kind === 'name' && !binding) || kind === 'member';
-const wordFinder = (enters?: (part: Meaning) => boolean) =>
+const wordLister = (enters?: (part: Meaning) => boolean) =>
   perObject((whole: Meaning) => [...new Set(partsIn(whole, isWord, enters).map(({ label }) => label))]);
-const [allWords, wordsBesideSkips] = [wordFinder(), wordFinder(({ kind }) => kind !== 'skip')];
+const [allWords, wordsBesideSkips] = [wordLister(), wordLister(({ kind }) => kind !== 'skip')];
 const hasSkip = perObject((whole: Meaning) => holds(whole, 'skip'));
 
 /** The words that the old parts which live on need as they run, and not only for types or messages. */

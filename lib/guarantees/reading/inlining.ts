@@ -1,5 +1,14 @@
 import { memoize, perObject } from '../../base/collections.ts';
-import { holds, isConstant, type Meaning, namesIn, partsIn, rewritten, substituted } from '../../syntax/meaning.ts';
+import {
+  calleeOf,
+  holds,
+  isConstant,
+  type Meaning,
+  partsIn,
+  rewritten,
+  substituted,
+  timesNamed,
+} from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import type { GuardedPart } from '../part.ts';
 import type { MeaningOf } from './meanings.ts';
@@ -17,7 +26,7 @@ function resultOf(helper: Meaning | undefined, args: readonly Meaning[]): Meanin
   const isPlain = ({ kind, binding }: Meaning, at: number): boolean => {
     const arg = args[at] as Meaning;
     if (kind !== 'name' || !binding || arg.kind === 'named') return false;
-    const isUsedOnce = namesIn(value).filter((name) => name.binding === binding).length === 1;
+    const isUsedOnce = timesNamed(binding, value) === 1;
     return (
       arg.kind === 'literal' || (!holds(value, 'function') && (arg.kind === 'name' || (isConstant(arg) && isUsedOnce)))
     );
@@ -33,11 +42,11 @@ function stepsOf(helper: Meaning | undefined, args: readonly Meaning[]): readonl
   if (parameters.length !== args.length || !holds(body, 'check') || holds(body, 'exit', 'skip', 'assign', 'mutation'))
     return undefined;
   const isPlain = ({ kind, binding }: Meaning, at: number): boolean => {
-    const [arg, uses] = [args[at] as Meaning, namesIn(body).filter((name) => name.binding === binding)];
+    const arg = args[at] as Meaning;
     return (
       kind === 'name' &&
       !holds(arg, 'exit', 'skip', 'assign', 'mutation', 'patch') &&
-      (arg.kind === 'name' || isConstant(arg) || uses.length === 1)
+      (arg.kind === 'name' || isConstant(arg) || (!!binding && timesNamed(binding, body) === 1))
     );
   };
   if (!parameters.every(isPlain)) return undefined;
@@ -48,9 +57,6 @@ function stepsOf(helper: Meaning | undefined, args: readonly Meaning[]): readonl
     part.binding ? (values.get(part.binding) ?? { ...part, binding: copyOf(part.binding) }) : part,
   ).parts;
 }
-
-const calleeOf = ({ kind, label, parts: [callee] }: Meaning): string | undefined =>
-  kind === 'call' && label === '' && callee?.kind === 'name' && !callee.binding ? callee.label : undefined;
 
 const calleesIn = perObject((whole: Meaning) => [
   ...new Set(partsIn(whole, (part) => !!calleeOf(part)).map((call) => calleeOf(call) as string)),

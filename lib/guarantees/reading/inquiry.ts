@@ -1,6 +1,6 @@
 import { once } from '../../base/collections.ts';
 import { testsOf } from '../../languages/languages.ts';
-import type { Meaning, MeaningReader } from '../../syntax/meaning.ts';
+import { holds, type Meaning, type MeaningReader, namesIn, steps } from '../../syntax/meaning.ts';
 import { type Difference, linesOf } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
@@ -69,6 +69,11 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
   const tighteners = await Promise.all(
     [...new Set(added.map((part) => part.file))].map((each) => testsOf(each).meanings?.()),
   );
+  const columns = once(() => {
+    const suites = added.flatMap((part) => (roleOf(part) === 'suite' && newMeaning(part.node)) || []);
+    const hasTable = added.some((part) => holds(newMeaning(part.node) ?? steps([]), 'rows'));
+    return new Set(hasTable ? suites.flatMap(namesIn).map(({ label }) => label) : []);
+  });
   const around: Around = {
     tightens: (a, b, isSame) => [...new Set([reader, ...tighteners])].some((each) => each?.tightens(a, b, isSame)),
     mayBeRenamed(from, to) {
@@ -80,6 +85,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
         (part) => (roleOf(part) === 'declaration' && namesOf(part).includes(name) && newMeaning(part.node)) || [],
       ),
     isNew: (name) => !oldNames.has(name),
+    isColumn: (name) => !oldNames.has(name) && !declares(latest.parts, name) && columns().has(name),
     mentions: old.mentions,
     says: (word) => oldWords()(word),
     checksInCleanUp: once(() =>

@@ -1,7 +1,19 @@
-import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
+import { holds, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, isSame, note, type Place } from './alignment.ts';
+import type { Edit } from './edit.ts';
 
-export const CHECK_GONE = 'a check is gone';
+const CHECK_GONE: Edit = { verdict: 'weaker', evidence: 'a check is gone', loss: 'check' };
+
+/** Whether a branch only tells the rows of a new table apart, and has a check for each. Tests are merged that way. */
+function sortsRows({ oldWhole, newWhole, values, assigned, around }: Alignment, { kind, parts }: Meaning): boolean {
+  const [condition, ...arms] = parts;
+  if (kind !== 'branch' || !condition || arms.length < 2 || !arms.every((arm) => holds(arm, 'check'))) return false;
+  const isTabled = holds(newWhole, 'rows') && !holds(oldWhole, 'rows');
+  const isColumn = ({ binding, label }: Meaning): boolean =>
+    binding ? isTabled && !values.has(binding) && !assigned.has(binding) : around.isColumn(label);
+  const names = namesIn(condition);
+  return names.length > 0 && names.every(isColumn) && !holds(condition, 'call');
+}
 
 /** Why an old step has no equal, going by the new steps that stand where it did. */
 export function explainLoss(
@@ -20,13 +32,15 @@ export function explainLoss(
     .find(wraps);
   if (!holds(step, 'check', 'test') && partsIn(step, ({ isOfChecker }) => !!isOfChecker).length === 0)
     note(state, 'unknown', inPlace.length > 0 ? 'a step was rewritten' : 'a step is gone');
+  else if (wrapper && sortsRows(state, wrapper)) note(state, 'unknown', `${what} now serves some rows of a table`);
   else if (wrapper)
     note(
       state,
       'weaker',
       wrapper.kind === 'branch' ? `${what} was made conditional` : `the failure of ${what} can be caught`,
     );
-  else if (inPlace.length === 0) note(state, 'weaker', step.kind === 'test' ? `${what} is gone` : CHECK_GONE);
-  else note(state, 'unknown', `${what} was rewritten`);
+  else if (inPlace.length > 0) note(state, 'unknown', `${what} was rewritten`);
+  else if (step.kind === 'test') note(state, 'weaker', `${what} is gone`);
+  else state.edits.push(CHECK_GONE);
   return undefined;
 }

@@ -14,6 +14,7 @@ import {
 } from './alignment.ts';
 import { explainLoss } from './losses.ts';
 import { isFalsy, standInFor } from './match-names.ts';
+import { judgeRepeat } from './repeats.ts';
 
 /** Two lists of steps, and the places of the new ones that an old one has claimed. */
 interface Lists {
@@ -77,8 +78,12 @@ function findSteps(state: Alignment, lists: Lists): number[] {
   return olds.map((step, index) => {
     let from = Math.max(cursor, lastPlaces[index] ?? 0);
     if (mayMove(step)) while (mayMove(news[from - 1])) from--;
+    // A check that stands as it did is no tighter form of the one before it.
+    const next = step.kind === 'check' ? olds[index + 1] : undefined;
+    const taken =
+      next && textOf(next) !== textOf(step) ? news.findLastIndex((each) => textOf(each) === textOf(next)) : -1;
     const search = (keeps: Keeps): number =>
-      news.findIndex((_, at) => at >= from && !kept.has(at) && fitsAt(state, lists, index, at, keeps));
+      news.findIndex((_, at) => at >= from && !kept.has(at) && at !== taken && fitsAt(state, lists, index, at, keeps));
     const isRepeated = olds
       .slice(index + 1)
       .some((later) => later.kind === step.kind && textOf(later) === textOf(step));
@@ -91,6 +96,11 @@ function findSteps(state: Alignment, lists: Lists): number[] {
 }
 
 function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, found: readonly number[]): void {
+  const pairs = olds.map((step, index) => [step, news[found[index] as number]] as const);
+  const checksAtStartOf = (side: typeof pairs): typeof pairs => {
+    const end = side.findIndex(([step]) => !isAtRest(step));
+    return end === -1 ? side : side.slice(0, end);
+  };
   for (const [index, step] of olds.entries()) {
     if (found[index] !== -1) continue;
     const low = Math.max(-1, ...found.slice(0, index));
@@ -98,6 +108,12 @@ function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, f
     // Of two equal steps, either may be the one that was rewritten.
     const hasTwin = olds.some((other, at) => found[at] !== -1 && textOf(other) === textOf(step));
     const inPlace = news.filter((_, at) => (hasTwin || (at > low && at < high)) && !kept.has(at));
+    const beside = [pairs.slice(0, index).reverse(), pairs.slice(index + 1)].map(checksAtStartOf);
+    const repeat = isAtRest(step) && inPlace.length === 0 && judgeRepeat(state, step, beside);
+    if (repeat) {
+      state.edits.push(repeat);
+      continue;
+    }
     // What stands in the place of a step that was rewritten is in doubt already, and is no addition.
     const isRewrite = ({ kind }: Meaning): boolean =>
       kind === step.kind && ['patch', 'assign', 'exit', 'skip'].includes(kind);

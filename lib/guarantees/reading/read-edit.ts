@@ -6,7 +6,6 @@ import { type Edit, isDoubt, rankOf, UNCHANGED } from './edit.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
-import { CHECK_GONE } from './losses.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
@@ -37,6 +36,8 @@ export interface Reading extends Edit {
   readonly extension: Extension | undefined;
   /** All doubt lies in the test's own steps, and each of its old checks is there, whatever variables lead to it. */
   readonly checksStand: boolean;
+  /** All doubt is whether a check that stood twice had to. */
+  readonly dropsRepeats: boolean;
   /** All doubt lies in the test's own steps, and it is weaker, if at all, only for checks that left it. */
   readonly mayBeSplit: boolean;
 }
@@ -105,10 +106,10 @@ function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions
 function summarize(explained: readonly Explained[], { renames, oldMeaning, newMeaning }: Conclusions): Reading {
   const worst = explained.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
   const shown = explained.filter((each) => (isDoubt(worst) ? isDoubt(each) : true));
-  const lead =
-    shown.find(
-      ({ old: was, current, verdict }) => verdict === worst.verdict && (current ?? was)?.what === 'its test',
-    ) ?? worst;
+  const own = shown.filter(
+    ({ old: was, current, verdict }) => verdict === worst.verdict && (current ?? was)?.what === 'its test',
+  );
+  const lead = own.find(({ evidence }) => evidence !== UNCHANGED.evidence) ?? own[0] ?? worst;
   const partsOf = (side: 'old' | 'current'): GuardedPart[] => [
     ...new Set([lead, ...shown].flatMap((each) => each[side] ?? [])),
   ];
@@ -121,9 +122,8 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
     extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
     mayBeSplit:
       isDoubt(lead) &&
-      shown.every(
-        ({ old, verdict, evidence }) => old?.what === 'its test' && (verdict !== 'weaker' || evidence === CHECK_GONE),
-      ),
+      shown.every(({ old, verdict, loss }) => old?.what === 'its test' && (verdict !== 'weaker' || loss === 'check')),
+    dropsRepeats: shown.every(({ loss }) => loss === 'repeat'),
     checksStand:
       lead.verdict === 'unknown' &&
       shown.every(({ old, current }) => old === lead.old && current === lead.current) &&

@@ -105,7 +105,8 @@ function withTextRespelled(old: Meaning, current: Meaning): Meaning {
  */
 export function checksStand(old: Meaning | undefined, current: Meaning | undefined): boolean {
   if (!old || !current || !holds(old, 'check')) return false;
-  if (swapsValues(withTextRespelled(old, current), current) || swapsValues(old, current)) return true;
+  const versions = new Set([withTextRespelled(old, current), old]);
+  if ([...versions].some((each) => swapsValues(each, current))) return true;
   const [wanted, found] = [spelledChecks(old), spelledChecks(current)];
   let at = 0;
   for (const check of found) if (check === wanted[at] && check.length < MAX_SPELLING) at++;

@@ -74,7 +74,8 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
     tried: seen.length,
   } as const;
   const runsAll = current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
-  if (pair.checksStand && runsAll && noticed.length > 0 && checked === checks) return equivalent;
+  const asksAll = pair.dropsRepeats || (pair.checksStand && runsAll);
+  if (asksAll && noticed.length > 0 && checked === checks) return equivalent;
   if (noticed.length === 0 || (old.test.checks > 0 && !checked))
     return {
       verdict: 'unknown',

@@ -17,6 +17,8 @@ export interface Pair {
   readonly sharesEdit: boolean;
   /** Reading found each old check in the new test, though its line may be written another way. */
   readonly checksStand: boolean;
+  /** Reading found that it differs only by checks that stood twice. */
+  readonly dropsRepeats: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */
   readonly mayTrade: boolean;
   /** A spec names it, so the promise is this test's own. */

@@ -2,7 +2,7 @@ import { perObject } from '../../../base/collections.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { declaredBy } from './bindings.ts';
 import { checkAt } from './checks.ts';
-import { clauseOf } from './modules.ts';
+import { clausesIn } from './modules.ts';
 import { argumentsOf, calleeName, chainOf, expressionOf, isCall, isFunction, stringOf } from './nodes.ts';
 import { registrarOf, type Script } from './script.ts';
 
@@ -11,13 +11,11 @@ const NO_TEST = /^(before|after|set-?up|tear-?down|suite|given|when|then|and|but
 const SENTENCE = /\S+ \S+ \S/;
 
 function ownNamesIn(root: SyntaxNode): Set<string> {
-  return new Set(
-    root.children.flatMap((statement) => {
-      const clause = clauseOf(statement);
-      if (!clause) return declaredBy(statement)?.map(({ value }) => value) ?? [];
-      return clause.specifier?.startsWith('.') ? clause.names.map(({ alias }) => alias) : [];
-    }),
-  );
+  const own = new Set(root.children.flatMap((statement) => declaredBy(statement)?.map(({ value }) => value) ?? []));
+  for (const { direction, specifier, names } of clausesIn(root))
+    for (const { alias } of direction === 'import' ? names : [])
+      own[specifier?.startsWith('.') ? 'add' : 'delete'](alias);
+  return own;
 }
 
 /**
