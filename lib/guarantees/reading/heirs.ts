@@ -7,6 +7,7 @@ import { folded } from './folding.ts';
 import { inlined } from './inlining.ts';
 import { type Inquiry, isOpen } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
+import { isShorterSkipList } from './skip-lists.ts';
 import { unwrapped } from './unwrapping.ts';
 
 /** An old part laid over a new one. */
@@ -60,6 +61,8 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
     };
   const asWritten = { ...pair, meaning: before, ...compareMeanings(before, after, around) };
   if (isFree(asWritten)) return asWritten;
+  if (isShorterSkipList(inquiry, was, heir))
+    return { ...asWritten, edits: [{ verdict: 'stronger', evidence: 'fewer of its cases are skipped' }] };
 
   const opened = [unwrapped(after, reader) ?? [], reader?.casesOf?.(after) ?? []].flat();
   const asOpened = opened.map((each) => compareMeanings(before, each, around)).find(isFree);
