@@ -493,6 +493,16 @@ describe('tests that are merged into rows with a check for each', needs('jest'),
     it(`block if ${way}`, async () => assert.equal((await merged(rows(steps)))[0], 'blocked'));
 });
 
+it('a few rewritten tests are judged though each has a file of its own', needs('mocha'), async () => {
+  const files = (body) =>
+    Object.fromEntries(
+      [...'abcdefg'].map((name) => [`test/${name}.test.js`, `${HEAD}it('${name}', () => {\n${body}\n});\n`]),
+    );
+  const repo = mocha(BOUNDARY, files('assert.equal(fare(64), 10);\nassert.equal(fare(65), 5);'));
+  const [status, ...verdicts] = await judged(repo.write(files('assert.deepEqual([64, 65].map(fare), [10, 5]);')));
+  assert.deepEqual([status, verdicts.length], ['pass', 7]);
+});
+
 describe('a call that was checked twice and is checked once', needs('mocha'), () => {
   const once = (code) => {
     const check = 'assert.equal(ticket(), 1);\n';

@@ -110,6 +110,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a check that was pasted twice and now asks something else': `${RUN} const s = total(2); ${OLD} expect(«r¦s»).toBe(3);`,
   'a route with a longer path': `«¦app.get('/a/archive', (req, res) => res.end());» await ${GET}.expect(200);`,
   'a loop whose first row is the old value': '«¦for (const n of [1, 2])» expect(total(«1¦n»)).toBe(3);',
   'a check that only reads an old variable': `${RUN} «¦expect(r.hasItems()).toBe(true);» ${OLD}`,
@@ -247,7 +248,8 @@ table('unknown', {
   'a variable written out past a call': '«const r = total(1);¦» expect(cart.add()).toBe(«r¦total(1)»);',
   'a variable written out past a read': '«const r = total(1);¦» expect(cart.sum).toBe(«r¦total(1)»);',
   'a variable written out into a function': '«const r = total(1);¦» expect(() => cart.add(«r¦total(1)»)).toThrow();',
-  'a variable written out at one of two uses': 'const r = total(1); expect(«r¦total(1)»).toBe(3); expect(r).toBe(3);',
+  'a variable written out at one of two uses':
+    'const r = total(1); expect(«r¦total(1)»).toBe(3); expect(r).toBe(cart);',
   'an arrow for bind with an argument that may throw':
     'assert.throws(«total.bind(null, cart.a.b)¦() => total(cart.a.b)»);',
   'a new flag of a helper that bind fills':

@@ -20,7 +20,9 @@ import { hasInlineTests } from '../../runs/replay/sides.ts';
 import { asksAnew, blindsAnew, editedLines, unsoughtText } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
+/** Each file is run twice before any mutant is. More files are worth that only for so few tests that mutants may settle all. */
 const MAX_FILES = 6;
+const FEW_TESTS = 20;
 
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
@@ -105,7 +107,8 @@ export async function verdictsByMutants(
     ...revised,
     ...open.map((change) => revise(change, { verdict: 'unknown', reason })),
   ];
-  if (adaptersOf(olds).size > MAX_FILES) return leftInDoubt('too many test files are in doubt to try mutants on each');
+  if (adaptersOf(olds).size > MAX_FILES && olds.length > FEW_TESTS)
+    return leftInDoubt('too many test files are in doubt to try mutants on each');
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
   if (before.length === 0) return leftInDoubt('it runs no code of which troth can make mutants');
   const after = await targetsFor(project, head, adaptersOf(olds.map(successorOf)));

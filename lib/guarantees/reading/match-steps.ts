@@ -109,7 +109,7 @@ function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, f
     const hasTwin = olds.some((other, at) => found[at] !== -1 && textOf(other) === textOf(step));
     const inPlace = news.filter((_, at) => (hasTwin || (at > low && at < high)) && !kept.has(at));
     const beside = [pairs.slice(0, index).reverse(), pairs.slice(index + 1)].map(checksAtStartOf);
-    const repeat = isAtRest(step) && inPlace.length === 0 && judgeRepeat(state, step, beside);
+    const repeat = isAtRest(step) && judgeRepeat(state, step, beside);
     if (repeat) {
       state.edits.push(repeat);
       continue;
