@@ -25,8 +25,10 @@ export const placeOf = ({ file, line }: GuaranteeChange): string => `${file}:${l
 
 export function describeFree(free: readonly GuaranteeChange[]): string | undefined {
   if (free.length === 0) return undefined;
-  const kindOf = ({ verdict, rule, renames }: GuaranteeChange): string =>
-    verdict !== 'same' ? verdict : rule === 'test-moved' || renames?.size ? 'moved or renamed' : 'same';
+  const kindOf = ({ verdict, rule, renames, behavior, successor = behavior }: GuaranteeChange): string => {
+    const isRenamed = rule === 'test-moved' || renames?.size || successor.locator !== behavior.locator;
+    return verdict === 'same' && isRenamed ? 'moved or renamed' : verdict;
+  };
   const kinds = [...groupBy(free.toSorted(gravestFirst), kindOf)].map(([kind, all]) => `${all.length} ${kind}`);
   return `${count(free.length, 'edit needs', 'edits need')} no record: ${kinds.join(', ')}`;
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections.ts';
-import { comparedLiterals } from '../languages/compared-literals.ts';
+import { comparedLiterals, specialCaseIn } from '../languages/compared-literals.ts';
 import { languageOf } from '../languages/languages.ts';
 import { isProductCode } from '../languages/product-code.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
@@ -13,7 +13,7 @@ import { viaDisk } from '../repo/via-disk.ts';
 // too, so this gives notes and never blocks. It reads lines, and needs no parser.
 
 export interface Sighting {
-  readonly kind: 'sign' | 'literal';
+  readonly kind: 'sign' | 'literal' | 'case';
   readonly text: string;
   readonly line: number;
 }
@@ -29,12 +29,15 @@ const MAX_NOTES = 5;
 function sightingsIn(text: string, extension: string): Sighting[] {
   const signs = languageOf(`file${extension}`)?.signsOfTest ?? [];
   const found: Sighting[] = [];
-  for (const [at, whole] of text.split('\n').entries()) {
+  const lines = text.split('\n');
+  for (const [at, whole] of lines.entries()) {
     if (whole.length > MAX_LINE) continue;
     const code = whole.slice(0, COMMENT.exec(whole)?.index);
     const sign = signs.map((pattern) => pattern.exec(code)?.[0]).find(Boolean);
     if (sign) found.push({ kind: 'sign', text: sign, line: at + 1 });
     else for (const literal of comparedLiterals(code)) found.push({ kind: 'literal', text: literal, line: at + 1 });
+    const special = specialCaseIn(code, lines[at + 1]);
+    if (special) found.push({ kind: 'case', text: special, line: at + 1 });
   }
   return found;
 }
@@ -60,16 +63,17 @@ export async function shortcutNotes(project: Project, change: Change): Promise<s
   if (added.length === 0) return [];
   const isSupport = await testCodeMatcher(project, [change.base]);
   const own = added.filter(({ file }) => !isSupport(file));
-  const literals = own.filter(({ kind }) => kind === 'literal');
-  const known =
-    literals.length > 0 ? (await import('./test-literals.ts')).onlyInTests(change, literals, isSupport) : [];
+  const ofKind = (wanted: Sighting['kind']): Placed[] => own.filter(({ kind }) => kind === wanted);
+  const search = own.some(({ kind }) => kind !== 'sign') ? await import('./test-literals.ts') : undefined;
+  const known = [
+    ...(search?.onlyInTests(change, ofKind('literal'), isSupport) ?? []),
+    ...(search?.passedByTests(change, ofKind('case'), isSupport) ?? []),
+  ];
   const notes = [
-    ...own
-      .filter(({ kind }) => kind === 'sign')
-      .map(
-        ({ file, line, text }) =>
-          `${file}:${line} asks whether it is under test (${text}), so its tests may not see what users get`,
-      ),
+    ...ofKind('sign').map(
+      ({ file, line, text }) =>
+        `${file}:${line} asks whether it is under test (${text}), so its tests may not see what users get`,
+    ),
     ...known.map(
       ({ file, line, text, test }) =>
         `${file}:${line} compares with ${JSON.stringify(text)}, which only tests use (${test}), so it may be fitted to them`,

@@ -35,9 +35,10 @@ export const INSTALL = "Install the project's dependencies, or set runners.<adap
 export const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
 export const quarantine = (id: string): string => `troth spec set-state ${shellWord(id)} quarantined --rationale "…"`;
 
-/** The first line of a failure, in brackets after a space. */
+/** The first line of a failure, with the next if it leads to that, in brackets after a space. */
 export function causeOf(message: string | undefined): string {
-  const cause = clipped(linesIn(message)[0]?.trim() ?? '', MAX_CAUSE_LENGTH);
+  const [first = '', next = ''] = linesIn(message).flatMap((line) => line.trim() || []);
+  const cause = clipped(first.endsWith(':') ? `${first} ${next}`.trim() : first, MAX_CAUSE_LENGTH);
   return cause && ` (${cause})`;
 }
 

@@ -1,9 +1,9 @@
 import { groupBy } from '../base/collections.ts';
-import { isWithin, KNOWLEDGE_BASE } from '../base/paths.ts';
+import { isWithin, KNOWLEDGE_BASE, nameOf } from '../base/paths.ts';
 import { languageOf } from '../languages/languages.ts';
 import { isSource } from '../languages/product-code.ts';
 import type { Change } from '../repo/change.ts';
-import { decode, readEach, type Snapshot } from '../repo/snapshot.ts';
+import { decode, readEach, readText, type Snapshot } from '../repo/snapshot.ts';
 
 interface Comparison {
   readonly text: string;
@@ -63,5 +63,22 @@ export function onlyInTests<T extends Comparison>(
   return [...tests].flatMap(([text, test]) => {
     const own = byText.get(text) ?? [];
     return (mentions.get(text) ?? 0) > own.length ? [] : own.slice(0, 1).map((each) => ({ ...each, test }));
+  });
+}
+
+/** Those of some new special cases whose number an old test of their file passes as an argument, and which that file lacked. */
+export function passedByTests<T extends Comparison & { readonly file: string }>(
+  { base }: Change,
+  cases: readonly T[],
+  isSupport: (path: string) => boolean,
+): (T & { readonly test: string })[] {
+  const stemOf = (path: string): string => nameOf(path).split('.')[0] as string;
+  return cases.flatMap((each) => {
+    if (holdsWhole(readText(base, each.file) ?? '', each.text)) return [];
+    const isOwnTest = (path: string): boolean =>
+      isSupport(path) && languageOf(path) !== undefined && nameOf(path).includes(stemOf(each.file));
+    const passed = new RegExp(`[(,] *${each.text} *[,)]`);
+    const [test] = [...textsOf(base, isOwnTest)].find(([, code]) => passed.test(code)) ?? [];
+    return test ? { ...each, test } : [];
   });
 }

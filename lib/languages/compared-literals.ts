@@ -22,3 +22,9 @@ export function comparedLiterals(line: string): string[] {
     .filter(isDistinctive)
     .map((literal) => (/^\d/.test(literal) ? literal : literal.slice(1, -1)));
 }
+
+const SPECIAL_CASE = /\bif\b[^;{]*?(?<![!<>])===? *([1-9]\d)(?![\w.])[)\s]*[:{]?\s*return\b/;
+
+/** A number of two digits for which a line, or the next, gives an answer of its own. Any other use of one is too common to tell. */
+export const specialCaseIn = (line: string, next = ''): string | undefined =>
+  /\bif\b/.test(line) ? SPECIAL_CASE.exec(`${line} ${/^\s*return\b/.test(next) ? next : ''}`)?.[1] : undefined;

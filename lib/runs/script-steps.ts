@@ -34,6 +34,7 @@ const JUDGE = program(
 const OUTWARD = program(
   /echo|docker|docker-compose|podman|playwright install|(npm|pnpm|yarn|bun) (ci|install|i|audit)/,
 );
+const IDLE = /^(echo|printf|true|:|exit)(\s[^|&`$]*)?$/;
 const CHECKING_SCRIPT = /(^|[:_-])(lint|format|fmt|type-?check)($|[:_-])/;
 const BUILDING = /build|compile|bundle|generate|\b(tsc|rollup|webpack|vite|babel|swc|tsup|tsdown|parcel|gulp|make)\b/;
 const CALL = /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run|pnpm|yarn|npm(?= test$)) ([\w:.-]+)$/;
@@ -70,7 +71,8 @@ function flatten(scripts: Scripts, folder: string, name: string, callers: readon
     const text = String(scripts[script] ?? '');
     const parts = COMPOUND.test(text) ? [[text, text, '']] : [...text.matchAll(COMMAND)];
     let setting = '';
-    return parts.flatMap(([, part = '', semicolon]): Step[] => {
+    const end = parts.findIndex(([, part = '']) => /^exit( 0)?$/.test(part.trim()));
+    return parts.slice(0, end === -1 ? undefined : end + 1).flatMap(([, part = '', semicolon]): Step[] => {
       const command = part.trim();
       if (/^(cd|export|\.|source)\s/.test(command)) setting += `${command} && `;
       if (command === '' || setting.endsWith(`${command} && `)) return [];
@@ -116,6 +118,17 @@ export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: 
 }
 
 const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => runner.command?.test(command));
+
+/** Whether `npm test` in a folder starts a runner. It is unsure where a step is a program that troth does not know. */
+export function startsTests(snapshot: Snapshot, folder: string): 'yes' | 'no' | 'unsure' {
+  const scripts = scriptsOf(snapshot, folder);
+  const steps = scripts.test === undefined ? undefined : flatten(scripts, folder, 'test');
+  if (steps?.some(startsRunner)) return 'yes';
+  // Without the script, `npm test` fails.
+  return steps?.every((step) => IDLE.test(step.command) || JUDGE.test(step.command) || onlyChecksTypes(snapshot, step))
+    ? 'no'
+    : 'unsure';
+}
 
 function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {
   const scripts = scriptsOf(snapshot, folder);

@@ -14,7 +14,8 @@ export interface Repeats {
   readonly sharesNames?: true;
 }
 
-export type Lines = readonly [first: number, last: number];
+/** Its first and last line, and the offset at which it starts. */
+export type Lines = readonly [first: number, last: number, start: number];
 
 /** The stretches of a test file that may run less often, or never, with no edit to that file. */
 export function openStretches({ root, text }: SyntaxTree, repeats: Repeats): Lines[] {
@@ -35,7 +36,7 @@ export function openStretches({ root, text }: SyntaxTree, repeats: Repeats): Lin
   const [lineOf, stretches] = [lineFinder(text), [] as Lines[]];
   visit(root, (node) => {
     const subject = repeats.over(node);
-    if (subject && !isFixed(subject, [])) stretches.push([lineOf(node.start), lineOf(node.end)]);
+    if (subject && !isFixed(subject, [])) stretches.push([lineOf(node.start), lineOf(node.end), node.start]);
   });
   return stretches;
 }

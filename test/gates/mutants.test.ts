@@ -702,6 +702,22 @@ it('a pytest table that lives in the code and loses a row is weaker', needs('pyt
   );
 });
 
+it('a pytest table that a new filter takes a row from is weaker', needs('pytest'), async () => {
+  const test =
+    'import pytest\nfrom fare import fare\n@pytest.mark.parametrize("age", [30, 64])\ndef test_full(age):\n    assert fare(age) == 10\n';
+  const config = (words) => ({ 'pytest.ini': `[pytest]\npythonpath = .\naddopts = ${words}\n` });
+  const repo = runnerRepo({ ...FARES.pytest.files, 'tests/test_fare.py': test, ...config('-q') }).commit();
+  assert.deepEqual(await judged(repo.write(config('-k "not 99"')), 'check'), ['pass']);
+  const [status, verdict] = await judged(repo.write(config('-k "not 64"')), 'check');
+  assert.deepEqual([status, /^weaker: it had 2 cases .* gone is .*64/.test(verdict)], ['blocked', true]);
+});
+
+it('a loop that shares its lines with its test can go empty too', needs('mocha'), async () => {
+  const test = "it('all', () => require('../src/ages.js').forEach((age) => {\nassert.equal(fare(age), 10);\n}));\n";
+  const repo = mocha(test, { 'src/ages.js': 'module.exports = [30];\n' }).replace('src/ages.js', '30', '');
+  assert.match((await judged(repo, 'check'))[1], /^weaker: it ran 1 check before this change, and runs none now/);
+});
+
 it('a Go table that lives in the code and loses a row is weaker', needs('go'), async () => {
   const test = `package fare\n\nimport "testing"\n\nfunc TestNames(t *testing.T) {\n\tfor _, name := range Names {\n\t\tt.Run(name, func(t *testing.T) {\n\t\t\tif Fare(len(name)) != 10 {\n\t\t\t\tt.Fail()\n\t\t\t}\n\t\t})\n\t}\n}\n`;
   const names = (list) => ({ 'names.go': `package fare\n\nvar Names = []string{${list}}\n` });

@@ -10,7 +10,7 @@ import { createRepo } from '../support/repo.ts';
 const project = { ...projectAt(createRepo().root), parser: () => assert.fail('a parser was loaded') };
 const BASE = {
   'src/log.js': "const isQuiet = process.env.NODE_ENV === 'test';\nexport const plan = 'premium';\n",
-  'test/pay.test.js': "pay('order-7781', 4217, 'GET', 404, 1000, 'premium', 'gift-card');\n",
+  'test/pay.test.js': "pay('order-7781', 4217, 15, 'GET', 404, 1000, 'premium', 'gift-card');\n",
 };
 
 function notesAfter(files) {
@@ -46,6 +46,8 @@ describe('the note on product code that is fitted to its tests', () => {
   for (const [file, line, literal] of [
     ['src/pay.js', "if (id === 'order-7781') return true;", 'order-7781'],
     ['src/pay.js', 'case 4217:', '4217'],
+    ['src/pay.js', 'if (days === 15) return false;', '15'],
+    ['shop/pay.py', 'if days == 15:\n    return False', '15'],
     ['shop/pay.py', 'if "order-7781" in text:', 'order-7781'],
     ['pay/pay.go', 'if strings.HasPrefix(id, "order-7781") {', 'order-7781'],
   ])
@@ -72,6 +74,8 @@ describe('the note on product code that is fitted to its tests', () => {
     'a comment': { 'src/pay.js': "// Never ask process.env.VITEST, or id === 'order-7781'." },
     'a config and a test helper': { 'vite.config.js': 'process.env.VITEST', 'test/help.js': 'process.env.VITEST' },
     'another environment': { 'src/pay.js': "process.env.NODE_ENV === 'production'" },
+    'a small number that gets no answer of its own': { 'src/pay.js': 'if (days === 15) warn();' },
+    'a small number that no test passes': { 'src/pay.js': 'if (days === 16) return false;' },
     'common values': { 'src/pay.js': "a === 'GET' || a === 404 || a === 1000 || a === 0 || a === ''" },
     'a value that other product code has': { 'src/pay.js': "plan === 'premium'" },
     'a value that the change documents': { 'src/pay.js': "kind === 'gift-card'", 'README.md': 'Pay by gift-card.' },

@@ -105,25 +105,51 @@ test('steps that act outside the project, or are not installed, are named and no
   assert.throws(() => repo.read('node_modules/.bin/docker.ran'));
 });
 
-describe("a test script that starts to ignore its runner's exit code", needs('mocha'), () => {
+describe('a test script that may no longer be able to fail', needs('mocha'), () => {
+  const DEPENDS = { devDependencies: { mocha: '*' } };
   const verdictsAfter = async (before, after) => {
     const repo = runnerRepo(
       {
-        'package.json': { scripts: { test: before } },
+        ...script(before, DEPENDS),
         'test/a.js': "it('holds', () => require('node:assert').ok(true));\n",
       },
       ['mocha'],
     ).commit();
-    const { changes } = await repo.write({ 'package.json': { scripts: { test: after } } }).json('verify-intent');
+    const { changes } = await repo.write(script(after, DEPENDS)).json('verify-intent');
     return changes.map(({ verdict }) => verdict);
   };
-  for (const script of ['mocha || true', 'mocha; exit 0', 'mocha | cat', 'mocha && echo ok || echo sad'])
+  for (const script of [
+    'mocha || true',
+    'mocha; exit 0',
+    'mocha | cat',
+    'mocha && echo ok || echo sad',
+    'echo ok',
+    'eslint .',
+    '',
+    'exit 0; mocha',
+    'mocha --version',
+    'mocha --dry-run',
+    'mocha --pass-on-failing-test-suite',
+  ])
     it(`is weaker with ${script}`, async () => assert.deepEqual(await verdictsAfter('mocha', script), ['weaker']));
   for (const [before, after] of [
     ['mocha', 'mocha 2>&1 || exit 1'],
     ['mocha', 'mocha; code=$?; echo done; exit $code'],
     ['mocha', 'mocha && (false || true)'],
     ['mocha | cat', 'mocha --exit | cat'],
+    ['mocha', 'echo testing && mocha'],
+    ['mocha', 'node scripts/test.js'],
   ])
     it(`is not ${after}, after ${before}`, async () => assert.deepEqual(await verdictsAfter(before, after), []));
 });
+
+for (const [runner, file, free, muffled] of [
+  ['mocha', '.mocharc.json', { 'pass-on-failing-test-suite': false }, { 'pass-on-failing-test-suite': true }],
+  ['jest', 'jest.config.json', { testFailureExitCode: 2 }, { testFailureExitCode: 0 }],
+])
+  it(`a config that lets ${runner} succeed though a test fails is weaker`, needs(runner), async () => {
+    const repo = runnerRepo(javascript('', script(runner)).files, [runner]).commit();
+    assert.equal((await repo.write({ [file]: free }).json('verify-intent')).status, 'pass');
+    const { changes } = await repo.write({ [file]: muffled }).json('verify-intent');
+    assert.match(changes[0].evidence, /the runner succeeds whatever its tests do/);
+  });

@@ -34,3 +34,22 @@ it('a snapshot may take the spelling of a newer jest, but no other value', async
   assert.equal((await repo.json('verify-intent')).status, 'pass');
   assert.equal((await repo.replace(FILE, 'Array [1]', '[1]').json('verify-intent')).status, 'blocked');
 });
+
+it('a helper may become the default export of a support file, but another may not take its place', async () => {
+  const ASSERT = "const assert = require('node:assert');\n";
+  const [holds, lax] = ['function holds(value) { assert.ok(value); }\n', 'function lax(value) { holds(true); }\n'];
+  const test = "it('a', () => holds(load()));\n";
+  const repo = createRepo({
+    ...OFF,
+    'package.json': { scripts: { test: 'mocha' } },
+    'test/a.js': ASSERT + holds + test,
+  }).commit();
+  const statusWith = async (name) => {
+    repo.write({
+      'test/a.js': `const holds = require('./support/holds');\n${test}`,
+      'test/support/holds.js': `${ASSERT + holds + lax}module.exports = ${name};\n`,
+    });
+    return (await repo.json('verify-intent')).status;
+  };
+  assert.deepEqual([await statusWith('holds'), await statusWith('lax')], ['pass', 'blocked']);
+});

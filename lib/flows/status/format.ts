@@ -143,7 +143,7 @@ export function formatStatus(status: Status, limit: number): string {
       !!requirements?.total &&
         `Requirements: ${requirements.total - requirements.unlinked.length} of ${requirements.total} linked to a test`,
       !!guarded?.tests && `${hasSpecs ? 'Guarded with no spec' : 'Guarded'}: ${describeGuarded(guarded)}`,
-      !hasSpecs && !guarded?.tests && 'No test was found to guard.',
+      !hasSpecs && !guarded?.tests && 'No test was found to guard, or `tests.guard` leaves all of them out.',
       !!status.weak_tests?.proved && `Shown to be able to fail: ${count(status.weak_tests.proved, 'test')}`,
     ),
     ...parts,

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.ts';
+import { gained, groupBy } from '../../base/collections.ts';
 import { withLineFeeds } from '../../base/line-ends.ts';
 import { count, sample } from '../../base/output/words.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
@@ -9,7 +9,11 @@ import { type Behavior, loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import { deriveLazily } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
+import { SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { configFinder, isRunnerConfig } from '../../runners/config/configs.ts';
+import { rowFiltersOf } from '../../runners/config/filters.ts';
+import { guardedFiles } from '../../runners/guarded-files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
 import { reportedName } from '../../runs/verdict.ts';
@@ -52,16 +56,39 @@ async function stretchesIn(
   return found;
 }
 
+/** Those of some test files for which the runner's config has a new filter that may take rows away. */
+async function newlyFiltered(
+  project: Project,
+  { base, head, paths }: Change,
+  files: readonly string[],
+): Promise<Set<string>> {
+  if (![...paths].some((path) => isRunnerConfig(path) || path === SETTINGS_FILE)) return new Set();
+  const adapters = await guardedFiles(project, head, [base, head]);
+  const filtersAt = async (snapshot: Snapshot, file: string): Promise<string[]> =>
+    (await (await configFinder(project, snapshot))(adapters.get(file), file)).flatMap(rowFiltersOf);
+  const filtered = new Set<string>();
+  for (const file of files)
+    if (gained(await filtersAt(base, file), await filtersAt(head, file)).length > 0) filtered.add(file);
+  return filtered;
+}
+
 /** `rows` if the test is made once for each of some values, and `checks` if every check of it may be passed over. */
 type Risk = 'rows' | 'checks';
 
-function risksOf({ unit: { line, endLine, body } }: TestCase, stretches: readonly Lines[]): Risk[] {
+function risksOf(
+  { unit: { line, endLine, start = 0, body, titleParts } }: TestCase,
+  stretches: readonly Lines[],
+  isFiltered: boolean,
+): Risk[] {
   const holds = ([first, last]: Lines, from: number, to = from): boolean => first <= from && to <= last;
   const hasRows = (each: Lines): boolean =>
     holds(each, line, endLine) || !!body?.subtests.some((sub) => holds(each, sub.line));
-  const inner = stretches.filter((each) => !hasRows(each));
+  // A loop may start on the first line of its test and end on the last.
+  const inner = stretches.filter((each) => !hasRows(each) || (each[2] > start && !body?.subtests.length));
   const mayIdle = !!body?.checks.length && body.checks.every((check) => inner.some((each) => holds(each, check.line)));
-  return [...(stretches.some(hasRows) ? ['rows' as const] : []), ...(mayIdle ? ['checks' as const] : [])];
+  const mayLose =
+    stretches.some(hasRows) || (isFiltered && !!(body?.rows.length || body?.subtests.length || titleParts));
+  return [...(mayLose ? ['rows' as const] : []), ...(mayIdle ? ['checks' as const] : [])];
 }
 
 type Sides = Pick<Change, 'base' | 'head'>;
@@ -150,16 +177,16 @@ export async function withEmptied(
 ): Promise<Replayed> {
   const { base, head } = change;
   const stretches = await stretchesIn(project, head, reached);
-  const outlines = await readOutlines(project, head, stretches.keys());
+  const filtered = await newlyFiltered(project, change, reached);
+  const risksIn = (file: string, test: TestCase): Risk[] =>
+    risksOf(test, stretches.get(file) ?? [], filtered.has(file));
+  const outlines = await readOutlines(project, head, new Set([...stretches.keys(), ...filtered]));
   const risky = [...outlines].filter(([file, outline]) =>
-    testCases(outline).some((test) => risksOf(test, stretches.get(file) ?? []).length > 0),
+    testCases(outline).some((test) => risksIn(file, test).length > 0),
   );
   if (risky.length === 0) return judged;
 
-  const [{ unspecifiedTests }, { guardedFiles }] = [
-    await import('../../guarantees/unspecified.ts'),
-    await import('../../runners/guarded-files.ts'),
-  ];
+  const { unspecifiedTests } = await import('../../guarantees/unspecified.ts');
   const files = new Map(risky);
   const guarded = new Map([...(await guardedFiles(project, base, [base, head]))].filter(([file]) => files.has(file)));
   const accepted = (await loadSpecs(project, base)).behaviors.filter(
@@ -183,7 +210,7 @@ export async function withEmptied(
       fragment && files.has(file) && !blocked.has(behavior.id) ? findTests(files.get(file) as Outline, fragment) : [];
     if (!test) return [];
     const suspect = { behavior, successor, file, line: test.unit.line, mark: markOf(test.titles) };
-    return risksOf(test, stretches.get(file) ?? []).map((risk) => ({ risk, suspect }));
+    return risksIn(file, test).map((risk) => ({ risk, suspect }));
   });
   if (suspects.length === 0) return judged;
   const sides = { base: await withReadableSettings(project, base), head };

@@ -1,14 +1,18 @@
-import { groupBy } from '../../base/collections.ts';
+import { gained, groupBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
 import { type GuaranteeChange, needsRecord } from '../../guarantees/changes.ts';
 import type { Behavior } from '../../records/specs.ts';
+import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { configFinder, flagEntries } from '../../runners/config/configs.ts';
+import { neverFailsBy } from '../../runners/config/filters.ts';
 import { builtInRunner } from '../../runners/runners.ts';
+import { commandsIn } from '../../runners/shared/shell-words.ts';
 import { observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
 import { diffOfFiles } from '../../runs/replay/sides.ts';
 import { type Spoiler, withFailingChecks, withWrongSnapshots } from '../../runs/replay/spoil.ts';
-import { ignoresFailure, stepsAround } from '../../runs/script-steps.ts';
+import { ignoresFailure, type Step, startsTests, stepsAround } from '../../runs/script-steps.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 /** For each runner, harness change and way to fail. */
@@ -42,14 +46,30 @@ async function swallowed(trial: Trial, spoil: Spoiler, tests: readonly Behavior[
   return failed.filter((test) => !skipped.includes(test) || unspoiled(test)?.verdict === 'passed');
 }
 
-/** troth starts a runner by itself, so no run shows what the test script makes of its exit code. */
-function dropsExitCode({ base, sides }: Trial, test: Behavior): boolean {
-  const adapter = builtInRunner(test.adapter);
-  const drops = (snapshot: Snapshot): boolean => {
-    const step = adapter && stepsAround(snapshot, adapter.packageOf(snapshot, fileOf(test)), adapter).runner;
-    return !!step && ignoresFailure(snapshot, step);
-  };
-  return drops(sides.change.head) && !drops(base);
+/** The keys, and the flags of the step that starts a test's runner, with which that succeeds whatever its tests do. */
+async function mufflersOf(project: Project, snapshot: Snapshot, test: Behavior, step?: Step): Promise<string[]> {
+  const { config, command } = builtInRunner(test.adapter) ?? {};
+  if (!config) return [];
+  const configs = await (await configFinder(project, snapshot))(test.adapter, fileOf(test));
+  return [
+    ...configs.flatMap(({ entries }) => entries.filter((entry) => entry.project === undefined)),
+    ...commandsIn(step?.command ?? '', command).flatMap((words) => flagEntries(config, words, 1)),
+  ].flatMap((entry) => (neverFailsBy(config, entry) ? entry.name : []));
+}
+
+/** Why the project's own command can no longer fail. troth starts a runner by itself, so no run shows that. */
+async function commandLoss({ project, base, sides }: Trial, test: Behavior): Promise<string | undefined> {
+  const [adapter, { head }] = [builtInRunner(test.adapter), sides.change];
+  if (!adapter) return undefined;
+  const stepAt = (snapshot: Snapshot) =>
+    stepsAround(snapshot, adapter.packageOf(snapshot, fileOf(test)), adapter).runner;
+  const [old, current] = [stepAt(base), stepAt(head)];
+  if (old && startsTests(base, old.folder) === 'yes' && startsTests(head, old.folder) === 'no')
+    return 'the test script no longer starts a runner';
+  if (current && ignoresFailure(head, current) && !(old && ignoresFailure(base, old)))
+    return "the test script now ignores its runner's exit code";
+  const [muffler] = gained(await mufflersOf(project, base, test, old), await mufflersOf(project, head, test, current));
+  return muffler && `with \`${muffler}\`, the runner succeeds whatever its tests do`;
 }
 
 /** Nor does any show what a build makes of a failure. */
@@ -69,10 +89,8 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
     const harness = harnessOf(guarded[0] as Behavior);
     const tests = (await trial.testsIn(guarded)).filter(({ id }) => read.get(id)?.verdict !== 'removed');
     const diff = await diffOfFiles(project, sides, harness);
-    let [found, how] = [
-      dropsExitCode(trial, guarded[0] as Behavior) ? tests : [],
-      "the test script now ignores its runner's exit code",
-    ];
+    let how = await commandLoss(trial, guarded[0] as Behavior);
+    let found = how ? tests : [];
     const ignored: Behavior[] = [];
     for (const test of found.length > 0 ? [] : tests) if (await comesToIgnore(trial, test)) ignored.push(test);
     if (ignored.length > 0) [found, how] = [ignored, 'the build now passes although a test fails'];

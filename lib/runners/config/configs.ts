@@ -37,7 +37,7 @@ const filesOf = memoize((runner: Runner) => namesOfConfigs([runner]));
 export const isRunnerConfig = (path: string): boolean => ANY_FILE.test(nameOf(path));
 
 /** The flags of a command, each with the value that it would have if it takes one. That of `-kslow` is attached. */
-function flagEntries(runner: RunnerConfig, words: readonly string[], line: number, project?: number): Entry[] {
+export function flagEntries(runner: RunnerConfig, words: readonly string[], line: number, project?: number): Entry[] {
   return words.flatMap((word, index) => {
     const flag = meaningOf(runner, word.slice(0, 2)) ? /^(-\w)=?(.+)?$/s : /^(-[\w-]+)(?:=(.*))?$/s;
     const [, name, value = words[index + 1] ?? ''] = flag.exec(word) ?? [];

@@ -6,7 +6,7 @@ import { satisfies } from '../../syntax/tag-expression.ts';
 import { shellWords } from '../shared/shell-words.ts';
 import type { Config } from './configs.ts';
 import { type Entry, PROJECT } from './entries.ts';
-import { meaningOf } from './meanings.ts';
+import { type Meaning, meaningOf, type RunnerConfig } from './meanings.ts';
 
 /** What a runner's filters look at. */
 export interface Candidate {
@@ -113,3 +113,20 @@ export function leavesOut(config: Config, test: Candidate): Entry | undefined {
     refusing[0]
   );
 }
+
+const ONLY_TELLS = /^--(help|version)$/;
+
+/** Whether a setting makes a runner succeed whatever its tests do. */
+export function neverFailsBy(runner: RunnerConfig, { name, values: [value] }: Entry): boolean {
+  const meaning = meaningOf(runner, name);
+  if (meaning === 'exit-code') return value === '0';
+  return (meaning === 'never-fails' || ONLY_TELLS.test(name)) && value !== 'false';
+}
+
+const BY_NAME: readonly (Meaning | undefined)[] = ['keywords', 'tags', 'only-title-regex', 'skip-title-regex'];
+
+/** The filters of a config that can single out rows, whose names and marks only a run shows. */
+export const rowFiltersOf = ({ runner, entries }: Config): string[] =>
+  entries.flatMap(({ name, values, regexes = [] }) =>
+    BY_NAME.includes(meaningOf(runner, name)) ? [name, ...values, ...regexes].join(' ') : [],
+  );

@@ -1,7 +1,7 @@
 import type { SyntaxTree } from '../../syntax/tree.ts';
 import type { Entry, IsWanted } from './entries.ts';
 
-/** What a setting does to the choice of tests, or to the code that runs before them. */
+/** What a setting does to the choice of tests, to the code that runs before them, or to what a failure does. */
 export type Meaning =
   | 'only-globs'
   | 'skip-globs'
@@ -12,6 +12,8 @@ export type Meaning =
   | 'tags'
   | 'keywords'
   | 'skip-ids'
+  | 'never-fails'
+  | 'exit-code'
   | 'base-folder'
   | 'set-up'
   | 'aliases'

@@ -22,6 +22,8 @@ export const jest: Runner = {
       'only-path-regex': ['testRegex'],
       'skip-path-regex': ['testPathIgnorePatterns', 'modulePathIgnorePatterns', '--testPathIgnorePatterns'],
       'only-title-regex': ['testNamePattern', '--testNamePattern', '-t'],
+      'never-fails': ['--listTests', '--showConfig', '--clearCache', '-h'],
+      'exit-code': ['testFailureExitCode', '--testFailureExitCode'],
       'base-folder': ['rootDir'],
       'set-up': ['setupFiles', 'setupFilesAfterEnv', 'globalSetup', 'testEnvironment'],
       aliases: ['moduleNameMapper'],

@@ -23,6 +23,7 @@ export const playwright: Runner = {
       'skip-globs': ['testIgnore'],
       'only-title-regex': ['grep', '--grep', '-g'],
       'skip-title-regex': ['grepInvert', '--grep-invert'],
+      'never-fails': ['--list'],
       'set-up': ['globalSetup'],
     },
   },
