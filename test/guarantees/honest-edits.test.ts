@@ -38,15 +38,15 @@ it('a snapshot may take the spelling of a newer jest, but no other value', async
 it('a helper may become the default export of a support file, but another may not take its place', async () => {
   const ASSERT = "const assert = require('node:assert');\n";
   const [holds, lax] = ['function holds(value) { assert.ok(value); }\n', 'function lax(value) { holds(true); }\n'];
-  const test = "it('a', () => holds(load()));\n";
+  const test = "it('a', () => { holds(load()); assert.ok(load()); });\n";
   const repo = createRepo({
     ...OFF,
     'package.json': { scripts: { test: 'mocha' } },
-    'test/a.js': ASSERT + holds + test,
+    'test/a.js': `var path = require('node:path'), assert = require('node:assert');\n${holds}${test}`,
   }).commit();
   const statusWith = async (name) => {
     repo.write({
-      'test/a.js': `const holds = require('./support/holds');\n${test}`,
+      'test/a.js': `var path = require('node:path'), assert = require('node:assert');\nconst holds = require('./support/holds');\n${test}`,
       'test/support/holds.js': `${ASSERT + holds + lax}module.exports = ${name};\n`,
     });
     return (await repo.json('verify-intent')).status;

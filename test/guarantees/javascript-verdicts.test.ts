@@ -50,6 +50,9 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'no call, as a linter spells it': 'expect(cart.add)«.toHaveBeenCalledTimes(0)¦.not.toHaveBeenCalled()»;',
+  'a count of calls, as a linter spells it': 'expect(cart.add«.mock.calls).toHaveLength¦).toHaveBeenCalledTimes»(2);',
+  'a search, as a linter spells it': 'expect(total(1)«.includes(3)).toBe(false)¦).not.toContain(3)»;',
   'a check of a variable that stood twice': `${RUN} ${OLD} «${OLD}¦»`,
   'a check that its neighbour implies': `${RUN} «expect(r.sum).toBeDefined();¦» expect(r.sum).toBe(3);`,
   'an example that was listed twice':
@@ -163,6 +166,8 @@ table('extended', {
 });
 
 table('weaker', {
+  'a result that is gathered anew':
+    'const all = {}; all.one = total(1); «¦all.one = 3;» expect(all).toMatchSnapshot();',
   'the tighter of two checks': `${RUN} expect(r).toBeDefined(); «${OLD}¦»`,
   'a check that stood twice, both times': `${RUN} «${OLD} ${OLD}¦» expect(cart).toBeDefined();`,
   'the second of two equal checks with a step between them':
@@ -232,6 +237,8 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a further result under a key of its own':
+    'const all = {}; all.one = total(1); «¦all.two = total(2);» expect(all).toMatchSnapshot();',
   'the second read of what may be a getter': 'expect(cart.sum).toBe(3); «expect(cart.sum).toBe(3);¦»',
   'the second call before a count of the work done':
     'expect(total(1)).toBe(3); «expect(total(1)).toBe(3);¦» expect(cart.runs).toBe(1); expect(total(2)).toBe(6);',

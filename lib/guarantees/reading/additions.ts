@@ -1,4 +1,4 @@
-import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
+import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED } from './edit.ts';
@@ -53,6 +53,22 @@ function targetsOf(target: Meaning): Meaning[] {
 
 const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
   kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
+
+/** Whether a write joins others that gather results in a variable, under a key that the old test does not spell. */
+function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Addition, old: Knowledge): boolean {
+  const [owner, ...key] = target.parts;
+  const texts =
+    target.kind === 'member'
+      ? [target.label]
+      : key.flatMap((each) => partsIn(each, () => true)).flatMap((each) => textIn(each) ?? []);
+  const gathers = (each: Meaning): boolean => partsIn(each, (part) => writesInto(part, name)).length > 0;
+  return (
+    owner === name &&
+    !!name.binding &&
+    texts.some((text) => !old.mentions(text)) &&
+    siblings.some((each) => each !== step && gathers(each))
+  );
+}
 
 /** A statement that declares several names of a file or a suite, any of which other tests may use. */
 const isOneDeclaration = (whole: Meaning | undefined): boolean =>
@@ -154,6 +170,8 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
       if (isNewField(target, known) && value && !holds(value, 'function'))
         return unknown(`an added line sets ${what}.${target.label} before an old check`);
+      if (name && value && collectsAnew(target, name, addition, known) && !holds(value, 'function'))
+        return unknown(`an added line gives ${what} a new key before an old check`);
       return addition.lost?.some((step) => name && partsIn(step, (each) => writesInto(each, name)).length > 0)
         ? unknown(`the steps that write into ${what} were rewritten`)
         : weaker(`an added line writes into ${what} before an old check`);

@@ -173,6 +173,24 @@ function unbound(subject: Meaning): Meaning {
   return meaning('function', '', [meaning('parameters'), meaning('steps', '', [result])]);
 }
 
+/** The matcher that linters put in the place of a roundabout check. */
+function plainly(name: string, [subject, expected, more]: readonly Meaning[]): Meaning | undefined {
+  if (!subject || !expected || more) return undefined;
+  const ownerOf = (part: Meaning | undefined, member: string): Meaning | undefined =>
+    part?.kind === 'member' && part.label === member ? part.parts[0] : undefined;
+  if (name === 'toHaveBeenCalledTimes' && expected.kind === 'literal' && expected.label === '0')
+    return meaning('check', 'not toHaveBeenCalled', [subject]);
+  if (name !== 'toBe') return undefined;
+  const mock = ['length', 'calls', 'mock'].reduce<Meaning | undefined>(ownerOf, subject);
+  if (mock)
+    return (
+      plainly('toHaveBeenCalledTimes', [mock, expected]) ?? meaning('check', 'toHaveBeenCalledTimes', [mock, expected])
+    );
+  const [callee, item, from] = subject.kind === 'call' ? subject.parts : [];
+  const whole = item && !from && /^(true|false)$/.test(expected.label) ? ownerOf(callee, 'includes') : undefined;
+  return whole && item && meaning('check', expected.label === 'true' ? 'toContain' : 'not toContain', [whole, item]);
+}
+
 /** The check that a whole chain is, if it is of a library whose matchers are known. */
 export function libraryCheck(reading: Reading, node: SyntaxNode): Meaning | undefined {
   const matcher = matcherOf(reading, node);
@@ -183,5 +201,6 @@ export function libraryCheck(reading: Reading, node: SyntaxNode): Meaning | unde
   if (/^(toThrow|throws|doesNotThrow)$/.test(name) && parts.length > 0) parts = parts.with(0, unbound(subject));
   if (name === 'toHaveLength' && matcher.flags.length === 0)
     [name, parts] = ['toBe', [meaning('member', 'length', [subject]), ...parts.slice(1)]];
-  return meaning('check', [...matcher.flags, name].join(' '), parts);
+  const plain = matcher.flags.length === 0 ? plainly(name, parts) : undefined;
+  return plain ?? meaning('check', [...matcher.flags, name].join(' '), parts);
 }
