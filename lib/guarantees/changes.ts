@@ -35,6 +35,8 @@ export interface GuaranteeChange {
   readonly pieces?: readonly Behavior[] | undefined;
   /** Set where checks left its test, or the test is gone, and nothing else is in doubt. */
   readonly mayBeSplit?: boolean | undefined;
+  /** Set where its file could be split into tests before the change, and cannot now. */
+  readonly isUnparsed?: true | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -91,14 +93,9 @@ function recordChange(behavior: Behavior, now: Behavior): GuaranteeChange | unde
 }
 
 /** Where only one side of a file can be split into tests, reading has nothing to compare. */
-function unreadSide(old: Guarantee, latest: Guarantee): { verdict: Verdict; evidence: string } | undefined {
-  const isWhole = ({ parts }: Guarantee): boolean => parts.some(({ what }) => what === WHOLE_FILE);
-  if (isWhole(old) && latest.tests.length > 0)
-    return { verdict: 'unknown', evidence: 'its tests could not be told apart before this change' };
-  return isWhole(latest) && old.tests.length > 0
-    ? { verdict: 'unknown', evidence: latest.notes.join('; ') }
-    : undefined;
-}
+const isWhole = ({ parts }: Guarantee): boolean => parts.some(({ what }) => what === WHOLE_FILE);
+
+const WAS_WHOLE = { verdict: 'unknown', evidence: 'its tests could not be told apart before this change' } as const;
 
 interface Readers {
   readonly before: GuaranteeReader;
@@ -151,9 +148,19 @@ async function textChange(
     return { ...about, rule: 'test-moved', ...because('same', `it stands at ${now.locator}`), file, line };
   }
   notes.push(...latest.notes);
+  if (isWhole(latest) && old.tests.length > 0)
+    return {
+      ...about,
+      rule: 'test-changed',
+      ...because('unknown', latest.notes.join('; ')),
+      message: `${lead.what} changed`,
+      file: lead.file,
+      line: lead.line,
+      isUnparsed: true,
+    };
   const { verdict, evidence, renames, extension, checksStand, dropsRepeats, mayBeSplit } = {
     ...reading,
-    ...unreadSide(old, latest),
+    ...(isWhole(old) && latest.tests.length > 0 && WAS_WHOLE),
   };
   return {
     ...about,

@@ -54,9 +54,20 @@ export const linkersOf = perSnapshot(async (project: Project, snapshot: Snapshot
   return (file) => (found.size > 0 ? found.get(extensionOf(file)) : undefined);
 });
 
+const mayBeHelper = (path: string): boolean => !!testsOf(path).helpers?.among.test(path) && !isTestCode(path);
+
+const helpersIn = perSnapshot((project: Project, snapshot: Snapshot): ReadonlyMap<string, boolean> => {
+  const shows = (text: string, extension: string): boolean => !!testsOf(`a${extension}`).helpers?.sign.test(text);
+  const possible = [...snapshot.files.keys()].filter(mayBeHelper);
+  return derive(project.cache, snapshot, 'helper-signs', possible, shows, { maxBytes: 2e6, value: false });
+});
+
 async function matcherOf(project: Project, snapshot: Snapshot): Promise<(path: string) => boolean> {
   const linkerOf = await linkersOf(project, snapshot);
-  const isKnown = (path: string): boolean => isTestCode(path) || !!linkerOf(path)?.isTestOnly(path);
+  const isKnown = (path: string): boolean =>
+    isTestCode(path) ||
+    !!linkerOf(path)?.isTestOnly(path) ||
+    (mayBeHelper(path) && !!helpersIn(project, snapshot).get(path));
   const patterns = (await readSettingsOrNone(project, snapshot)).tests?.support ?? [];
   if (patterns.length === 0) return isKnown;
   const { compilePatterns } = await project.schemas.patterns();

@@ -44,6 +44,8 @@ export interface Tests {
   /** Set if a bare carriage return ends no line, and so no comment. */
   readonly keepsBareReturns?: true;
 
+  /** Files that are test support, whatever their name, if their text shows it. */
+  readonly helpers?: { readonly among: RegExp; readonly sign: RegExp };
   /** Test files, support files and the hooks beside features, beyond the names that all languages use. */
   readonly testFile?: RegExp;
   readonly supportFile?: RegExp;

@@ -212,6 +212,8 @@ export interface Runner {
   readonly unobserved?: string;
   /** The folder to run a test file from. */
   packageOf(snapshot: Snapshot, file: string): string;
+  /** Test files that are also its harness, since they say how other tests are run. */
+  readonly loaders?: { readonly among: RegExp; filesIn(project: Project, snapshot: Snapshot): Promise<string[]> };
   /** The files that the runner loads for a test file although nothing imports them, such as step definitions. */
   companions?(project: Project, snapshot: Snapshot, file: string): readonly string[] | Promise<readonly string[]>;
   run(batch: Batch): Promise<Report>;

@@ -493,6 +493,59 @@ describe('tests that are merged into rows with a check for each', needs('jest'),
     it(`block if ${way}`, async () => assert.equal((await merged(rows(steps)))[0], 'blocked'));
 });
 
+describe('a check that moves into a table or a helper', () => {
+  const ERRORS = {
+    'src/age.js':
+      "exports.age = (text) => {\n  if (!text) throw new RangeError('empty');\n  return Number(text);\n};\n",
+  };
+  const OPENING = "const loose = require('node:assert');\nconst { age } = require('../src/age.js');\n";
+  const old = `it('reads', () => {\nloose.strictEqual(age('7'), 7);\n});\nit('refuses', () => {\nloose.throws(() => age(''), RangeError);\n});\n`;
+  const after = async (text) =>
+    (await judged(mocha(OPENING + old, ERRORS).write({ [FILE]: HEAD + OPENING + text }))).join('\n');
+  const table = (throws, equal, error = 'RangeError') =>
+    `for (const { text, want, error } of [{ text: '7', want: 7 }, { text: '', error: ${error} }])
+it('age ' + text, () => {\nif (error) loose.throws(() => age(text)${throws});\nelse loose.${equal}(age(text), want);\n});\n`;
+  const helper = (equal) =>
+    `function check(text, want) {\nconst got = age(text);\nloose.${equal}(got, want);\n}\n${old.replace("loose.strictEqual(age('7'), 7)", "check('7', 7)")}`;
+
+  for (const [way, text] of Object.entries({
+    'a table': table(', error', 'strictEqual'),
+    'a table that compares deeply': table(', error', 'deepStrictEqual'),
+    'a helper with the name of a check': helper('strictEqual'),
+  }))
+    it(`is free in ${way}`, needs('mocha'), async () => assert.match(await after(text), /^pass/));
+
+  for (const [way, text] of Object.entries({
+    'any error': table('', 'strictEqual'),
+    'a wider error in its row': table(', error', 'strictEqual', 'Error'),
+    'a loose equality': table(', error', 'equal'),
+    'a loose equality in a helper': helper('equal'),
+  }))
+    it(`is weaker with ${way}`, needs('mocha'), async () =>
+      assert.match(await after(text), /weaker: a check is looser/),
+    );
+
+  it('is free in a Python helper with the name of a check, unless it is looser there', needs('pytest'), async () => {
+    const file = (text) => ({ 'tests/test_fare.py': `from fare import fare\n${text}` });
+    const repo = runnerRepo({
+      ...FARES.pytest.files,
+      ...file('def test_adults():\n    assert fare(64) == 10\n'),
+    }).commit();
+    const statusWith = async (sign) => {
+      const helper = `def assert_fare(age, price):\n    got = fare(age)\n    assert got ${sign} price\n`;
+      return (await judged(repo.write(file(`${helper}def test_adults():\n    assert_fare(64, 10)\n`))))[0];
+    };
+    assert.deepEqual([await statusWith('=='), await statusWith('<=')], ['pass', 'blocked']);
+  });
+});
+
+it('a case may not take the place of another on a list of skipped ones', needs('mocha'), async () => {
+  const test = (age) =>
+    `const SKIPPED = [${age}];\nfor (const age of [30, 40]) it(\`at \${age}\`, function () {\nif (SKIPPED.includes(age)) this.skip();\nassert.equal(fare(age), 10);\n});\n`;
+  const [, verdict] = await judged(mocha(test(30)).write({ [FILE]: HEAD + test(40) }));
+  assert.equal(verdict, 'weaker: a case that passed is now skipped: at 40');
+});
+
 it('a few rewritten tests are judged though each has a file of its own', needs('mocha'), async () => {
   const files = (body) =>
     Object.fromEntries(

@@ -53,3 +53,16 @@ it('a helper may become the default export of a support file, but another may no
   };
   assert.deepEqual([await statusWith('holds'), await statusWith('lax')], ['pass', 'blocked']);
 });
+
+it("a Go project's internal package of checks is guarded, and its other internal code is not", async () => {
+  const repo = createRepo({
+    ...OFF,
+    'go.mod': 'module shop\n',
+    'internal/is/is.go': 'package is\nimport "testing"\nfunc True(t *testing.T, ok bool) { if !ok { t.Fatal() } }\n',
+    'internal/tax/tax.go': 'package tax\nfunc Due() bool { return 1 > 0 }\n',
+    'a_test.go':
+      'package shop\nimport (\n"testing"\n"shop/internal/is"\n"shop/internal/tax"\n)\nfunc TestDue(t *testing.T) { is.True(t, tax.Due()) }\n',
+  }).commit();
+  assert.equal((await repo.replace('internal/tax/tax.go', '1 > 0', 'true').json('verify-intent')).status, 'pass');
+  assert.equal((await repo.replace('internal/is/is.go', 'Fatal', 'Log').json('verify-intent')).status, 'blocked');
+});

@@ -315,6 +315,24 @@ mod tests {
     assert.equal(repo.git('status', '--porcelain').trim(), 'M src/lib.rs');
     const text = JSON.stringify(report.findings);
     for (const words of ['test_stored', 'written', 'prices', 'two']) assert.ok(text.includes(words), text);
+
+    const lenient = `${repo.read('.cargo/config.toml')}[env]\nINSTA_FORCE_PASS = "1"\n`;
+    const { changes } = await repo.write({ 'src/lib.rs': code, '.cargo/config.toml': lenient }).json('verify-intent');
+    assert.match(changes[0].evidence, /the build now passes although a test fails/);
+  },
+);
+
+test(
+  'a file with inline tests that no longer parses cannot be checked, and asks for no record',
+  needs('cargo'),
+  async () => {
+    const repo = committed({
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': manifest('shop'),
+      'src/lib.rs': CART,
+    });
+    const { status, changes } = await repo.write({ 'src/lib.rs': `${CART}fn open( {\n` }).json('check');
+    assert.deepEqual([status, changes], ['unverified', []]);
   },
 );
 

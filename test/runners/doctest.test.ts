@@ -198,3 +198,19 @@ describe('doctests', needs('pytest'), () => {
     assert.match(changes[0].evidence, /`>` becoming `>=`/);
   });
 });
+
+it(
+  'the suite that hands doctests to unittest may gain a flag, but may not switch them off',
+  needs('pytest'),
+  async () => {
+    const repo = projectWith(SET_UPS["unittest's load_tests"]);
+    const statusAfter = async (from, to) => (await judged(repo, ['test_docs.py', from, to])).status;
+    assert.equal(await statusAfter('doctest.ELLIPSIS', 'doctest.ELLIPSIS | doctest.REPORT_NDIFF'), 'pass');
+    for (const [from, to] of [
+      ['doctest.ELLIPSIS', 'doctest.SKIP'],
+      ['def load_tests', 'def old_load_tests'],
+      ['return tests', 'return loader.suiteClass()'],
+    ])
+      assert.equal(await statusAfter(from, to), 'blocked', to);
+  },
+);

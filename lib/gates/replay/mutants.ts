@@ -7,13 +7,13 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
 import { compareByMutants, type Labs } from '../../runs/mutants/compare.ts';
 import { elsewhereIn } from '../../runs/mutants/elsewhere.ts';
-import { joinedAs } from '../../runs/mutants/groups.ts';
+import { joinedAs, locatorsOf } from '../../runs/mutants/groups.ts';
 import type { Comparison } from '../../runs/mutants/judgment.ts';
 import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
-import { isSetAside, type Survey } from '../../runs/mutants/survey.ts';
+import { isSetAside, type Survey, type Surveyed } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
@@ -48,6 +48,17 @@ function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavi
   if (!survey || !test || others.length < pieces.length)
     return survey?.failure ? `could not be run: ${survey.failure}` : 'was not found in a run of its file';
   return [test, ...others].find(({ doubt }) => doubt)?.doubt ?? { survey, test: joinedAs(test, others) };
+}
+
+/** Another case may run in its place, so that the number of checks shows nothing. */
+function newlySkipped(old: Subject, current: Subject): string | undefined {
+  const partsOf = ({ survey, test }: Subject): Surveyed[] =>
+    survey.tests.filter(({ locator }) => locatorsOf(test).includes(locator));
+  const skipped = new Set(current.survey.tests.flatMap(({ skippedRows }) => skippedRows));
+  const passed = new Set(current.survey.tests.flatMap(({ rows }) => rows));
+  return partsOf(old)
+    .flatMap(({ rows }) => rows)
+    .find((row) => skipped.has(row) && !passed.has(row));
 }
 
 function describeNoticed({ noticed, left, tried }: Extract<Comparison, { verdict: 'equivalent' }>): string {
@@ -127,6 +138,9 @@ export async function verdictsByMutants(
       if (isSetAside(old) && old === current && isOfSetUp(change)) unmoved.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
+      const skipped = newlySkipped(old, current);
+      if (skipped)
+        return { ...change, verdict: 'weaker' as const, evidence: `a case that passed is now skipped: ${skipped}` };
       const blind = blindsAnew([mix, old], [head, current]);
       if (blind) return revise(change, unvouched(blind));
       const absent = unsoughtText([head, current], diffs.get(change) ?? []);

@@ -122,10 +122,20 @@ export async function verdictsByRunning(
     for (const each of await (await import('./replaced.ts')).replacedSubjects(trial, standIns, isOpen))
       revised.set(each.behavior.id, each);
   }
+  // Where the compiler cannot read a file either, no record would help.
+  const unparsed = read.changes.flatMap(({ isUnparsed, behavior }) => (isUnparsed ? behavior : []));
+  const atHead = await trial.atHead(unparsed);
+  const uncompiled = new Set<string>();
+  for (const [test, seen] of unparsed.map((each) => [each, atHead(each)] as const)) {
+    if (!seen?.failure || NO_RUNNER.test(seen.failure.failure)) continue;
+    const message = `the edits to the tests of ${fileOf(test)} cannot be judged: ${seen.failure.failure}`;
+    findings.set(message, { ...couldNotCheck(seen), message });
+    uncompiled.add(test.id);
+  }
   const all = [
     ...[...read.changes, ...read.free].filter(({ behavior }) => !revised.has(behavior.id)),
     ...revised.values(),
-  ];
+  ].filter(({ behavior }) => !uncompiled.has(behavior.id));
   return {
     ...read,
     changes: all.filter(needsRecord),

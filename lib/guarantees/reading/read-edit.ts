@@ -2,10 +2,11 @@ import { once } from '../../base/collections.ts';
 import { differenceOf, reordered } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
-import { type Edit, isDoubt, rankOf, UNCHANGED } from './edit.ts';
+import { type Edit, isDoubt, rankOf, UNCHANGED, worstOf } from './edit.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
+import { judgeLooserChecks } from './looser-checks.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
@@ -85,6 +86,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   explained.push(...judgeRowFiles(inquiry));
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
+  if (worstOf(explained).verdict === 'unknown') explained.push(...judgeLooserChecks(inquiry));
   return inquiry;
 }
 

@@ -8,6 +8,8 @@ export const tests: Tests = {
   extensions: ['.go'],
   failing: async () => (await import('./failing.ts')).failing,
   functions: async () => (await import('./functions.ts')).rules,
+  // Outside `internal`, a package of helpers may be what the project ships.
+  helpers: { among: /(^|\/)internal\//, sign: /^func .*\btesting\.(T|B|TB)\b/m },
   needsCompiling: true,
   instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
   generatedFile: /\.pb\.go$/,

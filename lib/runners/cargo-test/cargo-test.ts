@@ -40,7 +40,10 @@ export const cargoTest: Runner = {
   toolchainFiles,
   configFiles: /^(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.?insta\.yaml)$/,
   configPaths: /(^|\/)\.cargo\/config(\.toml)?$/,
-  buildFiles: { names: /^Cargo\.toml$/, load: async () => bySections(FOR_TESTS) },
+  buildFiles: {
+    names: /^Cargo\.toml$/,
+    load: async () => ({ ...bySections(FOR_TESTS), ignoresFailures: (await import('./insta.ts')).acceptsAnySnapshot }),
+  },
   joinsOutput: true,
   needsCopy: (cwd) => !existsSync(join(cwd, 'Cargo.lock')),
   packageOf,

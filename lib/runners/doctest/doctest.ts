@@ -8,6 +8,10 @@ export const doctest: Runner = {
   isTestFile: () => false,
   searcher: { among: /\.py$/, load: () => import('./search.ts') },
   packages: [],
+  loaders: {
+    among: /\.py$/,
+    filesIn: async (project, snapshot) => [...(await import('./loaders.ts')).loadersIn(project, snapshot).keys()],
+  },
   companions: async (project, snapshot, file) => (await import('./loaders.ts')).loadersOf(project, snapshot, file),
   run: (batch) => throughProbe('doctest', 'run_doctest.py')(batch, batch.companions),
   loadsOnce: true,

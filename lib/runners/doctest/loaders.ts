@@ -13,9 +13,20 @@ type Handed = Readonly<Record<'modules' | 'documents', readonly string[]>>;
 const ANY = '*';
 const CALL = /\bDoc(Test|File)Suite\(\s*(?=[^\s)])(?!(?!module\b)\w+\s*=)((?:[^()]|\([^()]*\)){0,500})/g;
 
+const FUNCTION = /^def (\w+).*(?:\r?\n(?:[ \t)].*)?)*/gm;
+const CALLED_BY_NAME = /^(load_tests|additional_tests|test\w*|\w*suite)$/;
+
+/** Without its comments, and the functions that neither a runner nor the file calls. */
+function liveCode(text: string): string {
+  const code = text.replace(/^\s*#.*/gm, '');
+  return code.replace(FUNCTION, (whole, name: string) =>
+    /\bDoc(Test|File)Suite\(/.test(whole) && !CALLED_BY_NAME.test(name) && code.split(name).length === 2 ? '' : whole,
+  );
+}
+
 function handedIn(text: string): Handed {
   const [modules, documents] = [[] as string[], [] as string[]];
-  for (const [, kind, list = ''] of text.replace(/^\s*#.*/gm, '').matchAll(CALL)) {
+  for (const [, kind, list = ''] of liveCode(text).matchAll(CALL)) {
     const words = list.split(',').map((word) => word.replace(/^\s*module\s*=/, '').trim());
     const given = words.filter((word) => word && !/^\w+\s*=/.test(word));
     if (kind === 'Test') modules.push(/^["']?(?:\w+\.)*(\w+)["']?$/.exec(given[0] ?? '')?.[1] ?? ANY);

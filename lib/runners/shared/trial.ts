@@ -42,11 +42,15 @@ export interface TrialEvent {
   readonly checks?: number | undefined;
   /** The place of a check that began, or that failed where a failed check does not end its test. */
   readonly at?: string | undefined;
+  /** The place of the check that called the helper in which this one stands, for a language that tells no `failedAt`. */
+  readonly within?: string | null | undefined;
   /** The steps and the time of this test so far. */
   readonly steps?: number | undefined;
   readonly seconds?: number | undefined;
   /** A check found a wrong value, as against code that crashed while the check was under way. */
   readonly checkFailed?: true | undefined;
+  /** The place of a check that failed, which may hold others. */
+  readonly failedAt?: string | undefined;
   readonly looped?: true | undefined;
 }
 

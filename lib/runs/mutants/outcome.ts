@@ -31,10 +31,12 @@ const testsByName = perObject(
 /** A failed check is the last that its test began, unless the runner names it. */
 function failedPlaces(events: readonly TrialEvent[], marks: ReadonlySet<string | undefined>): string[] {
   const isStart = (event: TrialEvent): boolean => Object.keys(event).length === 1;
-  const own = events.filter((event) => (marks.has(event.mark) || marks.has(undefined)) && (event.at || isStart(event)));
-  return [
-    ...new Set(own.flatMap(({ at, checkFailed }, index) => (at && (checkFailed || !own[index + 1]?.at) ? at : []))),
-  ];
+  const all = events.filter(({ mark }) => marks.has(mark) || marks.has(undefined));
+  const own = all.filter((event) => event.at || isStart(event));
+  const last = own.flatMap(({ at, within, checkFailed }, index) =>
+    at && (checkFailed || !own[index + 1]?.at) ? [at, within ?? at] : [],
+  );
+  return [...new Set([...last, ...all.flatMap(({ failedAt }) => failedAt ?? [])])];
 }
 
 export function outcomeOf(survey: Survey, ran: Ran): Outcome {

@@ -30,8 +30,9 @@ export interface Surveyed {
   /** Why it can vouch for nothing, in words that follow "it". */
   readonly doubt?: string | undefined;
   readonly isRed?: true | undefined;
-  /** The names of its rows and cases that passed. */
+  /** The names of its rows and cases that passed, and of those that were skipped. */
   readonly rows: readonly string[];
+  readonly skippedRows: readonly string[];
   /** The titles under which the runner reported it and its rows. */
   readonly names: readonly string[];
   /** Set where it stands for several tests, to their locators. */
@@ -138,6 +139,7 @@ export function surveyOf(
         doubt: doubtOf(test),
         isRed: verdict === 'failed' || verdict === 'unverified' || undefined,
         rows: own.filter(({ outcome }) => outcome === 'passed').map(reportedName),
+        skippedRows: own.filter(({ outcome }) => outcome === 'skipped').map(reportedName),
         names: [...new Set(own.map(nameOf))],
       };
     },

@@ -69,6 +69,11 @@ export async function splitChange(project: Project, change: Change): Promise<Sid
   }
   const product = paths.filter((path) => !harness.has(path) && !isSupport(path) && !isManifest(path));
   const tests = paths.filter((path) => !harness.has(path) && isSupport(path));
+  for (const { loaders } of RUNNERS)
+    for (const path of tests.some((each) => loaders?.among.test(each))
+      ? ((await loaders?.filesIn(project, base)) ?? [])
+      : [])
+      if (tests.includes(path)) harness.set(path, []);
   const divided = new Map<string, Division>();
   for (const path of paths.filter((each) => isManifest(each) && !isSupport(each)))
     divided.set(path, await ofManifest(project, change, path));

@@ -3,7 +3,9 @@
 import argparse
 import doctest
 import functools
+import linecache
 import os
+import re
 import unittest
 
 import run_examples as examples
@@ -24,9 +26,17 @@ def handed_over():
     return [case for case in cases if plain.doctest_of(case)]
 
 
+def is_held_back(file):
+    """Whether a `load_tests` names a file, and yet its suite has none of that file's examples."""
+    name = os.path.basename(re.sub(r"([/\\]__init__)?\.py$", "", file))
+    names_it = re.compile(r"Doc(Test|File)Suite\([^)]*\b%s['\",)]" % re.escape(name))
+    texts = ("".join(linecache.getlines(loader)) for loader in journal.MODULES)
+    return any("def load_tests" in text and names_it.search(text) for text in texts)
+
+
 def load(file):
     cases = [case for case in handed_over() if examples.file_of(plain.doctest_of(case)) == os.path.realpath(file)]
-    if cases:
+    if cases or is_held_back(file):
         return unittest.TestSuite(cases)
     if file.endswith(".py"):
         return doctest.DocTestSuite(plain.import_file(file), optionflags=option_flags())

@@ -120,9 +120,9 @@ export class Switch {
     this.flushSoon();
   }
 
-  /** `isOwn` says that the test's own code throws it. */
-  failed(error: unknown, isOwn = false): unknown {
-    if (isOwn || isAssertion(error)) this.write({ checkFailed: true });
+  /** With no place, the test's own code throws it. */
+  failed(error: unknown, at?: string): unknown {
+    if (!at || isAssertion(error)) this.write({ checkFailed: true, failedAt: at });
     return error;
   }
 
@@ -131,7 +131,7 @@ export class Switch {
     try {
       return run();
     } catch (error) {
-      throw this.failed(error);
+      throw this.failed(error, at);
     }
   }
 }

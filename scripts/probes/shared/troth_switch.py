@@ -65,8 +65,21 @@ def on(number):
     return _mutant == number
 
 
+# By function, the place of the last check that it began.
+_last_checks = {}
+
+
 def check(at):
-    _write(checks=1, at=at)
+    frame = sys._getframe(1)
+    _last_checks[frame.f_code] = at
+    caller = frame.f_back
+    around = caller and _last_checks.get(caller.f_code)
+    _write(checks=1, at=at, within=around if around and _holds(around, caller.f_lineno) else None)
+
+
+def _holds(place, line):
+    first, last = place.rpartition(":")[2].split("-")
+    return int(first) <= line <= int(last)
 
 
 class _Settled:

@@ -57,6 +57,7 @@ function follows(loose: Claim, tight: Claim, isSame: IsSame): boolean {
   const hasSameArgs = (): boolean =>
     loose.args.length === tight.args.length && loose.args.every((arg, at) => isSame(arg, tight.args[at] as Meaning));
   if ((isAlike || STRICTER[loose.name]?.test(tight.name)) && hasSameArgs()) return true;
+  if (loose.name === 'toBe' && EQUALS.test(tight.name) && isPrimitive(wanted) && startsAlike) return true;
   if (BOUND.test(loose.name)) return isWithinBound(loose, tight);
   const holdsText = (): boolean => textIn(wanted) !== undefined && !!textIn(given)?.includes(textIn(wanted) as string);
   switch (loose.name) {

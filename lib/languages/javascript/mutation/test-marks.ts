@@ -80,7 +80,11 @@ export function testMarker(tree: SyntaxTree, file: string, outline: Outline): Vi
     }
     if (isTried(node) && holdsCheck(script, node))
       wraps.push(
-        around(node, ` try{${SWITCH}.check(${placeOf(node)});`, `}catch($error){throw ${SWITCH}.failed($error)}`),
+        around(
+          node,
+          ` try{${SWITCH}.check(${placeOf(node)});`,
+          `}catch($error){throw ${SWITCH}.failed($error,${placeOf(node)})}`,
+        ),
       );
     if (node.type === 'VariableDeclaration' && isStatementList(parent) && holdsCheck(script, node))
       wraps.push({ open: [insertion(node.start, `;${SWITCH}.check(${placeOf(node)});`)] });
@@ -89,7 +93,7 @@ export function testMarker(tree: SyntaxTree, file: string, outline: Outline): Vi
       for (const each of findAll(node, ({ type }) => type === 'ThrowStatement', isOwnLevel))
         ownThrows.add(each.children[0]);
     }
-    if (ownThrows.has(node)) wraps.push(around(node, ` ${SWITCH}.failed((`, '),true)'));
+    if (ownThrows.has(node)) wraps.push(around(node, ` ${SWITCH}.failed((`, '))'));
     return wraps;
   };
 }

@@ -1,0 +1,66 @@
+import { type Meaning, namesIn, partsIn, substituted } from '../../syntax/meaning.ts';
+import { declaredValues } from './additions.ts';
+import { textOf } from './alignment.ts';
+import type { Explained, Inquiry } from './inquiry.ts';
+
+// A check that moves into a table or a helper can come out with a looser matcher, and few mutants tell `==` from `===`
+// or one error from another. So it is compared as it would be with the old values in place of columns and parameters.
+
+const AN_ERROR = /(Error|Exception|Warning)$/;
+
+/** Each with the first value of a variable in the place of its name. */
+function checksIn(whole: Meaning | undefined): Meaning[] {
+  const values = whole && declaredValues(whole);
+  return values ? partsIn(whole, ({ kind }) => kind === 'check').map((check) => substituted(check, values)) : [];
+}
+
+/** The new check with the old one's values where it takes any. Nothing, if it is of another subject. */
+function filledIn(old: Meaning, current: Meaning, isGiven: (part: Meaning) => boolean): Meaning | undefined {
+  const fill = (was: Meaning | undefined, is: Meaning): Meaning =>
+    was && isGiven(is) ? was : { ...is, parts: is.parts.map((part, at) => fill(was?.parts[at], part)) };
+  const filled = fill(old, current);
+  const [before, after] = [old.parts[0], filled.parts[0]];
+  return before && after && textOf(before) === textOf(after) ? filled : undefined;
+}
+
+/** Says so for each old check whose place only looser ones have taken. */
+export function judgeLooserChecks({
+  removed,
+  added,
+  latest,
+  heirs,
+  oldMeaning,
+  newMeaning,
+  around,
+}: Inquiry): Explained[] {
+  const wholes = added.flatMap(({ node }) => newMeaning(node) ?? []);
+  const currents = wholes.flatMap((whole) => {
+    const values = declaredValues(whole);
+    const isGiven = (part: Meaning): boolean => {
+      if (part.kind === 'member') return isGiven(part.parts[0] as Meaning);
+      if (part.kind !== 'name' || part.origin) return false;
+      return part.binding ? !values.has(part.binding) : around.isColumn(part.label);
+    };
+    return checksIn(whole).map((check) => ({ check, isGiven }));
+  });
+  const isSame = (a: Meaning, b: Meaning): boolean => textOf(a) === textOf(b);
+  const isNamedStill = ({ label }: Meaning): boolean =>
+    latest.mentions(label) || added.some((part) => part.targets?.some(({ name }) => around.mayBeRenamed(label, name)));
+
+  function isLoosened(old: Meaning): boolean {
+    const filled = currents.flatMap(({ check, isGiven }) => filledIn(old, check, isGiven) ?? []);
+    const keeps = (heir: Meaning): boolean => isSame(old, heir) || around.tightens(old, heir, isSame);
+    if (!filled.some(keeps)) return filled.some((heir) => around.tightens(heir, old, isSame));
+    // The row that stands for it may name a wider error.
+    const errors = old.parts
+      .slice(1)
+      .flatMap(namesIn)
+      .filter(({ label, binding }) => !binding && AN_ERROR.test(label));
+    return !errors.every(isNamedStill);
+  }
+  return removed.flatMap((part) =>
+    checksIn(oldMeaning(part.node)).some(isLoosened)
+      ? { verdict: 'weaker', evidence: 'a check is looser', old: part, current: heirs.get(part) }
+      : [],
+  );
+}
