@@ -443,6 +443,20 @@ describe('sibling tests that are merged into a table', needs('pytest'), () => {
   };
 
   it('are free if it has all their values', async () => assert.equal((await merged('(64, 10), (65, 5)'))[0], 'pass'));
+  it('may compare a truth value with `==` there, but not take any value for true', async () => {
+    const file = (text) => ({ 'tests/test_fare.py': `import pytest\nfrom adult import is_adult\n${text}` });
+    const one = (age, truth) => `def test_at_${age}():\n    assert is_adult(${age}) is ${truth}\n`;
+    const repo = runnerRepo({
+      ...FARES.pytest.files,
+      'adult.py': 'def is_adult(age):\n    return age > 17\n',
+      ...file(one(18, 'True') + one(17, 'False')),
+    }).commit();
+    const table = '@pytest.mark.parametrize("age, truth", [(18, True), (17, False)])\ndef test_at(age, truth):\n';
+    const statusWith = async (steps) => (await judged(repo.write(file(table + steps))))[0];
+    assert.equal(await statusWith('    assert is_adult(age) == truth\n'), 'pass');
+    const arms = '    if truth:\n        assert is_adult(age)\n    else:\n        assert not is_adult(age)\n';
+    assert.equal(await statusWith(arms), 'blocked');
+  });
   it('block if it has lost one', async () => assert.match((await merged('(30, 10), (65, 5)'))[1], /^removed/));
 });
 

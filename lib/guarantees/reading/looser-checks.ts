@@ -1,3 +1,4 @@
+import { perObject } from '../../base/collections.ts';
 import { type Meaning, namesIn, partsIn, substituted } from '../../syntax/meaning.ts';
 import { declaredValues } from './additions.ts';
 import { textOf } from './alignment.ts';
@@ -9,10 +10,10 @@ import type { Explained, Inquiry } from './inquiry.ts';
 const AN_ERROR = /(Error|Exception|Warning)$/;
 
 /** Each with the first value of a variable in the place of its name. */
-function checksIn(whole: Meaning | undefined): Meaning[] {
-  const values = whole && declaredValues(whole);
-  return values ? partsIn(whole, ({ kind }) => kind === 'check').map((check) => substituted(check, values)) : [];
-}
+const checksIn = perObject((whole: Meaning): Meaning[] => {
+  const values = declaredValues(whole);
+  return partsIn(whole, ({ kind }) => kind === 'check').map((check) => substituted(check, values));
+});
 
 /** The new check with the old one's values where it takes any. Nothing, if it is of another subject. */
 function filledIn(old: Meaning, current: Meaning, isGiven: (part: Meaning) => boolean): Meaning | undefined {
@@ -20,7 +21,10 @@ function filledIn(old: Meaning, current: Meaning, isGiven: (part: Meaning) => bo
     was && isGiven(is) ? was : { ...is, parts: is.parts.map((part, at) => fill(was?.parts[at], part)) };
   const filled = fill(old, current);
   const [before, after] = [old.parts[0], filled.parts[0]];
-  return before && after && textOf(before) === textOf(after) ? filled : undefined;
+  if (!before || !after || textOf(before) !== textOf(after)) return undefined;
+  // One comparison serves all rows, so `is None` and `is True` are written as `== expected` there.
+  const isSingleton = old.label === 'is' && old.parts[1]?.kind === 'literal' && filled.parts[1] === old.parts[1];
+  return isSingleton && current.label === '==' ? old : filled;
 }
 
 /** Says so for each old check whose place only looser ones have taken. */
@@ -58,9 +62,11 @@ export function judgeLooserChecks({
       .filter(({ label, binding }) => !binding && AN_ERROR.test(label));
     return !errors.every(isNamedStill);
   }
-  return removed.flatMap((part) =>
-    checksIn(oldMeaning(part.node)).some(isLoosened)
+  const standing = new Set(currents.map(({ check }) => textOf(check)));
+  return removed.flatMap((part) => {
+    const whole = oldMeaning(part.node);
+    return whole && checksIn(whole).some((check) => !standing.has(textOf(check)) && isLoosened(check))
       ? { verdict: 'weaker', evidence: 'a check is looser', old: part, current: heirs.get(part) }
-      : [],
-  );
+      : [];
+  });
 }
