@@ -1,6 +1,6 @@
 import { memoize } from '../base/collections.ts';
 import { digest } from '../base/digest.ts';
-import { holds, type Meaning, partsIn } from '../syntax/meaning.ts';
+import { holds, type Meaning, partsIn, steps } from '../syntax/meaning.ts';
 import type { Unit } from '../syntax/outline.ts';
 import { linesOf } from './compare.ts';
 import type { Listed } from './listing.ts';
@@ -48,6 +48,7 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
       const isWritten = (label: string): boolean => !/^"[a-z]+$/.test(label) || textOf(node).includes(label.slice(1));
       return meaning && new Set(valuesIn(meaning).filter(isWritten));
     }),
+    hasRows: perBody((node) => !!node.unit?.body?.rows.length || holds(meaningOf(node) ?? steps([]), 'rows')),
     loopValuesOf: perBody((node) => {
       const repeats = (suite: Node): boolean => {
         const head = suite.unit?.title === undefined ? undefined : meaningOf(suite);

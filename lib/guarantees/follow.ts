@@ -122,6 +122,7 @@ async function pair(was: TestCode, old: readonly Listed[], is: TestCode, current
   return pairTests(old, current, {
     keyOf: (test) => sideOf(test).keyOf(test),
     phrasesOf: (test) => sideOf(test).phrasesOf(test),
+    hasRows: (test) => sideOf(test).hasRows(test),
     loopValuesOf: (test) => sideOf(test).loopValuesOf(test),
     valuesOf: (test) => sideOf(test).valuesOf(test),
   });

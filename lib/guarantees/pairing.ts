@@ -9,6 +9,8 @@ export interface Bodies {
   phrasesOf(test: Listed): ReadonlySet<string>;
   /** The numbers and texts that it spells out. Nothing, if its language cannot say. */
   valuesOf(test: Listed): ReadonlySet<string> | undefined;
+  /** Whether it tries rows of its own. */
+  hasRows(test: Listed): boolean;
   /** Those of the loops and the suites with rows around it, and of the lists that these name. */
   loopValuesOf(test: Listed): readonly string[];
 }
@@ -103,7 +105,7 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
     if (!successors.has(test) && free.has(heir)) take(test, heir);
 
   const standing = new Set([...successors].flatMap(([test, heir]) => (test.digest === heir.digest ? heir : [])));
-  const isTable = (test: Listed): boolean => !!test.unit.body?.rows.length || bodies.loopValuesOf(test).length > 0;
+  const isTable = (test: Listed): boolean => bodies.hasRows(test) || bodies.loopValuesOf(test).length > 0;
   const tables = once(() =>
     groupBy(
       current.filter((test) => !standing.has(test) && isTable(test)),

@@ -404,3 +404,18 @@ verdictTable('Edits to a Go example', {
     'a comment after the output, which the runner then passes over': [EXAMPLE, '// teas\n', '\n// teas\n'],
   },
 });
+
+const looped = (variables) => [
+  'package a\nimport "testing"\nfunc TestFits(t *testing.T) {\nif !fits(64) { t.Fatal() }\n}\n',
+  'if !fits(64) { t.Fatal() }',
+  `for ${variables} := range []int{30, 64} {\nif !fits(age) { t.Fatal() }\n}`,
+];
+
+verdictTable('Go: a check that moves into a loop', {
+  adapter: 'go-test',
+  locator: 'a_test.go::TestFits',
+  file: 'a_test.go',
+  files: { 'go.mod': 'module a\n' },
+  stronger: { 'over its value and another': looped('_, age') },
+  blocked: { 'over their places': looped('age') },
+});

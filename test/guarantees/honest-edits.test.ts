@@ -66,3 +66,21 @@ it("a Go project's internal package of checks is guarded, and its other internal
   assert.equal((await repo.replace('internal/tax/tax.go', '1 > 0', 'true').json('verify-intent')).status, 'pass');
   assert.equal((await repo.replace('internal/is/is.go', 'Fatal', 'Log').json('verify-intent')).status, 'blocked');
 });
+
+it('Rust tests may be merged into a loop that has all their values', async () => {
+  const test = (name, steps) => `#[test]\nfn ${name}() { ${steps} }\n`;
+  const one = (name, age, price) => test(name, `assert_eq!(shop::fare(${age}), ${price});`);
+  const repo = createRepo({
+    ...OFF,
+    'Cargo.toml': '[package]\nname = "shop"\nedition = "2021"\n',
+    'src/lib.rs': 'pub fn fare(age: u32) -> u32 { if age > 64 { 5 } else { 10 } }\n',
+    'tests/fare.rs': one('adult', 64, 10) + one('senior', 65, 5),
+  }).commit();
+  const statusWith = async (rows, end = '') => {
+    const loop = `for (age, price) in [${rows}] { assert_eq!(shop::fare(age), price); ${end} }`;
+    return (await repo.write({ 'tests/fare.rs': test('fares', loop) }).json('verify-intent')).status;
+  };
+  assert.equal(await statusWith('(64, 10), (65, 5)'), 'pass');
+  assert.equal(await statusWith('(64, 10), (70, 5)'), 'blocked');
+  assert.equal(await statusWith('(64, 10), (65, 5)', 'break;'), 'blocked');
+});

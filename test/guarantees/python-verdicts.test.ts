@@ -131,6 +131,8 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check of a warning around an old step':
+      '«→with pytest.warns(DeprecationWarning):\n    »got = total()\nassert got == 3',
     'a link added to a chain of comparisons': 'assert «→cart.sum == »cart.due == 30',
     'a look at the first of two errors':
       'with pytest.raises(KeyError) as e:\n    total(1)\n«→assert e.value.args == (1,)\n»with pytest.raises(KeyError) as e:\n    total(2)\nassert e.value.args == (2,)',

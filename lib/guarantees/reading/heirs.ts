@@ -64,13 +64,16 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
   if (isShorterSkipList(inquiry, was, heir))
     return { ...asWritten, edits: [{ verdict: 'stronger', evidence: 'fewer of its cases are skipped' }] };
 
-  const opened = [unwrapped(after, reader) ?? [], reader?.casesOf?.(after) ?? []].flat();
+  const opened = [...unwrapped(after, reader), ...(reader?.casesOf?.(after) ?? [])];
   const asOpened = opened.map((each) => compareMeanings(before, each, around)).find(isFree);
   if (asOpened)
     return {
       ...asWritten,
       ...asOpened,
-      edits: [...asOpened.edits, { verdict: 'stronger', evidence: 'its steps became one of its cases' }],
+      edits: [
+        ...asOpened.edits,
+        { verdict: 'stronger', evidence: 'its steps stand within a table, a case or a further check' },
+      ],
     };
 
   const [shortBefore, shortAfter] = reader?.hasUntypedVariables ? [folded(before), folded(after)] : [];

@@ -1,12 +1,4 @@
-import {
-  holds,
-  isConstant,
-  type Meaning,
-  type MeaningReader,
-  meaning,
-  partsIn,
-  substituted,
-} from '../../syntax/meaning.ts';
+import { holds, isConstant, type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
 import { declaredValues } from './additions.ts';
 
 type Values = (readonly [Meaning['binding'], Meaning])[];
@@ -19,21 +11,29 @@ function valuesFor(pattern: Meaning | undefined, row: Meaning): Values {
   return isAlike ? pattern.parts.flatMap((each, at) => valuesFor(each, row.parts[at] as Meaning)) : [];
 }
 
-/** The steps of the first turn of a loop over rows, which no other turn can disturb. */
-function firstTurnOf(loop: Meaning, test: Meaning): readonly Meaning[] | undefined {
+const MAX_TURNS = 50;
+
+/** The steps of those turns of a loop over rows that no other can disturb: the first, or all if they share nothing. */
+function turnsOf(loop: Meaning, before: readonly Meaning[], test: Meaning): (readonly Meaning[])[] {
   const [header, body] = [loop.parts.slice(0, -1), loop.parts.at(-1)];
   const [first] = header;
-  if (loop.kind !== 'loop' || body?.kind !== 'steps' || !first) return undefined;
+  if (loop.kind !== 'loop' || body?.kind !== 'steps' || !first) return [];
   const declared = declaredValues(test);
   const isRows = ({ kind }: Meaning): boolean => kind === 'rows';
   const [rows] = header.flatMap((part) => partsIn((part.binding && declared.get(part.binding)) || part, isRows));
-  const [row] = rows?.parts ?? [];
-  const runsCode = !rows || holds(rows, 'call', 'assign', 'patch', 'mutation', 'skip');
-  if (!row || runsCode || (holds(body, 'exit') && partsIn(body, ({ label }) => label === 'continue').length > 0))
-    return undefined;
-  // A loop that declares no pattern takes the one item of each row.
-  const values = valuesFor(first.kind === 'declare' ? first.parts[0] : meaning('list', '', header.slice(-1)), row);
-  return values.every(([, value]) => isConstant(value)) ? substituted(body, new Map(values)).parts : undefined;
+  if (!rows || holds(rows, 'call', 'assign', 'patch', 'mutation', 'skip')) return [];
+  if (holds(body, 'exit') && partsIn(body, ({ label }) => label === 'continue').length > 0) return [];
+  const areApart =
+    before.every(({ kind, parts }) => kind === 'declare' && parts[1] === rows) &&
+    body.parts.every(({ kind }) => kind === 'check' || kind === 'declare') &&
+    !holds(body, 'exit', 'assign', 'patch', 'mutation', 'skip');
+  return rows.parts.slice(0, areApart ? MAX_TURNS : 1).flatMap((row) => {
+    // Where a loop declares nothing, its last part takes the one item of each row, or else the row.
+    const pattern = (first.kind === 'declare' ? first.parts[0] : header.at(-1)) as Meaning;
+    const isItem = first.kind !== 'declare' && row.kind === 'list' && row.parts.length === 1;
+    const values = valuesFor(pattern, isItem ? (row.parts[0] as Meaning) : row);
+    return values.every(([, value]) => isConstant(value)) ? [substituted(body, new Map(values)).parts] : [];
+  });
 }
 
 /** The steps of a subtest that has no options and takes nothing. */
@@ -43,14 +43,22 @@ function subtestStepsOf({ kind, label, parts: [run, more] }: Meaning): readonly 
   return isPlain ? run.parts[1]?.parts : undefined;
 }
 
-/** A test with the steps of a closing loop, and of its subtests, as its own. Nothing, if it has neither. */
-export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Meaning | undefined {
+/** A check of a warning runs the steps in it to their end. */
+const warnedStepsOf = ({ kind, label, parts: [body] }: Meaning): readonly Meaning[] | undefined =>
+  kind === 'check' && label === 'warns' ? body?.parts : undefined;
+
+/** A test with the steps of a closing loop, of its subtests and of its checks of warnings as its own: once for each turn. */
+export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Meaning[] {
   const run = test.kind === 'test' ? test.parts.at(-1) : undefined;
   const [parameters, body] = run?.kind === 'function' ? run.parts : [];
-  const last = body?.parts.at(-1);
-  if (!run || !parameters || !body || !last) return undefined;
-  const unrolled = [...body.parts.slice(0, -1), ...(firstTurnOf(last, test) ?? [last])];
-  const steps = unrolled.flatMap((step) => (reader?.alwaysRunsSubtests && subtestStepsOf(step)) || step);
-  if (steps.every((step, at) => step === body.parts[at])) return undefined;
-  return { ...test, parts: test.parts.with(-1, { ...run, parts: [parameters, { ...body, parts: steps }] }) };
+  const [before, last] = [body?.parts.slice(0, -1) ?? [], body?.parts.at(-1)];
+  if (!run || !parameters || !body || !last) return [];
+  const turns = turnsOf(last, before, test);
+  return (turns.length > 0 ? turns : [[last]]).flatMap((turn) => {
+    const steps = [...before, ...turn].flatMap(
+      (step) => (reader?.alwaysRunsSubtests && subtestStepsOf(step)) || warnedStepsOf(step) || step,
+    );
+    if (steps.every((step, at) => step === body.parts[at])) return [];
+    return { ...test, parts: test.parts.with(-1, { ...run, parts: [parameters, { ...body, parts: steps }] }) };
+  });
 }
