@@ -166,6 +166,7 @@ table('extended', {
 });
 
 table('weaker', {
+  'any value for a named one': 'assert.«equal¦ok»(total(1), cart);',
   'a result that is gathered anew':
     'const all = {}; all.one = total(1); «¦all.one = 3;» expect(all).toMatchSnapshot();',
   'the tighter of two checks': `${RUN} expect(r).toBeDefined(); «${OLD}¦»`,

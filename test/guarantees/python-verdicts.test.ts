@@ -177,6 +177,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'any value for a named one': 'assert total() «== total→is not None»',
     'wider bounds around a call': 'assert «29→1» < total(cart) < «31→99»',
     'a link taken from a chain of comparisons': 'assert 0 < cart.due« < 50→»',
     'one item less under all': 'assert all(f.__doc__ for f in [total«, Cart→»])',

@@ -9,6 +9,11 @@ import type { Explained, Inquiry } from './inquiry.ts';
 
 const AN_ERROR = /(Error|Exception|Warning)$/;
 
+/** Whether a check asks only that there is a value. One that named the value asked more, whatever that value is. */
+const asksForAny = ({ label, parts: [, expected] }: Meaning): boolean =>
+  /^(toBeTruthy|truthy)$/.test(label) ||
+  (/^(not toBe|is not|!=)$/.test(label) && /^(undefined|null|None|nil)$/.test(expected?.label ?? ''));
+
 /** Each with the first value of a variable in the place of its name. */
 const checksIn = perObject((whole: Meaning): Meaning[] => {
   const values = declaredValues(whole);
@@ -45,16 +50,26 @@ export function judgeLooserChecks({
       if (part.kind !== 'name' || part.origin) return false;
       return part.binding ? !values.has(part.binding) : around.isColumn(part.label);
     };
-    return checksIn(whole).map((check) => ({ check, isGiven }));
+    // Only a helper is handed the subject itself. In a test such a name is a fixture, or what a block gives.
+    const mayTakeAny = whole.kind === 'declare';
+    return checksIn(whole)
+      .filter(({ parts: [subject] }) => mayTakeAny || !subject || !isGiven(subject))
+      .map((check) => ({ check, isGiven }));
   });
   const isSame = (a: Meaning, b: Meaning): boolean => textOf(a) === textOf(b);
   const isNamedStill = ({ label }: Meaning): boolean =>
     latest.mentions(label) || added.some((part) => part.targets?.some(({ name }) => around.mayBeRenamed(label, name)));
 
-  function isLoosened(old: Meaning): boolean {
+  function isLoosened(old: Meaning, olds: readonly Meaning[]): boolean {
     const filled = currents.flatMap(({ check, isGiven }) => filledIn(old, check, isGiven) ?? []);
     const keeps = (heir: Meaning): boolean => isSame(old, heir) || around.tightens(old, heir, isSame);
-    if (!filled.some(keeps)) return filled.some((heir) => around.tightens(heir, old, isSame));
+    const fresh = filled.filter((heir) => !olds.some((each) => isSame(each, heir)));
+    const namesValue = old.parts.length > 1 && !asksForAny(old) && !/\bnot\b|!=/.test(old.label);
+    if (!filled.some(keeps))
+      return (
+        fresh.some((heir) => around.tightens(heir, old, isSame)) ||
+        (namesValue && fresh.length > 0 && fresh.every(asksForAny))
+      );
     // The row that stands for it may name a wider error.
     const errors = old.parts
       .slice(1)
@@ -65,7 +80,8 @@ export function judgeLooserChecks({
   const standing = new Set(currents.map(({ check }) => textOf(check)));
   return removed.flatMap((part) => {
     const whole = oldMeaning(part.node);
-    return whole && checksIn(whole).some((check) => !standing.has(textOf(check)) && isLoosened(check))
+    const olds = whole ? checksIn(whole) : [];
+    return olds.some((check) => !standing.has(textOf(check)) && isLoosened(check, olds))
       ? { verdict: 'weaker', evidence: 'a check is looser', old: part, current: heirs.get(part) }
       : [];
   });
