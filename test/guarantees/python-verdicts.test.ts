@@ -131,6 +131,8 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check of a warning around a step in a handler':
+      'try:\n    0 / 0\nexcept ZeroDivisionError:\n    «→with pytest.warns(DeprecationWarning):\n        »got = total()\nassert got == 3',
     'a check of a warning around an old step':
       '«→with pytest.warns(DeprecationWarning):\n    »got = total()\nassert got == 3',
     'a link added to a chain of comparisons': 'assert «→cart.sum == »cart.due == 30',

@@ -43,9 +43,13 @@ function subtestStepsOf({ kind, label, parts: [run, more] }: Meaning): readonly 
   return isPlain ? run.parts[1]?.parts : undefined;
 }
 
-/** A check of a warning runs the steps in it to their end. */
-const warnedStepsOf = ({ kind, label, parts: [body] }: Meaning): readonly Meaning[] | undefined =>
-  kind === 'check' && label === 'warns' ? body?.parts : undefined;
+const isOfWarning = ({ kind, label }: Meaning): boolean => kind === 'check' && label === 'warns';
+
+/** A check of a warning runs the steps in it to their end, so they can stand in its place. */
+function withoutWarnings(part: Meaning): readonly Meaning[] {
+  if (isOfWarning(part)) return part.parts[0]?.parts ?? [];
+  return [partsIn(part, isOfWarning).length > 0 ? { ...part, parts: part.parts.flatMap(withoutWarnings) } : part];
+}
 
 /** A test with the steps of a closing loop, of its subtests and of its checks of warnings as its own: once for each turn. */
 export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Meaning[] {
@@ -55,9 +59,9 @@ export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Mea
   if (!run || !parameters || !body || !last) return [];
   const turns = turnsOf(last, before, test);
   return (turns.length > 0 ? turns : [[last]]).flatMap((turn) => {
-    const steps = [...before, ...turn].flatMap(
-      (step) => (reader?.alwaysRunsSubtests && subtestStepsOf(step)) || warnedStepsOf(step) || step,
-    );
+    const steps = [...before, ...turn]
+      .flatMap((step) => (reader?.alwaysRunsSubtests && subtestStepsOf(step)) || step)
+      .flatMap(withoutWarnings);
     if (steps.every((step, at) => step === body.parts[at])) return [];
     return { ...test, parts: test.parts.with(-1, { ...run, parts: [parameters, { ...body, parts: steps }] }) };
   });

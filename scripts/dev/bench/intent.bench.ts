@@ -210,5 +210,5 @@ function cost() {
   report('a test edit: what the two gates add / node -e 0', times.test - times.off, times.bareNode);
 }
 
-await formatters();
+if (parts.some((part) => part !== 'cost')) await formatters();
 if (parts.includes('cost')) cost();
