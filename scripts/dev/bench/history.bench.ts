@@ -30,6 +30,7 @@ const PROJECTS: Readonly<Record<string, string>> = {
   structlog: '025edaf',
   immer: '3629a51',
   yaml: '90c1b80',
+  cachetools: '28d4506',
   toolz: '568c2b8',
   'django-filter': 'ec717ea1',
   'strsim-rs': '43d4443',

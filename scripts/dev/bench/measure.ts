@@ -41,7 +41,9 @@ export function attempt(
 
 /** The output of a step that must succeed. */
 export function run(cwd: string, ...words: string[]): string {
-  return $({ ...SYNC, cwd, env: ENV, nothrow: false })`${words}`.stdout.trim();
+  const { ok, stdout, stdall } = $({ ...SYNC, cwd, env: ENV })`${words}`;
+  if (!ok) throw new Error(`${words.join(' ')} failed: ${stdall}`);
+  return stdout.trim();
 }
 
 /** A whole process to time. */
