@@ -37,6 +37,8 @@ export interface GuaranteeChange {
   readonly mayBeSplit?: boolean | undefined;
   /** Set where its file could be split into tests before the change, and cannot now. */
   readonly isUnparsed?: true | undefined;
+  /** Set where its text stands, though it is a test no more. */
+  readonly isUnfound?: boolean | undefined;
   /** As it stood before. */
   readonly behavior: Behavior;
   readonly rule:
@@ -75,11 +77,9 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
-const UNFOUND = 'its text stands, but its runner no longer finds it';
-
 /** Whether a test is lost for a reason outside it, which the others of its file then share. */
-export const isLeftOut = ({ verdict, rule, message }: GuaranteeChange): boolean =>
-  verdict === 'removed' && (rule === 'test-left-out' || message === UNFOUND);
+export const isLeftOut = ({ verdict, rule, isUnfound }: GuaranteeChange): boolean =>
+  verdict === 'removed' && (rule === 'test-left-out' || !!isUnfound);
 
 const because = (verdict: Verdict, message: string) => ({ verdict, message, evidence: message });
 
@@ -124,12 +124,23 @@ async function textChange(
     const { title, digest } = place.node?.unit ?? {};
     const outline = isGone ? await readOutline(after.code.project, after.code.snapshot, file) : undefined;
     const stands = outline?.units.some((unit) => unit.digest === digest && unit.title === title);
-    const loss = stands ? UNFOUND : 'its test was removed or renamed beyond recognition';
+    const loss = stands
+      ? 'its text stands, but its runner no longer finds it'
+      : 'its test was removed or renamed beyond recognition';
     const cause = isGone || !release ? loss : release;
     const tested = old.parts.filter(({ what }) => what === place.what);
     const excerpts = isGone ? () => ({ before: excerptsOf(before.code.snapshot, tested), after: [] }) : undefined;
     const rule = isGone ? 'test-removed' : 'test-left-out';
-    return { behavior, rule, ...because('removed', cause), file, line, excerpts, mayBeSplit: isGone && !stands };
+    return {
+      behavior,
+      rule,
+      ...because('removed', cause),
+      file,
+      line,
+      excerpts,
+      isUnfound: stands,
+      mayBeSplit: isGone && !stands,
+    };
   }
   const reading =
     old.calls?.length === latest.calls?.length

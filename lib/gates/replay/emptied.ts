@@ -1,95 +1,20 @@
-import { gained, groupBy } from '../../base/collections.ts';
-import { withLineFeeds } from '../../base/line-ends.ts';
 import { count, sample } from '../../base/output/words.ts';
 import type { GuaranteeChange } from '../../guarantees/changes.ts';
-import { languageOf, testsOf } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
-import { codeReader, readOutlines } from '../../languages/outlines.ts';
 import { type Behavior, loadSpecs } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
-import { deriveLazily } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
-import { SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { configFinder, isRunnerConfig } from '../../runners/config/configs.ts';
-import { rowFiltersOf } from '../../runners/config/filters.ts';
 import { guardedFiles } from '../../runners/guarded-files.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, withReadableSettings } from '../../runs/replay/aside.ts';
 import { reportedName } from '../../runs/verdict.ts';
 import { markOf } from '../../syntax/mutation.ts';
-import { type Outline, type TestCase, testCases } from '../../syntax/outline.ts';
-import { type Lines, openStretches } from '../../syntax/repeats.ts';
+import type { Outline } from '../../syntax/outline.ts';
 import type { Replayed } from '../replay.ts';
+import { emptyingRisks, type Risk } from './emptying-risks.ts';
 
 // A test can go empty with no edit to its text. Only a test whose text allows that is run to find out.
-
-async function stretchesIn(
-  project: Project,
-  snapshot: Snapshot,
-  files: readonly string[],
-): Promise<Map<string, readonly Lines[]>> {
-  const found = new Map<string, readonly Lines[]>();
-  for (const [language, own] of groupBy(
-    files.filter((file) => testsOf(file).repeats),
-    languageOf,
-  )) {
-    const load = async () => {
-      const { reader, repeats } = testsOf(own[0] as string) as Required<ReturnType<typeof testsOf>>;
-      const [read, rules] = [await codeReader(project, await reader()), await repeats()];
-      return (text: string, extension: string): Lines[] => {
-        const code = read(withLineFeeds(text), extension);
-        return 'problem' in code ? [] : openStretches(code, rules);
-      };
-    };
-    const large = { maxBytes: 2e6, value: [] };
-    for (const [file, lines] of await deriveLazily<Lines[]>(
-      project.cache,
-      snapshot,
-      `open-stretches-${language?.name}`,
-      own,
-      load,
-      large,
-    ))
-      if (lines.length > 0) found.set(file, lines);
-  }
-  return found;
-}
-
-/** Those of some test files for which the runner's config has a new filter that may take rows away. */
-async function newlyFiltered(
-  project: Project,
-  { base, head, paths }: Change,
-  files: readonly string[],
-): Promise<Set<string>> {
-  if (![...paths].some((path) => isRunnerConfig(path) || path === SETTINGS_FILE)) return new Set();
-  const adapters = await guardedFiles(project, head, [base, head]);
-  const filtersAt = async (snapshot: Snapshot, file: string): Promise<string[]> =>
-    (await (await configFinder(project, snapshot))(adapters.get(file), file)).flatMap(rowFiltersOf);
-  const filtered = new Set<string>();
-  for (const file of files)
-    if (gained(await filtersAt(base, file), await filtersAt(head, file)).length > 0) filtered.add(file);
-  return filtered;
-}
-
-/** `rows` if the test is made once for each of some values, and `checks` if every check of it may be passed over. */
-type Risk = 'rows' | 'checks';
-
-function risksOf(
-  { unit: { line, endLine, start = 0, body, titleParts } }: TestCase,
-  stretches: readonly Lines[],
-  isFiltered: boolean,
-): Risk[] {
-  const holds = ([first, last]: Lines, from: number, to = from): boolean => first <= from && to <= last;
-  const hasRows = (each: Lines): boolean =>
-    holds(each, line, endLine) || !!body?.subtests.some((sub) => holds(each, sub.line));
-  // A loop may start on the first line of its test and end on the last.
-  const inner = stretches.filter((each) => !hasRows(each) || (each[2] > start && !body?.subtests.length));
-  const mayIdle = !!body?.checks.length && body.checks.every((check) => inner.some((each) => holds(each, check.line)));
-  const mayLose =
-    stretches.some(hasRows) || (isFiltered && !!(body?.rows.length || body?.subtests.length || titleParts));
-  return [...(mayLose ? ['rows' as const] : []), ...(mayIdle ? ['checks' as const] : [])];
-}
 
 type Sides = Pick<Change, 'base' | 'head'>;
 type Losses = [Suspect, evidence: string][];
@@ -176,18 +101,10 @@ export async function withEmptied(
   judged: Replayed,
 ): Promise<Replayed> {
   const { base, head } = change;
-  const stretches = await stretchesIn(project, head, reached);
-  const filtered = await newlyFiltered(project, change, reached);
-  const risksIn = (file: string, test: TestCase): Risk[] =>
-    risksOf(test, stretches.get(file) ?? [], filtered.has(file));
-  const outlines = await readOutlines(project, head, new Set([...stretches.keys(), ...filtered]));
-  const risky = [...outlines].filter(([file, outline]) =>
-    testCases(outline).some((test) => risksIn(file, test).length > 0),
-  );
-  if (risky.length === 0) return judged;
+  const { files, risksIn } = await emptyingRisks(project, change, reached);
+  if (files.size === 0) return judged;
 
   const { unspecifiedTests } = await import('../../guarantees/unspecified.ts');
-  const files = new Map(risky);
   const guarded = new Map([...(await guardedFiles(project, base, [base, head]))].filter(([file]) => files.has(file)));
   const accepted = (await loadSpecs(project, base)).behaviors.filter(
     ({ state, test }) => state === 'accepted' && files.has(test?.file ?? ''),

@@ -67,6 +67,20 @@ function couldNotCheck({ failure }: Observation): Finding {
   };
 }
 
+/** By the id of each test whose file its compiler cannot read either. No record would help there. */
+async function uncompiledTests(trial: Trial, changes: readonly GuaranteeChange[]): Promise<Map<string, Finding>> {
+  const unparsed = changes.flatMap(({ isUnparsed, behavior }) => (isUnparsed ? behavior : []));
+  const atHead = await trial.atHead(unparsed);
+  return new Map(
+    unparsed.flatMap((test) => {
+      const seen = atHead(test);
+      if (!seen?.failure || NO_RUNNER.test(seen.failure.failure)) return [];
+      const message = `the edits to the tests of ${fileOf(test)} cannot be judged: ${seen.failure.failure}`;
+      return [[test.id, { ...couldNotCheck(seen), message }]];
+    }),
+  );
+}
+
 export async function verdictsByRunning(
   project: Project,
   sides: Sides,
@@ -122,16 +136,8 @@ export async function verdictsByRunning(
     for (const each of await (await import('./replaced.ts')).replacedSubjects(trial, standIns, isOpen))
       revised.set(each.behavior.id, each);
   }
-  // Where the compiler cannot read a file either, no record would help.
-  const unparsed = read.changes.flatMap(({ isUnparsed, behavior }) => (isUnparsed ? behavior : []));
-  const atHead = await trial.atHead(unparsed);
-  const uncompiled = new Set<string>();
-  for (const [test, seen] of unparsed.map((each) => [each, atHead(each)] as const)) {
-    if (!seen?.failure || NO_RUNNER.test(seen.failure.failure)) continue;
-    const message = `the edits to the tests of ${fileOf(test)} cannot be judged: ${seen.failure.failure}`;
-    findings.set(message, { ...couldNotCheck(seen), message });
-    uncompiled.add(test.id);
-  }
+  const uncompiled = await uncompiledTests(trial, read.changes);
+  for (const finding of uncompiled.values()) findings.set(finding.message, finding);
   const all = [
     ...[...read.changes, ...read.free].filter(({ behavior }) => !revised.has(behavior.id)),
     ...revised.values(),
