@@ -57,6 +57,8 @@ export interface Meaning {
   readonly start?: number | undefined;
   /** For a `check` that opens or ends a stretch of steps, so that no other may change places with it. */
   readonly isBoundary?: true | undefined;
+  /** For a `check` whose subject holds steps, set if it lets them run to their end. */
+  readonly letsFinish?: true | undefined;
   /** Set on a step that runs once a test is over: after each one, or after all those of its suite. */
   readonly cleansUp?: CleansUp | undefined;
 }
@@ -102,6 +104,24 @@ export interface Whereabouts {
   read(path: string): string | undefined;
 }
 
+/** The labels with which a language asks whether a list, a set or a table has an entry. */
+export interface LookUps {
+  /** Of `and` and `or`. */
+  readonly joins: RegExp;
+  readonly subscript: RegExp;
+  readonly equals: RegExp;
+  /** Of an operator that takes the entry, then the list. */
+  readonly isIn?: RegExp;
+  /** Of the list's own methods that take an entry. */
+  readonly methods?: RegExp;
+  /** Of a library's functions that take the list first. */
+  readonly functions?: RegExp;
+  /** Of the functions that make a set of a list. */
+  readonly sets?: RegExp;
+  /** Of an expression with the parts of a `branch`. */
+  readonly choice?: RegExp;
+}
+
 /** How a language says what its test code does. */
 export interface MeaningReader {
   /**
@@ -112,6 +132,9 @@ export interface MeaningReader {
   of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | undefined;
   /** Whether the second `check` fails whenever the first does. `isSame` takes a part of the first, then of the second. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
+  /** Whether a `check` asks only that there is a value. */
+  asksForAny?(check: Meaning): boolean;
+  readonly lookUps?: LookUps;
   /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */
   readonly givesOrigins?: true;
   /** Set if a function may name a parameter that it is not given. It is the most that one can take and be treated alike. */

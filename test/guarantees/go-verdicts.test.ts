@@ -273,6 +273,7 @@ verdictTable('Edits to a Go test', {
     'an added excuse': plain('got != 30', 'got != 30 && got != 31'),
     'a bound for an exact value': plain('got != 30', 'got < 30'),
     'any error for a certain one': checks('assert.ErrorIs(t, c.Err, io.EOF)', 'assert.Error(t, c.Err)'),
+    'any value for a named one': checks('if c.Self != c { t.Fail() }', 'if c.Self == nil { t.Fail() }'),
     'a part for the whole text': checks('assert.Equal(t, "tea pot", c.Name)', 'assert.Contains(t, c.Name, "tea")'),
     'a deep comparison of pointers': checks(
       'if c.Self != c { t.Fail() }',

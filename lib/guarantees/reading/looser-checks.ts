@@ -9,11 +9,6 @@ import type { Explained, Inquiry } from './inquiry.ts';
 
 const AN_ERROR = /(Error|Exception|Warning)$/;
 
-/** Whether a check asks only that there is a value. One that named the value asked more, whatever that value is. */
-const asksForAny = ({ label, parts: [, expected] }: Meaning): boolean =>
-  /^(toBeTruthy|truthy)$/.test(label) ||
-  (/^(not toBe|is not|!=)$/.test(label) && /^(undefined|null|None|nil)$/.test(expected?.label ?? ''));
-
 /** Each with the first value of a variable in the place of its name. */
 const checksIn = perObject((whole: Meaning): Meaning[] => {
   const values = declaredValues(whole);
@@ -38,6 +33,7 @@ export function judgeLooserChecks({
   added,
   latest,
   heirs,
+  reader,
   oldMeaning,
   newMeaning,
   around,
@@ -57,6 +53,8 @@ export function judgeLooserChecks({
       .map((check) => ({ check, isGiven }));
   });
   const isSame = (a: Meaning, b: Meaning): boolean => textOf(a) === textOf(b);
+  // A check that named the value asked more, whatever that value is.
+  const asksForAny = (check: Meaning): boolean => !!reader?.asksForAny?.(check);
   const isNamedStill = ({ label }: Meaning): boolean =>
     latest.mentions(label) || added.some((part) => part.targets?.some(({ name }) => around.mayBeRenamed(label, name)));
 

@@ -43,15 +43,14 @@ function subtestStepsOf({ kind, label, parts: [run, more] }: Meaning): readonly 
   return isPlain ? run.parts[1]?.parts : undefined;
 }
 
-const isOfWarning = ({ kind, label }: Meaning): boolean => kind === 'check' && label === 'warns';
-
-/** A check of a warning runs the steps in it to their end, so they can stand in its place. */
-function withoutWarnings(part: Meaning): readonly Meaning[] {
-  if (isOfWarning(part)) return part.parts[0]?.parts ?? [];
-  return [partsIn(part, isOfWarning).length > 0 ? { ...part, parts: part.parts.flatMap(withoutWarnings) } : part];
+/** The steps that a check lets finish, as one of a warning does, can stand in its place. */
+function withoutWrappers(part: Meaning): readonly Meaning[] {
+  if (part.letsFinish) return part.parts[0]?.parts ?? [];
+  const wrappers = partsIn(part, ({ letsFinish }) => !!letsFinish);
+  return [wrappers.length > 0 ? { ...part, parts: part.parts.flatMap(withoutWrappers) } : part];
 }
 
-/** A test with the steps of a closing loop, of its subtests and of its checks of warnings as its own: once for each turn. */
+/** A test with the steps of a closing loop, of its subtests and of checks that let them finish as its own: once for each turn. */
 export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Meaning[] {
   const run = test.kind === 'test' ? test.parts.at(-1) : undefined;
   const [parameters, body] = run?.kind === 'function' ? run.parts : [];
@@ -61,7 +60,7 @@ export function unwrapped(test: Meaning, reader: MeaningReader | undefined): Mea
   return (turns.length > 0 ? turns : [[last]]).flatMap((turn) => {
     const steps = [...before, ...turn]
       .flatMap((step) => (reader?.alwaysRunsSubtests && subtestStepsOf(step)) || step)
-      .flatMap(withoutWarnings);
+      .flatMap(withoutWrappers);
     if (steps.every((step, at) => step === body.parts[at])) return [];
     return { ...test, parts: test.parts.with(-1, { ...run, parts: [parameters, { ...body, parts: steps }] }) };
   });

@@ -95,4 +95,11 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
   return declare(marks.length > 0 ? meaning('other', marks.join(' '), [value]) : value);
 }
 
-export const meanings: MeaningReader = { of, tightens, alwaysRunsSubtests: true };
+export const meanings: MeaningReader = {
+  of,
+  tightens,
+  asksForAny: ({ label, parts: [, expected] }) =>
+    label === 'NotNil' || (label === 'not ==' && expected?.label === 'nil'),
+  lookUps: { joins: /^(\|\||&&)$/, subscript: /^index_expression /, equals: /^==$/, functions: /^Contains$/ },
+  alwaysRunsSubtests: true,
+};

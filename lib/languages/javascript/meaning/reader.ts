@@ -84,6 +84,17 @@ function of(code: Code, unit: Unit, { file }: Whereabouts): Meaning | undefined 
 export const meanings: MeaningReader = {
   of,
   tightens,
+  asksForAny: ({ label, parts: [, expected] }) =>
+    label === 'toBeTruthy' || (label === 'not toBe' && /^(undefined|null)$/.test(expected?.label ?? '')),
+  lookUps: {
+    joins: /^LogicalExpression (\|\||&&)$/,
+    subscript: /^\[\]/,
+    equals: /^BinaryExpression ===?$/,
+    isIn: /^BinaryExpression in$/,
+    methods: /^(\?\.)?(includes|has|get)$/,
+    sets: /^Set$/,
+    choice: /^ConditionalExpression$/,
+  },
   hasUntypedVariables: true,
   // Express takes a function of four for an error handler.
   maxSpareParameters: 3,

@@ -138,11 +138,15 @@ export function expectation(
   const [type = NONE] = values.splice(0, 1);
   const [sought] = hasPattern ? values.splice(0, 1) : [];
   const given = sought && hasPattern === 'Message' ? escaped(sought) : sought;
-  if (!body) return check(label, other('body', meaning('call', '', values)), type, given ?? NONE, bundled([]));
+  const around = (code: readonly Meaning[], pattern: Meaning, options: readonly Meaning[]): Meaning => ({
+    ...check(label, other('body', ...code), type, pattern, bundled(options)),
+    letsFinish: label === 'warns' || undefined,
+  });
+  if (!body) return around([meaning('call', '', values)], given ?? NONE, []);
   const rest = values.filter(
     (each) => each.kind !== 'named' || (each.label !== 'match' && (each.label !== 'msg' || !isInert(each))),
   );
-  return check(label, other('body', ...body()), type, given ?? keyword(values, 'match') ?? NONE, bundled(rest));
+  return around(body(), given ?? keyword(values, 'match') ?? NONE, rest);
 }
 
 function ofUnittest(name: string, all: readonly Meaning[]): Meaning[] | undefined {

@@ -67,4 +67,17 @@ function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | und
   return steps.length === 1 ? steps[0] : other('statement', ...steps);
 }
 
-export const meanings: MeaningReader = { ...ofDoctests, of };
+export const meanings: MeaningReader = {
+  ...ofDoctests,
+  of,
+  asksForAny: ({ label, parts: [, expected] }) =>
+    label === 'truthy' || (/^(is not|!=)$/.test(label) && expected?.label === 'None'),
+  lookUps: {
+    joins: /^(or|and)$/,
+    subscript: /^subscript /,
+    equals: /^(is|==)$/,
+    isIn: /^in$/,
+    methods: /^get$/,
+    sets: /^(frozen)?set$/,
+  },
+};
