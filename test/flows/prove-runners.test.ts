@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, it } from 'node:test';
+import { createFolder } from '../../scripts/dev/sandbox/repo.ts';
 import { FARES } from '../support/fares.ts';
 import { runnerRepo } from '../support/runners.ts';
 import { needs } from '../support/tools.ts';
@@ -78,3 +81,26 @@ def test_served():
     ['equivalent'],
   );
 });
+
+for (const runner of ['jest', 'mocha'])
+  it(`${runner} runs no test after one that a mutant keeps waiting`, needs(runner), async () => {
+    const log = join(createFolder().root, 'log');
+    const tests = ['first', 'second'].map(
+      (title) => `describe('${title}', () => { it('returns', async () => {
+  const waiting = setTimeout(() => require('node:fs').appendFileSync(${JSON.stringify(log)}, String(++waits)), 500);
+  await new Promise((done) => later(done));
+  clearTimeout(waiting);
+}); });\n`,
+    );
+    const repo = runnerRepo(
+      {
+        'package.json': { scripts: { test: runner } },
+        'src/later.js': 'exports.later = (run) => {\n  run();\n};\n',
+        'test/later.test.js': `const { later } = require('../src/later.js');\nlet waits = 0;\n${tests.join('')}`,
+      },
+      [runner],
+    ).commit();
+    const { survivors } = await repo.json('prove', 'src/later.js');
+    assert.deepEqual(survivors, []);
+    assert.match(readFileSync(log, 'utf8'), /^1+$/);
+  });

@@ -10,7 +10,7 @@ export const MARK_VARIABLE = 'TROTH_MARK';
 export const PORT_TAKEN = 'port-taken';
 
 /** How runners say that a test or a hook has met its time limit. */
-export const TIMED_OUT = /\b(Test|Hook) timed out in \d+ms|\bTimeout of \d+ms exceeded/;
+export const TIMED_OUT = /\b(Test|Hook) timed out in \d+ms|\bTimeout of \d+ms exceeded|\bExceeded timeout of \d+ ms/;
 
 export interface TrialPlan {
   /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Listed } from '../../../lib/runners/shared/series.ts';
 import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { begin, doubt, end, TRIALS } from '../shared/series.ts';
@@ -7,6 +8,8 @@ import { type FileResult, reported } from './results.ts';
 hideOwnArguments();
 
 // jest takes this as its sequencer and as its reporter. It runs in band, and gives each trial a new sandbox.
+
+const PRELOAD = join(__dirname, 'jest-series-preload.cjs');
 
 let turns: { readonly trial: Listed; readonly isLastPart: boolean }[] = [];
 
@@ -28,7 +31,8 @@ module.exports = class {
     if (theSwitch().hasRun) doubt(TRIALS);
   }
 
-  onTestFileStart(): void {
+  onTestFileStart({ context: { config } }: { context: { config: { setupFilesAfterEnv: string[] } } }): void {
+    if (!config.setupFilesAfterEnv.includes(PRELOAD)) config.setupFilesAfterEnv.unshift(PRELOAD);
     const trial = turns[0]?.trial as Listed;
     begin(trial);
     theSwitch().start(trial);
