@@ -53,6 +53,9 @@ table('same', {
   'no call, as a linter spells it': 'expect(cart.add)«.toHaveBeenCalledTimes(0)¦.not.toHaveBeenCalled()»;',
   'a count of calls, as a linter spells it': 'expect(cart.add«.mock.calls).toHaveLength¦).toHaveBeenCalledTimes»(2);',
   'a search, as a linter spells it': 'expect(total(1)«.includes(3)).toBe(false)¦).not.toContain(3)»;',
+  'an own key, as a linter spells it': "assert.equal(«cart.hasOwnProperty(¦Object.hasOwn(cart, »'sum'), false);",
+  'an own key, by a borrowed method':
+    "assert(«cart.hasOwnProperty(¦Object.prototype.hasOwnProperty.call(cart, »'sum'));",
   'a check of a variable that stood twice': `${RUN} ${OLD} «${OLD}¦»`,
   'a check that its neighbour implies': `${RUN} «expect(r.sum).toBeDefined();¦» expect(r.sum).toBe(3);`,
   'an example that was listed twice':

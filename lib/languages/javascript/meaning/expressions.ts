@@ -44,12 +44,23 @@ function memberAt({ source, read }: Reading, node: SyntaxNode): Meaning {
   return isExcuse(source, node) ? meaning('skip', '', [member]) : member;
 }
 
+const pathOf = ({ kind, label, binding, parts: [owner] }: Meaning): string =>
+  kind === 'member' && owner ? `${pathOf(owner)}.${label}` : kind === 'name' && !binding ? label : kind;
+
+/** Linters have `a.hasOwnProperty(key)` written in other ways, which ask the same. */
+function asHasOwn(call: Meaning): Meaning {
+  const [callee, ...args] = call.parts as [Meaning, ...Meaning[]];
+  const isBorrowed = /^(Object\.hasOwn|(Object(\.prototype)?|record)\.hasOwnProperty\.call)$/.test(pathOf(callee));
+  const [owner, ...rest] = args;
+  return isBorrowed && owner ? { ...call, parts: [meaning('member', 'hasOwnProperty', [owner]), ...rest] } : call;
+}
+
 function callAt(reading: Reading, node: SyntaxNode): Meaning {
   const [callee, types] = [reading.read(node.children[0]), typesOn(reading, node)];
   const typed = types.length > 0 ? meaning('other', 'typed', [callee, ...types]) : callee;
   const label = node.type === 'NewExpression' ? 'new' : isMarked(node, 'optional') ? '?.' : '';
   const call = meaning('call', label, [typed, ...childrenIn(node, 'arguments').map(reading.read)]);
-  return label === 'new' ? call : effectOf(reading.source, node, call);
+  return label === 'new' ? call : effectOf(reading.source, node, asHasOwn(call));
 }
 
 function chainAt(reading: Reading, node: SyntaxNode): Meaning {
