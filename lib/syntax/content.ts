@@ -21,7 +21,7 @@ export interface Spelling {
 }
 
 /**
- * What a node of a text says, from one pass. Its paths are `'a.json'`, `load('a')`, and the pieces of
+ * What a node of a text says, from one pass. Its paths are `'a.json'`, `load('a')`, `['a', 'b']`, and the pieces of
  * `join(here, 'fixtures', 'a.json')` or `here / "data" / "a.json"` put together.
  */
 export function contentOfNode(
@@ -40,14 +40,14 @@ export function contentOfNode(
     if (PATH_LIKE.test(value)) {
       let sign = lastBefore(text, node.start);
       // Parentheses that follow no callee are a formatter's to add.
-      while (text[sign] === '(' && !/[\w$)\]>]/.test(text.charAt(lastBefore(text, sign))))
-        sign = lastBefore(text, sign);
+      while (text[sign] === '(' && !followsValue(text, sign)) sign = lastBefore(text, sign);
       // A formatter may put a key in quotes, and the comma before one joins no path.
       const before = node.field === 'key' ? '' : text.charAt(sign);
+      const isItem = /[(,/]/.test(before) || (before === '[' && !followsValue(text, sign));
       const continues = /[,/]/.test(before) && lastBefore(text, sign) + 1 === joinedEnd && joined.length < 200;
       [joined, joinedEnd] = [continues ? `${joined}/${value}` : value, node.end];
       if (FILE_NAME.test(value)) paths.add(value).add(joined);
-      else if (value.lastIndexOf('/') > 0 || (/[(,/]/.test(before) && value[0] !== '/')) paths.add(value);
+      else if (value.lastIndexOf('/') > 0 || (isItem && value[0] !== '/')) paths.add(value);
     }
     if (!POINTER.test(value)) return undefined;
     pointers.push(value);
@@ -62,6 +62,8 @@ function lastBefore(text: string, offset: number): number {
   while (at > 0 && text.charCodeAt(at) <= 32) at--;
   return at;
 }
+
+const followsValue = (text: string, offset: number): boolean => /[\w$)\]>]/.test(text.charAt(lastBefore(text, offset)));
 
 /** A file whose structure is not understood is guarded as text. */
 export function unreadableOutline(text: string, problem: string): Outline {

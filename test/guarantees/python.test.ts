@@ -289,3 +289,23 @@ class ShopCase(Root):
     'a moved source file': [move('shop/cart.py', 'shop/basket.py'), swap(T, 'shop.cart', 'shop.basket')],
   },
 });
+
+gateTable('pytest, with a table of files', {
+  behaviors: [{ adapter: 'pytest', locator: `${T}::test_signs` }],
+  files: {
+    [T]: `import pytest
+
+@pytest.mark.parametrize('name, size', [('short_key', 1), ('long_key', 2)])
+def test_signs(keys, name, size):
+    assert len(keys['spare_key'].load(name)) == size
+`,
+    'tests/keys/short_key': 'a',
+    'tests/keys/long_key': 'ab',
+    'tests/keys/spare_key': 'abc',
+  },
+  blocked: {
+    'the file of the first row': ['file that its test reads', put('tests/keys/short_key', 'b')],
+    'the file of a later row': ['file that its test reads', put('tests/keys/long_key', 'ba')],
+  },
+  free: { 'a file that is named like a key': [put('tests/keys/spare_key', 'x')] },
+});
