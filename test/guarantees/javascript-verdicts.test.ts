@@ -243,6 +243,7 @@ table('weaker', {
 table('unknown', {
   'a further result under a key of its own':
     'const all = {}; all.one = total(1); «¦all.two = total(2);» expect(all).toMatchSnapshot();',
+  'a result that comes to be set in branches': `«${RUN}¦let r; if (cart.open) r = total(1); else r = total(1, 0);» ${OLD}`,
   'the second read of what may be a getter': 'expect(cart.sum).toBe(3); «expect(cart.sum).toBe(3);¦»',
   'the second call before a count of the work done':
     'expect(total(1)).toBe(3); «expect(total(1)).toBe(3);¦» expect(cart.runs).toBe(1); expect(total(2)).toBe(6);',

@@ -183,6 +183,8 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       )
     )
       return unknown(`the condition under which ${target.label} is set was changed`);
+    if (target.binding && !known.valueOf(target.binding) && addition.lost?.some(({ kind }) => kind === 'declare'))
+      return unknown(`the step that sets ${target.label} was rewritten`);
     // A setting that the old test does not name may only choose a path through the code, which mutants can judge.
     if (!target.binding && !known.mentions(target.label) && value && !holds(value, 'function', 'call'))
       return unknown(`an added line sets ${target.label} before an old check`);
