@@ -77,6 +77,64 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.deepEqual(verdicts.map((each) => each.split(':')[0]).sort(), ['unknown', 'weaker']);
   });
 
+  describe('in a test that does not pass here', () => {
+    const verdictOf = async (title, before, after, more) => {
+      const test = (body) => `${title}('asks the server', () => {\n${body}\n});\n`;
+      return (await judged(mocha(test(before), more).write({ [FILE]: HEAD + test(after) })))[1];
+    };
+    const steps = (host, price = 10) => `require('node:fs').statSync('${host}');\nassert.equal(fare(64), ${price});`;
+
+    for (const [title, state] of [
+      ['it', 'red'],
+      ['it.skip', 'skipped'],
+    ])
+      it(`is free while its checks stand, if it is ${state}`, async () => {
+        assert.equal(
+          await verdictOf(title, steps('east'), steps('west')),
+          `same: its checks stand, and it is ${state} here both before and after this change`,
+        );
+        assert.match(await verdictOf(title, steps('east'), steps('east', 11)), /^unknown/);
+      });
+
+    it('stays in doubt if that turns it green or red', async () => {
+      assert.match(await verdictOf('it', steps('east'), steps('src')), /^unknown/);
+      assert.match(await verdictOf('it', steps('src'), steps('east')), /^unknown/);
+    });
+
+    it('stays in doubt if a spec names it', async () => {
+      const spec = {
+        'knowledge-base/specs/SPEC-001.md': specText([{ adapter: 'mocha', locator: `${FILE}::asks the server` }]),
+      };
+      assert.match(await verdictOf('it', steps('east'), steps('west'), spec), /^unknown/);
+    });
+  });
+
+  it('frees a red test whose set-up is equivalent for the tests that pass', async () => {
+    const tests = (ages) =>
+      `let ages;\nbeforeEach(() => { ages = ${ages}; });\nit('runs', () => assert.deepEqual(ages.map(fare), [10, 5]));\nit('fails', () => assert.ok(!ages));\n`;
+    assert.equal(
+      (await judged(mocha(tests('[64, 65]')).write({ [FILE]: HEAD + tests('Array.of(64, 65)') })))[0],
+      'pass',
+    );
+  });
+
+  it('frees the tests that are too many for mutants if their set-up is equivalent for the others', async () => {
+    const numbers = Array.from({ length: 330 }, (_, number) => number);
+    const support = (age) => `exports.age = () => ${age};\n`;
+    const uses = "const { age } = require('./support/age.js');\n";
+    const repo = mocha(`${uses}it('runs', () => assert.equal(fare(age()), 10));\n`, {
+      'test/support/age.js': support('64'),
+      'src/rates.js': numbers.map((number) => `exports.rate${number} = function (age) { return age; };\n`).join(''),
+      'test/rates.test.js': `${HEAD}${uses}const rates = require('../src/rates.js');\n${numbers
+        .map((number) => `it('rate ${number}', () => assert.ok(rates.rate${number}(age())));\n`)
+        .join('')}`,
+    });
+    const [status, ...verdicts] = await judged(repo.write({ 'test/support/age.js': support('Math.abs(64)') }));
+    assert.equal(status, 'pass');
+    assert.equal(verdicts.filter((each) => each.includes('runs all that it did')).length, numbers.length);
+    assert.equal((await judged(repo.write({ 'test/support/age.js': support('Math.abs(30)') })))[0], 'blocked');
+  });
+
   it('is equivalent if a check that an earlier one hides only goes through a variable', async () => {
     const test = (last) => `it('twice', () => {\nassert.deepEqual([fare(64), fare(65)], [10, 5]);\n${last}\n});\n`;
     const repo = mocha(test('assert.equal(fare(65), 5);'));

@@ -1,4 +1,4 @@
-import type { GuaranteeChange } from '../../guarantees/changes.ts';
+import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isUnspecified } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
@@ -34,6 +34,32 @@ export const mendedTests = (trial: Trial, extended: readonly GuaranteeChange[]):
     (seen) => seen?.verdict === 'failed',
     'it failed before this change, and passes now with all its steps and checks as they were',
   );
+
+/** How a test fared that ran by itself and did not pass. A file that does not load says nothing of its tests. */
+const shortfallOf = (seen: Observation | undefined): string | undefined =>
+  seen?.own?.length && seen.own.every(({ outcome }) => outcome === 'skipped')
+    ? 'skipped'
+    : seen?.own?.some(({ outcome }) => outcome === 'failed') && seen.own.every(({ outcome }) => outcome !== 'passed')
+      ? 'red'
+      : undefined;
+
+/** Mutants cannot judge a test that is red or skipped here on both sides, so its steps may change while its checks stand. */
+export async function unheldTests(
+  { project, base, atHead }: Trial,
+  doubted: readonly GuaranteeChange[],
+): Promise<GuaranteeChange[]> {
+  const open = doubted.filter((each) => isRewrite(each) && each.checksStand && isUnspecified(each.behavior));
+  if (open.length === 0) return [];
+  const now = await atHead(open.map(({ behavior }) => behavior));
+  const idle = open.flatMap(({ behavior }) => (shortfallOf(now(behavior)) ? behavior : []));
+  const before = await observe(forBase(project), base, idle, 'unproved');
+  return open.flatMap((each): GuaranteeChange[] => {
+    const shortfall = shortfallOf(before.get(each.behavior));
+    if (!shortfall || shortfall !== shortfallOf(now(each.behavior))) return [];
+    const evidence = `its checks stand, and it is ${shortfall} here both before and after this change`;
+    return [{ ...each, verdict: 'same', evidence }];
+  });
+}
 
 const hasNoPass = (seen: Observation | undefined): boolean =>
   /^(failed|unverified)$/.test(seen?.verdict ?? '') && !seen?.report?.some(({ outcome }) => outcome === 'passed');

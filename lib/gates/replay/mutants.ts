@@ -13,7 +13,7 @@ import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
 import type { Pair } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
-import { isSetAside, type Survey, type Surveyed } from '../../runs/mutants/survey.ts';
+import { failsUnmutated, isSetAside, type Survey, type Surveyed } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
@@ -41,6 +41,9 @@ const unvouched = (word: string): Comparison => ({
 });
 
 const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
+
+const passesInNeither = (old: unknown, current: unknown): boolean =>
+  (isSetAside(old) && old === current) || (failsUnmutated(old) && failsUnmutated(current));
 
 function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavior[] = []): Subject | string {
   const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
@@ -135,7 +138,7 @@ export async function verdictsByMutants(
       ];
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
-      if (isSetAside(old) && old === current && isOfSetUp(change)) unmoved.push(change.behavior);
+      if (passesInNeither(old, current) && isOfSetUp(change)) unmoved.push(change.behavior);
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
       const skipped = newlySkipped(old, current);

@@ -6,7 +6,7 @@ import { type Comparison, fails, failsCheck, judge, missedIn, type Sighting } fr
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
-import { idsAround, type Pair } from './pair.ts';
+import { idsAround, type Pair, runsAsMuch } from './pair.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
 import type { Subject } from './strength.ts';
 import { tryOn } from './together.ts';
@@ -96,7 +96,12 @@ export async function compareByMutants(
 
   function comparisonOf(pair: Pair): Comparison {
     const seen = sightings.get(pair);
-    if (!seen) return { verdict: 'unknown', reason: 'too many tests were rewritten to try mutants on each' };
+    if (!seen)
+      return {
+        verdict: 'unknown',
+        reason: 'too many tests were rewritten to try mutants on each',
+        isUnmoved: runsAsMuch(pair),
+      };
     if ([pair.old.test, pair.current.test].flatMap(locatorsOf).some((locator) => flaky.has(locator)))
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))

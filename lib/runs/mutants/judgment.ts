@@ -2,7 +2,7 @@ import { linesAt } from '../../syntax/mutation.ts';
 import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import { failingIn, type Outcome } from './outcome.ts';
-import { keepsChecks, type Pair, runsAsMuch } from './pair.ts';
+import { keepsChecks, type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
@@ -73,14 +73,13 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
     left: seen.length - own.length,
     tried: seen.length,
   } as const;
-  const runsAll = current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
-  const asksAll = pair.dropsRepeats || (pair.checksStand && runsAll);
+  const asksAll = pair.dropsRepeats || (pair.checksStand && runsEveryCheck(pair));
   if (asksAll && noticed.length > 0 && checked === checks) return equivalent;
   if (noticed.length === 0 || (old.test.checks > 0 && !checked))
     return {
       verdict: 'unknown',
       reason: 'no check of the old test fails for a mutant',
-      isUnmoved: runsAll && keepsChecks(pair) && runsAsMuch(pair),
+      isUnmoved: runsAsMuch(pair),
       wantsMore: true,
     };
   if (old.test.checks > 0 && !checks)

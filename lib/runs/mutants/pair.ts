@@ -32,8 +32,11 @@ export const idsAround = ({ survey, test }: Subject): Set<string> => new Set(sur
 export const keepsChecks = ({ old: { test, survey }, isGoneAt }: Pair): boolean =>
   test.places.length > 0 && !test.places.some((place) => linesAt(place, survey.target.file).some(isGoneAt));
 
-/** Whether the new version runs all the code that the old one did. */
-export function runsAsMuch({ old, current }: Pair): boolean {
-  const still = idsAround(current);
-  return [...idsAround(old)].every((id) => still.has(id));
+export const runsEveryCheck = ({ old, current }: Pair): boolean =>
+  current.test.checks >= old.test.checks && current.test.idleChecks <= old.test.idleChecks;
+
+/** Whether the new version runs all the checks and all the code that the old one did. */
+export function runsAsMuch(pair: Pair): boolean {
+  const still = idsAround(pair.current);
+  return runsEveryCheck(pair) && keepsChecks(pair) && [...idsAround(pair.old)].every((id) => still.has(id));
 }

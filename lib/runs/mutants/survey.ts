@@ -77,9 +77,13 @@ const [SKIPPED, EXCUSED] = ['is skipped', 'is expected to fail'];
 /** Whether a doubt is that the test itself asks not to count. */
 export const isSetAside = (doubt: unknown): boolean => doubt === SKIPPED || doubt === EXCUSED;
 
+const FAILS = 'fails with no mutant';
+
+export const failsUnmutated = (doubt: unknown): boolean => typeof doubt === 'string' && doubt.startsWith(FAILS);
+
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
   if (verdict === 'skipped') return own.some(({ outcome }) => outcome === 'expected-failure') ? EXCUSED : SKIPPED;
-  if (verdict !== 'passed') return `fails with no mutant: ${clipped(oneLine(message), 120)}`;
+  if (verdict !== 'passed') return `${FAILS}: ${clipped(oneLine(message), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;
 }
