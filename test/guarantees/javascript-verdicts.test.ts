@@ -306,3 +306,35 @@ table('unknown', {
   'a type loosened in a check of types': 'expectTypeOf(total(1)).toEqualTypeOf<«number¦any»>();',
   'a cast before a check of types': 'const r = total(1)«¦ as number»; expectTypeOf(r).toEqualTypeOf<number>();',
 });
+
+// What linters rewrite, and edits that only look like that.
+table('same', {
+  'a constant on the other side': 'if («null != cart.sum¦cart.sum != null») assert(«3 < total(1)¦total(1) > 3»);',
+  'swapped arguments': 'assert.strictEqual(«3, total(1)¦total(1), 3»);',
+  'a matcher for an operator': "«assert('a' === total(1))¦assert.strictEqual(total(1), 'a')»;",
+  'a matcher for a bound': '«expect(total(1) > 3).toBe(false)¦expect(total(1)).not.toBeGreaterThan(3)»;',
+  'a matcher for a class': '«expect(cart instanceof Map).toBe(true)¦expect(cart).toBeInstanceOf(Map)»;',
+  'braces around an assignment':
+    "let text = ''; cart.on('data', «(s) => text += s¦(s) => { text += s; }»); assert(text);",
+  'braces around what throws': 'assert.throws(«() => total(1)¦() => { total(1); }»);',
+  'no braces around what throws': 'expect(«() => { total(1); }¦() => total(1)»).toThrow();',
+  'a search by its index': "assert(«total(1).indexOf('a') === -1¦!total(1).includes('a')»);",
+  'built-ins in their newer spelling':
+    "assert(total(«Math.pow(2, 3), parseInt('1'), NaN, void 0, Error('a'), !!cart¦2 ** 3, Number.parseInt('1'), Number.NaN, undefined, new Error('a'), Boolean(cart)»));",
+  'a spread for a copy': 'assert(total(«Object.assign({}, cart, { a: 1 })¦{ ...cart, a: 1 }»));',
+  'the last item': 'const r = total(1); assert(«r[r.length - 1]¦r.at(-1)»);',
+  'a count that goes up': 'let n = 0; total(() => { «n++; n = n * 2¦n += 1; n *= 2»; }); assert.equal(n, 2);',
+  'an error that nothing reads': 'try { total(1); } catch «(error) ¦»{ assert(cart.sum); }',
+});
+
+table('weaker', {
+  'a lower bound by an operator': 'assert(total(1) > «3¦2»);',
+  'a loose operator for a strict matcher': '«assert.strictEqual(total(1), 3)¦assert(total(1) == 3)»;',
+});
+
+table('unknown', {
+  'a bound that changes sides and keeps its sign': 'assert(«3 < total(1)¦total(1) < 3»);',
+  'a search that leaves out the first place': "assert(«total(1).indexOf('a') > 0¦total(1).includes('a')»);",
+  'a promise that is no longer returned': 'await assert.rejects(«() => total(1)¦() => { total(1); }»);',
+  'a write into another object for a copy': 'assert(total(«Object.assign(cart, { a: 1 })¦{ ...cart, a: 1 }»));',
+});

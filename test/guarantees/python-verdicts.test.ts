@@ -73,6 +73,12 @@ async function verdictOf(row) {
 
 const ROWS = {
   same: {
+    'defaults that were spelled out': "assert total(range(«0, →»3), cart.name.encode(«'utf-8'→»))",
+    'copies that nothing needs':
+      'assert «sorted(list(total()))→sorted(total())» == sum(«[n for n in cart]→n for n in cart»)',
+    'bytes for an encoded text': "assert total(«'a'.encode()→b'a'»)",
+    'a member by its name': "assert «getattr(cart, 'due')→cart.due»",
+    'an error that nothing reads': 'with pytest.raises(ValueError)« as error→»:\n    total()',
     'a whole pattern for the text of the error':
       'with pytest.raises(KeyError«) as e→, match=r"^no cart\\.$")»:\n    total()«\nassert str(e.value) == "no cart."→»',
     'a collection of typing by its own name':
@@ -229,6 +235,9 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a generator that may stop before its later calls': 'assert any(«[calm(n) for n in cart]→calm(n) for n in cart»)',
+    'a loop that becomes yield from':
+      'def items():\n    «for n in cart:\n        yield n→yield from cart»\nassert total(items)',
     'another error caught before the look at the first':
       'with pytest.raises(KeyError) as e:\n    total(1)\n«→with pytest.raises(KeyError) as e:\n    cart["a"]\n»assert e.value.args',
     'one more item under any': 'assert any(f.__doc__ for f in [total«→, Cart»])',

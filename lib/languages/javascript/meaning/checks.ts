@@ -1,8 +1,9 @@
-import { isConstant, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
 import { argumentsOf, bare, isCall, isMember, keyOf } from '../outline/nodes.ts';
+import { checkFor, type Matcher, spelled } from './matchers.ts';
 import type { Reading } from './source.ts';
-import { isInert, isPrimitive, NOTHING, UNDEFINED } from './values.ts';
+import { isInert } from './values.ts';
 
 // A check's label is its flags and then its matcher. Matchers that mean the same go by the name that jest gives them.
 
@@ -10,12 +11,6 @@ import { isInert, isPrimitive, NOTHING, UNDEFINED } from './values.ts';
 interface Link {
   readonly name: string;
   readonly args?: readonly SyntaxNode[];
-}
-
-interface Matcher {
-  readonly flags: readonly string[];
-  readonly name: string;
-  readonly parts: readonly Meaning[];
 }
 
 const GIVES_EXPECT = /^(|vitest|@jest\/globals|bun:test|expect|chai|@playwright\/test)$/;
@@ -75,18 +70,6 @@ function linksOf(node: SyntaxNode): { head: SyntaxNode; links: Link[] } {
     head = name === undefined ? member : (bare(member.children[0]) as SyntaxNode);
   }
   return { head, links };
-}
-
-/** Reads an entry of a table, such as `not toBe undefined`. */
-function spelled(entry: string, flags: readonly string[], parts: readonly Meaning[]): Matcher {
-  const isNegated = entry.startsWith('not ');
-  const [name = '', value] = entry.slice(isNegated ? 4 : 0).split(' ');
-  const others = flags.filter((flag) => flag !== 'not');
-  return {
-    flags: isNegated === flags.includes('not') ? others : [...others, 'not'],
-    name,
-    parts: value ? [parts[0] ?? NOTHING, literal(value), ...parts.slice(1)] : parts,
-  };
 }
 
 const lessMessage = (parts: readonly Meaning[], count: number): readonly Meaning[] =>
@@ -162,45 +145,8 @@ function matcherOf(reading: Reading, node: SyntaxNode): Matcher | undefined {
   return isContext ? ofAssert(reading, names.slice(1), args, false) : undefined;
 }
 
-/** A check of a throw passes its subject nothing, so there `f.bind(null, 1)` is `() => f(1)`. */
-function unbound(subject: Meaning): Meaning {
-  const [callee, owner, ...args] = subject.parts;
-  const run = callee?.kind === 'member' && callee.label === 'bind' ? callee.parts[0] : undefined;
-  const isFree = owner?.kind === 'literal' && /^(null|undefined)$/.test(owner.label);
-  if (subject.kind !== 'call' || subject.label !== '' || run?.kind !== 'name' || !isFree || !args.every(isConstant))
-    return subject;
-  const result = meaning('exit', 'return', [meaning('call', '', [run, ...args])]);
-  return meaning('function', '', [meaning('parameters'), meaning('steps', '', [result])]);
-}
-
-/** The matcher that linters put in the place of a roundabout check. */
-function plainly(name: string, [subject, expected, more]: readonly Meaning[]): Meaning | undefined {
-  if (!subject || !expected || more) return undefined;
-  const ownerOf = (part: Meaning | undefined, member: string): Meaning | undefined =>
-    part?.kind === 'member' && part.label === member ? part.parts[0] : undefined;
-  if (name === 'toHaveBeenCalledTimes' && expected.kind === 'literal' && expected.label === '0')
-    return meaning('check', 'not toHaveBeenCalled', [subject]);
-  if (name !== 'toBe') return undefined;
-  const mock = ['length', 'calls', 'mock'].reduce<Meaning | undefined>(ownerOf, subject);
-  if (mock)
-    return (
-      plainly('toHaveBeenCalledTimes', [mock, expected]) ?? meaning('check', 'toHaveBeenCalledTimes', [mock, expected])
-    );
-  const [callee, item, from] = subject.kind === 'call' ? subject.parts : [];
-  const whole = item && !from && /^(true|false)$/.test(expected.label) ? ownerOf(callee, 'includes') : undefined;
-  return whole && item && meaning('check', expected.label === 'true' ? 'toContain' : 'not toContain', [whole, item]);
-}
-
 /** The check that a whole chain is, if it is of a library whose matchers are known. */
 export function libraryCheck(reading: Reading, node: SyntaxNode): Meaning | undefined {
   const matcher = matcherOf(reading, node);
-  if (!matcher) return undefined;
-  let { name, parts } = matcher;
-  const [subject = UNDEFINED, expected] = parts;
-  if (/^(toEqual|toStrictEqual|deepStrictEqual|eql)$/.test(name) && isPrimitive(expected)) name = 'toBe';
-  if (/^(toThrow|throws|doesNotThrow)$/.test(name) && parts.length > 0) parts = parts.with(0, unbound(subject));
-  if (name === 'toHaveLength' && matcher.flags.length === 0)
-    [name, parts] = ['toBe', [meaning('member', 'length', [subject]), ...parts.slice(1)]];
-  const plain = matcher.flags.length === 0 ? plainly(name, parts) : undefined;
-  return plain ?? meaning('check', [...matcher.flags, name].join(' '), parts);
+  return matcher && checkFor(matcher);
 }

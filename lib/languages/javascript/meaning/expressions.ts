@@ -7,6 +7,7 @@ import { libraryCheck } from './checks.ts';
 import { effectOf, isDone, isExcuse, writeTo } from './effects.ts';
 import { awaiting, functionOf, TYPE_FIELD, typesOn } from './functions.ts';
 import { requestAt } from './requests.ts';
+import { respelled } from './respelling.ts';
 import type { Reading } from './source.ts';
 import { isTable } from './tables.ts';
 import { testAt } from './tests.ts';
@@ -44,23 +45,12 @@ function memberAt({ source, read }: Reading, node: SyntaxNode): Meaning {
   return isExcuse(source, node) ? meaning('skip', '', [member]) : member;
 }
 
-const pathOf = ({ kind, label, binding, parts: [owner] }: Meaning): string =>
-  kind === 'member' && owner ? `${pathOf(owner)}.${label}` : kind === 'name' && !binding ? label : kind;
-
-/** Linters have `a.hasOwnProperty(key)` written in other ways, which ask the same. */
-function asHasOwn(call: Meaning): Meaning {
-  const [callee, ...args] = call.parts as [Meaning, ...Meaning[]];
-  const isBorrowed = /^(Object\.hasOwn|(Object(\.prototype)?|record)\.hasOwnProperty\.call)$/.test(pathOf(callee));
-  const [owner, ...rest] = args;
-  return isBorrowed && owner ? { ...call, parts: [meaning('member', 'hasOwnProperty', [owner]), ...rest] } : call;
-}
-
 function callAt(reading: Reading, node: SyntaxNode): Meaning {
   const [callee, types] = [reading.read(node.children[0]), typesOn(reading, node)];
   const typed = types.length > 0 ? meaning('other', 'typed', [callee, ...types]) : callee;
   const label = node.type === 'NewExpression' ? 'new' : isMarked(node, 'optional') ? '?.' : '';
   const call = meaning('call', label, [typed, ...childrenIn(node, 'arguments').map(reading.read)]);
-  return label === 'new' ? call : effectOf(reading.source, node, asHasOwn(call));
+  return label === 'new' ? call : effectOf(reading.source, node, call);
 }
 
 function chainAt(reading: Reading, node: SyntaxNode): Meaning {
@@ -97,7 +87,7 @@ function otherAt(reading: Reading, node: SyntaxNode): Meaning {
   return isCheck ? meaning('check', 'helper', [NOTHING, other]) : other;
 }
 
-export function expressionAt(reading: Reading, node: SyntaxNode, home: Home): Meaning {
+function writtenAt(reading: Reading, node: SyntaxNode, home: Home): Meaning {
   const { source, read } = reading;
   const [first, second] = node.children;
   const spell = LITERALS[node.type];
@@ -167,3 +157,6 @@ export function expressionAt(reading: Reading, node: SyntaxNode, home: Home): Me
         : otherAt(reading, node);
   }
 }
+
+export const expressionAt = (reading: Reading, node: SyntaxNode, home: Home): Meaning =>
+  respelled(writtenAt(reading, node, home));

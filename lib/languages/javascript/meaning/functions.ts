@@ -1,6 +1,6 @@
 import { type Meaning, meaning, partsIn } from '../../../syntax/meaning.ts';
 import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
-import { isMarked } from '../outline/nodes.ts';
+import { bare, isMarked } from '../outline/nodes.ts';
 import { awaited } from './checks.ts';
 import type { Reading } from './source.ts';
 import { UNDEFINED } from './values.ts';
@@ -31,8 +31,9 @@ const isBorrowed = ({ kind, label }: Meaning): boolean =>
 export function functionOf(reading: Reading, node: SyntaxNode): Meaning {
   const body = child(node, 'body') as SyntaxNode;
   const steps =
-    body.type === 'BlockStatement'
-      ? reading.steps(body)
+    // An arrow that only assigns is made for that, and linters put braces around it.
+    /^(BlockStatement|(Assignment|Update)Expression)$/.test(bare(body)?.type ?? '')
+      ? reading.steps(bare(body))
       : meaning('steps', '', [meaning('exit', 'return', [reading.read(body)])]);
   const borrows = node.type === 'ArrowFunctionExpression' && partsIn(steps, isBorrowed).length > 0;
   const marks = [...['async', 'generator'].filter((mark) => isMarked(node, mark)), ...(borrows ? ['arrow'] : [])];

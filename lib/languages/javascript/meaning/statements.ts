@@ -4,6 +4,7 @@ import { checkAt, expectedErrorsIn } from '../outline/checks.ts';
 import { bare, isMarked, oneOf } from '../outline/nodes.ts';
 import { isAside, isContext } from './effects.ts';
 import { functionOf, parametersOf } from './functions.ts';
+import { respelledStep } from './respelling.ts';
 import type { Reading } from './source.ts';
 import { isTable, plainCallback } from './tables.ts';
 import { NOTHING } from './values.ts';
@@ -48,7 +49,9 @@ function conditional(reading: Reading, node: SyntaxNode): Meaning {
 function attempt(reading: Reading, node: SyntaxNode): Meaning {
   const [handler, finalizer] = [child(node, 'handler'), child(node, 'finalizer')];
   const last = finalizer ? [reading.steps(finalizer)] : [];
-  const caught = handler ? [reading.read(child(handler, 'param')), reading.steps(child(handler, 'body'))] : [];
+  const error = child(handler, 'param');
+  const isUnused = error?.type === 'Identifier' && reading.source.usesOf(reading.source.resolve(error)).length === 0;
+  const caught = handler ? [reading.read(isUnused ? undefined : error), reading.steps(child(handler, 'body'))] : [];
   const swallows = handler || last.some((steps) => holds(steps, 'exit'));
   return meaning(swallows ? 'attempt' : 'block', 'try', [reading.steps(child(node, 'block')), ...caught, ...last]);
 }
@@ -57,7 +60,7 @@ function expression(reading: Reading, node: SyntaxNode): Meaning[] {
   if (isAside(reading, node)) return [];
   if (node.type === 'SequenceExpression') return node.children.flatMap((each) => expression(reading, each));
   const [callback, list] = [plainCallback(node), bare(node.children[0]?.children[0])];
-  if (!callback || !list || !isTable(reading.source, list)) return [reading.read(node)];
+  if (!callback || !list || !isTable(reading.source, list)) return [respelledStep(reading.read(node))];
   const [item, items] = [meaning('declare', '', parametersOf(reading, callback).parts), reading.read(list)];
   // Only on an array does `forEach` give what `for … of` does.
   const isArray = items.kind === 'rows' || reading.source.arrays.has(reading.source.resolve(list)?.node);

@@ -1,9 +1,10 @@
 import { holds, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName } from '../outline/nodes.ts';
-import { type Context, other } from './context.ts';
+import type { Context } from './context.ts';
 import { requestOf } from './django.ts';
-import { formatted, patternFor } from './formats.ts';
+import { formatted } from './formats.ts';
+import { plainArguments, respelledCall } from './respelling.ts';
 
 const SKIPS =
   /^(pytest\.(skip|xfail|importorskip|exit)|unittest\.(case\.)?(skip\w*|SkipTest|expectedFailure)|django\.test\.(testcases\.)?skip\w+DBFeature|sys\.exit|os\._exit|exit|quit|SystemExit|(flaky\.)?flaky|(tenacity|retry|retrying)\.retry)(\.|$)|(^|\.)mark\.(skip|skipif|xfail|flaky)$/;
@@ -15,7 +16,6 @@ const MUTATES =
   /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|write(_text|_bytes)?|unlink)$/;
 /** What changes who a test client's later requests come from. */
 const SIGNS_IN = /(^|\.|_)client\.(a?(force_)?log(in|out)|force_authenticate|credentials)$/;
-const CONTAINERS = /^(list|tuple|set)$/;
 /** These may use up an iterator. */
 const CONSUMES = /^(for_in_clause|list_splat)/;
 const READS = /^(len|repr|str|type|int|float|bool|id|dir|format|isinstance)$/;
@@ -56,24 +56,6 @@ export function argumentsOf(call: SyntaxNode | undefined, context: Context): Mea
   return [...all.filter(({ kind }) => kind !== 'named'), ...named.sort((a, b) => (a.label < b.label ? -1 : 1))];
 }
 
-/** A call of a built-in that has a shorter spelling. */
-function respelled(name: string, values: readonly Meaning[]): Meaning | undefined {
-  const [first] = values;
-  const only = values.length === 1 ? first : undefined;
-  if (name === 'dict' && values.every(({ kind }) => kind === 'named')) return meaning('record', 'dict', values);
-  if (name === 'str' && (!first || textIn(only) !== undefined)) return only ?? literal('"');
-  if (name === 're.escape' && textIn(only) !== undefined) return patternFor(textIn(only) as string);
-  if (CONTAINERS.test(name) && (!first || (only?.kind === 'list' && only.label !== 'set')))
-    return meaning('list', name, only?.parts);
-  if (
-    /^(list|set)$/.test(name) &&
-    only?.kind === 'other' &&
-    /^(generator_expression|list_comprehension)$/.test(only.label)
-  )
-    return other(`${name}_comprehension`, ...only.parts);
-  return undefined;
-}
-
 /** `super(Cart, self)` in a method of `Cart`. */
 function isPlainSuper(call: SyntaxNode, { origins, owner }: Context): boolean {
   const [type, instance] = partsOf(child(call, 'arguments'));
@@ -89,7 +71,7 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   const [origin, name, dotted = ''] = [context.origins.of(node), calledName(call), dottedName(node)];
   if (origin === 'super' && isPlainSuper(call, context)) return meaning('call', '', [meaning('name', 'super')]);
   const callee = context.value(node, context);
-  const values = argumentsOf(call, context);
+  const values = plainArguments(origin, callee, argumentsOf(call, context));
   const [object] = callee.kind === 'member' ? callee.parts : [];
   if (callee.kind === 'skip')
     return { ...callee, parts: values.filter(({ label, parts }) => label !== 'reason' || !parts.every(isInert)) };
@@ -99,10 +81,8 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
   const template = name === 'format' ? textIn(object) : undefined;
-  const short = template === undefined ? respelled(origin, values) : formatted(template, values);
+  const short = template === undefined ? respelledCall(origin, callee, values) : formatted(template, values);
   if (short) return short;
-  if (origin === 'open' && textIn(values[1]) === 'r') values.splice(1, 1);
-  if (origin === 'zip' && values.at(-1)?.label === 'strict' && values.at(-1)?.parts[0]?.label === 'False') values.pop();
   if (origin === 'next' && values[0]) return meaning('mutation', origin, values);
   if (object && MUTATES.test(name) && !/^(self|cls)\.\w+$/.test(dotted))
     return meaning('mutation', name, [object, ...values]);

@@ -21,6 +21,7 @@ export interface Origins {
 const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^(IOError|EnvironmentError|socket\.error|select\.error)$/, 'OSError'],
   [/^io\.open$/, 'open'],
+  [/^datetime\.timezone\.utc$/, 'datetime.UTC'],
   [/^builtins\./, ''],
   [/^mock(?=\.|$)/, 'unittest.mock'],
   [/^pytest\.yield_fixture$/, 'pytest.fixture'],

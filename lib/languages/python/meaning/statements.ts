@@ -53,10 +53,20 @@ function simple(node: SyntaxNode, context: Context): Meaning[] {
   ];
 }
 
+/** Whether the name after an `as` stands nowhere else in its function. */
+function isUnused(target: SyntaxNode, { origins, owner }: Context): boolean {
+  const [name = target, more] = partsOf(target);
+  if (!owner || more || name.type !== 'identifier') return false;
+  return origins
+    .placesOf(name.value)
+    .every((each) => each === name || each.end <= owner.start || each.start >= owner.end);
+}
+
 /** Several items are the same as one `with` inside another. */
 function within([item, ...rest]: readonly SyntaxNode[], statement: SyntaxNode, context: Context): Meaning[] {
   if (!item) return stepsOf(child(statement, 'body'), context);
-  const [manager, alias] = item.type === 'as_pattern' ? (partsOf(item) as [SyntaxNode, SyntaxNode]) : [item];
+  const [manager, target] = item.type === 'as_pattern' ? (partsOf(item) as [SyntaxNode, SyntaxNode]) : [item];
+  const alias = target && isUnused(target, context) ? undefined : target;
   const guarded = (): Meaning[] => within(rest, statement, { ...context, isStraight: false, isUnheard: false });
   const expected = expectation(manager, context, () => withoutEarlyLooks(guarded(), manager, alias));
   if (expected)
