@@ -310,6 +310,7 @@ table('unknown', {
 // What linters rewrite, and edits that only look like that.
 table('same', {
   'a constant on the other side': 'if («null != cart.sum¦cart.sum != null») assert(«3 < total(1)¦total(1) > 3»);',
+  'a loose matcher for what is true or false': "assert.«strictEqual¦equal»(cart.hasOwnProperty('sum'), false);",
   'swapped arguments': 'assert.strictEqual(«3, total(1)¦total(1), 3»);',
   'a matcher for an operator': "«assert('a' === total(1))¦assert.strictEqual(total(1), 'a')»;",
   'a matcher for a bound': '«expect(total(1) > 3).toBe(false)¦expect(total(1)).not.toBeGreaterThan(3)»;',

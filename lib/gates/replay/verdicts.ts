@@ -18,14 +18,15 @@ const MAX_SHOWN_FILES = 3;
 const NO_RUNNER = /is not installed|could not be started|stopped at the time limit/;
 
 /** What a runner said, without its stack and its excerpt of the test. */
-function wordsOf({ failure, message = '', around }: Observation): string {
+function wordsOf({ failure, message = '', around, shortfall }: Observation): string {
   const lines = (failure ? [failure.failure, ...(failure.detail ?? [])] : message.split('\n')).filter((line) =>
     line.trim(),
   );
   const marked = lines.filter((line) => /^E {2,}/.test(line)).map((line) => line.slice(1));
   const stack = lines.findIndex((line, index) => index > 0 && /^\s+at /.test(line));
   const words = oneLine((marked.length > 0 ? marked : stack === -1 ? lines : lines.slice(0, stack)).join(' '));
-  return clipped(words || `${around ?? 'it'} gave no reason`, MAX_WORDS_LENGTH);
+  const unsaid = shortfall === 'not-run' ? 'the run ended before it' : `${around ?? 'it'} gave no reason`;
+  return clipped(words || unsaid, MAX_WORDS_LENGTH);
 }
 
 function redefinition(

@@ -60,18 +60,17 @@ function outright({ flags, name, parts }: Matcher): Matcher | undefined {
   if (!subject || more || flags.some((flag) => flag !== 'not')) return undefined;
   if (expected && SYMMETRIC.test(name) && isConstant(subject) && !isConstant(expected))
     return { flags, name, parts: [expected, subject] };
-  const value = name === 'toBe' && expected?.kind === 'literal' ? expected.label : undefined;
   const [denied, entry] = [deniedIn(subject), OPERATORS.get(signOf(subject) ?? '')];
   const [callee, item, from] = subject.kind === 'call' ? subject.parts : [];
-  const whole = item && !from && callee?.kind === 'member' && callee.label === 'includes' && callee.parts[0];
-  if (!denied && !entry && !whole) return undefined;
-  if (value === 'true' || value === 'false')
-    return spelled(`${value === 'true' ? '' : 'not '}toBeTruthy`, flags, [subject]);
+  const method = callee?.kind === 'member' && item && !from ? callee.label : '';
+  const isBoolean = denied || entry || /^(includes|hasOwnProperty)$/.test(method);
+  const value = /^(toBe|looseEqual)$/.test(name) && expected?.kind === 'literal' ? expected.label : '';
+  if (isBoolean && /^(true|false)$/.test(value))
+    return spelled(value === 'true' ? 'toBeTruthy' : 'not toBeTruthy', flags, [subject]);
   if (name !== 'toBeTruthy' || expected) return undefined;
   if (denied) return spelled('not toBeTruthy', flags, [denied]);
-  return entry
-    ? spelled(entry, flags, subject.parts)
-    : spelled('toContain', flags, [whole as Meaning, item as Meaning]);
+  if (entry) return spelled(entry, flags, subject.parts);
+  return callee && item && method === 'includes' ? spelled('toContain', flags, [...callee.parts, item]) : undefined;
 }
 
 function directly(matcher: Matcher): Matcher {
