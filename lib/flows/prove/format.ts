@@ -4,7 +4,7 @@ import { clipped, count, fileLine, lines, oneLine, paragraphs } from '../../base
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { type Mutant, rankOf } from '../../runs/mutants/mutants.ts';
 import { outlinedText } from '../../runs/source-trees.ts';
-import type { Fate, Proof, ProvedTest } from './prove.ts';
+import type { Fate, Progress, Proof, ProvedTest } from './prove.ts';
 
 const SHOWN = { tests: 20, survivors: 15, characters: 140, lines: 3 };
 
@@ -117,6 +117,7 @@ export function proofJson(proof: Proof): object {
   };
 }
 
-export function progressBar({ settled, total, runs }: { settled: number; total: number; runs: number }): string {
-  return `${bar(total === 0 ? 0 : settled / total)} ${settled} of ${count(total, 'mutant')} noticed, ${count(runs, 'run')}`;
+export function progressBar({ of, settled, total, runs }: Progress): string {
+  const done = `${settled} of ${count(total, of)} ${of === 'test' ? 'proved' : 'noticed'}`;
+  return `${bar(total === 0 ? 0 : settled / total)} ${done}, ${count(runs, 'run')}`;
 }

@@ -39,8 +39,16 @@ export interface Proof {
   readonly isUnverified: boolean;
 }
 
-/** `settled` of `total` mutants have their verdict, after `runs` runs of tests. It is worked out only if it is shown. */
-export type OnProgress = (progress: () => { settled: number; total: number; runs: number }) => void;
+/** Mutants are hunted first, and then a proof for each test. */
+export interface Progress {
+  readonly of: 'mutant' | 'test';
+  readonly settled: number;
+  readonly total: number;
+  readonly runs: number;
+}
+
+/** It is worked out only if it is shown. */
+export type OnProgress = (progress: () => Progress) => void;
 
 async function chosenMutants(
   project: Project,
@@ -138,21 +146,25 @@ export async function prove(project: Project, scope: Scope, onProgress: OnProgre
   const [tally, labs] = [new Tally(), [] as Lab[]];
   const isIn = (set: 'invalid' | 'untried', id: string): boolean => labs.some((lab) => lab[set].has(id));
   let runs = 0;
+  let proving: readonly Subject[] | undefined;
   const failed = new Set<string>();
   const onRun = (noticed?: Mutant): void => {
     runs++;
     if (noticed) failed.add(noticed.id);
-    onProgress(() => ({
-      settled: mutants.filter(({ id }) => failed.has(id) || tally.noticed.has(id)).length,
-      total: mutants.length,
-      runs,
-    }));
+    onProgress(() => {
+      const [of, states] = proving
+        ? (['test', proving.map(({ test }) => tally.proofs.has(test.locator))] as const)
+        : (['mutant', mutants.map(({ id }) => failed.has(id) || tally.noticed.has(id))] as const);
+      return { of, settled: states.filter(Boolean).length, total: states.length, runs };
+    });
   };
   const strengths = await withLab(project, snapshot, { targets: first, sources: mutated, onRun }, async (lab) => {
     const subjects = subjectsIn(lab, scope, mutants);
     if (sources.length === 0 && !scope.linesOf) mutants = mutantsRunBy(subjects, scope);
     await hunt(lab, mutants, tally);
+    proving = subjects;
     const found = await strengthOf(lab, subjects, tally);
+    proving = undefined;
     labs.push(lab);
     return found;
   });
