@@ -96,8 +96,13 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
         assert.match(await verdictOf(title, steps('east'), steps('east', 11)), /^unknown/);
       });
 
-    it('stays in doubt if that turns it green or red', async () => {
-      assert.match(await verdictOf('it', steps('east'), steps('src')), /^unknown/);
+    it('is stronger if it crashed before any product code, and passes now', async () => {
+      assert.match(await verdictOf('it', steps('east'), steps('src')), /^stronger: it crashed before/);
+      assert.match(await verdictOf('it', steps('east'), steps('src').replace('64', '30')), /^unknown/);
+    });
+
+    it('stays in doubt if product code had run, or if it comes to crash', async () => {
+      assert.match(await verdictOf('it', `fare(1);${steps('east')}`, `fare(1);${steps('src')}`), /^unknown/);
       assert.match(await verdictOf('it', steps('src'), steps('east')), /^unknown/);
     });
 

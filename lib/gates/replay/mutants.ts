@@ -29,6 +29,8 @@ const AIMED =
 const VOUCHED =
   'it runs all that it did, and the edit to its set-up is equivalent for each test that mutants can judge';
 
+const MENDED = 'it crashed before it had run any of the code under test, and passes now with its checks as they were';
+
 const freed = (change: GuaranteeChange, evidence: string): GuaranteeChange => ({
   ...change,
   verdict: 'equivalent',
@@ -51,6 +53,13 @@ function subjectIn({ surveys }: Lab, behavior: Behavior, pieces: readonly Behavi
   if (!survey || !test || others.length < pieces.length)
     return survey?.failure ? `could not be run: ${survey.failure}` : 'was not found in a run of its file';
   return [test, ...others].find(({ doubt }) => doubt)?.doubt ?? { survey, test: joinedAs(test, others) };
+}
+
+/** Whether a test crashed before it had run a check or any product code, as on a package whose interface has changed. */
+function brokeOnItsWay({ surveys }: Lab, behavior: Behavior): boolean {
+  const survey = surveys.find(({ target }) => target.file === fileOf(behavior));
+  const test = survey?.find(behavior.test);
+  return !!test?.isRed && !!test.mark && test.checks === 0 && survey?.reachedBy(test).length === 0;
 }
 
 /** Another case may run in its place, so that the number of checks shows nothing. */
@@ -139,6 +148,9 @@ export async function verdictsByMutants(
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
       if (passesInNeither(old, current) && isOfSetUp(change)) unmoved.push(change.behavior);
+      const mayBeMended = change.checksStand && isUnspecified(change.behavior) && typeof current !== 'string';
+      if (mayBeMended && brokeOnItsWay(labs.old, change.behavior))
+        return { ...change, verdict: 'stronger' as const, evidence: MENDED };
       if (typeof old === 'string') return unknown(`the old test ${old}`);
       if (typeof current === 'string') return unknown(`the new test ${current}`);
       const skipped = newlySkipped(old, current);
