@@ -261,6 +261,24 @@ const CASES = [
     ['stronger'],
   ],
   [
+    'a rename of what was named like a built-in',
+    'pytest',
+    {
+      ...pyproject(''),
+      'p.py': 'def list():\n    return 30\n',
+      'tests/test_p.py':
+        'import p\ndef test_days():\n    run = p.list\n    assert isinstance([run()], list) and run() == 30\n',
+      'tests/test_q.py': "import p\ndef test_name():\n    assert list(p.__name__) == ['p']\n",
+    },
+    {
+      'p.py': 'def days():\n    return 30\n',
+      'tests/test_p.py':
+        'import p\ndef test_days():\n    run = p.days\n    assert isinstance([run()], list) and run() == 30\n',
+      'tests/test_q.py': 'import p\ndef test_name():\n    assert list(p.__name__) == ["p"]\n',
+    },
+    ['same'],
+  ],
+  [
     'a moved module',
     'node',
     PLAIN,

@@ -17,6 +17,7 @@ import { testsIn, withTests } from './divisions.ts';
 import { hasInlineTests, type Sides } from './sides.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
+const MEMBER = new RegExp(String.raw`\.${NAME.source}`, 'gu');
 const MAX_COMPARED = 10_000;
 
 const escaped = (text: string): string => text.replace(/[^\w]/g, '\\$&');
@@ -125,7 +126,10 @@ async function followNames(project: Project, { change, isSupport }: Sides, file:
   return spliced(text, splices);
 }
 
-/** Titles stay, since they are how the old tests are found. A name that the head still uses changes only where it is called or imported. */
+/**
+ * Titles stay, since they are how the old tests are found. A name that the head still uses, as it may a built-in's,
+ * changes only in a file that has taken up the new one, and there where it is called, imported or no longer a member.
+ */
 function followRenames(
   text: string,
   latest: string,
@@ -141,6 +145,8 @@ function followRenames(
     }
     const renamed = renames.get(token);
     if (!renamed || !stays.has(token)) return renamed ?? token;
+    if (!stays.has(renamed)) return token;
+    if (text[at - 1] === '.' && !latest.match(MEMBER)?.includes(`.${token}`)) return renamed;
     const line = text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0] as string;
     return text[at + token.length] === '(' || /\b(import|require)\b|\buse \w+::/.test(line) ? renamed : token;
   });
