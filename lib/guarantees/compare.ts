@@ -122,5 +122,11 @@ export async function diffOf(
   const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
     parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
   const shown = changed.length > 0 ? changed : [...leads('-', before), ...leads('+', after)];
-  return shown.length > 0 || after[0]?.what !== 'its snapshot' ? shown : ['only in its indentation or blank lines'];
+  if (shown.length > 0) return shown;
+  const textOf = ({ snapshot }: Sides['after'], parts: readonly GuardedPart[]): string =>
+    excerptsOf(snapshot, parts)
+      .flatMap(({ lines }) => lines)
+      .join('\n');
+  const isRespaced = after[0]?.what === 'its snapshot' || textOf(sides.before, before) !== textOf(sides.after, after);
+  return isRespaced ? ['only in its indentation or blank lines'] : [];
 }

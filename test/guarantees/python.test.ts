@@ -1,3 +1,6 @@
+import assert from 'node:assert/strict';
+import { it } from 'node:test';
+import { createRepo } from '../support/repo.ts';
 import { add, gateTable, move, put, remove, SPEC, swap, withCrlf } from './table.ts';
 
 const T = 'tests/test_cart.py';
@@ -308,4 +311,14 @@ def test_signs(keys, name, size):
     'the file of a later row': ['file that its test reads', put('tests/keys/long_key', 'ba')],
   },
   free: { 'a file that is named like a key': [put('tests/keys/spare_key', 'x')] },
+});
+
+it('says so where an expected text changed only by a blank line', async () => {
+  const test = (text) => `def test_page():\n    assert page() == """${text}"""\n`;
+  const repo = createRepo({
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+    [T]: test('a\nb'),
+  }).commit();
+  const { changes } = await repo.write({ [T]: test('a\n\nb') }).json('verify-intent');
+  assert.deepEqual(changes[0].diff, ['only in its indentation or blank lines']);
 });
