@@ -25,8 +25,11 @@ export interface Steps {
 
 type Scripts = Readonly<Record<string, unknown>>;
 
+/** What only sets variables for the command after it. */
+const VARIABLES = /^((cross-env|env)\s+)?(\w+=\S*\s+)*/;
+
 const program = (names: RegExp): RegExp =>
-  new RegExp(`^(\\w+=\\S*\\s+)*((npx|bunx|pnpm( exec)?|yarn)\\s+)?(${names.source})(\\s|$)`);
+  new RegExp(`${VARIABLES.source}((npx|bunx|pnpm( exec)?|yarn)\\s+)?(${names.source})(\\s|$)`);
 const JUDGE = program(
   /(vue-)?tsc\b.*--noEmit(?! false)\b.*|eslint|oxlint|tslint|jshint|stylelint|markdownlint|biome|prettier|dprint|xo|standard|tsd|flow|knip|publint|attw|cspell|svelte-check|deno (lint|fmt|check)/,
 );
@@ -101,10 +104,15 @@ function onlyChecksTypes(snapshot: Snapshot, { folder, line }: Step): boolean {
 }
 
 /** Whether a step only passes judgment on the code, as a type checker or a linter does. */
-export const judgesCode = (snapshot: Snapshot, step: Step): boolean =>
-  JUDGE.test(step.command) ||
-  (CHECKING_SCRIPT.test(step.script) && !OUTWARD.test(step.command)) ||
-  onlyChecksTypes(snapshot, step);
+export function judgesCode(snapshot: Snapshot, step: Step): boolean {
+  // A script that is called with variables stays one step, so that it keeps them.
+  const [, called = ''] = CALL.exec(step.command.replace(VARIABLES, '')) ?? [];
+  return (
+    JUDGE.test(step.command) ||
+    ([step.script, called].some((name) => CHECKING_SCRIPT.test(name)) && !OUTWARD.test(step.command)) ||
+    onlyChecksTypes(snapshot, step)
+  );
+}
 
 /** Whether the script of a step goes on to succeed when the step fails, as after `|| true`, a pipe or a `;`. */
 export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: Step): boolean {

@@ -138,6 +138,7 @@ test('the steps that may build are told from checks, runners and what follows', 
   for (const [scripts, expected] of [
     [{ test: 'tsc --noEmit && npx eslint . && vitest run && node after.js' }, []],
     [{ test: 'run-s lint build:* unit', lint: 'node l.js', 'build:a': 'tsc', unit: 'vitest' }, ['tsc']],
+    [{ test: 'cross-env TZ=UTC npm run lint && env A=1 eslint . && tsc && vitest', lint: 'node l.js' }, ['tsc']],
     [{ test: 'cd web && npm run build && vitest' }, ['cd web && npm run build']],
     [{ test: 'node -e "a && b; c" && vitest' }, ['node -e "a && b; c"']],
     [{ pretest: 'docker compose up -d && make', test: 'node tools/all.js' }, ['make']],
