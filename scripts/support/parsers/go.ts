@@ -6,6 +6,8 @@ import { loadGrammar } from './wasm.ts';
 /** A call of `new`, unless what follows starts a type and is no value such as `[]int{1}`. */
 const NEW =
   /\bnew(?=\(((map)?\[\w*\](?!struct|interface|func)[\w.*]+[({]|(?![\s*(]*(\[|<-|(map|chan|func|struct|interface)\b))))/g;
+/** A call of a function that is named `make`, and is given what can be no type. */
+const MAKE = /\bmake(?=\((?!chan\b|func\b)([\d"'`&!-]|[\w.]+\s*[-+*/%(]))/g;
 const MAX_BREAKS = 100;
 
 /** Where each `var (…)` and `const (…)` closes, if not at the start of a line. */
@@ -23,13 +25,14 @@ function groupEnds(text: string): number[] {
 
 /**
  * The grammar refuses some valid Go, so it is shown other text. An ordinary name stands for `new`, which takes any
- * expression since Go 1.26. A line break ends the file, and if need be the last item of a group, as in `var (a = 1)`.
+ * expression since Go 1.26, and for a `make` of the project's own. A line break ends the file, and if need be the last
+ * item of a group, as in `var (a = 1)`.
  */
 export async function loadGo(): Promise<Parser> {
   const parse = await loadGrammar('go');
 
   function attempt(text: string, breaks: readonly number[]): ReturnType<Parser> {
-    const named = text.replace(NEW, 'NEW');
+    const named = text.replace(NEW, 'NEW').replace(MAKE, 'MAKE');
     const shown = [0, ...breaks].map((from, index) => named.slice(from, breaks[index])).join('\n');
     const tree = parse(shown, '.go');
     if ('problem' in tree || shown === text) return tree;

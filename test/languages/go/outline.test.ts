@@ -72,3 +72,8 @@ func TestA(t *testing.T) {
   assert.deepEqual(body.subtests, [{ line: 6, title: 'inner' }]);
   assert.equal(unitOf('func Example() {\n// Output: 1\n}').body.checks.length, 1);
 });
+
+test('a function of the file may be named make', () => {
+  assert.ok(unitOf('var a = func() int { make := func(n int) int { return n }; return make(n - 1) + make(2) }').digest);
+  assert.notEqual(unitOf('var a = make(chan *int)').digest, unitOf('var a = MAKE(b)').digest);
+});
