@@ -279,6 +279,16 @@ const CASES = [
     ['same'],
   ],
   [
+    'a check added to a test that loads here on neither side',
+    'pytest',
+    { ...PYTEST, 'tests/test_p.py': `from os import lacking\n${PYTEST['tests/test_p.py']}` },
+    {
+      'p.py': 'def days():\n    return 15 * 2\n',
+      'tests/test_p.py': `from os import lacking\n${PYTEST['tests/test_p.py']}    assert days() > 0\n`,
+    },
+    ['stronger'],
+  ],
+  [
     'a moved module',
     'node',
     PLAIN,

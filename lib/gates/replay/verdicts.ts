@@ -99,6 +99,13 @@ export async function verdictsByRunning(
   const findings = new Map<string, Finding>();
   const [notes, unreplayed] = [new Set(read.notes), new Map<string, string>()];
 
+  const strengthened = [...outcomes].flatMap(([test, { kind }]) =>
+    kind === 'unreplayable' && isUnspecified(test) && trial.read.get(test.id)?.verdict === 'stronger' ? test : [],
+  );
+  const held = await trial.greenAtBase(strengthened);
+  // Such a test promised nothing here that the replay could have found broken.
+  const promisesNothing = (test: Behavior): boolean => strengthened.includes(test) && !held.includes(test);
+
   for (const [test, outcome] of outcomes) {
     if (outcome.kind === 'redefined') revised.set(test.id, redefinition(trial, test, outcome.seen));
     if (outcome.kind !== 'unreplayable' || revised.has(test.id)) continue;
@@ -114,11 +121,12 @@ export async function verdictsByRunning(
       );
       if (sides.change.atCommit && isUnspecified(test)) notes.add(finding.message);
       else findings.set(finding.message, finding);
-    } else if (earlier?.verdict === 'stronger' || earlier?.verdict === 'unknown') {
+    } else if (!earlier || promisesNothing(test)) unreplayed.set(fileOf(test), wordsOf(seen));
+    else if (earlier.verdict === 'stronger' || earlier.verdict === 'unknown') {
       const reason = `the old test could not be run on the new code: ${wordsOf(seen)}`;
       const evidence = earlier.verdict === 'unknown' ? `${earlier.evidence}, and ${reason}` : reason;
       revised.set(test.id, { ...earlier, verdict: 'unknown', evidence });
-    } else if (!earlier) unreplayed.set(fileOf(test), wordsOf(seen));
+    }
   }
   if (unreplayed.size > 0)
     notes.add(
