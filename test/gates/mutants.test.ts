@@ -99,6 +99,7 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     it('is stronger if it crashed before any product code, and passes now', async () => {
       assert.match(await verdictOf('it', steps('east'), steps('src')), /^stronger: it crashed before/);
       assert.match(await verdictOf('it', steps('east'), steps('src').replace('64', '30')), /^unknown/);
+      assert.match(await verdictOf('it', steps('east'), `[].map(() => {\n${steps('src')}\n});`), /^(unknown|weaker)/);
     });
 
     it('stays in doubt if product code had run, or if it comes to crash', async () => {

@@ -62,6 +62,9 @@ function brokeOnItsWay({ surveys }: Lab, behavior: Behavior): boolean {
   return !!test?.isRed && !!test.mark && test.checks === 0 && survey?.reachedBy(test).length === 0;
 }
 
+const runsItsChecks = (subject: Subject | string): boolean =>
+  typeof subject !== 'string' && subject.test.checks > 0 && subject.test.idleChecks === 0;
+
 /** Another case may run in its place, so that the number of checks shows nothing. */
 function newlySkipped(old: Subject, current: Subject): string | undefined {
   const partsOf = ({ survey, test }: Subject): Surveyed[] =>
@@ -148,7 +151,7 @@ export async function verdictsByMutants(
       const unknown = (reason: string): GuaranteeChange =>
         revise(change, { verdict: 'unknown', reason: `mutants could not be tried: ${reason}` });
       if (passesInNeither(old, current) && isOfSetUp(change)) unmoved.push(change.behavior);
-      const mayBeMended = change.checksStand && isUnspecified(change.behavior) && typeof current !== 'string';
+      const mayBeMended = change.checksStand && isUnspecified(change.behavior) && runsItsChecks(current);
       if (mayBeMended && brokeOnItsWay(labs.old, change.behavior))
         return { ...change, verdict: 'stronger' as const, evidence: MENDED };
       if (typeof old === 'string') return unknown(`the old test ${old}`);
