@@ -262,8 +262,9 @@ test('casts nested so that the parser would take exponential time are a problem'
   assert.match(outline('.ts', `x = ${'<a>('.repeat(40)}1${')'.repeat(40)}`).problem, /generics nested more than 10/);
 });
 
-test('a string is a path as an argument, but not for parentheses or quotes that a formatter adds', () => {
+test('a string is a path as an argument or an item, but not for parentheses or quotes that a formatter adds', () => {
   const pathsOf = (code) => outline('.js', code).units[0].paths;
   assert.deepEqual(pathsOf("load('data')"), ['data']);
-  assert.equal(pathsOf("x = [('data'), { a: 1, 'b-c': 2 }]"), undefined);
+  assert.equal(pathsOf("x = { a: ('data'), 'b-c': y['key'] }"), undefined);
+  for (const list of ["['data']", "[('data')]"]) assert.deepEqual(pathsOf(`x = ${list}`), ['data']);
 });
