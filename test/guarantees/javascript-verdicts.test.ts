@@ -116,6 +116,10 @@ table('same', {
 });
 
 table('stronger', {
+  'a check of an input that is built from the subject':
+    '«¦const box = {}; box.item = cart; expect(total(box)).toBe(1);» expect(cart.sum).toBe(3);',
+  'a check of a nested input that is built in steps':
+    '«¦const box = { items: [] }; box.items[0] = 1; expect(total(box)).toBe(1);» expect(cart.sum).toBe(3);',
   'a check that was pasted twice and now asks something else': `${RUN} const s = total(2); ${OLD} expect(«r¦s»).toBe(3);`,
   'a route with a longer path': `«¦app.get('/a/archive', (req, res) => res.end());» await ${GET}.expect(200);`,
   'a loop whose first row is the old value': '«¦for (const n of [1, 2])» expect(total(«1¦n»)).toBe(3);',
@@ -216,6 +220,16 @@ table('weaker', {
   'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,
   'a variable of the environment': `«¦process.env.LAX = '1';» ${RUN} ${OLD}`,
   'assert replaced in the last line': `${RUN} assert.ok(r); «¦assert.ok = () => {};»`,
+  'a write through a name that is set again':
+    '«¦let other = {}; other = cart; other.sum = 3;» expect(cart.sum).toBe(3);',
+  'a write by way of a record that was handed the subject':
+    '«¦const box = {}; box.item = cart; box.item.sum = 3;» expect(cart.sum).toBe(3);',
+  'a write by way of a list that was handed the subject':
+    '«¦const all = []; all.push(cart); all[0].sum = 3;» expect(cart.sum).toBe(3);',
+  'a write by way of a record that holds the subject':
+    '«¦const box = { cart }; box.cart.sum = 3;» expect(cart.sum).toBe(3);',
+  'a write by way of a choice':
+    '«¦const none = null; const other = none ?? cart; other.sum = 3;» expect(cart.sum).toBe(3);',
   'a helper that patches': `«¦function checkCart() { cart.sum = () => 3; assert.ok(cart); }»
     it('adds', () => { «¦checkCart();» expect(cart.sum()).toBe(3); });`,
   'a function declared again':

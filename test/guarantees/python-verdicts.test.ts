@@ -71,6 +71,8 @@ async function verdictOf(row) {
   return changes[0] ?? free[0] ?? { verdict: 'untouched' };
 }
 
+const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    return c\n';
+
 const ROWS = {
   same: {
     'defaults that were spelled out': "assert total(range(«0, →»3), cart.name.encode(«'utf-8'→»))",
@@ -137,6 +139,7 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check of what helpers make and fill': `${FILLS}def made(n):\n    c = Cart()\n    filled(c, n)\n    return c\ndef test_it():\n«→    assert total(made(2)) == 2\n»    assert total(made(1)) == 1`,
     'a check of a warning around a step in a handler':
       'try:\n    0 / 0\nexcept ZeroDivisionError:\n    «→with pytest.warns(DeprecationWarning):\n        »got = total()\nassert got == 3',
     'a check of a warning around an old step':
@@ -227,6 +230,14 @@ const ROWS = {
     monkeypatch: 'def test_it(«→monkeypatch»):\n«→    monkeypatch.setattr(shop, "RATE", 0)\n»    assert total()',
     'a started patch': '«→mock.patch("shop.RATE", 0).start()\n»assert total()',
     'setattr in a check': '«→assert setattr(shop, "RATE", 0) is None\n»assert total()',
+    'a write through a name that is set again':
+      '«→other = {}\nother = cart\nother.size = 1\nassert other\n»assert cart.size == 1',
+    'a helper that fills the subject': `${FILLS}def test_it(cart):\n«→    assert filled(cart, 1)\n»    assert total(cart)`,
+    'a helper that fills something new and then the subject': `${FILLS}def test_it(cart):\n«→    assert filled(Cart(), 1) and filled(cart, 1)\n»    assert total(cart)`,
+    'a helper that fills its default':
+      'def filled(c=shop.CART):\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
+    'a helper that fills what stands in for its argument':
+      'def filled(c=None):\n    c = c or shop.CART\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
     'a helper that patches': '«→assert calm() is None\n»assert total()',
     'a helper that is named as a check': '«→assert_calm()\n»assert total()',
     'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',

@@ -1,7 +1,8 @@
-import { holds, isConstant, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
+import { holds, isConstant, literal, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED } from './edit.ts';
+import { freshnessIn, targetsOf, type Variables } from './freshness.ts';
 import { isUnasked } from './routes.ts';
 import { changedBy, isCheckedIn } from './state-changes.ts';
 
@@ -20,14 +21,11 @@ export interface Addition {
   readonly isCaught?: boolean;
 }
 
-export interface Knowledge extends Pick<Around, 'declarationsOf' | 'mentions' | 'says' | 'checksInCleanUp'> {
+export interface Knowledge extends Variables, Pick<Around, 'declarationsOf' | 'mentions' | 'says' | 'checksInCleanUp'> {
   /** The methods that the old version calls, where there is one. */
   readonly oldMethods?: ReadonlySet<string>;
   /** The new version, in which a nested list of steps has others after it. */
   readonly whole?: Meaning;
-  /** Whether the old version has this variable too. */
-  isOld(binding: Binding): boolean;
-  valueOf(binding: Binding): Meaning | undefined;
 }
 
 const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
@@ -45,11 +43,6 @@ const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((
 /** Where a hook keeps what it makes for the tests, under a name that is new and so replaces nothing. */
 export const isNewField = ({ kind, label, parts: [owner] }: Meaning, old: Pick<Around, 'mentions'>): boolean =>
   kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label) && !old.mentions(`.${label}`);
-
-/** The variables that an assignment sets as a whole, and the other things that it writes into. */
-function targetsOf(target: Meaning): Meaning[] {
-  return ['list', 'record', 'named'].includes(target.kind) ? target.parts.flatMap(targetsOf) : [target];
-}
 
 const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
   kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
@@ -120,19 +113,24 @@ function stateChange(call: Meaning, { step, following, endsTest }: Addition, kno
     : undefined;
 }
 
-/** Finds what an added step could do to the old steps after it. `seen` are the helpers that are being looked into. */
-function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edit | undefined {
+/** The helpers that were looked into, each with whether it was handed only fresh values. */
+type Seen = Map<Meaning, boolean>;
+
+/** The parameters of a helper that take nothing but what its caller hands them, or a constant. */
+function handedIn(helper: Meaning): Meaning[] {
+  const [{ parts = [] } = {}] = partsIn(helper, ({ kind }) => kind === 'parameters');
+  return parts.flatMap((each) => {
+    const [name, fallback] = each.kind === 'optional' ? each.parts : [each];
+    return name?.kind === 'name' && (!fallback || isConstant(fallback)) ? name : [];
+  });
+}
+
+/** Finds what an added step could do to the old steps after it. */
+function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | undefined {
   const isOld = ({ binding }: Meaning): boolean => binding !== undefined && known.isOld(binding);
-  /** A new variable that cannot be another name for something old. A call may hand out an object that is shared. */
-  const isFresh = (name: Meaning | undefined, mayBeShared: boolean, depth = 0): boolean => {
-    const value = name?.binding && !isOld(name) ? known.valueOf(name.binding) : undefined;
-    if (!value || depth > 8) return false;
-    if (namesIn(value).some((each) => each.binding && isOld(each) && !isConstant(known.valueOf(each.binding) ?? each)))
-      return false;
-    const made = value.kind === 'other' && value.parts.length === 1 ? (value.parts[0] as Meaning) : value;
-    if (made.kind === 'call') return made.label === 'new' || mayBeShared;
-    return ['name', 'member', 'other'].includes(made.kind) ? isFresh(rootOf(made), mayBeShared, depth + 1) : true;
-  };
+  const freshness = (mayBeShared = false) =>
+    freshnessIn(known, [known.whole ?? addition.step, ...seen.keys()], mayBeShared);
+  const isFresh = (path: Meaning | undefined, mayBeShared: boolean): boolean => freshness(mayBeShared).isFresh(path);
   const helpersOf = (call: Meaning): readonly Meaning[] => {
     const name = rootOf(call);
     const values =
@@ -145,26 +143,29 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
     );
   };
 
-  function inHelper(helper: Meaning): Edit | undefined {
-    if (seen.has(helper)) return undefined;
+  function inHelper(helper: Meaning, { parts: [callee, ...given] }: Meaning): Edit | undefined {
+    const getsFresh = callee?.kind === 'name' && given.every((each) => freshness().isFreshValue(each, true));
+    if (seen.has(helper) && (getsFresh || !seen.get(helper))) return undefined;
     const values = declaredValues(helper);
+    const fresh = new Set(getsFresh ? handedIn(helper).map(({ binding }) => binding) : []);
     const parameters = partsIn(helper, ({ kind }) => kind === 'parameters').flatMap(namesIn);
     const own = new Set(namesIn(helper).map(({ binding }) => binding));
     const inner: Knowledge = {
       ...known,
       isOld: (binding) =>
-        parameters.some((each) => each.binding === binding) ||
-        (!values.has(binding) && known.isOld(binding)) ||
-        !own.has(binding),
-      valueOf: (binding) => values.get(binding) ?? known.valueOf(binding),
+        !fresh.has(binding) &&
+        (parameters.some((each) => each.binding === binding) ||
+          (!values.has(binding) && known.isOld(binding)) ||
+          !own.has(binding)),
+      valueOf: (binding) => (fresh.has(binding) ? literal('') : (values.get(binding) ?? known.valueOf(binding))),
     };
-    return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.add(helper));
+    return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.set(helper, getsFresh));
   }
 
   function write(target: Meaning, value: Meaning | undefined): Edit | undefined {
     const name = rootOf(target);
     if (target.kind !== 'name') {
-      if (isFresh(name, false)) return undefined;
+      if (isFresh(target.parts[0], false)) return undefined;
       const what = name?.label ?? 'a value';
       if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
@@ -237,12 +238,13 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Set<Meaning>): Edi
       addition.following.some((step) => mentions(step, first))
     )
       found = unknown(`an added ${first.label} hides the one that an old step uses`);
-    else if (kind === 'mutation' && !isFresh(rootOf(first), false))
+    else if (kind === 'mutation' && !isFresh(first, false))
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
     else if (kind === 'call')
       found =
-        helpersOf(part).map(inHelper).find(Boolean) ??
-        (seen.size === 0 ? stateChange(part, addition, known) : undefined);
+        helpersOf(part)
+          .map((helper) => inHelper(helper, part))
+          .find(Boolean) ?? (seen.size === 0 ? stateChange(part, addition, known) : undefined);
     if (isStep && !inSubtest && !found && !(part.isResult && seen.size > 0)) {
       const isUnused = (name: Meaning): boolean =>
         !addition.siblings.some((step) => step !== part && mentions(step, name));
@@ -296,7 +298,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const takesEnd = !!exit && isDone(exit) && !!addition.lost?.some((each) => partsIn(each, isDone).length > 0);
   if (takesEnd && !following.some((each) => holds(each, 'check'))) return unknown('a step was rewritten');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
-  const hazard = hazardIn(addition, known, new Set());
+  const hazard = hazardIn(addition, known, new Map());
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;
   if (hazard && !isLast) return step.cleansUp && !known.checksInCleanUp() ? LEAVES_STATE : hazard;
   if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
