@@ -14,7 +14,7 @@ import { clauseOf, commonJsExports, type ModuleClause } from './modules.ts';
 import { dottedName, isMarked, oneOf } from './nodes.ts';
 import { type Script, scriptOf } from './script.ts';
 import { actionOf, routeOf, runsInPlace } from './steps.ts';
-import { holdsTests, isBlock, mentionsOnly, registrationIn } from './test-calls.ts';
+import { holdsTests, mentionsOnly, registrationIn, statementsOf } from './test-calls.ts';
 
 interface File extends Script {
   readonly units: ScriptUnit[];
@@ -66,8 +66,7 @@ function addDeclaration(file: File, node: SyntaxNode, scope: number, declares: s
     registers: registeredBy(file, node),
     focused: bodies.length > 0 ? undefined : mentionsOnly(file, node),
   });
-  for (const body of bodies)
-    for (const each of isBlock(body) ? body.children : [body]) addStatement(file, each, next - 1);
+  for (const body of bodies) for (const each of statementsOf(body)) addStatement(file, each, next - 1);
 }
 
 function addEffect(file: File, node: SyntaxNode, scope: number): void {
@@ -97,7 +96,7 @@ function addTestsOrEffect(file: File, statement: SyntaxNode, scope: number): voi
     const body = naming.role === 'test' ? bodyOf(file, statement, node) : undefined;
     const index = file.units.push({ ...naming, scope, ...contentOf(file, statement, bodies), body }) - 1;
     if (!call && runsInPlace(statement)) file.hookScopes.set(index, file.hookScopes.get(scope) ?? scope);
-    for (const { children } of bodies) for (const each of children) addStatement(file, each, index);
+    for (const each of bodies.flatMap(statementsOf)) addStatement(file, each, index);
   } else addEffect(file, statement, scope);
 }
 

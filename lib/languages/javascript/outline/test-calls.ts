@@ -65,11 +65,14 @@ export function testCallOf(script: Script, node: SyntaxNode): TestCall | undefin
     ...(title && !isKnown && { titleParts: ['', ...(title.titleParts ?? [title.title as string]), ''] }),
     focused: links.includes('only') || /^f(it|describe)$/.test(name) || setsOnly || undefined,
     tags: unlessEmpty(args.flatMap((arg) => tagsIn(optionOf(arg, 'tag')))),
-    block: args.map((arg) => child(arg, 'body')).findLast((body) => body?.type === 'BlockStatement'),
+    block: child(args.findLast(isFunction), 'body'),
   };
 }
 
-export const isBlock = oneOf('BlockStatement CaseBody');
+const isBlock = oneOf('BlockStatement CaseBody');
+
+/** The body of an arrow function may be one expression. */
+export const statementsOf = (body: SyntaxNode): readonly SyntaxNode[] => (isBlock(body) ? body.children : [body]);
 
 export function holdsTests(script: Script, block: SyntaxNode): boolean {
   let found = false;
