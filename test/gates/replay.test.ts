@@ -156,6 +156,18 @@ const CASES = [
     /resets/,
   ],
   [
+    'a new test that resets shared state, in a file that is not named as one',
+    'mocha',
+    { ...MOCHA, 'test/a.js': "it('starts', () => {});\n" },
+    {
+      'src/p.js': `export const state = { days: 60 };\n${code('state.days')}`,
+      'test/a.js':
+        "import { state } from '../src/p.js';\nit('starts', () => {});\nit('resets', () => { state.days = 30; });\n",
+    },
+    ['redefined'],
+    /resets/,
+  ],
+  [
     'a retry',
     'vitest',
     VITEST,

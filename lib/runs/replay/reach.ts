@@ -6,6 +6,7 @@ import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import { readSettingsOrNone, SETTINGS_FILE } from '../../repo/settings.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { mainTestFiles } from '../../runners/guarded-files.ts';
 import { configures } from '../../runners/shared/harness/files.ts';
 import { readInputs, type TestFile } from '../inputs.ts';
 import { isTouched, latestUsage } from '../uses.ts';
@@ -18,8 +19,7 @@ export interface Causes {
 }
 
 /** The test files that gained code, which may leave state behind for the files after them. */
-async function grown(project: Project, { change, tests }: Sides): Promise<string[]> {
-  const files = tests.filter(isNamedAsTest);
+async function grown(project: Project, { change }: Sides, files: readonly string[]): Promise<string[]> {
   const [old, now] = [await readOutlines(project, change.base, files), await readOutlines(project, change.head, files)];
   return files.filter((file) => (now.get(file)?.units.length ?? 0) > (old.get(file)?.units.length ?? 0));
 }
@@ -39,11 +39,13 @@ export async function causesByFile(
   const inputsOf = (target: TestFile): string[] =>
     [target, after.get(target.key)].flatMap((each) => (each ? [...each.code, ...each.configuration] : []));
   const imported = new Set(before.flatMap(inputsOf));
+  const found = await mainTestFiles(project, change.head, [base, change.head]);
+  const testFiles = tests.filter((path) => isNamedAsTest(path) || (found.has(path) && !shared.includes(path)));
   // Nothing imports a fixture that a test reads, or a file that its runner finds by itself.
-  const loose = tests.filter((path) => !imported.has(path) && !isNamedAsTest(path) && !shared.includes(path));
+  const loose = tests.filter((path) => !imported.has(path) && !testFiles.includes(path) && !shared.includes(path));
   const closed = new Set<string>();
   for (const path of shared) if (!(await testsOf(path).inline?.load())?.servesOthers) closed.add(path);
-  const gained = await grown(project, sides);
+  const gained = await grown(project, sides, testFiles);
 
   const causesOf = (target: TestFile): Causes => {
     const { file, adapter, key } = target;
