@@ -25,12 +25,19 @@ export interface Attempt {
 export type Result = Outcome | 'unsound';
 
 /** A mutant loops if a test takes this many times the steps that the longest did, and waits for ever after this many times its time. */
-const LIMITS = { steps: 100, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
+const LIMITS = { steps: 100, stepsOfOthers: 4, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
 /** One test waits for ever after this many times the time of the file's slowest, and some more seconds. */
 const PATIENCE = { times: 5, more: 0.75 };
 
 const marksOf = ({ tests }: Attempt): string[] | undefined =>
   tests?.every(({ mark, members }) => mark && !members) ? tests.map(({ mark }) => mark as string) : undefined;
+
+/** A test that runs without its neighbours may have to do what they left ready, such as filling a cache. */
+function stepLimitOf(attempt: Attempt): number {
+  const { survey, tests = [] } = attempt;
+  const own = marksOf(attempt) ? Math.max(...tests.map(({ steps }) => steps)) : survey.steps;
+  return Math.max(LIMITS.leastSteps, own * LIMITS.steps, survey.steps * LIMITS.stepsOfOthers);
+}
 
 export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set<string>) {
   const { project, snapshot, settings, lanes } = bench;
@@ -61,7 +68,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       mutant: mutant ? bench.numberOf(mutant) : bench.unused,
       tests: marksOf(attempt),
       bail: bails(attempt),
-      limit: Math.max(LIMITS.leastSteps, survey.steps * LIMITS.steps),
+      limit: stepLimitOf(attempt),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
       patience:
         mutant && !isPatient

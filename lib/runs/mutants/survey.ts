@@ -20,8 +20,9 @@ export interface Surveyed {
   readonly endLine: number | undefined;
   /** Absent if the run did not tell this test from its neighbours. */
   readonly mark?: string | undefined;
-  /** How many checks it ran. */
+  /** How many checks it ran, and the most steps that one of its rows took. */
   readonly checks: number;
+  readonly steps: number;
   /** The places of the checks that it ran, and how many of those in its text it did not. */
   readonly places: readonly string[];
   readonly idleChecks: number;
@@ -94,6 +95,8 @@ export interface Numbered {
   aboutFile(file: string): readonly [id: string, count: number];
 }
 
+const mostSteps = (events: Ran['events']): number => events.reduce((most, { steps = 0 }) => Math.max(most, steps), 0);
+
 export function surveyOf(
   target: Target,
   outline: Outline | undefined,
@@ -139,6 +142,7 @@ export function surveyOf(
         places,
         idleChecks: written.filter((each) => !each.isStatic && !run.has(each.line)).length,
         checks: events.reduce((sum, { checks = 0 }) => sum + checks, 0),
+        steps: mostSteps(events),
         checksTypes: (written.length > 0 && written.every(({ isStatic }) => isStatic)) || undefined,
         doubt: doubtOf(test),
         isRed: verdict === 'failed' || verdict === 'unverified' || undefined,
@@ -148,9 +152,15 @@ export function surveyOf(
       };
     },
   );
-  const steps = ran.events.reduce((most, event) => Math.max(most, event.steps ?? 0), 0);
   const slowest = ran.events.reduce((most, event) => Math.max(most, event.seconds ?? 0), 0) || undefined;
-  return { tests, files, reach: Object.fromEntries(reach), steps, seconds: ran.seconds, slowest };
+  return {
+    tests,
+    files,
+    reach: Object.fromEntries(reach),
+    steps: mostSteps(ran.events),
+    seconds: ran.seconds,
+    slowest,
+  };
 }
 
 function offsetsOf(files: StoredSurvey['files']): { offsets: Map<string, number>; total: number } {
