@@ -43,6 +43,8 @@ export interface Meaning {
   readonly origin?: string | undefined;
   /** For a `patch` that does nothing but give some names a meaning, those names. */
   readonly defines?: readonly string[] | undefined;
+  /** Set on an `other` that holds a parameter and its type, which only a decorator could act on. */
+  readonly isHint?: true | undefined;
   /** Set on a `call` that only asks about its arguments, and changes nothing. */
   readonly isQuestion?: true | undefined;
   /** Set on a `call` that is a step, of a helper that checks something and gives nothing back. */
@@ -134,6 +136,8 @@ export interface MeaningReader {
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Whether a `check` asks only that there is a value. */
   asksForAny?(check: Meaning): boolean;
+  /** A part of `whole` in the shape that stands for all that do the same, if it has another. Its parts are in theirs. */
+  simpler?(part: Meaning, whole: Meaning): Meaning | undefined;
   readonly lookUps?: LookUps;
   /** Set if its meanings say where each imported name comes from, so that an import may move or be spelled anew. */
   readonly givesOrigins?: true;

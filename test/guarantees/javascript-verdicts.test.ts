@@ -50,6 +50,22 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'an else after a return':
+    'app.use((a) => { if (a.x) { return 1; } «else { return 2; }¦return 2;» }); assert.ok(app);',
+  'a condition without its denial':
+    'app.use((a) => { «if (!a.x) { a.b(); } else { a.c(); }¦if (a.x) { a.c(); } else { a.b(); }» }); assert.ok(total(«!cart.a ? 1 : 2¦cart.a ? 2 : 1»));',
+  'a loop over keys':
+    '«Object.keys(cart).forEach((n) => {¦for (const n of Object.keys(cart)) {» expect(total(n)).toBe(3); }«);¦»',
+  'members that are unpacked':
+    '«const a = cart.a; const b = cart.b;¦const { a, b } = cart;» expect(a).toBe(b); expect(a).toBe(1);',
+  'a spread for Array.from and apply': 'expect(«total.apply(null, Array.from(cart))¦total(...[...cart])»).toBe(1);',
+  'undefined that goes without saying':
+    'let a« = undefined¦»; app.use(() => { a = total(); «return undefined;¦» }); expect(a).toBe(1);',
+  'another name for UTF-8 and for the global object':
+    "expect(cart.toString('«utf-8¦utf8»')).toBe(«global¦globalThis».a);",
+  'resolves for an await': '«expect(await total()).toBe(1)¦await expect(total()).resolves.toBe(1)»;',
+  'braces around the one step of a suite':
+    "function make(n) { it('adds', () => { expect(total(n)).toBe(1); }); } describe('a', () => «make(1)¦{ make(1); }»);",
   'no call, as a linter spells it': 'expect(cart.add)«.toHaveBeenCalledTimes(0)¦.not.toHaveBeenCalled()»;',
   'a count of calls, as a linter spells it': 'expect(cart.add«.mock.calls).toHaveLength¦).toHaveBeenCalledTimes»(2);',
   'a search, as a linter spells it': 'expect(total(1)«.includes(3)).toBe(false)¦).not.toContain(3)»;',
@@ -255,6 +271,13 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a denial that goes while the arms stay': 'assert.ok(total(«!¦»cart.a ? 1 : 2));',
+  'a loop for forEach on what may be a map':
+    '«cart.forEach((n) => {¦for (const n of cart) {» expect(total(n)).toBe(3); }«);¦»',
+  'another name for UTF-8 as an input': "expect(total('«utf-8¦utf8»')).toBe(1);",
+  'resolves that nobody awaits': '«expect(await total()).toBe(1)¦expect(total()).resolves.toBe(1)»; total();',
+  'members of one call for those of two':
+    '«const a = total().a; const b = total().b;¦const { a, b } = total();» expect(a).toBe(b); expect(a).toBe(1);',
   'a further result under a key of its own':
     'const all = {}; all.one = total(1); «¦all.two = total(2);» expect(all).toMatchSnapshot();',
   'a result that comes to be set in branches': `«${RUN}¦let r; if (cart.open) r = total(1); else r = total(1, 0);» ${OLD}`,

@@ -75,6 +75,21 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'suppress for a try that does nothing':
+      '«try:\n    total()\nexcept (KeyError, OSError):\n    pass→with contextlib.suppress(KeyError, OSError):\n    total()»\nassert total(1)',
+    'an empty else': 'def f():\n    if cart.a:\n        raise KeyError()«\n    else:\n        pass→»\nassert total(f)',
+    'an else after a return':
+      'def f():\n    if cart.a:\n        return 1\n    «elif→if» cart.b:\n        return 2\n«    else:\n    →»    return 3\nassert total(f)',
+    'a return at the end': 'def f():\n    if cart.a:\n        return 1«→\n    return None»\nassert total(f)',
+    'a variable that is only returned': 'def f():\n    «x = total(1)\n    return x→return total(1)»\nassert total(f)',
+    'a comprehension for a loop that appends':
+      '«a = []\nfor i in cart:\n    if i:\n        a.append(total(i))→a = [total(i) for i in cart if i]»\nassert a == [1]',
+    'one if for two':
+      'def f():\n    «if cart.a:\n        if cart.b:\n            return 1→if cart.a and cart.b:\n        return 1»\nassert total(f)',
+    'a result that is thrown away by name': 'with pytest.raises(KeyError):\n    «→_ = »cart.a',
+    'a list of what is sorted': 'assert «list(sorted(cart))→sorted(cart)» == [1]',
+    'types for a function that has a decorator':
+      'class Stub:\n    def __init__(self):\n        self.calls = 0\n@shop.cached\ndef f(a«→: Stub», b«→: int» = 1):\n    return a\ndef test_it():\n    assert f(1)',
     'defaults that were spelled out': "assert total(range(«0, →»3), cart.name.encode(«'utf-8'→»))",
     'copies that nothing needs':
       'assert «sorted(list(total()))→sorted(total())» == sum(«[n for n in cart]→n for n in cart»)',
@@ -139,6 +154,9 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check of a warning around a name that is set again':
+      'r = total(1)\nassert r\n«→with pytest.warns(UserWarning):\n    »r = total(2)\nassert r',
+    'an early return that is taken out': '«if sys.version_info < (3, 0):\n    return\n→»assert total()',
     'a check of what helpers make and fill': `${FILLS}def made(n):\n    c = Cart()\n    filled(c, n)\n    return c\ndef test_it():\n«→    assert total(made(2)) == 2\n»    assert total(made(1)) == 1`,
     'a check of a warning around a step in a handler':
       'try:\n    0 / 0\nexcept ZeroDivisionError:\n    «→with pytest.warns(DeprecationWarning):\n        »got = total()\nassert got == 3',
@@ -188,6 +206,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'both of two equal rows': '@pytest.mark.parametrize("n", [«1, 1, →»2])\ndef test_it(n):\n    assert total(n)',
     'any value for a named one': 'assert total() «== total→is not None»',
     'wider bounds around a call': 'assert «29→1» < total(cart) < «31→99»',
     'a link taken from a chain of comparisons': 'assert 0 < cart.due« < 50→»',
@@ -246,6 +265,28 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a check that joins others in a try that may skip':
+      'try:\n«→    assert total(2)\n»    assert total(1)\nexcept FileNotFoundError:\n    pytest.skip("no data")',
+    'the second of two equal rows': '@pytest.mark.parametrize("n", [1, 2«, 1→»])\ndef test_it(n):\n    assert total(n)',
+    'suppress for more errors than a try took':
+      '«try:\n    total()\nexcept KeyError:\n    pass→with contextlib.suppress(Exception):\n    total()»\nassert total(1)',
+    'suppress for a try whose except checks':
+      '«try:\n    total()\nexcept KeyError:\n    assert cart→with contextlib.suppress(KeyError):\n    total()»\nassert total(1)',
+    'an else that goes after an arm that does not leave':
+      'def f():\n    if cart.a:\n        total(1)\n«    else:\n    →»    total(2)\nassert total(f)',
+    'a comprehension for a loop whose variable is read later':
+      '«a = []\nfor i in cart:\n    a.append(total(i))→a = [total(i) for i in cart]»\nassert a == [i]',
+    'a comprehension that gains a filter':
+      '«a = []\nfor i in cart:\n    a.append(total(i))→a = [total(i) for i in cart if i]»\nassert a == [1]',
+    'another type under a decorator':
+      '@shop.cached\ndef f(a: «int→str»):\n    return a\ndef test_it():\n    assert f(1)',
+    'a type that is lost under a decorator':
+      '@shop.cached\ndef f(a«: int→»):\n    return a\ndef test_it():\n    assert f(1)',
+    'a type that makes a call': '@shop.cached\ndef f(a«→: calm()»):\n    return a\ndef test_it():\n    assert f(1)',
+    'a raise that is added to a function with no check':
+      'def f():\n    «→raise KeyError()\n    »total()\nassert total(f)',
+    'an early return that is taken out of a callback':
+      'def f():\n«    if cart.a:\n        return\n→»    total()\nassert total(f)',
     'a generator that may stop before its later calls': 'assert any(«[calm(n) for n in cart]→calm(n) for n in cart»)',
     'a loop that becomes yield from':
       'def items():\n    «for n in cart:\n        yield n→yield from cart»\nassert total(items)',

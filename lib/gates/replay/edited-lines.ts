@@ -46,8 +46,9 @@ export function asksAnew(diff: readonly string[]): string | undefined {
           code.match(LOOSE),
         ].flatMap((all) => all ?? []);
       });
-  // One way to read the clock may take the place of another.
-  return gained(wordsIn('-'), wordsIn('+'), (word) => (word.match(CLOCK) ? 'the clock' : word))[0];
+  // One way to read the clock, or to catch an error, may take the place of another.
+  const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word === 'suppress' ? 'except' : word);
+  return gained(wordsIn('-'), wordsIn('+'), kindOf)[0];
 }
 
 type Side = readonly [Snapshot, Subject];

@@ -292,7 +292,13 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (skips.length > 0) return SKIPS;
   if (partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0) return REPLACES_CHECKS;
   const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
-  if (!isLast && exit && /^(return|yield)/.test(exit.label) && known.whole && isInPlainFunction(step, known.whole))
+  if (
+    !isLast &&
+    exit &&
+    /^(return|yield|raise|throw)/.test(exit.label) &&
+    known.whole &&
+    isInPlainFunction(step, known.whole)
+  )
     return unknown(`an added ${exit.label} may change what a function of the test gives`);
   // A step that ended the test was rewritten, and is in doubt for that.
   const takesEnd = !!exit && isDone(exit) && !!addition.lost?.some((each) => partsIn(each, isDone).length > 0);

@@ -1,4 +1,3 @@
-import { perObject } from '../../base/collections.ts';
 import { isConstant, type Meaning, rewritten, substituted, timesNamed } from '../../syntax/meaning.ts';
 
 const WORKS_OUT_ALL_PARTS = /^(member|named|record|list|check)$/;
@@ -14,9 +13,8 @@ function firstRead({ kind, label, parts }: Meaning): Meaning | undefined {
   return first && (first.kind === 'name' ? first : firstRead(first));
 }
 
-/** A part without the variables that only hand a value to the very next step. Nothing, if it has none. */
-export const folded = perObject((whole: Meaning): Meaning | undefined => {
-  let hasFolded = false;
+/** A part without the variables that only hand a value to the very next step. */
+export function folded(whole: Meaning): Meaning {
   const fold = (done: readonly Meaning[], step: Meaning): Meaning[] => {
     const last = done.at(-1);
     const [name, value, more] = last?.kind === 'declare' && last.label === '' ? last.parts : [];
@@ -24,11 +22,9 @@ export const folded = perObject((whole: Meaning): Meaning | undefined => {
     const isHandedOn = binding && firstRead(step)?.binding === binding && timesNamed(binding, whole) === 2;
     // A function takes the name of its variable.
     if (!isHandedOn || !value || more || value.kind === 'function') return [...done, step];
-    hasFolded = true;
     return fold(done.slice(0, -1), substituted(step, new Map([[binding, value]])));
   };
-  const result = rewritten(whole, (part) =>
+  return rewritten(whole, (part) =>
     part.kind === 'steps' ? { ...part, parts: part.parts.reduce<Meaning[]>(fold, []) } : part,
   );
-  return hasFolded ? result : undefined;
-});
+}

@@ -3,10 +3,10 @@ import { leadsToSame } from '../moves.ts';
 import type { GuardedPart, Target } from '../part.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
 import { type Edit, isDoubt, UNCHANGED } from './edit.ts';
-import { folded } from './folding.ts';
 import { inlined } from './inlining.ts';
 import { type Inquiry, isOpen } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
+import { simplest } from './simplest.ts';
 import { isShorterSkipList } from './skip-lists.ts';
 import { unwrapped } from './unwrapping.ts';
 
@@ -46,7 +46,7 @@ async function judgeTargets(inquiry: Inquiry, was: GuardedPart, heir: GuardedPar
 
 const isFree = ({ edits }: Comparison): boolean => !edits.some(isDoubt);
 
-/** Where the two differ as they are written, they may be alike without their helpers or passing variables, or without what wraps the new steps. */
+/** Where the two differ as they are written, they may be alike in their simplest form, without their helpers, or without what wraps the new steps. */
 function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candidate {
   const { old, latest, oldMeaning, newMeaning, around, reader } = inquiry;
   const pair = { heir, naming: [was, heir] } as const;
@@ -76,9 +76,8 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
       ],
     };
 
-  const [shortBefore, shortAfter] = reader?.hasUntypedVariables ? [folded(before), folded(after)] : [];
-  const asFolded = (shortBefore || shortAfter) && compareMeanings(shortBefore ?? before, shortAfter ?? after, around);
-  if (asFolded && isFree(asFolded)) return { ...asWritten, ...asFolded };
+  const asSimplest = reader && compareMeanings(simplest(before, reader), simplest(after, reader), around);
+  if (asSimplest && isFree(asSimplest)) return { ...asWritten, ...asSimplest };
 
   const [a, b] = [
     inlined(was, before, old.parts, oldMeaning, reader?.hasPlainCalls),

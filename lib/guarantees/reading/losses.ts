@@ -15,6 +15,16 @@ function sortsRows({ oldWhole, newWhole, values, assigned, around }: Alignment, 
   return names.length > 0 && names.every(isColumn) && !holds(condition, 'call');
 }
 
+/** Whether one of a test's own steps does nothing but leave it early, for some reason that takes no call to tell. */
+function onlyLeaves({ oldWhole }: Alignment, step: Meaning): boolean {
+  const [condition, then, otherwise] = step.kind === 'branch' ? step.parts : [];
+  const [exit, more] = then?.parts ?? [];
+  const body = oldWhole.kind === 'test' ? oldWhole.parts.at(-1) : undefined;
+  const isOwn = (body?.kind === 'function' ? body.parts[1] : body)?.parts.includes(step);
+  const leaves = exit?.kind === 'skip' || (exit?.kind === 'exit' && exit.label === 'return' && exit.parts.length === 0);
+  return !!isOwn && !!condition && leaves && !more && !otherwise && !holds(condition, 'call', 'assign', 'declare');
+}
+
 /** Why an old step has no equal, going by the new steps that stand where it did. */
 export function explainLoss(
   state: Alignment,
@@ -22,6 +32,10 @@ export function explainLoss(
   inPlace: readonly Meaning[],
   place: Place,
 ): Meaning | undefined {
+  if (inPlace.length === 0 && onlyLeaves(state, step)) {
+    note(state, 'stronger', 'a way to leave early was taken out');
+    return undefined;
+  }
   const heir = inPlace.find((each) => attempt(state, () => state.match(step, each, place), ANY_EDITS));
   if (heir) return heir;
   const what = step.kind === 'test' ? 'a case' : 'a check';

@@ -1,5 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { holds, type Meaning } from '../../syntax/meaning.ts';
-import { type Alignment, attempt, FIXED, isSame, note } from './alignment.ts';
+import { type Alignment, attempt, FIXED, isSame, note, textOf } from './alignment.ts';
+import type { Edit } from './edit.ts';
+
+/** The second of two equal rows may be there to meet what the first left behind, which is for mutants to show. */
+const REPEATED_ROW: Edit = { verdict: 'unknown', evidence: 'a row that stood twice now stands once', loss: 'repeat' };
 
 /** A row may gain columns. Which they are is settled by `settleColumns`. */
 export function matchRow(state: Alignment, old: Meaning, current: Meaning): boolean {
@@ -31,8 +36,14 @@ export function matchRows(state: Alignment, old: Meaning, current: Meaning): tru
     const index = rest.findIndex(fits);
     return index !== -1 && rest.splice(index, 1).length > 0;
   };
-  const lost = old.parts
-    .filter((row) => !take((each) => isSame(state, row, each)))
+  const unequalled = old.parts.filter((row) => !take((each) => isSame(state, row, each)));
+  const isRepeat = (row: Meaning): boolean =>
+    old.parts.some(
+      (each) => textOf(each) === textOf(row) && !unequalled.includes(each) && isDeepStrictEqual(each, row),
+    );
+  const changed = unequalled.filter((row) => !isRepeat(row));
+  if (changed.length < unequalled.length) state.edits.push(REPEATED_ROW);
+  const lost = changed
     .filter((row) => !take((each) => attempt(state, () => state.match(row, each, FIXED))))
     .filter(
       (row) => !take((each) => holds(each, 'skip') && !holds(row, 'skip') && note(state, 'weaker', 'a row is skipped')),

@@ -57,6 +57,8 @@ export function match(state: Alignment, old: Meaning, current: Meaning, place: P
   if (old.origin && old.origin === current.origin) return true;
   // Nothing else compares an import that stands inside the unit.
   if ((old.origin && old.binding) || (current.origin && current.binding)) return false;
+  // A type that a parameter gains takes nothing from a test, and the replay shows if the test needed it.
+  if (current.isHint && !old.isHint) return state.match(old, current.parts[0] as Meaning, place);
   if (current.kind === 'name') {
     if (old.kind === 'name' && matchNames(state, old, current)) return true;
     const value = standInFor(state, current);

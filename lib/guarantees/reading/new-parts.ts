@@ -3,6 +3,7 @@ import type { GuardedPart } from '../part.ts';
 import { CLEANS_UP, declaredValues, definesUnused, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
+import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
 import { relaysAmong, repeatsImport } from './relays.ts';
@@ -73,9 +74,9 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   // A language may list a hook a second time, as the mark of the framework that calls it.
   const isMarkOf = ({ file, line }: GuardedPart, part: GuardedPart): boolean =>
     part.file === file && part.line === line && isHook(part) && !newMeaning(part.node);
-  const relays = relaysAmong(inquiry, come);
+  const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry)];
   function editOf(part: GuardedPart): Edit {
-    if (relays.includes(part) || repeatsImport(inquiry, part)) return UNCHANGED;
+    if (idle.includes(part) || repeatsImport(inquiry, part)) return UNCHANGED;
     if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;
     return part.node?.unit?.stepPatterns && forNewSteps.has(part)
       ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)

@@ -16,9 +16,13 @@ export const declares = (parts: readonly GuardedPart[], name: string): boolean =
   parts.some((part) => namesOf(part).includes(name));
 
 /** Those of some loose parts that other parts name, however indirectly. A step that acts on one of them goes with it. */
-export function namedBy(users: readonly GuardedPart[], loose: readonly GuardedPart[]): Set<GuardedPart> {
+export function namedBy(
+  users: readonly GuardedPart[],
+  loose: readonly GuardedPart[],
+  wordsIn = wordsOf,
+): Set<GuardedPart> {
   const serves = (user: GuardedPart) => {
-    const words = new Set(wordsOf(user));
+    const words = new Set(wordsIn(user));
     return loose.filter((part) => {
       const { amends, fileWide, stepPatterns } = part.node?.unit ?? {};
       if (amends !== undefined)

@@ -12,6 +12,7 @@ import { checkAt } from '../outline/checks.ts';
 import { isFunction, oneOf } from '../outline/nodes.ts';
 import { registrationIn } from '../outline/test-calls.ts';
 import { expressionAt } from './expressions.ts';
+import { simpler } from './simpler.ts';
 import { type Reading, type Source, sourceOf } from './source.ts';
 import { stepsIn } from './statements.ts';
 import { tightens } from './tightens.ts';
@@ -84,6 +85,7 @@ function of(code: Code, unit: Unit, { file }: Whereabouts): Meaning | undefined 
 export const meanings: MeaningReader = {
   of,
   tightens,
+  simpler,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'toBeTruthy' || (label === 'not toBe' && /^(undefined|null)$/.test(expected?.label ?? '')),
   lookUps: {

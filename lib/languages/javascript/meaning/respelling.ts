@@ -24,7 +24,7 @@ const calling = (owner: Meaning, method: string, args: readonly Meaning[]): Mean
   meaning('call', '', [meaning('member', method, [owner]), ...args]);
 
 /** `Object.hasOwn`, with the kind of any part that is no name from outside. */
-const pathOf = ({ kind, label, binding, parts: [owner] }: Meaning): string =>
+export const pathOf = ({ kind, label, binding, parts: [owner] }: Meaning): string =>
   kind === 'member' && owner ? `${pathOf(owner)}.${label}` : kind === 'name' && !binding ? label : kind;
 
 const isOneVariable = (a: Meaning | undefined, b: Meaning | undefined): boolean =>

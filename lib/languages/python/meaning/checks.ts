@@ -128,7 +128,7 @@ export function approximation(call: SyntaxNode, context: Context): Meaning | und
 export function expectation(
   call: SyntaxNode | undefined,
   context: Context,
-  body?: () => Meaning[],
+  body?: (finishes: boolean) => Meaning[],
 ): Meaning | undefined {
   const callee = child(call, 'function');
   const [, own, hasPattern] = /^self\.assert(Raises|Warns)(Regexp?|Message)?$/.exec(dottedName(callee) ?? '') ?? [];
@@ -146,7 +146,7 @@ export function expectation(
   const rest = values.filter(
     (each) => each.kind !== 'named' || (each.label !== 'match' && (each.label !== 'msg' || !isInert(each))),
   );
-  return around(body(), given ?? keyword(values, 'match') ?? NONE, rest);
+  return around(body(label === 'warns'), given ?? keyword(values, 'match') ?? NONE, rest);
 }
 
 function ofUnittest(name: string, all: readonly Meaning[]): Meaning[] | undefined {

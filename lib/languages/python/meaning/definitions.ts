@@ -21,7 +21,7 @@ export function marksOf(definition: SyntaxNode): string {
 function parameter(node: SyntaxNode, context: Context, keepsTypes: boolean): Meaning {
   const read = (each: SyntaxNode | undefined): Meaning => context.value(each, context);
   const type = keepsTypes ? child(node, 'type') : undefined;
-  if (type) return other('typed', parameter(node, context, false), read(type));
+  if (type) return { ...other('typed', parameter(node, context, false), read(type)), isHint: !runs(type) || undefined };
   if (node.type === 'typed_parameter') return read(node.children[0]);
   if (!node.type.endsWith('default_parameter')) return read(node);
   // Its callers may well give it by name.

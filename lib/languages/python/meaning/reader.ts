@@ -16,6 +16,7 @@ import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
 import { otherOf } from './expressions.ts';
 import { contextFor } from './opening.ts';
+import { simpler } from './simpler.ts';
 import { statement } from './statements.ts';
 import { rowsOf, tableBehind } from './tables.ts';
 import { fixtureOf, optionsOf, testOf } from './test-functions.ts';
@@ -70,6 +71,8 @@ function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | und
 export const meanings: MeaningReader = {
   ...ofDoctests,
   of,
+  simpler,
+  hasUntypedVariables: true,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'truthy' || (/^(is not|!=)$/.test(label) && expected?.label === 'None'),
   lookUps: {

@@ -46,6 +46,7 @@ export function respelledCall(origin: string, callee: Meaning, values: readonly 
     return meaning('member', textIn(second), [first]);
   const text = methodOf(callee) === 'encode' && !first ? textIn(callee.parts[0]) : undefined;
   if (text !== undefined && /^[ -[\]-~]*$/.test(text)) return literal(`b"${text}`);
+  if (origin === 'list' && only && isCallOf(only, 'sorted')) return only;
   if (CONTAINERS.test(origin) && (!first || (only?.kind === 'list' && only.label !== 'set')))
     return meaning('list', origin, only?.parts);
   return /^(list|set)$/.test(origin) && isOther(only, /^generator_expression$/)

@@ -16,9 +16,6 @@ import { drawnFrom, written } from './targets.ts';
 const bodyOf = (block: SyntaxNode | undefined, context: Context): Meaning =>
   steps(stepsOf(block, conditional(context)));
 
-/** Steps whose failure may be caught are counted, since an added one could fail in place of an old one. */
-const caught = (parts: readonly Meaning[]): Meaning[] => [steps(parts), literal(`${parts.length}`)];
-
 function assignment(node: SyntaxNode, context: Context): Meaning[] {
   const targets: SyntaxNode[] = [];
   let source: SyntaxNode | undefined = node;
@@ -67,15 +64,16 @@ function within([item, ...rest]: readonly SyntaxNode[], statement: SyntaxNode, c
   if (!item) return stepsOf(child(statement, 'body'), context);
   const [manager, target] = item.type === 'as_pattern' ? (partsOf(item) as [SyntaxNode, SyntaxNode]) : [item];
   const alias = target && isUnused(target, context) ? undefined : target;
-  const guarded = (): Meaning[] => within(rest, statement, { ...context, isStraight: false, isUnheard: false });
-  const expected = expectation(manager, context, () => withoutEarlyLooks(guarded(), manager, alias));
+  const guarded = (finishes = false): Meaning[] =>
+    within(rest, statement, { ...context, isStraight: finishes && context.isStraight, isUnheard: false });
+  const expected = expectation(manager, context, (finishes) => withoutEarlyLooks(guarded(finishes), manager, alias));
   if (expected)
     return alias ? [expected, written(alias, drawnFrom('caught', expected.parts[0] as Meaning), context)] : [expected];
   const value = context.value(manager, context);
   const entered = value.kind === 'patch' ? other('entered') : other('entered', value);
   const named = alias ? [written(alias, entered, context)] : [];
   if (context.origins.of(child(manager, 'function')) === 'contextlib.suppress')
-    return [meaning('attempt', 'suppress', [value, ...named, ...caught(guarded())])];
+    return [meaning('attempt', 'suppress', [value, ...named, steps(guarded())])];
   // Both ends are checks, so that a step cannot leave the block unnoticed.
   if (endsBlock(value)) {
     const opening = meaning('check', 'opens', [literal(value.label)]);
@@ -113,7 +111,7 @@ function attempt(node: SyntaxNode, context: Context): Meaning {
   const parts = clauses.map((clause) => otherOf(clause, context));
   const leaves = findAll(clauses[0] as SyntaxNode, ({ type }) => /^(return|break|continue)_statement$/.test(type));
   if (clauses[0]?.type === 'finally_clause' && leaves.length === 0) return other('try', steps(body), ...parts);
-  return meaning('attempt', 'try', [...caught(body), ...parts]);
+  return meaning('attempt', 'try', [steps(body), ...parts]);
 }
 
 function raised(node: SyntaxNode, context: Context): Meaning {
