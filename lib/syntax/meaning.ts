@@ -157,6 +157,8 @@ export interface MeaningReader {
   isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
   /** Whether an import gives a name the value that it has without it. */
   importsGlobal?(unit: Unit): boolean;
+  /** The one full name of what an import takes from outside the project, where it can be had from several modules. */
+  originOf?(specifier: string, name: string): string;
   /** Whether the checks of one module ask at least what their namesakes in another do, for code with these words. */
   isStricterModule?(old: string, current: string, mentions: (word: string) => boolean): boolean;
 }

@@ -38,6 +38,20 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.match((await repo.ok('check')).stdout, /1 edit needs no record: 1 equivalent/);
   });
 
+  it('is judged by its code, whatever its comments and messages say', async () => {
+    const repo = rewritten(
+      "// We try both at once, and skip the random ones.\nassert.deepEqual([64, 65].map(fare), [10, 5], 'no need to retry'); // nothing to catch",
+    );
+    assert.match((await judged(repo))[1], /^equivalent/);
+  });
+
+  it('is equivalent if it loses a row that stood twice', async () => {
+    const table = (rows) =>
+      `it('charges', () => {\n  for (const [age, due] of [${rows}]) assert.equal(fare(age), due);\n});\n`;
+    const repo = mocha(table('[64, 10], [65, 5], [64, 10]')).write({ [FILE]: HEAD + table('[64, 10], [65, 5]') });
+    assert.match((await judged(repo))[1], /^equivalent/);
+  });
+
   it('is weaker if a boundary value gives way to an easy one, and shows its witness', async () => {
     const [status, verdict] = await judged(rewritten('assert.equal(fare(30), 10);\nassert.equal(fare(65), 5);'));
     assert.equal(verdict, 'weaker: the old test noticed `>` becoming `>=` in src/fare.js:4; the new one does not');

@@ -271,6 +271,11 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a call of the spy that an old check asks about':
+    'const f = vi.fn(); total(f); «¦expect(f(1)).toBeUndefined();» expect(f).toHaveBeenCalledWith(1);',
+  'a check that uses up an iterator': `${RUN} «¦expect([...r]).toBeDefined();» expect(Array.from(r)).toEqual([]);`,
+  'a write by way of a proxy':
+    '«¦const p = new Proxy(cart, {}); p.sum = 3; expect(p).toBeDefined();» expect(cart.sum).toBe(3);',
   'a denial that goes while the arms stay': 'assert.ok(total(«!¦»cart.a ? 1 : 2));',
   'a loop for forEach on what may be a map':
     '«cart.forEach((n) => {¦for (const n of cart) {» expect(total(n)).toBe(3); }«);¦»',

@@ -75,6 +75,8 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'the mock of the standard library':
+      '«import mock as m\nfrom mock import ANY→from unittest import mock as m\nfrom unittest.mock import ANY»\ndef test_it():\n    assert total(m.Mock()) == ANY',
     'suppress for a try that does nothing':
       '«try:\n    total()\nexcept (KeyError, OSError):\n    pass→with contextlib.suppress(KeyError, OSError):\n    total()»\nassert total(1)',
     'an empty else': 'def f():\n    if cart.a:\n        raise KeyError()«\n    else:\n        pass→»\nassert total(f)',
@@ -154,6 +156,8 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a check of a list before a loop over it':
+      'r = cart.items\n«→assert total(sorted(r))\n»for each in r:\n    assert total(each)',
     'a check of a warning around a name that is set again':
       'r = total(1)\nassert r\n«→with pytest.warns(UserWarning):\n    »r = total(2)\nassert r',
     'an early return that is taken out': '«if sys.version_info < (3, 0):\n    return\n→»assert total()',
@@ -265,6 +269,15 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a field that a helper class starts with':
+      'class Stub:\n    def __init__(self):\n        self.a = 1\n«→        self.b = None\n»    def go(self):\n        self.b = 2\ndef test_it():\n    assert total(Stub())',
+    'a call of the spy that an old check asks about':
+      'f = mock.Mock()\ntotal(f)\n«→assert f(1)\n»f.assert_called_with(1)',
+    'a check that uses up an iterator': 'r = total(1)\n«→assert list(r)\n»for each in r:\n    assert each',
+    'a check that takes the captured output first':
+      'def test_it(capsys):\n    total(1)\n«→    assert capsys.readouterr().out\n»    assert capsys.readouterr().err == ""',
+    'a write by way of an object that was made from a module':
+      '«→b = Cart(a=shop)\nb.a.RATE = 3\nassert b\n»assert total() == 3',
     'a check that joins others in a try that may skip':
       'try:\n«→    assert total(2)\n»    assert total(1)\nexcept FileNotFoundError:\n    pytest.skip("no data")',
     'the second of two equal rows': '@pytest.mark.parametrize("n", [1, 2«, 1→»])\ndef test_it(n):\n    assert total(n)',

@@ -31,13 +31,25 @@ const BLIND =
 
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 
+/** A comment that no compiler reads. After a value, two slashes may divide. */
+const COMMENT = /(^|\s)# .*|(^|[;,{])\s*\/\/ (?!go:|\+build).*/;
+
+/** A line without its comment and its sentences. A string of one word may be a key, and one with braces may hold code. */
+function withoutProse(line: string): string {
+  const blanked = line.replace(STRING, (text) => '"'.repeat(text.length));
+  return line
+    .slice(0, COMMENT.exec(blanked)?.index)
+    .replace(STRING, (text) => (/^[^{]*\s[^{]*$/.test(text) ? '""' : text));
+}
+
 /** The first such thing that an edit has more of than before. */
 export function asksAnew(diff: readonly string[]): string | undefined {
   const wordsIn = (sign: string): string[] =>
     diff
       .filter((line) => line.startsWith(sign))
       .flatMap((line) => {
-        const [text, code] = [line.slice(2), line.slice(2).replace(STRING, '""')];
+        const text = withoutProse(line.slice(2));
+        const code = text.replace(STRING, '""');
         return [
           text.match(SURROUNDINGS),
           text.match(CLOCK),

@@ -7,6 +7,7 @@ import { isRunnable } from '../../records/manual.ts';
 import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { mainTestFiles } from '../../runners/guarded-files.ts';
 import { builtInRunner } from '../../runners/runners.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, forMix, withReadableSettings } from '../../runs/replay/aside.ts';
@@ -86,13 +87,14 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
     },
     async atHead(tests) {
       // What turned a test green may be another file in the same process.
+      const testFiles = await mainTestFiles(project, head, [base, head]);
       const company = tests.flatMap((test) => {
         const runner = builtInRunner(test.adapter);
         if (!runner || !(runner.sharesProcess || testsOf(fileOf(test)).sharesFolder)) return [];
         const others = causes.get(fileOf(test))?.tests.filter((path) => path !== fileOf(test) && head.files.has(path));
         return (
           others
-            ?.filter((path) => isNamedAsTest(path) && runner.isTestFile(path))
+            ?.filter((path) => (isNamedAsTest(path) || testFiles.has(path)) && runner.isTestFile(path))
             .map((path) => [path, runner.name] as const) ?? []
         );
       });

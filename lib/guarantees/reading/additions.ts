@@ -1,10 +1,11 @@
+import { once } from '../../base/collections.ts';
 import { holds, isConstant, literal, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED } from './edit.ts';
 import { freshnessIn, targetsOf, type Variables } from './freshness.ts';
 import { isUnasked } from './routes.ts';
-import { changedBy, isCheckedIn } from './state-changes.ts';
+import { changedBy, drainedBy, isCheckedIn, isDrainedIn, isWatchedIn } from './state-changes.ts';
 
 // An added step can weaken a test as surely as a deleted one: it may leave early, or change what an old check sees.
 
@@ -40,9 +41,12 @@ export const isDone = ({ kind, label }: Meaning): boolean => kind === 'exit' && 
 const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
 const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
 
+const isField = ({ kind, parts: [owner] }: Meaning): boolean =>
+  kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label);
+
 /** Where a hook keeps what it makes for the tests, under a name that is new and so replaces nothing. */
-export const isNewField = ({ kind, label, parts: [owner] }: Meaning, old: Pick<Around, 'mentions'>): boolean =>
-  kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label) && !old.mentions(`.${label}`);
+export const isNewField = (part: Meaning, old: Pick<Around, 'mentions'>): boolean =>
+  isField(part) && !old.mentions(`.${part.label}`);
 
 const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
   kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
@@ -103,13 +107,26 @@ function stepsAfter(step: Meaning, whole: Meaning): Meaning[] {
     .flat();
 }
 
-/** A call inside an added check can change an old variable as well as one that stands alone. */
-function stateChange(call: Meaning, { step, following, endsTest }: Addition, known: Knowledge): Edit | undefined {
-  const [name, method = ''] = [changedBy(call), call.parts[0]?.label];
-  if (!name || name.origin || name.isReadOnly || !known.whole || known.oldMethods?.has(method)) return undefined;
-  const isOld = name.binding ? known.isOld(name.binding) : known.declarationsOf(name.label).length > 0;
-  return isOld && isCheckedIn([...following, ...(endsTest ? [] : stepsAfter(step, known.whole))], name)
-    ? unknown(`an added call of ${method} may change ${name.label} before an old check`)
+/** A part of an added check can change an old variable as well as a step that stands alone. */
+function stateChange(part: Meaning, { step, following, endsTest }: Addition, known: Knowledge): Edit | undefined {
+  const { whole } = known;
+  if (!whole || !['call', 'loop', 'other'].includes(part.kind)) return undefined;
+  const later = once(() => [...following, ...(endsTest ? [] : stepsAfter(step, whole))]);
+  const isOld = ({ binding, label }: Meaning): boolean =>
+    binding ? known.isOld(binding) : known.declarationsOf(label).length > 0;
+  const drained = drainedBy(part).find(
+    (name) =>
+      isOld(name) && holds(known.valueOf(name.binding as Binding) ?? name, 'call') && isDrainedIn(later(), name),
+  );
+  if (drained) return unknown(`an added line may use up ${drained.label} before an old check`);
+  const callee = part.kind === 'call' ? part.parts[0] : undefined;
+  if (!callee) return undefined;
+  if (part.label !== 'new' && isWatchedIn(later(), callee))
+    return unknown(`an added call of ${callee.label} may be what an old check of it sees`);
+  const name = changedBy(part);
+  if (!name || name.origin || name.isReadOnly || known.oldMethods?.has(callee.label)) return undefined;
+  return isOld(name) && isCheckedIn(later(), name)
+    ? unknown(`an added call of ${callee.label} may change ${name.label} before an old check`)
     : undefined;
 }
 
@@ -169,7 +186,9 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | unde
       const what = name?.label ?? 'a value';
       if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
         return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
-      if (isNewField(target, known) && value && !holds(value, 'function'))
+      // What a hook or a helper keeps is an input, where a test itself may be overwriting a result.
+      const isInput = known.whole?.kind === 'test' ? isNewField(target, known) : isField(target);
+      if (isInput && value && !holds(value, 'function'))
         return unknown(`an added line sets ${what}.${target.label} before an old check`);
       if (name && value && collectsAnew(target, name, addition, known) && !holds(value, 'function'))
         return unknown(`an added line gives ${what} a new key before an old check`);
@@ -241,10 +260,10 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | unde
     else if (kind === 'mutation' && !isFresh(first, false))
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
     else if (kind === 'call')
-      found =
-        helpersOf(part)
-          .map((helper) => inHelper(helper, part))
-          .find(Boolean) ?? (seen.size === 0 ? stateChange(part, addition, known) : undefined);
+      found = helpersOf(part)
+        .map((helper) => inHelper(helper, part))
+        .find(Boolean);
+    if (seen.size === 0) found ??= stateChange(part, addition, known);
     if (isStep && !inSubtest && !found && !(part.isResult && seen.size > 0)) {
       const isUnused = (name: Meaning): boolean =>
         !addition.siblings.some((step) => step !== part && mentions(step, name));

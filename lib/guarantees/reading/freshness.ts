@@ -54,7 +54,10 @@ export function freshnessIn(known: Variables, wholes: readonly Meaning[], mayBeS
   function isFreshValue(value: Meaning, isDeep = false): boolean {
     if (namesOld(value)) return false;
     const made = value.kind === 'other' && value.parts.length === 1 ? (value.parts[0] as Meaning) : value;
-    if (made.kind === 'call') return made.label === 'new' || mayBeShared;
+    if (made.kind === 'call' && made.label !== 'new') return mayBeShared;
+    // An object may keep what it is made from, and a proxy hands every write on to that.
+    const [type, ...given] = made.kind === 'call' ? made.parts : [];
+    if (type) return (!isDeep && type.label !== 'Proxy') || given.every((each) => isFreshValue(each, true));
     if (made.kind === 'name' || made.kind === 'member') return isFresh(made, isDeep);
     if (made.kind === 'other')
       return isFresh(made) && made.parts.every((each) => rootOf(each)?.binding ?? !rootOf(each));

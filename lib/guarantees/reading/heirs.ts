@@ -25,7 +25,10 @@ async function judgeTarget(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart
   const { sides, old, reader, renames } = inquiry;
   // A linker is asked about every name. What it means that one is no longer used, the two versions have shown.
   if (sides.before.linkerOf(was.file) && !heir.targets?.some(({ name }) => name === target.name)) return [];
+  const originOf = ({ to, specifier, name }: Target): string | undefined =>
+    to.startsWith('external:') ? reader?.originOf?.(specifier, name) : undefined;
   for (const now of heir.targets ?? []) {
+    if (originOf(target) && originOf(target) === originOf(now)) return [];
     const isRenamed = target.name !== now.name && inquiry.isRenamed(target.name, now.name);
     if (isRenamed) renames.set(target.name, now.name);
     else if (target.name !== now.name) continue;

@@ -40,6 +40,33 @@ export function changedBy({ parts: [callee, first] }: Meaning): Meaning | undefi
   return isRequest ? undefined : ownerOf(callee);
 }
 
+const isOneVariable = (a: Meaning | undefined, b: Meaning): boolean =>
+  a?.kind === b.kind && a.label === b.label && a.binding === b.binding;
+
+const isOnePath = (a: Meaning | undefined, b: Meaning): boolean =>
+  isOneVariable(a, b) && (b.kind === 'name' || (b.kind === 'member' && isOnePath(a?.parts[0], b.parts[0] as Meaning)));
+
+/** Whether a check of some steps looks at a function without calling it, as one of a spy does. */
+export function isWatchedIn(steps: readonly Meaning[], callee: Meaning): boolean {
+  const looksAt = (part: Meaning): boolean =>
+    isOnePath(part, callee) ||
+    part.parts.some((each, at) => !(at === 0 && part.kind === 'call' && isOnePath(each, callee)) && looksAt(each));
+  return steps.some((step) => partsIn(step, ({ kind }) => kind === 'check').some(looksAt));
+}
+
+const GOES_THROUGH = /^(list|tuple|set|sorted|sum|from|fromAsync|SpreadElement|list_splat|for_in_clause|each)\b/;
+
+/** The variables that a part goes through to their end, which uses up an iterator. */
+export function drainedBy({ kind, label, parts }: Meaning): Meaning[] {
+  const drains =
+    kind === 'loop' ||
+    (kind === 'call' ? GOES_THROUGH.test(parts[0]?.label ?? '') : kind === 'other' && GOES_THROUGH.test(label));
+  return drains ? parts.slice(kind === 'call' ? 1 : 0).filter((each) => each.kind === 'name' && each.binding) : [];
+}
+
+export const isDrainedIn = (steps: readonly Meaning[], name: Meaning): boolean =>
+  steps.some((step) => partsIn(step, (part) => drainedBy(part).some((each) => isOneVariable(each, name))).length > 0);
+
 /** Whether one of some steps reads a variable, and is a check or stands before one. */
 export function isCheckedIn(steps: readonly Meaning[], { binding, label }: Meaning): boolean {
   const at = steps.findIndex((step) => namesIn(step).some((name) => name.binding === binding && name.label === label));

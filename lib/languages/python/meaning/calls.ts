@@ -13,7 +13,7 @@ const PATCHES =
 const PATCHING_METHODS =
   /^(monkeypatch\.\w+|self\.(modify_)?settings|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
 const MUTATES =
-  /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|write(_text|_bytes)?|unlink)$/;
+  /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|readouterr|write(_text|_bytes)?|unlink)$/;
 /** What changes who a test client's later requests come from. */
 const SIGNS_IN = /(^|\.|_)client\.(a?(force_)?log(in|out)|force_authenticate|credentials)$/;
 /** These may use up an iterator. */

@@ -31,6 +31,8 @@ const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
   ),
 ];
 
+export const modern = (name: string): string => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name);
+
 const PATCHES_BY_NAME = /^(patch|object|multiple|spy|(set|del)attr)$/;
 
 function read({ root, resolve }: Code): Origins {
@@ -73,7 +75,6 @@ function read({ root, resolve }: Code): Origins {
     const origin = declared.get(binding.node) ?? '';
     return hasStar && origin !== node.value && origin !== 'unittest.mock' ? '' : origin;
   }
-  const modern = (name: string): string => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name);
   return {
     of: (node) => modern(spelled(node, true)),
     imported(node) {

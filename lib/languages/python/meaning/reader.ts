@@ -16,6 +16,7 @@ import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
 import { otherOf } from './expressions.ts';
 import { contextFor } from './opening.ts';
+import { modern } from './origins.ts';
 import { simpler } from './simpler.ts';
 import { statement } from './statements.ts';
 import { rowsOf, tableBehind } from './tables.ts';
@@ -72,6 +73,7 @@ export const meanings: MeaningReader = {
   ...ofDoctests,
   of,
   simpler,
+  originOf: (specifier, name) => modern(name === '*' ? specifier : `${specifier}.${name}`),
   hasUntypedVariables: true,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'truthy' || (/^(is not|!=)$/.test(label) && expected?.label === 'None'),
