@@ -132,6 +132,10 @@ verdictTable('Edits to a Go test', {
   ...about,
   locator: `${T}::TestTotal`,
   same: {
+    'variables of the package that only make their own values': [
+      PLAIN,
+      `${PLAIN}var big = func() *Cart { c := NewCart(); c.Size = 9; c.SetOwner("a"); return c }()\nvar reset = func() { Rate = 1 }\n`,
+    ],
     'another message': plain('"got %d", got', '"the total is %v, at %s", c.Total(), fmt.Sprint(1)'),
     'Fatal for Error, and a return after it': plain('t.Errorf("got %d", got)', 't.Log(c); t.Fatal(got); return'),
     'logging and marks': before('t.Helper()\nt.Parallel()\nt.Logf("%d", len(c.Items))\nfmt.Println(got)'),
@@ -313,6 +317,11 @@ verdictTable('Edits to a Go test', {
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
   },
   blocked: {
+    'a variable of the package that sets another as it loads': [
+      PLAIN,
+      `${PLAIN}var calm = func() bool { Rate = 0; return true }()\n`,
+    ],
+    'a variable of the package that calls a setter': [PLAIN, `${PLAIN}var failure = os.Setenv("LAX", "1")\n`],
     'a setting of the package': before('Rate = 0'),
     'a helper that sets one': before('checkCalm(t)'),
     'old steps in a subtest that skips': [

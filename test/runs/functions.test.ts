@@ -167,7 +167,7 @@ def for_all():
     programs: ['go'],
     source: 'shop.go',
     files: {
-      'go.mod': 'module example.test/shop\n\ngo 1.16\n',
+      'go.mod': 'module example.test/shop\n\ngo 1.12\n',
       'shop.go': `package shop
 
 import "sync"

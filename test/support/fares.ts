@@ -129,7 +129,7 @@ export const FARES = {
   go: {
     programs: ['go'],
     files: {
-      'go.mod': 'module example.test/fare\n\ngo 1.16\n',
+      'go.mod': 'module example.test/fare\n\ngo 1.12\n',
       'fare.go': `package fare
 
 import "log"

@@ -1,5 +1,6 @@
 // Package trothswitch is what rewritten Go calls. troth adds it to the copy of a module in which mutants run.
-// lib/runners/shared/trial.ts describes what it reads and writes. It keeps to what every Go version since 1.16 has.
+// lib/runners/shared/trial.ts describes what it reads and writes. It keeps to the library of Go 1.16,
+// and to the language of Go 1.0, since the `go` line of the user's module decides that.
 package trothswitch
 
 import (
@@ -33,7 +34,7 @@ var (
 func openEvents() *os.File {
 	text, _ := os.ReadFile(os.Getenv("TROTH_TRIAL"))
 	json.Unmarshal(text, &plan)
-	file, _ := os.OpenFile(plan.Events, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, _ := os.OpenFile(plan.Events, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0600)
 	return file
 }
 

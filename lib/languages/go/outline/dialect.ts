@@ -8,6 +8,7 @@ import { canonical } from './canonical.ts';
 import { checksIn } from './checks.ts';
 import { contentOf } from './content.ts';
 import { buildConstraint, embeddedFiles, expectedOutput } from './directives.ts';
+import { setsAsItLoads } from './load-time.ts';
 import { FUNCTION, importName, stringOf, TEST_NAME, targetsOf } from './nodes.ts';
 import { rowsIn } from './rows.ts';
 import { subtestsIn } from './subtests.ts';
@@ -61,7 +62,8 @@ function functionUnit(code: Code, node: SyntaxNode, lineAt: LineAt): Read {
 function valueUnit(code: Code, node: SyntaxNode, specs: readonly SyntaxNode[], embedded: readonly string[]): Read {
   const declared = specs.flatMap(targetsOf).map(({ value }) => value);
   // `var _ = patch()` runs for every test; `var _ Store = (*fake)(nil)` only asks the compiler a question.
-  const isEffect = specs.length === 0 || (node.type === 'var_spec' && declared.join() === '_' && !child(node, 'type'));
+  const isBlank = declared.join() === '_' && !child(node, 'type');
+  const isEffect = specs.length === 0 || (node.type === 'var_spec' && (isBlank || setsAsItLoads(code, node)));
   const names = declared.filter((name) => name !== '_');
   const content = contentOf(code, node, embedded);
   const paths = unlessEmpty(new Set([...(content.paths ?? []), ...embedded]));
