@@ -695,6 +695,41 @@ describe('a stand-in that outlasts its own test', needs('mocha'), () => {
   });
 });
 
+describe('a Go helper that checks and does not call t.Helper', needs('go'), () => {
+  const [file] = Object.keys(FARES.go.files).filter((path) => path.endsWith('_test.go'));
+  const header = FARES.go.files[file].split('\n')[0];
+  const text = (...calls) => `${header}
+
+import "testing"
+
+func checkFares(t *testing.T, ages []int, dues []int) {
+	for at, age := range ages {
+		if got := Fare(age); got != dues[at] {
+			t.Errorf("got %d", got)
+		}
+	}
+}
+
+func TestFare(t *testing.T) {
+${calls.map((call) => `\tcheckFares(t, ${call})`).join('\n')}
+}
+`;
+  const edited = (before, after) =>
+    runnerRepo({ ...FARES.go.files, [file]: text(...before) })
+      .commit()
+      .write({ [file]: text(...after) });
+  const BOTH = '[]int{64, 65}, []int{10, 5}';
+
+  it('shows that its one call can fail', async () => {
+    assert.match((await judged(edited([BOTH], ['[]int{65, 64}, []int{5, 10}'])))[1], /^equivalent/);
+  });
+
+  it('does not show that of a second call, which was emptied', async () => {
+    const [status] = await judged(edited([BOTH, '[]int{30}, []int{10}'], [BOTH, 'nil, nil']));
+    assert.equal(status, 'blocked');
+  });
+});
+
 describe('a test that is split', needs('mocha'), () => {
   const [ADULT, SENIOR] = ['assert.equal(fare(64), 10);', 'assert.equal(fare(65), 5);'];
   const split = (second, head = 'it') =>

@@ -41,6 +41,9 @@ function unprovedLine(pair: Pair, seen: readonly Sighting[]): number | undefined
   const { test, survey } = pair.current;
   const linesOf = (place: string): number[] => linesAt(place, survey.target.file);
   const failing = new Set(seen.flatMap(({ after }) => after?.places ?? []).flatMap(linesOf));
+  // A runner may name only the line in a helper at which its call failed.
+  for (const [inner, outer] of test.relays.toReversed())
+    if (linesOf(inner).some((line) => failing.has(line))) for (const line of linesOf(outer)) failing.add(line);
   const isRewritten = (line: number): boolean => pair.isEditedAt(line) && !pair.isRespelledAt(line);
   const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
   return test.places

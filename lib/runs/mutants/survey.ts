@@ -26,6 +26,8 @@ export interface Surveyed {
   /** The places of the checks that it ran, and how many of those in its text it did not. */
   readonly places: readonly string[];
   readonly idleChecks: number;
+  /** For each check in a helper that it ran by way of one check alone, the two places. */
+  readonly relays: readonly (readonly [inner: string, outer: string])[];
   /** Its text checks types, and nothing else. */
   readonly checksTypes?: true | undefined;
   /** Why it can vouch for nothing, in words that follow "it". */
@@ -97,6 +99,12 @@ export interface Numbered {
 
 const mostSteps = (events: Ran['events']): number => events.reduce((most, { steps = 0 }) => Math.max(most, steps), 0);
 
+const relaysIn = (events: Ran['events']): Surveyed['relays'] =>
+  [...groupBy(events, ({ at }) => at)].flatMap(([at, own]) => {
+    const within = own[0]?.within;
+    return at && within && own.every((each) => each.within === within) ? [[at, within] as const] : [];
+  });
+
 export function surveyOf(
   target: Target,
   outline: Outline | undefined,
@@ -140,6 +148,7 @@ export function surveyOf(
         endLine: unit?.endLine,
         mark,
         places,
+        relays: relaysIn(events),
         idleChecks: written.filter((each) => !each.isStatic && !run.has(each.line)).length,
         checks: events.reduce((sum, { checks = 0 }) => sum + checks, 0),
         steps: mostSteps(events),

@@ -6,9 +6,11 @@ package trothswitch
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -108,9 +110,32 @@ func Enter(name string) {
 
 // Check stands before each check.
 func Check(at string) {
-	if plan.Mutant == 0 {
-		write(event{"checks": 1, "at": at})
+	if plan.Mutant != 0 {
+		return
 	}
+	own, _ := frameAt(2)
+	caller, line := frameAt(3)
+	lock.Lock()
+	lastChecks[own] = at
+	around := lastChecks[caller]
+	lock.Unlock()
+	fields := event{"checks": 1, "at": at}
+	var first, last int
+	fmt.Sscanf(around[strings.LastIndex(around, ":")+1:], "%d-%d", &first, &last)
+	if first <= line && line <= last {
+		fields["within"] = around
+	}
+	write(fields)
+}
+
+// By function, the place of the last check that it began.
+var lastChecks = map[string]string{}
+
+func frameAt(depth int) (function string, line int) {
+	callers := make([]uintptr, 1)
+	runtime.Callers(depth+1, callers)
+	frame, _ := runtime.CallersFrames(callers).Next()
+	return frame.Function, frame.Line
 }
 
 // Own stands around a path that is to be deleted or overwritten, and keeps a mutant from destroying the user's files.
