@@ -21,6 +21,8 @@ export interface TrialPlan {
   readonly bail: boolean;
   /** A test that takes more steps than this is made to fail. Each switch that is asked and each turn of a loop is one. */
   readonly limit: number;
+  /** By mark, the lower limits of the tests that take far fewer steps than others of their file. */
+  readonly limits?: Readonly<Record<string, number>> | undefined;
   /**
    * A mutant can get a path wrong. So outside the folder `own`, rewritten code may delete or overwrite only what was
    * made after `since`, in milliseconds.

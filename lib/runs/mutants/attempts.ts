@@ -1,3 +1,4 @@
+import { perObject } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
 import { woven } from '../../syntax/weave.ts';
 import { outlinedText } from '../source-trees.ts';
@@ -24,7 +25,7 @@ export interface Attempt {
 /** It is `unsound` if its tests fail without their neighbours, whatever the mutant. */
 export type Result = Outcome | 'unsound';
 
-/** A mutant loops if a test takes this many times the steps that the longest did, and waits for ever after this many times its time. */
+/** A mutant loops if a test takes this many times the steps that it did, and waits for ever after this many times its time. */
 const LIMITS = { steps: 100, stepsOfOthers: 4, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
 /** One test waits for ever after this many times the time of the file's slowest, and some more seconds. */
 const PATIENCE = { times: 5, more: 0.75 };
@@ -32,12 +33,18 @@ const PATIENCE = { times: 5, more: 0.75 };
 const marksOf = ({ tests }: Attempt): string[] | undefined =>
   tests?.every(({ mark, members }) => mark && !members) ? tests.map(({ mark }) => mark as string) : undefined;
 
-/** A test that runs without its neighbours may have to do what they left ready, such as filling a cache. */
-function stepLimitOf(attempt: Attempt): number {
-  const { survey, tests = [] } = attempt;
-  const own = marksOf(attempt) ? Math.max(...tests.map(({ steps }) => steps)) : survey.steps;
-  return Math.max(LIMITS.leastSteps, own * LIMITS.steps, survey.steps * LIMITS.stepsOfOthers);
-}
+const stepLimitOf = ({ steps }: Pick<Survey, 'steps'>): number => Math.max(LIMITS.leastSteps, steps * LIMITS.steps);
+
+/** A light test may have to do what its neighbours leave ready, or share its count with those that run beside it. */
+const lowerLimitsOf = perObject((survey: Survey): Order['limits'] => {
+  const least = survey.tests.reduce((sum, { steps }) => sum + steps, survey.steps) * LIMITS.stepsOfOthers;
+  const limits = survey.tests.flatMap((test) =>
+    test.mark ? [[test.mark, Math.max(least, stepLimitOf(test))] as const] : [],
+  );
+  // Tests that share a title share a mark.
+  const highest = new Map(limits.sort(([, a], [, b]) => a - b));
+  return Object.fromEntries([...highest].filter(([, limit]) => limit < stepLimitOf(survey)));
+});
 
 export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set<string>) {
   const { project, snapshot, settings, lanes } = bench;
@@ -68,7 +75,8 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       mutant: mutant ? bench.numberOf(mutant) : bench.unused,
       tests: marksOf(attempt),
       bail: bails(attempt),
-      limit: stepLimitOf(attempt),
+      limit: stepLimitOf(survey),
+      limits: lowerLimitsOf(survey),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
       patience:
         mutant && !isPatient

@@ -66,6 +66,7 @@ export async function inOneRun(lane: Lane, settings: Settings, orders: readonly 
   const limits = {
     seconds: orders.reduce((sum, { seconds }) => sum + seconds, 0),
     limit: Math.max(...orders.map(({ limit }) => limit)),
+    limits: orders.length === 1 ? first.limits : undefined,
   };
   const trial = planned(lane, { ...first, ...limits }, 'alone');
   const since = performance.now();

@@ -22,6 +22,7 @@ var (
 	plan = struct {
 		Mutant int
 		Limit  int64
+		Limits map[string]int64
 		Events string
 		Own    string
 		Since  int64
@@ -31,6 +32,8 @@ var (
 	mark   = os.Getenv("TROTH_MARK")
 	known  = map[int]bool{}
 	steps  int64
+	// That of the test which was last entered, if it has one of its own.
+	ownLimit int64
 )
 
 func openEvents() *os.File {
@@ -51,7 +54,8 @@ func write(fields event) {
 // Step ends the process if a mutant loops. A panic would not do, since code may recover from it and go on.
 func Step() {
 	count := atomic.AddInt64(&steps, 1)
-	if plan.Limit > 0 && count > plan.Limit {
+	own := atomic.LoadInt64(&ownLimit)
+	if (own > 0 && count > own) || (plan.Limit > 0 && count > plan.Limit) {
 		write(event{"looped": true})
 		os.Exit(3)
 	}
@@ -103,6 +107,7 @@ func Enter(name string) {
 	lock.Unlock()
 	os.Setenv("TROTH_MARK", name)
 	atomic.StoreInt64(&steps, 0)
+	atomic.StoreInt64(&ownLimit, plan.Limits[name])
 	if plan.Mutant == 0 {
 		write(event{})
 	}

@@ -25,6 +25,7 @@ export class Switch {
   private mark = '';
   private lastCheck = '';
   private steps = 0;
+  private ownLimit: number | undefined;
   private checks = 0;
   private since = 0;
   private hasLooped = false;
@@ -57,14 +58,14 @@ export class Switch {
 
   private moveTo(mark: string): void {
     this.flush();
-    [this.lastCheck, this.since] = ['', 0];
+    [this.lastCheck, this.since, this.ownLimit] = ['', 0, undefined];
     [this.mark, this.steps, this.hasLooped, this.known] = [mark, 0, false, new Set()];
     if (this.plan.events) process.env[MARK_VARIABLE] = mark.replaceAll('\0', '');
   }
 
   step(): void {
     const steps = ++this.steps;
-    if (steps > this.plan.limit) {
+    if (steps > (this.ownLimit ?? this.plan.limit)) {
       if (!this.hasLooped) this.write({ looped: true });
       this.hasLooped = true;
       throw new RangeError('troth stopped a mutant that loops');
@@ -109,6 +110,7 @@ export class Switch {
   enter(mark: string): void {
     this.moveTo(mark);
     this.since = now();
+    this.ownLimit = this.plan.limits?.[mark];
     this.write({});
   }
 

@@ -36,8 +36,9 @@ def start(trial):
 
 
 def enter(titles):
-    global _mark, _steps
+    global _mark, _steps, _limit
     _mark, _steps = " > ".join(titles), 0
+    _limit = plan.get("limits", {}).get(_mark) or plan.get("limit", _limit)
     os.environ["TROTH_MARK"] = _mark
     known.clear()
     _write()
