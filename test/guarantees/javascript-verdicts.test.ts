@@ -132,6 +132,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a borrowed method that only reads': `${RUN} «¦expect(Object.prototype.toString.call(r)).toBe('x');» expect(r).toEqual([3]);`,
   'a check of an input that is built from the subject':
     '«¦const box = {}; box.item = cart; expect(total(box)).toBe(1);» expect(cart.sum).toBe(3);',
   'a check of a nested input that is built in steps':
@@ -271,6 +272,10 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a borrowed method that changes a result': `${RUN} «¦expect([].splice.call(r, 0, 9, 3)).toBeDefined();» expect(r).toEqual([3]);`,
+  'a method that is applied to a result': `${RUN} «¦expect(Reflect.apply([].fill, r, [3])).toBeDefined();» expect(r).toEqual([3]);`,
+  'a method of a result with a computed name': `${RUN} «¦expect(r['fi' + 'll'](3)).toBeDefined();» expect(r).toEqual([3]);`,
+  'a method that may change an item of a result': `${RUN} «¦expect(r[0].refill()).toBe(true);» expect(r[0].sum).toBe(3);`,
   'a call of the spy that an old check asks about':
     'const f = vi.fn(); total(f); «¦expect(f(1)).toBeUndefined();» expect(f).toHaveBeenCalledWith(1);',
   'a check that uses up an iterator': `${RUN} «¦expect([...r]).toBeDefined();» expect(Array.from(r)).toEqual([]);`,

@@ -210,6 +210,8 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a comprehension whose variable is a field of the result':
+      'r = total(1)\n«→assert [1 for r.sum in [3]]\n»assert r.sum == 3',
     'both of two equal rows': '@pytest.mark.parametrize("n", [«1, 1, →»2])\ndef test_it(n):\n    assert total(n)',
     'any value for a named one': 'assert total() «== total→is not None»',
     'wider bounds around a call': 'assert «29→1» < total(cart) < «31→99»',
@@ -269,6 +271,7 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a method of list that is given the result': 'r = total(1)\n«→assert not list.__init__(r, [3])\n»assert r == [3]',
     'a field that a helper class starts with':
       'class Stub:\n    def __init__(self):\n        self.a = 1\n«→        self.b = None\n»    def go(self):\n        self.b = 2\ndef test_it():\n    assert total(Stub())',
     'a call of the spy that an old check asks about':

@@ -123,11 +123,11 @@ function stateChange(part: Meaning, { step, following, endsTest }: Addition, kno
   if (!callee) return undefined;
   if (part.label !== 'new' && isWatchedIn(later(), callee))
     return unknown(`an added call of ${callee.label} may be what an old check of it sees`);
-  const name = changedBy(part);
-  if (!name || name.origin || name.isReadOnly || known.oldMethods?.has(callee.label)) return undefined;
-  return isOld(name) && isCheckedIn(later(), name)
-    ? unknown(`an added call of ${callee.label} may change ${name.label} before an old check`)
-    : undefined;
+  const name = changedBy(part, known.oldMethods).find(
+    (each) => !each.origin && !each.isReadOnly && isOld(each) && isCheckedIn(later(), each),
+  );
+  const what = callee.kind === 'member' && !/^(call|apply|bind)$/.test(callee.label) ? ` of ${callee.label}` : '';
+  return name && unknown(`an added call${what} may change ${name.label} before an old check`);
 }
 
 /** The helpers that were looked into, each with whether it was handed only fresh values. */

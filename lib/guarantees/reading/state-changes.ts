@@ -20,24 +20,50 @@ const isReader = (method: string): boolean =>
       .replace(/^[a-z][A-Z]+$/, (all) => all.toLowerCase()),
   );
 
-/** The variable at the start of `a.b.c`. */
+const isSubscript = ({ kind, label }: Meaning): boolean =>
+  kind === 'other' && /^(\[\]|subscript |index_expression )/.test(label);
+const isOfOwner = (part: Meaning): boolean => part.kind === 'member' || isSubscript(part);
+
+/** The variable at the start of `a.b[0].c`. */
 const ownerOf = (part: Meaning | undefined): Meaning | undefined =>
-  part?.kind === 'member' ? ownerOf(part.parts[0]) : part?.kind === 'name' ? part : undefined;
+  part && isOfOwner(part) ? ownerOf(part.parts[0]) : part?.kind === 'name' ? part : undefined;
+
+interface MethodCall {
+  readonly method: Meaning;
+  readonly on: readonly Meaning[];
+}
+
+/** The methods that a call may run, and on what: `a.f()`, `f.call(a)`, `Reflect.apply(f, a)` or `list.f(a)`. */
+function methodCallsOf({ parts: [callee, ...given] }: Meaning): MethodCall[] {
+  if (!callee || !isOfOwner(callee)) return [];
+  const owner = callee.parts[0] as Meaning;
+  const global = owner.kind === 'name' && !owner.binding ? owner.label : '';
+  const isUnbound = /^(list|dict|set)$/.test(global) && callee.label !== 'fromkeys';
+  const direct = { method: callee, on: isUnbound ? given.slice(0, 1) : [owner] };
+  if (!/^(call|apply|bind)$/.test(callee.label)) return [direct];
+  const on = given.flatMap((each) => (each.kind === 'list' ? each.parts : each));
+  return [direct, { method: (global === 'Reflect' && given[0]) || owner, on }];
+}
 
 /** The methods that some code calls. */
 export const methodsIn = (whole: Meaning): Set<string> =>
   new Set(
-    partsIn(whole, ({ kind, parts }) => kind === 'call' && parts[0]?.kind === 'member').map(
-      ({ parts }) => parts[0]?.label ?? '',
-    ),
+    partsIn(whole, ({ kind }) => kind === 'call')
+      .flatMap(methodCallsOf)
+      .map(({ method }) => method.label),
   );
 
-/** The variable that a call may change, going by the name of its method. A request for a path is no such call. */
-export function changedBy({ parts: [callee, first] }: Meaning): Meaning | undefined {
-  if (callee?.kind !== 'member' || isReader(callee.label)) return undefined;
-  const isRequest =
-    /^(post|put|patch|delete|head|options|trace|open)$/i.test(callee.label) && /^"(\/|http)/.test(first?.label ?? '');
-  return isRequest ? undefined : ownerOf(callee);
+/**
+ * The variables that a call may change, going by the name of its method. A request for a path is no such call, nor is
+ * one of the `usual` methods.
+ */
+export function changedBy(call: Meaning, usual: ReadonlySet<string> | undefined): Meaning[] {
+  const isRequest = (method: Meaning): boolean =>
+    (isSubscript(method) || /^(post|put|patch|delete|head|options|trace|open)$/i.test(method.label)) &&
+    /^"(\/|http)/.test(call.parts[1]?.label ?? '');
+  return methodCallsOf(call)
+    .filter(({ method }) => !isReader(method.label) && !usual?.has(method.label) && !isRequest(method))
+    .flatMap(({ on }) => on.flatMap((each) => ownerOf(each) ?? []));
 }
 
 const isOneVariable = (a: Meaning | undefined, b: Meaning): boolean =>

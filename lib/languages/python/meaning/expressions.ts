@@ -1,5 +1,5 @@
 import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
-import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isSkip, plainCall } from './calls.ts';
 import { approximation, checksOf, negated } from './checks.ts';
 import { type Context, conditional, NONE, other } from './context.ts';
@@ -78,6 +78,14 @@ export function expression(node: SyntaxNode | undefined, context: Context): Mean
       return functionOf(node, context);
     case 'named_expression':
       return written(child(node, 'name') as SyntaxNode, value(child(node, 'value')), conditional(context));
+    case 'for_in_clause': {
+      // Its variable is its own, but a field or an entry in that place is set for good.
+      const clause = otherOf(node, context);
+      const outer = findAll(child(node, 'left') as SyntaxNode, (each) => /^(attribute|subscript)$/.test(each.type)).map(
+        (target) => written(target, other('item'), conditional(context)),
+      );
+      return { ...clause, parts: [...clause.parts, ...outer] };
+    }
     case 'yield':
       return meaning('exit', signsOf(node), partsOf(node).map(value));
     case 'not_operator':
