@@ -88,7 +88,7 @@ export async function withLab<T>(
       const failed = await runSteps(lane.project, lane.root, JSON.parse(steps), timeLimit(settings));
       if (failed)
         throw new TrothError(
-          `the step \`${failed.step.command}\` fails on the code that is rewritten for mutants`,
+          `the step \`${failed.step.command}\` fails in the copy where mutants run`,
           outputOf(failed.result).slice(0, 400),
         );
     }
