@@ -127,6 +127,25 @@ it('greets', () => assert.equal(String(execFileSync(process.execPath, ['src/cli.
     assert.match((await repo.troth('prove', '--report', FILE)).stderr, /will not replace/);
   });
 
+  it('stops the loop of a light test early, though its neighbour is heavy', async () => {
+    const repo = project({
+      'src/fare.js': 'exports.count = (n, tick) => {\n  while (n > 0) {\n    tick();\n    n--;\n  }\n};\n',
+      [FILE]: `const assert = require('node:assert/strict');
+const { count } = require('../src/fare.js');
+it('is light', () => {
+  let ticks = 0;
+  try { count(2, () => ticks++); } finally { require('node:fs').appendFileSync(process.env.TICKS, ticks + ' '); }
+  assert.equal(ticks, 2);
+});
+it('is heavy', () => count(10000, () => {}));
+`,
+    });
+    repo.env.TICKS = repo.path('.git/ticks');
+    await repo.ok('prove');
+    const most = Math.max(...repo.read('.git/ticks').split(' '));
+    assert.ok(most > 10_000 && most < 200_000, `${most} turns`);
+  });
+
   it('runs nothing again on the same content, and again after the code changes', async () => {
     const counting = `${HEAD}it('counts', () => { require('node:fs').appendFileSync(process.env.RUNS, '.'); assert.equal(fare(70), 5); });\n`;
     const repo = project({ [FILE]: counting });

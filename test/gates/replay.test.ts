@@ -447,6 +447,14 @@ describe('the replay', () => {
     assert.equal(runs(), 2);
   });
 
+  it('runs no other file for a new one that is not named as a test', async () => {
+    const other = `${NODE}import fs from 'node:fs';\nit('notes', () => fs.writeFileSync(process.env.RAN, ''));\n`;
+    const repo = runnerRepo({ ...PLAIN, 'test/other.js': other }).commit();
+    repo.env.RAN = repo.path('.git/ran');
+    await repo.write({ 'src/p.js': code('15 * 2'), 'test/added.js': PLAIN['test/p.test.js'] }).ok('verify-intent');
+    assert.equal(statSync(repo.env.RAN, { throwIfNoEntry: false }), undefined);
+  });
+
   it('lets no vitest config update a snapshot', async () => {
     const repo = project('vitest', { ...SNAPSHOT, ...vitestConfig('update: true') });
     const { findings } = await repo.write({ 'src/p.js': code(60) }).json('check');
