@@ -226,6 +226,8 @@ class Plugin:
                 return
             # A plugin that retries may keep this report from the log.
             self.current.has_failed = True
+            if trials.IS_TRIAL and call.excinfo:
+                trials.switch.failed(call.excinfo.value)
             if is_doctest(item) and call.excinfo:
                 result.get_result().doctest_failure = doctest_failure(call.excinfo.value)
             if call.when == "teardown" and call.excinfo:

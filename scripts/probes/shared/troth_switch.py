@@ -78,6 +78,16 @@ def check(at):
     _write(checks=1, at=at, within=around if around and _holds(around, caller.f_lineno) else None)
 
 
+def failed(error):
+    """Names the checks that an error came out of, since those of a clean-up may yet follow them."""
+    trace = error.__traceback__ if isinstance(error, AssertionError) or type(error).__name__ == "Failed" else None
+    while trace:
+        at = _last_checks.get(trace.tb_frame.f_code)
+        if at and _holds(at, trace.tb_lineno or 0):
+            _write(failedAt=at)
+        trace = trace.tb_next
+
+
 def _holds(place, line):
     first, last = place.rpartition(":")[2].split("-")
     return int(first) <= line <= int(last)

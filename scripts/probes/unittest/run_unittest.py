@@ -118,6 +118,8 @@ class Result(unittest.TestResult):
         self.entry.add_subtest(subtest.id()[len(self.entry.fields["key"]) :].strip(), outcome)
 
     def addError(self, test, err):
+        if trials.IS_TRIAL:
+            trials.switch.failed(err[1].with_traceback(err[2]))
         if self.entry:
             self.settle("failed", examples.last_failure() or journal.describe(err[1]))
         else:
