@@ -50,6 +50,7 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  'a pattern that matches only the old text': "expect(total(1)).«toBe('a.b')¦toMatch(/^a\\.b$/)»;",
   'an else after a return':
     'app.use((a) => { if (a.x) { return 1; } «else { return 2; }¦return 2;» }); assert.ok(app);',
   'a condition without its denial':
@@ -132,6 +133,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a whole text for a pattern that it matches': "expect(total(1)).«toMatch(/^a/)¦toBe('a b')»;",
   'a borrowed method that only reads': `${RUN} «¦expect(Object.prototype.toString.call(r)).toBe('x');» expect(r).toEqual([3]);`,
   'a check of an input that is built from the subject':
     '«¦const box = {}; box.item = cart; expect(total(box)).toBe(1);» expect(cart.sum).toBe(3);',
@@ -190,6 +192,9 @@ table('extended', {
 });
 
 table('weaker', {
+  'a pattern for a whole text': "expect(total(1)).«toBe('a b')¦toMatch(/a b/)»;",
+  'a pattern for the whole body of a response': "request(app).get('/').expect(201, «'Made'¦/Made/»);",
+  'a pattern for a whole header': "request(app).get('/').expect('ETag', «'a1'¦/^a/»);",
   'any value for a named one': 'assert.«equal¦ok»(total(1), cart);',
   'a result that is gathered anew':
     'const all = {}; all.one = total(1); «¦all.one = 3;» expect(all).toMatchSnapshot();',

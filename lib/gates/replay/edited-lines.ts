@@ -29,6 +29,11 @@ const LOOSE =
 const BLIND =
   /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False)\b|\.(sort|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
+/** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
+const PARTIAL =
+  /\b(RegExp|assertRegex|Regexp|re\.(search|match))\(|\.((starts|ends)[wW]ith|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
+const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?)\(/;
+
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 
 /** A comment that no compiler reads. After a value, two slashes may divide. */
@@ -82,9 +87,13 @@ function checksOf([snapshot, { survey, test }]: Side): string[][] {
 export function blindsAnew(old: Side, current: Side): string | undefined {
   const codeOf = (side: Side): string[] => checksOf(side).map((lines) => lines.join('').replace(STRING, '""'));
   const [before, after] = [codeOf(old), codeOf(current)];
-  const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(BLIND) ?? []);
-  const sharp = (checks: readonly string[]): number => checks.filter((check) => !check.match(BLIND)).length;
-  return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0]?.replace(/^\.|\($/g, '') : undefined;
+  function gainedOf(blunt: RegExp, asks = /^/): string | undefined {
+    const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(blunt) ?? []);
+    const sharp = (checks: readonly string[]): number =>
+      checks.filter((check) => asks.test(check) && !check.match(blunt)).length;
+    return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0] : undefined;
+  }
+  return (gainedOf(BLIND) ?? gainedOf(PARTIAL, EQUALITY))?.replace(/^\.|\($/g, '');
 }
 
 const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;

@@ -1,4 +1,5 @@
 import { type IsSame, isConstant, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { matchesOnly, matchesText } from './patterns.ts';
 import { isPrimitive, numberIn } from './values.ts';
 
 /** A matcher and what it is given. */
@@ -58,6 +59,7 @@ function follows(loose: Claim, tight: Claim, isSame: IsSame): boolean {
     loose.args.length === tight.args.length && loose.args.every((arg, at) => isSame(arg, tight.args[at] as Meaning));
   if ((isAlike || STRICTER[loose.name]?.test(tight.name)) && hasSameArgs()) return true;
   if (loose.name === 'toBe' && EQUALS.test(tight.name) && isPrimitive(wanted) && startsAlike) return true;
+  if (EQUALS.test(loose.name) && tight.name === 'toMatch') return matchesOnly(given, wanted);
   if (BOUND.test(loose.name)) return isWithinBound(loose, tight);
   const holdsText = (): boolean => textIn(wanted) !== undefined && !!textIn(given)?.includes(textIn(wanted) as string);
   switch (loose.name) {
@@ -70,7 +72,14 @@ function follows(loose: Claim, tight: Claim, isSame: IsSame): boolean {
     case 'rejection':
       return isAlike && (!wanted || covers(wanted, given, isSame, false));
     case 'toMatch':
+      if (EQUALS.test(tight.name) && matchesText(wanted, given)) return true;
       return (isAlike || tight.name === 'toBe') && holdsText();
+    case 'has': {
+      // A response's body, or the header that comes first.
+      const [value, newValue] = [loose.args.at(-1), tight.args.at(-1)];
+      const isOfOne = isAlike && loose.args.length === tight.args.length && (!margin || startsAlike);
+      return isOfOne && (matchesOnly(newValue, value) || matchesText(value, newValue));
+    }
     case 'toContain':
     case 'include':
       // In a list, a longer string is another item.
