@@ -1,4 +1,5 @@
 import { groupBy } from '../base/collections.ts';
+import { languageOf } from '../languages/languages.ts';
 import { decode, perSnapshot, readEach, type Snapshot } from '../repo/snapshot.ts';
 import { leadsToSame, type Sides } from './moves.ts';
 import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
@@ -127,6 +128,11 @@ export async function diffOf(
     excerptsOf(snapshot, parts)
       .flatMap(({ lines }) => lines)
       .join('\n');
-  const isRespaced = after[0]?.what === 'its snapshot' || textOf(sides.before, before) !== textOf(sides.after, after);
+  const [was, is] = [textOf(sides.before, before), textOf(sides.after, after)];
+  if (after.some(({ file }) => languageOf(file)?.indentMatters)) {
+    const shifted = lineDiff(was.match(/.*\S/g) ?? [], is.match(/.*\S/g) ?? []);
+    if (shifted.length > 0) return shifted;
+  }
+  const isRespaced = after[0]?.what === 'its snapshot' || was !== is;
   return isRespaced ? ['only in its indentation or blank lines'] : [];
 }

@@ -313,6 +313,17 @@ def test_signs(keys, name, size):
   free: { 'a file that is named like a key': [put('tests/keys/spare_key', 'x')] },
 });
 
+it('shows the line that moved into a block', async () => {
+  const test = (indent) =>
+    `def test_page():\n    with raises(KeyError) as e:\n        page()\n${indent}assert e.value.args\n`;
+  const repo = createRepo({
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+    [T]: `from pytest import raises\n${test('    ')}`,
+  }).commit();
+  const { changes } = await repo.write({ [T]: `from pytest import raises\n${test('        ')}` }).json('verify-intent');
+  assert.deepEqual(changes[0].diff, ['-     assert e.value.args', '+         assert e.value.args']);
+});
+
 it('says so where an expected text changed only by a blank line', async () => {
   const test = (text) => `def test_page():\n    assert page() == """${text}"""\n`;
   const repo = createRepo({
