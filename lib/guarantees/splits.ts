@@ -5,6 +5,7 @@ import { diffOf } from './compare.ts';
 import { followerBetween } from './follow.ts';
 import type { GuaranteeReader } from './guarantee.ts';
 import type { Listed } from './listing.ts';
+import type { GuardedPart } from './part.ts';
 import { meaningFinder } from './reading/meanings.ts';
 import { sharersOf } from './reading/standing-checks.ts';
 
@@ -46,6 +47,11 @@ export async function asSplit(
   const parts = [successor, ...pieces].flatMap(
     (each, at) => after.read(each, undefined, sharers.slice(at, at + 1)).parts,
   );
+  // Nothing reads the pieces' helpers and fixtures beside the old ones, so each must stand as it was.
+  const [olds, kept] = [before.read(behavior).parts, new Set(parts.map(({ digest }) => digest))];
+  const isLost = ({ what, node, digest }: GuardedPart): boolean =>
+    what !== 'its test' && node?.unit?.role !== 'import' && !kept.has(digest);
+  if (olds.some(isLost)) return undefined;
   return {
     ...change,
     verdict: 'unknown',
@@ -55,6 +61,6 @@ export async function asSplit(
     successor,
     pieces,
     checksStand: true,
-    lines: () => diffOf(sides, before.read(behavior).parts, parts),
+    lines: () => diffOf(sides, olds, parts),
   };
 }

@@ -124,7 +124,9 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
     extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
     mayBeSplit:
       isDoubt(lead) &&
-      shown.every(({ old, verdict, loss }) => old?.what === 'its test' && (verdict !== 'weaker' || loss === 'check')),
+      shown.every(({ old, current, verdict, loss }) =>
+        old?.what === 'its test' ? verdict !== 'weaker' || loss === 'check' : !!old && !current,
+      ),
     dropsRepeats: shown.every(({ loss }) => loss === 'repeat'),
     checksStand:
       lead.verdict === 'unknown' &&

@@ -1,5 +1,5 @@
 import { memoize, sortedUnique } from '../../base/collections.ts';
-import { holds, type Meaning, namesIn, partsIn, rewritten, textIn } from '../../syntax/meaning.ts';
+import { calleeOf, holds, type Meaning, namesIn, partsIn, rewritten, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
 /** Chains of variables can double a check's size at each step. */
@@ -14,8 +14,14 @@ function renumbered(check: string): string {
   return check.replace(/\0\d+\0/g, (mark) => numberOf(mark));
 }
 
-/** Each check in order, with every variable spelled as the expression that it was last given. */
-function spelledChecks(whole: Meaning): string[] {
+/** The steps that only call a function from outside the test, which may hold checks. */
+const helperCallsIn = (whole: Meaning): Meaning[] =>
+  partsIn(whole, ({ kind }) => kind === 'steps').flatMap(({ parts }) =>
+    parts.filter((step) => calleeOf(step) && !step.parts[0]?.origin),
+  );
+
+/** Each check in order, and each step that `callsIn` picks, with every variable spelled as the expression that it was last given. */
+function spelledChecks(whole: Meaning, callsIn = (_whole: Meaning): Meaning[] => []): string[] {
   const values = new Map<Binding | undefined, string>();
   let calls = 0;
   const mark = memoize((_call: Meaning) => `\0${calls++}\0`);
@@ -29,8 +35,9 @@ function spelledChecks(whole: Meaning): string[] {
     whole,
     (part) => (part.kind === 'other' && part.label === 'entered' && part.parts[0]) || part,
   );
-  return partsIn(plain, ({ kind }) => kind === 'check' || kind === 'declare' || kind === 'assign').flatMap((part) => {
-    if (part.kind === 'check') return renumbered(spell(part));
+  const picked = new Set(callsIn(plain));
+  return partsIn(plain, (part) => /^(check|declare|assign)$/.test(part.kind) || picked.has(part)).flatMap((part) => {
+    if (part.kind === 'check' || part.kind === 'call') return renumbered(spell(part));
     const [target, value] = part.parts;
     const isPlain = part.kind === 'declare' || part.label === '=';
     if (target?.kind === 'name' && target.binding && value) values.set(target.binding, spell(isPlain ? value : part));
@@ -52,12 +59,12 @@ function gainsHazard(old: Meaning, current: Meaning): boolean {
 
 /** Those of some tests that ask something of what an old one did, if together they ask all of it, as often. */
 export function sharersOf<T>(old: Meaning, tests: readonly T[], meaningOf: (test: T) => Meaning | undefined): T[] {
-  const wanted = spelledChecks(old);
+  const wanted = spelledChecks(old, helperCallsIn);
   const takes = (check: string): boolean =>
     wanted.includes(check) && check.length < MAX_SPELLING && !!wanted.splice(wanted.indexOf(check), 1);
   const sharers = tests.filter((test) => {
     const meaning = meaningOf(test);
-    return !!meaning && !gainsHazard(old, meaning) && spelledChecks(meaning).filter(takes).length > 0;
+    return !!meaning && !gainsHazard(old, meaning) && spelledChecks(meaning, helperCallsIn).filter(takes).length > 0;
   });
   return wanted.length === 0 ? sharers : [];
 }
