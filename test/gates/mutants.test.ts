@@ -904,3 +904,72 @@ it('a Go table that lives in the code and loses a row is weaker', needs('go'), a
   const repo = runnerRepo({ ...FARES.go.files, ...names('"a", "b"'), 'fare_test.go': test }).commit();
   assert.match((await judged(repo.write(names('"a"'))))[1], /^weaker: .* TestNames \[b\]/);
 });
+
+describe('a rewrite in Python', needs('pytest'), () => {
+  const TEST = 'tests/test_fare.py';
+  const rewritten = (old, current, more = {}) =>
+    judged(
+      runnerRepo({ ...FARES.pytest.files, [TEST]: `from fare import *\n${old}`, ...more })
+        .commit()
+        .write({ [TEST]: `from fare import *\n${current}` }),
+    );
+  const [APART, MERGED] = [
+    ['fare(64) == 10', 'fare(65) == 5'].map((check) => `assert ${check}\n`),
+    'assert [*map(fare, (64, 65))] == [10, 5]\n',
+  ];
+
+  it('shows that its check can fail, though a fixture checks something after it', async () => {
+    const fixture =
+      'import pytest\n@pytest.fixture(autouse=True)\ndef tidy():\n    left = []\n    yield\n    assert not left\n';
+    const test = (...steps) => ['def test_limit():\n', ...steps].join('    ');
+    const [status, verdict] = await rewritten(test(...APART), test(MERGED), { 'tests/conftest.py': fixture });
+    assert.match(`${status} ${verdict}`, /^pass equivalent/);
+  });
+
+  it('does so under a tearDown too', async () => {
+    const head =
+      'import unittest\nclass T(unittest.TestCase):\n    def tearDown(self):\n        self.assertTrue(self.id())\n';
+    const test = (...steps) => [`${head}    def test_limit(self):\n`, ...steps].join('        ');
+    assert.match((await rewritten(test(...APART), test(MERGED))).join(' '), /^pass equivalent/);
+  });
+
+  it('may not ask only for the start of a text', async () => {
+    const test = (check) => `def test_label():\n    assert str(fare(64))${check}\n`;
+    const [status, verdict] = await rewritten(test(' == "10"'), test('.startswith("10")'));
+    assert.match(`${status} ${verdict}`, /^blocked unknown: .*it gains `startswith`/);
+  });
+
+  describe('that splits a test', () => {
+    const helper = (due) => `def check_half(age):\n    assert fare(age) ${due}\n`;
+    const [own, helped] = ['    assert fare(64) == 10\n', '    check_half(65)\n'];
+    const split = (first, second, due = '== 5') =>
+      rewritten(
+        `${helper('== 5')}def test_limit():\n${first}${second}`,
+        `${helper(due)}def test_limit():\n${first}def test_more():\n${second}`,
+      );
+
+    it('may leave a piece with no check but that of a helper', async () => {
+      for (const pieces of [
+        [own, helped],
+        [helped, own],
+      ])
+        assert.match((await split(...pieces)).join(' '), /^pass equivalent/);
+    });
+
+    it('may not loosen the helper that goes to the new piece', async () => {
+      assert.equal((await split(own, helped, 'in (5, 7)'))[0], 'blocked');
+    });
+  });
+});
+
+it('tries the function that a test is named for, among far more mutants than it may try', needs('mocha'), async () => {
+  const filler = Array.from({ length: 150 }, (_, n) => `  if (seen.length > ${n}) seen.push(${n} + 1);`).join('\n');
+  const code = `function warm() {\n  const seen = [];\n${filler}\n}
+function isAjax(kind) {\n  return kind.toLowerCase() === 'ajax';\n}
+exports.serve = (kind) => {\n  warm();\n  return isAjax(kind);\n};\n`;
+  const test = (kind) =>
+    `const assert = require('node:assert/strict');\nconst { serve } = require('../src/fare.js');
+it('is ajax in any case', () => {\n  assert.equal(serve('${kind}'), true);\n});\n`;
+  const repo = mocha('', { 'src/fare.js': code, [FILE]: test('AJAX') }).write({ [FILE]: test('ajax') });
+  assert.match((await judged(repo))[1], /^weaker: the old test noticed `.toLowerCase\(\)` being left out/);
+});

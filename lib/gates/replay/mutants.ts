@@ -5,6 +5,7 @@ import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
+import { readTables } from '../../runs/functions/tables.ts';
 import { compareByMutants, type Labs } from '../../runs/mutants/compare.ts';
 import { elsewhereIn } from '../../runs/mutants/elsewhere.ts';
 import { joinedAs, locatorsOf } from '../../runs/mutants/groups.ts';
@@ -15,6 +16,7 @@ import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
 import { failsUnmutated, isSetAside, type Survey, type Surveyed } from '../../runs/mutants/survey.ts';
 import { targetsFor } from '../../runs/mutants/targets.ts';
+import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
 import { asksAnew, blindsAnew, editedLines, unsoughtText } from './edited-lines.ts';
@@ -143,6 +145,8 @@ export async function verdictsByMutants(
   const [covered, unmoved] = [[] as Behavior[], [] as Behavior[]];
   async function compare(labs: Labs): Promise<GuaranteeChange[]> {
     const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
+    const reached = labs.old.surveys.flatMap(({ files }) => files.map(([file]) => file));
+    const tables = await readTables(project, mix, reached);
     const unpaired = open.flatMap((change) => {
       const [old, current] = [
         subjectIn(labs.old, change.behavior),
@@ -178,6 +182,7 @@ export async function verdictsByMutants(
           dropsRepeats: !!change.dropsRepeats,
           mayTrade: trial.sides.product.length > 0,
           isNamed: !isUnspecified(change.behavior),
+          titled: titledBy(old.survey, old.test, tables),
           isAdded: addedIn(trial, old.survey, current.survey),
         },
         change,

@@ -1,4 +1,5 @@
 import { linesAt } from '../../syntax/mutation.ts';
+import type { Mutant } from './mutants.ts';
 import type { Subject } from './strength.ts';
 import type { Surveyed } from './survey.ts';
 
@@ -23,6 +24,8 @@ export interface Pair {
   readonly mayTrade: boolean;
   /** A spec names it, so the promise is this test's own. */
   readonly isNamed: boolean;
+  /** The mutants of the functions that the old test's file or titles name, those of the shortest first. */
+  readonly titled: readonly Mutant[];
   /** Whether the change brings in a test of the new file. */
   isAdded(test: Surveyed): boolean;
 }

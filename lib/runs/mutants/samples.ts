@@ -31,15 +31,16 @@ const spread = (all: readonly Mutant[], count: number): Mutant[] =>
     ? [...all]
     : Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)] as Mutant);
 
-/** What the old test runs and the new one does not comes first. */
-function sampleFor({ old, current }: Pair, size: number, isUsable: IsUsable): Mutant[] {
+/** What the old test runs and the new one does not comes first, and then what it is named for. */
+function sampleFor({ old, current, titled }: Pair, size: number, isUsable: IsUsable): Mutant[] {
   const telling = mostTelling(old.survey, old.test).filter(isUsable);
   const dear = telling.filter(old.survey.isDear).slice(0, Math.ceil(size * DEAR));
   const all = telling.filter((mutant) => !old.survey.isDear(mutant) || dear.includes(mutant));
   if (all.length <= size) return all;
   const still = idsAround(current);
   const lost = all.filter(({ id }) => !still.has(id)).slice(0, Math.ceil(size / 3));
-  const top = [...new Set([...lost, ...all])].slice(0, Math.ceil(size * (1 - SPREAD)));
+  const own = titled.filter((mutant) => all.includes(mutant)).slice(0, Math.ceil(size / 2));
+  const top = [...new Set([...lost, ...own, ...all])].slice(0, Math.ceil(size * (1 - SPREAD)));
   const rest = all.filter((mutant) => !top.includes(mutant));
   return [...top, ...spread(rest, size - top.length)];
 }
