@@ -939,6 +939,14 @@ describe('a rewrite in Python', needs('pytest'), () => {
     assert.match(`${status} ${verdict}`, /^blocked unknown: .*it gains `startswith`/);
   });
 
+  it('may not spell out the default of the function that it is named for', async () => {
+    const constants = Array.from({ length: 150 }, (_, n) => `RATE_${n} = ${n + 2}\n`).join('');
+    const code = `${constants}def label(age, unit="EUR"):\n    return str(age) + unit\n${constants}`;
+    const test = (more) => `def test_label():\n    assert label(1${more}) == "1EUR"\n`;
+    const [, verdict] = await rewritten(test(''), test(', "EUR"'), { 'fare.py': code });
+    assert.match(verdict, /^weaker: the old test noticed `"EUR"` becoming/);
+  });
+
   describe('that splits a test', () => {
     const helper = (due) => `def check_half(age):\n    assert fare(age) ${due}\n`;
     const [own, helped] = ['    assert fare(64) == 10\n', '    check_half(65)\n'];

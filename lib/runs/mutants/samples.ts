@@ -34,7 +34,9 @@ const spread = (all: readonly Mutant[], count: number): Mutant[] =>
 /** What the old test runs and the new one does not comes first, and then what it is named for. */
 function sampleFor({ old, current, titled }: Pair, size: number, isUsable: IsUsable): Mutant[] {
   const telling = mostTelling(old.survey, old.test).filter(isUsable);
-  const dear = telling.filter(old.survey.isDear).slice(0, Math.ceil(size * DEAR));
+  const dear = [...new Set([...titled.filter(isUsable), ...telling])]
+    .filter(old.survey.isDear)
+    .slice(0, Math.ceil(size * DEAR));
   const all = telling.filter((mutant) => !old.survey.isDear(mutant) || dear.includes(mutant));
   if (all.length <= size) return all;
   const still = idsAround(current);

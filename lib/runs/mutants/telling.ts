@@ -31,9 +31,9 @@ export function mostTelling(survey: Survey, test: Surveyed): Mutant[] {
 const wordsOf = (text: string): string =>
   ` ${text.replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, ' ').trim()} `.toLowerCase();
 
-/** The mutants that a test reaches in the functions that its locator names, those of the shortest function first. */
+/** The mutants that a test may notice in the functions that its locator names, those of the shortest function first. */
 export function titledBy(survey: Survey, test: Surveyed, tables: ReadonlyMap<string, FunctionTable>): Mutant[] {
-  const [title, reached] = [wordsOf(test.locator), groupBy(survey.reachedBy(test), ({ file }) => file)];
+  const [title, reached] = [wordsOf(test.locator), groupBy(survey.around(test), ({ file }) => file)];
   const functions = [...reached].flatMap(([file, mutants]) =>
     (tables.get(file)?.functions ?? [])
       .filter(({ name, isNamed }) => isNamed && title.includes(wordsOf(name.split('.').at(-1) as string)))
