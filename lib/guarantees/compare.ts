@@ -130,7 +130,8 @@ export async function diffOf(
       .join('\n');
   const [was, is] = [textOf(sides.before, before), textOf(sides.after, after)];
   if (after.some(({ file }) => languageOf(file)?.indentMatters)) {
-    const shifted = lineDiff(was.match(/.*\S/g) ?? [], is.match(/.*\S/g) ?? []);
+    const indented = (text: string): string[] => text.split('\n').flatMap((line) => line.trimEnd() || []);
+    const shifted = lineDiff(indented(was), indented(is));
     if (shifted.length > 0) return shifted;
   }
   const isRespaced = after[0]?.what === 'its snapshot' || was !== is;

@@ -20,7 +20,7 @@ const helperCallsIn = (whole: Meaning): Meaning[] =>
     parts.filter((step) => calleeOf(step) && !step.parts[0]?.origin),
   );
 
-/** Each check in order, and each step that `callsIn` picks, with every variable spelled as the expression that it was last given. */
+/** Each check, and each step that `callsIn` picks, with every variable spelled as the expression that it was last given. */
 function spelledChecks(whole: Meaning, callsIn = (_whole: Meaning): Meaning[] => []): string[] {
   const values = new Map<Binding | undefined, string>();
   let calls = 0;
