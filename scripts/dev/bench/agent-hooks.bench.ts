@@ -68,7 +68,7 @@ const CHECK = 'assert.ok(add(3) >= 0);';
 const subjects = {
   'before a harmless shell command': hook(shell('npm test 2>&1 | tail -20 > out.txt && git status'), SILENT),
   'before a command that is denied': hook(shell('git commit -anm Done'), /"deny"/),
-  'after an edit that weakens a test': afterEdit('test/m7.test.js', CHECK, '', /weaker/),
+  'after an edit that weakens a test': afterEdit('test/m7.test.js', 'assert.equal(add(3), 10);', '', /weaker/),
   'after an edit that adds a check': afterEdit('test/m7.test.js', CHECK, `${CHECK} assert.ok(add(4));`, SILENT),
   'after an edit to product code': afterEdit('src/m7.js', ';', ';', SILENT),
   'at the end of a turn that changed nothing': hook({ hook_event_name: 'Stop' }, SILENT, freshTurn),
