@@ -39,3 +39,11 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** The words of a title, a name in code or a sentence, in lower case. */
+export const wordsIn = (text: string): string[] =>
+  text
+    .normalize('NFKC')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];

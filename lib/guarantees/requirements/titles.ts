@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
-import { type Requirement, wordsIn } from '../../records/foreign/requirements.ts';
+import { wordsIn } from '../../base/text.ts';
+import type { Requirement } from '../../records/foreign/requirements.ts';
 import type { FoundTest } from './citing-tests.ts';
 
 const FILLERS = new Set(

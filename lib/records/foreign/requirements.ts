@@ -6,6 +6,7 @@ import type { FileProblem } from '../../base/finding.ts';
 import { didYouMean } from '../../base/output/closest.ts';
 import { clipped, sample } from '../../base/output/words.ts';
 import { cleanPath, folderOf, nameOf } from '../../base/paths.ts';
+import { wordsIn } from '../../base/text.ts';
 import { collectRecords } from '../../repo/derive.ts';
 import type { Project } from '../../repo/project.ts';
 import { perSnapshot, readText, type Snapshot } from '../../repo/snapshot.ts';
@@ -32,14 +33,6 @@ export interface Requirements {
 
 const MAX_TITLE_LENGTH = 140;
 const ACTIVE_FEATURE = '.specify/feature.json';
-
-/** The words of a title, a name in code or a sentence, in lower case. */
-export const wordsIn = (text: string): string[] =>
-  text
-    .normalize('NFKC')
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
 export const slugOf = (name: string): string => wordsIn(name.toLowerCase()).join('-');
 

@@ -1,4 +1,5 @@
 import { groupBy, memoize, perObject } from '../../base/collections.ts';
+import { wordsIn } from '../../base/text.ts';
 import type { FunctionTable } from '../../syntax/functions.ts';
 import { distance } from '../nearness.ts';
 import type { Mutant } from './mutants.ts';
@@ -27,16 +28,15 @@ export function mostTelling(survey: Survey, test: Surveyed): Mutant[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ mutant }) => mutant);
 }
 
-/** Its words in small letters, each between blanks, however they were joined. */
-const wordsOf = (text: string): string =>
-  ` ${text.replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, ' ').trim()} `.toLowerCase();
+/** Each word stands between blanks, so that only whole words are found. */
+const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
 
 /** The mutants that a test may notice in the functions that its locator names, those of the shortest function first. */
 export function titledBy(survey: Survey, test: Surveyed, tables: ReadonlyMap<string, FunctionTable>): Mutant[] {
-  const [title, reached] = [wordsOf(test.locator), groupBy(survey.around(test), ({ file }) => file)];
+  const [title, reached] = [spaced(test.locator), groupBy(survey.around(test), ({ file }) => file)];
   const functions = [...reached].flatMap(([file, mutants]) =>
     (tables.get(file)?.functions ?? [])
-      .filter(({ name, isNamed }) => isNamed && title.includes(wordsOf(name.split('.').at(-1) as string)))
+      .filter(({ name, isNamed }) => isNamed && title.includes(spaced(name.split('.').at(-1) as string)))
       .map(({ lines: [first, last] }) => mutants.filter(({ line }) => line >= first && line <= last)),
   );
   return [...new Set(functions.sort((a, b) => a.length - b.length).flat())];

@@ -1,6 +1,6 @@
 import { gathered } from '../../../syntax/functions.ts';
 import { child, findAll, rewrite, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
-import { bare, dottedName, isCall, isMarked, oneOf } from '../outline/nodes.ts';
+import { bare, dottedName, isCall, isMarked, oneOf, regExpOf } from '../outline/nodes.ts';
 
 // What of a script can change a run, and what of that does so from inside a body that nobody calls.
 
@@ -28,21 +28,12 @@ export function plain({ root }: SyntaxTree, extension: string): SyntaxNode {
 const FOR_A_COMPILER = /^(JSXElement|JSXFragment|Type[AC]\w+|Decorator|TS(Enum|Module)Declaration)$/;
 const AHEAD_OF_TIME = /^((vi|jest)\.(mock|unmock|hoisted)|import\.meta\.glob)$/;
 
-function isValid({ value }: SyntaxNode): boolean {
-  const at = value.lastIndexOf(' ');
-  try {
-    return !!new RegExp(value.slice(0, at), value.slice(at + 1));
-  } catch {
-    return false;
-  }
-}
-
 function actsEarly(text: string, node: SyntaxNode): string | undefined {
   const callee = isCall(node) ? child(node, 'callee') : undefined;
   const isEarly =
     (callee &&
       (callee.type === 'Import' || AHEAD_OF_TIME.test(dottedName(callee) ?? text.slice(callee.start, callee.end)))) ||
-    (node.type === 'RegExpLiteral' && !isValid(node));
+    (node.type === 'RegExpLiteral' && !regExpOf(node.value));
   if (isEarly) return text.slice(node.start, node.end);
   return FOR_A_COMPILER.test(node.type)
     ? node.type

@@ -94,3 +94,13 @@ export function expressionOf(node: Maybe): Maybe {
   const isAround = node?.type === 'ExpressionStatement' || node?.type === 'AwaitExpression';
   return isAround ? expressionOf(node.children[0]) : bare(node);
 }
+
+/** From the value of a literal: its source, a blank and its flags. Nothing, if this runtime refuses it. */
+export function regExpOf(value: string): RegExp | undefined {
+  const at = value.lastIndexOf(' ');
+  try {
+    return new RegExp(value.slice(0, at), value.slice(at + 1));
+  } catch {
+    return undefined;
+  }
+}
