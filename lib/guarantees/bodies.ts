@@ -12,8 +12,11 @@ import type { TestCode } from './test-code.ts';
 
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
-const valuesIn = (whole: Meaning): string[] =>
+const literalsIn = (whole: Meaning): string[] =>
   partsIn(whole, ({ kind }) => kind === 'literal').map(({ label }) => label);
+
+/** A table may hold as a number or a flag what a test had as a text. */
+const unquoted = (label: string): string => label.replace(/^"/, '');
 
 function spell(whole: Meaning): string {
   const locals = new Map<unknown, number>();
@@ -46,7 +49,7 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
       const meaning = meaningOf(node);
       // A meaning has words of its own, such as the "status" that `.expect(200)` asks for.
       const isWritten = (label: string): boolean => !/^"[a-z]+$/.test(label) || textOf(node).includes(label.slice(1));
-      return meaning && new Set(valuesIn(meaning).filter(isWritten));
+      return meaning && new Set(literalsIn(meaning).filter(isWritten).map(unquoted));
     }),
     hasRows: perBody((node) => !!node.unit?.body?.rows.length || holds(meaningOf(node) ?? steps([]), 'rows')),
     loopValuesOf: perBody((node) => {
@@ -58,7 +61,10 @@ export async function bodyReader(code: TestCode, tests: readonly Listed[]): Prom
       const lists = loops.flatMap(
         (loop) => loop.unit?.uses?.flatMap((name) => names.declarationsOf(name.split('.')[0] as string, loop)) ?? [],
       );
-      return [...loops, ...lists].flatMap((each) => meaningOf(each) ?? []).flatMap(valuesIn);
+      return [...loops, ...lists]
+        .flatMap((each) => meaningOf(each) ?? [])
+        .flatMap(literalsIn)
+        .map(unquoted);
     }),
     phrasesOf: perBody((node) => {
       // An example is titled by what it shows, so the two are renamed together.

@@ -110,6 +110,9 @@ export function placeSpeller(
   return ({ start, end }) => JSON.stringify(`${nameOf(file)}:${lineOf(start)}-${lineOf(end)}`);
 }
 
+/** The name of such a place's file, without its folder. */
+export const fileAt = (place: string): string => place.slice(0, place.lastIndexOf(':'));
+
 /** The lines of such a place, if it is in this file. */
 export function linesAt(place: string, file: string): number[] {
   const [, name, first, last] = /^(.*):(\d+)-(\d+)$/s.exec(place) ?? [];

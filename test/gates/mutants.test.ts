@@ -166,6 +166,44 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
     assert.match(await verdictOf('let price = fare(65);\nprice = 5;\nassert.equal(price, 5);'), /^(unknown|weaker)/);
   });
 
+  it('shows that an edited check can fail, though an earlier one always fails first', async () => {
+    const test = (last) => `it('twice', () => {\nassert.deepEqual([fare(64), fare(65)], [10, 5]);\n${last}\n});\n`;
+    const repo = mocha(test('assert.equal(fare(64) - fare(65), 5);'));
+    const verdictOf = async (last) => (await judged(repo.write({ [FILE]: HEAD + test(last) })))[1];
+    assert.match(await verdictOf('assert.equal(fare(65) - fare(64), -5);'), /^equivalent/);
+    // It can fail too, but not for all that the old one did.
+    assert.match(await verdictOf('assert.equal(fare(65) - 10, -5);'), /^unknown: .*line 5 fails for none/);
+    assert.match(await verdictOf('assert.equal(5 - 10, -5);'), /^(unknown|weaker)/);
+  });
+
+  describe('in a helper that the tests of many files call', () => {
+    const helper = (check) =>
+      `const assert = require('node:assert/strict');\nexports.expectPrice = (got, due) => {\n  ${check};\n};\n`;
+    const test = `${HEAD}const { expectPrice } = require('./support/price.js');\n${[30, 64, 70]
+      .map((age) => `it('at ${age}', () => {\n  expectPrice(fare(${age}), ${age > 64 ? 5 : 10});\n});\n`)
+      .join('')}`;
+    const repo = () =>
+      mocha('', {
+        ...Object.fromEntries([...'abcdefgh'].map((name) => [`test/${name}.test.js`, test])),
+        'test/support/price.js': helper('assert.equal(got, due)'),
+      });
+    const statusOf = async (check) => (await judged(repo().write({ 'test/support/price.js': helper(check) })))[0];
+
+    it('lets a few files speak for the rest', async () => {
+      assert.equal(await statusOf('assert.equal(got - due, 0)'), 'pass');
+      assert.equal(await statusOf('assert.equal(got - got, 0)'), 'blocked');
+    });
+  });
+
+  it('wants a rewritten check in another file to fail, though other checks notice every mutant', async () => {
+    const helper = (check) =>
+      `const assert = require('node:assert/strict');\nexports.expectPrice = (got, due) => {\n  assert.equal(got, due);\n  ${check};\n};\n`;
+    const test = `const { expectPrice } = require('./support/price.js');\nit('adults', () => {\n  expectPrice(fare(30), 10);\n});\n`;
+    const repo = mocha(test, { 'test/support/price.js': helper('assert.equal(Object.is(got, due), true)') });
+    repo.write({ 'test/support/price.js': helper('assert.equal(Object.is(due, due), true)') });
+    assert.match((await judged(repo))[1], /^unknown: .*its edited check at price.js:4 fails for none/);
+  });
+
   it('frees a test that no mutant fails if its set-up is equivalent for the others', async () => {
     const tests = (ages) =>
       `let ages;\nbeforeEach(() => { ages = ${ages}; });\nit('runs', () => assert.deepEqual(ages.map(fare), [10, 5]));\nit('counts', () => assert.equal(ages.length, 2));\n`;
@@ -932,6 +970,18 @@ describe('a rewrite in Python', needs('pytest'), () => {
     const test = (...steps) => [`${head}    def test_limit(self):\n`, ...steps].join('        ');
     assert.match((await rewritten(test(...APART), test(MERGED))).join(' '), /^pass equivalent/);
   });
+
+  for (const [way, check] of [
+    ['an assert', (got, due) => `assert ${got} == ${due}\n`],
+    ['a method', (got, due) => `self.assertEqual(${got}, ${due})\n`],
+  ])
+    it(`goes on after ${way} that fails, to show that a later check can`, async () => {
+      const head = 'import unittest\nclass T(unittest.TestCase):\n    def test_gap(self):\n';
+      const test = (...last) => [head, check('[fare(64), fare(65)]', '[10, 5]'), check(...last)].join('        ');
+      const old = test('fare(64) - fare(65)', 5);
+      assert.match((await rewritten(old, test('fare(65) - fare(64)', -5))).join(' '), /^pass equivalent/);
+      assert.match((await rewritten(old, test('fare(65) - 10', -5))).join(' '), /^blocked unknown/);
+    });
 
   it('may not ask only for the start of a text', async () => {
     const test = (check) => `def test_label():\n    assert str(fare(64))${check}\n`;

@@ -117,6 +117,14 @@ table('same', {
   'a raised timeout': "it('adds', () => { expect(total(1)).toBe(3); }«¦, 30_000»);",
   'a timeout as an option': "it('adds', «¦{ timeout: 9000 },» () => { expect(total(1)).toBe(3); });",
   "mocha's timeout": "it('adds', function () { «¦this.timeout(9000);» expect(total(1)).toBe(3); });",
+  'a module that is imported by its names':
+    "import «path¦{ join }» from 'node:path'; it('adds', () => { assert(total(«path.¦»join('a', 'b'))); });",
+  'a name that is taken from its whole module':
+    "import «{ sum }¦* as sums» from '../src/cart.ts'; it('adds', () => { assert(«¦sums.»sum(1)); });",
+  'a helper that is taken from its module by its name':
+    "«const utils¦const { expectSum }» = require('sums'); it('adds', () => { «utils.¦»expectSum(total(1), 3); });",
+  'a helper that is called on its module':
+    "«const { expectSum }¦const utils» = require('sums'); it('adds', () => { «¦utils.»expectSum(total(1), 3); });",
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
@@ -133,6 +141,8 @@ table('same', {
 });
 
 table('stronger', {
+  'a text where any value would do': 'expect(total(1)).«toBeTruthy()¦toContain("3")»;',
+  'a pattern where it only had to be defined': 'expect(total(1)).«toBeDefined()¦toMatch(/3/)»;',
   'a whole text for a pattern that it matches': "expect(total(1)).«toMatch(/^a/)¦toBe('a b')»;",
   'a borrowed method that only reads': `${RUN} «¦expect(Object.prototype.toString.call(r)).toBe('x');» expect(r).toEqual([3]);`,
   'a check of an input that is built from the subject':
@@ -325,6 +335,16 @@ table('unknown', {
   'a helper that returns something else':
     "«¦const sum = (n) => total(n) && 3;» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
   'toMatchObject for a member that is an object': `${RUN} «expect(r.a).toEqual({ b: 1 })¦expect(r).toMatchObject({ a: { b: 1 } })»;`,
+  'a name that is taken from another module':
+    "import «path from 'node:path'¦{ join } from 'node:url'»; it('adds', () => { assert(total(«path.¦»join('a'))); });",
+  "a name that is taken from the default of a project's module":
+    "import «{ sum }¦sums» from '../src/cart.ts'; it('adds', () => { assert(«¦sums.»sum(1)); });",
+  'a name that escapes the spy on its module':
+    "import * as sums from '../src/cart.ts'; «¦import { sum } from '../src/cart.ts';» it('adds', () => { vi.spyOn(sums, 'sum'); assert(«sums.¦»sum(1)); });",
+  'an import that hides a global':
+    "import «url¦{ URL }» from 'urls'; it('adds', () => { assert(total(new «url.¦»URL('a'), new URL('b'))); });",
+  'a name that comes under the spy on its module':
+    "import * as sums from '../src/cart.ts'; «import { sum } from '../src/cart.ts';¦» it('adds', () => { vi.spyOn(sums, 'sum'); assert(«¦sums.»sum(1)); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

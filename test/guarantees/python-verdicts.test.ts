@@ -156,6 +156,8 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a text where any value would do': 'assert «→b"paid" in »cart.note',
+    'an item where it only had to be set': 'assert «cart.items is not None→total() in cart.items»',
     'a check of a list before a loop over it':
       'r = cart.items\n«→assert total(sorted(r))\n»for each in r:\n    assert total(each)',
     'a check of a warning around a name that is set again':
@@ -271,6 +273,7 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'the empty text where there had to be some': 'assert «→"" in »cart.note',
     'a method of list that is given the result': 'r = total(1)\n«→assert not list.__init__(r, [3])\n»assert r == [3]',
     'a field that a helper class starts with':
       'class Stub:\n    def __init__(self):\n        self.a = 1\n«→        self.b = None\n»    def go(self):\n        self.b = 2\ndef test_it():\n    assert total(Stub())',

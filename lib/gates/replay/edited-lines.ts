@@ -159,3 +159,26 @@ export function editedLines(
     areAllNew: (lines) => lines.every((line) => after.isEdited(line) || after.isBare(line)),
   };
 }
+
+/** The places of the checks that a test ran in other files, where the edit wrote them in the place of old ones. */
+export function rewrittenHelpers(
+  old: Side,
+  current: Side,
+  diff: readonly string[],
+  changedLines: (from: string, to: string) => Iterable<number>,
+): string[] {
+  function editedIn(file: string, [snapshot, { test }]: Side, [other]: Side, sign: string): string[] {
+    const places = test.places.filter((place) => linesAt(place, file).length > 0);
+    if (places.length === 0 || snapshot.files.get(file) === other.files.get(file)) return [];
+    const text = outlinedText(snapshot, file);
+    const changed = new Set(changedLines(other.files.has(file) ? outlinedText(other, file) : '', text));
+    const [lines, edited] = [text.split('\n'), new Set(sideOf(diff, sign))];
+    const isEdited = (line: number): boolean => changed.has(line) && edited.has(lines[line - 1]?.trim() ?? '');
+    return places.filter((place) => linesAt(place, file).some(isEdited));
+  }
+  const inHelpers = (side: Side, other: Side, sign: string): string[] => {
+    const { file, support } = side[1].survey.target;
+    return support.flatMap((each) => (each === file ? [] : editedIn(each, side, other, sign)));
+  };
+  return inHelpers(old, current, '-').length > 0 ? inHelpers(current, old, '+') : [];
+}

@@ -19,11 +19,14 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, blindsAnew, editedLines, unsoughtText } from './edited-lines.ts';
+import { asksAnew, blindsAnew, editedLines, rewrittenHelpers, unsoughtText } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
-/** Each file is run twice before any mutant is. More files are worth that only for so few tests that mutants may settle all. */
-const MAX_FILES = 6;
+/**
+ * Each file is run twice before any mutant is. More files are worth that only for so few tests that mutants may settle
+ * all, or for an edit to their set-up, on which a few can speak for the rest.
+ */
+const MAX_FILES = { edited: 6, inAll: 60 };
 const FEW_TESTS = 20;
 
 const AIMED =
@@ -135,7 +138,11 @@ export async function verdictsByMutants(
     ...revised,
     ...open.map((change) => revise(change, { verdict: 'unknown', reason })),
   ];
-  if (adaptersOf(olds).size > MAX_FILES && olds.length > FEW_TESTS)
+  const edited = open.flatMap((change) => (isOfSetUp(change) ? [] : change.behavior));
+  if (
+    (adaptersOf(edited).size > MAX_FILES.edited && edited.length > FEW_TESTS) ||
+    adaptersOf(olds).size > MAX_FILES.inAll
+  )
     return leftInDoubt('too many test files are in doubt to try mutants on each');
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
   if (before.length === 0) return leftInDoubt('it runs no code of which troth can make mutants');
@@ -177,7 +184,8 @@ export async function verdictsByMutants(
           old,
           current,
           ...lines,
-          sharesEdit: isOfSetUp(change),
+          helperChecks: rewrittenHelpers([mix, old], [head, current], diffs.get(change) ?? [], changedLines),
+          sharedEdit: isOfSetUp(change) ? diffs.get(change)?.join('\n') : undefined,
           checksStand: !!change.checksStand,
           dropsRepeats: !!change.dropsRepeats,
           mayTrade: trial.sides.product.length > 0,

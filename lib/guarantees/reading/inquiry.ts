@@ -9,6 +9,7 @@ import type { Around, Edit } from './edit.ts';
 import { withGainsAsDefaults } from './gained-parameters.ts';
 import { type MeaningOf, meaningFinder } from './meanings.ts';
 import { declares, isHook, namesOf, roleOf, usesOf } from './part-names.ts';
+import { respellImports } from './respelled-imports.ts';
 import { wordFinder } from './routes.ts';
 
 export interface Explained extends Edit {
@@ -56,16 +57,19 @@ const filesOf = (parts: readonly GuardedPart[]): string[] => [
 
 export async function openInquiry(versions: Versions): Promise<Inquiry> {
   const { sides, old, latest, removed, added, isRenamed } = versions;
-  const oldMeaning = await meaningFinder(sides.before, filesOf(old.parts));
+  const file = (added[0] ?? removed[0])?.file as string;
+  const reader = await testsOf(latest.parts.find(({ what }) => what === 'its test')?.file ?? file).meanings?.();
+  const asItWas = await meaningFinder(sides.before, filesOf(old.parts));
   const asWritten = await meaningFinder(sides.after, filesOf(latest.parts));
+  const { oldMeaning, explained } = reader?.givesOrigins
+    ? { oldMeaning: asItWas, explained: [] }
+    : respellImports(versions, asItWas);
   const newMeaning = withGainsAsDefaults(versions, latest.parts, oldMeaning, asWritten);
   const oldWords = once(() => wordFinder(linesOf(sides.before.snapshot, old.parts)));
   const renames = new Map<string, string>();
   const oldNames = new Set(
     old.parts.flatMap((part) => [...namesOf(part), ...usesOf(part).map((use) => use.split('.')[0] as string)]),
   );
-  const file = (added[0] ?? removed[0])?.file as string;
-  const reader = await testsOf(latest.parts.find(({ what }) => what === 'its test')?.file ?? file).meanings?.();
   const tighteners = await Promise.all(
     [...new Set(added.map((part) => part.file))].map((each) => testsOf(each).meanings?.()),
   );
@@ -105,7 +109,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
     around,
     oldNames,
     renames,
-    explained: [],
+    explained,
     heirs: new Map(),
     compared: new Map(),
     outer: new Map(),

@@ -1,6 +1,6 @@
 import type { Kind, Meaning } from '../../syntax/meaning.ts';
 import { isNewField } from './additions.ts';
-import { type Alignment, isUnread, type Place } from './alignment.ts';
+import { type Alignment, FIXED, isUnread, type Place } from './alignment.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
 import { matchRow, matchRows } from './match-rows.ts';
@@ -52,6 +52,8 @@ function matchKeptResult(state: Alignment, old: Meaning, current: Meaning, place
   return current.kind === 'call' && isUnread(name, state.oldWhole) && state.match(value, current, place);
 }
 
+const isHelperCheck = ({ kind, label }: Meaning): boolean => kind === 'check' && label === 'helper';
+
 /** Whether one part can be the other, edited. Each kind of part has its own way to tell. */
 export function match(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
   if (old.origin && old.origin === current.origin) return true;
@@ -64,6 +66,9 @@ export function match(state: Alignment, old: Meaning, current: Meaning, place: P
     const value = standInFor(state, current);
     return !!value && state.match(old, value, place);
   }
+  // A helper is known for a check by its own name, and not as a member of its module.
+  if (old.kind === 'call' && isHelperCheck(current)) return state.match(old, current.parts[1] as Meaning, FIXED);
+  if (current.kind === 'call' && isHelperCheck(old)) return state.match(old.parts[1] as Meaning, current, FIXED);
   if (old.kind !== current.kind) return matchKeptResult(state, old, current, place);
   const { kind, label } = old;
 

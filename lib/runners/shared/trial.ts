@@ -19,6 +19,8 @@ export interface TrialPlan {
   readonly tests?: readonly string[] | undefined;
   /** The first failure settles it, so the runner may stop there. */
   readonly bail: boolean;
+  /** The places of the checks whose failure is only told, so that those after them have their say. */
+  readonly waived?: readonly string[] | undefined;
   /** A test that takes more steps than this is made to fail. Each switch that is asked and each turn of a loop is one. */
   readonly limit: number;
   /** By mark, the lower limits of the tests that take far fewer steps than others of their file. */
@@ -53,6 +55,8 @@ export interface TrialEvent {
   readonly checkFailed?: true | undefined;
   /** The place of a check that failed, which may hold others. */
   readonly failedAt?: string | undefined;
+  /** The place of a check that failed and was let pass. */
+  readonly waivedAt?: string | undefined;
   readonly looped?: true | undefined;
 }
 

@@ -18,6 +18,8 @@ export interface Attempt {
   readonly tests?: readonly Surveyed[] | undefined;
   /** One failure is all that is asked for. */
   readonly bail?: boolean | undefined;
+  /** The places of the checks whose failure is not to end a test. */
+  readonly waived?: readonly string[] | undefined;
   /** The outcome of the first such attempt is not taken for this one's, and its tests get all the time that their runner gives. */
   readonly isRetry?: boolean | undefined;
 }
@@ -62,6 +64,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
         marksOf(attempt),
         bails(attempt),
         attempt.isRetry,
+        attempt.waived,
       ]),
     );
   };
@@ -75,6 +78,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       mutant: mutant ? bench.numberOf(mutant) : bench.unused,
       tests: marksOf(attempt),
       bail: bails(attempt),
+      waived: attempt.waived,
       limit: stepLimitOf(survey),
       limits: lowerLimitsOf(survey),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,

@@ -2,12 +2,14 @@ import { allOf } from '../../base/collections.ts';
 import { withCover } from './cover.ts';
 import type { Elsewhere } from './elsewhere.ts';
 import { locatorsOf } from './groups.ts';
-import { type Comparison, fails, failsCheck, judge, missedIn, type Sighting } from './judgment.ts';
+import { type Comparison, fails, failsCheck, judge, missedIn, placesIn, type Sighting } from './judgment.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
 import { idsAround, type Pair, runsAsMuch } from './pair.ts';
+import { unprovedHelper } from './proof.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
+import { withShadowedChecks } from './shadows.ts';
 import type { Subject } from './strength.ts';
 import { tryOn } from './together.ts';
 
@@ -85,13 +87,26 @@ export async function compareByMutants(
   const isUsable = (mutant: Mutant): boolean => isShared(mutant) && !labs.old.invalid.has(mutant.id);
   const samples = firstSamples(pairs, isUsable);
   const sightings = await settledSightings(labs, samples);
-  const open = [...sightings].flatMap(([pair, seen]) => {
-    const found = judge(pair, seen);
-    // The others that share its edit can vouch for one that runs all that it did.
-    return found.verdict === 'unknown' && found.wantsMore && !(found.isUnmoved && pair.sharesEdit) ? pair : [];
-  });
-  const more = await settledSightings(labs, secondSamples(open, samples, isUsable), sightings);
+  const inDoubt = (isOpen: (doubt: Extract<Comparison, { verdict: 'unknown' }>, pair: Pair) => boolean | undefined) =>
+    new Map(
+      [...sightings].filter(([pair, seen]) => {
+        const found = judge(pair, seen);
+        return found.verdict === 'unknown' && isOpen(found, pair);
+      }),
+    );
+  async function lookBehindFailures(): Promise<void> {
+    const unproved = inDoubt(({ isUnproved }) => isUnproved);
+    for (const [pair, seen] of await withShadowedChecks(labs, unproved)) sightings.set(pair, seen);
+  }
+  await lookBehindFailures();
+  // The others that share its edit can vouch for one that runs all that it did.
+  const open = inDoubt(
+    ({ wantsMore, isUnmoved }, { sharedEdit }) => wantsMore && !(isUnmoved && sharedEdit !== undefined),
+  );
+  const more = await settledSightings(labs, secondSamples([...open.keys()], samples, isUsable), sightings);
   for (const [pair, seen] of more) sightings.set(pair, seen);
+  if (more.size > 0) await lookBehindFailures();
+  const failed = [...new Set([...sightings.values()].flatMap(placesIn))];
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
 
   function comparisonOf(pair: Pair): Comparison {
@@ -106,7 +121,14 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
-    return judge(pair, seen);
+    const found = judge(pair, seen);
+    const helper = found.verdict === 'equivalent' ? unprovedHelper(pair, pairs, failed) : undefined;
+    return helper
+      ? {
+          verdict: 'unknown',
+          reason: `its edited check at ${helper.replace(/-\d+$/, '')} fails for none of the mutants`,
+        }
+      : found;
   }
   return new Map(pairs.map((pair) => [pair, comparisonOf(pair)]));
 }

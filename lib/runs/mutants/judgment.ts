@@ -2,7 +2,8 @@ import { linesAt } from '../../syntax/mutation.ts';
 import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import { failingIn, type Outcome } from './outcome.ts';
-import { keepsChecks, type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
+import { type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
+import { unprovedLine } from './proof.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
@@ -12,9 +13,15 @@ export type Comparison =
   | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
   /**
    * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs all that it did,
-   * and `wantsMore` if other mutants might settle it.
+   * `wantsMore` if other mutants might settle it, and `isUnproved` if all that it lacks is a failure of an edited check.
    */
-  | { readonly verdict: 'unknown'; readonly reason: string; readonly isUnmoved?: boolean; readonly wantsMore?: true };
+  | {
+      readonly verdict: 'unknown';
+      readonly reason: string;
+      readonly isUnmoved?: boolean;
+      readonly wantsMore?: true;
+      readonly isUnproved?: true;
+    };
 
 /** What the two versions of a test made of one mutant. */
 export interface Sighting {
@@ -33,23 +40,11 @@ export const failsCheck = (outcome: Outcome | undefined, { test }: Subject): boo
 export const fails = (outcome: Outcome | undefined, { test }: Subject): boolean =>
   locatorsOf(test).some((locator) => failingIn(outcome).includes(locator));
 
+/** The places of the new checks that failed. */
+export const placesIn = (seen: readonly Sighting[]): string[] => seen.flatMap(({ after }) => after?.places ?? []);
+
 export const missedIn = ({ current }: Pair, seen: readonly Sighting[]): Mutant[] =>
   seen.flatMap(({ mutant, after, isNoticed }) => (isNoticed && !fails(after, current) && !after?.end ? mutant : []));
-
-/** The first line of an edited check that no mutant made fail. One that only joins the old checks takes nothing away. */
-function unprovedLine(pair: Pair, seen: readonly Sighting[]): number | undefined {
-  const { test, survey } = pair.current;
-  const linesOf = (place: string): number[] => linesAt(place, survey.target.file);
-  const failing = new Set(seen.flatMap(({ after }) => after?.places ?? []).flatMap(linesOf));
-  // A runner may name only the line in a helper at which its call failed.
-  for (const [inner, outer] of test.relays.toReversed())
-    if (linesOf(inner).some((line) => failing.has(line))) for (const line of linesOf(outer)) failing.add(line);
-  const isRewritten = (line: number): boolean => pair.isEditedAt(line) && !pair.isRespelledAt(line);
-  const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
-  return test.places
-    .map(linesOf)
-    .find((lines) => lines.some(isRewritten) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
-}
 
 /** The new version of a test must notice each mutant that the old one does and no other test covers, and its checks must be what notices. */
 export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
@@ -94,8 +89,7 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
   const isRewritten = current.test.places.some((place) => linesAt(place, file).some(pair.isEditedAt));
   if (current.test.checks < old.test.checks && !isRewritten)
     return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
-  const line = unprovedLine(pair, seen);
-  return line
-    ? { verdict: 'unknown', reason: `its edited check at line ${line} fails for none of the mutants`, wantsMore: true }
-    : equivalent;
+  const line = unprovedLine(pair, placesIn(seen));
+  const reason = `its edited check at line ${line} fails for none of the mutants`;
+  return line ? { verdict: 'unknown', reason, wantsMore: true, isUnproved: true } : equivalent;
 }

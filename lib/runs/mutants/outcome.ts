@@ -36,7 +36,8 @@ function failedPlaces(events: readonly TrialEvent[], marks: ReadonlySet<string |
   const last = own.flatMap(({ at, within, checkFailed }, index) =>
     at && (checkFailed || !own[index + 1]?.at) ? [at, within ?? at] : [],
   );
-  return [...new Set([...last, ...all.flatMap(({ failedAt }) => failedAt ?? [])])];
+  const named = [...all.map(({ failedAt }) => failedAt), ...events.map(({ waivedAt }) => waivedAt)];
+  return [...new Set([...last, ...named.flatMap((place) => place ?? [])])];
 }
 
 export function outcomeOf(survey: Survey, ran: Ran): Outcome {

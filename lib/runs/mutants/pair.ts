@@ -14,8 +14,10 @@ export interface Pair {
   isRespelledAt(line: number): boolean;
   /** Whether the edit took out or rewrote a line of the old test's file. */
   isGoneAt(line: number): boolean;
-  /** The edit lies in set-up that other tests may have too, and not in this one. */
-  readonly sharesEdit: boolean;
+  /** The places of the checks in other files that it runs, and that the edit rewrote. */
+  readonly helperChecks: readonly string[];
+  /** The edited lines, if they lie in set-up that other tests may have too, and not in this one. */
+  readonly sharedEdit: string | undefined;
   /** Reading found each old check in the new test, though its line may be written another way. */
   readonly checksStand: boolean;
   /** Reading found that it differs only by checks that stood twice. */

@@ -20,13 +20,16 @@ const SPREAD = 1 / 4;
 /** The largest share for those that each take a start or a build. */
 const DEAR = 1 / 16;
 
+/** How many files get mutants for one edit that all their tests share. The others must only run all that they did. */
+const MAX_SHARING_FILES = 6;
+
 /** How many tests may get a second sample. */
 const MAX_SECOND = 4;
 
 const capsOf = ({ target }: Survey) => (target.adapter.trials ? CAPS.live : CAPS.started);
 
 /** So many of some mutants, evenly spaced. */
-const spread = (all: readonly Mutant[], count: number): Mutant[] =>
+export const spread = (all: readonly Mutant[], count: number): Mutant[] =>
   all.length <= count
     ? [...all]
     : Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)] as Mutant);
@@ -52,7 +55,8 @@ function unionsFor(own: readonly Pair[], isUsable: IsUsable): (step: number) => 
   const { first, further, most } = capsOf((own[0] as Pair).old.survey);
   const size = Math.ceil(Math.min(most, first + further * (own.length - 1)) / own.length);
   const unionAt = memoize((step: number): Mutant[] | undefined => {
-    const sizeOf = ({ sharesEdit }: Pair): number => Math.max(size, (sharesEdit && FEWER[step - 1]) || further);
+    const sizeOf = ({ sharedEdit }: Pair): number =>
+      Math.max(size, (sharedEdit !== undefined && FEWER[step - 1]) || further);
     const union = [...new Set(own.flatMap((pair) => sampleFor(pair, sizeOf(pair), isUsable)))];
     if (union.length <= most * 2) return union;
     return step < FEWER.length ? unionAt(step + 1) : undefined;
@@ -60,9 +64,21 @@ function unionsFor(own: readonly Pair[], isUsable: IsUsable): (step: number) => 
   return unionAt;
 }
 
+/** The tests of each file that gets mutants: of those that share an edit, the files with the most. */
+function sampledFiles(pairs: readonly Pair[]): Pair[][] {
+  const files = [...groupBy(pairs, ({ old }) => old.survey).values()];
+  const largest = files.toSorted((a, b) => b.length - a.length);
+  const speaksFor = (own: Pair[], edit: string | undefined): boolean =>
+    edit === undefined ||
+    largest.filter((each) => each.some(({ sharedEdit }) => sharedEdit === edit)).indexOf(own) < MAX_SHARING_FILES;
+  return files.filter((own) =>
+    [...new Set(own.map(({ sharedEdit }) => sharedEdit))].some((edit) => speaksFor(own, edit)),
+  );
+}
+
 /** The tests of one file share a sample. All files make do with less before one gets none. */
 export function firstSamples(pairs: readonly Pair[], isUsable: IsUsable): Samples {
-  const files = [...groupBy(pairs, ({ old }) => old.survey).values()].map((own) => ({
+  const files = sampledFiles(pairs).map((own) => ({
     own,
     unionAt: unionsFor(own, isUsable),
   }));

@@ -110,7 +110,9 @@ export async function schedule(
 
   const rest = [...open];
   const together = (order: Order): unknown =>
-    order.mutant === 0 || order.tests ? order : [runnerOf(order.target), order.mutant, order.bail].join();
+    order.mutant === 0 || order.tests || order.waived
+      ? order
+      : [runnerOf(order.target), order.mutant, order.bail].join();
   await lanes.each([...groupBy(rest, together).values()], async (group, lane) => {
     for (const [order, ran] of unlessBusy(lane, group, await inOneRun(lane, settings, group)) ?? [])
       take(order, ran, true);

@@ -26,8 +26,8 @@ export interface Surveyed {
   /** The places of the checks that it ran, and how many of those in its text it did not. */
   readonly places: readonly string[];
   readonly idleChecks: number;
-  /** For each check in a helper that it ran by way of one check alone, the two places. */
-  readonly relays: readonly (readonly [inner: string, outer: string])[];
+  /** For each check in a helper that it ran by way of other checks alone, its place and theirs. */
+  readonly relays: readonly (readonly [inner: string, ...outer: string[]])[];
   /** Its text checks types, and nothing else. */
   readonly checksTypes?: true | undefined;
   /** Why it can vouch for nothing, in words that follow "it". */
@@ -101,8 +101,8 @@ const mostSteps = (events: Ran['events']): number => events.reduce((most, { step
 
 const relaysIn = (events: Ran['events']): Surveyed['relays'] =>
   [...groupBy(events, ({ at }) => at)].flatMap(([at, own]) => {
-    const within = own[0]?.within;
-    return at && within && own.every((each) => each.within === within) ? [[at, within] as const] : [];
+    const outer = [...new Set(own.map(({ within }) => within ?? ''))];
+    return at && outer.every(Boolean) ? [[at, ...outer] as const] : [];
   });
 
 export function surveyOf(

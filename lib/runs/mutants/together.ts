@@ -10,11 +10,13 @@ import type { Survey } from './survey.ts';
 export async function tryOn(
   lab: Lab,
   wanted: ReadonlyMap<Subject, readonly Mutant[]>,
+  waivedOf?: (subject: Subject) => readonly string[],
 ): Promise<(subject: Subject, mutant: Mutant) => Outcome | undefined> {
   const attempts = [...groupBy(wanted.keys(), ({ survey }) => survey)].flatMap(([survey, subjects]) => {
     const tests = [...new Set(subjects.map(({ test }) => test))];
+    const waived = waivedOf && subjects.flatMap(waivedOf);
     return [...new Set(subjects.flatMap((subject) => wanted.get(subject) ?? []))].map(
-      (mutant): Attempt => ({ survey, mutant, tests }),
+      (mutant): Attempt => ({ survey, mutant, tests, waived }),
     );
   });
   const first = await lab.attempt(attempts);

@@ -128,6 +128,11 @@ export class Switch {
     return error;
   }
 
+  caught(error: unknown, at: string): void {
+    if (!this.plan.waived?.includes(at) || !isAssertion(error)) throw this.failed(error, at);
+    this.write({ waivedAt: at });
+  }
+
   checking<T>(at: string, run: () => T): T {
     this.check(at);
     try {

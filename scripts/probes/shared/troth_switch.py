@@ -78,6 +78,26 @@ def check(at):
     _write(checks=1, at=at, within=around if around and _holds(around, caller.f_lineno) else None)
 
 
+def waives(at):
+    """Whether a check that has failed is let pass."""
+    is_waived = at in plan.get("waived", ())
+    if is_waived:
+        _write(waivedAt=at)
+    return is_waived
+
+
+def waiving(at, function):
+    """The function that makes a check, in a form that can be let pass where the plan asks for that."""
+
+    def call(*args, **keywords):
+        try:
+            return function(*args, **keywords)
+        except AssertionError:
+            waives(at)
+
+    return call if at in plan.get("waived", ()) else function
+
+
 def failed(error):
     """Names the checks that an error came out of, since those of a clean-up may yet follow them."""
     trace = error.__traceback__ if isinstance(error, AssertionError) or type(error).__name__ == "Failed" else None

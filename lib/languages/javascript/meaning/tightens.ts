@@ -65,6 +65,7 @@ function follows(loose: Claim, tight: Claim, isSame: IsSame): boolean {
   switch (loose.name) {
     case 'toBeTruthy':
       if (tight.name === 'toBeInstanceOf') return true;
+      if (/^(toContain|include)$/.test(tight.name)) return given?.kind === 'literal' && !isFalsy(given);
       return EQUALS.test(tight.name) && !!given && (isObject(given) || (given.kind === 'literal' && !isFalsy(given)));
     case 'toThrow':
       return isAlike && (!wanted || (holdsText() && loose.args.length === 1));
@@ -126,7 +127,11 @@ function excludes(denied: Claim, tight: Claim): boolean {
   if (denied.name === 'toBeTruthy') return !!exact && isFalsy(exact);
   if (denied.name !== 'toBe' || !isPrimitive(value)) return false;
   if (exact) return isObject(exact) || (isPrimitive(exact) && exact.label !== value.label);
-  return isFalsy(value) && /^toBe(Truthy|InstanceOf)$/.test(tight.name);
+  return (
+    isFalsy(value) &&
+    (/^toBe(Truthy|InstanceOf)$/.test(tight.name) ||
+      (/^(undefined|null)$/.test(value.label) && /^(toContain|include|toMatch)$/.test(tight.name)))
+  );
 }
 
 function claimOf({ label, parts }: Meaning) {

@@ -83,7 +83,7 @@ export function testMarker(tree: SyntaxTree, file: string, outline: Outline): Vi
         around(
           node,
           ` try{${SWITCH}.check(${placeOf(node)});`,
-          `}catch($error){throw ${SWITCH}.failed($error,${placeOf(node)})}`,
+          `}catch($error){${SWITCH}.caught($error,${placeOf(node)})}`,
         ),
       );
     if (node.type === 'VariableDeclaration' && isStatementList(parent) && holdsCheck(script, node))

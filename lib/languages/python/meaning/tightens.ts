@@ -123,6 +123,9 @@ export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolea
   if (tightensDjango(old, current, isSame)) return true;
   if (isSame(before, after)) return tightensMatcher(old, current, isSame);
   if (current.label === '==' && value) return pinsWhole(old, after, value, isSame);
+  // What holds something is not empty, though every text holds the empty one.
+  if (current.label === 'in' && value && isSame(before, value))
+    return old.label === 'truthy' ? truthOf(after) === true : old.label === 'is not' && isWord(old.parts[1], 'None');
   if (current.label !== 'truthy') return false;
   const [instance, type] = callOf(after, 'isinstance') ?? [];
   const [oldInstance, oldType] = callOf(before, 'isinstance') ?? [];

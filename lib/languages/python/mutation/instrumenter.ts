@@ -1,18 +1,31 @@
 import { type Instrumenter, placeSpeller } from '../../../syntax/mutation.ts';
+import { partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { around, insertion, splicesIn, type Visitor, type Wrap, woven, wrapsBy } from '../../../syntax/weave.ts';
 import { isCheck, isStaticCheck } from '../outline/checks.ts';
 import { MUTATORS } from './mutators.ts';
 import { isSpared } from './spared.ts';
 import { SWITCH } from './switch.ts';
 
-/** An `assert` stays as it is, since pytest reads it to say what differed. */
+const runsAsCheck = (node: SyntaxNode): boolean => isCheck(node) && !isStaticCheck(node);
+
+/** Counts each check, and gives its first part, the function or the condition, a way to be waived. */
 const counted =
   (placeOf: ReturnType<typeof placeSpeller>): Visitor<Wrap[]> =>
-  (node) => {
-    if (!isCheck(node) || isStaticCheck(node)) return [];
-    return node.type === 'call'
-      ? [around(node, `(${SWITCH}.check(${placeOf(node)}) or `, ')')]
-      : [{ open: [insertion(node.start, `${SWITCH}.check(${placeOf(node)}); `)] }];
+  (node, [parent]) => {
+    const wraps: Wrap[] = [];
+    if (parent && runsAsCheck(parent) && node === partsOf(parent)[0])
+      wraps.push(
+        parent.type === 'call'
+          ? around(node, `${SWITCH}.waiving(${placeOf(parent)}, `, ')')
+          : around(node, '(', `) or ${SWITCH}.waives(${placeOf(parent)})`),
+      );
+    if (runsAsCheck(node))
+      wraps.push(
+        node.type === 'call'
+          ? around(node, `(${SWITCH}.check(${placeOf(node)}) or `, ')')
+          : { open: [insertion(node.start, `${SWITCH}.check(${placeOf(node)}); `)] },
+      );
+    return wraps;
   };
 
 /** The probes mark and choose the tests, so that a fixture counts for the test that it serves. */
