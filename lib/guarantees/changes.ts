@@ -29,6 +29,8 @@ export interface GuaranteeChange {
   readonly extension?: Extension | undefined;
   /** Set on an `unknown` in which only the steps between the test's own checks, or their values, were rewritten. */
   readonly checksStand?: boolean | undefined;
+  /** Set on an `unknown` whose test still pins each value that it did, though it may fetch some another way. */
+  readonly pinsAlike?: boolean | undefined;
   /** Set on an `unknown` in which checks that stood twice now stand once, and nothing else is in doubt. */
   readonly dropsRepeats?: boolean | undefined;
   /** Set where a test was split, to the tests that share its checks with its successor. */
@@ -169,7 +171,7 @@ async function textChange(
       line: lead.line,
       isUnparsed: true,
     };
-  const { verdict, evidence, renames, extension, checksStand, dropsRepeats, mayBeSplit } = {
+  const { verdict, evidence, renames, extension, checksStand, pinsAlike, dropsRepeats, mayBeSplit } = {
     ...reading,
     ...(isWhole(old) && latest.tests.length > 0 && WAS_WHOLE),
   };
@@ -179,6 +181,7 @@ async function textChange(
     evidence,
     renames,
     checksStand,
+    pinsAlike,
     dropsRepeats,
     mayBeSplit,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',

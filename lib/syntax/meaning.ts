@@ -136,6 +136,8 @@ export interface MeaningReader {
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Whether a `check` asks only that there is a value. */
   asksForAny?(check: Meaning): boolean;
+  /** Whether a `check` asks that its subject is equal to what it expects, and nothing looser. */
+  pinsValue?(check: Meaning): boolean;
   /** A part of `whole` in the shape that stands for all that do the same, if it has another. Its parts are in theirs. */
   simpler?(part: Meaning, whole: Meaning): Meaning | undefined;
   readonly lookUps?: LookUps;

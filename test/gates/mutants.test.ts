@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { asksAnew } from '../../lib/gates/replay/edited-lines.ts';
 import { FARES } from '../support/fares.ts';
 import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';
@@ -268,12 +269,12 @@ it('lists who pays in full', () => {
     );
   });
 
-  it('may read the clock in another way, but not more often', async () => {
+  it('may read the clock in another way, but not to make a choice', async () => {
     const test = (...days) => `it('limit', () => {\nconst [day] = [${days}];\nassert.equal(fare(65, day), 5);\n});\n`;
     const repo = mocha(test('Date.now()'));
     assert.match((await judged(repo.write({ [FILE]: HEAD + test('+new Date()') })))[1], /^equivalent/);
     assert.match(
-      (await judged(repo.write({ [FILE]: HEAD + test('+new Date()', 'Date.now()') })))[1],
+      (await judged(repo.write({ [FILE]: HEAD + test('+new Date()', 'Date.now() > 0 ? 1 : 2') })))[1],
       /^unknown: .*it gains/,
     );
   });
@@ -406,6 +407,57 @@ describe('a test that mutants only crash', needs('mocha'), () => {
 
   it('may not check something else', async () => {
     assert.match(await after('fare(Math.abs(30));\nconst prices = [Math.abs(30)];'), /^unknown/);
+  });
+});
+
+describe('a rewritten check that no mutant fails, before or after', needs('mocha'), () => {
+  const CODE = `const { fare } = require('./fare.js');
+exports.ticket = (age, holder) => ({ price: fare(age), holder, owner: holder, papers: { holder } });
+`;
+  const test = (last) => `const { ticket } = require('../src/ticket.js');
+it('sells', () => {
+  const ann = { name: 'Ann' };
+  const sold = ticket(64, ann);
+  assert.equal(sold.price, 10);
+  ${last}
+});
+`;
+  const verdictOf = async (old, current) =>
+    (await judged(mocha(test(old), { 'src/ticket.js': CODE }).write({ [FILE]: HEAD + test(current) })))[1];
+  const NAMED = "assert.equal(sold.holder.name, 'Ann');";
+  const AGELESS = 'assert.equal(sold.holder.age, undefined);';
+
+  it('may fetch the same value by another route', async () => {
+    assert.match(await verdictOf(NAMED, "assert.equal(sold.owner.name, 'Ann');"), /^equivalent/);
+    assert.match(await verdictOf(AGELESS, 'assert.equal(sold.papers.holder.age, undefined);'), /^equivalent/);
+  });
+
+  it('may not take it from the input, or look for nothing in another place', async () => {
+    assert.match(await verdictOf(NAMED, "assert.equal(ann.name, 'Ann');"), /^unknown/);
+    assert.match(await verdictOf(AGELESS, 'assert.equal(sold.holder.aeg, undefined);'), /^unknown/);
+    assert.match(await verdictOf(AGELESS, 'assert.equal(sold.papers.age, undefined);'), /^unknown/);
+  });
+
+  it('may be new, beside one that takes the place of the old and can fail', async () => {
+    const [old, current] = ['assert.equal(fare(65), 5);', 'assert.equal(fare(65) * 2, 10);'];
+    assert.match(await verdictOf(old, `${current}\n  ${AGELESS}`), /^equivalent/);
+    assert.match(await verdictOf(`${old}\n  ${NAMED}`, `${current}\n  ${AGELESS}`), /^(unknown|weaker)/);
+  });
+});
+
+describe('a rewrite that names its surroundings', () => {
+  const asks = (...lines) => asksAnew(lines.map((line) => `+ ${line}`));
+
+  it('may read the clock for an input, but not to choose', () => {
+    assert.equal(asks('const anHourAgo = Date.now() - 36e5;', 'assert.throws(() => until(anHourAgo));'), undefined);
+    assert.equal(asks('const now = Date.now();', 'const ages = now > 2e12 ? [] : [64];'), 'Date.now');
+    assert.equal(asks('ages = [age for age in AGES if date.today().day]'), 'date.today(');
+  });
+
+  it('may read a variable that it sets, but no other', () => {
+    assert.equal(asks('self.zone = os.environ.get("TZ")', 'os.environ["TZ"] = zone'), undefined);
+    assert.equal(asks('process.env.TZ = process.env.TZ_OF_CI;'), 'process.env');
+    assert.equal(asks("assert.ok(process.env.CI == 'true');"), 'process.env');
   });
 });
 

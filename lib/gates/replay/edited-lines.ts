@@ -13,6 +13,12 @@ const SURROUNDINGS =
 
 const CLOCK = /\b(Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\()/g;
 
+/** A variable of the environment that a test sets. To read that one, as to put it back later, is no look at the machine. */
+const SETS_VARIABLE = /(?:process\.env|os\.environ)(?:\.(\w+)|\[["'](\w+)["']\])\s*=(?!=)/g;
+
+/** What could let the time of day decide which steps run. */
+const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=?\s/g;
+
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
   /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod)\w+$/g;
@@ -49,23 +55,32 @@ function withoutProse(line: string): string {
 
 /** The first such thing that an edit has more of than before. */
 export function asksAnew(diff: readonly string[]): string | undefined {
-  const wordsIn = (sign: string): string[] =>
-    diff
-      .filter((line) => line.startsWith(sign))
-      .flatMap((line) => {
-        const text = withoutProse(line.slice(2));
-        const code = text.replace(STRING, '""');
-        return [
-          text.match(SURROUNDINGS),
-          text.match(CLOCK),
-          text.match(MARKS),
-          code.match(ASIDE),
-          code.match(LOOSE),
-        ].flatMap((all) => all ?? []);
-      });
+  const linesOf = (sign: string): string[] =>
+    diff.flatMap((line) => (line.startsWith(sign) ? withoutProse(line.slice(2)) : []));
+  const [gone, come] = [linesOf('-'), linesOf('+')];
+  const choicesIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => line.replace(STRING, '""').replaceAll('=>', '').match(CHOICE) ?? []);
+  // As a mere input, the clock gives a test the same steps on every day.
+  const mayChoose = choicesIn(come).length > choicesIn(gone).length;
+  const set = come.flatMap((line) => [...line.matchAll(SETS_VARIABLE)].map(([, member, key]) => member ?? key));
+  const ofOwnVariable = new RegExp(
+    `(process\\.env|os\\.environ)(\\.|\\[["']|\\.(get|pop)\\(["'])(${set.join('|')})\\b`,
+    'g',
+  );
+  const wordsIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => {
+      const [text, code] = [set.length > 0 ? line.replace(ofOwnVariable, '') : line, line.replace(STRING, '""')];
+      return [
+        text.match(SURROUNDINGS),
+        mayChoose ? text.match(CLOCK) : [],
+        text.match(MARKS),
+        code.match(ASIDE),
+        code.match(LOOSE),
+      ].flatMap((all) => all ?? []);
+    });
   // One way to read the clock, or to catch an error, may take the place of another.
   const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word === 'suppress' ? 'except' : word);
-  return gained(wordsIn('-'), wordsIn('+'), kindOf)[0];
+  return gained(wordsIn(gone), wordsIn(come), kindOf)[0];
 }
 
 type Side = readonly [Snapshot, Subject];

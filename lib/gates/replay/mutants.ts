@@ -187,6 +187,7 @@ export async function verdictsByMutants(
           helperChecks: rewrittenHelpers([mix, old], [head, current], diffs.get(change) ?? [], changedLines),
           sharedEdit: isOfSetUp(change) ? diffs.get(change)?.join('\n') : undefined,
           checksStand: !!change.checksStand,
+          pinsAlike: !!change.pinsAlike,
           dropsRepeats: !!change.dropsRepeats,
           mayTrade: trial.sides.product.length > 0,
           isNamed: !isUnspecified(change.behavior),

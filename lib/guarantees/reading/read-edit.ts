@@ -12,6 +12,7 @@ import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
+import { pinsAlike } from './rerouted-checks.ts';
 import { judgeRowFiles } from './row-files.ts';
 import { checksStand } from './standing-checks.ts';
 import { judgeUncalled } from './uncalled.ts';
@@ -37,13 +38,15 @@ export interface Reading extends Edit {
   readonly extension: Extension | undefined;
   /** All doubt lies in the test's own steps, and each of its old checks is there, whatever variables lead to it. */
   readonly checksStand: boolean;
+  /** The test itself still pins each value that it did, though it may fetch some another way. */
+  readonly pinsAlike: boolean;
   /** All doubt is whether a check that stood twice had to. */
   readonly dropsRepeats: boolean;
   /** All doubt lies in the test's own steps, and it is weaker, if at all, only for checks that left it. */
   readonly mayBeSplit: boolean;
 }
 
-type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning'>;
+type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning' | 'reader'>;
 
 const NONE: MeaningOf = () => undefined;
 
@@ -76,7 +79,14 @@ const doesNothing = (part: GuardedPart, of: MeaningOf, { reader }: Inquiry): boo
 async function explain(versions: Versions): Promise<Conclusions> {
   const { removed, added } = versions;
   if (removed.length + added.length === 0)
-    return { explained: [], heirs: new Map(), renames: new Map(), oldMeaning: NONE, newMeaning: NONE };
+    return {
+      explained: [],
+      heirs: new Map(),
+      renames: new Map(),
+      oldMeaning: NONE,
+      newMeaning: NONE,
+      reader: undefined,
+    };
   const inquiry = await openInquiry(versions);
   const { explained, oldMeaning, newMeaning } = inquiry;
   for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
@@ -105,7 +115,7 @@ function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions
   return [{ verdict: 'unknown', evidence: 'its set-up steps run in another order', current }];
 }
 
-function summarize(explained: readonly Explained[], { renames, oldMeaning, newMeaning }: Conclusions): Reading {
+function summarize(explained: readonly Explained[], { renames, oldMeaning, newMeaning, reader }: Conclusions): Reading {
   const worst = explained.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
   const shown = explained.filter((each) => (isDoubt(worst) ? isDoubt(each) : true));
   const own = shown.filter(
@@ -127,6 +137,10 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
       shown.every(({ old, current, verdict, loss }) =>
         old?.what === 'its test' ? verdict !== 'weaker' || loss === 'check' : !!old && !current,
       ),
+    pinsAlike:
+      lead.verdict === 'unknown' &&
+      lead.old?.what === 'its test' &&
+      pinsAlike(oldMeaning(lead.old.node), newMeaning(lead.current?.node), reader),
     dropsRepeats: shown.every(({ loss }) => loss === 'repeat'),
     checksStand:
       lead.verdict === 'unknown' &&

@@ -7,7 +7,7 @@ import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
 import { idsAround, type Pair, runsAsMuch } from './pair.ts';
-import { unprovedHelper } from './proof.ts';
+import { onlyReroutes, unprovedHelper } from './proof.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
 import { withShadowedChecks } from './shadows.ts';
 import type { Subject } from './strength.ts';
@@ -94,18 +94,21 @@ export async function compareByMutants(
         return found.verdict === 'unknown' && isOpen(found, pair);
       }),
     );
-  async function lookBehindFailures(): Promise<void> {
-    const unproved = inDoubt(({ isUnproved }) => isUnproved);
-    for (const [pair, seen] of await withShadowedChecks(labs, unproved)) sightings.set(pair, seen);
+  async function keepingUp(open: ReadonlyMap<Pair, Sighting[]>): Promise<Set<Pair>> {
+    const widened = await withShadowedChecks(labs, open);
+    for (const [pair, seen] of widened) sightings.set(pair, seen);
+    return new Set(widened.keys());
   }
-  await lookBehindFailures();
+  await keepingUp(inDoubt(({ isUnproved }) => isUnproved));
   // The others that share its edit can vouch for one that runs all that it did.
   const open = inDoubt(
     ({ wantsMore, isUnmoved }, { sharedEdit }) => wantsMore && !(isUnmoved && sharedEdit !== undefined),
   );
   const more = await settledSightings(labs, secondSamples([...open.keys()], samples, isUsable), sightings);
   for (const [pair, seen] of more) sightings.set(pair, seen);
-  if (more.size > 0) await lookBehindFailures();
+  const abreast = await keepingUp(
+    inDoubt(({ isUnproved, wantsMore }, pair) => isUnproved || (wantsMore && onlyReroutes(pair))),
+  );
   const failed = [...new Set([...sightings.values()].flatMap(placesIn))];
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
 
@@ -121,7 +124,7 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
-    const found = judge(pair, seen);
+    const found = judge(pair, seen, abreast.has(pair));
     const helper = found.verdict === 'equivalent' ? unprovedHelper(pair, pairs, failed) : undefined;
     return helper
       ? {

@@ -3,7 +3,7 @@ import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import { failingIn, type Outcome } from './outcome.ts';
 import { type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
-import { unprovedLine } from './proof.ts';
+import { onlyReroutes, unprovedLine } from './proof.ts';
 import type { Subject } from './strength.ts';
 
 export type Comparison =
@@ -46,8 +46,11 @@ export const placesIn = (seen: readonly Sighting[]): string[] => seen.flatMap(({
 export const missedIn = ({ current }: Pair, seen: readonly Sighting[]): Mutant[] =>
   seen.flatMap(({ mutant, after, isNoticed }) => (isNoticed && !fails(after, current) && !after?.end ? mutant : []));
 
-/** The new version of a test must notice each mutant that the old one does and no other test covers, and its checks must be what notices. */
-export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
+/**
+ * The new version of a test must notice each mutant that the old one does and no other test covers, and its checks must be what notices.
+ * `keepsUp` says that no more mutants are to come, and that its edited checks failed wherever those did which they replace.
+ */
+export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): Comparison {
   const { old, current } = pair;
   const own = seen.filter(({ cover }) => cover !== 'whole');
   const missed = missedIn(pair, own).sort(
@@ -71,7 +74,7 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
     left: seen.length - own.length,
     tried: seen.length,
   } as const;
-  const asksAll = pair.dropsRepeats || (pair.checksStand && runsEveryCheck(pair));
+  const asksAll = pair.dropsRepeats || (pair.checksStand && runsEveryCheck(pair)) || (keepsUp && onlyReroutes(pair));
   if (asksAll && noticed.length > 0 && checked === checks) return equivalent;
   if (noticed.length === 0 || (old.test.checks > 0 && !checked))
     return {
@@ -82,7 +85,6 @@ export function judge(pair: Pair, seen: readonly Sighting[]): Comparison {
     };
   if (old.test.checks > 0 && !checks)
     return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
-  // Its other checks may notice all that an emptied one did, so each edited check has to show that it can fail.
   if (current.test.idleChecks > old.test.idleChecks)
     return { verdict: 'unknown', reason: 'a check of the new test never runs' };
   const { file } = current.survey.target;

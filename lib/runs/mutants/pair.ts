@@ -20,6 +20,8 @@ export interface Pair {
   readonly sharedEdit: string | undefined;
   /** Reading found each old check in the new test, though its line may be written another way. */
   readonly checksStand: boolean;
+  /** Reading found that it pins each value that it did, though it may fetch some another way. */
+  readonly pinsAlike: boolean;
   /** Reading found that it differs only by checks that stood twice. */
   readonly dropsRepeats: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */

@@ -1,5 +1,5 @@
 import { fileAt, linesAt } from '../../syntax/mutation.ts';
-import { keepsChecks, type Pair } from './pair.ts';
+import { type Pair, runsEveryCheck } from './pair.ts';
 import type { Subject } from './strength.ts';
 
 // A test's other checks may notice all that an emptied one did, so each edited check has to show that it can fail.
@@ -14,15 +14,28 @@ export function failedLines({ survey, test }: Subject, failed: readonly string[]
   return failing;
 }
 
-/** The first line of an edited check that never failed. One that only joins the old checks takes nothing away. */
+const linesOfChecks = ({ test, survey }: Subject): number[][] =>
+  test.places.map((place) => linesAt(place, survey.target.file));
+
+/**
+ * The first line of an edited check that never failed. One that is new takes nothing away, if for each old check that
+ * is gone another has failed.
+ */
 export function unprovedLine(pair: Pair, failed: readonly string[]): number | undefined {
-  const { test, survey } = pair.current;
   const failing = failedLines(pair.current, failed);
   const isRewritten = (line: number): boolean => pair.isEditedAt(line) && !pair.isRespelledAt(line);
-  const joins = (lines: readonly number[]): boolean => keepsChecks(pair) && pair.areAllNew(lines);
-  return test.places
-    .map((place) => linesAt(place, survey.target.file))
-    .find((lines) => lines.some(isRewritten) && !joins(lines) && !lines.some((line) => failing.has(line)))?.[0];
+  const edited = linesOfChecks(pair.current).filter((lines) => lines.some(isRewritten));
+  const unproved = edited.filter((lines) => !lines.some((line) => failing.has(line)));
+  const gone = linesOfChecks(pair.old).filter((lines) => lines.some(pair.isGoneAt));
+  const areReplaced = pair.old.test.places.length > 0 && edited.length - unproved.length >= gone.length;
+  return unproved.find((lines) => !(areReplaced && pair.areAllNew(lines)))?.[0];
+}
+
+/** Whether every edited check is in the test's own text, where it pins the value that its forerunner did. */
+export function onlyReroutes(pair: Pair): boolean {
+  const { line: first = 0, endLine: last = 0 } = pair.current.test;
+  const edited = linesOfChecks(pair.current).flat().filter(pair.isEditedAt);
+  return pair.pinsAlike && runsEveryCheck(pair) && edited.every((line) => line >= first && line <= last);
 }
 
 function overlap(place: string, other: string): boolean {

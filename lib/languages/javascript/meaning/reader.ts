@@ -15,7 +15,7 @@ import { expressionAt } from './expressions.ts';
 import { simpler } from './simpler.ts';
 import { type Reading, type Source, sourceOf } from './source.ts';
 import { stepsIn } from './statements.ts';
-import { tightens } from './tightens.ts';
+import { EQUALS, tightens } from './tightens.ts';
 import { NOTHING } from './values.ts';
 
 const NOWHERE = { start: 0, end: 0 };
@@ -88,6 +88,7 @@ export const meanings: MeaningReader = {
   simpler,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'toBeTruthy' || (label === 'not toBe' && /^(undefined|null)$/.test(expected?.label ?? '')),
+  pinsValue: ({ label }) => EQUALS.test(label),
   lookUps: {
     joins: /^LogicalExpression (\|\||&&)$/,
     subscript: /^\[\]/,

@@ -8,7 +8,7 @@ interface Claim {
   readonly args: readonly Meaning[];
 }
 
-const EQUALS = /^(toBe|toEqual|toStrictEqual|deepStrictEqual|eql)$/;
+export const EQUALS = /^(toBe|toEqual|toStrictEqual|deepStrictEqual|eql)$/;
 /** For each matcher, those that ask more of the same arguments. */
 const STRICTER: Readonly<Record<string, RegExp>> = {
   looseEqual: /^toBe$/,

@@ -77,6 +77,7 @@ export const meanings: MeaningReader = {
   hasUntypedVariables: true,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'truthy' || (/^(is not|!=)$/.test(label) && expected?.label === 'None'),
+  pinsValue: ({ label }) => label === '==' || label === 'is',
   lookUps: {
     joins: /^(or|and)$/,
     subscript: /^subscript /,

@@ -1,0 +1,73 @@
+import { perObject } from '../../base/collections.ts';
+import { digest } from '../../base/digest.ts';
+import { type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
+import type { Binding } from '../../syntax/scopes.ts';
+
+// A check may come to fetch its value by another route, such as `path.read_text()` for `open(path).read()`.
+
+/** What a mistaken route gives as well as the right one. */
+const BLANK = /^(undefined|null|None|[fF]alse|[tT]rue)$/;
+
+/** Each check, with every variable replaced by the expression that it was last given. Those are shared, not copied. */
+function resolvedChecks(whole: Meaning): Meaning[] {
+  const values = new Map<Binding | undefined, Meaning>();
+  return partsIn(whole, ({ kind }) => /^(check|declare|assign)$/.test(kind)).flatMap((part) => {
+    if (part.kind === 'check') return substituted(part, values);
+    const [target, value] = part.parts;
+    const isPlain = part.kind === 'declare' || part.label === '=';
+    if (target?.kind === 'name' && target.binding && value)
+      values.set(target.binding, substituted(isPlain ? value : part, values));
+    return [];
+  });
+}
+
+const keyOf: (part: Meaning) => string = perObject(({ kind, label, parts }: Meaning) =>
+  digest(JSON.stringify([kind, label, parts.map(keyOf)])),
+);
+
+function allIn(whole: Meaning, found = new Set<Meaning>()): Set<Meaning> {
+  if (found.has(whole)) return found;
+  found.add(whole);
+  for (const part of whole.parts) allIn(part, found);
+  return found;
+}
+
+const keysIn = (whole: Meaning): string[] => [...allIn(whole)].map(keyOf);
+const labelsIn = (whole: Meaning, kind: Meaning['kind']): string[] =>
+  [...allIn(whole)].flatMap((part) => (part.kind === kind ? part.label : []));
+const lastNameOf = ({ kind, label, parts: [callee] }: Meaning): string | undefined =>
+  kind === 'member' ? label : kind === 'call' && callee ? lastNameOf(callee) : undefined;
+
+/** Whether a subject may be the old one by another route, and not the expected value, an input or a slip. */
+function isRerouted(old: Meaning, current: Meaning, expected: Meaning): boolean {
+  const keeps = (kind: Meaning['kind'], from: Meaning, to: Meaning): boolean =>
+    labelsIn(from, kind).every((label) => labelsIn(to, kind).includes(label));
+  const holdsAnswer = (subject: Meaning): boolean => keysIn(subject).includes(keyOf(expected));
+  if (!lastNameOf(current) || !keeps('literal', current, old) || !keeps('other', current, old)) return false;
+  if (holdsAnswer(current) && !holdsAnswer(old)) return false;
+  const isLonger =
+    lastNameOf(old) === lastNameOf(current) &&
+    (['name', 'member', 'literal'] as const).every((kind) => keeps(kind, old, current));
+  if (expected.kind === 'literal' && BLANK.test(expected.label)) return isLonger;
+  return isLonger || labelsIn(current, 'call').length > 0 || labelsIn(old, 'call').length === 0;
+}
+
+/** Whether a test still pins each value that it did, in the same order, though it may fetch some another way. */
+export function pinsAlike(
+  old: Meaning | undefined,
+  current: Meaning | undefined,
+  reader: MeaningReader | undefined,
+): boolean {
+  if (!old || !current || !reader?.pinsValue) return false;
+  function isAlike(was: Meaning | undefined, is: Meaning): boolean {
+    if (was?.label !== is.label) return false;
+    if (keyOf(was) === keyOf(is)) return true;
+    const [[subject, expected], [newSubject, newExpected]] = [was.parts, is.parts];
+    if (!subject || !newSubject || !expected || !newExpected || !reader?.pinsValue?.(was)) return false;
+    return keyOf(expected) === keyOf(newExpected) && isRerouted(subject, newSubject, expected);
+  }
+  const wanted = resolvedChecks(old);
+  let at = 0;
+  for (const check of resolvedChecks(current)) if (isAlike(wanted[at], check)) at++;
+  return at > 0 && at === wanted.length;
+}
