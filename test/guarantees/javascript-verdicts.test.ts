@@ -125,6 +125,15 @@ table('same', {
     "«const utils¦const { expectSum }» = require('sums'); it('adds', () => { «utils.¦»expectSum(total(1), 3); });",
   'a helper that is called on its module':
     "«const { expectSum }¦const utils» = require('sums'); it('adds', () => { «¦utils.»expectSum(total(1), 3); });",
+  'let for the var of two loops':
+    "«var¦let» text = ''; for («var¦let» i = 0; i < 3; i++) text += i; for («var¦let» i = 0; i < 2; i++) text += i; assert(total(text));",
+  'const for the var of a loop over items': 'for («var¦const» item of cart.items) assert(total(item));',
+  'const for a var that is only read':
+    "«var¦const» root = total('a'); it('adds', () => { let at; at = root; assert(total({ root }, at)); });",
+  'an arrow around a function with a this of its own':
+    "it('adds', «function ()¦() =>» { cart.sum = function () { return this.due; }; assert(total(cart)); });",
+  'a statement for each variable':
+    "var path = require('node:path')«, ¦; var »home = path.join('a'); it('adds', () => { assert(total(home)); });",
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
@@ -345,6 +354,14 @@ table('unknown', {
     "import «url¦{ URL }» from 'urls'; it('adds', () => { assert(total(new «url.¦»URL('a'), new URL('b'))); });",
   'a name that comes under the spy on its module':
     "import * as sums from '../src/cart.ts'; «import { sum } from '../src/cart.ts';¦» it('adds', () => { vi.spyOn(sums, 'sum'); assert(«¦sums.»sum(1)); });",
+  'var for the let that functions of a loop keep':
+    'const jobs = []; for («let¦var» i = 0; i < 3; i++) jobs.push(() => i); assert(total(jobs));',
+  'var for the let of a loop in a loop':
+    'let n = 0; for («let¦var» i = 0; i < 3; i++) for («let¦var» i = 0; i < 3; i++) n += i; assert(total(n));',
+  'a loop that builds an input in another way':
+    "let text = ''; «for (let i = 0; i < 3; i++)¦for (const i of [0, 1, 2])» text += i; assert(total(text));",
+  'an arrow around an arrow that borrows its this':
+    "it('adds', «function ()¦() =>» { assert(total(() => this?.due)); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

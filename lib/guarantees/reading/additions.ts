@@ -203,6 +203,15 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | unde
       )
     )
       return unknown(`the condition under which ${target.label} is set was changed`);
+    if (
+      addition.lost?.some(
+        (step) =>
+          step.kind === addition.step.kind &&
+          /^(loop|attempt|block)$/.test(step.kind) &&
+          partsIn(step, (each) => writesInto(each, target)).length > 0,
+      )
+    )
+      return unknown(`the steps that set ${target.label} were rewritten`);
     if (target.binding && !known.valueOf(target.binding) && addition.lost?.some(({ kind }) => kind === 'declare'))
       return unknown(`the step that sets ${target.label} was rewritten`);
     // A setting that the old test does not name may only choose a path through the code, which mutants can judge.

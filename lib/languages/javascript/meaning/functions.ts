@@ -28,6 +28,8 @@ export function parametersOf(reading: Reading, node: SyntaxNode): Meaning {
 const isBorrowed = ({ kind, label }: Meaning): boolean =>
   (kind === 'other' && label === 'ThisExpression') || (kind === 'name' && label === 'arguments');
 
+const lacksOwn = ({ kind, label }: Meaning): boolean => kind !== 'function' || label.endsWith('arrow');
+
 export function functionOf(reading: Reading, node: SyntaxNode): Meaning {
   const body = child(node, 'body') as SyntaxNode;
   const steps =
@@ -35,7 +37,7 @@ export function functionOf(reading: Reading, node: SyntaxNode): Meaning {
     /^(BlockStatement|(Assignment|Update)Expression)$/.test(bare(body)?.type ?? '')
       ? reading.steps(bare(body))
       : meaning('steps', '', [meaning('exit', 'return', [reading.read(body)])]);
-  const borrows = node.type === 'ArrowFunctionExpression' && partsIn(steps, isBorrowed).length > 0;
+  const borrows = node.type === 'ArrowFunctionExpression' && partsIn(steps, isBorrowed, lacksOwn).length > 0;
   const marks = [...['async', 'generator'].filter((mark) => isMarked(node, mark)), ...(borrows ? ['arrow'] : [])];
   const start = marks.includes('generator') ? undefined : node.start;
   return { ...meaning('function', marks.join(' '), [parametersOf(reading, node), steps]), start };

@@ -9,7 +9,7 @@ import {
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
-import { isFunction, oneOf } from '../outline/nodes.ts';
+import { bare, isFunction, oneOf } from '../outline/nodes.ts';
 import { registrationIn } from '../outline/test-calls.ts';
 import { expressionAt } from './expressions.ts';
 import { simpler } from './simpler.ts';
@@ -20,7 +20,8 @@ import { NOTHING } from './values.ts';
 
 const NOWHERE = { start: 0, end: 0 };
 const MAY_CHECK_TYPES = /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|(Expect|Assert)(True|False)?\s*<)/;
-const writes = oneOf('AssignmentExpression UpdateExpression ArrayPattern ObjectProperty ForOfStatement');
+const writesAll = oneOf('UpdateExpression ArrayPattern RestElement');
+const writesLeft = oneOf('AssignmentExpression AssignmentPattern ForOfStatement ForInStatement');
 
 function nodeOf(root: SyntaxNode, { start = -1, end = -1 }: Unit): SyntaxNode | undefined {
   let node: SyntaxNode | undefined = root;
@@ -38,6 +39,12 @@ function isTypeChecked(source: Source, node: SyntaxNode, { role }: Unit): boolea
   return findAll(around, (each) => !!checkAt(source, each, source.parentOf(each))?.isStatic).length > 0;
 }
 
+function isWritten(source: Source, use: SyntaxNode): boolean {
+  const parent = source.parentOf(use);
+  if (parent?.type === 'ObjectProperty') return source.parentOf(parent)?.type === 'ObjectPattern';
+  return writesAll(parent) || (writesLeft(parent) && bare(child(parent, 'left')) === use);
+}
+
 /** A declaration without its name. What is assigned again elsewhere does not stand for its first value. */
 function declared(reading: Reading, node: SyntaxNode): Meaning {
   const { source } = reading;
@@ -48,8 +55,7 @@ function declared(reading: Reading, node: SyntaxNode): Meaning {
   if (steps.length !== 1 || only?.kind !== 'declare' || only.parts[0]?.kind !== 'name')
     return meaning('steps', '', steps);
   const name = child(node.type === 'VariableDeclaration' ? node.children[0] : node, 'id') as SyntaxNode;
-  const varies =
-    node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => writes(source.parentOf(use)));
+  const varies = node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => isWritten(source, use));
   const values = only.parts.slice(1);
   return { ...only, parts: [NOTHING, ...(varies ? [meaning('other', 'at first', values)] : values)] };
 }

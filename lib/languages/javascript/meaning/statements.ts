@@ -4,6 +4,7 @@ import { checkAt, expectedErrorsIn } from '../outline/checks.ts';
 import { bare, isMarked, oneOf } from '../outline/nodes.ts';
 import { isAside, isContext } from './effects.ts';
 import { functionOf, parametersOf } from './functions.ts';
+import { withOwnVariables } from './loop-variables.ts';
 import { respelledStep } from './respelling.ts';
 import type { Reading } from './source.ts';
 import { isTable, plainCallback } from './tables.ts';
@@ -95,11 +96,9 @@ export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
   if (reading.isLeftOut(node)) return [];
   if (isType(node)) return typeDeclaration(reading, node);
   if (isLoop(node)) {
-    // Functions that are made in a loop share a `var`, and each have a `let` of their own.
-    const label = `${node.type}${node.children.some(({ value }) => value === 'var') ? ' var' : ''}`;
     const partOf = (each: SyntaxNode): Meaning =>
       each.field === 'body' ? steps(each) : meaning('other', each.field, stepsIn(reading, each));
-    return [meaning('loop', label, node.children.map(partOf))];
+    return [withOwnVariables(reading.source, node, meaning('loop', node.type, node.children.map(partOf)))];
   }
   const exit = EXITS[node.type];
   if (exit) return [meaning('exit', exit, node.children.map(read))];
@@ -133,8 +132,9 @@ export function stepsIn(reading: Reading, node: SyntaxNode): Meaning[] {
       const left = child(node, 'left') as SyntaxNode;
       const item =
         left.type === 'VariableDeclaration' ? stepsIn(reading, left) : [meaning('assign', '=', [read(left)])];
-      const label = `of${isMarked(node, 'await') ? ' await' : ''}${left.value === 'var' ? ' var' : ''}`;
-      return [meaning('loop', label, [...item, read(child(node, 'right')), steps(child(node, 'body'))])];
+      const label = `of${isMarked(node, 'await') ? ' await' : ''}`;
+      const loop = meaning('loop', label, [...item, read(child(node, 'right')), steps(child(node, 'body'))]);
+      return [withOwnVariables(reading.source, node, loop)];
     }
     default:
       return expression(reading, node);

@@ -3,7 +3,7 @@ import { stringValue } from '../imports/string-value.ts';
 import { calleeName, isMarked, lastName, oneOf, stringOf } from './nodes.ts';
 
 // The parser has left out parentheses, separators, quotes and the spelling of numbers. This is the rest of what
-// prettier or biome may change.
+// prettier, biome or a linter's rule of layout may change.
 
 /** Templates that prettier lays out afresh, as code of another language or as a table. */
 const EMBEDDING_TAG = /^(html|css|keyframes|createGlobalStyle|gql|graphql|markdown|md|each)$/;
@@ -78,13 +78,25 @@ const switchCase: Rule = (node) => {
   return { ...node, children: [...node.children.filter(({ field }) => field === 'test'), body] };
 };
 
+/** `var a = 1, b = 2` as a statement for each. */
+const block: Rule = (node) => {
+  const isJoint = ({ type, children }: SyntaxNode): boolean => type === 'VariableDeclaration' && children.length > 1;
+  const split = (joint: SyntaxNode): SyntaxNode[] =>
+    joint.children.map((each, at) => ({ ...joint, start: (at ? each : joint).start, end: each.end, children: [each] }));
+  return node.children.some(isJoint)
+    ? { ...node, children: node.children.flatMap((each) => (isJoint(each) ? split(each) : each)) }
+    : node;
+};
+
 const RULES: Readonly<Record<string, Rule>> = {
   BigIntLiteral: (node) => ({ ...node, value: node.value.toLowerCase() }),
+  BlockStatement: block,
   EmptyStatement: (node, parent) => (holdsStatements(parent) ? undefined : node),
   JSXElement: element,
   JSXFragment: element,
   LogicalExpression: series,
   NumericLiteral: key,
+  Program: block,
   RegExpLiteral: (node) => ({ ...node, value: node.value.replace(/ \w*$/, (flags) => [...flags].sort().join('')) }),
   StringLiteral: key,
   SwitchCase: switchCase,
