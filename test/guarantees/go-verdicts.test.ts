@@ -132,6 +132,17 @@ verdictTable('Edits to a Go test', {
   ...about,
   locator: `${T}::TestTotal`,
   same: {
+    'fmt.Appendf for the bytes of a text': checks(
+      ...['[]byte(fmt.Sprintf("%d", got))', 'fmt.Appendf(nil, "%d", got)'].map((text) => `c.Note(${text})\n${CHECK}`),
+    ),
+    'a loop over a sequence of pieces': checks(
+      `notes := strings.Split(c.Notes(), ",")\nfor _, note := range notes { c.Note(note) }\n${CHECK}`,
+      `notes := strings.SplitSeq(c.Notes(), ",")\nfor note := range notes { c.Note(note) }\n${CHECK}`,
+    ),
+    'a goroutine that its group starts': checks(
+      `wg := c.Group()\nwg.Add(1)\ngo func() { defer wg.Done(); ${CHECK} }()\nwg.Wait()`,
+      `wg := c.Group()\nwg.Go(func() { ${CHECK} })\nwg.Wait()`,
+    ),
     'variables of the package that only make their own values': [
       PLAIN,
       `${PLAIN}var big = func() *Cart { c := NewCart(); c.Size = 9; c.SetOwner("a"); return c }()\nvar reset = func() { Rate = 1 }\n`,

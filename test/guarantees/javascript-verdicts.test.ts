@@ -134,6 +134,9 @@ table('same', {
     "it('adds', «function ()¦() =>» { cart.sum = function () { return this.due; }; assert(total(cart)); });",
   'a statement for each variable':
     "var path = require('node:path')«, ¦; var »home = path.join('a'); it('adds', () => { assert(total(home)); });",
+  'a constant of the file that is unpacked':
+    "const «items = cart.items¦{ items } = cart»; it('adds', () => { assert(total(items)); });",
+  'replaceAll for a global pattern': "assert(total(cart.note.«replace¦replaceAll»(/a/g, ''), «¦new »Array(3)));",
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
@@ -362,6 +365,8 @@ table('unknown', {
     "let text = ''; «for (let i = 0; i < 3; i++)¦for (const i of [0, 1, 2])» text += i; assert(total(text));",
   'an arrow around an arrow that borrows its this':
     "it('adds', «function ()¦() =>» { assert(total(() => this?.due)); });",
+  'another constant of the file that is unpacked':
+    "const «items = cart.items¦{ gifts: items } = cart»; it('adds', () => { assert(total(items)); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

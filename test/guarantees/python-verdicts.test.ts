@@ -75,6 +75,8 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'a key that is sought in the table itself': 'assert "a" in cart.prices«.keys()→»',
+    'an error of a class that is raised without a call': 'def fail():\n    raise cart.Empty«()→»\nassert total(fail)',
     'the mock of the standard library':
       '«import mock as m\nfrom mock import ANY→from unittest import mock as m\nfrom unittest.mock import ANY»\ndef test_it():\n    assert total(m.Mock()) == ANY',
     'suppress for a try that does nothing':

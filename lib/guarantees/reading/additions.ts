@@ -331,6 +331,14 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   // A step that ended the test was rewritten, and is in doubt for that.
   const takesEnd = !!exit && isDone(exit) && !!addition.lost?.some((each) => partsIn(each, isDone).length > 0);
   if (takesEnd && !following.some((each) => holds(each, 'check'))) return unknown('a step was rewritten');
+  // So was one that could leave as often as the step in its place can.
+  const hadExits = (each: Meaning): boolean =>
+    each.kind === step.kind &&
+    /^(loop|attempt|block)$/.test(step.kind) &&
+    leaves.length > 0 &&
+    `${exitsOf(each).map(({ label }) => label)}` === `${exitsOf(step).map(({ label }) => label)}`;
+  if (addition.lost?.some(hadExits) && partsIn(step, isDone, isOwn).length === 0)
+    return unknown('a step was rewritten');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known, new Map());
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;

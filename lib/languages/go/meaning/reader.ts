@@ -8,6 +8,7 @@ import { TEST_NAME } from '../outline/nodes.ts';
 import type { Context, Table } from './context.ts';
 import { expression, functionOf, generic } from './expressions.ts';
 import { isSuiteType } from './handles.ts';
+import { simpler } from './simpler.ts';
 import { statements, typeOfSpec, valueOfSpec } from './statements.ts';
 import { tablesOf } from './tables.ts';
 import { tightens } from './tightens.ts';
@@ -98,6 +99,7 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
 export const meanings: MeaningReader = {
   of,
   tightens,
+  simpler,
   asksForAny: ({ label, parts: [, expected] }) =>
     label === 'NotNil' || (label === 'not ==' && expected?.label === 'nil'),
   lookUps: { joins: /^(\|\||&&)$/, subscript: /^index_expression /, equals: /^==$/, functions: /^Contains$/ },

@@ -8,11 +8,12 @@ import {
 } from '../../../syntax/meaning.ts';
 import type { Code, Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
+import { declaredBy } from '../outline/bindings.ts';
 import { checkAt } from '../outline/checks.ts';
 import { bare, isFunction, oneOf } from '../outline/nodes.ts';
 import { registrationIn } from '../outline/test-calls.ts';
 import { expressionAt } from './expressions.ts';
-import { simpler } from './simpler.ts';
+import { simpler, unpacked } from './simpler.ts';
 import { type Reading, type Source, sourceOf } from './source.ts';
 import { stepsIn } from './statements.ts';
 import { EQUALS, tightens } from './tightens.ts';
@@ -50,11 +51,11 @@ function declared(reading: Reading, node: SyntaxNode): Meaning {
   const { source } = reading;
   const isNamed = /Declaration$/.test(node.type) && (node.type === 'VariableDeclaration' || child(node, 'id'));
   if (!isNamed) return meaning('declare', '', [NOTHING, reading.read(node)]);
-  const steps = stepsIn(reading, node);
+  const steps = stepsIn(reading, node).flatMap(unpacked);
   const [only] = steps;
   if (steps.length !== 1 || only?.kind !== 'declare' || only.parts[0]?.kind !== 'name')
     return meaning('steps', '', steps);
-  const name = child(node.type === 'VariableDeclaration' ? node.children[0] : node, 'id') as SyntaxNode;
+  const [name] = declaredBy(node) as [SyntaxNode];
   const varies = node.value !== 'const' && source.usesOf(source.resolve(name)).some((use) => isWritten(source, use));
   const values = only.parts.slice(1);
   return { ...only, parts: [NOTHING, ...(varies ? [meaning('other', 'at first', values)] : values)] };

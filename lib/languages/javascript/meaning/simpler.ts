@@ -20,7 +20,7 @@ function affirmed(choice: Meaning): Meaning | undefined {
 }
 
 /** `const { a, b } = c.d` as a variable for each member. */
-function unpacked(step: Meaning): readonly Meaning[] {
+export function unpacked(step: Meaning): readonly Meaning[] {
   const [pattern, value] = step.kind === 'declare' && step.label === '' ? step.parts : [];
   if (pattern?.kind !== 'record' || !value) return [step];
   const isPath = ({ kind, parts: [owner] }: Meaning): boolean =>
@@ -34,6 +34,10 @@ function simplerCall(call: Meaning): Meaning | undefined {
   const [callee, first, second] = call.parts as [Meaning, ...Meaning[]];
   const path = pathOf(callee);
   if (path === 'Array.from' && first && !second && first.kind !== 'record') return meaning('list', '', [spread(first)]);
+  if (path === 'Array') return { ...call, label: 'new' };
+  const isGlobal = first?.kind === 'literal' && /^\/.* \w*g\w*$/s.test(first.label);
+  if (callee.kind === 'member' && callee.label === 'replaceAll' && isGlobal)
+    return { ...call, parts: call.parts.with(0, { ...callee, label: 'replace' }) };
   const applied = callee.kind === 'member' && callee.label === 'apply' ? callee.parts[0] : undefined;
   if (applied?.kind === 'name' && second && first?.kind === 'literal' && /^(null|undefined)$/.test(first.label))
     return { ...call, parts: [applied, spread(second)] };

@@ -59,11 +59,22 @@ function withComprehensions(all: readonly Meaning[], whole: Meaning): Meaning[] 
   return done;
 }
 
+/** `key in table`, for `key in table.keys()`. */
+function withoutKeys(search: Meaning): Meaning | undefined {
+  const [callee, argument] =
+    /^(not )?in$/.test(search.label) && search.parts[1]?.kind === 'call' ? search.parts[1].parts : [];
+  const table = callee?.kind === 'member' && callee.label === 'keys' && !argument ? callee.parts[0] : undefined;
+  return table && { ...search, parts: search.parts.with(1, table) };
+}
+
 export function simpler(part: Meaning, whole: Meaning): Meaning | undefined {
   const [target, value] = part.parts;
   switch (part.kind) {
     case 'attempt':
       return ignoring(part);
+    case 'check':
+    case 'other':
+      return withoutKeys(part);
     case 'branch':
       return nested(part);
     case 'steps':

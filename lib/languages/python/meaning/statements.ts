@@ -121,8 +121,9 @@ function raised(node: SyntaxNode, context: Context): Meaning {
   const fails = context.origins.of(child(error, 'function') ?? error) === 'AssertionError';
   if (fails && (parts[0] as Meaning).parts.slice(1).every(isInert))
     return meaning('check', 'truthy', [literal('False')]);
-  const isBare = parts[0]?.label === 'new' && parts[0].kind === 'call' && parts[0].parts.length === 1;
-  return meaning('exit', 'raise', isBare ? parts.with(0, parts[0]?.parts[0] as Meaning) : parts);
+  const [callee, argument] = parts[0]?.kind === 'call' ? parts[0].parts : [];
+  const isBare = !!callee && !argument && (parts[0]?.label === 'new' || /^[A-Z]/.test(callee.label));
+  return meaning('exit', 'raise', isBare ? parts.with(0, callee) : parts);
 }
 
 /** An import that opens its function, or repeats one of the file's, says only what its names stand for. */
