@@ -124,6 +124,13 @@ export interface LookUps {
   readonly choice?: RegExp;
 }
 
+/** A name that a file takes from a module, and the one that it gives it. */
+export interface ImportedName {
+  readonly specifier: string;
+  readonly name: string;
+  readonly alias: string;
+}
+
 /** How a language says what its test code does. */
 export interface MeaningReader {
   /**
@@ -157,6 +164,8 @@ export interface MeaningReader {
   rowFilesOf?(test: Meaning): string[];
   /** Whether a member that a class gained or lost can run only by a call that none of some units makes. */
   isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
+  /** The imports that a statement tries before it falls back on something else. */
+  triedImports?(statement: Meaning): ImportedName[];
   /** Whether an import gives a name the value that it has without it. */
   importsGlobal?(unit: Unit): boolean;
   /** The one full name of what an import takes from outside the project, where it can be had from several modules. */

@@ -137,6 +137,7 @@ table('same', {
   'a constant of the file that is unpacked':
     "const «items = cart.items¦{ items } = cart»; it('adds', () => { assert(total(items)); });",
   'replaceAll for a global pattern': "assert(total(cart.note.«replace¦replaceAll»(/a/g, ''), «¦new »Array(3)));",
+  'while for an endless for': '«for (;;)¦while (true)» { if (cart.pop()) break; } assert(total(1));',
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),

@@ -75,6 +75,11 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'a cast': '«→from typing import cast\n»def test_it():\n    assert total(«→cast(Cart, »shop.last()«→)») == 30',
+    'a variable that is cast in place':
+      '«→import typing\n»def test_it():\n    for row in shop.rows():\n«→        row = typing.cast(dict, row)\n»        assert total(row)',
+    'an import that loses its fallback':
+      '«try:\n    →»import tomllib\n«except ImportError:\n    import tomli as tomllib\n→»def test_it():\n    assert total(tomllib.loads(""))',
     'a key that is sought in the table itself': 'assert "a" in cart.prices«.keys()→»',
     'an error of a class that is raised without a call': 'def fail():\n    raise cart.Empty«()→»\nassert total(fail)',
     'the mock of the standard library':
@@ -275,6 +280,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'an import that is left with its fallback':
+      '«try:\n    import tomllib\nexcept ImportError:\n    →»import tomli as tomllib\ndef test_it():\n    assert total(tomllib.loads(""))',
     'the empty text where there had to be some': 'assert «→"" in »cart.note',
     'a method of list that is given the result': 'r = total(1)\n«→assert not list.__init__(r, [3])\n»assert r == [3]',
     'a field that a helper class starts with':

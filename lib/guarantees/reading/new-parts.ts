@@ -6,7 +6,7 @@ import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
-import { relaysAmong, repeatsImport } from './relays.ts';
+import { relaysAmong } from './relays.ts';
 import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
 
@@ -76,7 +76,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
     part.file === file && part.line === line && isHook(part) && !newMeaning(part.node);
   const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry)];
   function editOf(part: GuardedPart): Edit {
-    if (idle.includes(part) || repeatsImport(inquiry, part)) return UNCHANGED;
+    if (idle.includes(part)) return UNCHANGED;
     if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;
     return part.node?.unit?.stepPatterns && forNewSteps.has(part)
       ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)

@@ -3,6 +3,7 @@ import { differenceOf, reordered } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
 import { type Edit, isDoubt, rankOf, UNCHANGED, worstOf } from './edit.ts';
+import { judgeFallbacks } from './fallbacks.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
@@ -91,6 +92,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   const { explained, oldMeaning, newMeaning } = inquiry;
   for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
   for (const part of added) if (doesNothing(part, newMeaning, inquiry)) explained.push({ ...UNCHANGED, current: part });
+  explained.push(...judgeFallbacks(inquiry));
   await pairParts(inquiry);
   judgeUncalled(inquiry);
   explained.push(...judgeRowFiles(inquiry));

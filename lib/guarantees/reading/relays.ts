@@ -1,21 +1,8 @@
-import { isInternal } from '../../languages/contract.ts';
 import type { GuardedPart } from '../part.ts';
-import { textOf } from './alignment.ts';
 import type { Inquiry } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
 
 // A helper that moves to another file brings imports and exports with it. One by name between test files is no part at all.
-
-/** Whether an import takes from a package what one clause of an old `var a = require('a'), b = …` did, under the same name. */
-export function repeatsImport({ old, oldMeaning, newMeaning }: Inquiry, part: GuardedPart): boolean {
-  const [name, more] = namesOf(part);
-  const isOfPackage = !!part.targets?.length && !part.targets.some(({ to }) => isInternal(to));
-  const value = roleOf(part) === 'import' && isOfPackage && !more ? newMeaning(part.node)?.parts[1] : undefined;
-  if (!name || !value || old.parts.some(({ file }) => file === part.file)) return false;
-  return old.parts
-    .flatMap((each) => (namesOf(each).includes(name) && oldMeaning(each.node)?.parts) || [])
-    .some(({ kind, parts }) => kind === 'declare' && parts.map(textOf).join() === [name, textOf(value)].join());
-}
 
 /** The new parts that only hand a helper back to the file that it left, as the default export of its new one. */
 export function relaysAmong({ old, latest, newMeaning }: Inquiry, come: readonly GuardedPart[]): GuardedPart[] {

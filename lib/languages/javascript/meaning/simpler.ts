@@ -68,6 +68,8 @@ export function simpler(part: Meaning): Meaning | undefined {
     case 'member':
       return pathOf(part) === 'module.exports' ? meaning('name', 'exports') : undefined;
     case 'loop':
+      if (label === 'WhileStatement' && first?.parts[0]?.label === 'true' && first.parts[0].kind === 'literal')
+        return { ...part, label: 'ForStatement', parts: parts.slice(1) };
       return label === 'forEach' && second?.kind === 'call' && GIVES_ARRAY.test(pathOf(second.parts[0] as Meaning))
         ? { ...part, label: 'of' }
         : undefined;

@@ -71,6 +71,16 @@ const element: Rule = (node) => {
   return { ...node, children };
 };
 
+/** `a={'b'}` as `a="b"`, and `a={true}` as `a`. */
+const attribute: Rule = (node) => {
+  const [name, value] = node.children as [SyntaxNode, SyntaxNode?];
+  const [inner] = value?.type === 'JSXExpressionContainer' ? value.children : [];
+  if (inner?.type === 'BooleanLiteral' && inner.value === 'true') return { ...node, children: [name] };
+  return inner?.type === 'StringLiteral' && !inner.value.includes('&')
+    ? { ...node, children: [name, { ...inner, field: 'value' }] }
+    : node;
+};
+
 /** The statements of a case get a node around them, as those of every other branch have. */
 const switchCase: Rule = (node) => {
   const children = node.children.filter(({ field }) => field !== 'test');
@@ -92,7 +102,10 @@ const RULES: Readonly<Record<string, Rule>> = {
   BigIntLiteral: (node) => ({ ...node, value: node.value.toLowerCase() }),
   BlockStatement: block,
   EmptyStatement: (node, parent) => (holdsStatements(parent) ? undefined : node),
+  JSXAttribute: attribute,
+  JSXClosingElement: () => undefined,
   JSXElement: element,
+  JSXOpeningElement: (node) => ({ ...node, value: '' }),
   JSXFragment: element,
   LogicalExpression: series,
   NumericLiteral: key,

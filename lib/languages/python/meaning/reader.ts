@@ -15,6 +15,7 @@ import { decoratorsOf, definitionOf } from '../outline/nodes.ts';
 import { type Context, other } from './context.ts';
 import { basesOf, definedBy, fieldOf } from './definitions.ts';
 import { otherOf } from './expressions.ts';
+import { triedImports } from './fallbacks.ts';
 import { contextFor } from './opening.ts';
 import { modern } from './origins.ts';
 import { simpler } from './simpler.ts';
@@ -73,6 +74,7 @@ export const meanings: MeaningReader = {
   ...ofDoctests,
   of,
   simpler,
+  triedImports,
   originOf: (specifier, name) => modern(name === '*' ? specifier : `${specifier}.${name}`),
   hasUntypedVariables: true,
   asksForAny: ({ label, parts: [, expected] }) =>

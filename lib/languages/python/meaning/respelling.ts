@@ -39,6 +39,7 @@ export function plainArguments(origin: string, callee: Meaning, values: readonly
 export function respelledCall(origin: string, callee: Meaning, values: readonly Meaning[]): Meaning | undefined {
   const [first, second] = values;
   const only = values.length === 1 ? first : undefined;
+  if (/^typing(_extensions)?\.cast$/.test(origin) && values.length === 2 && second?.kind !== 'named') return second;
   if (origin === 'dict' && values.every(({ kind }) => kind === 'named')) return meaning('record', 'dict', values);
   if (origin === 'str' && (!first || textIn(only) !== undefined)) return only ?? literal('"');
   if (origin === 're.escape' && textIn(only) !== undefined) return patternFor(textIn(only) as string);

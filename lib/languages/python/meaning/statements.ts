@@ -23,7 +23,11 @@ function assignment(node: SyntaxNode, context: Context): Meaning[] {
     targets.push(child(source, 'left') as SyntaxNode);
   if (!source) return [];
   const table = targets.length === 1 ? tableBehind(targets[0], context) : undefined;
-  const first = written(targets[0] as SyntaxNode, rowsOf(table, context) ?? context.value(source, context), context);
+  const value = rowsOf(table, context) ?? context.value(source, context);
+  // As in `rows = cast(Rows, rows)`.
+  if (targets.length === 1 && targets[0]?.type === 'identifier' && value.binding && value.label === targets[0].value)
+    return [];
+  const first = written(targets[0] as SyntaxNode, value, context);
   return [first, ...targets.slice(1).map((target) => written(target, first.parts[0] as Meaning, context))];
 }
 
