@@ -30,6 +30,7 @@ const SAME = {
     ['let x: {a: 1, b?: 2} | B\n;[x] = y', 'let x:\n| { a: 1; b?: 2 }\n| B;\n[x] = y;'],
     ['return a ? (b) : (await c)', 'return (\na ? b : await c\n);'],
     ['x = <p>a <b>c</b>  d</p>', "x = (\n<p>\n  a{' '}\n  <b>c</b> d\n</p>\n)"],
+    ['x = <p id="a" hidden />', "x = <p id={'a'} hidden={true}></p>"],
     ['x = html`<p>${a}</p><br>`', 'x = html`\n  <p>${a}</p>\n  <br />\n`'],
     ['e.toMatchInlineSnapshot(`\n  a\n   b\n`)', 'e.toMatchInlineSnapshot(`\n\ta\n\t b\n\t`)'],
   ],
