@@ -7,6 +7,8 @@ import { decode, readEach, readText, type Snapshot } from '../repo/snapshot.ts';
 
 interface Comparison {
   readonly text: string;
+  readonly file: string;
+  readonly line: number;
 }
 
 const MAX_BYTES = 1e6;
@@ -51,23 +53,30 @@ export function onlyInTests<T extends Comparison>(
   const mayExplain = (path: string): boolean =>
     !isSupport(path) && !isWithin(path, KNOWLEDGE_BASE) && (isSource(path) || EXPLAINS.test(path));
   const mentions = new Map([...tests.keys()].map((text) => [text, 0]));
-  const count = (code: string): void => {
-    const lower = code.toLowerCase();
-    for (const [text, sum] of mentions) mentions.set(text, sum + lower.split(text.toLowerCase()).length - 1);
+  const count = (code: string, file?: string): void => {
+    const lines = code.toLowerCase().split('\n');
+    for (const [text, sum] of mentions) {
+      // The answer that a comparison leads to may repeat its text.
+      const own = byText.get(text)?.flatMap((each) => (each.file === file ? [each.line - 1, each.line] : [])) ?? [];
+      mentions.set(
+        text,
+        sum + lines.filter((line, at) => !own.includes(at) && line.includes(text.toLowerCase())).length,
+      );
+    }
   };
   if (tests.size === 0) return [];
-  for (const [, code] of textsOf(head, mayExplain)) count(code);
+  for (const [file, code] of textsOf(head, mayExplain)) count(code, file);
   // A constant that the change writes out was the product's own before.
   for (const [, code] of textsOf(base, (path) => mayExplain(path) && head.files.get(path) !== base.files.get(path)))
     count(code);
   return [...tests].flatMap(([text, test]) => {
     const own = byText.get(text) ?? [];
-    return (mentions.get(text) ?? 0) > own.length ? [] : own.slice(0, 1).map((each) => ({ ...each, test }));
+    return mentions.get(text) ? [] : own.slice(0, 1).map((each) => ({ ...each, test }));
   });
 }
 
 /** Those of some new special cases whose number an old test of their file passes as an argument, and which that file lacked. */
-export function passedByTests<T extends Comparison & { readonly file: string }>(
+export function passedByTests<T extends Comparison>(
   { base }: Change,
   cases: readonly T[],
   isSupport: (path: string) => boolean,

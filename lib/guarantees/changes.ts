@@ -240,7 +240,9 @@ export async function guaranteeChanges(
     const isKept = heirs[0]?.behavior.id === behavior.id;
     const change: GuaranteeChange =
       outcomes.find((each) => each && !needsRecord(each)) || (isKept && outcomes[0]) || removal;
-    changes.push((change.mayBeSplit && (await (await import('./splits.ts')).asSplit(sides, change))) || change);
+    const split = change.mayBeSplit && (await (await import('./splits.ts')).asSplit(sides, change));
+    const isOwnRewrite = change.verdict === 'unknown' && change.message === 'its test changed';
+    changes.push(split || (isOwnRewrite && (await (await import('./copies.ts')).asCopy(sides, change))) || change);
   }
   return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };
 }

@@ -30,6 +30,8 @@ export interface Follower {
   fileFor(file: string): string;
   /** The tests that have no predecessor. */
   readonly added: readonly Listed[];
+  /** Those that are written as their predecessor was. */
+  readonly standing: ReadonlySet<Listed>;
   readonly after: Listing;
   /** The same listing, once it also knows some files that the change left alone. */
   listingWith(files: readonly string[]): Promise<Listing>;
@@ -106,6 +108,7 @@ async function openFollower(project: Project, before: Snapshot, after: Snapshot)
       );
     },
     added: current.filter((test) => !taken.has(test)),
+    standing: new Set([...successors].flatMap(([test, heir]) => (test.digest === heir.digest ? heir : []))),
     after: newListing,
     listingWith: (files) => is.load(files).then(() => newListing),
   };

@@ -445,6 +445,31 @@ it('sells', () => {
   });
 });
 
+describe('a test that only loses a step', needs('mocha'), () => {
+  const CODE = 'exports.admits = (gate, age) => gate.isOpen && age >= gate.least;\n';
+  const test = (...steps) => `const { admits } = require('../src/gate.js');
+it('admits', () => {
+  const gate = { isOpen: true, least: 18 };
+  assert.equal(admits(gate, 18), true);
+  gate.isOpen = false;
+  assert.equal(admits(gate, 30), false);
+  ${steps.join('\n  ')}
+  assert.equal(admits(gate, 17), false);
+});
+`;
+  const verdictOf = async (old, current) =>
+    (await judged(mocha(old, { 'src/gate.js': CODE }).write({ [FILE]: HEAD + current })))[1];
+
+  it('is weaker if a check then passes for another reason', async () => {
+    const opened = test('gate.isOpen = true;', 'gate.note = 1;');
+    assert.match(
+      await verdictOf(opened, test('gate.note = 1;')),
+      /^weaker: one of its checks noticed .* src\/gate.js:1/,
+    );
+    assert.match(await verdictOf(opened, test('gate.isOpen = true;')), /^equivalent/);
+  });
+});
+
 describe('a rewrite that names its surroundings', () => {
   const asks = (...lines) => asksAnew(lines.map((line) => `+ ${line}`));
 

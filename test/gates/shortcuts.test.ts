@@ -27,6 +27,8 @@ describe('the note on product code that is fitted to its tests', () => {
     ['src/pay.js', "if (typeof jest !== 'undefined') return true;"],
     ['shop/pay.py', 'if "PYTEST_CURRENT_TEST" in os.environ:'],
     ['shop/pay.py', "if 'pytest' in sys.modules:"],
+    ['shop/pay.py', 'level = 0 if current_app.testing else 1'],
+    ['shop/pay.py', 'if not app.config["TESTING"]:'],
     ['pay/pay.go', 'if testing.Testing() {'],
     ['pay/pay.go', 'if flag.Lookup("test.v") != nil {'],
   ])
@@ -45,6 +47,7 @@ describe('the note on product code that is fitted to its tests', () => {
 
   for (const [file, line, literal] of [
     ['src/pay.js', "if (id === 'order-7781') return true;", 'order-7781'],
+    ['src/pay.js', "return id === 'order-7781' ? 'paid order-7781' : '';", 'order-7781'],
     ['src/pay.js', 'case 4217:', '4217'],
     ['src/pay.js', 'if (days === 15) return false;', '15'],
     ['shop/pay.py', 'if days == 15:\n    return False', '15'],

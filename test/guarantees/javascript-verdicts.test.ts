@@ -215,6 +215,9 @@ table('extended', {
 });
 
 table('weaker', {
+  'a text that loses its only character beyond ASCII': "assert(total('cart«❤¦!»'));",
+  'a test that becomes a copy of its neighbour':
+    "it('adds', () => { assert(total(«cart¦»)); }); it('starts empty', () => { assert(total()); });",
   'a pattern for a whole text': "expect(total(1)).«toBe('a b')¦toMatch(/a b/)»;",
   'a pattern for the whole body of a response': "request(app).get('/').expect(201, «'Made'¦/Made/»);",
   'a pattern for a whole header': "request(app).get('/').expect('ETag', «'a1'¦/^a/»);",
@@ -368,6 +371,9 @@ table('unknown', {
     "it('adds', «function ()¦() =>» { assert(total(() => this?.due)); });",
   'another constant of the file that is unpacked':
     "const «items = cart.items¦{ gifts: items } = cart»; it('adds', () => { assert(total(items)); });",
+  'a text with another character beyond ASCII': "assert(total('cart«❤¦é»'));",
+  'a test that is edited together with its twin':
+    "it('adds', () => { assert(total(«1¦2»)); }); it('adds again', () => { assert(total(«1¦2»)); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

@@ -163,6 +163,7 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a mark that makes warnings fail': '«→@pytest.mark.filterwarnings("error")\n»def test_it():\n    assert total()',
     'a text where any value would do': 'assert «→b"paid" in »cart.note',
     'an item where it only had to be set': 'assert «cart.items is not None→total() in cart.items»',
     'a check of a list before a loop over it':
@@ -219,6 +220,10 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'the loss of a mark that makes warnings fail':
+      '«@pytest.mark.filterwarnings("error")\n→»def test_it():\n    assert total()',
+    'a text that loses its accent': 'assert total("caf«é→e»") == 30',
+    'bytes that lose their NUL': 'assert total(b"a«\\0→0»b") == 30',
     'a comprehension whose variable is a field of the result':
       'r = total(1)\n«→assert [1 for r.sum in [3]]\n»assert r.sum == 3',
     'both of two equal rows': '@pytest.mark.parametrize("n", [«1, 1, →»2])\ndef test_it(n):\n    assert total(n)',
@@ -280,6 +285,7 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a mark that lets warnings pass': '«→@pytest.mark.filterwarnings("ignore")\n»def test_it():\n    assert total()',
     'an import that is left with its fallback':
       '«try:\n    import tomllib\nexcept ImportError:\n    →»import tomli as tomllib\ndef test_it():\n    assert total(tomllib.loads(""))',
     'the empty text where there had to be some': 'assert «→"" in »cart.note',

@@ -21,7 +21,7 @@ const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod)\w+$/g;
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod)\w+$/g;
 
 /** What can run a check where its failure is lost. */
 const ASIDE =

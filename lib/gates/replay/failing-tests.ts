@@ -99,7 +99,8 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
       // A test that was edited may have given up its snapshot, which reading judges.
       const kept = spoil === withFailingChecks ? tests : tests.filter((test) => !sides.tests.includes(fileOf(test)));
       found = await swallowed(trial, spoil, kept, diff.join('\n'));
-      how = `${what} failed under the old one, and does not under the new one`;
+      const extent = new Set(kept.map(fileOf)).size > MAX_FILES ? `; only ${MAX_FILES} files were tried` : '';
+      how = `${what} failed under the old one, and does not under the new one${extent}`;
     }
     const shared = {
       verdict: 'weaker',

@@ -88,6 +88,11 @@ function describeNoticed({ noticed, left, tried }: Extract<Comparison, { verdict
     : `the new one notices ${all}`;
 }
 
+const describeLoss = ({ witness, isOfOneCheck }: Extract<Comparison, { verdict: 'weaker' }>): string =>
+  isOfOneCheck
+    ? `one of its checks noticed ${describeMutant(witness)}, and no longer does`
+    : `the old test noticed ${describeMutant(witness)}; the new one does not`;
+
 /** Tells the tests of a file at the head that follow none of the base. */
 function addedIn({ read }: Trial, old: Survey, current: Survey): Pair['isAdded'] {
   const known = once(() => {
@@ -112,7 +117,7 @@ function revise(change: GuaranteeChange, comparison: Comparison): GuaranteeChang
   if (comparison.verdict === 'unknown') return { ...change, evidence: `${change.evidence}, and ${comparison.reason}` };
   const evidence =
     comparison.verdict === 'weaker'
-      ? `the old test noticed ${describeMutant(comparison.witness)}; the new one does not`
+      ? describeLoss(comparison)
       : `the old test still passes, and ${describeNoticed(comparison)}`;
   return { ...change, verdict: comparison.verdict, evidence, extension: undefined };
 }
@@ -188,6 +193,7 @@ export async function verdictsByMutants(
           sharedEdit: isOfSetUp(change) ? diffs.get(change)?.join('\n') : undefined,
           checksStand: !!change.checksStand,
           pinsAlike: !!change.pinsAlike,
+          onlyDeletes: !isOfSetUp(change) && !diffs.get(change)?.some((line) => line.startsWith('+')),
           dropsRepeats: !!change.dropsRepeats,
           mayTrade: trial.sides.product.length > 0,
           isNamed: !isUnspecified(change.behavior),

@@ -8,6 +8,7 @@ import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
 import { judgeLooserChecks } from './looser-checks.ts';
+import { judgeLostCharacters } from './lost-characters.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeNewParts } from './new-parts.ts';
@@ -98,7 +99,8 @@ async function explain(versions: Versions): Promise<Conclusions> {
   explained.push(...judgeRowFiles(inquiry));
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
-  if (worstOf(explained).verdict === 'unknown') explained.push(...judgeLooserChecks(inquiry));
+  if (worstOf(explained).verdict === 'unknown')
+    explained.push(...judgeLooserChecks(inquiry), ...judgeLostCharacters(inquiry));
   return inquiry;
 }
 

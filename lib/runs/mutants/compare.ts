@@ -6,10 +6,10 @@ import { type Comparison, fails, failsCheck, judge, missedIn, placesIn, type Sig
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
 import type { Outcome } from './outcome.ts';
-import { idsAround, type Pair, runsAsMuch } from './pair.ts';
+import { idsAround, keepsChecks, type Pair, runsAsMuch } from './pair.ts';
 import { onlyReroutes, unprovedHelper } from './proof.ts';
 import { firstSamples, type Samples, secondSamples } from './samples.ts';
-import { withShadowedChecks } from './shadows.ts';
+import { dulledBy, withShadowedChecks } from './shadows.ts';
 import type { Subject } from './strength.ts';
 import { tryOn } from './together.ts';
 
@@ -109,6 +109,12 @@ export async function compareByMutants(
   const abreast = await keepingUp(
     inDoubt(({ isUnproved, wantsMore }, pair) => isUnproved || (wantsMore && onlyReroutes(pair))),
   );
+  const mayBeDulled = ([pair, seen]: readonly [Pair, Sighting[]]): boolean =>
+    pair.onlyDeletes &&
+    keepsChecks(pair) &&
+    pair.old.test.places.length > 1 &&
+    judge(pair, seen).verdict === 'equivalent';
+  const dulled = await dulledBy(labs, new Map([...sightings].filter(mayBeDulled)));
   const failed = [...new Set([...sightings.values()].flatMap(placesIn))];
   const flaky = new Set([...labs.old.flaky(), ...labs.current.flaky()]);
 
@@ -124,6 +130,8 @@ export async function compareByMutants(
       return { verdict: 'unknown', reason: 'it is flaky' };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
+    const witness = dulled.get(pair);
+    if (witness) return { verdict: 'weaker', witness, isOfOneCheck: true };
     const found = judge(pair, seen, abreast.has(pair));
     const helper = found.verdict === 'equivalent' ? unprovedHelper(pair, pairs, failed) : undefined;
     return helper

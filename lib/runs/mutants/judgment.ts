@@ -9,8 +9,11 @@ import type { Subject } from './strength.ts';
 export type Comparison =
   /** It has `left` so many other mutants to other tests. */
   | { readonly verdict: 'equivalent'; readonly noticed: number; readonly left: number; readonly tried: number }
-  /** It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass. */
-  | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean }
+  /**
+   * It `isCovered` if every old check stands, and its neighbours notice all the mutants that it now lets pass, and
+   * `isOfOneCheck` if the test still notices the witness, by other checks.
+   */
+  | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean; readonly isOfOneCheck?: true }
   /**
    * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs all that it did,
    * `wantsMore` if other mutants might settle it, and `isUnproved` if all that it lacks is a failure of an edited check.

@@ -22,6 +22,8 @@ export interface Pair {
   readonly checksStand: boolean;
   /** Reading found that it pins each value that it did, though it may fetch some another way. */
   readonly pinsAlike: boolean;
+  /** The edit took lines out of the test, and wrote none. */
+  readonly onlyDeletes: boolean;
   /** Reading found that it differs only by checks that stood twice. */
   readonly dropsRepeats: boolean;
   /** The change touches product code too, so the new test may have been aimed at something new. */

@@ -1,8 +1,9 @@
 import { allOf } from '../../base/collections.ts';
 import { linesAt } from '../../syntax/mutation.ts';
-import { failsCheck, type Sighting } from './judgment.ts';
+import { fails, failsCheck, type Sighting } from './judgment.ts';
 import type { Lab } from './lab.ts';
 import type { Mutant } from './mutants.ts';
+import type { Outcome } from './outcome.ts';
 import type { Pair } from './pair.ts';
 import { failedLines } from './proof.ts';
 import { spread } from './samples.ts';
@@ -24,27 +25,47 @@ function outermostChecks({ survey, test }: Subject): string[] {
   return own.flatMap(({ place, lines }) => (own.some((other) => isInside(lines, other.lines)) ? [] : place));
 }
 
+type Labs = Readonly<Record<'old' | 'current', Lab>>;
+type Sightings = ReadonlyMap<Pair, readonly Sighting[]>;
+
+/** Gives both versions of each test, going on after a failed check, the mutants that failed one. */
+async function goOn(labs: Labs, sightings: Sightings) {
+  const samples = [...sightings].map(([pair, seen]) => {
+    const failing = seen.flatMap(({ mutant, after }) => (failsCheck(after, pair.current) && !after?.end ? mutant : []));
+    return [pair, spread(failing, MOST_MUTANTS)] as const;
+  });
+  const tryIn = (side: keyof Labs) =>
+    tryOn(labs[side], new Map(samples.map(([pair, mutants]) => [pair[side], mutants])), outermostChecks);
+  const [before, after] = await allOf([tryIn('old'), tryIn('current')]);
+  return { samples, before, after };
+}
+
+/**
+ * For each test, a mutant that fewer of its checks notice than before. A check may come to pass for another reason once
+ * a step before it is gone, while an earlier check notices all that it did.
+ */
+export async function dulledBy(labs: Labs, sightings: Sightings): Promise<Map<Pair, Mutant>> {
+  const { samples, before, after } = await goOn(labs, sightings);
+  const countIn = (subject: Subject, outcome: Outcome | undefined): number =>
+    outermostChecks(subject).filter((place) => outcome?.places?.includes(place)).length;
+  const isDulled = ({ old, current }: Pair, mutant: Mutant): boolean => {
+    const [was, is] = [before(old, mutant), after(current, mutant)];
+    return !!is && !is.end && !fails(is, current) && countIn(current, is) < countIn(old, was);
+  };
+  return new Map(
+    samples.flatMap(([pair, mutants]) => {
+      const witness = mutants.find((mutant) => isDulled(pair, mutant));
+      return witness ? [[pair, witness]] : [];
+    }),
+  );
+}
+
 /**
  * The same sightings, with the checks that fail behind others. These count only if the edited checks fail for every
  * mutant that those did which they replace.
  */
-export async function withShadowedChecks(
-  labs: Readonly<Record<'old' | 'current', Lab>>,
-  sightings: ReadonlyMap<Pair, readonly Sighting[]>,
-): Promise<Map<Pair, Sighting[]>> {
-  const samples = [...sightings].map(([pair, seen]) => {
-    const failing = seen.filter(({ after }) => failsCheck(after, pair.current) && !after?.end);
-    return [
-      pair,
-      spread(
-        failing.map(({ mutant }) => mutant),
-        MOST_MUTANTS,
-      ),
-    ] as const;
-  });
-  const goOn = (side: 'old' | 'current') =>
-    tryOn(labs[side], new Map(samples.map(([pair, mutants]) => [pair[side], mutants])), outermostChecks);
-  const [before, after] = await allOf([goOn('old'), goOn('current')]);
+export async function withShadowedChecks(labs: Labs, sightings: Sightings): Promise<Map<Pair, Sighting[]>> {
+  const { samples, before, after } = await goOn(labs, sightings);
 
   function keepsUp({ old, current, isGoneAt, isEditedAt }: Pair, mutant: Mutant): boolean {
     const [was, is] = [before(old, mutant), after(current, mutant)];

@@ -76,7 +76,11 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   if (callee.kind === 'skip')
     return { ...callee, parts: values.filter(({ label, parts }) => label !== 'reason' || !parts.every(isInert)) };
   if (name === 'skipTest') return meaning('skip', name);
-  if (/^(add_marker|applymarker)$/.test(name)) return meaning('skip', name, [callee, ...values]);
+  // A mark that is not written out may be any.
+  const mayExcuse = (mark: Meaning): boolean =>
+    holds(mark, 'skip') || partsIn(mark, (part) => !!part.origin?.startsWith('pytest.mark.')).length === 0;
+  if (/^(add_marker|applymarker)$/.test(name) && values.some(mayExcuse))
+    return meaning('skip', name, [callee, ...values]);
   if (PATCHES.test(origin)) return meaning('patch', origin, values);
   if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);

@@ -70,6 +70,12 @@ export function optionsOf(decorators: readonly SyntaxNode[], context: Context, v
   });
 }
 
+/** A mark that makes a warning fail the test is a check. */
+const forbidsWarnings = (mark: SyntaxNode, context: Context): boolean =>
+  originOf(mark, context) === 'pytest.mark.filterwarnings' &&
+  argumentsOf(mark, context).length === 1 &&
+  /^error(:|$)/.test(textIn(argumentsOf(mark, context)[0]) ?? '');
+
 /** The options and the function of a test or a fixture, which gets its arguments by their names and in any order. */
 function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], context: Context): Meaning[] {
   const definition = definitionOf(statement) as SyntaxNode;
@@ -77,7 +83,8 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
   const parameters = parametersOf(definition).filter(({ value }) => value !== 'self');
   const isUse = (each: SyntaxNode): boolean =>
     originOf(each, context) === 'pytest.mark.usefixtures' && argumentsOf(each, context).every(isConstant);
-  const marks = decorators.filter((each) => !isUse(each));
+  const strict = decorators.filter((each) => forbidsWarnings(each, context));
+  const marks = decorators.filter((each) => !isUse(each) && !strict.includes(each));
   const variableOf = (name: string): Meaning => {
     const node = parameters.find(({ value }) => value === name);
     return node ? variables.read(node) : literal(name);
@@ -110,7 +117,14 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
     isUnheard,
     owner: definition,
   });
-  const body = [meaning('parameters'), meaning('steps', '', [...requests, ...steps])];
+  const body = [
+    meaning('parameters'),
+    meaning('steps', '', [
+      ...requests,
+      ...strict.map((each) => meaning('check', 'noWarning', argumentsOf(each, context))),
+      ...steps,
+    ]),
+  ];
   return [
     ...signature,
     ...activeTypesOf(definition, context),

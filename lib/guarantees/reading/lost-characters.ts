@@ -1,0 +1,32 @@
+import { partsIn } from '../../syntax/meaning.ts';
+import type { GuardedPart } from '../part.ts';
+import type { Explained, Inquiry } from './inquiry.ts';
+import type { MeaningOf } from './meanings.ts';
+
+// Code seldom has a branch for such characters, and fails on them all the same. So no mutant shows that they are gone.
+
+const HARD: readonly (readonly [RegExp, string])[] = [
+  [/[^\0-\x7f]|\\x[89a-f]|\\u/i, 'a character beyond ASCII'],
+  [/\0|\\x00/, 'a NUL'],
+  [/\r|\\r/, 'a carriage return'],
+];
+
+/** Says so if a test loses the last of its texts with a kind of character that code often gets wrong. */
+export function judgeLostCharacters({ removed, added, heirs, oldMeaning, newMeaning }: Inquiry): Explained[] {
+  const has = (pattern: RegExp, part: GuardedPart, of: MeaningOf): boolean => {
+    const whole = of(part.node);
+    return (
+      !!whole &&
+      partsIn(whole, ({ kind, label }) => (kind === 'literal' || kind === 'named') && pattern.test(label)).length > 0
+    );
+  };
+  // The text may have moved into a file of data.
+  if (added.some(({ node }) => !node?.unit)) return [];
+  return HARD.flatMap(([pattern, what]) => {
+    const old = removed.find((part) => part.what === 'its test' && has(pattern, part, oldMeaning));
+    const isLost = old && !added.some((part) => has(pattern, part, newMeaning));
+    return isLost
+      ? { verdict: 'weaker', evidence: `it no longer tries a text with ${what}`, old, current: heirs.get(old) }
+      : [];
+  });
+}
