@@ -194,6 +194,12 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
       assert.equal(await statusOf('assert.equal(got - due, 0)'), 'pass');
       assert.equal(await statusOf('assert.equal(got - got, 0)'), 'blocked');
     });
+
+    it('lets none speak for another if a value is lost', async () => {
+      const rounding = (places) => ({ 'test/support/price.js': helper(`assert.equal(+got.toFixed(${places}), due)`) });
+      const [, verdict] = await judged(repo().write(rounding(2)).commit().write(rounding(0)));
+      assert.match(verdict, /^unknown: .*too many test files/);
+    });
   });
 
   it('wants a rewritten check in another file to fail, though other checks notice every mutant', async () => {
@@ -477,6 +483,13 @@ describe('a rewrite that names its surroundings', () => {
     assert.equal(asks('const anHourAgo = Date.now() - 36e5;', 'assert.throws(() => until(anHourAgo));'), undefined);
     assert.equal(asks('const now = Date.now();', 'const ages = now > 2e12 ? [] : [64];'), 'Date.now');
     assert.equal(asks('ages = [age for age in AGES if date.today().day]'), 'date.today(');
+  });
+
+  it('takes no word of a sentence for code', () => {
+    assert.equal(asks('expect(text).toBe(`Please try again, or skip it`);', 'or try to catch it later'), undefined);
+    assert.equal(asks('try {'), 'try');
+    assert.equal(asks('except ValueError:'), 'except');
+    assert.equal(asks('run().catch(() => {});'), 'catch');
   });
 
   it('may read a variable that it sets, but no other', () => {

@@ -25,7 +25,7 @@ const MARKS =
 
 /** What can run a check where its failure is lost. */
 const ASIDE =
-  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|try|catch|except|suppress|recover)\b|\btesting\.T\{/g;
+  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
 
 /** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
 const LOOSE =
@@ -40,7 +40,7 @@ const PARTIAL =
   /\b(RegExp|assertRegex|Regexp|re\.(search|match))\(|\.((starts|ends)[wW]ith|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
 const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?)\(/;
 
-const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
+const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\$]|\$(?!\{))*`/g;
 
 /** A comment that no compiler reads. After a value, two slashes may divide. */
 const COMMENT = /(^|\s)# .*|(^|[;,{])\s*\/\/ (?!go:|\+build).*/;
@@ -90,6 +90,17 @@ const sideOf = (diff: readonly string[], sign: string): string[] =>
 
 const textsIn = (lines: readonly string[]): string[] =>
   lines.flatMap((line) => line.match(STRING) ?? []).map((text) => text.slice(1, -1));
+
+/** Whether an edit takes out a text, a number or a flag that it does not write again. */
+export function losesValue(diff: readonly string[]): boolean {
+  const valuesIn = (sign: string): string[] =>
+    sideOf(diff, sign).flatMap((line) => [
+      ...textsIn([line]),
+      ...(line.replace(STRING, '').match(/\b(\d[\w.]*|[tT]rue|[fF]alse)\b/g) ?? []),
+    ]);
+  const kept = new Set(valuesIn('+'));
+  return valuesIn('-').some((value) => !kept.has(value));
+}
 
 /** The lines of each check that a test ran in its own file. */
 function checksOf([snapshot, { survey, test }]: Side): string[][] {

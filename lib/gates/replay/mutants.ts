@@ -19,7 +19,7 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, blindsAnew, editedLines, rewrittenHelpers, unsoughtText } from './edited-lines.ts';
+import { asksAnew, blindsAnew, editedLines, losesValue, rewrittenHelpers, unsoughtText } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 /**
@@ -143,11 +143,15 @@ export async function verdictsByMutants(
     ...revised,
     ...open.map((change) => revise(change, { verdict: 'unknown', reason })),
   ];
-  const edited = open.flatMap((change) => (isOfSetUp(change) ? [] : change.behavior));
-  if (
-    (adaptersOf(edited).size > MAX_FILES.edited && edited.length > FEW_TESTS) ||
-    adaptersOf(olds).size > MAX_FILES.inAll
-  )
+  const areMany = (tests: readonly Behavior[]): boolean =>
+    adaptersOf(tests).size > MAX_FILES.edited && tests.length > FEW_TESTS;
+  // Any one test may be about a value, so none can speak for the others where one is lost.
+  const isAlikeForAll = (change: GuaranteeChange): boolean => isOfSetUp(change) && !losesValue(diffs.get(change) ?? []);
+  const [isWide, particular] = [
+    areMany(olds),
+    open.flatMap((change) => (isAlikeForAll(change) ? [] : change.behavior)),
+  ];
+  if (areMany(particular) || adaptersOf(olds).size > MAX_FILES.inAll)
     return leftInDoubt('too many test files are in doubt to try mutants on each');
   const before = (await targetsFor(project, mix, adaptersOf(olds))).filter(({ product }) => product.length > 0);
   if (before.length === 0) return leftInDoubt('it runs no code of which troth can make mutants');
@@ -191,6 +195,7 @@ export async function verdictsByMutants(
           ...lines,
           helperChecks: rewrittenHelpers([mix, old], [head, current], diffs.get(change) ?? [], changedLines),
           sharedEdit: isOfSetUp(change) ? diffs.get(change)?.join('\n') : undefined,
+          mayGoUntried: isWide && isAlikeForAll(change),
           checksStand: !!change.checksStand,
           pinsAlike: !!change.pinsAlike,
           onlyDeletes: !isOfSetUp(change) && !diffs.get(change)?.some((line) => line.startsWith('+')),

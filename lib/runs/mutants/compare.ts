@@ -127,7 +127,7 @@ export async function compareByMutants(
         isUnmoved: runsAsMuch(pair),
       };
     if ([pair.old.test, pair.current.test].flatMap(locatorsOf).some((locator) => flaky.has(locator)))
-      return { verdict: 'unknown', reason: 'it is flaky' };
+      return { verdict: 'unknown', reason: 'it is flaky', isUnmoved: runsAsMuch(pair) };
     if (seen.some(({ mutant: { id } }) => labs.old.untried.has(id) || labs.current.untried.has(id)))
       return { verdict: 'unknown', reason: 'a run failed before it had reached its mutant' };
     const witness = dulled.get(pair);

@@ -18,6 +18,8 @@ export interface Pair {
   readonly helperChecks: readonly string[];
   /** The edited lines, if they lie in set-up that other tests may have too, and not in this one. */
   readonly sharedEdit: string | undefined;
+  /** That edit keeps every value, and reaches too many files for each of their tests to get mutants. */
+  readonly mayGoUntried: boolean;
   /** Reading found each old check in the new test, though its line may be written another way. */
   readonly checksStand: boolean;
   /** Reading found that it pins each value that it did, though it may fetch some another way. */

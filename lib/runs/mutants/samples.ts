@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../../base/collections.ts';
 import type { Mutant } from './mutants.ts';
-import { idsAround, type Pair } from './pair.ts';
+import { idsAround, type Pair, runsAsMuch } from './pair.ts';
 import type { Survey } from './survey.ts';
 import { mostTelling } from './telling.ts';
 
@@ -20,19 +20,19 @@ const SPREAD = 1 / 4;
 /** The largest share for those that each take a start or a build. */
 const DEAR = 1 / 16;
 
-/** How many files get mutants for one edit that all their tests share. The others must only run all that they did. */
-const MAX_SHARING_FILES = 6;
+/** How many files speak for an edit that many share, and how many tests of each. */
+const SPEAKERS = { files: 6, tests: 6 };
 
 /** How many tests may get a second sample. */
 const MAX_SECOND = 4;
 
 const capsOf = ({ target }: Survey) => (target.adapter.trials ? CAPS.live : CAPS.started);
 
-/** So many of some mutants, evenly spaced. */
-export const spread = (all: readonly Mutant[], count: number): Mutant[] =>
+/** So many of a list, evenly spaced. */
+export const spread = <T>(all: readonly T[], count: number): T[] =>
   all.length <= count
     ? [...all]
-    : Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)] as Mutant);
+    : Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)] as T);
 
 /** What the old test runs and the new one does not comes first, and then what it is named for. */
 function sampleFor({ old, current, titled }: Pair, size: number, isUsable: IsUsable): Mutant[] {
@@ -64,21 +64,21 @@ function unionsFor(own: readonly Pair[], isUsable: IsUsable): (step: number) => 
   return unionAt;
 }
 
-/** The tests of each file that gets mutants: of those that share an edit, the files with the most. */
-function sampledFiles(pairs: readonly Pair[]): Pair[][] {
-  const files = [...groupBy(pairs, ({ old }) => old.survey).values()];
-  const largest = files.toSorted((a, b) => b.length - a.length);
-  const speaksFor = (own: Pair[], edit: string | undefined): boolean =>
-    edit === undefined ||
-    largest.filter((each) => each.some(({ sharedEdit }) => sharedEdit === edit)).indexOf(own) < MAX_SHARING_FILES;
-  return files.filter((own) =>
-    [...new Set(own.map(({ sharedEdit }) => sharedEdit))].some((edit) => speaksFor(own, edit)),
+/** The tests that get mutants. For those that may go untried and run all that they did, a few speak. */
+function speakersAmong(pairs: readonly Pair[]): Pair[] {
+  const idle = pairs.filter((pair) => pair.mayGoUntried && runsAsMuch(pair));
+  const speakers = [...groupBy(idle, ({ sharedEdit }) => sharedEdit).values()].flatMap((sharers) =>
+    spread([...groupBy(sharers, ({ old }) => old.survey).values()], SPEAKERS.files).flatMap((own) =>
+      spread(own, SPEAKERS.tests),
+    ),
   );
+  const untried = new Set(idle.filter((pair) => !speakers.includes(pair)));
+  return pairs.filter((pair) => !untried.has(pair));
 }
 
 /** The tests of one file share a sample. All files make do with less before one gets none. */
 export function firstSamples(pairs: readonly Pair[], isUsable: IsUsable): Samples {
-  const files = sampledFiles(pairs).map((own) => ({
+  const files = [...groupBy(speakersAmong(pairs), ({ old }) => old.survey).values()].map((own) => ({
     own,
     unionAt: unionsFor(own, isUsable),
   }));

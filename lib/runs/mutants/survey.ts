@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { groupBy, memoize } from '../../base/collections.ts';
 import { clipped, oneLine } from '../../base/output/words.ts';
 import { findTests, type Locator, locatorFor, spellLocator } from '../../languages/locator.ts';
@@ -86,7 +87,7 @@ export const failsUnmutated = (doubt: unknown): boolean => typeof doubt === 'str
 
 function doubtOf({ verdict, message = '', own }: TestVerdict): string | undefined {
   if (verdict === 'skipped') return own.some(({ outcome }) => outcome === 'expected-failure') ? EXCUSED : SKIPPED;
-  if (verdict !== 'passed') return `${FAILS}: ${clipped(oneLine(message), 120)}`;
+  if (verdict !== 'passed') return `${FAILS}: ${clipped(oneLine(stripVTControlCharacters(message)), 120)}`;
   if (own.every(({ typeChecked }) => typeChecked)) return 'is only checked by the compiler';
   return own.some(({ retried }) => retried) ? 'is flaky' : undefined;
 }
