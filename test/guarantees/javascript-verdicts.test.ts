@@ -154,6 +154,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a check at the top of the file': "«¦expect(total(2)).toBe(3);» it('adds', () => { assert(total(1)); });",
   'a text where any value would do': 'expect(total(1)).«toBeTruthy()¦toContain("3")»;',
   'a pattern where it only had to be defined': 'expect(total(1)).«toBeDefined()¦toMatch(/3/)»;',
   'a whole text for a pattern that it matches': "expect(total(1)).«toMatch(/^a/)¦toBe('a b')»;",
@@ -215,6 +216,8 @@ table('extended', {
 });
 
 table('weaker', {
+  'a check at the top of the file that writes':
+    "«¦assert((cart.size = 1));» it('adds', () => { assert(total(cart)); });",
   'a text that loses its only character beyond ASCII': "assert(total('cart«❤¦!»'));",
   'a test that becomes a copy of its neighbour':
     "it('adds', () => { assert(total(«cart¦»)); }); it('starts empty', () => { assert(total()); });",
@@ -374,6 +377,8 @@ table('unknown', {
   'a text with another character beyond ASCII': "assert(total('cart«❤¦é»'));",
   'a test that is edited together with its twin':
     "it('adds', () => { assert(total(«1¦2»)); }); it('adds again', () => { assert(total(«1¦2»)); });",
+  'another input to a helper that writes':
+    "function fill(n) { cart.size = n; return cart; } it('adds', () => { const { size } = fill(«1¦2»); assert(total(size)); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

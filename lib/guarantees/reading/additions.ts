@@ -1,5 +1,15 @@
 import { once } from '../../base/collections.ts';
-import { holds, isConstant, literal, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
+import {
+  calleeOf,
+  holds,
+  isConstant,
+  literal,
+  type Meaning,
+  namesIn,
+  partsIn,
+  rootOf,
+  textIn,
+} from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED } from './edit.ts';
@@ -160,6 +170,11 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | unde
     );
   };
 
+  // The step that it replaces is in doubt already, and did all that the helper does.
+  const isCalledAsBefore = (call: Meaning): boolean =>
+    !!calleeOf(call) &&
+    !!addition.lost?.some((step) => partsIn(step, (each) => calleeOf(each) === calleeOf(call)).length > 0);
+
   function inHelper(helper: Meaning, { parts: [callee, ...given] }: Meaning): Edit | undefined {
     const getsFresh = callee?.kind === 'name' && given.every((each) => freshness().isFreshValue(each, true));
     if (seen.has(helper) && (getsFresh || !seen.get(helper))) return undefined;
@@ -268,7 +283,7 @@ function hazardIn(addition: Addition, known: Knowledge, seen: Seen): Edit | unde
       found = unknown(`an added ${first.label} hides the one that an old step uses`);
     else if (kind === 'mutation' && !isFresh(first, false))
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
-    else if (kind === 'call')
+    else if (kind === 'call' && !isCalledAsBefore(part))
       found = helpersOf(part)
         .map((helper) => inHelper(helper, part))
         .find(Boolean);

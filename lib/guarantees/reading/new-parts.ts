@@ -35,6 +35,7 @@ function judgeNewPart(
       ),
     ]);
   if (hazard?.verdict === 'weaker' && (roleOf(part) === 'effect' || isForNewSteps)) return hazard;
+  if (roleOf(part) === 'effect' && meaning?.kind === 'check' && hazard?.verdict === 'stronger') return hazard;
   const isIdleRoute = meaning?.kind === 'route' && isUnasked(meaning, around.says);
   if ((isForNewSteps || isIdleRoute) && hazard && !isDoubt(hazard)) return UNCHANGED;
   return { verdict: 'unknown', evidence: `${part.what} was added, or now leads elsewhere` };
