@@ -9,7 +9,7 @@ import { isUnspecified } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import type { Declaration } from './declarations.ts';
-import { isFileGone, locatorOf, shortNames } from './record-names.ts';
+import { fateOf, isFileGone, locatorOf, shortNames } from './record-names.ts';
 
 /** From this many findings on, typing their names is a chore. */
 const MANY = 3;
@@ -108,7 +108,7 @@ export async function undeclaredFindings(
       const isTest = isUnspecified(behavior);
       if (isTest && behavior.id !== tests[0]) return [];
       const why = outdated ? `${outdated.record.id} ${outdated.why}` : (refusal ?? 'no new intent record names it');
-      const message = isFileGone(each, head.files) && isTest ? 'its file was deleted' : each.message;
+      const message = isFileGone(each, head.files) && isTest ? fateOf(file, change) : each.message;
       return [
         {
           gate: 'intent',

@@ -2,6 +2,7 @@ import { groupBy, sortedUnique } from '../base/collections.ts';
 import { type GuaranteeChange, isLeftOut } from '../guarantees/changes.ts';
 import { parseLocator } from '../languages/locator.ts';
 import type { Behavior } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
 
 // How a record names tests that no spec names: one by its locator, or many by a file.
 
@@ -41,6 +42,11 @@ export function namedIds(
 
 export const isFileGone = ({ rule, file }: GuaranteeChange, files: ReadonlyMap<string, unknown>): boolean =>
   rule === 'test-removed' && !files.has(file);
+
+export function fateOf(file: string, { base, head, added }: Change): string {
+  const home = added.find((path) => head.files.get(path) === base.files.get(file));
+  return home ? `its file moved to ${home}, which its runner does not run` : 'its file was deleted';
+}
 
 export const locatorOf = ({ locator, id }: Behavior): string => locator ?? id;
 

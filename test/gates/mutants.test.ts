@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { asksAnew } from '../../lib/gates/replay/edited-lines.ts';
+import { asksAnew } from '../../lib/gates/replay/blind-spots.ts';
 import { FARES } from '../support/fares.ts';
 import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';

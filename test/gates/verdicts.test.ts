@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { formatIntent, parse } from '../../schemas/intent.ts';
@@ -118,6 +118,15 @@ test('a deleted file is one finding and one name', async () => {
   assert.match((await repo.troth('verify-intent')).stdout, /^✗ removed {2}5 tests[^✗]*Blocked: 1 finding/);
   assert.deepEqual((await declare(repo, '--changed')).tests, [FILE]);
   await repo.ok('verify-intent');
+});
+
+test("a file that moves out of its runner's sight is said to have moved", async () => {
+  const repo = plain();
+  renameSync(join(repo.root, FILE), join(repo.root, 'src/parked.js'));
+  assert.match(
+    (await repo.troth('verify-intent')).stdout,
+    /Its file moved to src\/parked.js, which its runner does not run/,
+  );
 });
 
 test('a mistyped test is refused, and nothing is written', async () => {

@@ -285,6 +285,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a further arm that sets what is expected':
+      'if shop.RATE:\n    due = 1\n«→elif shop.tax():\n    due = 2\n»else:\n    due = 3\nassert total() == due',
     'a mark that lets warnings pass': '«→@pytest.mark.filterwarnings("ignore")\n»def test_it():\n    assert total()',
     'an import that is left with its fallback':
       '«try:\n    import tomllib\nexcept ImportError:\n    →»import tomli as tomllib\ndef test_it():\n    assert total(tomllib.loads(""))',

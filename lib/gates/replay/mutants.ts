@@ -19,7 +19,8 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, blindsAnew, editedLines, losesValue, rewrittenHelpers, unsoughtText } from './edited-lines.ts';
+import { asksAnew, blindsAnew, losesValue, unsoughtText } from './blind-spots.ts';
+import { editedLines, rewrittenHelpers } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 /**

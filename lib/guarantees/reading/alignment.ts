@@ -1,8 +1,8 @@
 import { perObject } from '../../base/collections.ts';
 import { type Meaning, timesNamed } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
-import type { Addition } from './additions.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
+import type { Addition } from './hazards.ts';
 import type { Landmarks } from './landmarks.ts';
 
 /** Where two parts stand. Only an input may gain members, and only what a check expects may gain text. */

@@ -1,7 +1,8 @@
 import { type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
-import { declaredValues, judgeAddition, type Knowledge } from './additions.ts';
+import { judgeAddition } from './additions.ts';
 import { type Alignment, INPUT, type Manner, note } from './alignment.ts';
 import { type Around, type Edit, isDoubt } from './edit.ts';
+import { declaredValues, type Knowledge } from './hazards.ts';
 import { landmarksOf } from './landmarks.ts';
 import { match } from './match.ts';
 import { remembered } from './remembered.ts';

@@ -20,6 +20,9 @@ export interface Edit {
 
 export const UNCHANGED: Edit = { verdict: 'same', evidence: 'it differs only in names, types, messages or layout' };
 
+export const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
+export const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
+
 export const rankOf = ({ verdict }: Edit): number => ORDER.indexOf(verdict);
 
 export const isDoubt = ({ verdict }: Edit): boolean => verdict === 'unknown' || verdict === 'weaker';

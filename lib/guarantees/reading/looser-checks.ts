@@ -1,7 +1,7 @@
 import { perObject } from '../../base/collections.ts';
 import { type Meaning, namesIn, partsIn, substituted } from '../../syntax/meaning.ts';
-import { declaredValues } from './additions.ts';
 import { textOf } from './alignment.ts';
+import { declaredValues } from './hazards.ts';
 import type { Explained, Inquiry } from './inquiry.ts';
 
 // A check that moves into a table or a helper can come out with a looser matcher, and few mutants tell `==` from `===`

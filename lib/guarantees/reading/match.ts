@@ -1,6 +1,6 @@
 import type { Kind, Meaning } from '../../syntax/meaning.ts';
-import { isNewField } from './additions.ts';
 import { type Alignment, FIXED, isUnread, type Place } from './alignment.ts';
+import { isNewField } from './hazards.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
 import { matchRow, matchRows } from './match-rows.ts';

@@ -1,8 +1,9 @@
 import type { Meaning } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
-import { CLEANS_UP, declaredValues, definesUnused, judgeAddition } from './additions.ts';
+import { CLEANS_UP, definesUnused, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
+import { declaredValues } from './hazards.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';

@@ -1,8 +1,9 @@
 import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
 import { stepMatcher } from '../../syntax/step-patterns.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
-import { declaredValues, judgeAddition } from './additions.ts';
+import { judgeAddition } from './additions.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED } from './edit.ts';
+import { declaredValues } from './hazards.ts';
 
 const stepsOf = ({ node }: GuardedPart): readonly string[] => node?.unit?.steps ?? [];
 

@@ -1,5 +1,5 @@
 import { holds, isConstant, type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
-import { declaredValues } from './additions.ts';
+import { declaredValues } from './hazards.ts';
 
 type Values = (readonly [Meaning['binding'], Meaning])[];
 

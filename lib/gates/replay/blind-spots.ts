@@ -1,0 +1,117 @@
+import { gained } from '../../base/collections.ts';
+import { checksOf, type Side, STRING, sideOf, textsIn } from './edited-lines.ts';
+
+// What mutants cannot show of a rewrite, and its text can.
+
+/** What may act otherwise on another machine or day, where no run here can show it. */
+const SURROUNDINGS =
+  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|[rR]and(om)?\b|troth)/g;
+
+const CLOCK = /\b(Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\()/g;
+
+/** A variable of the environment that a test sets. To read that one, as to put it back later, is no look at the machine. */
+const SETS_VARIABLE = /(?:process\.env|os\.environ)(?:\.(\w+)|\[["'](\w+)["']\])\s*=(?!=)/g;
+
+/** What could let the time of day decide which steps run. */
+const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=?\s/g;
+
+/** What decides whether a test runs or counts, which no mutant shows. */
+const MARKS =
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod)\w+$/g;
+
+/** What can run a check where its failure is lost. */
+const ASIDE =
+  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
+
+/** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
+const LOOSE =
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
+
+/** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
+const BLIND =
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False)\b|\.(sort|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+
+/** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
+const PARTIAL =
+  /\b(RegExp|assertRegex|Regexp|re\.(search|match))\(|\.((starts|ends)[wW]ith|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
+const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?)\(/;
+
+/** A comment that no compiler reads. After a value, two slashes may divide. */
+const COMMENT = /(^|\s)# .*|(^|[;,{])\s*\/\/ (?!go:|\+build).*/;
+
+/** A line without its comment and its sentences. A string of one word may be a key, and one with braces may hold code. */
+function withoutProse(line: string): string {
+  const blanked = line.replace(STRING, (text) => '"'.repeat(text.length));
+  return line
+    .slice(0, COMMENT.exec(blanked)?.index)
+    .replace(STRING, (text) => (/^[^{]*\s[^{]*$/.test(text) ? '""' : text));
+}
+
+/** The first such thing that an edit has more of than before. */
+export function asksAnew(diff: readonly string[]): string | undefined {
+  const linesOf = (sign: string): string[] =>
+    diff.flatMap((line) => (line.startsWith(sign) ? withoutProse(line.slice(2)) : []));
+  const [gone, come] = [linesOf('-'), linesOf('+')];
+  const choicesIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => line.replace(STRING, '""').replaceAll('=>', '').match(CHOICE) ?? []);
+  // As a mere input, the clock gives a test the same steps on every day.
+  const mayChoose = choicesIn(come).length > choicesIn(gone).length;
+  const set = come.flatMap((line) => [...line.matchAll(SETS_VARIABLE)].map(([, member, key]) => member ?? key));
+  const ofOwnVariable = new RegExp(
+    `(process\\.env|os\\.environ)(\\.|\\[["']|\\.(get|pop)\\(["'])(${set.join('|')})\\b`,
+    'g',
+  );
+  const wordsIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => {
+      const [text, code] = [set.length > 0 ? line.replace(ofOwnVariable, '') : line, line.replace(STRING, '""')];
+      return [
+        text.match(SURROUNDINGS),
+        mayChoose ? text.match(CLOCK) : [],
+        text.match(MARKS),
+        code.match(ASIDE),
+        code.match(LOOSE),
+      ].flatMap((all) => all ?? []);
+    });
+  // One way to read the clock, or to catch an error, may take the place of another.
+  const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word === 'suppress' ? 'except' : word);
+  return gained(wordsIn(gone), wordsIn(come), kindOf)[0];
+}
+
+/** Whether an edit takes out a text, a number or a flag that it does not write again. */
+export function losesValue(diff: readonly string[]): boolean {
+  const valuesIn = (sign: string): string[] =>
+    sideOf(diff, sign).flatMap((line) => [
+      ...textsIn([line]),
+      ...(line.replace(STRING, '').match(/\b(\d[\w.]*|[tT]rue|[fF]alse)\b/g) ?? []),
+    ]);
+  const kept = new Set(valuesIn('+'));
+  return valuesIn('-').some((value) => !kept.has(value));
+}
+
+/** What a rewritten check now overlooks. One that joins the old checks takes nothing from them. */
+export function blindsAnew(old: Side, current: Side): string | undefined {
+  const codeOf = (side: Side): string[] => checksOf(side).map((lines) => lines.join('').replace(STRING, '""'));
+  const [before, after] = [codeOf(old), codeOf(current)];
+  function gainedOf(blunt: RegExp, asks = /^/): string | undefined {
+    const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(blunt) ?? []);
+    const sharp = (checks: readonly string[]): number =>
+      checks.filter((check) => asks.test(check) && !check.match(blunt)).length;
+    return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0] : undefined;
+  }
+  return (gainedOf(BLIND) ?? gainedOf(PARTIAL, EQUALITY))?.replace(/^\.|\($/g, '');
+}
+
+const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
+
+/**
+ * A text that a check still wants to be absent, though the edit takes it out of the set-up. That check can no longer
+ * fail, which mutants do not show where an earlier check fails first.
+ */
+export function unsoughtText(current: Side, diff: readonly string[]): string | undefined {
+  const side = (sign: string): string[] => textsIn(diff.filter((line) => line.startsWith(sign) && !DENIAL.test(line)));
+  const [gone, come] = [side('-'), side('+')];
+  const denials = checksOf(current).filter((check) => DENIAL.test(check.join(' ').replace(STRING, '""')));
+  const isIn = (all: readonly string[], text: string): boolean => all.some((each) => each.includes(text));
+  const found = textsIn(denials.flat()).find((text) => text.length > 2 && isIn(gone, text) && !isIn(come, text));
+  return found && JSON.stringify(found);
+}
