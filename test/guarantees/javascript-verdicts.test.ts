@@ -138,6 +138,8 @@ table('same', {
     "const «items = cart.items¦{ items } = cart»; it('adds', () => { assert(total(items)); });",
   'replaceAll for a global pattern': "assert(total(cart.note.«replace¦replaceAll»(/a/g, ''), «¦new »Array(3)));",
   'while for an endless for': '«for (;;)¦while (true)» { if (cart.pop()) break; } assert(total(1));',
+  'a require that repeats one of the file':
+    "const path = require('path');\nit('adds', () => {\n«¦  const path = require('node:path');\n»  assert(total(path.sep));\n});",
   'an import of a global':
     "«¦import { Buffer } from 'node:buffer';» it('adds', () => { assert(total(Buffer.from('a'))); });",
   'done moved to end': withDone(`${GET}.expect(200«, done)¦).end(done)»;`),
@@ -379,6 +381,8 @@ table('unknown', {
     "it('adds', () => { assert(total(«1¦2»)); }); it('adds again', () => { assert(total(«1¦2»)); });",
   'another input to a helper that writes':
     "function fill(n) { cart.size = n; return cart; } it('adds', () => { const { size } = fill(«1¦2»); assert(total(size)); });",
+  'a require that hid the variable of a suite':
+    "const path = require('path');\ndescribe('cart', () => {\nconst path = cart;\nit('adds', () => {\n«  const path = require('path');\n¦»  assert(total(path.sep));\n});\n});",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

@@ -1,6 +1,7 @@
 import { child, rewrite, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { stringValue } from '../imports/string-value.ts';
 import { calleeName, isMarked, lastName, oneOf, stringOf } from './nodes.ts';
+import { withoutRepeatedImports } from './repeated-imports.ts';
 
 // The parser has left out parentheses, separators, quotes and the spelling of numbers. This is the rest of what
 // prettier, biome or a linter's rule of layout may change.
@@ -119,9 +120,10 @@ const RULES: Readonly<Record<string, Rule>> = {
   TSUnionType: series,
 };
 
-export function canonical({ root }: SyntaxTree): SyntaxNode {
-  return rewrite(root, (node, parent) => {
+export function canonical({ root, text }: SyntaxTree): SyntaxNode {
+  const plain = rewrite(root, (node, parent) => {
     const rule = RULES[node.type];
     return rule ? rule(node, parent) : node;
   }) as SyntaxNode;
+  return withoutRepeatedImports(plain, text);
 }
