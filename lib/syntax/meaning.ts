@@ -164,6 +164,8 @@ export interface MeaningReader {
   rowFilesOf?(test: Meaning): string[];
   /** Whether a member that a class gained or lost can run only by a call that none of some units makes. */
   isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
+  /** A meaning without what runs only on versions of the language that the project does not support. */
+  withoutDeadArms?(whole: Meaning, whereabouts: Whereabouts): Meaning;
   /** The imports that a statement tries before it falls back on something else. */
   triedImports?(statement: Meaning): ImportedName[];
   /** Whether an import gives a name the value that it has without it. */

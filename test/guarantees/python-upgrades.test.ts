@@ -46,3 +46,40 @@ verdictTable('edits that come with a newer Python', {
     ],
   },
 });
+
+const onVersions = (steps) =>
+  `def test_total():\n    assert shop.count() == 2\n${steps.map((step) => `    ${step}\n`).join('')}`;
+const onOlder = (minor) => onVersions([`if sys.version_info < (3, ${minor}):`, '    assert shop.total() == 30']);
+
+verdictTable('edits that come when a project drops a Python', {
+  adapter: 'pytest',
+  locator: 'tests/test_cart.py::test_total',
+  file: 'tests/test_cart.py',
+  header: 'import sys\nimport shop\n\n',
+  files: { 'shop.py': '', 'pyproject.toml': '[project]\nname = "shop"\nrequires-python = ">=3.10"\n' },
+  same: {
+    'a check for a dropped one goes': [onOlder(10), onVersions([])],
+    'the arm for the supported ones stays': [
+      onVersions([
+        'if sys.version_info >= (3, 9):',
+        '    due = 30',
+        'else:',
+        '    due = 31',
+        'assert shop.total() == due',
+      ]),
+      onVersions(['due = 30', 'assert shop.total() == due']),
+    ],
+    'so does its value': [
+      onVersions(['assert shop.total() == (31 if sys.version_info < (3,) else 30)']),
+      onVersions(['assert shop.total() == 30']),
+    ],
+  },
+  blocked: {
+    'a check for a supported one goes': [onOlder(11), onVersions([])],
+    'a check is kept for dropped ones alone': [onVersions(['assert shop.total() == 30']), onOlder(10)],
+    'the arm for the dropped ones stays': [
+      onVersions(['assert shop.total() == (31 if sys.version_info < (3,) else 30)']),
+      onVersions(['assert shop.total() == 31']),
+    ],
+  },
+});

@@ -7,7 +7,7 @@ import type { Guarantee, GuardedPart } from '../part.ts';
 import { checksLate } from './clean-up.ts';
 import type { Around, Edit } from './edit.ts';
 import { withGainsAsDefaults } from './gained-parameters.ts';
-import { type MeaningOf, meaningFinder } from './meanings.ts';
+import { asRunAt, type MeaningOf, meaningFinder } from './meanings.ts';
 import { declares, isHook, namesOf, roleOf, usesOf } from './part-names.ts';
 import { respellImports } from './respelled-imports.ts';
 import { wordFinder } from './routes.ts';
@@ -59,8 +59,8 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
   const { sides, old, latest, removed, added, isRenamed } = versions;
   const file = (added[0] ?? removed[0])?.file as string;
   const reader = await testsOf(latest.parts.find(({ what }) => what === 'its test')?.file ?? file).meanings?.();
-  const asItWas = await meaningFinder(sides.before, filesOf(old.parts));
-  const asWritten = await meaningFinder(sides.after, filesOf(latest.parts));
+  const asItWas = asRunAt(sides.after.snapshot, reader, await meaningFinder(sides.before, filesOf(old.parts)));
+  const asWritten = asRunAt(sides.after.snapshot, reader, await meaningFinder(sides.after, filesOf(latest.parts)));
   const { oldMeaning, explained } = reader?.givesOrigins
     ? { oldMeaning: asItWas, explained: [] }
     : respellImports(versions, asItWas);

@@ -1,7 +1,5 @@
-import { partsIn } from '../../syntax/meaning.ts';
-import type { GuardedPart } from '../part.ts';
+import { type Meaning, partsIn } from '../../syntax/meaning.ts';
 import type { Explained, Inquiry } from './inquiry.ts';
-import type { MeaningOf } from './meanings.ts';
 
 // Code seldom has a branch for such characters, and fails on them all the same. So no mutant shows that they are gone.
 
@@ -13,18 +11,15 @@ const HARD: readonly (readonly [RegExp, string])[] = [
 
 /** Says so if a test loses the last of its texts with a kind of character that code often gets wrong. */
 export function judgeLostCharacters({ removed, added, heirs, oldMeaning, newMeaning }: Inquiry): Explained[] {
-  const has = (pattern: RegExp, part: GuardedPart, of: MeaningOf): boolean => {
-    const whole = of(part.node);
-    return (
-      !!whole &&
-      partsIn(whole, ({ kind, label }) => (kind === 'literal' || kind === 'named') && pattern.test(label)).length > 0
-    );
-  };
+  const has = (pattern: RegExp, whole: Meaning | undefined, enters?: (part: Meaning) => boolean): boolean =>
+    !!whole &&
+    partsIn(whole, ({ kind, label }) => /^(literal|named)$/.test(kind) && pattern.test(label), enters).length > 0;
+  const alwaysRuns = ({ kind }: Meaning): boolean => kind !== 'branch';
   // The text may have moved into a file of data.
   if (added.some(({ node }) => !node?.unit)) return [];
   return HARD.flatMap(([pattern, what]) => {
-    const old = removed.find((part) => part.what === 'its test' && has(pattern, part, oldMeaning));
-    const isLost = old && !added.some((part) => has(pattern, part, newMeaning));
+    const old = removed.find((part) => part.what === 'its test' && has(pattern, oldMeaning(part.node), alwaysRuns));
+    const isLost = old && !added.some((part) => has(pattern, newMeaning(part.node)));
     return isLost
       ? { verdict: 'weaker', evidence: `it no longer tries a text with ${what}`, old, current: heirs.get(old) }
       : [];

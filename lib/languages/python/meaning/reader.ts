@@ -22,6 +22,7 @@ import { simpler } from './simpler.ts';
 import { statement } from './statements.ts';
 import { rowsOf, tableBehind } from './tables.ts';
 import { fixtureOf, optionsOf, testOf } from './test-functions.ts';
+import { withoutDeadArms } from './versions.ts';
 
 const declared = (value: Meaning): Meaning => meaning('declare', '', [literal(''), value]);
 
@@ -75,6 +76,7 @@ export const meanings: MeaningReader = {
   of,
   simpler,
   triedImports,
+  withoutDeadArms,
   originOf: (specifier, name) => modern(name === '*' ? specifier : `${specifier}.${name}`),
   hasUntypedVariables: true,
   asksForAny: ({ label, parts: [, expected] }) =>
