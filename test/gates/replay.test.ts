@@ -393,6 +393,24 @@ describe('the replay', () => {
     assert.deepEqual([status, changes.map(({ verdict }) => verdict), notes], ['pass', ['stronger'], []]);
   });
 
+  describe('of a test that imports inside its function', needs('pytest'), () => {
+    const days = (count) => `def days():\n    return ${count}\n`;
+    const test = (module) => `def test_days():\n    from ${module} import days\n    assert days() == 30\n`;
+    const statusAfter = async (files) => {
+      const repo = project('pytest', { ...pyproject(''), 'p.py': days(30), 'test_p.py': test('p') });
+      return (await repo.write({ 'test_p.py': test('q'), ...files }).json('verify-intent')).status;
+    };
+
+    it('follows a name that moved, though its old module still names it', async () => {
+      const borrowing = 'import typing\nif typing.TYPE_CHECKING:\n    from q import days\n';
+      assert.equal(await statusAfter({ 'p.py': borrowing, 'q.py': days(30) }), 'pass');
+    });
+
+    it('does not follow it to a copy', async () => {
+      assert.equal(await statusAfter({ 'p.py': `import q\n${days(60)}`, 'q.py': days(30) }), 'blocked');
+    });
+  });
+
   for (const [name, tool, files, edit, verdicts, shown] of CASES)
     it(
       `gives ${verdicts.join(' and ') || 'no verdict'} for ${name}`,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, memoize, pair, perObject } from '../../base/collections.ts';
+import { memoize, pair, perObject } from '../../base/collections.ts';
 import { extensionOf, folderOf, nameOf } from '../../base/paths.ts';
 import { runTimeImports } from '../../graph/run-time-imports.ts';
 import { isOutlined, languageOf, testsOf } from '../../languages/languages.ts';
@@ -8,12 +8,11 @@ import { linkersOf } from '../../languages/test-files.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
-import type { Splice } from '../../syntax/mutation.ts';
-import type { Unit } from '../../syntax/outline.ts';
-import { NAME, spliced, withoutName } from '../../syntax/splices.ts';
+import { NAME, spliced } from '../../syntax/splices.ts';
 import { overlaid } from '../copy/overlay.ts';
 import { outlinedText } from '../source-trees.ts';
 import { testsIn, withTests } from './divisions.ts';
+import { followNames } from './moved-names.ts';
 import { hasInlineTests, type Sides } from './sides.ts';
 
 const STRING_OR_NAME = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\\n])*\1|${NAME.source}`, 'gu');
@@ -80,50 +79,6 @@ async function followMoves(
     .join('|');
   const mention = new RegExp(String.raw`(?<=["'])(${any})(?=["']|(?<!/[^"']*)\.\w)|(?<=^\s*from )(${any})(?= )`, 'gm');
   return text.replace(mention, (specifier) => spellings.get(specifier) as string);
-}
-
-/** Takes the head's import of a name that the product no longer has where it came from. Test code stays as it was. */
-async function followNames(project: Project, { change, isSupport }: Sides, file: string): Promise<string> {
-  const { base, head } = change;
-  const [text, latest] = [outlinedText(base, file), outlinedText(head, file)];
-  const importsIn = async (snapshot: Snapshot): Promise<Unit[]> =>
-    (await readOutline(project, snapshot, file))?.units.filter(
-      (unit) => unit.role === 'import' && unit.declares && unit.start !== undefined,
-    ) ?? [];
-  const [old, now, { edges }] = [
-    await importsIn(base),
-    await importsIn(head),
-    await runTimeImports(project, base, [file]),
-  ];
-  const aliasOf = (unit: Unit): string => unit.declares?.[0] as string;
-  const heirOf = (unit: Unit): Unit | undefined => {
-    const { specifier, name } = unit.modules?.[0] ?? {};
-    const heir = now.find((each) => aliasOf(each) === aliasOf(unit) && each.modules?.[0]?.specifier !== specifier);
-    const isProduct = (path: string): boolean => base.files.has(path) && !isSupport(path);
-    const homes = heir ? edges(file).filter((edge) => edge.specifier === specifier && isProduct(edge.to)) : [];
-    const has = (snapshot: Snapshot, path: string): boolean =>
-      /^(\*|default|)$/.test(name ?? '')
-        ? snapshot.files.has(path)
-        : !!readText(snapshot, path)
-            ?.match(NAME)
-            ?.includes(name as string);
-    return homes.some(({ to }) => has(base, to)) && !homes.some(({ to }) => has(base, to) && has(head, to))
-      ? heir
-      : undefined;
-  };
-  const alone = (heir: Unit): string =>
-    now
-      .filter((each) => each !== heir && each.start === heir.start)
-      .map(aliasOf)
-      .reduce(withoutName, latest.slice(heir.start, heir.end));
-  const splices = [...groupBy(old, ({ start }) => start).values()].flatMap((units): Splice[] => {
-    const [{ start = 0, end = 0 }, moved] = [units[0] as Unit, units.filter(heirOf)];
-    if (moved.length === 0) return [];
-    const rest = moved.length < units.length ? [moved.map(aliasOf).reduce(withoutName, text.slice(start, end))] : [];
-    const indent = /[ \t]*$/.exec(text.slice(0, start).split('\n').at(-1) ?? '')?.[0];
-    return [{ start, end, put: [...rest, ...moved.map((unit) => alone(heirOf(unit) as Unit))].join(`\n${indent}`) }];
-  });
-  return spliced(text, splices);
 }
 
 /**
