@@ -3,7 +3,7 @@ import { digest } from '../../base/digest.ts';
 import { type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
-// A check may come to fetch its value by another route, such as `path.read_text()` for `open(path).read()`.
+// A check may come to fetch its value by another route, such as `spy.lock.count` for `spy.lock_count`.
 
 /** What a mistaken route gives as well as the right one. */
 const BLANK = /^(undefined|null|None|[fF]alse|[tT]rue)$/;
@@ -38,18 +38,29 @@ const labelsIn = (whole: Meaning, kind: Meaning['kind']): string[] =>
 const lastNameOf = ({ kind, label, parts: [callee] }: Meaning): string | undefined =>
   kind === 'member' ? label : kind === 'call' && callee ? lastNameOf(callee) : undefined;
 
+/** Whether a subject still names all that the old one called. */
+function keepsCalls(old: Meaning, current: Meaning): boolean {
+  const named = [...labelsIn(current, 'name'), ...labelsIn(current, 'member')];
+  return [...allIn(old)].every(({ kind, parts: [callee] }) => kind !== 'call' || named.includes(callee?.label ?? ''));
+}
+
+/** Whether both sides of a check come from the result of one and the same call. */
+function sharesResult({ parts: [subject, expected] }: Meaning): boolean {
+  const wanted = expected ? allIn(expected) : new Set();
+  return !!subject && [...allIn(subject)].some((part) => part.kind === 'call' && wanted.has(part));
+}
+
 /** Whether a subject may be the old one by another route, and not the expected value, an input or a slip. */
 function isRerouted(old: Meaning, current: Meaning, expected: Meaning): boolean {
   const keeps = (kind: Meaning['kind'], from: Meaning, to: Meaning): boolean =>
     labelsIn(from, kind).every((label) => labelsIn(to, kind).includes(label));
   const holdsAnswer = (subject: Meaning): boolean => keysIn(subject).includes(keyOf(expected));
   if (!lastNameOf(current) || !keeps('literal', current, old) || !keeps('other', current, old)) return false;
-  if (holdsAnswer(current) && !holdsAnswer(old)) return false;
+  if (!keepsCalls(old, current) || (holdsAnswer(current) && !holdsAnswer(old))) return false;
   const isLonger =
     lastNameOf(old) === lastNameOf(current) &&
     (['name', 'member', 'literal'] as const).every((kind) => keeps(kind, old, current));
-  if (expected.kind === 'literal' && BLANK.test(expected.label)) return isLonger;
-  return isLonger || labelsIn(current, 'call').length > 0 || labelsIn(old, 'call').length === 0;
+  return isLonger || expected.kind !== 'literal' || !BLANK.test(expected.label);
 }
 
 /** Whether a test still pins each value that it did, in the same order, though it may fetch some another way. */
@@ -60,7 +71,7 @@ export function pinsAlike(
 ): boolean {
   if (!old || !current || !reader?.pinsValue) return false;
   function isAlike(was: Meaning | undefined, is: Meaning): boolean {
-    if (was?.label !== is.label) return false;
+    if (was?.label !== is.label || (sharesResult(is) && !sharesResult(was))) return false;
     if (keyOf(was) === keyOf(is)) return true;
     const [[subject, expected], [newSubject, newExpected]] = [was.parts, is.parts];
     if (!subject || !newSubject || !expected || !newExpected || !reader?.pinsValue?.(was)) return false;
