@@ -1,5 +1,6 @@
 import { perObject } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
+import { walk } from '../../base/walk.ts';
 import { type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
@@ -25,12 +26,7 @@ const keyOf: (part: Meaning) => string = perObject(({ kind, label, parts }: Mean
   digest(JSON.stringify([kind, label, parts.map(keyOf)])),
 );
 
-function allIn(whole: Meaning, found = new Set<Meaning>()): Set<Meaning> {
-  if (found.has(whole)) return found;
-  found.add(whole);
-  for (const part of whole.parts) allIn(part, found);
-  return found;
-}
+const allIn = (whole: Meaning): Set<Meaning> => new Set(walk([whole], ({ parts }) => parts).keys());
 
 const keysIn = (whole: Meaning): string[] => [...allIn(whole)].map(keyOf);
 const labelsIn = (whole: Meaning, kind: Meaning['kind']): string[] =>
