@@ -35,9 +35,15 @@ export const INSTALL = "Install the project's dependencies, or set runners.<adap
 export const linesIn = (message = ''): string[] => message.split('\n').filter((line) => line.trim() !== '');
 export const quarantine = (id: string): string => `troth spec set-state ${shellWord(id)} quarantined --rationale "…"`;
 
-/** The first line of a failure, with the next if it leads to that, in brackets after a space. */
+/** What a runner or Node puts before the error of a file that did not load. */
+const PREAMBLE = /^(● Test suite failed to run|(node:|file:|\/|\w:\\)\S*:\d+)$/;
+const NAMES_ERROR = /^(\w*(Error|Exception)\b|Cannot )/;
+
+/** The line of a failure that says what went wrong, with the next if it leads to that, in brackets after a space. */
 export function causeOf(message: string | undefined): string {
-  const [first = '', next = ''] = linesIn(message).flatMap((line) => line.trim() || []);
+  const lines = linesIn(message).map((line) => line.trim());
+  const at = PREAMBLE.test(lines[0] ?? '') ? lines.findIndex((line) => NAMES_ERROR.test(line)) : 0;
+  const [first = '', next = ''] = lines.slice(Math.max(at, 0));
   const cause = clipped(first.endsWith(':') ? `${first} ${next}`.trim() : first, MAX_CAUSE_LENGTH);
   return cause && ` (${cause})`;
 }

@@ -17,6 +17,9 @@ import { causeOf, INSTALL, linesIn, quarantine, redNotes, SHORTFALLS } from './t
 interface Sorted {
   readonly blocking: ReadonlyMap<Suspect, Comparison>;
   readonly stillRed: readonly Suspect[];
+  /** Whether any test passed in the run. */
+  readonly hasPass: boolean;
+  readonly atCommit: boolean | undefined;
   /** Red, and then green on the same inputs. */
   readonly flaky: readonly Suspect[];
   /** Red only beside other files. */
@@ -102,6 +105,29 @@ const crowdFinding = (shortfall: Shortfall, tests: readonly string[]): Finding =
   fix: "Look at what the change does to the runner's config and set-up. To run them again:  troth check --all",
 });
 
+/** A probe of troth's own, as an error names it outside its stack. */
+const NAMES_PROBE = /^(?!\s*(at|File) ).*([\\/](troth-)?probes[\\/]|-preload\.cjs)/m;
+
+/** When nothing passes and one cause keeps several files from loading, it lies in the set-up or in troth, and no test has spoken. */
+function unloadedFinding({ stillRed, hasPass, atCommit }: Sorted): Finding[] {
+  const messages = stillRed.map(({ trouble }) => trouble.entries[0]?.message ?? '');
+  const [message = ''] = messages;
+  const files = new Set(stillRed.map(({ whole }) => whole));
+  const hasOneCause =
+    stillRed.every(({ trouble }) => trouble.kind === 'around') && new Set(messages.map(causeOf)).size === 1;
+  if (hasPass || atCommit || !hasOneCause || (files.size === 1 && !NAMES_PROBE.test(message))) return [];
+  return [
+    {
+      gate,
+      rule: 'runner-failed',
+      unverified: true,
+      message: `no test ran, since ${count(files.size, 'test file')} could not be loaded, here or at the base`,
+      detail: linesIn(message),
+      fix: 'Run the tests by hand. If they fail alike, install what they need.',
+    },
+  ];
+}
+
 export function describeSuspects(sorted: Sorted): Judgment {
   const all = [...sorted.blocking.keys()];
   const crowds = [...groupBy(all, shortfallOf)].filter(([shortfall, { length }]) => shortfall && length > MAX_APART);
@@ -112,6 +138,7 @@ export function describeSuspects(sorted: Sorted): Judgment {
       return first.trouble.kind === 'around' ? aroundFinding(group) : testFinding(first, first.trouble.test, sorted);
     }),
     ...crowds.map(([shortfall, crowd]) => crowdFinding(shortfall as Shortfall, crowd.map(nameOf))),
+    ...unloadedFinding(sorted),
   ];
   const stillRed = byCause(sorted.stillRed).map(
     (group) => sample(group.map(nameOf), 3) + causeOf(group[0]?.trouble.entries[0]?.message),

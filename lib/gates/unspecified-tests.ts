@@ -140,6 +140,8 @@ export async function judgeUnspecified(
   const described = describeSuspects({
     blocking: new Map(blocking.map((suspect) => [suspect, standings.get(suspect) as Comparison])),
     stillRed,
+    hasPass: [...runs.values()].some(({ report }) => report.some(({ outcome }) => outcome === 'passed')),
+    atCommit: change.atCommit,
     flaky: [...flaky],
     together: new Set(together),
     retried: [...unnamed.values()].flat().filter(({ own }) => own.some(({ retried }) => retried)),

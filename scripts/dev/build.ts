@@ -44,18 +44,24 @@ async function buildProbes(): Promise<void> {
   const entries = names
     .filter((name) => /-(setup|reporter|preload|series)\.ts$/.test(name))
     .map((name) => join(PROBES, name));
-  const isCommonJs = (path: string): boolean => /(-preload|mocha-(reporter|series)|jest-series)\.ts$/.test(path);
+  const isCommonJs = (path: string): boolean => /(-preload|(mocha|jest|jasmine)-(reporter|series))\.ts$/.test(path);
   const [commonJs, modules] = [entries.filter(isCommonJs), entries.filter((path) => !isCommonJs(path))];
-  const logOverride = { 'commonjs-variable-in-esm': 'silent' } as const;
+  const asCommonJs = {
+    ...common,
+    entryNames: '[name]',
+    outdir,
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    logOverride: { 'commonjs-variable-in-esm': 'silent' },
+  } satisfies BuildOptions;
+  // Before version 27, the `require` of jest's sandbox takes `node:fs` for a file.
+  const isInSandbox = (path: string): boolean => /jest-\w+-preload\.ts$/.test(path);
   await Promise.all([
+    build({ ...asCommonJs, entryPoints: commonJs.filter((path) => !isInSandbox(path)) }),
     build({
-      ...common,
-      entryPoints: commonJs,
-      entryNames: '[name]',
-      outdir,
-      format: 'cjs',
-      outExtension: { '.js': '.cjs' },
-      logOverride,
+      ...asCommonJs,
+      entryPoints: commonJs.filter(isInSandbox),
+      supported: { 'node-colon-prefix-require': false },
     }),
     build({
       ...common,

@@ -34,6 +34,19 @@ test('a test that no spec names blocks the change that breaks it, with a command
   assert.equal(repo.git('status', '--porcelain').trim(), 'M src/p.js');
 });
 
+test('files that could not be loaded at the base are a note, unless no test is left to run', async () => {
+  const unloadable = `require('../src/p.js');\nrequire('left-pad');\n`;
+  const files = { 'test/a.test.js': HEAD + unloadable + THIRTY, 'test/b.test.js': HEAD + unloadable + THIRTY };
+  const repo = project(THIRTY, files).write(TOUCHED);
+  assert.match(
+    (await repo.ok('check')).stdout,
+    /did not pass at the base either: the test file in test\/a.*Cannot find module 'left-pad'/,
+  );
+  const { status, findings } = await repo.write({ 'test/p.test.js': null }).commit().write(BROKEN).json('check');
+  assert.equal(status, 'unverified');
+  assert.match(findings[0].message, /no test ran, since 2 test files could not be loaded/);
+});
+
 test('a test that was red at the base is a note, costs one run, and hides no other', async () => {
   const repo = project(THIRTY + RED).write(TOUCHED);
   assert.match((await repo.ok('check')).stdout, /did not pass at the base either: test\/p\.test\.js::gives none/);

@@ -91,6 +91,8 @@ export const FARES = {
     files: asModule('vitest', "import { expect, it } from 'vitest';\n", cases('it', byExpect)),
   },
   jest: { packages: ['jest'], files: asCommonJs('jest', '', cases('it', byExpect)) },
+  'jest 26': { packages: ['jest@old'], files: asCommonJs('jest', '', cases('it', byExpect)) },
+  'jasmine 3': { packages: ['jasmine@old'], files: asCommonJs('jasmine test/*.js', '', cases('it', byExpect)) },
   mocha: {
     packages: ['mocha'],
     files: asCommonJs('mocha', "const assert = require('node:assert/strict');\n", cases('it', byAssert)),

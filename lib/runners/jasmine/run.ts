@@ -13,7 +13,7 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
     `--require=${batch.probe('suite-preload.cjs')}`,
     bin,
     ...(batch.settings.args ?? flagsOf(script, ['--config', '--helper', '--require'])),
-    `--reporter=${batch.probe('jasmine-reporter.mjs')}`,
+    `--reporter=${batch.probe('jasmine-reporter.cjs')}`,
   ];
   return runWithJournal(batch, {
     name: 'jasmine',

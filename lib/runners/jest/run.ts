@@ -33,7 +33,7 @@ export async function run(batch: Batch, runner: Runner): Promise<Report> {
   const script = testScript(batch.cwd, runner);
   const args = [
     `--require=${batch.probe('runner-preload.cjs')}`,
-    ...argumentsFor(batch, script, bin, 'jest-reporter.mjs'),
+    ...argumentsFor(batch, script, bin, 'jest-reporter.cjs'),
   ];
   return runWithJournal(batch, {
     name: 'jest',

@@ -14,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { main } from '../../troth.ts';
-import { findPackage } from './tools.ts';
+import { findPackage, withoutAge } from './tools.ts';
 
 export const CHECKOUT = join(dirname(fileURLToPath(import.meta.url)), '..', '..', '..');
 export const BUNDLE = join(CHECKOUT, 'dist');
@@ -88,7 +88,7 @@ export function createFolder(files: Files = {}, root = mkdtempSync(join(sandbox,
         const own = join(CHECKOUT, 'node_modules', name);
         symlinkSync(
           realpathSync(existsSync(own) ? own : (findPackage(name) ?? own)),
-          join(root, 'node_modules', name),
+          join(root, 'node_modules', withoutAge(name)),
           'junction',
         );
       }

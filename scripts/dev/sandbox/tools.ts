@@ -36,6 +36,10 @@ export const findProgram = (name: string): string | undefined =>
     .map((folder) => join(folder, name))
     .find((path) => [path, ...(LIBRARIES[name] ?? [])].every(existsSync));
 
-/** The folder of an installed npm package, such as `jest`. */
+export const withoutAge = (name: string): string => name.replace(/@old$/, '');
+
+/** The folder of an installed npm package, such as `jest`, or of an early version of it, as `jest@old`. */
 export const findPackage = (name: string): string | undefined =>
-  ['npm', 'grammars'].map((folder) => join(TOOLS, folder, 'node_modules', name)).find(existsSync);
+  (name === withoutAge(name) ? ['npm', 'grammars'] : ['old'])
+    .map((folder) => join(TOOLS, folder, 'node_modules', withoutAge(name)))
+    .find(existsSync);

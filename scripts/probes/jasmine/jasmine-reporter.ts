@@ -25,7 +25,7 @@ const STRAY = /^(Uncaught exception|Unhandled promise rejection)/;
 const messageOf = ({ failedExpectations }: Pick<Result, 'failedExpectations'>): string =>
   failedExpectations.map(({ message }) => message).join('\n');
 
-export default class Reporter {
+module.exports = class {
   private readonly file = FILES[0] as string;
   private readonly suites: string[] = [];
 
@@ -70,4 +70,4 @@ export default class Reporter {
       record(failure(this.file, [], 'the run', `jasmine calls it incomplete: ${run.incompleteReason}`));
     endRun(run.overallStatus === 'passed');
   }
-}
+};

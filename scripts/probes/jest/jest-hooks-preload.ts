@@ -1,15 +1,8 @@
+import { jestGlobals } from './jest-globals.ts';
 import { watcher } from './jest-sandbox.ts';
 
-interface Globals {
-  readonly expect: { getState(): { testPath: string; currentTestName: string } };
-  afterAll(run: () => void): void;
-  afterEach(run: () => void): void;
-  beforeEach(run: () => void): void;
-}
-
-// The first of `setupFilesAfterEnv`. jest answers this name itself, also where it injects no globals.
-const GLOBALS = '@jest/globals';
-const { afterAll, afterEach, beforeEach, expect }: Globals = require(GLOBALS);
+// The first of `setupFilesAfterEnv`.
+const { afterAll, afterEach, beforeEach, expect } = jestGlobals;
 
 const { testPath } = expect.getState();
 watcher.note({ kind: 'test-file', what: testPath });

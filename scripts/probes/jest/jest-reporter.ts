@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { beginRun, blame, endRun, exitAfterGrace, failure, presume, record, timerFailures } from '../shared/journal.ts';
 import { hideOwnArguments } from '../shared/own-arguments.ts';
 import { isInProject } from '../shared/scratch.ts';
@@ -19,7 +19,7 @@ interface RunResult {
   readonly numFailedTestSuites: number;
 }
 
-const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+const beside = (name: string): string => join(__dirname, name);
 
 /** Notes the project's modules that a config names and that jest runs outside the sandbox. */
 function noteModules(config: object, keys: readonly string[], more: readonly string[] = []): void {
@@ -27,7 +27,7 @@ function noteModules(config: object, keys: readonly string[], more: readonly str
     if (typeof what === 'string' && isInProject(what)) theWatcher().noteForAll({ kind: 'load', what });
 }
 
-export default class Reporter {
+module.exports = class {
   private readonly prepared = new Set<Config>();
 
   private hasTeardown: boolean;
@@ -42,7 +42,7 @@ export default class Reporter {
   }
 
   /** A flag would replace the project's setup files. The loaded config's lists can be added to. */
-  onTestFileStart({ path, context: { config } }: { path: string; context: { config: Config } }): void {
+  onTestStart({ path, context: { config } }: { path: string; context: { config: Config } }): void {
     blame(path);
     if (this.prepared.has(config)) return;
     this.prepared.add(config);
@@ -53,7 +53,7 @@ export default class Reporter {
     config.setupFilesAfterEnv.unshift(beside('jest-hooks-preload.cjs'));
   }
 
-  onTestFileResult(_test: unknown, result: FileResult): void {
+  onTestResult(_test: unknown, result: FileResult): void {
     const stacks = result.testResults.flatMap(({ failureMessages }) => failureMessages);
     record(...reported(result), ...timerFailures(result.testFilePath, stacks));
     if (!result.testExecError) presume(`unreached ${result.testFilePath}`);
@@ -69,4 +69,4 @@ export default class Reporter {
   }
 
   getLastError(): void {}
-}
+};

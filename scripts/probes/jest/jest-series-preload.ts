@@ -1,5 +1,6 @@
 import { TIMED_OUT, type Trial } from '../../../lib/runners/shared/trial.ts';
 import { theSwitch } from '../shared/switch.ts';
+import { jestGlobals } from './jest-globals.ts';
 
 // The first of `setupFilesAfterEnv` in a trial. It ends the file at the failure that settles the mutant.
 
@@ -10,8 +11,7 @@ interface State {
   testNamePattern: RegExp | null;
 }
 
-const GLOBALS = '@jest/globals';
-const { afterEach, beforeEach }: Record<'afterEach' | 'beforeEach', (run: () => void) => void> = require(GLOBALS);
+const { afterEach, beforeEach } = jestGlobals;
 const NO_TEST = /$./;
 
 const key = Object.getOwnPropertySymbols(globalThis).find(({ description }) => description === 'JEST_STATE_SYMBOL');

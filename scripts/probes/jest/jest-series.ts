@@ -31,14 +31,14 @@ module.exports = class {
     if (theSwitch().hasRun) doubt(TRIALS);
   }
 
-  onTestFileStart({ context: { config } }: { context: { config: { setupFilesAfterEnv: string[] } } }): void {
+  onTestStart({ context: { config } }: { context: { config: { setupFilesAfterEnv: string[] } } }): void {
     if (!config.setupFilesAfterEnv.includes(PRELOAD)) config.setupFilesAfterEnv.unshift(PRELOAD);
     const trial = turns[0]?.trial as Listed;
     begin(trial);
     theSwitch().start(trial);
   }
 
-  onTestFileResult(_test: unknown, result: FileResult): void {
+  onTestResult(_test: unknown, result: FileResult): void {
     const turn = turns.shift();
     if (turn) end(turn.trial, reported(result), turn.isLastPart);
   }
