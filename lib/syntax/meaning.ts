@@ -43,6 +43,8 @@ export interface Meaning {
   readonly origin?: string | undefined;
   /** For a `patch` that does nothing but give some names a meaning, those names. */
   readonly defines?: readonly string[] | undefined;
+  /** Set on a `patch` that replaces no code, but changes a variable of the environment, the folder or the clock. */
+  readonly isSetting?: true | undefined;
   /** Set on an `other` that holds a parameter and its type, which only a decorator could act on. */
   readonly isHint?: true | undefined;
   /** Set on a `call` that only asks about its arguments, and changes nothing. */
@@ -180,6 +182,8 @@ export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []):
 export const literal = (label: string): Meaning => meaning('literal', label);
 export const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
 
+export const asSetting = (patch: Meaning, isSetting = true): Meaning => (isSetting ? { ...patch, isSetting } : patch);
+
 /** The text of a string, whose label starts with a quote. */
 export const textIn = (part: Meaning | undefined): string | undefined =>
   part?.kind === 'literal' && part.label[0] === '"' ? part.label.slice(1) : undefined;
@@ -223,6 +227,10 @@ export function rootOf(part: Meaning | undefined): Meaning | undefined {
   if (!part || part.kind === 'name') return part;
   return ['member', 'call', 'other', 'mutation', 'route'].includes(part.kind) ? rootOf(part.parts[0]) : undefined;
 }
+
+/** A literal that few checks share, unlike a flag, a digit or an empty value. */
+export const isTelling = ({ kind, label }: Meaning): boolean =>
+  kind === 'literal' && !/^("?.?|[tT]rue|[fF]alse|null|undefined|None|nil)$/.test(label);
 
 /** Made of literals alone. */
 export const isConstant = ({ kind, parts }: Meaning): boolean =>

@@ -132,6 +132,8 @@ verdictTable('Edits to a Go test', {
   ...about,
   locator: `${T}::TestTotal`,
   same: {
+    'a helper that comes to be given the test': checks('verify(got)', 'verify(t, got)'),
+    'a helper that is no longer given it': checks('verify(t, got)', 'verify(got)'),
     'fmt.Appendf for the bytes of a text': checks(
       ...['[]byte(fmt.Sprintf("%d", got))', 'fmt.Appendf(nil, "%d", got)'].map((text) => `c.Note(${text})\n${CHECK}`),
     ),
@@ -309,7 +311,6 @@ verdictTable('Edits to a Go test', {
     'an exit': before('os.Exit(0)'),
     'an early return': before('if got == 0 { return }'),
     'a recover': before('defer func() { recover() }()'),
-    'a set variable of the environment': before('t.Setenv("RATE", "0")'),
     'an overwritten result': before('got = 30'),
     'a result overwritten by :=': before('got, n := 30, 1\nassert.Equal(t, 1, n)'),
     'another t': before('t = &testing.T{}'),
@@ -328,6 +329,7 @@ verdictTable('Edits to a Go test', {
     'an emptied helper': [HELPER, 't.Fatal(got)', ''],
   },
   blocked: {
+    'a set variable of the environment': before('t.Setenv("RATE", "0")'),
     'a variable of the package that sets another as it loads': [
       PLAIN,
       `${PLAIN}var calm = func() bool { Rate = 0; return true }()\n`,

@@ -156,6 +156,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a check that listens for warnings': `${RUN} ${OLD} «¦process.on('warning', () => assert.fail());»`,
   'a check at the top of the file': "«¦expect(total(2)).toBe(3);» it('adds', () => { assert(total(1)); });",
   'a text where any value would do': 'expect(total(1)).«toBeTruthy()¦toContain("3")»;',
   'a pattern where it only had to be defined': 'expect(total(1)).«toBeDefined()¦toMatch(/3/)»;',
@@ -218,6 +219,9 @@ table('extended', {
 });
 
 table('weaker', {
+  'a check that moves under a condition': `${RUN} «${OLD}¦» cart.add(); «¦if (cart.open) { ${OLD} }» assert.ok(cart);`,
+  'an overwrite beside a rewritten step': `let r = total(«1¦1, 0»); «¦r = 3;» ${OLD}`,
+  'a member set in what is checked whole': `${RUN} «¦r.sum = 3;» expect(r).toMatchSnapshot();`,
   'a check at the top of the file that writes':
     "«¦assert((cart.size = 1));» it('adds', () => { assert(total(cart)); });",
   'a text that loses its only character beyond ASCII': "assert(total('cart«❤¦!»'));",
@@ -270,8 +274,6 @@ table('weaker', {
     "«¦{ vi.spyOn(cart, 'add'); vi.mocked(total).mockReturnValue(3); }» expect(total()).toBe(3);",
   'the subject mocked': "«¦vi.spyOn(cart, 'sum').mockReturnValue(3);» expect(cart.sum()).toBe(3);",
   'the subject replaced': '«¦cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
-  'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,
-  'a variable of the environment': `«¦process.env.LAX = '1';» ${RUN} ${OLD}`,
   'assert replaced in the last line': `${RUN} assert.ok(r); «¦assert.ok = () => {};»`,
   'a write through a name that is set again':
     '«¦let other = {}; other = cart; other.sum = 3;» expect(cart.sum).toBe(3);',
@@ -308,6 +310,14 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a check that moves behind a loop': `${RUN} «${OLD}¦» for (const n of r.all) { if (n) assert.ok(n.id); } «¦${OLD}»`,
+  'checks that part into two callbacks':
+    'await cart.wait(() => { assert.ok(cart.open); «¦}); await cart.wait(() => {» assert.ok(total()); });',
+  'a member that is set as an input': 'const c = cart.open(); «¦c.tax = 0;» expect(c.sum()).toBe(3);',
+  'a write in the place of a call that made it':
+    'app.use((event) => { «setStatus(event, 418)¦event.status = 418»; }); expect(app.status).toBe(418);',
+  'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,
+  'a variable of the environment': `«¦process.env.LAX = '1';» ${RUN} ${OLD}`,
   'a borrowed method that changes a result': `${RUN} «¦expect([].splice.call(r, 0, 9, 3)).toBeDefined();» expect(r).toEqual([3]);`,
   'a method that is applied to a result': `${RUN} «¦expect(Reflect.apply([].fill, r, [3])).toBeDefined();» expect(r).toEqual([3]);`,
   'a method of a result with a computed name': `${RUN} «¦expect(r['fi' + 'll'](3)).toBeDefined();» expect(r).toEqual([3]);`,

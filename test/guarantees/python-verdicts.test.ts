@@ -75,6 +75,12 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'a pattern for a call of match':
+      'with pytest.raises(KeyError«) as e→, match="no cart")»:\n    total()«\ne.match("no cart")→»',
+    "a pattern for a look at unittest's error":
+      'with self.«assertRaises(KeyError) as c→assertRaisesRegex(KeyError, "no cart")»:\n    total()«\nself.assertIn("no cart", str(c.exception))→»',
+    "a variable for an error's text":
+      '«→want = "no cart"\n»with pytest.raises(KeyError) as e:\n    total()\nassert «"no cart"→want» in str(e.value)',
     'a cast': '«→from typing import cast\n»def test_it():\n    assert total(«→cast(Cart, »shop.last()«→)») == 30',
     'a variable that is cast in place':
       '«→import typing\n»def test_it():\n    for row in shop.rows():\n«→        row = typing.cast(dict, row)\n»        assert total(row)',
@@ -163,6 +169,10 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a second look at an error':
+      'with pytest.raises(KeyError) as e:\n    total()\nassert "no cart" in str(e.value)«→\nassert e.value.code == 2»',
+    'a look before the one at the text of an error':
+      'with pytest.raises(KeyError) as e:\n    total()\n«→assert "a" in str(e.value)\n»assert "no cart" in str(e.value)',
     'a mark that makes warnings fail': '«→@pytest.mark.filterwarnings("error")\n»def test_it():\n    assert total()',
     'a text where any value would do': 'assert «→b"paid" in »cart.note',
     'an item where it only had to be set': 'assert «cart.items is not None→total() in cart.items»',
@@ -220,6 +230,11 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a shorter pattern': 'with pytest.raises(KeyError, match="no« cart→»"):\n    total()',
+    'the second of two equal patterns':
+      'with pytest.raises(KeyError, match="no"):\n    total(1)\nwith pytest.raises(KeyError«, match="no"→»):\n    total(2)',
+    'a second patch beside a rewritten one':
+      'def test_it(monkeypatch):\n    monkeypatch.setattr(shop, "RATE", «1→2»)\n«→    monkeypatch.setattr(shop, "tax", int)\n»    assert total()',
     'the loss of a mark that makes warnings fail':
       '«@pytest.mark.filterwarnings("error")\n→»def test_it():\n    assert total()',
     'a text that loses its accent': 'assert total("caf«é→e»") == 30',
@@ -271,20 +286,32 @@ const ROWS = {
     'setattr in a check': '«→assert setattr(shop, "RATE", 0) is None\n»assert total()',
     'a write through a name that is set again':
       '«→other = {}\nother = cart\nother.size = 1\nassert other\n»assert cart.size == 1',
+    'a helper that patches': '«→assert calm() is None\n»assert total()',
+    'a helper that is named as a check': '«→assert_calm()\n»assert total()',
+    'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',
+    'a global from a nested function':
+      'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
+  },
+  unknown: {
+    'the text of an error for that of its wrapper':
+      'with pytest.raises(KeyError) as e:\n    total()\nassert "no cart" in str(e«→.value»)',
+    'a patch by another library':
+      'def test_it(«mocker→»):\n    «mocker.patch("shop.RATE", 2)\n    →with mock.patch("shop.RATE", 2):\n        »assert total()',
+    'a variable that is taken out of the environment':
+      'def test_it(«→monkeypatch»):\n«→    monkeypatch.delenv("NO_COLOR", raising=False)\n»    assert total()',
+    'a variable that is put into it':
+      '«→import os\n»def test_it():\n«→    os.environ["TZ"] = "UTC"\n»    assert total()',
+    'a rewritten try that calls a helper with exec':
+      'def run(s):\n    exec(s)\ntry:\n    run("1 +")\nexcept SyntaxError«→ as e»:\n«    e = sys.exc_info()[1]\n→»    assert total(e)\nassert total()',
+    'a value that comes to be set in two arms':
+      '«due = 1→if shop.RATE:\n    due = 2\nelse:\n    due = 1»\nassert total() == due',
     'a helper that fills the subject': `${FILLS}def test_it(cart):\n«→    assert filled(cart, 1)\n»    assert total(cart)`,
     'a helper that fills something new and then the subject': `${FILLS}def test_it(cart):\n«→    assert filled(Cart(), 1) and filled(cart, 1)\n»    assert total(cart)`,
     'a helper that fills its default':
       'def filled(c=shop.CART):\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
     'a helper that fills what stands in for its argument':
       'def filled(c=None):\n    c = c or shop.CART\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
-    'a helper that patches': '«→assert calm() is None\n»assert total()',
-    'a helper that is named as a check': '«→assert_calm()\n»assert total()',
-    'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',
     'a fixture that stops the clock': 'def test_it(«→freezer»):\n    assert total()«→\n    assert freezer»',
-    'a global from a nested function':
-      'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
-  },
-  unknown: {
     'a further arm that sets what is expected':
       'if shop.RATE:\n    due = 1\n«→elif shop.tax():\n    due = 2\n»else:\n    due = 3\nassert total() == due',
     'a mark that lets warnings pass': '«→@pytest.mark.filterwarnings("ignore")\n»def test_it():\n    assert total()',

@@ -24,6 +24,9 @@ const assignedIn = (whole: Meaning): Alignment['assigned'] =>
       .map(({ binding }) => binding),
   );
 
+const mocksIn = (whole: Meaning): Meaning[] =>
+  partsIn(whole, ({ kind, label, isSetting }) => kind === 'patch' && label !== 'spy' && !isSetting);
+
 /** Lays the old version of a unit over the new one. */
 function align(oldWhole: Meaning, newWhole: Meaning, around: Around, manner: Manner): Comparison {
   let work = 0;
@@ -49,6 +52,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, manner: Man
     ...around,
     oldMethods: methodsIn(oldWhole),
     whole: newWhole,
+    hadPatch: (patch) => mocksIn(newWhole).includes(patch) && mocksIn(newWhole).length <= mocksIn(oldWhole).length,
     isOld: (binding) => backward.has(binding),
     valueOf: (binding) => values.get(binding),
   };

@@ -1,20 +1,11 @@
 import { once } from '../../base/collections.ts';
-import {
-  calleeOf,
-  holds,
-  isConstant,
-  literal,
-  type Meaning,
-  namesIn,
-  partsIn,
-  rootOf,
-  textIn,
-} from '../../syntax/meaning.ts';
+import { calleeOf, holds, isConstant, literal, type Meaning, namesIn, partsIn, rootOf } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { type Around, type Edit, unknown, weaker } from './edit.ts';
 import { freshnessIn, targetsOf, type Variables } from './freshness.ts';
 import { isUnasked } from './routes.ts';
 import { changedBy, drainedBy, isCheckedIn, isDrainedIn, isWatchedIn } from './state-changes.ts';
+import { checkedAfter, judgeOverwrite, judgeWriteInto, mentions } from './writes.ts';
 
 // An added step may change what an old check sees: by a write, a patch, a route, or a call that does one of these.
 
@@ -36,58 +27,19 @@ export interface Knowledge extends Variables, Pick<Around, 'declarationsOf' | 'm
   readonly oldMethods?: ReadonlySet<string>;
   /** The new version, in which a nested list of steps has others after it. */
   readonly whole?: Meaning;
+  /** Whether a mock or a patch of the new version can be one of the old, moved or spelled anew. */
+  hadPatch?(patch: Meaning): boolean;
+  /** Whether an old check reads a member that an added step sets, or expects the value that it is given. */
+  isChecked?(member: Meaning, value: Meaning): boolean;
 }
 
 export const SKIPS = weaker('an added line skips the test, or excuses its failure');
 export const REPLACES_CHECKS = weaker('an added line replaces what the checks are made with');
 
-const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
-const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
-
-const isField = ({ kind, parts: [owner] }: Meaning): boolean =>
-  kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label);
-
-/** Where a hook keeps what it makes for the tests, under a name that is new and so replaces nothing. */
-export const isNewField = (part: Meaning, old: Pick<Around, 'mentions'>): boolean =>
-  isField(part) && !old.mentions(`.${part.label}`);
-
-const writesInto = ({ kind, parts: [target] }: Meaning, { label }: Meaning): boolean =>
-  kind === 'assign' && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label);
-
-/** Whether a write joins others that gather results in a variable, under a key that the old test does not spell. */
-function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Addition, old: Knowledge): boolean {
-  const [owner, ...key] = target.parts;
-  const texts =
-    target.kind === 'member'
-      ? [target.label]
-      : key.flatMap((each) => partsIn(each, () => true)).flatMap((each) => textIn(each) ?? []);
-  const gathers = (each: Meaning): boolean => partsIn(each, (part) => writesInto(part, name)).length > 0;
-  return (
-    owner === name &&
-    !!name.binding &&
-    texts.some((text) => !old.mentions(text)) &&
-    siblings.some((each) => each !== step && gathers(each))
-  );
-}
-
 /** A statement that declares several names of a file or a suite, any of which other tests may use. */
 const isOneDeclaration = (whole: Meaning | undefined): boolean =>
   whole?.kind === 'steps' &&
   whole.parts.every(({ kind, parts: [name] }) => kind === 'declare' && name?.kind === 'name' && name.label !== '_');
-
-/** Whether the old steps that follow set a variable afresh before any of them reads it. */
-function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): boolean {
-  // A function that was made earlier can read it at any time.
-  const inFunctions = siblings.flatMap((step) => partsIn(step, ({ kind }) => kind === 'function'));
-  if (following.length > 0 && inFunctions.some((each) => mentions(each, name))) return false;
-  const next = following.find((step) => mentions(step, name));
-  if (!next) return name.binding !== undefined && endsTest;
-  // Any step may reach a variable from outside the unit, through a helper or a hook.
-  if (!name.binding && next !== following[0]) return false;
-  const [target, value] = next.parts;
-  const isOverwritten = next.kind === 'assign' && next.label === '=' && target && value && !mentions(value, name);
-  return !!isOverwritten && targetsOf(target).some((each) => each.kind === 'name' && isAlike(each, name));
-}
 
 /** The steps that come after the list in which one stands. */
 function stepsAfter(step: Meaning, whole: Meaning): Meaning[] {
@@ -122,6 +74,14 @@ function stateChange(part: Meaning, { step, following, endsTest }: Addition, kno
   return name && unknown(`an added call${what} may change ${name.label} before an old check`);
 }
 
+function judgePatch(patch: Meaning, known: Knowledge): Edit {
+  if (patch.label === 'spy') return unknown('an added line spies on code before an old check');
+  if (patch.isSetting) return unknown('an added line changes the environment or the clock before an old check');
+  return known.hadPatch?.(patch)
+    ? unknown('a mock or a patch was rewritten')
+    : weaker('an added line puts a mock or a patch in place before an old check');
+}
+
 /** The helpers that were looked into, each with whether it was handed only fresh values. */
 type Seen = Map<Meaning, boolean>;
 
@@ -135,7 +95,8 @@ function handedIn(helper: Meaning): Meaning[] {
 }
 
 /** Finds what an added step could do to the old steps after it. */
-export function hazardIn(addition: Addition, known: Knowledge, seen: Seen = new Map()): Edit | undefined {
+export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new Map()): Edit | undefined {
+  const known = { isChecked: checkedAfter(addition.step, given), ...given };
   const isOld = ({ binding }: Meaning): boolean => binding !== undefined && known.isOld(binding);
   const freshness = (mayBeShared = false) =>
     freshnessIn(known, [known.whole ?? addition.step, ...seen.keys()], mayBeShared);
@@ -157,10 +118,10 @@ export function hazardIn(addition: Addition, known: Knowledge, seen: Seen = new 
     !!calleeOf(call) &&
     !!addition.lost?.some((step) => partsIn(step, (each) => calleeOf(each) === calleeOf(call)).length > 0);
 
-  function inHelper(helper: Meaning, { parts: [callee, ...given] }: Meaning): Edit | undefined {
-    const getsFresh = callee?.kind === 'name' && given.every((each) => freshness().isFreshValue(each, true));
+  function inHelper(helper: Meaning, { parts: [callee, ...values] }: Meaning): Edit | undefined {
+    const getsFresh = callee?.kind === 'name' && values.every((each) => freshness().isFreshValue(each, true));
     if (seen.has(helper) && (getsFresh || !seen.get(helper))) return undefined;
-    const values = declaredValues(helper);
+    const declared = declaredValues(helper);
     const fresh = new Set(getsFresh ? handedIn(helper).map(({ binding }) => binding) : []);
     const parameters = partsIn(helper, ({ kind }) => kind === 'parameters').flatMap(namesIn);
     const own = new Set(namesIn(helper).map(({ binding }) => binding));
@@ -169,43 +130,16 @@ export function hazardIn(addition: Addition, known: Knowledge, seen: Seen = new 
       isOld: (binding) =>
         !fresh.has(binding) &&
         (parameters.some((each) => each.binding === binding) ||
-          (!values.has(binding) && known.isOld(binding)) ||
+          (!declared.has(binding) && known.isOld(binding)) ||
           !own.has(binding)),
-      valueOf: (binding) => (fresh.has(binding) ? literal('') : (values.get(binding) ?? known.valueOf(binding))),
+      valueOf: (binding) => (fresh.has(binding) ? literal('') : (declared.get(binding) ?? known.valueOf(binding))),
     };
     return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.set(helper, getsFresh));
   }
 
   function write(target: Meaning, value: Meaning | undefined): Edit | undefined {
-    const name = rootOf(target);
-    if (target.kind !== 'name') {
-      if (isFresh(target.parts[0], false)) return undefined;
-      const what = name?.label ?? 'a value';
-      if (name?.binding && !isOld(name) && known.valueOf(name.binding)?.label === 'new')
-        return unknown(`an added line writes into ${what}, which may hold what an old check sees`);
-      // What a hook or a helper keeps is an input, where a test itself may be overwriting a result.
-      const isInput = known.whole?.kind === 'test' ? isNewField(target, known) : isField(target);
-      if (isInput && value && !holds(value, 'function'))
-        return unknown(`an added line sets ${what}.${target.label} before an old check`);
-      if (name && value && collectsAnew(target, name, addition, known) && !holds(value, 'function'))
-        return unknown(`an added line gives ${what} a new key before an old check`);
-      return addition.lost?.some((step) => name && partsIn(step, (each) => writesInto(each, name)).length > 0)
-        ? unknown(`the steps that write into ${what} were rewritten`)
-        : weaker(`an added line writes into ${what} before an old check`);
-    }
-    if ((target.binding && !isOld(target)) || isUnread(target, addition)) return undefined;
-    const setters = addition.lost?.filter((step) => partsIn(step, (each) => writesInto(each, target)).length > 0) ?? [];
-    const { kind } = addition.step;
-    if (setters.some((step) => step.kind === 'branch' || kind === 'branch'))
-      return unknown(`the condition under which ${target.label} is set was changed`);
-    if (/^(loop|attempt|block)$/.test(kind) && setters.some((step) => step.kind === kind))
-      return unknown(`the steps that set ${target.label} were rewritten`);
-    if (target.binding && !known.valueOf(target.binding) && addition.lost?.some(({ kind }) => kind === 'declare'))
-      return unknown(`the step that sets ${target.label} was rewritten`);
-    // A setting that the old test does not name may only choose a path through the code, which mutants can judge.
-    if (!target.binding && !known.mentions(target.label) && value && !holds(value, 'function', 'call'))
-      return unknown(`an added line sets ${target.label} before an old check`);
-    return weaker(`an added line overwrites ${target.label} before an old check`);
+    if (target.kind === 'name') return judgeOverwrite(target, value, addition, known);
+    return isFresh(target.parts[0], false) ? undefined : judgeWriteInto(target, value, addition, known);
   }
 
   /** A call whose result is not used is made for what it does. */
@@ -231,9 +165,7 @@ export function hazardIn(addition: Addition, known: Knowledge, seen: Seen = new 
     let found: Edit | undefined;
     if (kind === 'skip' && !inSubtest) found = SKIPS;
     else if (kind === 'patch' && label === 'checks') found = REPLACES_CHECKS;
-    else if (kind === 'patch' && label === 'spy') found = unknown('an added line spies on code before an old check');
-    else if (kind === 'patch' && !(inSubtest && label === 'scoped'))
-      found = weaker('an added line puts a mock or a patch in place before an old check');
+    else if (kind === 'patch' && !(inSubtest && label === 'scoped')) found = judgePatch(part, known);
     else if (kind === 'assign' && first)
       found = targetsOf(first)
         .map((target) => write(target, value))

@@ -1,6 +1,7 @@
 import { holds, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, isSame, note, type Place } from './alignment.ts';
 import type { Edit } from './edit.ts';
+import { standsElsewhere } from './moved-checks.ts';
 
 const CHECK_GONE: Edit = { verdict: 'weaker', evidence: 'a check is gone', loss: 'check' };
 
@@ -55,6 +56,7 @@ export function explainLoss(
     );
   else if (inPlace.length > 0) note(state, 'unknown', `${what} was rewritten`);
   else if (step.kind === 'test') note(state, 'weaker', `${what} is gone`);
+  else if (standsElsewhere(state, step)) note(state, 'unknown', 'a check was moved, or merged with another');
   else state.edits.push(CHECK_GONE);
   return undefined;
 }

@@ -1,12 +1,12 @@
 import type { Kind, Meaning } from '../../syntax/meaning.ts';
 import { type Alignment, FIXED, isUnread, type Place } from './alignment.ts';
-import { isNewField } from './hazards.ts';
 import { matchCheck } from './match-checks.ts';
 import { matchNames, standInFor } from './match-names.ts';
 import { matchRow, matchRows } from './match-rows.ts';
 import { matchSteps } from './match-steps.ts';
 import { matchTest } from './match-tests.ts';
 import { matchLiteral, matchParameters, matchParts, matchValue } from './match-values.ts';
+import { isNewField } from './writes.ts';
 
 type Matcher = (state: Alignment, old: Meaning, current: Meaning, place: Place) => boolean;
 
@@ -67,8 +67,8 @@ export function match(state: Alignment, old: Meaning, current: Meaning, place: P
     return !!value && state.match(old, value, place);
   }
   // A helper is known for a check by its own name, and not as a member of its module.
-  if (old.kind === 'call' && isHelperCheck(current)) return state.match(old, current.parts[1] as Meaning, FIXED);
-  if (current.kind === 'call' && isHelperCheck(old)) return state.match(old.parts[1] as Meaning, current, FIXED);
+  if (old.kind === 'call' && isHelperCheck(current)) return state.match(old, current.parts.at(-1) as Meaning, FIXED);
+  if (current.kind === 'call' && isHelperCheck(old)) return state.match(old.parts.at(-1) as Meaning, current, FIXED);
   if (old.kind !== current.kind) return matchKeptResult(state, old, current, place);
   const { kind, label } = old;
 

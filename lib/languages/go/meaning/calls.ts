@@ -1,4 +1,4 @@
-import { type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
+import { asSetting, type Meaning, meaning, steps } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { callOf, stringOf } from '../outline/nodes.ts';
@@ -91,8 +91,9 @@ export function call(context: Context, node: SyntaxNode, isStep = false): Meanin
     return meaning('skip', '', isHanded ? [expression(callee), ...values] : []);
   if (ENDS_THE_RUN.test(standard)) return meaning('skip', standard, values);
   if (builtIn === 'recover' || /^(Setenv|Chdir)$/.test(asked))
-    return meaning('patch', 'scoped', [meaning('other', method, values)]);
-  if (CHANGES_THE_PROCESS.test(standard)) return meaning('patch', standard, values);
+    return asSetting(meaning('patch', 'scoped', [meaning('other', method, values)]), builtIn !== 'recover');
+  if (CHANGES_THE_PROCESS.test(standard))
+    return asSetting(meaning('patch', standard, values), standard.startsWith('os.'));
   if (builtIn === 'new' && standardName(code, args[0]) === 'testing.T') return meaning('patch', 'testing.T');
   if (CHANGES_ITS_ARGUMENT.test(standard) || /^(copy|delete|clear|close)$/.test(builtIn))
     return meaning('mutation', standard || builtIn, values);

@@ -1,4 +1,4 @@
-import { type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { asSetting, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
 import { MOCK, MUTATES, WRITES_TO_ARGUMENT } from '../outline/load-time.ts';
 import { argumentsOf, bare, calleeName, chainOf, dottedName, isFunction, isMember, keyOf } from '../outline/nodes.ts';
@@ -21,9 +21,12 @@ function matchersIn([all, more]: readonly Meaning[]): string[] | undefined {
 const EXCUSES = /^(skip|todo|fixme|fails?|failing|retries|runOnly|runnable|test|task|expectedStatus|\[\])$/;
 const ENDS_RUN = /^(process\.(exit|reallyExit|abort|kill)|Deno\.exit|jest\.retryTimes|pending|skip)$/;
 const CATCHES_ALL = /^process\.(on|once|(add|prepend)Listener|removeAllListeners|setUncaught\w+)$/;
+/** To listen for these hides no failure. */
+const PLAIN_EVENTS = /^(warning|message|SIG[A-Z0-9]+)$/;
 const CHANGES_CHECKS = /^(expect\.(extend|add\w+|setState)|chai\.use|vi\.setConfig)$/;
 const MORE_MOCKS =
   /^((vi|jest)\.(?!fn$|mocked$|waitFor$|waitUntil$|isMock|get|(import|require)Actual)\w+|sinon\.(replace\w*|mock|restore)|(\w+\.)?mock\.(setter|property|reset|restoreAll|timers\.\w+)|nock)$/;
+const SETTINGS = /\.(stubEnv|unstubAllEnvs|\w+Timers\w*|setSystemTime|timers\.\w+)$/;
 const CALLS_THROUGH = /^(vi|jest)\.spyOn$/;
 const SETS_MOCK = /^mock(Implementation|Re(turn|solved|jected)\w+|Clear|Reset|Restore)(Once)?$/;
 const ASSERTS = /^(expect|assert|chai|should)$/;
@@ -79,7 +82,8 @@ export function writeTo(source: Source, target: SyntaxNode | undefined, write: M
   const names = [chain.head.value, origin.original, origin.module.split('/')[0] as string, ...chain.links.slice(0, 1)];
   if (chain.head.value === 'process' && /^exit(Code)?$/.test(chain.links[0] ?? '')) return meaning('skip', '', [write]);
   if (names.some((name) => ASSERTS.test(name))) return meaning('patch', 'checks', [write]);
-  return /^(module|exports)$/.test(chain.head.value) ? write : meaning('patch', '', [write]);
+  if (/^(module|exports)$/.test(chain.head.value)) return write;
+  return asSetting(meaning('patch', '', [write]), chain.head.value === 'process' && chain.links[0] === 'env');
 }
 
 /** Gives a call the kind that says what it does. */
@@ -89,7 +93,8 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
   const [first] = argumentsOf(node);
   const { head, links } = chainOf(node);
   if (callee.kind === 'exit') return { ...callee, parts: [meaning('call', '', [...callee.parts, ...args])] };
-  if (callee.kind === 'skip' || CATCHES_ALL.test(name)) return meaning('skip', '', [call]);
+  const catchesAll = CATCHES_ALL.test(name) && !(first?.type === 'StringLiteral' && PLAIN_EVENTS.test(first.value));
+  if (callee.kind === 'skip' || catchesAll) return meaning('skip', '', [call]);
   const isOwnFunction = name === method && isFunction(source.parentOf(source.resolve(head)?.node ?? node));
   if (ENDS_RUN.test(name) && !(isOwnFunction && !isParameter(source, head))) return meaning('skip', '', [call]);
   if (CHANGES_CHECKS.test(name) || name === 'eval')
@@ -97,7 +102,10 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
   const isNewMock = /^(vi|jest)$/.test(head.value) && links[0] === 'fn';
   if (MOCK.test(name) || MORE_MOCKS.test(name) || (SETS_MOCK.test(method) && !isNewMock)) {
     const label = CALLS_THROUGH.test(name) ? 'spy' : '';
-    return meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : label, [call]);
+    return asSetting(
+      meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : label, [call]),
+      SETTINGS.test(name),
+    );
   }
   if (WRITES_TO_ARGUMENT.test(name) && args[0] && args[0].kind !== 'record' && args[0].kind !== 'function')
     return writeTo(source, first, meaning('assign', name, [meaning('member', '', [args[0]]), ...args.slice(1)]));

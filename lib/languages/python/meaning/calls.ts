@@ -1,4 +1,4 @@
-import { holds, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
+import { asSetting, holds, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName } from '../outline/nodes.ts';
 import type { Context } from './context.ts';
@@ -12,6 +12,7 @@ const PATCHES =
   /^(unittest\.mock\.patch(\.\w+)?|setattr|delattr|exec|eval|globals|locals|vars|os\.(putenv|unsetenv|chdir)|sys\.set\w+|importlib\.reload|warnings\.(simplefilter|filterwarnings)|freezegun\.freeze_time|time_machine\.travel|django\.test\.(utils\.)?(override|modify)_settings|django\.utils\.(translation|timezone)\.(override|activate))$/;
 const PATCHING_METHODS =
   /^(monkeypatch\.\w+|self\.(modify_)?settings|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
+const SETTINGS = /(^|\.)(setenv|delenv|putenv|unsetenv|chdir|freeze_time|travel)$/;
 const MUTATES =
   /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|readouterr|write(_text|_bytes)?|unlink)$/;
 /** What changes who a test client's later requests come from. */
@@ -21,6 +22,8 @@ const CONSUMES = /^(for_in_clause|list_splat)/;
 const READS = /^(len|repr|str|type|int|float|bool|id|dir|format|isinstance)$/;
 const ASKS = /^(callable|isinstance|issubclass|len|type|id)$/;
 const READING_METHODS = /^(format|decode|strip|keys|values|items|json|dumps|getvalue)$/;
+
+export const isEnvironment = (part: Meaning | undefined): boolean => (part?.origin ?? textIn(part)) === 'os.environ';
 
 export const isSkip = (node: SyntaxNode | undefined, { origins }: Context): boolean => SKIPS.test(origins.of(node));
 
@@ -81,8 +84,9 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
     holds(mark, 'skip') || partsIn(mark, (part) => !!part.origin?.startsWith('pytest.mark.')).length === 0;
   if (/^(add_marker|applymarker)$/.test(name) && values.some(mayExcuse))
     return meaning('skip', name, [callee, ...values]);
-  if (PATCHES.test(origin)) return meaning('patch', origin, values);
-  if (PATCHING_METHODS.test(dotted || name)) return meaning('patch', '', [callee, ...values]);
+  const isSetting = SETTINGS.test(origin || name) || isEnvironment(values[0]);
+  if (PATCHES.test(origin)) return asSetting(meaning('patch', origin, values), isSetting);
+  if (PATCHING_METHODS.test(dotted || name)) return asSetting(meaning('patch', '', [callee, ...values]), isSetting);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
   const template = name === 'format' ? textIn(object) : undefined;
   const short = template === undefined ? respelledCall(origin, callee, values) : formatted(template, values);

@@ -8,7 +8,7 @@ import { assertion, checksOf, expectation } from './checks.ts';
 import { type Context, conditional, other } from './context.ts';
 import { definedBy } from './definitions.ts';
 import { endsBlock } from './django.ts';
-import { withoutEarlyLooks, withPatterns } from './error-texts.ts';
+import { withErrorTexts, withoutEarlyLooks } from './error-texts.ts';
 import { otherOf } from './expressions.ts';
 import { rowsOf, tableBehind, triesEach } from './tables.ts';
 import { drawnFrom, written } from './targets.ts';
@@ -197,7 +197,7 @@ export function statement(node: SyntaxNode, context: Context): Meaning[] {
 export function stepsOf(block: SyntaxNode | undefined, context: Context): Meaning[] {
   const isReadLater = (name: string): boolean =>
     context.origins.placesOf(name).some(({ start }) => start >= (block?.end ?? 0) && start < (context.owner?.end ?? 0));
-  return withPatterns(
+  return withErrorTexts(
     partsOf(block).flatMap((each) => statement(each, context)),
     isReadLater,
   );

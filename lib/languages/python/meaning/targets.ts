@@ -1,5 +1,6 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { asSetting, literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { isEnvironment } from './calls.ts';
 import { type Context, other } from './context.ts';
 
 /** A value that is taken out of another, which may be shared however that one was made. */
@@ -19,5 +20,7 @@ export function written(target: SyntaxNode, value: Meaning, context: Context): M
   }
   const placed = place(target);
   const parts = [placed, placed.kind === 'list' ? drawnFrom('unpacked', value) : value];
-  return isNew ? meaning('declare', '', parts) : meaning('assign', '=', parts);
+  if (isNew) return meaning('declare', '', parts);
+  const write = meaning('assign', '=', parts);
+  return isEnvironment(placed.parts[0]) ? asSetting(meaning('patch', '', [write])) : write;
 }

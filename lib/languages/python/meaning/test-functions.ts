@@ -1,4 +1,13 @@
-import { asCleanUp, isConstant, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
+import {
+  asCleanUp,
+  asSetting,
+  isConstant,
+  literal,
+  type Meaning,
+  meaning,
+  partsIn,
+  textIn,
+} from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { parametersOf } from '../outline/bindings.ts';
 import { argumentOf, decoratorsOf, definitionOf } from '../outline/nodes.ts';
@@ -26,7 +35,9 @@ const originOf = (decorator: SyntaxNode, { origins }: Context): string =>
 /** The step that a fixture stands for. What it gives may be shared with other fixtures. */
 function requested(name: string, variable: Meaning): Meaning {
   const fixture = meaning('name', name);
-  const made = PATCHING_FIXTURE.test(name) ? meaning('patch', '', [fixture]) : meaning('call', '', [fixture]);
+  const made = PATCHING_FIXTURE.test(name)
+    ? asSetting(meaning('patch', '', [fixture]), /^(freezer|time_machine)$/.test(name))
+    : meaning('call', '', [fixture]);
   const value = other('fixture', literal(''), made);
   return meaning('declare', '', [variable, value]);
 }

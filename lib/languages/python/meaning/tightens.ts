@@ -1,6 +1,7 @@
 import { type IsSame, isConstant, type Meaning, textIn } from '../../../syntax/meaning.ts';
 import { numberOf } from './context.ts';
 import { tightensDjango } from './django.ts';
+import { PLAIN_PATTERN, tightensErrorText } from './error-texts.ts';
 
 /** For a check of a mock, the others that it implies. */
 const IMPLIED: Readonly<Record<string, readonly string[]>> = {
@@ -13,8 +14,6 @@ const IMPLIED: Readonly<Record<string, readonly string[]>> = {
   assert_awaited_with: ['assert_awaited', 'assert_any_await'],
   assert_awaited_once_with: ['assert_awaited', 'assert_awaited_once', 'assert_any_await', 'assert_awaited_with'],
 };
-/** One that has no choices and no repeats, and so finds a text only if each stretch of it does. */
-const PLAIN_PATTERN = /^([^\\^$*+?()[\]{}|]|\\\W)*$/;
 
 const isWord = (part: Meaning | undefined, word: string): boolean => part?.kind === 'literal' && part.label === word;
 const hasSpread = ({ parts }: Meaning): boolean => parts.some(({ kind }) => kind === 'other');
@@ -120,7 +119,7 @@ function pinsWhole(old: Meaning, subject: Meaning, value: Meaning, isSame: IsSam
 export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean {
   const [[before], [after, value]] = [old.parts, current.parts];
   if (!before || !after) return false;
-  if (tightensDjango(old, current, isSame)) return true;
+  if (tightensDjango(old, current, isSame) || tightensErrorText(old, current)) return true;
   if (isSame(before, after)) return tightensMatcher(old, current, isSame);
   if (current.label === '==' && value) return pinsWhole(old, after, value, isSame);
   // What holds something is not empty, though every text holds the empty one.
