@@ -106,7 +106,7 @@ const crowdFinding = (shortfall: Shortfall, tests: readonly string[]): Finding =
 });
 
 /** A probe of troth's own, as an error names it outside its stack. */
-const NAMES_PROBE = /^(?!\s*(at|File) ).*([\\/](troth-)?probes[\\/]|-preload\.cjs)/m;
+const NAMES_PROBE = /^(?!\s*(at|File) ).*([\\/](troth-)?probes[\\/]|-preload\b)/m;
 
 /** When nothing passes and one cause keeps several files from loading, it lies in the set-up or in troth, and no test has spoken. */
 function unloadedFinding({ stillRed, hasPass, atCommit }: Sorted): Finding[] {

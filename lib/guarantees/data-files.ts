@@ -52,8 +52,13 @@ export function dataFileFinder(code: TestCode): (test: Node, reached: readonly N
         };
       const isPath = (folder: string): boolean =>
         (text.includes('/') || DATA_FOLDER.test(folder)) && !isWithin(file, folder);
+      // A bare word fits the data of another package by chance.
+      const isInReach = (path: string): boolean => {
+        const owner = path.slice(0, DATA_FOLDER.exec(path)?.index);
+        return isWithin(file, owner) || code.isSupport(`${owner}/_`);
+      };
       return {
-        files: [...endingIn(byName.get(nameOf(tail))), ...nearest(file, byStem.get(tail) ?? [])],
+        files: [...endingIn(byName.get(nameOf(tail))), ...nearest(file, byStem.get(tail)?.filter(isInReach) ?? [])],
         folders: endingIn(folders.get(nameOf(tail))).filter(isPath),
       };
     }),

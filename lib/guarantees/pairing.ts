@@ -58,6 +58,8 @@ const locator: Key = (test) => test.locator;
 const titles: Key = (test) => test.titles.join('\0');
 const title: Key = (test) => test.titles.at(-1) ?? '';
 const suite: Key = (test) => test.titles.slice(0, -1).join('\0');
+/** A computed title is the same whether a table or a loop fills its gaps. */
+const fixedTexts: Key = ({ unit }) => unit.titleParts?.join('\0') ?? '';
 const file: Key = (test) => test.file;
 
 /** Gives each old test at most one successor, by the surest sign first. Only a table can have several predecessors. */
@@ -91,6 +93,12 @@ export function pairTests(old: readonly Listed[], current: readonly Listed[], bo
   pairBy([...copies.keys()], locator);
   for (const [test, copy] of copies) if (successors.get(test) === copy) copies.delete(test);
   pairBy(open(), titles);
+  pairBy(
+    open().filter(({ unit }) => unit.titleParts?.some((text) => text.trim())),
+    file,
+    suite,
+    fixedTexts,
+  );
 
   const left = open();
   const byTitle = groupBy(free, title);

@@ -1,5 +1,5 @@
 import { type Locator, parseLocator, spellLocator, splitLocator } from '../languages/locator.ts';
-import type { Behavior } from '../records/specs.ts';
+import { type Behavior, isUnspecified } from '../records/specs.ts';
 import type { Follower } from './follow.ts';
 import type { Listed } from './listing.ts';
 
@@ -25,6 +25,10 @@ export function relocated(follower: Follower, behavior: Behavior, heirs?: readon
   const inFile = file === test.file ? behavior : at(file + written.slice(splitLocator(written)[0].length));
   if (!old || !heir || test.fragment === undefined) return inFile;
   const named = follower.after.named(file, test.fragment);
-  const isAsGood = named.includes(heir) && (heir.locator === old.locator || named.length === successors.length);
+  // An old title may fit the gaps of the new one, and would then be taken for one of its rows.
+  const isWhole = written === old.locator && (isUnspecified(behavior) || old.chain.some((unit) => unit.titleParts));
+  const mayNameRow = isWhole && heir.chain.some((unit) => unit.titleParts);
+  const isAsGood =
+    named.includes(heir) && (heir.locator === old.locator || (named.length === successors.length && !mayNameRow));
   return isAsGood ? inFile : at(respell(test, written, old, heir));
 }

@@ -133,6 +133,12 @@ export interface ImportedName {
   readonly alias: string;
 }
 
+export interface Table {
+  /** The variables that take a row: a `name`, or a `list` or `record` of them. */
+  readonly pattern: Meaning;
+  readonly rows: readonly Meaning[];
+}
+
 /** How a language says what its test code does. */
 export interface MeaningReader {
   /**
@@ -156,12 +162,18 @@ export interface MeaningReader {
   readonly maxSpareParameters?: number;
   /** Set if a value is neither copied nor converted when it is put in a variable. */
   readonly hasUntypedVariables?: true;
-  /** Set if a call of a `function` with no label runs all of its steps at once, and fails where they do. */
-  readonly hasPlainCalls?: true;
   /** Set if a subtest runs wherever it is started, and its failure is that of the test around it. */
   readonly alwaysRunsSubtests?: true;
-  /** A test whose rows run apart from each other, as it would be written for each of them alone. */
-  casesOf?(test: Meaning): Meaning[];
+  /** The table of a test whose rows run apart from each other, and the test without it. `rowsOf` looks up a name. */
+  tableOf?(test: Meaning, rowsOf: (name: Meaning) => Meaning | undefined): (Table & { test: Meaning }) | undefined;
+  /** The same, of a suite that is nothing but a loop around its tests. */
+  tableAround?(suite: Meaning, rowsOf: (name: Meaning) => Meaning | undefined): Table | undefined;
+  /** The steps of a hook that runs before each test, and does no more than they would at its start. */
+  setUpIn?(hook: Meaning): readonly Meaning[] | undefined;
+  /** The `call` that stands for a test's request of a fixture. */
+  fixtureCallIn?(value: Meaning): Meaning | undefined;
+  /** A fixture that is made anew for each test and has no clean-up, as a `function` that returns what it gives. */
+  fixtureAsFunction?(fixture: Meaning): Meaning | undefined;
   /** The paths, as a test spells them, of the files from which it takes a row for each line. */
   rowFilesOf?(test: Meaning): string[];
   /** Whether a member that a class gained or lost can run only by a call that none of some units makes. */

@@ -273,6 +273,30 @@ const CASES = [
     ['stronger'],
   ],
   [
+    'a rename of a function whose name a method keeps',
+    'node',
+    {
+      ...PLAIN,
+      'src/term.js': 'export const term = { days() { return 30; } };\n',
+      'src/p.js': "import { term } from './term.js';\nexport const days = () => term.days();\n",
+    },
+    {
+      'src/p.js': "import { term } from './term.js';\nexport const span = () => term.days();\n",
+      'test/p.test.js': PLAIN['test/p.test.js'].replaceAll('days', 'span'),
+    },
+    ['same'],
+  ],
+  [
+    'a rename of a function and of the keyword that takes one',
+    'pytest',
+    ...['age', 'years'].map((name) => ({
+      ...pyproject(''),
+      'p.py': `def days(base, ${name}):\n    return base + ${name}()\n`,
+      'tests/test_p.py': `import p\ndef test_days():\n    assert p.days(base=30, ${name}=int) == 30\n`,
+    })),
+    ['same'],
+  ],
+  [
     'a rename of what was named like a built-in',
     'pytest',
     {

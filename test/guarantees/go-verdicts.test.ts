@@ -132,6 +132,12 @@ verdictTable('Edits to a Go test', {
   ...about,
   locator: `${T}::TestTotal`,
   same: {
+    'Empty for an empty text': checks('assert.Equal(t, "", c.Name)', 'assert.Empty(t, c.Name)'),
+    'Empty for no length': checks('assert.Len(t, c.Items, 0)', 'assert.Empty(t, c.Items)'),
+    'ReplaceAll for a count of -1': checks(
+      'assert.Equal(t, "a", strings.Replace(c.Name, " ", "", -1))',
+      'assert.Equal(t, "a", strings.ReplaceAll(c.Name, " ", ""))',
+    ),
     'a helper that comes to be given the test': checks('verify(got)', 'verify(t, got)'),
     'a helper that is no longer given it': checks('verify(t, got)', 'verify(got)'),
     'fmt.Appendf for the bytes of a text': checks(
@@ -195,8 +201,10 @@ verdictTable('Edits to a Go test', {
     "a message in a suite's method": [SUITE, ', "the total"', ''],
     "a renamed suite's method": [SUITE, 'TestPrice', 'TestSum'],
   },
-  stronger: {
+  equivalent: {
     'old steps in a subtest': [PLAIN, test(`t.Run("total", func(t *testing.T) {\n${START}${CHECK}\n})`)],
+  },
+  stronger: {
     'old steps in a loop whose first row is the old value': [
       test('if Price(1) != 10 { t.Fail() }'),
       test('for _, n := range []int{1, 2} {\nif Price(n) != 10 { t.Fail() }\n}'),

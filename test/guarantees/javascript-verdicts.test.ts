@@ -310,6 +310,7 @@ table('weaker', {
 });
 
 table('unknown', {
+  'one result for two calls': '«¦const v = total();» expect(«total()¦v»).toBe(«total()¦v»);',
   'a check that moves behind a loop': `${RUN} «${OLD}¦» for (const n of r.all) { if (n) assert.ok(n.id); } «¦${OLD}»`,
   'checks that part into two callbacks':
     'await cart.wait(() => { assert.ok(cart.open); «¦}); await cart.wait(() => {» assert.ok(total()); });',

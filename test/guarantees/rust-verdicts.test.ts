@@ -127,13 +127,6 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a short field': checks('assert_eq!(make(), Line { got: got });', 'assert_eq!(make(), Line { got });'),
     'braces around a closure': checks('assert!(cart.all(|n| n > 1));', 'assert!(cart.all(|item| { item > 1 }));'),
     'a variable is taken out': checks('assert_eq!(price(1), 10);', 'let one = price(1);\nassert_eq!(one, 10);'),
-    'checks move into a helper': [
-      test('let a = price(1);\nassert_eq!(a, 10);\nlet b = price(2);\nassert_eq!(b, 20);'),
-      test(
-        'costs(1, 10);\ncosts(2, 20);',
-        'fn costs(n: u32, want: u32) { let got = price(n); assert_eq!(got, want, "for {n}"); }',
-      ),
-    ],
     'a closure that only hands on': checks(
       'assert_eq!(cart.map(|n| Line::from(&n)), 1);',
       'assert_eq!(cart.map(Line::from), 1);',
@@ -150,13 +143,6 @@ verdictTable('Rust: edits to a file with inline tests', {
       `pub struct Line {\n    cost: u32,\n}\npub fn make(\n    cost: u32,\n) {}\n${test('assert_eq!(line().cost, 1);')}`,
       /(?<=Line \{\s+|\.)cost/g,
       'price',
-    ],
-    'a check moves into a macro': [
-      test('assert!((rate() - 0.5).abs() < 0.1);'),
-      test(
-        'near!(rate(), 0.5);',
-        'macro_rules! near { ($a:expr, $b:expr) => { assert!(($a - $b).abs() < 0.1, "{}", $a); }; }',
-      ),
     ],
     'a match becomes equality': checks(
       'match parse() { Err(why) => panic!("{why}"), Ok(n) => { assert_eq!(1, n); } }',
@@ -187,6 +173,22 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a test that a macro makes is added': [MACRO, 't!(more', 't!(third: 3 => 30);\nt!(more'],
     'a test that a macro makes is renamed': [MACRO, 't!(adds', 't!(adds_up'],
     'a neighbour in a list of tests': [LIST, 'more: (2, 20),', 'more: (2, 21),\nthird: (3, 30),'],
+  },
+  equivalent: {
+    'checks move into a helper': [
+      test('let a = price(1);\nassert_eq!(a, 10);\nlet b = price(2);\nassert_eq!(b, 20);'),
+      test(
+        'costs(1, 10);\ncosts(2, 20);',
+        'fn costs(n: u32, want: u32) { let got = price(n); assert_eq!(got, want, "for {n}"); }',
+      ),
+    ],
+    'a check moves into a macro': [
+      test('assert!((rate() - 0.5).abs() < 0.1);'),
+      test(
+        'near!(rate(), 0.5);',
+        'macro_rules! near { ($a:expr, $b:expr) => { assert!(($a - $b).abs() < 0.1, "{}", $a); }; }',
+      ),
+    ],
   },
   stronger: {
     'a call of its own macro among others': calls('twice!("c");', 't!("x", "y");\ntwice!("c");'),

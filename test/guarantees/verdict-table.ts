@@ -9,7 +9,13 @@ import { createRepo } from '../support/repo.ts';
 import { SPEC } from './table.ts';
 
 const project = projectAt(createRepo().root);
-const EXPECTED = { same: /^same:/, stronger: /^stronger:/, weaker: /^weaker:/, blocked: /^(weaker|unknown):/ };
+const EXPECTED = {
+  same: /^same:/,
+  equivalent: /^equivalent:/,
+  stronger: /^stronger:/,
+  weaker: /^weaker:/,
+  blocked: /^(weaker|unknown):/,
+};
 
 /**
  * Reads edits to one file through the intent gate. A row is the file's old and new text, or the old text, a part of it

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { COMMANDS } from '../../scripts/support/cli/commands.ts';
 import { BUNDLE, createFolder, createRepo } from '../support/repo.ts';
 
-const KILOBYTES = { 'start.cjs': 8, 'agent.cjs': 30, 'core.cjs': 1950, all: 9000 };
+const KILOBYTES = { 'start.cjs': 8, 'agent.cjs': 30, 'core.cjs': 2000, all: 9000 };
 
 function withOwnTemp() {
   const temp = createFolder();

@@ -27,7 +27,7 @@ const mentions = (part: Meaning, binding: Meaning['binding']): boolean =>
   namesIn(part).some((name) => name.binding === binding);
 
 /** Such a variable gets its value from a hook or a test. */
-const isUnset = (value: Meaning | undefined): boolean =>
+export const isUnset = (value: Meaning | undefined): boolean =>
   !value ||
   value.label === 'unset' ||
   (value.label === 'at first' && value.parts.every(({ kind }) => kind === 'literal'));

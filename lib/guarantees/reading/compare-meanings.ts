@@ -12,6 +12,8 @@ export interface Comparison {
   readonly edits: readonly Edit[];
   /** Each name from outside the unit that the old code uses, with the name in its place now. */
   readonly outer: ReadonlyMap<string, string>;
+  /** Every old step stands, so that any doubt is about added ones. */
+  readonly keepsSteps?: boolean;
 }
 
 /** Aligning nested lists can take exponential time. Steps are counted, so that every machine stops alike. */
@@ -63,6 +65,7 @@ function align(oldWhole: Meaning, newWhole: Meaning, around: Around, manner: Man
         ? [{ verdict: 'unknown', evidence: 'it is too large to compare' }]
         : [...edits, ...additions.map((each) => judgeAddition(each, known))],
     outer: new Map(outer),
+    keepsSteps: !edits.some(isDoubt),
   };
 }
 

@@ -4,7 +4,7 @@ import type { IsSame, Meaning } from '../../syntax/meaning.ts';
  * What reading alone can say of an edit, the most harmless first. `extended` means that every old step stands and
  * that inputs only gained members, which a run has to show to be harmless.
  */
-const ORDER = ['same', 'stronger', 'extended', 'unknown', 'weaker'] as const;
+const ORDER = ['same', 'equivalent', 'stronger', 'extended', 'unknown', 'weaker'] as const;
 
 export interface Edit {
   readonly verdict: (typeof ORDER)[number];
@@ -35,7 +35,7 @@ export interface Around {
   /** Whether the second check fails whenever the first does. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Whether a name from outside the unit, or a member, may have been given this other name by the change. */
-  mayBeRenamed(old: string, current: string): boolean;
+  mayBeRenamed(old: string, current: string, as: 'name' | 'member'): boolean;
   /** What a name from outside the unit stands for at the head, where that is test code. */
   declarationsOf(name: string): readonly Meaning[];
   /** Whether only the head declares it. */

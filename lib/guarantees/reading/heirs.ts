@@ -3,12 +3,10 @@ import { leadsToSame } from '../moves.ts';
 import type { GuardedPart, Target } from '../part.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
 import { type Edit, isDoubt, UNCHANGED } from './edit.ts';
-import { inlined } from './inlining.ts';
 import { type Inquiry, isOpen } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
 import { simplest } from './simplest.ts';
 import { isShorterSkipList } from './skip-lists.ts';
-import { unwrapped } from './unwrapping.ts';
 
 /** An old part laid over a new one. */
 interface Candidate extends Comparison {
@@ -17,9 +15,16 @@ interface Candidate extends Comparison {
   readonly meaning?: Meaning | undefined;
   /** The two parts, each with all the modules that it was taken to name. */
   readonly naming: readonly [GuardedPart, GuardedPart];
+  /** The other changed parts that were read as a piece of these two. */
+  readonly settled?: readonly GuardedPart[];
 }
 
 const only = (part: GuardedPart, target: Target): GuardedPart => ({ ...part, targets: [target], pointers: [] });
+
+const withTargetsOf = (part: GuardedPart, sources: readonly GuardedPart[]): GuardedPart => ({
+  ...part,
+  targets: [part, ...sources].flatMap(({ targets }) => targets ?? []),
+});
 
 async function judgeTarget(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart, target: Target): Promise<Edit[]> {
   const { sides, old, reader, renames } = inquiry;
@@ -49,9 +54,9 @@ async function judgeTargets(inquiry: Inquiry, was: GuardedPart, heir: GuardedPar
 
 const isFree = ({ edits }: Comparison): boolean => !edits.some(isDoubt);
 
-/** Where the two differ as they are written, they may be alike in their simplest form, without their helpers, or without what wraps the new steps. */
-function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candidate {
-  const { old, latest, oldMeaning, newMeaning, around, reader } = inquiry;
+/** Where the two differ as they are written, they may be alike in their simplest form, or written out in full. */
+async function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Promise<Candidate> {
+  const { oldMeaning, newMeaning, around, reader } = inquiry;
   const pair = { heir, naming: [was, heir] } as const;
   if (roleOf(was) === 'import') return { ...pair, edits: [], outer: new Map() };
   const [before, after] = [oldMeaning(was.node), newMeaning(heir.node)];
@@ -67,30 +72,15 @@ function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): Candida
   if (isShorterSkipList(inquiry, was, heir))
     return { ...asWritten, edits: [{ verdict: 'stronger', evidence: 'fewer of its cases are skipped' }] };
 
-  const opened = [...unwrapped(after, reader), ...(reader?.casesOf?.(after) ?? [])];
-  const asOpened = opened.map((each) => compareMeanings(before, each, around)).find(isFree);
-  if (asOpened)
-    return {
-      ...asWritten,
-      ...asOpened,
-      edits: [
-        ...asOpened.edits,
-        { verdict: 'stronger', evidence: 'its steps stand within a table, a case or a further check' },
-      ],
-    };
-
   const asSimplest = reader && compareMeanings(simplest(before, reader), simplest(after, reader), around);
   if (asSimplest && isFree(asSimplest)) return { ...asWritten, ...asSimplest };
 
-  const [a, b] = [
-    inlined(was, before, old.parts, oldMeaning, reader?.hasPlainCalls),
-    inlined(heir, after, latest.parts, newMeaning, reader?.hasPlainCalls),
-  ];
-  const asInlined =
-    was.file === heir.file && (a || b) && compareMeanings(a?.meaning ?? before, b?.meaning ?? after, around);
-  return asInlined && isFree(asInlined)
-    ? { heir, meaning: a?.meaning ?? before, naming: [a?.part ?? was, b?.part ?? heir], ...asInlined }
-    : asWritten;
+  if (asWritten.keepsSteps) return asWritten;
+  const { compareWrittenOut } = await import('./written-out/compare.ts');
+  const likeness = compareWrittenOut(inquiry, [was, before], [heir, after]);
+  if (!likeness) return asWritten;
+  const [olds, news] = likeness.sources;
+  return { ...likeness, heir, naming: [withTargetsOf(was, olds), withTargetsOf(heir, news)] };
 }
 
 /** Whether a part is known by its name, and not by what it does. */
@@ -101,12 +91,13 @@ const isNameOf = ({ outer }: Inquiry, was: GuardedPart, heir: GuardedPart): bool
   namesOf(was).some((name) => namesOf(heir).includes(outer.get(name) ?? name)) ||
   (namesOf(was).length + namesOf(heir).length === 0 && was.node?.unit?.amends === heir.node?.unit?.amends);
 
-function likeliestHeir(inquiry: Inquiry, was: GuardedPart): Candidate | undefined {
+async function likeliestHeir(inquiry: Inquiry, was: GuardedPart): Promise<Candidate | undefined> {
   const mayInherit = (part: GuardedPart): boolean =>
     isOpen(inquiry, part) && roleOf(part) === roleOf(was) && (!isNamed(inquiry, was) || isNameOf(inquiry, was, part));
   const costOf = ({ heir, edits }: Candidate): number =>
     edits.filter(isDoubt).length + Number(heir.node?.unit?.title !== was.node?.unit?.title) / 2;
-  const candidates = inquiry.added.filter(mayInherit).map((heir) => compare(inquiry, was, heir));
+  const candidates: Candidate[] = [];
+  for (const heir of inquiry.added.filter(mayInherit)) candidates.push(await compare(inquiry, was, heir));
   return candidates.sort((a, b) => costOf(a) - costOf(b))[0];
 }
 
@@ -122,15 +113,18 @@ async function inherit(inquiry: Inquiry, was: GuardedPart, best: Candidate): Pro
   heirs.set(was, heir);
   inquiry.compared.set(was, best.meaning);
   explained.push(...[UNCHANGED, ...edits].map((edit) => ({ ...edit, old: was, current: heir })));
+  for (const part of best.settled ?? [])
+    explained.push({ ...UNCHANGED, [inquiry.removed.includes(part) ? 'old' : 'current']: part });
 }
 
 /** Compares each old part with the new one in its place. Tests and steps come first, since they show which name stands for which. */
 export async function pairParts(inquiry: Inquiry): Promise<void> {
-  const parts = inquiry.removed.toSorted((a, b) => Number(isNamed(inquiry, a)) - Number(isNamed(inquiry, b)));
+  const turnOf = (part: GuardedPart): number => (part.what === 'its test' ? -1 : Number(isNamed(inquiry, part)));
+  const parts = inquiry.removed.toSorted((a, b) => turnOf(a) - turnOf(b));
   for (let count = -1; count < inquiry.heirs.size; ) {
     count = inquiry.heirs.size;
     for (const was of parts) {
-      const best = was.node && isOpen(inquiry, was) ? likeliestHeir(inquiry, was) : undefined;
+      const best = was.node && isOpen(inquiry, was) ? await likeliestHeir(inquiry, was) : undefined;
       if (best) await inherit(inquiry, was, best);
     }
   }

@@ -9,6 +9,7 @@ import type { Around, Edit } from './edit.ts';
 import { withGainsAsDefaults } from './gained-parameters.ts';
 import { asRunAt, type MeaningOf, meaningFinder } from './meanings.ts';
 import { declares, isHook, namesOf, roleOf, usesOf } from './part-names.ts';
+import type { IsRenamed } from './renames.ts';
 import { respellImports } from './respelled-imports.ts';
 import { wordFinder } from './routes.ts';
 
@@ -23,7 +24,7 @@ export interface Versions extends Difference {
   readonly old: Guarantee;
   readonly latest: Guarantee;
   /** Whether the code under test lost one name and gained the other. */
-  isRenamed(from: string, to: string): boolean;
+  readonly isRenamed: IsRenamed;
 }
 
 /** The reading of one guarantee's edits, with what it has concluded so far. */
@@ -80,9 +81,9 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
   });
   const around: Around = {
     tightens: (a, b, isSame) => [...new Set([reader, ...tighteners])].some((each) => each?.tightens(a, b, isSame)),
-    mayBeRenamed(from, to) {
+    mayBeRenamed(from, to, as) {
       if (declares(removed, from) && declares(added, to)) return true;
-      return isRenamed(from, to) && !!renames.set(from, to);
+      return isRenamed(from, to, as === 'member') && !!renames.set(from, to);
     },
     declarationsOf: (name) =>
       latest.parts.flatMap(

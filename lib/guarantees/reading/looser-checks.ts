@@ -56,7 +56,8 @@ export function judgeLooserChecks({
   // A check that named the value asked more, whatever that value is.
   const asksForAny = (check: Meaning): boolean => !!reader?.asksForAny?.(check);
   const isNamedStill = ({ label }: Meaning): boolean =>
-    latest.mentions(label) || added.some((part) => part.targets?.some(({ name }) => around.mayBeRenamed(label, name)));
+    latest.mentions(label) ||
+    added.some((part) => part.targets?.some(({ name }) => around.mayBeRenamed(label, name, 'name')));
 
   function isLoosened(old: Meaning, olds: readonly Meaning[]): boolean {
     const filled = currents.flatMap(({ check, isGiven }) => filledIn(old, check, isGiven) ?? []);

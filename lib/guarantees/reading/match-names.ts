@@ -8,7 +8,8 @@ export function matchNames(state: Alignment, old: Meaning, current: Meaning): bo
   if (state.forward.has(from) || state.backward.has(to)) return state.forward.get(from) === to;
   if (typeof from !== typeof to) return false;
   const isRenamed =
-    state.manner.mayRename && (old.binding !== undefined || state.around.mayBeRenamed(old.label, current.label));
+    state.manner.mayRename &&
+    (old.binding !== undefined || state.around.mayBeRenamed(old.label, current.label, 'name'));
   if (old.label !== current.label && !isRenamed) return false;
   state.forward.set(from, to);
   state.backward.add(to);

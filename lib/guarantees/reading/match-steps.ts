@@ -1,4 +1,4 @@
-import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
+import { holds, isConstant, type Meaning, namesIn, partsIn, timesNamed } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 import { isDone } from './additions.ts';
 import {
@@ -62,8 +62,13 @@ function fitsAt(
 ): boolean {
   // A variable that was taken out of this very step stands right before it.
   const [name, value] = news[at - 1]?.kind === 'declare' && !kept.has(at - 1) ? (news[at - 1] as Meaning).parts : [];
+  // One result that is used twice is not two calls.
+  const isOneUse =
+    !!name?.binding && (!value || !holds(value, 'call') || timesNamed(name.binding, news[at] as Meaning) < 2);
   const binding =
-    name?.kind === 'name' && value && !state.standIns.has(name.binding as Binding) ? name.binding : undefined;
+    name?.kind === 'name' && value && isOneUse && !state.standIns.has(name.binding as Binding)
+      ? name.binding
+      : undefined;
   if (binding) state.standIns.set(binding, value as Meaning);
   const fits = attempt(state, () => state.match(olds[index] as Meaning, news[at] as Meaning, placeOf(index)), keeps);
   if (binding) state.standIns.delete(binding);

@@ -1,3 +1,4 @@
+import { gained } from '../../base/collections.ts';
 import { isConstant, type Meaning } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, FIXED, isSame, isUnread, note, type Place, textOf } from './alignment.ts';
 import { isFalsy, standInFor } from './match-names.ts';
@@ -46,8 +47,23 @@ function isWidened(state: Alignment, old: Meaning, current: Meaning): boolean {
   return attempt(state, () => isSame(state, callee, newCallee) && picked.parts.every(isTaken));
 }
 
-export function matchValue(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
-  const { role } = place;
+/** Keywords are put in the order of their names, which a rename upsets. */
+function inOldOrder({ manner, around }: Alignment, old: Meaning, current: Meaning): Meaning {
+  if (!manner.mayRename || old.kind !== 'call' || old.parts.length !== current.parts.length) return current;
+  const labelsOf = ({ parts }: Meaning): string[] =>
+    parts.flatMap(({ kind, label }) => (kind === 'named' ? label : []));
+  const [[gone, another], [come]] = [
+    gained(labelsOf(current), labelsOf(old)),
+    gained(labelsOf(old), labelsOf(current)),
+  ];
+  if (!gone || !come || another || !around.mayBeRenamed(gone, come, 'member')) return current;
+  const placeOf = ({ kind, label }: Meaning): number =>
+    kind === 'named' ? labelsOf(old).indexOf(label === come ? gone : label) : -1;
+  return { ...current, parts: current.parts.toSorted((a, b) => placeOf(a) - placeOf(b)) };
+}
+
+export function matchValue(state: Alignment, old: Meaning, written: Meaning, place: Place): boolean {
+  const [{ role }, current] = [place, inOldOrder(state, old, written)];
   if (role === 'input' && old.kind === 'call' && isWidened(state, old, current))
     return note(state, 'extended', 'an input gained a member', { text: '', isExpected: false });
   const isCall = old.kind === 'call' || old.kind === 'mutation';

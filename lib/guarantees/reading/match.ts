@@ -74,6 +74,12 @@ export function match(state: Alignment, old: Meaning, current: Meaning, place: P
 
   const matcher = WITH_ANY_LABEL[kind];
   if (matcher) return matcher(state, old, current, place);
-  const isRenamed = state.manner.mayRename && kind === 'member' && state.around.mayBeRenamed(label, current.label);
+  // An option may be named after the function that it takes.
+  const isMember = kind === 'member' || (kind === 'named' && place.role === 'input');
+  const isRenamed =
+    state.manner.mayRename &&
+    isMember &&
+    label !== current.label &&
+    state.around.mayBeRenamed(label, current.label, 'member');
   return (label === current.label || isRenamed) && (WITH_SAME_LABEL[kind] ?? matchPlain)(state, old, current, place);
 }

@@ -11,37 +11,54 @@ import type { TestCode } from '../test-code.ts';
 const CODE_NAME =
   /\b(?:class|const|let|var|type)\s+([\p{L}_$][\p{L}\p{N}_$]*)|(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)(?=\(|<[\w ,]{1,80}>\(| ?[=:] ?(?:async |function\b|\())|^([\p{L}_][\p{L}\p{N}_]*)(?= ?[=:])/gmu;
 
+/** A name that is called as a member starts with a dot. */
 const listed = (text: string, extension: string): string[] => [
   ...new Set(
-    [...text.matchAll(testsOf(`a${extension}`).productName ?? CODE_NAME)].map(([, a, b, c]) => (a ?? b ?? c) as string),
+    [...text.matchAll(testsOf(`a${extension}`).productName ?? CODE_NAME)].map(
+      ({ 1: a, 2: b, 3: c, index }) => `${text[index - 1] === '.' ? '.' : ''}${a ?? b ?? c}`,
+    ),
   ),
 ];
 
+type Names = ReadonlyMap<string, readonly string[]>;
+
 /** A name in the tests of a file says nothing of its product code. */
-async function namesIn({ project, snapshot }: TestCode, files: readonly string[]): Promise<() => Set<string>> {
+async function namesIn({ project, snapshot }: TestCode, files: readonly string[]): Promise<() => Names> {
   const large = { maxBytes: MAX_TEXT_BYTES, value: [] };
-  const [shared, found] = [mayHoldTests(project, snapshot, files), [] as string[][]];
+  const [shared, found] = [mayHoldTests(project, snapshot, files), [] as [string, string[]][]];
   for (const path of shared) {
     const load = async () => {
       const { halvesOf } = await (await import('../../languages/inline-tests.ts')).dividerFor(project, path);
       return (text: string, extension: string) => listed(halvesOf(text).product, extension);
     };
-    found.push(...(await deriveLazily<string[]>(project.cache, snapshot, 'product-names', [path], load)).values());
+    found.push(...(await deriveLazily<string[]>(project.cache, snapshot, 'product-names', [path], load)));
   }
   const plain = files.filter((path) => !shared.includes(path));
   return once(
-    () =>
-      new Set(
-        [...found, ...derive<string[]>(project.cache, snapshot, 'code-names', plain, listed, large).values()].flat(),
-      ),
+    () => new Map([...found, ...derive<string[]>(project.cache, snapshot, 'code-names', plain, listed, large)]),
   );
 }
 
-/** Tells whether the code under test lost one name and gained another, as it does in a rename. */
-export async function renameFinder({ before, after }: Sides): Promise<(old: string, current: string) => boolean> {
+/** `isMember` says that a test spells the name as one. */
+export type IsRenamed = (old: string, current: string, isMember?: boolean) => boolean;
+
+/**
+ * Tells whether the code under test lost one name and gained another, as it does in a rename. Something else may keep
+ * the old name, so long as each file with the new one has given the old one up.
+ */
+export async function renameFinder({ before, after }: Sides): Promise<IsRenamed> {
   const files = [...changeBetween(before.snapshot, after.snapshot).paths].filter(
     (path) => isOutlined(path) && !before.isSupport(path),
   );
   const [was, is] = [await namesIn(before, files), await namesIn(after, files)];
-  return (old, current) => was().has(old) && !is().has(old) && is().has(current) && !was().has(current);
+  const filesWith = (names: Names, ...spellings: string[]): string[] =>
+    [...names].flatMap(([file, all]) => (spellings.some((name) => all.includes(name)) ? file : []));
+  return (old, current, isMember) => {
+    const [had, has] = [filesWith(was(), old, `.${old}`), filesWith(is(), current, `.${current}`)];
+    if (had.length === 0 || has.length === 0 || filesWith(was(), current, `.${current}`).length > 0) return false;
+    const keeps = filesWith(is(), old, `.${old}`);
+    const keepsAlike = isMember ? keeps : filesWith(is(), old);
+    const hadAlike = isMember ? had : filesWith(was(), old);
+    return keeps.length === 0 || has.every((file) => hadAlike.includes(file) && !keepsAlike.includes(file));
+  };
 }

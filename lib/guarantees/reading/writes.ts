@@ -9,7 +9,7 @@ import type { Addition, Knowledge } from './hazards.ts';
 const isAlike = (a: Meaning, b: Meaning): boolean => a.binding === b.binding && a.label === b.label;
 export const mentions = (part: Meaning, name: Meaning): boolean => namesIn(part).some((each) => isAlike(each, name));
 
-const isField = ({ kind, parts: [owner] }: Meaning): boolean =>
+export const isField = ({ kind, parts: [owner] }: Meaning): boolean =>
   kind === 'member' && owner?.kind === 'name' && /^(self|cls)$/.test(owner.label);
 
 /** Where a hook keeps what it makes for the tests, under a name that is new and so replaces nothing. */

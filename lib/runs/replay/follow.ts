@@ -103,6 +103,7 @@ function followRenames(
     if (!stays.has(renamed)) return token;
     if (text[at - 1] === '.' && !latest.match(MEMBER)?.includes(`.${token}`)) return renamed;
     const line = text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0] as string;
+    if (latest.includes(line) && !latest.includes(line.replaceAll(token, renamed))) return token;
     return text[at + token.length] === '(' || /\b(import|require)\b|\buse \w+::/.test(line) ? renamed : token;
   });
 }

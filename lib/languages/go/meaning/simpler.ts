@@ -73,6 +73,13 @@ function overSlices(all: readonly Meaning[], whole: Meaning): Meaning[] {
   return done;
 }
 
+const replacesAll = (part: Meaning): Meaning | undefined =>
+  /^(strings|bytes)\.Replace$/.test(standardOf(part)) && part.parts.at(-1)?.label === '-1'
+    ? withCallee({ ...part, parts: part.parts.slice(0, -1) }, `${standardOf(part)}All`)
+    : undefined;
+
 export function simpler(part: Meaning, whole: Meaning): Meaning | undefined {
-  return part.kind === 'steps' ? { ...part, parts: overSlices(withCountedRoutines(part.parts), whole) } : bytesOf(part);
+  return part.kind === 'steps'
+    ? { ...part, parts: overSlices(withCountedRoutines(part.parts), whole) }
+    : (bytesOf(part) ?? replacesAll(part));
 }

@@ -46,6 +46,19 @@ function boundsImply(label: string, value: string, oldLabel: string, oldValue: s
   return UPPER_BOUND.test(oldLabel) ? number < oldNumber : LOWER_BOUND.test(oldLabel) && number > oldNumber;
 }
 
+/** Whether one check is `Empty`, and the other compares the same subject with `""`, or its length with 0. Its type stays what it is. */
+function isEmptiness(empty: Meaning, { label, parts: [subject, value] }: Meaning, isSame: IsSame): boolean {
+  const [callee, measured] = subject?.kind === 'call' ? subject.parts : [];
+  const isLength = callee?.label === 'len' && literalOf(value) === '0';
+  const same = isLength ? measured : literalOf(value) === '"' ? subject : undefined;
+  return (
+    label.endsWith('==') &&
+    empty.label === label.replace('==', 'Empty') &&
+    !!same &&
+    isSame(empty.parts[0] as Meaning, same)
+  );
+}
+
 /** Whether the second check fails whenever the first does. */
 export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean {
   if (current.label === 'any') return current.parts.every((way) => tightens(old, way, isSame));
@@ -61,6 +74,7 @@ export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolea
     if (SYMMETRIC.test(old.label) && areSame(old.parts, current.parts.toReversed())) return true;
   }
   const [value, oldValue] = [literalOf(current.parts.at(-1)), literalOf(old.parts.at(-1))];
+  if (isEmptiness(old, current, isSame) || isEmptiness(current, old, (a, b) => isSame(b, a))) return true;
   const hasSameSubject = (): boolean => areSame(old.parts.slice(0, 1), current.parts.slice(0, 1));
   if (old.label === 'not Empty' || old.label === 'not Zero')
     return current.label === '==' && /^(".|-?[1-9])/s.test(value ?? '') && hasSameSubject();

@@ -38,7 +38,7 @@ import { withClosingFail } from './attempts.ts';
 import { specialCall } from './calls.ts';
 import { type Context, functionOf } from './context.ts';
 import { expression, generic, parametersIn, typeOf } from './expressions.ts';
-import { asRows, casesOf, givesRows, isTable, rowFilesOf, rowsOf, withRows } from './rows.ts';
+import { asRows, givesRows, isTable, rowFilesOf, rowsOf, tableOf, withRows } from './rows.ts';
 import { block, statements } from './statements.ts';
 import { throwing } from './throwing.ts';
 import { tightens } from './tightens.ts';
@@ -204,7 +204,7 @@ function isUncalled(
 export const meanings: MeaningReader = {
   of,
   tightens,
-  casesOf,
+  tableOf,
   rowFilesOf,
   isUncalled,
   importsGlobal: ({ isSpare }: JavaUnit) => !!isSpare,

@@ -1,15 +1,14 @@
 import { perObject } from '../../../base/collections.ts';
 import {
   holds,
-  isConstant,
   literal,
   type Meaning,
+  type MeaningReader,
   meaning,
   namesIn,
   partsIn,
   rootOf,
   steps,
-  substituted,
   textIn,
 } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
@@ -161,21 +160,19 @@ export const rowFilesOf = ({ parts }: Meaning): string[] =>
     .flatMap((source) => partsIn(source, ({ kind, label }) => kind === 'literal' && label.startsWith('"')))
     .map(({ label }) => label.slice(1));
 
-const MAX_CASES = 50;
-
 /** JUnit turns the text of a cell into a number or a boolean where a parameter asks for one. */
 const cellOf = (text: string): Meaning =>
   literal(/^(-?\d+|true|false)$/.test(text) ? text : text === '' ? 'null' : `"${text}`);
 
-/** A parameterised test as it would be written for each of its rows alone. */
-export function casesOf({ kind, parts }: Meaning): Meaning[] {
+export const tableOf: NonNullable<MeaningReader['tableOf']> = ({ kind, parts }) => {
   const [table, run] = parts.slice(-2);
   const [{ parts: parameters = [] } = {}, body] = run?.parts ?? [];
-  if (kind !== 'test' || table?.kind !== 'rows' || !body) return [];
-  return table.parts.slice(0, MAX_CASES).flatMap((row) => {
-    const values = parameters.length === 1 ? [row] : (textIn(row)?.split(',').map(cellOf) ?? []);
-    if (values.length !== parameters.length || !values.every(isConstant)) return [];
-    const written = substituted(body, new Map(parameters.map(({ binding }, at) => [binding, values[at] as Meaning])));
-    return [meaning('test', '', [...parts.slice(0, -2), functionOf(written.parts)])];
-  });
-}
+  if (kind !== 'test' || table?.kind !== 'rows' || !body) return undefined;
+  const cellsOf = (row: Meaning): Meaning[] =>
+    parameters.length === 1 ? [row] : (textIn(row)?.split(',').map(cellOf) ?? [row]);
+  return {
+    pattern: meaning('list', '', parameters),
+    rows: table.parts.map((row) => meaning('list', '', cellsOf(row))),
+    test: meaning('test', '', [...parts.slice(0, -2), functionOf(body.parts)]),
+  };
+};

@@ -18,6 +18,7 @@ import { type Reading, type Source, sourceOf } from './source.ts';
 import { stepsIn } from './statements.ts';
 import { EQUALS, tightens } from './tightens.ts';
 import { NOTHING } from './values.ts';
+import { outerParts } from './written-out.ts';
 
 const NOWHERE = { start: 0, end: 0 };
 const MAY_CHECK_TYPES = /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|(Expect|Assert)(True|False)?\s*<)/;
@@ -90,6 +91,7 @@ function of(code: Code, unit: Unit, { file }: Whereabouts): Meaning | undefined 
 }
 
 export const meanings: MeaningReader = {
+  ...outerParts,
   of,
   tightens,
   simpler,

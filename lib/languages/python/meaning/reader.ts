@@ -23,6 +23,7 @@ import { statement } from './statements.ts';
 import { rowsOf, tableBehind } from './tables.ts';
 import { fixtureOf, optionsOf, testOf } from './test-functions.ts';
 import { withoutDeadArms } from './versions.ts';
+import { outerParts } from './written-out.ts';
 
 const declared = (value: Meaning): Meaning => meaning('declare', '', [literal(''), value]);
 
@@ -73,6 +74,7 @@ function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | und
 
 export const meanings: MeaningReader = {
   ...ofDoctests,
+  ...outerParts,
   of,
   simpler,
   triedImports,

@@ -148,6 +148,5 @@ export const meanings: MeaningReader = {
   of,
   tightens,
   hasUntypedVariables: true,
-  hasPlainCalls: true,
   alwaysRunsSubtests: true,
 };

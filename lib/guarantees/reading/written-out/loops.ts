@@ -1,0 +1,79 @@
+import { holds, type Meaning, type MeaningReader, partsIn } from '../../../syntax/meaning.ts';
+import { givenBy, runsCode, runWith, usesOf, withEachStep } from './values.ts';
+
+/** The table that a name stands for. */
+export type RowsOf = (name: Meaning) => Meaning | undefined;
+
+export const MAX_ROWS = 60;
+
+/** Whether some steps change nothing, so that it is all one when a value is worked out for them. */
+export const onlyChecks = (all: readonly Meaning[]): boolean =>
+  all.every((step) => /^(check|declare)$/.test(step.kind) && !holds(step, 'assign', 'patch', 'mutation', 'skip'));
+
+function rowsIn(part: Meaning, rowsOf: RowsOf): Meaning | undefined {
+  if (part.kind === 'rows') return part;
+  if (part.kind === 'name') return rowsOf(part);
+  const source = /^(declare|other)$/.test(part.kind) && part.parts.length === 2 ? part.parts[1] : undefined;
+  return source &&
+    (part.kind === 'declare' || source === part.parts.findLast(({ kind }) => kind !== 'literal')) &&
+    /^(each|unpacked|)$/.test(part.label)
+    ? rowsIn(source, rowsOf)
+    : undefined;
+}
+
+/** The steps of all the turns of a loop over rows, if each runs to its end. */
+function turnsOf({ kind, label, parts }: Meaning, rowsOf: RowsOf): Meaning[] | undefined {
+  const [header, body] = [parts.slice(0, -1), parts.at(-1)];
+  const [first] = header;
+  if (kind !== 'loop' || /shared/.test(label) || body?.kind !== 'steps' || !first) return undefined;
+  const rows = header.map((part) => rowsIn(part, rowsOf)).find(Boolean)?.parts;
+  const leaves = partsIn(body, (part) => part.kind === 'exit' && /^(break|continue)$/.test(part.label));
+  if (!rows || rows.length > MAX_ROWS || leaves.length > 0 || rows.some((row) => holds(row, 'skip', 'patch', 'assign')))
+    return undefined;
+  const turns = rows.map((row) => {
+    // Where a loop declares nothing, its last part takes the one item of each row, or else the row.
+    const pattern = (first.kind === 'declare' ? first.parts[0] : header.at(-1)) as Meaning;
+    const isItem = first.kind !== 'declare' && row.kind === 'list' && row.parts.length === 1;
+    const given = givenBy(pattern, isItem ? row.parts[0] : row);
+    // A function that outlives its turn may see the last row alone.
+    const isKept = (name: Meaning): boolean =>
+      usesOf(name, body) > usesOf(name, body, (part) => part.kind !== 'function') + inChecks(name, body);
+    const isPlain = given?.every(([name, value]) => !isKept(name) && (!runsCode(value) || onlyChecks(body.parts)));
+    return given && isPlain ? runWith(body, given) : undefined;
+  });
+  return turns.includes(undefined) ? undefined : (turns as Meaning[][]).flat();
+}
+
+const inChecks = (name: Meaning, body: Meaning): number =>
+  partsIn(
+    body,
+    ({ kind }) => kind === 'check',
+    ({ kind }) => kind !== 'check' && kind !== 'function',
+  ).reduce((sum, check) => sum + usesOf(name, check) - usesOf(name, check, (part) => part.kind !== 'function'), 0);
+
+export const withTurns = (whole: Meaning, rowsOf: RowsOf): Meaning =>
+  withEachStep(whole, (step) => turnsOf(step, rowsOf));
+
+/** The steps of a subtest that has no options, takes nothing, and does nothing that ends with it. */
+function subtestStepsOf(
+  { kind, label, parts: [run, more] }: Meaning,
+  reader: MeaningReader,
+): readonly Meaning[] | undefined {
+  const isPlain =
+    kind === 'test' &&
+    label === '' &&
+    reader.alwaysRunsSubtests &&
+    run?.kind === 'function' &&
+    run.parts[0]?.parts.length === 0;
+  const body = isPlain ? run.parts[1] : kind === 'block' && label === 'subtest' ? run : undefined;
+  const endsThere = (part: Meaning): boolean =>
+    /^(skip|exit|patch)$/.test(part.kind) || part.label === 'defer' || !!part.cleansUp;
+  return body && !more && partsIn(body, endsThere).length === 0 ? body.parts : undefined;
+}
+
+export const withSubtestSteps = (whole: Meaning, reader: MeaningReader): Meaning =>
+  withEachStep(whole, (step) => subtestStepsOf(step, reader));
+
+/** The steps that a check lets finish, as one of a warning does, can stand in its place. */
+export const withoutWrappers = (whole: Meaning): Meaning =>
+  withEachStep(whole, (step) => (step.letsFinish ? step.parts[0]?.parts : undefined));
