@@ -310,6 +310,9 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a result for a callback that an input is given': 'expect(() => total(() => {«¦ return []; »})).not.toThrow();',
+  'a callback that is set on an input':
+    'const options = cart.options(); «¦options.random = () => 4;» expect(total(options)).toBe(3);',
   'one result for two calls': '«¦const v = total();» expect(«total()¦v»).toBe(«total()¦v»);',
   'a check that moves behind a loop': `${RUN} «${OLD}¦» for (const n of r.all) { if (n) assert.ok(n.id); } «¦${OLD}»`,
   'checks that part into two callbacks':

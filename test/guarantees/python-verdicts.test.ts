@@ -293,6 +293,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'other values in a table that skips a row':
+      '@pytest.mark.parametrize("n", [«1→3», pytest.param(«2→4», marks=pytest.mark.skip)])\ndef test_it(n):\n    assert total(n)',
     'the text of an error for that of its wrapper':
       'with pytest.raises(KeyError) as e:\n    total()\nassert "no cart" in str(e«→.value»)',
     'a patch by another library':

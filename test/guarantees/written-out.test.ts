@@ -49,6 +49,8 @@ function table(name, expected, languages) {
 
 table('the same steps', /^equivalent:/, {
   JavaScript: {
+    'a helper has a flag that chooses the old check':
+      "«→function ok(n, want, throws) { if (throws === true) { expect(() => total(n)).toThrow(); } else if (!throws) { expect(total(n)).toBe(want); } }\n»it('adds', () => { «expect(total(1)).toBe(3);→ok(1, 3, false);» });",
     'checks move into a helper':
       "«→function expectTotal(n, want) { expect(total(n)).toBe(want); }\n»it('adds', () => { «expect(total(1)).toBe(30); expect(total(2)).toBe(60);→expectTotal(1, 30); expectTotal(2, 60);» });",
     'a step moves with its check':
@@ -110,12 +112,16 @@ table('the same steps and more', /^stronger:/, {
       "«→const CASES = [1, 2];»it«→.each(CASES)»('adds', («→n») => { expect(total(«1→n»)).toBe(30); });",
   },
   Python: {
+    'it becomes a row beside one that raises':
+      '«→@pytest.mark.parametrize("n, err", [(1, None), (2, KeyError)])\n»def test_it(«→n, err»):\n«→    if err is not None:\n        with pytest.raises(err):\n            total(n)\n        return\n    if not err:\n    »    assert total(«1→n») == 3',
     'the test becomes a row':
       '«→@pytest.mark.parametrize("n,m", [(1, 30), (2, 60)])\n»def test_it(«→n, m»):\n    assert total(«1→n») == «30→m»',
     'it becomes a row beside a skipped one':
       '«→@pytest.mark.parametrize("n", [pytest.param(1, id="a"), pytest.param(2, marks=pytest.mark.skip)])\n»def test_it(cart«→, n»):\n    assert total(«1→n») == 30',
   },
   Go: {
+    'it becomes a row beside one that expects an error':
+      '«_, err := Parse("a")\nrequire.NoError(t, err)→for _, tc := range []struct{ in string; bad bool; msg string; e error }{{in: "a"}, {in: "b", bad: true, msg: "x"}} {\nt.Run(tc.in, func(t *testing.T) {\n_, err := Parse(tc.in)\nif tc.msg != "" { assert.EqualError(t, err, tc.msg); return }\nif tc.e != nil { assert.ErrorIs(t, err, tc.e); return }\nif !tc.bad { require.NoError(t, err) } else { require.Error(t, err) }\n})\n}»',
     'it becomes a subtest of a table':
       '«assert.Equal(t, 30, Total(1))→tests := []struct{ name string; n, m int }{{"a", 1, 30}, {name: "b", n: 2, m: 60}}\nfor _, tc := range tests {\nt.Run(tc.name, func(t *testing.T) {\nassert.Equal(t, tc.m, Total(tc.n))\n})\n}»',
   },
@@ -123,6 +129,10 @@ table('the same steps and more', /^stronger:/, {
 
 table('other steps', /^(unknown|weaker):/, {
   JavaScript: {
+    'a flag that chooses none':
+      "«→function ok(n, want, throws) { if (throws === true) { expect(() => total(n)).toThrow(); } else if (!throws) { expect(total(n)).toBe(want); } }\n»it('adds', () => { «expect(total(1)).toBe(3);→ok(1, 3, 1);» });",
+    'a flag that chooses another check':
+      "«→function ok(n, want, throws) { if (throws === true) { expect(() => total(n)).toThrow(); } else if (!throws) { expect(total(n)).toBe(want); } }\n»it('adds', () => { «expect(total(1)).toBe(3);→ok(1, 3, true);» });",
     'a helper that is not awaited':
       "«→async function ok(n) { expect(await total(n)).toBe(3); }\n»it('adds', async () => { «expect(await total(1)).toBe(3);→ok(1);» });",
     'a helper that ignores what is expected':
@@ -176,6 +186,8 @@ table('other steps', /^(unknown|weaker):/, {
       "«→let c; beforeEach(() => { c = new cart(); }); function fix() { c = 1; }\n»it('adds', () => { «const c = new cart();→fix();» expect(total(c)).toBe(30); });",
   },
   Python: {
+    'an old row that leaves early':
+      '«→@pytest.mark.parametrize("n, err", [(1, 0), (2, KeyError)])\n»def test_it(«→n, err»):\n«→    if err is not None:\n        with pytest.raises(err):\n            total(n)\n        return\n    if not err:\n    »    assert total(«1→n») == 3',
     'a coroutine that nothing awaits':
       '«→async def ok(n):\n    assert total(n) == 3\n»def test_it():\n    «assert total(1) == 3→ok(1)»',
     'a helper that is a generator':
@@ -203,6 +215,8 @@ table('other steps', /^(unknown|weaker):/, {
       '«→def go():\n    c = shop.Cart()\n    c.pay()\n»def test_it():\n«    c = shop.Cart()\n→»    with pytest.raises(KeyError):\n        «c.pay()→go()»',
   },
   Go: {
+    'an old row that takes the other arm':
+      '«_, err := Parse("a")\nrequire.NoError(t, err)→for _, tc := range []struct{ in string; bad bool; msg string; e error }{{in: "a", bad: true}, {in: "b", bad: true, msg: "x"}} {\nt.Run(tc.in, func(t *testing.T) {\n_, err := Parse(tc.in)\nif tc.msg != "" { assert.EqualError(t, err, tc.msg); return }\nif tc.e != nil { assert.ErrorIs(t, err, tc.e); return }\nif !tc.bad { require.NoError(t, err) } else { require.Error(t, err) }\n})\n}»',
     'a helper that is given another t':
       '«→func ok(t *testing.T) { assert.Equal(t, 1, Total()) }\n»func TestIt(t *testing.T) {\n«assert.Equal(t, 1, Total())→ok(&testing.T{})»\n}',
     'a helper in a goroutine':

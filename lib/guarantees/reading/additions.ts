@@ -1,4 +1,4 @@
-import { holds, isConstant, type Meaning, partsIn } from '../../syntax/meaning.ts';
+import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, UNCHANGED, unknown, weaker } from './edit.ts';
 import { type Addition, hazardIn, type Knowledge, REPLACES_CHECKS, SKIPS } from './hazards.ts';
@@ -16,9 +16,22 @@ function isInPlainFunction(step: Meaning, whole: Meaning): boolean {
   const around = partsIn(whole, (part) => part !== step && leadsThere(part), leadsThere);
   const at = around.findLastIndex(({ kind }) => kind === 'function');
   const [owner, run] = [around[at - 1], around[at]];
-  return (
-    !!run && owner?.kind !== 'test' && !around.some(({ kind }) => kind === 'check') && !holds(run, 'check', 'test')
+  // What a check runs is its outermost function, and one inside that is an input.
+  const isSubject =
+    around.findLastIndex(({ kind }) => kind === 'check') >
+    around.slice(0, at).findLastIndex(({ kind }) => kind === 'function');
+  return !!run && owner?.kind !== 'test' && !isSubject && !holds(run, 'check', 'test');
+}
+
+/** Whether a step gives the rows that set a new column a check of their own. */
+function servesNewRows({ kind, parts: [condition, then] }: Meaning, { whole, isOld }: Knowledge): boolean {
+  if (kind !== 'branch' || !whole || !condition || !then || holds(condition, 'call') || !holds(then, 'check'))
+    return false;
+  const columns = partsIn(whole, (part) => part.kind === 'row').flatMap(({ parts }) =>
+    parts.map((cell) => cell.parts[0]?.binding),
   );
+  const names = namesIn(condition);
+  return names.length > 0 && names.every(({ binding }) => binding && columns.includes(binding) && !isOld(binding));
 }
 
 /** Whether a step only defines names that the old test does not have, such as a matcher for other tests. */
@@ -63,6 +76,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
     `${exitsOf(each).map(({ label }) => label)}` === `${exitsOf(step).map(({ label }) => label)}`;
   if (addition.lost?.some(hadExits) && partsIn(step, isDone, isOwn).length === 0)
     return unknown('a step was rewritten');
+  if (!isLast && exit && servesNewRows(step, known)) return unknown('some rows of its table now end at another check');
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known);
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;

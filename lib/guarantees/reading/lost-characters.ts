@@ -4,7 +4,7 @@ import type { Explained, Inquiry } from './inquiry.ts';
 // Code seldom has a branch for such characters, and fails on them all the same. So no mutant shows that they are gone.
 
 const HARD: readonly (readonly [RegExp, string])[] = [
-  [/[^\0-\x7f]|\\x[89a-f]|\\u/i, 'a character beyond ASCII'],
+  [/[^\0-\x7f]|\\x[89a-f]|\\u\{?0*([89a-f][\da-f]|[1-9a-f][\da-f]{2})/i, 'a character beyond ASCII'],
   [/\0|\\x00/, 'a NUL'],
   [/\r|\\r/, 'a carriage return'],
 ];

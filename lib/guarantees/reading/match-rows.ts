@@ -43,10 +43,12 @@ export function matchRows(state: Alignment, old: Meaning, current: Meaning): tru
     );
   const changed = unequalled.filter((row) => !isRepeat(row));
   if (changed.length < unequalled.length) state.edits.push(REPEATED_ROW);
+  const skips = (row: Meaning): boolean => holds(row, 'skip');
+  const skipsMore = rest.filter(skips).length > changed.filter(skips).length;
   const lost = changed
     .filter((row) => !take((each) => attempt(state, () => state.match(row, each, FIXED))))
     .filter(
-      (row) => !take((each) => holds(each, 'skip') && !holds(row, 'skip') && note(state, 'weaker', 'a row is skipped')),
+      (row) => !take((each) => skipsMore && skips(each) && !skips(row) && note(state, 'weaker', 'a row is skipped')),
     );
   settleColumns(
     state,

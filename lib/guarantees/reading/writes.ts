@@ -87,7 +87,7 @@ export function judgeWriteInto(
   const changedIt = (step: Meaning): boolean =>
     sets(step, name) || (step.kind === 'call' && namesIn(step).some(({ label }) => label === name.label));
   if (addition.lost?.some(changedIt)) return unknown(`the steps that write into ${what} were rewritten`);
-  if (!value || holds(value, 'function')) return replaces;
+  if (!value || (holds(value, 'function') && !name.binding)) return replaces;
   if (collectsAnew(target, name, addition, known))
     return unknown(`an added line gives ${what} a new key before an old check`);
   // What a hook or a helper keeps is an input, where a test itself may be overwriting a result.
@@ -103,15 +103,9 @@ export function judgeOverwrite(
   addition: Addition,
   known: Knowledge,
 ): Edit | undefined {
-  const { step, siblings, lost = [] } = addition;
   if ((name.binding && !known.isOld(name.binding)) || isUnread(name, addition)) return undefined;
-  const isSetter = (each: Meaning): boolean => sets(each, name, /^(assign|declare)$/);
-  // A plain write takes the place of an old one only if no other new step has.
-  const plainWrites = siblings.filter((each) => /^(assign|declare)$/.test(each.kind) && isSetter(each));
-  const isSecond = plainWrites.indexOf(step) > 0 && plainWrites.some((each) => each.parts[1] && each !== step);
-  if (lost.some(isSetter) && (!isSecond || lost.some((each) => each.kind === 'branch' && isSetter(each))))
-    return unknown(`the steps that set ${name.label} were rewritten`);
-  if (name.binding && !known.valueOf(name.binding) && lost.some(({ kind }) => kind === 'declare'))
+  const hasNoValue = !!name.binding && !known.valueOf(name.binding);
+  if (addition.lost?.some((step) => sets(step, name, /^(assign|declare)$/) || (hasNoValue && step.kind === 'declare')))
     return unknown(`the steps that set ${name.label} were rewritten`);
   // A setting that the old test does not name may only choose a path through the code.
   if (!name.binding && !known.mentions(name.label) && value && !holds(value, 'function', 'call'))

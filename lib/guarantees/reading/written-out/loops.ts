@@ -1,4 +1,5 @@
 import { holds, type Meaning, type MeaningReader, partsIn } from '../../../syntax/meaning.ts';
+import { isBareReturn } from './arms.ts';
 import { givenBy, runsCode, runWith, usesOf, withEachStep } from './values.ts';
 
 /** The table that a name stands for. */
@@ -13,12 +14,18 @@ export const onlyChecks = (all: readonly Meaning[]): boolean =>
 function rowsIn(part: Meaning, rowsOf: RowsOf): Meaning | undefined {
   if (part.kind === 'rows') return part;
   if (part.kind === 'name') return rowsOf(part);
-  const source = /^(declare|other)$/.test(part.kind) && part.parts.length === 2 ? part.parts[1] : undefined;
-  return source &&
-    (part.kind === 'declare' || source === part.parts.findLast(({ kind }) => kind !== 'literal')) &&
-    /^(each|unpacked|)$/.test(part.label)
-    ? rowsIn(source, rowsOf)
-    : undefined;
+  const passesOn = part.kind === 'declare' || (part.kind === 'other' && /^(each|unpacked)$/.test(part.label));
+  return passesOn && part.parts[1] ? rowsIn(part.parts[1], rowsOf) : undefined;
+}
+
+/** The functions that may outlive a turn, and so see the last row alone. A check and a subtest run theirs at once. */
+function keptFunctionsIn(body: Meaning): Meaning[] {
+  const runsAtOnce = ({ kind }: Meaning): boolean => kind === 'check' || kind === 'test';
+  return partsIn(
+    body,
+    ({ kind }) => kind === 'function',
+    (part) => !runsAtOnce(part),
+  );
 }
 
 /** The steps of all the turns of a loop over rows, if each runs to its end. */
@@ -35,21 +42,12 @@ function turnsOf({ kind, label, parts }: Meaning, rowsOf: RowsOf): Meaning[] | u
     const pattern = (first.kind === 'declare' ? first.parts[0] : header.at(-1)) as Meaning;
     const isItem = first.kind !== 'declare' && row.kind === 'list' && row.parts.length === 1;
     const given = givenBy(pattern, isItem ? row.parts[0] : row);
-    // A function that outlives its turn may see the last row alone.
-    const isKept = (name: Meaning): boolean =>
-      usesOf(name, body) > usesOf(name, body, (part) => part.kind !== 'function') + inChecks(name, body);
+    const isKept = (name: Meaning): boolean => keptFunctionsIn(body).some((each) => usesOf(name, each) > 0);
     const isPlain = given?.every(([name, value]) => !isKept(name) && (!runsCode(value) || onlyChecks(body.parts)));
     return given && isPlain ? runWith(body, given) : undefined;
   });
   return turns.includes(undefined) ? undefined : (turns as Meaning[][]).flat();
 }
-
-const inChecks = (name: Meaning, body: Meaning): number =>
-  partsIn(
-    body,
-    ({ kind }) => kind === 'check',
-    ({ kind }) => kind !== 'check' && kind !== 'function',
-  ).reduce((sum, check) => sum + usesOf(name, check) - usesOf(name, check, (part) => part.kind !== 'function'), 0);
 
 export const withTurns = (whole: Meaning, rowsOf: RowsOf): Meaning =>
   withEachStep(whole, (step) => turnsOf(step, rowsOf));
@@ -68,7 +66,8 @@ function subtestStepsOf(
   const body = isPlain ? run.parts[1] : kind === 'block' && label === 'subtest' ? run : undefined;
   const endsThere = (part: Meaning): boolean =>
     /^(skip|exit|patch)$/.test(part.kind) || part.label === 'defer' || !!part.cleansUp;
-  return body && !more && partsIn(body, endsThere).length === 0 ? body.parts : undefined;
+  const own = isPlain && isBareReturn(body?.parts.at(-1)) ? body?.parts.slice(0, -1) : body?.parts;
+  return !more && own?.every((step) => partsIn(step, endsThere).length === 0) ? own : undefined;
 }
 
 export const withSubtestSteps = (whole: Meaning, reader: MeaningReader): Meaning =>

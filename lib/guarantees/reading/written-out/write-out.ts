@@ -2,6 +2,7 @@ import { type Meaning, namesIn, partsIn, rewritten } from '../../../syntax/meani
 import type { GuardedPart } from '../../part.ts';
 import { declaredValues } from '../hazards.ts';
 import { roleOf, wordsOf } from '../part-names.ts';
+import { withTakenArms } from './arms.ts';
 import { withHelperSteps, withResults } from './helpers.ts';
 import { MAX_ROWS, type RowsOf, withSubtestSteps, withTurns } from './loops.ts';
 import { setUpOf, withOwnState, withRequestsFirst } from './set-up.ts';
@@ -88,7 +89,7 @@ export function writtenOut(part: GuardedPart, whole: Meaning, side: Side): Writt
         return call && fixtureOf(call.parts[0]?.label ?? '') ? call : each;
       });
       const helperOf = (name: string): Meaning | undefined => fixtureOf(name) ?? find(name);
-      written = withSubtestSteps(withResults(withHelperSteps(written, helperOf), helperOf), reader);
+      written = withSubtestSteps(withTakenArms(withResults(withHelperSteps(written, helperOf), helperOf)), reader);
       if (sizeOf(written) < MAX_SIZE) written = withTurns(written, rowsIn(written));
     }
     return withoutIdleVariables(withRequestsFirst(hook ? withOwnState(written, side) : written, reader));

@@ -149,7 +149,11 @@ export function statement(node: SyntaxNode, context: Context): Meaning[] {
   if (imports)
     return targetsOf(node).map((name, index) => {
       const { specifier, name: taken } = imports[index] ?? {};
-      return written(name, drawnFrom('import', literal(`${specifier} ${taken}`)), context);
+      const step = written(name, drawnFrom('import', literal(`${specifier} ${taken}`)), context);
+      // `import a.b` after `import a` leaves the name as it was.
+      const loadsMore =
+        step.kind === 'assign' && node.type === 'import_statement' && specifier?.startsWith(`${name.value}.`);
+      return loadsMore ? (step.parts[1] as Meaning) : step;
     });
   const values = (): Meaning[] => partsOf(node).map((each) => context.value(each, context));
   switch (node.type) {
