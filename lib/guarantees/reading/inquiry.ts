@@ -41,6 +41,8 @@ export interface Inquiry extends Versions {
   readonly heirs: Map<GuardedPart, GuardedPart>;
   /** The old parts that have an heir, as they were compared with it. */
   readonly compared: Map<GuardedPart, Meaning | undefined>;
+  /** By a new part, the old one and itself with their helpers and loops written out. */
+  readonly writtenOut: Map<GuardedPart, readonly [Meaning, Meaning]>;
   /** Each name that the old parts take from around them, with the name in its place. */
   readonly outer: Map<string, string>;
   /** The names in the code under test that the test follows to new ones. */
@@ -113,6 +115,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
     explained,
     heirs: new Map(),
     compared: new Map(),
+    writtenOut: new Map(),
     outer: new Map(),
   };
 }

@@ -48,7 +48,10 @@ export interface Reading extends Edit {
   readonly mayBeSplit: boolean;
 }
 
-type Conclusions = Pick<Inquiry, 'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning' | 'reader'>;
+type Conclusions = Pick<
+  Inquiry,
+  'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning' | 'reader' | 'writtenOut'
+>;
 
 const NONE: MeaningOf = () => undefined;
 
@@ -85,6 +88,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
       explained: [],
       heirs: new Map(),
       renames: new Map(),
+      writtenOut: new Map(),
       oldMeaning: NONE,
       newMeaning: NONE,
       reader: undefined,
@@ -119,13 +123,17 @@ function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions
   return [{ verdict: 'unknown', evidence: 'its set-up steps run in another order', current }];
 }
 
-function summarize(explained: readonly Explained[], { renames, oldMeaning, newMeaning, reader }: Conclusions): Reading {
+function summarize(
+  explained: readonly Explained[],
+  { renames, oldMeaning, newMeaning, reader, writtenOut }: Conclusions,
+): Reading {
   const worst = explained.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
   const shown = explained.filter((each) => (isDoubt(worst) ? isDoubt(each) : true));
   const own = shown.filter(
     ({ old: was, current, verdict }) => verdict === worst.verdict && (current ?? was)?.what === 'its test',
   );
   const lead = own.find(({ evidence }) => evidence !== UNCHANGED.evidence) ?? own[0] ?? worst;
+  const inFull = lead.current && writtenOut.get(lead.current);
   const partsOf = (side: 'old' | 'current'): GuardedPart[] => [
     ...new Set([lead, ...shown].flatMap((each) => each[side] ?? [])),
   ];
@@ -150,7 +158,7 @@ function summarize(explained: readonly Explained[], { renames, oldMeaning, newMe
       lead.verdict === 'unknown' &&
       shown.every(({ old, current }) => old === lead.old && current === lead.current) &&
       lead.old?.what === 'its test' &&
-      checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node)),
+      (checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node)) || (!!inFull && checksStand(...inFull))),
   };
 }
 

@@ -102,6 +102,8 @@ export function compareWrittenOut(
   }
   const [olds, news] = [writtenOut(was, before, old), writtenOut(heir, after, current)];
   const found = compareCases(inquiry, olds.cases, news.cases);
+  const [first, second, third] = [...olds.cases, ...news.cases];
+  if (first && second && !third) inquiry.writtenOut.set(heir, [first, second]);
   return (
     found && {
       ...found,
