@@ -72,6 +72,9 @@ export const isRewrite = ({ verdict, rule, behavior, successor }: GuaranteeChang
   !!successor?.test?.fragment &&
   isRunnable(behavior);
 
+/** Whether the edit that gave the verdict lies outside the test's own text. */
+export const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
+
 export interface GuaranteeChanges {
   /** Those that need a record, and those that are free. */
   readonly changes: readonly GuaranteeChange[];
@@ -241,7 +244,7 @@ export async function guaranteeChanges(
     const change: GuaranteeChange =
       outcomes.find((each) => each && !needsRecord(each)) || (isKept && outcomes[0]) || removal;
     const split = change.mayBeSplit && (await (await import('./splits.ts')).asSplit(sides, change));
-    const isOwnRewrite = change.verdict === 'unknown' && change.message === 'its test changed';
+    const isOwnRewrite = change.verdict === 'unknown' && !isOfSetUp(change);
     changes.push(split || (isOwnRewrite && (await (await import('./copies.ts')).asCopy(sides, change))) || change);
   }
   return { changes: changes.filter(needsRecord), free: changes.filter((each) => !needsRecord(each)), notes };

@@ -1121,3 +1121,26 @@ it('is ajax in any case', () => {\n  assert.equal(serve('${kind}'), true);\n});\
   const repo = mocha('', { 'src/fare.js': code, [FILE]: test('AJAX') }).write({ [FILE]: test('ajax') });
   assert.match((await judged(repo))[1], /^weaker: the old test noticed `.toLowerCase\(\)` being left out/);
 });
+
+it('a test that two classes inherit shows in one of them that its checks can fail', needs('pytest'), async () => {
+  const file = (steps) => ({
+    'tests/test_box.py': `from box import Plain, Priced
+class Empty:
+    def test_size(self):
+${steps}
+class TestPlain(Empty):
+    Box = Plain
+class TestPriced(Empty):
+    Box = Priced
+`,
+  });
+  const repo = runnerRepo({
+    ...FARES.pytest.files,
+    'box.py':
+      'class Plain:\n    def items(self):\n        return ()\nclass Priced:\n    def items(self):\n        return (None,) * 0\n',
+    ...file('        assert self.Box().items() == ()'),
+  }).commit();
+  const [status, ...verdicts] = await judged(repo.write(file('        assert len(self.Box().items() + ()) == 0')));
+  assert.equal(status, 'pass');
+  assert.match(verdicts.join('\n'), /the edit that it shares with other tests is equivalent/);
+});

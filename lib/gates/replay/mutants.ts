@@ -1,7 +1,7 @@
-import { groupBy, once } from '../../base/collections.ts';
+import { groupBy, memoize, once } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
 import { count } from '../../base/output/words.ts';
-import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
+import { type GuaranteeChange, isOfSetUp, isRewrite } from '../../guarantees/changes.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
@@ -11,7 +11,7 @@ import { elsewhereIn } from '../../runs/mutants/elsewhere.ts';
 import { joinedAs, locatorsOf } from '../../runs/mutants/groups.ts';
 import type { Comparison } from '../../runs/mutants/judgment.ts';
 import { type Lab, withLabs } from '../../runs/mutants/lab.ts';
-import type { Pair } from '../../runs/mutants/pair.ts';
+import { type Pair, runsEveryCheck } from '../../runs/mutants/pair.ts';
 import type { Subject } from '../../runs/mutants/strength.ts';
 import { adaptersOf } from '../../runs/mutants/subjects.ts';
 import { failsUnmutated, isSetAside, type Survey, type Surveyed } from '../../runs/mutants/survey.ts';
@@ -33,7 +33,7 @@ const FEW_TESTS = 20;
 const AIMED =
   'the old test still passes, the new one fails on the old code, and its neighbours notice each mutant that it no longer does';
 const VOUCHED =
-  'it runs all that it did, and the edit to its set-up is equivalent for each test that mutants can judge';
+  'it runs all that it did, and the edit that it shares with other tests is equivalent for each that mutants can judge';
 
 const MENDED = 'it crashed before it had run any of the code under test, and passes now with its checks as they were';
 
@@ -47,8 +47,6 @@ const unvouched = (word: string): Comparison => ({
   verdict: 'unknown',
   reason: `it gains \`${word}\`, which mutants cannot vouch for`,
 });
-
-const isOfSetUp = ({ message }: GuaranteeChange): boolean => message !== 'its test changed';
 
 const passesInNeither = (old: unknown, current: unknown): boolean =>
   (isSetAside(old) && old === current) || (failsUnmutated(old) && failsUnmutated(current));
@@ -161,7 +159,9 @@ export async function verdictsByMutants(
 
   const [covered, unmoved] = [[] as Behavior[], [] as Behavior[]];
   async function compare(labs: Labs): Promise<GuaranteeChange[]> {
-    const [pairs, { changedLines }] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
+    const [pairs, patch] = [new Map<Pair, GuaranteeChange>(), await project.schemas.patch()];
+    const linesChanged = memoize((from: string) => memoize((to: string) => [...patch.changedLines(from, to)]));
+    const changedLines = (from: string, to: string): number[] => linesChanged(from)(to);
     const reached = labs.old.surveys.flatMap(({ files }) => files.map(([file]) => file));
     const tables = await readTables(project, mix, reached);
     const unpaired = open.flatMap((change) => {
@@ -218,7 +218,10 @@ export async function verdictsByMutants(
     for (const [pair, comparison] of found) {
       const change = pairs.get(pair) as GuaranteeChange;
       if (comparison.verdict === 'weaker' && comparison.isCovered) covered.push(change.behavior);
-      if (comparison.verdict === 'unknown' && comparison.isUnmoved && isOfSetUp(change)) unmoved.push(change.behavior);
+      if (comparison.verdict !== 'unknown') continue;
+      // A test that several classes inherit has one set of checks, which any of them can show to fail.
+      const isShared = isOfSetUp(change) ? comparison.isUnmoved : comparison.lacksFailure && runsEveryCheck(pair);
+      if (isShared) unmoved.push(change.behavior);
     }
     return [
       ...unpaired,
@@ -238,7 +241,10 @@ export async function verdictsByMutants(
     );
     const aimed = await trial.redOnOldCode(covered);
     const judged = found.map((each) => (aimed.includes(each.behavior) ? freed(each, AIMED) : each));
-    const diffOf = new Map([...diffs].map(([{ behavior }, lines]) => [behavior, lines.join('\n')]));
+    const placeOf = (change: GuaranteeChange): string => (isOfSetUp(change) ? '' : `${change.file}:${change.line}`);
+    const diffOf = new Map(
+      [...diffs].map(([change, lines]) => [change.behavior, [placeOf(change), ...lines].join('\n')]),
+    );
     const judgeable = groupBy(
       judged.filter(({ behavior }) => !unmoved.includes(behavior)),
       ({ behavior }) => diffOf.get(behavior),

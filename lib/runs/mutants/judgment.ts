@@ -17,6 +17,7 @@ export type Comparison =
   /**
    * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs all that it did,
    * `wantsMore` if other mutants might settle it, and `isUnproved` if all that it lacks is a failure of an edited check.
+   * It `lacksFailure` if it fails for all that it did, though not by the checks in question.
    */
   | {
       readonly verdict: 'unknown';
@@ -24,6 +25,7 @@ export type Comparison =
       readonly isUnmoved?: boolean;
       readonly wantsMore?: true;
       readonly isUnproved?: true;
+      readonly lacksFailure?: true;
     };
 
 /** What the two versions of a test made of one mutant. */
@@ -87,7 +89,7 @@ export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): C
       wantsMore: true,
     };
   if (old.test.checks > 0 && !checks)
-    return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant' };
+    return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant', lacksFailure: true };
   if (current.test.idleChecks > old.test.idleChecks)
     return { verdict: 'unknown', reason: 'a check of the new test never runs' };
   const { file } = current.survey.target;
@@ -96,5 +98,5 @@ export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): C
     return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
   const line = unprovedLine(pair, placesIn(seen));
   const reason = `its edited check at line ${line} fails for none of the mutants`;
-  return line ? { verdict: 'unknown', reason, wantsMore: true, isUnproved: true } : equivalent;
+  return line ? { verdict: 'unknown', reason, wantsMore: true, isUnproved: true, lacksFailure: true } : equivalent;
 }
