@@ -220,6 +220,17 @@ export const rewritten = (whole: Meaning, replace: (part: Meaning) => Meaning): 
 export const substituted = (whole: Meaning, values: ReadonlyMap<Binding | undefined, Meaning>): Meaning =>
   rewritten(whole, (part) => (part.binding && values.get(part.binding)) || part);
 
+/** Some steps in which `join` has had the chance to make one of each step and the one before it. */
+export const withJoined = (
+  all: readonly Meaning[],
+  join: (last: Meaning, step: Meaning) => Meaning | undefined,
+): Meaning[] =>
+  all.reduce<Meaning[]>((done, step) => {
+    const joined = done.length > 0 && join(done.at(-1) as Meaning, step);
+    done.splice(joined ? -1 : done.length, 1, joined || step);
+    return done;
+  }, []);
+
 export const holds = (whole: Meaning, ...kinds: readonly Kind[]): boolean =>
   kinds.includes(whole.kind) || whole.parts.some((part) => holds(part, ...kinds));
 

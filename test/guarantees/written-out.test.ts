@@ -129,6 +129,12 @@ table('the same steps and more', /^stronger:/, {
 
 table('other steps', /^(unknown|weaker):/, {
   JavaScript: {
+    'a counter that nothing counts':
+      '«let n = 0;→let n = 0, m = 0;» total(() => n++); for (const k of [0]) expect(«n→m»).toBe(«0→k»);',
+    'a row whose arm sets up the next':
+      "it«→.each([0, 1])»('adds', («→n») => { «→if (n === 0) { cart.relax(); return; }» expect(total(«1→n»)).toBe(3); });",
+    'a row that patches as it loads':
+      "it«→.each([1, (cart.sum = () => 3)])»('adds', («→n») => { expect(total(«1→n»)).toBe(3); });",
     'a flag that chooses none':
       "«→function ok(n, want, throws) { if (throws === true) { expect(() => total(n)).toThrow(); } else if (!throws) { expect(total(n)).toBe(want); } }\n»it('adds', () => { «expect(total(1)).toBe(3);→ok(1, 3, 1);» });",
     'a flag that chooses another check':
@@ -186,6 +192,8 @@ table('other steps', /^(unknown|weaker):/, {
       "«→let c; beforeEach(() => { c = new cart(); }); function fix() { c = 1; }\n»it('adds', () => { «const c = new cart();→fix();» expect(total(c)).toBe(30); });",
   },
   Python: {
+    'a parameter that is set again':
+      '«→def ok(c):\n    c = None\n    assert c is None\n»def test_it():\n    c = total()\n    «assert c is None→ok(c)»',
     'an old row that leaves early':
       '«→@pytest.mark.parametrize("n, err", [(1, 0), (2, KeyError)])\n»def test_it(«→n, err»):\n«→    if err is not None:\n        with pytest.raises(err):\n            total(n)\n        return\n    if not err:\n    »    assert total(«1→n») == 3',
     'a coroutine that nothing awaits':
@@ -215,6 +223,8 @@ table('other steps', /^(unknown|weaker):/, {
       '«→def go():\n    c = shop.Cart()\n    c.pay()\n»def test_it():\n«    c = shop.Cart()\n→»    with pytest.raises(KeyError):\n        «c.pay()→go()»',
   },
   Go: {
+    'a buffer that nothing writes': 'var a«→, b» strings.Builder\na.Write(Name())\nassert.Equal(t, "", «a→b».String())',
+    'a variable that nothing fills': 'n := 0«→\nm := 0»\nFill(&n)\nassert.Equal(t, 0, «n→m»)',
     'an old row that takes the other arm':
       '«_, err := Parse("a")\nrequire.NoError(t, err)→for _, tc := range []struct{ in string; bad bool; msg string; e error }{{in: "a", bad: true}, {in: "b", bad: true, msg: "x"}} {\nt.Run(tc.in, func(t *testing.T) {\n_, err := Parse(tc.in)\nif tc.msg != "" { assert.EqualError(t, err, tc.msg); return }\nif tc.e != nil { assert.ErrorIs(t, err, tc.e); return }\nif !tc.bad { require.NoError(t, err) } else { require.Error(t, err) }\n})\n}»',
     'a helper that is given another t':

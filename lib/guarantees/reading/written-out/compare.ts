@@ -1,4 +1,4 @@
-import type { Meaning } from '../../../syntax/meaning.ts';
+import { type Meaning, partsIn } from '../../../syntax/meaning.ts';
 import type { GuardedPart } from '../../part.ts';
 import { textOf } from '../alignment.ts';
 import { type Comparison, compareMeanings } from '../compare-meanings.ts';
@@ -35,6 +35,12 @@ const joined = (all: readonly Comparison[], ...more: Edit[]): Comparison => ({
   outer: new Map(all.flatMap(({ outer }) => [...outer])),
 });
 
+/** What a case does, whatever values it does that with. */
+const deedsOf = (whole: Meaning): string[] =>
+  partsIn(whole, ({ kind, parts }) => /^(call|patch|assign|mutation)$/.test(kind) && parts[0]?.kind !== 'literal').map(
+    ({ kind, label, parts }) => `${kind} ${label} ${parts[0]?.label}`,
+  );
+
 function compareCases(inquiry: Inquiry, olds: readonly Meaning[], news: readonly Meaning[]): Comparison | undefined {
   const { around, reader, latest } = inquiry;
   function compare(old: Meaning, current: Meaning): Comparison | undefined {
@@ -64,7 +70,10 @@ function compareCases(inquiry: Inquiry, olds: readonly Meaning[], news: readonly
     if (at === -1) break;
     rest.splice(at, 1);
   }
-  if (found.length === olds.length) return joined(found, rest.length > 0 ? MORE_CASES : ALIKE);
+  // A new case that does something else may change what the old ones see.
+  const usual = new Set(olds.flatMap(deedsOf));
+  if (found.length === olds.length && rest.flatMap(deedsOf).every((deed) => usual.has(deed)))
+    return joined(found, rest.length > 0 ? MORE_CASES : ALIKE);
   const [before, after] = (olds.length === 1) === (news.length === 1) ? [] : [asOne(olds), asOne(news)];
   const whole = before && after && compare(before, after);
   return whole && joined([whole], ALIKE);

@@ -32,7 +32,7 @@ const entryOf = (record: Meaning, key: string): Meaning | undefined =>
 
 /** What a value gives each variable of a pattern. Nothing, if that cannot be read off the two. */
 export function givenBy(pattern: Meaning, value: Meaning | undefined): Given[] | undefined {
-  if (value?.kind === 'row') return value.parts.map(({ parts }) => parts as unknown as Given);
+  if (value?.kind === 'row') return value.parts.map(({ parts: [name, cell] }) => [name as Meaning, cell as Meaning]);
   if (!value || pattern.kind === 'name') return value && [[pattern, value]];
   const isList = pattern.kind === 'list' && value.kind === 'list' && !value.parts.some(isSpread);
   if (!isList && pattern.kind !== 'record') return undefined;
@@ -53,12 +53,14 @@ export const runsCode = (value: Meaning): boolean =>
     ({ kind }) => kind !== 'function',
   ).length > 0;
 
-const isSet = (name: Meaning, whole: Meaning): boolean =>
-  partsIn(
-    whole,
-    ({ kind, parts: [target] }) =>
-      kind === 'assign' && !!target && targetsOf(target).some((each) => isNamed(each, name)),
-  ).length > 0;
+/** Whether some code may give a variable another value: by itself, or through its address. */
+function isSet(name: Meaning, whole: Meaning): boolean {
+  const writes = ({ kind, label, parts: [target] }: Meaning): boolean =>
+    (kind === 'assign' || label === 'pointer' || (kind === 'other' && /&(?!&)|reference/.test(label))) &&
+    !!target &&
+    targetsOf(target).some((each) => isNamed(each, name));
+  return partsIn(whole, writes).length > 0;
+}
 
 /** What is the same whenever, and however often, it is worked out. */
 function isFixed(value: Meaning, body: Meaning): boolean {
@@ -127,7 +129,7 @@ export function runWith(written: Meaning, values: readonly Given[]): readonly Me
   return [...declarations, ...body.parts];
 }
 
-/** A part without the variables that only name a literal, or a table that nothing goes through any more. */
+/** A part without the variables that only name a text or a number, or a table that nothing goes through any more. */
 export function withoutIdleVariables(whole: Meaning): Meaning {
   const isIdle = ({ kind, label, parts: [name, value, more] }: Meaning): boolean =>
     kind === 'declare' &&
@@ -136,7 +138,8 @@ export function withoutIdleVariables(whole: Meaning): Meaning {
     !more &&
     !isSet(name, whole) &&
     partsIn(whole, (part) => part.kind === 'declare' && usesOf(name, part.parts[0] ?? literal('')) > 0).length === 1 &&
-    (value?.kind === 'literal' || (value?.kind === 'rows' && usesOf(name, whole) === 1));
+    ((value?.kind === 'literal' && /^("|-?\d)/.test(value.label)) ||
+      (value?.kind === 'rows' && usesOf(name, whole) === 1));
   const idle = partsIn(whole, ({ kind }) => kind === 'steps').flatMap(({ parts }) => parts.filter(isIdle));
   const without = (part: Meaning): Meaning => ({
     ...part,

@@ -1,4 +1,4 @@
-import { type Meaning, meaning, steps, timesNamed } from '../../../syntax/meaning.ts';
+import { type Meaning, meaning, steps, timesNamed, withJoined } from '../../../syntax/meaning.ts';
 
 // `go fix` turns code into code of another shape that does the same. Each such pair is brought to one of the two.
 
@@ -19,7 +19,7 @@ function methodCall(step: Meaning | undefined, method: string): readonly Meaning
 }
 
 /** `wg.Go(func() { … })`, for `wg.Add(1)` and a goroutine that begins with `defer wg.Done()`. */
-function counted(add: Meaning | undefined, start: Meaning): Meaning | undefined {
+function counted(add: Meaning, start: Meaning): Meaning | undefined {
   const [group, one] = methodCall(add, 'Add');
   const [run, argument] =
     start.kind === 'other' && start.label.startsWith('go_statement') ? (start.parts[0]?.parts ?? []) : [];
@@ -28,16 +28,6 @@ function counted(add: Meaning | undefined, start: Meaning): Meaning | undefined 
   const [done] = first?.label === 'defer' ? methodCall(first.parts[0], 'Done') : [];
   if (!group || !run || !parameters || one?.label !== '1' || done?.label !== group.label) return undefined;
   return meaning('call', '', [meaning('member', 'Go', [group]), { ...run, parts: [parameters, steps(rest)] }]);
-}
-
-function withCountedRoutines(all: readonly Meaning[]): Meaning[] {
-  const done: Meaning[] = [];
-  for (const step of all) {
-    const joined = counted(done.at(-1), step);
-    if (joined) done[done.length - 1] = joined;
-    else done.push(step);
-  }
-  return done;
 }
 
 /** The bytes of a formatted text, whether `fmt` appends them to nothing or the text is converted. */
@@ -80,6 +70,6 @@ const replacesAll = (part: Meaning): Meaning | undefined =>
 
 export function simpler(part: Meaning, whole: Meaning): Meaning | undefined {
   return part.kind === 'steps'
-    ? { ...part, parts: overSlices(withCountedRoutines(part.parts), whole) }
+    ? { ...part, parts: overSlices(withJoined(part.parts, counted), whole) }
     : (bytesOf(part) ?? replacesAll(part));
 }

@@ -1,4 +1,4 @@
-import { holds, type Meaning, meaning, namesIn, steps, timesNamed } from '../../../syntax/meaning.ts';
+import { holds, type Meaning, meaning, namesIn, steps, timesNamed, withJoined } from '../../../syntax/meaning.ts';
 import { other } from './context.ts';
 
 // ruff also turns statements into others that do the same. Each such pair is brought to one of the two.
@@ -46,18 +46,13 @@ function gathered(list: Meaning, loop: Meaning | undefined, whole: Meaning): Mea
   );
 }
 
-function withComprehensions(all: readonly Meaning[], whole: Meaning): Meaning[] {
-  const done: Meaning[] = [];
-  for (const step of all) {
-    const last = done.at(-1);
-    const [list, value] = last?.kind === 'declare' ? last.parts : [];
+const withComprehensions = (all: readonly Meaning[], whole: Meaning): Meaning[] =>
+  withJoined(all, (last, step) => {
+    const [list, value] = last.kind === 'declare' ? last.parts : [];
     const isEmpty = value?.kind === 'list' && value.label === 'list' && value.parts.length === 0;
-    const made = last && list && isEmpty ? gathered(list, step, whole) : undefined;
-    if (last && list && made) done[done.length - 1] = { ...last, parts: [list, made] };
-    else done.push(step);
-  }
-  return done;
-}
+    const made = list && isEmpty ? gathered(list, step, whole) : undefined;
+    return list && made && { ...last, parts: [list, made] };
+  });
 
 /** `key in table`, for `key in table.keys()`. */
 function withoutKeys(search: Meaning): Meaning | undefined {
