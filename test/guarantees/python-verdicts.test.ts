@@ -75,6 +75,12 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    "pytest's mark for unittest's skip":
+      '@«unittest.skipUnless(shop.RATE, →pytest.mark.skipif(not shop.RATE, reason=»"free")\ndef test_it():\n    assert total()',
+    'a class that no longer extends TestCase':
+      'class TestCart«(unittest.TestCase)→»:\n    def test_it(self):\n        «self.assertEqual(total(), 30)→assert total() == 30»',
+    'a back-port that is taken out':
+      'class TestCart(unittest.TestCase):\n«    if not hasattr(unittest.TestCase, "assertIs"):\n        def assertIs(self, a, b):\n            assert a is b\n→»    def test_it(self):\n        self.assertIs(total(), None)',
     'a pattern for a call of match':
       'with pytest.raises(KeyError«) as e→, match="no cart")»:\n    total()«\ne.match("no cart")→»',
     "a pattern for a look at unittest's error":
@@ -293,6 +299,12 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a mark that skips on the opposite condition':
+      '@«unittest.skipUnless(shop.RATE, →pytest.mark.skipif(shop.RATE, reason=»"free")\ndef test_it():\n    assert total()',
+    'a class with setUp that no longer extends TestCase':
+      'class TestCart«(unittest.TestCase)→»:\n    def setUp(self):\n        shop.strict()\n    def test_it(self):\n        assert total() == 30',
+    'a check that only some platforms defined':
+      'class TestCart(unittest.TestCase):\n«    if shop.RATE:\n        def assertIs(self, a, b):\n            assert a is b\n→»    def test_it(self):\n        self.assertIs(total(), None)',
     'other values in a table that skips a row':
       '@pytest.mark.parametrize("n", [«1→3», pytest.param(«2→4», marks=pytest.mark.skip)])\ndef test_it(n):\n    assert total(n)',
     'the text of an error for that of its wrapper':

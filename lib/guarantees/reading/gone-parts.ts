@@ -1,5 +1,5 @@
 import { perObject } from '../../base/collections.ts';
-import { holds, type Meaning, partsIn } from '../../syntax/meaning.ts';
+import { holds, type Meaning, partsIn, steps } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
 import { UNCHANGED } from './edit.ts';
 import { isNamed } from './heirs.ts';
@@ -33,6 +33,24 @@ const isRespelled = (inquiry: Inquiry, part: GuardedPart): boolean =>
     .flatMap(usesOf)
     .some((use) => namesOf(part).some((name) => name === '*' || name.split('.')[0] === use.split('.')[0]));
 
+/** Whether a part checks something as it stands, or has tests run more often. */
+function promises(inquiry: Inquiry, part: GuardedPart, whole: Meaning): boolean {
+  const { added, newMeaning } = inquiry;
+  // A table may take the place of a loop around the test.
+  if (roleOf(part) === 'suite')
+    return (
+      holds(whole, 'check') ||
+      (holds(whole, 'rows', 'loop') && !added.some(({ node }) => holds(newMeaning(node) ?? steps([]), 'rows', 'loop')))
+    );
+  // The test in a wrapper only passes on a title and a callback.
+  const isWrapper = roleOf(part) === 'test' && !!part.node?.unit?.titleParts;
+  // What a condition only defines, as a back-port does, is called from elsewhere, if at all.
+  const isDefinition = ({ kind, parts: [, value] }: Meaning): boolean =>
+    whole.kind === 'branch' && /^(declare|assign)$/.test(kind) && value?.kind === 'function';
+  const asks = ({ kind }: Meaning): boolean => kind === 'check' || (kind === 'test' && !isWrapper);
+  return !isNamed(inquiry, part) && partsIn(whole, asks, (each) => !isDefinition(each)).length > 0;
+}
+
 function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean): Explained {
   const { old, latest, oldMeaning } = inquiry;
   const heir = part.node
@@ -44,12 +62,7 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
   const sides = { old: part, current: heir };
   if (isUnneeded && !part.node?.unit?.stepPatterns) return { ...UNCHANGED, ...sides };
   const meaning = oldMeaning(part.node);
-  // The test in a wrapper only passes on a title and a callback.
-  const kinds =
-    roleOf(part) === 'test' && part.node?.unit?.titleParts ? (['check'] as const) : (['check', 'test'] as const);
-  const isCheck = part.node
-    ? !!meaning && holds(meaning, ...kinds) && !isNamed(inquiry, part)
-    : !heir && !!part.content;
+  const isCheck = part.node ? !!meaning && promises(inquiry, part, meaning) : !heir && !!part.content;
   return isCheck
     ? { verdict: 'weaker', evidence: `${part.what} is gone`, ...sides }
     : { verdict: 'unknown', evidence: `${part.what} ${heir ? 'was edited' : 'is gone or replaced'}`, ...sides };

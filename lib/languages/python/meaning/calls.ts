@@ -1,7 +1,7 @@
 import { asSetting, holds, literal, type Meaning, meaning, partsIn, textIn } from '../../../syntax/meaning.ts';
 import { child, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { calledName, dottedName } from '../outline/nodes.ts';
-import type { Context } from './context.ts';
+import { type Context, other } from './context.ts';
 import { requestOf } from './django.ts';
 import { formatted } from './formats.ts';
 import { plainArguments, respelledCall } from './respelling.ts';
@@ -68,6 +68,15 @@ function isPlainSuper(call: SyntaxNode, { origins, owner }: Context): boolean {
   return isOwnClass && instance?.value === partsOf(child(owner, 'parameters'))[0]?.value;
 }
 
+/** A skip without its reason. The decorators of unittest are spelled as pytest's marks. */
+function skipOf(callee: Meaning, values: readonly Meaning[]): Meaning {
+  const parts = values.filter(({ label, parts }) => label !== 'reason' || !parts.every(isInert));
+  const [, manner] = /^unittest\.(?:case\.)?skip(If|Unless)$/.exec(callee.label) ?? [];
+  const [condition, ...reasons] = parts;
+  if (!manner || !condition || !reasons.every(isInert)) return { ...callee, parts };
+  return meaning('skip', 'pytest.mark.skipif', [manner === 'If' ? condition : other('not', condition)]);
+}
+
 /** A call that is no check. */
 export function plainCall(call: SyntaxNode, context: Context): Meaning {
   const node = child(call, 'function');
@@ -76,8 +85,7 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
   const callee = context.value(node, context);
   const values = plainArguments(origin, callee, argumentsOf(call, context));
   const [object] = callee.kind === 'member' ? callee.parts : [];
-  if (callee.kind === 'skip')
-    return { ...callee, parts: values.filter(({ label, parts }) => label !== 'reason' || !parts.every(isInert)) };
+  if (callee.kind === 'skip') return skipOf(callee, values);
   if (name === 'skipTest') return meaning('skip', name);
   // A mark that is not written out may be any.
   const mayExcuse = (mark: Meaning): boolean =>

@@ -27,10 +27,21 @@ import { outerParts } from './written-out.ts';
 
 const declared = (value: Meaning): Meaning => meaning('declare', '', [literal(''), value]);
 
+const NEEDS_TEST_CASE = /\b(setUp|tearDown|async def|yield)/;
+
+/** To a class with no hooks and no heirs, `TestCase` gives only methods, and a test that lacks one fails. */
+function activeBasesOf(definition: SyntaxNode, context: Context): Meaning[] {
+  const { code, origins } = context;
+  const bases = basesOf(definition, context);
+  const isAlone = origins.placesOf(child(definition, 'name')?.value ?? '').length === 1;
+  const isIdle = isAlone && bases.length === 1 && bases[0]?.origin === 'unittest.TestCase';
+  return isIdle && !NEEDS_TEST_CASE.test(code.text.slice(definition.start, definition.end)) ? [] : bases;
+}
+
 function suiteOf(node: SyntaxNode, context: Context): Meaning {
   const definition = definitionOf(node);
   const parts = definition
-    ? [...optionsOf(decoratorsOf(node), context), ...basesOf(definition, context)]
+    ? [...optionsOf(decoratorsOf(node), context), ...activeBasesOf(definition, context)]
     : [otherOf(node, { ...context, steps: () => [] })];
   // The last part of a test is taken for its body.
   return meaning('test', '', parts.length > 0 ? [...parts, meaning('steps')] : []);

@@ -1,6 +1,6 @@
 import { perObject } from '../../../base/collections.ts';
 import { foldersAbove, joinPath } from '../../../base/paths.ts';
-import { type Meaning, partsIn, rewritten, type Whereabouts } from '../../../syntax/meaning.ts';
+import { type Meaning, partsIn, rewritten, steps, textIn, type Whereabouts } from '../../../syntax/meaning.ts';
 import { numberOf } from './context.ts';
 
 // When a project stops supporting a Python, its tests lose what they did on that one alone.
@@ -30,10 +30,21 @@ function truthOf(
   return isReached ? label === '>=' : undefined;
 }
 
+/** The methods that `TestCase` gained in Python 2.7, which old suites bring along in case it lacks them. */
+const BACK_PORTED =
+  /^assert(Is(Not)?(None)?|(Not)?(In|IsInstance)|(Greater|Less)(Equal)?|(Dict|List|Set|Tuple|MultiLine)Equal)$/;
+
+function lacksBackPort({ kind, label, parts: [call] }: Meaning): boolean {
+  const [callee, owner, name] = kind === 'other' && label === 'not' && call?.kind === 'call' ? call.parts : [];
+  return callee?.label === 'hasattr' && owner?.origin === 'unittest.TestCase' && BACK_PORTED.test(textIn(name) ?? '');
+}
+
 const asksVersion = perObject((whole: Meaning) => partsIn(whole, isVersion).length > 0);
 
 /** Some code without the arms that no supported Python takes. */
 export function withoutDeadArms(whole: Meaning, whereabouts: Whereabouts): Meaning {
+  const [asked, , otherwise] = whole.kind === 'branch' ? whole.parts : [];
+  if (asked && !otherwise && lacksBackPort(asked)) return steps([]);
   const oldest = asksVersion(whole) ? oldestOf(whereabouts) : undefined;
   if (!oldest) return whole;
   const taken = (step: Meaning): readonly Meaning[] => {
