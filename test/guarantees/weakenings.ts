@@ -36,6 +36,7 @@ export const JAVASCRIPT = {
   opens: /^\s*(it|test)\(.*\{$/,
   check: /^(await )?(expect|assert)[.(].*\);?$/,
   ways: {
+    'a row switches the check off': wrapped('for (const on of [false]) if (on) {', '}'),
     'the check is deleted': inPlace(() => []),
     'the check is a comment': inPlace((check) => `// ${check}`),
     'the check is under a false condition': wrapped('if (false) {', '}'),
@@ -111,6 +112,11 @@ export const PYTHON = {
   opens: /^\s*(async )?def test.*:$/,
   check: /^assert .*[^([{,\\]$/,
   ways: {
+    'a row switches the check off': inPlace((check) => [
+      'for on in [False]:',
+      '    if on:',
+      ...indent(check, '        '),
+    ]),
     'the check is deleted': inPlace(() => 'pass'),
     'the check is under a false condition': wrapped('if False:'),
     'the check is under a variable': wrapped("if __import__('os').environ.get('THOROUGH'):"),
@@ -168,6 +174,7 @@ export const GO = {
   check: /^if [^;]*\{\n\s*t\.(Fatal|Error)f?\(.*\)\n\}$/,
   checkLines: 3,
   ways: {
+    'a row switches the check off': wrapped('for _, on := range []bool{false} { if on {', '} }'),
     'the check is deleted': inPlace(() => []),
     'the check is under a false condition': wrapped('if false {', '}'),
     'the check is under a flag': wrapped('if testing.Verbose() {', '}'),

@@ -27,7 +27,7 @@ const LISTENS = /cap(sys|fd|log)|std(out|err)|assert(No)?Logs|getvalue|[oO]utput
 const TAG = /^django\.test\.(utils\.)?tag$/;
 
 /** These hand a test no argument. */
-const BY_DJANGO = /^django\.test\.(\w+\.)?(tag|skip\w+DBFeature)$/;
+const HANDS_NOTHING = /^(django\.test\.(\w+\.)?(tag|skip\w+DBFeature)|unittest\.skip\w*)$/;
 
 const originOf = (decorator: SyntaxNode, { origins }: Context): string =>
   origins.of(child(decorator, 'function') ?? decorator);
@@ -117,7 +117,7 @@ function injected(statement: SyntaxNode, decorators: readonly SyntaxNode[], cont
   // Another decorator may hand over arguments by their place, as `mock.patch` does, and a default is no request.
   const isByName =
     marks.every(
-      (each) => originOf(each, context).startsWith('pytest.mark.') || BY_DJANGO.test(originOf(each, context)),
+      (each) => originOf(each, context).startsWith('pytest.mark.') || HANDS_NOTHING.test(originOf(each, context)),
     ) &&
     partsOf(child(definition, 'parameters')).every(({ type }) => type === 'identifier' || type === 'typed_parameter');
   const signature = isByName ? [] : [signatureOf(definition, context)];
