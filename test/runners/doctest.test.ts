@@ -214,3 +214,24 @@ it(
       assert.equal(await statusAfter(from, to), 'blocked', to);
   },
 );
+
+it(
+  'pytest runs its testpaths in their order, so a guide sees the names that earlier tests set up',
+  needs('pytest'),
+  async () => {
+    const repo = runnerRepo({
+      'pytest.ini': '[pytest]\ntestpaths = tests docs\npythonpath = .\naddopts = --doctest-glob=*.rst\n',
+      'fares.py': 'def fare():\n    return 10\n',
+      'tests/conftest.py':
+        'import pytest, fares\n@pytest.fixture(autouse=True)\ndef names(doctest_namespace):\n    doctest_namespace["fares"] = fares\n',
+      'tests/test_fares.py': 'import fares\ndef test_fare():\n    assert fares.fare() > 0\n',
+      'docs/guide.rst': '>>> fares.fare()\n10\n',
+    }).commit();
+    assert.match((await repo.ok('check', '--all')).stdout, /2 of 2 test files affected; 2 ran and passed\n/);
+    const { findings } = await repo.write({ 'fares.py': 'def fare():\n    return 11\n' }).json('check', '--all');
+    assert.deepEqual(
+      findings.map(({ file }) => file),
+      ['docs/guide.rst'],
+    );
+  },
+);

@@ -53,6 +53,13 @@ def is_wanted(item, files):
     return test["file"] in files and trials.switch.wants(test["titles"])
 
 
+def turn_in_test_paths(config):
+    """A plain run takes `testpaths` in their order, and the tests of one may need what those before have set up."""
+    root = str(getattr(config, "rootpath", None) or config.rootdir)
+    folders = [os.path.join(os.path.normpath(os.path.join(root, path)), "") for path in config.getini("testpaths")]
+    return lambda item: next((at for at, each in enumerate(folders) if (path_of(item) + os.sep).startswith(each)), 0)
+
+
 def run_trial(session, trial):
     items = [item for item in session.items if is_wanted(item, [trial["file"]])]
     session.testsfailed = 0
@@ -171,8 +178,9 @@ class Plugin:
             for file in [path] if path in FILES else journal.FILES:
                 journal.Entry(file=file, titles=[], outcome="failed", message=str(report.longrepr))
 
-    def pytest_collection_modifyitems(self, items):
+    def pytest_collection_modifyitems(self, config, items):
         items[:] = [item for item in self.doctests.sift(items) if is_wanted(item, FILES)]
+        items.sort(key=turn_in_test_paths(config))
 
     def pytest_collection_finish(self, session):
         # Only a failure's message is kept, and for any other style pytest parses the whole test file each time.
