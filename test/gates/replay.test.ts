@@ -272,6 +272,19 @@ const CASES = [
     },
     ['stronger'],
   ],
+  ...[
+    ['a release that a test follows', '__version__', ['same']],
+    ['another constant that looks like a version', 'PROTOCOL', ['redefined']],
+  ].map(([name, constant, verdicts]) => [
+    name,
+    'pytest',
+    ...['1.2.0-rc.1', '1.2.0'].map((version) => ({
+      ...pyproject(''),
+      'p.py': `${constant} = "${version}"\n`,
+      'tests/test_p.py': `import p\ndef test_days():\n    assert "p " + p.${constant} == "p ${version}"\n`,
+    })),
+    verdicts,
+  ]),
   [
     'a rename of a function whose name a method keeps',
     'node',

@@ -219,6 +219,10 @@ table('extended', {
 });
 
 table('weaker', {
+  'the second call in a test that counts':
+    'let n = 0; const made = () => ++n; expect(total(made)).toBe(1); «expect(total(made)).toBe(1);¦»',
+  'any member of the subject, right before its check':
+    'const c = cart.open(); «¦const d = c; d.tax = 0;» expect(c.sum()).toBe(3);',
   'a check that moves under a condition': `${RUN} «${OLD}¦» cart.add(); «¦if (cart.open) { ${OLD} }» assert.ok(cart);`,
   'an overwrite beside a rewritten step': `let r = total(«1¦1, 0»); «¦r = 3;» ${OLD}`,
   'a member set in what is checked whole': `${RUN} «¦r.sum = 3;» expect(r).toMatchSnapshot();`,
@@ -317,7 +321,7 @@ table('unknown', {
   'a check that moves behind a loop': `${RUN} «${OLD}¦» for (const n of r.all) { if (n) assert.ok(n.id); } «¦${OLD}»`,
   'checks that part into two callbacks':
     'await cart.wait(() => { assert.ok(cart.open); «¦}); await cart.wait(() => {» assert.ok(total()); });',
-  'a member that is set as an input': 'const c = cart.open(); «¦c.tax = 0;» expect(c.sum()).toBe(3);',
+  'a member that is set as an input': 'const c = cart.open(); «¦c.tax = 0;» c.add(); expect(c.sum()).toBe(3);',
   'a write in the place of a call that made it':
     'app.use((event) => { «setStatus(event, 418)¦event.status = 418»; }); expect(app.status).toBe(418);',
   'fake timers': `«¦vi.useFakeTimers();» ${RUN} ${OLD}`,

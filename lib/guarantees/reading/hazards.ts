@@ -96,7 +96,7 @@ function handedIn(helper: Meaning): Meaning[] {
 
 /** Finds what an added step could do to the old steps after it. */
 export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new Map()): Edit | undefined {
-  const known = { isChecked: checkedAfter(addition.step, given), ...given };
+  const known = { isChecked: checkedAfter(addition, given), ...given };
   const isOld = ({ binding }: Meaning): boolean => binding !== undefined && known.isOld(binding);
   const freshness = (mayBeShared = false) =>
     freshnessIn(known, [known.whole ?? addition.step, ...seen.keys()], mayBeShared);

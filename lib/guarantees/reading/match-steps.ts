@@ -114,8 +114,12 @@ function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, f
     const hasTwin = olds.some((other, at) => found[at] !== -1 && textOf(other) === textOf(step));
     const inPlace = news.filter((_, at) => (hasTwin || (at > low && at < high)) && !kept.has(at));
     const beside = [pairs.slice(0, index).reverse(), pairs.slice(index + 1)].map(checksAtStartOf);
-    const repeat = isAtRest(step) && judgeRepeat(state, step, beside);
-    if (repeat) {
+    const repeat = isAtRest(step) ? judgeRepeat(state, step, beside) : undefined;
+    // A check in the place of one that stood twice is its rewrite, and must be shown to fail.
+    const isRewritten =
+      repeat?.loss &&
+      inPlace.some((each) => each.kind === 'check' && textOf(each).includes(textOf(step.parts[0] ?? step)));
+    if (repeat && !isRewritten) {
       state.edits.push(repeat);
       continue;
     }

@@ -2,6 +2,7 @@ import { gained } from '../../base/collections.ts';
 import { isConstant, type Meaning } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, FIXED, isSame, isUnread, note, type Place, textOf } from './alignment.ts';
 import { isFalsy, standInFor } from './match-names.ts';
+import { VERSION } from './releases.ts';
 
 /** The old parts in their order, with none between them but those that `isExtra` allows. */
 export function matchParts(
@@ -87,6 +88,9 @@ export function matchValue(state: Alignment, old: Meaning, written: Meaning, pla
 
 export function matchLiteral(state: Alignment, { label }: Meaning, current: Meaning, { role }: Place): boolean {
   if (label === current.label) return true;
+  const [[was], [is]] = [label.match(VERSION) ?? [], current.label.match(VERSION) ?? []];
+  const followsRelease = was && is && role !== 'input' && label.replaceAll(was, is) === current.label;
+  if (followsRelease && state.around.mayBeRenamed(was, is, 'name')) return true;
   const isLonger = role === 'expected' && label.length > 1 && label[0] === '"' && current.label.startsWith(label);
   return (
     isLonger &&

@@ -1,4 +1,4 @@
-import { once } from '../../base/collections.ts';
+import { memoize, once } from '../../base/collections.ts';
 import { isOutlined, testsOf } from '../../languages/languages.ts';
 import { mayHoldTests } from '../../languages/test-files.ts';
 import { changeBetween } from '../../repo/change.ts';
@@ -6,6 +6,7 @@ import { derive, deriveLazily } from '../../repo/derive.ts';
 import type { Sides } from '../moves.ts';
 import { MAX_TEXT_BYTES } from '../part.ts';
 import type { TestCode } from '../test-code.ts';
+import { isRelease } from './releases.ts';
 
 /** A name where it is declared or called. A key of a result is none: to rename that changes what callers get. */
 const CODE_NAME =
@@ -43,17 +44,21 @@ async function namesIn({ project, snapshot }: TestCode, files: readonly string[]
 export type IsRenamed = (old: string, current: string, isMember?: boolean) => boolean;
 
 /**
- * Tells whether the code under test lost one name and gained another, as it does in a rename. Something else may keep
+ * Tells whether the code under test lost one name and gained another, as it does in a rename, or one version
+ * for another. Something else may keep
  * the old name, so long as each file with the new one has given the old one up.
  */
 export async function renameFinder({ before, after }: Sides): Promise<IsRenamed> {
-  const files = [...changeBetween(before.snapshot, after.snapshot).paths].filter(
-    (path) => isOutlined(path) && !before.isSupport(path),
+  const product = [...changeBetween(before.snapshot, after.snapshot).paths].filter((path) => !before.isSupport(path));
+  const files = product.filter(isOutlined);
+  const releases = memoize((old: string) =>
+    memoize((current: string) => isRelease(before.snapshot, after.snapshot, product, old, current)),
   );
   const [was, is] = [await namesIn(before, files), await namesIn(after, files)];
   const filesWith = (names: Names, ...spellings: string[]): string[] =>
     [...names].flatMap(([file, all]) => (spellings.some((name) => all.includes(name)) ? file : []));
   return (old, current, isMember) => {
+    if (/^\d/.test(old)) return releases(old)(current);
     const [had, has] = [filesWith(was(), old, `.${old}`), filesWith(is(), current, `.${current}`)];
     if (had.length === 0 || has.length === 0 || filesWith(was(), current, `.${current}`).length > 0) return false;
     const keeps = filesWith(is(), old, `.${old}`);

@@ -24,6 +24,10 @@ function listsExamples(test: Meaning): boolean {
   return subjects.size === 1 && !subjects.has(undefined) && new Set(checks.map(textOf)).size > 2;
 }
 
+/** A test that counts how often something happens repeats a call on purpose. */
+const counts = (test: Meaning): boolean =>
+  partsIn(test, ({ kind, label }) => kind === 'assign' && /^(\+=|\+\+)/.test(label)).length > 0;
+
 /**
  * `beside` are the checks that stand on either side of the gone one, the nearest first, each with its heir if it has one.
  * A call or a getter may answer otherwise the second time, which is how a cache is tested, so that is for mutants.
@@ -33,6 +37,7 @@ export function judgeRepeat(
   gone: Meaning,
   beside: readonly (readonly (readonly [old: Meaning, heir: Meaning | undefined])[])[],
 ): Edit | undefined {
+  if (runsCode(gone) && counts(state.oldWhole)) return undefined;
   const asksMore = (heir: Meaning): boolean =>
     attempt(state, () => state.around.tightens(gone, heir, (a, b) => isSame(state, a, b)));
   for (const side of beside)

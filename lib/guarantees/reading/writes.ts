@@ -55,9 +55,13 @@ function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): b
 
 /** In a test, only the checks after a step see what it sets. A hook or a helper may run before any. */
 export const checkedAfter =
-  (step: Meaning, { whole, mentions: isMentioned }: Knowledge) =>
+  ({ step, following: [next] }: Addition, { whole, isOld, mentions: isMentioned }: Knowledge) =>
   ({ label, parts: [owner] }: Meaning, value: Meaning): boolean => {
     if (whole?.kind !== 'test') return isMentioned(`.${label}`);
+    // Right before a check, any member of its subject may be what that reads. A new variable may be the subject too.
+    const [subject, root] = [next?.kind === 'check' ? rootOf(next.parts[0]) : undefined, rootOf(owner)];
+    const isAlias = !!subject?.binding && !!root?.binding && !isOld(root.binding);
+    if (subject && root && (isAlias || isAlike(subject, root))) return true;
     const all = partsIn(
       whole,
       (part) => part === step || part.kind === 'check',

@@ -108,6 +108,15 @@ function followRenames(
   });
 }
 
+/** A version is renamed only in the lines where the head's test has the new one. */
+function followRelease(text: string, latest: string, renames: ReadonlyMap<string, string>): string {
+  const [old, current] = [...renames].find(([name]) => /^\d/.test(name)) ?? [];
+  if (!old || !current) return text;
+  return text.replace(/.+/g, (line) =>
+    latest.includes(line.replaceAll(old, current)) ? line.replaceAll(old, current) : line,
+  );
+}
+
 /** Brings the old test code in `mix` in line with what the change moved and renamed in the product. */
 export async function followed(
   project: Project,
@@ -132,7 +141,8 @@ export async function followed(
     const latest = outlinedText(head, moves.get(file) ?? file);
     // The prose around an example may go on using a word that is no name any more.
     const latestTests = start === old ? latest : await testsIn(project, file, latest);
-    const renamed = renames.size > 0 ? followRenames(moved, latestTests, titles, renames) : moved;
+    const renamed =
+      renames.size > 0 ? followRenames(followRelease(moved, latest, renames), latestTests, titles, renames) : moved;
     const home = movedHomes(sides).get(file) ?? file;
     const text = spliced(renamed, linker?.mendImports(home, renamed, latest) ?? []);
     if (text !== start || home !== file)
