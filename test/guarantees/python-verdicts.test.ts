@@ -236,6 +236,8 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a write into a subject whose settings the test fills':
+      'app = shop.App()\napp.config["A"] = 1\n«→app.code = 200\n»assert app.config["B"] is None',
     'the second call in a test that counts':
       'n = 0\ndef made():\n    nonlocal n\n    n += 1\n    return n\nassert total(made) == 1\n«assert total(made) == 1\n→»assert cart',
     'a shorter pattern': 'with pytest.raises(KeyError, match="no« cart→»"):\n    total()',

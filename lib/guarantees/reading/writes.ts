@@ -31,11 +31,13 @@ function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Additi
     target.kind === 'member'
       ? [target.label]
       : key.flatMap((each) => partsIn(each, () => true)).flatMap((each) => textIn(each) ?? []);
+  const gathers = ({ kind, parts: [place] }: Meaning): boolean =>
+    kind === 'assign' && place?.parts[0]?.kind === 'name' && place.parts[0].label === name.label;
   return (
     owner === name &&
     !!name.binding &&
     texts.some((text) => !old.mentions(text)) &&
-    siblings.some((each) => each !== step && sets(each, name))
+    siblings.some((each) => each !== step && partsIn(each, gathers).length > 0)
   );
 }
 
