@@ -219,6 +219,7 @@ table('extended', {
 });
 
 table('weaker', {
+  'any member of an import, by another name': '«¦const other = cart; other.tax = 0;» expect(cart.sum()).toBe(3);',
   'the second call in a test that counts':
     'let n = 0; const made = () => ++n; expect(total(made)).toBe(1); «expect(total(made)).toBe(1);¦»',
   'any member of the subject, right before its check':

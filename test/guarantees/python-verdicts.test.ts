@@ -296,6 +296,12 @@ const ROWS = {
     'setattr in a check': '«→assert setattr(shop, "RATE", 0) is None\n»assert total()',
     'a write through a name that is set again':
       '«→other = {}\nother = cart\nother.size = 1\nassert other\n»assert cart.size == 1',
+    'a helper that fills the subject': `${FILLS}def test_it(cart):\n«→    assert filled(cart, 1)\n»    assert total(cart)`,
+    'a helper that fills something new and then the subject': `${FILLS}def test_it(cart):\n«→    assert filled(Cart(), 1) and filled(cart, 1)\n»    assert total(cart)`,
+    'a helper that fills its default':
+      'def filled(c=shop.CART):\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
+    'a helper that fills what stands in for its argument':
+      'def filled(c=None):\n    c = c or shop.CART\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
     'a helper that patches': '«→assert calm() is None\n»assert total()',
     'a helper that is named as a check': '«→assert_calm()\n»assert total()',
     'a fixture that patches': 'def test_it(«→free»):\n    assert total()«→\n    assert free is None»',
@@ -323,12 +329,6 @@ const ROWS = {
       'def run(s):\n    exec(s)\ntry:\n    run("1 +")\nexcept SyntaxError«→ as e»:\n«    e = sys.exc_info()[1]\n→»    assert total(e)\nassert total()',
     'a value that comes to be set in two arms':
       '«due = 1→if shop.RATE:\n    due = 2\nelse:\n    due = 1»\nassert total() == due',
-    'a helper that fills the subject': `${FILLS}def test_it(cart):\n«→    assert filled(cart, 1)\n»    assert total(cart)`,
-    'a helper that fills something new and then the subject': `${FILLS}def test_it(cart):\n«→    assert filled(Cart(), 1) and filled(cart, 1)\n»    assert total(cart)`,
-    'a helper that fills its default':
-      'def filled(c=shop.CART):\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
-    'a helper that fills what stands in for its argument':
-      'def filled(c=None):\n    c = c or shop.CART\n    c.size = 1\n    return c\ndef test_it():\n«→    assert filled()\n»    assert total()',
     'a fixture that stops the clock': 'def test_it(«→freezer»):\n    assert total()«→\n    assert freezer»',
     'a further arm that sets what is expected':
       'if shop.RATE:\n    due = 1\n«→elif shop.tax():\n    due = 2\n»else:\n    due = 3\nassert total() == due',

@@ -62,7 +62,7 @@ export const checkedAfter =
     if (whole?.kind !== 'test') return isMentioned(`.${label}`);
     // Right before a check, any member of its subject may be what that reads. A new variable may be the subject too.
     const [subject, root] = [next?.kind === 'check' ? rootOf(next.parts[0]) : undefined, rootOf(owner)];
-    const isAlias = !!subject?.binding && !!root?.binding && !isOld(root.binding);
+    const isAlias = !!root?.binding && !isOld(root.binding);
     if (subject && root && (isAlias || isAlike(subject, root))) return true;
     const all = partsIn(
       whole,
