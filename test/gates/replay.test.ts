@@ -286,6 +286,17 @@ const CASES = [
     verdicts,
   ]),
   [
+    'a copy under a new name, while the broken original moves to another file',
+    'node',
+    PLAIN,
+    {
+      'src/q.js': code(60),
+      'src/p.js': `export { days } from './q.js';\n${code(30).replace('days', 'span')}`,
+      'test/p.test.js': PLAIN['test/p.test.js'].replaceAll('days', 'span'),
+    },
+    ['redefined'],
+  ],
+  [
     'a rename of a function whose name a method keeps',
     'node',
     {

@@ -44,9 +44,8 @@ async function namesIn({ project, snapshot }: TestCode, files: readonly string[]
 export type IsRenamed = (old: string, current: string, isMember?: boolean) => boolean;
 
 /**
- * Tells whether the code under test lost one name and gained another, as it does in a rename, or one version
- * for another. Something else may keep
- * the old name, so long as each file with the new one has given the old one up.
+ * Tells whether the code under test lost one name and gained another, as it does in a rename, or one version for
+ * another. A function may be renamed while the calls of a method with its old name stay where they were.
  */
 export async function renameFinder({ before, after }: Sides): Promise<IsRenamed> {
   const product = [...changeBetween(before.snapshot, after.snapshot).paths].filter((path) => !before.isSupport(path));
@@ -59,11 +58,10 @@ export async function renameFinder({ before, after }: Sides): Promise<IsRenamed>
     [...names].flatMap(([file, all]) => (spellings.some((name) => all.includes(name)) ? file : []));
   return (old, current, isMember) => {
     if (/^\d/.test(old)) return releases(old)(current);
-    const [had, has] = [filesWith(was(), old, `.${old}`), filesWith(is(), current, `.${current}`)];
-    if (had.length === 0 || has.length === 0 || filesWith(was(), current, `.${current}`).length > 0) return false;
-    const keeps = filesWith(is(), old, `.${old}`);
-    const keepsAlike = isMember ? keeps : filesWith(is(), old);
-    const hadAlike = isMember ? had : filesWith(was(), old);
-    return keeps.length === 0 || has.every((file) => hadAlike.includes(file) && !keepsAlike.includes(file));
+    const has = (names: Names, name: string): boolean => filesWith(names, name, `.${name}`).length > 0;
+    if (!has(was(), old) || has(was(), current) || !has(is(), current)) return false;
+    if (isMember || filesWith(was(), old).length === 0) return !has(is(), old);
+    const callers = filesWith(was(), `.${old}`);
+    return filesWith(is(), old).length === 0 && filesWith(is(), `.${old}`).every((file) => callers.includes(file));
   };
 }
