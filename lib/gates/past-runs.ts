@@ -20,6 +20,11 @@ export interface Suspect {
   readonly trouble: Trouble;
 }
 
+export const idOf = ({ whole, trouble }: Suspect): string =>
+  trouble.kind === 'around'
+    ? [whole.id, trouble.entries[0].around, ...trouble.entries[0].titles].join('\0')
+    : trouble.test.test.id;
+
 /** The commit whose tests the head's are held to. */
 export function heldTo(project: Project, change: Change): Snapshot {
   const { repository } = project;

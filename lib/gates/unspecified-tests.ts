@@ -12,7 +12,8 @@ import { type Observation, observe } from '../runs/observe.ts';
 import { type Comparison, troublesIn } from '../runs/regressions.ts';
 import { type FileVerdicts, type TestVerdict, verdictsIn } from '../runs/test-verdicts.ts';
 import { failuresAroundIn, isAllNamed, unnamedIn } from '../runs/unnamed-tests.ts';
-import { compareWithBase, type Suspect } from './past-runs.ts';
+import { type Company, companyNeeded } from './leaning.ts';
+import { compareWithBase, idOf, type Suspect } from './past-runs.ts';
 import { describeSuspects, judgeUnrun } from './unspecified-findings.ts';
 
 /** How the tests that no spec names fared in one file. */
@@ -56,11 +57,6 @@ export async function withUnnamedTests(
   return files.filter(({ id }) => !isAllNamed(outlines.get(id), named.get(id) ?? []));
 }
 
-const nameOf = ({ whole, trouble }: Suspect): string =>
-  trouble.kind === 'around'
-    ? [whole.id, trouble.entries[0].around, ...trouble.entries[0].titles].join('\0')
-    : trouble.test.test.id;
-
 function outcomeOf(run: FileVerdicts, tests: readonly TestVerdict[], own: readonly Suspect[]): FileOutcome {
   const tally = (verdict: string): number => tests.filter((test) => test.verdict === verdict).length;
   const isRed = own.some(({ trouble }) => trouble.kind !== 'unpassed');
@@ -71,16 +67,22 @@ function outcomeOf(run: FileVerdicts, tests: readonly TestVerdict[], own: readon
 /**
  * Holds each test that no spec names to what it did at the base. `seen` has the runs of whole files, and `shown` the
  * failures that an accepted behavior already blocks on. `named` leaves out what the change `proposed`: such a test may be
- * new and red, but the change may not break it.
+ * new and red, but the change may not break it. `needed` is set once a test is known to pass only after other files.
  */
 export async function judgeUnspecified(
   project: Project,
   change: Change,
-  { named, proposed, chosen }: Scope,
+  scope: Scope,
   seen: ReadonlyMap<Behavior, Observation>,
   shown: ReadonlySet<string | undefined>,
+  needed?: Company,
 ): Promise<UnspecifiedJudgment> {
-  const { head } = change;
+  const [{ head }, { named, proposed, chosen }] = [change, scope];
+  const runAgain = async (files: readonly Behavior[], beside = needed): Promise<Map<Behavior, Observation>> => {
+    const all = new Map([...(beside?.head ?? []), ...files].map((whole) => [whole.id, whole]));
+    const again = await observe(project, head, [...all.values()], 'always');
+    return new Map(files.map((whole) => [whole, again.get(whole) as Observation]));
+  };
   const read = (observations: ReadonlyMap<Behavior, Observation>): Map<Behavior, FileVerdicts> =>
     new Map([...observations].map(([whole, observation]) => [whole, verdictsIn(whole, observation)]));
   const suspectsIn = (runs: ReadonlyMap<Behavior, FileVerdicts>, also?: Named): Suspect[] =>
@@ -98,19 +100,24 @@ export async function judgeUnspecified(
       ? !shown.has(entries[0].message)
       : entries.length === 0 || !entries.every(({ feature }) => feature && bound.has(feature)),
   );
-  const standings = await compareWithBase(project, change, untold);
-  const held = new Set(suspectsIn(runs, proposed).map(nameOf));
-  const suspects = untold.filter((each) => held.has(nameOf(each)) || standings.get(each)?.standing === 'broken');
+  const standings = await compareWithBase(project, change, untold, needed?.base);
+  const held = new Set(suspectsIn(runs, proposed).map(idOf));
+  const suspects = untold.filter((each) => held.has(idOf(each)) || standings.get(each)?.standing === 'broken');
   const isOld = (suspect: Suspect): boolean => (standings.get(suspect) as Comparison).standing === 'old';
+  const isStillRed = (suspect: Suspect): boolean => isOld(suspect) && suspect.trouble.kind !== 'unpassed';
+  const lacking = !needed && (await companyNeeded(project, change, suspects.filter(isStillRed)));
+  if (lacking)
+    return judgeUnspecified(project, change, scope, await runAgain([...seen.keys()], lacking), shown, lacking);
 
   /** Those that a second run of some files clears. One that cannot run clears nothing. */
   const clearedBy = async (files: readonly Behavior[], some: readonly Suspect[]): Promise<Suspect[]> => {
-    const again = read(await observe(project, head, files, 'always'));
-    const still = new Set(suspectsIn(again).map(nameOf));
+    if (some.length === 0) return [];
+    const again = read(await runAgain(files));
+    const still = new Set(suspectsIn(again).map(idOf));
     return some.filter((suspect) => {
       const { trouble } = suspect;
       const { tests, report, failure } = again.get(suspect.whole) as FileVerdicts;
-      if (failure || still.has(nameOf(suspect))) return false;
+      if (failure || still.has(idOf(suspect))) return false;
       if (trouble.kind !== 'around') return tests.get(trouble.test.test.id)?.verdict === 'passed';
       return failuresAroundIn(report).length === 0;
     });
@@ -122,7 +129,7 @@ export async function judgeUnspecified(
   const company = [...runs].flatMap(([whole, { reused }]) =>
     !reused && passedAlone.some((suspect) => suspect.whole.adapter === whole.adapter) ? whole : [],
   );
-  const hadCompany = company.some((whole) => !redFiles.includes(whole));
+  const hadCompany = !needed && company.some((whole) => !redFiles.includes(whole));
   const flaky = new Set(hadCompany ? await clearedBy(company, passedAlone) : passedAlone);
   const together = passedAlone.filter((suspect) => !flaky.has(suspect));
   for (const [suspect, standing] of await compareWithBase(project, change, together, company))
@@ -135,7 +142,7 @@ export async function judgeUnspecified(
     trouble.kind === 'unpassed' &&
     (trouble.test.shortfall === 'not-run' || (trouble.test.shortfall === 'not-reported' && flaky.size === 0));
   const blocking = suspects.filter((each) => !isOld(each) && !flaky.has(each) && !isCutShort(each));
-  const stillRed = suspects.filter((each) => isOld(each) && each.trouble.kind !== 'unpassed');
+  const stillRed = suspects.filter(isStillRed);
   const unnamed = new Map([...runs].map(([whole, run]) => [whole, unnamedIn(run, named.get(whole.id) ?? [])]));
   const described = describeSuspects({
     blocking: new Map(blocking.map((suspect) => [suspect, standings.get(suspect) as Comparison])),

@@ -1,13 +1,28 @@
 import { type GuaranteeChange, isRewrite } from '../../guarantees/changes.ts';
 import { readOutline } from '../../languages/outlines.ts';
-import { isUnspecified } from '../../records/specs.ts';
+import { type Behavior, isUnspecified } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
-import { readText } from '../../repo/snapshot.ts';
+import type { Project } from '../../repo/project.ts';
+import { readText, type Snapshot } from '../../repo/snapshot.ts';
+import { companyOf } from '../../runs/company.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase } from '../../runs/replay/aside.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 // A test that no spec names is held to what it did at the base.
+
+/** One that fails by itself is run again among the files that it may lean on. */
+async function inPlainRun(
+  project: Project,
+  base: Snapshot,
+  tests: readonly Behavior[],
+): Promise<Map<Behavior, Observation>> {
+  const alone = await observe(forBase(project), base, tests, 'unproved');
+  const red = tests.filter((test) => alone.get(test)?.verdict === 'failed');
+  const company = await companyOf(project, base, red);
+  if (company.length === 0) return alone;
+  return new Map([...alone, ...(await observe(forBase(project), base, [...company, ...red], 'always'))]);
+}
 
 /** Those of some tests that pass at the head, and were broken at the base. */
 async function mendedAmong(
@@ -18,7 +33,7 @@ async function mendedAmong(
 ): Promise<GuaranteeChange[]> {
   const open = changes.filter(({ behavior }) => isUnspecified(behavior));
   const tests = open.map(({ behavior }) => behavior);
-  const before = await observe(forBase(project), base, tests, 'unproved');
+  const before = await inPlainRun(project, base, tests);
   const broken = tests.filter((test) => wasBroken(before.get(test)));
   const now = await atHead(broken);
   return open
@@ -52,7 +67,7 @@ export async function unheldTests(
   if (open.length === 0) return [];
   const now = await atHead(open.map(({ behavior }) => behavior));
   const idle = open.flatMap(({ behavior }) => (shortfallOf(now(behavior)) ? behavior : []));
-  const before = await observe(forBase(project), base, idle, 'unproved');
+  const before = await inPlainRun(project, base, idle);
   return open.flatMap((each): GuaranteeChange[] => {
     const shortfall = shortfallOf(before.get(each.behavior));
     if (!shortfall || shortfall !== shortfallOf(now(each.behavior))) return [];
