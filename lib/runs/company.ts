@@ -11,6 +11,9 @@ function processOf(file: string, adapter: string | undefined): string {
   return `${adapter}\0${testsOf(file).sharesFolder ? folderOf(file) : file}`;
 }
 
+export const mayHaveCompany = (file: string, adapter: string | undefined): boolean =>
+  !!(builtInRunner(adapter)?.sharesProcess || testsOf(file).sharesFolder);
+
 /**
  * The guarded files that a plain run puts into one process with some tests, in its order and with their own. A test may
  * pass only after those. Empty if each of the tests has a process to its file.

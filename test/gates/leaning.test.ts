@@ -25,7 +25,7 @@ const CASES = {
     files: {
       'pytest.ini': '[pytest]\n',
       'lib/shop.py': 'def days(weeks):\n    return weeks * 7\n',
-      'test_a.py': "import sys\n\nsys.path.insert(0, 'lib')\n\n\ndef test_path():\n    assert sys.path\n",
+      'test_a.py': "import sys\n\n\ndef test_path():\n    sys.path.insert(0, 'lib')\n",
       'test_b.py': 'def test_days():\n    import shop\n\n    assert shop.days(2) == 14\n',
     },
     source: 'lib/shop.py',
@@ -72,8 +72,9 @@ describe('a test that passes only after one of another file', () => {
 
 test('a test that is red among the others too stays a note, and has them run once', needs('mocha'), async () => {
   const repo = runnerRepo({ ...MOCHA, 'test/a.test.js': "it('opens', () => {});\n" }, ['mocha']).commit();
+  await repo.ok('check', '--all');
   const first = await repo.write({ 'src/p.js': 'exports.days = (weeks) => 7 * weeks;\n' }).ok('check');
   assert.match(first.stdout, /did not pass at the base either: test\/b\.test\.js::counts/);
-  assert.match(first.stderr, /running 2 /);
+  assert.match(first.stderr, /running 2 .*before this change/);
   assert.equal(runsIn(await repo.ok('check')), 0);
 });

@@ -1,7 +1,6 @@
 import { compareText, once } from '../../base/collections.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../../guarantees/changes.ts';
 import { unspecifiedTests } from '../../guarantees/unspecified.ts';
-import { testsOf } from '../../languages/languages.ts';
 import { isNamedAsTest } from '../../languages/test-files.ts';
 import { isRunnable } from '../../records/manual.ts';
 import { type Behavior, isUnspecified, loadSpecs, unspecified } from '../../records/specs.ts';
@@ -9,6 +8,7 @@ import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
 import { builtInRunner } from '../../runners/runners.ts';
+import { mayHaveCompany } from '../../runs/company.ts';
 import { type Observation, observe } from '../../runs/observe.ts';
 import { forBase, forMix, withReadableSettings } from '../../runs/replay/aside.ts';
 import { followed } from '../../runs/replay/follow.ts';
@@ -90,7 +90,7 @@ export async function openTrial(project: Project, sides: Sides, { changes, free 
       const testFiles = await mainTestFiles(project, head, [base, head]);
       const company = tests.flatMap((test) => {
         const runner = builtInRunner(test.adapter);
-        if (!runner || !(runner.sharesProcess || testsOf(fileOf(test)).sharesFolder)) return [];
+        if (!runner || !mayHaveCompany(fileOf(test), test.adapter)) return [];
         const others = causes.get(fileOf(test))?.tests.filter((path) => path !== fileOf(test) && head.files.has(path));
         return (
           others

@@ -3,6 +3,7 @@ import { sample } from '../../base/output/words.ts';
 import { type Behavior, isUnspecified } from '../../records/specs.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
+import { mayHaveCompany } from '../company.ts';
 import { readInputs, type TestFile } from '../inputs.ts';
 import { openStoredRuns, type StoredRun } from '../stored-runs.ts';
 import { secondsOf } from '../times.ts';
@@ -42,9 +43,9 @@ export async function narrow(project: Project, change: Change, chosen: readonly 
   for (const target of now.testFiles) {
     const old = olds.get(target.key);
     const earlier = old ? await atBase.fitting(old) : [];
-    // An accepted test that is red blocks every change that reaches it.
-    const isSound = ({ tests }: StoredRun): boolean =>
-      target.behaviors.every(isUnspecified) || tests.every(({ outcome }) => outcome !== 'failed');
+    // An accepted test that is red blocks every change that reaches it. One that lacked its company stopped short.
+    const mayBeRed = target.behaviors.every(isUnspecified) && !mayHaveCompany(target.file, target.adapter.name);
+    const isSound = ({ tests }: StoredRun): boolean => mayBeRed || tests.every(({ outcome }) => outcome !== 'failed');
     for (const run of earlier.slice(0, 1).filter(isSound)) if (await atHead.fits(target, run)) spared.set(target, run);
     const reason = earlier[0] && !spared.has(target) && (await reasonFrom(project, change, earlier[0]));
     if (reason) reasons.set(target.key, reason);
