@@ -37,6 +37,10 @@ export function effectFinder(code: TestCode, names: Names): Effects {
     return isShared ? [] : found.filter((owner) => owner !== node);
   }
 
+  const includes = (file: string): string[] => names.nodesOf(file).flatMap(names.includedBy);
+  const hasTests = (file: string): boolean =>
+    [...walk([file], includes).keys()].flatMap(names.nodesOf).some(({ unit }) => unit?.role === 'test');
+
   const effectsOf = memoize((file: string): FileEffects => {
     const effects: FileEffects = { byScope: new Map(), amendments: new Map(), registrations: [] };
     for (const node of names.nodesOf(file)) {
@@ -48,7 +52,7 @@ export function effectFinder(code: TestCode, names: Names): Effects {
       const addsTests =
         unit.role === 'effect' &&
         !unit.declares &&
-        calleesOf(node).some((callee) => callee.unit?.registers === 'tests');
+        (calleesOf(node).some((callee) => callee.unit?.registers === 'tests') || names.includedBy(node).some(hasTests));
       if (addsTests) effects.registrations.push(node);
       else if (unit.role === 'effect' || callsSetUp(node))
         append(effects.byScope, unit.fileWide ? -1 : (testsOf(file).scopeJoinedBy?.(unit) ?? unit.scope), node);

@@ -47,7 +47,9 @@ export function testLister(code: TestCode, names: Names): Listing {
   const helpersOf = memoize((site: Node): Node[] => {
     const { role, uses, calls } = site.unit ?? {};
     const used = role === 'effect' || role === 'suite' ? uses : role === 'declaration' ? calls : [];
-    return [...walk(lookUp(site, used), leadsOn).keys()].filter(isHelper);
+    const loaded = names.includedBy(site).length > 0 ? (site.unit?.modules ?? []) : [];
+    const taken = loaded.flatMap((reference) => names.imported(site.file, reference));
+    return [...walk([...lookUp(site, used), ...taken], leadsOn).keys()].filter(isHelper);
   });
 
   function titledAround(node: Node): Unit[] {
@@ -96,16 +98,15 @@ export function testLister(code: TestCode, names: Names): Listing {
           ? []
           : list(file, node, [...outer, ...titledAround(node)], via);
       if (node.unit?.role === 'suite' && names.lineageOf(node).length > 1) return inheritedBy(node);
-      const helpers = via.length < MAX_CALLS ? helpersOf(node) : [];
-      return helpers
-        .filter((helper) => !via.some((call) => call.helper === helper))
-        .flatMap((helper) =>
-          registeredBy(
-            file,
-            byHelper(helper.file).get(helper.index) ?? [],
-            [...outer, ...titledAround(node)],
-            [...via, { site: node, helper }],
-          ),
+      if (via.length >= MAX_CALLS) return [];
+      const sources = [
+        ...names.includedBy(node).map((included) => [node, byHelper(included).get(-1)] as const),
+        ...helpersOf(node).map((helper) => [helper, byHelper(helper.file).get(helper.index)] as const),
+      ];
+      return sources
+        .filter(([helper]) => !via.some((call) => call.helper === helper))
+        .flatMap(([helper, inner = []]) =>
+          registeredBy(file, inner, [...outer, ...titledAround(node)], [...via, { site: node, helper }]),
         );
     });
   }

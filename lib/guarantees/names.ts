@@ -17,6 +17,8 @@ export interface Names {
   lookUp(name: string, from: Node): Node[];
   /** What a reference takes from a test-support file. */
   imported(file: string, reference: Reference): Node[];
+  /** The test-support files that a node loads only to run them. */
+  includedBy(node: Node): string[];
   /** A class and the classes that it extends, with each import on the way there. */
   lineageOf(node: Node): readonly Node[];
 }
@@ -143,6 +145,10 @@ export function nameFinder(code: TestCode): Names {
     declarationsOf,
     lookUp: (name, from) => lookUp(name, from, new Set()),
     imported: (file, reference) => imported(file, reference, [], new Set()),
+    includedBy: ({ file, unit }) =>
+      unit?.modules && testsOf(file).includes?.(unit)
+        ? unit.modules.flatMap((reference) => code.readable(code.resolve(file, reference)))
+        : [],
     lineageOf: memoize((node: Node) => [...walk([node], lookUpBases).keys()]),
   };
 }

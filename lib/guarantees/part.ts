@@ -7,7 +7,10 @@ export interface Node {
   readonly unit: Unit | undefined;
 }
 
-/** A statement and the helper through which it registers tests, or a class and the base from which it has them. */
+/**
+ * A statement and the helper through which it registers tests, or a class and the base from which it has them. One that
+ * loads a file of tests is its own helper.
+ */
 export interface Call {
   readonly site: Node;
   readonly helper: Node;

@@ -67,7 +67,7 @@ async function textReader(project: Pick<Project, 'parser'>, { tests }: Language)
 export async function outliner(
   project: Pick<Project, 'parser'>,
   language: Language,
-  isTestOnly = false,
+  { isTestOnly = false, naming = '' } = {},
 ): Promise<(text: string, extension: string) => Outline> {
   const { outlineText } = (await language.tests?.reader()) ?? {};
   if (outlineText)
@@ -79,7 +79,7 @@ export async function outliner(
   return (text, extension) => {
     const code = read(text, extension);
     if ('problem' in code) return unreadableOutline(clean(text), code.problem);
-    return { ...reader.outline(code), language: language.name };
+    return { ...reader.outline(code, naming), language: language.name };
   };
 }
 
@@ -114,10 +114,12 @@ export async function readOutlines(
   for (const [language, files] of groupBy(readable, testLanguageOf)) {
     if (!language) continue;
     const large = { maxBytes: MAX_BYTES, value: null };
-    const isSupport = language.tests?.linker ? await testCodeMatcher(project, [snapshot]) : () => false;
-    for (const [isTestOnly, some] of groupBy(files, isSupport)) {
-      const load = () => outliner(project, language, isTestOnly);
-      const shelf = `outline-${language.name}${isTestOnly ? '-whole' : ''}`;
+    const isSupport = language.tests?.linker ? await testCodeMatcher(project, [snapshot]) : (_: string) => false;
+    const namingOf = (await language.tests?.namingOf?.(project, snapshot, files)) ?? (() => '');
+    for (const some of groupBy(files, (file) => `${isSupport(file)} ${namingOf(file)}`).values()) {
+      const [isTestOnly, naming] = [isSupport(some[0] as string), namingOf(some[0] as string)];
+      const load = () => outliner(project, language, { isTestOnly, naming });
+      const shelf = `outline-${language.name}${isTestOnly ? '-whole' : ''}${naming && `-${digest(naming)}`}`;
       const found = await deriveLazily<Outline | null>(project.cache, snapshot, shelf, some, load, large);
       for (const [path, each] of found) if (each) outlines.set(path, each);
     }

@@ -39,6 +39,8 @@ export interface Tests {
   readonly inline?: { readonly sign: RegExp; load(): Promise<InlineTests> };
   /** Without this, a file's path tells whether it is test code, and its imports where its names lead. */
   linker?(project: Project, snapshot: Snapshot, isTestCode: (path: string) => boolean): Promise<Linker>;
+  /** Where a config may say which names are those of tests: what it says for each file, as its reader's `outline` takes it. */
+  namingOf?(project: Project, snapshot: Snapshot, files: readonly string[]): Promise<(file: string) => string>;
   /** Captures each name that its product code declares, where the usual keywords do not show them. */
   readonly productName?: RegExp;
   /** Set if a bare carriage return ends no line, and so no comment. */
@@ -91,6 +93,8 @@ export interface Tests {
   scopeJoinedBy?(hook: Unit): number | undefined;
   /** The tag expression that limits a hook. */
   tagLimitOf?(hook: Unit): string | undefined;
+  /** Whether a unit loads its modules only to run them, so that their tests become those of its own file. */
+  includes?(unit: Unit): boolean;
   /** The title of the scenario that a unit runs. */
   scenarioOf?(unit: Unit): string | undefined;
   /** The names of the suites that a suite extends, and whether it may have tests from them. */

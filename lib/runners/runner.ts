@@ -162,6 +162,8 @@ export interface Runner {
   readonly yieldsToSigns?: true;
   /** It gets the test files that nothing else speaks for. */
   readonly isDefault?: true;
+  /** It gets only the files that no runner which troth can start has taken or passed over, or that import its packages. */
+  readonly isLastResort?: true;
   /** How a script in `package.json` starts it. */
   readonly command?: RegExp;
   /** A plain run of the whole suite, for a project with no test script: as people type it, and for `sh`. */

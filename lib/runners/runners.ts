@@ -23,6 +23,7 @@ import { claimFinder } from './launchers.ts';
 import { maven } from './maven/maven.ts';
 import { mocha } from './mocha/mocha.ts';
 import { nodeTest } from './node-test/node-test.ts';
+import { otherJs } from './other-js/other-js.ts';
 import { playwright } from './playwright/playwright.ts';
 import { pytest } from './pytest/pytest.ts';
 import { pytestBdd } from './pytest-bdd/pytest-bdd.ts';
@@ -43,6 +44,7 @@ export const RUNNERS: readonly Runner[] = [
   deno,
   playwright,
   cypress,
+  otherJs,
   pytest,
   unittest,
   doctest,

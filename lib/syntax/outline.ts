@@ -150,7 +150,8 @@ export interface TreeReader {
   canonical(tree: SyntaxTree): SyntaxNode;
   /** Every name that a canonical tree declares. */
   bindings(root: SyntaxNode): Binding[];
-  outline(code: FileCode): Outline;
+  /** `naming` is what the project's config says of the names of tests, in the language's own terms. */
+  outline(code: FileCode, naming?: string): Outline;
   /**
    * The same with no parser, for a language whose tokens tell its units apart. Its files then have empty trees, and only
    * `read` parses. `isTestOnly` is set, in a language with a linker, if all of the file is test code.

@@ -196,6 +196,38 @@ const CASES = {
       'tool/e_test.go': '(go-test)',
     },
   ],
+  'jest follows projects that a function gives, whose plain root is the folder in which it starts': [
+    {
+      ...scripts({ test: 'jest --config tools/jest.config.js' }),
+      'tools/jest.config.js':
+        "const web = { rootDir: '.', roots: ['<rootDir>/src'] };\nfunction all() { if (process.env.WEB) return [web]; return [web, { rootDir: '../api' }]; }\nmodule.exports = { projects: all() };",
+    },
+    { 'src/a.test.js': 'jest', 'lib/b.test.js': null },
+  ],
+  'a file that jest takes may leave it to a tester to register its tests': [
+    { ...scripts({ test: 'jest' }), '__tests__/rule.js': "ruleTester.run('a', rule, cases);\n" },
+    { '__tests__/rule.js': 'jest' },
+  ],
+  'a file that only loads the others is a test file of mocha': [
+    { ...scripts({ test: 'mocha test/index.js' }), 'test/index.js': "require('./a');\nrequire('./b');\n" },
+    { 'test/index.js': 'mocha', 'test/a.js': null },
+  ],
+  'where the runner takes only what a build makes, the sources are guarded and not run': [
+    { ...scripts({ test: 'node --test dist/*.test.js' }), 'src/a.test.ts': NODE },
+    { 'src/a.test.ts': '(node-test)' },
+  ],
+  'a file in a folder of tests that imports a runner is guarded, whatever starts it': [
+    { ...scripts({ test: 'wrapper test/*.js' }), 'test/a.js': NODE, 'test/helper.js': 'exports.a = 1;\n' },
+    { 'test/a.js': '(node-test)', 'test/helper.js': null },
+  ],
+  'the tests of a runner that troth does not start are guarded and not run': [
+    { ...scripts({ test: 'ava' }), 'test/a.js': "import test from 'ava';\ntest('works', () => {});\n" },
+    { 'test/a.js': '(other-js)', 'src/b.spec.js': '(other-js)' },
+  ],
+  'karma has the files that mocha passes over': [
+    { ...scripts({ test: 'mocha test/unit && karma start' }), 'karma.conf.js': '' },
+    { 'test/unit/a.js': 'mocha', 'test/browser/b.spec.js': '(other-js)' },
+  ],
   'Cucumber follows paths': [
     { ...scripts({ test: 'cucumber-js' }), 'cucumber.json': '{ "default": { "paths": ["stories/**/*.feature"] } }' },
     { 'stories/a.feature': 'cucumber', 'features/b.feature': null },

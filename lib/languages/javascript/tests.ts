@@ -25,6 +25,8 @@ function mocksOf(code: TestFiles, file: string, specifier: string, target: strin
 }
 
 export const tests: Tests = {
+  includes: ({ role, declares, calls = [] }) =>
+    role === 'suite' || (role === 'effect' && !declares && calls.every((name) => name === 'require')),
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   failing: async () => (await import('./failing.ts')).failing,
   tripwire: async () => (await import('./failing.ts')).tripwire,

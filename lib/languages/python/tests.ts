@@ -17,6 +17,7 @@ export const tests: Tests = {
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   inline: { sign: PROMPT, load: async () => (await import('../doctest/docstrings.ts')).inline },
+  namingOf: async (...args) => (await import('./naming.ts')).namingOf(...args),
   testFile: /(^|\/)test_[^/]*$/,
   supportFile: /(^|\/)conftest\.py$/i,
   stepHooksFile: /(^|\/)environment\.py$/,

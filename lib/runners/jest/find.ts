@@ -29,10 +29,12 @@ export const find: Finder = async (start) => {
     return (await start.read(file)).filter(({ section }) => sections.test(section));
   };
 
-  function ofProject(home: string, entries: readonly Entry[]): Matcher {
+  /** A project that is written out in the config takes a plain `rootDir` from the folder in which jest starts. */
+  function ofProject(home: string, entries: readonly Entry[], isInline = false): Matcher {
     const given = (name: string, defaults?: readonly string[]): readonly string[] =>
       orElse(args.values(`--${name}`), setting(entries, name, defaults));
-    const root = from(home, given('rootDir')[0] ?? '');
+    const [folder = '<rootDir>'] = given('rootDir');
+    const root = from(isInline && !folder.startsWith('<rootDir>') ? start.folder : home, folder);
     const patterns = [
       ...given('testRegex'),
       ...entries.flatMap((each) => (each.name === 'testRegex' && each.regexes) || []),
@@ -55,6 +57,7 @@ export const find: Finder = async (start) => {
       ofProject(
         home,
         entries.filter((entry) => entry.project === project),
+        true,
       ),
     ),
     ...paths

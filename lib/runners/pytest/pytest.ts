@@ -15,6 +15,7 @@ export const pytest: Runner = {
     code: () => import('../shared/python/config.ts'),
     sections: /^(pytest|tool[.:]pytest(\.ini_options)?|conftest)$/,
     floats: true,
+    finderKeys: ['python_classes', 'python_functions'],
     settings: {
       'only-globs': ['testpaths', 'python_files'],
       'skip-globs': ['norecursedirs', 'collect_ignore', 'collect_ignore_glob', '--ignore', '--ignore-glob'],

@@ -195,7 +195,7 @@ test('a behavior that was never observed is given wherever its test imports the 
 
 test('the action chooses the doctrine, and an unknown one is an error', async () => {
   const project = shop(['doctrine']);
-  assert.deepEqual(idsOf((await ask(project, '--action', 'review')).items), ['tactic:t']);
+  assert.deepEqual(idsOf((await ask(project, '--action', 'review')).items), ['tactic:t', 'test/a.test.js']);
   assert.equal((await project.troth('context', '--action', 'dance')).exit, 2);
 });
 

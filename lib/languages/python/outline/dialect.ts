@@ -5,6 +5,7 @@ import type { FileCode, Outline, TestBody, TreeReader } from '../../../syntax/ou
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { doctestsIn } from '../../doctest/docstrings.ts';
 import { unitsOf } from '../../doctest/examples.ts';
+import { testNamesBy } from '../naming.ts';
 import type { PythonUnit } from '../traits.ts';
 import { bindings, boundBy } from './bindings.ts';
 import { canonical } from './canonical.ts';
@@ -21,6 +22,8 @@ interface Place {
   readonly scope: number;
   /** Inside a class: whether the runner collects its tests. */
   readonly holder: 'file' | 'test-class' | 'class';
+  /** pytest's naming does not hold in a `TestCase`. */
+  readonly mayBeUnittest?: boolean;
 }
 
 /** Statements that run as no part of a test, or that only say which tests to collect. */
@@ -39,7 +42,8 @@ function isInert(statement: SyntaxNode): boolean {
   return first?.type === 'ellipsis' || /^(collect_ignore(_glob)?|__all__)(\.|$)/.test(leadingName(first));
 }
 
-function outline(code: FileCode): Outline {
+function outline(code: FileCode, naming = ''): Outline {
+  const names = testNamesBy(naming);
   const { root, text } = code;
   const lineOf = lineFinder(text);
   if (root.type === 'ERROR')
@@ -79,11 +83,11 @@ function outline(code: FileCode): Outline {
     const bases = partsOf(child(definition, 'superclasses')).flatMap((base) =>
       base.type === 'keyword_argument' ? [] : leadingName(base),
     );
-    const isTestClass =
-      name.startsWith('Test') || bases.some((base) => testClasses.has(base) || /Test|Case/.test(base));
+    const mayBeUnittest = bases.some((base) => testClasses.has(base) || /Test|Case/.test(base));
+    const isTestClass = names.isClass(name) || mayBeUnittest;
     const scope = add(statement, place, { role: 'suite', title: name, bases: unlessEmpty(bases) });
     for (const each of statementsIn(statement))
-      addStatement(each, { scope, holder: isTestClass ? 'test-class' : 'class' });
+      addStatement(each, { scope, holder: isTestClass ? 'test-class' : 'class', mayBeUnittest });
     const own = units.slice(scope).filter((unit) => unit.scope === scope);
     const methods = new Map(bases.toReversed().flatMap((base) => [...(testMethods.get(base) ?? [])]));
     for (const unit of own) for (const declared of unit.declares ?? []) methods.delete(declared);
@@ -118,8 +122,8 @@ function outline(code: FileCode): Outline {
     const { start, end } = statement;
     for (const { specifier, name, alias } of imports ?? []) {
       const where = { scope: place.scope, line: lineOf(start), endLine: lineOf(end - 1), start, end };
-      const names = { uses: [], modules: [{ specifier, name }], declares: [alias], exports: [alias] };
-      units.push({ role: 'import', digest: digest(`${name} ${alias}`), ...where, ...names });
+      const named = { uses: [], modules: [{ specifier, name }], declares: [alias], exports: [alias] };
+      units.push({ role: 'import', digest: digest(`${name} ${alias}`), ...where, ...named });
     }
     if (imports) return;
     const traits = simpleTraits(statement);
@@ -136,7 +140,8 @@ function outline(code: FileCode): Outline {
     const definition = definitionOf(statement);
     if (definition?.type === 'class_definition') addClass(statement, definition, place);
     else if (definition) {
-      const traits = functionTraits(statement, definition, place.holder !== 'file');
+      const isTest = (name: string): boolean => names.isFunction(name) || (!!place.mayBeUnittest && /^test/.test(name));
+      const traits = functionTraits(statement, definition, place.holder !== 'file', isTest);
       const isUncollected = traits.role === 'test' && place.holder === 'class';
       const registers = traits.role === 'declaration' && setsUp(definition) ? 'set-up' : undefined;
       const body = traits.role === 'test' ? bodyOf(statement) : undefined;

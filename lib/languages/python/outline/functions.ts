@@ -25,7 +25,12 @@ type Traits = Pick<
 >;
 
 /** What a function is to the test runners. */
-export function functionTraits(statement: SyntaxNode, definition: SyntaxNode, isMethod: boolean): Traits {
+export function functionTraits(
+  statement: SyntaxNode,
+  definition: SyntaxNode,
+  isMethod: boolean,
+  isTest: (name: string) => boolean,
+): Traits {
   const name = child(definition, 'name')?.value as string;
   const decorators = decoratorsOf(statement);
   const named = (last: RegExp): SyntaxNode[] =>
@@ -43,8 +48,8 @@ export function functionTraits(statement: SyntaxNode, definition: SyntaxNode, is
   const scenario = stringOf(argumentOf(named(/^scenario$/)[0], 1, 'scenario_name'));
   // Such a test is its scenario's, so it is never adopted by itself.
   if (scenario !== undefined) return { role: 'declaration', scenario, requests };
-  if (name.startsWith('test') || (isMethod && name === 'runTest')) return { role: 'test', title: name, requests };
   if ((isMethod ? CLASS_HOOK : MODULE_HOOK).test(name)) return { role: 'effect' };
+  if (isTest(name) || (isMethod && name === 'runTest')) return { role: 'test', title: name, requests };
   // `@app.route("/")` adds the function to `app`.
   const registration = decorators.find((each) => leadingName(each).includes('.'));
   const path = decorators.length === 1 ? stringOf(argumentOf(registration, 0)) : undefined;

@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../../../base/collections.ts';
 import { folderOf, foldersAbove, isWithin, joinPath, KNOWLEDGE_BASE, nameOf } from '../../../base/paths.ts';
-import { isNamedAsTest } from '../../../languages/test-files.ts';
+import { isNamedAsTest, isTestCode } from '../../../languages/test-files.ts';
 import { derive } from '../../../repo/derive.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
@@ -26,6 +26,8 @@ export interface Claims {
   /** Set if a runner may have tests here that no name shows. */
   readonly needsSearch: boolean;
 }
+
+const LAST_RESORT = RUNNERS.find(({ isLastResort }) => isLastResort)?.name;
 
 async function matcherOf(project: Project, snapshot: Snapshot, start: KnownStart): Promise<Matcher> {
   const { find } = (await start.runner.finder?.()) ?? { find: () => start.runner.isTestFile };
@@ -64,6 +66,10 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
   for (const start of await startsIn(project, snapshot, paths))
     if (!mayBeFixture(`${start.folder}/`)) starts.push({ ...start, takes: await matcherOf(project, snapshot, start) });
   const startsAt = groupBy(starts, ({ folder }) => folder);
+  // A runner that takes no file at all was misread, or runs what a build makes of the tests.
+  const isIdle = memoize(({ runner, folder }: KnownStart) =>
+    (startsAt.get(folder) ?? []).every((each) => each.runner !== runner || !paths.some(each.takes)),
+  );
   const over = memoize((folder: string) =>
     foldersAbove(joinPath(folder, '_')).flatMap((each) => startsAt.get(each) ?? []),
   );
@@ -80,7 +86,8 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
       continue;
     }
     const above = over(folderOf(file));
-    const takers = above.filter(({ takes }) => takes(file));
+    const all = above.filter(({ takes }) => takes(file));
+    const takers = all.length > 1 ? all.filter(({ runner }) => !runner.isLastResort) : all;
     const [likely] = [...takers.filter(({ isMain }) => isMain), ...takers];
     if (likely) {
       const runs = (runner: Runner): boolean => takers.some((each) => each.runner === runner && each.isMain);
@@ -88,10 +95,13 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
       if (takers.some(({ isGuess }) => !isGuess) && Object.keys(choices).length === 1 && isNamedAsTest(file))
         sure.push([file, likely.runner.name, likely.isMain]);
       else {
-        const others = takers.every(({ isGuess }) => isGuess) ? unstarted(file, above) : {};
+        const others = takers.every(({ isGuess }) => isGuess) ? unstarted(file, above, isIdle) : {};
         doubts.push({ file, choices: { ...others, ...choices }, likely: likely.runner.name });
       }
-    } else if (isNamedAsTest(file) && !mayBeFixture(file)) doubts.push({ file, choices: unstarted(file, above) });
+    } else if (mayBeTest(file)) {
+      const isUnclaimed = !above.some((start) => start.runner.command && !start.isGuess && !isIdle(start));
+      doubts.push({ file, choices: unstarted(file, above, isIdle), likely: isUnclaimed ? LAST_RESORT : undefined });
+    }
   }
   return {
     sure,
@@ -100,26 +110,44 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
   };
 }
 
+/** Where a script may start the runner in any way, a test's folder may be all that shows it. */
+const mayBeTest = (file: string): boolean =>
+  (isNamedAsTest(file) || (isTestCode(file) && RUNNERS.some((each) => each.command && each.isTestFile(file)))) &&
+  !mayBeFixture(file);
+
 /** The runners that could take a file by its name. One that is known to be started above it has passed it over. */
-function unstarted(file: string, above: readonly KnownStart[]): Doubt['choices'] {
+function unstarted(
+  file: string,
+  above: readonly KnownStart[],
+  isIdle: (start: KnownStart) => boolean,
+): Doubt['choices'] {
   const known = above.filter(({ isGuess }) => !isGuess);
   const isMain = (runner: Runner): boolean =>
-    !runner.unobserved && !isAside(file) && !known.some((start) => start.isMain && areRivals(start.runner, runner));
+    !runner.unobserved &&
+    (isNamedAsTest(file) || above.some((start) => start.runner === runner && start.isGuess)) &&
+    !isAside(file) &&
+    !known.some((start) => start.isMain && areRivals(start.runner, runner));
   const possible = RUNNERS.filter(
-    (runner) => !runner.launcher && runner.isTestFile(file) && !known.some((start) => start.runner === runner),
+    (runner) =>
+      !runner.launcher && runner.isTestFile(file) && !known.some((start) => start.runner === runner && !isIdle(start)),
   );
   return Object.fromEntries(possible.map((runner) => [runner.name, isMain(runner)]));
 }
 
 const DECLARES_TESTS =
-  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|Deno\.test)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|Scenario)/m;
+  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|Deno\.test|\w*[tT]ester\.run|^test[A-Z]\w*|^\w+Tester)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|assert |Scenario)/m;
+
+/** A file that only lists the others. */
+const LOADS_FILE = /^\s*(require\(|import )["']\.\/[^"']*["']\)?;?$/gm;
+
+const declaresTests = (text: string): boolean => DECLARES_TESTS.test(text) || (text.match(LOADS_FILE)?.length ?? 0) > 1;
 
 /** Reads the files in doubt. A helper that a runner loads along with the tests declares none, and is left out. */
 export async function settle(project: Project, snapshot: Snapshot, doubts: readonly Doubt[]): Promise<Found[]> {
   const unnamed = doubts.map(({ file }) => file).filter((file) => !isNamedAsTest(file));
-  const declares = derive(project.cache, snapshot, 'declares-tests', unnamed, (text) => DECLARES_TESTS.test(text));
+  const declares = derive(project.cache, snapshot, 'declares-tests', unnamed, declaresTests);
   const tests = doubts.filter(({ file }) => declares.get(file) !== false);
-  const open = tests.filter(({ choices, likely }) => !likely || Object.keys(choices).length > 1);
+  const open = tests.filter(({ choices, likely }) => !likely || Object.keys(choices).some((name) => name !== likely));
   const detected = await detectRunners(
     project,
     snapshot,

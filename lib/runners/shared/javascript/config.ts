@@ -15,6 +15,9 @@ export function codeEntries({ root, text }: SyntaxTree, isWanted: IsWanted): Ent
     if (id?.type === 'Identifier' && init && !isImport) constants.set(id.value, init);
   }
 
+  const declared = root.children.filter(({ type }) => type === 'FunctionDeclaration');
+  const functions = new Map(declared.map((each) => [child(each, 'id')?.value, each]));
+
   function literalsOf(value: SyntaxNode): Pick<Entry, 'values' | 'regexes' | 'isPartial'> {
     const found = { values: [] as string[], regexes: [] as string[], isPartial: false };
     const reached = new Set([value]);
@@ -32,6 +35,16 @@ export function codeEntries({ root, text }: SyntaxTree, isWanted: IsWanted): Ent
     return found;
   }
 
+  /** The lists that a value may be: its own, those of a choice, or those that a function of the file returns. */
+  function listsIn(value: SyntaxNode | undefined, seen = new Set<SyntaxNode>()): SyntaxNode[] {
+    if (!value || seen.size === seen.add(value).size) return [];
+    if (value.type === 'ArrayExpression') return [value];
+    const returned = findAll(value, ({ type }) => type === 'ReturnStatement').flatMap(({ children }) => children);
+    const arms = ['consequent', 'alternate', 'callee', 'body'].map((field) => child(value, field));
+    const next = isUse(value) ? [constants.get(value.value) ?? functions.get(value.value)] : [...arms, ...returned];
+    return next.flatMap((each) => listsIn(each, seen));
+  }
+
   const entries: Entry[] = [];
   const followed = new Set<string>();
   const values = new Set(constants.values());
@@ -42,9 +55,9 @@ export function codeEntries({ root, text }: SyntaxTree, isWanted: IsWanted): Ent
       if (node.type === 'VariableDeclarator') return !values.has(child(node, 'init') as SyntaxNode);
       const [name = '', value] = [child(node, 'key')?.value, child(node, 'value')];
       if (node.type !== 'ObjectProperty' || !value) return true;
-      const list = name === 'projects' && ((isUse(value) && constants.get(value.value)) || value);
-      if (list && list.type === 'ArrayExpression') {
-        for (const item of list.children) {
+      const lists = name === 'projects' ? listsIn(value) : [];
+      if (lists.length > 0) {
+        for (const item of lists.flatMap(({ children }) => children)) {
           if (entries.some((entry) => entry.project === item.start)) continue;
           entries.push({
             section,

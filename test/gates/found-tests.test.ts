@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { runnerRepo } from '../support/runners.ts';
+import { needs } from '../support/tools.ts';
+
+const verdicts = async (repo) => (await repo.json('check')).changes.map(({ verdict, test }) => `${verdict} ${test}`);
+const failures = async (repo) => (await repo.json('check')).findings.map(({ rule, test }) => `${rule} ${test}`);
+
+describe("tests that pytest's config names", () => {
+  const TEXT = `from shop import days
+
+class DescribeDays:
+    def it_counts(self):
+        assert days() == 30
+        assert days() > 0
+`;
+  const CONFIGS = {
+    'pytest.ini': '[pytest]\npython_classes = Describe\npython_functions =\n  it_\n  they_\n',
+    'setup.cfg': '[tool:pytest]\npython_classes = *Days\npython_functions = it_*\n',
+    'pyproject.toml':
+      '[tool.pytest.ini_options]\npython_classes = ["Test", "Describe"]\npython_functions = "it_ they_"\n',
+  };
+  const project = (name) =>
+    runnerRepo({ [name]: CONFIGS[name], 'shop.py': 'def days():\n    return 30\n', 'test_shop.py': TEXT }).commit();
+  const TEST = 'test_shop.py::DescribeDays::it_counts';
+
+  for (const name of Object.keys(CONFIGS))
+    test(`are guarded under ${name}`, needs('pytest'), async () => {
+      const repo = project(name).write({ 'test_shop.py': TEXT.replace('        assert days() == 30\n', '') });
+      assert.deepEqual(await verdicts(repo), [`weaker ${TEST}`]);
+    });
+
+  test('are removed when the config stops naming them', needs('pytest'), async () => {
+    const repo = project('pytest.ini').write({ 'pytest.ini': '[pytest]\npython_classes = Describe\n' });
+    assert.deepEqual(await verdicts(repo), [`removed ${TEST}`]);
+  });
+});
+
+describe('tests that one file of mocha loads from others', () => {
+  const head = "const assert = require('node:assert');\nconst p = require('../src/p.js');\n";
+  const FILES = {
+    'package.json': { scripts: { test: 'mocha test/index.js' } },
+    'src/p.js': 'exports.days = () => 30;\n',
+    'test/index.js': "describe('shop', () => {\n  require('./days');\n  require('./least')(1);\n});\n",
+    'test/days.js': `${head}it('gives thirty', () => {\n  assert.ok(p.days);\n  assert.equal(p.days(), 30);\n});\n`,
+    'test/least.js': `${head}module.exports = (n) => {\n  it('gives some', () => assert.ok(p.days() > n));\n};\n`,
+  };
+  const edited = (file, from, to) =>
+    runnerRepo(FILES, ['mocha'])
+      .commit()
+      .write({ [file]: FILES[file].replace(from, to) });
+  const THIRTY = 'test/index.js::shop > gives thirty';
+
+  test('may not lose a check, or their place in the list', needs('mocha'), async () => {
+    assert.deepEqual(await verdicts(edited('test/days.js', 'assert.equal(p.days(), 30);', '')), [`weaker ${THIRTY}`]);
+    assert.deepEqual(await verdicts(edited('test/index.js', "require('./days');", '')), [`removed ${THIRTY}`]);
+    for (const repo of [
+      edited('test/index.js', "require('./days')", 'if (false) $&'),
+      edited('test/least.js', '> n', '> -n'),
+    ])
+      assert.equal((await repo.troth('verify-intent')).exit, 1);
+  });
+
+  test('are replayed, and held to the base', needs('mocha'), async () => {
+    const repo = edited('src/p.js', '30', '60');
+    assert.deepEqual(await failures(repo), [`test-failed ${THIRTY}`]);
+    repo.write({ 'test/days.js': FILES['test/days.js'].replace('30', '60') });
+    assert.deepEqual(await verdicts(repo), [`redefined ${THIRTY}`]);
+  });
+
+  test('may be joined by another file', needs('mocha'), async () => {
+    const repo = edited('test/index.js', "require('./days');", "$&\n  require('./more');");
+    await repo.write({ 'test/more.js': `${head}it('is even', () => assert.ok(p.days() % 2 === 0));\n` }).ok('check');
+  });
+});
+
+test('a test of a runner that troth does not start may gain a check, and not lose or change one', async () => {
+  const text = (...checks) =>
+    `import test from 'ava';\nimport { days } from '../p.js';\ntest('counts', (t) => {\n${checks.join('\n')}\n});\n`;
+  const [thirty, some] = ['t.is(days(), 30);', 't.true(days() > 0);'];
+  const repo = runnerRepo({
+    'package.json': { scripts: { test: 'ava' } },
+    'p.js': 'export const days = () => 30;\n',
+    'test/p.js': text(thirty, some),
+  }).commit();
+  await repo
+    .write({ 'p.js': 'export const days = () => 15 * 2;\n', 'test/p.js': text(thirty, some, 't.truthy(days);') })
+    .ok('check');
+  assert.deepEqual(await verdicts(repo.write({ 'test/p.js': text(some) })), ['weaker test/p.js::counts']);
+  const { exit, stdout } = await repo.write({ 'test/p.js': text(thirty.replace('30', '60'), some) }).troth('check');
+  assert.equal(exit, 1, stdout);
+  assert.match(stdout, /troth does not start its runner/);
+});
