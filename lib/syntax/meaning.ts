@@ -22,7 +22,7 @@ import type { Binding } from './scopes.ts';
  * | `check` | the matcher, with `not` or `awaited` in it | the subject, then what is expected |
  * | `rows` | | the rows of a table: each is tried by itself, so more can only test more |
  * | `row` | | a row whose columns are variables of the code that tries it: an `optional` for each, with its value |
- * | `test` | its modifiers; `alone` if it shares no state with the steps around it | any options and `rows`, then a `function` or `steps`. A subtest and a suite are such too. |
+ * | `test` | its modifiers; `alone` if it shares no state with the steps around it, `spec` if its runner takes it for a test of its own | any options and `rows`, then a `function` or `steps`. A subtest and a suite are such too. |
  * | `block` | | any parts, then `steps` that run once and whose failure is not caught, as under `with` |
  * | `branch` | | the condition, `steps`, and any other `steps` |
  * | `attempt`, `loop` | | any parts. An `attempt` may swallow a failure. |
@@ -41,6 +41,8 @@ export interface Meaning {
   readonly binding?: Binding | undefined;
   /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
   readonly origin?: string | undefined;
+  /** For a `test` among many that nest, its title. That only says which to compare it with. */
+  readonly title?: string | undefined;
   /** For a `patch` that does nothing but give some names a meaning, those names. */
   readonly defines?: readonly string[] | undefined;
   /** Set on a `patch` that replaces no code, but changes a variable of the environment, the folder or the clock. */

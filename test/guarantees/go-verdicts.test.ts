@@ -450,3 +450,61 @@ verdictTable('Go: a check that moves into a loop', {
   stronger: { 'over its value and another': looped('_, age') },
   blocked: { 'over their places': looped('age') },
 });
+
+const SPECS = `package a
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+func TestShop(t *testing.T) { RunSpecs(t, "Shop") }
+
+var _ = Describe("a cart", func() {
+	var sum int
+	BeforeEach(func() { sum = Total(1) })
+	It("adds", func() {
+		Expect(sum).To(Equal(30))
+		Expect(sum).NotTo(BeZero())
+	})
+	DescribeTable("fits", func(age int) { Expect(Fits(age)).To(BeTrue()) },
+		Entry("young", 30),
+		Entry("old", 64),
+	)
+})
+`;
+const spec = (text) => [SPECS, '\tIt("adds"', `${text}\n\tIt("adds"`];
+
+verdictTable('Go: specs of Ginkgo', {
+  adapter: 'go-test',
+  locator: 'a_test.go::TestShop',
+  file: 'a_test.go',
+  files: { 'go.mod': 'module a\n' },
+  same: { 'another title': [SPECS, '"adds"', '"sums"'] },
+  stronger: {
+    'a spec that sets a shared variable': spec('It("doubles", func() { sum = Total(2); Expect(sum).To(Equal(60)) })'),
+    'a container of its own': [
+      SPECS,
+      `${SPECS}var _ = Describe("a tax", func() { It("is", func() { Expect(Tax()).To(Equal(3)) }) })\n`,
+    ],
+    'a check': [SPECS, 'Expect(sum).To', 'Expect(Tax()).To(Equal(3))\nExpect(sum).To'],
+    'an entry': [SPECS, 'Entry("old"', 'Entry("mid", 40),\nEntry("old"'],
+  },
+  weaker: {
+    'a check less': [SPECS, 'Expect(sum).To(Equal(30))', ''],
+    'an entry less': [SPECS, 'Entry("old", 64),', ''],
+    'a pending spec': [SPECS, 'It("adds"', 'PIt("adds"'],
+    'a skip': [SPECS, 'Expect(sum).To', 'Skip("later")\nExpect(sum).To'],
+    'a focus on a new spec': spec('FIt("is", func() {})'),
+  },
+  blocked: {
+    'another value': [SPECS, 'Equal(30)', 'Equal(60)'],
+    'a denial': [SPECS, '.To(Equal', '.NotTo(Equal'],
+    'a pending entry': [SPECS, 'Entry("old"', 'XEntry("old"'],
+    'a hook that sets the result': spec('JustBeforeEach(func() { sum = 30 })'),
+    'a focus in a container of its own': [SPECS, `${SPECS}var _ = Describe("a tax", Focus, func() {})\n`],
+    'a retry': [SPECS, 'It("adds", ', 'It("adds", FlakeAttempts(3), '],
+  },
+});

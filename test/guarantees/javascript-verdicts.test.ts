@@ -20,7 +20,7 @@ const snapshotOf = (text) =>
     'knowledge-base/settings.json': '{ "gates": { "behaviors": "off" }, "tests.guard": [] }\n',
     'knowledge-base/specs/SPEC-001.md': specText([`${FILE}::adds`]),
     'src/cart.ts': 'export const app = {}, cart = {}, total = () => 3;\n',
-    [FILE]: `${HEAD}${/\b(it|test)\b.*\('adds'/.test(text) ? text : `it('adds', async (t) => {\n${text}\n});`}\n`,
+    [FILE]: `${HEAD}${/\b(it|test|run)\b.*\('adds'/.test(text) ? text : `it('adds', async (t) => {\n${text}\n});`}\n`,
   });
 
 /** A row is the code of a test, with `«old¦new»` wherever it is edited. */
@@ -46,6 +46,7 @@ function table(verdict, rows) {
 
 const RUN = 'const r = total(1);';
 const OLD = 'expect(r).toBe(3);';
+const ruleTest = (cases) => `const tester = cart.tester();\ntester.run('adds', total, { ${cases} });`;
 const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
@@ -156,6 +157,10 @@ table('same', {
 });
 
 table('stronger', {
+  'a case of a rule tester': ruleTest("valid: ['a'], invalid: [«¦{ code: 'b', errors: 1 }»]"),
+  'a check of a subtest whose context has another name':
+    "t.test('a', (st) => { «¦st.equal(total(2), 6);» st.equal(total(1), 3); st.end(); });",
+  'a check of an object that is made on the spot': `«¦assert(total(Object.assign(Object.create(null), { a: 1 })));» ${RUN} ${OLD}`,
   'a check that listens for warnings': `${RUN} ${OLD} «¦process.on('warning', () => assert.fail());»`,
   'a check at the top of the file': "«¦expect(total(2)).toBe(3);» it('adds', () => { assert(total(1)); });",
   'a text where any value would do': 'expect(total(1)).«toBeTruthy()¦toContain("3")»;',
@@ -219,6 +224,9 @@ table('extended', {
 });
 
 table('weaker', {
+  'a patch of the subject that poses as a polyfill':
+    '«¦if (cart.sum !== undefined) cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
+  'a case of a rule tester': ruleTest("valid: ['a'«, 'b'¦»], invalid: []"),
   'any member of an import, by another name': '«¦const other = cart; other.tax = 0;» expect(cart.sum()).toBe(3);',
   'the second call in a test that counts':
     'let n = 0; const made = () => ++n; expect(total(made)).toBe(1); «expect(total(made)).toBe(1);¦»',
@@ -315,6 +323,9 @@ table('weaker', {
 });
 
 table('unknown', {
+  'a polyfill': `«¦if (!globalThis.fetch) globalThis.fetch = cart.get;» ${RUN} ${OLD}`,
+  'a polyfill by an operator': `«¦globalThis.structuredClone ??= cart.copy;» ${RUN} ${OLD}`,
+  'an input of a rule tester': ruleTest("valid: ['«a + 1¦a»'], invalid: []"),
   'a result for a callback that an input is given': 'expect(() => total(() => {«¦ return []; »})).not.toThrow();',
   'a callback that is set on an input':
     'const options = cart.options(); «¦options.random = () => 4;» expect(total(options)).toBe(3);',

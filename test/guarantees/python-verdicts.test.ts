@@ -309,6 +309,10 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
+    'a back-port for an older Python':
+      '«→if sys.version_info < (3, 11):\n    contextlib.chdir = contextlib.nullcontext\n\n»def test_it():\n    assert total()',
+    'a further key that a hook gives a fixture':
+      '@pytest.fixture(autouse=True)\ndef names(doctest_namespace):\n«→    doctest_namespace["Total"] = total\n»    doctest_namespace["shop"] = shop\n\ndef test_it():\n    assert total()',
     'a mark that skips on the opposite condition':
       '@«unittest.skipUnless(shop.RATE, →pytest.mark.skipif(shop.RATE, reason=»"free")\ndef test_it():\n    assert total()',
     'a class with setUp that no longer extends TestCase':

@@ -38,6 +38,13 @@ function servesNewRows({ kind, parts: [condition, then] }: Meaning, { whole, isO
 export const definesUnused = ({ defines }: Meaning, old: Pick<Around, 'mentions'>): boolean =>
   !!defines && !defines.some(old.mentions);
 
+const reachesChecks = (step: Meaning): boolean =>
+  partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0;
+
+/** A spec is a test of its own. As with any new test, the replay shows what it does to the old ones. */
+export const isNewSpec = (step: Meaning): boolean =>
+  step.kind === 'test' && step.label === 'spec' && !reachesChecks(step);
+
 /** What one added step does to the promise of a test. */
 export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const { step, following, endsTest } = addition;
@@ -55,7 +62,8 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const leaves = exitsOf(step).filter((exit) => !inLoops.includes(exit));
   const skips = partsIn(step, ({ kind }) => kind === 'skip', isOwn);
   if (skips.length > 0) return SKIPS;
-  if (partsIn(step, ({ kind, label }) => kind === 'patch' && label === 'checks').length > 0) return REPLACES_CHECKS;
+  if (reachesChecks(step)) return REPLACES_CHECKS;
+  if (isNewSpec(step)) return { verdict: 'stronger', evidence: 'a case was added' };
   const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
   if (
     !isLast &&

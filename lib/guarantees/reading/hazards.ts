@@ -5,7 +5,7 @@ import { type Around, type Edit, unknown, weaker } from './edit.ts';
 import { freshnessIn, targetsOf, type Variables } from './freshness.ts';
 import { isUnasked } from './routes.ts';
 import { changedBy, drainedBy, isCheckedIn, isDrainedIn, isWatchedIn } from './state-changes.ts';
-import { checkedAfter, judgeOverwrite, judgeWriteInto, mentions } from './writes.ts';
+import { checkedAfter, fillsGap, judgeOverwrite, judgeWriteInto, mentions } from './writes.ts';
 
 // An added step may change what an old check sees: by a write, a patch, a route, or a call that does one of these.
 
@@ -162,6 +162,7 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
   function look(part: Meaning, isStep: boolean, inSubtest: boolean): Edit | undefined {
     const { kind, label, parts } = part;
     const [first, value] = parts;
+    if (isStep && fillsGap(part, known)) return unknown('an added line fills in what the runtime may lack');
     let found: Edit | undefined;
     if (kind === 'skip' && !inSubtest) found = SKIPS;
     else if (kind === 'patch' && label === 'checks') found = REPLACES_CHECKS;

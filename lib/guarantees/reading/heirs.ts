@@ -97,7 +97,9 @@ async function likeliestHeir(inquiry: Inquiry, was: GuardedPart): Promise<Candid
   const costOf = ({ heir, edits }: Candidate): number =>
     edits.filter(isDoubt).length + Number(heir.node?.unit?.title !== was.node?.unit?.title) / 2;
   const candidates: Candidate[] = [];
-  for (const heir of inquiry.added.filter(mayInherit)) candidates.push(await compare(inquiry, was, heir));
+  const [open, title] = [inquiry.added.filter(mayInherit), inquiry.oldMeaning(was.node)?.title];
+  const namesakes = title ? open.filter(({ node }) => inquiry.newMeaning(node)?.title === title) : [];
+  for (const heir of namesakes.length > 0 ? namesakes : open) candidates.push(await compare(inquiry, was, heir));
   return candidates.sort((a, b) => costOf(a) - costOf(b))[0];
 }
 

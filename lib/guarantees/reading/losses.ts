@@ -9,7 +9,7 @@ const CHECK_GONE: Edit = { verdict: 'weaker', evidence: 'a check is gone', loss:
 function sortsRows({ oldWhole, newWhole, values, assigned, around }: Alignment, { kind, parts }: Meaning): boolean {
   const [condition, ...arms] = parts;
   if (kind !== 'branch' || !condition || arms.length < 2 || !arms.every((arm) => holds(arm, 'check'))) return false;
-  const isTabled = holds(newWhole, 'rows') && !holds(oldWhole, 'rows');
+  const isTabled = (['rows', 'loop'] as const).some((table) => holds(newWhole, table) && !holds(oldWhole, table));
   const isColumn = ({ binding, label }: Meaning): boolean =>
     binding ? isTabled && !values.has(binding) && !assigned.has(binding) : around.isColumn(label);
   const names = namesIn(condition);

@@ -53,6 +53,13 @@ const isDead = (state: Alignment, { kind, parts: [condition, , otherwise] }: Mea
   return isFalsy(value);
 };
 
+/** To try each nested test against every other takes minutes, so one whose title stands on both sides keeps to that. */
+const mayPair = ({ olds, news }: Lists, old: Meaning, current: Meaning): boolean =>
+  old.title === current.title ||
+  !(
+    news.some(({ title }) => title && title === old.title) || olds.some(({ title }) => title && title === current.title)
+  );
+
 function fitsAt(
   state: Alignment,
   { olds, news, kept, placeOf }: Lists,
@@ -87,8 +94,10 @@ function findSteps(state: Alignment, lists: Lists): number[] {
     const next = step.kind === 'check' ? olds[index + 1] : undefined;
     const taken =
       next && textOf(next) !== textOf(step) ? news.findLastIndex((each) => textOf(each) === textOf(next)) : -1;
+    const isOpen = (at: number): boolean =>
+      at >= from && !kept.has(at) && at !== taken && mayPair(lists, step, news[at] as Meaning);
     const search = (keeps: Keeps): number =>
-      news.findIndex((_, at) => at >= from && !kept.has(at) && at !== taken && fitsAt(state, lists, index, at, keeps));
+      news.findIndex((_, at) => isOpen(at) && fitsAt(state, lists, index, at, keeps));
     const isRepeated = olds
       .slice(index + 1)
       .some((later) => later.kind === step.kind && textOf(later) === textOf(step));
@@ -100,7 +109,8 @@ function findSteps(state: Alignment, lists: Lists): number[] {
   });
 }
 
-function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, found: readonly number[]): void {
+function explainLosses(state: Alignment, lists: Lists, found: readonly number[]): void {
+  const { olds, news, kept, placeOf } = lists;
   const pairs = olds.map((step, index) => [step, news[found[index] as number]] as const);
   const checksAtStartOf = (side: typeof pairs): typeof pairs => {
     const end = side.findIndex(([step]) => !isAtRest(step));
@@ -112,7 +122,9 @@ function explainLosses(state: Alignment, { olds, news, kept, placeOf }: Lists, f
     const high = found.slice(index).find((at) => at !== -1) ?? news.length;
     // Of two equal steps, either may be the one that was rewritten.
     const hasTwin = olds.some((other, at) => found[at] !== -1 && textOf(other) === textOf(step));
-    const inPlace = news.filter((_, at) => (hasTwin || (at > low && at < high)) && !kept.has(at));
+    const inPlace = news.filter(
+      (each, at) => (hasTwin || (at > low && at < high)) && !kept.has(at) && mayPair(lists, step, each),
+    );
     const beside = [pairs.slice(0, index).reverse(), pairs.slice(index + 1)].map(checksAtStartOf);
     const repeat = isAtRest(step) ? judgeRepeat(state, step, beside) : undefined;
     // A check in the place of one that stood twice is its rewrite, and must be shown to fail.

@@ -41,7 +41,7 @@ export function matchTest(state: Alignment, old: Meaning, current: Meaning, plac
   if (!hasSameOptions(state, old, current)) return false;
   const [before, after] = [old.parts.at(-1), current.parts.at(-1)];
   if (!before || !after) return true;
-  const inside: Place = { endsTest: endsTest || old.label === 'alone', role: 'input' };
+  const inside: Place = { endsTest: endsTest || /^(alone|spec)$/.test(old.label), role: 'input' };
   return before.kind === 'function' && after.kind === 'function'
     ? before.label === after.label && matchParts(state, before, after, () => inside)
     : state.match(before, after, inside);

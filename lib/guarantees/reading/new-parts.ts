@@ -1,6 +1,6 @@
 import type { Meaning } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
-import { CLEANS_UP, definesUnused, judgeAddition } from './additions.ts';
+import { CLEANS_UP, definesUnused, isNewSpec, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
 import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
 import { declaredValues } from './hazards.ts';
@@ -20,8 +20,8 @@ function judgeNewPart(
   around: Around,
 ): Edit {
   if (part.what === 'its snapshot' && hasNewChecks) return { verdict: 'stronger', evidence: 'a snapshot was added' };
-  // A method of a suite that its runner finds by name.
-  if (roleOf(part) === 'declaration' && meaning?.kind === 'test')
+  // A method of a suite that its runner finds by name, or a spec that registers itself.
+  if (meaning?.kind === 'test' && (roleOf(part) === 'declaration' || isNewSpec(meaning)))
     return { verdict: 'stronger', evidence: 'a case was added' };
   if ((isForNewSteps && !part.node?.unit?.fixture) || part.node?.unit?.isInert) return UNCHANGED;
   if (meaning && definesUnused(meaning, around)) return UNCHANGED;
@@ -46,7 +46,9 @@ function judgeNewPart(
 export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const { old, latest, added, outer, oldNames, explained, newMeaning, around } = inquiry;
   const come = added.filter((part) => isOpen(inquiry, part));
-  const newCases = come.filter((part) => roleOf(part) === 'declaration' && newMeaning(part.node)?.kind === 'test');
+  const newCases = come.filter(
+    (part) => /^(declaration|effect)$/.test(roleOf(part) ?? '') && newMeaning(part.node)?.kind === 'test',
+  );
   const cleanUps = come.filter((part) => {
     const hook = isHook(part) ? newMeaning(part.node) : undefined;
     return !!hook && onlyCleansUp(hook, around);

@@ -23,6 +23,7 @@ function noting(around: Around, asked: Map<string, Agrees>): Around {
     mayBeRenamed: noted('mayBeRenamed', (each) => each.mayBeRenamed),
     declarationsOf: noted('declarationsOf', (each) => each.declarationsOf),
     isNew: noted('isNew', (each) => each.isNew),
+    isColumn: noted('isColumn', (each) => each.isColumn),
     mentions: noted('mentions', (each) => each.mentions),
     checksInCleanUp: noted('checksInCleanUp', (each) => each.checksInCleanUp),
     says: noted('says', (each) => each.says),

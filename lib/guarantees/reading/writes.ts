@@ -24,7 +24,7 @@ const sets = (step: Meaning, { label }: Meaning, kinds = /^assign$/): boolean =>
       kinds.test(kind) && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label),
   ).length > 0;
 
-/** Whether a write joins others that gather results in a variable, under a key that the old test does not spell. */
+/** Whether a write joins others that gather results in a variable, under a key that the old test does not spell. What a hook gathers is an input. */
 function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Addition, old: Knowledge): boolean {
   const [owner, ...key] = target.parts;
   const texts =
@@ -35,8 +35,8 @@ function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Additi
     kind === 'assign' && place?.parts[0]?.kind === 'name' && place.parts[0].label === name.label;
   return (
     owner === name &&
-    !!name.binding &&
-    texts.some((text) => !old.mentions(text)) &&
+    !name.origin &&
+    (old.whole?.kind !== 'test' || (!!name.binding && texts.some((text) => !old.mentions(text)))) &&
     siblings.some((each) => each !== step && partsIn(each, gathers).length > 0)
   );
 }
@@ -76,6 +76,19 @@ export const checkedAfter =
       .slice(all.indexOf(step) + 1)
       .some((check) => check.parts.some(isOwner) || partsIn(check, isNamed).length > 0);
   };
+
+/** Whether a step sets a name that the old test lacks, and only where that is missing or the version is older. */
+export function fillsGap(step: Meaning, old: Pick<Around, 'mentions'>): boolean {
+  const [condition, then, otherwise] = step.kind === 'branch' ? step.parts : [];
+  const [only, more] = then?.parts ?? [step];
+  const write = only?.kind === 'patch' && only.label === '' ? only.parts[0] : only;
+  const [target] = write?.kind === 'assign' && !more && !otherwise ? write.parts : [];
+  if (!write || !target || !(write !== only || rootOf(target)?.origin)) return false;
+  const name = target.label.split('.').at(-1) as string;
+  const asks = (part: Meaning): boolean => (textIn(part) ?? part.label) === name || /version/.test(part.label);
+  const isGuarded = condition ? partsIn(condition, asks).length > 0 : /^(\?\?|\|\|)=$/.test(write.label);
+  return isGuarded && !old.mentions(name);
+}
 
 /** For a write into something that the old test can see. */
 export function judgeWriteInto(

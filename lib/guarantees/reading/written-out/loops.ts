@@ -2,8 +2,8 @@ import { holds, type Meaning, type MeaningReader, partsIn } from '../../../synta
 import { isBareReturn } from './arms.ts';
 import { givenBy, runsCode, runWith, usesOf, withEachStep } from './values.ts';
 
-/** The table that a name stands for. */
-export type RowsOf = (name: Meaning) => Meaning | undefined;
+/** The table that a part is, or that it names. */
+export type RowsOf = (part: Meaning) => Meaning | undefined;
 
 export const MAX_ROWS = 60;
 
@@ -12,8 +12,7 @@ export const onlyChecks = (all: readonly Meaning[]): boolean =>
   all.every((step) => /^(check|declare)$/.test(step.kind) && !holds(step, 'assign', 'patch', 'mutation', 'skip'));
 
 function rowsIn(part: Meaning, rowsOf: RowsOf): Meaning | undefined {
-  if (part.kind === 'rows') return part;
-  if (part.kind === 'name') return rowsOf(part);
+  if (part.kind === 'rows' || part.kind === 'name') return rowsOf(part);
   const passesOn = part.kind === 'declare' || (part.kind === 'other' && /^(each|unpacked)$/.test(part.label));
   return passesOn && part.parts[1] ? rowsIn(part.parts[1], rowsOf) : undefined;
 }

@@ -70,8 +70,9 @@ export function writtenOut(part: GuardedPart, whole: Meaning, side: Side): Writt
   );
   const rowsIn =
     (test: Meaning): RowsOf =>
-    (name) => {
-      const value = name.binding ? declaredValues(test).get(name.binding) : find(name.label);
+    (part) => {
+      const value =
+        part.kind !== 'name' ? part : part.binding ? declaredValues(test).get(part.binding) : find(part.label);
       return value?.kind === 'rows' ? value : undefined;
     };
   const fixtureOf = (name: string): Meaning | undefined => {

@@ -3,6 +3,7 @@ import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { callOf, stringOf } from '../outline/nodes.ts';
 import type { Context } from './context.ts';
+import { ginkgoCall } from './ginkgo.ts';
 import { handleMethod, isHandle, isSuite } from './handles.ts';
 import {
   CHANGES_ITS_ARGUMENT,
@@ -70,6 +71,8 @@ function subtest(context: Context, [title, body]: readonly SyntaxNode[]): Meanin
 
 /** `t` is left out of the arguments, as it is left out of the parameters. */
 export function call(context: Context, node: SyntaxNode, isStep = false): Meaning {
+  const ofGinkgo = ginkgoCall(context, node);
+  if (ofGinkgo) return ofGinkgo;
   const { code, expression } = context;
   const callee = child(node, 'function') as SyntaxNode;
   const { receiver, method, args } = callOf(node);

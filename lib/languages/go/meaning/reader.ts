@@ -93,6 +93,7 @@ function of(code: Code, unit: Unit, whereabouts: Whereabouts): Meaning | undefin
   const names = childrenIn(node, 'name').map(({ value }) => value);
   const marks = [...(names.length > 1 ? names : []), ...(child(node, 'value') ? [] : (unit.paths ?? []))];
   const value = valueOfSpec(context, node);
+  if (value.kind === 'test') return value;
   return declare(marks.length > 0 ? meaning('other', marks.join(' '), [value]) : value);
 }
 

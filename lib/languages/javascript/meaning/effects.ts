@@ -86,6 +86,12 @@ export function writeTo(source: Source, target: SyntaxNode | undefined, write: M
   return asSetting(meaning('patch', '', [write]), chain.head.value === 'process' && chain.links[0] === 'env');
 }
 
+const isMadeThere = ({ kind, label, parts: [callee] }: Meaning): boolean =>
+  /^(record|function)$/.test(kind) ||
+  (kind === 'call' &&
+    ((label === 'new' && callee?.label !== 'Proxy') ||
+      (callee?.label === 'create' && callee.parts[0]?.label === 'Object')));
+
 /** Gives a call the kind that says what it does. */
 export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meaning {
   const [callee, ...args] = call.parts as [Meaning, ...Meaning[]];
@@ -107,7 +113,7 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
       SETTINGS.test(name),
     );
   }
-  if (WRITES_TO_ARGUMENT.test(name) && args[0] && args[0].kind !== 'record' && args[0].kind !== 'function')
+  if (WRITES_TO_ARGUMENT.test(name) && args[0] && !isMadeThere(args[0]))
     return writeTo(source, first, meaning('assign', name, [meaning('member', '', [args[0]]), ...args.slice(1)]));
   if (!isMember(bare(node.children[0])) || callee.kind !== 'member') return call;
   const route = /^(get|post|put|patch|delete|options|head|all|use)$/.test(method) && args.length > 1 && routeOf(node);

@@ -4,7 +4,7 @@ import { checkAt } from '../outline/checks.ts';
 import { bare, calleeName, forEachCallback, isCall, isFunction, isMarked, oneOf } from '../outline/nodes.ts';
 import { rowsAt } from '../outline/rows.ts';
 import { subtestAt } from '../outline/subtests.ts';
-import { testCallOf } from '../outline/test-calls.ts';
+import { isRuleTest, testCallOf } from '../outline/test-calls.ts';
 import type { Reading, Source } from './source.ts';
 
 const leaves = oneOf('ReturnStatement BreakStatement ContinueStatement');
@@ -42,6 +42,7 @@ export function isTable(source: Source, node: SyntaxNode): boolean {
   const parent = source.parentOf(node);
   if (!parent) return false;
   const outer = source.parentOf(parent);
+  if (parent.type === 'ObjectProperty') return !!outer && isRuleTest(source.parentOf(outer));
   if (parent.type === 'ForOfStatement') return triesEach(source, child(parent, 'body') as SyntaxNode);
   if (isCall(parent)) return /^(each|for)$/.test(calleeName(parent)) && !!outer && !!testCallOf(source, outer);
   if (parent.type === 'VariableDeclarator' && node.type === 'ArrayExpression') {

@@ -4,7 +4,7 @@ import { isConstant, type Meaning, type MeaningReader, meaning } from '../../../
 export const outerParts = {
   tableOf(test, rowsOf) {
     const [source, run, more] = test.parts;
-    const table = source?.kind === 'rows' ? source : source && rowsOf(source);
+    const table = source && rowsOf(source);
     const [parameters, body] = run?.kind === 'function' && !more ? run.parts : [];
     const words = test.label.split(' ');
     if (test.kind !== 'test' || !words.includes('each') || !table || !run || !parameters || !body) return undefined;
@@ -21,7 +21,7 @@ export const outerParts = {
   tableAround({ label, parts: [loop, more] }, rowsOf) {
     const [item, source, body] =
       label === '' && !more && loop?.kind === 'loop' && loop.label === 'of' ? loop.parts : [];
-    const table = source?.kind === 'rows' ? source : source && rowsOf(source);
+    const table = source && rowsOf(source);
     const [pattern, index] = item?.parts ?? [];
     return table && pattern && !index && body?.parts.length === 0 ? { pattern, rows: table.parts } : undefined;
   },

@@ -16,7 +16,8 @@ const ASSERTER = /^(expect|assert|should)$/;
 const HELPER = /^(expect|assert|should|verify|check)([A-Z_]|$)/;
 /** The other members of `expect`, such as `expect.any(…)`, only build a value. */
 const AFTER_EXPECT = /^(\(\)|soft|poll|element|assertions|hasAssertions|fail|unreachable)$/;
-/** What ava and tap give a test. */
+/** What ava and tap give a test, under the names that it and its subtests usually have. */
+const CONTEXT = /^(s*\d?t|tt|t\d)$/;
 const ON_CONTEXT =
   /^(ok|notOk|fail|is|not|true|false|truthy|falsy|like|has|same|plan|snapshot|rejects|resolves|(not)?([tT]hrows(Async)?|[rR]egex|[mM]atch)|\w*[eE]quals?)$/;
 const MATCHER = /^(to|not$|resolves$|rejects$)/;
@@ -52,7 +53,7 @@ export function checkAt({ asserters }: Script, node: SyntaxNode, parent: SyntaxN
       : ASSERTER.test(name) ||
         asserters.has(name) ||
         (HELPER.test(name) && first === '()') ||
-        (name === 't' && ON_CONTEXT.test(first)) ||
+        (CONTEXT.test(name) && ON_CONTEXT.test(first)) ||
         links.some((link, at) => link === 'assert' || (link === 'expect' && MATCHER.test(links[at + 2] ?? '')));
   return checks ? check : undefined;
 }

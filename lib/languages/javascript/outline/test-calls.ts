@@ -1,7 +1,7 @@
 import { unlessEmpty } from '../../../syntax/content.ts';
 import { COMPUTED_TAG, type Unit } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode, visit } from '../../../syntax/tree.ts';
-import { argumentsOf, isCall, isFunction, isMember, keyOf, oneOf, optionOf, stringOf } from './nodes.ts';
+import { argumentsOf, calleeName, isCall, isFunction, isMember, keyOf, oneOf, optionOf, stringOf } from './nodes.ts';
 import { MODIFIER, type Role, registrarOf, type Script } from './script.ts';
 import { readTitle, type Title } from './titles.ts';
 import { wrapperCallsIn } from './wrappers.ts';
@@ -42,10 +42,19 @@ function tagsIn(value: SyntaxNode | undefined): string[] {
   return (value.type === 'ArrayExpression' ? value.children : [value]).map((tag) => stringOf(tag) ?? COMPUTED_TAG);
 }
 
+/** `ruleTester.run('…', rule, { valid, invalid })`, as ESLint's plug-ins have it. Its cases are its rows. */
+export function isRuleTest(node: SyntaxNode | undefined): boolean {
+  if (!node || !isCall(node) || calleeName(node) !== 'run') return false;
+  const cases = argumentsOf(node)[2];
+  return !!cases && !!optionOf(cases, 'valid') && !!optionOf(cases, 'invalid');
+}
+
 /** The test or suite that a node registers: `it('…', …)`, `describe.each(rows)('…', …)`. */
 export function testCallOf(script: Script, node: SyntaxNode): TestCall | undefined {
   if (!isCall(node)) return undefined;
   const { text, roles } = script;
+  if (isRuleTest(node))
+    return { role: 'test', node, block: undefined, ...readTitle(text, argumentsOf(node)[0] as SyntaxNode) };
   const { name, links, isSuite } = registrarOf(node);
   const isKnown = roles.has(name) || (name === 'Deno' && links[0] === 'test');
   const isNamed = (isKnown || WRAPPER.test(name)) && links.every((link) => link === '()' || MODIFIER.test(link));

@@ -6,7 +6,7 @@ export const outerParts = {
     const at =
       test.kind === 'test' ? test.parts.findIndex(({ kind, label }) => kind === 'other' && label === 'columns') : -1;
     const [columns, source] = at === -1 ? [] : test.parts.slice(at);
-    const table = source?.kind === 'rows' ? source : source && rowsOf(source);
+    const table = source && rowsOf(source);
     if (!columns || !table || columns.parts.some(({ kind }) => kind !== 'name')) return undefined;
     const [only, second] = columns.parts;
     return {
