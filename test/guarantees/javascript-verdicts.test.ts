@@ -226,6 +226,7 @@ table('extended', {
 table('weaker', {
   'a patch of the subject that poses as a polyfill':
     '«¦if (cart.sum !== undefined) cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
+  'a check of QUnit': "QUnit.test('adds', (is) => { assert.ok(cart); «assert.equal(total(1), 3);¦» });",
   'a case of a rule tester': ruleTest("valid: ['a'«, 'b'¦»], invalid: []"),
   'any member of an import, by another name': '«¦const other = cart; other.tax = 0;» expect(cart.sum()).toBe(3);',
   'the second call in a test that counts':

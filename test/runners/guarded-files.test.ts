@@ -7,6 +7,7 @@ import { createRepo } from '../support/repo.ts';
 const JS = "it('works', () => {});\n";
 const NODE = "import { test } from 'node:test';\ntest('works', () => {});\n";
 const PY = 'def test_works():\n    assert True\n';
+const METHOD = 'class TestModels(TestCase):\n    def test_works(self):\n        assert True\n';
 const GO = 'package p\n\nimport "testing"\n\nfunc TestWorks(t *testing.T) {}\n';
 const FEATURE = 'Feature: F\n  Scenario: S\n    Given a step\n';
 const TEXTS = { py: PY, go: GO, feature: FEATURE };
@@ -227,6 +228,16 @@ const CASES = {
   'karma has the files that mocha passes over': [
     { ...scripts({ test: 'mocha test/unit && karma start' }), 'karma.conf.js': '' },
     { 'test/unit/a.js': 'mocha', 'test/browser/b.spec.js': '(other-js)' },
+  ],
+  'unittest has the modules that a package of tests gathers, whatever their names': [
+    {
+      'tests/__init__.py': 'from .fields import *\nfrom .models import TestModels\nfrom .base import Base\n',
+      'tests/fields.py': METHOD,
+      'tests/models.py': METHOD,
+      'tests/old.py': METHOD,
+      'tests/base.py': 'class Base: pass\n',
+    },
+    { 'tests/fields.py': 'unittest', 'tests/models.py': 'unittest', 'tests/old.py': null, 'tests/base.py': null },
   ],
   'Cucumber follows paths': [
     { ...scripts({ test: 'cucumber-js' }), 'cucumber.json': '{ "default": { "paths": ["stories/**/*.feature"] } }' },

@@ -56,7 +56,7 @@ export function testCallOf(script: Script, node: SyntaxNode): TestCall | undefin
   if (isRuleTest(node))
     return { role: 'test', node, block: undefined, ...readTitle(text, argumentsOf(node)[0] as SyntaxNode) };
   const { name, links, isSuite } = registrarOf(node);
-  const isKnown = roles.has(name) || (name === 'Deno' && links[0] === 'test');
+  const isKnown = roles.has(name) || (/^(Deno|QUnit)$/.test(name) && links[0] === 'test');
   const isNamed = (isKnown || WRAPPER.test(name)) && links.every((link) => link === '()' || MODIFIER.test(link));
   if (!isNamed && !wrapperCallsIn(script).has(node)) return undefined;
   const args = argumentsOf(node);

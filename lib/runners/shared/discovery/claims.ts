@@ -99,7 +99,9 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
         doubts.push({ file, choices: { ...others, ...choices }, likely: likely.runner.name });
       }
     } else if (mayBeTest(file)) {
-      const isUnclaimed = !above.some((start) => start.runner.command && !start.isGuess && !isIdle(start));
+      const isUnclaimed = !above.some(
+        (start) => start.runner.command && !start.runner.unobserved && !start.isGuess && !isIdle(start),
+      );
       doubts.push({ file, choices: unstarted(file, above, isIdle), likely: isUnclaimed ? LAST_RESORT : undefined });
     }
   }
@@ -135,7 +137,7 @@ function unstarted(
 }
 
 const DECLARES_TESTS =
-  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|Deno\.test|\w*[tT]ester\.run|^test[A-Z]\w*|^\w+Tester)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|assert |Scenario)/m;
+  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|(Deno|QUnit)\.test|\w*[tT]ester\.run|^test[A-Z]\w*|^\w+Tester)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|assert |Scenario)/m;
 
 /** A file that only lists the others. */
 const LOADS_FILE = /^\s*(require\(|import )["']\.\/[^"']*["']\)?;?$/gm;

@@ -12,6 +12,9 @@ export const isPythonTest = (path: string): boolean => /^(test_.*|.*_test|tests)
 /** The default pattern of unittest's discovery. */
 export const isDiscoverable = (path: string): boolean => /^test.*\.py$/.test(nameOf(path));
 
+/** Where a package of tests may list its modules. */
+export const SUITE_LIST = /(^|\/)tests?\/__(init|main)__\.py$/;
+
 export const PYTHON = {
   manifests: /^(pyproject\.toml|setup\.cfg|tox\.ini|Pipfile|.*requirements.*\.txt|conftest\.py)$/,
   configFiles:
