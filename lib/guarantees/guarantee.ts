@@ -1,4 +1,4 @@
-import { memoize } from '../base/collections.ts';
+import { memoize, once } from '../base/collections.ts';
 import { compileGlob } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
 import { mayHideTests } from '../languages/hidden-tests.ts';
@@ -157,8 +157,8 @@ export async function guaranteeReader(
   /** Strings only hint at files. A new file nearby can change that guess, but not what the same strings name. */
   function stillRead(earlier: Guarantee | undefined, test: Listed, reached: readonly Node[]): string[] {
     const { titles } = identify(test);
-    const stands = ({ node }: GuardedPart): boolean =>
-      !node?.unit?.paths || reached.some(({ unit }) => unit?.digest === node.unit?.digest);
+    const digests = once(() => new Set(reached.map(({ unit }) => unit?.digest)));
+    const stands = ({ node }: GuardedPart): boolean => !node?.unit?.paths || digests().has(node.unit.digest);
     if (!earlier?.tests.some((each) => each.titles === titles) || !earlier.parts.every(stands)) return [];
     return earlier.parts.flatMap(({ what, file, mayBeAdded }) =>
       what === DATA_FILE && mayBeAdded && snapshot.files.has(file) ? file : [],

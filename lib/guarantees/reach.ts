@@ -1,4 +1,4 @@
-import { memoize } from '../base/collections.ts';
+import { groupBy, memoize, perObject } from '../base/collections.ts';
 import { walk } from '../base/walk.ts';
 import { testsOf } from '../languages/languages.ts';
 import type { Surroundings } from '../languages/test-code.ts';
@@ -9,7 +9,7 @@ import { basesOf, type Names } from './names.ts';
 import type { Call, Node } from './part.ts';
 import type { TestCode } from './test-code.ts';
 
-const ownMembersOf = ({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? [];
+const ownMembersOf = perObject(({ file, unit }: Node): string[] => (unit && testsOf(file).ownMembersOf?.(unit)) ?? []);
 
 /** `via` are the calls that register the test. `isBeside` tells the amendments that cannot matter to it. */
 export type Reach = (
@@ -119,6 +119,13 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects, isHe
   /** A helper that a test names for itself, such as a wrapper of `it`, counts with all that is in it. */
   const withContents = (node: Node): Node[] => [...namedBy(node), ...(isHelper(node) ? contentsOf(node) : [])];
 
+  /** A node that asks nothing of its test leads to the same others for every test. */
+  const plainNeighbours = memoize((node: Node): Node[] | undefined => {
+    const { requests, steps } = node.unit ?? {};
+    const isPlain = !requests && !steps && ownMembersOf(node).length + effects.amendmentsOf(node).length === 0;
+    return isPlain && !isHelper(node) ? namedBy(node) : undefined;
+  });
+
   return (test, around, via = [], isBeside = undefined) => {
     const sites = via.map(({ site }) => site);
     const suites = [...sites, ...[...sites, test].flatMap(names.suitesOf)].flatMap(names.lineageOf);
@@ -135,14 +142,20 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects, isHe
       ...files.flatMap((file) => setUpIn(file, scenario, tags)),
       ...around.standIns.flatMap(wholeModule),
     ];
-    const neighbours = (node: Node): Node[] => [
-      ...namedBy(node),
-      ...(isHelper(node) ? effects.inScope(node.file, node.index) : []),
-      ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
-      ...ownMembersOf(node).flatMap((name) => members.filter(({ unit }) => unit?.declares?.includes(name))),
-      ...(node.unit?.requests ?? []).flatMap((name) => fixturesFor(name, members, files)),
-      ...stepDefinitionsFor(node, files),
-    ];
+    const byName = groupBy(
+      members.flatMap((member) => (member.unit?.declares ?? []).map((name) => ({ name, member }))),
+      ({ name }) => name,
+    );
+    const fixtures = memoize((name: string) => fixturesFor(name, members, files));
+    const neighbours = (node: Node): Node[] =>
+      plainNeighbours(node) ?? [
+        ...namedBy(node),
+        ...(isHelper(node) ? effects.inScope(node.file, node.index) : []),
+        ...effects.amendmentsOf(node).filter((amendment) => !isBeside?.(amendment)),
+        ...ownMembersOf(node).flatMap((name) => (byName.get(name) ?? []).map(({ member }) => member)),
+        ...(node.unit?.requests ?? []).flatMap(fixtures),
+        ...stepDefinitionsFor(node, files),
+      ];
     const reached = [...walk(starts, neighbours).keys()];
     if (!reached.some((node) => isHelper(node) && !suites.includes(node))) return reached;
     return [...walk([...starts, ...walk([test], withContents).keys()], neighbours).keys()];
