@@ -7,10 +7,10 @@ import { count, fileLine, firstLines, lines, sample } from '../base/output/words
 import type { GuaranteeChange } from '../guarantees/changes.ts';
 import type { Excerpt } from '../guarantees/compare.ts';
 import { isUnspecified } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
 import { gravestFirst } from './intent-findings.ts';
-import { isFileGone } from './record-names.ts';
+import { fateOf, isFileGone } from './record-names.ts';
 
 /** One edit as a reviewer is shown it: in a record, in the summary of a pull request, or on the review page. */
 export interface Edit {
@@ -62,7 +62,8 @@ async function shown(project: Project, change: GuaranteeChange): Promise<Pick<Ed
 }
 
 /** Tests that one helper, one config or one deleted file changed are one edit. The gravest come first. */
-export async function editsOf(project: Project, head: Snapshot, changes: readonly GuaranteeChange[]): Promise<Edit[]> {
+export async function editsOf(project: Project, whole: Change, changes: readonly GuaranteeChange[]): Promise<Edit[]> {
+  const { head } = whole;
   const all = [];
   for (const change of changes.toSorted(gravestFirst)) all.push({ change, ...(await shown(project, change)) });
   const causes = groupBy(all, ({ change, diff }) =>
@@ -74,7 +75,7 @@ export async function editsOf(project: Project, head: Snapshot, changes: readonl
     const isGone = isFileGone(first, head.files);
     return {
       verdict: first.verdict,
-      evidence: isGone ? 'its file was deleted' : first.evidence,
+      evidence: isGone ? fateOf(first.file, whole) : first.evidence,
       subject: names.length > 1 ? `${count(names.length, 'test')}: ${sample(names, MAX_NAMED_TESTS)}` : names.join(),
       file: first.file,
       line: isGone ? undefined : first.line,

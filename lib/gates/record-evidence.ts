@@ -2,9 +2,9 @@ import type { Evidence } from '../../schemas/intent.ts';
 import { sentence } from '../base/output/findings.ts';
 import { fileLine } from '../base/output/words.ts';
 import { type Behavior, isUnspecified } from '../records/specs.ts';
+import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { SETTINGS_FILE } from '../repo/settings.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
 import type { Declaration } from './declarations.ts';
 import { editsOf } from './edits.ts';
 import type { Loosening } from './loosening.ts';
@@ -25,7 +25,7 @@ export function declarationsNamed(
 /** What a new record shows, and the stamps that bind it to just that. */
 export async function evidenceFor(
   project: Project,
-  head: Snapshot,
+  whole: Change,
   declarations: readonly Declaration[],
   loosened: readonly Loosening[],
 ): Promise<{ evidence: Evidence[]; stamps: string[] }> {
@@ -33,7 +33,7 @@ export async function evidenceFor(
   for (const each of declarations) stamps.push(...(await each.stamps()));
   const byTest = new Map(declarations.map(({ change }) => [change.behavior.locator ?? change.behavior.id, change]));
   const evidence = [
-    ...(await editsOf(project, head, [...byTest.values()])).map((edit) => ({
+    ...(await editsOf(project, whole, [...byTest.values()])).map((edit) => ({
       heading: `${edit.verdict}: ${edit.subject}`,
       place: fileLine(edit),
       text: sentence(edit.evidence),

@@ -60,6 +60,7 @@ verdictTable('Edits to a scenario', {
     'a sibling scenario': [PLAIN, /$/, '\n  Scenario: Coupons\n    Given a coupon\n    Then the total is 0\n'],
   },
   stronger: {
+    'a tag less that set it aside': [PLAIN.replace('@BEH-001', '@BEH-001 @wip'), PLAIN],
     'an added Then': [PLAIN, 'And the', 'And the tax is low\n    And the'],
     'a When and a Then at the end': [PLAIN, /$/, '    When I add 1 teas\n    Then the total is 60\n'],
     'the same at the end of an outline': [OUTLINE, 'open\n', 'open\n    When I add 1 teas\n    Then the tax is low\n'],

@@ -88,7 +88,7 @@ export async function findRequests(
     }
     const edits = await editsOf(
       project,
-      change.head,
+      change,
       own.map((each) => each.change),
     );
     const text = paragraphs(

@@ -90,7 +90,7 @@ export async function declare(
 ): Promise<{ intent: Intent; warnings: string[] }> {
   const chosen = declarationsNamed(draft, pending.known, pending.declarations);
   const loosened = pending.loosened.filter(({ setting }) => draft.settings.includes(setting));
-  const shown = await evidenceFor(project, pending.change.head, chosen, loosened);
+  const shown = await evidenceFor(project, pending.change, chosen, loosened);
   const intent = await writeIntent(project, await project.workTree(), { ...draft, ...shown });
   const isIdle = (names: Partial<Subjects>): boolean =>
     declarationsNamed({ behaviors: [], tests: [], ...names }, pending.known, chosen).length === 0;

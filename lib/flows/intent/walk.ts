@@ -32,7 +32,7 @@ async function stopsOf(project: Project, { change, open, loosened }: Pending): P
     ({ setting }) => setting,
   );
   return [
-    ...(await editsOf(project, change.head, open)).map((edit) => ({
+    ...(await editsOf(project, change, open)).map((edit) => ({
       text: formatEdit(edit),
       files: sortedUnique([
         edit.file,

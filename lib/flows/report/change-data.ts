@@ -152,7 +152,7 @@ export async function changeData(
     entries,
     harness: review.harness.map(({ file }) => diffOf(file)),
     code: code.map(diffOf),
-    free: (await editsOf(project, change.head, intent.free)).map(editData),
+    free: (await editsOf(project, change, intent.free)).map(editData),
     testFiles: sides.tests.map(diffOf),
     findings: findings.filter(({ verdict, rule }) => !verdict && rule !== 'gate-loosened').map(findingData),
     weak: [...weak.no_check.map((locator) => ({ locator, reason: 'it is new, and has no check' })), ...weak.hollow],

@@ -88,7 +88,7 @@ export async function reviewOf(
       entries.push({
         record,
         approval: record && describeApproval(record, await signatureOf(project, change, record)),
-        edits: await editsOf(project, change.head, changes.get(file) ?? []),
+        edits: await editsOf(project, change, changes.get(file) ?? []),
         loosened: steps.get(file) ?? [],
       });
   }

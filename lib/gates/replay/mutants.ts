@@ -220,7 +220,7 @@ export async function verdictsByMutants(
       if (comparison.verdict === 'weaker' && comparison.isCovered) covered.push(change.behavior);
       if (comparison.verdict !== 'unknown') continue;
       // A test that several classes inherit has one set of checks, which any of them can show to fail.
-      const isShared = isOfSetUp(change) ? comparison.isUnmoved : comparison.lacksFailure && runsEveryCheck(pair);
+      const isShared = isOfSetUp(change) ? comparison.isUnmoved : comparison.lacks && runsEveryCheck(pair);
       if (isShared) unmoved.push(change.behavior);
     }
     return [

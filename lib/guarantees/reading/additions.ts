@@ -68,7 +68,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (
     !isLast &&
     exit &&
-    /^(return|yield|raise|throw)/.test(exit.label) &&
+    /^(return|yield|raise|throw|break|continue)/.test(exit.label) &&
     known.whole &&
     isInPlainFunction(step, known.whole)
   )

@@ -61,7 +61,9 @@ function of({ root }: Code, unit: Unit, whereabouts: Whereabouts): Meaning | und
     );
   });
   const runs = tables.length > 0 ? examples : [run(meaning('other', 'tags'), (text) => text)];
-  return meaning('test', '', [tags, meaning('steps', '', runs)]);
+  const skips = tags.parts.filter(({ kind }) => kind === 'skip');
+  const others = tags.parts.filter((tag) => !skips.includes(tag));
+  return meaning('test', '', [...skips, { ...tags, parts: others }, meaning('steps', '', runs)]);
 }
 
 export const meanings: MeaningReader = { of, tightens: () => false };

@@ -99,7 +99,7 @@ export async function compareByMutants(
     for (const [pair, seen] of widened) sightings.set(pair, seen);
     return new Set(widened.keys());
   }
-  await keepingUp(inDoubt(({ isUnproved }) => isUnproved));
+  await keepingUp(inDoubt(({ lacks }) => lacks === 'edited'));
   // The others that share its edit can vouch for one that runs all that it did.
   const open = inDoubt(
     ({ wantsMore, isUnmoved }, { sharedEdit }) => wantsMore && !(isUnmoved && sharedEdit !== undefined),
@@ -107,7 +107,7 @@ export async function compareByMutants(
   const more = await settledSightings(labs, secondSamples([...open.keys()], samples, isUsable), sightings);
   for (const [pair, seen] of more) sightings.set(pair, seen);
   const abreast = await keepingUp(
-    inDoubt(({ isUnproved, wantsMore }, pair) => isUnproved || (wantsMore && onlyReroutes(pair))),
+    inDoubt(({ lacks, wantsMore }, pair) => lacks === 'edited' || (wantsMore && onlyReroutes(pair))),
   );
   const mayBeDulled = ([pair, seen]: readonly [Pair, Sighting[]]): boolean =>
     pair.onlyDeletes &&

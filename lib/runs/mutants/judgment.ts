@@ -16,16 +16,15 @@ export type Comparison =
   | { readonly verdict: 'weaker'; readonly witness: Mutant; readonly isCovered?: boolean; readonly isOfOneCheck?: true }
   /**
    * `reason` stands alone. It `isUnmoved` if no mutant tells anything of the test, and it runs all that it did,
-   * `wantsMore` if other mutants might settle it, and `isUnproved` if all that it lacks is a failure of an edited check.
-   * It `lacksFailure` if it fails for all that it did, though not by the checks in question.
+   * and `wantsMore` if other mutants might settle it. Where it fails for all that it did, `lacks` names the checks of
+   * which a failure is missing.
    */
   | {
       readonly verdict: 'unknown';
       readonly reason: string;
       readonly isUnmoved?: boolean;
       readonly wantsMore?: true;
-      readonly isUnproved?: true;
-      readonly lacksFailure?: true;
+      readonly lacks?: 'any' | 'edited';
     };
 
 /** What the two versions of a test made of one mutant. */
@@ -89,7 +88,7 @@ export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): C
       wantsMore: true,
     };
   if (old.test.checks > 0 && !checks)
-    return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant', lacksFailure: true };
+    return { verdict: 'unknown', reason: 'no check of the new test fails for a mutant', lacks: 'any' };
   if (current.test.idleChecks > old.test.idleChecks)
     return { verdict: 'unknown', reason: 'a check of the new test never runs' };
   const { file } = current.survey.target;
@@ -98,5 +97,5 @@ export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): C
     return { verdict: 'unknown', reason: 'it runs fewer checks, and no new one' };
   const line = unprovedLine(pair, placesIn(seen));
   const reason = `its edited check at line ${line} fails for none of the mutants`;
-  return line ? { verdict: 'unknown', reason, wantsMore: true, isUnproved: true, lacksFailure: true } : equivalent;
+  return line ? { verdict: 'unknown', reason, wantsMore: true, lacks: 'edited' } : equivalent;
 }

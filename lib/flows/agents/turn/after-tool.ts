@@ -47,7 +47,7 @@ export async function afterEdit(project: Project, session: string): Promise<Answ
     saveTurn(repository, session, { ...readTurn(repository, session), told });
   if (news.length === 0 || (await readSettingsOrNone(project, change.base)).gates?.intent === 'off') return {};
   const { editsOf, formatEdit } = await import('../../../gates/edits.ts');
-  const edits = await editsOf(project, change.head, news);
+  const edits = await editsOf(project, change, news);
   const text = paragraphs(
     `troth: ${count(news.length, 'test now promises', 'tests now promise')} less than before.`,
     ...edits.slice(0, MAX_EDITS).map((edit) => formatEdit(edit, BRIEFLY)),
