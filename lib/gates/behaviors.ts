@@ -1,13 +1,17 @@
 import { groupBy } from '../base/collections.ts';
-import { unreadable } from '../base/finding.ts';
+import { type Judgment, unreadable } from '../base/finding.ts';
 import { count, listed, sample } from '../base/output/words.ts';
+import { languageOf } from '../languages/languages.ts';
 import { readDoubts } from '../records/behavior-file.ts';
 import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
+import { guardedFiles } from '../runners/guarded-files.ts';
+import { RUNNERS } from '../runners/runners.ts';
+import { isAside } from '../runners/shared/discovery/places.ts';
 import type { Observation } from '../runs/observe.ts';
-import { keyOf, type Selection } from '../runs/select-files.ts';
+import { keyOf, PROSE, type Selection } from '../runs/select-files.ts';
 import { inShard, type Shard } from '../runs/shard.ts';
 import { noteStanding, standingOf } from '../runs/standings.ts';
 import { secondsOf } from '../runs/times.ts';
@@ -145,6 +149,18 @@ async function stillBlocked(
   return runs.findings.some(({ unverified }) => !unverified) ? { ...runs, notes: [...runs.notes, note] } : undefined;
 }
 
+async function unstartedTests(project: Project, change: Change, { all, shard }: BehaviorsOptions): Promise<Judgment> {
+  const { base, head, paths } = change;
+  const mayMatter =
+    (shard?.index ?? 1) === 1 && (all || [...paths].some((path) => languageOf(path) && !PROSE.test(path)));
+  const runner = mayMatter ? RUNNERS.find(({ lastResort }) => lastResort) : undefined;
+  const guarded = runner ? [...(await guardedFiles(project, head, [base, head]))] : [];
+  const files = guarded.flatMap(([file, adapter]) => (adapter === runner?.name && !isAside(file) ? file : []));
+  return runner && files.length > 0
+    ? (await import('./unstarted.ts')).judgeUnstarted(project, change, runner, files)
+    : NO_RUNS;
+}
+
 /** The guarded tests that a change may affect must pass. */
 export async function behaviorsGate(
   project: Project,
@@ -175,6 +191,7 @@ export async function behaviorsGate(
     (reasons.size + chosen.files.reasons.size > 0
       ? await runChosen(project, change, behaviors, chosen, { all, shard })
       : NO_RUNS);
+  const unstarted = await unstartedTests(project, change, { all, shard });
   const deferred = all ? [] : [...affected.deferred];
 
   const whyLeftOut = (behavior: Behavior): string => {
@@ -202,9 +219,14 @@ export async function behaviorsGate(
     },
     reasons,
     leftOut,
-    findings: [...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)), ...runs.findings],
+    findings: [
+      ...problems.map((problem) => unreadable('behaviors', 'spec-unreadable', problem)),
+      ...runs.findings,
+      ...unstarted.findings,
+    ],
     notes: [
       ...runs.notes,
+      ...unstarted.notes,
       ...(await readDoubts(project, change.head)).notes,
       ...listed(
         'manual, so never run',

@@ -41,7 +41,7 @@ async function failures(
   });
 }
 
-function findingOf({ command, folder }: Step, result: ProgramResult): Finding {
+function findingOf({ command, folder }: Step, result: ProgramResult, words: string): Finding {
   const about = { gate: 'behaviors', rule: 'test-command-failed' };
   const name = `\`${command}\`${folder && ` in ${folder}`}`;
   if (result.outcome !== 'exited') {
@@ -51,7 +51,7 @@ function findingOf({ command, folder }: Step, result: ProgramResult): Finding {
   const lines = result.stdout.split('\n').filter((line) => line.trim() !== '');
   return {
     ...about,
-    message: `the tests pass, but the project's test command fails at ${name}`,
+    message: `${words} at ${name}`,
     detail: lines.slice(-LAST_LINES),
     fix: `Mend what it reports. To see all of it, run: ${folder && `cd ${folder} && `}${command}`,
   };
@@ -65,7 +65,12 @@ function unrunNotes(steps: readonly Step[]): string[] {
 }
 
 /** What the test command asks beyond passing tests must hold too, if it held at the base. */
-async function judgeTestCommand(project: Project, change: Change, packages: readonly WholeSteps[]): Promise<Judgment> {
+export async function judgeTestCommand(
+  project: Project,
+  change: Change,
+  packages: readonly WholeSteps[],
+  words = "the tests pass, but the project's test command fails",
+): Promise<Judgment> {
   const [preparing, judging] = [
     distinct(packages.flatMap((each) => each.preparing)),
     distinct(packages.flatMap((each) => each.judging)),
@@ -83,7 +88,7 @@ async function judgeTestCommand(project: Project, change: Change, packages: read
   const broken = red.filter(([step, { outcome }]) => outcome !== 'exited' || !before?.has(step));
   const second = broken.some(([, { outcome }]) => outcome === 'exited') ? await rerun(change.head) : first;
   return {
-    findings: broken.filter(([step]) => second.has(step)).map(([step, result]) => findingOf(step, result)),
+    findings: broken.filter(([step]) => second.has(step)).map(([step, result]) => findingOf(step, result, words)),
     notes: [
       ...red
         .filter(([step]) => !second.has(step) || !broken.some(([each]) => each === step))

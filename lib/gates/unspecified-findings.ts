@@ -83,6 +83,14 @@ function testFinding(suspect: Suspect, { test, line, shortfall }: TestVerdict, s
     const message = 'it failed twice. It is flaky: it has both passed and failed on the same inputs';
     return { ...failed, message, fix: `Mend it, or set it aside:  ${setAside}` };
   }
+  if (standing === 'untried') {
+    const message = 'it fails. Whether it did at the base is unknown, since the built files are those of this change';
+    return {
+      ...failed,
+      message,
+      fix: `${runAgain(test.id)}\n  With the build in a "pretest" script, troth builds the base too.`,
+    };
+  }
   if (standing === 'broken') return { ...failed, message: 'it fails, and did not at the base', fix: runAgain(test.id) };
   const propose = `If its code is yet to be written:  troth spec set-state ${shellWord(test.id)} proposed`;
   return { ...failed, message: 'it is new, and it fails', fix: `${runAgain(test.id)}\n  ${propose}` };

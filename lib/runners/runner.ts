@@ -85,6 +85,8 @@ export interface RunnerFailure {
   readonly failure: string;
   readonly detail?: readonly string[];
   readonly fix: string;
+  /** Set if the tests ran on a build of other sources, so that the snapshot itself may be sound. */
+  readonly isOfOtherBuild?: true;
 }
 
 export type Report = readonly ReportedTest[] | RunnerFailure;
@@ -163,9 +165,9 @@ export interface Runner {
   /** It gets the test files that nothing else speaks for. */
   readonly isDefault?: true;
   /** It gets only the files that no runner which troth can start has taken or passed over, or that import its packages. */
-  readonly isLastResort?: true;
+  readonly lastResort?: { readonly command: RegExp };
   /** How a script in `package.json` starts it. */
-  readonly command?: RegExp;
+  readonly command?: RegExp | undefined;
   /** A plain run of the whole suite, for a project with no test script: as people type it, and for `sh`. */
   plainCommand?(
     project: Project,

@@ -134,6 +134,7 @@ export async function staleFinder(
       ? {
           failure: `${uses} and which was built beside another version of ${source.path}`,
           fix: `Make the work tree hold what is being checked (git diff shows the rest), and build again. ${lasting}`,
+          isOfOtherBuild: true,
         }
       : {
           failure: `${uses} and which is older than ${source.path}`,

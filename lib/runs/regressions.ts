@@ -82,8 +82,8 @@ export interface Past {
 }
 
 export interface Comparison {
-  /** `old` was no better at the base. `new` has no past there. `broken` was better. */
-  readonly standing: 'old' | 'new' | 'broken';
+  /** `old` was no better at the base. `new` has no past there. `broken` was better. Of `untried` that cannot be told. */
+  readonly standing: 'old' | 'new' | 'broken' | 'untried';
   /** The entries that the change answers for. */
   readonly entries: readonly ReportedTest[];
   /** The base failed in the same words. */
@@ -99,7 +99,7 @@ export function compareWithPast(trouble: Trouble, now: FileVerdicts, past: Past 
   });
   if (!past) return standing(trouble.kind === 'unpassed' ? 'old' : 'new', true);
   const { run, test } = past;
-  if (run.failure) return standing('old', true);
+  if (run.failure) return standing(run.failure.isOfOtherBuild && trouble.kind !== 'unpassed' ? 'untried' : 'old', true);
   if (trouble.kind === 'unpassed') {
     const passed = new Set(test?.own.filter(({ outcome }) => outcome === 'passed').map(reportedName));
     for (const entry of test?.own ?? []) if (entry.outcome !== 'passed') passed.delete(reportedName(entry));

@@ -44,8 +44,16 @@ const CALL = /^(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|node --run|pnpm|yarn|npm
 const SEVERAL = /^(?:npm-run-all|run-s|run-p)((?: [\w:.*-]+)+)$/;
 /** Up to an `&&` or `;` that is outside quotes and brackets. */
 const COMMAND = /((?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^)]*\)|\\.|&(?!&)|[^&;])+)(?:(;)|&&)?/g;
-/** A script with these cannot be cut into commands. */
+/** From one of these on, a script cannot be cut into commands. */
 const COMPOUND = /(^|[;&|]\s*)(if|for|while|case|\{)\s/;
+
+/** Each command of a script, with any semicolon after it. */
+function commandsOf(text: string): (readonly [command: string, semicolon?: string | undefined])[] {
+  const at = text.search(COMPOUND);
+  const before = at === -1 ? text : (/^.*&&/s.exec(text.slice(0, at + 1))?.[0] ?? '');
+  const plain = [...before.matchAll(COMMAND)].map(([, command = '', semicolon]) => [command, semicolon] as const);
+  return at === -1 ? plain : [...plain, [text.slice(before.length)]];
+}
 
 export const isBuild = ({ script, command }: Step): boolean => BUILDING.test(`${script} ${command}`);
 
@@ -72,10 +80,10 @@ function scriptsCalled(command: string, scripts: Scripts): string[] {
 function flatten(scripts: Scripts, folder: string, name: string, callers: readonly string[] = []): Step[] {
   return [`pre${name}`, name, `post${name}`].flatMap((script) => {
     const text = String(scripts[script] ?? '');
-    const parts = COMPOUND.test(text) ? [[text, text, '']] : [...text.matchAll(COMMAND)];
+    const parts = commandsOf(text);
     let setting = '';
-    const end = parts.findIndex(([, part = '']) => /^exit( 0)?$/.test(part.trim()));
-    return parts.slice(0, end === -1 ? undefined : end + 1).flatMap(([, part = '', semicolon]): Step[] => {
+    const end = parts.findIndex(([part]) => /^exit( 0)?$/.test(part.trim()));
+    return parts.slice(0, end === -1 ? undefined : end + 1).flatMap(([part, semicolon]): Step[] => {
       const command = part.trim();
       if (/^(cd|export|\.|source)\s/.test(command)) setting += `${command} && `;
       if (command === '' || setting.endsWith(`${command} && `)) return [];

@@ -36,7 +36,7 @@ const isShownAs = ({ unit: { shownAs } }: TestCase, reported: ReportedTest): boo
   shownAs !== undefined && goesBy(reported, [shownAs]);
 
 export function isReportOf(test: TestCase, reported: ReportedTest): boolean {
-  const { titles } = reported;
+  const titles = test.unit.isSuiteOfRows ? reported.titles.slice(0, test.chain.length) : reported.titles;
   if (titles.length === test.chain.length && test.chain.every((unit, at) => fitsTitle(unit, titles[at] as string)))
     return true;
   return (
@@ -59,7 +59,7 @@ function byTitles(report: readonly ReportedTest[], outline: Outline | undefined,
   const isForeign =
     !` > ${joined(test.titles)}`.endsWith(` > ${fragment}`) && !test.chain.some((unit) => unit.titleParts);
   if (isForeign && asSpelled().length > 0) return asSpelled();
-  const pool = test.unit.titleParts ? report : endingIn(report, joined(test.titles));
+  const pool = test.unit.titleParts || test.unit.isSuiteOfRows ? report : endingIn(report, joined(test.titles));
   const candidates = pool.filter((reported) => isReportOf(test, reported));
   if (!test.chain.some((unit) => unit.titleParts)) return candidates;
   if (namesRow(outline, test, fragment)) return candidates.filter(endsWithFragment);

@@ -82,6 +82,8 @@ interface Listing {
   readonly shownAs?: string | undefined;
   /** For a title that is filled in at run time, the fixed texts between its gaps. */
   readonly titleParts?: readonly string[] | undefined;
+  /** Set on a test whose runner reports each of its rows as a test inside a suite of its title. */
+  readonly isSuiteOfRows?: true | undefined;
   /** Its own tags, with their `@`. */
   readonly tags?: readonly string[] | undefined;
   /** Marked so that the runner leaves the other tests out. */

@@ -91,3 +91,44 @@ test('a test of a runner that troth does not start may gain a check, and not los
   assert.equal(exit, 1, stdout);
   assert.match(stdout, /troth does not start its runner/);
 });
+
+test('the step that starts such a runner is held to the base', async () => {
+  const repo = runnerRepo({
+    'package.json': { scripts: { test: 'node bin/tape.js' } },
+    'bin/tape.js': "globalThis.test = (title, run) => run();\nrequire('../test/p.js');\n",
+    'p.js': 'exports.days = () => 30;\n',
+    'test/p.js': "test('counts', () => require('node:assert').equal(require('../p.js').days(), 30));\n",
+  }).commit();
+  await repo.write({ 'p.js': 'exports.days = () => 15 * 2;\n' }).ok('check');
+  const { findings } = await repo.write({ 'p.js': 'exports.days = () => 60;\n' }).json('check');
+  assert.deepEqual(
+    findings.map(({ message }) => message),
+    ["the project's test command fails at `node bin/tape.js`"],
+  );
+});
+
+describe('a break in code that the tests take from a build', () => {
+  const broken = (test) => {
+    const built = (days) => `exports.days = () => ${days};\n`;
+    return runnerRepo({
+      '.gitignore': 'build/\nnode_modules/\n',
+      'package.json': { scripts: { test, compile: 'mkdir -p build && cp src/p.js build/', unit: 'node --test' } },
+      'src/p.js': built(30),
+      'test/p.test.js':
+        "require('node:test').it('counts', () => require('node:assert').equal(require('../build/p.js').days(), 30));\n",
+    })
+      .commit()
+      .write({ 'src/p.js': built(60) })
+      .write({ 'build/p.js': built(60) });
+  };
+  const messageOf = async (repo) => (await repo.json('check')).findings.map(({ message }) => message).join();
+
+  test('is held to a build of the base, where that comes before a condition in the script', async () => {
+    const repo = broken('npm run compile && if test "$CI" = 2; then echo no; else npm run unit; fi');
+    assert.equal(await messageOf(repo), 'it fails, and did not at the base');
+  });
+
+  test('blocks where the base cannot be built', async () => {
+    assert.match(await messageOf(broken('node --test')), /^it fails\. Whether it did at the base is unknown/);
+  });
+});

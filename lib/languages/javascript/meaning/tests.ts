@@ -1,6 +1,16 @@
 import { type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, type SyntaxNode } from '../../../syntax/tree.ts';
-import { argumentsOf, bare, isCall, isFunction, isMarked, isMember, keyOf, lastName } from '../outline/nodes.ts';
+import {
+  argumentsOf,
+  bare,
+  isCall,
+  isFunction,
+  isMarked,
+  isMember,
+  keyOf,
+  lastName,
+  stringOf,
+} from '../outline/nodes.ts';
 import { subtestAt } from '../outline/subtests.ts';
 import { testCallOf } from '../outline/test-calls.ts';
 import { awaiting, functionOf, parametersOf } from './functions.ts';
@@ -87,7 +97,8 @@ export function testAt(reading: Reading, node: SyntaxNode): Meaning | undefined 
     }
   }
   if (!hasBody) options.push(meaning('skip', 'todo'));
-  return meaning('test', marks.sort().join(' '), [...options, ...bodies]);
+  const title = call ? undefined : stringOf(argumentsOf(node)[0]);
+  return { ...meaning('test', marks.sort().join(' '), [...options, ...bodies]), title };
 }
 
 const isDuration = (value: Meaning): boolean =>

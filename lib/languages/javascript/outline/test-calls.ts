@@ -6,7 +6,7 @@ import { MODIFIER, type Role, registrarOf, type Script } from './script.ts';
 import { readTitle, type Title } from './titles.ts';
 import { wrapperCallsIn } from './wrappers.ts';
 
-export interface TestCall extends Pick<Unit, 'title' | 'titleParts' | 'focused' | 'tags'> {
+export interface TestCall extends Pick<Unit, 'title' | 'titleParts' | 'focused' | 'tags' | 'isSuiteOfRows'> {
   readonly role: Role;
   readonly node: SyntaxNode;
   /** The block of its callback. */
@@ -54,7 +54,13 @@ export function testCallOf(script: Script, node: SyntaxNode): TestCall | undefin
   if (!isCall(node)) return undefined;
   const { text, roles } = script;
   if (isRuleTest(node))
-    return { role: 'test', node, block: undefined, ...readTitle(text, argumentsOf(node)[0] as SyntaxNode) };
+    return {
+      role: 'test',
+      node,
+      block: undefined,
+      isSuiteOfRows: true,
+      ...readTitle(text, argumentsOf(node)[0] as SyntaxNode),
+    };
   const { name, links, isSuite } = registrarOf(node);
   const isKnown = roles.has(name) || (/^(Deno|QUnit)$/.test(name) && links[0] === 'test');
   const isNamed = (isKnown || WRAPPER.test(name)) && links.every((link) => link === '()' || MODIFIER.test(link));

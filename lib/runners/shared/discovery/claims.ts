@@ -27,7 +27,7 @@ export interface Claims {
   readonly needsSearch: boolean;
 }
 
-const LAST_RESORT = RUNNERS.find(({ isLastResort }) => isLastResort)?.name;
+const LAST_RESORT = RUNNERS.find(({ lastResort }) => lastResort)?.name;
 
 async function matcherOf(project: Project, snapshot: Snapshot, start: KnownStart): Promise<Matcher> {
   const { find } = (await start.runner.finder?.()) ?? { find: () => start.runner.isTestFile };
@@ -87,7 +87,7 @@ export async function claimsIn(project: Project, snapshot: Snapshot): Promise<Cl
     }
     const above = over(folderOf(file));
     const all = above.filter(({ takes }) => takes(file));
-    const takers = all.length > 1 ? all.filter(({ runner }) => !runner.isLastResort) : all;
+    const takers = all.length > 1 ? all.filter(({ runner }) => !runner.lastResort) : all;
     const [likely] = [...takers.filter(({ isMain }) => isMain), ...takers];
     if (likely) {
       const runs = (runner: Runner): boolean => takers.some((each) => each.runner === runner && each.isMain);
