@@ -132,3 +132,52 @@ describe('a break in code that the tests take from a build', () => {
     assert.match(await messageOf(broken('node --test')), /^it fails\. Whether it did at the base is unknown/);
   });
 });
+
+describe("the cases of a rule tester, which its runner reports as a suite's tests", () => {
+  const TEXT = `const { tester } = require('./tester.js');
+const lint = require('../src/lint.js');
+tester.run('lint', lint, {
+  valid: [{ code: 'let a' }],
+  invalid: [
+    { code: 'var a', error: 'no var' },
+    { code: 'var b', error: 'no var' },
+  ],
+});
+`;
+  const edited = (from, to) =>
+    runnerRepo(
+      {
+        'package.json': { scripts: { test: 'mocha test/lint.js' } },
+        'src/lint.js': "module.exports = (code) => (code.startsWith('var') ? 'no var' : undefined);\n",
+        'test/tester.js': `const assert = require('node:assert');
+const each = (title, cases, check) => describe(title, () => cases.forEach((one) => it(one.code ?? one, () => check(one))));
+exports.tester = {
+  run: (title, lint, { valid, invalid }) => describe(title, () => {
+    each('valid', valid, (one) => assert.ok(!lint(one.code ?? one)));
+    each('invalid', invalid, ({ code, error }) => assert.ok(error === true ? lint(code) : lint(code) === error));
+  }),
+};
+`,
+        'test/lint.js': TEXT,
+      },
+      ['mocha'],
+    )
+      .commit()
+      .write({ 'test/lint.js': TEXT.replace(from, to) });
+  const verdictOf = async (repo) =>
+    (await repo.json('check')).changes.find(({ test }) => test === 'test/lint.js::lint');
+
+  test('may be spelled another way', needs('mocha'), async () => {
+    const { verdict, evidence } = await verdictOf(edited("{ code: 'let a' }", "'let a'"));
+    assert.equal(verdict, 'equivalent', evidence);
+  });
+
+  test('are not called hollow', needs('mocha'), async () => {
+    const { tests } = await edited('', '').json('prove', 'test/lint.js');
+    assert.notEqual(tests.find(({ locator }) => locator === 'test/lint.js::lint').strength, 'hollow');
+  });
+
+  test('may not ask for less while another asks as much', needs('mocha'), async () => {
+    assert.match((await verdictOf(edited("error: 'no var'", 'error: true'))).evidence, /loses a value/);
+  });
+});

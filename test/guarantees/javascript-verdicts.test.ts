@@ -51,6 +51,7 @@ const GET = "request(app).get('/a')";
 const withDone = (body) => `it('adds', function (done) { ${body} });`;
 
 table('same', {
+  "a message for tape's check": "t.deepEqual(total(1), 3«¦, 'sums'»);",
   'a pattern that matches only the old text': "expect(total(1)).«toBe('a.b')¦toMatch(/^a\\.b$/)»;",
   'an else after a return':
     'app.use((a) => { if (a.x) { return 1; } «else { return 2; }¦return 2;» }); assert.ok(app);',
@@ -324,6 +325,7 @@ table('weaker', {
 });
 
 table('unknown', {
+  "options for tap's check": "t.equal(total(1), 3, 'sums'«¦, { todo: true }»);",
   'a polyfill': `«¦if (!globalThis.fetch) globalThis.fetch = cart.get;» ${RUN} ${OLD}`,
   'a polyfill by an operator': `«¦globalThis.structuredClone ??= cart.copy;» ${RUN} ${OLD}`,
   'an input of a rule tester': ruleTest("valid: ['«a + 1¦a»'], invalid: []"),

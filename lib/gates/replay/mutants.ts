@@ -182,6 +182,8 @@ export async function verdictsByMutants(
         return { ...change, verdict: 'weaker' as const, evidence: `a case that passed is now skipped: ${skipped}` };
       const blind = blindsAnew([mix, old], [head, current]);
       if (blind) return revise(change, unvouched(blind));
+      if (old.test.isSuiteOfRows && !isOfSetUp(change) && losesValue(diffs.get(change) ?? []))
+        return unknown('one of its cases loses a value, and the others may fail in its place');
       const absent = unsoughtText([head, current], diffs.get(change) ?? []);
       if (absent)
         return revise(change, {

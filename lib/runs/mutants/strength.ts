@@ -71,7 +71,7 @@ export async function strengthOf(
 
   const flaky = lab.flaky();
   const judge = (subject: Subject): Strength => {
-    const { locator, doubt, checks, checksTypes } = subject.test;
+    const { locator, doubt, checks, checksTypes, isSuiteOfRows } = subject.test;
     const [proof, { total = 0, chosen = [] } = {}] = [tally.proofs.get(locator), candidates.get(subject)];
     if (doubt || flaky.has(locator)) return { strength: 'unknown', reason: `it ${doubt ?? 'is flaky'}` };
     if (proof)
@@ -81,6 +81,8 @@ export async function strengthOf(
         proof,
       };
     if (checksTypes) return { strength: 'unknown', reason: 'it checks only types' };
+    if (isSuiteOfRows)
+      return { strength: 'unknown', reason: 'a library runs its checks, where troth does not see them' };
     if (checks === 0)
       return { strength: 'hollow', reason: total === 0 ? 'it runs no check and no product code' : 'it runs no check' };
     if (total === 0) return { strength: 'hollow', reason: 'it runs no product code' };

@@ -29,6 +29,8 @@ export interface Surveyed {
   readonly idleChecks: number;
   /** For each check in a helper that it ran by way of other checks alone, its place and theirs. */
   readonly relays: readonly (readonly [inner: string, ...outer: string[]])[];
+  /** Its rows say what they expect, and a library checks that. */
+  readonly isSuiteOfRows?: true | undefined;
   /** Its text checks types, and nothing else. */
   readonly checksTypes?: true | undefined;
   /** Why it can vouch for nothing, in words that follow "it". */
@@ -154,6 +156,7 @@ export function surveyOf(
         checks: events.reduce((sum, { checks = 0 }) => sum + checks, 0),
         steps: mostSteps(events),
         checksTypes: (written.length > 0 && written.every(({ isStatic }) => isStatic)) || undefined,
+        isSuiteOfRows: unit?.isSuiteOfRows,
         doubt: doubtOf(test),
         isRed: verdict === 'failed' || verdict === 'unverified' || undefined,
         rows: own.filter(({ outcome }) => outcome === 'passed').map(reportedName),

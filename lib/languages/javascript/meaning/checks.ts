@@ -1,5 +1,6 @@
 import { type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import type { SyntaxNode } from '../../../syntax/tree.ts';
+import { CONTEXT } from '../outline/checks.ts';
 import { argumentsOf, bare, isCall, isMember, keyOf } from '../outline/nodes.ts';
 import { checkFor, type Matcher, spelled } from './matchers.ts';
 import type { Reading } from './source.ts';
@@ -113,6 +114,15 @@ function ofAssert({ read }: Reading, names: readonly string[], args: readonly Sy
   return spelled(entry.slice(2), [], hasMessage ? parts.slice(0, 1) : parts);
 }
 
+/** The checks of ava, tape and tap, by the number of arguments before a message. Options after it may excuse a failure. */
+const ON_CONTEXT = [/^(ok|notOk|true|false|truthy|falsy)$/, /^(is|not|same|like|\w*[eE]quals?)$/];
+
+function ofContext({ read }: Reading, method: string, args: readonly SyntaxNode[]): Matcher | undefined {
+  const [count, parts] = [ON_CONTEXT.findIndex((names) => names.test(method)) + 1, args.map(read)];
+  const hasMessage = parts.length === count + 1 && textIn(parts[count]) !== undefined;
+  return count > 0 ? spelled(`t.${method}`, [], hasMessage ? parts.slice(0, count) : parts) : undefined;
+}
+
 function matcherOf(reading: Reading, node: SyntaxNode): Matcher | undefined {
   const { source, read } = reading;
   const { head, links } = linksOf(node);
@@ -141,8 +151,9 @@ function matcherOf(reading: Reading, node: SyntaxNode): Matcher | undefined {
     return ofAssert(reading, [module === 'assert' ? '' : 'strict', taken, ...names], args, false);
   }
   if (original === 'assert' && /^(chai|vitest)$/.test(module ?? '')) return ofAssert(reading, names, args, true);
-  const isContext = names[0] === 'assert' && names.length > 1 && source.resolve(head)?.node.field === 'params';
-  return isContext ? ofAssert(reading, names.slice(1), args, false) : undefined;
+  if (source.resolve(head)?.node.field !== 'params') return undefined;
+  if (names.length === 1 && CONTEXT.test(head.value)) return ofContext(reading, first.name, args);
+  return names[0] === 'assert' && names.length > 1 ? ofAssert(reading, names.slice(1), args, false) : undefined;
 }
 
 /** The check that a whole chain is, if it is of a library whose matchers are known. */

@@ -17,7 +17,7 @@ const HELPER = /^(expect|assert|should|verify|check)([A-Z_]|$)/;
 /** The other members of `expect`, such as `expect.any(…)`, only build a value. */
 const AFTER_EXPECT = /^(\(\)|soft|poll|element|assertions|hasAssertions|fail|unreachable)$/;
 /** What ava and tap give a test, under the names that it and its subtests usually have. */
-const CONTEXT = /^(s*\d?t|tt|t\d)$/;
+export const CONTEXT = /^(s*\d?t|tt|t\d)$/;
 const ON_CONTEXT =
   /^(ok|notOk|fail|is|not|true|false|truthy|falsy|like|has|same|plan|snapshot|rejects|resolves|(not)?([tT]hrows(Async)?|[rR]egex|[mM]atch)|\w*[eE]quals?)$/;
 const MATCHER = /^(to|not$|resolves$|rejects$)/;
