@@ -31,7 +31,7 @@ export async function companyNeeded(
   const company = await companyOf(project, base, files);
   if (company.length === 0 || (change.atCommit && !(await fitsBudget(project, change.head, company)))) return undefined;
   const standings = await compareWithBase(project, change, open, company);
-  const leans = (suspect: Suspect): boolean => standings.get(suspect)?.standing !== 'old';
+  const leans = (suspect: Suspect): boolean => standings.get(suspect)?.standing === 'broken';
   for (const each of open) redAt.set(keyOf(each), leans(each) ? '' : (base.commit ?? ''));
   return open.some(leans) ? { base: company, head: await companyOf(project, change.head, files) } : undefined;
 }
