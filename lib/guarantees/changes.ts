@@ -128,7 +128,8 @@ async function textChange(
     const { file, line } = place;
     const { title, digest } = place.node?.unit ?? {};
     const outline = isGone ? await readOutline(after.code.project, after.code.snapshot, file) : undefined;
-    const stands = outline?.units.some((unit) => unit.digest === digest && unit.title === title);
+    const isUntouched = !!outline && before.code.snapshot.files.get(file) === after.code.snapshot.files.get(file);
+    const stands = isUntouched || outline?.units.some((unit) => unit.digest === digest && unit.title === title);
     const loss = stands
       ? 'its text stands, but its runner no longer finds it'
       : 'its test was removed or renamed beyond recognition';

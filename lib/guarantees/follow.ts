@@ -61,7 +61,13 @@ async function openFollower(project: Project, before: Snapshot, after: Snapshot)
   const isSupport = await testCodeMatcher(project, [before, after]);
   const [was, is] = [openTestCode(project, before, isSupport), openTestCode(project, after, isSupport)];
   const [oldFiles, newFiles] = [await testFilesOf(project, before), await testFilesOf(project, after)];
-  const changed = [...paths].filter((path) => isSupport(path) || oldFiles.files.has(path) || newFiles.files.has(path));
+  // A file that another used to load may now be run by itself, or the reverse.
+  const recast = [...oldFiles.files, ...newFiles.files].filter(
+    (file) => oldFiles.files.has(file) !== newFiles.files.has(file),
+  );
+  const changed = [...new Set([...paths, ...recast])].filter(
+    (path) => isSupport(path) || oldFiles.files.has(path) || newFiles.files.has(path),
+  );
   const touched = new Set([
     ...changed,
     ...(await takersOf(was, oldFiles.files, changed)),

@@ -10,7 +10,7 @@ const spell = (parts: readonly Meaning[]): string | undefined =>
 
 /**
  * A guarantee less the calls that only hand a helper some names under the same names, as `tests(app)` does for
- * `function tests(app)`. Its test then does what it would do in the place of the call.
+ * `function tests(app)`, or that only load its file. Its test then does what it would do in the place of the call.
  */
 export async function withoutPlainCalls(code: TestCode, guarantee: Guarantee): Promise<Guarantee> {
   const { calls = [] } = guarantee;
@@ -20,6 +20,7 @@ export async function withoutPlainCalls(code: TestCode, guarantee: Guarantee): P
   ]);
   function isPlain({ site, helper }: Call): boolean {
     const [call, declared] = [meaningOf(site), meaningOf(helper)];
+    if (site === helper) return call?.kind === 'call' && call.parts.length === 2 && call.parts[0]?.kind === 'name';
     if (call?.kind !== 'call' || !declared || site.unit?.calls?.length !== 1) return false;
     const [own] = partsIn(declared, isFunction, (part) => !isFunction(part));
     const given = spell(call.parts.slice(1));

@@ -33,6 +33,7 @@ class DescribeDays:
   test('are removed when the config stops naming them', needs('pytest'), async () => {
     const repo = project('pytest.ini').write({ 'pytest.ini': '[pytest]\npython_classes = Describe\n' });
     assert.deepEqual(await verdicts(repo), [`removed ${TEST}`]);
+    assert.match((await repo.troth('check')).stdout, /its runner no longer finds it/);
   });
 });
 
@@ -66,6 +67,14 @@ describe('tests that one file of mocha loads from others', () => {
     assert.deepEqual(await failures(repo), [`test-failed ${THIRTY}`]);
     repo.write({ 'test/days.js': FILES['test/days.js'].replace('30', '60') });
     assert.deepEqual(await verdicts(repo), [`redefined ${THIRTY}`]);
+  });
+
+  test('may come to be run by themselves', needs('mocha'), async () => {
+    const { 'test/least.js': _, ...files } = { ...FILES, 'test/index.js': "require('./days');\nrequire('./more');\n" };
+    const repo = runnerRepo({ ...files, 'test/more.js': `${head}it('is there', () => assert.ok(p));\n` }, [
+      'mocha',
+    ]).commit();
+    await repo.write({ 'test/index.js': null, 'package.json': { scripts: { test: 'mocha' } } }).ok('check');
   });
 
   test('may be joined by another file', needs('mocha'), async () => {
