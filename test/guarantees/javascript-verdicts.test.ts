@@ -158,6 +158,7 @@ table('same', {
 });
 
 table('stronger', {
+  'a row for a function that loops': 'forEach([1, 2«¦, -1»], (n) => { assert.ok(total(n)); });',
   'a case of a rule tester': ruleTest("valid: ['a'], invalid: [«¦{ code: 'b', errors: 1 }»]"),
   'a check of a subtest whose context has another name':
     "t.test('a', (st) => { «¦st.equal(total(2), 6);» st.equal(total(1), 3); st.end(); });",
@@ -326,6 +327,7 @@ table('weaker', {
 
 table('unknown', {
   "options for tap's check": "t.equal(total(1), 3, 'sums'«¦, { todo: true }»);",
+  'a row that may end such a loop': 'forEach([«¦0, »1], (n) => { if (!n) return false; assert.ok(total(n)); });',
   'a polyfill': `«¦if (!globalThis.fetch) globalThis.fetch = cart.get;» ${RUN} ${OLD}`,
   'a polyfill by an operator': `«¦globalThis.structuredClone ??= cart.copy;» ${RUN} ${OLD}`,
   'an input of a rule tester': ruleTest("valid: ['«a + 1¦a»'], invalid: []"),

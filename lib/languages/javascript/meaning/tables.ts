@@ -44,6 +44,10 @@ export function isTable(source: Source, node: SyntaxNode): boolean {
   const outer = source.parentOf(parent);
   if (parent.type === 'ObjectProperty') return !!outer && isRuleTest(source.parentOf(outer));
   if (parent.type === 'ForOfStatement') return triesEach(source, child(parent, 'body') as SyntaxNode);
+  const [list, run, more] = isCall(parent) && calleeName(parent) === 'forEach' ? childrenIn(parent, 'arguments') : [];
+  // As lodash has it, whose callback can end the loop only by a return.
+  if (list === node && isFunction(run) && !more && childrenIn(run, 'params').length === 1 && !isMarked(run, 'async'))
+    return child(run, 'body')?.type === 'BlockStatement' && triesEach(source, child(run, 'body') as SyntaxNode);
   if (isCall(parent)) return /^(each|for)$/.test(calleeName(parent)) && !!outer && !!testCallOf(source, outer);
   if (parent.type === 'VariableDeclarator' && node.type === 'ArrayExpression') {
     const name = child(parent, 'id') as SyntaxNode;
