@@ -38,8 +38,9 @@ export function effectFinder(code: TestCode, names: Names): Effects {
   }
 
   const includes = (file: string): string[] => names.nodesOf(file).flatMap(names.includedBy);
-  const hasTests = (file: string): boolean =>
-    [...walk([file], includes).keys()].flatMap(names.nodesOf).some(({ unit }) => unit?.role === 'test');
+  const hasTests = memoize((file: string): boolean =>
+    [...walk([file], includes).keys()].flatMap(names.nodesOf).some(({ unit }) => unit?.role === 'test'),
+  );
 
   const effectsOf = memoize((file: string): FileEffects => {
     const effects: FileEffects = { byScope: new Map(), amendments: new Map(), registrations: [] };

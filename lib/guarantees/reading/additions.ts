@@ -1,6 +1,6 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
-import { type Around, type Edit, UNCHANGED, unknown, weaker } from './edit.ts';
+import { type Around, type Edit, NEW_CASE, UNCHANGED, unknown, weaker } from './edit.ts';
 import { type Addition, hazardIn, type Knowledge, REPLACES_CHECKS, SKIPS } from './hazards.ts';
 
 // An added step can weaken a test as surely as a deleted one: it may leave early, or change what an old check sees.
@@ -63,7 +63,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const skips = partsIn(step, ({ kind }) => kind === 'skip', isOwn);
   if (skips.length > 0) return SKIPS;
   if (reachesChecks(step)) return REPLACES_CHECKS;
-  if (isNewSpec(step)) return { verdict: 'stronger', evidence: 'a case was added' };
+  if (isNewSpec(step)) return NEW_CASE;
   const [exit] = [...leaves, ...partsIn(step, isDone, isOwn)];
   if (
     !isLast &&
@@ -91,7 +91,7 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (hazard && !isLast) return step.cleansUp && !known.checksInCleanUp() ? LEAVES_STATE : hazard;
   if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
     return unknown('a line was added where a failure is caught or expected');
-  if (holds(step, 'test')) return { verdict: 'stronger', evidence: 'a case was added' };
+  if (holds(step, 'test')) return NEW_CASE;
   return holds(step, 'check') || step.kind !== 'declare'
     ? { verdict: 'stronger', evidence: 'a check was added' }
     : { verdict: 'same', evidence: 'a variable was added' };

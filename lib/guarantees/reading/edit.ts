@@ -20,6 +20,8 @@ export interface Edit {
 
 export const UNCHANGED: Edit = { verdict: 'same', evidence: 'it differs only in names, types, messages or layout' };
 
+export const NEW_CASE: Edit = { verdict: 'stronger', evidence: 'a case was added' };
+
 export const weaker = (evidence: string): Edit => ({ verdict: 'weaker', evidence });
 export const unknown = (evidence: string): Edit => ({ verdict: 'unknown', evidence });
 

@@ -2,7 +2,7 @@ import type { Meaning } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
 import { CLEANS_UP, definesUnused, isNewSpec, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
-import { type Around, type Edit, isDoubt, UNCHANGED, worstOf } from './edit.ts';
+import { type Around, type Edit, isDoubt, NEW_CASE, UNCHANGED, worstOf } from './edit.ts';
 import { declaredValues } from './hazards.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
@@ -21,8 +21,7 @@ function judgeNewPart(
 ): Edit {
   if (part.what === 'its snapshot' && hasNewChecks) return { verdict: 'stronger', evidence: 'a snapshot was added' };
   // A method of a suite that its runner finds by name, or a spec that registers itself.
-  if (meaning?.kind === 'test' && (roleOf(part) === 'declaration' || isNewSpec(meaning)))
-    return { verdict: 'stronger', evidence: 'a case was added' };
+  if (meaning?.kind === 'test' && (roleOf(part) === 'declaration' || isNewSpec(meaning))) return NEW_CASE;
   if ((isForNewSteps && !part.node?.unit?.fixture) || part.node?.unit?.isInert) return UNCHANGED;
   if (meaning && definesUnused(meaning, around)) return UNCHANGED;
   const values = meaning && declaredValues(meaning);

@@ -24,7 +24,10 @@ const sets = (step: Meaning, { label }: Meaning, kinds = /^assign$/): boolean =>
       kinds.test(kind) && !!target && targetsOf(target).some((each) => rootOf(each)?.label === label),
   ).length > 0;
 
-/** Whether a write joins others that gather results in a variable, under a key that the old test does not spell. What a hook gathers is an input. */
+/**
+ * Whether a write joins others that gather results in a variable, under a key that the old test does not spell. What a
+ * hook gathers is an input, under any key.
+ */
 function collectsAnew(target: Meaning, name: Meaning, { step, siblings }: Addition, old: Knowledge): boolean {
   const [owner, ...key] = target.parts;
   const texts =

@@ -7,7 +7,15 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 // pytest's config may say which names make a class or a function a test.
 
 /** In the order in which pytest looks. */
-const CONFIGS = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg'];
+export const PYTEST_CONFIGS = [
+  'pytest.toml',
+  '.pytest.toml',
+  'pytest.ini',
+  '.pytest.ini',
+  'pyproject.toml',
+  'tox.ini',
+  'setup.cfg',
+];
 const KEYS = ['python_classes', 'python_functions'];
 
 type Table = { readonly [key: string]: Table | undefined };
@@ -23,7 +31,7 @@ export async function namingOf(
   snapshot: Snapshot,
   files: readonly string[],
 ): Promise<(file: string) => string> {
-  const configsIn = (folder: string): string[] => CONFIGS.map((name) => joinPath(folder, name));
+  const configsIn = (folder: string): string[] => PYTEST_CONFIGS.map((name) => joinPath(folder, name));
   const paths = [...new Set(files.flatMap(foldersAbove))].flatMap(configsIn);
   const mentions = (text: string): boolean => KEYS.some((key) => text.includes(key));
   const namings = new Map<string, string | undefined>();

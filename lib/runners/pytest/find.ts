@@ -1,4 +1,5 @@
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../base/paths.ts';
+import { PYTEST_CONFIGS } from '../../languages/python/naming.ts';
 import {
   anyOf,
   below,
@@ -12,10 +13,9 @@ import {
   setting,
   trees,
 } from '../shared/discovery/start.ts';
-import { isPython, SHARED_FILES } from '../shared/python/runners.ts';
+import { isPython } from '../shared/python/runners.ts';
 import { shellWords } from '../shared/shell-words.ts';
 
-const CONFIGS = ['pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini', ...SHARED_FILES];
 const NO_RECURSE = ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv'];
 
 const VALUED = '--ignore --ignore-glob --doctest-glob -k -m -p -n -c -o -W --cov --cov-report --tb --deselect';
@@ -29,7 +29,7 @@ const anywhere = (patterns: readonly string[]): Matcher =>
 
 /** How a start of pytest is set up, and which of the files with a fitting name it comes to. */
 async function collection({ snapshot, folder, read, args: given }: Start) {
-  const configs = await Promise.all(CONFIGS.map((name) => read(joinPath(folder, name))));
+  const configs = await Promise.all(PYTEST_CONFIGS.map((name) => read(joinPath(folder, name))));
   const own = configs.map((entries) =>
     entries.filter(({ section }) => /^(tool[.:])?pytest(\.ini_options)?$/.test(section)),
   );
