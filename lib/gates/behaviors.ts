@@ -7,9 +7,7 @@ import { isRunnable } from '../records/manual.ts';
 import { type Behavior, loadSpecs, proposalTest } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
-import { guardedFiles } from '../runners/guarded-files.ts';
-import { RUNNERS } from '../runners/runners.ts';
-import { isAside } from '../runners/shared/discovery/places.ts';
+import { unstartedFiles } from '../runners/guarded-files.ts';
 import type { Observation } from '../runs/observe.ts';
 import { keyOf, PROSE, type Selection } from '../runs/select-files.ts';
 import { inShard, type Shard } from '../runs/shard.ts';
@@ -153,12 +151,8 @@ async function unstartedTests(project: Project, change: Change, { all, shard }: 
   const { base, head, paths } = change;
   const mayMatter =
     (shard?.index ?? 1) === 1 && (all || [...paths].some((path) => languageOf(path) && !PROSE.test(path)));
-  const runner = mayMatter ? RUNNERS.find(({ lastResort }) => lastResort) : undefined;
-  const guarded = runner ? [...(await guardedFiles(project, head, [base, head]))] : [];
-  const files = guarded.flatMap(([file, adapter]) => (adapter === runner?.name && !isAside(file) ? file : []));
-  return runner && files.length > 0
-    ? (await import('./unstarted.ts')).judgeUnstarted(project, change, runner, files)
-    : NO_RUNS;
+  const unstarted = mayMatter && (await unstartedFiles(project, head, [base, head]));
+  return unstarted ? (await import('./unstarted.ts')).judgeUnstarted(project, change, ...unstarted) : NO_RUNS;
 }
 
 /** The guarded tests that a change may affect must pass. */

@@ -3,8 +3,10 @@ import type { Project } from '../repo/project.ts';
 import { rememberByReads } from '../repo/remember-reads.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
 import { perSnapshot, type Snapshot } from '../repo/snapshot.ts';
-import type { Found } from './runner.ts';
+import type { Found, Runner } from './runner.ts';
+import { RUNNERS } from './runners.ts';
 import type { Claims } from './shared/discovery/claims.ts';
+import { isAside } from './shared/discovery/places.ts';
 
 const discovery = () => import('./shared/discovery/claims.ts');
 
@@ -82,6 +84,19 @@ export async function guardedFiles(
   settings: readonly Snapshot[] = [snapshot],
 ): Promise<ReadonlyMap<string, string>> {
   return new Map((await guarded(project, snapshot, settings)).map(([file, adapter]) => [file, adapter]));
+}
+
+/** The runner that troth does not start, with its guarded files, if there are any. */
+export async function unstartedFiles(
+  project: Project,
+  snapshot: Snapshot,
+  settings: readonly Snapshot[],
+): Promise<[Runner, string[]] | undefined> {
+  const runner = RUNNERS.find(({ lastResort }) => lastResort) as Runner;
+  const own = (await guarded(project, snapshot, settings)).filter(
+    ([file, name]) => name === runner.name && !isAside(file),
+  );
+  return own.length > 0 ? [runner, own.map(([file]) => file)] : undefined;
 }
 
 /** Those of the guarded files that the project's main test command runs. Only these are run unasked. */

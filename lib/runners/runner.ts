@@ -165,7 +165,7 @@ export interface Runner {
   /** It gets the test files that nothing else speaks for. */
   readonly isDefault?: true;
   /** It gets only the files that no runner which troth can start has taken or passed over, or that import its packages. */
-  readonly lastResort?: { readonly command: RegExp };
+  readonly lastResort?: { readonly command: RegExp; reach(): Promise<typeof import('./other-js/reach.ts')> };
   /** How a script in `package.json` starts it. */
   readonly command?: RegExp | undefined;
   /** A plain run of the whole suite, for a project with no test script: as people type it, and for `sh`. */

@@ -123,7 +123,7 @@ export function judgesCode(snapshot: Snapshot, step: Step): boolean {
 }
 
 /** Whether the script of a step goes on to succeed when the step fails, as after `|| true`, a pipe or a `;`. */
-export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: Step): boolean {
+function ignoresFailure(snapshot: Snapshot, { folder, script, command }: Step): boolean {
   const text = String(scriptsOf(snapshot, folder)[script] ?? '').replace(/[\s;]+$/, '');
   const unquoted = (part: string): string => part.replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, '');
   // What a later command does within its own brackets is not about this one.
@@ -134,16 +134,28 @@ export function ignoresFailure(snapshot: Snapshot, { folder, script, command }: 
 }
 
 const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => runner.command?.test(command));
+const startsAny = (step: Step): boolean =>
+  startsRunner(step) || RUNNERS.some(({ lastResort }) => lastResort?.command.test(step.command));
 
 /** Whether `npm test` in a folder starts a runner. It is unsure where a step is a program that troth does not know. */
-export function startsTests(snapshot: Snapshot, folder: string): 'yes' | 'no' | 'unsure' {
+function startsTests(snapshot: Snapshot, folder: string): 'yes' | 'no' | 'unsure' {
   const scripts = scriptsOf(snapshot, folder);
   const steps = scripts.test === undefined ? undefined : flatten(scripts, folder, 'test');
-  if (steps?.some(startsRunner)) return 'yes';
+  if (steps?.some(startsAny)) return 'yes';
   // Without the script, `npm test` fails.
   return steps?.every((step) => IDLE.test(step.command) || JUDGE.test(step.command) || onlyChecksTypes(snapshot, step))
     ? 'no'
     : 'unsure';
+}
+
+type StepAt = readonly [Snapshot, Step | undefined];
+
+/** Why the test script can no longer fail, given the step that starts the runner before and after a change. */
+export function scriptLoss([base, old]: StepAt, [head, current]: StepAt): string | undefined {
+  if (old && startsTests(base, old.folder) === 'yes' && startsTests(head, old.folder) === 'no')
+    return 'the test script no longer starts a runner';
+  const isIgnored = current && ignoresFailure(head, current) && !(old && ignoresFailure(base, old));
+  return isIgnored ? "the test script now ignores its runner's exit code" : undefined;
 }
 
 function stepsIn(snapshot: Snapshot, folder: string, adapter: Runner): Steps {

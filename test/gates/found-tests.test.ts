@@ -37,6 +37,37 @@ class DescribeDays:
   });
 });
 
+describe('tests that a plug-in of pytest collects', () => {
+  const check = 'assert days() == 30';
+  const project = (plugIn, file, text) =>
+    runnerRepo({
+      'pytest.ini': '[pytest]\ntestpaths = tests\n',
+      'dev-requirements.txt': `pytest\n${plugIn}>=2\n`,
+      'shop.py': 'def days():\n    return 30\n',
+      [file]: `from shop import days\n\n${text}`,
+    })
+      .commit()
+      .write({ [file]: `from shop import days\n\n${text.replace(check, 'pass')}` });
+  const edits = async (repo) =>
+    (await repo.json('verify-intent')).changes.map((each) => `${each.verdict} ${each.test}`);
+
+  test('are the public names of any file in the test paths, under pytest-relaxed', needs('pytest'), async () => {
+    const text = `class days_:\n    class by_default:\n        def is_thirty(self):\n            ${check}\n            assert days\n`;
+    assert.deepEqual(await edits(project('pytest-relaxed', 'tests/days.py', text)), [
+      'weaker tests/days.py::days_::by_default::is_thirty',
+    ]);
+    assert.deepEqual(await edits(project('pytest-relaxed', 'tests/_days.py', text)), []);
+    assert.deepEqual(await edits(project('pytest-mock', 'tests/days.py', text)), []);
+  });
+
+  test('are the functions inside a block, under pytest-describe', needs('pytest'), async () => {
+    const text = `def describe_days():\n    def describe_default():\n        def is_thirty():\n            ${check}\n`;
+    assert.deepEqual(await edits(project('pytest-describe', 'tests/test_days.py', text)), [
+      'weaker tests/test_days.py::describe_days::describe_default::is_thirty',
+    ]);
+  });
+});
+
 describe('tests that one file of mocha loads from others', () => {
   const head = "const assert = require('node:assert');\nconst p = require('../src/p.js');\n";
   const FILES = {
@@ -114,6 +145,49 @@ test('the step that starts such a runner is held to the base', async () => {
     findings.map(({ message }) => message),
     ["the project's test command fails at `node bin/tape.js`"],
   );
+});
+
+describe('the step that starts such a runner', () => {
+  const text = (title) =>
+    `const test = require('tape');\ntest('${title}', (t) => {\n  t.equal(require('../p.js').${title}(), 30);\n});\n`;
+  const FILES = {
+    'package.json': { scripts: { test: 'tape -r ./boot.js test/*.js | tap-spec' } },
+    'boot.js': '',
+    'p.js': 'exports.days = exports.nights = () => 30;\n',
+    'test/days.js': text('days'),
+    'test/nights.js': text('nights'),
+  };
+  const script = (test) => ({ 'package.json': { scripts: { test } } });
+  const evidenceOf = async (edits, files = {}) => {
+    const { changes } = await runnerRepo({ ...FILES, ...files })
+      .commit()
+      .write(edits)
+      .json('verify-intent');
+    return changes.flatMap(({ verdict, test, evidence }) => (verdict === 'weaker' ? `${test}: ${evidence}` : []));
+  };
+  const both = (words) => ['test/days.js::days', 'test/nights.js::nights'].map((test) => `${test}: ${words}`);
+  const DROPPED = ['test/nights.js::nights: the test script no longer names its file'];
+
+  test('may not stop failing', async () => {
+    const ignored = await evidenceOf(script('tape test/*.js || true'), script('tape test/*.js'));
+    assert.deepEqual(ignored, both("the test script now ignores its runner's exit code"));
+    assert.deepEqual(await evidenceOf(script('echo ok')), both('the test script no longer starts a runner'));
+  });
+
+  test('may not leave tests out', async () => {
+    assert.deepEqual(await evidenceOf(script('tape test/days.js')), DROPPED);
+    assert.deepEqual(await evidenceOf({ 'test/nights.js': null, 'test/nights.cjs': text('nights') }), DROPPED);
+    assert.deepEqual(await evidenceOf(script('tape -i x test/*.js')), both('the test script now has `-i x`'));
+  });
+
+  test('may be respelled, and follow a move', async () => {
+    assert.deepEqual(await evidenceOf(script("nyc tape 'test/**/*.js'")), []);
+    const moves = ['days', 'nights'].flatMap((name) => [
+      [`test/${name}.js`, null],
+      [`tests/${name}.js`, text(name)],
+    ]);
+    assert.deepEqual(await evidenceOf({ ...Object.fromEntries(moves), ...script('tape tests/*.js') }), []);
+  });
 });
 
 describe('a break in code that the tests take from a build', () => {

@@ -137,6 +137,16 @@ const CASES = {
     { 'deno.jsonc': '{ // tasks\n "tasks": { "test": "deno test -A" }, "test": { "exclude": ["old/"] } }' },
     { 'a_test.ts': 'deno', 'x/test.ts': 'deno', 'old/b_test.ts': null, 'c.spec.ts': null },
   ],
+  'a config has the patterns of a file that it imports': [
+    {
+      ...scripts({ test: 'jest', e2e: 'playwright test' }),
+      'jest.config.js': "module.exports = { ...require('./tools/base.js'), verbose: true };\n",
+      'tools/base.js': "module.exports = { testMatch: ['**/*.unit.js'] };\n",
+      'playwright.config.js': "export { config as default } from './tools/browser.js';\n",
+      'tools/browser.js': "export const config = { testDir: 'e2e', testMatch: /flow\\.js/ };\n",
+    },
+    { 'src/a.unit.js': 'jest', 'e2e/flow.js': '(playwright)', 'e2e/other.js': null },
+  ],
   'Playwright and Cypress are guarded beside the main runner, and not run': [
     {
       ...scripts({ test: 'vitest', e2e: 'playwright test' }),

@@ -12,7 +12,7 @@ import { observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
 import { diffOfFiles } from '../../runs/replay/sides.ts';
 import { type Spoiler, withFailingChecks, withWrongSnapshots } from '../../runs/replay/spoil.ts';
-import { ignoresFailure, type Step, startsTests, stepsAround } from '../../runs/script-steps.ts';
+import { type Step, scriptLoss, stepsAround } from '../../runs/script-steps.ts';
 import { fileOf, type Trial } from './trial.ts';
 
 /** For each runner, harness change and way to fail. */
@@ -64,10 +64,8 @@ async function commandLoss({ project, base, sides }: Trial, test: Behavior): Pro
   const stepAt = (snapshot: Snapshot) =>
     stepsAround(snapshot, adapter.packageOf(snapshot, fileOf(test)), adapter).runner;
   const [old, current] = [stepAt(base), stepAt(head)];
-  if (old && startsTests(base, old.folder) === 'yes' && startsTests(head, old.folder) === 'no')
-    return 'the test script no longer starts a runner';
-  if (current && ignoresFailure(head, current) && !(old && ignoresFailure(base, old)))
-    return "the test script now ignores its runner's exit code";
+  const loss = scriptLoss([base, old], [head, current]);
+  if (loss) return loss;
   const [muffler] = gained(await mufflersOf(project, base, test, old), await mufflersOf(project, head, test, current));
   return muffler && `with \`${muffler}\`, the runner succeeds whatever its tests do`;
 }

@@ -6,7 +6,7 @@ import { byNearest } from '../shared/package-folder.ts';
 export const otherJs: Runner = {
   name: 'other-js',
   // karma needs a browser, and may never end.
-  lastResort: { command: startedAs('(ava|tape|tap|uvu|qunit|lab)') },
+  lastResort: { command: startedAs('(ava|tape|tap|uvu|qunit|lab)'), reach: () => import('./reach.ts') },
   isTestFile: isJavaScriptTest,
   packages: ['ava', 'tape', 'tap', 'uvu', 'qunit', 'zora', '@japa/runner', '@hapi/lab'],
   sign: /^karma\.conf\./m,

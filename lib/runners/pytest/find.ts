@@ -1,5 +1,5 @@
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from '../../base/paths.ts';
-import { PYTEST_CONFIGS } from '../../languages/python/naming.ts';
+import { isRelaxed, namingOf, PYTEST_CONFIGS } from '../../languages/python/naming.ts';
 import {
   anyOf,
   below,
@@ -66,7 +66,12 @@ async function collection({ snapshot, folder, read, args: given }: Start) {
 
 export const find: Finder = async (start) => {
   const { words, collected } = await collection(start);
-  const isTest = collected(anywhere(words('python_files', ['test_*.py', '*_test.py'])));
+  const naming = await namingOf(start.project, start.snapshot, [joinPath(start.folder, '_')]);
+  const isNamed = anywhere(words('python_files', ['test_*.py', '*_test.py']));
+  // pytest-relaxed passes over what is private.
+  const isPrivate = (path: string): boolean =>
+    /(^|\/)_/.test(below(start.folder, path)) && isRelaxed(naming(path.replace(/(^|\/)_+/g, '$1')));
+  const isTest = collected((path) => (isNamed(path) && !isPrivate(path)) || isRelaxed(naming(path)));
   return (path) => isPython(path) && isTest(path);
 };
 

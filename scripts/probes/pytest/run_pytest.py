@@ -34,18 +34,23 @@ def scenario_of(item):
     return getattr(function, "__scenario__", None) or (registry and is_function and registry.get(function))
 
 
+def suites_of(node):
+    """The classes around a node, and the blocks of pytest-describe."""
+    is_suite = lambda each: isinstance(each, pytest.Class) or type(each).__name__ == "DescribeBlock"
+    return [each.name for each in node.listchain() if is_suite(each)]
+
+
 def identify(item):
     scenario = scenario_of(item)
     feature = scenario and os.path.realpath(scenario.feature.filename)
     if feature in FILES:
         return {"file": feature, "titles": [scenario.name]}
-    classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     name = getattr(item, "originalname", None) or item.name
     module = path_of(item)
     if is_doctest(item):
         return {"file": module, "titles": examples.titles_of(item.dtest)}
     row = item.name[len(name) + 1 : -1] or None
-    return {"file": module, "titles": classes + [name], "row": row, "feature": feature or None}
+    return {"file": module, "titles": suites_of(item) + [name], "row": row, "feature": feature or None}
 
 
 def is_wanted(item, files):
@@ -101,8 +106,7 @@ def report_shared_teardowns(item, error):
     for error, words, node in shared:
         is_in_file = isinstance(node, (pytest.Class, pytest.Module)) and not isinstance(node, pytest.Package)
         file = identify(item)["file"] if is_in_file and not HAS_FEATURES else ""
-        classes = [each.name for each in node.listchain() if isinstance(each, pytest.Class)]
-        journal.failed_around(words, journal.describe(error), file, classes)
+        journal.failed_around(words, journal.describe(error), file, suites_of(node))
     return len(shared) == len(found)
 
 

@@ -5,7 +5,7 @@ import type { FileCode, Outline, TestBody, TreeReader } from '../../../syntax/ou
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { doctestsIn } from '../../doctest/docstrings.ts';
 import { unitsOf } from '../../doctest/examples.ts';
-import { testNamesBy } from '../naming.ts';
+import { isPublic, testNamesBy } from '../naming.ts';
 import type { PythonUnit } from '../traits.ts';
 import { bindings, boundBy } from './bindings.ts';
 import { canonical } from './canonical.ts';
@@ -21,7 +21,7 @@ import { subtestsIn, subtestTitle } from './subtests.ts';
 interface Place {
   readonly scope: number;
   /** Inside a class: whether the runner collects its tests. */
-  readonly holder: 'file' | 'test-class' | 'class';
+  readonly holder: 'file' | 'block' | 'test-class' | 'class';
   /** pytest's naming does not hold in a `TestCase`. */
   readonly mayBeUnittest?: boolean;
 }
@@ -97,6 +97,12 @@ function outline(code: FileCode, naming = ''): Outline {
     if (isTestClass) testClasses.add(name);
   }
 
+  /** pytest-describe runs such a function, and takes what it defines for a module of tests. */
+  function addBlock(statement: SyntaxNode, title: string, place: Place): void {
+    const scope = add(statement, place, { role: 'suite', title });
+    for (const each of statementsIn(statement)) addStatement(each, { scope, holder: 'block' });
+  }
+
   /** An `if`, a `try` or a loop. Python gives it no scope, so only its tests stand inside it. */
   function addCompound(statement: SyntaxNode, place: Place): void {
     const first = units.length;
@@ -138,10 +144,15 @@ function outline(code: FileCode, naming = ''): Outline {
 
   function addStatement(statement: SyntaxNode, place: Place): void {
     const definition = definitionOf(statement);
+    const title = child(definition, 'name')?.value ?? '';
     if (definition?.type === 'class_definition') addClass(statement, definition, place);
+    else if (definition && names.isBlock(title)) addBlock(statement, title, place);
     else if (definition) {
-      const isTest = (name: string): boolean => names.isFunction(name) || (!!place.mayBeUnittest && /^test/.test(name));
-      const traits = functionTraits(statement, definition, place.holder !== 'file', isTest);
+      const isTest = (name: string): boolean =>
+        place.holder === 'block'
+          ? isPublic(name)
+          : names.isFunction(name) || (!!place.mayBeUnittest && /^test/.test(name));
+      const traits = functionTraits(statement, definition, place.holder.endsWith('class'), isTest);
       const isUncollected = traits.role === 'test' && place.holder === 'class';
       const registers = traits.role === 'declaration' && setsUp(definition) ? 'set-up' : undefined;
       const body = traits.role === 'test' ? bodyOf(statement) : undefined;

@@ -137,7 +137,7 @@ function unstarted(
 }
 
 const DECLARES_TESTS =
-  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|(Deno|QUnit)\.test|\w*[tT]ester\.run|^test[A-Z]\w*|^\w+Tester)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|assert |Scenario)/m;
+  /(?<![\w.$])([xf]?(it|describe)|test|specify|suite|context|(Deno|QUnit)\.test|\w*[tT]ester\.run|^test[A-Z]\w*|^\w+Tester)(\.\w+)*\s*[(`]|^\s*((async )?def test|class \w*Test|assert |(with (pytest\.)?|@)raises\(|\S+\.assert_|Scenario)/m;
 
 /** A file that only lists the others. */
 const LOADS_FILE = /^\s*(require\(|import )["']\.\/[^"']*["']\)?;?$/gm;

@@ -1,19 +1,22 @@
 import { memoize } from '../../../base/collections.ts';
 import { cleanPath, folderOf, joinPath } from '../../../base/paths.ts';
+import { isInternal } from '../../../languages/contract.ts';
 import type { Project } from '../../../repo/project.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import type { Entry } from '../../config/entries.ts';
 import { matcherOf } from '../../config/filters.ts';
 import { readConfig } from '../../config/read.ts';
 import type { Runner } from '../../runner.ts';
+import { isScript } from '../javascript/runners.ts';
 
 /** One way in which a project starts a runner. Its paths are project paths. */
 export interface Start {
+  readonly project: Project;
   readonly snapshot: Snapshot;
   readonly folder: string;
   /** What a script puts after the runner's name. */
   readonly args: readonly string[];
-  /** The settings in a config file, and none if it is missing or unreadable. */
+  /** The settings in a config file and the scripts that it imports, and none if it is missing or unreadable. */
   read(file: string | undefined): Promise<readonly Entry[]>;
 }
 
@@ -23,11 +26,23 @@ export function startOf(
   snapshot: Snapshot,
   { runner, folder, args }: Pick<Start, 'folder' | 'args'> & { readonly runner: Runner },
 ): Start {
-  const read = async (file: string | undefined) => {
-    const entries = file && snapshot.files.has(file) ? await readConfig(project, snapshot, runner, file) : [];
+  const entriesOf = async (file: string): Promise<readonly Entry[]> => {
+    const entries = await readConfig(project, snapshot, runner, file);
     return 'problem' in entries ? [] : entries;
   };
-  return { snapshot, folder, args, read };
+  async function read(file: string | undefined): Promise<readonly Entry[]> {
+    if (!file || !snapshot.files.has(file)) return [];
+    const own = await entriesOf(file);
+    if (!isScript(file)) return own;
+    const { builtin } = await import('../../../graph/builtin.ts');
+    const imports = (await builtin.extract(project, snapshot, [file])).get(file)?.imports ?? [];
+    const bases = await Promise.all(imports.flatMap(({ to }) => (isInternal(to) && isScript(to) ? entriesOf(to) : [])));
+    const isNew = ({ name, section, project }: Entry): boolean =>
+      project === undefined && !own.some((each) => each.name === name && each.section === section);
+    // The config may take only some of them, so they count as computed.
+    return [...own, ...bases.flat().flatMap((entry) => (isNew(entry) ? { ...entry, isPartial: true } : []))];
+  }
+  return { project, snapshot, folder, args, read };
 }
 
 export type Matcher = (path: string) => boolean;
