@@ -41,6 +41,11 @@ export interface Meaning {
   readonly binding?: Binding | undefined;
   /** For a `name` or a `member` that is imported, its full name. Two that share one are the same, however they are spelled. */
   readonly origin?: string | undefined;
+  /**
+   * For a list, a record, or what reads one by name: where its items go next. That is `TRIED` if each is tried by
+   * itself, or else the name under which they are kept. A use that does them no harm gives its own name, any other none.
+   */
+  readonly feeds?: string | undefined;
   /** For a `test` among many that nest, its title. That only says which to compare it with. */
   readonly title?: string | undefined;
   /** For a `patch` that does nothing but give some names a meaning, those names. */
@@ -97,6 +102,10 @@ export type Kind =
   | 'mutation'
   | 'route'
   | 'other';
+
+export const TRIED = '';
+/** The name of what a file gives as a whole. */
+export const EXPORTED = 'exports';
 
 export type CleansUp = 'each' | 'all';
 
@@ -195,6 +204,9 @@ export interface MeaningReader {
 export const meaning = (kind: Kind, label = '', parts: readonly Meaning[] = []): Meaning => ({ kind, label, parts });
 export const literal = (label: string): Meaning => meaning('literal', label);
 export const steps = (parts: readonly Meaning[]): Meaning => meaning('steps', '', parts);
+
+export const feeding = (part: Meaning, feeds: string | undefined): Meaning =>
+  feeds === undefined ? part : { ...part, feeds };
 
 export const asSetting = (patch: Meaning, isSetting = true): Meaning => (isSetting ? { ...patch, isSetting } : patch);
 

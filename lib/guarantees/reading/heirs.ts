@@ -7,6 +7,7 @@ import { type Inquiry, isOpen } from './inquiry.ts';
 import { namesOf, roleOf } from './part-names.ts';
 import { simplest } from './simplest.ts';
 import { isShorterSkipList } from './skip-lists.ts';
+import { compareTables } from './tables.ts';
 
 /** An old part laid over a new one. */
 interface Candidate extends Comparison {
@@ -68,7 +69,9 @@ async function compare(inquiry: Inquiry, was: GuardedPart, heir: GuardedPart): P
       outer: new Map(),
     };
   const asWritten = { ...pair, meaning: before, ...compareMeanings(before, after, around) };
-  if (isFree(asWritten)) return asWritten;
+  if (isFree(asWritten) && !asWritten.edits.some(({ verdict }) => verdict === 'extended')) return asWritten;
+  const asTables = compareTables(inquiry, [was.file, before], [heir.file, after]);
+  if (asTables || isFree(asWritten)) return { ...asWritten, ...asTables };
   if (isShorterSkipList(inquiry, was, heir))
     return { ...asWritten, edits: [{ verdict: 'stronger', evidence: 'fewer of its cases are skipped' }] };
 

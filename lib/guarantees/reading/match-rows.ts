@@ -6,6 +6,8 @@ import type { Edit } from './edit.ts';
 /** The second of two equal rows may be there to meet what the first left behind, which is for mutants to show. */
 const REPEATED_ROW: Edit = { verdict: 'unknown', evidence: 'a row that stood twice now stands once', loss: 'repeat' };
 
+export const ROW_GONE = 'a row is gone';
+
 /** A row may gain columns. Which they are is settled by `settleColumns`. */
 export function matchRow(state: Alignment, old: Meaning, current: Meaning): boolean {
   const rest = new Set(current.parts);
@@ -54,7 +56,7 @@ export function matchRows(state: Alignment, old: Meaning, current: Meaning): tru
     state,
     current.parts.filter((row) => !rest.includes(row)),
   );
-  if (lost.length > rest.length) return note(state, 'weaker', 'a row is gone');
+  if (lost.length > rest.length) return note(state, 'weaker', ROW_GONE);
   if (lost.length > 0) return note(state, 'unknown', 'a row was changed');
   if (rest.some((row) => holds(row, 'patch', 'assign', 'mutation')))
     return note(state, 'unknown', 'an added row changes what other rows see');

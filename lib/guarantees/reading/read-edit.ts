@@ -7,6 +7,7 @@ import { judgeFallbacks } from './fallbacks.ts';
 import { judgeGoneParts } from './gone-parts.ts';
 import { pairParts } from './heirs.ts';
 import { type Explained, type Inquiry, openInquiry, type Versions } from './inquiry.ts';
+import { judgeJsonTables } from './json-tables.ts';
 import { judgeLooserChecks } from './looser-checks.ts';
 import { judgeLostCharacters } from './lost-characters.ts';
 import { isFilledIn } from './match-tests.ts';
@@ -100,7 +101,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   explained.push(...judgeFallbacks(inquiry));
   await pairParts(inquiry);
   judgeUncalled(inquiry);
-  explained.push(...judgeRowFiles(inquiry));
+  explained.push(...judgeRowFiles(inquiry), ...judgeJsonTables(inquiry));
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
   if (worstOf(explained).verdict === 'unknown')

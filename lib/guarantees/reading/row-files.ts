@@ -2,6 +2,7 @@ import { withLineFeeds } from '../../base/line-ends.ts';
 import { nameOf } from '../../base/paths.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import type { Explained, Inquiry } from './inquiry.ts';
+import { ROW_GONE } from './match-rows.ts';
 
 const hasOpenQuote = (line: string): boolean => line.split('"').length % 2 === 0;
 
@@ -23,7 +24,7 @@ export function judgeRowFiles({ sides, old, latest, removed, reader, oldMeaning 
     if (!before || !after || before[0] !== after[0]) return [];
     const kept = after.reduce((count, row) => count + Number(row === before[count]), 0);
     if (kept < before.length)
-      return after.length < before.length ? [{ verdict: 'weaker', evidence: 'a row is gone', old: was, current }] : [];
+      return after.length < before.length ? [{ verdict: 'weaker', evidence: ROW_GONE, old: was, current }] : [];
     return after.length > kept ? [{ verdict: 'stronger', evidence: 'a row was added', old: was, current }] : [];
   });
 }

@@ -129,8 +129,9 @@ export function judgeOverwrite(
   const hasNoValue = !!name.binding && !known.valueOf(name.binding);
   if (addition.lost?.some((step) => sets(step, name, /^(assign|declare)$/) || (hasNoValue && step.kind === 'declare')))
     return unknown(`the steps that set ${name.label} were rewritten`);
-  // A setting that the old test does not name may only choose a path through the code.
-  if (!name.binding && !known.mentions(name.label) && value && !holds(value, 'function', 'call'))
+  // A setting that the old test does not name may only choose a path through the code, as may a new variable of its file.
+  const isSetting = (!!value && !holds(value, 'function', 'call')) || known.declarationsOf(name.label).length > 0;
+  if (!name.binding && !known.mentions(name.label) && isSetting)
     return unknown(`an added line sets ${name.label} before an old check`);
   return weaker(`an added line overwrites ${name.label} before an old check`);
 }

@@ -90,7 +90,11 @@ export function call(context: Context, node: SyntaxNode, isStep = false): Meanin
   if (bytes?.label === 'Bytes' && bytes.parts[0]?.label === 'Body')
     return meaning('call', '', [{ ...bytes, label: 'String' }]);
   const isHanded = given.length < args.length;
-  if (/^Skip(f|Now)$/.test(method) || asked === 'Skip' || (isHanded && /skip/i.test(`${receiver?.value}${method}`)))
+  if (
+    /^Skip(f|Now)$/.test(method) ||
+    /^(Skip|ExpectFailure|Succeed(Now)?)$/.test(asked) ||
+    (isHanded && /skip/i.test(`${receiver?.value}${method}`))
+  )
     return meaning('skip', '', isHanded ? [expression(callee), ...values] : []);
   if (ENDS_THE_RUN.test(standard)) return meaning('skip', standard, values);
   if (builtIn === 'recover' || /^(Setenv|Chdir)$/.test(asked))
@@ -124,6 +128,11 @@ export function callStep(context: Context, node: SyntaxNode): Meaning {
   if (receiver && isRoute && !importOf(code, receiver))
     return meaning('route', path?.[1] ?? '', [expression(receiver), meaning('other', method), ...args.map(expression)]);
   if (handleMethod(code, node) === 'Add') return meaning('test', 'seed', [meaning('list', '', args.map(expression))]);
+  // gocheck's, whose last argument may be a message.
+  if (/^(Assert|Check)$/.test(handleMethod(code, node)) && !mayAvert(context, args)) {
+    const given = args.filter((each) => callOf(each).method !== 'Commentf').map(expression);
+    return meaning('check', 'helper', [meaning('call', '', [meaning('other', 'Assert'), ...given])]);
+  }
   const made = call(context, node, true);
   const isHelper = made.parts[0]?.kind === 'name' && args.some((each) => isHandle(code, each));
   const isCheck = isHelper && [method, receiver?.value ?? ''].some((name) => CHECKS.test(name));

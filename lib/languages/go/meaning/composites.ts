@@ -2,6 +2,7 @@ import { compareText } from '../../../base/collections.ts';
 import { type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { type Context, NIL, type Table } from './context.ts';
+import { withFeeds } from './feeds.ts';
 import { standardName } from './library.ts';
 import { fieldsOf, underlying, zeroOf } from './types.ts';
 
@@ -30,7 +31,7 @@ function fieldValues(context: Context, struct: SyntaxNode, body: SyntaxNode): Me
       const type = fields.find((field) => field.name === name)?.type;
       const value = item(context, valueIn(each), type);
       const isZero = value.kind === 'literal' && value.label === zeroOf(context.code, type).label;
-      return isZero ? [] : meaning('named', name, [value]);
+      return isZero ? [] : meaning('named', name, [withFeeds(value, name)]);
     })
     .sort(byLabel);
 }

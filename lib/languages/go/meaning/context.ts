@@ -36,6 +36,8 @@ export interface Context {
   readonly titlesMatter: boolean;
   /** Set if nothing reads what it prints. */
   readonly printsAreLogs: boolean;
+  /** Nothing, for a loop that does not try its rows one by one. */
+  usageIn(loop: SyntaxNode): { readonly readsKey: boolean } | undefined;
   expression(node: SyntaxNode): Meaning;
   statements(node: SyntaxNode | undefined): Meaning[];
 }

@@ -4,6 +4,7 @@ import { child, childrenIn, partsOf, type SyntaxNode } from '../../../syntax/tre
 import { call } from './calls.ts';
 import { composite, rowsOf } from './composites.ts';
 import { type Context, unwritten } from './context.ts';
+import { feedsOf, withFeeds } from './feeds.ts';
 import { isHandle, isHandleType } from './handles.ts';
 import { constantOf, standardName } from './library.ts';
 import { structMeaning, zeroOf } from './types.ts';
@@ -85,6 +86,12 @@ function unary({ expression }: Context, node: SyntaxNode): Meaning {
 }
 
 export function expression(context: Context, node: SyntaxNode): Meaning {
+  const value = asWritten(context, node);
+  const mayHoldItems = value.kind !== 'rows' && /^(identifier|selector_expression|composite_literal)$/.test(node.type);
+  return mayHoldItems ? withFeeds(value, feedsOf(context, node)) : value;
+}
+
+function asWritten(context: Context, node: SyntaxNode): Meaning {
   const { code, variables, tables } = context;
   const { type, value } = node;
   if (isHandle(code, node)) return literal('t');

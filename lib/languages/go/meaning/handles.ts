@@ -8,6 +8,7 @@ import { fieldsNamed, underlying } from './types.ts';
 // The values through which code can fail a test.
 
 const TESTIFY = /^github\.com\/stretchr\/testify\/(assert|require)$/;
+const GOCHECK = /"gopkg\.in\/check\.v1"/;
 
 const pointee = (type: SyntaxNode | undefined): SyntaxNode | undefined =>
   type?.type === 'pointer_type' ? partsOf(type)[0] : undefined;
@@ -18,7 +19,14 @@ function declaredType(code: Code, name: SyntaxNode | undefined): SyntaxNode | un
   return declared?.field === 'type' ? declared : undefined;
 }
 
+/** gocheck's `*C`, which it gives in the place of `t`. */
+export function isGocheck(code: Code, type: SyntaxNode | undefined): boolean {
+  const name = pointee(type);
+  return (child(name, 'name') ?? name)?.value === 'C' && GOCHECK.test(code.text);
+}
+
 export function isHandleType(code: Code, type: SyntaxNode | undefined): boolean {
+  if (isGocheck(code, type)) return true;
   return standardName(code, type) === 'testing.TB' || /^testing\.[TBF]$/.test(standardName(code, pointee(type)));
 }
 

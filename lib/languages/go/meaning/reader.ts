@@ -7,10 +7,10 @@ import { buildConstraint, expectedOutput } from '../outline/directives.ts';
 import { TEST_NAME } from '../outline/nodes.ts';
 import type { Context, Table } from './context.ts';
 import { expression, functionOf, generic } from './expressions.ts';
-import { isSuiteType } from './handles.ts';
+import { isGocheck, isSuiteType } from './handles.ts';
 import { simpler } from './simpler.ts';
 import { statements, typeOfSpec, valueOfSpec } from './statements.ts';
-import { tablesOf } from './tables.ts';
+import { tablesOf, usageIn } from './tables.ts';
 import { tightens } from './tightens.ts';
 import { variablesOf } from './variables.ts';
 
@@ -36,6 +36,7 @@ function contextOf(code: Code, unit: SyntaxNode, whereabouts: Whereabouts): Cont
       ...traits,
       tables,
       variables: variablesOf(code, root),
+      usageIn: (loop) => usageIn(context, loop),
       expression: (node) => expression(context, node),
       statements: (node) => statements(context, node),
     };
@@ -61,8 +62,11 @@ function outputOf(code: Code, example: SyntaxNode): Meaning[] {
 function method(context: Context, node: SyntaxNode): Meaning {
   const receiver = child(partsOf(child(node, 'receiver'))[0], 'type') as SyntaxNode;
   const name = child(node, 'name')?.value ?? '';
-  const takesNothing = partsOf(child(node, 'parameters')).length === 0;
-  if (name.startsWith('Test') && takesNothing && isSuiteType(context.code, receiver))
+  const [first, more] = partsOf(child(node, 'parameters'));
+  const isOfSuite = first
+    ? !more && isGocheck(context.code, child(first, 'type'))
+    : isSuiteType(context.code, receiver);
+  if (name.startsWith('Test') && isOfSuite)
     return meaning('test', '', [context.expression(receiver), functionOf(context, node)]);
   // Its types decide which interfaces its receiver has.
   const signature = [receiver, ...childrenIn(node, 'parameters'), ...childrenIn(node, 'result')].map(

@@ -45,7 +45,7 @@ const rangedBy = (loop: SyntaxNode): SyntaxNode | undefined =>
   partsOf(loop)[0]?.type === 'range_clause' ? child(partsOf(loop)[0], 'right') : undefined;
 
 /** What one loop takes from its rows, unless they are not tried one by one. */
-function usageIn({ code, statements }: Context, loop: SyntaxNode) {
+export function usageIn({ code, statements }: Context, loop: SyntaxNode) {
   const clause = partsOf(loop)[0] as SyntaxNode;
   const body = steps(statements(child(loop, 'body')));
   const canFail = (node: SyntaxNode): boolean => isHandle(code, node) || isAsserter(code, node);

@@ -1,10 +1,11 @@
-import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
+import { feeding, literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, childrenIn, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
-import { bare, isCall, isFunction, isInnerLink, isMarked, isMember, keyOf } from '../outline/nodes.ts';
+import { bare, isCall, isFunction, isInnerLink, isMarked, isMember, keyOf, oneOf } from '../outline/nodes.ts';
 import { libraryCheck } from './checks.ts';
 import { effectOf, isDone, isExcuse, writeTo } from './effects.ts';
+import { feedsOf } from './feeds.ts';
 import { awaiting, functionOf, TYPE_FIELD, typesOn } from './functions.ts';
 import { requestAt } from './requests.ts';
 import { respelled } from './respelling.ts';
@@ -158,5 +159,7 @@ function writtenAt(reading: Reading, node: SyntaxNode, home: Home): Meaning {
   }
 }
 
+const mayHoldItems = oneOf('Identifier MemberExpression OptionalMemberExpression ArrayExpression ObjectExpression');
+
 export const expressionAt = (reading: Reading, node: SyntaxNode, home: Home): Meaning =>
-  respelled(writtenAt(reading, node, home));
+  feeding(respelled(writtenAt(reading, node, home)), mayHoldItems(node) ? feedsOf(reading.source, node) : undefined);

@@ -1,5 +1,6 @@
 import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
+import { boundBy } from '../outline/bindings.ts';
 import { argumentOf, decoratorsOf, definitionOf, stringOf } from '../outline/nodes.ts';
 import { argumentsOf } from './calls.ts';
 import { type Context, other } from './context.ts';
@@ -78,14 +79,35 @@ export function fieldOf(statement: SyntaxNode, context: Context, keepsType: bool
 }
 
 function classOf(definition: SyntaxNode, context: Context): Meaning {
-  const members = partsOf(child(definition, 'body')).flatMap((each) => {
-    const name = child(definitionOf(each), 'name');
-    if (name) return meaning('named', name.value, [definedBy(each, context)]);
+  const body = partsOf(child(definition, 'body'));
+  const names = body.flatMap((each) => boundBy(each));
+  // A second method of one name would take the place of the first.
+  const isTest = (each: SyntaxNode): boolean => {
+    const [method, [name = '']] = [definitionOf(each), boundBy(each)];
     return (
-      fieldOf(each, context, true) ?? context.steps({ ...each, children: [each] }, { ...context, isStraight: false })
+      method?.type === 'function_definition' && /^test/.test(name) && names.indexOf(name) === names.lastIndexOf(name)
     );
+  };
+  const tests = body.filter(isTest).map((each) => {
+    const options = decoratorsOf(each).map((decorator) => context.value(decorator, context));
+    const run = functionOf(definitionOf(each) as SyntaxNode, context);
+    return { ...meaning('test', 'spec', [...options, run]), title: boundBy(each)[0] };
   });
-  return other('class', other('bases', ...basesOf(definition, context)), ...members);
+  const members = body
+    .filter((each) => !isTest(each))
+    .flatMap((each) => {
+      const name = child(definitionOf(each), 'name');
+      if (name) return meaning('named', name.value, [definedBy(each, context)]);
+      return (
+        fieldOf(each, context, true) ?? context.steps({ ...each, children: [each] }, { ...context, isStraight: false })
+      );
+    });
+  return other(
+    'class',
+    other('bases', ...basesOf(definition, context)),
+    ...members,
+    ...(tests.length > 0 ? [meaning('steps', '', tests)] : []),
+  );
 }
 
 /** `@app.route("/cart")` and `@app.before_request` add the function to `app`. */

@@ -1,9 +1,10 @@
-import { literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
+import { feeding, literal, type Meaning, meaning, textIn } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isSkip, plainCall } from './calls.ts';
 import { approximation, checksOf, negated } from './checks.ts';
 import { type Context, conditional, NONE, other } from './context.ts';
 import { functionOf } from './definitions.ts';
+import { feedsOf } from './feeds.ts';
 import { interpolated, percentFormatted } from './formats.ts';
 import { written } from './targets.ts';
 
@@ -28,8 +29,12 @@ export function otherOf(node: SyntaxNode, context: Context): Meaning {
   return other([node.type, ...marks].filter(Boolean).join(' '), ...parts);
 }
 
-export function expression(node: SyntaxNode | undefined, context: Context): Meaning {
-  if (!node) return NONE;
+const MAY_HOLD_ITEMS = /^(identifier|attribute|subscript|list|tuple|set|dictionary)$/;
+
+export const expression = (node: SyntaxNode | undefined, context: Context): Meaning =>
+  node ? feeding(asWritten(node, context), MAY_HOLD_ITEMS.test(node.type) ? feedsOf(node, context) : undefined) : NONE;
+
+function asWritten(node: SyntaxNode, context: Context): Meaning {
   const value = (part: SyntaxNode | undefined): Meaning => expression(part, context);
   const { type } = node;
   switch (type) {

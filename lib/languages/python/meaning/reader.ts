@@ -68,8 +68,8 @@ function of(code: FileCode, unit: Unit, whereabouts: Whereabouts): Meaning | und
     if (role === 'test') return testOf(node, context);
     const fixture = fixtureOf(node, context);
     if (role === 'declaration') return declared(fixture ?? definedBy(node, context));
-    // The name of a hook says when it runs.
-    const name = child(definition, 'name')?.value ?? '';
+    // The name of a hook says when it runs. pytest 8 knows only the longer name of a method's set-up.
+    const name = (child(definition, 'name')?.value ?? '').replace(/^setup$/, 'setup_method');
     const hook = fixture ?? other(`hook ${name}`, definedBy(node, context));
     if (fixture || !/^(async)?teardown/i.test(name)) return hook;
     return asCleanUp(hook, /class|module/i.test(name) ? 'all' : 'each');

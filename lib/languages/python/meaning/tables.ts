@@ -26,7 +26,7 @@ export function triesEach(loop: SyntaxNode, { origins, code }: Context): boolean
   const body = child(loop, 'body') as SyntaxNode;
   const carriesOver = (node: SyntaxNode): boolean =>
     CARRIES_OVER.test(node.type) ||
-    /^(append|extend|add|update|insert|skip|skipTest|xfail|importorskip)$/.test(calledName(node)) ||
+    /^(append|extend|add|update|insert|pop|remove|discard|skip|skipTest|xfail|importorskip)$/.test(calledName(node)) ||
     (node.type === 'assignment' && !/^(identifier|tuple)$/.test(child(node, 'left')?.type ?? ''));
   const targets = [loop, ...findAll(body, ({ type }) => type === 'assignment')].flatMap((each) =>
     findAll(child(each, 'left') as SyntaxNode, ({ type }) => type === 'identifier'),

@@ -1,0 +1,228 @@
+import { verdictTable } from './verdict-table.ts';
+
+/** Each text has its rows at `ROWS`, and gains one between the two. */
+const gaining = ([first, added, last], texts) =>
+  Object.fromEntries(
+    Object.entries(texts).map(([name, text]) => [
+      name,
+      [`${first}, ${last}`, `${first}, ${added}, ${last}`].map((rows) => text.replace('ROWS', rows)),
+    ]),
+  );
+/** What a table within a row loses is a change of that row, and so for mutants to judge. */
+const losing = (rows) =>
+  Object.fromEntries(
+    Object.entries(rows).flatMap(([name, texts]) =>
+      name === 'in a row of another' ? [] : [[name, texts.toReversed()]],
+    ),
+  );
+
+const PAIRS = ['[1, 2]', '[5, 6]', '[3, 4]'];
+const ENTRIES = ['"a": 2', '"c": 6', '"b": 4'];
+
+const CHECK = 'expect(next(a)).toBe(b);';
+const js = (body, table = 'const CASES = [ROWS];') => `${table}\nit('counts', () => {\n${body}\n});\n`;
+const JS_TABLES = {
+  ...gaining(PAIRS, {
+    'that is mapped': js(`for (const { a, b } of CASES.map(([a, b]) => ({ a, b }))) ${CHECK}`),
+    'that is spread into another': js(`for (const [a, b] of [...CASES, [7, 8]]) ${CHECK}`),
+    'whose index is only in a message': js("CASES.forEach(([a, b], i) => expect(next(a), 'row ' + i).toBe(b));"),
+    'that is counted through': js(`for (let i = 0; i < CASES.length; i++) { const [a, b] = CASES[i]; ${CHECK} }`),
+    'that is a member': js(`for (const [a, b] of ALL.good) ${CHECK}`, 'const ALL = { good: [ROWS], bad: [] };'),
+    'in a row of another': js(`for (const { pairs } of [{ pairs: [ROWS] }]) for (const [a, b] of pairs) ${CHECK}`, ''),
+    'that a helper runs': js('run([ROWS]);', `function run(rows) { for (const [a, b] of rows) ${CHECK} }`),
+    'that a function gives': js(`for (const [a, b] of cases()) ${CHECK}`, 'const cases = () => [ROWS];'),
+  }),
+  ...gaining(ENTRIES, {
+    'by its entries': js(`for (const [a, b] of Object.entries(CASES)) ${CHECK}`, 'const CASES = { ROWS };'),
+    'by its keys': js('Object.keys(CASES).forEach((a) => expect(next(a)).toBe(CASES[a]));', 'const CASES = { ROWS };'),
+  }),
+};
+
+verdictTable('JavaScript: a row of a table', {
+  adapter: 'vitest',
+  locator: 'a.test.js::counts',
+  file: 'a.test.js',
+  stronger: JS_TABLES,
+  weaker: losing(JS_TABLES),
+  blocked: {
+    ...gaining(PAIRS, {
+      'that is cut short': js(`for (const [a, b] of CASES.slice(0, 2)) ${CHECK}`),
+      'that also excuses results': js(
+        `for (const [a, b] of CASES.map((x) => x)) ${CHECK}\nexpect(CASES).toContain(last());`,
+      ),
+      'whose index decides': js(`CASES.forEach(([a, b], i) => { if (i < 2) ${CHECK} });`),
+      'that is counted to a limit': js(
+        `for (let i = 0; i < CASES.length; i++) { const [a, b] = CASES[i]; if (i < 2) ${CHECK} }`,
+      ),
+      'whose row may end the loop': js(`for (const [a, b] of [...CASES]) { if (a > 4) break; ${CHECK} }`),
+      'that is filtered by a count': js(`let n = 0;\nfor (const [a, b] of CASES.filter(() => n++ < 2)) ${CHECK}`),
+      'whose rows are taken out of a result': js(
+        `const all = load();\nfor (const [a, b] of CASES) { ${CHECK} delete all[a]; }\nexpect(all).toEqual({});`,
+      ),
+      'that goes to the code under test': js(`for (const [a, b] of load({ rows: [ROWS] }).rows) ${CHECK}`, ''),
+    }),
+    ...gaining(['a: 2', 'a: 6', 'b: 4'], {
+      'that takes the key of another': js(`for (const [a, b] of Object.entries({ ROWS })) ${CHECK}`, ''),
+    }),
+  },
+});
+
+const USER = `import cases, { GOOD as good } from './cases.js';
+import data from './cases.json';
+it('counts', () => { for (const [a, b] of [...cases, ...good, ...data.good]) ${CHECK} expect(load()).toEqual(data.all); });
+`;
+const elsewhere = (file) => ({
+  adapter: 'vitest',
+  locator: 'test/a.test.js::counts',
+  file,
+  files: { 'test/a.test.js': USER, 'test/cases.js': '', 'test/cases.json': '{}' },
+});
+const EXPORTED = gaining(PAIRS, {
+  'by its name': 'export const GOOD = [ROWS];\nexport default [];\n',
+  'as the default': 'export const GOOD = [];\nexport default [ROWS];\n',
+});
+const IN_JSON = gaining(PAIRS, { 'under a key': '{ "good": [ROWS], "all": [1] }' });
+
+verdictTable('a row of a table in another module', {
+  ...elsewhere('test/cases.js'),
+  stronger: EXPORTED,
+  weaker: losing(EXPORTED),
+});
+
+verdictTable('a row in a JSON file', {
+  ...elsewhere('test/cases.json'),
+  stronger: IN_JSON,
+  weaker: losing(IN_JSON),
+  blocked: {
+    ...gaining(PAIRS, { 'of what a check expects': '{ "good": [], "all": [ROWS] }' }),
+    'beside a number that is spelled anew': ['{ "good": [[1, 2]] }', '{ "good": [[1.0, 2], [5, 6]] }'],
+  },
+});
+
+const TUPLES = ['(1, 2)', '(5, 6)', '(3, 4)'];
+const ASSERT = '        assert after(a) == b\n';
+const py = (loop, table = 'CASES = [ROWS]') => `${table}\n\ndef test_counts():\n    ${loop}:\n${ASSERT}`;
+const marked = (values) =>
+  `CASES = [ROWS]\n\n@pytest.mark.parametrize('a,b', ${values})\ndef test_counts(a, b):\n${ASSERT}`;
+const PYTHON_TABLES = {
+  ...gaining(TUPLES, {
+    'that is joined to another': marked('CASES + [(7, 8)]'),
+    'that a comprehension turns': marked('[(b, a) for a, b in CASES if a]'),
+    'that gives the ids too': marked('CASES, ids=[str(each) for each in CASES]'),
+    'whose index is only in a message': py('for i, (a, b) in enumerate(CASES)').replace('== b', '== b, i'),
+    'that a function gives': py('for a, b in cases()', 'def cases():\n    return [ROWS]'),
+    'under a key': py("for a, b in ALL['good']", "ALL = {'good': [ROWS]}"),
+  }),
+  ...gaining(ENTRIES, { 'by its items': py('for a, b in sorted(CASES.items())', 'CASES = {ROWS}') }),
+};
+
+verdictTable('Python: a row of a table', {
+  adapter: 'pytest',
+  locator: 'test_a.py::test_counts',
+  file: 'test_a.py',
+  header: 'import pytest\nfrom shop import after\n',
+  stronger: PYTHON_TABLES,
+  weaker: losing(PYTHON_TABLES),
+  blocked: gaining(TUPLES, {
+    'that is cut short': marked('CASES[:2]'),
+    'that is zipped with another': py('for (a, _), b in zip(CASES, [2, 4])'),
+    'whose index decides': py('for i, (a, b) in enumerate(CASES)').replace('== b', '== b or i > 1'),
+    'that a comprehension leaves out': marked('[(a, b) for a, b in after.all if (a, b) not in CASES]'),
+    'whose rows are taken out of a result': `${py('left = after.all()\n    for a, b in CASES')}        left.remove(a)\n    assert not left\n`,
+  }),
+});
+
+const suite = (more = '') => `def make():
+    class Cases(unittest.TestCase):
+        def test_one(self):
+            self.assertEqual(after(1), 2)
+${more}
+    return Cases
+
+def test_counts():
+    assert run(make())
+`;
+const method = (name) =>
+  `        @unittest.skipIf(SLOW, 'slow')\n        def ${name}(self):\n            self.assertEqual(after(2), 3)\n`;
+
+verdictTable('Python: a test of a class that a function makes', {
+  adapter: 'pytest',
+  locator: 'test_a.py::test_counts',
+  file: 'test_a.py',
+  header: 'import unittest\nfrom shop import after, run, SLOW\n',
+  stronger: { 'is added': [suite(), suite(method('test_two'))] },
+  blocked: {
+    'takes the name of another': [suite(), suite(method('test_one'))],
+    'is taken out': [suite(method('test_two')), suite()],
+    'is no longer named as one': [suite(), 'test_one', 'check_one'],
+    'is skipped': [suite(), '        def', "        @unittest.skip('')\n$&"],
+  },
+});
+
+const ROWS = ['{1, 2}', '{5, 6}', '{3, 4}'];
+const LOOP = (rows) => `for _, c := range ${rows} { if Next(c.a) != c.b { t.Error(c) } }`;
+const go = (body, rest = '') =>
+  `type pair struct{ a, b int }\n\nfunc TestCounts(t *testing.T) {\n${body}\n}\n\n${rest}\n`;
+const GO_TABLES = gaining(ROWS, {
+  'that a helper runs': go('run(t, []pair{ROWS})', `func run(t *testing.T, rows []pair) { ${LOOP('rows')} }`),
+  'that a function gives': go(LOOP('cases()'), 'func cases() []pair { return []pair{ROWS} }'),
+  'that is appended to another': go(`more := []pair{ROWS}\n${LOOP('append(Known(), more...)')}`),
+  'that is read by its index': go(
+    'all := []pair{ROWS}\nfor i := range all { if Next(all[i].a) != all[i].b { t.Fail() } }',
+  ),
+  'in a row of another': go(`for _, g := range []struct{ all []pair }{{all: []pair{ROWS}}} { ${LOOP('g.all')} }`),
+});
+const inGo = {
+  adapter: 'go-test',
+  locator: 'a_test.go::TestCounts',
+  file: 'a_test.go',
+  files: { 'go.mod': 'module a\n' },
+};
+
+verdictTable('Go: a row of a table', {
+  ...inGo,
+  header: 'package a\n\nimport "testing"\n\n',
+  stronger: GO_TABLES,
+  weaker: losing(GO_TABLES),
+  blocked: gaining(ROWS, {
+    'that is cut short': go(`all := []pair{ROWS}\n${LOOP('all[:2]')}`),
+    'whose index decides': go(
+      'all := []pair{ROWS}\nfor i := range all { if i < 2 && Next(all[i].a) != 0 { t.Fail() } }',
+    ),
+  }),
+});
+
+const GOCHECK = `func TestCounts(t *testing.T) { TestingT(t) }
+
+type S struct{}
+
+var _ = Suite(&S{})
+var cases = []struct{ a, b int }{{1, 2}}
+
+func (s *S) TestNext(c *C) {
+	for i, each := range cases {
+		c.Logf("row %d", i)
+		c.Assert(Next(each.a), Equals, each.b, Commentf("next"))
+	}
+}
+`;
+
+verdictTable('Go: gocheck', {
+  ...inGo,
+  header: 'package a\n\nimport (\n"testing"\n. "gopkg.in/check.v1"\n)\n\n',
+  same: { 'a message is reworded': [GOCHECK, '"next"', '"the next"'] },
+  stronger: {
+    'a row is added': [GOCHECK, '{1, 2}', '{0, 1}, $&'],
+    'a test is added': [GOCHECK, /$/, 'func (s *S) TestZero(c *C) { c.Assert(Next(0), Equals, 1) }'],
+    'a check is added': [GOCHECK, 'c.Assert(', 'c.Check(Next(0), Equals, 1)\n$&'],
+  },
+  weaker: {
+    'a check is taken out': [GOCHECK, /c\.Assert.*/, ''],
+    'a failure is expected': [GOCHECK, '\tfor ', 'c.ExpectFailure("known")\n$&'],
+    'the test ends at once': [GOCHECK, '\tfor ', 'c.SucceedNow()\n$&'],
+  },
+  blocked: {
+    'a checker is turned round': [GOCHECK, 'Equals,', 'Not(Equals),'],
+    'a test loses its name': [GOCHECK, 'TestNext', 'OldNext'],
+  },
+});
