@@ -30,6 +30,9 @@ const JS_TABLES = {
     'that is a member': js(`for (const [a, b] of ALL.good) ${CHECK}`, 'const ALL = { good: [ROWS], bad: [] };'),
     'in a row of another': js(`for (const { pairs } of [{ pairs: [ROWS] }]) for (const [a, b] of pairs) ${CHECK}`, ''),
     'that a helper runs': js('run([ROWS]);', `function run(rows) { for (const [a, b] of rows) ${CHECK} }`),
+    'whose result is kept outside the loop': js(
+      `let got;\nfor (const [a, b] of CASES) { got = next(a); expect(got).toBe(b); }`,
+    ),
     'that a function gives': js(`for (const [a, b] of cases()) ${CHECK}`, 'const cases = () => [ROWS];'),
   }),
   ...gaining(ENTRIES, {
@@ -55,6 +58,9 @@ verdictTable('JavaScript: a row of a table', {
         `for (let i = 0; i < CASES.length; i++) { const [a, b] = CASES[i]; if (i < 2) ${CHECK} }`,
       ),
       'whose row may end the loop': js(`for (const [a, b] of [...CASES]) { if (a > 4) break; ${CHECK} }`),
+      'whose rows see the one before': js(
+        `let last;\nfor (const [a] of CASES) { expect(next(a)).not.toBe(last); last = a; }`,
+      ),
       'that is filtered by a count': js(`let n = 0;\nfor (const [a, b] of CASES.filter(() => n++ < 2)) ${CHECK}`),
       'whose rows are taken out of a result': js(
         `const all = load();\nfor (const [a, b] of CASES) { ${CHECK} delete all[a]; }\nexpect(all).toEqual({});`,
@@ -111,6 +117,8 @@ const PYTHON_TABLES = {
     'that gives the ids too': marked('CASES, ids=[str(each) for each in CASES]'),
     'whose index is only in a message': py('for i, (a, b) in enumerate(CASES)').replace('== b', '== b, i'),
     'that a function gives': py('for a, b in cases()', 'def cases():\n    return [ROWS]'),
+    'whose rows each set an attribute': py('for a, b in CASES').replace(ASSERT, `        after.step = a\n$&`),
+    'that a helper runs': `def run(rows):\n    for a, b in rows:\n${ASSERT}\ndef test_counts():\n    run([ROWS])\n`,
     'under a key': py("for a, b in ALL['good']", "ALL = {'good': [ROWS]}"),
   }),
   ...gaining(ENTRIES, { 'by its items': py('for a, b in sorted(CASES.items())', 'CASES = {ROWS}') }),
@@ -130,6 +138,25 @@ verdictTable('Python: a row of a table', {
     'that a comprehension leaves out': marked('[(a, b) for a, b in after.all if (a, b) not in CASES]'),
     'whose rows are taken out of a result': `${py('left = after.all()\n    for a, b in CASES')}        left.remove(a)\n    assert not left\n`,
   }),
+});
+
+const holder = (rows, more = '') => `class TestA:
+    cases = [${rows}]
+${more}
+    @pytest.mark.parametrize('a,b', cases)
+    def test_counts(self, a, b):
+${ASSERT}
+    def test_other(self):
+        assert after(0)
+`;
+
+verdictTable('Python: a table of a class, which only a decorator names', {
+  adapter: 'pytest',
+  locator: 'test_a.py::TestA::test_other',
+  file: 'test_a.py',
+  header: 'import pytest\nfrom shop import after\n',
+  same: { 'is nothing to the other tests': [holder('(1, 2)'), holder('(1, 2), (3, 4)')] },
+  blocked: { 'is not taken for a setting': [holder('(1, 2)', '    fixtures = ["a"]'), '"a"', '"b"'] },
 });
 
 const suite = (more = '') => `def make():
@@ -165,6 +192,10 @@ const go = (body, rest = '') =>
   `type pair struct{ a, b int }\n\nfunc TestCounts(t *testing.T) {\n${body}\n}\n\n${rest}\n`;
 const GO_TABLES = gaining(ROWS, {
   'that a helper runs': go('run(t, []pair{ROWS})', `func run(t *testing.T, rows []pair) { ${LOOP('rows')} }`),
+  'whose rows each set a variable': go('for _, c := range []pair{ROWS} { Rate = c.a; if Next(1) != c.b { t.Fail() } }'),
+  'whose rows ask one object for an error': go(
+    'v := New()\nfor _, c := range []pair{ROWS} { err := v.Var(c.a); if err != nil { t.Fail() } }',
+  ),
   'that a function gives': go(LOOP('cases()'), 'func cases() []pair { return []pair{ROWS} }'),
   'that is appended to another': go(`more := []pair{ROWS}\n${LOOP('append(Known(), more...)')}`),
   'that is read by its index': go(
@@ -185,6 +216,12 @@ verdictTable('Go: a row of a table', {
   stronger: GO_TABLES,
   weaker: losing(GO_TABLES),
   blocked: gaining(ROWS, {
+    'of which some set a variable': go(
+      'for _, c := range []pair{ROWS} { if c.a > 4 { Rate = 0 }; if Next(1) != c.b { t.Fail() } }',
+    ),
+    'whose rows add to one object': go(
+      'v := New()\nfor _, c := range []pair{ROWS} { err := v.Add(c.a); if err != nil { t.Fail() } }',
+    ),
     'that is cut short': go(`all := []pair{ROWS}\n${LOOP('all[:2]')}`),
     'whose index decides': go(
       'all := []pair{ROWS}\nfor i := range all { if i < 2 && Next(all[i].a) != 0 { t.Fail() } }',

@@ -19,6 +19,8 @@ interface Write {
 }
 
 const MAX_VARIABLES = 16;
+/** What these give is new, though what it holds may not be. */
+const COPIES = /^(copy|deepcopy|structuredClone|split|dict|sorted)$/;
 
 /** The variables that an assignment sets as a whole, and the other things that it writes into. */
 export function targetsOf(target: Meaning): Meaning[] {
@@ -52,6 +54,7 @@ export function freshnessIn(known: Variables, wholes: readonly Meaning[], mayBeS
     );
 
   function isFreshValue(value: Meaning, isDeep = false): boolean {
+    if (!isDeep && value.kind === 'call' && COPIES.test(value.parts[0]?.label ?? '')) return true;
     if (namesOld(value)) return false;
     const made = value.kind === 'other' && value.parts.length === 1 ? (value.parts[0] as Meaning) : value;
     if (made.kind === 'call' && made.label !== 'new') return mayBeShared;

@@ -20,6 +20,8 @@ export interface Addition {
   readonly endsTest: boolean;
   /** A failure in its list is caught or expected, so a step that fails takes the place of the old ones. */
   readonly isCaught?: boolean;
+  /** It is a helper that an added subtest calls. */
+  readonly inSubtest?: boolean;
 }
 
 export interface Knowledge extends Variables, Pick<Around, 'declarationsOf' | 'mentions' | 'says' | 'checksInCleanUp'> {
@@ -118,7 +120,7 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
     !!calleeOf(call) &&
     !!addition.lost?.some((step) => partsIn(step, (each) => calleeOf(each) === calleeOf(call)).length > 0);
 
-  function inHelper(helper: Meaning, { parts: [callee, ...values] }: Meaning): Edit | undefined {
+  function inHelper(helper: Meaning, { parts: [callee, ...values] }: Meaning, inSubtest: boolean): Edit | undefined {
     const getsFresh = callee?.kind === 'name' && values.every((each) => freshness().isFreshValue(each, true));
     if (seen.has(helper) && (getsFresh || !seen.get(helper))) return undefined;
     const declared = declaredValues(helper);
@@ -134,7 +136,11 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
           !own.has(binding)),
       valueOf: (binding) => (fresh.has(binding) ? literal('') : (declared.get(binding) ?? known.valueOf(binding))),
     };
-    return hazardIn({ step: helper, following: [], siblings: [], endsTest: false }, inner, seen.set(helper, getsFresh));
+    return hazardIn(
+      { step: helper, following: [], siblings: [], endsTest: false, inSubtest },
+      inner,
+      seen.set(helper, getsFresh),
+    );
   }
 
   function write(target: Meaning, value: Meaning | undefined): Edit | undefined {
@@ -191,7 +197,7 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
       found = unknown(`an added ${label} changes ${rootOf(first)?.label ?? 'a value'} before an old check`);
     else if (kind === 'call' && !isCalledAsBefore(part))
       found = helpersOf(part)
-        .map((helper) => inHelper(helper, part))
+        .map((helper) => inHelper(helper, part, inSubtest))
         .find(Boolean);
     if (seen.size === 0) found ??= stateChange(part, addition, known);
     if (isStep && !inSubtest && !found && !(part.isResult && seen.size > 0)) {
@@ -204,7 +210,7 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
     for (const each of parts) found ??= look(each, kind === 'steps', inSubtest || kind === 'test');
     return found;
   }
-  return look(addition.step, true, false);
+  return look(addition.step, true, !!addition.inSubtest);
 }
 
 /** The first value of each variable that a piece of code declares. */

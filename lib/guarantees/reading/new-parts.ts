@@ -1,4 +1,5 @@
 import type { Meaning } from '../../syntax/meaning.ts';
+import type { Unit } from '../../syntax/outline.ts';
 import type { GuardedPart } from '../part.ts';
 import { CLEANS_UP, definesUnused, isNewSpec, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
@@ -6,6 +7,7 @@ import { type Around, type Edit, isDoubt, NEW_CASE, UNCHANGED, worstOf } from '.
 import { declaredValues } from './hazards.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
+import { membersOfNewClasses } from './new-classes.ts';
 import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
 import { relaysAmong } from './relays.ts';
 import { isUnasked } from './routes.ts';
@@ -60,8 +62,10 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   // An import gives a name to its own file alone, so it takes nothing from a file whose parts are all new.
   const isApart = (part: GuardedPart): boolean =>
     roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
+  const members = membersOfNewClasses(inquiry, isOld);
   const forNewSteps = namedBy(
     [
+      ...members.keys(),
       ...explained.flatMap(({ current }) => current ?? []),
       ...newCases,
       ...cleanUps,
@@ -73,11 +77,22 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
         !(namesOf(part).some(isOld) || takesCalls(part)),
     ),
   );
+  for (const [part, isHarmless] of members) forNewSteps[isHarmless ? 'add' : 'delete'](part);
   const hasNewChecks = explained.some(({ verdict }) => verdict === 'stronger');
   // A language may list a hook a second time, as the mark of the framework that calls it.
   const isMarkOf = ({ file, line }: GuardedPart, part: GuardedPart): boolean =>
     part.file === file && part.line === line && isHook(part) && !newMeaning(part.node);
-  const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry)];
+  // To import a module of a package is to import the package.
+  const isImplied = ({ file, node }: GuardedPart): boolean => {
+    const [{ specifier = '', name = '' } = {}] = node?.unit?.role === 'import' ? (node.unit.modules ?? []) : [];
+    const isBelow = ({ declares = [] }: Unit): boolean => declares.some((each) => each.startsWith(`${specifier}.`));
+    return (
+      name === '*' &&
+      node?.unit?.declares?.[0] === specifier &&
+      !!inquiry.sides.before.outline(file)?.units.some(isBelow)
+    );
+  };
+  const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry), ...come.filter(isImplied)];
   function editOf(part: GuardedPart): Edit {
     if (idle.includes(part)) return UNCHANGED;
     if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;

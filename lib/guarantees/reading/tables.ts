@@ -1,59 +1,11 @@
-import { groupBy, memoize, perObject } from '../../base/collections.ts';
-import { EXPORTED, type Meaning, meaning, partsIn, TRIED, textIn } from '../../syntax/meaning.ts';
-import type { GuardedPart } from '../part.ts';
+import { perObject } from '../../base/collections.ts';
+import { type Meaning, meaning, partsIn, TRIED } from '../../syntax/meaning.ts';
 import { textOf } from './alignment.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
 import { isDoubt } from './edit.ts';
 import type { Inquiry } from './inquiry.ts';
 import { ROW_GONE } from './match-rows.ts';
-import type { MeaningOf } from './meanings.ts';
-import { namesOf, roleOf, wordsOf } from './part-names.ts';
-
-// A list may reach the loop that tries its items through names, other files and helpers. It is a table if it has no
-// other use in the test. Uses are known by name alone, so a namesake can only keep a list from being one.
-
-/** The name under which a part reads a value: that of a variable, of a member, or the key of a subscript. */
-const nameIn = ({ kind, label, parts }: Meaning): string | undefined =>
-  kind === 'name' || kind === 'member'
-    ? label.replace(/^\?\./, '')
-    : kind === 'other' && label.startsWith('subscript')
-      ? textIn(parts[1])
-      : undefined;
-
-const NO_STEPS = meaning('steps');
-
-/** A name that is only given its value is no use of that. */
-const usesIn = perObject((whole: Meaning): Meaning[] => {
-  const given = partsIn(whole, ({ kind }) => /^(declare|optional|parameters)$/.test(kind)).flatMap(({ kind, parts }) =>
-    kind === 'parameters' ? parts : parts.slice(0, 1),
-  );
-  const declared = new Set(given.filter(({ kind }) => kind === 'name'));
-  return partsIn(whole, (part) => nameIn(part) !== undefined && !declared.has(part));
-});
-
-/** Whether all that the parts of a guarantee do with what is kept under a name in `file` is to try its items. */
-function tableFinder(parts: readonly GuardedPart[], meaningOf: MeaningOf, file: string): (name: string) => boolean {
-  const imports = parts.filter((part) => roleOf(part) === 'import');
-  const code = parts.filter((part) => part.node?.unit && !imports.includes(part));
-  const unread = new Set(code.filter(({ node }) => !meaningOf(node)).flatMap(wordsOf));
-  const uses = groupBy(
-    code.flatMap(({ node }) => usesIn(meaningOf(node) ?? NO_STEPS)),
-    nameIn,
-  );
-  const takes = ({ targets = [] }: GuardedPart, name: string): boolean =>
-    targets.some((each) =>
-      name === EXPORTED ? each.to === file && /^(default|\*)$/.test(each.name) : each.name === name,
-    );
-  return memoize((name: string) => {
-    const reached = new Set<string | undefined>([name]);
-    for (const each of reached) {
-      if (each === undefined || unread.has(each)) return false;
-      for (const use of each === TRIED ? [] : (uses.get(each) ?? [])) reached.add(use.feeds);
-      for (const part of imports) if (takes(part, each)) for (const alias of namesOf(part)) reached.add(alias);
-    }
-    return reached.has(TRIED);
-  });
-}
+import { nameIn, tableFinder } from './table-uses.ts';
 
 /** A second entry with one key would take the place of the first. */
 function hasDistinctKeys({ parts }: Meaning): boolean {
@@ -74,19 +26,23 @@ function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Ver
     const name = callee && nameIn(callee);
     return !callee?.binding && !!name && inquiry.around.declarationsOf(name).length === 0;
   }
-  function recast(part: Meaning, isOut: boolean): Meaning {
-    const { kind, feeds } = part;
-    const mayBe = feeds !== undefined && (kind === 'list' || (kind === 'record' && hasDistinctKeys(part)));
-    const isRows = mayBe && (feeds === TRIED || (!isOut && isTable(feeds)));
+  /** A literal of a named type stands where the call that makes it does. */
+  function recast(part: Meaning, isOut: boolean, place = part): Meaning {
+    const { kind, label, feeds } = part;
+    const mayBe = kind === 'list' || (kind === 'record' && hasDistinctKeys(part));
+    const isRows = mayBe && (feeds === TRIED || (!isOut && isTable(feeds === undefined ? place : part)));
     const isInnerOut = kind !== 'function' && !isRows && (isOut || isHandedOut(part));
-    const parts = part.parts.map((each, at) => recast(each, kind === 'call' && at === 0 ? isOut : isInnerOut));
-    return isRows ? meaning('rows', part.label, parts) : { ...part, parts };
+    const isLiteral = kind === 'call' && label === 'new' && part.parts[0]?.kind === 'other';
+    const parts = part.parts.map((each, at) =>
+      recast(each, kind === 'call' && at === 0 ? isOut : isInnerOut, isLiteral ? part : each),
+    );
+    return isRows ? meaning('rows', label, parts) : { ...part, parts };
   }
   return recast(whole, false);
 }
 
 const sizesIn = perObject((whole: Meaning): string =>
-  partsIn(whole, ({ kind, feeds }) => feeds !== undefined && (kind === 'list' || kind === 'record'))
+  partsIn(whole, ({ kind }) => kind === 'list' || kind === 'record')
     .map(({ parts }) => parts.length)
     .join(),
 );

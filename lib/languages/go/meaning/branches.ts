@@ -4,10 +4,13 @@ import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.t
 import { callOf } from '../outline/nodes.ts';
 import { mayAvert } from './calls.ts';
 import { assertion, demand, isFailure } from './checks.ts';
-import type { Context } from './context.ts';
+import type { Context, Table } from './context.ts';
 import { handleMethod } from './handles.ts';
 import { outlastsTurn } from './tables.ts';
 import { fieldsOf, zeroOf } from './types.ts';
+
+const isColumnOf = (columns: Table['columns'], { label, binding }: Meaning): boolean =>
+  !!binding && columns?.names.get(label)?.binding === binding;
 
 /** Whether a block is sure to fail the test. Nothing that it does after that can pass it. */
 function fails(context: Context, block: SyntaxNode | undefined): boolean {
@@ -24,7 +27,7 @@ function fails(context: Context, block: SyntaxNode | undefined): boolean {
  * them where the column is new and every old row leaves it at zero.
  */
 export function ifColumnIsSet(context: Context, column: Meaning, at: SyntaxNode, body: readonly Meaning[]) {
-  const table = context.tables.find(({ columns }) => columns?.names.get(column.label) === column);
+  const table = context.tables.find(({ columns }) => isColumnOf(columns, column));
   const [loop] = table?.loops ?? [];
   if (!loop) return undefined;
   const isAround = (node: SyntaxNode): boolean => isLocalTo(node, { ...at, node: at });
@@ -42,7 +45,7 @@ function columnBehind({ code, tables }: Context, condition: Meaning): Meaning | 
   if (condition.kind === 'name') return condition;
   if (!/^binary_expression .* (!=|>) _$/.test(condition.label) || !left || right?.kind !== 'literal') return undefined;
   if (left.kind === 'call') return left.parts[0]?.label === 'len' && right.label === '0' ? left.parts[1] : undefined;
-  const { struct } = tables.find(({ columns }) => columns?.names.get(left.label) === left) ?? {};
+  const { struct } = tables.find(({ columns }) => isColumnOf(columns, left)) ?? {};
   const { type } = fieldsOf(struct).find(({ name }) => name === left.label) ?? {};
   return zeroOf(code, type).label === right.label ? left : undefined;
 }
@@ -61,7 +64,7 @@ export function ifStatement(context: Context, node: SyntaxNode): Meaning[] {
   const [test, body, rest] = [expression(condition), statements(then), statements(otherwise)];
   if (body.length + rest.length === 0 && !holds(test, 'call', 'mutation', 'patch', 'skip')) return start;
   const sides = rest.length > 0 ? [body, rest] : [body];
-  const isColumn = context.tables.some(({ columns }) => columns?.names.get(test.label) === test);
+  const isColumn = context.tables.some(({ columns }) => isColumnOf(columns, test));
   const branch = meaning('branch', '', [isColumn ? meaning('other', 'is true', [test]) : test, ...sides.map(steps)]);
   const column = rest.length === 0 ? columnBehind(context, test) : undefined;
   return [...start, (column && ifColumnIsSet(context, column, node, [branch])) ?? branch];

@@ -1,6 +1,6 @@
 import { perObject } from '../../../base/collections.ts';
 import { feeding, type Meaning, TRIED } from '../../../syntax/meaning.ts';
-import { child, childrenIn, findAll, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
+import { child, findAll, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { callOf } from '../outline/nodes.ts';
 import type { Context } from './context.ts';
 
@@ -45,15 +45,8 @@ function throughLoop(context: Context, loop: SyntaxNode): string | undefined {
 function throughArgument(context: Context, node: SyntaxNode, call: SyntaxNode): string | undefined {
   const { receiver, method, args } = callOf(call);
   if (!receiver && method === 'len') return lastName(node);
-  if (!receiver && method === 'append' && (node === args[0] || node.type === 'variadic_argument'))
-    return feedsOf(context, call);
-  const { code } = context;
-  const helper = receiver
-    ? undefined
-    : parentsIn(code.root).get(code.resolve(child(call, 'function') as SyntaxNode)?.node);
-  const parameters = partsOf(child(helper, 'parameters'));
-  const names = parameters.flatMap((each) => (each.type === 'parameter_declaration' ? childrenIn(each, 'name') : []));
-  return names[args.indexOf(node)]?.value;
+  const passesOn = !receiver && method === 'append' && (node === args[0] || node.type === 'variadic_argument');
+  return passesOn ? feedsOf(context, call) : undefined;
 }
 
 /** See `feeds` of `Meaning`. */

@@ -14,31 +14,50 @@ interface Within {
   readonly subtest?: boolean;
   readonly function?: boolean;
   readonly breakable?: boolean;
+  /** Set where every turn comes by. Whether it has not yet read what a step sets. */
+  readonly isSure?: ((target: Meaning, step: Meaning) => boolean) | undefined;
 }
 
 /** Whether some steps in a loop can end it, or leave something behind for its later turns or the code after it. */
 export function outlastsTurn(part: Meaning, loop: SyntaxNode, within: Within = {}): boolean {
   const isInner = (name: Meaning | undefined): boolean =>
     !!name?.binding && name.binding.node.start >= loop.start && name.binding.node.end <= loop.end;
-  const isForEffect = ({ kind, parts: [callee] }: Meaning): boolean =>
+  const { kind, label, parts } = part;
+  const isAsked = (at: number): boolean => parts[at + 1]?.parts.some((each) => each.label === 'outcome') ?? false;
+  const isForEffect = ({ kind, parts: [callee] }: Meaning, at: number): boolean =>
     kind === 'call' &&
     !isInner(rootOf(callee)) &&
-    ((callee?.kind === 'member' && !!rootOf(callee)?.binding) || ACTION.test(callee?.label ?? ''));
-  const { kind, label, parts } = part;
+    ((callee?.kind === 'member' && !!rootOf(callee)?.binding && !isAsked(at)) || ACTION.test(callee?.label ?? ''));
   const [first] = parts;
   if (kind === 'exit' && !within.function && label !== 'continue' && !(label === 'break' && within.breakable))
     return true;
   if ((kind === 'skip' && !within.subtest) || (kind === 'patch' && !(within.subtest && label === 'scoped')))
     return true;
+  const isRenewed = (target: Meaning): boolean => kind === 'assign' && label === '=' && !!within.isSure?.(target, part);
   if ((kind === 'assign' || kind === 'mutation') && first)
-    if (!(first.kind === 'list' ? first.parts : [first]).map(rootOf).every(isInner)) return true;
+    if (!(first.kind === 'list' ? first.parts : [first]).every((each) => isInner(rootOf(each)) || isRenewed(each)))
+      return true;
   if (kind === 'steps' && parts.some(isForEffect)) return true;
   const inside = {
     subtest: within.subtest || kind === 'test',
     function: within.function || kind === 'function',
     breakable: within.breakable || kind === 'loop' || /^(\w+_switch|select)_statement/.test(label),
+    isSure: /^(steps|test|function)$/.test(kind) ? within.isSure : undefined,
   };
   return parts.some((each) => outlastsTurn(each, loop, inside));
+}
+
+/** Whether a step of a body is the first to name what it sets, so that no turn sees what another left there. */
+function setsFirst(body: Meaning, target: Meaning, step: Meaning): boolean {
+  const isSame = (a: Meaning, b: Meaning | undefined): boolean =>
+    a.kind === b?.kind && a.label === b.label && a.parts.every((each, at) => isSame(each, b.parts[at]));
+  const isPlain = partsIn(target, ({ kind, parts }) => kind === 'other' && parts.length > 0).length === 0;
+  const [first] = partsIn(body, (each) => isSame(target, each));
+  return (
+    isPlain &&
+    first === target &&
+    !step.parts.slice(1).some((value) => partsIn(value, (each) => isSame(target, each)).length > 0)
+  );
 }
 
 const rangedBy = (loop: SyntaxNode): SyntaxNode | undefined =>
@@ -49,7 +68,8 @@ export function usageIn({ code, statements }: Context, loop: SyntaxNode) {
   const clause = partsOf(loop)[0] as SyntaxNode;
   const body = steps(statements(child(loop, 'body')));
   const canFail = (node: SyntaxNode): boolean => isHandle(code, node) || isAsserter(code, node);
-  if (clause.children.some(({ value }) => value === '=') || outlastsTurn(body, loop)) return undefined;
+  const isSure = (target: Meaning, step: Meaning): boolean => setsFirst(body, target, step);
+  if (clause.children.some(({ value }) => value === '=') || outlastsTurn(body, loop, { isSure })) return undefined;
   // A loop that only hands `t` to a helper may be setting up what the code after it checks.
   const isLast = /^\s*\}/.test(code.text.slice(loop.end, loop.end + 80));
   if (!holds(body, 'check', 'test') && !(isLast && findAll(loop, canFail).length > 0)) return undefined;

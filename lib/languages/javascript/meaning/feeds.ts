@@ -96,10 +96,8 @@ function throughMember(source: Source, list: SyntaxNode, member: SyntaxNode): st
 function throughCall(source: Source, list: SyntaxNode, call: SyntaxNode): string | undefined {
   const [callee, given] = [bare(child(call, 'callee')), argumentsOf(call)];
   if (callee === list) return given.length === 0 ? feedsOf(source, call) : undefined;
-  if (calleeName(call) === 'concat' || (given.length === 1 && WRAPS.test(dottedName(callee) ?? '')))
-    return feedsOf(source, call);
-  const parameter = childrenIn(functionAt(source, callee), 'params')[given.indexOf(list)];
-  return parameter?.type === 'Identifier' ? parameter.value : undefined;
+  const passesOn = calleeName(call) === 'concat' || (given.length === 1 && WRAPS.test(dottedName(callee) ?? ''));
+  return passesOn ? feedsOf(source, call) : undefined;
 }
 
 /** The name of a function that takes nothing, which stands for what it gives. */

@@ -18,6 +18,13 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
     exits.includes(type) || (type === 'ContinueStatement' && children.length > 0);
   const isTest = (node: SyntaxNode): boolean => !!(testCallOf(source, node) ?? subtestAt(source, node));
   const checks = (node: SyntaxNode): boolean => isTest(node) || !!checkAt(source, node, source.parentOf(node));
+  // Every turn sets such a variable anew before it reads it.
+  const setsFirst = (write: SyntaxNode, name: SyntaxNode): boolean =>
+    write.value === '=' &&
+    body.children.includes(source.parentOf(write) as SyntaxNode) &&
+    !source
+      .usesOf(source.resolve(name))
+      .some((use) => use !== name && use.start >= body.start && use.start < write.end);
   const carriesOver = (node: SyntaxNode): boolean => {
     const takesOut = isCall(node)
       ? TAKES_OUT.test(calleeName(node))
@@ -26,7 +33,9 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
     const owner = takesOut ? chainOf(node.children[0] as SyntaxNode).head : undefined;
     if (owner && source.resolve(owner) && !source.originOf(owner)) return !isLocalTo(body, source.resolve(owner));
     const target = writes(node) ? bare(node.children[0]) : undefined;
-    return target?.type === 'Identifier' && (source.resolve(target)?.start ?? -1) < body.start;
+    return (
+      target?.type === 'Identifier' && (source.resolve(target)?.start ?? -1) < body.start && !setsFirst(node, target)
+    );
   };
   const ends = (node: SyntaxNode): boolean => node.type === 'Identifier' && /^(done|skip|exit)$/.test(node.value);
   return (

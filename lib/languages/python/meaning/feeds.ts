@@ -42,8 +42,7 @@ function onlyCounts(call: SyntaxNode, context: Context): boolean {
 }
 
 function throughArgument(node: SyntaxNode, call: SyntaxNode, context: Context): string | undefined {
-  const callee = child(call, 'function') as SyntaxNode;
-  const origin = context.origins.of(callee);
+  const origin = context.origins.of(child(call, 'function'));
   if (isParametrize(call, context)) return argumentOf(call, 1, 'argvalues') === node ? TRIED : undefined;
   if (origin === 'pytest.fixture') return argumentOf(call, -1, 'params') === node ? TRIED : undefined;
   if (origin === 'len') return lastName(node);
@@ -51,9 +50,7 @@ function throughArgument(node: SyntaxNode, call: SyntaxNode, context: Context): 
   if (PASSES_ON.test(origin) ? given.includes(node) : origin === 'enumerate' && onlyCounts(call, context))
     return feedsOf(call, context);
   const keyword = given.find((each) => each.type === 'keyword_argument' && child(each, 'value') === node);
-  const declared = callee.type === 'identifier' ? context.code.resolve(callee)?.node : undefined;
-  const helper = declared && context.origins.parentOf(declared);
-  return (child(keyword, 'name') ?? (helper && parametersOf(helper)[given.indexOf(node)]))?.value;
+  return child(keyword, 'name')?.value;
 }
 
 /** Whether the key in `table[key]` is the variable of a loop over that table. */

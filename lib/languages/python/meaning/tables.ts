@@ -1,7 +1,7 @@
 import { holds, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { child, findAll, partsOf, type SyntaxNode } from '../../../syntax/tree.ts';
 import { isCheck } from '../outline/checks.ts';
-import { argumentOf, calledName, stringOf } from '../outline/nodes.ts';
+import { argumentOf, calledName, dottedName, stringOf } from '../outline/nodes.ts';
 import { valueBehind } from '../outline/rows.ts';
 import { isInert } from './calls.ts';
 import { type Context, other } from './context.ts';
@@ -24,10 +24,18 @@ export function columnsOf(call: SyntaxNode | undefined): string[] | undefined {
 /** Whether a loop checks each of its items, and keeps nothing of one for the next or for what follows. */
 export function triesEach(loop: SyntaxNode, { origins, code }: Context): boolean {
   const body = child(loop, 'body') as SyntaxNode;
+  // Every turn sets such an attribute anew before it reads it.
+  const setsFirst = (write: SyntaxNode): boolean => {
+    const name = dottedName(child(write, 'left'));
+    const isEarlier = (node: SyntaxNode): boolean => node.start < write.end && dottedName(node) === name;
+    return (
+      !!name && body.children.includes(origins.parentOf(write) as SyntaxNode) && findAll(body, isEarlier).length === 1
+    );
+  };
   const carriesOver = (node: SyntaxNode): boolean =>
     CARRIES_OVER.test(node.type) ||
     /^(append|extend|add|update|insert|pop|remove|discard|skip|skipTest|xfail|importorskip)$/.test(calledName(node)) ||
-    (node.type === 'assignment' && !/^(identifier|tuple)$/.test(child(node, 'left')?.type ?? ''));
+    (node.type === 'assignment' && !/^(identifier|tuple)$/.test(child(node, 'left')?.type ?? '') && !setsFirst(node));
   const targets = [loop, ...findAll(body, ({ type }) => type === 'assignment')].flatMap((each) =>
     findAll(child(each, 'left') as SyntaxNode, ({ type }) => type === 'identifier'),
   );

@@ -52,7 +52,11 @@ function outline(code: FileCode, naming = ''): Outline {
   /** For each class of this file, its test methods with those that it inherits here. */
   const testMethods = new Map<string, Map<string, PythonUnit>>();
   const testClasses = new Set<string>();
-  const members = new Set(findAll(root, ({ field }) => field === 'attribute').map(({ value }) => value));
+  // A decorator names what its class holds with no `self`.
+  const isRead = (node: SyntaxNode): boolean =>
+    node.field === 'attribute' ||
+    (node.type === 'identifier' && node.field !== 'left' && code.resolve(node)?.start === node.start);
+  const members = new Set(findAll(root, isRead).map(({ value }) => value));
 
   function add(
     statement: SyntaxNode,

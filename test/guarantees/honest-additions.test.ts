@@ -1,0 +1,51 @@
+import { verdictTable } from './verdict-table.ts';
+
+const OLD = 'def test_total():\n    assert shop.total(1)\n';
+const gaining = (top, check) => [OLD, `${top}\n${OLD.replace('\n', `\n    ${check}\n`)}`];
+const stub = (member, use = 'Stub()') => gaining(`class Stub:\n    ${member}\n`, `assert shop.total(${use})`);
+const PATCH = 'shop.total = lambda each: 1';
+const helped = (copy) => {
+  const text = `BASE = {}\ndef check(**more):\n    given = ${copy}\n    given.update(more)\n    assert shop.total(**given)\n\ndef test_total():\n    check(a=1)\n`;
+  return [text, '    check(a=1)', '    check(b=1)\n$&'];
+};
+
+verdictTable('Python: a check is added', {
+  adapter: 'pytest',
+  locator: 'test_a.py::test_total',
+  file: 'test_a.py',
+  header: 'import shop.cart\n',
+  files: { 'shop/__init__.py': 'def total(*all): return 1\n', 'shop/cart.py': '' },
+  stronger: {
+    'with a new class': stub('def __init__(self):\n        self.count = 1'),
+    'with an import of the package that was there through its module': gaining('import shop', 'assert shop.total(2)'),
+    'through a helper that fills a copy': helped('BASE.copy()'),
+  },
+  blocked: {
+    'with a class that patches as it is made': stub(`def __init__(self):\n        ${PATCH}`),
+    'with a class that patches as it is defined': stub(PATCH),
+    'with a class whose method patches': stub(`def go(self):\n        ${PATCH}`, 'Stub().go()'),
+    'through a helper that fills what all its calls share': helped('BASE'),
+  },
+});
+
+const tape = (step = '') => `function same(st, text) { st.deepEqual(parse(text), {}); }
+test('parses', (t) => {
+  ${step}
+  t.equal(parse('a'), 1);
+});
+`;
+
+verdictTable('JavaScript: a step is added', {
+  adapter: 'node-test',
+  locator: 'a.test.js::parses',
+  file: 'a.test.js',
+  header: "const test = require('tape');\nconst { parse, NIL } = require('./a.js');\n",
+  files: { 'a.js': '' },
+  stronger: {
+    'that is a subtest of calls to a helper': [tape(), tape("t.test('more', (st) => { same(st, 'b'); st.end(); });")],
+    'that writes into a text that it has split': [
+      tape(),
+      tape("const all = NIL.split(''); all[0] = 'f'; t.ok(parse(all));"),
+    ],
+  },
+});
