@@ -33,6 +33,10 @@ const JS_TABLES = {
     'whose result is kept outside the loop': js(
       `let got;\nfor (const [a, b] of CASES) { got = next(a); expect(got).toBe(b); }`,
     ),
+    'that a helper may be given': js(
+      'run({ rows: [ROWS] });',
+      'function run(given) { if (given.rows) (given.rows || []).forEach(([a, b]) => { if (next(a) !== b) throw new Error(a); }); }',
+    ),
     'that a function gives': js(`for (const [a, b] of cases()) ${CHECK}`, 'const cases = () => [ROWS];'),
   }),
   ...gaining(ENTRIES, {

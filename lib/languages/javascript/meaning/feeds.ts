@@ -119,6 +119,12 @@ export function feedsOf(source: Source, node: SyntaxNode): string | undefined {
     case 'ForOfStatement':
     case 'ForInStatement':
       return loopTries(source, parent) ? TRIED : undefined;
+    case 'IfStatement':
+      return lastName(node) || undefined;
+    case 'LogicalExpression':
+      return parent.value === '&&' && is(parent.children[0], node)
+        ? lastName(node) || undefined
+        : feedsOf(source, parent);
     case 'SpreadElement': {
       const outer = source.parentOf(parent) as SyntaxNode;
       return outer.type === 'ArrayExpression' ? feedsOf(source, outer) : undefined;

@@ -17,7 +17,8 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
   const leaves = ({ type, children }: SyntaxNode): boolean =>
     exits.includes(type) || (type === 'ContinueStatement' && children.length > 0);
   const isTest = (node: SyntaxNode): boolean => !!(testCallOf(source, node) ?? subtestAt(source, node));
-  const checks = (node: SyntaxNode): boolean => isTest(node) || !!checkAt(source, node, source.parentOf(node));
+  const checks = (node: SyntaxNode): boolean =>
+    isTest(node) || node.type === 'ThrowStatement' || !!checkAt(source, node, source.parentOf(node));
   // Every turn sets such a variable anew before it reads it.
   const setsFirst = (write: SyntaxNode, name: SyntaxNode): boolean =>
     write.value === '=' &&
