@@ -13,6 +13,7 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { configFinder, isRunnerConfig, setUpFiles } from '../runners/config/configs.ts';
 import { guardedFiles, mainTestFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
+import type { Outline } from '../syntax/outline.ts';
 import { isInDataFolder } from './data-files.ts';
 import { mayFocusIn } from './exclusions.ts';
 import { guardMatcher } from './guarantee.ts';
@@ -110,6 +111,22 @@ async function reachOfLinks(project: Project, { base, head, paths }: Change): Pr
   };
 }
 
+/** The changed files that hold product code too, in which no test code changed. A linker tells what else they may do. */
+async function withSameTests(project: Project, { base, head, paths }: Change): Promise<Set<string>> {
+  const linkerOf = await linkersOf(project, base);
+  const mixed = [...paths].filter((path) => testsOf(path).inline && linkerOf(path)?.isTestOnly(path) === false);
+  if (mixed.length === 0) return new Set();
+  const { readOutlines } = await import('../languages/outlines.ts');
+  const [before, after] = [await readOutlines(project, base, mixed), await readOutlines(project, head, mixed)];
+  const textOf = (outline: Outline | undefined): string | undefined =>
+    outline && !outline.problem
+      ? JSON.stringify(outline.units, (key, value) =>
+          /^(start|end|line|endLine|within)$/.test(key) ? undefined : value,
+        )
+      : undefined;
+  return new Set(mixed.filter((path) => (textOf(before.get(path)) ?? '') === textOf(after.get(path))));
+}
+
 /**
  * The behaviors whose guarantee a change may touch. A commit to the code under test is told by its paths alone, so
  * that no test is read for it.
@@ -136,7 +153,9 @@ export async function behaviorsAtStake(
     if (await isReconfigured(project, change, behaviors, guarded, isTestCode)) return behaviors;
   }
 
-  const isReached = await reachOfTests(project, change, behaviors, testCode);
+  const standing = await withSameTests(project, change);
+  const edited = testCode.filter((path) => !standing.has(path));
+  const isReached = await reachOfTests(project, change, behaviors, edited);
   // Any file may decide what a runner finds: a package's mark, a Makefile, a module's declaration.
   const [wasMain, isMain] = [
     await mainTestFiles(project, base, [base, head]),
@@ -155,7 +174,7 @@ export async function behaviorsAtStake(
     const file = test?.file ?? '';
     return (
       paths.has(spec.file) ||
-      paths.has(file) ||
+      (paths.has(file) && !standing.has(file)) ||
       isLost(file) ||
       (isUnspecified(behavior) && named.has(file)) ||
       snapshotUsers.get(file) ||

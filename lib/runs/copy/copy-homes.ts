@@ -28,7 +28,8 @@ function sweep(isWaste: (name: string, home: string) => boolean): void {
   const folder = allHomes();
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const home = join(folder, entry.name);
-    const release = entry.isDirectory() && tryLock(`${home}.lock`);
+    // To lock costs more than to look, and a home may come into use between the two.
+    const release = entry.isDirectory() && isWaste(entry.name, home) && tryLock(`${home}.lock`);
     if (!release) continue;
     try {
       if (isWaste(entry.name, home)) rmSync(home, { recursive: true, force: true });
@@ -41,8 +42,13 @@ function sweep(isWaste: (name: string, home: string) => boolean): void {
 /** A work tree keeps two homes, for the old and the new version of a test. The others were for runs that overlapped. */
 function isAbandoned(name: string, home: string): boolean {
   const owner = join(home, OWNER);
-  if (!/-[01]$/.test(name) || !existsSync(owner) || !existsSync(readFileSync(owner, 'utf8'))) return true;
-  return Date.now() - statSync(owner).mtimeMs > UNUSED_DAYS * 24 * 60 * 60 * 1000;
+  try {
+    if (!/-[01]$/.test(name) || !existsSync(readFileSync(owner, 'utf8'))) return true;
+    return Date.now() - statSync(owner).mtimeMs > UNUSED_DAYS * 24 * 60 * 60 * 1000;
+  } catch {
+    // It has no owner, or another run has just removed it.
+    return true;
+  }
 }
 
 export function removeCopies(repository: Repository): void {
