@@ -4,6 +4,7 @@ lib/runners/django/run.ts writes its order, and reads what kept it from the test
 """
 
 import functools
+import gc
 import importlib.util
 import json
 import os
@@ -28,6 +29,8 @@ LACKS_VARIABLE = re.compile(r"environment variable|Declare it as envvar|SECRET_K
 STEPS = {"setup_databases": "the migration of the test database", "run_checks": "the system check"}
 # The workers of `--parallel` could not be watched, and each test needs a verdict.
 OPTIONS = {"interactive": False, "parallel": 1, "keepdb": False, "failfast": False, "pdb": False}
+# Django makes many objects and little garbage as it starts, so Python looks for cycles less often until the tests do.
+SET_UP_THRESHOLD = 100_000
 
 _error = None
 
@@ -109,18 +112,28 @@ def _unlink_uploads():
         path = os.path.dirname(path)
 
 
+def _before_tests(thresholds):
+    _unlink_uploads()
+    # What Django has loaded stays for the whole run, so no later search for cycles need walk it.
+    gc.freeze()
+    if gc.get_threshold()[0] == SET_UP_THRESHOLD:
+        gc.set_threshold(*thresholds)
+
+
 def _launch():
     script = ORDER["script"]
     sys.path[:1] = [os.path.dirname(script) or os.getcwd(), *filter(None, ORDER["path"].split(os.pathsep))]
     sys.path += [folder for folder in dict.fromkeys(ORDER["fallbacks"]) if folder not in sys.path]
     sys.argv = [script or "django-admin", *ORDER["args"], *sys.argv[1:]]
+    thresholds = gc.get_threshold()
+    gc.set_threshold(SET_UP_THRESHOLD)
     # Where Django is missing, the project's script has its own words for that.
     if importlib.util.find_spec("django"):
         reads.watch()
         databases.isolate()
         databases.guard()
         _watch_runners()
-        suite.start(_unlink_uploads)
+        suite.start(lambda: _before_tests(thresholds))
     if script:
         runpy.run_path(script, run_name="__main__")
     else:
