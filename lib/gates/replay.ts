@@ -7,6 +7,7 @@ import { readSettingsOrNone } from '../repo/settings.ts';
 import { unstartedFiles } from '../runners/guarded-files.ts';
 import { splitChange } from '../runs/replay/sides.ts';
 import { affectedBy } from './affected.ts';
+import { withShortenedTables } from './shortened-tables.ts';
 import { newStandIns } from './stand-ins.ts';
 
 /** `findings` say what could not be checked. */
@@ -39,7 +40,7 @@ export async function withReplay(
   ofTests: GuaranteeChanges,
   runTests?: () => Promise<unknown>,
 ): Promise<Replayed> {
-  const read = await withScript(project, change, ofTests);
+  const read = await withScript(project, change, await withShortenedTables(project, change, ofTests));
   const asRead = { ...read, findings: [] };
   if (!project.repository || change.base.files.size === 0 || (await runsNoTests(project, change))) return asRead;
   const sides = await splitChange(project, change);

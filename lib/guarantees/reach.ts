@@ -92,11 +92,15 @@ export function reachFinder(code: TestCode, names: Names, effects: Effects, isHe
     return steps ? files.flatMap(stepsIn).flatMap(({ node, serves }) => (steps.some(serves) ? [node] : [])) : [];
   }
 
-  /** A later definition may replace a test or its class. */
+  /** A later definition or import may replace a test or its class. */
   function namesakesOf(node: Node): Node[] {
     const { file, unit } = node;
     if (!testsOf(file).namesakeWarning || !unit?.title) return [];
-    return names.declarationsOf(unit.title, node).filter((other) => other.unit?.scope === unit.scope);
+    const own = names.declarationsOf(unit.title, node).filter((other) => other.unit?.scope === unit.scope);
+    const isLater = (other: Node): boolean => other.unit?.role === 'import' && other.index > node.index;
+    if (![...own, ...names.declarationsOf('*', node)].some(isLater)) return own;
+    const foreign = names.lookUp(unit.title, node).filter((other) => other.file !== file);
+    return [...own, ...foreign, ...foreign.flatMap(contentsOf)];
   }
 
   /** What applies to a scenario or a test from the top of the files around it. */

@@ -49,3 +49,22 @@ verdictTable('JavaScript: a step is added', {
     ],
   },
 });
+
+const CLASS = 'class TestTotal:\n    def test_one(self):\n        assert total(1) == 1\n';
+
+verdictTable('Python: an import is added', {
+  adapter: 'pytest',
+  locator: 'tests/test_a.py::TestTotal::test_one',
+  file: 'tests/test_a.py',
+  header: 'from shop import total\n',
+  files: {
+    'shop.py': 'def total(a): return 1\n',
+    'tests/cases.py': CLASS.replace('total(1) == 1', 'True'),
+    'tests/other.py': 'LIMIT = 1\n',
+  },
+  same: { 'after the test, of other names': [CLASS, `${CLASS}from tests.other import *\n`] },
+  blocked: {
+    'that takes the name of its class': [CLASS, `${CLASS}from tests.cases import TestTotal\n`],
+    'that brings in a namesake of its class': [CLASS, `${CLASS}from tests.cases import *\n`],
+  },
+});

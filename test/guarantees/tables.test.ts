@@ -267,3 +267,81 @@ verdictTable('Go: gocheck', {
     'a test loses its name': [GOCHECK, 'TestNext', 'OldNext'],
   },
 });
+
+const ITEMS = ['"a"', '"c"', '"b"'];
+const grown = (texts) =>
+  Object.fromEntries(
+    Object.entries(texts).map(([name, [text, line]]) => [name, ['', line].map((each) => text.replace('MORE', each))]),
+  );
+const listed = (body) => js(`const got = load();\n${body}`, 'const CASES = [ROWS];');
+const adding = (body) => js(body, 'const CASES = [[1, 2]];\nMORE');
+
+verdictTable('JavaScript: a list gains an item', {
+  adapter: 'vitest',
+  locator: 'a.test.js::counts',
+  file: 'a.test.js',
+  header: "import assert from 'node:assert';\n",
+  stronger: {
+    ...gaining(ITEMS, { 'that a check only counts': js('expect(CASES.length).toBeGreaterThan(0);') }),
+    ...grown({
+      'that is a table, by a statement': [adding(`for (const [a, b] of CASES) ${CHECK}`), 'CASES.push([3, 4]);'],
+    }),
+  },
+  weaker: {
+    ...gaining(ITEMS, {
+      'of allowed answers': listed('assert.ok(CASES.includes(got));'),
+      'of allowed answers in a row': js('for (const row of [{ any: [ROWS] }]) expect(row.any).toContain(load());', ''),
+      'of keys that are passed over': listed(
+        'for (const a of got) { if (CASES.includes(a)) continue; expect(a).toBe(1); }',
+      ),
+      'of keys that are filtered out': listed('expect(got.filter((a) => !CASES.includes(a))).toEqual([]);'),
+      'of keys that are deleted': listed('for (const a of CASES) delete got[a];\nexpect(got).toEqual({});'),
+    }),
+    ...grown({
+      'of allowed answers, by a statement': [adding('expect(CASES).toContain(load());'), 'CASES.push([3, 4]);'],
+    }),
+  },
+  unknown: gaining(ITEMS, {
+    'whose length limits a result': listed('expect(got.length).toBeLessThan(CASES.length);'),
+    'of answers that are forbidden': listed('expect(CASES).not.toContain(got);'),
+    'that is an input, and the namesake of a result': js(
+      'const got = load({ all: [ROWS] });\nexpect(got.all).toContain(first());',
+      '',
+    ),
+  }),
+});
+
+const inPython = (body, table = 'CASES = [ROWS]') => `${table}\n\ndef test_counts():\n    got = after()\n    ${body}\n`;
+const LOOPING = py('for a, b in CASES', 'CASES = [(1, 2)]\nMORE');
+
+verdictTable('Python: a list gains an item', {
+  adapter: 'pytest',
+  locator: 'test_a.py::test_counts',
+  file: 'test_a.py',
+  header: 'import sys\nfrom shop import after\n',
+  stronger: {
+    ...gaining(ITEMS, { 'that a check holds to have no repeats': inPython('assert len(set(CASES)) == len(CASES)') }),
+    ...grown({
+      'that is a table, by +=': [LOOPING, 'CASES += [(3, 4)]'],
+      'that is a table, on some versions': [LOOPING, 'if sys.version_info >= (3, 12):\n    CASES.append((3, 4))'],
+    }),
+  },
+  weaker: gaining(ITEMS, {
+    'of allowed answers': inPython('assert got in CASES'),
+    'of keys that are filtered out': inPython('assert [a for a in got if a not in CASES] == []'),
+    'of keys that are popped': inPython('for a in CASES:\n        assert got.pop(a)\n    assert got == {}'),
+  }),
+});
+
+verdictTable('a row in a JSON file that a test loads', {
+  adapter: 'pytest',
+  locator: 'tests/test_a.py::test_counts',
+  file: 'tests/data/cases.json',
+  files: {
+    'tests/test_a.py': py(
+      'for a, b in CASES',
+      "import json\nwith open('tests/data/cases.json') as f:\n    CASES = json.load(f)",
+    ),
+  },
+  stronger: gaining(PAIRS, { 'as a whole': '[ROWS]' }),
+});

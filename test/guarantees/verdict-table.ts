@@ -14,6 +14,7 @@ const EXPECTED = {
   equivalent: /^equivalent:/,
   stronger: /^stronger:/,
   weaker: /^weaker:/,
+  unknown: /^unknown:/,
   blocked: /^(weaker|unknown):/,
 };
 

@@ -23,9 +23,9 @@ const MARKS =
 const ASIDE =
   /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
 
-/** What lets a check take more values, or only show one. Coarse mutants would fail it all the same. */
+/** What lets a check take more values, or only show one, or decides what is equal. Coarse mutants would fail it all the same. */
 const LOOSE =
-  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(/g;
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
 
 /** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =

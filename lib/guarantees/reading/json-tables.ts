@@ -30,10 +30,12 @@ function dataIn(snapshot: Snapshot, file: string): Meaning | undefined {
 
 /** A JSON file may gain rows in the lists that its test uses only as tables. */
 export function judgeJsonTables(inquiry: Inquiry): Explained[] {
-  const { sides, removed, added } = inquiry;
+  const { sides, removed, added, latest } = inquiry;
   return removed.flatMap((was): Explained[] => {
     const { file } = was;
-    const current = file.endsWith('.json') ? added.find((part) => part.file === file) : undefined;
+    const current = file.endsWith('.json')
+      ? [...added, ...latest.parts].find((part) => part.file === file && part.what === was.what)
+      : undefined;
     const [before, after] = current ? [dataIn(sides.before.snapshot, file), dataIn(sides.after.snapshot, file)] : [];
     const found = before && after && compareTables(inquiry, [file, before], [file, after]);
     // A member that something else gained is for runs to judge, as an edit to the file.

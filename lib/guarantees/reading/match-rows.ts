@@ -6,6 +6,7 @@ import type { Edit } from './edit.ts';
 /** The second of two equal rows may be there to meet what the first left behind, which is for mutants to show. */
 const REPEATED_ROW: Edit = { verdict: 'unknown', evidence: 'a row that stood twice now stands once', loss: 'repeat' };
 
+export const ROW_ADDED: Edit = { verdict: 'stronger', evidence: 'a row was added' };
 export const ROW_GONE = 'a row is gone';
 
 /** A row may gain columns. Which they are is settled by `settleColumns`. */
@@ -60,5 +61,5 @@ export function matchRows(state: Alignment, old: Meaning, current: Meaning): tru
   if (lost.length > 0) return note(state, 'unknown', 'a row was changed');
   if (rest.some((row) => holds(row, 'patch', 'assign', 'mutation')))
     return note(state, 'unknown', 'an added row changes what other rows see');
-  return rest.length === 0 || note(state, 'stronger', 'a row was added');
+  return rest.length === 0 || note(state, ROW_ADDED.verdict, ROW_ADDED.evidence);
 }

@@ -12,6 +12,7 @@ import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
 import { relaysAmong } from './relays.ts';
 import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
+import { judgeNewRows } from './tables.ts';
 
 /** `isForNewSteps` says that only added steps name it. */
 function judgeNewPart(
@@ -66,6 +67,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const forNewSteps = namedBy(
     [
       ...members.keys(),
+      ...come.filter((part) => judgeNewRows(inquiry, part)),
       ...explained.flatMap(({ current }) => current ?? []),
       ...newCases,
       ...cleanUps,
@@ -95,6 +97,8 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry), ...come.filter(isImplied)];
   function editOf(part: GuardedPart): Edit {
     if (idle.includes(part)) return UNCHANGED;
+    const ofRows = judgeNewRows(inquiry, part);
+    if (ofRows) return ofRows;
     if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;
     return part.node?.unit?.stepPatterns && forNewSteps.has(part)
       ? judgeNewDefinition(part, newMeaning(part.node), [old, latest], around)

@@ -2,7 +2,7 @@ import { withLineFeeds } from '../../base/line-ends.ts';
 import { nameOf } from '../../base/paths.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import type { Explained, Inquiry } from './inquiry.ts';
-import { ROW_GONE } from './match-rows.ts';
+import { ROW_ADDED, ROW_GONE } from './match-rows.ts';
 
 const hasOpenQuote = (line: string): boolean => line.split('"').length % 2 === 0;
 
@@ -25,6 +25,6 @@ export function judgeRowFiles({ sides, old, latest, removed, reader, oldMeaning 
     const kept = after.reduce((count, row) => count + Number(row === before[count]), 0);
     if (kept < before.length)
       return after.length < before.length ? [{ verdict: 'weaker', evidence: ROW_GONE, old: was, current }] : [];
-    return after.length > kept ? [{ verdict: 'stronger', evidence: 'a row was added', old: was, current }] : [];
+    return after.length > kept ? [{ ...ROW_ADDED, old: was, current }] : [];
   });
 }

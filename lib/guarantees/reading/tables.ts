@@ -1,11 +1,13 @@
 import { perObject } from '../../base/collections.ts';
-import { type Meaning, meaning, partsIn, TRIED } from '../../syntax/meaning.ts';
+import { EXPORTED, holds, isConstant, type Meaning, meaning, partsIn, TRIED } from '../../syntax/meaning.ts';
+import type { GuardedPart } from '../part.ts';
 import { textOf } from './alignment.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
-import { isDoubt } from './edit.ts';
+import { type Edit, isDoubt, weaker } from './edit.ts';
 import type { Inquiry } from './inquiry.ts';
-import { ROW_GONE } from './match-rows.ts';
-import { nameIn, tableFinder } from './table-uses.ts';
+import { isGrowth } from './list-uses.ts';
+import { ROW_ADDED, ROW_GONE } from './match-rows.ts';
+import { nameIn, purposeFinder } from './table-uses.ts';
 
 /** A second entry with one key would take the place of the first. */
 function hasDistinctKeys({ parts }: Meaning): boolean {
@@ -17,9 +19,12 @@ function hasDistinctKeys({ parts }: Meaning): boolean {
 
 type Version = readonly [file: string, whole: Meaning];
 
-/** A copy in which each list or record that is only a table has the kind `rows`. */
-function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Version): Meaning {
-  const isTable = tableFinder(inquiry[side].parts, side === 'old' ? inquiry.oldMeaning : inquiry.newMeaning, file);
+const EXCUSES_MORE = weaker('a list of what a check lets pass or leaves out grew');
+
+/** A copy in which each list or record that is only a table has the kind `rows`, and the count of the excuses in it. */
+function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Version): [Meaning, number] {
+  const purposeOf = purposeFinder(inquiry, side, file);
+  let excuses = 0;
   /** What goes into a check, or to the code under test, may be used in any way. */
   function isHandedOut({ kind, label, parts: [callee] }: Meaning): boolean {
     if (kind !== 'call') return kind === 'check' && label !== 'helper';
@@ -30,7 +35,10 @@ function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Ver
   function recast(part: Meaning, isOut: boolean, place = part): Meaning {
     const { kind, label, feeds } = part;
     const mayBe = kind === 'list' || (kind === 'record' && hasDistinctKeys(part));
-    const isRows = mayBe && (feeds === TRIED || (!isOut && isTable(feeds === undefined ? place : part)));
+    const purpose = mayBe ? purposeOf(feeds === undefined ? place : part, whole) : undefined;
+    if (purpose === 'excuses' && (!isOut || feeds === undefined)) excuses += part.parts.length;
+    // With no name to go by, only a helper's parameter can have made it a table.
+    const isRows = purpose === 'table' && (feeds === TRIED || feeds === undefined || !isOut);
     const isInnerOut = kind !== 'function' && !isRows && (isOut || isHandedOut(part));
     const isLiteral = kind === 'call' && label === 'new' && part.parts[0]?.kind === 'other';
     const parts = part.parts.map((each, at) =>
@@ -38,7 +46,7 @@ function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Ver
     );
     return isRows ? meaning('rows', label, parts) : { ...part, parts };
   }
-  return recast(whole, false);
+  return [recast(whole, false), excuses];
 }
 
 const sizesIn = perObject((whole: Meaning): string =>
@@ -47,13 +55,32 @@ const sizesIn = perObject((whole: Meaning): string =>
     .join(),
 );
 
-/** The comparison of two versions with their tables taken for such, if that leaves nothing in doubt but lost rows. */
+/** The comparison of two versions with their lists taken for what they are used as, if that settles it. */
 export function compareTables(inquiry: Inquiry, old: Version, current: Version): Comparison | undefined {
   if (sizesIn(old[1]) === sizesIn(current[1])) return undefined;
-  const found = compareMeanings(
-    withTables(inquiry, 'old', old),
-    withTables(inquiry, 'latest', current),
-    inquiry.around,
-  );
+  const [[before, had], [after, has]] = [withTables(inquiry, 'old', old), withTables(inquiry, 'latest', current)];
+  const found = compareMeanings(before, after, inquiry.around);
+  if (had > 0 && has > had) return { ...found, edits: [...found.edits, EXCUSES_MORE] };
   return found.edits.filter(isDoubt).every(({ evidence }) => evidence === ROW_GONE) ? found : undefined;
+}
+
+/** The lists to which a statement does nothing but add, on some condition or none. */
+function grownBy(step: Meaning): (Meaning | undefined)[] {
+  if (step.kind === 'branch' || step.kind === 'steps')
+    return step.parts.slice(step.kind === 'branch' ? 1 : 0).flatMap(grownBy);
+  return [isGrowth(step) ? step.parts[0] : undefined];
+}
+
+/** The verdict on a new part that only adds to a list, by a statement or as an entry of a module that is one. */
+export function judgeNewRows(inquiry: Inquiry, { file, node }: GuardedPart): Edit | undefined {
+  const whole = inquiry.newMeaning(node);
+  if (!whole || holds(whole, 'patch', 'skip')) return undefined;
+  const isEntry = whole.kind === 'declare' && !!node?.unit?.exports && isConstant(whole.parts[1] ?? whole);
+  const names = isEntry ? [EXPORTED] : grownBy(whole).map((list) => list && nameIn(list));
+  if (names.length === 0 || names.includes(undefined)) return undefined;
+  const purposeOf = purposeFinder(inquiry, 'latest', file);
+  const purposes = names.map((feeds) => purposeOf({ ...meaning('list'), feeds }, whole));
+  if (purposes.includes('excuses')) return EXCUSES_MORE;
+  const writes = partsIn(whole, ({ kind }) => kind === 'assign' || kind === 'mutation');
+  return purposes.includes(undefined) || !writes.every(isGrowth) ? undefined : ROW_ADDED;
 }
