@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { withLab } from '../../lib/runs/mutants/lab.ts';
@@ -51,5 +51,27 @@ it('halves', () => {
     writeFileSync(failures, '2');
     const [result] = (await lab.attempt([{ survey, mutant }])).values();
     assert.deepEqual([[...lab.untried], failingIn(result)], [[], ['test/fare.test.js::halves']]);
+  });
+});
+
+test('a test that once runs out of time has not noticed a mutant', needs('mocha'), async () => {
+  const mark = JSON.stringify(join(createFolder().root, 'stalled'));
+  const text = `const fs = require('node:fs');
+const { fare } = require('../src/fare.js');
+it('halves', async () => {
+  if (fare(65) === 5 || fs.existsSync(${mark})) return;
+  fs.writeFileSync(${mark}, '');
+  await new Promise(() => setTimeout(() => {}, 3000));
+});
+`;
+  const project = projectAt(runnerRepo({ ...FARES.mocha.files, 'test/fare.test.js': text }, ['mocha']).commit().root);
+  const snapshot = await project.workTree();
+  const targets = await targetsFor(project, snapshot, new Map([['test/fare.test.js', 'mocha']]));
+  await withLab(project, snapshot, { targets }, async (lab) => {
+    const [survey] = lab.surveys;
+    const mutant = survey.reachedBy(survey.tests[0]).find(({ kind }) => kind === 'function');
+    const [result] = (await lab.attempt([{ survey, mutant }])).values();
+    assert.ok(existsSync(JSON.parse(mark)));
+    assert.deepEqual([result.end, failingIn(result)], [undefined, []]);
   });
 });

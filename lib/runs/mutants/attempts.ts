@@ -32,6 +32,9 @@ const LIMITS = { steps: 100, stepsOfOthers: 4, leastSteps: 200_000, seconds: 5, 
 /** One test waits for ever after this many times the time of the file's slowest, and some more seconds. */
 const PATIENCE = { times: 5, more: 0.75 };
 
+const onlyWaited = (outcome: Outcome | undefined): boolean =>
+  outcome?.end === 'hung' && outcome.checked.length === 0 && outcome.crashed.length > 0;
+
 const marksOf = ({ tests }: Attempt): string[] | undefined =>
   tests?.every(({ mark, members }) => mark && !members) ? tests.map(({ mark }) => mark as string) : undefined;
 
@@ -71,7 +74,8 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
   const untried = new Set<string>();
   const attempts = new WeakMap<Order, Attempt>();
 
-  function orderFor(attempt: Attempt, isPatient = attempt.isRetry): Order {
+  /** `patience` multiplies the time that a test gets. With 0 it gets all that its runner gives. */
+  function orderFor(attempt: Attempt, patience = attempt.isRetry ? 0 : 1): Order {
     const { survey, mutant } = attempt;
     const order: Order = {
       target: survey.target,
@@ -83,8 +87,8 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       limits: lowerLimitsOf(survey),
       seconds: survey.seconds * LIMITS.seconds + LIMITS.moreSeconds,
       patience:
-        mutant && !isPatient
-          ? Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000)
+        mutant && patience
+          ? Math.ceil(((survey.slowest ?? survey.seconds) * PATIENCE.times + PATIENCE.more) * 1000 * patience)
           : undefined,
       written: mutant?.isWritten && { file: mutant.file, text: woven(outlinedText(snapshot, mutant.file), [mutant]) },
     };
@@ -159,11 +163,15 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       const cutShort = open.flatMap(([key, each]) =>
         untried.has(each.mutant?.id ?? '') && !shelf.get(key) ? each : [],
       );
+      // Or after it. So a wait that is all that noticed a mutant must come twice.
+      const waited = open.flatMap(([key, each]) =>
+        onlyWaited(shelf.get(key)) && each.mutant && !each.isRetry ? each : [],
+      );
       for (const { mutant } of cutShort) untried.delete(mutant?.id as string);
       await schedule(
         lanes,
         settings,
-        cutShort.map((attempt) => orderFor(attempt, true)),
+        [...cutShort.map((attempt) => orderFor(attempt, 0)), ...waited.map((attempt) => orderFor(attempt, 2))],
         client,
       );
       return new Map(
