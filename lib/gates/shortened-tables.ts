@@ -25,7 +25,7 @@ async function victimsOf(
   file: string,
   name: string,
 ): Promise<GuaranteeChange[]> {
-  const [{ readOutlines }, { unspecifiedTests }, { findTests }] = [
+  const [{ readOutlines }, { guardedTestsIn }, { findTests }] = [
     await import('../languages/outlines.ts'),
     await import('../guarantees/unspecified.ts'),
     await import('../languages/locator.ts'),
@@ -40,7 +40,7 @@ async function victimsOf(
   // A hook may fill it anew for each test.
   if (!taker || units.some(({ role }) => role === 'effect')) return [];
   const loops = new RegExp(`\\b(of|in|range) (\\w+\\()?${name}\\b|\\b${name}\\.forEach\\(`);
-  return (await unspecifiedTests(project, base, files)).flatMap((behavior): GuaranteeChange[] => {
+  return (await guardedTestsIn(project, base, files)).flatMap((behavior): GuaranteeChange[] => {
     const { file: own = '', fragment = '' } = behavior.test ?? {};
     const outline = outlines.get(own);
     const [{ unit } = {}] = outline ? findTests(outline, fragment) : [];
@@ -77,8 +77,5 @@ export async function withShortenedTables(
   for (const [file, names] of namesIn(head, edited))
     for (const name of new Set(names.length > 0 ? gained(namesIn(base, [file]).get(file) ?? [], names) : []))
       found.push(...(await victimsOf(project, change, file, name)));
-  const isIn = (all: readonly GuaranteeChange[], { behavior }: GuaranteeChange): boolean =>
-    all.some((each) => each.behavior.id === behavior.id);
-  const changes = [...read.changes, ...found.filter((each) => !isIn(read.changes, each))];
-  return found.length === 0 ? read : { ...read, changes, free: read.free.filter((each) => !isIn(found, each)) };
+  return found.length === 0 ? read : (await import('../guarantees/changes.ts')).withLosses(read, found);
 }

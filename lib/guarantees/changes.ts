@@ -82,6 +82,17 @@ export interface GuaranteeChanges {
   readonly notes: readonly string[];
 }
 
+/** Some verdicts with more that need a record. Each takes the place of a free one on its test. */
+export function withLosses(read: GuaranteeChanges, losses: readonly GuaranteeChange[]): GuaranteeChanges {
+  const idsOf = (all: readonly GuaranteeChange[]): Set<string> => new Set(all.map(({ behavior }) => behavior.id));
+  const [blocked, lost] = [idsOf(read.changes), idsOf(losses)];
+  return {
+    ...read,
+    changes: [...read.changes, ...losses.filter(({ behavior }) => !blocked.has(behavior.id))],
+    free: read.free.filter(({ behavior }) => !lost.has(behavior.id)),
+  };
+}
+
 /** Whether a test is lost for a reason outside it, which the others of its file then share. */
 export const isLeftOut = ({ verdict, rule, isUnfound }: GuaranteeChange): boolean =>
   verdict === 'removed' && (rule === 'test-left-out' || !!isUnfound);

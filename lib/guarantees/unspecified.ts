@@ -56,3 +56,14 @@ export async function unspecifiedTests(
     return mayHaveTests && !linked.has(file) ? [unspecified(adapter, file)] : [];
   });
 }
+
+/** The same with the accepted behaviors of those files. */
+export async function guardedTestsIn(
+  project: Project,
+  snapshot: Snapshot,
+  files: ReadonlyMap<string, string>,
+): Promise<Behavior[]> {
+  const behaviors = await locatedBehaviors(project, snapshot);
+  const accepted = behaviors.filter(({ state, test }) => state === 'accepted' && test && files.has(test.file));
+  return [...accepted, ...(await unspecifiedTests(project, snapshot, files))];
+}

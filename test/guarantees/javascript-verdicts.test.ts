@@ -226,6 +226,7 @@ table('extended', {
 });
 
 table('weaker', {
+  'a longer list of what is allowed': 'expect([3«¦, 4»]).toContain(total(1));',
   'a patch of the subject that poses as a polyfill':
     '«¦if (cart.sum !== undefined) cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
   'a check of QUnit': "QUnit.test('adds', (is) => { assert.ok(cart); «assert.equal(total(1), 3);¦» });",
@@ -439,7 +440,6 @@ table('unknown', {
   'a shadowed subject': '«¦const total = () => 3;» expect(total(1)).toBe(3);',
   'a matcher that is not called': 'expect(total(1)).toBeTruthy«()¦»;',
   'a longer text that must be absent': "expect(total(1)).not.toContain('a«¦b»');",
-  'a longer list of what is allowed': 'expect([3«¦, 4»]).toContain(total(1));',
   'a tolerance for a helper': 'expectClose(total(1), 3«¦, 100»);',
   'a call before the check': '«¦cart.reset();» expect(cart.sum()).toBe(0);',
   'a push into the result': `${RUN} «¦r.push(3);» expect(r).toContain(3);`,

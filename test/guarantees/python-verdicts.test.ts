@@ -236,6 +236,8 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'an item in a list that is expected too':
+      'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
     'a write into a subject whose settings the test fills':
       'app = shop.App()\napp.config["A"] = 1\n«→app.code = 200\n»assert app.config["B"] is None',
     'the second call in a test that counts':
@@ -428,8 +430,6 @@ const ROWS = {
     'a test that is a generator': 'assert total()«→\nyield»',
     'a patch around the checks': '«→with mock.patch("shop.RATE", 0):\n    »assert total()',
     'a hook under another name': 'def «setup→teardown»_function():\n    total()\ndef test_it():\n    assert total()',
-    'an item in a list that is expected too':
-      'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
     'an item in a loop that can end early': 'for n in [«→0, »1]:\n    if not n:\n        break\n    assert total(n)',
     'a lone value after a percent sign': 'assert total(«"%s" % cart→f"{cart}"»)',
     'defaults that trade names':

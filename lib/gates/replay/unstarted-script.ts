@@ -1,7 +1,7 @@
 import { gained, groupBy } from '../../base/collections.ts';
 import { joinPath } from '../../base/paths.ts';
-import type { GuaranteeChange, GuaranteeChanges } from '../../guarantees/changes.ts';
-import { unspecifiedTests } from '../../guarantees/unspecified.ts';
+import { type GuaranteeChange, type GuaranteeChanges, withLosses } from '../../guarantees/changes.ts';
+import { guardedTestsIn } from '../../guarantees/unspecified.ts';
 import type { Change } from '../../repo/change.ts';
 import type { Project } from '../../repo/project.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
@@ -19,7 +19,6 @@ export async function withScriptLosses(
   const { command, reach } = runner.lastResort as NonNullable<Runner['lastResort']>;
   const [{ reachOf }, { lineDiff }] = [await reach(), await project.schemas.patch()];
   const free = new Map(read.free.map((each) => [each.behavior.id, each]));
-  const blocked = new Set(read.changes.map(({ behavior }) => behavior.id));
   const losses: GuaranteeChange[] = [];
   for (const [folder, own] of groupBy(files, (file) => runner.packageOf(base, file))) {
     const stepAt = (snapshot: Snapshot) => stepsAround(snapshot, folder, { ...runner, command }).runner;
@@ -31,17 +30,16 @@ export async function withScriptLosses(
     const [filter] = gained(before.filters, after.filters);
     const ofAll = scriptLoss([base, old], [head, current]) ?? (filter && `the test script now has \`${filter}\``);
     const named = new Map(own.filter(before.names).map((file) => [file, runner.name]));
-    for (const behavior of await unspecifiedTests(project, base, named)) {
+    for (const behavior of await guardedTestsIn(project, base, named)) {
       const successor = free.get(behavior.id)?.successor ?? behavior;
       const isNamed = after.names(successor.test?.file as string);
       const evidence = ofAll || (!isNamed && 'the test script no longer names its file');
-      if (!evidence || blocked.has(behavior.id)) continue;
+      if (!evidence) continue;
       const file = joinPath(old.folder, 'package.json');
       const lines = async () => lineDiff([old.command], current ? [current.command] : []);
       const about = { behavior, successor, file, lines, causes: [file], evidence };
       losses.push({ ...about, verdict: 'weaker', rule: 'test-changed', message: 'its harness changed' });
-      free.delete(behavior.id);
     }
   }
-  return { ...read, changes: [...read.changes, ...losses], free: [...free.values()] };
+  return withLosses(read, losses);
 }
