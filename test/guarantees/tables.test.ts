@@ -303,6 +303,10 @@ verdictTable('JavaScript: a list gains an item', {
   },
   unknown: gaining(ITEMS, {
     'whose length limits a result': listed('expect(got.length).toBeLessThan(CASES.length);'),
+    'of options, whose namesake in a result is checked': js(
+      'const given = { skip: [ROWS] };\nconst got = load(given);\nexpect(got.skip.length).toBeGreaterThan(0);',
+      '',
+    ),
     'of answers that are forbidden': listed('expect(CASES).not.toContain(got);'),
     'that is an input, and the namesake of a result': js(
       'const got = load({ all: [ROWS] });\nexpect(got.all).toContain(first());',

@@ -32,7 +32,7 @@ function isOnlyAbout(check: Meaning, list: Meaning): boolean {
   const given = partsIn(check, ({ kind }) => kind === 'parameters').flatMap(namesIn);
   return namesIn(check).every(
     ({ label, binding }) =>
-      label === rootOf(list)?.label ||
+      label === list.label ||
       (binding ? own.has(binding) || given.some((each) => each.binding === binding) : COUNTS.test(label)),
   );
 }
@@ -80,6 +80,6 @@ export function useOf(list: Meaning, whole: Meaning, lookUps: LookUps | undefine
   const around = partsAround(list, whole);
   if (around[0] && isGrowth(around[0]) && around[0].parts[0] === list) return 'grows';
   const check = around.find(({ kind }) => kind === 'check');
-  if (check && rootOf(list) && isOnlyAbout(check, list)) return 'checks itself';
+  if (check && list.kind === 'name' && !list.binding && isOnlyAbout(check, list)) return 'checks itself';
   return lookUps && excuses(list, around, whole, lookUps) ? 'excuses' : 'other';
 }

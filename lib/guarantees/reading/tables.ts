@@ -21,10 +21,10 @@ type Version = readonly [file: string, whole: Meaning];
 
 const EXCUSES_MORE = weaker('a list of what a check lets pass or leaves out grew');
 
-/** A copy in which each list or record that is only a table has the kind `rows`, and the count of the excuses in it. */
-function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Version): [Meaning, number] {
+/** A copy in which each list or record that is only a table has the kind `rows`, and the size of each list of excuses in it. */
+function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Version): [Meaning, number[]] {
   const purposeOf = purposeFinder(inquiry, side, file);
-  let excuses = 0;
+  const excuses: number[] = [];
   /** What goes into a check, or to the code under test, may be used in any way. */
   function isHandedOut({ kind, label, parts: [callee] }: Meaning): boolean {
     if (kind !== 'call') return kind === 'check' && label !== 'helper';
@@ -36,7 +36,7 @@ function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Ver
     const { kind, label, feeds } = part;
     const mayBe = kind === 'list' || (kind === 'record' && hasDistinctKeys(part));
     const purpose = mayBe ? purposeOf(feeds === undefined ? place : part, whole) : undefined;
-    if (purpose === 'excuses' && (!isOut || feeds === undefined)) excuses += part.parts.length;
+    if (purpose === 'excuses' && (!isOut || feeds === undefined)) excuses.push(part.parts.length);
     // With no name to go by, only a helper's parameter can have made it a table.
     const isRows = purpose === 'table' && (feeds === TRIED || feeds === undefined || !isOut);
     const isInnerOut = kind !== 'function' && !isRows && (isOut || isHandedOut(part));
@@ -60,7 +60,8 @@ export function compareTables(inquiry: Inquiry, old: Version, current: Version):
   if (sizesIn(old[1]) === sizesIn(current[1])) return undefined;
   const [[before, had], [after, has]] = [withTables(inquiry, 'old', old), withTables(inquiry, 'latest', current)];
   const found = compareMeanings(before, after, inquiry.around);
-  if (had > 0 && has > had) return { ...found, edits: [...found.edits, EXCUSES_MORE] };
+  if (had.length === has.length && has.some((size, at) => size > (had[at] as number)))
+    return { ...found, edits: [...found.edits, EXCUSES_MORE] };
   return found.edits.filter(isDoubt).every(({ evidence }) => evidence === ROW_GONE) ? found : undefined;
 }
 
