@@ -92,6 +92,8 @@ export async function bundleCode(out: string, options: BuildOptions): Promise<st
         ...mapped,
         entryPoints: [entry],
         minify: true,
+        // The banner makes all the code strict, and with the project's config esbuild would say so again in each chunk.
+        tsconfigRaw: {},
         plugins: [PACKAGES_AS_WRITTEN],
       }),
   );
