@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { withLab } from '../../lib/runs/mutants/lab.ts';
@@ -54,7 +56,9 @@ it('halves', () => {
   });
 });
 
-test('a test that once runs out of time has not noticed a mutant', needs('mocha'), async () => {
+test('a test that once runs out of time on a busy machine has not noticed a mutant', needs('mocha'), async (t) => {
+  t.mock.method(os, 'loadavg', () => [1000, 1000, 1000]);
+  syncBuiltinESMExports();
   const mark = JSON.stringify(join(createFolder().root, 'stalled'));
   const text = `const fs = require('node:fs');
 const { fare } = require('../src/fare.js');

@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os';
 import { perObject } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
 import { woven } from '../../syntax/weave.ts';
@@ -31,6 +32,9 @@ export type Result = Outcome | 'unsound';
 const LIMITS = { steps: 100, stepsOfOthers: 4, leastSteps: 200_000, seconds: 5, moreSeconds: 8 };
 /** One test waits for ever after this many times the time of the file's slowest, and some more seconds. */
 const PATIENCE = { times: 5, more: 0.75 };
+
+/** More programs want a core than the trials alone account for. */
+const isBusy = (): boolean => (loadavg()[0] ?? 0) > availableParallelism() * 1.5;
 
 const onlyWaited = (outcome: Outcome | undefined): boolean =>
   outcome?.end === 'hung' && outcome.checked.length === 0 && outcome.crashed.length > 0;
@@ -163,8 +167,8 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
       const cutShort = open.flatMap(([key, each]) =>
         untried.has(each.mutant?.id ?? '') && !shelf.get(key) ? each : [],
       );
-      // Or after it. So a wait that is all that noticed a mutant must come twice.
-      const waited = open.flatMap(([key, each]) =>
+      // Or after it. There, a wait that is all that noticed a mutant must come twice.
+      const waited = (isBusy() ? open : []).flatMap(([key, each]) =>
         onlyWaited(shelf.get(key)) && each.mutant && !each.isRetry ? each : [],
       );
       for (const { mutant } of cutShort) untried.delete(mutant?.id as string);
