@@ -111,8 +111,7 @@ function nameOfGiver(source: Source, from: SyntaxNode): string | undefined {
 export function feedsOf(source: Source, node: SyntaxNode): string | undefined {
   const parent = source.parentOf(node);
   if (!parent) return undefined;
-  if (node.type === 'Identifier' && source.resolve(node)?.node === node) return node.value;
-  if (isEachTable(source, node)) return TRIED;
+  if (node.field !== 'callee' && node.field !== 'object' && isEachTable(source, node)) return TRIED;
   if (isMember(parent)) return is(parent.children[0], node) ? throughMember(source, node, parent) : undefined;
   if (isCall(parent) || parent.type === 'NewExpression') return throughCall(source, node, parent);
   switch (parent.type) {

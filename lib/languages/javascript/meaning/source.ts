@@ -1,4 +1,4 @@
-import { append, once, perObject } from '../../../base/collections.ts';
+import { groupBy, memoize, once, perObject } from '../../../base/collections.ts';
 import type { Meaning } from '../../../syntax/meaning.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import type { Binding } from '../../../syntax/scopes.ts';
@@ -43,13 +43,21 @@ export interface Reading {
 
 function readSource(code: Code): Source {
   const parents = new Map<SyntaxNode, SyntaxNode>();
-  const uses = new Map<Binding | undefined, SyntaxNode[]>();
   visit(code.root, (node, parent) => {
     if (parent) parents.set(node, parent);
-    if (node.type !== 'Identifier' || !isUse(node, parent)) return;
-    const binding = code.resolve(node);
-    if (binding?.node !== node) append(uses, binding, node);
   });
+  // To resolve every name of a file costs more than to read a few of its tests.
+  const names = once(() =>
+    groupBy(
+      [...parents.keys()].filter(({ type }) => type === 'Identifier'),
+      ({ value }) => value,
+    ),
+  );
+  const usesNamed = (name: string, binding: Binding | undefined): SyntaxNode[] =>
+    (names().get(name) ?? []).filter(
+      (node) => node !== binding?.node && isUse(node, parents.get(node)) && code.resolve(node) === binding,
+    );
+  const usesOf = memoize((binding: Binding | undefined) => (binding ? usesNamed(binding.node.value, binding) : []));
   const imported = new Map<string, Origin>();
   for (const { direction, specifier = '', names } of clausesIn(code.root))
     for (const { original, alias } of direction === 'import' ? names : [])
@@ -65,14 +73,14 @@ function readSource(code: Code): Source {
   return {
     ...scriptOf(code),
     parentOf,
-    usesOf: (binding) => (binding && uses.get(binding)) ?? [],
+    usesOf,
     originOf(name) {
       if (name.type !== 'Identifier') return undefined;
       const binding = code.resolve(name);
       if (!binding) return { module: '', original: name.value };
       return binding.start < 0 ? imported.get(name.value) : undefined;
     },
-    watchesConsole: once(() => !!uses.get(undefined)?.some((name) => name.value === 'console' && !onlyPrints(name))),
+    watchesConsole: once(() => !usesNamed('console', undefined).every(onlyPrints)),
   };
 }
 
