@@ -14,6 +14,7 @@ import { inShard, type Shard } from '../runs/shard.ts';
 import { noteStanding, standingOf } from '../runs/standings.ts';
 import { secondsOf } from '../runs/times.ts';
 import { affectedBy, narrowedTo } from './affected.ts';
+import { exposedTests } from './leaking.ts';
 import type { TestJudgment } from './test-findings.ts';
 import type { FileOutcome, Named } from './unspecified-tests.ts';
 
@@ -69,6 +70,7 @@ async function runChosen(
   specified: readonly Behavior[],
   chosen: Chosen,
   { all = false, shard }: BehaviorsOptions,
+  isTogether = false,
 ): Promise<Runs> {
   const { base, head } = change;
   const { observe } = await import('../runs/observe.ts');
@@ -82,7 +84,10 @@ async function runChosen(
   ];
   const files = await withUnnamedTests(project, head, named, [...chosen.files.reasons.keys()]);
   // One that last failed only beside others would now be left to run alone by their stored passes.
-  const policy = all || files.some((whole) => standingOf(project, keyOf(whole)) === 'together') ? 'always' : 'unproved';
+  const policy =
+    all || isTogether || files.some((whole) => standingOf(project, keyOf(whole)) === 'together')
+      ? 'always'
+      : 'unproved';
   const seen = await observe(project, head, [...behaviors, ...files], policy);
   const only = (some: readonly Behavior[]) => new Map(some.map((each) => [each, seen.get(each) as Observation]));
   const observations = only(behaviors);
@@ -173,17 +178,21 @@ export async function behaviorsGate(
     widened: new Map(),
     spared: new Set(),
   });
-  const shareOf = (selection: Selection): Selection => narrowedTo(selection, (each) => share.has(each));
+  const exposed = all ? new Map<Behavior, string>() : await exposedTests(project, change, [...share]);
+  const shareOf = (selection: Selection, own: readonly Behavior[]): Selection => {
+    const added = own.flatMap((each) => (exposed.has(each) ? [[each, exposed.get(each) as string] as const] : []));
+    return narrowedTo({ ...selection, reasons: new Map([...added, ...selection.reasons]) }, (each) => share.has(each));
+  };
   const chosen = {
-    behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors),
-    files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files),
+    behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors, runnable),
+    files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files, [...suite.keys()]),
   };
   const { reasons } = chosen.behaviors;
   const early = change.atCommit ? await stillBlocked(project, change, behaviors, chosen) : undefined;
   const runs =
     early ??
     (reasons.size + chosen.files.reasons.size > 0
-      ? await runChosen(project, change, behaviors, chosen, { all, shard })
+      ? await runChosen(project, change, behaviors, chosen, { all, shard }, exposed.size > 0)
       : NO_RUNS);
   const unstarted = await unstartedTests(project, change, { all, shard });
   const deferred = all ? [] : [...affected.deferred];

@@ -28,10 +28,12 @@ export async function companyNeeded(
   });
   if (open.length === 0 || change.paths.size === 0) return undefined;
   const files = open.map(({ whole }) => whole);
-  const company = await companyOf(project, base, files);
+  const [before, now] = [await companyOf(project, base, files), await companyOf(project, change.head, files)];
+  // A file that was alone at the base is run there too, since what is remembered of it may be from beside a new one.
+  const company = before.length === 0 && now.length > 0 ? files : before;
   if (company.length === 0 || (change.atCommit && !(await fitsBudget(project, change.head, company)))) return undefined;
   const standings = await compareWithBase(project, change, open, company);
   const leans = (suspect: Suspect): boolean => standings.get(suspect)?.standing === 'broken';
   for (const each of open) redAt.set(keyOf(each), leans(each) ? '' : (base.commit ?? ''));
-  return open.some(leans) ? { base: company, head: await companyOf(project, change.head, files) } : undefined;
+  return open.some(leans) ? { base: company, head: now } : undefined;
 }

@@ -1,0 +1,51 @@
+import { gained } from '../base/collections.ts';
+import { runTimeImports } from '../graph/run-time-imports.ts';
+import { readOutline } from '../languages/outlines.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import { readText, type Snapshot } from '../repo/snapshot.ts';
+import { lastName } from './functions/calls.ts';
+import { readTables } from './functions/tables.ts';
+
+// What a test sets in a module or in the process stays for the files that run after it. The text only says when to
+// look: a run of them all decides.
+
+const GLOBALS = ['globalThis', 'global', 'window', 'process'];
+/** A name, the members that follow it, and what is then done to the last of them. */
+const WRITES =
+  /(?<![\w.])(\w+)(?:\.\w+|\[[^\]\n]{1,80}\])*?(?:(?:\.\w+|\[[^\]\n]{1,80}\])\s*[-+|]?=(?![=>])|\.(?:append|push|add|insert|update|pop|remove|clear|set|use|extend)\()/g;
+const WRITES_BY_CALL =
+  /(?<!monkeypatch\.)\b(?:del(?:ete)? |(?:setattr|delattr|defineProperty|assign|stub)\(\s*)(\w+)[\w.]*/g;
+const OF_THE_PROCESS = /(?<!monkeypatch\.)\b(?:chdir|useFakeTimers|setlocale)\(|\.(?:start|stop|restore)\(\)/g;
+const CALLS = /\b(\w+)\(/g;
+
+/** The places in a test file that set, or put back, something that outlasts the file. */
+async function touchesIn(project: Project, snapshot: Snapshot, file: string): Promise<string[]> {
+  const text = readText(snapshot, file);
+  if (text === undefined) return [];
+  const { units = [] } = (await readOutline(project, snapshot, file)) ?? {};
+  const imported = units.flatMap(({ role, isAlias, declares = [] }) => (role === 'import' || isAlias ? declares : []));
+  const borrowed = new Set([...GLOBALS, ...imported.map((name) => name.split('.')[0])]);
+  const loaded = [...(await runTimeImports(project, snapshot, [file])).closure(file).keys()].filter(
+    (path) => path !== file,
+  );
+  const keepers = new Set(
+    [...(await readTables(project, snapshot, loaded)).values()].flatMap(({ functions }) =>
+      functions.flatMap((each) => (each.isNamed && each.keeps?.place === '' ? lastName(each) : [])),
+    ),
+  );
+  const among = (form: RegExp, names: ReadonlySet<string | undefined>): string[] =>
+    [...text.matchAll(form)].flatMap(([touch, name]) => (names.has(name) ? touch : []));
+  return [
+    ...among(WRITES, borrowed),
+    ...among(WRITES_BY_CALL, borrowed),
+    ...among(CALLS, keepers),
+    ...(text.match(OF_THE_PROCESS) ?? []),
+  ];
+}
+
+/** Whether a change gives a test file such a place, or takes one from it. */
+export async function mayLeak(project: Project, { base, head }: Change, file: string): Promise<boolean> {
+  const [before, after] = [await touchesIn(project, base, file), await touchesIn(project, head, file)];
+  return gained(before, after).length + gained(after, before).length > 0;
+}
