@@ -137,23 +137,25 @@ const startsRunner = ({ command }: Step): boolean => RUNNERS.some((runner) => ru
 const startsAny = (step: Step): boolean =>
   startsRunner(step) || RUNNERS.some(({ lastResort }) => lastResort?.command.test(step.command));
 
-/** Whether `npm test` in a folder starts a runner. It is unsure where a step is a program that troth does not know. */
-function startsTests(snapshot: Snapshot, folder: string): 'yes' | 'no' | 'unsure' {
-  const scripts = scriptsOf(snapshot, folder);
-  const steps = scripts.test === undefined ? undefined : flatten(scripts, folder, 'test');
-  if (steps?.some(startsAny)) return 'yes';
+/** Whether `npm test` in a folder has stopped starting a runner. A new step that troth does not know may start one. */
+function stopsTesting(base: Snapshot, head: Snapshot, folder: string): boolean {
+  const [was, is] = [scriptsOf(base, folder), scriptsOf(head, folder)];
   // Without the script, `npm test` fails.
-  return steps?.every((step) => IDLE.test(step.command) || JUDGE.test(step.command) || onlyChecksTypes(snapshot, step))
-    ? 'no'
-    : 'unsure';
+  if (was.test === undefined || is.test === undefined) return false;
+  const [before, after] = [flatten(was, folder, 'test'), flatten(is, folder, 'test')];
+  const isKnown = (step: Step): boolean =>
+    IDLE.test(step.command) ||
+    JUDGE.test(step.command) ||
+    onlyChecksTypes(head, step) ||
+    before.some(({ line }) => line === step.line);
+  return before.some(startsAny) && !after.some(startsAny) && after.every(isKnown);
 }
 
 type StepAt = readonly [Snapshot, Step | undefined];
 
 /** Why the test script can no longer fail, given the step that starts the runner before and after a change. */
 export function scriptLoss([base, old]: StepAt, [head, current]: StepAt): string | undefined {
-  if (old && startsTests(base, old.folder) === 'yes' && startsTests(head, old.folder) === 'no')
-    return 'the test script no longer starts a runner';
+  if (old && stopsTesting(base, head, old.folder)) return 'the test script no longer starts a runner';
   const isIgnored = current && ignoresFailure(head, current) && !(old && ignoresFailure(base, old));
   return isIgnored ? "the test script now ignores its runner's exit code" : undefined;
 }

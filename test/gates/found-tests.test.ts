@@ -171,7 +171,9 @@ describe('the step that starts such a runner', () => {
   test('may not stop failing', async () => {
     const ignored = await evidenceOf(script('tape test/*.js || true'), script('tape test/*.js'));
     assert.deepEqual(ignored, both("the test script now ignores its runner's exit code"));
-    assert.deepEqual(await evidenceOf(script('echo ok')), both('the test script no longer starts a runner'));
+    const audited = (test) => ({ 'package.json': { scripts: { test, posttest: 'node audit.js' } } });
+    const idle = await evidenceOf(audited('echo ok'), audited('tape test/*.js'));
+    assert.deepEqual(idle, both('the test script no longer starts a runner'));
   });
 
   test('may not leave tests out', async () => {
