@@ -20,8 +20,9 @@ export async function withLazyChunks(
       outExtension: { '.js': '.cjs' },
       format: 'esm',
       splitting: true,
-      // A chunk's name is spelled out wherever it is used.
+      // A chunk's name, and each name that it exports, is spelled out wherever it is used.
       chunkNames: '[hash]',
+      minifyIdentifiers: true,
       metafile: true,
     });
     for (const chunk of Object.keys(metafile.outputs).filter((path) => path.endsWith('.cjs')))
