@@ -14,7 +14,7 @@ import { inShard, type Shard } from '../runs/shard.ts';
 import { noteStanding, standingOf } from '../runs/standings.ts';
 import { secondsOf } from '../runs/times.ts';
 import { affectedBy, narrowedTo } from './affected.ts';
-import { exposedTests } from './leaking.ts';
+import { type Exposed, exposedTests, notePassedTogether } from './leaking.ts';
 import type { TestJudgment } from './test-findings.ts';
 import type { FileOutcome, Named } from './unspecified-tests.ts';
 
@@ -152,6 +152,34 @@ async function stillBlocked(
   return runs.findings.some(({ unverified }) => !unverified) ? { ...runs, notes: [...runs.notes, note] } : undefined;
 }
 
+/** Runs the chosen tests. If that shows an edited file to leave state behind, all that share its process then run too. */
+async function runExposedToo(
+  project: Project,
+  change: Change,
+  specified: readonly Behavior[],
+  chosenWith: (exposed: Exposed) => Chosen,
+  findExposed: () => Promise<Exposed>,
+  options: BehaviorsOptions,
+): Promise<[Chosen, Runs]> {
+  async function runWith(exposed: Exposed): Promise<[Chosen, Runs]> {
+    const chosen = chosenWith(exposed);
+    if (chosen.behaviors.reasons.size + chosen.files.reasons.size === 0) return [chosen, NO_RUNS];
+    const early = change.atCommit ? await stillBlocked(project, change, specified, chosen) : undefined;
+    const runs = early ?? (await runChosen(project, change, specified, chosen, options, exposed.size > 0));
+    if (exposed.size > 0 && runs.findings.length === 0 && !options.shard) await notePassedTogether(project, change);
+    return [chosen, runs];
+  }
+  const known = await findExposed();
+  const [chosen, runs] = await runWith(known);
+  const shown = known.size > 0 || runs === NO_RUNS || runs.findings.length > 0 ? known : await findExposed();
+  const fresh = new Set([
+    ...runs.files.flatMap(({ file, reused }) => (reused ? [] : file)),
+    ...[...runs.observations].flatMap(([{ test }, { reused }]) => (reused ? [] : test?.file)),
+  ]);
+  const haveRun = shown === known || [...shown.keys()].every(({ test }) => fresh.has(test?.file));
+  return haveRun ? [chosen, runs] : runWith(shown);
+}
+
 async function unstartedTests(project: Project, change: Change, { all, shard }: BehaviorsOptions): Promise<Judgment> {
   const { base, head, paths } = change;
   const mayMatter =
@@ -178,22 +206,22 @@ export async function behaviorsGate(
     widened: new Map(),
     spared: new Set(),
   });
-  const exposed = all ? new Map<Behavior, string>() : await exposedTests(project, change, [...share]);
-  const shareOf = (selection: Selection, own: readonly Behavior[]): Selection => {
-    const added = own.flatMap((each) => (exposed.has(each) ? [[each, exposed.get(each) as string] as const] : []));
-    return narrowedTo({ ...selection, reasons: new Map([...added, ...selection.reasons]) }, (each) => share.has(each));
+  const chosenWith = (exposed: Exposed): Chosen => {
+    const shareOf = (selection: Selection, own: readonly Behavior[]): Selection => {
+      const added = [...exposed].filter(([each]) => own.includes(each));
+      return narrowedTo({ ...selection, reasons: new Map([...added, ...selection.reasons]) }, (each) =>
+        share.has(each),
+      );
+    };
+    return {
+      behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors, runnable),
+      files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files, [...suite.keys()]),
+    };
   };
-  const chosen = {
-    behaviors: all ? everyOne(runnable, 'every accepted test was asked for') : shareOf(affected.behaviors, runnable),
-    files: all ? everyOne(suite.keys(), 'every test was asked for') : shareOf(affected.files, [...suite.keys()]),
-  };
+  const own = [...affected.behaviors.reasons.keys(), ...affected.files.reasons.keys()];
+  const findExposed = async (): Promise<Exposed> => (all ? new Map() : exposedTests(project, change, [...share], own));
+  const [chosen, runs] = await runExposedToo(project, change, behaviors, chosenWith, findExposed, { all, shard });
   const { reasons } = chosen.behaviors;
-  const early = change.atCommit ? await stillBlocked(project, change, behaviors, chosen) : undefined;
-  const runs =
-    early ??
-    (reasons.size + chosen.files.reasons.size > 0
-      ? await runChosen(project, change, behaviors, chosen, { all, shard }, exposed.size > 0)
-      : NO_RUNS);
   const unstarted = await unstartedTests(project, change, { all, shard });
   const deferred = all ? [] : [...affected.deferred];
 

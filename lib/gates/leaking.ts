@@ -1,32 +1,50 @@
-import type { Behavior } from '../records/specs.ts';
+import { type Behavior, unspecified } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { mainTestFiles } from '../runners/guarded-files.ts';
-import { builtInRunner } from '../runners/runners.ts';
+import { mayHaveCompany, processOf } from '../runs/company.ts';
+import { readableMatcher, stateOfAll } from '../runs/uses.ts';
+
+/** Tests that must run together, each with the reason. */
+export type Exposed = ReadonlyMap<Behavior, string>;
+
+const passedTogether = ({ cache }: Project) => cache.shelf<true>('passed-together');
+
+const contentOf = async (project: Project, { head }: Change): Promise<string> =>
+  stateOfAll(head, await readableMatcher(project, head));
+
+/** Spares a later check of the same content, such as the push, that run. */
+export async function notePassedTogether(project: Project, change: Change): Promise<void> {
+  passedTogether(project).set(await contentOf(project, change), true);
+}
 
 /**
- * Those of some tests that must run together, since they share a process with an edited test file that may now leave
- * other state behind. Each comes with the reason. A commit leaves them to the push if they do not fit its budget.
+ * Those of some tests that share a process with an edited test file which may now leave other state behind. A run of
+ * that file can show more than its text. A commit leaves them to the push if they do not fit its budget.
  */
 export async function exposedTests(
   project: Project,
   change: Change,
   tests: readonly Behavior[],
-): Promise<Map<Behavior, string>> {
+  chosen: readonly Behavior[],
+): Promise<Exposed> {
   const { base, head, paths } = change;
   const [exposed, sides] = [new Map<Behavior, string>(), [base, head]];
-  if (!tests.some(({ adapter }) => builtInRunner(adapter)?.sharesProcess)) return exposed;
+  const sharing = tests.filter(({ test, adapter }) => test && mayHaveCompany(test.file, adapter));
+  if (sharing.length === 0) return exposed;
   const files = [await mainTestFiles(project, head, sides), await mainTestFiles(project, base, sides)];
   for (const file of paths) {
     const adapter = files.map((each) => each.get(file)).find(Boolean);
-    const company = builtInRunner(adapter)?.sharesProcess ? tests.filter((test) => test.adapter === adapter) : [];
+    if (!adapter || (head.files.has(file) && !chosen.some(({ test }) => test?.file === file))) continue;
+    const own = processOf(file, adapter);
+    const company = sharing.filter(({ test, adapter }) => processOf(test?.file as string, adapter) === own);
     if (company.every((test) => exposed.has(test) || test.test?.file === file)) continue;
-    if (!(await (await import('../runs/leaks.ts')).mayLeak(project, change, file))) continue;
+    if (!(await (await import('../runs/leaks.ts')).mayLeak(project, change, unspecified(adapter, file)))) continue;
     for (const test of company)
       exposed.set(test, `it shares a process with ${file}, which may leave other state behind`);
   }
-  const mayWait = exposed.size > 0 && change.atCommit;
-  return mayWait && !(await (await import('../runs/budget.ts')).fitsBudget(project, head, [...exposed.keys()]))
+  if (exposed.size === 0 || passedTogether(project).get(await contentOf(project, change))) return new Map();
+  return change.atCommit && !(await (await import('../runs/budget.ts')).fitsBudget(project, head, [...exposed.keys()]))
     ? new Map()
     : exposed;
 }

@@ -6,7 +6,7 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { mainTestFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
 
-function processOf(file: string, adapter: string | undefined): string {
+export function processOf(file: string, adapter: string | undefined): string {
   if (builtInRunner(adapter)?.sharesProcess) return `${adapter}\0`;
   return `${adapter}\0${testsOf(file).sharesFolder ? folderOf(file) : file}`;
 }

@@ -11,7 +11,9 @@ import { type Attribution, attribute, tracesByFile } from './attribute.ts';
 import { openBatch, type Place } from './batch.ts';
 import { BUILT, importedFromOutside, isTrackedOutput, mayBeBuilt } from './built-files.ts';
 import { withChildren } from './children.ts';
-import { type FunctionRecord, recordFinder } from './functions/records.ts';
+import { mayHaveCompany } from './company.ts';
+import { callsIn } from './functions/calls.ts';
+import { type FunctionRecord, keeperAmong, recordFinder } from './functions/records.ts';
 import { writeWatched } from './functions/watched.ts';
 import type { TestFile } from './inputs.ts';
 import { ignoredAmong, inProjectTerms, pathFinder } from './sightings.ts';
@@ -29,6 +31,8 @@ export interface FileRun {
   readonly packageFolders?: readonly string[] | undefined;
   /** Absent where its calls were not all seen. */
   readonly functions?: FunctionRecord | undefined;
+  /** A function that its tests ran, and that writes into a module which other files may share. */
+  readonly keeper?: string | undefined;
   /** The time that its tests took, without the runner's own. */
   readonly seconds?: number | undefined;
   /** It failed in a way that the probes in its code may have caused. */
@@ -104,6 +108,9 @@ export async function runBatch(
     ({ during, what }) => `${during}\0${what}`,
   );
   const timed = groupBy([...ran.values()].flat(), ({ during }) => during);
+  const keepers = new Map<string, string | undefined>();
+  for (const { file } of targets.filter((each) => mayHaveCompany(each.file, adapter.name)))
+    keepers.set(file, await keeperAmong(project, snapshot, callsIn(timed.get(file) ?? [])));
   const packageFolders = sortedUnique(raw.flat().flatMap(({ kind, what }) => (kind === 'packages' ? what : [])));
   const byFile = groupBy(report, (test) => (test.file ? find(test.file).at(-1) : undefined));
 
@@ -138,6 +145,7 @@ export async function runBatch(
       ignored: local,
       packageFolders,
       functions: isWhole ? recordOf(target) : undefined,
+      keeper: keepers.get(file),
       seconds: timed.get(file)?.reduce((sum, { seconds = 0 }) => sum + seconds, 0),
       doubtsProbes:
         (isWoven &&

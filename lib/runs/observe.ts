@@ -26,6 +26,7 @@ export interface Observation extends Judged {
   readonly report?: readonly ReportedTest[];
   readonly outline?: Outline | undefined;
   readonly usage?: Usage;
+  readonly keeper?: FileRun['keeper'];
   /** Taken from an earlier run on the same inputs. */
   readonly reused?: boolean;
 }
@@ -58,13 +59,13 @@ function whyUnrunnable({ test, adapter }: Behavior, snapshot: Snapshot): RunnerF
 }
 
 function observationsIn(
-  { tests, usage }: FileRun,
+  { tests, usage, keeper }: FileRun,
   target: TestFile,
   { snapshot, imports, outline }: { snapshot: Snapshot; imports: RunTimeImports; outline: Outline | undefined },
 ): [Behavior, Observation][] {
   return target.behaviors.map((behavior) => {
     const own = reportedFor(tests, outline, behavior.test as Locator);
-    const about = { ...verdictOf(own, tests), own, report: tests, outline, usage };
+    const about = { ...verdictOf(own, tests), own, report: tests, outline, usage, keeper };
     const { verdict } = about;
     if (verdict !== 'passed') return [behavior, { ...about, fingerprint: unknown(REASONS[verdict]) }];
     const exercises = sortedUnique(own.flatMap((test) => test.exercised ?? [])).filter((path) => path !== target.file);

@@ -11,12 +11,13 @@ describe('under pytest, an edit to one test file', needs('pytest'), () => {
     runnerRepo({
       'pytest.ini': '[pytest]\n',
       'shop.py':
-        'RATE = 1\ndef set_rate(rate):\n    global RATE\n    RATE = rate\ndef total(n):\n    return n * RATE\n',
+        'RATE = 1\ndef set_rate(rate):\n    global RATE\n    RATE = rate\ndef total(n):\n    return n * RATE\n' +
+        'def sale():\n    set_rate(0)\n    return True\n',
       'test_a.py': first(step),
       'test_b.py': `import shop\ndef test_b():\n    assert shop.total(2) == ${total}\n`,
     }).commit();
 
-  for (const step of ['shop.RATE = 0', 'shop.set_rate(0)'])
+  for (const step of ['shop.RATE = 0', 'shop.set_rate(0)', 'assert shop.sale()'])
     test(`may not leave state that fails another, as by ${step}`, async () => {
       const repo = project();
       await repo.ok('check', '--all');
@@ -27,6 +28,19 @@ describe('under pytest, an edit to one test file', needs('pytest'), () => {
   test('may not take away the state that another leans on', async () => {
     const found = await failures(project('shop.set_rate(3)', 6).write({ 'test_a.py': first() }));
     assert.ok(found.includes('test_b.py::test_b'), String(found));
+  });
+
+  test('may not leave a library set so that another fails', async () => {
+    const logs = "import logging\ndef test_b(caplog):\n    logging.error('late')\n    assert 'late' in caplog.text\n";
+    const repo = project().write({ 'test_b.py': logs }).commit();
+    repo.write({ 'test_a.py': `import logging\n${first()}def test_new():\n    logging.disable()\n` });
+    assert.deepEqual(await failures(repo), ['test_b.py::test_b']);
+  });
+
+  test('does not have the others run again once they have passed beside it', async () => {
+    const repo = project().write({ 'test_a.py': `${first()}def test_new():\n    shop.set_rate(1)\n` });
+    assert.match((await repo.ok('check')).stdout, /2 of 2 test files affected; 3 ran/);
+    assert.match((await repo.ok('check')).stdout, /1 of 2 test files affected; 2 passed earlier/);
   });
 
   test('runs no other file if it sets nothing that lasts', async () => {
@@ -45,4 +59,19 @@ test('under mocha, a new test file may not leave a variable that fails another',
   ).commit();
   repo.write({ 'test/a.js': "it('may be loud', () => {\n  process.env.LOUD = '1';\n});\n" });
   assert.deepEqual(await failures(repo), ['test/b.js::is not asked to be loud']);
+});
+
+test('in Go, a new test may not leave state that fails another file of its package', needs('go'), async () => {
+  const file = (body) => `package shop\n\nimport "testing"\n\n${body}\n`;
+  const first = 'func TestA(t *testing.T) {\n\tif Total(0) != 0 {\n\t\tt.Fail()\n\t}\n}';
+  const repo = runnerRepo({
+    'go.mod': 'module shop\n\ngo 1.22\n',
+    'shop.go':
+      'package shop\n\nvar rate = 1\n\nfunc drop() { rate = 0 }\n\nfunc Sale() { drop() }\n\nfunc Total(n int) int { return n * rate }\n',
+    'a_test.go': file(first),
+    'b_test.go': file('func TestB(t *testing.T) {\n\tif Total(2) != 2 {\n\t\tt.Fail()\n\t}\n}'),
+  }).commit();
+  await repo.ok('check', '--all');
+  repo.write({ 'a_test.go': file(`${first}\n\nfunc TestNew(t *testing.T) { Sale() }`) });
+  assert.deepEqual(await failures(repo), ['b_test.go::TestB']);
 });

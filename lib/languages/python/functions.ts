@@ -41,7 +41,8 @@ function writesAt(node: SyntaxNode): Write[] {
     return (/pattern/.test(left.type) ? partsOf(left) : [left]).map((target) => ({ target }));
   }
   const [name, callee] = node.type === 'call' ? [calledName(node), child(node, 'function')] : [''];
-  if (name === 'setattr')
+  // What `monkeypatch.setattr` sets, it puts back.
+  if (name === 'setattr' && callee?.type !== 'attribute')
     return partsOf(child(node, 'arguments'))
       .slice(0, 1)
       .map((target) => ({ target }));

@@ -71,3 +71,11 @@ export async function recordFinder(
     return Object.fromEntries(entries);
   };
 }
+
+/** The name of a function that writes into its module, if one is among those that ran. */
+export async function keeperAmong(project: Project, snapshot: Snapshot, calls: Calls): Promise<string | undefined> {
+  const tables = await readTables(project, snapshot, calls.keys());
+  return [...calls]
+    .flatMap(([path, numbers]) => functionsOf(tables.get(path), numbers))
+    .find(({ keeps }) => keeps?.place === '')?.name;
+}
