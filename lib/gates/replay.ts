@@ -27,7 +27,9 @@ async function reachedFiles(project: Project, change: Change): Promise<string[]>
 async function withScript(project: Project, change: Change, read: GuaranteeChanges): Promise<GuaranteeChanges> {
   const { base, head, paths } = change;
   const isMoved = ({ behavior, successor }: GuaranteeChange): boolean => behavior.test?.file !== successor?.test?.file;
-  const mayMatter = read.free.some(isMoved) || [...paths].some((path) => nameOf(path) === 'package.json');
+  const mayMatter =
+    read.free.some(isMoved) ||
+    [...paths].some((path) => /^(package\.json|ava\.config\..*|\.taprc)$/.test(nameOf(path)));
   const unstarted = mayMatter && (await unstartedFiles(project, base, [base, head]));
   if (!unstarted) return read;
   return (await import('./replay/unstarted-script.ts')).withScriptLosses(project, change, read, ...unstarted);

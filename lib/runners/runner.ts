@@ -5,10 +5,25 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import type { Entry } from './config/entries.ts';
 import type { RunnerConfig } from './config/meanings.ts';
 import type { Launcher } from './launchers.ts';
-import type { Finder } from './shared/discovery/start.ts';
+import type { Finder, Matcher, Start } from './shared/discovery/start.ts';
 import type { Trial } from './shared/trial.ts';
 
 export type RunnerSettings = NonNullable<Settings['runners']>[string];
+
+/** The tests that a command and its config run, where troth does not start the runner. */
+export interface Reach {
+  /** The runner's own config file. */
+  readonly file: string | undefined;
+  /** True of every file, where they name none. */
+  readonly names: Matcher;
+  readonly filters: readonly string[];
+}
+
+type ReachReader = (
+  place: Pick<Start, 'project' | 'snapshot' | 'folder'>,
+  runner: Runner,
+  command: string,
+) => Promise<Reach>;
 
 /** Test files that one process of a runner can run together. */
 export interface Batch {
@@ -165,7 +180,7 @@ export interface Runner {
   /** It gets the test files that nothing else speaks for. */
   readonly isDefault?: true;
   /** It gets only the files that no runner which troth can start has taken or passed over, or that import its packages. */
-  readonly lastResort?: { readonly command: RegExp; reach(): Promise<typeof import('./other-js/reach.ts')> };
+  readonly lastResort?: { readonly command: RegExp; reach(): Promise<{ reachOf: ReachReader }> };
   /** How a script in `package.json` starts it. */
   readonly command?: RegExp | undefined;
   /** A plain run of the whole suite, for a project with no test script: as people type it, and for `sh`. */

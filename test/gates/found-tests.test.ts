@@ -182,6 +182,16 @@ describe('the step that starts such a runner', () => {
     assert.deepEqual(await evidenceOf(script('tape -i x test/*.js')), both('the test script now has `-i x`'));
   });
 
+  test('may not leave tests out through the config of ava or tap', async () => {
+    const dropped = ["test/nights.js::nights: its runner's config no longer names its file"];
+    const withAva = (ava) => ({ 'package.json': { scripts: { test: 'ava' }, ava } });
+    assert.deepEqual(await evidenceOf(withAva({ files: ['!test/nights.js'] }), withAva({})), dropped);
+    assert.deepEqual(await evidenceOf(withAva({ files: ['test/**'], timeout: '1m' }), withAva({})), []);
+    const matched = await evidenceOf({ 'ava.config.mjs': "export default { match: ['d*'] };\n" }, script('ava'));
+    assert.deepEqual(matched, both("its runner's config now has `match d*`"));
+    assert.deepEqual(await evidenceOf({ '.taprc': 'exclude:\n  - test/nights.js\n' }, script('tap')), dropped);
+  });
+
   test('may be respelled, and follow a move', async () => {
     assert.deepEqual(await evidenceOf(script("nyc tape 'test/**/*.js'")), []);
     const moves = ['days', 'nights'].flatMap((name) => [

@@ -25,6 +25,8 @@ export interface RunnerConfig {
   readonly sharedFiles?: readonly string[];
   /** The reader for those that are code. Any other is read by the format that its extension names, or else as INI. */
   readonly code?: () => Promise<{ codeEntries(tree: SyntaxTree, isWanted: IsWanted): Entry[] }>;
+  /** Stands in for the extension of a file that has none. */
+  readonly bareExtension?: string;
   /** The keys or sections that its settings stand in. '' is the top of one of its own files. */
   readonly sections?: RegExp;
   /** Whether a glob may match at any depth. */

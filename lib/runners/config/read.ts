@@ -34,7 +34,9 @@ async function readerOf(
       return 'root' in tree ? codeEntries(tree, isWanted) : tree;
     };
   }
-  const parse = await (await project.schemas['config-file']()).readerFor(extensionOf(file));
+  const parse = await (await project.schemas['config-file']()).readerFor(
+    extensionOf(file) || (config?.bareExtension ?? ''),
+  );
   return (text) => {
     const read = parse(text);
     if (read.ok) return dataEntries(read.value, isWanted);
