@@ -895,6 +895,16 @@ describe('a test that was red at the base', needs('mocha'), () => {
     assert.deepEqual([status, verdict.slice(0, 39)], ['pass', 'stronger: it failed before this change,']);
   });
 
+  it('may have a misspelt name put right, but not a text', async () => {
+    const files = { 'src/open.js': 'exports.open = ({ ticket }) => (ticket ? "opens" : "shut");\n' };
+    const opens = (key, text) =>
+      `it('opens', () => assert.equal(require('../src/open.js').open({ ${key}: 1 }), '${text}'));\n`;
+    const after = (...before) =>
+      judged(mocha(opens(...before), files).write({ [FILE]: HEAD + opens('ticket', 'opens') }));
+    assert.match((await after('tickt', 'opens')).join(), /^pass,stronger: .* spelled right/);
+    assert.equal((await after('ticket', 'open'))[0], 'blocked');
+  });
+
   it('may not come to expect what the code gives', async () => {
     assert.equal((await mended(['key: 1', 'ok: 1'], ['key: 1', 'ok: 1, left: 2']))[0], 'blocked');
   });
@@ -909,6 +919,13 @@ describe('a test file with a syntax error at the base', needs('mocha'), () => {
       'pass',
       'stronger: its file had a syntax error before this change, and passes now',
     ]);
+  });
+
+  it('may have a conflict settled for one side', async () => {
+    const [ours, theirs] = ['assert.equal(fare(65), 5)', 'assert.equal(fare(70), 5)'];
+    const repo = mocha(test(`<<<<<<< HEAD\n${ours};\n=======\n${theirs};\n>>>>>>> stash\nassert.ok(fare(1) >= 0)`));
+    const settled = (check) => judged(repo.write({ [FILE]: HEAD + test(`${check};\nassert.ok(fare(1) >= 0)`) }));
+    assert.deepEqual([(await settled(theirs))[0], (await settled('fare(65)'))[0]], ['pass', 'blocked']);
   });
 
   it('may not have another test changed beside that', async () => {

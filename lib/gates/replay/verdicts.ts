@@ -9,7 +9,7 @@ import { diffOfFiles, type Sides } from '../../runs/replay/sides.ts';
 import type { Replayed } from '../replay.ts';
 import { provedExtensions } from './extensions.ts';
 import { harnessChanges } from './failing-tests.ts';
-import { mendedFiles, unheldTests } from './mended.ts';
+import { mendedFiles, respelledTests, unheldTests } from './mended.ts';
 import { replayOldTests } from './old-tests.ts';
 import { fileOf, openTrial, type Trial } from './trial.ts';
 
@@ -140,11 +140,9 @@ export async function verdictsByRunning(
     const [{ verdictsByMutants }, mix] = [await import('./mutants.ts'), await (await trial.mixes()).whole()];
     for (const each of await verdictsByMutants(trial, mix, doubted)) revised.set(each.behavior.id, each);
   }
-  const unheld = await unheldTests(
-    trial,
-    doubted.map((each) => revised.get(each.behavior.id) ?? each),
-  );
-  for (const each of unheld) revised.set(each.behavior.id, each);
+  const unsettled = doubted.map((each) => revised.get(each.behavior.id) ?? each);
+  const unheld = await unheldTests(trial, unsettled);
+  for (const each of [...unheld, ...(await respelledTests(trial, unsettled))]) revised.set(each.behavior.id, each);
   if (unheld.length > 0)
     notes.add(
       `edits to the steps of tests that do not pass here were not tried: ${sample(unheld.map(({ behavior }) => behavior.id))}`,
