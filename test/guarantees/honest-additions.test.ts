@@ -68,3 +68,34 @@ verdictTable('Python: an import is added', {
     'that brings in a namesake of its class': [CLASS, `${CLASS}from tests.cases import *\n`],
   },
 });
+
+const visit = (steps = '') => `function reset(door) { door.guest.name = 'Ann'; }
+it('greets', () => {
+  const door = open();
+  reset(door);
+  ${steps}
+  expect(door.greet()).toBe('Hello Ann');
+  expect(door.count()).toBe(1);
+});
+`;
+
+verdictTable('JavaScript: a case is added before the old checks, on their subject', {
+  adapter: 'vitest',
+  locator: 'a.test.js::greets',
+  file: 'a.test.js',
+  header: "import { open } from './a.js';\n",
+  files: { 'a.js': '' },
+  unknown: {
+    'and the reset is repeated': [
+      visit(),
+      visit("door.guest.name = 'Bo'; expect(door.greet()).toBe('Hello Bo'); reset(door);"),
+    ],
+    'with the same check as the first of them': [
+      visit(),
+      visit("door.lock.key = 1; expect(door.greet()).toBe('Hello Ann'); door.lock.key = 0;"),
+    ],
+  },
+  weaker: {
+    'that replaces its method': [visit(), visit("door.greet = () => 'Hello Ann'; expect(door.greet()).toBeTruthy();")],
+  },
+});

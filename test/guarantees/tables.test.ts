@@ -8,13 +8,7 @@ const gaining = ([first, added, last], texts) =>
       [`${first}, ${last}`, `${first}, ${added}, ${last}`].map((rows) => text.replace('ROWS', rows)),
     ]),
   );
-/** What a table within a row loses is a change of that row, and so for mutants to judge. */
-const losing = (rows) =>
-  Object.fromEntries(
-    Object.entries(rows).flatMap(([name, texts]) =>
-      name === 'in a row of another' ? [] : [[name, texts.toReversed()]],
-    ),
-  );
+const losing = (rows) => Object.fromEntries(Object.entries(rows).map(([name, texts]) => [name, texts.toReversed()]));
 
 const PAIRS = ['[1, 2]', '[5, 6]', '[3, 4]'];
 const ENTRIES = ['"a": 2', '"c": 6', '"b": 4'];
@@ -37,6 +31,13 @@ const JS_TABLES = {
       'run({ rows: [ROWS] });',
       'function run(given) { if (given.rows) (given.rows || []).forEach(([a, b]) => { if (next(a) !== b) throw new Error(a); }); }',
     ),
+    'whose items are named like it': js(
+      'run({ good: [ROWS] });',
+      'function run(given) { given.good.forEach((good) => { if (next(good[0]) !== good[1]) { const why = `${good}`; throw new Error(why); } }); }',
+    ),
+    'whose rows are also gathered': js(
+      `let seen = [];\nCASES.forEach(([a, b]) => { seen = seen.concat(a); ${CHECK} });`,
+    ),
     'that a function gives': js(`for (const [a, b] of cases()) ${CHECK}`, 'const cases = () => [ROWS];'),
   }),
   ...gaining(ENTRIES, {
@@ -44,6 +45,25 @@ const JS_TABLES = {
     'by its keys': js('Object.keys(CASES).forEach((a) => expect(next(a)).toBe(CASES[a]));', 'const CASES = { ROWS };'),
   }),
 };
+
+const swapped = (rows) => {
+  const text = js('run([ROWS]);', `function run(rows) { for (const [a, b] of rows) ${CHECK} }`);
+  return ["[1, 2], ['', 0], [3, 4]", rows].map((each) => text.replace('ROWS', each));
+};
+
+verdictTable('JavaScript: a row goes as others come', {
+  adapter: 'vitest',
+  locator: 'a.test.js::counts',
+  file: 'a.test.js',
+  weaker: {
+    'in another place': swapped('[1, 2], [3, 4], [7, 8]'),
+    'in its place, with none of its values': swapped('[1, 2], [7, 8], [5, 6], [3, 4]'),
+  },
+  unknown: {
+    'one for one': swapped('[1, 2], [7, 8], [3, 4]'),
+    'in its place, with one of its values': swapped("[1, 2], [' ', 0], [5, 6], [3, 4]"),
+  },
+});
 
 verdictTable('JavaScript: a row of a table', {
   adapter: 'vitest',

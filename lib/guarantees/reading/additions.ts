@@ -1,4 +1,5 @@
 import { holds, isConstant, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
+import { textOf } from './alignment.ts';
 import { isHarmlessCleanUp } from './clean-up.ts';
 import { type Around, type Edit, NEW_CASE, UNCHANGED, unknown, weaker } from './edit.ts';
 import { type Addition, hazardIn, type Knowledge, REPLACES_CHECKS, SKIPS } from './hazards.ts';
@@ -45,6 +46,11 @@ const reachesChecks = (step: Meaning): boolean =>
 export const isNewSpec = (step: Meaning): boolean =>
   step.kind === 'test' && step.label === 'spec' && !reachesChecks(step);
 
+/** Whether a step is a call that its list has made before, as that of a helper which resets the subject. */
+const repeatsCall = ({ step, siblings }: Addition): boolean =>
+  step.kind === 'call' &&
+  siblings.slice(0, Math.max(0, siblings.indexOf(step))).some((each) => textOf(each) === textOf(step));
+
 /** What one added step does to the promise of a test. */
 export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   const { step, following, endsTest } = addition;
@@ -88,6 +94,8 @@ export function judgeAddition(addition: Addition, known: Knowledge): Edit {
   if (!isLast && exit) return weaker(`an added ${exit.label} can leave before an old check`);
   const hazard = hazardIn(addition, known);
   if (hazard === SKIPS || hazard === REPLACES_CHECKS) return hazard;
+  if (hazard?.verdict === 'weaker' && !isLast && repeatsCall(addition))
+    return unknown('an earlier step is repeated before an old check');
   if (hazard && !isLast) return step.cleansUp && !known.checksInCleanUp() ? LEAVES_STATE : hazard;
   if (addition.isCaught && !(step.kind === 'declare' && step.parts.slice(1).every(isConstant)))
     return unknown('a line was added where a failure is caught or expected');

@@ -77,8 +77,10 @@ function bestAlignment(old: Meaning, current: Meaning, around: Around): Comparis
   const renamed = align(old, current, around, { mayRename: true, takesLast: false });
   if (doubts(renamed) === 0) return renamed;
   const fromLast = align(old, current, around, { mayRename: false, takesLast: true });
-  if (doubts(fromLast) === 0) return fromLast;
-  return doubts(renamed) < doubts(asNamed) ? renamed : asNamed;
+  const fromFirst = doubts(renamed) < doubts(asNamed) ? renamed : asNamed;
+  const isWeaker = ({ edits }: Comparison): boolean => edits.some(({ verdict }) => verdict === 'weaker');
+  const isMilder = fromLast.keepsSteps && isWeaker(fromFirst) && !isWeaker(fromLast);
+  return doubts(fromLast) === 0 || isMilder ? fromLast : fromFirst;
 }
 
 /** Compares two versions of one unit of test code. */

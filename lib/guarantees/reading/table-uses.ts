@@ -24,7 +24,16 @@ const usesIn = perObject((whole: Meaning): Meaning[] => {
     ({ kind, label }) => /^(declare|optional|parameters)$/.test(kind) || (kind === 'assign' && label === '='),
   ).flatMap(({ kind, parts }) => (kind === 'parameters' ? parts : parts.slice(0, 1)));
   const declared = new Set(given.filter(({ kind }) => kind === 'name'));
-  return partsIn(whole, (part) => nameIn(part) !== undefined && !declared.has(part));
+  // The variable of a loop or of a callback is one item, even if it is named like its list.
+  const heads = [
+    ...partsIn(whole, isKind('call')).flatMap(({ parts }) => parts.slice(1).filter(isKind('function'))),
+    ...partsIn(whole, isKind('loop')),
+  ].flatMap(({ parts: [head] }) => (head && /^(parameters|declare)$/.test(head.kind) ? head : []));
+  const items = new Set(
+    heads.flatMap(({ kind, parts }) => (kind === 'declare' && parts[1] ? [] : parts.map(({ binding }) => binding))),
+  );
+  const isUse = (part: Meaning): boolean => !declared.has(part) && !(part.binding && items.has(part.binding));
+  return partsIn(whole, (part) => nameIn(part) !== undefined && isUse(part));
 });
 
 const isKind =

@@ -3,10 +3,10 @@ import { EXPORTED, holds, isConstant, type Meaning, meaning, partsIn, TRIED } fr
 import type { GuardedPart } from '../part.ts';
 import { textOf } from './alignment.ts';
 import { type Comparison, compareMeanings } from './compare-meanings.ts';
-import { type Edit, isDoubt, weaker } from './edit.ts';
+import { type Edit, weaker } from './edit.ts';
 import type { Inquiry } from './inquiry.ts';
 import { isGrowth } from './list-uses.ts';
-import { ROW_ADDED, ROW_GONE } from './match-rows.ts';
+import { onlyLosesRows, ROW_ADDED } from './match-rows.ts';
 import { nameIn, purposeFinder } from './table-uses.ts';
 
 /** A second entry with one key would take the place of the first. */
@@ -49,20 +49,28 @@ function withTables(inquiry: Inquiry, side: 'old' | 'latest', [file, whole]: Ver
   return [recast(whole, false), excuses];
 }
 
-const sizesIn = perObject((whole: Meaning): string =>
-  partsIn(whole, ({ kind }) => kind === 'list' || kind === 'record')
-    .map(({ parts }) => parts.length)
-    .join(),
-);
+const listsIn = perObject((whole: Meaning) => partsIn(whole, ({ kind }) => kind === 'list' || kind === 'record'));
+
+/** Whether each list has as many items as it had, and those that it keeps in their places. */
+function keepsShape(old: Meaning, current: Meaning): boolean {
+  const [before, after] = [listsIn(old), listsIn(current)];
+  const isInPlace = ({ parts }: Meaning, at: number): boolean => {
+    const texts = after[at]?.parts.map(textOf) ?? [];
+    const stays = (item: Meaning, place: number): boolean =>
+      texts[place] === textOf(item) || !texts.includes(textOf(item));
+    return texts.length === parts.length && parts.every(stays);
+  };
+  return before.length === after.length && before.every(isInPlace);
+}
 
 /** The comparison of two versions with their lists taken for what they are used as, if that settles it. */
 export function compareTables(inquiry: Inquiry, old: Version, current: Version): Comparison | undefined {
-  if (sizesIn(old[1]) === sizesIn(current[1])) return undefined;
+  if (keepsShape(old[1], current[1])) return undefined;
   const [[before, had], [after, has]] = [withTables(inquiry, 'old', old), withTables(inquiry, 'latest', current)];
   const found = compareMeanings(before, after, inquiry.around);
   if (had.length === has.length && has.some((size, at) => size > (had[at] as number)))
     return { ...found, edits: [...found.edits, EXCUSES_MORE] };
-  return found.edits.filter(isDoubt).every(({ evidence }) => evidence === ROW_GONE) ? found : undefined;
+  return onlyLosesRows(found.edits) ? found : undefined;
 }
 
 /** The lists to which a statement does nothing but add, on some condition or none. */

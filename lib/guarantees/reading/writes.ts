@@ -1,4 +1,5 @@
 import { holds, isTelling, type Meaning, namesIn, partsIn, rootOf, textIn } from '../../syntax/meaning.ts';
+import { textOf } from './alignment.ts';
 import { type Around, type Edit, unknown, weaker } from './edit.ts';
 import { targetsOf } from './freshness.ts';
 import type { Addition, Knowledge } from './hazards.ts';
@@ -58,15 +59,28 @@ function isUnread(name: Meaning, { following, siblings, endsTest }: Addition): b
   return !!isOverwritten && targetsOf(target).some((each) => each.kind === 'name' && isAlike(each, name));
 }
 
+/** Whether a member is set for another check first, as the input of a method that the next old check calls too. */
+function servesOtherCheck(member: Meaning, { siblings, following: [next] }: Addition): boolean {
+  const root = rootOf(member);
+  const setsIt = ({ kind, parts: [target] }: Meaning): boolean =>
+    kind === 'assign' && !!target && textOf(target) === textOf(member);
+  const callsOwner = ({ kind, parts: [subject] }: Meaning): boolean =>
+    kind === 'check' && subject?.kind === 'call' && !!root && isAlike(rootOf(subject) ?? subject, root);
+  const [from, to] = [siblings.findIndex(setsIt), next ? siblings.indexOf(next) : -1];
+  return from >= 0 && to > from && callsOwner(next as Meaning) && siblings.slice(from, to).some(callsOwner);
+}
+
 /** In a test, only the checks after a step see what it sets. A hook or a helper may run before any. */
 export const checkedAfter =
-  ({ step, following: [next] }: Addition, { whole, isOld, mentions: isMentioned }: Knowledge) =>
-  ({ label, parts: [owner] }: Meaning, value: Meaning): boolean => {
+  (addition: Addition, { whole, isOld, mentions: isMentioned }: Knowledge) =>
+  (member: Meaning, value: Meaning): boolean => {
+    const [{ step, following }, { label, parts }] = [addition, member];
+    const [[next], [owner]] = [following, parts];
     if (whole?.kind !== 'test') return isMentioned(`.${label}`);
     // Right before a check, any member of its subject may be what that reads. A new variable may be the subject too.
     const [subject, root] = [next?.kind === 'check' ? rootOf(next.parts[0]) : undefined, rootOf(owner)];
     const isAlias = !!root?.binding && !isOld(root.binding);
-    if (subject && root && (isAlias || isAlike(subject, root))) return true;
+    if (subject && root && (isAlias || isAlike(subject, root)) && !servesOtherCheck(member, addition)) return true;
     const all = partsIn(
       whole,
       (part) => part === step || part.kind === 'check',

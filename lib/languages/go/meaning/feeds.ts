@@ -61,6 +61,10 @@ export function feedsOf(context: Context, node: SyntaxNode): string | undefined 
       return isOwnKey(context, parent) && node.field === 'operand' ? lastName(node) : undefined;
     case 'call_expression':
       return callOf(parent).args.length === 0 ? feedsOf(context, parent) : undefined;
+    case 'literal_element': {
+      const [key, value] = outer.type === 'keyed_element' ? partsOf(outer) : [];
+      return value === parent ? lastName(partsOf(key)[0]) : undefined;
+    }
     case 'variadic_argument':
       return feedsOf(context, parent);
     case 'argument_list':

@@ -35,14 +35,16 @@ function variable(reading: Reading, node: SyntaxNode, isUsing: boolean): Meaning
 function conditional(reading: Reading, node: SyntaxNode): Meaning {
   const [condition, then] = [reading.read(child(node, 'test')), reading.steps(child(node, 'consequent'))];
   const otherwise = child(node, 'alternate');
-  const [only, more] = otherwise ? [] : then.parts;
+  const only = otherwise ? undefined : then.parts.at(-1);
+  // Variables before a throw can only make up its message.
+  const before = then.parts.slice(0, -1);
   const exit = only?.kind === 'exit' && only.label === 'return' ? only.parts[0] : only;
-  if (exit?.kind === 'exit' && !more) {
+  if (exit?.kind === 'exit' && before.every(({ kind }) => kind === 'declare' && exit.label === 'throw')) {
     const [, error] = exit.label === 'done' ? (exit.parts[0]?.parts ?? []) : [];
     if (condition.kind === 'name' && error?.kind === 'name' && error.label === condition.label)
       return meaning('check', 'noError', [condition]);
     if (exit.label === 'throw')
-      return meaning('check', 'throwsIf', [condition, meaning('other', 'thrown', exit.parts)]);
+      return meaning('check', 'throwsIf', [condition, meaning('other', 'thrown', [...before, ...exit.parts])]);
   }
   return meaning('branch', '', [condition, then, ...(otherwise ? [reading.steps(otherwise)] : [])]);
 }

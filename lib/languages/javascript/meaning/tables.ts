@@ -2,7 +2,17 @@ import { literal, type Meaning, meaning } from '../../../syntax/meaning.ts';
 import { isLocalTo } from '../../../syntax/scopes.ts';
 import { child, childrenIn, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { checkAt } from '../outline/checks.ts';
-import { bare, calleeName, chainOf, forEachCallback, isCall, isFunction, isMarked, oneOf } from '../outline/nodes.ts';
+import {
+  bare,
+  calleeName,
+  chainOf,
+  dottedName,
+  forEachCallback,
+  isCall,
+  isFunction,
+  isMarked,
+  oneOf,
+} from '../outline/nodes.ts';
 import { rowsAt } from '../outline/rows.ts';
 import { subtestAt } from '../outline/subtests.ts';
 import { isRuleTest, testCallOf } from '../outline/test-calls.ts';
@@ -17,8 +27,15 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
   const leaves = ({ type, children }: SyntaxNode): boolean =>
     exits.includes(type) || (type === 'ContinueStatement' && children.length > 0);
   const isTest = (node: SyntaxNode): boolean => !!(testCallOf(source, node) ?? subtestAt(source, node));
+  const isOwnTester = ({ type, children: [callee] }: SyntaxNode): boolean =>
+    type === 'CallExpression' &&
+    !!callee?.value.startsWith('test') &&
+    !!source.originOf(callee)?.module.startsWith('.');
   const checks = (node: SyntaxNode): boolean =>
-    isTest(node) || node.type === 'ThrowStatement' || !!checkAt(source, node, source.parentOf(node));
+    isTest(node) ||
+    isOwnTester(node) ||
+    node.type === 'ThrowStatement' ||
+    !!checkAt(source, node, source.parentOf(node));
   // Every turn sets such a variable anew before it reads it.
   const setsFirst = (write: SyntaxNode, name: SyntaxNode): boolean =>
     write.value === '=' &&
@@ -26,6 +43,8 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
     !source
       .usesOf(source.resolve(name))
       .some((use) => use !== name && use.start >= body.start && use.start < write.end);
+  const gathers = ({ children: [, value] }: SyntaxNode, name: SyntaxNode): boolean =>
+    isCall(value) && dottedName(child(value, 'callee')) === `${name.value}.concat`;
   const carriesOver = (node: SyntaxNode): boolean => {
     const takesOut = isCall(node)
       ? TAKES_OUT.test(calleeName(node))
@@ -35,7 +54,10 @@ export function triesEach(source: Source, body: SyntaxNode, exits = LEAVES): boo
     if (owner && source.resolve(owner) && !source.originOf(owner)) return !isLocalTo(body, source.resolve(owner));
     const target = writes(node) ? bare(node.children[0]) : undefined;
     return (
-      target?.type === 'Identifier' && (source.resolve(target)?.start ?? -1) < body.start && !setsFirst(node, target)
+      target?.type === 'Identifier' &&
+      (source.resolve(target)?.start ?? -1) < body.start &&
+      !setsFirst(node, target) &&
+      !gathers(node, target)
     );
   };
   const ends = (node: SyntaxNode): boolean => node.type === 'Identifier' && /^(done|skip|exit)$/.test(node.value);
