@@ -49,7 +49,8 @@ async function replayed(
 ): Promise<GuaranteeChanges & { readonly findings: readonly Finding[] }> {
   const isRecord = (path: string): boolean => isWithin(path, KNOWLEDGE_BASE) && path !== SETTINGS_FILE;
   if ([...change.paths].every(isRecord)) return { ...read, findings: [] };
-  return (await import('./replay.ts')).withReplay(project, change, read, runTests);
+  const [{ withIndirectLosses }, { withReplay }] = [await import('./indirect-losses.ts'), await import('./replay.ts')];
+  return withReplay(project, change, await withIndirectLosses(project, change, read), runTests);
 }
 
 async function declare(

@@ -1,13 +1,10 @@
 import type { Finding } from '../base/finding.ts';
-import { nameOf } from '../base/paths.ts';
-import type { GuaranteeChange, GuaranteeChanges } from '../guarantees/changes.ts';
+import type { GuaranteeChanges } from '../guarantees/changes.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { readSettingsOrNone } from '../repo/settings.ts';
-import { unstartedFiles } from '../runners/guarded-files.ts';
 import { splitChange } from '../runs/replay/sides.ts';
 import { affectedBy } from './affected.ts';
-import { withShortenedTables } from './shortened-tables.ts';
 import { newStandIns } from './stand-ins.ts';
 
 /** `findings` say what could not be checked. */
@@ -24,25 +21,13 @@ async function reachedFiles(project: Project, change: Change): Promise<string[]>
   return [...new Set([...files.reasons.keys(), ...behaviors.reasons.keys()].flatMap(({ test }) => test?.file ?? []))];
 }
 
-async function withScript(project: Project, change: Change, read: GuaranteeChanges): Promise<GuaranteeChanges> {
-  const { base, head, paths } = change;
-  const isMoved = ({ behavior, successor }: GuaranteeChange): boolean => behavior.test?.file !== successor?.test?.file;
-  const mayMatter =
-    read.free.some(isMoved) ||
-    [...paths].some((path) => /^(package\.json|ava\.config\..*|\.taprc)$/.test(nameOf(path)));
-  const unstarted = mayMatter && (await unstartedFiles(project, base, [base, head]));
-  if (!unstarted) return read;
-  return (await import('./replay/unstarted-script.ts')).withScriptLosses(project, change, read, ...unstarted);
-}
-
 /** Adds to the verdicts of reading, and corrects them, by running tests. Most changes need no run. */
 export async function withReplay(
   project: Project,
   change: Change,
-  ofTests: GuaranteeChanges,
+  read: GuaranteeChanges,
   runTests?: () => Promise<unknown>,
 ): Promise<Replayed> {
-  const read = await withScript(project, change, await withShortenedTables(project, change, ofTests));
   const asRead = { ...read, findings: [] };
   if (!project.repository || change.base.files.size === 0 || (await runsNoTests(project, change))) return asRead;
   const sides = await splitChange(project, change);

@@ -1,3 +1,4 @@
+import { memoize, perObject } from '../../base/collections.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { EXPORTED, literal, type Meaning, meaning } from '../../syntax/meaning.ts';
 import { MAX_TEXT_BYTES } from '../part.ts';
@@ -13,7 +14,7 @@ function meaningOf(value: unknown, feeds?: string): Meaning {
   return { ...meaning(Array.isArray(value) ? 'list' : 'record', '', parts), feeds };
 }
 
-function dataIn(snapshot: Snapshot, file: string): Meaning | undefined {
+function readData(snapshot: Snapshot, file: string): Meaning | undefined {
   const text = readText(snapshot, file) ?? '';
   if (text.length > MAX_TEXT_BYTES) return undefined;
   // Strings are passed over. A number stands as it is written, since 1 and 1.0 are two values in Python.
@@ -28,6 +29,8 @@ function dataIn(snapshot: Snapshot, file: string): Meaning | undefined {
   }
 }
 
+const dataIn = perObject((snapshot: Snapshot) => memoize((file: string) => readData(snapshot, file)));
+
 /** A JSON file may gain rows in the lists that its test uses only as tables. */
 export function judgeJsonTables(inquiry: Inquiry): Explained[] {
   const { sides, removed, added, latest } = inquiry;
@@ -36,7 +39,7 @@ export function judgeJsonTables(inquiry: Inquiry): Explained[] {
     const current = file.endsWith('.json')
       ? [...added, ...latest.parts].find((part) => part.file === file && part.what === was.what)
       : undefined;
-    const [before, after] = current ? [dataIn(sides.before.snapshot, file), dataIn(sides.after.snapshot, file)] : [];
+    const [before, after] = current ? [dataIn(sides.before.snapshot)(file), dataIn(sides.after.snapshot)(file)] : [];
     const found = before && after && compareTables(inquiry, [file, before], [file, after]);
     // A member that something else gained is for runs to judge, as an edit to the file.
     if (!found || found.edits.some(({ verdict }) => verdict === 'extended')) return [];

@@ -64,10 +64,11 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const isApart = (part: GuardedPart): boolean =>
     roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
   const members = membersOfNewClasses(inquiry, isOld);
+  const newRows = new Map(come.map((part) => [part, judgeNewRows(inquiry, part)]));
   const forNewSteps = namedBy(
     [
       ...members.keys(),
-      ...come.filter((part) => judgeNewRows(inquiry, part)),
+      ...come.filter((part) => newRows.get(part)),
       ...explained.flatMap(({ current }) => current ?? []),
       ...newCases,
       ...cleanUps,
@@ -97,7 +98,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry), ...come.filter(isImplied)];
   function editOf(part: GuardedPart): Edit {
     if (idle.includes(part)) return UNCHANGED;
-    const ofRows = judgeNewRows(inquiry, part);
+    const ofRows = newRows.get(part);
     if (ofRows) return ofRows;
     if (cleanUps.some((hook) => hook === part || isMarkOf(hook, part))) return CLEANS_UP;
     return part.node?.unit?.stepPatterns && forNewSteps.has(part)

@@ -75,12 +75,13 @@ for (const name of TROTH_BENCH_PROVE?.split(',') ?? Object.keys(CORPORA)) {
     continue;
   }
   const cwd = freshAt(name, corpus.commit);
-  baseWithout(
-    cwd,
-    run(cwd, 'git', 'ls-files')
-      .split('\n')
-      .filter((file) => corpus.sources.test(file)),
-  );
+  // A suite that is red by itself would agree with every mutant that was killed.
+  const files = run(cwd, 'git', 'ls-files')
+    .split('\n')
+    .filter((file) => corpus.sources.test(file));
+  const green = attempt(['timeout', LIMIT_SECONDS, ...corpus.plain(files[0] as string, [])], { cwd, env: ENV }).result;
+  if (green.exitCode !== 0) throw new Error(`the plain suite of ${name} is red:\n${green.stdall}`);
+  baseWithout(cwd, files);
   const { mutants, wall } = proved(cwd, '--base', 'HEAD');
   const sample = sampled(mutants, SIZE);
   echo(

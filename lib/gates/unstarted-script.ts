@@ -1,12 +1,12 @@
-import { gained, groupBy } from '../../base/collections.ts';
-import { joinPath } from '../../base/paths.ts';
-import { type GuaranteeChange, type GuaranteeChanges, withLosses } from '../../guarantees/changes.ts';
-import { guardedTestsIn } from '../../guarantees/unspecified.ts';
-import type { Change } from '../../repo/change.ts';
-import type { Project } from '../../repo/project.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Runner } from '../../runners/runner.ts';
-import { type Step, scriptLoss, stepsAround } from '../../runs/script-steps.ts';
+import { gained, groupBy } from '../base/collections.ts';
+import { joinPath } from '../base/paths.ts';
+import { type GuaranteeChange, type GuaranteeChanges, withLosses } from '../guarantees/changes.ts';
+import { guardedTestsIn } from '../guarantees/unspecified.ts';
+import type { Change } from '../repo/change.ts';
+import type { Project } from '../repo/project.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import type { Runner } from '../runners/runner.ts';
+import { type Step, scriptLoss, stepsAround } from '../runs/script-steps.ts';
 
 /** No run shows what the test script or a config stops doing where troth does not start the runner, so they are read. */
 export async function withScriptLosses(
