@@ -14,6 +14,12 @@ interface Trial {
 
 const inPython = (text: string, number: number): string => `${text}_ = ${number}\n`;
 
+const CRATE: Trial = {
+  plain: ['cargo', 'test'],
+  file: 'src/lib.rs',
+  edited: (text, number) => `${text}const _: u64 = ${number};\n`,
+};
+
 const TRIALS: Readonly<Record<string, Trial>> = {
   'django-taggit': {
     plain: ['python', '-m', 'django', 'test', '--settings=tests.settings'],
@@ -26,11 +32,8 @@ const TRIALS: Readonly<Record<string, Trial>> = {
     file: 'toolz/utils.py',
     edited: inPython,
   },
-  'strsim-rs': {
-    plain: ['cargo', 'test'],
-    file: 'src/lib.rs',
-    edited: (text, number) => `${text}const _: u64 = ${number};\n`,
-  },
+  'strsim-rs': CRATE,
+  'json-rust': CRATE,
   'json-java': {
     plain: ['mvn', '--batch-mode', 'test'],
     file: 'src/main/java/org/json/JSONArray.java',
