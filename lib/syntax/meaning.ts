@@ -193,6 +193,8 @@ export interface MeaningReader {
   withoutDeadArms?(whole: Meaning, whereabouts: Whereabouts): Meaning;
   /** The imports that a statement tries before it falls back on something else. */
   triedImports?(statement: Meaning): ImportedName[];
+  /** Whether a unit declares a field that each test gets anew. */
+  isSetAnew?(unit: Unit): boolean;
   /** Whether an import gives a name the value that it has without it. */
   importsGlobal?(unit: Unit): boolean;
   /** The one full name of what an import takes from outside the project, where it can be had from several modules. */

@@ -385,3 +385,25 @@ csvTable(
 csvTable('Edits to a file that a Java test reads whole', five('assertTrue(Cart.load("/sizes.csv"));'), {
   blocked: { 'a line is added': [CSV, `${CSV}3,true\n`] },
 });
+
+const TESTED = `@Test void adds() { ${EQUAL} }`;
+const inHook = (field = 'Cart cart;', first = '') =>
+  holding(`${field}\n@BeforeEach void setUp() { ${first} cart = new Cart(3); }\n${TESTED}`);
+const inField = (field = 'final Cart cart = new Cart(3);') => holding(`${field}\n${TESTED}`);
+
+verdictTable('Java: a field gets its value in another place', {
+  adapter: 'maven',
+  locator: `${FILE}::adds`,
+  file: FILE,
+  header: 'package shop;\n',
+  files: FILES,
+  same: { 'where it is declared': [inHook(), inField()], 'in the set-up': [inField(), inHook()] },
+  blocked: {
+    'and another value': [inHook(), inField('Cart cart = new Cart(4);')],
+    'and is shared by all tests': [inHook('static Cart cart;'), inField('static Cart cart = new Cart(3);')],
+    'and no longer after another step': [
+      inHook(undefined, 'Cart.open();'),
+      inField('Cart cart = new Cart(3);\n@BeforeEach void setUp() { Cart.open(); }'),
+    ],
+  },
+});

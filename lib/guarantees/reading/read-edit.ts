@@ -12,6 +12,7 @@ import { judgeLooserChecks } from './looser-checks.ts';
 import { judgeLostCharacters } from './lost-characters.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
+import { judgeMovedInitializers } from './moved-initializers.ts';
 import { judgeNewParts } from './new-parts.ts';
 import { roleOf } from './part-names.ts';
 import { renameFinder } from './renames.ts';
@@ -98,7 +99,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   const { explained, oldMeaning, newMeaning } = inquiry;
   for (const part of removed) if (doesNothing(part, oldMeaning, inquiry)) explained.push({ ...UNCHANGED, old: part });
   for (const part of added) if (doesNothing(part, newMeaning, inquiry)) explained.push({ ...UNCHANGED, current: part });
-  explained.push(...judgeFallbacks(inquiry));
+  explained.push(...judgeFallbacks(inquiry), ...judgeMovedInitializers(inquiry));
   await pairParts(inquiry);
   judgeUncalled(inquiry);
   explained.push(...judgeRowFiles(inquiry), ...judgeJsonTables(inquiry));

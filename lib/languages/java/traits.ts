@@ -11,6 +11,8 @@ export interface JavaUnit extends Unit {
   readonly invokes?: readonly string[] | undefined;
   /** For a member that runs only where a call names it, its own entry in such a list. Empty for a field or a class. */
   readonly signature?: string | undefined;
+  /** Set on a field that each test gets anew, with the object of its class. */
+  readonly isSetAnew?: true | undefined;
   /** Set on such a member if code may find it by reflection, as it does a bean's getter. */
   readonly isExposed?: true | undefined;
 }

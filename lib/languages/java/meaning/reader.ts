@@ -208,6 +208,7 @@ export const meanings: MeaningReader = {
   rowFilesOf,
   isUncalled,
   importsGlobal: ({ isSpare }: JavaUnit) => !!isSpare,
+  isSetAnew: ({ isSetAnew }: JavaUnit) => !!isSetAnew,
   givesOrigins: true,
   hasUntypedVariables: true,
 };

@@ -132,12 +132,13 @@ function outline(code: Code): Outline {
   function addField(field: SyntaxNode, scope: number): void {
     const declarators = declaratorsOf(field);
     const isExposed = !hasModifier(field, 'private') && !hasModifier(field, 'static') ? true : undefined;
+    const isSetAnew = !hasModifier(field, 'static') && !/PER_CLASS|org\.testng/.test(code.text) ? true : undefined;
     for (const own of declarators) {
       const names = { declares: [nameOf(own)], exports: [nameOf(own)] };
       const draft: Draft =
         isRule(field) || actsOnAll(own)
           ? { role: 'effect', scope }
-          : { role: 'declaration', scope, signature: '', isExposed };
+          : { role: 'declaration', scope, signature: '', isExposed, isSetAnew };
       add(field, { ...draft, ...names }, (node) => node !== own && declarators.includes(node));
     }
     if (isRule(field) && annotated(field, /Rule$/).length > 0)
