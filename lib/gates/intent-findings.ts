@@ -3,11 +3,13 @@ import { digest } from '../base/digest.ts';
 import { type Finding, VERDICTS } from '../base/finding.ts';
 import { redacted } from '../base/output/redaction.ts';
 import { inLine } from '../base/output/terminal.ts';
-import { count, fileLine, lines, shellWord } from '../base/output/words.ts';
+import { count, fileLine, lines, sample, shellWord } from '../base/output/words.ts';
 import { type GuaranteeChange, isLeftOut } from '../guarantees/changes.ts';
+import { languageOf } from '../languages/languages.ts';
 import { isUnspecified } from '../records/specs.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
+import { isOwnConfig } from '../runners/shared/harness/files.ts';
 import type { Declaration } from './declarations.ts';
 import { fateOf, isFileGone, locatorOf, shortNames } from './record-names.ts';
 
@@ -69,9 +71,25 @@ function namesFor(group: readonly GuaranteeChange[], all: readonly GuaranteeChan
     .flatMap((words) => words || [])
     .join(' ');
   const places = [...new Set(group.map(placeOf))].map(shellWord);
+  const isAll = group.length === all.length && new Set(group.map(({ file }) => file)).size > MANY;
+  if (isAll) return '--changed';
   const byPlace = `--test ${places.join(' ')}`;
   const isHardToType = inLine(spelled) !== spelled || spelled.length > Math.max(MAX_NAMES_LENGTH, byPlace.length);
   return isHardToType ? byPlace : spelled;
+}
+
+/** One edit to a config may leave out many files. */
+const isUnrunFile = ({ rule, verdict, message, file }: GuaranteeChange): boolean =>
+  rule === 'test-left-out' && verdict === 'removed' && message.includes(file);
+
+/** The files of a group, and the edited files in which the reason most likely lies. */
+function unrunDetail(group: readonly GuaranteeChange[], { paths }: Change): string[] {
+  const files = [...new Set(group.map(({ file }) => file))];
+  const configs = [...paths].filter((path) => isOwnConfig(path) || !(languageOf(path) || /\.(md|rst|txt)$/.test(path)));
+  return [
+    ...(files.length > 1 ? [`Files: ${sample(files, 3)}`] : []),
+    ...(configs.length > 0 ? [`Look at what this change does to ${sample(configs, 3)}`] : []),
+  ];
 }
 
 /** One finding for each accepted behavior, and one for all the other tests that share a cause. */
@@ -92,9 +110,13 @@ export async function undeclaredFindings(
   // The diff is part of the cause, so that a test with an edit of its own never hides among those that share a helper.
   const causes = groupBy(told, ({ change: each, detail, outdated, refusal }) =>
     JSON.stringify([
-      each.file,
       outdated?.record.id ?? refusal,
-      isFileGone(each, head.files) || [isLeftOut(each) || each.line, detail?.length ? detail : each.message],
+      ...(isUnrunFile(each)
+        ? [each.message.replace(each.file, '')]
+        : [
+            each.file,
+            isFileGone(each, head.files) || [isLeftOut(each) || each.line, detail?.length ? detail : each.message],
+          ]),
     ]),
   );
   const all = undeclared.map((each) => each.change);
@@ -122,7 +144,7 @@ export async function undeclaredFindings(
           file,
           line,
           message: `${message}, and ${why}`,
-          detail,
+          detail: isUnrunFile(each) ? unrunDetail(changes, change) : detail,
           fix: `If you meant it:  troth intent new ${shared}${scope} --rationale "…"`,
         },
       ];

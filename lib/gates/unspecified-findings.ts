@@ -44,13 +44,21 @@ const byCause = (suspects: Iterable<Suspect>): Suspect[][] => [
   }).values(),
 ];
 
+const LINES_BEFORE_ERROR = 6;
+
+/** pytest puts the error under its stack, which may be longer than all that a finding shows. */
+function fromCause(message: string): string[] {
+  const lines = linesIn(message);
+  return lines.slice(Math.max(0, lines.findIndex((line) => /^E {2,}/.test(line)) - LINES_BEFORE_ERROR));
+}
+
 function aroundFinding(group: readonly Suspect[]): Finding {
   const files = [...new Set(group.map(({ whole }) => whole.id))];
   // Where a runner gives up at the first file that throws, its words name that file.
   const { around, message = '', titles } = (group[0] as Suspect).trouble.entries[0] as ReportedTest;
   const file = files.find((each) => message.includes(each)) ?? (files[0] as string);
   const others = files.length > 1 ? `, and with it ${count(files.length - 1, 'more test file')}` : '';
-  const about = { gate, test: file, title: reportedName({ titles }) || file, file, detail: linesIn(message) };
+  const about = { gate, test: file, title: reportedName({ titles }) || file, file, detail: fromCause(message) };
   if (LACKS_TOOLING.test(message)) {
     const words = `the file could not be loaded${others}`;
     return { ...about, rule: 'runner-failed', unverified: true, message: words, fix: INSTALL };

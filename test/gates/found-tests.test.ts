@@ -276,3 +276,42 @@ exports.tester = {
     assert.match((await verdictOf(edited("error: 'no var'", 'error: true'))).evidence, /loses a value/);
   });
 });
+
+test('files that one edit leaves out are one finding, which names that edit', async () => {
+  const check = "it('holds', () => require('node:assert').ok(1));\n";
+  const files = Object.fromEntries(
+    ['a', 'b', 'c', 'd', 'kept'].map((name) => [`test/${name}.js`, `${check}// ${name}\n`]),
+  );
+  const workflow = (args) => ({ 'package.json': { scripts: { test: `mocha ${args}` } } });
+  const repo = runnerRepo({
+    ...workflow('test/*.js'),
+    ...files,
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+  }).commit();
+  const { findings } = await repo.write(workflow('test/kept.js')).json('verify-intent');
+  assert.deepEqual(
+    findings.map(({ tests, detail }) => [tests.length, detail.at(-1)]),
+    [[4, 'Look at what this change does to package.json']],
+  );
+  assert.match(findings[0].fix, /intent new --changed/);
+});
+
+describe('a failure under pytest', needs('pytest'), () => {
+  const blocked = async (files, edits) => (await runnerRepo(files).commit().write(edits).troth('check')).stdout;
+  const shop = (days, doc = '') => ({ 'shop.py': `def days():\n    '''${doc}'''\n    return ${days}\n` });
+
+  test('names each class that inherits the test', async () => {
+    const tests =
+      'from shop import days\nclass TestA:\n    def test_it(self):\n        assert days() == 30\nclass TestB(TestA):\n    pass\n';
+    const text = await blocked({ 'pytest.ini': '[pytest]\n', 'test_a.py': tests, ...shop(30) }, shop(31));
+    assert.match(text, /✗ test_a\.py::TestA::test_it\n✗ test_a\.py::TestB::test_it\n/);
+  });
+
+  test('shows the error under a long stack', async () => {
+    const files = { 'pytest.ini': '[pytest]\naddopts = --doctest-modules\n', ...shop(30, '>>> days()\n    30') };
+    assert.match(
+      await blocked(files, shop(30, '>>> days()\n    30\n\n    >>>days()\n    30')),
+      /lacks blank after >>>/,
+    );
+  });
+});

@@ -96,6 +96,7 @@ test('a crate is guarded with no set-up', needs('cargo'), async (context) => {
     const { status, text } = await checked(repo, { 'src/lib.rs': LIB.replace('{ 2 }', '{ 3 }') });
     assert.equal(status, 'blocked');
     assert.match(text, /doc test of rate/);
+    assert.doesNotMatch(text, / at src\/lib\.rs|stderr:/);
   });
 
   await context.test('a helper that is edited to suit the code is a redefinition', async () => {

@@ -121,7 +121,13 @@ function formatGroup(group: readonly Finding[]): string {
     ...requirementLines(group),
     ...(fix ? [fix] : []),
   ];
-  const headings = group.flatMap((finding) => subjectOf(finding, '  ') || []).map((subject) => `${mark} ${subject}`);
+  // A test that several classes inherit has one title in them all.
+  const sharesTitle = group.some(({ title, test }) => title === first.title && test !== first.test);
+  const headings = group
+    .flatMap(
+      (finding) => subjectOf(sharesTitle && !finding.behavior ? { ...finding, title: undefined } : finding, '  ') || [],
+    )
+    .map((subject) => `${mark} ${subject}`);
   const more = headings.length - MAX_HEADINGS;
   const top = headings.length > 0 ? headings.slice(0, MAX_HEADINGS) : [`${mark} ${body.shift()}`];
   return lines(

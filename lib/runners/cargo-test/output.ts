@@ -66,7 +66,7 @@ function sectionOf(id: string, root: string | undefined, text: string): Section 
       if (!running)
         tests.set(name, {
           outcome,
-          message: outcome === 'failed' && at !== -1 ? tidied(printed[at + 1] as string) : undefined,
+          message: outcome === 'failed' && at !== -1 ? tidied(printed[at + 1] as string, !root) : undefined,
         });
     }
     for (const name of failed) if (!tests.has(name)) tests.set(name, { outcome: 'failed' });
@@ -84,12 +84,19 @@ function sectionOf(id: string, root: string | undefined, text: string): Section 
   };
 }
 
-/** The words of a panic come first, and its place after them. What the test printed before is last. */
-function tidied(printed: string): string {
+/**
+ * The words of a panic come first, and its place after them. What the test printed before is last. In an example, that
+ * place may be a line of rustdoc's own wrapping, so it is left out.
+ */
+function tidied(printed: string, isExample: boolean): string {
   const text = printed.replace(/^stack backtrace:\n( .*\n)*|^note: .*run with `RUST_BACKTRACE.*\n?/gm, '').trim();
   const [, before, place, words] =
     /^([\s\S]*?)^thread '.*?'(?: \(\d+\))? panicked at (\S+):\n([\s\S]*)/m.exec(text) ?? [];
-  return place ? [words?.trim(), `    at ${place}`, before?.trim()].filter(Boolean).join('\n') : text;
+  return place
+    ? [words?.trim(), !isExample && `    at ${place}`, before?.replace(/^stderr:\s*$/m, '').trim()]
+        .filter(Boolean)
+        .join('\n')
+    : text;
 }
 
 /** Reads all that `cargo test --message-format=json` printed, in its order. */
