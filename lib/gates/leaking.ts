@@ -19,8 +19,9 @@ export async function notePassedTogether(project: Project, change: Change): Prom
 }
 
 /**
- * Those of some tests that share a process with an edited test file which may now leave other state behind. A run of
- * that file can show more than its text. A commit leaves them to the push if they do not fit its budget.
+ * Those of some tests that share a process with an edited test file. Any line of it may leave state in a library or on
+ * disk, and only a run of them all can tell. A commit waits for that run only where the file shows signs of it, and if
+ * it fits the budget.
  */
 export async function exposedTests(
   project: Project,
@@ -39,7 +40,8 @@ export async function exposedTests(
     const own = processOf(file, adapter);
     const company = sharing.filter(({ test, adapter }) => processOf(test?.file as string, adapter) === own);
     if (company.every((test) => exposed.has(test) || test.test?.file === file)) continue;
-    if (!(await (await import('../runs/leaks.ts')).mayLeak(project, change, unspecified(adapter, file)))) continue;
+    const edited = unspecified(adapter, file);
+    if (change.atCommit && !(await (await import('../runs/leaks.ts')).mayLeak(project, change, edited))) continue;
     for (const test of company)
       exposed.set(test, `it shares a process with ${file}, which may leave other state behind`);
   }

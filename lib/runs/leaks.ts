@@ -9,8 +9,8 @@ import { lastName } from './functions/calls.ts';
 import { readTables } from './functions/tables.ts';
 import { observe } from './observe.ts';
 
-// What a test sets in a module or in the process stays for the files that run after it. The text only says when to
-// look: a run of them all decides.
+// What a test sets in a module or in the process stays for the files that run after it. These signs only say whether a
+// commit should wait for the run of them all that the push would make.
 
 const GLOBALS = ['globalThis', 'global', 'window', 'process'];
 /** A name, the members that follow it, and what is then done to the last of them. */

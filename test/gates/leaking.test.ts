@@ -43,9 +43,37 @@ describe('under pytest, an edit to one test file', needs('pytest'), () => {
     assert.match((await repo.ok('check')).stdout, /1 of 2 test files affected; 2 passed earlier/);
   });
 
-  test('runs no other file if it sets nothing that lasts', async () => {
-    const added = `${first()}def test_new(monkeypatch):\n    monkeypatch.setattr(shop, 'RATE', 0)\n    assert shop.total(5) == 0\n`;
-    assert.match((await project().write({ 'test_a.py': added }).ok('check')).stdout, /1 of 2 test files affected/);
+  for (const [where, step, check] of [
+    ['in an object of a library', 'own = decimal.getcontext()\n    own.prec = 1', 'decimal.Decimal(11) + 1 == 12'],
+    ['in a file', "open(os.environ['MARKER'], 'w').close()", "not os.path.exists(os.environ['MARKER'])"],
+  ])
+    test(`may not leave state ${where} that fails another`, async () => {
+      const imports = 'import decimal, os\n';
+      const repo = project().write({
+        'conftest.py': "import os, tempfile\nos.environ['MARKER'] = os.path.join(tempfile.mkdtemp(), 'marker')\n",
+        'test_a.py': imports + first(),
+        'test_b.py': `${imports}def test_b():\n    assert ${check}\n`,
+      });
+      await repo.commit().ok('check', '--all');
+      repo.write({ 'test_a.py': `${imports}${first()}def test_new():\n    ${step}\n` });
+      assert.deepEqual(await failures(repo), ['test_b.py::test_b']);
+    });
+
+  test('runs no other file for a comment', async () => {
+    const repo = project();
+    await repo.ok('check', '--all');
+    assert.match((await repo.write({ 'test_a.py': `# Sums.\n${first()}` }).ok('check')).stdout, /0 of 2 test files/);
+  });
+
+  test('holds up a commit for the other files only if it shows signs of setting what lasts', async () => {
+    const repo = project();
+    await repo.ok('init');
+    const commit = (step) => {
+      repo.write({ 'test_a.py': `${first()}def test_new(monkeypatch):\n    ${step}\n    assert shop.total(5) == 0\n` });
+      return repo.tryCommit();
+    };
+    assert.match(commit('shop.RATE = 0').stderr, /test_b/);
+    assert.match(commit("monkeypatch.setattr(shop, 'RATE', 0)").stderr, /1 of 2 test files affected/);
   });
 });
 

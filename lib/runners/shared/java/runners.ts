@@ -4,6 +4,7 @@ import type { Runner } from '../../runner.ts';
 export const JAVA = {
   isTestFile: () => false,
   packages: [],
+  sharesStatics: true,
   configPaths: /(^|\/)(junit-platform\.properties|META-INF\/services\/org\.junit\.[\w.]+|\.mvn\/maven\.config)$/,
 } satisfies Partial<Runner>;
 
