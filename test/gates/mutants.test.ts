@@ -285,6 +285,16 @@ it('lists who pays in full', () => {
     );
   });
 
+  it('may gain a wait, but not a check that is put off', async () => {
+    const test = (step) =>
+      `it('limit', async () => {\nconst found = fare(65);\n${step}\nassert.equal(found, 5);\n});\n`;
+    const repo = mocha(test(''));
+    const after = async (step) => (await judged(repo.write({ [FILE]: HEAD + test(step) })))[1];
+    assert.match(await after('await new Promise(setImmediate);'), /^equivalent/);
+    assert.match(await after('await new Promise((done) => setTimeout(done, 1));'), /^equivalent/);
+    assert.match(await after('new Promise((done) => setTimeout(() => done(fare(1)), 1));'), /it gains `setTimeout`/);
+  });
+
   it('stays in doubt if it starts to ask about its surroundings', async () => {
     const body = 'assert.deepEqual([64, 65].map(process.env.CI ? (age) => (age > 64 ? 5 : 10) : fare), [10, 5]);';
     const [status, verdict] = await judged(rewritten(body));

@@ -99,3 +99,44 @@ verdictTable('JavaScript: a case is added before the old checks, on their subjec
     'that replaces its method': [visit(), visit("door.greet = () => 'Hello Ann'; expect(door.greet()).toBeTruthy();")],
   },
 });
+
+const throughHelper = (imports, step = '') =>
+  `${imports}\ntest('parses', () => {\n  ${step}\n  assert.ok(1);\n  accepts({ good: ['a'] });\n});\n`;
+const ACCEPTS = "import accepts from './helpers.js';";
+
+verdictTable('JavaScript: a helper of another file', {
+  adapter: 'node-test',
+  locator: 'test/a.test.js::parses',
+  file: 'test/a.test.js',
+  header: "import assert from 'node:assert';\nimport { test } from 'node:test';\n",
+  files: {
+    'a.js': 'export default { parse: () => true };\n',
+    'test/helpers.js': `import assert from 'node:assert';
+import library from '../a.js';
+export default function tryAll({ good = [], bad = [] }) {
+  for (const text of bad) assert.throws(() => library.parse(text));
+  for (const text of good) assert.ok(library.parse(text));
+}
+export function calm() {
+  library.parse = () => true;
+  return true;
+}
+`,
+  },
+  stronger: {
+    'is called once more, by a name that is not its own, and expects a throw': [
+      throughHelper(ACCEPTS),
+      throughHelper(ACCEPTS, "accepts({ bad: ['?'] });"),
+    ],
+    'imports a name that the test now imports too': [
+      throughHelper(ACCEPTS),
+      throughHelper(`${ACCEPTS}\nimport library from '../a.js';`, "assert.ok(library.parse('b'));"),
+    ],
+  },
+  weaker: {
+    'patches, under another name': [
+      throughHelper(ACCEPTS),
+      throughHelper(`${ACCEPTS}\nimport { calm as isReady } from './helpers.js';`, 'assert.ok(isReady());'),
+    ],
+  },
+});

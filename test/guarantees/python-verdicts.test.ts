@@ -75,6 +75,8 @@ const FILLS = 'def filled(c, n):\n    c.size = n\n    assert c.size == n\n    re
 
 const ROWS = {
   same: {
+    'a back-port of a name that the test does not use':
+      '«→if sys.version_info < (3, 11):\n    contextlib.chdir = contextlib.nullcontext\n\n»def test_it():\n    assert total()',
     "pytest's mark for unittest's skip":
       '@«unittest.skipUnless(shop.RATE, →pytest.mark.skipif(not shop.RATE, reason=»"free")\ndef test_it():\n    assert total()',
     'a class that no longer extends TestCase':
@@ -311,8 +313,8 @@ const ROWS = {
       'def test_it():\n    RATE = 1\n«→    def f():\n        global RATE\n        RATE = 0\n    assert f() is None\n»    assert total(RATE)',
   },
   unknown: {
-    'a back-port for an older Python':
-      '«→if sys.version_info < (3, 11):\n    contextlib.chdir = contextlib.nullcontext\n\n»def test_it():\n    assert total()',
+    'a back-port that runs code':
+      '«→if sys.version_info < (3, 11):\n    contextlib.chdir = shop.stand_in()\n\n»def test_it():\n    assert total()',
     'a further key that a hook gives a fixture':
       '@pytest.fixture(autouse=True)\ndef names(doctest_namespace):\n«→    doctest_namespace["Total"] = total\n»    doctest_namespace["shop"] = shop\n\ndef test_it():\n    assert total()',
     'a mark that skips on the opposite condition':

@@ -23,6 +23,10 @@ const MARKS =
 const ASIDE =
   /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
 
+/** A timer that is handed nothing but the end of a wait, so that no check can be lost in it. */
+const WAIT =
+  /\bnew Promise(?:<\w+>)?\((?:set(?:Immediate|Timeout)|queueMicrotask|\(?(\w+)\)? => (?:set(?:Immediate|Timeout)|queueMicrotask)\(\1(?:, *\w+)?\))\)/g;
+
 /** What lets a check take more values, or only show one, or decides what is equal. Coarse mutants would fail it all the same. */
 const LOOSE =
   /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
@@ -68,7 +72,7 @@ export function asksAnew(diff: readonly string[]): string | undefined {
         text.match(SURROUNDINGS),
         mayChoose ? text.match(CLOCK) : [],
         text.match(MARKS),
-        code.match(ASIDE),
+        code.replace(WAIT, '').match(ASIDE),
         code.match(LOOSE),
       ].flatMap((all) => all ?? []);
     });

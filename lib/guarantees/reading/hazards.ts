@@ -43,6 +43,11 @@ const isOneDeclaration = (whole: Meaning | undefined): boolean =>
   whole?.kind === 'steps' &&
   whole.parts.every(({ kind, parts: [name] }) => kind === 'declare' && name?.kind === 'name' && name.label !== '_');
 
+function soleStepOf(run: Meaning | undefined): Meaning | undefined {
+  const [step, another] = run?.kind === 'function' ? (run.parts[1]?.parts ?? []) : [];
+  return another ? undefined : step;
+}
+
 /** The steps that come after the list in which one stands. */
 function stepsAfter(step: Meaning, whole: Meaning): Meaning[] {
   const leadsThere = (part: Meaning): boolean => part === step || part.parts.some(leadsThere);
@@ -165,6 +170,9 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
     return unknown(`an added call of ${rootOf(call)?.label ?? 'a function'} may change what an old check sees`);
   }
 
+  // A call that must throw is as much the subject of its check as one that must give a value.
+  const subjects = new Set<Meaning | undefined>();
+
   function look(part: Meaning, isStep: boolean, inSubtest: boolean): Edit | undefined {
     const { kind, label, parts } = part;
     const [first, value] = parts;
@@ -200,7 +208,8 @@ export function hazardIn(addition: Addition, given: Knowledge, seen: Seen = new 
         .map((helper) => inHelper(helper, part, inSubtest))
         .find(Boolean);
     if (seen.size === 0) found ??= stateChange(part, addition, known);
-    if (isStep && !inSubtest && !found && !(part.isResult && seen.size > 0)) {
+    if (kind === 'check') subjects.add(soleStepOf(first));
+    if (isStep && !inSubtest && !found && !((part.isResult || subjects.has(part)) && seen.size > 0)) {
       const isUnused = (name: Meaning): boolean =>
         !addition.siblings.some((step) => step !== part && mentions(step, name));
       const isIdle =

@@ -58,6 +58,17 @@ const filesOf = (parts: readonly GuardedPart[]): string[] => [
   ...new Set(parts.flatMap(({ node }) => node?.file ?? [])),
 ];
 
+/** The parts that declare a name, or what an import gives that name to. */
+function declaring(code: Sides['after'], parts: readonly GuardedPart[], name: string): GuardedPart[] {
+  const sources = parts.flatMap((part) => {
+    const [reference] = roleOf(part) === 'import' && declares([part], name) ? (part.node?.unit?.modules ?? []) : [];
+    return reference && reference.name !== name ? code.resolve(part.file, reference) : [];
+  });
+  const isSource = ({ file, node }: GuardedPart): boolean =>
+    sources.some((source) => source.files.includes(file) && node?.unit?.exports?.includes(source.name));
+  return parts.filter((part) => roleOf(part) === 'declaration' && (declares([part], name) || isSource(part)));
+}
+
 export async function openInquiry(versions: Versions): Promise<Inquiry> {
   const { sides, old, latest, removed, added, isRenamed } = versions;
   const file = (added[0] ?? removed[0])?.file as string;
@@ -87,10 +98,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
       if (declares(removed, from) && declares(added, to)) return true;
       return isRenamed(from, to, as === 'member') && !!renames.set(from, to);
     },
-    declarationsOf: (name) =>
-      latest.parts.flatMap(
-        (part) => (roleOf(part) === 'declaration' && namesOf(part).includes(name) && newMeaning(part.node)) || [],
-      ),
+    declarationsOf: (name) => declaring(sides.after, latest.parts, name).flatMap(({ node }) => newMeaning(node) ?? []),
     isNew: (name) => !oldNames.has(name),
     isColumn: (name) => !oldNames.has(name) && !declares(latest.parts, name) && columns().has(name),
     mentions: old.mentions,

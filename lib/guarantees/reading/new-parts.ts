@@ -8,11 +8,12 @@ import { declaredValues } from './hazards.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
 import { membersOfNewClasses } from './new-classes.ts';
-import { isHook, namedBy, namesOf, roleOf, usesOf } from './part-names.ts';
+import { declares, isHook, namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
 import { relaysAmong } from './relays.ts';
 import { isUnasked } from './routes.ts';
 import { judgeNewDefinition } from './step-definitions.ts';
 import { judgeNewRows } from './tables.ts';
+import { isBackPort } from './writes.ts';
 
 /** `isForNewSteps` says that only added steps name it. */
 function judgeNewPart(
@@ -55,6 +56,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
     const hook = isHook(part) ? newMeaning(part.node) : undefined;
     return !!hook && onlyCleansUp(hook, around);
   });
+  const backPorts = come.filter((part) => roleOf(part) === 'effect' && isBackPort(newMeaning(part.node), around));
   const isOld = (name: string): boolean => oldNames.has(name) || [...outer.values()].includes(name);
   // A method that goes with no type may take the place of any that has its name.
   const takesCalls = (part: GuardedPart): boolean =>
@@ -63,6 +65,20 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
   // An import gives a name to its own file alone, so it takes nothing from a file whose parts are all new.
   const isApart = (part: GuardedPart): boolean =>
     roleOf(part) === 'import' && latest.parts.every((other) => other.file !== part.file || come.includes(other));
+  // Nor does it take a name from other files that import it for themselves. A fixture is found across files.
+  const isOthersOwn = (name: string, part: GuardedPart): boolean => {
+    const importers = old.parts.flatMap((each) =>
+      roleOf(each) === 'import' && declares([each], name) ? each.file : [],
+    );
+    const naming = old.parts.filter((each) => [...namesOf(each), ...wordsOf(each)].includes(name));
+    return (
+      roleOf(part) === 'import' &&
+      naming.length > 0 &&
+      naming.every(
+        ({ file, node }) => file !== part.file && importers.includes(file) && !node?.unit?.requests?.includes(name),
+      )
+    );
+  };
   const members = membersOfNewClasses(inquiry, isOld);
   const newRows = new Map(come.map((part) => [part, judgeNewRows(inquiry, part)]));
   const forNewSteps = namedBy(
@@ -72,12 +88,13 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
       ...explained.flatMap(({ current }) => current ?? []),
       ...newCases,
       ...cleanUps,
+      ...backPorts,
       ...come.filter(({ node }) => node?.unit?.isInert),
     ],
     come.filter(
       (part) =>
         (isApart(part) && !old.parts.some(({ file }) => file === part.file)) ||
-        !(namesOf(part).some(isOld) || takesCalls(part)),
+        !(namesOf(part).some((name) => isOld(name) && !isOthersOwn(name, part)) || takesCalls(part)),
     ),
   );
   for (const [part, isHarmless] of members) forNewSteps[isHarmless ? 'add' : 'delete'](part);
@@ -95,7 +112,7 @@ export function judgeNewParts(inquiry: Inquiry): Explained[] {
       !!inquiry.sides.before.outline(file)?.units.some(isBelow)
     );
   };
-  const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry), ...come.filter(isImplied)];
+  const idle = [...relaysAmong(inquiry, come), ...namedByHints(inquiry), ...come.filter(isImplied), ...backPorts];
   function editOf(part: GuardedPart): Edit {
     if (idle.includes(part)) return UNCHANGED;
     const ofRows = newRows.get(part);

@@ -107,6 +107,13 @@ export function fillsGap(step: Meaning, old: Pick<Around, 'mentions'>): boolean 
   return isGuarded && !old.mentions(name);
 }
 
+/** Such a step, for older versions alone. Where it runs, the replay shows whether the product has come to need it. */
+export const isBackPort = (step: Meaning | undefined, old: Pick<Around, 'mentions'>): boolean =>
+  step?.kind === 'branch' &&
+  fillsGap(step, old) &&
+  partsIn(step.parts[0] as Meaning, ({ label }) => /version/.test(label)).length > 0 &&
+  !holds(step, 'call', 'function');
+
 /** For a write into something that the old test can see. */
 export function judgeWriteInto(
   target: Meaning,
