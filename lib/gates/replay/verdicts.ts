@@ -106,14 +106,20 @@ export async function verdictsByRunning(
   // Such a test promised nothing here that the replay could have found broken.
   const promisesNothing = (test: Behavior): boolean => strengthened.includes(test) && !held.includes(test);
 
+  const lacksRunner = ({ failure }: Observation): boolean => NO_RUNNER.test(failure?.failure ?? '');
+  // A run that fails is not stored, so each question would start the runner again.
+  const atHead = await trial.atHead(
+    [...outcomes].flatMap(([test, outcome]) => {
+      const seen = outcome.kind === 'unreplayable' && !revised.has(test.id) ? outcome.seen : undefined;
+      return seen?.verdict === 'unverified' && !lacksRunner(seen) ? test : [];
+    }),
+  );
+
   for (const [test, outcome] of outcomes) {
     if (outcome.kind === 'redefined') revised.set(test.id, redefinition(trial, test, outcome.seen));
     if (outcome.kind !== 'unreplayable' || revised.has(test.id)) continue;
     const [{ seen }, earlier] = [outcome, trial.read.get(test.id)];
-    if (
-      NO_RUNNER.test(seen.failure?.failure ?? '') ||
-      (seen.verdict === 'unverified' && (await trial.atHead([test]))(test)?.verdict === 'unverified')
-    ) {
+    if (lacksRunner(seen) || atHead(test)?.verdict === 'unverified') {
       const finding = couldNotCheck(
         seen.failure
           ? seen
