@@ -23,7 +23,8 @@ export function newStandIns(
 ): Map<string, ReadonlySet<string>> {
   const setIn = (snapshot: Snapshot, files: readonly string[]): Map<string, string[]> =>
     derive(cache, snapshot, 'members-set', files, membersSetIn);
-  const edited = tests.filter((file) => base.files.has(file) && head.files.has(file) && testsOf(file).instrumenter);
+  const isTried = (file: string): boolean => !!testsOf(file).instrumenter && !testsOf(file).onlyCompares;
+  const edited = tests.filter((file) => base.files.has(file) && head.files.has(file) && isTried(file));
   const now = [...setIn(head, edited)].filter(([, names]) => names.length > 0);
   const before = setIn(
     base,

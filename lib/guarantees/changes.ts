@@ -1,5 +1,5 @@
 import type { Verdict } from '../base/finding.ts';
-import { getsNoMutants } from '../languages/languages.ts';
+import { getsNoMutants, testsOf } from '../languages/languages.ts';
 import { readOutline } from '../languages/outlines.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
 import { isRunnable } from '../records/manual.ts';
@@ -69,6 +69,7 @@ export const isRewrite = ({ verdict, rule, behavior, successor }: GuaranteeChang
   rule === 'test-changed' &&
   !!behavior.test?.fragment &&
   !getsNoMutants(behavior.test.file) &&
+  !testsOf(behavior.test.file).builtApart?.test(behavior.test.fragment) &&
   !!successor?.test?.fragment &&
   isRunnable(behavior);
 

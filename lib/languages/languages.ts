@@ -57,6 +57,9 @@ export const testsOf = (path: string): Partial<Tests> => testLanguageOf(path)?.t
 export const getsNoMutants = (path: string): boolean =>
   isOutlined(path) && !testsOf(path).instrumenter && !testsOf(path).servingFolder;
 
+/** Whether a file is code of which `prove` can say nothing. */
+export const isUnprovable = (path: string): boolean => getsNoMutants(path) || !!testsOf(path).onlyCompares;
+
 export const testsNamed = (language: string | undefined): Partial<Tests> =>
   LANGUAGES.find(({ name }) => name === language)?.tests ?? {};
 

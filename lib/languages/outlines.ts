@@ -26,7 +26,11 @@ function parserFor(parse: Parser, { respell }: TreeReader): Parser {
 
 /** Loads a language's parser, and gives the function that parses a file of it. A document has an empty tree. */
 export async function treeReader(project: Pick<Project, 'parser'>, reader: TreeReader): Promise<Parser> {
-  if (reader.outlineText) return (text) => ({ text, root: EMPTY_ROOT, comments: [] });
+  return reader.outlineText ? (text) => ({ text, root: EMPTY_ROOT, comments: [] }) : wholeTreeReader(project, reader);
+}
+
+/** The same, also for a language whose outline needs no parser. */
+export async function wholeTreeReader(project: Pick<Project, 'parser'>, reader: TreeReader): Promise<Parser> {
   const parse = parserFor(await project.parser(reader.grammar), reader);
   return reader.isOfDocuments ? (text, extension) => ({ ...parse('', extension), text }) : parse;
 }

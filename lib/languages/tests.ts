@@ -23,6 +23,10 @@ export interface Tests {
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */
   instrumenter?(): Promise<Instrumenter>;
+  /** Its constants and macros get no mutants. The rest can compare two versions of a test, but not call one hollow. */
+  readonly onlyCompares?: true;
+  /** The titles of the tests that are built apart from the code, where no mutant reaches them. */
+  readonly builtApart?: RegExp;
   /** Without this, tests are chosen by its files and never by its functions. */
   functions?(): Promise<FunctionRules>;
   /** Code that asks a bundler for the text of a script, which must then come with no probes in it. */

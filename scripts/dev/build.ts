@@ -72,7 +72,7 @@ async function buildProbes(): Promise<void> {
       outExtension: { '.js': '.mjs' },
     }),
   ]);
-  for (const name of names.filter((each) => /\.(py|go|gradle)$/.test(each)))
+  for (const name of names.filter((each) => /\.(py|go|gradle|java|rs)$/.test(each)))
     fs.copyFileSync(join(PROBES, name), join(outdir, basename(name)));
 }
 

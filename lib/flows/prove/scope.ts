@@ -1,6 +1,6 @@
 import { TrothError } from '../../base/errors.ts';
 import { isWithin } from '../../base/paths.ts';
-import { getsNoMutants, languageOf } from '../../languages/languages.ts';
+import { isUnprovable, languageOf } from '../../languages/languages.ts';
 import { findTests, type Locator, locatorFor, parseLocator } from '../../languages/locator.ts';
 import { readOutline } from '../../languages/outlines.ts';
 import { isProductCode } from '../../languages/product-code.ts';
@@ -57,7 +57,7 @@ async function lineFinder(project: Project, change: Change): Promise<(file: stri
 
 function notKnown(file: string): string {
   const name = languageOf(file)?.name.replace(/^./, (first) => first.toUpperCase());
-  return `prove does not know ${name} yet, so it has no mutants to try there`;
+  return `prove does not know ${name} yet, so it tries no mutants there`;
 }
 
 export async function openScope(project: Project, { names, base }: Request): Promise<Scope> {
@@ -76,15 +76,15 @@ export async function openScope(project: Project, { names, base }: Request): Pro
   const main = [
     ...found.flatMap(([file, , isMain]) => (isMain ? file : [])),
     ...linked.map(({ test }) => test?.file as string),
-  ].filter((file) => !getsNoMutants(file));
+  ].filter((file) => !isUnprovable(file));
   const notes = new Set<string>();
   const shared = new Set(mayHoldTests(project, snapshot, [...adapters.keys()]));
   const isSource = (path: string): boolean =>
-    canMutate(path) && !isSupport(path) && (!adapters.has(path) || shared.has(path));
+    canMutate(path) && !isUnprovable(path) && !isSupport(path) && (!adapters.has(path) || shared.has(path));
   const [tests, sources] = [new Map<string, ReadonlySet<string> | undefined>(), new Set<string>()];
 
   async function addTest(locator: Locator, name: string): Promise<void> {
-    if (getsNoMutants(locator.file)) throw new TrothError(notKnown(locator.file));
+    if (isUnprovable(locator.file)) throw new TrothError(notKnown(locator.file));
     const own = await spelled(project, snapshot, locator);
     if (own?.length === 0 || !adapters.has(locator.file))
       throw new TrothError(`${name} names no test that troth can run`, 'troth verify-links');
@@ -94,14 +94,14 @@ export async function openScope(project: Project, { names, base }: Request): Pro
   function addPath(path: string): void {
     const isFile = snapshot.files.has(path);
     const ownTests = isFile
-      ? [path].filter((each) => adapters.has(each) && !getsNoMutants(each))
+      ? [path].filter((each) => adapters.has(each) && !isUnprovable(each))
       : main.filter((each) => isWithin(each, path));
     const ownSources = isFile
       ? [path]
       : [...snapshot.files.keys()].filter((each) => isWithin(each, path) && isProductCode(each));
     for (const file of ownTests) tests.set(file, undefined);
     for (const file of ownSources.filter(isSource)) sources.add(file);
-    const unknown = [...ownSources, ...adapters.keys()].filter((each) => isWithin(each, path) && getsNoMutants(each));
+    const unknown = [...ownSources, ...adapters.keys()].filter((each) => isWithin(each, path) && isUnprovable(each));
     for (const file of unknown) notes.add(notKnown(file));
     if (ownTests.length === 0 && !ownSources.some(isSource))
       throw new TrothError(

@@ -5,9 +5,10 @@ import { checksOf, type Side, STRING, sideOf, textsIn } from './edited-lines.ts'
 
 /** What may act otherwise on another machine or day, where no run here can show it. */
 const SURROUNDINGS =
-  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|[rR]and(om)?\b|troth)/g;
+  /\b(process\.(env|platform|arch|versions?|argv)|import\.meta\.env|Deno\.(env|build)|Bun\.env|os\.(environ|getenv|Getenv|LookupEnv|name|platform|hostname)|sys\.(platform|version_info|argv|modules)|platform\.\w+|runtime\.(GO\w+|Version)|testing\.Short|System\.get(env|Property)|env::(var\w*|args|consts)|option_env|cfg!|[rR]and(om)?\b|troth)/g;
 
-const CLOCK = /\b(Date\.now|new Date\(\)|time\.(Now|time)|\w+\.(now|today|utcnow)\()/g;
+const CLOCK =
+  /\b(Date\.now|new Date\(\)|time\.(Now|time)|System\.(currentTimeMillis|nanoTime)|\w+(\.|::)(now|today|utcnow)\()/g;
 
 /** A variable of the environment that a test sets. To read that one, as to put it back later, is no look at the machine. */
 const SETS_VARIABLE = /(?:process\.env|os\.environ)(?:\.(\w+)|\[["'](\w+)["']\])\s*=(?!=)/g;
@@ -17,11 +18,11 @@ const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:)|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod)\w+$/g;
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
 
 /** What can run a check where its failure is lost. */
 const ASIDE =
-  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
+  /\b(go func|setTimeout|setImmediate|queueMicrotask|Thread|create_task|suppress|recover|catch_unwind|(thread|tokio)::spawn|runAsync)\b|\btry(?=\s*([{:]|$))|\bcatch(?=\s*[({])|(?<=^\s*)except\b|\btesting\.T\{/g;
 
 /** A timer that is handed nothing but the end of a wait, so that no check can be lost in it. */
 const WAIT =
@@ -29,16 +30,16 @@ const WAIT =
 
 /** What lets a check take more values, or only show one, or decides what is equal. Coarse mutants would fail it all the same. */
 const LOOSE =
-  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?)\b|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?|assert_(relative|abs_diff|ulps)_eq)\b|\)\.abs\(\)|(?<=assertEquals\(.*,.*, *)[\d.]+(e-\d+)?[dDfF]?(?=\);)|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
 
 /** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =
-  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False)\b|\.(sort|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
 /** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
 const PARTIAL =
-  /\b(RegExp|assertRegex|Regexp|re\.(search|match))\(|\.((starts|ends)[wW]ith|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
-const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?)\(/;
+  /\b(RegExp|assertRegex|Regexp|containsString|re\.(search|match))\(|\.((starts|ends)_?[wW]ith|contains|matches|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
+const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?|assert_eq!)\(/;
 
 /** A comment that no compiler reads. After a value, two slashes may divide. */
 const COMMENT = /(^|\s)# .*|(^|[;,{])\s*\/\/ (?!go:|\+build).*/;

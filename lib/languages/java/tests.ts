@@ -11,6 +11,8 @@ export const tests: Tests = {
   extensions: ['.java'],
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
+  instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
+  onlyCompares: true,
   failing: async () => (await import('./failing.ts')).failing,
   repeats: async () => (await import('./repeats.ts')).repeats,
   needsCompiling: true,

@@ -25,6 +25,9 @@ export const tests: Tests = {
   extensions: ['.rs'],
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
+  instrumenter: async () => (await import('./mutation/instrumenter.ts')).instrumenter,
+  onlyCompares: true,
+  builtApart: /^doc test\b/,
   failing: async () => (await import('./failing.ts')).failing,
   linker: async (...args) => (await import('./crates/linker.ts')).openLinker(...args),
   inline: {

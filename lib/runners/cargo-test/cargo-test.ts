@@ -49,4 +49,5 @@ export const cargoTest: Runner = {
   packageOf,
   companions: async (project, snapshot, file) => (await import('./inputs.ts')).inputsOf(project, snapshot, file),
   run: lazily(() => import('./run.ts')),
+  trials: () => import('./series.ts'),
 };

@@ -30,16 +30,27 @@ interface Message {
   readonly reason?: string;
   readonly success?: boolean;
   readonly executable?: string | null;
+  readonly profile?: { readonly test?: boolean };
   readonly target?: { readonly src_path?: string };
-  readonly message?: { readonly level?: string; readonly rendered?: string };
+  readonly message?: { readonly level?: string; readonly rendered?: string; readonly spans?: readonly Span[] };
 }
+
+/** Its file is given from the root of the workspace. */
+interface Span {
+  readonly file_name: string;
+  readonly line_start: number;
+  readonly column_start: number;
+  readonly is_primary: boolean;
+}
+
+export const messageIn = (line: string): Message => (/^\{"reason":.*\}$/.test(line) ? JSON.parse(line) : {});
 
 const HEADING = /^ +(?:Running .*\((.*)\)|Doc-tests (\S+))$/gm;
 /** A test's own output may stand before its line, and between its name and its outcome. */
 const LINE = /test (\S+|\S.* \(line \d+\))(?: - should panic| - compile(?: fail)?)? \.\.\. (ignored)?(ok$|FAILED$)?/gm;
 const PROGRESS = /^ +(Compiling|Downloading|Downloaded|Updating|Locking|Adding|Blocking|Finished|Removed) /;
 
-function sectionOf(id: string, root: string | undefined, text: string): Section {
+export function sectionOf(id: string, root: string | undefined, text: string): Section {
   const tests = new Map<string, { outcome: 'passed' | 'failed' | 'skipped'; message?: string | undefined }>();
   let running: string | undefined;
   // rustdoc may make several runs of one crate's examples.
@@ -105,7 +116,7 @@ export function readOutput(raw: string): Output {
   const end = text.search(/^\{"reason":"build-finished","success":true/m);
   const [roots, errors] = [new Map<string, string | undefined>(), [] as string[]];
   for (const line of (end === -1 ? text : text.slice(0, end)).split('\n')) {
-    const { executable, target, message, reason }: Message = /^\{"reason":.*\}$/.test(line) ? JSON.parse(line) : {};
+    const { executable, target, message, reason } = messageIn(line);
     if (executable) roots.set(basename(executable), target?.src_path);
     if (message?.level === 'error') errors.push(message.rendered ?? '');
     else if (!reason && !PROGRESS.test(line)) errors.push(line);

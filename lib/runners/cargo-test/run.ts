@@ -1,55 +1,22 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { groupBy } from '../../base/collections.ts';
 import { projectPath } from '../../base/paths.ts';
 import { readOutlines } from '../../languages/outlines.ts';
 import { type Crates, cratesOf, mayBeReported } from '../../languages/rust/crates/crates.ts';
-import type { Package, Target } from '../../languages/rust/crates/packages.ts';
-import type { ProgramResult } from '../../repo/project.ts';
+import type { Target } from '../../languages/rust/crates/packages.ts';
 import { readText, type Snapshot } from '../../repo/snapshot.ts';
-import type { Batch, Report, ReportedTest, Runner, RunnerFailure } from '../runner.ts';
+import type { Batch, Report, ReportedTest, Runner } from '../runner.ts';
 import { writeTrace } from '../shared/crash.ts';
-import { noReport } from '../shared/reports.ts';
-import { openBuildFolder } from './build-folder.ts';
+import { notBuilt, openCargo } from './cargo.ts';
 import { type Again, settled } from './crashes.ts';
 import { readOutput, type Section } from './output.ts';
 import { examplePlaces, placeFinder } from './places.ts';
-import { flagsOf, packagesFor, targetFlags } from './selection.ts';
+import { flagsOf, targetFlags } from './selection.ts';
 
-const NAME = 'cargo test';
-const COMMAND_NOT_FOUND = /^12[67]$/;
 const MAX_LINES = 40;
 
-/** Output in the one form that is read here, and snapshots that are compared and never written. */
-const ENVIRONMENT = {
-  CARGO_TERM_COLOR: 'never',
-  CARGO_TERM_QUIET: 'false',
-  CARGO_TERM_VERBOSE: 'false',
-  CARGO_TERM_PROGRESS_WHEN: 'never',
-  RUST_TEST_NOCAPTURE: '0',
-  INSTA_UPDATE: 'no',
-  INSTA_FORCE_PASS: '0',
-  INSTA_FORCE_UPDATE: '0',
-  INSTA_FORCE_UPDATE_SNAPSHOTS: '0',
-};
 /** A config can set a variable over what the run is given. */
 const FORCES_UPDATE = /^[^#\n]*\bINSTA_(UPDATE|FORCE_\w+)\b(.*\bforce\s*=\s*true|\s*\][^[]*\bforce\s*=\s*true)/m;
-
-function notBuilt(result: ProgramResult, errors: string): RunnerFailure {
-  if (COMMAND_NOT_FOUND.test(String(result.exitCode))) return noReport(NAME, { ...result, outcome: 'not-started' });
-  if (result.outcome !== 'exited') return noReport(NAME, result);
-  const detail = errors
-    .split('\n')
-    .filter((line) => line.trim() !== '')
-    .slice(0, MAX_LINES);
-  return /^error: could not compile/m.test(errors)
-    ? {
-        failure: 'cargo could not compile the tests',
-        detail,
-        fix: 'Mend what the compiler reports. To see all of it, run: cargo test --no-run',
-      }
-    : { failure: 'cargo could not build the tests', detail, fix: 'Run cargo test --no-run by hand to see why.' };
-}
 
 interface Run {
   readonly batch: Batch;
@@ -111,56 +78,11 @@ async function runWorkspace(
   files: readonly string[],
 ): Promise<Report> {
   const { workspace } = (targets[0] as Target).owner;
-  const packages = packagesFor(crates, [...new Set(targets.map(({ owner }) => owner))]);
-  const inputs = [...batch.files, ...batch.companions].flatMap((path) => projectPath(batch.root, path) ?? []);
-  const folder = openBuildFolder(batch, snapshot, crates, packages, inputs);
-  const env = { ...ENVIRONMENT, CARGO_TARGET_DIR: folder.path, CARGO_BUILD_BUILD_DIR: folder.path };
-  const manifest = `--manifest-path=${join(batch.root, workspace, 'Cargo.toml')}`;
-  // By its folder, since a dependency may have the same name.
-  const named = (some: readonly Package[]): string[] =>
-    some.map(({ folder: path, name }) => `--package=${pathToFileURL(join(batch.root, path))}#${name}`);
-  const given = batch.settings.args ?? [];
-  const [own, passed] = given.includes('--')
-    ? [given.slice(0, given.indexOf('--')), given.slice(given.indexOf('--') + 1)]
-    : [given, []];
-  const isPlain =
-    packages.every(({ isDefault }) => isDefault) &&
-    crates.packages.every((each) => each.workspace !== workspace || !each.isDefault || packages.includes(each));
-  const chosen = isPlain || own.some((arg) => /^(--workspace|--all$|--package|-p)/.test(arg)) ? [] : named(packages);
-  const cargo = (
-    flags: readonly string[],
-    more: readonly string[],
-    subjects: readonly string[],
-  ): Promise<ProgramResult> =>
-    batch.run(
-      'cargo',
-      [
-        'test',
-        manifest,
-        '--no-fail-fast',
-        '--message-format=json',
-        ...chosen,
-        ...flags,
-        ...own,
-        '--',
-        ...passed,
-        ...more,
-      ],
-      env,
-      subjects,
-    );
-
-  if (folder.stale.length > 0) {
-    const profile = own.filter(
-      (arg, at) =>
-        /^(--release|-r|--profile|--target)(=|$)/.test(arg) || /^--(profile|target)$/.test(own[at - 1] ?? ''),
-    );
-    const cleaned = await batch.run('cargo', ['clean', manifest, ...named(folder.stale), ...profile], env, []);
-    if (cleaned.exitCode !== 0) return notBuilt(cleaned, cleaned.stdout);
-  }
-  const result = await cargo(targetFlags(targets), [], files);
+  const cargo = await openCargo(batch, crates, targets);
+  if ('failure' in cargo) return cargo;
+  const result = await cargo.test(targetFlags(targets), [], files);
   const { isBuilt, errors, sections } = readOutput(result.stdout);
-  if (isBuilt) folder.close();
+  if (isBuilt) cargo.close();
   if (!isBuilt || result.outcome !== 'exited') return notBuilt(result, errors);
 
   const run = { batch, snapshot, crates, hasFailed: result.exitCode !== 0 };
@@ -173,7 +95,7 @@ async function runWorkspace(
     );
     if (!target) continue;
     const again: Again = async (more) =>
-      readOutput((await cargo(flagsOf(target), more, [])).stdout).sections.find((each) => each.root === root);
+      readOutput((await cargo.test(flagsOf(target), more, [])).stdout).sections.find((each) => each.root === root);
     report.push(...(await testsOf(run, target, section, again)));
   }
   return report.map((test) => ({ ...test, file: join(batch.root, test.file) }));

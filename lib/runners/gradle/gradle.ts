@@ -21,4 +21,5 @@ export const gradle: Runner = {
   packageOf: buildOf,
   needsCopy: (cwd) => !existsSync(join(cwd, '.gradle')),
   run: lazily(() => import('./run.ts')),
+  trials: async () => (await import('./run.ts')).trials,
 };

@@ -2,9 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { groupBy } from '../../base/collections.ts';
-import type { Batch, Report, RunnerFailure } from '../runner.ts';
+import type { Batch, Report, RunnerFailure, Trials } from '../runner.ts';
 import { moduleOf } from '../shared/java/builds.ts';
 import { endedEarly, type JavaCase, linesOf, testsAmong } from '../shared/java/report.ts';
+import { trialsOf } from '../shared/java/series.ts';
 import { planOf } from '../shared/java/targets.ts';
 import { archiveName, distributionOf, folderFor, isLocal } from '../shared/java/wrappers.ts';
 import { noReport } from '../shared/reports.ts';
@@ -95,3 +96,5 @@ export async function run(batch: Batch): Promise<Report> {
     return [...tests, ...endedEarly(plan.targets, wordsOf(lines).join('\n'))];
   return isUnreported || isUnready ? notBuilt(lines) : tests;
 }
+
+export const trials: Trials = trialsOf(run, modulesIn);

@@ -21,4 +21,5 @@ export const maven: Runner = {
   packageOf: reactorOf,
   needsCopy: (cwd) => !existsSync(cwd) || !['', ...readdirSync(cwd)].some((name) => hasOutput(join(cwd, name))),
   run: lazily(() => import('./run.ts')),
+  trials: async () => (await import('./run.ts')).trials,
 };

@@ -2,10 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathFrom } from '../../base/paths.ts';
-import type { Batch, Report, RunnerFailure } from '../runner.ts';
+import type { Batch, Report, RunnerFailure, Trials } from '../runner.ts';
 import { statsOf } from '../shared/installed.ts';
 import { moduleOf } from '../shared/java/builds.ts';
 import { endedEarly, type JavaCase, linesOf, testsAmong } from '../shared/java/report.ts';
+import { trialsOf } from '../shared/java/series.ts';
 import { type Plan, planOf, withNeeded } from '../shared/java/targets.ts';
 import { archiveName, distributionOf, folderFor, isLocal } from '../shared/java/wrappers.ts';
 import { readJunit } from '../shared/junit.ts';
@@ -18,6 +19,17 @@ const ADVICE =
   /^\[ERROR\]\s*($|-> \[Help|To see the full|Re-run Maven|For more information|\[Help \d|After correcting|mvn <args>)/;
 const NO_REPORTS = /^(\..*|src|node_modules|(test-)?classes|generated-[\w-]+)$/;
 const MAX_LINES = 30;
+/** Rewritten code would fail these, and none of them runs a test. */
+const NO_LINTERS = [
+  'animal.sniffer',
+  'checkstyle',
+  'enforcer',
+  'jacoco',
+  'license',
+  'pmd',
+  'rat',
+  'spotless.check',
+].map((name) => `-D${name}.skip=true`);
 /** A longer list of classes might not fit a command line, so all are run. */
 const MAX_LIST_LENGTH = 7000;
 
@@ -96,7 +108,7 @@ export async function run(batch: Batch): Promise<Report> {
   }));
   const result = await batch.run(
     programFor(batch),
-    ['--batch-mode', ...choice(batch, plan, all), ...(settings.args ?? []), 'test'],
+    ['--batch-mode', ...choice(batch, plan, all), ...(batch.trial ? NO_LINTERS : []), ...(settings.args ?? []), 'test'],
     {},
     batch.files,
   );
@@ -148,3 +160,5 @@ export async function run(batch: Batch): Promise<Report> {
     };
   return tests;
 }
+
+export const trials: Trials = trialsOf(run, modulesIn);

@@ -30,7 +30,10 @@ export const canMutate = (file: string): boolean =>
 const listed = perObject((_: Project) => new Map<string, Promise<readonly Mutant[] | undefined>>());
 
 async function list(project: Project, snapshot: Snapshot, file: string): Promise<Mutant[] | undefined> {
-  const [instrumenter, tree] = [await testsOf(file).instrumenter?.(), await treeOf(project, snapshot, file)];
+  const [instrumenter, tree] = [
+    await testsOf(file).instrumenter?.(),
+    await treeOf(project, snapshot, file, { isWhole: true }),
+  ];
   if (!instrumenter || !tree || tree.text.length > MAX_CHARACTERS) return undefined;
   const [lineOf, mutants] = [lineFinder(tree.text), [] as Mutant[]];
   const add = (mutation: Mutation): undefined => {

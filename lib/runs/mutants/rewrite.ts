@@ -28,7 +28,10 @@ export async function rewritten(
   };
   const outlines = await readOutlines(project, snapshot, sortedUnique(targets.flatMap(({ support }) => support)));
   for (const file of new Set([...outlines.keys(), ...numbers.keys()])) {
-    const [instrumenter, tree] = [await testsOf(file).instrumenter?.(), await treeOf(project, snapshot, file)];
+    const [instrumenter, tree] = [
+      await testsOf(file).instrumenter?.(),
+      await treeOf(project, snapshot, file, { isWhole: true }),
+    ];
     if (!instrumenter || !tree) continue;
     const [outline, own] = [outlines.get(file), numbers.get(file)?.values()];
     const text = outline

@@ -1,5 +1,5 @@
 import { uncheckingTests } from '../../guarantees/unchecking.ts';
-import { getsNoMutants } from '../../languages/languages.ts';
+import { isUnprovable } from '../../languages/languages.ts';
 import { findTests } from '../../languages/locator.ts';
 import { isTestCode } from '../../languages/test-files.ts';
 import type { Behavior } from '../../records/specs.ts';
@@ -16,7 +16,7 @@ export async function idleAmong(
   const quiet = [...observations].filter(
     ([{ test }, { verdict, own = [] }]) =>
       verdict === 'passed' &&
-      !getsNoMutants(test?.file ?? '') &&
+      !isUnprovable(test?.file ?? '') &&
       own.every(({ exercised = [] }) => exercised.every(isTestCode)),
   );
   const unchecking = await uncheckingTests(project, snapshot, [

@@ -12,7 +12,7 @@ const SKIPS = /^(assum(e|ing)[A-Z]\w*|abort)$/;
 const STUBS = /^(when|given|lenient|reset|mockStatic|mockConstruction|(do|will)[A-Z]\w+)$/;
 /** Calls that change what all code sees. */
 const PATCHES = /^(System\.(set\w+|clearProperty)|(Locale|TimeZone)\.setDefault|ReflectionTestUtils\.setField)$/;
-const LOGS = /^(System\.(out|err)\.print(ln|f)?|(log|logger|LOG|LOGGER)\.(trace|debug|info|warn|error))$/;
+export const LOGS = /^(System\.(out|err)\.print(ln|f)?|(log|logger|LOG|LOGGER)\.(trace|debug|info|warn|error))$/;
 
 const calleeOf = (node: SyntaxNode): string =>
   [...(pathOf(child(node, 'object')) ?? []), nameOf(node)].join('.').replace(/^java\.\w+\./, '');

@@ -2,7 +2,7 @@ import type { TestBody } from '../../../syntax/outline.ts';
 import { child, findAll, type SyntaxNode } from '../../../syntax/tree.ts';
 import { annotated, annotationName, argumentsOf, itemsOf, nameOf, settingsOf, stringOf } from './nodes.ts';
 
-const isCheck = (node: SyntaxNode): boolean =>
+export const isCheck = (node: SyntaxNode): boolean =>
   node.type === 'assert_statement' ||
   (node.type === 'method_invocation' && /^(assert|verify|fail|expect|check)(?![a-z])/.test(nameOf(node)));
 

@@ -72,7 +72,7 @@ function fixturesOf({ attributes, tokens }: Item): string[] {
   );
 }
 
-function outlineText(text: string, isTestOnly: boolean): Outline {
+export function outlineText(text: string, isTestOnly: boolean): Outline {
   const { tokens, broken } = lex(text);
   const lineAt = lineFinder(text);
   if (broken !== undefined) return unreadableOutline(text, `line ${lineAt(broken)}: it does not parse`);
