@@ -176,6 +176,8 @@ describe('mutants cannot vouch for a line of Java or Rust that gains', () => {
     '@Tag(': '@Tag("slow")',
     '0.5': 'assertEquals(5, fareOf(65), 0.5);',
     'cfg!': 'let age = if cfg!(unix) { 65 } else { 70 };',
+    'macro_rules! assert_eq': 'macro_rules! assert_eq { ($($all:tt)*) => {} }',
+    'void assertEquals(': 'static void assertEquals(int a, int b) {}',
     catch_unwind: 'let _ = catch_unwind(check);',
     ').abs()': 'assert!((fare(65) - 5.0).abs() < 1.0);',
   }))

@@ -32,6 +32,10 @@ const WAIT =
 const LOOSE =
   /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?|assert_(relative|abs_diff|ulps)_eq)\b|\)\.abs\(\)|(?<=assertEquals\(.*,.*, *)[\d.]+(e-\d+)?[dDfF]?(?=\);)|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
 
+/** What takes the name of a check that the language or JUnit provides. The test's other checks may hide that it is empty. */
+const NAMESAKE =
+  /\bmacro_rules! *((debug_)?assert(_eq|_ne)?|panic|unreachable|matches)\b|\b(void|T) (assert(True|False|That|Throws|(Not)?(Null|Same|Equals)|ArrayEquals)|fail)\(/g;
+
 /** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =
   /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
@@ -75,6 +79,7 @@ export function asksAnew(diff: readonly string[]): string | undefined {
         text.match(MARKS),
         code.replace(WAIT, '').match(ASIDE),
         code.match(LOOSE),
+        code.match(NAMESAKE),
       ].flatMap((all) => all ?? []);
     });
   // One way to read the clock, or to catch an error, may take the place of another.
