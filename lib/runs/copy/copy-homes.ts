@@ -1,15 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../base/digest.ts';
+import { writeAtomically } from '../../repo/atomic-write.ts';
 import type { Repository } from '../../repo/git/git.ts';
 import { tryLock } from '../../repo/lock.ts';
 import { privateFolder } from '../../repo/private-folder.ts';
@@ -19,9 +11,13 @@ import { privateFolder } from '../../repo/private-folder.ts';
 
 const UNUSED_DAYS = 14;
 const OWNER = 'owner';
+const MS_TO_CLAIM = 10_000;
 
 const allHomes = (): string => realpathSync(privateFolder('copies'));
 const nameFor = ({ gitDir }: Repository): string => digest(gitDir).slice(0, 12);
+
+/** Another run may be sweeping, and must never find the name of the owner cut short. */
+const claim = (home: string, { gitDir }: Repository): void => void writeAtomically(join(home, OWNER), gitDir);
 
 /** Removes the homes that nobody holds and that `isWaste` picks. */
 function sweep(isWaste: (name: string, home: string) => boolean): void {
@@ -33,6 +29,8 @@ function sweep(isWaste: (name: string, home: string) => boolean): void {
     if (!release) continue;
     try {
       if (isWaste(entry.name, home)) rmSync(home, { recursive: true, force: true });
+    } catch {
+      // A later sweep gets what is left, and this run has its own work to do.
     } finally {
       release();
     }
@@ -46,8 +44,8 @@ function isAbandoned(name: string, home: string): boolean {
     if (!/-[01]$/.test(name) || !existsSync(readFileSync(owner, 'utf8'))) return true;
     return Date.now() - statSync(owner).mtimeMs > UNUSED_DAYS * 24 * 60 * 60 * 1000;
   } catch {
-    // It has no owner, or another run has just removed it.
-    return true;
+    // It has no owner, or another run has just removed it or is about to claim it.
+    return Date.now() - (statSync(home, { throwIfNoEntry: false })?.mtimeMs ?? 0) > MS_TO_CLAIM;
   }
 }
 
@@ -60,7 +58,7 @@ export function keptFolder(repository: Repository): string | undefined {
   try {
     const home = join(allHomes(), `${nameFor(repository)}-kept-0`);
     mkdirSync(home, { recursive: true });
-    writeFileSync(join(home, OWNER), repository.gitDir);
+    claim(home, repository);
     return home;
   } catch {
     return undefined;
@@ -75,7 +73,7 @@ export async function withHome<T>(repository: Repository, use: (home: string) =>
     if (!release) continue;
     try {
       mkdirSync(home, { recursive: true });
-      writeFileSync(join(home, OWNER), repository.gitDir);
+      claim(home, repository);
       return await use(home);
     } finally {
       release();
