@@ -3,7 +3,7 @@ import type { GuaranteeChange, GuaranteeChanges } from '../guarantees/changes.ts
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
 import { unstartedFiles } from '../runners/guarded-files.ts';
-import { withShortenedTables } from './shortened-tables.ts';
+import { withSharedValues } from './shared-values.ts';
 
 async function withScript(project: Project, change: Change, read: GuaranteeChanges): Promise<GuaranteeChanges> {
   const { base, head, paths } = change;
@@ -22,5 +22,5 @@ export async function withIndirectLosses(
   change: Change,
   read: GuaranteeChanges,
 ): Promise<GuaranteeChanges> {
-  return withScript(project, change, await withShortenedTables(project, change, read));
+  return withScript(project, change, await withSharedValues(project, change, read));
 }
