@@ -24,6 +24,8 @@ interface Sorted {
   readonly flaky: readonly Suspect[];
   /** Red only beside other files. */
   readonly together: ReadonlySet<Suspect>;
+  /** It took a run of all the files of a process to tell these from the tests that were red before. */
+  readonly areInCompany: boolean;
   readonly retried: readonly TestVerdict[];
   readonly knownFlaky: ReadonlySet<Behavior>;
 }
@@ -85,6 +87,10 @@ function testFinding(suspect: Suspect, { test, line, shortfall }: TestVerdict, s
   const failed = { ...about, rule: 'test-failed', detail: [...row, ...linesIn(failure.message)] };
   if (sorted.together.has(suspect)) {
     const message = 'it fails when the other test files run with it, and passes alone';
+    return { ...failed, message, fix: 'To run them again:  troth check --all' };
+  }
+  if (sorted.areInCompany && standing === 'broken') {
+    const message = 'it fails when the other test files run with it, and did not at the base';
     return { ...failed, message, fix: 'To run them again:  troth check --all' };
   }
   if (sorted.knownFlaky.has(test)) {

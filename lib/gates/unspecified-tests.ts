@@ -151,6 +151,7 @@ export async function judgeUnspecified(
     atCommit: change.atCommit,
     flaky: [...flaky],
     together: new Set(together),
+    areInCompany: !!needed,
     retried: [...unnamed.values()].flat().filter(({ own }) => own.some(({ retried }) => retried)),
     knownFlaky: await flakyAmong(
       project,

@@ -33,6 +33,8 @@ export interface GuaranteeChange {
   readonly pinsAlike?: boolean | undefined;
   /** Set on an `unknown` in which checks that stood twice now stand once, and nothing else is in doubt. */
   readonly dropsRepeats?: boolean | undefined;
+  /** Gives a text or a number that its test tried or expected, and now has nowhere. */
+  readonly lostValue?: (() => string | undefined) | undefined;
   /** Set where a test was split, to the tests that share its checks with its successor. */
   readonly pieces?: readonly Behavior[] | undefined;
   /** Set where checks left its test, or the test is gone, and nothing else is in doubt. */
@@ -187,7 +189,7 @@ async function textChange(
       line: lead.line,
       isUnparsed: true,
     };
-  const { verdict, evidence, renames, extension, checksStand, pinsAlike, dropsRepeats, mayBeSplit } = {
+  const { verdict, evidence, renames, extension, checksStand, pinsAlike, dropsRepeats, mayBeSplit, lostValue } = {
     ...reading,
     ...(isWhole(old) && latest.tests.length > 0 && WAS_WHOLE),
   };
@@ -200,6 +202,7 @@ async function textChange(
     pinsAlike,
     dropsRepeats,
     mayBeSplit,
+    lostValue,
     rule: keepsGuards ? 'test-changed' : 'guards-changed',
     message: `${lead.what} changed`,
     file: lead.file,

@@ -203,8 +203,8 @@ export interface Runner {
   };
   /** What one test file does can last into the tests of another. */
   readonly sharesProcess?: true;
-  /** The same holds of what its tests leave in static fields, though a file does nothing by being loaded. */
-  readonly sharesStatics?: true;
+  /** Where a file does nothing by being loaded, but its tests share static fields with some others: a name that is the same for those. */
+  processOf?(file: string): string;
   /** An `.only` in one file leaves out the tests of all the others. */
   readonly focusesAcrossFiles?: true;
   /** It puts `__mocks__/axios.js` in the place of the package without being asked. */

@@ -6,18 +6,14 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { mainTestFiles } from '../runners/guarded-files.ts';
 import { builtInRunner } from '../runners/runners.ts';
 
-function hasOneProcess(adapter: string | undefined): boolean {
-  const runner = builtInRunner(adapter);
-  return !!(runner?.sharesProcess || runner?.sharesStatics);
-}
-
 export function processOf(file: string, adapter: string | undefined): string {
-  if (hasOneProcess(adapter)) return `${adapter}\0`;
+  const runner = builtInRunner(adapter);
+  if (runner?.sharesProcess || runner?.processOf) return `${adapter}\0${runner.processOf?.(file) ?? ''}`;
   return `${adapter}\0${testsOf(file).sharesFolder ? folderOf(file) : file}`;
 }
 
 export const mayHaveCompany = (file: string, adapter: string | undefined): boolean =>
-  hasOneProcess(adapter) || !!testsOf(file).sharesFolder;
+  !!(builtInRunner(adapter)?.sharesProcess || builtInRunner(adapter)?.processOf || testsOf(file).sharesFolder);
 
 /**
  * The guarded files that a plain run puts into one process with some tests, in its order and with their own. A test may

@@ -37,7 +37,7 @@ export function switchesAt(text: string, { line, column = 0 }: Spot): number[] {
 export interface Switching {
   /** What is left as it is, with all below it. */
   readonly skips: Visitor<boolean>;
-  /** One of the kind `function` puts a statement at the start of a body, a `call` or an `assignment` takes one out, and any other replaces a value. */
+  /** Each puts a statement into a block, takes one out by putting `;` for it, or replaces a value. */
   readonly faultsOf: Visitor<readonly Mutation[]>;
   /** What goes around a node besides, outside its switches. */
   readonly wrapsOf: Visitor<readonly Wrap[]>;
@@ -54,8 +54,10 @@ export function switchSplices(tree: SyntaxTree, numberOf: NumberOf, language: Sw
       const number = numberOf(fault);
       if (number === undefined) return [];
       const asked = language.ask(number, above);
-      if (fault.kind === 'function')
-        return [{ open: [insertion(fault.start, piece(number, `if (${asked}) { ${fault.put} }`))] }];
+      if (fault.start === fault.end) {
+        const added = [insertion(fault.start, piece(number, `; if (${asked}) { ${fault.put} }`))];
+        return [fault.kind === 'function' ? { open: added } : { open: [], close: added }];
+      }
       const [before, after] = fault.put === ';' ? [`if (!${asked}) {`, '}'] : language.choice(asked, fault.put);
       return [around(node, piece(number, before), piece(number, after))];
     }),
@@ -76,6 +78,15 @@ export const emptying = ({ text }: SyntaxTree, body: SyntaxNode, exit: string): 
   end: body.start + 1,
   put: exit,
   gist: [text.slice(body.start, body.end), `{ ${exit} }`],
+});
+
+/** Leaves a loop after its first turn. */
+export const cuttingShort = (body: SyntaxNode): Mutation => ({
+  kind: 'condition',
+  start: body.end - 1,
+  end: body.end - 1,
+  put: 'break;',
+  gist: ['}', 'break; }'],
 });
 
 /** Copies of copies would make a file many times its size. */

@@ -60,7 +60,7 @@ public class FaresTest {
   }
   @Test public void blunted() {
     «assertEquals(10, Fares.fare(64));
-    assertEquals(5, Fares.fare(65));→assertArrayEquals(new int[] {10, 5}, IntStream.of(60 + 4, 60 + 10).map(Fares::fare).toArray());»
+    assertEquals(5, Fares.fare(65));→assertArrayEquals(new int[] {10, 5}, IntStream.of(64, 65 + 5).map(Fares::fare).toArray());»
   }
   @Test public void loops() {
     assertEquals(3, «Fares.sum(3)→IntStream.of(3).map(Fares::sum).sum()»);
@@ -133,7 +133,7 @@ fn merged() {
 #[test]
 fn blunted() {
     «assert_eq!(fare(64), 10);
-    assert_eq!(fare(65), 5);→assert_eq!([60 + 4, 60 + 10].map(fare), [10, 5]);»
+    assert_eq!(fare(65), 5);→assert_eq!([64, 65 + 5].map(fare), [10, 5]);»
 }
 #[test]
 fn loops() {
@@ -162,6 +162,26 @@ fn more() {
     assertVerdicts(await judged(edited(files, 'tests/fares.rs', `extern crate shop;\nuse shop::*;\n${RUST_TESTS}`)));
   });
 
+  it('but not one that loses a value, or leaves out a row that it still has', needs('cargo'), async () => {
+    const test = (name, checks) =>
+      `#[test]\nfn ${name}() {\n«assert_eq!(shop::fare(70), 5);\nassert_eq!(shop::fare(90), 5);→${checks}»\n}\n`;
+    const text =
+      test('lost', '[70, 70].iter().for_each(|age| assert_eq!(shop::fare(*age), 5));') +
+      test('cut', '[70, 90].iter().take(1).for_each(|age| assert_eq!(shop::fare(*age), 5));');
+    const { lost, cut } = await judged(edited({ ...crate(2021), 'src/lib.rs': library('absent') }, 'tests/a.rs', text));
+    assert.match(lost, /^unknown: .*it loses 90,/);
+    assert.match(cut, /^unknown: .*it gains `take`/);
+  });
+
+  it('and shows that it no longer asks for every item', needs('cargo'), async () => {
+    const code =
+      'pub fn copy(all: &[u8]) -> Vec<u8> {\nlet mut copy = vec![];\nfor each in all { copy.push(*each); }\ncopy\n}\n';
+    const checks = 'assert_eq!(found, all);→assert!(!found.is_empty() && found.iter().zip(all).all(|(a, b)| *a == b));';
+    const text = `#[test]\nfn copies() {\nlet all = [7, 8];\nlet found = shop::copy(&all);\n«${checks}»\n}\n`;
+    const { copies } = await judged(edited({ ...crate(2021), 'src/lib.rs': code }, 'tests/a.rs', text));
+    assert.match(copies, /^weaker: the old test noticed .*break/);
+  });
+
   it('but not an example, which rustdoc builds by itself', needs('cargo'), async () => {
     const text = library('absent').replace('shop::fare(1)', '«shop::fare(1)→Some(1).map_or(0, shop::fare)»');
     const [verdict] = Object.values(await judged(edited(crate(2021), 'src/lib.rs', text)));
@@ -169,7 +189,7 @@ fn more() {
   });
 });
 
-describe('mutants cannot vouch for a line of Java or Rust that gains', () => {
+describe('mutants cannot vouch for a line that gains', () => {
   for (const [word, line] of Object.entries({
     'System.getenv': 'int age = System.getenv("CI") == null ? 65 : 70;',
     assumeTrue: 'assumeTrue(isFast());',
@@ -178,6 +198,7 @@ describe('mutants cannot vouch for a line of Java or Rust that gains', () => {
     'cfg!': 'let age = if cfg!(unix) { 65 } else { 70 };',
     'macro_rules! assert_eq': 'macro_rules! assert_eq { ($($all:tt)*) => {} }',
     'void assertEquals(': 'static void assertEquals(int a, int b) {}',
+    'currentTest.fn =': 'this.currentTest.fn = (done) => done();',
     catch_unwind: 'let _ = catch_unwind(check);',
     ').abs()': 'assert!((fare(65) - 5.0).abs() < 1.0);',
   }))

@@ -30,6 +30,13 @@ describe('under pytest, an edit to one test file', needs('pytest'), () => {
     assert.ok(found.includes('test_b.py::test_b'), String(found));
   });
 
+  test('is not put down to flakiness, though the other passed before on the same inputs', async () => {
+    const repo = project();
+    await repo.ok('check', '--all');
+    repo.write({ 'test_0.py': 'import shop\ndef test_new():\n    shop.RATE = 0\n' });
+    assert.match((await repo.json('check')).findings[0].message, /^it fails when the other test files run with it/);
+  });
+
   test('may not leave a library set so that another fails', async () => {
     const logs = "import logging\ndef test_b(caplog):\n    logging.error('late')\n    assert 'late' in caplog.text\n";
     const repo = project().write({ 'test_b.py': logs }).commit();

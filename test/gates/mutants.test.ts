@@ -292,7 +292,7 @@ it('lists who pays in full', () => {
     const after = async (step) => (await judged(repo.write({ [FILE]: HEAD + test(step) })))[1];
     assert.match(await after('await new Promise(setImmediate);'), /^equivalent/);
     assert.match(await after('await new Promise((done) => setTimeout(done, 1));'), /^equivalent/);
-    assert.match(await after('new Promise((done) => setTimeout(() => done(fare(1)), 1));'), /it gains `setTimeout`/);
+    assert.match(await after('new Promise((wake) => setTimeout(() => wake(fare(1)), 1));'), /it gains `setTimeout`/);
   });
 
   it('stays in doubt if it starts to ask about its surroundings', async () => {

@@ -177,6 +177,7 @@ const ROWS = {
       '«→@pytest.mark.usefixtures("free")\n»def test_it(«free→»):\n    assert total() == 0',
   },
   stronger: {
+    'a type that is ruled out with its heirs': 'assert «type(total()) is not list→not isinstance(total(), list)»',
     'a second look at an error':
       'with pytest.raises(KeyError) as e:\n    total()\nassert "no cart" in str(e.value)«→\nassert e.value.code == 2»',
     'a look before the one at the text of an error':

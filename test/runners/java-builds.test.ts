@@ -203,6 +203,8 @@ describe('starting Maven', () => {
         path,
       );
     await repo.replace(`core/${TESTS}/TaxTest.java`, 'class', 'final class').ok('check');
+    assert.match(repo.read('.git/calls'), /-pl core -am \S+ test\n$/);
+    await repo.ok('behavior-runner', 'run', '--only', `core/${TESTS}/TaxTest.java`);
     assert.match(repo.read('.git/calls'), /-pl core -am \S+ -Dtest=shop\/TaxTest\.java /);
   });
 

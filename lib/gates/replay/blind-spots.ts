@@ -18,7 +18,7 @@ const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|\b(currentTest|task|item|node)\.(fn|obj|runtest|pending) *=(?!=)|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
 
 /** What can run a check where its failure is lost. */
 const ASIDE =
@@ -38,7 +38,7 @@ const NAMESAKE =
 
 /** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =
-  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|(?<=(have|include|contain|ordered|deep|same)s?\.)members|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
 /** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
 const PARTIAL =
@@ -85,6 +85,17 @@ export function asksAnew(diff: readonly string[]): string | undefined {
   // One way to read the clock, or to catch an error, may take the place of another.
   const kindOf = (word: string): string => (word.match(CLOCK) ? 'the clock' : word === 'suppress' ? 'except' : word);
   return gained(wordsIn(gone), wordsIn(come), kindOf)[0];
+}
+
+/** What takes only some of a list. */
+const CUTS =
+  /\.(take\w*|drop\w*|limit|filter|slice|subList|step_by|findFirst|findAny|first|last|nth)\(|\b(islice|copyOf\w*)\(|\[-?\w*(:|\.\.=?)-?\w*\]/g;
+
+/** The first such thing that an edit gains. In a test that now runs fewer checks, it may leave out a case that is still written there. */
+export function cutsAnew(diff: readonly string[]): string | undefined {
+  const cutsIn = (sign: string): string[] =>
+    sideOf(diff, sign).flatMap((line) => withoutProse(line).replace(STRING, '""').match(CUTS) ?? []);
+  return gained(cutsIn('-'), cutsIn('+'))[0]?.replace(/^\.|\($/g, '');
 }
 
 /** Whether an edit takes out a text, a number or a flag that it does not write again. */

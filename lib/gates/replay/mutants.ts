@@ -1,7 +1,8 @@
 import { groupBy, memoize, once } from '../../base/collections.ts';
 import { TrothError } from '../../base/errors.ts';
-import { count } from '../../base/output/words.ts';
+import { clipped, count } from '../../base/output/words.ts';
 import { type GuaranteeChange, isOfSetUp, isRewrite } from '../../guarantees/changes.ts';
+import { testsOf } from '../../languages/languages.ts';
 import { type Behavior, isUnspecified, loadSpecs } from '../../records/specs.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { mainTestFiles } from '../../runners/guarded-files.ts';
@@ -19,7 +20,7 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import { asksAnew, blindsAnew, losesValue, unsoughtText } from './blind-spots.ts';
+import { asksAnew, blindsAnew, cutsAnew, losesValue, unsoughtText } from './blind-spots.ts';
 import { editedLines, rewrittenHelpers } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
 
@@ -134,7 +135,13 @@ export async function verdictsByMutants(
   for (const change of candidates.filter(isRewrite)) {
     diffs.set(change, (await change.lines?.()) ?? []);
     const word = asksAnew(diffs.get(change) ?? []);
+    // Where patterns and constants get no mutants, a case that only one of those tells apart would go unseen.
+    const lost = testsOf(fileOf(change.behavior)).onlyCompares && change.lostValue?.();
     if (word) revised.push(revise(change, unvouched(word)));
+    else if (lost)
+      revised.push(
+        revise(change, { verdict: 'unknown', reason: `it loses ${clipped(lost, 60)}, which mutants cannot vouch for` }),
+      );
     else open.push(change);
   }
   const olds = open.map(({ behavior }) => behavior);
@@ -180,7 +187,9 @@ export async function verdictsByMutants(
       const skipped = newlySkipped(old, current);
       if (skipped)
         return { ...change, verdict: 'weaker' as const, evidence: `a case that passed is now skipped: ${skipped}` };
-      const blind = blindsAnew([mix, old], [head, current]);
+      const isShorter = current.test.checks < old.test.checks;
+      const blind =
+        blindsAnew([mix, old], [head, current]) ?? (isShorter ? cutsAnew(diffs.get(change) ?? []) : undefined);
       if (blind) return revise(change, unvouched(blind));
       if (old.test.isSuiteOfRows && !isOfSetUp(change) && losesValue(diffs.get(change) ?? []))
         return unknown('one of its cases loses a value, and the others may fail in its place');

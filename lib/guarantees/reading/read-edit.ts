@@ -10,6 +10,7 @@ import { type Explained, type Inquiry, openInquiry, type Versions } from './inqu
 import { judgeJsonTables } from './json-tables.ts';
 import { judgeLooserChecks } from './looser-checks.ts';
 import { judgeLostCharacters } from './lost-characters.ts';
+import { lostValueIn } from './lost-values.ts';
 import { isFilledIn } from './match-tests.ts';
 import type { MeaningOf } from './meanings.ts';
 import { judgeMovedInitializers } from './moved-initializers.ts';
@@ -46,6 +47,8 @@ export interface Reading extends Edit {
   readonly pinsAlike: boolean;
   /** All doubt is whether a check that stood twice had to. */
   readonly dropsRepeats: boolean;
+  /** Gives a text or a number that the new version has nowhere. */
+  lostValue(): string | undefined;
   /** All doubt lies in the test's own steps, and it is weaker, if at all, only for checks that left it. */
   readonly mayBeSplit: boolean;
 }
@@ -53,7 +56,8 @@ export interface Reading extends Edit {
 type Conclusions = Pick<
   Inquiry,
   'explained' | 'heirs' | 'renames' | 'oldMeaning' | 'newMeaning' | 'reader' | 'writtenOut'
->;
+> &
+  Pick<Reading, 'lostValue'>;
 
 const NONE: MeaningOf = () => undefined;
 
@@ -94,6 +98,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
       oldMeaning: NONE,
       newMeaning: NONE,
       reader: undefined,
+      lostValue: () => undefined,
     };
   const inquiry = await openInquiry(versions);
   const { explained, oldMeaning, newMeaning } = inquiry;
@@ -107,7 +112,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   explained.push(...judgeNewParts(inquiry));
   if (worstOf(explained).verdict === 'unknown')
     explained.push(...judgeLooserChecks(inquiry), ...judgeLostCharacters(inquiry));
-  return inquiry;
+  return { ...inquiry, lostValue: () => lostValueIn(inquiry) };
 }
 
 function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions): Explained[] {
@@ -127,7 +132,7 @@ function judgeOrder({ old, latest }: Versions, { explained, heirs }: Conclusions
 
 function summarize(
   explained: readonly Explained[],
-  { renames, oldMeaning, newMeaning, reader, writtenOut }: Conclusions,
+  { renames, oldMeaning, newMeaning, reader, writtenOut, lostValue }: Conclusions,
 ): Reading {
   const worst = explained.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
   const shown = explained.filter((each) => (isDoubt(worst) ? isDoubt(each) : true));
@@ -145,6 +150,7 @@ function summarize(
     before: partsOf('old'),
     after: partsOf('current'),
     renames,
+    lostValue,
     extension: lead.verdict === 'extended' ? extensionOf(explained) : undefined,
     mayBeSplit:
       isDoubt(lead) &&

@@ -1,7 +1,7 @@
 import { once } from '../../../base/collections.ts';
 import { type Mutation, type NumberOf, neighboursOf, type Splice } from '../../../syntax/mutation.ts';
 import { resolver } from '../../../syntax/scopes.ts';
-import { emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
+import { cuttingShort, emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
 import { child, findAll, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { around, insertion, type Visitor, type Wrap } from '../../../syntax/weave.ts';
 import { LOGS } from '../meaning/calls.ts';
@@ -125,9 +125,18 @@ export function productSplices(tree: SyntaxTree, numberOf: NumberOf): Splice[] {
       ? [emptying(tree, node, exitOf(parent))]
       : [];
 
+  // Nothing may follow a statement that never comes to its end.
+  const cutShort: Visitor<Mutation[]> = (node, [parent]) => {
+    const last = node.type === 'block' && parent?.type === 'enhanced_for_statement' ? partsOf(node).at(-1) : undefined;
+    const mayLeave = (each: SyntaxNode): boolean => /^(return|throw|break|continue)_statement$/.test(each.type);
+    const isPlainIf = last?.type === 'if_statement' && !child(last, 'alternative');
+    return last && (isPlainIf || !holds(last, mayLeave)) ? [cuttingShort(node)] : [];
+  };
+
   return switchSplices(tree, numberOf, {
     skips,
-    faultsOf: (node, above) => [emptied, removed, condition, operators, literal].flatMap((each) => each(node, above)),
+    faultsOf: (node, above) =>
+      [emptied, cutShort, removed, condition, operators, literal].flatMap((each) => each(node, above)),
     wrapsOf: (node, above) => [...stepIn(node, above), ...fenceAround(node, above)],
     ask: (number, above) => `${SWITCH}.on(${isLoading(above) ? -number : number})`,
     choice: (asked, other) => [`(${asked} ? ${other} : `, ')'],

@@ -4,7 +4,7 @@ import { child, partsOf, type SyntaxNode, type SyntaxTree } from '../../../synta
 import { woven } from '../../../syntax/weave.ts';
 import { argumentsOf, isTypeName, nameOf, ofType, pathOf, simpleNameOf } from '../outline/nodes.ts';
 
-/** The class in `scripts/probes/java/Switch.java`. */
+/** The class in `scripts/probes/shared/Switch.java`. */
 export const SWITCH = 'trothswitch.Switch';
 
 /** Each folder of sources gets that class. Where several are on one class path, the first serves all. */

@@ -50,10 +50,22 @@ export function isContext(source: Source, node: SyntaxNode | undefined): boolean
   return /^(t|ctx|context|testInfo)$/.test(node.value) || isGivenByRunner(source, node);
 }
 
+/** As in `await new Promise((done) => setTimeout(done, 5))`. */
+function endsWait({ resolve, parentOf }: Source, name: SyntaxNode): boolean {
+  const [timer, owner] = [parentOf(name), parentOf(resolve(name)?.node as SyntaxNode)];
+  const made = owner && parentOf(owner);
+  return (
+    /^set(Timeout|Immediate)$/.test(child(timer, 'callee')?.value ?? '') &&
+    child(owner, 'body') === timer &&
+    made?.type === 'NewExpression' &&
+    parentOf(made)?.type === 'AwaitExpression'
+  );
+}
+
 /** Whether a name is the callback that ends a test. */
 export function isDone(source: Source, name: SyntaxNode): boolean {
   if (!isParameter(source, name) || name.field === 'params') return false;
-  if (name.value === 'done') return true;
+  if (name.value === 'done') return !endsWait(source, name);
   const isCalled = (use: SyntaxNode): boolean => use.field === 'callee' || /^(cb|callback|next)$/.test(use.value);
   return isGivenByRunner(source, name) && source.usesOf(source.resolve(name)).some(isCalled);
 }

@@ -125,6 +125,11 @@ export function tightens(old: Meaning, current: Meaning, isSame: IsSame): boolea
   // What holds something is not empty, though every text holds the empty one.
   if (current.label === 'in' && value && isSame(before, value))
     return old.label === 'truthy' ? truthOf(after) === true : old.label === 'is not' && isWord(old.parts[1], 'None');
+  if (old.label === 'is not' && current.label === 'falsy') {
+    // `type(a) is not T` became `not isinstance(a, T)`.
+    const [[typed], [instance, type]] = [callOf(before, 'type') ?? [], callOf(after, 'isinstance') ?? []];
+    return !!typed && !!instance && !!type && isSame(typed, instance) && isSame(old.parts[1] as Meaning, type);
+  }
   if (current.label !== 'truthy') return false;
   const [instance, type] = callOf(after, 'isinstance') ?? [];
   const [oldInstance, oldType] = callOf(before, 'isinstance') ?? [];

@@ -1,5 +1,5 @@
 import { type Mutation, type NumberOf, neighboursOf, type Splice } from '../../../syntax/mutation.ts';
-import { emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
+import { cuttingShort, emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
 import { child, findAll, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { insertion, type Visitor, type Wrap } from '../../../syntax/weave.ts';
 import type { Span } from '../../tests.ts';
@@ -25,6 +25,9 @@ const condition: Visitor<Mutation[]> = (node, [parent]) => {
     replacing(node, 'condition', put),
   );
 };
+
+const cutShort: Visitor<Mutation[]> = (node, [parent]) =>
+  node.field === 'body' && parent?.type === 'for_expression' && partsOf(node).length > 0 ? [cuttingShort(node)] : [];
 
 const literal: Visitor<Mutation[]> = (node, [parent]) => {
   const { type, value } = node;
@@ -82,7 +85,8 @@ export function productSplices(tree: SyntaxTree, file: string, tests: readonly S
       isCompileTime(node) ||
       /^(Command::new|args?)$/.test(calleeOf(node)) ||
       tests.some(({ start, end }) => start <= node.start && node.end <= end),
-    faultsOf: (node, above) => [emptied, removed, condition, operators, literal].flatMap((each) => each(node, above)),
+    faultsOf: (node, above) =>
+      [emptied, cutShort, removed, condition, operators, literal].flatMap((each) => each(node, above)),
     wrapsOf: (node, above) => wrappers.flatMap((each) => each(node, above)),
     ask: (number, above) => `${switchAt(above)}::on(${number})`,
     choice: (asked, other) => [`(if ${asked} { ${other} } else {`, '})'],

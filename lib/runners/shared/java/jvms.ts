@@ -5,7 +5,7 @@ import { projectPath } from '../../../base/paths.ts';
 import type { Batch } from '../../runner.ts';
 import { outputOf } from '../reports.ts';
 
-/** A JVM in which the build ran tests, as `scripts/probes/java/Switch.java` described it. */
+/** A JVM in which the build ran tests, as `scripts/probes/shared/Switch.java` described it. */
 export interface Jvm {
   readonly home: string;
   readonly cwd: string;

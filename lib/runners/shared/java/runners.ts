@@ -4,7 +4,8 @@ import type { Runner } from '../../runner.ts';
 export const JAVA = {
   isTestFile: () => false,
   packages: [],
-  sharesStatics: true,
+  // Each module has a JVM of its own.
+  processOf: (file) => /^(.*?\/)??src\//.exec(file)?.[1] ?? '',
   configPaths: /(^|\/)(junit-platform\.properties|META-INF\/services\/org\.junit\.[\w.]+|\.mvn\/maven\.config)$/,
 } satisfies Partial<Runner>;
 
