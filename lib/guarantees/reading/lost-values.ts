@@ -3,18 +3,22 @@ import type { GuardedPart } from '../part.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { MeaningOf } from './meanings.ts';
 
-/** What a loop counts with, and what any way to ask the same may do without. */
-const IDLE = /^("?|0|true|false|null|None)$/;
+/** A text or a number. Any way to ask the same may do without an empty one, or a zero. */
+const VALUE = /^(b?".|-?(?!0$)\d)/s;
+/** What a loop or an index counts with, unless a check expects it. */
+const DIGIT = /^\d$/;
 
 function valuesIn(parts: readonly GuardedPart[], meaningOf: MeaningOf): Meaning[] {
   const wholes = parts.flatMap(({ node }) => meaningOf(node) ?? []);
-  const isValue = ({ kind, label }: Meaning): boolean => kind === 'literal' && !IDLE.test(label);
+  const isValue = ({ kind, label }: Meaning): boolean => kind === 'literal' && VALUE.test(label);
   const expected = wholes
     .flatMap((whole) => partsIn(whole, ({ kind }) => kind === 'check'))
-    .flatMap(({ parts }) => parts);
+
+    // The last part of a check of a throw only counts its steps.
+    .flatMap(({ parts, covers }) => (covers === undefined ? parts : parts.slice(0, -1)));
   return wholes
     .flatMap((whole) => partsIn(whole, isValue))
-    .filter((each) => each.label !== '1' || expected.includes(each));
+    .filter((each) => !DIGIT.test(each.label) || expected.includes(each));
 }
 
 /** Whether a text is another with some more in it. */
