@@ -113,6 +113,7 @@ verdictTable('Rust: edits to a file with inline tests', {
     ],
     'a value that is unwrapped': checks('assert_eq!(parse(), Ok(1));', 'assert_eq!(parse().unwrap(), 1);'),
     'a borrow and a vec': checks('assert_eq!(sum(&vec![1, 2]), 3);', 'assert_eq!(sum([1, 2]), 3);'),
+    'another way to hand over a String': checks('assert!(size("a".to_string()));', 'assert!(size(String::from("a")));'),
     'a String from a literal': checks('assert_eq!(name(), String::from("a"));', 'assert_eq!(name(), "a");'),
     'values move into a format': checks(
       'assert_eq!(format!("{:5}", got), "30");',
@@ -274,6 +275,7 @@ verdictTable('Rust: edits to a file with inline tests', {
     'a property assumes more': [PROPERTY, 'prop_assert', 'prop_assume!(n > 200);\nprop_assert'],
   },
   blocked: {
+    'a String in the place of a literal argument': checks('assert!(size("a"));', 'assert!(size("a".to_string()));'),
     'a call of a macro that checks, and then does more': calls('twice!("c");', 'wipe!();\ntwice!("c");'),
     'another value': plain('got, 30', 'got, 60'),
     'a check moves into a helper that asks less': [

@@ -51,9 +51,16 @@ function callOf(context: Context, node: SyntaxNode): Meaning {
   const written = child(node, 'function') as SyntaxNode;
   const callee = written.type === 'generic_function' ? (child(written, 'function') as SyntaxNode) : written;
   const types = callee === written ? [] : [expression(context, child(written, 'type_arguments') as SyntaxNode)];
+  // A generic function runs other code for a `String` than for a `&str`. A variant holds only one of them.
+  const mayTakeBoth = !/^(\p{Lu}|expect)/u.test((child(callee, 'name') ?? child(callee, 'field') ?? callee).value);
+  const argument = (each: SyntaxNode): Meaning => {
+    const read = expression(context, each);
+    const isOwned = textIn(read) !== undefined && /^(call_expression|macro_invocation)$/.test(each.type);
+    return isOwned && mayTakeBoth ? other('owned', [read]) : read;
+  };
   // An argument is the same whether it is handed over or copied first.
   const args = partsOf(child(node, 'arguments'))
-    .map((each) => expression(context, each))
+    .map(argument)
     .map((each) => {
       const [source, name] = methodOf(each) ?? [];
       return name === 'clone' && source?.kind === 'name' ? source : each;
