@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../base/digest.ts';
 import { writeAtomically } from '../../repo/atomic-write.ts';
@@ -16,8 +16,11 @@ const MS_TO_CLAIM = 10_000;
 const allHomes = (): string => realpathSync(privateFolder('copies'));
 const nameFor = ({ gitDir }: Repository): string => digest(gitDir).slice(0, 12);
 
-/** Another run may be sweeping, and must never find the name of the owner cut short. */
-const claim = (home: string, { gitDir }: Repository): void => void writeAtomically(join(home, OWNER), gitDir);
+/** Another run may be sweeping, and must never find the name of the owner cut short. Its time is that of the last use. */
+function claim(home: string, { gitDir }: Repository): void {
+  const [owner, now] = [join(home, OWNER), new Date()];
+  if (!writeAtomically(owner, gitDir)) utimesSync(owner, now, now);
+}
 
 /** Removes the homes that nobody holds and that `isWaste` picks. */
 function sweep(isWaste: (name: string, home: string) => boolean): void {
