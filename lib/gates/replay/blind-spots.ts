@@ -38,7 +38,7 @@ const NAMESAKE =
 
 /** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
 const BLIND =
-  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|(?<=(have|include|contain|ordered|deep|same)s?\.)members|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members(?!\(\))|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
 /** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
 const PARTIAL =
