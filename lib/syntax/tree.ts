@@ -74,6 +74,9 @@ export function findAll(
   return found;
 }
 
+export const hasNode = (root: SyntaxNode, fits: (node: SyntaxNode) => boolean): boolean =>
+  fits(root) || root.children.some((each) => hasNode(each, fits));
+
 /** Rebuilds a tree from its leaves up. `change` gives what stands in a node's place and takes over its field, or nothing. */
 export function rewrite(
   node: SyntaxNode,

@@ -13,7 +13,6 @@ function valuesIn(parts: readonly GuardedPart[], meaningOf: MeaningOf): Meaning[
   const isValue = ({ kind, label }: Meaning): boolean => kind === 'literal' && VALUE.test(label);
   const expected = wholes
     .flatMap((whole) => partsIn(whole, ({ kind }) => kind === 'check'))
-
     // The last part of a check of a throw only counts its steps.
     .flatMap(({ parts, covers }) => (covers === undefined ? parts : parts.slice(0, -1)));
   return wholes

@@ -1,7 +1,7 @@
 import { append } from '../../../base/collections.ts';
 import { type Instrumenter, markOf, placeSpeller, type Splice } from '../../../syntax/mutation.ts';
 import { type Outline, testCases } from '../../../syntax/outline.ts';
-import { findAll, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
+import { hasNode, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { around, insertion, splicesIn, type Visitor, type Wrap } from '../../../syntax/weave.ts';
 import { isCheck } from '../outline/body.ts';
 import { annotated, CLASS, nameOf, settingsOf } from '../outline/nodes.ts';
@@ -52,7 +52,7 @@ function testSplices(tree: SyntaxTree, file: string, outline: Outline): Splice[]
     const mayBeCaught =
       checks.has(node) &&
       /^(expression|assert)_/.test(node.type) &&
-      findAll(node, ({ type }) => type === 'assignment_expression').length === 0;
+      !hasNode(node, ({ type }) => type === 'assignment_expression');
     // The rule of a `switch` may give the value of its statement.
     if ((!counts && !mayBeCaught) || parent?.type === 'switch_rule' || parent?.type === 'labeled_statement') return [];
     const [open, close] = isInList(parent) ? ['', ''] : ['{', '}'];

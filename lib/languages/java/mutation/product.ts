@@ -2,7 +2,7 @@ import { once } from '../../../base/collections.ts';
 import { type Mutation, type NumberOf, neighboursOf, type Splice } from '../../../syntax/mutation.ts';
 import { resolver } from '../../../syntax/scopes.ts';
 import { cuttingShort, emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
-import { child, findAll, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
+import { child, hasNode, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { around, insertion, type Visitor, type Wrap } from '../../../syntax/weave.ts';
 import { LOGS } from '../meaning/calls.ts';
 import { sortOf } from '../meaning/types.ts';
@@ -19,19 +19,18 @@ const LOOP = /^(while|do|for|enhanced_for)_statement$/;
 const OWNER = /^(method_declaration|lambda_expression|(compact_)?constructor_declaration|class_body)$/;
 const WIDE_NUMBER = /^(int|long|double)$/;
 
-const holds = (node: SyntaxNode, fits: (each: SyntaxNode) => boolean): boolean => findAll(node, fits).length > 0;
 const isSetting = ({ type }: SyntaxNode): boolean => type === 'assignment_expression';
 const binds = (node: SyntaxNode): boolean =>
   isSetting(node) || (node.type === 'instanceof_expression' && partsOf(node).length > 2) || /_pattern$/.test(node.type);
 const varies = (node: SyntaxNode): boolean =>
-  holds(node, ({ type, value }) => type === 'identifier' && /^\p{Ll}/u.test(value));
+  hasNode(node, ({ type, value }) => type === 'identifier' && /^\p{Ll}/u.test(value));
 const isPlainType = (type: SyntaxNode | undefined): boolean =>
   /^(integral|floating_point|boolean)_type$/.test(type?.type ?? '') || simpleNameOf(type) === 'String';
 
 const mayBeConstant = (node: SyntaxNode): boolean =>
   (node.type === 'constant_declaration' || (declaratorsOf(node).length > 0 && hasModifier(node, 'final'))) &&
   isPlainType(child(node, 'type')) &&
-  !holds(node, ({ type }) => type === 'method_invocation');
+  !hasNode(node, ({ type }) => type === 'method_invocation');
 
 const skips: Visitor<boolean> = (node) =>
   /^(import_declaration|modifiers|switch_label|assert_statement|annotation_type_declaration)$|annotation$/.test(
@@ -68,13 +67,13 @@ export function productSplices(tree: SyntaxTree, numberOf: NumberOf): Splice[] {
     if (child(setting, 'operator')?.value !== '=' || target?.type === 'array_access') return true;
     const isUnset = (each: SyntaxNode): boolean =>
       each.type === 'variable_declarator' && !child(each, 'value') && nameOf(each) === target?.value;
-    return owner?.type === 'method_declaration' && !holds(owner, isUnset);
+    return owner?.type === 'method_declaration' && !hasNode(owner, isUnset);
   }
 
   const removed: Visitor<Mutation[]> = (node, above) => {
     const [step] = node.type === 'expression_statement' ? partsOf(node) : [];
     if (!step || !/^(block|constructor_body|switch_block_statement_group)$/.test(above[0]?.type ?? '')) return [];
-    if (skips(step, above) || step.children.some((each) => holds(each, isSetting))) return [];
+    if (skips(step, above) || step.children.some((each) => hasNode(each, isSetting))) return [];
     if (step.type === 'method_invocation') return [replacing(node, 'call', ';')];
     const owner = above.find(({ type }) => OWNER.test(type));
     const isAssignment = step.type === 'update_expression' || (isSetting(step) && isOptional(step, owner));
@@ -87,7 +86,7 @@ export function productSplices(tree: SyntaxTree, numberOf: NumberOf): Splice[] {
       parent?.field === 'condition' && parent.type === 'parenthesized_expression' && node.type !== 'token';
     const owner = (isInside ? outer : isBare ? parent : undefined)?.type ?? '';
     if (!/^(if_statement|ternary_expression)$/.test(owner) && !LOOP.test(owner)) return [];
-    if (!varies(node) || holds(node, binds)) return [];
+    if (!varies(node) || hasNode(node, binds)) return [];
     return (LOOP.test(owner) ? ['false'] : ['true', 'false']).map((put) => replacing(node, 'condition', put));
   };
 
@@ -95,7 +94,7 @@ export function productSplices(tree: SyntaxTree, numberOf: NumberOf): Splice[] {
     if (!/^(binary|unary)_expression$/.test(node.type)) return [];
     const faults = operatorFaults(tree, node);
     if (faults.length === 0 || !varies(node)) return [];
-    if (holds(node, (each) => binds(each) || destroyedBy(each).length > 0)) return [];
+    if (hasNode(node, (each) => binds(each) || destroyedBy(each).length > 0)) return [];
     const isSum = child(node, 'operator')?.value === '+';
     return isSum && sortOf(code(), node) !== 'number' ? [] : faults;
   }
@@ -130,7 +129,7 @@ export function productSplices(tree: SyntaxTree, numberOf: NumberOf): Splice[] {
     const last = node.type === 'block' && parent?.type === 'enhanced_for_statement' ? partsOf(node).at(-1) : undefined;
     const mayLeave = (each: SyntaxNode): boolean => /^(return|throw|break|continue)_statement$/.test(each.type);
     const isPlainIf = last?.type === 'if_statement' && !child(last, 'alternative');
-    return last && (isPlainIf || !holds(last, mayLeave)) ? [cuttingShort(node)] : [];
+    return last && (isPlainIf || !hasNode(last, mayLeave)) ? [cuttingShort(node)] : [];
   };
 
   return switchSplices(tree, numberOf, {

@@ -1,14 +1,12 @@
 import { type Mutation, type NumberOf, neighboursOf, type Splice } from '../../../syntax/mutation.ts';
 import { cuttingShort, emptying, operatorFaults, replacing, switchSplices } from '../../../syntax/switches.ts';
-import { child, findAll, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
+import { child, hasNode, partsOf, type SyntaxNode, type SyntaxTree } from '../../../syntax/tree.ts';
 import { insertion, type Visitor, type Wrap } from '../../../syntax/weave.ts';
 import type { Span } from '../../tests.ts';
 import { allowing, calleeOf, destroyedBy, fencing, switchFinder } from './switch.ts';
 
 const LOOP = /^(while|loop|for)_expression$/;
 const HAS_DEFAULT = /^(bool|char|[iuf](\d+|size)|String|&('\w+ )?str|(Option|Vec)<.*)$/s;
-
-const holds = (node: SyntaxNode, fits: (each: SyntaxNode) => boolean): boolean => findAll(node, fits).length > 0;
 
 /** What the compiler works out, and so can ask no switch. */
 export const isCompileTime = ({ type, field, children }: SyntaxNode): boolean =>
@@ -17,10 +15,10 @@ export const isCompileTime = ({ type, field, children }: SyntaxNode): boolean =>
   ) ||
   /^(pattern|length)$/.test(field) ||
   (type === 'function_item' &&
-    children.some((each) => each.type === 'function_modifiers' && holds(each, ({ value }) => value === 'const')));
+    children.some((each) => each.type === 'function_modifiers' && hasNode(each, ({ value }) => value === 'const')));
 
 const condition: Visitor<Mutation[]> = (node, [parent]) => {
-  if (node.field !== 'condition' || holds(node, ({ type }) => type === 'let_condition')) return [];
+  if (node.field !== 'condition' || hasNode(node, ({ type }) => type === 'let_condition')) return [];
   return (parent?.type === 'while_expression' ? ['false'] : ['true', 'false']).map((put) =>
     replacing(node, 'condition', put),
   );
@@ -32,7 +30,7 @@ const cutShort: Visitor<Mutation[]> = (node, [parent]) =>
 const literal: Visitor<Mutation[]> = (node, [parent]) => {
   const { type, value } = node;
   if (type === 'boolean_literal')
-    return [replacing(node, 'boolean', String(!holds(node, (each) => each.value === 'true')))];
+    return [replacing(node, 'boolean', String(!hasNode(node, (each) => each.value === 'true')))];
   if (type === 'string_literal' && value[0] === '"' && parent?.type !== 'extern_modifier')
     return [replacing(node, 'string', value === '""' ? '"troth"' : '""')];
   if (!/^(integer|float)_literal$/.test(type) || parent?.type === 'field_expression' || node.field === 'field')
@@ -66,12 +64,12 @@ export function productSplices(tree: SyntaxTree, file: string, tests: readonly S
       !child(each, 'value') &&
       textOf(child(each, 'pattern')) === textOf(child(step, 'left'));
     const owner = above.find(({ type }) => type === 'function_item');
-    return owner && holds(owner, isUnset) ? [] : [replacing(node, 'assignment', ';')];
+    return owner && hasNode(owner, isUnset) ? [] : [replacing(node, 'assignment', ';')];
   };
 
   function operators(node: SyntaxNode): Mutation[] {
     const faults = operatorFaults(tree, node);
-    return faults.length > 0 && holds(node, (each) => destroyedBy(each).length > 0) ? [] : faults;
+    return faults.length > 0 && hasNode(node, (each) => destroyedBy(each).length > 0) ? [] : faults;
   }
 
   const stepping: Visitor<Wrap[]> = (node, above) =>
