@@ -41,9 +41,18 @@ function forEachEntry(
   }
 }
 
-function fromObjects(repository: Repository, listing: Listing): Pick<Snapshot, 'files' | 'links' | 'read'> {
+/** An edited file is often compared with its version in `old` next, so one process reads both. */
+function fromObjects(
+  repository: Repository,
+  listing: Listing,
+  old = listing,
+): Pick<Snapshot, 'files' | 'links' | 'read'> {
   const idOf = (path: string): string => listing.files.get(path) as string;
-  return { ...listing, read: (paths, budget) => readFromGit(repository, paths, idOf, budget) };
+  const earlierOf = (path: string) => (old.files.get(path) === idOf(path) ? [] : (old.files.get(path) ?? []));
+  return {
+    ...listing,
+    read: (paths, budget) => readFromGit(repository, paths, idOf, budget, paths.flatMap(earlierOf)),
+  };
 }
 
 /** `commit` is a full id. Without one, as on an unborn branch, the snapshot is empty. */
@@ -123,7 +132,7 @@ export function commitAndIndex(repository: Repository, commit: string | undefine
   const old = commit && isWhole ? unstaged(repository, listing, commit) : undefined;
   return [
     commit && old ? { kind: 'commit', commit, ...fromObjects(repository, old) } : commitSnapshot(repository, commit),
-    { kind: 'index', ...fromObjects(repository, listing) },
+    { kind: 'index', ...fromObjects(repository, listing, old) },
   ];
 }
 

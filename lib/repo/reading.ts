@@ -28,19 +28,29 @@ function sizeIn(header: string): number {
   return Number(size);
 }
 
-/** Nearly every batch is small, so git is asked for sizes, which takes another process, only once one has overflowed. */
-function askGit(repository: Repository, paths: readonly string[], ids: readonly string[], budget?: number): Buffer[] {
-  const request = { input: `${ids.join('\n')}\n`, maxBytes: Math.min(budget ?? BATCH_BYTES, BATCH_BYTES) };
+const linesOf = (ids: readonly string[]): string => `${ids.join('\n')}\n`;
+
+/** Nothing, if they are too large together. */
+function smallBatch(repository: Repository, ids: readonly string[], budget = BATCH_BYTES): Buffer[] | undefined {
+  const request = { input: linesOf(ids), maxBytes: Math.min(budget, BATCH_BYTES) };
   const { status, stdout } = spawnGit(repository, ['cat-file', '--batch', '--buffer'], request);
-  if (status === 0 && stdout.length <= request.maxBytes) {
-    let offset = 0;
-    return ids.map(() => {
-      const start = stdout.indexOf(10, offset) + 1;
-      offset = start + sizeIn(stdout.toString('latin1', offset, start - 1)) + 1;
-      return stdout.subarray(start, offset - 1);
-    });
-  }
-  const headers = git(repository, ['cat-file', '--batch-check', '--buffer'], { input: request.input }).split('\n');
+  if (status !== 0 || stdout.length > request.maxBytes) return undefined;
+  let offset = 0;
+  return ids.map(() => {
+    const start = stdout.indexOf(10, offset) + 1;
+    offset = start + sizeIn(stdout.toString('latin1', offset, start - 1)) + 1;
+    return stdout.subarray(start, offset - 1);
+  });
+}
+
+/** Nearly every batch is small, so git is asked for sizes, which takes another process, only once one has overflowed. */
+function largeBatch(
+  repository: Repository,
+  paths: readonly string[],
+  ids: readonly string[],
+  budget?: number,
+): Buffer[] {
+  const headers = git(repository, ['cat-file', '--batch-check', '--buffer'], { input: linesOf(ids) }).split('\n');
   return readBlobs(
     repository,
     ids.slice(
@@ -65,17 +75,22 @@ function keep(repository: Repository, ids: readonly string[], blobs: readonly Bu
   recent.set(repository, kept);
 }
 
-/** Several gates read the same edited files, each time at the cost of a process, so the last blobs are kept. */
+/**
+ * Several gates read the same edited files, each time at the cost of a process, so the last blobs are kept. `next` are
+ * the ids of others that are likely to be asked for soon.
+ */
 export function readFromGit(
   repository: Repository,
   paths: readonly string[],
   idOf: (path: string) => string,
   budget?: number,
+  next: readonly string[] = [],
 ): Buffer[] {
   const ids = paths.map(idOf);
   const known = ids.flatMap((id) => recent.get(repository)?.blobs.get(id) ?? []);
   if (known.length === ids.length && sizeOfAll(known) <= (budget ?? Number.POSITIVE_INFINITY)) return known;
-  const blobs = askGit(repository, paths, ids, budget);
-  keep(repository, ids, blobs);
-  return blobs;
+  const all = [...ids, ...next];
+  const blobs = smallBatch(repository, all, budget) ?? largeBatch(repository, paths, ids, budget);
+  keep(repository, all, blobs);
+  return blobs.slice(0, ids.length);
 }

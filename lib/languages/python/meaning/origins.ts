@@ -1,4 +1,4 @@
-import { groupBy, perObject } from '../../../base/collections.ts';
+import { groupBy, memoize, once, perObject } from '../../../base/collections.ts';
 import type { Code } from '../../../syntax/outline.ts';
 import { child, childrenIn, partsOf, type SyntaxNode, visit } from '../../../syntax/tree.ts';
 import { targetsOf } from '../outline/bindings.ts';
@@ -31,19 +31,17 @@ const OLD_NAMES: readonly (readonly [RegExp, string])[] = [
   ),
 ];
 
-export const modern = (name: string): string => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name);
+export const modern = memoize((name: string) => OLD_NAMES.reduce((each, [old, now]) => each.replace(old, now), name));
 
 const PATCHES_BY_NAME = /^(patch|object|multiple|spy|(set|del)attr)$/;
 
 function read({ root, resolve }: Code): Origins {
   /** By the name where it is first declared. Empty if it is given anything but one import. */
   const declared = new Map<SyntaxNode | undefined, string>();
-  const parents = new Map<SyntaxNode | undefined, SyntaxNode | undefined>();
   const identifiers: SyntaxNode[] = [];
   const patched = new Set<string | undefined>();
   let hasStar = false;
-  visit(root, (node, parent) => {
-    parents.set(node, parent);
+  visit(root, (node) => {
     if (node.type === 'identifier') identifiers.push(node);
     if (node.children.length === 0) return;
     if (node.type === 'attribute' && node.field === 'left') patched.add(child(node, 'attribute')?.value);
@@ -52,7 +50,9 @@ function read({ root, resolve }: Code): Origins {
         patched.add((stringOf(each) ?? child(each, 'name')?.value)?.split('.').at(-1));
     const imports = importsOf(node);
     hasStar ||= imports?.[0]?.alias === '*';
-    for (const [index, target] of targetsOf(node).entries()) {
+    const targets = targetsOf(node);
+    if (targets.length === 0) return;
+    for (const [index, target] of targets.entries()) {
       const { specifier = '', name = '*' } = imports?.[index] ?? {};
       const isAliased = child(childrenIn(node, 'name')[index], 'alias') !== undefined;
       const whole = isAliased ? specifier : (specifier.split('.')[0] as string);
@@ -61,7 +61,12 @@ function read({ root, resolve }: Code): Origins {
       declared.set(first, (declared.get(first) ?? origin) === origin ? origin : '');
     }
   });
-  const places = groupBy(identifiers, ({ value }) => value);
+  const places = once(() => groupBy(identifiers, ({ value }) => value));
+  const parents = once(() => {
+    const found = new Map<SyntaxNode | undefined, SyntaxNode | undefined>();
+    visit(root, (node, parent) => void found.set(node, parent));
+    return found;
+  });
 
   function spelled(node: SyntaxNode | undefined, mayBeBuiltIn: boolean): string {
     if (node?.type === 'attribute') {
@@ -81,8 +86,8 @@ function read({ root, resolve }: Code): Origins {
       const steps = modern(spelled(node, false)).split('.');
       return steps[0] && !steps.slice(1).some((step) => patched.has(step)) ? steps.join('.') : undefined;
     },
-    placesOf: (name) => places.get(name) ?? [],
-    parentOf: (node) => parents.get(node),
+    placesOf: (name) => places().get(name) ?? [],
+    parentOf: (node) => parents().get(node),
   };
 }
 
