@@ -1,10 +1,11 @@
 import { digest } from '../base/digest.ts';
 import { lineFinder } from '../base/line-ends.ts';
-import { type Keeping, type KeepingRules, keepingOf, type Scope, storedNames } from './keeping.ts';
+import { type Keeping, keepingOf, type Scope, storedNames } from './keeping.ts';
+import { type Acting, type EffectRules, effectsIn, sortEffects } from './side-effects.ts';
 import { digestOf, type SyntaxNode, type SyntaxTree, visit } from './tree.ts';
 
 /** How a language's files fall into the code that runs as they load, and the bodies that run when they are called. */
-export interface FunctionRules extends KeepingRules {
+export interface FunctionRules extends EffectRules {
   /** The tree without what cannot change a run: layout, and types that are erased. */
   plain(tree: SyntaxTree, extension: string): SyntaxNode;
   /** The body of a function whose calls a probe sees. `above` are the nodes around it, from the nearest outwards. */
@@ -45,6 +46,8 @@ export interface FunctionTable {
   /** Of the functions that write to what outlives them, and of the whole file. */
   readonly keepersId: string;
   readonly wholeId: string;
+  /** Of the code that may leave something behind outside the file. Empty if there is none. */
+  readonly effectsId: string;
   readonly functions: readonly SourceFunction[];
   /** The names that its top level hands to something that remembers results, and those that it calls. */
   readonly memoized: readonly string[];
@@ -60,6 +63,11 @@ const short = (text: string): string => digest(text).slice(0, 12);
 export function functionTable(tree: SyntaxTree, extension: string, rules: FunctionRules): FunctionTable {
   const [root, lineOf] = [rules.plain(tree, extension), lineFinder(tree.text)];
   const functions: SourceFunction[] = [];
+  const acting: Acting[] = [];
+  const declaredIn = (node: SyntaxNode, own: readonly SyntaxNode[]): Set<string> => {
+    const imported = own.flatMap((each) => rules.importedBy?.(each) ?? []);
+    return new Set([...rules.localsOf(node, own)].filter((name) => !imported.includes(name)));
+  };
 
   /** Reads the code of one body, or of the file, without the bodies in it. */
   function read(whole: SyntaxNode, around: readonly SyntaxNode[], salt: string) {
@@ -74,8 +82,11 @@ export function functionTable(tree: SyntaxTree, extension: string, rules: Functi
       for (const each of node.children) walk(each, below);
     };
     walk(whole, around);
-    const id = short(salt + digestOf(whole, (node) => (inner.has(node) ? (rules.outwardOf?.(node) ?? '') : undefined)));
-    const readInner = (within: readonly Scope[]): void => {
+    const spell = (part: SyntaxNode): string =>
+      digestOf(part, (node) => (inner.has(node) ? (rules.outwardOf?.(node) ?? '') : undefined));
+    const spelled = spell(whole);
+    const id = short(salt + spelled);
+    const readInner = (within: readonly Scope[], outer: ReadonlySet<string>): void => {
       for (const [index, [body, { node, above }]] of [...inner].entries()) {
         const found = read(body, [node, ...above], `${id} ${index}`);
         const place = functions.length + 1;
@@ -94,18 +105,25 @@ export function functionTable(tree: SyntaxTree, extension: string, rules: Functi
           makes: owner === undefined ? [scope.name] : [scope.name, owner],
           keeps: keepingOf(rules, { name, node, above, own: found.own, owner, scopes: [scope, ...within], root }),
         });
-        found.readInner([scope, ...within]);
+        const locals = new Set([...outer, rules.selfOf(node), ...declaredIn(node, found.own)]);
+        const effects = effectsIn(rules, found.own, (each) => locals.has(each));
+        acting.push({ name, effects, whole: found.spelled, spell: found.spell });
+        found.readInner([scope, ...within], locals);
       }
     };
-    return { id, own, readInner };
+    return { id, own, readInner, spell, spelled };
   }
 
   const top = read(root, [], rules.directivesOf(tree, root));
-  top.readInner([]);
+  top.readInner([], new Set());
+  const declared = declaredIn(root, top.own);
+  const atLoad = effectsIn(rules, top.own, (name) => declared.has(name)).map(({ node }) => top.spell(node));
+  const { inward, outward } = sortEffects(acting, declared);
   const idOf = (some: readonly SourceFunction[]): string => short([top.id, ...some.map(({ id }) => id)].join());
   return {
     id: top.id,
-    keepersId: idOf(functions.filter(({ keeps }) => keeps?.place === '')),
+    keepersId: short([idOf(functions.filter(({ keeps }) => keeps?.place === '')), ...inward].join()),
+    effectsId: atLoad.length + outward.length > 0 ? short([...atLoad, ...outward].join()) : '',
     wholeId: idOf(functions),
     functions,
     ...storedNames(rules, top.own),

@@ -84,6 +84,79 @@ describe('under pytest, an edit to one test file', needs('pytest'), () => {
   });
 });
 
+describe('under pytest, an edit to a function of the product', needs('pytest'), () => {
+  const shop = (step = 'pass', loud = 'True') =>
+    `import decimal, logging, os\nfrom os import chdir\nRATES = [1]\ndef reset():\n    RATES.clear()\n` +
+    `def total(n):\n    if ${loud}:\n        ${step}\n    return n\ndef rates():\n    return RATES\n`;
+  const OTHER = `import decimal, logging, os
+HOME = os.getcwd()
+def test_b(caplog):
+    logging.error('late')
+    assert 'late' in caplog.text and decimal.Decimal(11) + 1 == 12
+    assert os.getcwd() == HOME and 'MARKER' in os.environ and not os.path.exists(os.environ['MARKER'])
+`;
+  async function project(text = shop()) {
+    const repo = runnerRepo({
+      'pytest.ini': '[pytest]\n',
+      'conftest.py': "import os, tempfile\nos.environ['MARKER'] = os.path.join(tempfile.mkdtemp(), 'marker')\n",
+      'shop.py': text,
+      'test_a.py': 'import shop\ndef test_a():\n    assert shop.total(0) == 0\n',
+      'test_b.py': OTHER,
+      'test_c.py': 'import shop\ndef test_c():\n    assert shop.rates() == [1]\n',
+    }).commit();
+    await repo.ok('check', '--all');
+    return repo;
+  }
+
+  test('may not leave state that fails a test which never runs it', async () => {
+    const repo = await project();
+    for (const [step, victim] of [
+      ['logging.disable()', 'b'],
+      ['decimal.getcontext().prec = 1', 'b'],
+      ["del os.environ['MARKER']", 'b'],
+      ["chdir('/')", 'b'],
+      ["out = open(os.environ['MARKER'], 'w')", 'b'],
+      ['RATES.pop()', 'c'],
+      ['reset()', 'c'],
+    ])
+      assert.deepEqual(
+        await failures(repo.write({ 'shop.py': shop(step) })),
+        [`test_${victim}.py::test_${victim}`],
+        step,
+      );
+  });
+
+  test('nor may it wake such a step that was there before', async () => {
+    const repo = await project(shop('logging.disable()', 'n > 0'));
+    repo.write({ 'shop.py': shop('logging.disable()', 'n >= 0') });
+    assert.deepEqual(await failures(repo), ['test_b.py::test_b']);
+  });
+
+  test('runs no other file where it only logs, or changes its own values', async () => {
+    const repo = await project();
+    for (const step of ["logging.debug('sum')", 'seen = []; seen.append(n)'])
+      assert.match((await repo.write({ 'shop.py': shop(step) }).ok('check')).stdout, /1 of 3 test files affected/);
+  });
+});
+
+test('under mocha, the product may not set what fails a file that never loads it', needs('mocha'), async () => {
+  const shop = (step = '', top = '') =>
+    `const path = require('node:path');\n${top}\nexports.f = () => {\n${step}\n};\n`;
+  const repo = runnerRepo(
+    {
+      'package.json': { scripts: { test: 'mocha' } },
+      'shop.js': shop(),
+      'test/a.js': "const { f } = require('../shop.js');\nit('runs', () => f());\n",
+      'test/b.js':
+        "it('is as it was', () => require('node:assert').ok(!process.env.LOUD && !require('node:path').own));\n",
+    },
+    ['mocha'],
+  ).commit();
+  await repo.ok('check', '--all');
+  for (const text of [shop('Object.assign(process.env, { LOUD: 1 });'), shop('', 'path.own = true;')])
+    assert.deepEqual(await failures(repo.write({ 'shop.js': text })), ['test/b.js::is as it was']);
+});
+
 test('under mocha, a new test file may not leave a variable that fails another', needs('mocha'), async () => {
   const repo = runnerRepo(
     {

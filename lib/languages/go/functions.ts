@@ -33,6 +33,7 @@ function writesAt(node: SyntaxNode): Write[] {
 export const rules: FunctionRules = {
   pathOf,
   writesAt,
+  isStep: ({ type }) => /^(expression|inc|dec|defer)_statement$/.test(type),
   plain: ({ root }) =>
     rewrite(root, (node) => (node.type === 'token' && node.value === ',' ? undefined : node)) as SyntaxNode,
   bodyOf: (node, above) => (isFunction(node) && !above.some(isFunction) ? child(node, 'body') : undefined),

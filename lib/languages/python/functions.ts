@@ -74,6 +74,9 @@ export const rules: FunctionRules = {
   plain,
   pathOf,
   writesAt,
+  isStep: ({ type, children }) =>
+    type === 'delete_statement' ||
+    (type === 'expression_statement' && /^(call|await|(augmented_)?assignment)$/.test(children[0]?.type ?? '')),
   localsOf,
   bodyOf: (node) => (isFunction(node) ? child(node, 'body') : undefined),
   nameOf: (node) => child(node, 'name')?.value ?? '',

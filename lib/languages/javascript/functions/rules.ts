@@ -100,6 +100,12 @@ export const rules: FunctionRules = {
   siteOf,
   pathOf,
   writesAt,
+  isStep: ({ type }) => type === 'ExpressionStatement',
+  importedBy(node) {
+    const [id, value] = node.type === 'VariableDeclarator' ? node.children : [];
+    const loaded = isMember(value) ? child(value, 'object') : value;
+    return id && isCall(loaded) && calleeName(loaded) === 'require' ? namesIn(id) : [];
+  },
   bodyOf: (node) => (isFunction(node) ? child(node, 'body') : undefined),
   selfOf: () => 'this',
   localsOf: (node, own) =>
