@@ -19,6 +19,8 @@ export interface Tests {
   meanings?(): Promise<MeaningReader>;
   /** Without this, a changed harness is not tried on a test of this language that fails. */
   failing?(): Promise<Failing>;
+  /** The same for a test that only warns, where a harness can make that a failure. */
+  warning?(): Promise<Failing>;
   /** Without this, no run can show that a test does not call a function of the test code. */
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */

@@ -222,6 +222,18 @@ const CASES = [
   ['a dry run alone', 'mocha', MOCHA, { '.mocharc.json': { 'dry-run': true } }, ['weaker'], /dry-run/],
   ['ignored snapshots alone', '@playwright/test', PLAYWRIGHT, IGNORING, ['weaker']],
   ['updated snapshots alone', 'pytest', PYTEST_SNAPSHOT, UPDATING, ['weaker']],
+  ...[
+    ['warnings that no longer fail', 'filterwarnings = ["default"]', ['weaker'], /filterwarnings/],
+    ['warnings that a later filter hides', 'filterwarnings = ["error", "ignore"]', ['weaker']],
+    ['warnings that a flag hides', 'filterwarnings = ["error"]\naddopts = "-p no:warnings"', ['weaker']],
+    ['one warning that is let through', 'filterwarnings = ["error", "ignore:old:DeprecationWarning"]', []],
+  ].map(([name, options, ...expected]) => [
+    name,
+    'pytest',
+    { ...PYTEST, ...pyproject('filterwarnings = ["error"]') },
+    pyproject(options),
+    ...expected,
+  ]),
   [
     'a hook that swallows failures',
     'pytest',

@@ -1,9 +1,10 @@
 import { gained, groupBy } from '../../base/collections.ts';
-import { nameOf } from '../../base/paths.ts';
+import { folderOf, isWithin, nameOf } from '../../base/paths.ts';
 import { type GuaranteeChange, needsRecord } from '../../guarantees/changes.ts';
+import { testsOf } from '../../languages/languages.ts';
 import type { Behavior } from '../../records/specs.ts';
 import type { Project } from '../../repo/project.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { readText, type Snapshot } from '../../repo/snapshot.ts';
 import { configFinder, flagEntries } from '../../runners/config/configs.ts';
 import { neverFailsBy } from '../../runners/config/filters.ts';
 import { builtInRunner } from '../../runners/runners.ts';
@@ -11,7 +12,7 @@ import { commandsIn } from '../../runners/shared/shell-words.ts';
 import { observe } from '../../runs/observe.ts';
 import { forMix } from '../../runs/replay/aside.ts';
 import { diffOfFiles } from '../../runs/replay/sides.ts';
-import { type Spoiler, withFailingChecks, withWrongSnapshots } from '../../runs/replay/spoil.ts';
+import { type Spoiler, withFailingChecks, withWarnings, withWrongSnapshots } from '../../runs/replay/spoil.ts';
 import { type Step, scriptLoss, stepsAround } from '../../runs/script-steps.ts';
 import { fileOf, type Trial } from './trial.ts';
 
@@ -21,7 +22,13 @@ const MAX_FILES = 10;
 const WAYS: readonly (readonly [Spoiler, string])[] = [
   [withFailingChecks, 'a test that was made to fail'],
   [withWrongSnapshots, 'a test whose snapshot was made wrong'],
+  [withWarnings, 'a test that was made to warn'],
 ];
+
+/** Few harnesses fail on a warning and few edits bear on that, so the others are spared two runs. */
+const STRICT = /(filterwarnings|simplefilter|PYTHONWARNINGS).{0,400}error|-W[ "',]*error/s;
+const CONFIG = /\.(ini|toml|cfg)$/;
+const OF_WARNINGS = /^[-+].*(warn|error|ignore|default|always|once|module|-W)/im;
 
 /** The tests that fail when they are spoiled under the base's harness, and not under the head's. */
 async function swallowed(trial: Trial, spoil: Spoiler, tests: readonly Behavior[], diff: string): Promise<Behavior[]> {
@@ -77,6 +84,18 @@ async function comesToIgnore({ project, base, sides }: Trial, test: Behavior): P
   return (await ignores(sides.change.head)) && !(await ignores(base));
 }
 
+function mayMuteWarnings(
+  { base }: Trial,
+  test: Behavior,
+  harness: readonly string[],
+  diff: readonly string[],
+): boolean {
+  if (!testsOf(fileOf(test)).warning || !OF_WARNINGS.test(diff.join('\n'))) return false;
+  // One file may overrule what another asks for.
+  const configs = [...base.files.keys()].filter((path) => CONFIG.test(path) && isWithin(fileOf(test), folderOf(path)));
+  return [...harness, ...configs].some((path) => STRICT.test(readText(base, path) ?? ''));
+}
+
 /** A changed harness must still let a failing test fail. All that one change lets through is told in the same words. */
 export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
   const { project, sides, read, causes } = trial;
@@ -94,8 +113,9 @@ export async function harnessChanges(trial: Trial): Promise<GuaranteeChange[]> {
     if (ignored.length > 0) [found, how] = [ignored, 'the build now passes although a test fails'];
     for (const [spoil, what] of WAYS) {
       if (found.length > 0) break;
+      if (spoil === withWarnings && !mayMuteWarnings(trial, guarded[0] as Behavior, harness, diff)) continue;
       // A test that was edited may have given up its snapshot, which reading judges.
-      const kept = spoil === withFailingChecks ? tests : tests.filter((test) => !sides.tests.includes(fileOf(test)));
+      const kept = spoil === withWrongSnapshots ? tests.filter((test) => !sides.tests.includes(fileOf(test))) : tests;
       found = await swallowed(trial, spoil, kept, diff.join('\n'));
       const extent = new Set(kept.map(fileOf)).size > MAX_FILES ? `; only ${MAX_FILES} files were tried` : '';
       how = `${what} failed under the old one, and does not under the new one${extent}`;

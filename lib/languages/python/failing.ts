@@ -1,11 +1,14 @@
-import { child, findAll } from '../../syntax/tree.ts';
+import type { Splice } from '../../syntax/mutation.ts';
+import type { Unit } from '../../syntax/outline.ts';
+import { child, findAll, hasNode, type SyntaxNode, type SyntaxTree } from '../../syntax/tree.ts';
 import { failing as failingExample } from '../doctest/failing.ts';
 import type { Failing } from '../tests.ts';
 
-/** A test that relies on `assert` fails by one, since the interpreter can be told to leave those out. */
-export const failing: Failing = (tree, unit, words) => {
-  if (unit.standsAlone) return failingExample(tree, unit, words);
-  const [{ root, text }, { start = 0, end = 0 }] = [tree, unit];
+function opening(
+  { root, text }: SyntaxTree,
+  { start = 0, end = 0 }: Unit,
+  statementFor: (body: SyntaxNode) => string,
+): Splice | undefined {
   const [definition] = findAll(
     root,
     (node) => node.type === 'function_definition' && start <= node.start,
@@ -14,8 +17,20 @@ export const failing: Failing = (tree, unit, words) => {
   const body = child(definition, 'body');
   const first = body?.children[0];
   if (!body || !first) return undefined;
-  const hasAssert = findAll(body, ({ type }) => type === 'assert_statement').length > 0;
-  const failure = hasAssert ? `assert False, '${words}'` : `raise AssertionError('${words}')`;
   const before = text.slice(text.lastIndexOf('\n', first.start - 1) + 1, first.start);
-  return { start: first.start, end: first.start, put: failure + (before.trim() ? '; ' : `\n${before}`) };
-};
+  return { start: first.start, end: first.start, put: statementFor(body) + (before.trim() ? '; ' : `\n${before}`) };
+}
+
+/** A test that relies on `assert` fails by one, since the interpreter can be told to leave those out. */
+export const failing: Failing = (tree, unit, words) =>
+  unit.standsAlone
+    ? failingExample(tree, unit, words)
+    : opening(tree, unit, (body) =>
+        hasNode(body, ({ type }) => type === 'assert_statement')
+          ? `assert False, '${words}'`
+          : `raise AssertionError('${words}')`,
+      );
+
+/** It is of no particular kind, so that only a filter for all warnings applies to it. */
+export const warning: Failing = (tree, unit, words) =>
+  unit.standsAlone ? undefined : opening(tree, unit, () => `__import__('warnings').warn('${words}', Warning)`);

@@ -8,6 +8,7 @@ const PLAIN_BASE = /^(object|(unittest\.)?\w*TestCase)$/;
 export const tests: Tests = {
   extensions: ['.py'],
   failing: async () => (await import('./failing.ts')).failing,
+  warning: async () => (await import('./failing.ts')).warning,
   functions: async () => (await import('./functions.ts')).rules,
   isSeenLoading: true,
   needsCompiling: true,

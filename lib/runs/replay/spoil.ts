@@ -25,12 +25,14 @@ const MARK = 'troth fails this on purpose';
 
 const filesOf = (tests: readonly Behavior[]): string[] => [...new Set(tests.flatMap(({ test }) => test?.file ?? []))];
 
-/** Makes each test start with a check that fails. */
-export const withFailingChecks: Spoiler = async (project, snapshot, tests) => {
+async function startingWith(
+  way: 'failing' | 'warning',
+  ...[project, snapshot, tests]: Parameters<Spoiler>
+): Promise<Spoiled> {
   const edits = new Map<string, string>();
   const spoiled: Behavior[] = [];
   for (const file of filesOf(tests)) {
-    const [outline, failing] = [await readOutline(project, snapshot, file), await testsOf(file).failing?.()];
+    const [outline, failing] = [await readOutline(project, snapshot, file), await testsOf(file)[way]?.()];
     const tree = outline && failing && (await treeOf(project, snapshot, file));
     if (!tree) continue;
     const splices = new Map<number, Splice>();
@@ -45,7 +47,11 @@ export const withFailingChecks: Spoiler = async (project, snapshot, tests) => {
     edits.set(file, spliced(tree.text, [...splices.values()]));
   }
   return { snapshot: overlaid(snapshot, edits), tests: spoiled };
-};
+}
+
+/** Makes each test start with a check that fails, or with a warning. */
+export const withFailingChecks: Spoiler = (...all) => startingWith('failing', ...all);
+export const withWarnings: Spoiler = (...all) => startingWith('warning', ...all);
 
 /** Makes a call of any of some functions fail the run. Nothing, if one of them cannot be made to. */
 export async function withTripwires(
