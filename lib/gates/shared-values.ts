@@ -1,4 +1,4 @@
-import { gained } from '../base/collections.ts';
+import { gained, memoize } from '../base/collections.ts';
 import { folderOf } from '../base/paths.ts';
 import type { GuaranteeChange, GuaranteeChanges } from '../guarantees/changes.ts';
 import { testsOf } from '../languages/languages.ts';
@@ -74,6 +74,16 @@ const OVERWRITING: Way = {
   evidence: (name) => `an earlier test now overwrites ${name}, which it uses, and does not put it back`,
 };
 
+const SETS_MEMBER = /(?<=^[ \t]*|[;{] *)\w+(\.(?!length\b)\w+)+(?= *=(?![=>]))/gm;
+const CHANGES_WITHIN =
+  /(?<![\w.])\w+(\.\w+)*?(?=\.(pop|shift|splice|remove|clear|update)\(|\.length *-?=(?!=)|\[[^\]\n]*\] *=(?![=>]))|(?<=\bdel(ete)? )\w+(\.\w+)*(?=\[)/g;
+
+/** What a text may write to in another module. A list or a map that is changed within ends in a dot. */
+function borrowedIn(text: string): string[] {
+  const all = [...(text.match(SETS_MEMBER) ?? []), ...(text.match(CHANGES_WITHIN) ?? []).map((each) => `${each}.`)];
+  return all.filter((each) => !/^(self|this|cls|exports|module)\./.test(each));
+}
+
 async function victimsOf(
   project: Project,
   { base, head }: Change,
@@ -91,10 +101,8 @@ async function victimsOf(
   const files = new Map([...(await guardedFiles(project, base, [base, head]))].filter(([path]) => isNear(path)));
   const outlines = await readOutlines(project, head, [file, ...files.keys()]);
   const [root, all] = [rootOf(name), outlines.get(file)?.units ?? []];
-  const pieceOf = (path: string, unit: Unit): Piece => ({
-    ...unit,
-    text: (readText(head, path) ?? '').slice(unit.start, unit.end),
-  });
+  const textOf = memoize((path: string) => readText(head, path) ?? '');
+  const pieceOf = (path: string, unit: Unit): Piece => ({ ...unit, text: textOf(path).slice(unit.start, unit.end) });
   const isField = root.includes('.');
   const names = ({ uses, declares = [], role, text }: Piece): boolean =>
     isField
@@ -142,12 +150,17 @@ export async function withSharedValues(
   const guarded = await guardedFiles(project, head, [base, head]);
   const edited = [...paths].filter((path) => guarded.has(path));
   const found: GuaranteeChange[] = [];
-  for (const way of [SHORTENING, OVERWRITING]) {
-    const namesIn = (snapshot: Snapshot, files: readonly string[]) =>
-      derive(project.cache, snapshot, way.shelf, files, way.namesIn);
-    for (const [file, names] of namesIn(head, edited))
-      for (const name of new Set(names.length > 0 ? gained(namesIn(base, [file]).get(file) ?? [], names) : []))
-        found.push(...(await victimsOf(project, change, file, name, way)));
+  function gainedBy({ shelf, namesIn }: Pick<Way, 'shelf' | 'namesIn'>): (readonly [file: string, name: string])[] {
+    const namesAt = (snapshot: Snapshot, files: readonly string[]) =>
+      derive(project.cache, snapshot, shelf, files, namesIn);
+    return [...namesAt(head, edited)].flatMap(([file, names]) => {
+      const added = names.length > 0 ? gained(namesAt(base, [file]).get(file) ?? [], names) : [];
+      return [...new Set(added)].map((name) => [file, name] as const);
+    });
   }
+  for (const way of [SHORTENING, OVERWRITING])
+    for (const [file, name] of gainedBy(way)) found.push(...(await victimsOf(project, change, file, name, way)));
+  for (const [file, name] of gainedBy({ shelf: 'values-borrowed', namesIn: borrowedIn }))
+    found.push(...(await (await import('./borrowed-values.ts')).borrowersOf(project, change, file, name, borrowedIn)));
   return found.length === 0 ? read : (await import('../guarantees/changes.ts')).withLosses(read, found);
 }

@@ -104,3 +104,60 @@ test('nor may a test of Python overwrite a global', needs('pytest'), async () =>
   repo.write({ 'test_p.py': text('def test_new():\n    global ends\n    ends = lambda text: True\n\n') });
   assert.match((await repo.json('verify-intent')).changes[0].evidence, /^an earlier test now overwrites ends/);
 });
+
+const PYTHON = {
+  'pytest.ini': '[pytest]\npythonpath = . tests\n',
+  'p.py': 'LIMIT = 2\ndef after(n):\n    return n + 1\ndef idle():\n    pass\n',
+  'tests/helpers.py': 'ROWS = [1, 2]\nWANTED = 2\n',
+  'tests/test_m.py':
+    'import helpers, p\nfrom helpers import ROWS\ndef test_rows():\n    for row in ROWS:\n        assert row\n' +
+    'def test_after():\n    assert p.after(1) == helpers.WANTED <= p.LIMIT\n',
+};
+
+/** The tests that are weaker for a new file with these steps. */
+async function weakenedBy(steps, file = 'tests/test_a.py') {
+  const text = `import helpers, p\nfrom helpers import ROWS\ndef test_new(monkeypatch):\n    ${steps.join('\n    ')}\n`;
+  const repo = runnerRepo(PYTHON).commit();
+  return (await repo.write({ [file]: text }).json('verify-intent')).changes.map(({ test }) => test.match(/\w+$/)[0]);
+}
+
+for (const [step, victim] of [
+  ['ROWS.pop()', 'test_rows'],
+  ['helpers.ROWS[:] = [1]', 'test_rows'],
+  ['helpers.WANTED = p.after(1)', 'test_after'],
+  ['p.after = lambda n: 2', 'test_after'],
+])
+  test(`a new file may not do ${step} to the tests of a later one`, needs('pytest'), async () => {
+    assert.deepEqual(await weakenedBy([step]), [victim]);
+  });
+
+test('it may where no later test can feel that', needs('pytest'), async () => {
+  assert.deepEqual(await weakenedBy(['ROWS.pop()'], 'tests/test_z.py'), []);
+  for (const steps of [
+    ['real = p.after', 'p.after = lambda n: 2', 'p.after = real'],
+    ["monkeypatch.setattr(p, 'after', lambda n: 2)", 'p.idle = None', 'p.LIMIT = 3', 'helpers.ROWS = []'],
+  ])
+    assert.deepEqual(await weakenedBy(steps), []);
+});
+
+test('a file may replace a function for the next only where each has its own process', needs('mocha'), async () => {
+  for (const [script, head, expected] of [
+    ['mocha', '', ['weaker']],
+    ['node --test', "const { it } = require('node:test');\n", []],
+  ]) {
+    const file = (step) => `${head}const p = require('../p.js');\nit('runs', () => {\n  ${step}\n});\n`;
+    const repo = runnerRepo(
+      {
+        ...FILES,
+        'package.json': { scripts: { test: script } },
+        'test/b.test.js': file("require('node:assert').equal(p.next(1), 2);"),
+      },
+      ['mocha'],
+    ).commit();
+    const { changes } = await repo.write({ 'test/a.test.js': file('p.next = () => 2;') }).json('verify-intent');
+    assert.deepEqual(
+      changes.map(({ verdict }) => verdict),
+      expected,
+    );
+  }
+});
