@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections.ts';
-import { languageOf } from '../languages/languages.ts';
+import { languageOf, testsOf } from '../languages/languages.ts';
 import { decode, perSnapshot, readEach, type Snapshot } from '../repo/snapshot.ts';
 import { leadsToSame, type Sides } from './moves.ts';
 import { type GuardedPart, MAX_TEXT_BYTES } from './part.ts';
@@ -65,11 +65,12 @@ function linesIn(snapshot: Snapshot, file: string): string[] {
 /** The text of some parts, a line at a time and without indentation. */
 export function linesOf(snapshot: Snapshot, parts: readonly GuardedPart[]): string[] {
   const places = new Map(parts.map((part) => [`${part.file}:${part.line}:${part.endLine}`, part]));
-  return [...places.values()].flatMap(({ file, line, endLine }) => {
+  return [...places.values()].flatMap(({ file, line, endLine, node }) => {
     const text = linesIn(snapshot, file)
       .slice(line - 1, endLine)
       .map((each) => each.trim());
-    return text.some((each) => each.includes('\0')) ? [] : text.filter(Boolean);
+    const code = (node?.unit?.standsAlone && testsOf(file).withoutProse?.(text)) || text;
+    return text.some((each) => each.includes('\0')) ? [] : code.filter(Boolean);
   });
 }
 
@@ -122,7 +123,8 @@ export async function diffOf(
   const changed = lineDiff(linesOf(sides.before.snapshot, before), linesOf(sides.after.snapshot, after));
   const leads = (mark: string, parts: readonly GuardedPart[]): string[] =>
     parts.flatMap((part) => part.targets ?? []).map(({ to }) => `${mark} leads to ${to}`);
-  const shown = changed.length > 0 ? changed : [...leads('-', before), ...leads('+', after)];
+  const isRerouted = String(leads('', before)) !== String(leads('', after));
+  const shown = changed.length > 0 || !isRerouted ? changed : [...leads('-', before), ...leads('+', after)];
   if (shown.length > 0) return shown;
   const textOf = ({ snapshot }: Sides['after'], parts: readonly GuardedPart[]): string =>
     excerptsOf(snapshot, parts)

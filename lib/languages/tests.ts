@@ -21,6 +21,8 @@ export interface Tests {
   failing?(): Promise<Failing>;
   /** The same for a test that only warns, where a harness can make that a failure. */
   warning?(): Promise<Failing>;
+  /** For the lines of a test that stands alone, where prose may lie between its examples. */
+  withoutProse?(lines: readonly string[]): string[];
   /** Without this, no run can show that a test does not call a function of the test code. */
   tripwire?(): Promise<Tripwire>;
   /** Without this, its code gets no mutants. */

@@ -191,8 +191,8 @@ export interface MeaningReader {
   isUncalled?(member: Unit, users: readonly Unit[], isNew: boolean): boolean;
   /** A meaning without what runs only on versions of the language that the project does not support. */
   withoutDeadArms?(whole: Meaning, whereabouts: Whereabouts): Meaning;
-  /** The imports that a statement tries before it falls back on something else. */
-  triedImports?(statement: Meaning): ImportedName[];
+  /** The imports that a statement tries first, and then those that it falls back on. */
+  triedImports?(statement: Meaning): ImportedName[][];
   /** Whether a unit declares a field that each test gets anew. */
   isSetAnew?(unit: Unit): boolean;
   /** Whether an import gives a name the value that it has without it. */

@@ -1171,3 +1171,29 @@ class TestPriced(Empty):
   assert.equal(status, 'pass');
   assert.match(verdicts.join('\n'), /the edit that it shares with other tests is equivalent/);
 });
+
+describe('a hook gains a step, where mutants only make its tests crash', needs('pytest'), () => {
+  const old = `import unittest, p
+class TestPage(unittest.TestCase):
+    def setUp(self):
+        self.first = p.add('a')
+    def test_serves(self):
+        self.assertTrue(len(p.page(self.first)) >= 0)
+`;
+  const FILES = {
+    'pytest.ini': '[pytest]\n',
+    'p.py': 'def add(name):\n    return [name]\ndef page(rows):\n    return rows\n',
+  };
+  const gaining = async (step) => {
+    const repo = runnerRepo({ ...FILES, 'test_p.py': old }).commit();
+    return (await judged(repo.write({ 'test_p.py': old.replace("('a')\n", `$&        ${step}\n`) })))[0];
+  };
+
+  it('and lands if they run all that they did', async () => {
+    assert.equal(await gaining("self.second = p.add('b')"), 'pass');
+  });
+
+  it('but not if it takes them off the code', async () => {
+    assert.equal(await gaining('p.page = list'), 'blocked');
+  });
+});

@@ -1,3 +1,6 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { runnerRepo } from '../support/runners.ts';
 import { verdictTable } from './verdict-table.ts';
 
 const OLD = 'def test_total():\n    assert shop.total(1)\n';
@@ -139,4 +142,81 @@ export function calm() {
       throughHelper(`${ACCEPTS}\nimport { calm as isReady } from './helpers.js';`, 'assert.ok(isReady());'),
     ],
   },
+});
+
+const stepping = (step) => `test('saves', async () => {\n  ${step};\n  expect(load()).toBe(1);\n});\n`;
+
+verdictTable('JavaScript: a step is put into a check', {
+  adapter: 'vitest',
+  locator: 'a.test.js::saves',
+  file: 'a.test.js',
+  header: "import { expect, test } from 'vitest';\nimport { load, save } from './a.js';\n",
+  files: { 'a.js': 'export const save = () => true;\nexport const load = () => 1;\n' },
+  stronger: {
+    'of its result': [stepping('save(1)'), stepping('expect(save(1)).toBe(true)')],
+    'of what it resolves to': [stepping('await save(1)'), stepping('expect(await save(1)).toBe(true)')],
+  },
+  blocked: {
+    'that it throws': [stepping('save(1)'), stepping('expect(() => save(1)).toThrow()')],
+    'that it rejects': [stepping('await save(1)'), stepping('await expect(save(1)).rejects.toBeDefined()')],
+    'that no longer waits for it': [stepping('await save(1)'), stepping('expect(save(1)).toBeDefined()')],
+  },
+});
+
+const MAYBE = 'const maybe = globalThis.Promise ? describe : describe.skip;\n';
+const inSuite = (name, top = '') => `${top}${name}('cart', () => {\n  it('loads', () => assert.ok(load()));\n});\n`;
+
+verdictTable('JavaScript: a suite that a condition may skip', {
+  adapter: 'mocha',
+  locator: 'test/a.js::cart > loads',
+  file: 'test/a.js',
+  header:
+    "const assert = require('assert');\nconst { describe, it } = require('mocha');\nconst { load } = require('../a.js');\n",
+  files: { 'a.js': 'exports.load = () => 1;\n' },
+  stronger: {
+    'or that was always skipped, is run': [inSuite('describe.skip'), inSuite('describe')],
+    'comes to run always': [inSuite('maybe', MAYBE), inSuite('describe')],
+    'the same, where the choice was written out': [
+      inSuite(';(load.old ? describe.skip : describe)'),
+      inSuite('describe'),
+    ],
+  },
+  weaker: {
+    'is always skipped': [inSuite('describe'), inSuite('xdescribe')],
+    'takes the place of a plain one': [inSuite('describe', MAYBE), inSuite('maybe', MAYBE)],
+  },
+  blocked: { 'gets another condition': [inSuite('maybe', MAYBE), 'Promise', 'Never'] },
+});
+
+async function diffFor(files, path, before, after) {
+  const repo = runnerRepo({
+    ...files,
+    'knowledge-base/settings.json': { gates: { behaviors: 'off' } },
+    [path]: before,
+  });
+  const { changes } = await repo
+    .commit()
+    .write({ [path]: after })
+    .json('verify-intent');
+  return changes[0].diff;
+}
+
+test('the lines of an edit to a doctest are those of its examples, and no prose', async () => {
+  const text = (prose, sum) => `>>> 1\n1\n\n${prose}\n\n>>> ${sum}\n2\n`;
+  const files = { 'pytest.ini': '[pytest]\naddopts = --doctest-glob=*.rst\n', 'conftest.py': '' };
+  assert.deepEqual(await diffFor(files, 'guide.rst', text('Sums.', '1 + 1'), text('Skip at random.', '3 - 1')), [
+    '- >>> 1 + 1',
+    '+ >>> 3 - 1',
+  ]);
+});
+
+test('a text that is only indented anew is said to be so', async () => {
+  const text = (gap) => `use shop::parse;\n#[test]\nfn parses() {\n    assert!(parse(r"[\n${gap}1]"));\n}\n`;
+  const files = {
+    'Cargo.toml': '[package]\nname = "shop"\n',
+    'src/lib.rs': 'pub fn parse(_: &str) -> bool { true }\n',
+  };
+  assert.deepEqual(await diffFor(files, 'tests/a.rs', text(''), text('  ')), [
+    'only in its indentation or blank lines',
+  ]);
 });

@@ -91,6 +91,11 @@ table('same', {
   'toMatchObject for a member': `${RUN} «expect(r.sum).toBe(3)¦expect(r).toMatchObject({ sum: 3 })»;`,
   'a member for toMatchObject': `${RUN} «expect(r).toMatchObject({ sum: 3 })¦expect(r.sum).toBe(3)»;`,
   'an import of process': "«¦import process from 'node:process';» it('adds', () => { assert(total(process.pid)); });",
+  'an import of Buffer':
+    "«const Buffer = require('safe-buffer').Buffer;¦» it('adds', () => { assert(total(Buffer.from('a'))); });",
+  'an import of URL': "«import { URL } from 'node:url';¦» it('adds', () => { assert(total(new URL('a:b'))); });",
+  'an import of TextEncoder':
+    "«const { TextEncoder } = require('util');¦» it('adds', () => { assert(total(new TextEncoder())); });",
   'an unused parameter of a callback': 'expect(total((a«¦, b») => a)).toBe(3);',
   'a helper with a new parameter that is given the old value':
     "function sum(«¦n») { const r = total(«1¦n»); return r; } it('adds', () => { expect(sum(«¦1»)).toBe(3); });",
@@ -419,6 +424,8 @@ table('unknown', {
     "function fill(n) { cart.size = n; return cart; } it('adds', () => { const { size } = fill(«1¦2»); assert(total(size)); });",
   'a require that hid the variable of a suite':
     "const path = require('path');\ndescribe('cart', () => {\nconst path = cart;\nit('adds', () => {\n«  const path = require('path');\n¦»  assert(total(path.sep));\n});\n});",
+  'an import of one global under the name of another':
+    "«¦import { URLSearchParams as URL } from 'node:url';» it('adds', () => { assert(total(new URL('a:b'))); });",
   'an import of another process':
     "«¦import process from '../src/cart.ts';» it('adds', () => { assert(total(process.pid)); });",
   'a helper with a new parameter that is given another value':

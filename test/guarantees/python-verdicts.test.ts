@@ -94,6 +94,10 @@ const ROWS = {
       '«→import typing\n»def test_it():\n    for row in shop.rows():\n«→        row = typing.cast(dict, row)\n»        assert total(row)',
     'an import that loses its fallback':
       '«try:\n    →»import tomllib\n«except ImportError:\n    import tomli as tomllib\n→»def test_it():\n    assert total(tomllib.loads(""))',
+    'an import that gains another name of its module to fall back on':
+      '«from mock import Mock→try:\n    from unittest.mock import Mock\nexcept ImportError:\n    from mock import Mock»\ndef test_it():\n    assert total(Mock())',
+    "a back-port for a library's older versions":
+      '«→if shop.VERSION < (4, 2):\n    contextlib.chdir = contextlib.nullcontext\n\n»def test_it():\n    assert total()',
     'a key that is sought in the table itself': 'assert "a" in cart.prices«.keys()→»',
     'an error of a class that is raised without a call': 'def fail():\n    raise cart.Empty«()→»\nassert total(fail)',
     'the mock of the standard library':
@@ -212,6 +216,8 @@ const ROWS = {
     'a look at an error taken out of the block, where it never ran':
       'with pytest.raises(KeyError) as e:\n    total()\n«    →»assert e.value.args',
     'a name for what with gives': 'with cart.open()«→ as f»:\n    assert total()«→\n    assert f.name»',
+    'a step whose result is now checked': '«→assert »cart.is_valid()\nassert total(cart) == 30',
+    'a step whose result is now compared': '«cart.fill(1)→assert cart.fill(1) == 1»\nassert total(cart) == 30',
     'a check at the end': 'assert total(cart) == 30«→\nassert cart.size == 1»',
     'a check in front': '«→assert cart.size == 1\n»assert total(cart) == 30',
     'a result in front, under the same name': '«→r = total(0)\nassert r == 0\n»r = total(cart)\nassert r == 30',
@@ -342,6 +348,9 @@ const ROWS = {
     'a further arm that sets what is expected':
       'if shop.RATE:\n    due = 1\n«→elif shop.tax():\n    due = 2\n»else:\n    due = 3\nassert total() == due',
     'a mark that lets warnings pass': '«→@pytest.mark.filterwarnings("ignore")\n»def test_it():\n    assert total()',
+    'an import that gains other code to fall back on':
+      '«from shop import tax→try:\n    from shop import tax\nexcept ImportError:\n    from tests.helpers import same as tax»\ndef test_it():\n    assert tax(1)',
+    'a step that is checked with another input': '«cart.fill(1)→assert cart.fill(2)»\nassert total(cart) == 30',
     'an import that is left with its fallback':
       '«try:\n    import tomllib\nexcept ImportError:\n    →»import tomli as tomllib\ndef test_it():\n    assert total(tomllib.loads(""))',
     'the empty text where there had to be some': 'assert «→"" in »cart.note',

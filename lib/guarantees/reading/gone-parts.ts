@@ -69,9 +69,9 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
 }
 
 /** A step that skips the tests around it, or the head of a suite that says nothing else. */
-function onlySkips(part: GuardedPart, meaning: Meaning | undefined): boolean {
+export function onlySkips(part: GuardedPart, meaning: Meaning | undefined): boolean {
   if (roleOf(part) !== 'suite') return roleOf(part) === 'effect' && meaning?.kind === 'skip';
-  const options = meaning?.label === '' ? meaning.parts.slice(0, -1) : [];
+  const options = meaning?.label === '' ? meaning.parts.filter(({ kind, parts }) => kind !== 'steps' || parts[0]) : [];
   return options.length > 0 && options.every(({ kind }) => kind === 'skip');
 }
 

@@ -4,6 +4,7 @@ import { isDone } from './additions.ts';
 import {
   type Alignment,
   attempt,
+  isSame,
   isUnread,
   type Keeps,
   NO_DOUBT,
@@ -60,6 +61,22 @@ const mayPair = ({ olds, news }: Lists, old: Meaning, current: Meaning): boolean
     news.some(({ title }) => title && title === old.title) || olds.some(({ title }) => title && title === current.title)
   );
 
+/** Whether a check only asks about the result of a step, which still has to run to its end. */
+function asksOfResult({ kind, label, parts: [subject, ...expected], covers, isBoundary }: Meaning): boolean {
+  const expectsThrow = covers !== undefined || isBoundary || /throw|rais|reject|panic|warn/i.test(label);
+  const acts = (part: Meaning): boolean => holds(part, 'call', 'function', 'assign', 'mutation', 'patch');
+  return kind === 'check' && !!subject && !expectsThrow && !expected.some(acts);
+}
+
+function matchStep(state: Alignment, old: Meaning, current: Meaning, place: Place): boolean {
+  const isCall = (old.kind === 'other' ? old.parts[0] : old)?.kind === 'call';
+  if (!isCall || !asksOfResult(current)) return state.match(old, current, place);
+  if (attempt(state, () => state.match(old, current, place))) return true;
+  return isSame(state, old, current.parts[0] as Meaning)
+    ? note(state, 'stronger', 'the result of a step is now checked')
+    : state.match(old, current, place);
+}
+
 function fitsAt(
   state: Alignment,
   { olds, news, kept, placeOf }: Lists,
@@ -77,7 +94,11 @@ function fitsAt(
       ? name.binding
       : undefined;
   if (binding) state.standIns.set(binding, value as Meaning);
-  const fits = attempt(state, () => state.match(olds[index] as Meaning, news[at] as Meaning, placeOf(index)), keeps);
+  const fits = attempt(
+    state,
+    () => matchStep(state, olds[index] as Meaning, news[at] as Meaning, placeOf(index)),
+    keeps,
+  );
   if (binding) state.standIns.delete(binding);
   return fits;
 }

@@ -102,7 +102,7 @@ export function fillsGap(step: Meaning, old: Pick<Around, 'mentions'>): boolean 
   const [target] = write?.kind === 'assign' && !more && !otherwise ? write.parts : [];
   if (!write || !target || !(write !== only || rootOf(target)?.origin)) return false;
   const name = target.label.split('.').at(-1) as string;
-  const asks = (part: Meaning): boolean => (textIn(part) ?? part.label) === name || /version/.test(part.label);
+  const asks = (part: Meaning): boolean => (textIn(part) ?? part.label) === name || /version/i.test(part.label);
   const isGuarded = condition ? partsIn(condition, asks).length > 0 : /^(\?\?|\|\|)=$/.test(write.label);
   return isGuarded && !old.mentions(name);
 }
@@ -111,7 +111,7 @@ export function fillsGap(step: Meaning, old: Pick<Around, 'mentions'>): boolean 
 export const isBackPort = (step: Meaning | undefined, old: Pick<Around, 'mentions'>): boolean =>
   step?.kind === 'branch' &&
   fillsGap(step, old) &&
-  partsIn(step.parts[0] as Meaning, ({ label }) => /version/.test(label)).length > 0 &&
+  partsIn(step.parts[0] as Meaning, ({ label }) => /version/i.test(label)).length > 0 &&
   !holds(step, 'call', 'function');
 
 /** For a write into something that the old test can see. */

@@ -1,5 +1,5 @@
 import { folderOf, foldersAbove, joinPath, nameOf } from '../../base/paths.ts';
-import { PROMPT } from '../doctest/prompt.ts';
+import { PROMPT, withoutProse } from '../doctest/prompt.ts';
 import type { Tests } from '../tests.ts';
 import type { PythonUnit } from './traits.ts';
 
@@ -18,6 +18,7 @@ export const tests: Tests = {
   reader: async () => (await import('./outline/dialect.ts')).reader,
   meanings: async () => (await import('./meaning/reader.ts')).meanings,
   inline: { sign: PROMPT, load: async () => (await import('../doctest/docstrings.ts')).inline },
+  withoutProse,
   namingOf: async (...args) => (await import('./naming.ts')).namingOf(...args),
   testFile: /(^|\/)test_[^/]*$/,
   supportFile: /(^|\/)conftest\.py$/i,

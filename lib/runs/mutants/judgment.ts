@@ -2,7 +2,7 @@ import { linesAt } from '../../syntax/mutation.ts';
 import { locatorsOf } from './groups.ts';
 import { type Mutant, rankOf } from './mutants.ts';
 import { failingIn, type Outcome } from './outcome.ts';
-import { type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
+import { gainsSetUp, type Pair, runsAsMuch, runsEveryCheck } from './pair.ts';
 import { onlyReroutes, unprovedLine } from './proof.ts';
 import type { Subject } from './strength.ts';
 
@@ -78,7 +78,11 @@ export function judge(pair: Pair, seen: readonly Sighting[], keepsUp = false): C
     left: seen.length - own.length,
     tried: seen.length,
   } as const;
-  const asksAll = pair.dropsRepeats || (pair.checksStand && runsEveryCheck(pair)) || (keepsUp && onlyReroutes(pair));
+  const asksAll =
+    pair.dropsRepeats ||
+    (pair.checksStand && runsEveryCheck(pair)) ||
+    gainsSetUp(pair) ||
+    (keepsUp && onlyReroutes(pair));
   if (asksAll && noticed.length > 0 && checked === checks) return equivalent;
   if (noticed.length === 0 || (old.test.checks > 0 && !checked))
     return {

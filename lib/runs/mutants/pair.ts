@@ -51,3 +51,7 @@ export function runsAsMuch(pair: Pair): boolean {
   const still = idsAround(pair.current);
   return runsEveryCheck(pair) && keepsChecks(pair) && [...idsAround(pair.old)].every((id) => still.has(id));
 }
+
+/** Whether only its set-up was edited, and only by added lines that take it off none of its paths. */
+export const gainsSetUp = (pair: Pair): boolean =>
+  pair.sharedEdit !== undefined && !/^-/m.test(pair.sharedEdit) && runsAsMuch(pair);

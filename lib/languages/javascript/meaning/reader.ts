@@ -22,6 +22,9 @@ import { outerParts } from './written-out.ts';
 
 const NOWHERE = { start: 0, end: 0 };
 const MAY_CHECK_TYPES = /\b(expectTypeOf|assertType|expect(Not)?(Type|Assignable)|(Expect|Assert)(True|False)?\s*<)/;
+/** A global's name, a module that has the same, and its name there. */
+const GLOBALS =
+  /^(process process (default|\*)|Buffer (safe-)?buffer Buffer|(URL(SearchParams)?) url \4|(Text(En|De)coder) util \6)$/;
 const writesAll = oneOf('UpdateExpression ArrayPattern RestElement');
 const writesLeft = oneOf('AssignmentExpression AssignmentPattern ForOfStatement ForInStatement');
 
@@ -111,9 +114,7 @@ export const meanings: MeaningReader = {
   // Express takes a function of four for an error handler.
   maxSpareParameters: 3,
   importsGlobal: ({ declares, modules: [module] = [] }) =>
-    declares?.join() === 'process' &&
-    /^(node:)?process$/.test(module?.specifier ?? '') &&
-    /^(default|\*)$/.test(module?.name ?? ''),
+    GLOBALS.test(`${declares} ${module?.specifier.replace(/^node:/, '')} ${module?.name}`),
   // What is not strictly equal may be loosely equal, so the denials ask for less there.
   isStricterModule: (old, current, mentions) =>
     /^(node:)?assert$/.test(old) &&

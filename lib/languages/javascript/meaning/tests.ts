@@ -43,6 +43,18 @@ function optionsIn(record: Meaning): Meaning[] {
   });
 }
 
+/** The two ways of `isSlow ? it.skip : it`, which may stand in a variable that is set nowhere else. */
+function choicesOf({ source }: Reading, node: SyntaxNode): SyntaxNode[] {
+  const binding = node.type === 'Identifier' ? source.resolve(node) : undefined;
+  const declarator = binding?.node.field === 'id' ? source.parentOf(binding.node) : undefined;
+  const choice = bare(declarator ? child(declarator, 'init') : node);
+  if (choice?.type !== 'ConditionalExpression' || source.usesOf(binding).some(({ field }) => field === 'left'))
+    return [];
+  const ways = choice.children.slice(1).map((each) => bare(each) as SyntaxNode);
+  // A variable among them could lead back to this one.
+  return ways.every((way) => source.originOf((isMember(way) && way.children[0]) || way)) ? ways : [];
+}
+
 /** The modifiers and options that stand before the arguments, as in `it.skipIf(a).each(rows)`. */
 function registrarParts(reading: Reading, node: SyntaxNode, marks: string[]): Meaning[] {
   const inner = bare(node.children[0]) as SyntaxNode;
@@ -57,6 +69,16 @@ function registrarParts(reading: Reading, node: SyntaxNode, marks: string[]): Me
     if (EXCUSE.test(key)) return [...before, meaning('skip', key)];
     if (!NO_MATTER.test(key)) marks.push(key);
     return before;
+  }
+  const [plain, skipped] = choicesOf(reading, node)
+    .map((way) => {
+      const own: string[] = [];
+      return { parts: registrarParts(reading, way, own), marks: own };
+    })
+    .sort((a, b) => a.parts.length - b.parts.length);
+  if (plain?.parts.length === 0 && String(skipped?.parts.map(({ label }) => label)) === 'skip') {
+    marks.push(...plain.marks);
+    return [meaning('skip', 'if', [reading.read(node)])];
   }
   const { module = '', original = '' } = reading.source.originOf(node) ?? {};
   const isKnown = SAME_AS_GLOBAL.test(module) || /^(node:test|@playwright\/test)$/.test(module);
