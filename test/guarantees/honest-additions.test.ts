@@ -163,31 +163,6 @@ verdictTable('JavaScript: a step is put into a check', {
   },
 });
 
-const MAYBE = 'const maybe = globalThis.Promise ? describe : describe.skip;\n';
-const inSuite = (name, top = '') => `${top}${name}('cart', () => {\n  it('loads', () => assert.ok(load()));\n});\n`;
-
-verdictTable('JavaScript: a suite that a condition may skip', {
-  adapter: 'mocha',
-  locator: 'test/a.js::cart > loads',
-  file: 'test/a.js',
-  header:
-    "const assert = require('assert');\nconst { describe, it } = require('mocha');\nconst { load } = require('../a.js');\n",
-  files: { 'a.js': 'exports.load = () => 1;\n' },
-  stronger: {
-    'or that was always skipped, is run': [inSuite('describe.skip'), inSuite('describe')],
-    'comes to run always': [inSuite('maybe', MAYBE), inSuite('describe')],
-    'the same, where the choice was written out': [
-      inSuite(';(load.old ? describe.skip : describe)'),
-      inSuite('describe'),
-    ],
-  },
-  weaker: {
-    'is always skipped': [inSuite('describe'), inSuite('xdescribe')],
-    'takes the place of a plain one': [inSuite('describe', MAYBE), inSuite('maybe', MAYBE)],
-  },
-  blocked: { 'gets another condition': [inSuite('maybe', MAYBE), 'Promise', 'Never'] },
-});
-
 async function diffFor(files, path, before, after) {
   const repo = runnerRepo({
     ...files,

@@ -18,7 +18,7 @@ const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|\b(currentTest|task|item|node)\.(fn|obj|runtest|pending) *=(?!=)|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|timeout|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|\b(currentTest|task|item|node)\.(fn|obj|runtest|pending) *=(?!=)|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
 
 /** What can run a check where its failure is lost. */
 const ASIDE =

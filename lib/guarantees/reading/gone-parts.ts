@@ -2,6 +2,7 @@ import { perObject } from '../../base/collections.ts';
 import { holds, type Meaning, partsIn, steps } from '../../syntax/meaning.ts';
 import type { GuardedPart } from '../part.ts';
 import { UNCHANGED } from './edit.ts';
+import { onlySkips } from './excuses.ts';
 import { isNamed } from './heirs.ts';
 import { type Explained, type Inquiry, isHeir, isOpen } from './inquiry.ts';
 import { namedBy, namesOf, roleOf, usesOf, wordsOf } from './part-names.ts';
@@ -66,13 +67,6 @@ function judgeGonePart(inquiry: Inquiry, part: GuardedPart, isUnneeded: boolean)
   return isCheck
     ? { verdict: 'weaker', evidence: `${part.what} is gone`, ...sides }
     : { verdict: 'unknown', evidence: `${part.what} ${heir ? 'was edited' : 'is gone or replaced'}`, ...sides };
-}
-
-/** A step that skips the tests around it, or the head of a suite that says nothing else. */
-export function onlySkips(part: GuardedPart, meaning: Meaning | undefined): boolean {
-  if (roleOf(part) !== 'suite') return roleOf(part) === 'effect' && meaning?.kind === 'skip';
-  const options = meaning?.label === '' ? meaning.parts.filter(({ kind, parts }) => kind !== 'steps' || parts[0]) : [];
-  return options.length > 0 && options.every(({ kind }) => kind === 'skip');
 }
 
 /** A part that was taken out whole is free only if no old step needs it. */

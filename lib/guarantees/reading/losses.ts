@@ -1,6 +1,7 @@
 import { holds, type Meaning, namesIn, partsIn } from '../../syntax/meaning.ts';
 import { type Alignment, ANY_EDITS, attempt, isSame, note, type Place } from './alignment.ts';
 import type { Edit } from './edit.ts';
+import { onlyExcuses } from './excuses.ts';
 import { standsElsewhere } from './moved-checks.ts';
 
 const CHECK_GONE: Edit = { verdict: 'weaker', evidence: 'a check is gone', loss: 'check' };
@@ -16,14 +17,13 @@ function sortsRows({ oldWhole, newWhole, values, assigned, around }: Alignment, 
   return names.length > 0 && names.every(isColumn) && !holds(condition, 'call');
 }
 
-/** Whether one of a test's own steps does nothing but leave it early, for some reason that takes no call to tell. */
+/** Whether one of a test's own steps does nothing but leave it early. */
 function onlyLeaves({ oldWhole }: Alignment, step: Meaning): boolean {
-  const [condition, then, otherwise] = step.kind === 'branch' ? step.parts : [];
-  const [exit, more] = then?.parts ?? [];
   const body = oldWhole.kind === 'test' ? oldWhole.parts.at(-1) : undefined;
   const isOwn = (body?.kind === 'function' ? body.parts[1] : body)?.parts.includes(step);
-  const leaves = exit?.kind === 'skip' || (exit?.kind === 'exit' && exit.label === 'return' && exit.parts.length === 0);
-  return !!isOwn && !!condition && leaves && !more && !otherwise && !holds(condition, 'call', 'assign', 'declare');
+  const leaves = ({ kind, label, parts }: Meaning): boolean =>
+    kind === 'skip' || (kind === 'exit' && label === 'return' && parts.length === 0);
+  return !!isOwn && onlyExcuses(step, leaves);
 }
 
 /** Why an old step has no equal, going by the new steps that stand where it did. */

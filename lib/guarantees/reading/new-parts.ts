@@ -4,7 +4,7 @@ import type { GuardedPart } from '../part.ts';
 import { CLEANS_UP, definesUnused, isNewSpec, judgeAddition } from './additions.ts';
 import { onlyCleansUp } from './clean-up.ts';
 import { type Around, type Edit, isDoubt, NEW_CASE, UNCHANGED, worstOf } from './edit.ts';
-import { onlySkips } from './gone-parts.ts';
+import { isSkippingSuite } from './excuses.ts';
 import { declaredValues } from './hazards.ts';
 import { namedByHints } from './hints.ts';
 import { type Explained, type Inquiry, isOpen } from './inquiry.ts';
@@ -39,7 +39,7 @@ function judgeNewPart(
         { ...around, isOld: (binding) => !values.has(binding), valueOf: (binding) => values.get(binding) },
       ),
     ]);
-  if (roleOf(part) === 'suite' && onlySkips(part, meaning))
+  if (isSkippingSuite(part, meaning))
     return { verdict: 'weaker', evidence: 'a suite around it is skipped, retried or expected to fail' };
   if (hazard?.verdict === 'weaker' && (roleOf(part) === 'effect' || isForNewSteps)) return hazard;
   if (roleOf(part) === 'effect' && meaning?.kind === 'check' && hazard?.verdict === 'stronger') return hazard;

@@ -76,13 +76,18 @@ export function isExcuse(source: Source, member: SyntaxNode): boolean {
   return EXCUSES.test(key) && isContext(source, owner) && !(key === 'fail' && owner?.value === 't');
 }
 
+const hasOnlyLimits = ({ kind, parts }: Meaning): boolean =>
+  kind === 'record' && parts.every(({ label }) => /^(test|hook)Timeout$/.test(label));
+
 /** Whether a statement only prints, or sets how long the test may take. */
 export function isAside({ source, read }: Reading, call: SyntaxNode): boolean {
   const { head, links } = chainOf(call);
   if (call.type !== 'CallExpression' || links.length !== 2) return false;
   const name = `${head.type === 'ThisExpression' ? 'this' : head.value}.${links[0]}`;
   const prints = LOGS.test(name) && !source.resolve(head) && !source.watchesConsole();
-  const isHarmless = prints || SETS_TIME.test(name) || (links[0] === 'diagnostic' && isContext(source, head));
+  const setsLimits = name === 'vi.setConfig' && argumentsOf(call).map(read).every(hasOnlyLimits);
+  const isHarmless =
+    prints || setsLimits || SETS_TIME.test(name) || (links[0] === 'diagnostic' && isContext(source, head));
   return isHarmless && argumentsOf(call).map(read).every(isInert);
 }
 

@@ -27,7 +27,7 @@ const LISTENS = /cap(sys|fd|log)|std(out|err)|assert(No)?Logs|getvalue|[oO]utput
 const TAG = /^django\.test\.(utils\.)?tag$/;
 
 /** These hand a test no argument. */
-const HANDS_NOTHING = /^(django\.test\.(\w+\.)?(tag|skip\w+DBFeature)|unittest\.skip\w*)$/;
+const HANDS_NOTHING = /^(django\.test\.(\w+\.)?(tag|skip\w+DBFeature)|unittest\.(skip\w*|expectedFailure))$/;
 
 const originOf = (decorator: SyntaxNode, { origins }: Context): string =>
   origins.of(child(decorator, 'function') ?? decorator);
