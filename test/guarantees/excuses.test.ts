@@ -1,13 +1,4 @@
-import { verdictTable } from './verdict-table.ts';
-
-/** Rows whose `«old→new»` mark the edit. */
-const rows = (all) =>
-  Object.fromEntries(
-    Object.entries(all).map(([name, text]) => [
-      name,
-      ['$1', '$2'].map((side) => text.replace(/«(.*?)→(.*?)»/gs, side)),
-    ]),
-  );
+import { rows, verdictTable } from './verdict-table.ts';
 
 const LOADS = "it('loads', () => assert.ok(load()));";
 const suite = (head, top = '') => `${top}${head}('cart', function () { ${LOADS} });\n`;
@@ -38,6 +29,7 @@ verdictTable('JavaScript: what keeps a test from running', {
     'goes with a call of the product': "it('loads', function () { «if (!load(1)) this.skip();→» assert.ok(load()); });",
     'goes with such a call around it': `«if (load(1)) {→» ${LOADS} «}→»`,
     'goes with a hook that does more': `«before(function () { if (!load.old) this.skip(); load(1); });→» ${LOADS}`,
+    'goes with a way to fail': `«afterEach(function () { if (load.bad) process.exit(1); });→» ${LOADS}`,
     'is a setting beside a limit of time': `«→vi.setConfig({ testTimeout: 9000, retry: 2 });» ${LOADS}`,
   }),
 });
@@ -56,6 +48,9 @@ verdictTable('Python: what keeps a test from running', {
     'was a condition around it':
       '«if sys.platform.startswith("linux"):\n    →»def test_it():\n«    →»    assert load()\n',
     'was a package that may be missing': 'def test_it():\n«    pytest.importorskip("yaml")\n→»    assert load()\n',
+  }),
+  blocked: rows({
+    'was a way to fail': 'def test_it():\n    assert load()\n«    if load.bad:\n        sys.exit(1)\n→»',
   }),
 });
 

@@ -47,3 +47,12 @@ export function verdictTable(name, { adapter, locator, file, header = '', files,
         });
   });
 }
+
+/** Rows whose `«old→new»` mark the edit. */
+export const rows = (all) =>
+  Object.fromEntries(
+    Object.entries(all).map(([name, text]) => [
+      name,
+      ['$1', '$2'].map((side) => text.replace(/«(.*?)→(.*?)»/gs, side)),
+    ]),
+  );

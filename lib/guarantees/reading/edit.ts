@@ -1,4 +1,4 @@
-import type { IsSame, Meaning } from '../../syntax/meaning.ts';
+import type { IsSame, Meaning, MeaningReader } from '../../syntax/meaning.ts';
 
 /**
  * What reading alone can say of an edit, the most harmless first. `extended` means that every old step stands and
@@ -34,6 +34,8 @@ export const worstOf = (edits: readonly Edit[]): Edit =>
 
 /** What a comparison needs to know of the code around the two versions. */
 export interface Around {
+  /** Of the test's own language. */
+  readonly reader?: MeaningReader | undefined;
   /** Whether the second check fails whenever the first does. */
   tightens(old: Meaning, current: Meaning, isSame: IsSame): boolean;
   /** Whether a name from outside the unit, or a member, may have been given this other name by the change. */

@@ -29,7 +29,10 @@ function isPlainSkip(step: Meaning): boolean {
 export function onlyExcuses(step: Meaning, leaves = ({ kind }: Meaning): boolean => kind === 'skip'): boolean {
   const [condition, then, otherwise] = step.kind === 'branch' ? step.parts : [];
   const [exit, more] = then?.parts ?? [];
-  return condition ? !!exit && leaves(exit) && !more && !otherwise && onlyAsks(condition) : isPlainSkip(step);
+  if (!condition || !exit) return isPlainSkip(step);
+  // To end the process is a way to fail as well.
+  const mayFail = exit.kind === 'skip' && /exit|abort|kill|quit|fatal|\bfail\b/i.test(textOf(exit));
+  return leaves(exit) && !mayFail && !more && !otherwise && onlyAsks(condition);
 }
 
 /** The head of a suite that only skips its tests. */

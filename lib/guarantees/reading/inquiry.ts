@@ -93,6 +93,7 @@ export async function openInquiry(versions: Versions): Promise<Inquiry> {
     return new Set(hasTable ? suites.flatMap(namesIn).map(({ label }) => label) : []);
   });
   const around: Around = {
+    reader,
     tightens: (a, b, isSame) => [...new Set([reader, ...tighteners])].some((each) => each?.tightens(a, b, isSame)),
     mayBeRenamed(from, to, as) {
       if (declares(removed, from) && declares(added, to)) return true;

@@ -1,11 +1,14 @@
 import { calleeOf, holds, isConstant, type Meaning, partsIn } from '../../syntax/meaning.ts';
 import { type Alignment, attempt, isSame, textOf } from './alignment.ts';
 import type { Edit } from './edit.ts';
+import { implies, isTruism } from './implied-checks.ts';
 
 // A check that was taken out while one beside it asks the same, or more.
 
 const NEEDLESS: Edit = { verdict: 'same', evidence: 'a check is gone that another one makes too' };
 const IN_DOUBT: Edit = { verdict: 'unknown', evidence: 'a check that stood twice now stands once', loss: 'repeat' };
+
+const IMPLIED: Edit = { verdict: 'unknown', evidence: 'a check is gone that follows from another', loss: 'repeat' };
 
 const runsCode = (check: Meaning): boolean =>
   partsIn(check, ({ kind, isQuestion }) => kind === 'call' && !isQuestion).length > 0 || holds(check, 'function');
@@ -37,6 +40,7 @@ export function judgeRepeat(
   gone: Meaning,
   beside: readonly (readonly (readonly [old: Meaning, heir: Meaning | undefined])[])[],
 ): Edit | undefined {
+  if (isTruism(state, gone)) return { verdict: 'same', evidence: 'a check is gone that could not fail' };
   if (runsCode(gone) && counts(state.oldWhole)) return undefined;
   const asksMore = (heir: Meaning): boolean =>
     attempt(state, () => state.around.tightens(gone, heir, (a, b) => isSame(state, a, b)));
@@ -46,6 +50,7 @@ export function judgeRepeat(
         const mayDiffer = runsCode(gone) || (textOf(gone) === textOf(old) && holds(gone, 'member'));
         return mayDiffer && !listsExamples(state.oldWhole) ? IN_DOUBT : NEEDLESS;
       }
+      if (heir && !runsCode(gone) && !runsCode(heir) && implies(state, heir, gone)) return IMPLIED;
       if (runsCode(old)) break;
     }
   return undefined;

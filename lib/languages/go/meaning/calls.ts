@@ -100,7 +100,7 @@ export function call(context: Context, node: SyntaxNode, isStep = false): Meanin
   if (builtIn === 'recover' || /^(Setenv|Chdir)$/.test(asked))
     return asSetting(meaning('patch', 'scoped', [meaning('other', method, values)]), builtIn !== 'recover');
   if (CHANGES_THE_PROCESS.test(standard))
-    return asSetting(meaning('patch', standard, values), standard.startsWith('os.'));
+    return asSetting(meaning('patch', standard, values), /^(os|log)\./.test(standard));
   if (builtIn === 'new' && standardName(code, args[0]) === 'testing.T') return meaning('patch', 'testing.T');
   if (CHANGES_ITS_ARGUMENT.test(standard) || /^(copy|delete|clear|close)$/.test(builtIn))
     return meaning('mutation', standard || builtIn, values);

@@ -109,6 +109,12 @@ const isMadeThere = ({ kind, label, parts: [callee] }: Meaning): boolean =>
     ((label === 'new' && callee?.label !== 'Proxy') ||
       (callee?.label === 'create' && callee.parts[0]?.label === 'Object')));
 
+/** `vi.spyOn(console, 'warn').mockImplementation(…)` replaces nothing of the code under test. */
+function silences(call: SyntaxNode): boolean {
+  const spy = isMember(call.children[0]) ? call.children[0]?.children[0] : undefined;
+  return !!spy && CALLS_THROUGH.test(dottedName(spy.children[0]) ?? '') && argumentsOf(spy)[0]?.value === 'console';
+}
+
 /** Gives a call the kind that says what it does. */
 export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meaning {
   const [callee, ...args] = call.parts as [Meaning, ...Meaning[]];
@@ -127,7 +133,7 @@ export function effectOf(source: Source, node: SyntaxNode, call: Meaning): Meani
     const label = CALLS_THROUGH.test(name) ? 'spy' : '';
     return asSetting(
       meaning('patch', ASSERTS.test(first?.value ?? '') ? 'checks' : label, [call]),
-      SETTINGS.test(name),
+      SETTINGS.test(name) || silences(node),
     );
   }
   if (WRITES_TO_ARGUMENT.test(name) && args[0] && !isMadeThere(args[0]))

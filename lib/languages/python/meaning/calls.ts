@@ -13,6 +13,8 @@ const PATCHES =
 const PATCHING_METHODS =
   /^(monkeypatch\.\w+|self\.(modify_)?settings|(\w+_)?mocker\.(patch|spy)(\.\w+)?)$|(^|\.)(setattr|delattr|setitem|delitem|setenv|delenv|__(set|del)(attr|item)__)$/;
 const SETTINGS = /(^|\.)(setenv|delenv|putenv|unsetenv|chdir|freeze_time|travel)$/;
+/** To replace these gives the code under test other surroundings, and takes none of it away. */
+const SURROUNDINGS = /^(time\.(sleep|time|monotonic)|asyncio\.sleep|sys\.(argv|stdin))$/;
 const MUTATES =
   /^(append(left)?|extend|insert|pop(left|item)?|remove|clear|update|add|discard|setdefault|sort|reverse|reset(_mock)?|configure_mock|readouterr|write(_text|_bytes)?|unlink)$/;
 /** What changes who a test client's later requests come from. */
@@ -92,7 +94,12 @@ export function plainCall(call: SyntaxNode, context: Context): Meaning {
     holds(mark, 'skip') || partsIn(mark, (part) => !!part.origin?.startsWith('pytest.mark.')).length === 0;
   if (/^(add_marker|applymarker)$/.test(name) && values.some(mayExcuse))
     return meaning('skip', name, [callee, ...values]);
-  const isSetting = SETTINGS.test(origin || name) || isEnvironment(values[0]);
+  const [owner, key] = values.map((each) => each.origin ?? textIn(each));
+  const isSetting =
+    SETTINGS.test(origin || name) ||
+    isEnvironment(values[0]) ||
+    [owner, `${owner}.${key}`].some((each) => SURROUNDINGS.test(each ?? '')) ||
+    (origin.startsWith('warnings.') && owner === 'error');
   if (PATCHES.test(origin)) return asSetting(meaning('patch', origin, values), isSetting);
   if (PATCHING_METHODS.test(dotted || name)) return asSetting(meaning('patch', '', [callee, ...values]), isSetting);
   if (object?.kind === 'patch') return meaning('patch', name, [object, ...values]);
