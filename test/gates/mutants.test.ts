@@ -1197,3 +1197,39 @@ class TestPage(unittest.TestCase):
     assert.equal(await gaining('p.page = list'), 'blocked');
   });
 });
+
+describe('what mutants would not show stays in doubt', needs('mocha'), () => {
+  const FILES = {
+    'src/tags.js': "exports.tags = (all) => [...new Set(all)].map((each) => new URL(each, 'a://b').pathname);\n",
+    'test/support/checks.js':
+      "const assert = require('node:assert');\nexports.lacks = (tag) => (all) => {\n  assert.ok(!all.includes(tag));\n};\n",
+  };
+  const OLD = `${HEAD}const { tags } = require('../src/tags.js');
+const { lacks } = require('./support/checks.js');
+it('lists tags', () => {
+  const all = [];
+  all.push('/a?b=c');
+  all.push('/d');
+  all.push('/d');
+  assert.deepEqual(tags(all), ['/a', '/d']);
+  [tags(all)].forEach(lacks('/e'));
+});
+`;
+  for (const [what, from, to, reason] of [
+    ['an input that is cut short', '/a?b=c', '/a', /keeps only a part of "\/a\?b=c"/],
+    ['a step that is no longer repeated', "  all.push('/d');\n", '', /no longer repeats `all\.push/],
+    ['a check that is made but never called', "lacks('/e')", "() => lacks('/e')", /still written no longer runs/],
+  ])
+    it(what, async () => {
+      const repo = runnerRepo({ ...FARES.mocha.files, ...FILES, [FILE]: OLD }, ['mocha']).commit();
+      const [status, verdict] = await judged(repo.write({ [FILE]: OLD.replace(from, to) }));
+      assert.match(verdict, reason);
+      assert.equal(status, 'blocked');
+    });
+});
+
+it('a mark that lets one kind of warning pass is left to mutants, and a choice of errors is not', () => {
+  assert.equal(asksAnew(['+ @pytest.mark.filterwarnings("ignore::DeprecationWarning")']), undefined);
+  assert.equal(asksAnew(['+ @pytest.mark.filterwarnings("ignore")']), 'mark.filterwarnings');
+  assert.equal(asksAnew(['- with FAILS:', '+ with raises((KeyError, OSError)):']), 'raises((');
+});

@@ -6,16 +6,21 @@ verdictTable('Python: what is left to mutants, and is not weaker by reading', {
   adapter: 'pytest',
   locator: 'test_a.py::test_it',
   file: 'test_a.py',
-  header: 'import time, warnings, a\nfrom a import load\n',
+  header: 'import pytest, time, warnings, a\nfrom a import load\n',
   files: { 'a.py': 'def load():\n    return [2]\n' },
   same: rows({ 'a check that cannot fail': python('assert r«;assert True→»') }),
   unknown: rows({
     'a length and an item in one check': python('«assert len(r) == 1;assert r[0] == 2→assert r == [2]»'),
+    'two blocks of another kind in one': python('with a.lock:;    load(1);«with a.lock:;→»    assert load(2)'),
     'a key beside the whole': python('assert r == {"a": [1, 2]}«;assert r["a"][1] == 2→»'),
     'a sleep that is cut short': python('«→monkeypatch.setattr(time, "sleep", int);»assert load(r)'),
     'warnings that become errors': python('«→warnings.simplefilter("error");»assert load(r)'),
   }),
   weaker: rows({
+    'two steps that must throw, in one block': python(
+      'with pytest.raises(KeyError):;    load(1);«with pytest.raises(KeyError):;→»    load(2)',
+    ),
+    'the same, where the check has a name': `FAILS = pytest.raises(KeyError)\n${python('with FAILS:;    load(1);«with FAILS:;→»    load(2)')}`,
     'an item that the whole has otherwise': python('«assert len(r) == 1;assert r[0] == 2→assert r == [3]»'),
     'a flag that the whole only equals': python('assert r == [True]«;assert r[0] is True→»'),
     'an item of another value': python('assert r == [2]«;assert a.last[0] == 2→»'),
@@ -43,6 +48,9 @@ verdictTable('JavaScript: what is left to mutants, and is not weaker by reading'
   }),
   weaker: rows({
     'that there is a value, where none would do': script('«expect(r).toBeDefined();→» expect(r?.a).toBe(undefined);'),
+    'two steps that must throw, in one check': script(
+      'expect(() => { load(1); «}).toThrow(); expect(() => {→» load(2); }).toThrow();',
+    ),
     'a spy that replaces the product': script(
       "«→vi.spyOn(load, 'all').mockImplementation(() => 2);» expect(load(r)).toBe(2);",
     ),

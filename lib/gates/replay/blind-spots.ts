@@ -1,4 +1,5 @@
 import { gained } from '../../base/collections.ts';
+import { outlinedText } from '../../runs/source-trees.ts';
 import { checksOf, type Side, STRING, sideOf, textsIn } from './edited-lines.ts';
 
 // What mutants cannot show of a rewrite, and its text can.
@@ -18,7 +19,7 @@ const CHOICE = /\b(if|while|for|switch|and|or|filter|slice)\b|\?\s|&&|\|\||[<>]=
 
 /** What decides whether a test runs or counts, which no mutant shows. */
 const MARKS =
-  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|timeout|asyncio|anyio|trio|filterwarnings\(["']error)\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|\b(currentTest|task|item|node)\.(fn|obj|runtest|pending) *=(?!=)|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
+  /\/\/ ?(go:|\+)build.*|\bmark\.(?!parametrize|usefixtures|timeout|asyncio|anyio|trio|filterwarnings\((["'](error|ignore:)|""))\w+|\b(skip\w*|Skip\w*|retry|retries|reruns|flaky|xfail|expectedFailure|runIf|todo|tags?:|assum(e|ing)[A-Z]\w*)|#\[(ignore|cfg|should_panic)|@(Tag|Category|Ignore|(En|Dis)abled\w*)\(|\.(only|fails|failing|fixme)\b|\b(currentTest|task|item|node)\.(fn|obj|runtest|pending) *=(?!=)|^\W*@(?!classmethod|staticmethod|(Override|(Parameterized)?Test|(Before|After)(Each|All|Class)?)$)\w+$/g;
 
 /** What can run a check where its failure is lost. */
 const ASIDE =
@@ -30,7 +31,7 @@ const WAIT =
 
 /** What lets a check take more values, or only show one, or decides what is equal. Coarse mutants would fail it all the same. */
 const LOOSE =
-  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?|assert_(relative|abs_diff|ulps)_eq)\b|\)\.abs\(\)|(?<=assertEquals\(.*,.*, *)[\d.]+(e-\d+)?[dDfF]?(?=\);)|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
+  /\b(approx|isclose|allclose|\w*[cC]loseTo|\w*AlmostEquals?|InDelta|InEpsilon|anything|ANY|\w+Containing|toBe(Truthy|Defined)|print|Logf?|assert_(relative|abs_diff|ulps)_eq)\b|\)\.abs\(\)|\b(raises|assertRaises)\(\(|(?<=assertEquals\(.*,.*, *)[\d.]+(e-\d+)?[dDfF]?(?=\);)|\b(expect\.any|console\.\w+)\(|\b(__(eq|ne|contains|bool)__|asymmetricMatch|addEqualityTesters)\b/g;
 
 /** What takes the name of a check that the language or JUnit provides. The test's other checks may hide that it is empty. */
 const NAMESAKE =
@@ -135,4 +136,39 @@ export function unsoughtText(current: Side, diff: readonly string[]): string | u
   const isIn = (all: readonly string[], text: string): boolean => all.some((each) => each.includes(text));
   const found = textsIn(denials.flat()).find((text) => text.length > 2 && isIn(gone, text) && !isIn(come, text));
   return found && JSON.stringify(found);
+}
+
+const CALL = /\b\w+(?=!?\()|\b(assert|should)\b/g;
+
+/** Whether a check has stopped running though every call is still written, as when its maker is put into a function. */
+export function silencesCheck([, old]: Side, [, current]: Side, diff: readonly string[]): boolean {
+  const callsIn = (sign: string): string[] =>
+    sideOf(diff, sign).flatMap((line) => withoutProse(line).replace(STRING, '""').match(CALL) ?? []);
+  return current.test.places.length < old.test.places.length && gained(callsIn('+'), callsIn('-')).length === 0;
+}
+
+/** A step that a test made more than once, if the edit only takes out such repeats. Few mutants need the second. */
+export function lostRepeat([snapshot, { survey, test }]: Side, diff: readonly string[]): string | undefined {
+  const lines = outlinedText(snapshot, survey.target.file).split('\n');
+  const left = new Set(lines.slice((test.line ?? 1) - 1, test.endLine).map((line) => line.trim()));
+  const gone = sideOf(diff, '+').length === 0 ? sideOf(diff, '-') : [];
+  return gone.every((line) => left.has(line) && /^(await )?[\w.]+\(.*\);?$/.test(line)) ? gone[0] : undefined;
+}
+
+const TITLED = /\b(it|test|describe|context|Run)(\.\w+)?\(\s*["'`]/;
+
+/** A text that the edit cuts down to a part of itself, with nothing else new in its line. What is cut may be the hard part. */
+export function shortenedText(diff: readonly string[]): string | undefined {
+  const come = sideOf(diff, '+');
+  for (const line of sideOf(diff, '-').filter((each) => !TITLED.test(each))) {
+    const texts = textsIn([line]);
+    for (const heir of come.filter((each) => each.replace(STRING, '""') === line.replace(STRING, '""'))) {
+      const now = textsIn([heir]);
+      const changed = texts.flatMap((text, at) => (text === now[at] ? [] : { text, rest: now[at] as string }));
+      const isCut = ({ text, rest }: (typeof changed)[number]): boolean =>
+        text.trim() !== rest.trim() && text.includes(rest) && !textsIn(come).some((each) => each.includes(text));
+      if (changed[0] && changed.every(isCut)) return JSON.stringify(changed[0].text);
+    }
+  }
+  return undefined;
 }

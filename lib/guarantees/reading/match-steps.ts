@@ -15,6 +15,7 @@ import {
 } from './alignment.ts';
 import { explainLoss } from './losses.ts';
 import { isFalsy, standInFor } from './match-names.ts';
+import { mergesThrows } from './merged-throws.ts';
 import { judgeRepeat } from './repeats.ts';
 
 /** Two lists of steps, and the places of the new ones that an old one has claimed. */
@@ -174,6 +175,8 @@ export function matchSteps(state: Alignment, old: Meaning, current: Meaning, { e
   const coversOld = ({ covers = 0 }: Meaning, at: number): boolean =>
     !kept.has(at) && [...kept].some((old) => old < at && old >= at - covers);
   if (news.some(coversOld)) note(state, 'weaker', 'an old step may now throw');
+  if (found.includes(-1) && mergesThrows(state, olds, news))
+    note(state, 'weaker', 'steps that each had to throw now share one check, which the first of them ends');
   // With a callback to end the test, old checks may run after the last line.
   const isPending = olds.some((step) => partsIn(step, isDone).length > 0);
   for (const [at, step] of news.entries())
