@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { asksAnew } from '../../lib/gates/replay/blind-spots.ts';
+import { asksAnew, disarmedStep } from '../../lib/gates/replay/blind-spots.ts';
 import { FARES } from '../support/fares.ts';
 import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';
@@ -65,7 +65,7 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
   });
 
   for (const [way, last, reason] of [
-    ['never runs', '[].forEach(() => assert.ok(fare(65) < 6));', /a check of the new test never runs/],
+    ['never runs', '[].forEach(() => assert.ok(fare(65) < 6));', /a check that is still written no longer runs/],
     ['cannot fail', 'assert.ok([fare(65) < 6]);', /its edited check at line 5 fails for none/],
   ])
     it(`stays in doubt if a check ${way}, though the others notice as much`, async () => {
@@ -1232,4 +1232,39 @@ it('a mark that lets one kind of warning pass is left to mutants, and a choice o
   assert.equal(asksAnew(['+ @pytest.mark.filterwarnings("ignore::DeprecationWarning")']), undefined);
   assert.equal(asksAnew(['+ @pytest.mark.filterwarnings("ignore")']), 'mark.filterwarnings');
   assert.equal(asksAnew(['- with FAILS:', '+ with raises((KeyError, OSError)):']), 'raises((');
+});
+
+it('a step may not be put off until after the checks, nor a stand-in stop raising', () => {
+  assert.equal(disarmedStep(['- router.Serve(w, r)', '+ defer router.Serve(w, r)']), 'router.Serve(w, r)');
+  assert.equal(disarmedStep(['- raise ValueError()', '+ return False']), 'raise ValueError()');
+  assert.equal(disarmedStep(['- file.Close()', '+ defer file.Close()']), undefined);
+  assert.equal(disarmedStep(['- raise AssertionError()', '+ assert ok']), undefined);
+});
+
+describe('under pytest, a rewritten test lands', needs('pytest'), () => {
+  async function verdictOf(product, before, after) {
+    const text = (steps) => `import p\ndef test_it():\n    ${steps.join('\n    ')}\n`;
+    const repo = runnerRepo({ 'pytest.ini': '[pytest]\n', 'p.py': product, 'test_p.py': text(before) }).commit();
+    return (await judged(repo.write({ 'test_p.py': text(after) })))[1];
+  }
+
+  it('if it spells out the value that it worked out, though mutants only make it crash', async () => {
+    const steps = (answer) => [`assert list(p.rest('abc')) == ${answer}`];
+    const product =
+      'import itertools\ndef rest(items, first=[1]):\n    return itertools.islice(items, len(first), None)\n';
+    assert.match(await verdictOf(product, steps("list('bc')"), steps("['b', 'c']")), /^equivalent/);
+  });
+
+  it('if the mutants that fail its checks would also keep the product from loading', async () => {
+    const product = `def parts(name):
+    found = []
+    for part in name.split('.'):
+        found.append(part)
+    return found
+FIRST = parts('a.b')[1]
+`;
+    const before = ["found = p.parts('c.d')", 'assert len(found) == 2', 'assert isinstance(found[0], str)'];
+    const after = ["assert [type(each) for each in p.parts('c.d')] == [str, str]"];
+    assert.match(await verdictOf(product, before, after), /^equivalent/);
+  });
 });

@@ -12,6 +12,7 @@ verdictTable('Python: what is left to mutants, and is not weaker by reading', {
   unknown: rows({
     'a length and an item in one check': python('«assert len(r) == 1;assert r[0] == 2→assert r == [2]»'),
     'two blocks of another kind in one': python('with a.lock:;    load(1);«with a.lock:;→»    assert load(2)'),
+    'an input that is wrapped': python('assert load(«"a"→a.Path("a")») == 2'),
     'a key beside the whole': python('assert r == {"a": [1, 2]}«;assert r["a"][1] == 2→»'),
     'a sleep that is cut short': python('«→monkeypatch.setattr(time, "sleep", int);»assert load(r)'),
     'warnings that become errors': python('«→warnings.simplefilter("error");»assert load(r)'),
@@ -21,6 +22,9 @@ verdictTable('Python: what is left to mutants, and is not weaker by reading', {
       'with pytest.raises(KeyError):;    load(1);«with pytest.raises(KeyError):;→»    load(2)',
     ),
     'the same, where the check has a name': `FAILS = pytest.raises(KeyError)\n${python('with FAILS:;    load(1);«with FAILS:;→»    load(2)')}`,
+    'a result that is made a flag': python('assert «load(1)→bool(load(1))» is True'),
+    'a result whose items are made alike': python('assert list(«r→map(tuple, r)») == [(1,)]'),
+    'a function of the test under the name of the import': `def test_it():\n«→    def load():\n        return list(a.load())\n»    assert load() == [2]\n`,
     'an item that the whole has otherwise': python('«assert len(r) == 1;assert r[0] == 2→assert r == [3]»'),
     'a flag that the whole only equals': python('assert r == [True]«;assert r[0] is True→»'),
     'an item of another value': python('assert r == [2]«;assert a.last[0] == 2→»'),
@@ -42,6 +46,7 @@ verdictTable('JavaScript: what is left to mutants, and is not weaker by reading'
     'a length and an item in one check': script(
       '«expect(r).not.toBeNull(); expect(r.length).toBe(1); expect(r[0]).toBe(2);→expect(r).toEqual([2]);»',
     ),
+    'a result that is awaited': script('expect(«→await »load(r)).toBe(2);').replace('() =>', 'async $&'),
     'a console that is silenced': script(
       "«→vi.spyOn(console, 'warn').mockImplementation(() => {});» expect(load(r)).toBe(2);",
     ),
@@ -50,6 +55,11 @@ verdictTable('JavaScript: what is left to mutants, and is not weaker by reading'
     'that there is a value, where none would do': script('«expect(r).toBeDefined();→» expect(r?.a).toBe(undefined);'),
     'two steps that must throw, in one check': script(
       'expect(() => { load(1); «}).toThrow(); expect(() => {→» load(2); }).toThrow();',
+    ),
+    'a result with a fallback': script('expect(r«→ ?? undefined»).toBe(undefined);'),
+    'a result in a template': script("expect(«r→`${r}`»).toBe('a');"),
+    'a flag that a callback now sets for itself': script(
+      'let ran = false; load(() => { «→const »ran = true; }); expect(ran).toBe(false);',
     ),
     'a spy that replaces the product': script(
       "«→vi.spyOn(load, 'all').mockImplementation(() => 2);» expect(load(r)).toBe(2);",

@@ -37,9 +37,9 @@ const LOOSE =
 const NAMESAKE =
   /\bmacro_rules! *((debug_)?assert(_eq|_ne)?|panic|unreachable|matches)\b|\b(void|T) (assert(True|False|That|Throws|(Not)?(Null|Same|Equals)|ArrayEquals)|fail)\(/g;
 
-/** What makes a check blind to order, case or spacing. Few mutants change only those, so a sample may hold none. */
+/** What makes a check blind to order, case, spacing or the kind of a flag. Few mutants change only those, so a sample may hold none. */
 const BLIND =
-  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members(?!\(\))|sorted|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
+  /\b(assertCountEqual|ElementsMatch|\w*[sS]ameMembers|members(?!\(\))|sorted|bool(?=\()|Boolean(?=\()|(?:frozen)?set|new Set|ordered=False|HashSet|\w+InAnyOrder|\w+Ignor(e|ing)(Case|Whitespace))\b|\.(sort\w*|to_\w*(lower|upper)case|eq_ignore_ascii_case|toSorted|lower|upper|casefold|to(Lower|Upper)\w*|[lr]?strip|[tT]rim\w*|To(Lower|Upper)|EqualFold)\(/g;
 
 /** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
 const PARTIAL =
@@ -117,7 +117,9 @@ export function blindsAnew(old: Side, current: Side): string | undefined {
   function gainedOf(blunt: RegExp, asks = /^/): string | undefined {
     const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(blunt) ?? []);
     const sharp = (checks: readonly string[]): number =>
-      checks.filter((check) => asks.test(check) && !check.match(blunt)).length;
+      checks.filter(
+        (check) => asks.test(check) && !check.match(blunt) && !(blunt === PARTIAL && /\.not\b|!=/.test(check)),
+      ).length;
     return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0] : undefined;
   }
   return (gainedOf(BLIND) ?? gainedOf(PARTIAL, EQUALITY))?.replace(/^\.|\($/g, '');
@@ -171,4 +173,17 @@ export function shortenedText(diff: readonly string[]): string | undefined {
     }
   }
   return undefined;
+}
+
+/** A step that the edit puts off until after the checks, or one without which a check has nothing to find. */
+export function disarmedStep(diff: readonly string[]): string | undefined {
+  const [gone, come] = [sideOf(diff, '-'), sideOf(diff, '+')];
+  const putOff = come.flatMap((line) => /^defer ([\w.]+\()/.exec(line)?.[1] ?? []);
+  const isPutOff = (line: string): boolean =>
+    putOff.some(
+      (call) => line.startsWith(call) && !/close|stop|cancel|unlock|re(move|set|store)|clean|done/i.test(call),
+    );
+  const onlyTakes = come.every((line) => /^(pass|return\b[^(]*)$/.test(line));
+  const arms = /^(raise|throw) |simplefilter\(["'](always|error)/;
+  return gone.find((line) => isPutOff(line) || (onlyTakes && arms.test(line)));
 }

@@ -24,6 +24,7 @@ import {
   asksAnew,
   blindsAnew,
   cutsAnew,
+  disarmedStep,
   losesValue,
   lostRepeat,
   shortenedText,
@@ -107,6 +108,8 @@ function doubtOf({ sides }: Trial, change: GuaranteeChange, old: Side, current: 
   const absent = unsoughtText(current, diff);
   if (absent) return `it still checks that ${absent} is absent, but the edit takes that text out of what it runs on`;
   if (silencesCheck(old, current, diff)) return 'a check that is still written no longer runs';
+  const step = disarmedStep(diff);
+  if (step) return `it loses or puts off \`${clipped(step, 60)}\`, which mutants cannot vouch for`;
   const repeat = !change.dropsRepeats && lostRepeat(current, diff);
   if (repeat) return `it no longer repeats \`${clipped(repeat, 60)}\`, which mutants cannot vouch for`;
   // Beside a change to the product, an input is more often cut because the code no longer needs the rest.

@@ -2,6 +2,7 @@ import { once } from '../../base/collections.ts';
 import { differenceOf, reordered } from '../compare.ts';
 import type { Sides } from '../moves.ts';
 import type { Guarantee, GuardedPart } from '../part.ts';
+import { judgeDulledChecks } from './dulled-checks.ts';
 import { type Edit, isDoubt, rankOf, UNCHANGED, worstOf } from './edit.ts';
 import { judgeFallbacks } from './fallbacks.ts';
 import { judgeGoneParts } from './gone-parts.ts';
@@ -111,7 +112,7 @@ async function explain(versions: Versions): Promise<Conclusions> {
   explained.push(...judgeGoneParts(inquiry));
   explained.push(...judgeNewParts(inquiry));
   if (worstOf(explained).verdict === 'unknown')
-    explained.push(...judgeLooserChecks(inquiry), ...judgeLostCharacters(inquiry));
+    explained.push(...judgeLooserChecks(inquiry), ...judgeLostCharacters(inquiry), ...judgeDulledChecks(inquiry));
   return { ...inquiry, lostValue: () => lostValueIn(inquiry) };
 }
 
@@ -166,7 +167,8 @@ function summarize(
       lead.verdict === 'unknown' &&
       shown.every(({ old, current }) => old === lead.old && current === lead.current) &&
       lead.old?.what === 'its test' &&
-      (checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node)) || (!!inFull && checksStand(...inFull))),
+      (checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node), reader) ||
+        (!!inFull && checksStand(...inFull))),
   };
 }
 

@@ -10,7 +10,7 @@ import type { Binding } from '../../syntax/scopes.ts';
 const BLANK = /^(undefined|null|None|[fF]alse|[tT]rue)$/;
 
 /** Each check, with every variable replaced by the expression that it was last given. Those are shared, not copied. */
-function resolvedChecks(whole: Meaning): Meaning[] {
+export function resolvedChecks(whole: Meaning): Meaning[] {
   const values = new Map<Binding | undefined, Meaning>();
   return partsIn(whole, ({ kind }) => /^(check|declare|assign)$/.test(kind)).flatMap((part) => {
     if (part.kind === 'check') return substituted(part, values);
@@ -22,7 +22,7 @@ function resolvedChecks(whole: Meaning): Meaning[] {
   });
 }
 
-const keyOf: (part: Meaning) => string = perObject(({ kind, label, parts }: Meaning) =>
+export const keyOf: (part: Meaning) => string = perObject(({ kind, label, parts }: Meaning) =>
   digest(JSON.stringify([kind, label, parts.map(keyOf)])),
 );
 

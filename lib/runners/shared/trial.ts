@@ -15,6 +15,8 @@ export const TIMED_OUT = /\b(Test|Hook) timed out in \d+ms|\bTimeout of \d+ms ex
 export interface TrialPlan {
   /** The number of the mutant that is on. With 0 none is, and the run records all that it reaches. */
   readonly mutant: number;
+  /** It may be switched on once the tests are loaded, though loading reaches it too. */
+  readonly isLate?: true | undefined;
   /** The marks of the only tests to run. Absent for the whole file. */
   readonly tests?: readonly string[] | undefined;
   /** The first failure settles it, so the runner may stop there. */

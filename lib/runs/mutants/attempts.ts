@@ -84,6 +84,7 @@ export function attempter(bench: Bench, surveys: readonly Survey[], invalid: Set
     const order: Order = {
       target: survey.target,
       mutant: mutant ? bench.numberOf(mutant) : bench.unused,
+      isLate: mutant?.lateOf && true,
       tests: marksOf(attempt),
       bail: bails(attempt),
       waived: attempt.waived,

@@ -32,7 +32,8 @@ export const elsewhereIn = (
       .filter((target) => distancesOf(target).length > 0)
       .sort((a, b) => Math.min(...distancesOf(a)) - Math.min(...distancesOf(b)))
       .slice(0, MAX_FILES);
-    const results = await withLab(project, snapshot, { targets, only: mutants }, ({ surveys, attempt }) =>
+    const only = [...new Set(mutants.map((mutant) => mutant.lateOf ?? mutant))];
+    const results = await withLab(project, snapshot, { targets, only }, ({ surveys, attempt }) =>
       attempt(
         surveys.flatMap((survey) => mutants.flatMap((mutant) => (survey.reaches(mutant) ? { survey, mutant } : []))),
       ),

@@ -118,7 +118,7 @@ export async function withLab<T>(
     snapshot,
     settings,
     lanes,
-    numberOf: ({ id }) => numbers.get(id) as number,
+    numberOf: (mutant) => numbers.get((mutant.lateOf ?? mutant).id) as number,
     mutantOf: (number) => switched[number - 1],
     mutantsOf: (file) => byFile.get(file) ?? [],
     unused: switched.length + 1,

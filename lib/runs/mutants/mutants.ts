@@ -10,6 +10,8 @@ export interface Mutant extends Mutation {
   /** The same wherever its file has the same text. */
   readonly id: string;
   readonly file: string;
+  /** For one that need not be on while the tests load, the mutant whose switch it shares. */
+  readonly lateOf?: Mutant;
   /** Its place among the mutants of that file. */
   readonly ordinal: number;
   readonly line: number;

@@ -101,7 +101,12 @@ export function secondSamples(pairs: readonly Pair[], tried: Samples, isUsable: 
     const [{ survey, test }, known] = [pair.current, new Set(tried.get(pair)?.map(({ id }) => id))];
     const isOpen = (mutant: Mutant): boolean =>
       isUsable(mutant) && !known.has(mutant.id) && survey.reaches(mutant, test);
-    const open = mostTelling(survey, test).filter(isOpen);
+    // A mutant that is on from the start may keep the tests from loading, and so never reach a check.
+    const withLate = (mutant: Mutant): Mutant[] =>
+      survey.isDear(mutant) && !mutant.isWritten && isUsable(mutant)
+        ? [mutant, { ...mutant, id: `${mutant.id} late`, lateOf: mutant }]
+        : [mutant];
+    const open = mostTelling(survey, test).flatMap(withLate).filter(isOpen);
     const files = [
       ...groupBy(
         open.filter((mutant) => !survey.isDear(mutant)),

@@ -226,6 +226,7 @@ export function openSurvey(
       listed(mark ? union([...byMark.keys()].filter((other) => other === mark || isAround(other, mark))) : all),
     reaches: (mutant, test) => has(bitsOf(test), mutant),
     isDear: (mutant) =>
-      !!mutant.isWritten || (!!target.adapter.loadsOnce && byMark.has('') && has(byMark.get('') as Buffer, mutant)),
+      !!mutant.isWritten ||
+      (!mutant.lateOf && !!target.adapter.loadsOnce && byMark.has('') && has(byMark.get('') as Buffer, mutant)),
   };
 }

@@ -54,7 +54,7 @@ def run_series(run, close=None):
     with open(ORDER, encoding="utf-8") as file:
         trials = load(file)
     for number, trial in enumerate(trials):
-        if trial["mutant"] in switch.known or not hasattr(os, "fork"):
+        if (trial["mutant"] in switch.known and not trial.get("isLate")) or not hasattr(os, "fork"):
             _tell(number, "doubted")
             continue
         _tell(number, "began")

@@ -33,6 +33,7 @@ def start(trial):
         os.environ[VARIABLE] = trial["path"]
     if _mutant == 0:
         _write(reached=sorted(known), steps=_steps)
+    known.discard(_mutant)
 
 
 def enter(titles):
