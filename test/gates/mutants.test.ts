@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { asksAnew, disarmedStep } from '../../lib/gates/replay/blind-spots.ts';
+import { asksAnew, disarmedStep, shortenedText } from '../../lib/gates/replay/blind-spots.ts';
 import { FARES } from '../support/fares.ts';
 import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';
@@ -1267,4 +1267,9 @@ FIRST = parts('a.b')[1]
     const after = ["assert [type(each) for each in p.parts('c.d')] == [str, str]"];
     assert.match(await verdictOf(product, before, after), /^equivalent/);
   });
+});
+
+it('a text that is only broken into lines is not cut short', () => {
+  assert.equal(shortenedText(['- "a, b"', '+ "a, "', '+ "b"']), undefined);
+  assert.equal(shortenedText(['- "a, b"', '+ "a, "']), '"a, b"');
 });

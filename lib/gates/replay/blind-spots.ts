@@ -168,7 +168,7 @@ export function shortenedText(diff: readonly string[]): string | undefined {
       const now = textsIn([heir]);
       const changed = texts.flatMap((text, at) => (text === now[at] ? [] : { text, rest: now[at] as string }));
       const isCut = ({ text, rest }: (typeof changed)[number]): boolean =>
-        text.trim() !== rest.trim() && text.includes(rest) && !textsIn(come).some((each) => each.includes(text));
+        text.trim() !== rest.trim() && text.includes(rest) && !textsIn(come).join('').includes(text);
       if (changed[0] && changed.every(isCut)) return JSON.stringify(changed[0].text);
     }
   }
