@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { asksAnew, disarmedStep, shortenedText } from '../../lib/gates/replay/blind-spots.ts';
+import { asksAnew } from '../../lib/gates/replay/blind-spots.ts';
+import { disarmedStep, shortenedText } from '../../lib/gates/replay/unseen-losses.ts';
 import { FARES } from '../support/fares.ts';
 import { specText } from '../support/projects.ts';
 import { runnerRepo } from '../support/runners.ts';

@@ -1,8 +1,7 @@
 import { gained } from '../../base/collections.ts';
-import { outlinedText } from '../../runs/source-trees.ts';
 import { checksOf, type Side, STRING, sideOf, textsIn } from './edited-lines.ts';
 
-// What mutants cannot show of a rewrite, and its text can.
+// What a rewrite gains that mutants cannot show, and its text can.
 
 /** What may act otherwise on another machine or day, where no run here can show it. */
 const SURROUNDINGS =
@@ -44,13 +43,13 @@ const BLIND =
 /** What makes a check see only a part of a text. No mutant adds to one, or spoils only its end. */
 const PARTIAL =
   /\b(RegExp|assertRegex|Regexp|containsString|re\.(search|match))\(|\.((starts|ends)_?[wW]ith|contains|matches|Has(Prefix|Suffix)|test|(to)?[mM]atch(String)?|includes|toContain|Contains|(lastI|i)ndexOf|search|slice|substr(ing)?)\(|\.(r?find|count)(?=\(b?")|\[-?\w*:-?\w*\]/g;
-const EQUALITY = /[=!]=|[eE]qual|\b(toBe|eql?|assert_eq!)\(/;
+const EQUALITY = /[=!]=|(?<!\.not\.\w*)([eE]qual|\b(toBe|eql?|assert_eq!)\()/;
 
 /** A comment that no compiler reads. After a value, two slashes may divide. */
 const COMMENT = /(^|\s)# .*|(^|[;,{])\s*\/\/ (?!go:|\+build).*/;
 
 /** A line without its comment and its sentences. A string of one word may be a key, and one with braces may hold code. */
-function withoutProse(line: string): string {
+export function withoutProse(line: string): string {
   const blanked = line.replace(STRING, (text) => '"'.repeat(text.length));
   return line
     .slice(0, COMMENT.exec(blanked)?.index)
@@ -117,73 +116,8 @@ export function blindsAnew(old: Side, current: Side): string | undefined {
   function gainedOf(blunt: RegExp, asks = /^/): string | undefined {
     const wordsIn = (checks: readonly string[]): string[] => checks.flatMap((check) => check.match(blunt) ?? []);
     const sharp = (checks: readonly string[]): number =>
-      checks.filter(
-        (check) => asks.test(check) && !check.match(blunt) && !(blunt === PARTIAL && /\.not\b|!=/.test(check)),
-      ).length;
+      checks.filter((check) => asks.test(check) && !check.match(blunt)).length;
     return sharp(after) < sharp(before) ? gained(wordsIn(before), wordsIn(after))[0] : undefined;
   }
   return (gainedOf(BLIND) ?? gainedOf(PARTIAL, EQUALITY))?.replace(/^\.|\($/g, '');
-}
-
-const DENIAL = /\bnot\b|Not[A-Z]|\bnot[A-Z]|False\b|Falsy|\bfalse\b|!=|\(\s*!/;
-
-/**
- * A text that a check still wants to be absent, though the edit takes it out of the set-up. That check can no longer
- * fail, which mutants do not show where an earlier check fails first.
- */
-export function unsoughtText(current: Side, diff: readonly string[]): string | undefined {
-  const side = (sign: string): string[] => textsIn(diff.filter((line) => line.startsWith(sign) && !DENIAL.test(line)));
-  const [gone, come] = [side('-'), side('+')];
-  const denials = checksOf(current).filter((check) => DENIAL.test(check.join(' ').replace(STRING, '""')));
-  const isIn = (all: readonly string[], text: string): boolean => all.some((each) => each.includes(text));
-  const found = textsIn(denials.flat()).find((text) => text.length > 2 && isIn(gone, text) && !isIn(come, text));
-  return found && JSON.stringify(found);
-}
-
-const CALL = /\b\w+(?=!?\()|\b(assert|should)\b/g;
-
-/** Whether a check has stopped running though every call is still written, as when its maker is put into a function. */
-export function silencesCheck([, old]: Side, [, current]: Side, diff: readonly string[]): boolean {
-  const callsIn = (sign: string): string[] =>
-    sideOf(diff, sign).flatMap((line) => withoutProse(line).replace(STRING, '""').match(CALL) ?? []);
-  return current.test.places.length < old.test.places.length && gained(callsIn('+'), callsIn('-')).length === 0;
-}
-
-/** A step that a test made more than once, if the edit only takes out such repeats. Few mutants need the second. */
-export function lostRepeat([snapshot, { survey, test }]: Side, diff: readonly string[]): string | undefined {
-  const lines = outlinedText(snapshot, survey.target.file).split('\n');
-  const left = new Set(lines.slice((test.line ?? 1) - 1, test.endLine).map((line) => line.trim()));
-  const gone = sideOf(diff, '+').length === 0 ? sideOf(diff, '-') : [];
-  return gone.every((line) => left.has(line) && /^(await )?[\w.]+\(.*\);?$/.test(line)) ? gone[0] : undefined;
-}
-
-const TITLED = /\b(it|test|describe|context|Run)(\.\w+)?\(\s*["'`]/;
-
-/** A text that the edit cuts down to a part of itself, with nothing else new in its line. What is cut may be the hard part. */
-export function shortenedText(diff: readonly string[]): string | undefined {
-  const come = sideOf(diff, '+');
-  for (const line of sideOf(diff, '-').filter((each) => !TITLED.test(each))) {
-    const texts = textsIn([line]);
-    for (const heir of come.filter((each) => each.replace(STRING, '""') === line.replace(STRING, '""'))) {
-      const now = textsIn([heir]);
-      const changed = texts.flatMap((text, at) => (text === now[at] ? [] : { text, rest: now[at] as string }));
-      const isCut = ({ text, rest }: (typeof changed)[number]): boolean =>
-        text.trim() !== rest.trim() && text.includes(rest) && !textsIn(come).join('').includes(text);
-      if (changed[0] && changed.every(isCut)) return JSON.stringify(changed[0].text);
-    }
-  }
-  return undefined;
-}
-
-/** A step that the edit puts off until after the checks, or one without which a check has nothing to find. */
-export function disarmedStep(diff: readonly string[]): string | undefined {
-  const [gone, come] = [sideOf(diff, '-'), sideOf(diff, '+')];
-  const putOff = come.flatMap((line) => /^defer ([\w.]+\()/.exec(line)?.[1] ?? []);
-  const isPutOff = (line: string): boolean =>
-    putOff.some(
-      (call) => line.startsWith(call) && !/close|stop|cancel|unlock|re(move|set|store)|clean|done/i.test(call),
-    );
-  const onlyTakes = come.every((line) => /^(pass|return\b[^(]*)$/.test(line));
-  const arms = /^(raise|throw) |simplefilter\(["'](always|error)/;
-  return gone.find((line) => isPutOff(line) || (onlyTakes && arms.test(line)));
 }

@@ -20,19 +20,10 @@ import { targetsFor } from '../../runs/mutants/targets.ts';
 import { titledBy } from '../../runs/mutants/telling.ts';
 import { describeMutant } from '../../runs/mutants/wording.ts';
 import { hasInlineTests } from '../../runs/replay/sides.ts';
-import {
-  asksAnew,
-  blindsAnew,
-  cutsAnew,
-  disarmedStep,
-  losesValue,
-  lostRepeat,
-  shortenedText,
-  silencesCheck,
-  unsoughtText,
-} from './blind-spots.ts';
-import { editedLines, rewrittenHelpers, type Side } from './edited-lines.ts';
+import { asksAnew, blindsAnew, cutsAnew, losesValue } from './blind-spots.ts';
+import { editedLines, rewrittenHelpers } from './edited-lines.ts';
 import { fileOf, type Trial } from './trial.ts';
+import { unseenLoss } from './unseen-losses.ts';
 
 /**
  * Each file is run twice before any mutant is. More files are worth that only for so few tests that mutants may settle
@@ -102,20 +93,6 @@ const describeLoss = ({ witness, isOfOneCheck }: Extract<Comparison, { verdict: 
   isOfOneCheck
     ? `one of its checks noticed ${describeMutant(witness)}, and no longer does`
     : `the old test noticed ${describeMutant(witness)}; the new one does not`;
-
-/** What the lines of an edit show, where the mutants that both versions notice would hide it. */
-function doubtOf({ sides }: Trial, change: GuaranteeChange, old: Side, current: Side, diff: readonly string[]) {
-  const absent = unsoughtText(current, diff);
-  if (absent) return `it still checks that ${absent} is absent, but the edit takes that text out of what it runs on`;
-  if (silencesCheck(old, current, diff)) return 'a check that is still written no longer runs';
-  const step = disarmedStep(diff);
-  if (step) return `it loses or puts off \`${clipped(step, 60)}\`, which mutants cannot vouch for`;
-  const repeat = !change.dropsRepeats && lostRepeat(current, diff);
-  if (repeat) return `it no longer repeats \`${clipped(repeat, 60)}\`, which mutants cannot vouch for`;
-  // Beside a change to the product, an input is more often cut because the code no longer needs the rest.
-  const cut = sides.product.length === 0 && !isOfSetUp(change) && shortenedText(diff);
-  return cut ? `it keeps only a part of ${clipped(cut, 60)}, which mutants cannot vouch for` : undefined;
-}
 
 /** Tells the tests of a file at the head that follow none of the base. */
 function addedIn({ read }: Trial, old: Survey, current: Survey): Pair['isAdded'] {
@@ -217,7 +194,7 @@ export async function verdictsByMutants(
       if (blind) return revise(change, unvouched(blind));
       if (old.test.isSuiteOfRows && !isOfSetUp(change) && losesValue(diffs.get(change) ?? []))
         return unknown('one of its cases loses a value, and the others may fail in its place');
-      const doubt = doubtOf(trial, change, [mix, old], [head, current], diffs.get(change) ?? []);
+      const doubt = unseenLoss(trial, change, [mix, old], [head, current], diffs.get(change) ?? []);
       if (doubt) return revise(change, { verdict: 'unknown', reason: doubt });
       const lines = editedLines([mix, old], [head, current], diffs.get(change) ?? [], changedLines);
       pairs.set(
