@@ -29,6 +29,7 @@ verdictTable('JavaScript: what keeps a test from running', {
     'goes with a call of the product': "it('loads', function () { «if (!load(1)) this.skip();→» assert.ok(load()); });",
     'goes with such a call around it': `«if (load(1)) {→» ${LOADS} «}→»`,
     'goes with a hook that does more': `«before(function () { if (!load.old) this.skip(); load(1); });→» ${LOADS}`,
+    'goes with a handler that fails the run': `«process.on('unhandledRejection', (e) => { throw e; });→» ${LOADS}`,
     'goes with a way to fail': `«afterEach(function () { if (load.bad) process.exit(1); });→» ${LOADS}`,
     'is a setting beside a limit of time': `«→vi.setConfig({ testTimeout: 9000, retry: 2 });» ${LOADS}`,
   }),
@@ -40,7 +41,7 @@ verdictTable('Python: what keeps a test from running', {
   adapter: 'pytest',
   locator: 'test_a.py::test_it',
   file: 'test_a.py',
-  header: 'import sys, unittest, pytest\nfrom a import load\n',
+  header: 'import os, sys, unittest, pytest\nfrom a import load\n',
   files: { 'a.py': 'def load():\n    return 1\n' },
   stronger: rows({
     'was an expected failure': method('«    @unittest.expectedFailure\n→»'),
@@ -51,6 +52,7 @@ verdictTable('Python: what keeps a test from running', {
   }),
   blocked: rows({
     'was a way to fail': 'def test_it():\n    assert load()\n«    if load.bad:\n        sys.exit(1)\n→»',
+    'ran a program': 'def test_it():\n«    if os.system("a"):\n        pytest.skip()\n→»    assert load()\n',
   }),
 });
 
@@ -63,5 +65,8 @@ verdictTable('Go: what keeps a test from running', {
   stronger: rows({
     'was the flag for a short run':
       'func TestA(t *testing.T) {\n«if testing.Short() { t.Skip() }\n→»if !Load() { t.Fail() }\n}\n',
+  }),
+  blocked: rows({
+    'was a helper that may check too': 'func TestA(t *testing.T) {\n«checkOrSkip(t)\n→»if !Load() { t.Fail() }\n}\n',
   }),
 });

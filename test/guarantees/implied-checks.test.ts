@@ -56,6 +56,9 @@ verdictTable('JavaScript: what is left to mutants, and is not weaker by reading'
     'two steps that must throw, in one check': script(
       'expect(() => { load(1); «}).toThrow(); expect(() => {→» load(2); }).toThrow();',
     ),
+    'a check that only marks a line for the count': script(
+      'expect.hasAssertions(); load(() => { «expect(true).toBe(true);→» });',
+    ),
     'a result with a fallback': script('expect(r«→ ?? undefined»).toBe(undefined);'),
     'a result in a template': script("expect(«r→`${r}`»).toBe('a');"),
     'a flag that a callback now sets for itself': script(

@@ -7,22 +7,24 @@ import { roleOf } from './part-names.ts';
 
 /** What only asks about the machine or the language. Any other call in a condition may be the very thing under test. */
 const ASKS_MACHINE = /^(testing|os|platform|sys|shutil|runtime|process|System|importlib|hasattr|semver)(\.|$)/;
+const ACTS = /\b(system os|popen|spawn|exec|kill|remove|unlink|rm|mkdir|copy|move|write|set|import_module)/i;
+const SKIPS = /\b((importor)?skip|assum|retries)/i;
 
-const callsIn = (part: Meaning): Meaning[] => partsIn(part, ({ kind }) => kind === 'call');
+const calleeOf = (call: Meaning): Meaning | undefined =>
+  call.kind === 'call' || call.kind === 'member' ? call.parts[0] && calleeOf(call.parts[0]) : call;
 
-function onlyAsks(condition: Meaning): boolean {
-  const calleeOf = (call: Meaning): Meaning | undefined =>
-    call.kind === 'call' || call.kind === 'member' ? call.parts[0] && calleeOf(call.parts[0]) : call;
-  return (
-    !holds(condition, 'assign', 'declare', 'check', 'function', 'mutation', 'patch') &&
-    callsIn(condition).every((call) => ASKS_MACHINE.test(calleeOf(call)?.label ?? ''))
-  );
-}
+const asksMachine = (call: Meaning): boolean =>
+  ASKS_MACHINE.test(calleeOf(call)?.label ?? '') && !ACTS.test(textOf(call.parts[0] as Meaning));
+
+const onlyAsks = (condition: Meaning): boolean =>
+  !holds(condition, 'assign', 'declare', 'check', 'function', 'mutation', 'patch') &&
+  partsIn(condition, ({ kind }) => kind === 'call').every(asksMachine);
 
 /** A step of the kind `skip` may also end the process, or call a member of the test that has no fixed name. */
 function isPlainSkip(step: Meaning): boolean {
-  const given = step.parts.flatMap((part) => (part.kind === 'call' ? part.parts.slice(1) : part));
-  return step.kind === 'skip' && /skip|assum|retries/i.test(textOf(step)) && given.every(onlyAsks);
+  const isOwnCall = ({ kind, parts: [callee] }: Meaning): boolean => kind === 'call' && callee?.kind === 'skip';
+  const given = step.parts.flatMap((part) => (isOwnCall(part) ? part.parts.slice(1) : part));
+  return step.kind === 'skip' && SKIPS.test(textOf(step)) && given.every(onlyAsks);
 }
 
 /** Whether a step does nothing but skip its test, or under some condition take a way out that `leaves` accepts. */
@@ -48,10 +50,12 @@ export function onlySkips(part: GuardedPart, meaning: Meaning | undefined): bool
   if (roleOf(part) === 'suite') {
     const [head] = meaning.parts;
     const isCondition = head?.kind === 'branch' || /^if_statement /.test(head?.label ?? '');
-    return isCondition ? !!head?.parts[0] && onlyAsks(head.parts[0]) : isSkippingSuite(part, meaning);
+    return isCondition
+      ? !!head?.parts[0] && onlyAsks(head.parts[0]) && !holds(head, 'check', 'exit')
+      : isSkippingSuite(part, meaning);
   }
   if (roleOf(part) !== 'effect') return false;
-  if (meaning.kind === 'skip' || onlyExcuses(meaning)) return true;
+  if (meaning.kind === 'skip' ? !holds(meaning, 'function') : onlyExcuses(meaning)) return true;
   const [hook, other] = partsIn(meaning, ({ kind }) => kind === 'function');
   const steps = other ? [] : (hook?.parts[1]?.parts ?? []);
   return steps.length > 0 && steps.every((step) => onlyExcuses(step));

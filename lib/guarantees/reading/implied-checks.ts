@@ -41,7 +41,9 @@ export function implies(state: Alignment, standing: Meaning, gone: Meaning): boo
 }
 
 /** Whether a check holds whatever the code does, as `assert True` does. */
-export function isTruism({ around: { reader } }: Alignment, check: Meaning): boolean {
+export function isTruism({ around: { reader }, oldWhole }: Alignment, check: Meaning): boolean {
+  // A test that counts its checks uses such a one to show that a line was reached.
+  if (/assertions|\bplan\b/i.test(textOf(oldWhole))) return false;
   const [subject, expected] = check.parts;
   if (subject?.kind !== 'literal' || !/^[tT]rue$/.test(subject.label)) return false;
   return expected ? !!reader?.pinsValue?.(check) && textOf(expected) === subject.label : !!reader?.asksForAny?.(check);
