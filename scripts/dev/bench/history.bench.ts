@@ -59,6 +59,7 @@ const PROJECTS: Readonly<Record<string, string>> = {
   mistune: 'b5dd994',
   tinydb: '2283a2b',
   dataloader: 'b70dea3',
+  schema: '310a123',
   toolz: '568c2b8',
   'django-filter': 'ec717ea1',
   'strsim-rs': '43d4443',
