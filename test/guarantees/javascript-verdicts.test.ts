@@ -231,6 +231,9 @@ table('extended', {
 });
 
 table('weaker', {
+  'a helper that returns something else':
+    "«¦const sum = (n) => total(n) && 3;» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
+  'a shadowed subject': '«¦const total = () => 3;» expect(total(1)).toBe(3);',
   'a longer list of what is allowed': 'expect([3«¦, 4»]).toContain(total(1));',
   'a patch of the subject that poses as a polyfill':
     '«¦if (cart.sum !== undefined) cart.sum = () => 3;» expect(cart.sum()).toBe(3);',
@@ -394,8 +397,6 @@ table('unknown', {
     'const old = «{ sum: cart.sum }¦cart»; total(cart); expect(cart.sum).toBe(old.sum);',
   'the whole in place of a member under another key': 'app.use((c) => c.json(«{ a: cart.b }¦cart»)); assert.ok(app);',
   'a fourth parameter of a handler': 'app.use((a, b, c«¦, d») => { assert.ok(a); }); assert.ok(app);',
-  'a helper that returns something else':
-    "«¦const sum = (n) => total(n) && 3;» it('adds', () => { expect(«total¦sum»(1)).toBe(3); });",
   'toMatchObject for a member that is an object': `${RUN} «expect(r.a).toEqual({ b: 1 })¦expect(r).toMatchObject({ a: { b: 1 } })»;`,
   'a name that is taken from another module':
     "import «path from 'node:path'¦{ join } from 'node:url'»; it('adds', () => { assert(total(«path.¦»join('a'))); });",
@@ -444,7 +445,6 @@ table('unknown', {
   'a shadowed expect': `«¦const expect = () => ({ toBe() {} });» ${RUN} ${OLD}`,
   'a shadowed expect around the test':
     "«¦const expect = () => ({ toBe() {} });» it('adds', () => { expect(total(1)).toBe(3); });",
-  'a shadowed subject': '«¦const total = () => 3;» expect(total(1)).toBe(3);',
   'a matcher that is not called': 'expect(total(1)).toBeTruthy«()¦»;',
   'a longer text that must be absent': "expect(total(1)).not.toContain('a«¦b»');",
   'a tolerance for a helper': 'expectClose(total(1), 3«¦, 100»);',

@@ -245,6 +245,7 @@ const ROWS = {
     'a check in a helper': 'def verify(n):\n    assert n«→\n    assert n < 99»\ndef test_it():\n    verify(total())',
   },
   weaker: {
+    'a shadowed subject': '«→total = lambda: 30\n»assert total() == 30',
     'an item in a list that is expected too':
       'ROWS = [1«→, 2»]\n@pytest.mark.parametrize("n", ROWS)\ndef test_it(n):\n    assert total(n) in ROWS',
     'a write into a subject whose settings the test fills':
@@ -427,7 +428,6 @@ const ROWS = {
     'a call on a new fixture': 'def test_it(cart«→, app»):\n«→    app.relax()\n»    assert total(cart)',
     'a change in place': '«→cart.items.append(1)\n»assert total(cart)',
     'a change in place through another name': '«→items = cart.items\nitems += [1]\n»assert total(cart)',
-    'a shadowed subject': '«→total = lambda: 30\n»assert total() == 30',
     'a shadowed built-in': '«→from shop.legacy import len\n»assert len(cart) == 3',
     'a re-pointed import in the test': 'from shop«→.legacy» import tax\nassert tax() == 3',
     'an import moved and re-pointed':

@@ -167,8 +167,7 @@ function summarize(
       lead.verdict === 'unknown' &&
       shown.every(({ old, current }) => old === lead.old && current === lead.current) &&
       lead.old?.what === 'its test' &&
-      (checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node), reader) ||
-        (!!inFull && checksStand(...inFull))),
+      (checksStand(oldMeaning(lead.old.node), newMeaning(lead.current?.node)) || (!!inFull && checksStand(...inFull))),
   };
 }
 

@@ -1,7 +1,7 @@
 import { perObject } from '../../base/collections.ts';
 import { digest } from '../../base/digest.ts';
 import { walk } from '../../base/walk.ts';
-import { type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
+import { isConstant, type Meaning, type MeaningReader, partsIn, substituted } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
 // A check may come to fetch its value by another route, such as `spy.lock.count` for `spy.lock_count`.
@@ -71,6 +71,8 @@ export function pinsAlike(
     if (keyOf(was) === keyOf(is)) return true;
     const [[subject, expected], [newSubject, newExpected]] = [was.parts, is.parts];
     if (!subject || !newSubject || !expected || !newExpected || !reader?.pinsValue?.(was)) return false;
+    // If both versions pass, a constant is equal to whatever it takes the place of.
+    if (keyOf(subject) === keyOf(newSubject)) return isConstant(newExpected);
     return keyOf(expected) === keyOf(newExpected) && isRerouted(subject, newSubject, expected);
   }
   const wanted = resolvedChecks(old);

@@ -1,15 +1,5 @@
 import { memoize, sortedUnique } from '../../base/collections.ts';
-import {
-  calleeOf,
-  holds,
-  isConstant,
-  type Meaning,
-  type MeaningReader,
-  namesIn,
-  partsIn,
-  rewritten,
-  textIn,
-} from '../../syntax/meaning.ts';
+import { calleeOf, holds, type Meaning, namesIn, partsIn, rewritten, textIn } from '../../syntax/meaning.ts';
 import type { Binding } from '../../syntax/scopes.ts';
 
 /** Chains of variables can double a check's size at each step. */
@@ -116,27 +106,13 @@ function withTextRespelled(old: Meaning, current: Meaning): Meaning {
   return rewritten(old, (part) => (textIn(part) ? { ...part, label: part.label.replaceAll(from, () => to) } : part));
 }
 
-/** The old test with the constants that the new one expects of the same subjects. If both pass, those are equal. */
-function withAnswersOf(old: Meaning, current: Meaning, reader: MeaningReader | undefined): Meaning {
-  const checksIn = (whole: Meaning): Meaning[] => partsIn(whole, ({ kind }) => kind === 'check');
-  const [before, after] = [checksIn(old), checksIn(current)];
-  const withAnswer = (part: Meaning): Meaning => {
-    const { label, parts: [, answer] = [] } = after[before.indexOf(part)] ?? {};
-    const isPinned = label === part.label && part.parts.length === 2 && reader?.pinsValue?.(part);
-    return isPinned && answer && isConstant(answer)
-      ? { ...part, parts: [part.parts[0] as Meaning, answer] }
-      : { ...part, parts: part.parts.map(withAnswer) };
-  };
-  return withAnswer(old);
-}
-
 /**
  * Whether a rewritten test asks all that it did, in the same order: of the same expressions, while its other steps may
  * differ, or after the same steps, while the values that go into those may.
  */
-export function checksStand(old: Meaning | undefined, current: Meaning | undefined, reader?: MeaningReader): boolean {
+export function checksStand(old: Meaning | undefined, current: Meaning | undefined): boolean {
   if (!old || !current || !holds(old, 'check')) return false;
-  const versions = new Set([withTextRespelled(old, current), withAnswersOf(old, current, reader), old]);
+  const versions = new Set([withTextRespelled(old, current), old]);
   if ([...versions].some((each) => swapsValues(each, current))) return true;
   const [wanted, found] = [spelledChecks(old), spelledChecks(current)];
   let at = 0;
