@@ -2,7 +2,7 @@ import { runTimeImports } from '../graph/run-time-imports.ts';
 import type { GuaranteeChange } from '../guarantees/changes.ts';
 import { guardedTestsIn } from '../guarantees/unspecified.ts';
 import { findTests } from '../languages/locator.ts';
-import { readOutlines } from '../languages/outlines.ts';
+import { readOutline, readOutlines } from '../languages/outlines.ts';
 import { testCodeMatcher } from '../languages/test-files.ts';
 import type { Change } from '../repo/change.ts';
 import type { Project } from '../repo/project.ts';
@@ -32,7 +32,7 @@ const declaredIn = ({ units }: Outline): string[] =>
 
 /** The module of the project that has what a file writes to, with its name there: a value of the tests, or any function. */
 async function homeOf(project: Project, head: Snapshot, file: string, { path, isMember }: Write) {
-  const { units = [] } = (await readOutlines(project, head, [file])).get(file) ?? {};
+  const { units = [] } = (await readOutline(project, head, file)) ?? {};
   const bringers = units.filter(({ declares, modules }) => modules && declares?.includes(path[0] as string));
   const specifiers = bringers.flatMap(({ modules = [] }) => modules.map(({ specifier }) => specifier));
   const imports = await runTimeImports(project, head, [file]);
@@ -68,21 +68,22 @@ export async function borrowersOf(
   const home = later.length > 0 && (await homeOf(project, head, file, write));
   if (!home) return [];
   const { module, name } = home;
-  const sets = (text: string): string[] => writesIn(text).filter((each) => writeOf(each).path.includes(name));
-  const lines = (readText(head, file) ?? '').split('\n');
+  const sets = (code: string): string[] => writesIn(code).filter((each) => writeOf(each).path.includes(name));
+  const text = readText(head, file) ?? '';
   // A second write puts it back, and tests that set it themselves are used to finding it changed.
-  if (sets(lines.join('\n')).length > 1) return [];
+  if (sets(text).length > 1) return [];
   const paths = later.map(([path]) => path);
   const imports = await runTimeImports(project, head, paths);
-  const hooks = paths.flatMap((path) => [...imports.closure(path).keys()]);
+  const loaded = paths.flatMap((path) => [...imports.closure(path).keys()]);
   const isSupport = await testCodeMatcher(project, [head]);
   const setsToo = (path: string): boolean =>
     path !== file && path !== module && sets(readText(head, path) ?? '').length > 0;
-  if ([...new Set([...paths, ...hooks.filter(isSupport)])].some(setsToo)) return [];
+  if ([...new Set([...paths, ...loaded.filter(isSupport)])].some(setsToo)) return [];
   const files = new Map(later.filter(([path]) => imports.closure(path).has(module)));
   const outlines = await readOutlines(project, head, files.keys());
   // A name that was imported by itself keeps its old value when its module's is set.
   const isOwnName = write.isMember && name === write.path.at(-1);
+  const lines = text.split('\n');
   const line = lines.findIndex((each) => sets(each).length > 0);
   return (await guardedTestsIn(project, base, files)).flatMap((behavior): GuaranteeChange[] => {
     const { file: own = '', fragment = '' } = behavior.test ?? {};

@@ -10,11 +10,12 @@ const ASKS_MACHINE = /^(testing|os|platform|sys|shutil|runtime|process|System|im
 const ACTS = /\b(system os|popen|spawn|exec|kill|remove|unlink|rm|mkdir|copy|move|write|set|import_module)/i;
 const SKIPS = /\b((importor)?skip|assum|retries)/i;
 
-const calleeOf = (call: Meaning): Meaning | undefined =>
-  call.kind === 'call' || call.kind === 'member' ? call.parts[0] && calleeOf(call.parts[0]) : call;
+/** Unlike `rootOf`, it looks through no operator, since either side of one may be what is called. */
+const startOf = (call: Meaning): Meaning | undefined =>
+  call.kind === 'call' || call.kind === 'member' ? call.parts[0] && startOf(call.parts[0]) : call;
 
 const asksMachine = (call: Meaning): boolean =>
-  ASKS_MACHINE.test(calleeOf(call)?.label ?? '') && !ACTS.test(textOf(call.parts[0] as Meaning));
+  ASKS_MACHINE.test(startOf(call)?.label ?? '') && !ACTS.test(textOf(call.parts[0] as Meaning));
 
 const onlyAsks = (condition: Meaning): boolean =>
   !holds(condition, 'assign', 'declare', 'check', 'function', 'mutation', 'patch') &&
