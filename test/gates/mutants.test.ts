@@ -67,6 +67,11 @@ describe('a rewrite that reading cannot settle', needs('mocha'), () => {
 
   for (const [way, last, reason] of [
     ['never runs', '[].forEach(() => assert.ok(fare(65) < 6));', /a check that is still written no longer runs/],
+    [
+      'is rewritten and never runs',
+      '[].forEach(() => assert.equal(fare(65), 5));',
+      /a check of the new test never runs/,
+    ],
     ['cannot fail', 'assert.ok([fare(65) < 6]);', /its edited check at line 5 fails for none/],
   ])
     it(`stays in doubt if a check ${way}, though the others notice as much`, async () => {
